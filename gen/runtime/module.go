@@ -1,0 +1,91 @@
+package runtime
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"net/http"
+	"sync"
+
+	"github.com/tenon/tenon/gen/runtime/catalog"
+)
+
+// Server is a catalogue and the constructor of each of its toolsets, by name.
+type Server struct {
+	Catalog *catalog.Server
+	Modules map[string]Constructor
+}
+
+// Constructor makes a toolset's module once the flags are known. It touches no
+// file, device or network: those open at first use. An error means a bad flag.
+type Constructor func(host *Host) (Module, error)
+
+// Module is a toolset, or a service that toolsets share, as the runtime sees it.
+// Every field is optional.
+type Module struct {
+	Table Table
+	// Routes adds HTTP routes, which the runtime guards as it does its own.
+	Routes func(mux *http.ServeMux)
+	// Origins are browser origins that may call the server without --allow-origin.
+	Origins []string
+	// Check says what the module can reach, for the doctor command.
+	Check func(ctx context.Context) []Finding
+	// Backup writes all that the module stores, and Restore reads it back, all
+	// or nothing. Unless replace is set, Restore refuses to overwrite data.
+	Backup  func(ctx context.Context, w io.Writer) error
+	Restore func(ctx context.Context, r io.Reader, replace bool) error
+	// Close runs after the last call. Modules close in the reverse of the order they were made in.
+	Close func() error
+}
+
+// Finding is one line of the doctor command's report.
+type Finding struct {
+	Subject string
+	OK      bool
+	Detail  string
+	// Fix says how to mend what is not OK.
+	Fix string
+}
+
+// Host gives modules their settings and the services that they share.
+type Host struct {
+	// DataDir is where the user's data lives. It may not exist yet.
+	DataDir string
+	Logger  *slog.Logger
+	// Flags holds the value of every flag that the spec declares, defaults
+	// included. Read them through the generated ReadFlags.
+	Flags map[string]string
+
+	mu       sync.Mutex
+	services []*service
+}
+
+type service struct {
+	name   string
+	once   sync.Once
+	value  any
+	module Module
+}
+
+// Service returns the host's one value of that name, made by open the first
+// time it is asked for. The module that open returns is run like a toolset's.
+// It is meant for constructors, and open is as lazy as they are.
+func Service[T any](host *Host, name string, open func() (T, Module)) T {
+	entry := host.service(name)
+	entry.once.Do(func() { entry.value, entry.module = open() })
+	value, _ := entry.value.(T)
+	return value
+}
+
+func (h *Host) service(name string) *service {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, entry := range h.services {
+		if entry.name == name {
+			return entry
+		}
+	}
+	entry := &service{name: name}
+	h.services = append(h.services, entry)
+	return entry
+}

@@ -1,0 +1,9 @@
+name: tenon
+title: Tenon
+version: 0.1.0
+output: generated
+toolsets: []
+flags:
+  - name: db
+    placeholder: URL
+    description: A postgres:// URL to store data in. Without it, data goes to SQLite in the data directory.
