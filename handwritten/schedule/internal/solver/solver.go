@@ -1,0 +1,117 @@
+// Package solver levels resources: [Solve] returns the best plan that it can
+// find for a problem, or the part of the problem that rules out every plan.
+package solver
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/check"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
+)
+
+// Work measures search effort by counting steps, so that it is the same on every
+// machine. One unit takes about a nanosecond of one core.
+type Work int64
+
+const (
+	// DefaultWork takes about a second on two cores.
+	DefaultWork Work = 2_000_000_000
+	// QuickWork suits one of many re-solves from a warm start.
+	QuickWork Work = 40_000_000
+)
+
+// Options tune a search. The zero value searches for [DefaultWork].
+type Options struct {
+	// TimeLimit, if positive, bounds the search by the clock and spreads it
+	// over every core. Otherwise Work bounds it, and the result depends only on
+	// the problem, Work, Seed and WarmStart.
+	TimeLimit time.Duration
+	Work      Work
+	Seed      uint64
+	// WarmStart is a plan to begin from. It need not be feasible; if it is, the
+	// result is no worse.
+	WarmStart *model.Plan
+	// FirstPlan stops the search at the first feasible plan.
+	FirstPlan bool
+	// SkipExplanation leaves a fault that took search to prove as large as it is.
+	SkipExplanation bool
+	// Progress is called now and then, on the goroutine that called Solve.
+	Progress func(Progress)
+	// Logger gets a debug record for each phase.
+	Logger *slog.Logger
+}
+
+// Progress is the state of a running search.
+type Progress struct {
+	Phase string
+	// Fraction is the share of the time or work that is spent. It never falls.
+	Fraction float64
+	// Makespan is that of the best plan so far, if there is one.
+	Makespan   model.Limit
+	LowerBound model.Time
+}
+
+// Status says what a search established.
+type Status uint8
+
+const (
+	// Unknown means that no plan was found in the time, though one may exist.
+	Unknown Status = iota
+	// Feasible means that there is a plan, which may not be the best.
+	Feasible
+	// Optimal means that no plan has less lateness or, with as little, a
+	// shorter makespan.
+	Optimal
+	// Infeasible means that no plan exists.
+	Infeasible
+)
+
+func (s Status) String() string {
+	return [...]string{"unknown", "feasible", "optimal", "infeasible"}[s]
+}
+
+// Result is the outcome of a search.
+type Result struct {
+	Status Status
+	// Plan, Makespan and Lateness are set if Status is Feasible or Optimal.
+	Plan     model.Plan
+	Makespan model.Time
+	// Lateness is the weighted sum over the problem's projects.
+	Lateness int64
+	// LowerBound is a makespan that no plan beats, among those that are no later
+	// than Plan by weighted lateness.
+	LowerBound model.Time
+	// Fault is set if Status is Infeasible.
+	Fault *model.Fault
+	// Work is the effort spent.
+	Work Work
+}
+
+// Solve searches for the best plan, and has package check verify the one that it
+// returns. It does not change p. The options may be nil.
+//
+// When the deadline of ctx passes, Solve returns what it has, as at a time limit.
+// It fails if p is malformed or ctx is cancelled.
+func Solve(ctx context.Context, p *model.Problem, options *Options) (Result, error) {
+	if err := p.Validate(); err != nil {
+		return Result{}, err
+	}
+	if options == nil {
+		options = &Options{}
+	}
+	times, fault := stn.Analyze(p, nil)
+	if fault != nil {
+		return Result{Status: Infeasible, Fault: fault}, nil
+	}
+	result := level(p, times, options)
+	if result.Status == Feasible || result.Status == Optimal {
+		if err := check.Plan(p, result.Plan); err != nil {
+			return Result{}, fmt.Errorf("the solver made a wrong plan: %w", err)
+		}
+	}
+	return result, ctx.Err()
+}
