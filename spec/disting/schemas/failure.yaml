@@ -1,0 +1,9 @@
+description: A call that failed.
+type: object
+required: [success, error]
+properties:
+  success: {const: false}
+  error: {type: string, description: 'What went wrong, and how to mend it.'}
+  data: {$ref: batch.yaml}
+  simulated: {$ref: simulated.yaml}
+  warnings: {$ref: warnings.yaml}

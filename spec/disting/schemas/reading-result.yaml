@@ -1,0 +1,4 @@
+$ref: outcome.yaml
+required: [data]
+properties:
+  data: {$ref: reading.yaml}

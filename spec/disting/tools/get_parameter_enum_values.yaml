@@ -1,0 +1,36 @@
+name: get_parameter_enum_values
+title: List an enum parameter's labels
+description: >-
+  Lists the labels of a disting NT enum parameter, indexed by value, and says which is current. Choose the parameter
+  by exactly one of parameter_number and parameter_name.
+annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
+input:
+  type: object
+  additionalProperties: false
+  required: [slot_index]
+  properties:
+    slot_index: {$ref: ../schemas/slot-index.yaml}
+    parameter_number: {$ref: ../schemas/parameter-number.yaml}
+    parameter_name: {$ref: ../schemas/parameter-name.yaml}
+output:
+  x-go-name: LabelsResult
+  $ref: ../schemas/outcome.yaml
+  required: [data]
+  properties:
+    data:
+      x-go-name: Labels
+      type: object
+      required:
+        [slot_index, parameter_number, parameter_name, enum_values, current_value_index, is_enum, enum_value, min_value, max_value]
+      properties:
+        slot_index: {type: integer}
+        parameter_number: {type: integer}
+        parameter_name: {type: string}
+        enum_values: {type: array, items: {type: string}}
+        current_value_index: {type: integer}
+        is_enum: {const: true}
+        enum_value: {type: string}
+        min_value: {type: integer, description: The first index that can be chosen.}
+        max_value: {type: integer}
+examples:
+  - input: {slot_index: 1, parameter_name: Shape}
