@@ -1,0 +1,317 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+)
+
+const (
+	sqliteFile    = "tenon.db"
+	sqliteReaders = 8
+	// pollInterval bounds how late another process's write is noticed.
+	pollInterval = 20 * time.Millisecond
+	// keptNotices is how far a listener may fall behind before it has to wake every watcher.
+	keptNotices = 1024
+)
+
+// sqlite is one file in WAL mode. Its one write lock stands for every named lock.
+// Other processes learn of a commit by polling the notices table.
+type sqlite struct {
+	path    string
+	db      *sql.DB
+	writer  *pool
+	readers *pool
+	// origin marks this process's notices, which it has already delivered.
+	origin int64
+}
+
+func openSQLite(ctx context.Context, dataDir string) (engine, error) {
+	if dataDir == "" {
+		return nil, &Error{Problem: "there is no data directory for the store", Fix: "name one with --data"}
+	}
+	path, err := filepath.Abs(filepath.Join(dataDir, sqliteFile))
+	if err != nil {
+		return nil, fmt.Errorf("finding the data directory: %w", err)
+	}
+	e := &sqlite{path: path, origin: rand.Int64()}
+	if err := os.MkdirAll(dataDir, 0o700); err != nil {
+		return nil, e.explain(err)
+	}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	if e.db, err = sql.Open("sqlite", address.String()); err != nil {
+		return nil, e.explain(err)
+	}
+	e.db.SetMaxIdleConns(0)
+	e.writer = newPool(1, e.connectWriter)
+	e.readers = newPool(sqliteReaders, func(ctx context.Context) (connection, error) {
+		return e.connect(ctx, "PRAGMA busy_timeout = 10000", "PRAGMA query_only = ON")
+	})
+
+	// The writer's connection sets the file up, which readers rely on.
+	s, _, err := e.writer.get(ctx)
+	if err != nil {
+		return nil, errors.Join(e.explain(err), e.close())
+	}
+	e.writer.put(s)
+	return e, nil
+}
+
+func (e *sqlite) connectWriter(ctx context.Context) (connection, error) {
+	return e.connect(ctx,
+		// SQLite's own waits grow ever longer, so that a busy process starves the rest; whileBusy starts them afresh.
+		"PRAGMA busy_timeout = 10",
+		"PRAGMA journal_mode = WAL",
+		"PRAGMA synchronous = FULL",
+		"PRAGMA fullfsync = ON",
+		"PRAGMA journal_size_limit = 16777216",
+		"CREATE TABLE IF NOT EXISTS notices (seq INTEGER PRIMARY KEY, topic INTEGER NOT NULL, origin INTEGER NOT NULL)")
+}
+
+func (e *sqlite) connect(ctx context.Context, setup ...string) (connection, error) {
+	conn, err := e.db.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, statement := range setup {
+		err := whileBusy(ctx, func() error {
+			_, err := conn.ExecContext(context.WithoutCancel(ctx), statement)
+			return err
+		})
+		if err != nil {
+			_ = conn.Close() // The first failure is the one to report.
+			return nil, err
+		}
+	}
+	return &sqliteConnection{conn: conn, statements: map[string]*sql.Stmt{}}, nil
+}
+
+// whileBusy repeats try for as long as another process holds the lock that it needs.
+func whileBusy(ctx context.Context, try func() error) error {
+	for start := time.Now(); ; {
+		err := try()
+		if sqliteCode(err) != codes.SQLITE_BUSY || time.Since(start) > patience {
+			return err
+		}
+		if err := sleep(ctx, rand.N(time.Millisecond)); err != nil {
+			return err
+		}
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (e *sqlite) describe() string { return "the store " + e.path }
+
+func (e *sqlite) begin(ctx context.Context, mode mode, _ string) (*session, func(), error) {
+	from, statement := e.writer, "BEGIN IMMEDIATE"
+	if mode == reading {
+		from, statement = e.readers, "BEGIN"
+	}
+	s, _, err := from.get(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := whileBusy(ctx, func() error { return s.start(ctx, statement) }); err != nil {
+		from.put(s)
+		return nil, nil, err
+	}
+	return s, func() { from.put(s) }, nil
+}
+
+func (e *sqlite) lock(*Tx, string) error { return nil }
+
+func (e *sqlite) commit(tx *Tx) error {
+	for _, t := range tx.topics {
+		var seq int64
+		if err := tx.QueryRow("INSERT INTO notices (topic, origin) VALUES (?, ?) RETURNING seq", t, e.origin).Scan(&seq); err != nil {
+			return err
+		}
+		if seq%keptNotices == 0 {
+			if _, err := tx.Exec("DELETE FROM notices WHERE seq <= ?", seq-keptNotices); err != nil {
+				return err
+			}
+		}
+	}
+	return tx.session.finish("COMMIT")
+}
+
+func (e *sqlite) listen(ctx context.Context, w *watchers) error {
+	// A connection of its own, so that long reads cannot delay a notice.
+	conn, err := e.readers.connect(ctx)
+	if err != nil {
+		return err
+	}
+	tx := func() *Tx { return &Tx{ctx: ctx, engine: e, session: &session{connection: conn}} }
+	var seen int64
+	if err := tx().QueryRow("SELECT coalesce(max(seq), 0) FROM notices").Scan(&seen); err != nil {
+		conn.close()
+		return err
+	}
+	w.running.Go(func() {
+		defer conn.close()
+		for sleep(ctx, pollInterval) == nil {
+			// What a failed poll misses, the next one finds.
+			_ = tx().Each("SELECT seq, topic, origin FROM notices WHERE seq > ? ORDER BY seq", []any{seen}, func(row Row) error {
+				var seq, origin int64
+				var t topic
+				if err := row.Scan(&seq, &t, &origin); err != nil {
+					return err
+				}
+				if seq != seen+1 {
+					w.wake(everyTopic)
+				} else if origin != e.origin {
+					w.wake(t)
+				}
+				seen = seq
+				return nil
+			})
+		}
+	})
+	return nil
+}
+
+func (e *sqlite) definition(statement string) string { return statement }
+
+func (e *sqlite) tables(tx *Tx) ([]string, error) {
+	return Column[string](tx, "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY name")
+}
+
+func (e *sqlite) verify(tx *Tx) error {
+	var verdict string
+	if err := tx.QueryRow("PRAGMA quick_check(1)").Scan(&verdict); err != nil || verdict == "ok" {
+		return err
+	}
+	return e.damaged(strings.Join(strings.Fields(verdict), " "))
+}
+
+func (e *sqlite) damaged(detail string) error {
+	return &Error{
+		Problem: fmt.Sprintf("%s is damaged or is not a database (%s)", e.describe(), detail),
+		Fix:     "move it aside, with its -wal and -shm files, then run `tenon restore` on a backup or start afresh",
+	}
+}
+
+func (e *sqlite) explain(err error) error {
+	if plain := plain(err); plain != nil {
+		return plain
+	}
+	problem := func(what, fix string) error {
+		return &Error{Problem: fmt.Sprintf("%s %s (%v)", e.describe(), what, err), Fix: fix}
+	}
+	var pathErr *fs.PathError
+	switch code := sqliteCode(err); {
+	case code == codes.SQLITE_FULL, errors.Is(err, syscall.ENOSPC):
+		return problem("is on a full disk, so nothing was changed", "free some space and try again")
+	case code == codes.SQLITE_IOERR:
+		return problem("could not be read or written", "see whether its disk is full or failing, and try again")
+	case code == codes.SQLITE_READONLY:
+		return problem("is read-only, so nothing was changed", "make it and its directory writable, or name another with --data")
+	case code == codes.SQLITE_CANTOPEN, code == codes.SQLITE_PERM, errors.As(err, &pathErr):
+		return problem("cannot be opened", "make sure that its directory is writable and not read-only, or name another with --data")
+	case code == codes.SQLITE_CORRUPT, code == codes.SQLITE_NOTADB:
+		return e.damaged(err.Error())
+	case code == codes.SQLITE_BUSY:
+		return problem("has been locked by another program for too long", "close that program and try again")
+	}
+	return problem("failed", "")
+}
+
+// sqliteCode returns an error's primary result code, or 0.
+func sqliteCode(err error) int {
+	var failure *driver.Error
+	if errors.As(err, &failure) {
+		return failure.Code() & 0xff
+	}
+	return 0
+}
+
+func (e *sqlite) close() error {
+	e.readers.close()
+	e.writer.close()
+	return e.db.Close()
+}
+
+// sqliteConnection caches prepared statements. It runs them without the
+// caller's context, which would cost a goroutine each; [Tx] checks it between statements and rows.
+type sqliteConnection struct {
+	conn       *sql.Conn
+	statements map[string]*sql.Stmt
+}
+
+func (c *sqliteConnection) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
+	if statement := c.statements[query]; statement != nil {
+		return statement, nil
+	}
+	const capacity = 256
+	if len(c.statements) == capacity {
+		c.forget()
+	}
+	statement, err := c.conn.PrepareContext(ctx, query)
+	if err == nil {
+		c.statements[query] = statement
+	}
+	return statement, err
+}
+
+func (c *sqliteConnection) exec(ctx context.Context, query string, args []any) (int64, error) {
+	ctx = context.WithoutCancel(ctx)
+	statement, err := c.prepare(ctx, query)
+	if err != nil {
+		return 0, err
+	}
+	result, err := statement.ExecContext(ctx, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+func (c *sqliteConnection) execMany(ctx context.Context, query string, rows [][]any) error {
+	for _, args := range rows {
+		if _, err := c.exec(ctx, query, args); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *sqliteConnection) query(ctx context.Context, query string, args []any) (*sql.Rows, error) {
+	ctx = context.WithoutCancel(ctx)
+	statement, err := c.prepare(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.QueryContext(ctx, args...)
+}
+
+func (c *sqliteConnection) forget() {
+	for _, statement := range c.statements {
+		_ = statement.Close() // It only repeats the statement's last failure.
+	}
+	clear(c.statements)
+}
+
+func (c *sqliteConnection) close() {
+	c.forget()
+	_ = c.conn.Close() // Whatever was committed is already on disk.
+}
