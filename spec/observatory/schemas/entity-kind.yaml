@@ -1,0 +1,2 @@
+type: string
+enum: [body, group, field, disk, nebula, belt]

@@ -1,0 +1,11 @@
+type: object
+description: A universe, without its state.
+additionalProperties: false
+required: [id, name, version, bodies, createdAt, updatedAt]
+properties:
+  id: {type: string, description: The universeId of other calls.}
+  name: {type: string}
+  version: {type: integer, description: "0 when created, and one more with each change."}
+  bodies: {type: integer}
+  createdAt: {type: string, description: "UTC, in RFC 3339 form."}
+  updatedAt: {type: string}

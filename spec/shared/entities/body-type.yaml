@@ -1,0 +1,2 @@
+type: string
+enum: [star, planet, moon, asteroid, comet, lagrangePoint, blackHole]

@@ -1,0 +1,3 @@
+$ref: body-patch.yaml
+description: A star, planet, moon or any other body.
+required: [id, name, parentId, children, mass, radius, color, orbitalDistance, orbitalSpeed, orbitalPhase]

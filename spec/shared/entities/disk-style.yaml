@@ -1,0 +1,2 @@
+type: string
+enum: [thin, moderate, thick, extreme]

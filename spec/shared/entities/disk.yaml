@@ -1,0 +1,4 @@
+$ref: disk-patch.yaml
+description: A protoplanetary disk of gas and dust.
+required: [id, systemId, centralStarId, innerRadius, outerRadius, thickness, particleCount, baseColor,
+  highlightColor, opacity, brightness, clumpiness, rotationSpeedMultiplier, seed, style]

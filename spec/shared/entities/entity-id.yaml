@@ -1,0 +1,3 @@
+type: string
+minLength: 1
+maxLength: 512

@@ -1,0 +1,4 @@
+$ref: field-patch.yaml
+description: An asteroid or Kuiper belt, drawn as particles.
+required: [id, systemId, hostStarId, beltType, regionLabel, innerRadius, outerRadius, thickness, particleCount,
+  baseColor, highlightColor, opacity, brightness, clumpiness, rotationSpeedMultiplier, isIcy, seed, style]

@@ -1,0 +1,10 @@
+type: object
+description: The fields to change.
+properties:
+  id: {$ref: entity-id.yaml}
+  name: {type: string}
+  parentGroupId: {type: [string, "null"], description: "The group that holds it, or null."}
+  children: {type: array, items: {$ref: member.yaml}}
+  color: {type: string}
+  icon: {type: string}
+  position: {$ref: vector.yaml}

@@ -1,0 +1,3 @@
+$ref: group-patch.yaml
+description: A cluster of systems and other groups.
+required: [id, name, parentGroupId, children]

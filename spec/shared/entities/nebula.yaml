@@ -1,0 +1,3 @@
+$ref: nebula-patch.yaml
+description: A cloud of gas, placed in world space.
+required: [id, name, position, radius, density, brightness, baseColor, accentColor, noiseScale, noiseDetail, seed]

@@ -1,0 +1,3 @@
+$ref: group-patch.yaml
+description: The group. Its id is ignored.
+required: [name, parentGroupId, children]

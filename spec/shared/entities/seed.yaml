@@ -1,0 +1,2 @@
+x-go-type: json.RawMessage
+anyOf: [{type: string}, {type: number}]

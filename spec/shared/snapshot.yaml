@@ -1,0 +1,3 @@
+$ref: partial-state.yaml
+description: The new state. What is left out becomes empty; time is ignored.
+required: [stars, rootIds]

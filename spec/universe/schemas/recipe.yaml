@@ -1,0 +1,68 @@
+type: object
+description: Commands that build something when sent in order.
+additionalProperties: false
+required: [name, description, commands]
+properties:
+  name: {type: string}
+  description: {type: string}
+  commands: {type: array, items: {$ref: ../../shared/command.yaml}}
+examples:
+  - name: A binary star
+    description: >-
+      Two parentless stars on one circle, at the same speed and half a turn apart, go round their common centre.
+    commands:
+      - type: addStar
+        id: castor
+        payload: {name: Castor, bodyType: star, parentId: null, mass: 1000, radius: 3, color: "#FFE9B0",
+          orbitalDistance: 6, orbitalSpeed: 15, orbitalPhase: 0}
+      - type: addStar
+        id: pollux
+        payload: {name: Pollux, bodyType: star, parentId: null, mass: 800, radius: 2.4, color: "#FF9A5C",
+          orbitalDistance: 6, orbitalSpeed: 15, orbitalPhase: 180}
+  - name: A moon
+    description: >-
+      A moon is a body whose parent is a planet, further out than their two radii together. For a planet that exists,
+      send only the last command, with its id as parentId.
+    commands:
+      - type: addStar
+        id: helios
+        payload: {name: Helios, bodyType: star, parentId: null, mass: 1000, radius: 3, color: "#FDB813",
+          orbitalDistance: 0, orbitalSpeed: 0}
+      - type: addStar
+        id: gaia
+        payload: {name: Gaia, bodyType: planet, parentId: helios, mass: 10, radius: 1.2, color: "#4A90E2",
+          orbitalDistance: 20, orbitalSpeed: 12}
+      - type: addStar
+        id: selene
+        payload: {name: Selene, bodyType: moon, parentId: gaia, mass: 0.12, radius: 0.4, color: "#C8C8C8",
+          orbitalDistance: 3, orbitalSpeed: 60}
+  - name: A ring
+    description: >-
+      A ring shows only on a body whose bodyType is planet. For a planet that exists, send only the last command.
+    commands:
+      - type: addStar
+        id: theia
+        payload: {name: Theia, bodyType: star, parentId: null, mass: 1100, radius: 3.2, color: "#FFF4E8",
+          orbitalDistance: 0, orbitalSpeed: 0}
+      - type: addStar
+        id: kronos
+        payload: {name: Kronos, bodyType: planet, parentId: theia, mass: 95, radius: 2, color: "#E3C88F",
+          orbitalDistance: 26, orbitalSpeed: 6}
+      - type: updateRing
+        planetId: kronos
+        patch: {innerRadiusMultiplier: 1.3, outerRadiusMultiplier: 2.3, color: "#D8C9A3"}
+  - name: A belt
+    description: >-
+      A belt is a small-body field round a host. setSmallBodyFields replaces every field in the universe, so first
+      read those that exist and send them along with the new one.
+    commands:
+      - type: addStar
+        id: astraea
+        payload: {name: Astraea, bodyType: star, parentId: null, mass: 900, radius: 2.8, color: "#FFD2A1",
+          orbitalDistance: 0, orbitalSpeed: 0}
+      - type: setSmallBodyFields
+        fields:
+          astraea-belt: {id: astraea-belt, systemId: astraea, hostStarId: astraea, beltType: main,
+            regionLabel: Main Belt, innerRadius: 30, outerRadius: 38, thickness: 0.8, particleCount: 2000,
+            baseColor: "#8B7355", highlightColor: "#C4A882", opacity: 0.8, brightness: 1, clumpiness: 0.3,
+            rotationSpeedMultiplier: 1, isIcy: false, seed: 7, style: moderate}

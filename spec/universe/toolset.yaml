@@ -1,0 +1,7 @@
+title: Universe
+description: Reads and edits solar systems with the 25 commands of the solar-system-constructor editor.
+version: 0.1.0
+instructions: >-
+  A new store holds the universe "sol". Call list_universe_commands for examples and recipes before editing one;
+  docs://universe is the manual.
+state: universes
