@@ -1,0 +1,44 @@
+type: object
+description: A piece of work. It has a duration, modes, methods, a task or something to achieve.
+x-near-miss: refuse
+properties:
+  id: {type: string, maxLength: 500, description: "Unique in the plan. Required, except in the steps of a domain's task."}
+  name: {type: string}
+  duration: {$ref: span.yaml}
+  dependencies:
+    type: array
+    description: Predecessors, as ids or links.
+    items: {$ref: dependency.yaml}
+  resources: {$ref: demand.yaml}
+  required_resources: {$ref: demand.yaml, description: Another spelling of resources.}
+  any_of:
+    type: array
+    description: Resources of which one unit of one is needed. The row's `assigned` says which.
+    items: {type: string}
+  modes:
+    type: array
+    description: Ways to do the work, of which the solver picks one.
+    items: {$ref: mode.yaml}
+  release: {$ref: moment.yaml, description: The earliest start.}
+  deadline: {$ref: moment.yaml, description: The latest end. A date means the end of that day.}
+  project: {type: string, description: The project that it belongs to.}
+  estimate: {$ref: estimate.yaml}
+  elapsed: {type: boolean, description: The duration ignores calendars.}
+  calendar: {$ref: calendar.yaml}
+  timing: {$ref: timing.yaml}
+  parent: {type: string, description: The id of one of the request's summaries.}
+  requires: {$ref: conditions.yaml, description: What must hold when it starts.}
+  effects:
+    type: object
+    description: "What holds once it ends: {fluent: value} or {fluent: {add}}."
+    additionalProperties: {$ref: effect.yaml}
+  methods:
+    type: array
+    description: In place of a duration, ways to break it into steps, tried in order until the whole plan is feasible.
+    items: {$ref: method.yaml}
+  task: {type: string, description: "In place of a duration, the name of an action or task of the domain."}
+  args:
+    type: array
+    description: The arguments of `task`.
+    items: {type: string}
+  achieve: {$ref: conditions.yaml, description: "In place of a duration, fluents to bring about with the domain's tasks and actions."}

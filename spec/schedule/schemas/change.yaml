@@ -1,0 +1,16 @@
+type: object
+additionalProperties: false
+required: [id, change]
+properties:
+  id: {type: string}
+  change:
+    type: string
+    x-go-name: ChangeKind
+    description: "moved: it starts at another time. resized: only its end differs. reassigned: only its mode or resource does."
+    enum: [moved, resized, reassigned, added, removed]
+  old_start: {type: number}
+  old_end: {type: number}
+  new_start: {type: number}
+  new_end: {type: number}
+  new_start_date: {type: string}
+  new_end_date: {type: string}

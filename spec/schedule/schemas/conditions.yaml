@@ -1,0 +1,3 @@
+type: object
+description: "{fluent: value}, {fluent: {min, max}} or {fluent: {not}}."
+additionalProperties: {$ref: condition.yaml}

@@ -1,0 +1,5 @@
+description: The value of a fluent.
+anyOf:
+  - {type: string}
+  - {type: number}
+  - {type: boolean}

@@ -1,0 +1,101 @@
+type: object
+x-near-miss: refuse
+required: [schedule_name, activities]
+properties:
+  schedule_name: {$ref: schedule-name.yaml}
+  activities:
+    type: array
+    maxItems: 200000
+    items: {$ref: activity.yaml}
+  resources: {$ref: resources.yaml}
+  constraints: {$ref: constraints.yaml}
+  domain: {$ref: domain.yaml}
+  summaries:
+    type: array
+    description: Headings that activities name as their parent. They are never scheduled.
+    items: {$ref: summary.yaml}
+  detail: {$ref: detail.yaml}
+x-advertise:
+  type: object
+  required: [schedule_name, activities]
+  properties:
+    schedule_name: {type: string, description: The name that the plan is stored under.}
+    activities:
+      type: array
+      items:
+        type: object
+        required: [id]
+        properties:
+          id: {type: string}
+          name: {type: string}
+          duration: {anyOf: [{type: number}, {type: string}], description: "Time units, or ISO 8601 (PT2H30M)."}
+          dependencies:
+            type: array
+            description: Predecessors' ids, or links. Lags may be negative.
+            items:
+              anyOf:
+                - {type: string}
+                - type: object
+                  required: [id]
+                  properties:
+                    id: {type: string}
+                    type: {type: string, enum: [FS, SS, FF, SF]}
+                    lag: {anyOf: [{type: number}, {type: string}]}
+                    max_lag: {anyOf: [{type: number}, {type: string}]}
+                    elapsed: {type: boolean}
+          resources:
+            description: "{name: amount}, or names for one each."
+            anyOf: [{type: object, additionalProperties: {type: number}}, {type: array, items: {type: string}}]
+          any_of: {type: array, items: {type: string}, description: Needs any one of these resources.}
+          modes: {type: array, items: {type: object}, description: "[{duration, resources}]; the solver picks one."}
+          release: {anyOf: [{type: number}, {type: string}], description: "Earliest start, in time units or as a date."}
+          deadline: {anyOf: [{type: number}, {type: string}], description: Latest end.}
+          project: {type: string}
+          estimate: {type: object, description: "{optimistic, most_likely, pessimistic} durations, for P50, P80 and P95 finishes."}
+          calendar: {type: object, description: Inherits the project's.}
+          elapsed: {type: boolean, description: Ignores calendars.}
+          requires: {type: object, description: "At its start: {fluent: value} or {fluent: {min, max}}."}
+          effects: {type: object, description: "At its end: {fluent: value} or {fluent: {add}}."}
+          methods:
+            type: array
+            items: {type: object}
+            description: >-
+              In place of a duration: [{name, requires, steps: [activities]}], tried in order until the plan is feasible.
+              Steps run in turn, unless one depends on another or the method has ordered: false.
+          task: {type: string, description: "In place of a duration: an action or task of the domain."}
+          args: {type: array, items: {type: string}}
+          achieve: {type: object, description: "In place of a duration: {fluent: value} to bring about with the domain."}
+    resources:
+      type: object
+      description: By name. Every resource used must be here.
+      additionalProperties:
+        anyOf:
+          - type: object
+            properties:
+              capacity: {type: number}
+              renewable: {type: boolean, description: Default true; false is a budget for the whole plan.}
+              calendar: {type: object}
+          - {type: number}
+    constraints:
+      type: object
+      properties:
+        deadline: {anyOf: [{type: number}, {type: string}]}
+        level_resources: {type: boolean, description: Default true.}
+        time_limit_ms: {type: integer, description: "Without it, a repeatable search of under 2 s."}
+        seed: {type: integer}
+        start_date: {type: string, description: "ISO 8601. Rows gain dates; work is Monday to Friday, 09:00 to 17:00, by default."}
+        time_zone: {type: string}
+        time_unit: {type: string, enum: [day, hour, minute], description: Default day.}
+        calendar:
+          type: object
+          description: '{working_days: ["mon"], hours: [["09:00","17:00"]], holidays: [date or {from, to}], ics: iCalendar text of time off}'
+        state: {type: object, description: The initial fluents.}
+        projects: {type: object, description: "{name: {release, due, weight}}; weighted lateness is minimised."}
+        trace: {type: boolean, description: Return the planner's steps.}
+    domain:
+      type: object
+      description: >-
+        {actions: [{name, parameters: ["?x"], duration, resources, requires, effects}],
+        tasks: [{name, parameters, achieves, methods: [{name, requires, steps: [{task, args} or {achieve}]}]}], goals: {fluent: value}}.
+        Fluents may hold variables, as "at(?x)"; a method's requires binds new ones.
+    detail: {type: string, enum: [summary, full], description: A plan over 40 KB is cut to its first rows unless this is full.}

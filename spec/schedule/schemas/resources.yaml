@@ -1,0 +1,3 @@
+type: object
+description: The resources, by name.
+additionalProperties: {$ref: supply.yaml}

@@ -1,0 +1,4 @@
+description: A resource, or just its capacity.
+anyOf:
+  - {$ref: resource.yaml}
+  - {type: number, minimum: 0}

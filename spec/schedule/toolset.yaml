@@ -1,0 +1,16 @@
+title: Schedule
+description: Plans projects under dependencies, resources and calendars, and follows them as they run.
+instructions: >-
+  schedule_activities plans a project and stores the plan under its name; replan_schedule follows what then happens.
+  schedule-guide://manual explains methods, fluents and domains.
+state: none
+failure: {$ref: schemas/failure.yaml}
+warnings: /analysis/warnings
+limits:
+  - {name: activities, value: 200000, description: "Activities in one plan, steps included."}
+  - {name: links, value: 2000000, description: Dependencies in one plan.}
+  - {name: resources, value: 1000, description: Resources in one request.}
+  - {name: demands, value: 20000000, description: "Modes of the activities that use resources, times the resources in use."}
+  - {name: recursion, value: 2000, description: Levels of tasks within tasks.}
+  - {name: planning-steps, value: 2000000, description: Steps of the search for methods and for an order that the fluents allow.}
+  - {name: result-bytes, value: 40000, description: "Bytes of a plan, unless `detail` is `full`, and of one page of a stored plan."}
