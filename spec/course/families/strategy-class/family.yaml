@@ -1,0 +1,1 @@
+description: A strategy's class. Generators propose cards; filters rescale their scores.

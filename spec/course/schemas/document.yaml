@@ -1,0 +1,2 @@
+x-go-type: json.RawMessage
+type: object

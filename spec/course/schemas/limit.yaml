@@ -1,0 +1,4 @@
+type: integer
+minimum: 1
+maximum: 1000000
+description: Most items to return.

@@ -1,0 +1,2 @@
+type: string
+enum: [generator, filter, unknown]

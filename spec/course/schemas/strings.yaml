@@ -1,0 +1,2 @@
+type: array
+items: {type: string}
