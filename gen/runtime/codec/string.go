@@ -1,0 +1,84 @@
+package codec
+
+import (
+	"fmt"
+	"regexp"
+	"sync"
+	"unicode/utf8"
+)
+
+// String reads a string.
+func (d *Decoder) String() string {
+	if d.Expect(String, "a string") == 0 {
+		return ""
+	}
+	return string(d.text())
+}
+
+// Enum reads one of values.
+func Enum[T ~string](d *Decoder, values []T) T {
+	if d.next() != '"' {
+		d.Skip()
+		d.mismatch(oneOf(values))
+		return ""
+	}
+	d.start, d.mismatched = d.pos, false
+	text := d.text()
+	for _, value := range values {
+		if string(value) == string(text) {
+			return value
+		}
+	}
+	if d.counts() {
+		d.record(d.start, d.found(d.start)+"; expected "+oneOf(values)+suggestion(string(text), values))
+	}
+	return T(text)
+}
+
+// Length requires the string just read to have from least to most characters; -1 is no bound.
+func (d *Decoder) Length(s string, least, most int) {
+	// A character takes one to four bytes, so most strings need no count.
+	if d.mismatched || (len(s) >= 4*least-3 && (most < 0 || len(s) <= most)) {
+		return
+	}
+	if n := utf8.RuneCountInString(s); (n < least || (most >= 0 && n > most)) && d.counts() {
+		d.record(d.start, fmt.Sprintf("%s, of %s; expected %s", d.found(d.start), plural(n, "character"), span(least, most, "character")))
+	}
+}
+
+// Pattern is a regular expression that is compiled at first use.
+type Pattern struct {
+	// Source is in Go's syntax.
+	Source string
+
+	once     sync.Once
+	compiled *regexp.Regexp
+	simple   classRun
+}
+
+// Match requires the string just read to match a pattern.
+func (d *Decoder) Match(s string, p *Pattern) {
+	if !p.Matches(s) {
+		d.Refuse("a string that matches " + p.Source)
+	}
+}
+
+// Matches reports whether the pattern occurs in s.
+func (p *Pattern) Matches(s string) bool {
+	p.once.Do(func() {
+		if p.simple = newClassRun(p.Source); p.simple == nil {
+			p.compiled = regexp.MustCompile(p.Source)
+		}
+	})
+	if p.simple != nil {
+		return p.simple.matches(s)
+	}
+	return p.compiled.MatchString(s)
+}
+
+// Format requires the string just read to have one of the [Formats].
+func (d *Decoder) Format(s, name string) {
+	if format := formats[name]; !format.valid(s) {
+		d.Refuse(fmt.Sprintf("the format %s, such as %q", name, format.example))
+	}
+}
