@@ -3,12 +3,13 @@ package store
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 )
 
 // Schema is the tables of one toolset.
 type Schema struct {
-	// Name is a lower-case word. The name of each of its tables is Name, or
+	// Name is one lower-case word. The name of each of its tables is Name, or
 	// begins with Name and an underscore: that is how a backup finds them.
 	Name string
 	// Migrations[i] takes the schema from version i to i+1. A released one never changes.
@@ -23,37 +24,38 @@ type Migration struct {
 	Run func(tx *Tx) error
 }
 
-const versionTable = "schema_versions"
+// schemas is all that a program knows of.
+type schemas []Schema
+
+// versions maps a schema's name to the number of migrations that it has had.
+type versions map[string]int
 
 // migrate brings every schema up to date. Most starts find nothing to do, and take no lock.
 func (s *Store) migrate(ctx context.Context, e engine) error {
-	current := false
+	behind := false
 	err := s.transact(ctx, e, reading, "", func(tx *Tx) error {
-		versions, err := s.versions(tx)
-		current = !slices.ContainsFunc(s.schemas, func(schema Schema) bool {
-			return versions[schema.Name] < len(schema.Migrations)
-		})
+		stored, err := s.schemas.storedVersions(tx)
+		behind = slices.ContainsFunc(s.schemas, func(schema Schema) bool { return stored[schema.Name] < len(schema.Migrations) })
 		return err
 	})
-	if err != nil || current {
+	if err != nil || !behind {
 		return err
 	}
-	return s.transact(ctx, e, exclusive, "", s.upgrade)
+	return s.transact(ctx, e, exclusive, "", s.schemas.upgrade)
 }
 
 // upgrade runs the migrations that the store lacks, and seeds the schemas that are new to it.
-func (s *Store) upgrade(tx *Tx) error {
-	versions, err := s.versions(tx)
+func (known schemas) upgrade(tx *Tx) error {
+	stored, err := known.storedVersions(tx)
 	if err != nil {
 		return err
 	}
-	for _, schema := range s.schemas {
-		from := versions[schema.Name]
-		if err := schema.advance(tx, from, len(schema.Migrations)); err != nil {
+	for _, schema := range known {
+		if err := schema.advance(tx, stored[schema.Name], len(schema.Migrations)); err != nil {
 			return err
 		}
-		if from == 0 && schema.Seed != nil {
-			if err := schema.Seed(tx); err != nil {
+		if stored[schema.Name] == 0 && schema.Seed != nil {
+			if err := schema.seed(tx); err != nil {
 				return fmt.Errorf("filling the new %s tables: %w", schema.Name, err)
 			}
 		}
@@ -61,34 +63,49 @@ func (s *Store) upgrade(tx *Tx) error {
 	return nil
 }
 
-// versions reads each stored schema's version, and refuses one that is newer than this program's.
-func (s *Store) versions(tx *Tx) (map[string]int, error) {
-	versions := map[string]int{}
+// storedVersions is readVersions for a store that may be empty.
+func (known schemas) storedVersions(tx *Tx) (versions, error) {
 	tables, err := tx.engine.tables(tx)
-	if err != nil || !slices.Contains(tables, versionTable) {
-		return versions, err
+	if err != nil || !slices.Contains(tables, "schema_versions") {
+		return versions{}, err
 	}
-	err = tx.Each("SELECT name, version FROM "+versionTable, nil, func(row Row) error {
+	return known.readVersions(tx)
+}
+
+// readVersions refuses a store that is newer than this program.
+func (known schemas) readVersions(tx *Tx) (versions, error) {
+	stored := versions{}
+	err := tx.Each("SELECT name, version FROM schema_versions", nil, func(row Row) error {
 		var name string
 		var version int
 		err := row.Scan(&name, &version)
-		versions[name] = version
+		stored[name] = version
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return versions, s.refuseNewer(tx.engine.describe(), versions)
+	return stored, known.refuseNewer(tx.engine.describe, stored)
 }
 
-func (s *Store) refuseNewer(subject string, versions map[string]int) error {
-	for _, schema := range s.schemas {
-		if found, known := versions[schema.Name], len(schema.Migrations); found > known {
+func (known schemas) refuseNewer(subject func() string, found versions) error {
+	for _, schema := range known {
+		if found[schema.Name] > len(schema.Migrations) {
 			return &Error{
 				Problem: fmt.Sprintf("%s was written by a newer Tenon: its %s tables are at version %d, and this program knows up to %d",
-					subject, schema.Name, found, known),
-				Fix: "upgrade Tenon",
+					subject(), schema.Name, found[schema.Name], len(schema.Migrations)),
+				Fix: "upgrade Tenon, and restart it",
 			}
+		}
+	}
+	return nil
+}
+
+// refuseUnknown is for what must handle every table. Other work can leave a later release's toolset alone.
+func (known schemas) refuseUnknown(subject string, found versions) error {
+	for _, name := range slices.Sorted(maps.Keys(found)) {
+		if !slices.ContainsFunc(known, func(schema Schema) bool { return schema.Name == name }) {
+			return &Error{Problem: fmt.Sprintf("%s has %q tables, which this program does not know", subject, name), Fix: "upgrade Tenon"}
 		}
 	}
 	return nil
@@ -99,8 +116,7 @@ func (schema Schema) advance(tx *Tx, from, to int) error {
 	if from >= to {
 		return nil
 	}
-	if err := define(tx, "CREATE TABLE IF NOT EXISTS "+versionTable+
-		" (name TEXT PRIMARY KEY, version INTEGER NOT NULL, seed_digest TEXT)"); err != nil {
+	if err := define(tx, "CREATE TABLE IF NOT EXISTS schema_versions (name TEXT PRIMARY KEY, version INTEGER NOT NULL, seed_digest TEXT)"); err != nil {
 		return err
 	}
 	for version := from; version < to; version++ {
@@ -108,7 +124,7 @@ func (schema Schema) advance(tx *Tx, from, to int) error {
 			return fmt.Errorf("migrating the %s tables to version %d: %w", schema.Name, version+1, err)
 		}
 	}
-	_, err := tx.Exec("INSERT INTO "+versionTable+" (name, version) VALUES (?, ?)"+
+	_, err := tx.Exec("INSERT INTO schema_versions (name, version) VALUES (?, ?)"+
 		" ON CONFLICT (name) DO UPDATE SET version = excluded.version", schema.Name, to)
 	return err
 }
@@ -127,5 +143,18 @@ func (m Migration) apply(tx *Tx) error {
 
 func define(tx *Tx, statement string) error {
 	_, err := tx.Exec(tx.engine.definition(statement))
+	return err
+}
+
+// seed records what it stored, so that a restore can tell that from a user's data.
+func (schema Schema) seed(tx *Tx) error {
+	if err := schema.Seed(tx); err != nil {
+		return err
+	}
+	digest, err := schema.digest(tx)
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec("UPDATE schema_versions SET seed_digest = ? WHERE name = ?", digest, schema.Name)
 	return err
 }

@@ -144,15 +144,16 @@ func (e *postgres) begin(ctx context.Context, mode mode, lock string) (*session,
 // opening is the statement that begins a transaction and takes its locks, in one round trip.
 func (e *postgres) opening(mode mode, lock string) string {
 	// READ COMMITTED, since a snapshot would date from before the wait for the lock.
-	// The idle limit frees the locks of a replica that froze or dropped off the network.
-	const write = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '60s'; "
+	const write = "BEGIN ISOLATION LEVEL READ COMMITTED; "
 	switch mode {
 	case reading:
 		return "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 	case exclusive:
 		return fmt.Sprintf(write+"SELECT pg_advisory_xact_lock(%d)", e.space)
 	default:
-		return fmt.Sprintf(write+"SELECT pg_advisory_xact_lock_shared(%d), pg_advisory_xact_lock(%d)", e.space, e.space^hash(lock))
+		// The idle limit frees the locks of a replica that froze or dropped off the network.
+		return fmt.Sprintf(write+"SET LOCAL idle_in_transaction_session_timeout = '60s'; "+
+			"SELECT pg_advisory_xact_lock_shared(%d), pg_advisory_xact_lock(%d)", e.space, e.space^hash(lock))
 	}
 }
 

@@ -11,6 +11,8 @@ type session struct {
 	connection
 	// inTransaction is set from BEGIN until a COMMIT or ROLLBACK succeeds.
 	inTransaction bool
+	// descriptions counts the calls of [describeTable].
+	descriptions int
 }
 
 // connection runs portable SQL on one database connection.

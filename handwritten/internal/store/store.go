@@ -20,6 +20,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/tenon/tenon/gen/runtime"
 )
@@ -40,11 +41,18 @@ type Store struct {
 	// opening guards the fields below. It is a gate so that callers can give up on a slow database.
 	opening gate
 	engine  engine
-	schemas []Schema
+	schemas schemas
 	closed  bool
+	// unreachable is why the last attempt to connect failed, at unreachableAt.
+	unreachable   error
+	unreachableAt time.Time
 }
 
-type opened struct{ engine engine }
+// opened is an engine and the schemas that it has been migrated to.
+type opened struct {
+	engine  engine
+	schemas schemas
+}
 
 // engine is what differs between the databases.
 type engine interface {
@@ -82,7 +90,7 @@ const (
 func For(host *runtime.Host, schemas ...Schema) *Store {
 	s := runtime.Service(host, "store", func() (*Store, runtime.Module) {
 		s := newStore(host.DataDir, host.Flags["db"], host.Logger)
-		return s, runtime.Module{Close: s.Close}
+		return s, runtime.Module{Check: s.check, Backup: s.backup, Restore: s.restore, Close: s.Close}
 	})
 	s.add(schemas...)
 	return s
@@ -108,11 +116,11 @@ func (s *Store) add(schemas ...Schema) {
 
 // Read runs fn on one snapshot of the store. fn must not start another transaction.
 func (s *Store) Read(ctx context.Context, fn func(tx *Tx) error) error {
-	e, err := s.open(ctx)
+	db, err := s.open(ctx)
 	if err != nil {
 		return err
 	}
-	return s.transact(ctx, e, reading, "", fn)
+	return s.transact(ctx, db.engine, reading, "", fn)
 }
 
 // Write runs fn once, in a transaction that is durable when Write returns nil
@@ -121,11 +129,17 @@ func (s *Store) Read(ctx context.Context, fn func(tx *Tx) error) error {
 // Rows that the lock does not cover may change while fn runs.
 // fn must not start another transaction.
 func (s *Store) Write(ctx context.Context, lock string, fn func(tx *Tx) error) error {
-	e, err := s.open(ctx)
+	db, err := s.open(ctx)
 	if err != nil {
 		return err
 	}
-	return s.transact(ctx, e, writing, lock, fn)
+	return s.transact(ctx, db.engine, writing, lock, func(tx *Tx) error {
+		// A newer program may have migrated the store since this one opened it.
+		if _, err := db.schemas.readVersions(tx); err != nil {
+			return err
+		}
+		return fn(tx)
+	})
 }
 
 func (s *Store) transact(ctx context.Context, e engine, mode mode, lock string, fn func(tx *Tx) error) error {
@@ -155,43 +169,50 @@ func (s *Store) transact(ctx context.Context, e engine, mode mode, lock string, 
 	return nil
 }
 
-// open returns the engine with every schema up to date. A failure is not remembered.
-func (s *Store) open(ctx context.Context) (engine, error) {
-	if ready := s.ready.Load(); ready != nil {
-		return ready.engine, nil
+// open returns the engine with every schema up to date. After a failure, the next call tries again.
+func (s *Store) open(ctx context.Context) (ready *opened, err error) {
+	if ready = s.ready.Load(); ready != nil {
+		return ready, nil
 	}
-	var e engine
-	err := s.connected(ctx, func(connected engine) error {
-		e = connected
-		if s.ready.Load() != nil {
+	err = s.connected(ctx, func(e engine) error {
+		if ready = s.ready.Load(); ready != nil {
 			return nil
 		}
 		if err := s.migrate(ctx, e); err != nil {
 			return err
 		}
-		s.ready.Store(&opened{e})
+		ready = &opened{e, s.schemas}
+		s.ready.Store(ready)
 		return nil
 	})
-	return e, err
+	return ready, err
 }
 
 // connected runs fn alone, with the database open but perhaps not migrated.
 func (s *Store) connected(ctx context.Context, fn func(e engine) error) error {
+	arrived := time.Now()
 	if err := s.opening.enter(ctx); err != nil {
 		return err
 	}
 	defer s.opening.leave()
-	if s.closed {
+	switch {
+	case s.closed:
 		return errClosed
+	case s.engine != nil:
+		return fn(s.engine)
+	case s.unreachableAt.After(arrived):
+		// Calls that queued behind a failed attempt share it, rather than time out in turn.
+		return s.unreachable
 	}
-	if s.engine == nil {
-		e, err := s.connect(ctx)
-		if err != nil {
-			return err
+	e, err := s.connect(ctx)
+	if err != nil {
+		if ctx.Err() == nil {
+			s.unreachable, s.unreachableAt = err, time.Now()
 		}
-		s.engine = e
+		return err
 	}
-	return fn(s.engine)
+	s.engine = e
+	return fn(e)
 }
 
 func (s *Store) connect(ctx context.Context) (engine, error) {

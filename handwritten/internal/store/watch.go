@@ -32,12 +32,12 @@ func (tx *Tx) Notify(name string) {
 // connection one comes whether or not anything changed. So changed should read
 // the store to learn what is new.
 func (s *Store) Watch(ctx context.Context, name string, changed func()) error {
-	e, err := s.open(ctx)
+	db, err := s.open(ctx)
 	if err != nil {
 		return err
 	}
-	if err := s.watchers.add(ctx, e, topic(hash(name)), changed); err != nil {
-		return e.explain(err)
+	if err := s.watchers.add(ctx, db.engine, topic(hash(name)), changed); err != nil {
+		return db.engine.explain(err)
 	}
 	return nil
 }

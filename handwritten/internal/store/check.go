@@ -1,0 +1,45 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"github.com/tenon/tenon/gen/runtime"
+)
+
+// check finds whether the store can be reached, understood and written. It migrates nothing.
+func (s *Store) check(ctx context.Context) []runtime.Finding {
+	finding := runtime.Finding{Subject: "store"}
+	err := s.connected(ctx, func(e engine) error {
+		finding.Detail = e.describe() + " can be read and written"
+		if err := s.transact(ctx, e, reading, "", s.schemas.inspect); err != nil {
+			return err
+		}
+		return s.transact(ctx, e, writing, "doctor", tryWriting)
+	})
+	var explained *Error
+	switch {
+	case err == nil:
+		finding.OK = true
+	case errors.As(err, &explained):
+		finding.Detail, finding.Fix = explained.Problem, explained.Fix
+	default:
+		finding.Detail, finding.Fix = "the store did not answer: "+err.Error(), "check --data or --db, and that no other program has it locked"
+	}
+	return []runtime.Finding{finding}
+}
+
+func (known schemas) inspect(tx *Tx) error {
+	if _, err := known.storedVersions(tx); err != nil {
+		return err
+	}
+	return tx.engine.verify(tx)
+}
+
+// tryWriting needs the same permissions and disk space as a migration, and leaves nothing behind.
+func tryWriting(tx *Tx) error {
+	if err := define(tx, "CREATE TABLE tenon_doctor (n INTEGER)"); err != nil {
+		return err
+	}
+	return define(tx, "DROP TABLE tenon_doctor")
+}
