@@ -1,0 +1,154 @@
+package htn
+
+import (
+	"strings"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+)
+
+// Domain is the reusable actions and tasks. Their names, values and arguments
+// may hold variables such as ?x.
+type Domain interface {
+	// Action and Task return nil for an unknown name.
+	Action(name string) *Action
+	Task(name string) *Task
+	Actions() []*Action
+	Tasks() []*Task
+	// Barred reports whether a call, written as by [Call.String], must not be used.
+	Barred(call string) bool
+}
+
+// Action is a reusable primitive step.
+type Action struct {
+	Name       string
+	Parameters []string
+	Requires   []fluent.Condition
+	Effects    []fluent.Effect
+	Duration   int64
+}
+
+// Task is a reusable compound step.
+type Task struct {
+	Name       string
+	Parameters []string
+	// Achieves, if set, is the goal that the task is a way to.
+	Achieves *fluent.Condition
+	Recipes  []Recipe
+}
+
+// Recipe is a method of a task. Its conditions may bind further variables.
+type Recipe struct {
+	Name     string
+	Requires []fluent.Condition
+	Steps    []Call
+	// Ordered makes each step follow the one before in time, as well as in planning.
+	Ordered bool
+}
+
+// Call names an action or task with its arguments or, with no name, asks for
+// conditions to be brought about.
+type Call struct {
+	Name    string
+	Args    []string
+	Achieve []fluent.Condition
+}
+
+func (c Call) String() string {
+	if c.Name != "" {
+		return fluent.Join(c.Name, c.Args)
+	}
+	goals := make([]string, len(c.Achieve))
+	for i, goal := range c.Achieve {
+		goals[i] = goal.String()
+	}
+	return "achieve " + strings.Join(goals, ", ")
+}
+
+// Bindings gives variables their values.
+type Bindings map[string]string
+
+// Bind pairs parameters with arguments.
+func Bind(parameters, args []string) Bindings {
+	b := make(Bindings, len(parameters))
+	for i, parameter := range parameters {
+		b[parameter] = args[i]
+	}
+	return b
+}
+
+// cutVariable splits a text around its first variable, which is empty if it has none.
+func cutVariable(text string) (before, variable, after string) {
+	start := strings.IndexByte(text, '?')
+	if start < 0 {
+		return text, "", ""
+	}
+	end := start + 1
+	for end < len(text) && isNameByte(text[end]) {
+		end++
+	}
+	return text[:start], text[start:end], text[end:]
+}
+
+// Variables lists the variables in a text.
+func Variables(text string) (variables []string) {
+	for text != "" {
+		var variable string
+		if _, variable, text = cutVariable(text); len(variable) > 1 {
+			variables = append(variables, variable)
+		}
+	}
+	return variables
+}
+
+// Text replaces the bound variables in a text.
+func (b Bindings) Text(text string) string {
+	before, variable, after := cutVariable(text)
+	if variable == "" {
+		return text
+	}
+	if value, bound := b[variable]; bound {
+		variable = value
+	}
+	return before + variable + b.Text(after)
+}
+
+func isNameByte(c byte) bool {
+	return c == '_' || c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z'
+}
+
+func (b Bindings) value(v fluent.Value) fluent.Value {
+	if text, ok := v.AsText(); ok {
+		return fluent.Text(b.Text(text))
+	}
+	return v
+}
+
+func (b Bindings) condition(c fluent.Condition) fluent.Condition {
+	return fluent.Condition{Fluent: b.Text(c.Fluent), Test: c.Test, Value: b.value(c.Value)}
+}
+
+// Conditions returns the conditions with their variables replaced.
+func (b Bindings) Conditions(conditions []fluent.Condition) []fluent.Condition {
+	bound := make([]fluent.Condition, len(conditions))
+	for i, c := range conditions {
+		bound[i] = b.condition(c)
+	}
+	return bound
+}
+
+// Effects returns the effects with their variables replaced.
+func (b Bindings) Effects(effects []fluent.Effect) []fluent.Effect {
+	bound := make([]fluent.Effect, len(effects))
+	for i, e := range effects {
+		bound[i] = fluent.Effect{Fluent: b.Text(e.Fluent), Add: e.Add, Value: b.value(e.Value)}
+	}
+	return bound
+}
+
+func (b Bindings) call(c Call) Call {
+	bound := Call{Name: c.Name, Args: make([]string, len(c.Args)), Achieve: b.Conditions(c.Achieve)}
+	for i, arg := range c.Args {
+		bound.Args[i] = b.Text(arg)
+	}
+	return bound
+}

@@ -1,0 +1,143 @@
+// Package htn decides what is done: [Search] picks a method for each task,
+// finds actions for each goal, and puts the resulting steps in an order that
+// their fluents allow, backtracking until a [Judge] accepts the plan.
+//
+// It knows time only as a hint. The caller's items may interleave freely; what
+// a [Domain] expands a call into is planned left to right, in one piece.
+package htn
+
+import "github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+
+// State is the fluents as the search needs them.
+type State interface {
+	Get(fluent string) fluent.Value
+	Values() map[string]fluent.Value
+	// Named lists the fluents that are set and have that predicate.
+	Named(predicate string) []string
+	Apply(effects ...fluent.Effect)
+	Mark() int
+	Undo(mark int)
+	Hash() uint64
+}
+
+// Problem is a to-do list and what may be used to work through it.
+type Problem struct {
+	Items []*Item
+	// Final, if set, is planned when all the items are.
+	Final *Item
+	// Begun is work that is under way or done, in order of time. It is part of
+	// every plan, and stands in for any item with the same slot. Its conditions
+	// are kept from harm but not checked.
+	Begun []*Item
+	// Slots is the number of slots.
+	Slots  int
+	State  State
+	Domain Domain
+	Limits Limits
+}
+
+// Limits bound a search.
+type Limits struct {
+	// Steps bounds the effort, Depth the nesting of a domain's tasks, and
+	// Expansion the number of tasks and actions that calls expand into.
+	Steps, Depth, Expansion int
+}
+
+// Item is an activity. With neither Methods nor Call it is primitive.
+type Item struct {
+	ID string
+	// Ref is the caller's number for it.
+	Ref int
+	// Slot numbers its id, which the steps of different methods may share.
+	Slot int
+	// After lists the slots that end before it starts.
+	After []int
+	// Release and Duration guide the choice among orders.
+	Release, Duration int64
+
+	Requires []fluent.Condition
+	Effects  []fluent.Effect
+	// Methods are tried in order, and then Call.
+	Methods []Method
+	Call    *Call
+}
+
+func (i *Item) compound() bool { return len(i.Methods) > 0 || i.Call != nil }
+
+// Method is one way to break an item into steps.
+type Method struct {
+	Name     string
+	Requires []fluent.Condition
+	Steps    []*Item
+	// Ordered makes each step follow the one before.
+	Ordered bool
+}
+
+// Step is a primitive or compound part of a plan.
+type Step struct {
+	// Item is nil for what the domain supplied.
+	Item *Item
+	// Action is set for a primitive step that the domain supplied.
+	Action *Call
+	// Parent is the index of the step that it is part of, or -1.
+	Parent int
+	// Children counts the steps whose Parent it is.
+	Children int
+	// Method is the chosen one of Item.Methods, if any.
+	Method *Method
+	// Open marks a compound step that a partial plan has yet to break down.
+	Open bool
+}
+
+// Order makes one step end before another starts.
+type Order struct {
+	Before, After int
+	// Fluent is the reason; it is empty between the steps of an ordered method.
+	Fluent string
+}
+
+// Plan is a tree of steps, each listed after its parent, and their orders.
+type Plan struct {
+	Steps  []Step
+	Orders []Order
+	// Partial plans have choices left to make. If one cannot be scheduled, none of its completions can.
+	Partial bool
+}
+
+// Verdict is what a [Judge] makes of a plan.
+type Verdict struct {
+	Feasible bool
+	// Cost ranks feasible plans, lower first, by its first number and then its second.
+	Cost [2]int64
+	// Proved is set if the plan certainly has no schedule, or none that costs less.
+	Proved bool
+	// Spent is set once the judge can afford no more.
+	Spent bool
+}
+
+// Judge says whether a plan can be scheduled.
+type Judge func(plan *Plan) (Verdict, error)
+
+// Outcome is the result of a search.
+type Outcome struct {
+	// Plan is nil if none was found. If the search had no choice to make, it
+	// has not been judged.
+	Plan *Plan
+	// Exhaustive, with a plan, means that no other order of its steps is better;
+	// without one, that none exists.
+	Exhaustive bool
+	// Spent means that a limit ended the search.
+	Spent bool
+	// Obstacles are the first conditions that stopped a line of search.
+	Obstacles []Obstacle
+	// Runaway is the tail of the first chain of calls that did not end.
+	Runaway []string
+}
+
+// Obstacle is a condition that could not be met.
+type Obstacle struct {
+	// ID is the item's. Via names the method, action or task that has the condition, if the item does not.
+	ID, Via   string
+	Condition fluent.Condition
+	Found     fluent.Value
+}

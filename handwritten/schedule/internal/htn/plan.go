@@ -1,0 +1,95 @@
+package htn
+
+import "github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+
+// plan writes down the current line of search. Forced reports that its fluents
+// could not be ordered in another way.
+func (s *search) plan() (plan *Plan, forced bool) {
+	w := writer{search: s, plan: &Plan{Steps: make([]Step, 0, len(s.roots)+1)}, places: map[*node]int{}}
+	for _, u := range s.sequence {
+		w.places[u.node], w.places[u.within] = -1, -1
+	}
+	for _, n := range s.begun {
+		w.places[n] = -1
+	}
+	w.write(s.roots, -1, false)
+	if s.final != nil {
+		w.write([]*node{s.final}, -1, false)
+	}
+	for _, n := range s.begun {
+		if w.places[n] < 0 {
+			w.write([]*node{n}, -1, false)
+		}
+	}
+	uses := make([]fluent.Use, len(s.sequence))
+	for i, u := range s.sequence {
+		uses[i] = u.Use
+	}
+	orders, forced := fluent.Orders(s.initial, uses)
+	for _, o := range orders {
+		w.order(s.sequence[o.Before], s.sequence[o.After], o.Fluent)
+	}
+	return w.plan, forced
+}
+
+type writer struct {
+	*search
+	plan *Plan
+	// places has the index of each node that an order may name.
+	places map[*node]int
+}
+
+func (w *writer) write(nodes []*node, parent int, ordered bool) {
+	previous := -1
+	for _, n := range nodes {
+		at := len(w.plan.Steps)
+		if _, wanted := w.places[n]; wanted {
+			w.places[n] = at
+		}
+		if ordered && previous >= 0 {
+			w.plan.Orders = append(w.plan.Orders, Order{Before: previous, After: at})
+		}
+		previous = at
+		step, steps, inOrder := Step{Item: n.item, Action: n.action, Parent: parent, Method: n.method()}, n.chosen(), n.ordered
+		if n.item != nil {
+			if begun := w.slots[n.item.Slot].begun; begun != nil {
+				w.places[begun] = at
+			}
+			if n.choice == 0 && len(n.options) == 1 && n.item.Call == nil {
+				step.Method, steps = &n.item.Methods[0], n.options[0]
+			}
+			step.Open = n.item.compound() && n.choice == 0 && step.Method == nil
+			w.plan.Partial = w.plan.Partial || n.finished == 0 && w.slots[n.item.Slot].begun != n
+		}
+		if step.Method != nil {
+			inOrder = step.Method.Ordered
+		}
+		step.Children = len(steps)
+		w.plan.Steps = append(w.plan.Steps, step)
+		w.write(steps, at, inOrder)
+	}
+}
+
+// order records an order between two uses. What a method requires must hold
+// before any of its steps starts, not only the one that was planned first.
+func (w *writer) order(before, after use, name string) {
+	from, to := w.places[before.node], w.places[after.node]
+	for n := after.node; after.within != nil && n != after.within; {
+		n = n.parent
+		for _, c := range n.guard {
+			if c.Fluent == name && n.item != nil {
+				w.plan.Orders = append(w.plan.Orders, Order{Before: from, After: w.ancestor(to, after.node, n), Fluent: name})
+				return
+			}
+		}
+	}
+	w.plan.Orders = append(w.plan.Orders, Order{Before: from, After: to, Fluent: name})
+}
+
+// ancestor returns the index of the step for target, given that of its descendant n.
+func (w *writer) ancestor(at int, n, target *node) int {
+	for ; n != target; n = n.parent {
+		at = w.plan.Steps[at].Parent
+	}
+	return at
+}
