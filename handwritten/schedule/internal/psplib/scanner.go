@@ -1,0 +1,106 @@
+package psplib
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+)
+
+// maxCount bounds the activities, modes, links and resources that a file claims.
+const maxCount = 10_000_000
+
+// scanner reads words. It keeps its first error, after which every number is the
+// least allowed, so readers need to test err only where they loop.
+type scanner struct {
+	rest  string
+	words []string // what is left of the current line
+	line  int
+	// inRow keeps reading from running on into the next line.
+	inRow bool
+	err   error
+}
+
+func newScanner(data []byte) *scanner {
+	return &scanner{rest: strings.TrimRight(strings.TrimPrefix(string(data), "\ufeff"), "\x1a")}
+}
+
+func (s *scanner) fail(format string, args ...any) {
+	if s.err == nil {
+		s.err = &Error{Line: max(s.line, 1), Message: fmt.Sprintf(format, args...)}
+	}
+}
+
+// nextLine moves to the next line that has words, if there is one.
+func (s *scanner) nextLine() bool {
+	for s.words = nil; len(s.words) == 0 && s.rest != ""; s.line++ {
+		end := strings.IndexAny(s.rest, "\r\n")
+		if end < 0 {
+			end = len(s.rest) - 1
+		} else if strings.HasPrefix(s.rest[end:], "\r\n") {
+			end++
+		}
+		s.words, s.rest = strings.Fields(s.rest[:end+1]), s.rest[end+1:]
+	}
+	return len(s.words) > 0
+}
+
+// row starts a record that takes exactly one line.
+func (s *scanner) row(what string) {
+	s.endRow()
+	if s.inRow = true; s.err == nil && !s.nextLine() {
+		s.fail("the file ends where %s should be", what)
+	}
+}
+
+func (s *scanner) endRow() {
+	if len(s.words) > 0 {
+		s.fail("%.20q is more than the counts allow for; correct the counts or remove it", s.words[0])
+	}
+}
+
+// end requires that nothing is left.
+func (s *scanner) end() {
+	if len(s.words) == 0 {
+		s.nextLine()
+	}
+	s.endRow()
+}
+
+func (s *scanner) word(what string) string {
+	switch {
+	case s.err != nil:
+	case len(s.words) == 0 && s.inRow:
+		s.fail("the line ends where %s should be", what)
+	case len(s.words) == 0 && !s.nextLine():
+		s.fail("the file ends where %s should be", what)
+	default:
+		word := s.words[0]
+		s.words = s.words[1:]
+		return word
+	}
+	return ""
+}
+
+func (s *scanner) parse(word, what string, lo, hi int64) int64 {
+	v, err := strconv.ParseInt(word, 10, 64)
+	switch {
+	case s.err != nil:
+	case err == nil && lo <= v && v <= hi:
+		return v
+	case lo == hi:
+		s.fail("%s should be %d, not %.20q", what, lo, word)
+	default:
+		s.fail("%s should be a whole number from %d to %d, not %.20q", what, lo, hi, word)
+	}
+	return lo
+}
+
+func (s *scanner) number(what string, lo, hi int) int {
+	return int(s.parse(s.word(what), what, int64(lo), int64(hi)))
+}
+
+func (s *scanner) count(what string) int { return s.number(what, 0, maxCount) }
+
+func (s *scanner) amount(what string) int64 { return s.parse(s.word(what), what, 0, model.MaxAmount) }
