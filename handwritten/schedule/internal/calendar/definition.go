@@ -1,0 +1,179 @@
+package calendar
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// Span is the time from From up to, but not including, To.
+type Span struct{ From, To Time }
+
+// Shift is a span counted from the midnight of the day on which it starts. It may end on the next day.
+type Shift Span
+
+// Hours returns the shift's two times of day, as [ParseShift] reads them.
+func (s Shift) Hours() (from, to string) { return timeOfDay(s.From), timeOfDay(s.To) }
+
+func timeOfDay(t Time) string {
+	switch {
+	case t == Day:
+		return "24:00"
+	case t%Minute != 0:
+		return t.Clock().Format(time.TimeOnly)
+	}
+	return t.Clock().Format("15:04")
+}
+
+// Week holds the shifts of each [time.Weekday].
+type Week [7][]Shift
+
+// Exception gives the days from First to Last, both midnights, other shifts: none for a holiday.
+type Exception struct {
+	First, Last Time
+	Shifts      []Shift
+	// Skip marks the weekdays that the exception leaves alone.
+	Skip [7]bool
+}
+
+// Definition says when work is done.
+type Definition struct {
+	Week Week
+	// Exceptions override the week, and later ones earlier ones.
+	Exceptions []Exception
+	// TimeOff is taken out of whatever the week and the exceptions give.
+	TimeOff []*Events
+}
+
+// Standard returns Monday to Friday, 09:00 to 17:00.
+func Standard() Definition {
+	var d Definition
+	for day := time.Monday; day <= time.Friday; day++ {
+		d.Week[day] = []Shift{{9 * Hour, 17 * Hour}}
+	}
+	return d
+}
+
+// UsualShifts returns the shifts that most working days have; of equally common ones, the longest.
+func (w Week) UsualShifts() []Shift {
+	var usual []Shift
+	most := 0
+	for _, shifts := range w {
+		count := 0
+		for _, other := range w {
+			if len(shifts) > 0 && slices.Equal(shifts, other) {
+				count++
+			}
+		}
+		if count > most || count == most && Length(shifts) > Length(usual) {
+			usual, most = shifts, count
+		}
+	}
+	return usual
+}
+
+// Length returns the seconds of work in shifts, counting an overlap once.
+func Length(shifts []Shift) int64 {
+	var total Time
+	for _, span := range merge(place(nil, 0, shifts)) {
+		total += span.To - span.From
+	}
+	return int64(total)
+}
+
+// HasWork reports whether any day has a shift.
+func (d Definition) HasWork() bool {
+	return len(d.Week.UsualShifts()) > 0 ||
+		slices.ContainsFunc(d.Exceptions, func(e Exception) bool { return len(e.Shifts) > 0 })
+}
+
+// spans returns the working time inside window, whose ends are midnights.
+func (d Definition) spans(window Span) ([]Span, error) {
+	first := window.From - Day // A night shift can reach into the window.
+	var spans []Span
+	for i, shifts := range d.days(first, int((window.To-first)/Day)) {
+		spans = place(spans, first+Time(i)*Day, shifts)
+	}
+	spans = intersect(merge(spans), []Span{window})
+	for _, events := range d.TimeOff {
+		off, err := events.timeOff(window)
+		if err != nil {
+			return nil, err
+		}
+		spans = intersect(spans, complement(merge(off), window))
+	}
+	return spans, nil
+}
+
+// days returns the shifts of count days from first.
+func (d Definition) days(first Time, count int) [][]Shift {
+	days := make([][]Shift, count)
+	for i := range days {
+		days[i] = d.Week[(first + Time(i)*Day).Weekday()]
+	}
+	last := first + Time(count-1)*Day
+	for _, e := range d.Exceptions {
+		from := max(e.First, first)
+		weekday := from.Weekday()
+		for i := (from - first) / Day; first+i*Day <= min(e.Last, last); i++ {
+			if !e.Skip[weekday] {
+				days[i] = e.Shifts
+			}
+			weekday = (weekday + 1) % 7
+		}
+	}
+	return days
+}
+
+func place(spans []Span, midnight Time, shifts []Shift) []Span {
+	for _, shift := range shifts {
+		spans = append(spans, Span{midnight + shift.From, midnight + shift.To})
+	}
+	return spans
+}
+
+// merge sorts spans in place and joins those that touch.
+func merge(spans []Span) []Span {
+	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.From, b.From) })
+	merged := spans[:0]
+	for _, span := range spans {
+		switch last := len(merged) - 1; {
+		case span.To <= span.From:
+		case last >= 0 && span.From <= merged[last].To:
+			merged[last].To = max(merged[last].To, span.To)
+		default:
+			merged = append(merged, span)
+		}
+	}
+	return merged
+}
+
+func intersect(a, b []Span) []Span {
+	var both []Span
+	for len(a) > 0 && len(b) > 0 {
+		if common := (Span{max(a[0].From, b[0].From), min(a[0].To, b[0].To)}); common.From < common.To {
+			both = append(both, common)
+		}
+		if a[0].To < b[0].To {
+			a = a[1:]
+		} else {
+			b = b[1:]
+		}
+	}
+	return both
+}
+
+func complement(spans []Span, window Span) []Span {
+	var gaps []Span
+	from := window.From
+	for _, span := range intersect(spans, []Span{window}) {
+		if from < span.From {
+			gaps = append(gaps, Span{from, span.From})
+		}
+		from = span.To
+	}
+	if from < window.To {
+		gaps = append(gaps, Span{from, window.To})
+	}
+	return gaps
+}

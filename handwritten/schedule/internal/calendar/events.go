@@ -1,0 +1,166 @@
+package calendar
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+)
+
+// Events is the content of an iCalendar file. [ParseEvents] makes one.
+type Events struct {
+	list []event
+	// project is nil if times are taken as written.
+	project clock
+
+	// Calendars that inherit the events ask for the same windows.
+	mu       sync.Mutex
+	expanded map[Span][]Span
+}
+
+// moment is a date of an event. Its clock is nil if it has no zone.
+type moment struct {
+	at       Time
+	clock    clock
+	dateOnly bool
+	// period is the length that an RDATE gives its occurrence, or 0.
+	period Time
+}
+
+// on returns what another clock reads at the moment.
+func (m moment) on(other clock) Time {
+	if m.clock == nil || other == nil {
+		return m.at
+	}
+	return other.fromUTC(m.clock.toUTC(m.at))
+}
+
+// event is one occurrence or a series of them.
+type event struct {
+	uid             string
+	start           moment
+	length          Time
+	free, cancelled bool
+	rules           []rule
+	added, removed  []moment
+	// replaces names the occurrence of its series that this event stands in
+	// for, and with andFuture all that follow.
+	replaces  []moment
+	andFuture bool
+	// successors are the events that replace this series from some point on.
+	successors []event
+}
+
+// Occurrence is one appearance of an event, on the project's clock.
+type Occurrence struct {
+	Span
+	AllDay, Free bool
+}
+
+// applyOverrides takes the occurrences that were moved out of their series.
+func (e *Events) applyOverrides() {
+	series := map[string]*event{}
+	for i := range e.list {
+		if one := &e.list[i]; one.uid != "" && len(one.replaces) == 0 {
+			series[one.uid] = one
+		}
+	}
+	for i := range e.list {
+		override := &e.list[i]
+		master := series[override.uid]
+		if master == nil || len(override.replaces) == 0 {
+			continue
+		}
+		override.rules = nil
+		master.removed = append(master.removed, override.replaces[0])
+		if override.andFuture && len(master.successors) < 100 {
+			master.successors = append(master.successors, *override)
+			slices.SortFunc(master.successors, func(a, b event) int { return cmp.Compare(a.replaces[0].at, b.replaces[0].at) })
+		}
+	}
+}
+
+// Occurrences returns those that touch window, free ones too but not cancelled ones.
+func (e *Events) Occurrences(window Span) ([]Occurrence, error) {
+	var all []Occurrence
+	budget := MaxOccurrences
+	for i := range e.list {
+		one := &e.list[i]
+		starts, err := one.starts(window.To+32*Day, &budget) // An occurrence may be moved into the window.
+		if err != nil {
+			return nil, err
+		}
+		for _, start := range starts {
+			if o, happens := one.occurrence(start, e.project); happens && o.From < window.To && o.To >= window.From {
+				all = append(all, o)
+			}
+		}
+	}
+	return all, nil
+}
+
+func (e *Events) timeOff(window Span) ([]Span, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if _, known := e.expanded[window]; !known {
+		occurrences, err := e.Occurrences(window)
+		if err != nil {
+			return nil, err
+		}
+		var off []Span
+		for _, o := range occurrences {
+			if o.AllDay || !o.Free {
+				off = append(off, o.Span)
+			}
+		}
+		if e.expanded == nil {
+			e.expanded = map[Span][]Span{}
+		}
+		e.expanded[window] = merge(off)
+	}
+	return slices.Clone(e.expanded[window]), nil
+}
+
+// starts returns the starts of the series up to last, on its own clock.
+func (e *event) starts(last Time, budget *int) ([]moment, error) {
+	starts := []moment{{at: e.start.at}}
+	for _, r := range e.rules {
+		times, err := r.expand(e.start.at, last, budget)
+		if err != nil {
+			return nil, err
+		}
+		for _, at := range times {
+			if at != e.start.at {
+				starts = append(starts, moment{at: at})
+			}
+		}
+	}
+	for _, added := range e.added {
+		at := added.on(e.start.clock)
+		if added.dateOnly {
+			at += e.start.at - e.start.at.Midnight()
+		}
+		starts = append(starts, moment{at: at, period: added.period})
+	}
+	removedTimes, removedDays := map[Time]bool{}, map[Time]bool{}
+	for _, removed := range e.removed {
+		if removed.dateOnly || e.start.dateOnly {
+			removedDays[removed.at.Midnight()] = true
+		} else {
+			removedTimes[removed.on(e.start.clock)] = true
+		}
+	}
+	return slices.DeleteFunc(starts, func(m moment) bool { return removedTimes[m.at] || removedDays[m.at.Midnight()] }), nil
+}
+
+func (e *event) occurrence(start moment, project clock) (o Occurrence, happens bool) {
+	governing, at := e, start.at
+	for i := range e.successors {
+		next := &e.successors[i]
+		if from := next.replaces[0].on(e.start.clock); start.at >= from {
+			governing, at = next, start.at+next.start.on(e.start.clock)-from
+		}
+	}
+	end := at + cmp.Or(start.period, governing.length)
+	span := Span{moment{at: at, clock: e.start.clock}.on(project), moment{at: end, clock: e.start.clock}.on(project)}
+	return Occurrence{span, e.start.dateOnly, governing.free}, !governing.cancelled
+}

@@ -1,0 +1,154 @@
+package calendar
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // Zones must load on machines that have no zone database.
+)
+
+// Time is a reading of the project's wall clock, in seconds since 1970-01-01 00:00.
+// Every day has 24 hours of it, so a daylight-saving change shifts no working day.
+type Time int64
+
+// Lengths of time, in seconds.
+const (
+	Minute = 60
+	Hour   = 60 * Minute
+	Day    = 24 * Hour
+	year   = 365*Day + Day/4
+)
+
+// The years that a date may have.
+const (
+	firstYear = 1800
+	lastYear  = 2399
+)
+
+const layout = "2006-01-02T15:04:05"
+
+// FromClock returns what the clock of t's own zone reads at t.
+func FromClock(t time.Time) Time {
+	_, offset := t.Zone()
+	return Time(t.Unix() + int64(offset))
+}
+
+// Clock returns t's date and time of day, as a UTC value.
+func (t Time) Clock() time.Time { return time.Unix(int64(t), 0).UTC() }
+
+// In returns the instant at which the clock of zone reads t. A reading that
+// the clock repeats is its first; one that it skips has the offset from before.
+func (t Time) In(zone *time.Location) time.Time {
+	_, before := time.Unix(int64(t)-Day, 0).In(zone).Zone()
+	_, after := time.Unix(int64(t)+Day, 0).In(zone).Zone()
+	first := time.Unix(int64(t)-int64(before), 0).In(zone)
+	if FromClock(first) != t {
+		if second := time.Unix(int64(t)-int64(after), 0).In(zone); FromClock(second) == t {
+			return second
+		}
+	}
+	return first
+}
+
+// Midnight returns the start of t's day.
+func (t Time) Midnight() Time { return t - (t%Day+Day)%Day }
+
+// Weekday returns t's day of the week.
+func (t Time) Weekday() time.Weekday { return time.Weekday((t.Midnight()/Day%7 + 11) % 7) }
+
+// String returns t in ISO 8601, without an offset.
+func (t Time) String() string { return t.Clock().Format(layout) }
+
+// Date returns t's day in ISO 8601.
+func (t Time) Date() string { return t.Clock().Format(time.DateOnly) }
+
+// Format returns t in ISO 8601, with the offset of zone unless that is nil.
+func (t Time) Format(zone *time.Location) string {
+	if zone == nil {
+		return t.String()
+	}
+	return t.In(zone).Format(layout + "-07:00")
+}
+
+// ParseTime reads an ISO 8601 date, or date and time. One with an offset is
+// moved to zone, or taken as written if zone is nil. A bare date gives its
+// midnight, and dateOnly says so.
+func ParseTime(text string, zone *time.Location) (t Time, dateOnly bool, err error) {
+	normal := strings.ToUpper(strings.TrimSpace(text))
+	if len(normal) > 10 && normal[10] == ' ' {
+		normal = normal[:10] + "T" + normal[11:]
+	}
+	for i, form := range [...]string{
+		time.DateOnly, layout, "2006-01-02T15:04",
+		time.RFC3339, "2006-01-02T15:04Z07:00", layout + "Z0700",
+	} {
+		parsed, err := time.Parse(form, normal)
+		if err != nil {
+			continue
+		}
+		if parsed.Year() < firstYear || parsed.Year() > lastYear {
+			return 0, false, fmt.Errorf("%q is outside the years %d to %d", text, firstYear, lastYear)
+		}
+		if hasOffset := i >= 3; hasOffset && zone != nil {
+			parsed = parsed.In(zone)
+		}
+		return FromClock(parsed), i == 0, nil
+	}
+	return 0, false, fmt.Errorf("%.40q is not a date; write 2026-03-02 or 2026-03-02T09:00", text)
+}
+
+// ParseEnd is [ParseTime] for a date by which something ends: a bare date lasts to the end of its day.
+func ParseEnd(text string, zone *time.Location) (Time, error) {
+	t, dateOnly, err := ParseTime(text, zone)
+	if dateOnly {
+		t += Day
+	}
+	return t, err
+}
+
+// ParseShift reads two times of day such as "09:00". An end at or before the start is on the next day.
+func ParseShift(from, to string) (Shift, error) {
+	start, err := parseTimeOfDay(from)
+	if err != nil {
+		return Shift{}, err
+	}
+	end, err := parseTimeOfDay(to)
+	if err != nil {
+		return Shift{}, err
+	}
+	start %= Day
+	if end <= start {
+		end += Day
+	}
+	return Shift{start, end}, nil
+}
+
+func parseTimeOfDay(text string) (Time, error) {
+	parts := strings.Split(strings.TrimSpace(text), ":")
+	valid := len(parts) == 2 || len(parts) == 3
+	var total Time
+	for i, unit := 0, Time(Hour); valid && i < len(parts); i, unit = i+1, unit/60 {
+		n, err := strconv.ParseUint(parts[i], 10, 8)
+		valid = err == nil && n < 60
+		total += Time(n) * unit
+	}
+	if !valid || total > Day {
+		return 0, fmt.Errorf("%.20q is not a time of day; write 09:00 or 17:30, up to 24:00", text)
+	}
+	return total, nil
+}
+
+// ParseWeekday reads an English day name, or its first two letters or more.
+func ParseWeekday(text string) (time.Weekday, error) {
+	name := strings.ToLower(strings.TrimSpace(text))
+	for day := time.Sunday; day <= time.Saturday && len(name) >= 2; day++ {
+		if strings.HasPrefix(strings.ToLower(day.String()), name) {
+			return day, nil
+		}
+	}
+	return 0, fmt.Errorf("%.20q is not a day of the week; use mon, tue, wed, thu, fri, sat or sun", text)
+}
+
+// WeekdayName returns the short name that [ParseWeekday] reads.
+func WeekdayName(day time.Weekday) string { return strings.ToLower(day.String()[:3]) }

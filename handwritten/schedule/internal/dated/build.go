@@ -1,0 +1,197 @@
+package dated
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver"
+)
+
+// The cost of each step, in units of [solver.Work].
+const (
+	placementWork = 350
+	arcWork       = 40
+	probeWork     = 90
+	segmentWork   = 3
+)
+
+// soonest, as a mode, stands for whichever ends first.
+const soonest = -1
+
+// build is the serial generation scheme: it gives each activity in turn its
+// earliest times. When that is too late for a maximum lag, the activity at the
+// other end is held back and the scheme starts again. It returns nil if that does not end.
+func (s *search) build(order, modes []int) *times {
+	floors := slices.Clone(s.early.start)
+	for range 2*s.reversedArcs + 8 {
+		t, settled := s.attempt(order, modes, floors)
+		if t.finish() > s.Calendar.Horizon().To && s.reversedArcs > 0 {
+			break
+		}
+		if settled {
+			return t
+		}
+		if s.work > s.budget && s.options.TimeLimit <= 0 || s.expired() {
+			break
+		}
+	}
+	return nil
+}
+
+func (s *search) attempt(order, modes []int, floors []calendar.Time) (t *times, settled bool) {
+	t = newTimes(len(order), make([]int, len(order)))
+	s.clearProfiles()
+	for _, i := range s.immovable {
+		t.mode[i] = max(modes[i], s.usable[i][0])
+		t.start[i], t.end[i] = s.fit(i, t.mode[i], window{start: s.early.start[i], end: s.early.end[i]})
+		s.occupy(i, t, 1)
+	}
+	settled = true
+	for _, i := range order {
+		if !s.isImmovable[i] {
+			s.place(i, modes[i], t, floors[i])
+		}
+		for _, k := range s.out[i] {
+			to := s.arcs[k].to
+			if t.start[to] == anytime || s.isImmovable[to] {
+				continue
+			}
+			if start, _ := s.demanded(&s.arcs[k], t.mode[to], t); start > t.start[to] {
+				floors[to], settled = max(floors[to], start), false
+			}
+		}
+	}
+	return t, settled
+}
+
+func (s *search) clearProfiles() {
+	for r := range s.profiles {
+		s.profiles[r].reset(s.Base.Resources[r].Capacity)
+	}
+}
+
+func (s *search) place(i, choice int, t *times, floor calendar.Time) {
+	t.end[i] = never
+	var first calendar.Time
+	for _, mode := range s.usable[i] {
+		if choice != soonest && mode != choice {
+			continue
+		}
+		s.work += placementWork + arcWork*solver.Work(len(s.in[i]))
+		w := s.earliest(i, mode, t, floor)
+		start, end := s.fit(i, mode, w)
+		for {
+			stretch, short := s.shortage(i, mode, start, end, true)
+			if !short || stretch.To == never {
+				break
+			}
+			w.start = stretch.To
+			if later, laterEnd := s.fit(i, mode, w); later > start {
+				start, end = later, laterEnd
+			} else {
+				break // A mandatory date wins.
+			}
+		}
+		if end < t.end[i] {
+			first, t.end[i], t.mode[i] = start, end, mode
+		}
+	}
+	t.start[i] = first
+	s.occupy(i, t, 1)
+}
+
+func (s *search) shortage(i, mode int, start, end calendar.Time, last bool) (stretch calendar.Span, found bool) {
+	var steps int64
+	for _, d := range s.holds(i, mode) {
+		if !s.Base.Resources[d.Resource].Budget && d.Amount > 0 {
+			if stretch, found = s.profiles[d.Resource].shortage(start, end, d.Amount, last, &steps); found {
+				break
+			}
+		}
+	}
+	s.work += probeWork + segmentWork*solver.Work(steps)
+	return stretch, found
+}
+
+// occupy takes an activity's resources, or with a sign of -1 gives them back.
+func (s *search) occupy(i int, t *times, sign int64) {
+	for _, d := range s.holds(i, t.mode[i]) {
+		if !s.Base.Resources[d.Resource].Budget {
+			s.work += probeWork
+			s.profiles[d.Resource].take(t.start[i], t.end[i], sign*d.Amount)
+		}
+	}
+}
+
+// packedLate returns the starts of a plan pushed as late as its end allows.
+// Building again in their order closes gaps. They need not be feasible.
+func (s *search) packedLate(order []int, t *times) []calendar.Time {
+	order = slices.Clone(order)
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(t.end[a], t.end[b]) })
+	count, finish := len(order), t.finish()
+	late := &times{start: slices.Repeat([]calendar.Time{never}, count), end: slices.Repeat([]calendar.Time{never}, count), mode: t.mode}
+	s.clearProfiles()
+	for _, i := range slices.Backward(order) {
+		s.work += placementWork + arcWork*solver.Work(len(s.out[i]))
+		mode := t.mode[i]
+		c, work := s.calendarOf(i, mode), s.remaining(i, mode)
+		start := max(s.latest(i, late, min(finish, max(s.due[i], t.end[i]))), t.start[i])
+		for start > t.start[i] && !s.isImmovable[i] {
+			stretch, short := s.shortage(i, mode, start, c.Add(start, work), false)
+			if !short {
+				break
+			}
+			start = min(c.Add(max(stretch.From, t.start[i]), -work), start-1)
+		}
+		if start < t.start[i] || s.isImmovable[i] {
+			start = t.start[i]
+		}
+		late.start[i], late.end[i] = start, c.Add(start, work)
+		s.occupy(i, late, 1)
+	}
+	return late.start
+}
+
+// restore moves activities back to their previous starts where that costs nothing.
+func (s *search) restore(t *times) *times {
+	var moved []int
+	for i, a := range s.Base.Activities {
+		if a.Previous.Set && !a.Fixed.Set && !s.timing(i).overrides() && t.start[i] < s.at(a.Previous.Time) {
+			moved = append(moved, i)
+		}
+	}
+	if len(moved) == 0 {
+		return t
+	}
+	s.clearProfiles()
+	for i := range t.start {
+		s.occupy(i, t, 1)
+	}
+	slices.SortFunc(moved, func(a, b int) int {
+		return cmp.Or(cmp.Compare(s.Base.Activities[b].Previous.Time, s.Base.Activities[a].Previous.Time), cmp.Compare(s.rank[b], s.rank[a]))
+	})
+	finish := s.measure(t).finish
+	for _, i := range moved {
+		s.occupy(i, t, -1)
+		start, end := t.start[i], t.end[i]
+		t.start[i], t.end[i] = s.fit(i, t.mode[i], window{start: s.at(s.Base.Activities[i].Previous.Time), end: end})
+		_, short := s.shortage(i, t.mode[i], t.start[i], t.end[i], true)
+		if short || t.end[i] > min(finish, s.deadline(i), max(s.due[i], end)) || s.brokenFrom(i, t) > 0 {
+			t.start[i], t.end[i] = start, end
+		}
+		s.occupy(i, t, 1)
+	}
+	return t
+}
+
+// brokenFrom returns by how much an activity's successors start too soon.
+func (s *search) brokenFrom(i int, t *times) (seconds int64) {
+	for _, k := range s.out[i] {
+		if to := s.arcs[k].to; !s.timing(to).pinned() && !s.timing(to).Mandatory {
+			start, _ := s.demanded(&s.arcs[k], t.mode[to], t)
+			seconds += int64(max(start-t.start[to], 0))
+		}
+	}
+	return seconds
+}
