@@ -3,15 +3,17 @@ module github.com/tenon/tenon
 go 1.26.0
 
 require (
+	github.com/arran4/golang-ical v0.3.8
 	github.com/jackc/pgx/v5 v5.13.0
-	modernc.org/sqlite v1.63.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
+	github.com/sosodev/duration v1.4.0
+	github.com/teambition/rrule-go v1.8.2
 	golang.org/x/text v0.45.0
+	modernc.org/sqlite v1.63.0
 )
 
 require (
 	dario.cat/mergo v1.0.2 // indirect
-	github.com/arran4/golang-ical v0.3.8 // indirect
 	github.com/atombender/go-jsonschema v0.24.1 // indirect
 	github.com/dave/jennifer v1.7.1 // indirect
 	github.com/dustin/go-humanize v1.1.0 // indirect
@@ -29,10 +31,8 @@ require (
 	github.com/ncruces/go-strftime v1.1.0 // indirect
 	github.com/remyoudompheng/bigfft v0.0.0-20230129092748-24d4a6f8daec // indirect
 	github.com/sanity-io/litter v1.5.8 // indirect
-	github.com/sosodev/duration v1.4.0 // indirect
 	github.com/spf13/cobra v1.10.2 // indirect
 	github.com/spf13/pflag v1.0.10 // indirect
-	github.com/teambition/rrule-go v1.8.2 // indirect
 	github.com/xeipuuv/gojsonpointer v0.0.0-20180127040702-4e3ac2762d5f // indirect
 	github.com/xeipuuv/gojsonreference v0.0.0-20180127040603-bd5ef7bd5415 // indirect
 	github.com/xeipuuv/gojsonschema v1.2.0 // indirect
