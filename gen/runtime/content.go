@@ -1,7 +1,9 @@
 package runtime
 
+import "github.com/modelcontextprotocol/go-sdk/mcp"
+
 // Content is one block of a result or a prompt: [Text], [Image], [Audio] or [Contents].
-type Content interface{ isContent() }
+type Content interface{ block() mcp.Content }
 
 // Text is a block of text.
 type Text string
@@ -33,7 +35,15 @@ type Message struct {
 	Content Content
 }
 
-func (Text) isContent()     {}
-func (Image) isContent()    {}
-func (Audio) isContent()    {}
-func (Contents) isContent() {}
+func (t Text) block() mcp.Content     { return &mcp.TextContent{Text: string(t)} }
+func (i Image) block() mcp.Content    { return &mcp.ImageContent{MIMEType: i.MIMEType, Data: i.Data} }
+func (a Audio) block() mcp.Content    { return &mcp.AudioContent{MIMEType: a.MIMEType, Data: a.Data} }
+func (c Contents) block() mcp.Content { return &mcp.EmbeddedResource{Resource: c.bind()} }
+
+func (c Contents) bind() *mcp.ResourceContents {
+	return &mcp.ResourceContents{URI: c.URI, MIMEType: c.MIMEType, Text: c.Text, Blob: c.Blob}
+}
+
+func contentsOf(c *mcp.ResourceContents) Contents {
+	return Contents{URI: c.URI, MIMEType: c.MIMEType, Text: c.Text, Blob: c.Blob}
+}

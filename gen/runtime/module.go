@@ -25,6 +25,8 @@ type Constructor func(host *Host) (Module, error)
 type Module struct {
 	Table Table
 	// Routes adds HTTP routes, which the runtime guards as it does its own.
+	// A browser may reach them under a path prefix, so pages use relative URLs.
+	// A GET that flushes is a stream: its context ends when shutdown begins.
 	Routes func(mux *http.ServeMux)
 	// Origins are browser origins that may call the server without --allow-origin.
 	Origins []string
@@ -55,9 +57,13 @@ type Host struct {
 	// Flags holds the value of every flag that the spec declares, defaults
 	// included. Read them through the generated ReadFlags.
 	Flags map[string]string
+	// Strict is whether --strict has turned argument repair off.
+	Strict bool
 
 	mu       sync.Mutex
 	services []*service
+	// opened are the services made since the runtime last looked, in order of completion.
+	opened []*service
 }
 
 type service struct {
@@ -72,7 +78,12 @@ type service struct {
 // It is meant for constructors, and open is as lazy as they are.
 func Service[T any](host *Host, name string, open func() (T, Module)) T {
 	entry := host.service(name)
-	entry.once.Do(func() { entry.value, entry.module = open() })
+	entry.once.Do(func() {
+		entry.value, entry.module = open()
+		host.mu.Lock()
+		defer host.mu.Unlock()
+		host.opened = append(host.opened, entry)
+	})
 	value, _ := entry.value.(T)
 	return value
 }
@@ -88,4 +99,12 @@ func (h *Host) service(name string) *service {
 	entry := &service{name: name}
 	h.services = append(h.services, entry)
 	return entry
+}
+
+func (h *Host) takeOpened() []*service {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	opened := h.opened
+	h.opened = nil
+	return opened
 }

@@ -1,0 +1,120 @@
+package runtime
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tenon/tenon/gen/runtime/catalog"
+	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/gen/runtime/internal/cli"
+	"github.com/tenon/tenon/gen/runtime/internal/engine"
+)
+
+// open makes the toolsets' modules, each after the services that it first asked
+// for. With an error it returns those made so far, to be closed.
+func (s Server) open(toolsets []*catalog.Toolset, settings cli.Host) ([]engine.Module, error) {
+	host := &Host{DataDir: settings.DataDir, Logger: settings.Logger, Flags: settings.Flags, Strict: settings.Strict}
+	var modules []engine.Module
+	for _, toolset := range toolsets {
+		construct := s.Modules[toolset.Name]
+		if construct == nil {
+			return modules, fmt.Errorf("toolset %s has no constructor; run go generate", toolset.Name)
+		}
+		module, err := construct(host)
+		for _, service := range host.takeOpened() {
+			modules = append(modules, service.module.bind(service.name, nil))
+		}
+		if err != nil {
+			return modules, fmt.Errorf("toolset %s: %w", toolset.Name, err)
+		}
+		modules = append(modules, module.bind(toolset.Name, toolset))
+	}
+	return modules, nil
+}
+
+// bind puts a module in the engine's terms, which are the protocol's.
+func (m Module) bind(name string, toolset *catalog.Toolset) engine.Module {
+	bound := engine.Module{
+		Name: name, Toolset: toolset,
+		Tools: mapValues(m.Table.Tools, Tool.bind), Resources: mapValues(m.Table.Resources, Resource.bind), Prompts: mapValues(m.Table.Prompts, Prompt.bind),
+		Routes: m.Routes, Origins: m.Origins, Backup: m.Backup, Restore: m.Restore, Close: m.Close,
+	}
+	if m.Table.Fail != nil {
+		bound.Fail = func(ctx context.Context, tool string, arguments []byte, message string, err error) (json.RawMessage, error) {
+			return m.Table.Fail(ctx, Failure{Tool: tool, Arguments: arguments, Message: message, Err: err})
+		}
+	}
+	if m.Check != nil {
+		bound.Check = func(ctx context.Context) []engine.Finding {
+			return mapSlice(m.Check(ctx), func(finding Finding) engine.Finding { return engine.Finding(finding) })
+		}
+	}
+	return bound
+}
+
+func (t Tool) bind() engine.ToolFunc {
+	return func(arguments []byte, opts codec.Options) (engine.Job[engine.Result], error) {
+		call, err := t(arguments, opts)
+		return job(call, Result.bind), err
+	}
+}
+
+func (r Resource) bind() engine.Resource {
+	return engine.Resource{
+		Read: func(parameters []byte) (engine.Job[*mcp.ResourceContents], error) {
+			call, err := r.Read(parameters)
+			return job(call, Contents.bind), err
+		},
+		Watch: r.Watch, Complete: mapValues(r.Complete, Completer.bind),
+	}
+}
+
+func (p Prompt) bind() engine.Prompt {
+	return engine.Prompt{
+		Get: func(arguments []byte) (engine.Job[[]*mcp.PromptMessage], error) {
+			call, err := p.Get(arguments)
+			return job(call, func(messages []Message) []*mcp.PromptMessage { return mapSlice(messages, Message.bind) }), err
+		},
+		Complete: mapValues(p.Complete, Completer.bind),
+	}
+}
+
+func (c Completer) bind() engine.Completer { return engine.Completer(c) }
+
+func (r Result) bind() engine.Result {
+	return engine.Result{Structured: r.Structured, Content: mapSlice(r.Content, Content.block)}
+}
+
+func (m Message) bind() *mcp.PromptMessage {
+	return &mcp.PromptMessage{Role: mcp.Role(m.Role), Content: m.Content.block()}
+}
+
+func job[R, B any](call Call[R], bind func(R) B) engine.Job[B] {
+	run := call.Run
+	return engine.Job[B]{State: call.State, Warnings: call.Warnings, Run: func(ctx context.Context) (bound B, err error) {
+		result, err := run(ctx)
+		if err != nil {
+			return bound, err
+		}
+		return bind(result), nil
+	}}
+}
+
+func mapValues[A, B any](from map[string]A, convert func(A) B) map[string]B {
+	to := make(map[string]B, len(from))
+	for key, value := range from {
+		to[key] = convert(value)
+	}
+	return to
+}
+
+func mapSlice[A, B any](from []A, convert func(A) B) []B {
+	var to []B
+	for _, value := range from {
+		to = append(to, convert(value))
+	}
+	return to
+}

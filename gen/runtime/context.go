@@ -1,0 +1,62 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+
+	"github.com/tenon/tenon/gen/runtime/internal/engine"
+)
+
+// ResultBudget is how many bytes of JSON a result should stay under, unless the
+// caller asked for everything. Above it, clients cut a result or hide it from the model.
+const ResultBudget = 40_000
+
+// Progress tells the caller how far a call has come; total is 0 if unknown.
+// It is cheap and safe to call from any goroutine: reports that come too
+// often, or in which done has not risen, are dropped.
+func Progress(ctx context.Context, done, total float64, message string) {
+	if scope := engine.ScopeOf(ctx); scope != nil {
+		scope.Progress(done, total, message)
+	}
+}
+
+// Logger returns a logger that writes to standard error, and to the client if
+// it asked for logs. Outside a call it returns [slog.Default].
+func Logger(ctx context.Context) *slog.Logger {
+	if scope := engine.ScopeOf(ctx); scope != nil {
+		return scope.Logger()
+	}
+	return slog.Default()
+}
+
+// LocalPaths reports whether the caller may name files on this machine. That is
+// so on stdio and on the command line, and never over HTTP or outside a call.
+func LocalPaths(ctx context.Context) bool {
+	scope := engine.ScopeOf(ctx)
+	return scope != nil && scope.Engine.LocalPaths
+}
+
+// Warnings returns what the decoder noted of the call's arguments: dropped
+// nulls, and unknown keys that were kept.
+func Warnings(ctx context.Context) []string {
+	if scope := engine.ScopeOf(ctx); scope != nil {
+		return scope.Warnings
+	}
+	return nil
+}
+
+// ReadResource reads one of the server's resources from inside a handler, as
+// part of that handler's turn. If uri fits no template, or breaks its
+// parameters' schemas, the error says so and matches [ErrNotFound].
+func ReadResource(ctx context.Context, uri string) (Contents, error) {
+	scope := engine.ScopeOf(ctx)
+	if scope == nil {
+		return Contents{}, errors.New("runtime.ReadResource needs a handler's context")
+	}
+	contents, err := scope.Engine.Read(ctx, uri, engine.Request{})
+	if err != nil {
+		return Contents{}, err
+	}
+	return contentsOf(contents), nil
+}

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tenon/tenon/gen/runtime/internal/atomicfile"
+	"github.com/tenon/tenon/gen/runtime/internal/engine"
+	"github.com/tenon/tenon/gen/runtime/internal/wire"
+)
+
+func (a *app) callCommand() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use: "call TOOL [JSON | @FILE | -]", Short: "Call a tool and print the result's JSON", Args: takes(1, 2),
+		Long: "Call a tool and print the result's JSON. The arguments are a JSON object, a file that holds one, or - for standard input.\n" +
+			"The exit code is 1 if the tool failed, and 2 if the command line is wrong.",
+		ValidArgsFunction: a.completeTool,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.withEngine(a.toolsets, engine.Options{LocalPaths: true}, func(e *engine.Engine) error {
+				return a.call(cmd.Context(), e, args[0], strings.Join(args[1:], ""), out)
+			})
+		},
+	}
+	cmd.Flags().StringVar(&out, "out", "", "Save the result's picture, or else its JSON, in `FILE`.")
+	return cmd
+}
+
+func (a *app) call(ctx context.Context, e *engine.Engine, tool, source, out string) error {
+	if err := e.CheckTool(tool); err != nil {
+		return usagef("%s\nRun '%s tools' for the list.", err.Message, a.Catalog.Name)
+	}
+	arguments, err := a.readArguments(ctx, source)
+	if err != nil {
+		return usageError{err}
+	}
+	call := e.Prepare(tool, arguments)
+	if out == "" {
+		result, err := a.run(ctx, call)
+		if err != nil {
+			return err
+		}
+		return a.printResult(&result)
+	}
+	// The file is opened first, so that a wrong path is found before the call takes effect.
+	var result engine.Result
+	called := false
+	err = atomicfile.Write(out, 0o644, func(file io.Writer) error {
+		called = true
+		if result, err = a.run(ctx, call); err != nil {
+			return err
+		}
+		_, err := file.Write(takeFile(&result, out))
+		return err
+	})
+	switch {
+	case !called:
+		return usageError{err}
+	case err != nil:
+		return err
+	}
+	fmt.Fprintf(a.Stderr, "saved %s\n", out)
+	return a.printResult(&result)
+}
+
+// run runs a call. A failure is an error, and its shape, if it has one, is printed.
+func (a *app) run(ctx context.Context, call *engine.ToolCall) (engine.Result, error) {
+	var request engine.Request
+	line := progressLine{out: a.Stderr}
+	if isTerminal(a.Stderr) {
+		request.Progress = line.show
+	}
+	result, err := call.Run(ctx, request)
+	line.clear()
+	if err != nil || !result.IsError {
+		return result, err
+	}
+	if len(result.Structured) > 0 {
+		err = a.printJSON(result.Structured)
+	}
+	return result, errors.Join(errors.New(result.Message), err)
+}
+
+func (a *app) readArguments(ctx context.Context, source string) ([]byte, error) {
+	name, open := "the arguments", func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(source)), nil }
+	if path, isFile := strings.CutPrefix(source, "@"); isFile {
+		name, open = path, func() (io.ReadCloser, error) { return os.Open(path) }
+	} else if source == "-" {
+		name, open = "standard input", func() (io.ReadCloser, error) { return io.NopCloser(a.Stdin), nil }
+	}
+	data, err := readText(ctx, open)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("reading %s: %w", name, err)
+	case len(data) > wire.MaxMessage:
+		return nil, fmt.Errorf("%s: over the limit of %d MiB", name, wire.MaxMessage>>20)
+	case source == "":
+		return nil, nil
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok && !strings.Contains(syntax.Error(), "max depth") {
+		before := data[:max(syntax.Offset-1, 0)]
+		line, column := bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n')
+		return nil, fmt.Errorf(`%s: not valid JSON at line %d, column %d: %w; give an object such as '{"name": "value"}', @FILE or -`, name, line, column, syntax)
+	}
+	return bytes.TrimSpace(data), nil
+}
+
+// readText reads UTF-8, or what a byte order mark names, as Windows tools write.
+// It gives up when ctx ends, since a terminal or a pipe may never do so.
+func readText(ctx context.Context, open func() (io.ReadCloser, error)) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		in, err := open()
+		if err == nil {
+			defer in.Close()
+			data, err = io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(encoding.Nop.NewDecoder())), wire.MaxMessage+1))
+		}
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return data, err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}

@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tenon/tenon/gen/runtime/catalog"
+	"github.com/tenon/tenon/gen/runtime/codec"
+)
+
+// Module is a runtime.Module with its name, and with its table's results in
+// the protocol's types. The fields are documented there.
+type Module struct {
+	Name string
+	// Toolset is nil for a service.
+	Toolset   *catalog.Toolset
+	Tools     map[string]ToolFunc
+	Resources map[string]Resource
+	Prompts   map[string]Prompt
+	Fail      func(ctx context.Context, tool string, arguments []byte, message string, err error) (json.RawMessage, error)
+
+	Routes  func(mux *http.ServeMux)
+	Origins []string
+	Check   func(ctx context.Context) []Finding
+	Backup  func(ctx context.Context, w io.Writer) error
+	Restore func(ctx context.Context, r io.Reader, replace bool) error
+	Close   func() error
+}
+
+// Job is a decoded request.
+type Job[R any] struct {
+	State    string
+	Warnings []string
+	Run      func(ctx context.Context) (R, error)
+}
+
+// ToolFunc decodes a tool's arguments.
+type ToolFunc func(arguments []byte, opts codec.Options) (Job[Result], error)
+
+// Resource serves a resource or a template.
+type Resource struct {
+	Read     func(parameters []byte) (Job[*mcp.ResourceContents], error)
+	Watch    func(ctx context.Context, parameters []byte, changed func()) error
+	Complete map[string]Completer
+}
+
+// Prompt serves a prompt.
+type Prompt struct {
+	Get      func(arguments []byte) (Job[[]*mcp.PromptMessage], error)
+	Complete map[string]Completer
+}
+
+// Completer lists the values of one parameter.
+type Completer func(ctx context.Context, prefix string) ([]string, error)
+
+// Finding is one line of the doctor command's report.
+type Finding struct {
+	Subject string
+	OK      bool
+	Detail  string
+	Fix     string
+}
