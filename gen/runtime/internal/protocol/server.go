@@ -23,18 +23,22 @@ type Server struct {
 	Engine *engine.Engine
 	SDK    *mcp.Server
 	Info   *mcp.Implementation
+	// Initialized, if set before the first request, is told of each older client's session before the client is.
+	Initialized func(*mcp.ServerSession)
 
 	watches watches
 	// logsWanted is whether any older client has set a log level.
 	logsWanted atomic.Bool
-	listening  context.Context
-	endListens context.CancelFunc
+	// Requests end with running, and subscriptions/listen with listening too.
+	running, listening      context.Context
+	cancelCalls, endListens context.CancelFunc
 }
 
 // New returns a server that the caller must close.
 func New(e *engine.Engine) *Server {
 	s := &Server{Engine: e, Info: &mcp.Implementation{Name: e.Catalog.Name, Title: e.Catalog.Title, Version: e.Catalog.Version}}
-	s.listening, s.endListens = context.WithCancel(context.Background())
+	s.running, s.cancelCalls = context.WithCancel(context.Background())
+	s.listening, s.endListens = context.WithCancel(s.running)
 	s.watches.server = s
 	s.SDK = mcp.NewServer(s.Info, &mcp.ServerOptions{
 		Instructions: e.Instructions(),
@@ -87,6 +91,9 @@ func capabilities(toolsets []*catalog.Toolset) *mcp.ServerCapabilities {
 // EndListens answers every subscriptions/listen request, now and from now on.
 func (s *Server) EndListens() { s.endListens() }
 
+// CancelCalls cancels every request, now and from now on.
+func (s *Server) CancelCalls() { s.cancelCalls() }
+
 // Close ends every session and watch. It waits for the calls in flight.
 func (s *Server) Close() {
 	s.endListens()
@@ -101,6 +108,9 @@ func (s *Server) Close() {
 func (s *Server) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (result mcp.Result, err error) {
 		defer s.Engine.Recover(method, &err)
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(s.running, cancel)()
 		switch req := req.(type) {
 		case *mcp.ListToolsRequest:
 			return listTools(s.Engine.Tools(clientName(req))), nil
@@ -123,10 +133,11 @@ func (s *Server) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 		case *mcp.ServerRequest[*mcp.SetLoggingLevelParams]:
 			s.logsWanted.Store(true)
 		case *mcp.SubscriptionsListenRequest:
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithCancel(ctx)
-			defer cancel()
 			defer context.AfterFunc(s.listening, cancel)()
+		case *mcp.ServerRequest[*mcp.InitializeParams]:
+			if s.Initialized != nil && req.Session.InitializeParams() == nil {
+				s.Initialized(req.Session)
+			}
 		}
 		return next(ctx, method, req)
 	}

@@ -1,0 +1,153 @@
+package httpserver
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/tenon/tenon/gen/runtime/internal/engine"
+	"github.com/tenon/tenon/gen/runtime/internal/route"
+	"github.com/tenon/tenon/gen/runtime/internal/wire"
+)
+
+// serveRPC answers JSON-RPC in plain JSON, with no handshake and whatever the headers say.
+func (s *server) serveRPC(w http.ResponseWriter, r *http.Request) {
+	if !allow(w, r, http.MethodPost) {
+		return
+	}
+	body, ok := readBody(w, r)
+	if !ok {
+		return
+	}
+	answer := s.answer
+	if wire.IsBatch(body) {
+		answer = s.answerBatch
+	}
+	status, reply := answer(r.Context(), body)
+	if reply == nil {
+		w.WriteHeader(http.StatusAccepted)
+		return
+	}
+	writeJSON(w, status, reply)
+}
+
+// answerBatch runs a batch's messages one after another.
+func (s *server) answerBatch(ctx context.Context, body []byte) (status int, reply []byte) {
+	messages, err := wire.Split(body)
+	if err != nil {
+		return http.StatusBadRequest, wire.AppendError(nil, jsonrpc.ID{}, err)
+	}
+	separator := byte('[')
+	for _, message := range messages {
+		if _, one := s.answer(ctx, message); one != nil {
+			reply, separator = append(append(reply, separator), one...), ','
+		}
+	}
+	if reply != nil {
+		reply = append(reply, ']')
+	}
+	return http.StatusOK, reply
+}
+
+// answer returns the reply to one message, or nil if it calls for none.
+func (s *server) answer(ctx context.Context, data []byte) (status int, reply []byte) {
+	message, err := wire.Parse(data)
+	if err == nil && !message.ID.IsValid() && slices.Contains(methods, message.Method) {
+		err = wire.InvalidRequest(`%s needs an "id", such as 1`, message.Method)
+	}
+	if err != nil {
+		return http.StatusBadRequest, wire.AppendError(nil, message.ID, err)
+	}
+	if !message.ID.IsValid() || message.Method == "" {
+		return http.StatusAccepted, nil
+	}
+	switch message.Method {
+	case "tools/call":
+		reply, err = s.callTool(ctx, message)
+	case "resources/subscribe", "subscriptions/listen":
+		err = errNeedsSession
+	default:
+		if err = checkMethod(message); err == nil {
+			reply, err = s.askSDK(ctx, data)
+		}
+	}
+	if err != nil {
+		reply = wire.AppendError(nil, message.ID, err)
+	}
+	return http.StatusOK, reply
+}
+
+func (s *server) callTool(ctx context.Context, message wire.Message) ([]byte, *jsonrpc.Error) {
+	name := string(wire.Unquote(message.Name))
+	if err := s.protocol.Engine.CheckTool(name); err != nil {
+		return nil, err
+	}
+	result, err := s.protocol.Engine.Prepare(name, message.Arguments).Run(ctx, engine.Request{ID: message.ID})
+	if err != nil {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()}
+	}
+	reply := wire.AppendHead(make([]byte, 0, 256+3*len(result.Structured)), message.ID)
+	return append(result.AppendMembers(append(reply, `"result":{`...)), "}}"...), nil
+}
+
+func (s *server) askSDK(ctx context.Context, data []byte) ([]byte, *jsonrpc.Error) {
+	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, "/mcp", bytes.NewReader(data)) // the method and URL are valid
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", "*/*")
+	recorded := &recorder{header: http.Header{}}
+	s.sessions.plain.ServeHTTP(recorded, request)
+	if recorded.header.Get("Content-Type") != "application/json" || recorded.Len() == 0 {
+		return nil, wire.InvalidRequest("%s", bytes.TrimSpace(recorded.Bytes()))
+	}
+	return recorded.Bytes(), nil
+}
+
+type recorder struct {
+	header http.Header
+	bytes.Buffer
+}
+
+func (r *recorder) Header() http.Header { return r.header }
+func (r *recorder) WriteHeader(int)     {}
+
+// methods are the requests that a client may send, in any protocol version.
+var methods = []string{
+	"initialize", "server/discover", "ping", "logging/setLevel", "completion/complete", "subscriptions/listen",
+	"tools/list", "tools/call", "prompts/list", "prompts/get",
+	"resources/list", "resources/templates/list", "resources/read", "resources/subscribe", "resources/unsubscribe",
+}
+
+func checkMethod(message wire.Message) *jsonrpc.Error {
+	if message.Method == "" || !message.ID.IsValid() || slices.Contains(methods, message.Method) {
+		return nil
+	}
+	return &jsonrpc.Error{
+		Code:    jsonrpc.CodeMethodNotFound,
+		Message: fmt.Sprintf("method not found: %.100q%s", message.Method, route.Suggest(message.Method, methods)),
+	}
+}
+
+// readBody returns a POST's body. If it cannot, the request has been answered.
+func readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
+	var body []byte
+	var err error = &http.MaxBytesError{}
+	if r.ContentLength <= wire.MaxMessage {
+		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, wire.MaxMessage))
+	}
+	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
+		writeError(w, http.StatusRequestEntityTooLarge, jsonrpc.ID{}, wire.TooLong())
+	} else if err != nil {
+		writeError(w, http.StatusBadRequest, jsonrpc.ID{}, wire.InvalidRequest("reading the body: %v", err))
+	}
+	return bytes.TrimPrefix(body, []byte("\uFEFF")), err == nil
+}
+
+func writeError(w http.ResponseWriter, status int, id jsonrpc.ID, err *jsonrpc.Error) {
+	writeJSON(w, status, wire.AppendError(nil, id, err))
+}
