@@ -10,7 +10,8 @@ limits:
   - {name: activities, value: 200000, description: "Activities in one plan, steps included."}
   - {name: links, value: 2000000, description: Dependencies in one plan.}
   - {name: resources, value: 1000, description: Resources in one request.}
-  - {name: demands, value: 20000000, description: "Modes of the activities that use resources, times the resources in use."}
+  - {name: modes, value: 1000, description: "Modes of one activity, times the names in its `any_of`."}
   - {name: recursion, value: 2000, description: Levels of tasks within tasks.}
+  - {name: expansion, value: 50000, description: Tasks and actions that a domain supplies to one plan.}
   - {name: planning-steps, value: 2000000, description: Steps of the search for methods and for an order that the fluents allow.}
   - {name: result-bytes, value: 40000, description: "Bytes of a plan, unless `detail` is `full`, and of one page of a stored plan."}

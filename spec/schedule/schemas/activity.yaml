@@ -1,8 +1,9 @@
 type: object
 description: A piece of work. It has a duration, modes, methods, a task or something to achieve.
 x-near-miss: refuse
+required: [id]
 properties:
-  id: {type: string, maxLength: 500, description: "Unique in the plan. Required, except in the steps of a domain's task."}
+  id: {type: string, maxLength: 500, description: Unique in the plan.}
   name: {type: string}
   duration: {$ref: span.yaml}
   dependencies:

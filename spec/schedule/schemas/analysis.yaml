@@ -54,7 +54,6 @@ properties:
   suggestions: {type: array, items: {type: string}}
   warnings: {type: array, items: {type: string}}
   trace: {type: array, items: {type: string}, description: "With constraints.trace, what each part of the planner did."}
-  version: {type: integer, description: "Which stored plan of that name this is, from 1."}
   truncated: {$ref: truncation.yaml}
 x-advertise:
   type: object

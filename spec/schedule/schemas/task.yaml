@@ -14,4 +14,4 @@ properties:
   methods:
     type: array
     minItems: 1
-    items: {$ref: method.yaml}
+    items: {$ref: recipe.yaml}

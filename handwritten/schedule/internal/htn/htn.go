@@ -96,10 +96,18 @@ type Order struct {
 	Fluent string
 }
 
+// Turn is a step's place in the sequence.
+type Turn struct {
+	Step int
+	fluent.Use
+}
+
 // Plan is a tree of steps, each listed after its parent, and their orders.
 type Plan struct {
 	Steps  []Step
 	Orders []Order
+	// Sequence is what the primitive steps need and do, in an order that is valid.
+	Sequence []Turn
 	// Partial plans have choices left to make. If one cannot be scheduled, none of its completions can.
 	Partial bool
 }

@@ -24,6 +24,7 @@ func (s *search) plan() (plan *Plan, forced bool) {
 	uses := make([]fluent.Use, len(s.sequence))
 	for i, u := range s.sequence {
 		uses[i] = u.Use
+		w.plan.Sequence = append(w.plan.Sequence, Turn{w.places[u.node], u.Use})
 	}
 	orders, forced := fluent.Orders(s.initial, uses)
 	for _, o := range orders {
