@@ -23,6 +23,9 @@ func Write(path string, mode fs.FileMode, fill func(io.Writer) error) error {
 	if err == nil {
 		mode = info.Mode().Perm()
 	}
+	if mode&0o200 == 0 { // a rename would not notice
+		return describe(path, errors.New("it is read-only"))
+	}
 	temp, err := os.CreateTemp(filepath.Dir(target), "."+filepath.Base(target)+".*")
 	if err != nil {
 		return describe(path, err)

@@ -97,7 +97,8 @@ func (a *app) root() (*cobra.Command, error) {
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(a.serveCommand(), a.callCommand(), a.readCommand(), a.toolsCommand())
+	root.AddCommand(a.serveCommand(), a.callCommand(), a.readCommand(), a.toolsCommand(),
+		a.installCommand(), a.doctorCommand(), a.backupCommand(), a.restoreCommand())
 	return root, a.declare(root)
 }
 

@@ -1,0 +1,134 @@
+// Package backup moves all that a server's modules store through one file.
+//
+// The file is a ZIP archive: backup.json says whose it is, and modules/NAME
+// holds what that module wrote, uncompressed.
+package backup
+
+import (
+	"archive/zip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tenon/tenon/gen/runtime/internal/engine"
+)
+
+const (
+	format       = 1
+	manifestName = "backup.json"
+	modulePrefix = "modules/"
+)
+
+type manifest struct {
+	Format  int    `json:"format"`
+	Server  string `json:"server"`
+	Version string `json:"version"`
+}
+
+// Write writes a backup.
+func Write(ctx context.Context, e *engine.Engine, w io.Writer) error {
+	if !slices.ContainsFunc(e.Modules, func(module engine.Module) bool { return module.Backup != nil }) {
+		return errors.New("this server stores nothing")
+	}
+	archive := zip.NewWriter(w)
+	add := func(name string, fill func(context.Context, io.Writer) error) error {
+		entry, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, Modified: time.Now()})
+		if err != nil {
+			return err
+		}
+		return fill(ctx, entry)
+	}
+	if err := add(manifestName, func(_ context.Context, w io.Writer) error {
+		return json.NewEncoder(w).Encode(manifest{format, e.Catalog.Name, e.Catalog.Version})
+	}); err != nil {
+		return err
+	}
+	for _, module := range e.Modules {
+		if module.Backup == nil {
+			continue
+		}
+		if err := add(modulePrefix+module.Name, module.Backup); err != nil {
+			return fmt.Errorf("backing up %s: %w", module.Name, err)
+		}
+	}
+	return archive.Close()
+}
+
+// Restore reads a backup back. It checks the whole file before it changes anything.
+func Restore(ctx context.Context, e *engine.Engine, r io.ReaderAt, size int64, replace bool) error {
+	archive, err := zip.NewReader(r, size)
+	if err != nil {
+		return fmt.Errorf("it is not a backup, or it is cut short; make one with '%s backup FILE'", e.Catalog.Name)
+	}
+	if err := checkManifest(archive, e.Catalog.Name); err != nil {
+		return err
+	}
+	var steps []func() error
+	for _, file := range archive.File {
+		name, isModule := strings.CutPrefix(file.Name, modulePrefix)
+		if !isModule || name == "" {
+			continue
+		}
+		index := slices.IndexFunc(e.Modules, func(module engine.Module) bool { return module.Name == name && module.Restore != nil })
+		if index < 0 {
+			return fmt.Errorf("it holds data of %q, which this version does not have", name)
+		}
+		if err := read(file, func(r io.Reader) error { _, err := io.Copy(io.Discard, r); return err }); err != nil {
+			return fmt.Errorf("it is damaged (%s: %w); use another copy", file.Name, err)
+		}
+		steps = append(steps, func() error {
+			return read(file, func(r io.Reader) error { return e.Modules[index].Restore(ctx, r, replace) })
+		})
+	}
+	if steps == nil {
+		return errors.New("it is damaged: it holds no data")
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// IsBackup reports whether the file at path is some server's backup.
+func IsBackup(path string) bool {
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		return false
+	}
+	defer archive.Close()
+	return slices.ContainsFunc(archive.File, func(file *zip.File) bool { return file.Name == manifestName })
+}
+
+func checkManifest(archive *zip.Reader, server string) error {
+	var found manifest
+	file, err := archive.Open(manifestName)
+	if err == nil {
+		defer file.Close()
+		err = json.NewDecoder(io.LimitReader(file, 1<<20)).Decode(&found)
+	}
+	switch {
+	case err != nil:
+		return fmt.Errorf("it is not a backup, or it is damaged: %w", err)
+	case found.Server != server:
+		return fmt.Errorf("it is a backup of %q, not of %s", found.Server, server)
+	case found.Format != format:
+		return fmt.Errorf("it was made by %s %s in format %d, and this version reads format %d; upgrade first", server, found.Version, found.Format, format)
+	}
+	return nil
+}
+
+func read(file *zip.File, use func(io.Reader) error) error {
+	entry, err := file.Open()
+	if err != nil {
+		return err
+	}
+	defer entry.Close()
+	return use(entry)
+}
