@@ -25,18 +25,7 @@ const (
 	// A frame that has begun is waited for while its bytes keep coming, for at most longestFrame.
 	byteGap      = 500 * time.Millisecond
 	longestFrame = 30 * time.Second
-
-	// A reply that is later than this is taken to be lost.
-	latestReply = 5 * time.Second
-	// maxOwed bounds the work of outvoting late replies.
-	maxOwed = 2 * tries
 )
-
-// debt counts the replies to one query that may still be on their way.
-type debt struct {
-	replies int
-	since   time.Time
-}
 
 // Reply is a pointer to R that can be decoded.
 type Reply[R any] interface {
@@ -114,15 +103,13 @@ func newExchange[R any, P Reply[R]](c *Client, q sysex.Query) *exchange[R, P] {
 	for len(c.frames) > 0 {
 		select {
 		case frame := <-c.frames:
-			c.settle(frame)
+			c.ledger.received(frame)
 		default:
 		}
 	}
 	e := &exchange[R, P]{client: c, query: q}
-	if owed := c.owed[q]; time.Since(owed.since) > latestReply {
-		delete(c.owed, q)
-	} else if q.Op != sysex.AskScreen { // a picture is too slow to fetch twice
-		e.stale = owed.replies
+	if q.Op != sysex.AskScreen { // a picture is too slow to fetch twice
+		e.stale = c.ledger.owed(q)
 	}
 	return e
 }
@@ -130,7 +117,8 @@ func newExchange[R any, P Reply[R]](c *Client, q sysex.Query) *exchange[R, P] {
 // insist repeats the query until it has an answer, or has waited in vain that many times.
 func (e *exchange[R, P]) insist(ctx context.Context, tries int, wait time.Duration) error {
 	for missed := 0; !e.done; {
-		if missed == tries {
+		// Outvoting takes more messages, and so allows more losses.
+		if missed == tries+len(e.bodies) {
 			return ErrNoReply
 		}
 		if err := ctx.Err(); err != nil {
@@ -147,6 +135,7 @@ func (e *exchange[R, P]) insist(ctx context.Context, tries int, wait time.Durati
 			missed++
 		}
 	}
+	e.client.ledger.answered++
 	return nil
 }
 
@@ -156,7 +145,7 @@ func (e *exchange[R, P]) send() error {
 	if err != nil {
 		return err
 	}
-	c.owed[e.query] = debt{replies: min(c.owed[e.query].replies+1, maxOwed), since: c.owed[e.query].since}
+	c.ledger.sent(e.query)
 	return c.put(frame)
 }
 
@@ -166,14 +155,14 @@ func (e *exchange[R, P]) await(ctx context.Context, wait time.Duration) (heard b
 	quiet := time.NewTimer(wait)
 	defer quiet.Stop()
 	defer func() {
-		if owed, ok := c.owed[e.query]; ok && !heard {
-			c.owed[e.query] = debt{replies: owed.replies, since: time.Now()}
+		if !heard {
+			c.ledger.missed(e.query)
 		}
 	}()
 	for {
 		select {
 		case frame := <-c.frames:
-			q, body, ok := c.settle(frame)
+			q, body, ok := c.ledger.received(frame)
 			if ok && e.overheard != nil {
 				e.overheard(q, body)
 			}
@@ -214,18 +203,4 @@ func (e *exchange[R, P]) hear(q sysex.Query, body []byte) bool {
 		e.answer, e.done = answer, same > e.stale || len(e.bodies) > 2*e.stale
 	}
 	return true
-}
-
-// settle takes a reply off what is owed, and says what it answers.
-func (c *Client) settle(frame sysex.Frame) (q sysex.Query, body []byte, ok bool) {
-	if q, body, ok = sysex.Answered(frame); !ok {
-		return q, nil, false
-	}
-	if owed := c.owed[q]; owed.replies > 1 {
-		owed.replies--
-		c.owed[q] = owed
-	} else {
-		delete(c.owed, q)
-	}
-	return q, body, true
 }

@@ -46,7 +46,7 @@ type Client struct {
 	goneOnce sync.Once
 	workers  sync.WaitGroup
 
-	owed     map[sysex.Query]debt
+	ledger   ledger
 	silences map[sysex.Op]int
 	commands int
 }
@@ -61,7 +61,7 @@ func New(port io.ReadWriteCloser, id byte) *Client {
 		outgoing: make(chan []byte),
 		written:  make(chan error, 1),
 		gone:     make(chan struct{}),
-		owed:     map[sysex.Query]debt{},
+		ledger:   ledger{debts: map[sysex.Query]*debt{}},
 		silences: map[sysex.Op]int{},
 	}
 	c.workers.Go(c.read)

@@ -37,7 +37,7 @@ func (e *Editor) Add(ctx context.Context, choice Choice, place *int, specificati
 	if place == nil {
 		place = &count
 	} else if *place > count {
-		return Placed{}, fmt.Errorf("slot_index %d would leave a gap: the preset has %s, so give 0 to %d, or leave it out", *place, plural(count, "slot"), count)
+		return Placed{}, fmt.Errorf("slot_index %d would leave a gap: the preset has %s, so give 0 to %d, or leave it out", *place, Plural(count, "slot"), count)
 	}
 	s, err := e.append(ctx, entry, specifications)
 	if err != nil {
@@ -198,7 +198,7 @@ func (e *Editor) Move(ctx context.Context, from, to int) (Placed, error) {
 	}
 	count, id := len(edit.Layout), edit.Layout[from]
 	if to >= count {
-		return Placed{}, fmt.Errorf("there is no slot %d to move to: the preset has %s, so to_slot_index is 0 to %d", to, plural(count, "slot"), count-1)
+		return Placed{}, fmt.Errorf("there is no slot %d to move to: the preset has %s, so to_slot_index is 0 to %d", to, Plural(count, "slot"), count-1)
 	}
 	if edit.Slot, err = e.move(ctx, from, to); err == nil || edit.Slot != from {
 		edit.Summary = fmt.Sprintf("move %s from slot %d to %d", id, from, edit.Slot)

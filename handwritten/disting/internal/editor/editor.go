@@ -182,7 +182,8 @@ func (e *Editor) insist(ctx context.Context, command sysex.Command, safe func(co
 	return false, nil
 }
 
-func plural(n int, noun string) string {
+// Plural words a count of a regular noun.
+func Plural(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}

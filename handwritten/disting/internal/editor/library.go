@@ -173,7 +173,7 @@ func specify(a sysex.Algorithm, given []int) ([]int, error) {
 		case len(values) == 0:
 			return nil, fmt.Errorf("%s takes no specifications", a.Name)
 		case i >= len(values):
-			return nil, fmt.Errorf("%s takes only %s: %s", a.Name, plural(len(values), "specification"), list(ranges))
+			return nil, fmt.Errorf("%s takes only %s: %s", a.Name, Plural(len(values), "specification"), list(ranges))
 		case value < a.Specifications[i].Min || value > a.Specifications[i].Max:
 			return nil, fmt.Errorf("/specifications/%d: %d is out of range for %s's %s", i, value, a.Name, ranges[i])
 		default:

@@ -171,7 +171,7 @@ func (e *Editor) value(ctx context.Context, s *slot, p *Parameter) (Reading, err
 }
 
 func (e *Editor) get(ctx context.Context, index int, sel Selector) (*slot, Reading, error) {
-	if err := sel.check(); err != nil {
+	if err := sel.Check(); err != nil {
 		return nil, Reading{}, err
 	}
 	s, _, err := e.openNoting(ctx, index)

@@ -17,7 +17,8 @@ type Selector struct {
 	Name   string
 }
 
-func (sel Selector) check() error {
+// Check fails unless exactly one of the two is given.
+func (sel Selector) Check() error {
 	switch named := strings.TrimSpace(sel.Name) != ""; {
 	case sel.Number == nil && !named:
 		return refuse("One of parameter_number or parameter_name is required")
@@ -29,7 +30,7 @@ func (sel Selector) check() error {
 
 // choose returns the parameter that sel means now, with its labels.
 func (e *Editor) choose(ctx context.Context, s *slot, sel Selector) (p *Parameter, err error) {
-	switch err = sel.check(); {
+	switch err = sel.Check(); {
 	case err != nil:
 	case sel.Number == nil:
 		p, err = e.byName(ctx, s, sel.Name)

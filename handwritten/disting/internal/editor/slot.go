@@ -72,7 +72,7 @@ func checkIndex(index, count int) error {
 	case count == 0:
 		return fmt.Errorf("there is no slot %d: the preset is empty; add_algorithm fills a slot", index)
 	case index >= count:
-		return fmt.Errorf("there is no slot %d: the preset has %s, so slot_index is 0 to %d", index, plural(count, "slot"), count-1)
+		return fmt.Errorf("there is no slot %d: the preset has %s, so slot_index is 0 to %d", index, Plural(count, "slot"), count-1)
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ func (e *Editor) Undo(ctx context.Context, steps int, forget bool) ([]string, er
 		return nil, errors.New("there is nothing to undo")
 	}
 	if steps > len(*history) {
-		return nil, fmt.Errorf("the history has only %s, so give steps of 1 to %d", plural(len(*history), "edit"), len(*history))
+		return nil, fmt.Errorf("the history has only %s, so give steps of 1 to %d", Plural(len(*history), "edit"), len(*history))
 	}
 	var undone []string
 	for range steps {
@@ -43,7 +43,7 @@ func undoError(edit *Edit, undone []string, started bool, err error) error {
 		err = fmt.Errorf("cannot undo the edit (%s): %w", edit.Summary, err)
 	}
 	if len(undone) > 0 {
-		return fmt.Errorf("undid %s (%s), then stopped: %w", plural(len(undone), "edit"), strings.Join(undone, "; "), err)
+		return fmt.Errorf("undid %s (%s), then stopped: %w", Plural(len(undone), "edit"), strings.Join(undone, "; "), err)
 	}
 	return err
 }
