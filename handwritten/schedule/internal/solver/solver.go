@@ -4,13 +4,13 @@ package solver
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"time"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/check"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
-	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
 )
 
 // Work measures search effort by counting steps, so that it is the same on every
@@ -103,15 +103,23 @@ func Solve(ctx context.Context, p *model.Problem, options *Options) (Result, err
 	if options == nil {
 		options = &Options{}
 	}
-	times, fault := stn.Analyze(p, nil)
-	if fault != nil {
-		return Result{Status: Infeasible, Fault: fault}, nil
+	r, done := newRun(ctx, options)
+	defer done()
+	result := r.solve(p)
+	if result.Status == Infeasible && result.Fault == nil {
+		r.enter("explain")
+		result.Fault = r.explain(p)
 	}
-	result := level(p, times, options)
 	if result.Status == Feasible || result.Status == Optimal {
+		r.enter("check")
 		if err := check.Plan(p, result.Plan); err != nil {
 			return Result{}, fmt.Errorf("the solver made a wrong plan: %w", err)
 		}
 	}
-	return result, ctx.Err()
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return Result{}, ctx.Err()
+	}
+	result.Work = Work(r.spent)
+	r.log("solver finished", "status", result.Status, "makespan", result.Makespan, "lower_bound", result.LowerBound)
+	return result, nil
 }

@@ -1,0 +1,56 @@
+package solver
+
+import (
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/exact"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+)
+
+// blockShare is the most of a run that goes to blocks on their own.
+const blockShare = 0.5
+
+// solveBlocks looks for a plan for each block of activities that loops tie
+// together. One with none proves that the whole has none; and if each has one,
+// they can always be put one after another.
+func (l *levelling) solveBlocks() []*instance.Solution {
+	parts := l.in.Isolate(l.in.Blocks())
+	plans := make([]*instance.Solution, len(parts))
+	type queue struct {
+		next    int
+		search  *exact.Search
+		refuted bool
+	}
+	queues := make([]queue, l.lanes)
+	for lane := range queues {
+		queues[lane].next = lane
+	}
+	l.rounds(blockShare, func(lane int, meter *effort.Meter) (idle bool) {
+		q := &queues[lane]
+		for ; q.next < len(parts) && !meter.Out(); q.next, q.search = q.next+l.lanes, nil {
+			part := parts[q.next]
+			if q.refuted = part == nil; q.refuted {
+				return true
+			}
+			if !exact.Suits(part) {
+				continue
+			}
+			if q.search == nil {
+				pinned := part.Pin()
+				q.search = exact.New(pinned, pinned.Horizon, exact.LeastCost, meter)
+			}
+			if plan := q.search.Run(meter); plan != nil {
+				plans[q.next] = tighten(part, plan, meter)
+			} else if q.refuted = q.search.Exhausted(); !q.search.Stuck() {
+				return q.refuted
+			}
+		}
+		return q.next >= len(parts)
+	}, func() (done bool) {
+		done = true
+		for _, q := range queues {
+			l.exhausted, done = l.exhausted || q.refuted, done && q.next >= len(parts)
+		}
+		return done || l.exhausted
+	})
+	return plans
+}

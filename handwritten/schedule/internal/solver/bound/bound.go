@@ -1,0 +1,189 @@
+// Package bound proves, without search, a cost that no plan beats.
+package bound
+
+import (
+	"cmp"
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+)
+
+const (
+	// maxRoundedUses is the most users of a resource for which demands are also
+	// tried rounded, and roundings the number of ways.
+	maxRoundedUses = 2000
+	roundings      = 5
+	maxPools       = 32
+)
+
+// Lower returns lower bounds on lateness and makespan, or false if the work on
+// some resource cannot meet its deadlines.
+func Lower(in *instance.Instance, meter *effort.Meter) (bound instance.Cost, possible bool) {
+	end := func(i int) instance.Time { return in.Head[i] + in.Activities[i].Shortest }
+	bound.Lateness = in.Lateness(end)
+	dated := false
+	for i := range in.Activities {
+		bound.Makespan = max(bound.Makespan, end(i)+in.Tail[i])
+		dated = dated || in.LatestEnd[i] < in.Horizon
+	}
+	for m := range machines(in) {
+		meter.Add(len(m.jobs) * (60 + 20*bits.Len(uint(len(m.jobs)))))
+		slices.SortFunc(m.jobs, func(a, b job) int { return cmp.Compare(in.Head[a.activity], in.Head[b.activity]) })
+		bound.Makespan = max(bound.Makespan, m.finish(in, func(i int32) instance.Time { return in.Tail[i] }))
+		if dated && m.finish(in, func(i int32) instance.Time { return in.Horizon - min(in.LatestEnd[i], in.Horizon) }) > in.Horizon {
+			return bound, false
+		}
+	}
+	return bound, true
+}
+
+// machine relaxes a resource to one machine that does speed units of work in a
+// unit of time, and may interrupt its jobs.
+type machine struct {
+	speed int64
+	jobs  []job
+}
+
+type job struct {
+	activity int32
+	work     int64
+	tail     instance.Time
+}
+
+// machines yields one for each resource, each rounding of its demands, and each
+// pool of resources between which an activity chooses.
+func machines(in *instance.Instance) func(yield func(machine) bool) {
+	users := make([][]int32, len(in.Capacities))
+	var pools [][]int
+	known := map[string]bool{}
+	for i := range in.Activities {
+		var pool []int
+		for _, mode := range in.Activities[i].Modes {
+			for _, u := range mode.Uses {
+				if list := users[u.Resource]; len(list) == 0 || list[len(list)-1] != int32(i) {
+					users[u.Resource] = append(list, int32(i))
+					if slices.ContainsFunc(in.Activities[i].Modes, func(m instance.Mode) bool { return instance.Amount(m.Uses, u.Resource) == 0 }) {
+						pool = append(pool, u.Resource)
+					}
+				}
+			}
+		}
+		if slices.Sort(pool); len(pool) > 1 && len(pools) < maxPools && !known[fmt.Sprint(pool)] {
+			known[fmt.Sprint(pool)], pools = true, append(pools, pool)
+		}
+	}
+	return func(yield func(machine) bool) {
+		for r, capacity := range in.Capacities {
+			for k := int64(0); k <= roundings && k < capacity && (k == 0 || len(users[r]) <= maxRoundedUses); k++ {
+				demand := func(m *instance.Mode) int64 { return rounded(instance.Amount(m.Uses, r), capacity, k) }
+				if !yield(newMachine(in, users[r], rounded(capacity, capacity, k), demand)) {
+					return
+				}
+			}
+		}
+		for _, pool := range pools {
+			if !yield(pooled(in, pool)) {
+				return
+			}
+		}
+	}
+}
+
+// rounded is the k-th dual feasible function of Fekete and Schepers: demands that
+// fit together still do after it, but those that waste capacity count for more.
+func rounded(amount, capacity, k int64) int64 {
+	switch parts := amount * (k + 1); {
+	case k == 0:
+		return amount
+	case parts%capacity == 0:
+		return parts / capacity * k
+	default:
+		return parts / capacity * (k + 1)
+	}
+}
+
+func pooled(in *instance.Instance, pool []int) machine {
+	var capacity int64
+	member := make([]bool, len(in.Capacities))
+	for _, r := range pool {
+		capacity, member[r] = capacity+in.Capacities[r], true
+	}
+	return newMachine(in, in.Order, capacity, func(m *instance.Mode) (sum int64) {
+		for _, u := range m.Uses {
+			if member[u.Resource] {
+				sum += u.Amount
+			}
+		}
+		return sum
+	})
+}
+
+func newMachine(in *instance.Instance, activities []int32, capacity int64, demand func(*instance.Mode) int64) machine {
+	// Where work would overflow, demands round down and the capacity up.
+	shift := max(0, bits.Len64(uint64(capacity))+bits.Len64(uint64(in.Horizon))-61)
+	m := machine{speed: (capacity-1)>>shift + 1, jobs: make([]job, 0, len(activities))}
+	for _, i := range activities {
+		work := instance.Never
+		for k := range in.Activities[i].Modes {
+			mode := &in.Activities[i].Modes[k]
+			work = min(work, demand(mode)>>shift*mode.Duration)
+		}
+		if work > 0 {
+			m.jobs = append(m.jobs, job{activity: i, work: work})
+		}
+	}
+	return m
+}
+
+// finish returns the least time by which every job, sorted by head, and then its
+// tail can end. Jackson's rule gives it: always work on the longest tail.
+func (m machine) finish(in *instance.Instance, tail func(int32) instance.Time) (finish instance.Time) {
+	var ready jobHeap
+	var now int64 // in units of work
+	workUntil := func(limit int64) {
+		for len(ready) > 0 && now < limit {
+			top := &ready[0]
+			step := min(top.work, limit-now)
+			if now, top.work = now+step, top.work-step; top.work == 0 {
+				finish = max(finish, (now+m.speed-1)/m.speed+top.tail)
+				ready.pop()
+			}
+		}
+		now = limit
+	}
+	for _, j := range m.jobs {
+		workUntil(in.Head[j.activity] * m.speed)
+		j.tail = tail(j.activity)
+		ready.push(j)
+	}
+	workUntil(2 * instance.Never)
+	return finish
+}
+
+// jobHeap has the longest tail on top.
+type jobHeap []job
+
+func (h *jobHeap) push(j job) {
+	*h = append(*h, j)
+	for q, k := *h, len(*h)-1; k > 0 && q[(k-1)/2].tail < q[k].tail; k = (k - 1) / 2 {
+		q[k], q[(k-1)/2] = q[(k-1)/2], q[k]
+	}
+}
+
+func (h *jobHeap) pop() {
+	q := *h
+	q[0], q = q[len(q)-1], q[:len(q)-1]
+	for k, child := 0, 1; child < len(q); k, child = child, 2*child+1 {
+		if child+1 < len(q) && q[child+1].tail > q[child].tail {
+			child++
+		}
+		if q[child].tail <= q[k].tail {
+			break
+		}
+		q[k], q[child] = q[child], q[k]
+	}
+	*h = q
+}

@@ -1,0 +1,190 @@
+package evolve
+
+import (
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+)
+
+const (
+	// retries is how many times over a block's activities may be placed before
+	// its template is used, and lastRetries the same where it has none.
+	retries     = 4
+	lastRetries = 30
+	// farSlide is the number of failed shifts after which, in a large plan, a
+	// template skips to where the last such one came to rest.
+	farSlide      = 16
+	farSlideAbove = 500
+)
+
+// blockState serves the activities that maximum lags tie into blocks. A block is
+// placed as a whole (Franck, Neumann and Schwindt 2001).
+type blockState struct {
+	// raised is how early each member of the current block may start, and slot
+	// its position in the block's list.
+	raised []Time
+	slot   []int32
+	slidTo Time
+}
+
+// template is a plan for one block alone, which fits anywhere that is empty enough.
+type template struct {
+	members []int32
+	modes   []int32
+	offsets [2][]Time // by direction
+	length  Time
+}
+
+func (s *Space) addTemplates(plans []*instance.Solution) {
+	s.templates = map[int32]*template{}
+	for b, members := range s.in.Blocks() {
+		if b >= len(plans) || plans[b] == nil || slices.ContainsFunc(members, func(i int32) bool { return s.isPinned[i] }) {
+			continue
+		}
+		plan, first := plans[b], slices.Min(plans[b].Starts)
+		t := &template{members: members, modes: plan.Modes, length: plan.Makespan - first}
+		for k, i := range members {
+			end := plan.Starts[k] + s.in.Activities[i].Modes[plan.Modes[k]].Duration
+			t.offsets[forward] = append(t.offsets[forward], plan.Starts[k]-first)
+			t.offsets[backward] = append(t.offsets[backward], plan.Makespan-end)
+		}
+		s.templates[s.in.Block[members[0]]] = t
+	}
+}
+
+// sortByBlocks sorts by key within each block, and the blocks by their first key
+// as far as the arcs between them allow.
+func (d *decoder) sortByBlocks(dir direction) {
+	work := d.sort(d.order)
+	blockKeys := d.raised
+	for _, i := range slices.Backward(d.order) {
+		blockKeys[d.in.Block[i]] = d.keys[i]
+	}
+	for k := range d.in.Order {
+		if dir == backward {
+			k = len(d.order) - 1 - k
+		}
+		i := d.in.Order[k]
+		for _, a := range d.sides[dir].before[i] {
+			blockKeys[d.in.Block[i]] = max(blockKeys[d.in.Block[i]], blockKeys[d.in.Block[a.From]])
+		}
+	}
+	for i, block := range d.in.Block {
+		if d.keys[i] = Time(block); dir == backward {
+			d.keys[i] = -d.keys[i]
+		}
+	}
+	work += d.sort(d.order)
+	for i, block := range d.in.Block {
+		d.keys[i] = blockKeys[block]
+	}
+	d.meter.Add(work + d.sort(d.order) + 10*len(d.order) + 2*len(d.in.Arcs))
+}
+
+func (d *decoder) passByBlocks() {
+	d.slidTo = 0
+	for list := d.order; len(list) > 0 && !d.failed; {
+		label := d.in.Block[list[0]]
+		members, t := list[:d.blockSize[label]], d.templates[label]
+		switch list = list[len(members):]; {
+		case len(members) == 1:
+			d.place(members[0])
+		case t == nil:
+			d.failed = !d.placeBlock(members, lastRetries)
+		case !d.placeBlock(members, retries):
+			d.slide(t)
+		}
+	}
+}
+
+// placeBlock places members in turn. When one lands too late for a maximum lag
+// from an earlier one, that one and all after it are taken out, to start later.
+// If that goes on too long, it leaves none placed.
+func (d *decoder) placeBlock(members []int32, retries int) (placed bool) {
+	sd := &d.sides[d.dir]
+	for k, i := range members {
+		d.slot[i] = int32(k)
+		d.raised[i] = d.follow(window{start: d.floor[d.dir][i]}, sd.before[i]).startFor(d.load(i).Duration)
+	}
+	k := 0
+	for tries := retries*len(members) + 8; k < len(members); tries-- {
+		if tries == 0 {
+			d.takeOut(members[:k])
+			return false
+		}
+		i := members[k]
+		load, start := d.load(i), d.raised[i]
+		for _, a := range sd.into[i] {
+			if int(d.slot[a.From]) < k {
+				start = max(start, d.start[a.From]+a.Gap(d.load(a.From).Duration, load.Duration))
+			}
+		}
+		if d.isPinned[i] {
+			d.missed = instance.AddProduct(d.missed, 1, start-d.start[i])
+		} else {
+			d.put(i, d.profile.Fit(load, start))
+		}
+		resume := d.raiseEarlier(i, k)
+		d.takeOut(members[resume : k+1])
+		k = resume
+		d.meter.Add(30 + 4*(len(sd.into[i])+len(sd.outOf[i])))
+	}
+	return true
+}
+
+// raiseEarlier raises the members that i, in position k, leaves too early, and
+// returns the position of the first, or k+1.
+func (d *decoder) raiseEarlier(i int32, k int) (resume int) {
+	resume = k + 1
+	for _, a := range d.sides[d.dir].outOf[i] {
+		need := d.start[i] + a.Gap(d.load(i).Duration, d.load(a.To).Duration)
+		switch {
+		case int(d.slot[a.To]) > k || need <= d.start[a.To]:
+		case d.isPinned[a.To]:
+			d.missed = instance.AddProduct(d.missed, 1, need-d.start[a.To])
+		case need > 3*d.in.Horizon:
+			d.missed = instance.AddProduct(d.missed, 1, need)
+		default:
+			d.raised[a.To], resume = max(d.raised[a.To], need), min(resume, int(d.slot[a.To]))
+		}
+	}
+	return resume
+}
+
+func (d *decoder) takeOut(activities []int32) {
+	for _, i := range activities {
+		if !d.isPinned[i] {
+			d.profile.Give(d.load(i), d.start[i])
+		}
+	}
+}
+
+// slide moves a template later until all of it fits.
+func (d *decoder) slide(t *template) {
+	offsets := t.offsets[d.dir]
+	var at Time
+	for k, i := range t.members {
+		d.setMode(i, t.modes[k])
+		earliest := d.follow(window{start: d.floor[d.dir][i]}, d.sides[d.dir].before[i])
+		at = max(at, earliest.startFor(d.load(i).Duration)-offsets[k])
+	}
+	shifts := 0
+	for k := 0; k < len(t.members); {
+		i := t.members[k]
+		d.meter.Add(20)
+		start := d.profile.Fit(d.load(i), at+offsets[k])
+		if start == at+offsets[k] {
+			d.put(i, start)
+			k++
+			continue
+		}
+		d.takeOut(t.members[:k])
+		at, k = start-offsets[k], 0
+		if shifts++; shifts == farSlide && len(d.order) > farSlideAbove {
+			at = max(at, d.slidTo-4*t.length)
+		}
+	}
+	if shifts >= farSlide {
+		d.slidTo = at
+	}
+}

@@ -1,0 +1,131 @@
+package exact
+
+import (
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+)
+
+var (
+	kLNS   = int64(effort.K("LNSW", 20000))
+	kEqual = effort.K("EQUAL", 30)
+)
+
+// The ways to choose the activities that are set free.
+const (
+	freeWindow = iota
+	freeScattered
+	freeTwoWindows
+	freeKinds
+)
+
+// neighbourhood is the state of [Search.Improve].
+type neighbourhood struct {
+	// share is how many activities in a thousand each kind sets free. It grows
+	// when a neighbourhood is searched to its end, and shrinks when not.
+	share [freeKinds]int
+	// base is the root with no neighbourhood imposed.
+	base []int64
+}
+
+// Improve is one step of large neighbourhood search: it sets some activities of a
+// plan free, keeps the modes and the order on each resource of the others, and
+// searches briefly. It returns a plan at least as good, or nil.
+//
+// A search that is used for Improve must be used for nothing else.
+func (s *Search) Improve(plan *instance.Solution, rand *effort.Rand, meter *effort.Meter) *instance.Solution {
+	if s.meter = meter; s.base == nil {
+		s.refuted = s.refuted || !s.propagate()
+		if s.refuted || s.overrun || s.unranked {
+			s.overrun = true
+			return nil
+		}
+		s.base = slices.Clone(s.low)
+		for kind := range s.share {
+			s.share[kind] = 250
+		}
+	}
+	arcs, kind := len(s.arcs), rand.Below(freeKinds)
+	free := s.impose(plan, kind, rand)
+	s.applyArcs(arcs)
+	s.follow(plan)
+	// Sometimes an equal plan will do, if it is another: that crosses plateaus.
+	sideways := rand.Percent(kEqual)
+	if sideways {
+		s.demand(plan, 0)
+		s.scatter(free, plan, rand)
+	} else {
+		s.demand(plan, 1)
+	}
+	brief := effort.Meter{Limit: kLNS * int64(len(s.activities)+20), Stop: meter.Stop}
+	found := s.Run(&brief)
+	s.meter = meter
+	meter.Spent += brief.Spent
+	switch {
+	case s.refuted:
+		s.share[kind] = min(s.share[kind]+s.share[kind]/16+1, 1000)
+	case found == nil:
+		s.share[kind] -= s.share[kind] / 16
+	}
+	s.release(arcs)
+	return found
+}
+
+// impose ties down the activities that are not chosen, and returns the others.
+func (s *Search) impose(plan *instance.Solution, kind int, rand *effort.Rand) (free []int32) {
+	order := s.in.ByStart(plan)
+	n := len(order)
+	count := min(max(n*s.share[kind]/1000, 2), n)
+	first, second := rand.Below(n+count/2)-count*3/4, rand.Below(n)-count/4
+	first = min(max(first, 0), n-count)
+	var tied []int32
+	for k, i := range order {
+		var chosen bool
+		switch kind {
+		case freeWindow:
+			chosen = k >= first && k < first+count
+		case freeScattered:
+			chosen = rand.Below(n) < count
+		case freeTwoWindows:
+			chosen = k >= first && k < first+count/2 || k >= second && k < second+count/2
+		}
+		if chosen {
+			free = append(free, i)
+			continue
+		}
+		if tied = append(tied, i); s.activities[i].modes != nil {
+			s.require(atLeast(s.activities[i].modes[plan.Modes[i]], 1))
+		}
+	}
+	for _, a := range s.in.Chains(plan, tied) {
+		s.addArc(s.activities[a.From].start, s.activities[a.To].start, a.Lag, always)
+	}
+	s.meter.Add(n * (200 + 100*len(s.in.Capacities)))
+	return free
+}
+
+// scatter guides the free activities away from where they are.
+func (s *Search) scatter(free []int32, plan *instance.Solution, rand *effort.Rand) {
+	other := &instance.Solution{Starts: slices.Clone(plan.Starts), Modes: slices.Clone(plan.Modes), Cost: plan.Cost}
+	for _, i := range free {
+		other.Starts[i] = plan.Starts[free[rand.Below(len(free))]]
+		other.Modes[i] = int32(rand.Below(len(s.in.Activities[i].Modes)))
+	}
+	s.follow(other)
+}
+
+// release undoes all that a neighbourhood imposed and taught.
+func (s *Search) release(arcs int) {
+	s.backtrack(0)
+	s.dropLearnt()
+	s.dropArcs(arcs)
+	s.clearRanking()
+	copy(s.low, s.base)
+	copy(s.root, s.base)
+	for _, ev := range s.trail {
+		s.last[ev.v] = none
+	}
+	s.trail, s.head, s.refuted, s.overrun, s.restarts, s.restartAt = s.trail[:0], 0, false, false, 0, 0
+	s.meter.Add(len(s.low))
+}

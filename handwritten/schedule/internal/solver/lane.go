@@ -1,0 +1,189 @@
+package solver
+
+import (
+	"fmt"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/evolve"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/exact"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+)
+
+var kMix = effort.K("MIX", 0)
+var kTrace = effort.K("TRACE", 0)
+
+// The methods between which a lane divides its work.
+const (
+	byEvolution = iota
+	byProof
+	byNeighbourhood
+	methods
+)
+
+// mix is the share of each method, in hundredths.
+type mix [methods]int64
+
+// lane is the work of one goroutine. During a round it only reads the levelling.
+type lane struct {
+	*levelling
+	index int
+	rand  effort.Rand
+	// credit is how far each method is behind its share.
+	credit [methods]int64
+
+	evolving *evolve.Population
+	// seeded is the last plan from elsewhere that the population was given.
+	seeded           *instance.Solution
+	prover, improver *exact.Search
+	proverHorizon    instance.Time
+	// current is where the neighbourhood search stands.
+	current *instance.Solution
+
+	// What it has to report: its best plan, a bound on any better, and whether
+	// it has proved that there is none.
+	found  *instance.Solution
+	bound  instance.Time
+	proved bool
+}
+
+func (w *lane) population() *evolve.Population {
+	if w.evolving == nil {
+		w.evolving = evolve.NewPopulation(w.space, w.lower.Makespan, w.budget/int64(w.lanes), w.rand.Fork())
+	}
+	return w.evolving
+}
+
+// step gives a stint to the method that is furthest behind.
+func (w *lane) step(meter *effort.Meter, progress float64) (idle bool) {
+	w.keep(w.best)
+	shares, method := w.mix(progress), -1
+	for m, share := range shares {
+		if share > 0 && (method < 0 || w.credit[m] > w.credit[method]) {
+			method = m
+		}
+	}
+	before := meter.Spent
+	old := w.found
+	switch method {
+	case byEvolution:
+		w.evolve(meter, progress)
+	case byProof:
+		w.prove(meter)
+	case byNeighbourhood:
+		w.improve(meter)
+	}
+	if kTrace > 0 && old != w.found {
+		fmt.Printf(" [%d:%d@%.2f]", method, w.found.Makespan, progress)
+	}
+	spent := meter.Spent - before
+	for m, share := range shares {
+		w.credit[m] += spent * share / 100
+	}
+	w.credit[method] -= spent
+	return w.proved || w.found != nil && w.found.Compare(w.enough()) <= 0
+}
+
+// mix gives each kind of problem the methods that suit it. Even lanes lean to
+// proof and odd ones to finding plans.
+func (w *lane) mix(progress float64) mix {
+	if kMix > 0 && w.found != nil {
+		k := kMix
+		if w.index == 1 {
+			k /= 1000
+		}
+		return mix{int64(k / 100 % 10 * 10), int64(k / 10 % 10 * 10), int64(k % 10 * 10)}
+	}
+	n, leads := len(w.in.Activities), w.index == 0
+	var m mix
+	switch {
+	case !exact.Suits(w.in):
+		m = mix{100, 0, 0}
+	case w.found == nil && (leads || w.in.Cyclic):
+		m = mix{20, 80, 0}
+	case w.found == nil:
+		m = mix{100, 0, 0}
+	case w.in.Cyclic && leads:
+		m = mix{0, 80, 20}
+	case w.in.Cyclic:
+		m = mix{20, 0, 80}
+	case leads && n <= 50:
+		m = mix{10, 90, 0}
+	case leads:
+		m = mix{70, 30, 0}
+	case w.in.MultiMode:
+		m = mix{70, 0, 30}
+	default:
+		m = mix{100, 0, 0}
+	}
+	if w.prover != nil && w.prover.Stuck() {
+		m[byEvolution], m[byProof] = m[byEvolution]+m[byProof], 0
+	}
+	if w.improver != nil && w.improver.Stuck() {
+		m[byEvolution], m[byNeighbourhood] = m[byEvolution]+m[byNeighbourhood], 0
+	}
+	return m
+}
+
+func (w *lane) keep(s *instance.Solution) {
+	if w.in.Beats(s, w.found) {
+		w.found = s
+	}
+}
+
+var kMigrate = float64(effort.K("MIGRATE", 50)) / 100
+
+func (w *lane) evolve(meter *effort.Meter, progress float64) {
+	population := w.population()
+	if w.found != w.seeded && progress >= kMigrate && w.in.Beats(w.found, population.Best()) {
+		w.seeded = w.found
+		population.Insert(meter, w.found.Starts, w.found.Modes)
+	}
+	population.Run(meter, progress, w.enough())
+	w.keep(population.Best())
+}
+
+// horizon is the latest end of any plan that beats the lane's best.
+func (w *lane) horizon() instance.Time {
+	if w.found == nil || w.found.Lateness > w.lower.Lateness {
+		return w.in.Horizon
+	}
+	return min(w.found.Makespan, w.in.Horizon)
+}
+
+func (w *lane) prove(meter *effort.Meter) {
+	// A search made for a far longer horizon would be coarse and slow.
+	if w.prover == nil || w.horizon() < w.proverHorizon/2 {
+		w.proverHorizon = w.horizon()
+		w.prover = exact.New(w.in, w.proverHorizon, exact.LeastCost, meter)
+		w.prover.Require(w.lower)
+	}
+	for {
+		if w.found != nil {
+			w.prover.Beat(w.found, meter)
+		}
+		better := w.prover.Run(meter)
+		if better == nil {
+			break
+		}
+		if w.keep(tighten(w.in, better, meter)); w.found.Compare(w.enough()) <= 0 {
+			return
+		}
+	}
+	if w.proved = w.prover.Exhausted(); !w.proved {
+		w.bound = max(w.bound, w.prover.LowerBound())
+	}
+}
+
+func (w *lane) improve(meter *effort.Meter) {
+	if w.improver == nil {
+		w.improver = exact.New(w.in, max(w.horizon(), w.found.Makespan), exact.LeastCost, meter)
+	}
+	for !meter.Out() && !w.improver.Stuck() && w.found.Compare(w.enough()) > 0 {
+		if w.in.Beats(w.found, w.current) {
+			w.current = w.found
+		}
+		if s := w.improver.Improve(w.current, &w.rand, meter); s != nil {
+			w.current = tighten(w.in, s, meter)
+			w.keep(w.current)
+		}
+	}
+}

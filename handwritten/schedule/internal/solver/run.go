@@ -1,0 +1,150 @@
+package solver
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
+)
+
+const (
+	// workLanes is the number of searches that share a bound on work. It cannot
+	// follow the number of cores, or the plan would too.
+	workLanes = 2
+	// Lanes run apart for a round, then share what they found. Rounds start
+	// short, so that an easy problem ends early.
+	firstRound, longestRound = 100_000, 16_000_000
+	// stint is how much a lane does before it looks at the clock.
+	stint          = 1_000_000
+	progressPeriod = 100 * time.Millisecond
+)
+
+// run keeps the accounts of one call: its time or work, its phase and its reports.
+type run struct {
+	options Options
+	lanes   int
+	rand    effort.Rand
+	// budget is the work allowed. Under a time limit it is only an estimate.
+	budget, spent int64
+	began         time.Time
+	// stop is set when the context ends.
+	stop *atomic.Bool
+
+	progress   Progress
+	reportedAt time.Time
+}
+
+// newRun also returns a function that releases the run's hold on ctx.
+func newRun(ctx context.Context, options *Options) (*run, func() bool) {
+	r := &run{options: *options, lanes: workLanes, rand: effort.Rand(options.Seed), budget: int64(options.Work), began: time.Now(), stop: new(atomic.Bool)}
+	if r.timed() {
+		r.lanes = runtime.GOMAXPROCS(0)
+		r.budget = int64(min(options.TimeLimit, time.Hour)) * int64(r.lanes)
+	} else if r.budget <= 0 {
+		r.budget = int64(DefaultWork)
+	}
+	r.stop.Store(ctx.Err() != nil)
+	return r, context.AfterFunc(ctx, func() { r.stop.Store(true) })
+}
+
+func (r *run) timed() bool { return r.options.TimeLimit > 0 }
+
+// fraction is the share of the time or work that is spent.
+func (r *run) fraction() float64 {
+	switch {
+	case r.stop.Load():
+		return 1
+	case r.timed():
+		return float64(time.Since(r.began)) / float64(r.options.TimeLimit)
+	}
+	return float64(r.spent) / float64(r.budget)
+}
+
+// meter returns a meter for work on the calling goroutine, to be added to spent.
+func (r *run) meter(limit int64) *effort.Meter { return &effort.Meter{Limit: limit, Stop: r.stop} }
+
+// rounds has each lane call step, again and again, until the given share of the
+// run is spent or between says that it is done. between runs while no lane does.
+// step returns true when its lane has nothing more to do in this round.
+func (r *run) rounds(until float64, step func(lane int, meter *effort.Meter) (idle bool), between func() (done bool)) {
+	meters := make([]*effort.Meter, r.lanes)
+	for lane := range meters {
+		meters[lane] = r.meter(0)
+	}
+	for size := int64(firstRound); r.fraction() < until; size = min(size+size/2, longestRound) {
+		length := min(size, int64((until-r.fraction())*float64(r.budget))/int64(r.lanes)+1)
+		end := time.Now().Add(time.Duration(length))
+		inParallel(r.lanes, func(lane int) {
+			m := meters[lane]
+			for m.Spent = 0; !m.Stopped(); {
+				if m.Limit = m.Spent + min(length, stint); step(lane, m) {
+					break
+				}
+				if r.timed() && !time.Now().Before(end) || !r.timed() && m.Spent >= length {
+					break
+				}
+			}
+		})
+		// A lane that waits for another costs as much time as one that works.
+		var longest int64
+		for _, m := range meters {
+			longest = max(longest, m.Spent)
+		}
+		if r.spent += max(longest, 1) * int64(r.lanes); between() {
+			return
+		}
+		r.report(false)
+	}
+}
+
+// inParallel calls f for each lane. A panic in any is raised on the caller's
+// goroutine, where it can be recovered.
+func inParallel(lanes int, f func(lane int)) {
+	var group sync.WaitGroup
+	panics := make([]any, lanes)
+	guarded := func(lane int) {
+		defer func() { panics[lane] = recover() }()
+		f(lane)
+	}
+	for lane := 1; lane < lanes; lane++ {
+		group.Go(func() { guarded(lane) })
+	}
+	defer group.Wait()
+	f(0)
+	group.Wait()
+	for _, p := range panics {
+		if p != nil {
+			panic(p)
+		}
+	}
+}
+
+// enter starts a phase.
+func (r *run) enter(phase string) {
+	r.progress.Phase = phase
+	r.log("solver phase", "phase", phase)
+	r.report(true)
+}
+
+func (r *run) log(message string, args ...any) {
+	if r.options.Logger != nil {
+		r.options.Logger.Debug(message, append(args, "elapsed", time.Since(r.began), "work", r.spent)...)
+	}
+}
+
+// note records the bounds, in ticks, for the next report.
+func (r *run) note(makespan model.Limit, lower model.Time) {
+	r.progress.Makespan, r.progress.LowerBound = makespan, lower
+}
+
+func (r *run) report(always bool) {
+	if r.options.Progress == nil || !always && time.Since(r.reportedAt) < progressPeriod {
+		return
+	}
+	r.reportedAt, r.progress.Fraction = time.Now(), min(r.fraction(), 1)
+	r.options.Progress(r.progress)
+}
