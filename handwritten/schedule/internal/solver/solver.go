@@ -19,9 +19,9 @@ type Work int64
 
 const (
 	// DefaultWork takes about a second on two cores.
-	DefaultWork Work = 2_000_000_000
+	DefaultWork Work = 800_000_000
 	// QuickWork suits one of many re-solves from a warm start.
-	QuickWork Work = 40_000_000
+	QuickWork Work = 16_000_000
 )
 
 // Options tune a search. The zero value searches for [DefaultWork].
