@@ -20,7 +20,9 @@ require (
 	go.bug.st/serial v1.8.0
 	golang.org/x/image v0.49.0
 	golang.org/x/sys v0.51.0
+	go.uber.org/goleak v1.3.0
 	golang.org/x/text v0.45.0
+	golang.org/x/tools v0.54.0
 	modernc.org/sqlite v1.63.0
 )
 
@@ -49,10 +51,11 @@ require (
 	github.com/xeipuuv/gojsonschema v1.2.0 // indirect
 	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
 	go.uber.org/goleak v1.3.0 // indirect
+	go.bug.st/serial v1.8.0 // indirect
+	golang.org/x/image v0.49.0 // indirect
 	golang.org/x/oauth2 v0.35.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/time v0.15.0 // indirect
-	golang.org/x/tools v0.54.0 // indirect
 	modernc.org/libc v1.80.1 // indirect
 	modernc.org/mathutil v1.7.1 // indirect
 	modernc.org/memory v1.12.1 // indirect

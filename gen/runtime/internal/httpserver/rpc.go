@@ -3,11 +3,11 @@ package httpserver
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
@@ -136,16 +136,27 @@ func checkMethod(message wire.Message) *jsonrpc.Error {
 // readBody returns a POST's body. If it cannot, the request has been answered.
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
 	var body []byte
-	var err error = &http.MaxBytesError{}
+	var err error
 	if r.ContentLength <= wire.MaxMessage {
-		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, wire.MaxMessage))
+		body, err = io.ReadAll(io.LimitReader(r.Body, wire.MaxMessage+1))
 	}
-	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
+	if r.ContentLength > wire.MaxMessage || len(body) > wire.MaxMessage {
+		// Most clients read nothing until they have sent all, and would see only a reset.
+		if r.Header.Get("Expect") == "" {
+			discardRest(w, r)
+		}
 		writeError(w, http.StatusRequestEntityTooLarge, jsonrpc.ID{}, wire.TooLong())
-	} else if err != nil {
+		return nil, false
+	}
+	if err != nil {
 		writeError(w, http.StatusBadRequest, jsonrpc.ID{}, wire.InvalidRequest("reading the body: %v", err))
 	}
 	return bytes.TrimPrefix(body, []byte("\uFEFF")), err == nil
+}
+
+func discardRest(w http.ResponseWriter, r *http.Request) {
+	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(2 * time.Second))
+	_, _ = io.Copy(io.Discard, r.Body)
 }
 
 func writeError(w http.ResponseWriter, status int, id jsonrpc.ID, err *jsonrpc.Error) {
