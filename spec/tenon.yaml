@@ -2,7 +2,16 @@ name: tenon
 title: Tenon
 version: 0.1.0
 output: generated
-toolsets: []
+toolsets:
+#  - universe
+#  - observatory
+
+#  - course
+
+#  - disting
+
+#  - schedule
+
 flags:
   - name: db
     placeholder: URL

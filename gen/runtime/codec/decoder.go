@@ -101,14 +101,14 @@ func (d *Decoder) Expect(kinds Kind, want string) Kind {
 	return 0
 }
 
-// Null consumes the next value if it is null. Where no string is allowed, "null" is repaired to it.
-func (d *Decoder) Null(takesStrings bool) bool {
-	c := d.next()
-	if c == 'n' || (c == '"' && d.repair && !takesStrings && d.unwrap(Null, nil) != 0) {
+// NotNull is [Decoder.Expect] for a value that may also be null, which it consumes.
+// It reports whether there is a value left to read.
+func (d *Decoder) NotNull(kinds Kind, want string) bool {
+	kind := d.Expect(kinds|Null, want)
+	if kind == Null {
 		d.literal("null")
-		return true
 	}
-	return false
+	return kind > Null
 }
 
 // Bool reads a boolean.

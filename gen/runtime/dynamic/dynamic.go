@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
@@ -103,7 +104,7 @@ func (s *Schema) Validate(text []byte) (faults []codec.Fault) {
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
 func leaves(faults []codec.Fault, err *jsonschema.ValidationError, printer *message.Printer) []codec.Fault {
-	for _, cause := range err.Causes {
+	for _, cause := range closest(err) {
 		faults = leaves(faults, cause, printer)
 	}
 	if len(err.Causes) > 0 {
@@ -118,4 +119,32 @@ func leaves(faults []codec.Fault, err *jsonschema.ValidationError, printer *mess
 		text = "is not allowed here"
 	}
 	return append(faults, codec.Fault{Pointer: pointer.String(), Message: text})
+}
+
+// closest returns an error's causes; of a union's, only the variant that the value was most likely meant as.
+func closest(err *jsonschema.ValidationError) []*jsonschema.ValidationError {
+	switch err.ErrorKind.(type) {
+	case *kind.OneOf, *kind.AnyOf:
+		if len(err.Causes) > 0 {
+			depth := len(err.InstanceLocation)
+			return []*jsonschema.ValidationError{slices.MinFunc(err.Causes, func(a, b *jsonschema.ValidationError) int {
+				return distance(a, depth) - distance(b, depth)
+			})}
+		}
+	}
+	return err.Causes
+}
+
+// distance counts faults. A wrong tag or a wrong type of the whole value outweighs any others.
+func distance(err *jsonschema.ValidationError, depth int) int {
+	_, wrongConst := err.ErrorKind.(*kind.Const)
+	_, wrongType := err.ErrorKind.(*kind.Type)
+	if below := len(err.InstanceLocation) - depth; (wrongConst && below <= 1) || (wrongType && below == 0) {
+		return 1000
+	}
+	total := 0
+	for _, cause := range closest(err) {
+		total += distance(cause, depth)
+	}
+	return max(total, 1)
 }

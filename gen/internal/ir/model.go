@@ -1,0 +1,210 @@
+// Package ir resolves a spec into the one model that emitters, lint and diff read. Start at [Load].
+package ir
+
+import (
+	"github.com/tenon/tenon/gen/internal/schema"
+	"github.com/tenon/tenon/gen/internal/tree"
+	"github.com/tenon/tenon/gen/runtime/catalog"
+)
+
+// Model is a whole spec with every name and type decided.
+type Model struct {
+	Catalog catalog.Server
+	// Source is tenon.yaml.
+	Source *tree.Node
+	// Output, Handlers and Main are folders, relative to the project's.
+	Output, Handlers, Main string
+	Shared                 *Package
+	Toolsets               []*Toolset
+}
+
+// Package is one generated Go package.
+type Package struct {
+	Folder, Name string
+	// Types are its named types, by name.
+	Types []*Type
+}
+
+// Toolset is a toolset and its package.
+type Toolset struct {
+	*Package
+	Catalog   *catalog.Toolset
+	Source    *tree.Node
+	GoName    string
+	Tools     []*Tool
+	Resources []*Resource
+	Prompts   []*Prompt
+	// Failure is nil unless the spec declares a failure shape.
+	Failure *Type
+}
+
+// Value is a schema at the edge of a handler, and its Go type.
+type Value struct {
+	Schema *schema.Schema
+	Type   *Type
+}
+
+// Tool is one tool.
+type Tool struct {
+	catalog.Tool
+	Source *tree.Node
+	GoName string
+	Input  Value
+	// Output has no Type if the tool returns content blocks.
+	Output Value
+	// AdvertisedInput and AdvertisedOutput are the catalogue's schemas, with their places in the spec.
+	AdvertisedInput, AdvertisedOutput *tree.Node
+	State                             []StatePart
+	// Warnings leads from the output to its list of warnings, if it has one.
+	Warnings []*Field
+}
+
+// Resource is a resource or a template.
+type Resource struct {
+	catalog.Resource
+	Source *tree.Node
+	GoName string
+	// Params has no Type for a fixed URI, and Output has none for free contents.
+	Params, Output Value
+	Complete       []*Field
+	State          []StatePart
+	// Documentation, if set, is the form in which the manual is served. Section
+	// then names one section, or SectionParam the parameter that does.
+	Documentation, Section, SectionParam string
+}
+
+// Prompt is one prompt.
+type Prompt struct {
+	catalog.Prompt
+	Source *tree.Node
+	GoName string
+	// Params has no Type if the prompt has no arguments.
+	Params   Value
+	Complete []*Field
+	State    []StatePart
+	// Template is empty if a handler writes the messages.
+	Template string
+}
+
+// StatePart is a piece of the name of a call's state: text, or the path to an argument.
+type StatePart struct {
+	Text string
+	Path []*Field
+}
+
+// Kind is how a value is held in Go.
+type Kind int
+
+// The kinds. Those from Enum on have a name.
+const (
+	Raw Kind = iota
+	String
+	Bool
+	Int
+	Uint
+	Float
+	Number
+	Array
+	Map
+	Nullable
+	Enum
+	Struct
+	Union
+)
+
+// Type is a Go type and the schema that it stands for.
+type Type struct {
+	Kind Kind
+	// Schema is flat.
+	Schema *schema.Schema
+	// Rest is what decoding into the type leaves unchecked, or nil.
+	Rest *schema.Schema
+
+	Name    string
+	Package *Package
+
+	// Elem is an array's item, a map's value, or what a nullable value is when it is not null.
+	Elem *Type
+	// Constants are an enum's.
+	Constants []Constant
+
+	Fields []*Field
+	// Extra is the name of the field for properties that the schema does not
+	// name, or empty if it allows none. Elem is their type, if it gives one.
+	Extra string
+
+	Variants []*Variant
+	// Tag is the property that tells a union's variants apart, if one does.
+	Tag string
+	// Exclusive marks a oneOf.
+	Exclusive bool
+	// Family is the enum that tells a family's variants apart.
+	Family *Type
+	// Registry describes the variants of a tagged union or a family.
+	Registry []catalog.Variant
+}
+
+// Named reports whether the type is declared in a package.
+func (t *Type) Named() bool { return t.Kind >= Enum }
+
+// Scalar reports whether a value of the type is read by one call.
+func (t *Type) Scalar() bool { return String <= t.Kind && t.Kind <= Number }
+
+// Field returns a struct's field by its JSON name, or nil.
+func (t *Type) Field(name string) *Field {
+	for _, field := range t.Fields {
+		if field.Name == name {
+			return field
+		}
+	}
+	return nil
+}
+
+// Constant is one value of an enum.
+type Constant struct{ GoName, Value, Description string }
+
+// Field is one property of a struct.
+type Field struct {
+	Name, GoName string
+	// Schema is flat, and has the property's own description.
+	Schema   *schema.Schema
+	Type     *Type
+	Required bool
+	// Const is set, and Type is not, if the property is required and has only one value.
+	Const *tree.Node
+	// Default is set if the property is optional and has a valid default.
+	Default *tree.Node
+}
+
+// Pointer reports whether the field is a pointer only so that it can be absent.
+func (f *Field) Pointer() bool {
+	return !f.Required && (f.Type.Scalar() || f.Type.Kind == Enum || f.Type.Kind == Struct)
+}
+
+// Form is how a variant becomes a member of its union.
+type Form int
+
+// The forms.
+const (
+	// Itself is a struct or enum of the union's own package.
+	Itself Form = iota
+	// Defined is a new name for an unnamed type.
+	Defined
+	// Wrapped is a struct with one field, Value.
+	Wrapped
+)
+
+// Variant is one alternative of a union.
+type Variant struct {
+	// GoName is the type that implements the union, and Label ends its visitor method's name.
+	GoName, Label string
+	// Tag is the value of the union's tag, or the member's name in a family.
+	Tag  string
+	Form Form
+	// Schema is flat.
+	Schema *schema.Schema
+	Type   *Type
+}
+
+// Pointer reports whether it is the pointer type that implements the union.
+func (v *Variant) Pointer() bool { return v.Form == Itself && v.Type.Kind == Struct }
