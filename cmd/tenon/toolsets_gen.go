@@ -5,12 +5,15 @@ package main
 import (
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/generated/content"
+	"github.com/tenon/tenon/handwritten/schedule"
 )
 
 // server joins the catalogue to each toolset's handlers.
 func server() runtime.Server {
 	return runtime.Server{
 		Catalog: content.Server,
-		Modules: map[string]runtime.Constructor{},
+		Modules: map[string]runtime.Constructor{
+			"schedule": schedule.New,
+		},
 	}
 }

@@ -21,5 +21,7 @@ var Server = &catalog.Server{
 		Type:        "string",
 		Placeholder: "URL",
 	}},
-	Toolsets: []*catalog.Toolset{},
+	Toolsets: []*catalog.Toolset{
+		Schedule,
+	},
 }

@@ -16,7 +16,7 @@ properties:
   makespan: {type: number, description: When the last activity ends.}
   start_date: {type: string}
   end_date: {type: string}
-  lower_bound: {type: number, description: No plan with these methods ends sooner.}
+  lower_bound: {type: number, description: No plan ends sooner.}
   optimal: {type: boolean, description: True only when proved.}
   infeasible: {type: boolean, description: True only when it is proved that no plan exists.}
   critical_path:

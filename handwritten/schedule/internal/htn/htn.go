@@ -85,6 +85,8 @@ type Step struct {
 	Children int
 	// Method is the chosen one of Item.Methods, if any.
 	Method *Method
+	// Ordered is set if each of its children follows the one before.
+	Ordered bool
 	// Open marks a compound step that a partial plan has yet to break down.
 	Open bool
 }

@@ -51,7 +51,7 @@ func (w *writer) write(nodes []*node, parent int, ordered bool) {
 			w.plan.Orders = append(w.plan.Orders, Order{Before: previous, After: at})
 		}
 		previous = at
-		step, steps, inOrder := Step{Item: n.item, Action: n.action, Parent: parent, Method: n.method()}, n.chosen(), n.ordered
+		step, steps := Step{Item: n.item, Action: n.action, Parent: parent, Method: n.method(), Ordered: n.ordered}, n.chosen()
 		if n.item != nil {
 			if begun := w.slots[n.item.Slot].begun; begun != nil {
 				w.places[begun] = at
@@ -63,11 +63,11 @@ func (w *writer) write(nodes []*node, parent int, ordered bool) {
 			w.plan.Partial = w.plan.Partial || n.finished == 0 && w.slots[n.item.Slot].begun != n
 		}
 		if step.Method != nil {
-			inOrder = step.Method.Ordered
+			step.Ordered = step.Method.Ordered
 		}
 		step.Children = len(steps)
 		w.plan.Steps = append(w.plan.Steps, step)
-		w.write(steps, at, inOrder)
+		w.write(steps, at, step.Ordered)
 	}
 }
 

@@ -1,0 +1,133 @@
+// Package convert turns a request into the planner's input. It gives each
+// thing one spelling, and decides nothing.
+package convert
+
+import (
+	"maps"
+	"strings"
+
+	gen "github.com/tenon/tenon/generated/schedule"
+)
+
+// Request returns the problem that a request states. It takes the request over.
+func Request(request gen.Request) gen.Problem {
+	Activities(request.Activities)
+	problem := gen.Problem{
+		ScheduleName: request.ScheduleName,
+		Domain:       gen.ProblemDomain{Activities: request.Activities, Resources: Resources(request.Resources), Summaries: request.Summaries},
+		Goals:        gen.ProblemGoals{Complete: IDs(request.Activities)},
+		Detail:       request.Detail,
+	}
+	if request.Constraints != nil {
+		problem.Options = *request.Constraints
+		problem.InitialState = problem.Options.State
+		problem.Options.State, problem.Options.Extra = nil, nil
+	}
+	if domain := request.Domain; domain != nil {
+		problem.Domain.Actions, problem.Domain.Tasks, problem.Goals.Achieve = domain.Actions, domain.Tasks, domain.Goals
+	}
+	return problem
+}
+
+// IDs lists the activities' ids.
+func IDs(activities []gen.Activity) []string {
+	ids := make([]string, len(activities))
+	for i := range activities {
+		ids[i] = activities[i].ID
+	}
+	return ids
+}
+
+// Activities trims ids, drops unknown keys, and states every demand as amounts
+// by name under `resources`.
+func Activities(activities []gen.Activity) {
+	for i := range activities {
+		a := &activities[i]
+		a.ID, a.Extra = strings.TrimSpace(a.ID), nil
+		a.Resources, a.RequiredResources = merge(a.Resources, a.RequiredResources), nil
+		for k, dependency := range a.Dependencies {
+			switch d := dependency.(type) {
+			case gen.DependencyString:
+				if id := strings.TrimSpace(string(d)); len(id) != len(d) {
+					a.Dependencies[k] = gen.DependencyString(id)
+				}
+			case *gen.Link:
+				d.ID, d.Extra = strings.TrimSpace(d.ID), nil
+			}
+		}
+		for k := range a.Modes {
+			mode := &a.Modes[k]
+			mode.Resources, mode.RequiredResources, mode.Extra = merge(mode.Resources, mode.RequiredResources), nil, nil
+		}
+		for k := range a.Methods {
+			a.Methods[k].Extra = nil
+			Activities(a.Methods[k].Steps)
+		}
+	}
+}
+
+// Resources gives each resource in full.
+func Resources(supplies map[string]gen.Supply) map[string]gen.Resource {
+	if supplies == nil {
+		return nil
+	}
+	resources := make(map[string]gen.Resource, len(supplies))
+	for name, supply := range supplies {
+		switch s := supply.(type) {
+		case *gen.Resource:
+			s.Extra = nil
+			resources[name] = *s
+		case gen.SupplyNumber:
+			resources[name] = gen.Resource{Capacity: new(float64(s))}
+		}
+	}
+	return resources
+}
+
+// Amounts returns a demand as amounts by name. The map may be the demand's own.
+func Amounts(demand gen.Demand) map[string]float64 {
+	switch d := demand.(type) {
+	case gen.DemandObject:
+		return d
+	case gen.DemandArray:
+		amounts := make(map[string]float64, len(d))
+		for _, name := range d {
+			amounts[name]++
+		}
+		return amounts
+	default:
+		return nil
+	}
+}
+
+// merge joins the two spellings of a demand. Where both name a resource, the first wins.
+func merge(first, second gen.Demand) gen.Demand {
+	if first == nil && second == nil {
+		return nil
+	}
+	amounts := Amounts(second)
+	if amounts == nil {
+		return gen.DemandObject(Amounts(first))
+	}
+	maps.Copy(amounts, Amounts(first))
+	return gen.DemandObject(amounts)
+}
+
+// Link returns a dependency in full.
+func Link(dependency gen.Dependency) gen.Link {
+	if link, ok := dependency.(*gen.Link); ok {
+		return *link
+	}
+	id, _ := dependency.(gen.DependencyString)
+	return gen.Link{ID: string(id)}
+}
+
+// Walk visits each activity and, after it, the steps of all its methods.
+func Walk(activities []gen.Activity, visit func(a *gen.Activity)) {
+	for i := range activities {
+		visit(&activities[i])
+		for _, method := range activities[i].Methods {
+			Walk(method.Steps, visit)
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package network
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/handwritten/schedule/internal/compile"
+	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+)
+
+// pin fixes work that has begun. What is over holds no renewable resource.
+func (b *builder) pin(actual *compile.Actual) (model.Activity, *dated.Timing) {
+	activity := model.Activity{Modes: []model.Mode{actual.Mode}}
+	if actual.Remaining == 0 || actual.Done {
+		activity.Modes = b.budgetsOnly(activity.Modes)
+	}
+	if b.Project.Dated == nil {
+		activity.Fixed = model.At(actual.Start)
+		return activity, nil
+	}
+	timing := &dated.Timing{ActualStart: model.At(actual.Start)}
+	if actual.Done || actual.Remaining == 0 {
+		timing.ActualEnd = model.At(actual.End)
+	} else {
+		timing.Remaining, timing.Resume = model.At(actual.Remaining), b.Project.Now
+	}
+	return activity, timing
+}
+
+// fromNow frees work not yet begun from dates that would hold it in the past.
+func (b *builder) fromNow(timing *dated.Timing) *dated.Timing {
+	if timing == nil {
+		return nil
+	}
+	freed := *timing
+	freed.Mandatory, freed.Delay = false, 0
+	freed.ActualStart, freed.ActualEnd, freed.Remaining, freed.Resume = model.Limit{}, model.Limit{}, model.Limit{}, model.Limit{}
+	if freed.FixedStart.Set && freed.FixedStart.Time < b.Project.Now.Time {
+		freed.FixedStart, freed.FixedEnd = model.Limit{}, model.Limit{}
+	}
+	return &freed
+}
+
+// remember notes where the previous plan had an activity.
+func (b *builder) remember(activity *model.Activity, w *compile.Work) {
+	row := b.Project.Previous[w.Source.ID]
+	if row == nil {
+		return
+	}
+	start, _ := b.Project.Times(row)
+	activity.Previous = model.At(start)
+	for m := range w.Modes {
+		if mode, assigned := w.Choice(m); int64(mode) == codec.Or(row.Mode, 0) && assigned == codec.Or(row.Assigned, "") {
+			activity.PreviousMode = m
+			return
+		}
+	}
+}
+
+// lateWeight is how much more a missed deadline counts than the heaviest project's lateness.
+const lateWeight = 1000
+
+// addObjective sets the plan's deadline, and what a revision of it aims for.
+func (b *builder) addObjective() {
+	project := b.Project
+	if len(project.Previous) > 0 && !b.options.Compact {
+		var end model.Time
+		for _, row := range project.Previous {
+			_, rowEnd := project.Times(row)
+			end = max(end, rowEnd)
+		}
+		if b.Base.Target = model.At(end); project.Deadline.Set {
+			b.Base.Target.Time = min(end, project.Deadline.Time)
+		}
+	}
+	if !b.options.Soft {
+		b.Base.Deadline = project.Deadline
+		return
+	}
+	weight := int64(1)
+	for _, p := range b.Base.Projects {
+		weight = max(weight, p.Weight*lateWeight)
+	}
+	due := map[int][]int{}
+	var all []int
+	for activity, i := range b.Leaves {
+		all = append(all, activity)
+		for ; i >= 0; i = b.Plan.Steps[i].Parent {
+			if b.Steps[i].Work.Deadline.Set {
+				due[i] = append(due[i], activity)
+			}
+		}
+	}
+	for _, i := range slices.Sorted(maps.Keys(due)) {
+		b.Base.Projects = append(b.Base.Projects, model.Project{Activities: due[i], Due: b.Steps[i].Work.Deadline.Time, Weight: weight})
+	}
+	// On its own the plan's deadline needs no weight: the makespan is minimised anyway.
+	if project.Deadline.Set && len(b.Base.Projects) > 0 {
+		b.Base.Projects = append(b.Base.Projects, model.Project{Activities: all, Due: project.Deadline.Time, Weight: weight})
+	}
+}
+
+// excusePast cuts the demands of work begun down to what there is: it has
+// happened, even if a capacity has since fallen.
+func (b *builder) excusePast() {
+	if len(b.Project.Actuals) == 0 {
+		return
+	}
+	taken := make([]int64, len(b.Base.Resources))
+	for activity, i := range b.Leaves {
+		if b.Steps[i].Actual == nil {
+			continue
+		}
+		mode := &b.Base.Activities[activity].Modes[0]
+		mode.Demands = slices.Clone(mode.Demands)
+		for k := range mode.Demands {
+			d := &mode.Demands[k]
+			d.Amount = min(d.Amount, b.Base.Resources[d.Resource].Capacity-taken[d.Resource])
+			taken[d.Resource] += d.Amount
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/tenon/tenon/gen/runtime/codec"
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/compile"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+	"github.com/tenon/tenon/handwritten/schedule/internal/network"
+)
+
+// AddChanges records how the rows differ from those before. A summary is listed only if it comes or goes.
+func AddChanges(a *gen.Analysis, project *compile.Project, before, rows []gen.Row) {
+	a.Changes = []gen.Change{}
+	kept := make(map[string]bool, len(rows))
+	for i := range rows {
+		row := &rows[i]
+		kept[row.ID] = true
+		change := gen.Change{ID: row.ID, Change: gen.ChangeKindAdded, NewStart: &row.Start, NewEnd: &row.End, NewStartDate: row.StartDate, NewEndDate: row.EndDate}
+		if old := project.Previous[row.ID]; old != nil {
+			if change.Change, change.OldStart, change.OldEnd = difference(old, row), &old.Start, &old.End; change.Change == "" {
+				continue
+			}
+		}
+		a.Changes = append(a.Changes, change)
+	}
+	for i := range before {
+		if old := &before[i]; !kept[old.ID] {
+			a.Changes = append(a.Changes, gen.Change{ID: old.ID, Change: gen.ChangeKindRemoved, OldStart: &old.Start, OldEnd: &old.End})
+		}
+	}
+}
+
+func difference(old, row *gen.Row) gen.ChangeKind {
+	// Where there are dates they decide, since a new holiday moves them and not the numbers.
+	differs := func(a, b float64, dateA, dateB *string) bool {
+		if dateA != nil && dateB != nil {
+			return *dateA != *dateB
+		}
+		return a != b
+	}
+	switch {
+	case row.Summary != nil:
+		return ""
+	case differs(old.Start, row.Start, old.StartDate, row.StartDate):
+		return gen.ChangeKindMoved
+	case differs(old.End, row.End, old.EndDate, row.EndDate):
+		return gen.ChangeKindResized
+	case codec.Or(old.Mode, 0) != codec.Or(row.Mode, 0) || codec.Or(old.Assigned, "") != codec.Or(row.Assigned, ""):
+		return gen.ChangeKindReassigned
+	default:
+		return ""
+	}
+}
+
+// AddMisses records the deadlines, and the greatest lags, that a revised plan does not keep.
+func AddMisses(a *gen.Analysis, n *network.Network, rows []gen.Row) {
+	project, byID := n.Project, make(map[string]*gen.Row, len(rows))
+	for i := range rows {
+		byID[rows[i].ID] = &rows[i]
+	}
+	a.Lateness = new(0.0)
+	check := func(id *string, deadline model.Limit, end float64) {
+		if due := project.Clock.Units(deadline.Time); deadline.Set && Difference(end, due) > 0 {
+			a.MissedDeadlines = append(a.MissedDeadlines, gen.MissedDeadline{ID: id, Deadline: due, End: end, LateBy: Difference(end, due)})
+			*a.Lateness = max(*a.Lateness, Difference(end, due))
+		}
+	}
+	check(nil, project.Deadline, a.Makespan)
+	for _, step := range n.Steps {
+		row := byID[step.Work.Source.ID]
+		if step.Work.Hidden || row == nil {
+			continue
+		}
+		check(&row.ID, step.Work.Deadline, row.End)
+		for _, link := range step.Work.Links {
+			if from := byID[project.Owner(link.Slot).Source.ID]; link.MaxLag.Set && from != nil && from.Status != nil && row.Status == nil {
+				checkMaxLag(a, project, link, from, row)
+			}
+		}
+	}
+}
+
+func checkMaxLag(a *gen.Analysis, project *compile.Project, link compile.Link, from, to *gen.Row) {
+	left, entered := from.Start, to.Start
+	if link.Type.FromEnd() {
+		left = from.End
+	}
+	if link.Type.ToEnd() {
+		entered = to.End
+	}
+	if over := Difference(entered-left, project.Clock.Length(link.MaxLag.Time, codec.Or(link.Source.Elapsed, false))); over > 0 {
+		a.Warnings = append(a.Warnings, fmt.Sprintf("the max_lag from %q to %q can no longer be kept: it is %s over", from.ID, to.ID, Length(project, over)))
+	}
+}

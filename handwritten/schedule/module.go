@@ -1,0 +1,14 @@
+// Package schedule plans projects: it serves the schedule toolset. Start at [New].
+package schedule
+
+import (
+	"github.com/tenon/tenon/gen/runtime"
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/internal/store"
+	"github.com/tenon/tenon/handwritten/schedule/internal/plans"
+)
+
+// New returns the toolset's module.
+func New(host *runtime.Host) (runtime.Module, error) {
+	return runtime.Module{Table: gen.Bind(&handler{shelf: plans.Shelf{DB: store.For(host, plans.Schema)}})}, nil
+}
