@@ -3,8 +3,8 @@ title: Tenon
 version: 0.1.0
 output: generated
 toolsets:
-#  - universe
-#  - observatory
+  - universe
+  - observatory
 
 #  - course
 

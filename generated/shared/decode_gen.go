@@ -15,7 +15,7 @@ func DecodeAddGroup(d *codec.Decoder, v *AddGroup) {
 		case "id":
 			if m.Field(1) {
 				v.ID = d.String()
-				d.Length(v.ID, 1, 512)
+				d.Length(v.ID, 1, 400)
 			}
 		case "payload":
 			if m.Field(2) {
@@ -56,7 +56,7 @@ func DecodeAddStar(d *codec.Decoder, v *AddStar) {
 		case "id":
 			if m.Field(1) {
 				v.ID = d.String()
-				d.Length(v.ID, 1, 512)
+				d.Length(v.ID, 1, 400)
 			}
 		case "payload":
 			if m.Field(2) {
@@ -124,7 +124,7 @@ func DecodeBelt(d *codec.Decoder, v *Belt) {
 		case "id":
 			if m.Field(0) {
 				v.ID = d.String()
-				d.Length(v.ID, 1, 512)
+				d.Length(v.ID, 1, 400)
 			}
 		case "name":
 			if m.Field(1) {
@@ -358,7 +358,7 @@ func DecodeBody(d *codec.Decoder, v *Body) {
 		case "id":
 			if m.Field(0) {
 				v.ID = d.String()
-				d.Length(v.ID, 1, 512)
+				d.Length(v.ID, 1, 400)
 			}
 		case "name":
 			if m.Field(1) {
@@ -497,7 +497,7 @@ func DecodeBodyPatch(d *codec.Decoder, v *BodyPatch) {
 		case "id":
 			if m.Optional(0, codec.String) {
 				v.ID = new(d.String())
-				d.Length(*v.ID, 1, 512)
+				d.Length(*v.ID, 1, 400)
 			}
 		case "name":
 			if m.Optional(1, codec.String) {
@@ -820,7 +820,7 @@ func DecodeDisk(d *codec.Decoder, v *Disk) {
 		case "id":
 			if m.Field(0) {
 				v.ID = d.String()
-				d.Length(v.ID, 1, 512)
+				d.Length(v.ID, 1, 400)
 			}
 		case "name":
 			if m.Optional(15, codec.String) {
@@ -935,7 +935,7 @@ func DecodeDiskPatch(d *codec.Decoder, v *DiskPatch) {
 		case "id":
 			if m.Optional(0, codec.String) {
 				v.ID = new(d.String())
-				d.Length(*v.ID, 1, 512)
+				d.Length(*v.ID, 1, 400)
 			}
 		case "name":
 			if m.Optional(1, codec.String) {
@@ -1113,7 +1113,7 @@ func DecodeField(d *codec.Decoder, v *Field) {
 		case "id":
 			if m.Field(0) {
 				v.ID = d.String()
-				d.Length(v.ID, 1, 512)
+				d.Length(v.ID, 1, 400)
 			}
 		case "name":
 			if m.Optional(18, codec.String) {
@@ -1208,7 +1208,7 @@ func DecodeFieldPatch(d *codec.Decoder, v *FieldPatch) {
 		case "id":
 			if m.Optional(0, codec.String) {
 				v.ID = new(d.String())
-				d.Length(*v.ID, 1, 512)
+				d.Length(*v.ID, 1, 400)
 			}
 		case "name":
 			if m.Optional(1, codec.String) {
@@ -1310,7 +1310,7 @@ func DecodeGroup(d *codec.Decoder, v *Group) {
 		case "id":
 			if m.Field(0) {
 				v.ID = d.String()
-				d.Length(v.ID, 1, 512)
+				d.Length(v.ID, 1, 400)
 			}
 		case "name":
 			if m.Field(1) {
@@ -1356,7 +1356,7 @@ func DecodeGroupPatch(d *codec.Decoder, v *GroupPatch) {
 		case "id":
 			if m.Optional(0, codec.String) {
 				v.ID = new(d.String())
-				d.Length(*v.ID, 1, 512)
+				d.Length(*v.ID, 1, 400)
 			}
 		case "name":
 			if m.Optional(1, codec.String) {
@@ -1496,7 +1496,7 @@ func DecodeNebula(d *codec.Decoder, v *Nebula) {
 		case "id":
 			if m.Field(0) {
 				v.ID = d.String()
-				d.Length(v.ID, 1, 512)
+				d.Length(v.ID, 1, 400)
 			}
 		case "name":
 			if m.Field(1) {
@@ -1568,7 +1568,7 @@ func DecodeNebulaPatch(d *codec.Decoder, v *NebulaPatch) {
 		case "id":
 			if m.Optional(0, codec.String) {
 				v.ID = new(d.String())
-				d.Length(*v.ID, 1, 512)
+				d.Length(*v.ID, 1, 400)
 			}
 		case "name":
 			if m.Optional(1, codec.String) {
@@ -1641,7 +1641,7 @@ func DecodeNewBody(d *codec.Decoder, v *NewBody) {
 		case "id":
 			if m.Optional(7, codec.String) {
 				v.ID = new(d.String())
-				d.Length(*v.ID, 1, 512)
+				d.Length(*v.ID, 1, 400)
 			}
 		case "name":
 			if m.Field(0) {
@@ -1780,7 +1780,7 @@ func DecodeNewGroup(d *codec.Decoder, v *NewGroup) {
 		case "id":
 			if m.Optional(3, codec.String) {
 				v.ID = new(d.String())
-				d.Length(*v.ID, 1, 512)
+				d.Length(*v.ID, 1, 400)
 			}
 		case "name":
 			if m.Field(0) {

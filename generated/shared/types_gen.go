@@ -744,7 +744,7 @@ var CommandVariants = []catalog.Variant{
 		Fields: []catalog.Field{
 			{
 				Name:     "id",
-				Type:     "a string of 1 to 512 characters",
+				Type:     "a string of 1 to 400 characters",
 				Required: true,
 			},
 			{
@@ -822,7 +822,7 @@ var CommandVariants = []catalog.Variant{
 		Fields: []catalog.Field{
 			{
 				Name:     "id",
-				Type:     "a string of 1 to 512 characters",
+				Type:     "a string of 1 to 400 characters",
 				Required: true,
 			},
 			{

@@ -1,6 +1,5 @@
 type: object
 description: A universe, without its state.
-additionalProperties: false
 required: [id, name, version, bodies, createdAt, updatedAt]
 properties:
   id: {type: string, description: The universeId of other calls.}

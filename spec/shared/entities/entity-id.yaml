@@ -1,3 +1,3 @@
 type: string
 minLength: 1
-maxLength: 512
+maxLength: 400

@@ -1,0 +1,135 @@
+package cosmos
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+)
+
+// Action is what made a version. Its values are stored.
+type Action string
+
+// The actions.
+const (
+	Created   Action = "create"
+	Commanded Action = "command"
+	Saved     Action = "save"
+	Reverted  Action = "revert"
+)
+
+// What became of a node in one version. The values are stored.
+const (
+	added   = "added"
+	updated = "updated"
+	removed = "removed"
+	// relisted is an update of only a list of children, which undoes itself with the children.
+	relisted = "relisted"
+)
+
+// version is one row of history, with its changes.
+type version struct {
+	action                  Action
+	command, events, editor json.RawMessage
+	snapshot                bool
+	revertedTo              *int64
+	clock                   float64
+	changes                 []graph.Change
+}
+
+func (v *version) entityChanges() int {
+	count := len(v.changes)
+	for count > 0 && v.changes[count-1].Kind == graph.Membership {
+		count--
+	}
+	return count
+}
+
+func topic(id string) string { return "universe/" + id }
+
+// now is the time of a write. It never runs back, whatever the clocks of other writers said.
+func (v *View) now() time.Time {
+	now := time.UnixMicro(time.Now().UnixMicro()).UTC()
+	if now.Before(v.Info.UpdatedAt) {
+		return v.Info.UpdatedAt
+	}
+	return now
+}
+
+// commit stores the draft, as the outcome of the next versions.
+func (v *View) commit(versions ...version) error {
+	if err := v.Draft.Err(); err != nil {
+		return err
+	}
+	v.Info.UpdatedAt = v.now()
+	if err := v.log(v.Info.Version+1, versions); err != nil {
+		return err
+	}
+	v.Info.Version += int64(len(versions))
+	if len(versions) > 0 {
+		v.rows.tx.Notify(topic(v.Info.ID))
+	}
+	return v.store()
+}
+
+// store writes the draft's entities and the universe's own row.
+func (v *View) store() error {
+	changes := v.Draft.Pending()
+	for _, change := range changes {
+		if change.Kind == graph.Body && change.Before == nil {
+			v.Info.Bodies++
+		} else if change.Kind == graph.Body && change.After == nil {
+			v.Info.Bodies--
+		}
+	}
+	if err := v.rows.write(changes); err != nil {
+		return err
+	}
+	info := &v.Info
+	info.Time, info.lastRank = v.Draft.Time, v.Draft.LastRank
+	_, err := v.rows.tx.Exec(`INSERT INTO universe (id, name, version, bodies, clock, last_rank, created_at, updated_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name, version = excluded.version,
+		bodies = excluded.bodies, clock = excluded.clock, last_rank = excluded.last_rank, updated_at = excluded.updated_at`,
+		info.ID, info.Name, info.Version, info.Bodies, info.Time, info.lastRank, info.CreatedAt.UnixMicro(), info.UpdatedAt.UnixMicro())
+	return err
+}
+
+// log adds versions to the history, numbered from first.
+func (v *View) log(first int64, versions []version) error {
+	var history, changes [][]any
+	for i, entry := range versions {
+		number := first + int64(i)
+		history = append(history, []any{
+			v.Info.ID, number, v.Info.UpdatedAt.UnixMicro(), string(entry.action), entry.clock, entry.entityChanges(),
+			entry.revertedTo, entry.snapshot, []byte(entry.events), []byte(entry.editor), []byte(entry.command),
+		})
+		for seq, change := range entry.changes {
+			before := change.Before
+			if before == nil {
+				before = &graph.Node{}
+			}
+			changes = append(changes, []any{
+				v.Info.ID, number, seq, outcome(change), string(change.Kind), change.ID, before.Parent, before.Rank, before.Doc, before.Entry,
+			})
+		}
+	}
+	err := v.rows.tx.ExecMany(`INSERT INTO universe_history (universe, version, made_at, action, clock, change_count,
+		reverted_to, snapshot, events, editor, command) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, history)
+	if err != nil {
+		return err
+	}
+	return v.rows.tx.ExecMany(`INSERT INTO universe_changes (universe, version, seq, outcome, kind, id, parent, ordinal, doc, entry)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, changes)
+}
+
+func outcome(change graph.Change) string {
+	switch {
+	case change.ListOnly:
+		return relisted
+	case change.Before == nil:
+		return added
+	case change.After == nil:
+		return removed
+	}
+	return updated
+}

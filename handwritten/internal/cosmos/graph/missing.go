@@ -1,0 +1,72 @@
+package graph
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/tenon/tenon/gen/runtime/codec"
+)
+
+// Name returns an entity's name, or "" if it has none.
+func (n *Node) Name() string {
+	var named struct {
+		Name json.RawMessage `json:"name"`
+	}
+	var name string
+	if json.Unmarshal(n.Doc, &named) != nil || json.Unmarshal(named.Name, &name) != nil {
+		return ""
+	}
+	return name
+}
+
+// Missing says that there is no such entity, and what may have been meant.
+func (d *Draft) Missing(kind Kind, id string) string {
+	problem := fmt.Sprintf("there is no %s with the id %s", kind, Quote(id))
+	near := d.Near(Key{kind, id})
+	for _, node := range near {
+		if id != "" && strings.EqualFold(node.Name(), id) {
+			return fmt.Sprintf("%s; did you mean %s, the id of the %s with that name?", problem, Quote(node.ID), kind)
+		}
+	}
+	for _, other := range Entities {
+		if other != kind && d.Node(other, id) != nil {
+			return fmt.Sprintf("%s; that is the id of a %s", problem, other)
+		}
+	}
+	if nearest := codec.Nearest(id, IDs(near)); nearest != "" {
+		return fmt.Sprintf("%s; did you mean %s?", problem, Quote(nearest))
+	}
+	const few = 12
+	switch {
+	case id == "" || id == "null":
+		return problem + "; where none is allowed, send a JSON null"
+	case len(near) == 0:
+		return problem + "; the universe has none"
+	case len(near) <= few:
+		return problem + "; the ids are " + QuoteAll(IDs(near), few)
+	}
+	return problem + "; query_universe finds ids by name"
+}
+
+// Quote quotes a caller's text for a message, cutting it short if it is long.
+func Quote(text string) string {
+	const longest = 100
+	if quoted := fmt.Sprintf("%.*q", longest, text); quoted != strconv.Quote(text) {
+		return quoted + "…"
+	}
+	return strconv.Quote(text)
+}
+
+// QuoteAll lists up to limit texts, and counts the rest.
+func QuoteAll(texts []string, limit int) string {
+	quoted := make([]string, min(len(texts), limit))
+	for i := range quoted {
+		quoted[i] = Quote(texts[i])
+	}
+	if rest := len(texts) - limit; rest > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), rest)
+	}
+	return strings.Join(quoted, ", ")
+}

@@ -1,0 +1,157 @@
+package reducer
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+
+	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/generated/shared"
+	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
+	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+)
+
+// namedAtMost is how many ids one warning spells out.
+const namedAtMost = 50
+
+func count(n int, kind graph.Kind) string {
+	switch {
+	case n == 1:
+		return fmt.Sprintf("1 %s", kind)
+	case kind == graph.Body:
+		return fmt.Sprintf("%d bodies", n)
+	case kind == graph.Nebula:
+		return fmt.Sprintf("%d nebulae", n)
+	}
+	return fmt.Sprintf("%d %ss", n, kind)
+}
+
+// warnRemoved names, and returns, the stored entities that a whole new map leaves out.
+func warnRemoved[T any](r *reducer, t graph.Type[T], kept map[string]T) []string {
+	var removed []string
+	for _, node := range r.All(t.Kind) {
+		if _, ok := kept[node.ID]; !ok {
+			removed = append(removed, node.ID)
+		}
+	}
+	if len(removed) > 0 {
+		r.warn("removed %s that the command left out: %s (revert_universe undoes this)", count(len(removed), t.Kind), graph.QuoteAll(removed, namedAtMost))
+	}
+	return removed
+}
+
+// reviewBody warns of what will not show in the editor about a body that was
+// added (before is nil) or changed. It is silent on what the change left alone.
+func (r *reducer) reviewBody(before, body *shared.Body) {
+	if before == nil {
+		before = &shared.Body{ParentID: new("")}
+	}
+	id := graph.Quote(body.ID)
+	r.reviewOrbit(id, before, body)
+
+	bodyType := codec.Or(body.BodyType, "")
+	retyped := bodyType != codec.Or(before.BodyType, "")
+	for _, part := range []struct {
+		name        string
+		drawnOn     shared.BodyType
+		has         bool
+		before, now any
+	}{
+		{"ring", shared.BodyTypePlanet, body.Ring != nil, before.Ring, body.Ring},
+		{"comet", shared.BodyTypeComet, body.Comet != nil, before.Comet, body.Comet},
+		{"blackHole", shared.BodyTypeBlackHole, body.BlackHole != nil, before.BlackHole, body.BlackHole},
+		{"lagrangePoint", shared.BodyTypeLagrangePoint, body.LagrangePoint != nil, before.LagrangePoint, body.LagrangePoint},
+	} {
+		switch {
+		case part.has && bodyType != part.drawnOn && (retyped || !reflect.DeepEqual(part.before, part.now)):
+			r.warn("the %s of %s will not show: the editor draws it only when bodyType is %s", part.name, id, part.drawnOn)
+		case !part.has && bodyType == part.drawnOn && retyped && bodyType != shared.BodyTypePlanet:
+			r.warn("%s will not show: the editor draws a body of that bodyType only if it has a %s object", id, part.name)
+		}
+	}
+	if retyped && before.ID != "" && hidesScenery(body) {
+		for _, kind := range []graph.Kind{graph.Field, graph.Disk} {
+			for _, node := range r.Under(kind, body.ID) {
+				r.warnHidden(kind, node.ID, body)
+			}
+		}
+	}
+	if body.Radius <= 0 && (before.ID == "" || before.Radius != body.Radius) {
+		r.warn("%s will not show: its radius is %g", id, body.Radius)
+	}
+	if ring := body.Ring; ring != nil && !reflect.DeepEqual(before.Ring, ring) && max(ring.InnerRadiusMultiplier, ring.OuterRadiusMultiplier) <= 1 {
+		r.warn("the ring of %s will not show: its multipliers are at most 1, which puts it inside the body", id)
+	}
+}
+
+func (r *reducer) reviewOrbit(id string, before, body *shared.Body) {
+	was, orbit := geometry.OwnOrbit(before), geometry.OwnOrbit(body)
+	redistanced := before.OrbitalDistance != body.OrbitalDistance
+	reparented := !reflect.DeepEqual(before.ParentID, body.ParentID)
+	if body.RoguePlanet != nil && !geometry.IsRogue(body) && !reflect.DeepEqual(before.RoguePlanet, body.RoguePlanet) {
+		r.warn("the roguePlanet path of %s has no effect until isRoguePlanet is true", id)
+	}
+	switch {
+	case geometry.IsRogue(body):
+		if (before.ID != "" && (was != orbit || redistanced)) || (reparented && body.ParentID != nil) {
+			r.warn("%s follows its roguePlanet path, so its orbit has no effect until isRoguePlanet is false", id)
+		}
+	case body.OrbitalDistance == 0 && body.ParentID != nil:
+		if reparented || redistanced || was != orbit {
+			r.warn("%s sits at its parent's centre, because its orbitalDistance is 0; set one with updateStar", id)
+		}
+	case body.OrbitalDistance == 0:
+		if !redistanced && was != orbit && (before.ID != "" || orbit.A != 0) {
+			r.warn("%s will not move, because its orbitalDistance is 0", id)
+		}
+	case redistanced && orbit.A != body.OrbitalDistance:
+		r.warn("the orbitalDistance of %s will not show, because its semiMajorAxis of %g overrides it; set semiMajorAxis too", id, orbit.A)
+	case body.ParentID != nil && (reparented || was.A != orbit.A):
+		parent := graph.Bodies.Get(r.Draft, *body.ParentID)
+		if parent != nil && orbit.Reach()+math.Abs(body.Radius) <= parent.Radius {
+			r.warn("%s will not show: at a distance of %g it is inside %s, whose radius is %g", id, orbit.A, graph.Quote(parent.ID), parent.Radius)
+		}
+	}
+}
+
+func hidesScenery(host *shared.Body) bool {
+	bodyType := codec.Or(host.BodyType, "")
+	return bodyType == shared.BodyTypeComet || bodyType == shared.BodyTypeBlackHole || bodyType == shared.BodyTypeLagrangePoint
+}
+
+func (r *reducer) warnHidden(kind graph.Kind, id string, host *shared.Body) {
+	r.warn("the %s %s will not show: the editor draws none round %s, whose bodyType is %s", kind, graph.Quote(id), graph.Quote(host.ID), *host.BodyType)
+}
+
+func (r *reducer) reviewHosted(kind graph.Kind, id, hostID string, inner, outer float64) {
+	if host := graph.Bodies.Get(r.Draft, hostID); host != nil && hidesScenery(host) {
+		r.warnHidden(kind, id, host)
+	}
+	if inner >= outer {
+		r.warn("the %s %s may not show: its innerRadius of %g is not below its outerRadius of %g", kind, graph.Quote(id), inner, outer)
+	}
+}
+
+func (r *reducer) reviewField(field *shared.Field) {
+	r.reviewHosted(graph.Field, field.ID, field.HostStarID, field.InnerRadius, field.OuterRadius)
+}
+
+func (r *reducer) reviewDisk(disk *shared.Disk) {
+	r.reviewHosted(graph.Disk, disk.ID, disk.CentralStarID, disk.InnerRadius, disk.OuterRadius)
+	if all := r.Under(graph.Disk, disk.CentralStarID); len(all) > 1 {
+		r.warn("the disk %s may not show: the editor draws only the first disk of %s, which has %s",
+			graph.Quote(disk.ID), graph.Quote(disk.CentralStarID), graph.QuoteAll(graph.IDs(all), 5))
+	}
+}
+
+func (r *reducer) reviewMember(member shared.Member) {
+	if member.Type == shared.MemberTypeGroup {
+		r.reviewGroup(member.ID)
+	}
+}
+
+func (r *reducer) reviewGroup(id string) {
+	if group := graph.Groups.Get(r.Draft, id); group != nil && group.ParentGroupID != nil && group.Position != nil {
+		r.warn("the position of the group %s will not show: the editor lays out a group that is inside another", graph.Quote(id))
+	}
+}

@@ -1,0 +1,63 @@
+package render
+
+import (
+	"math"
+
+	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
+)
+
+// lens maps distances from one centre to pixels, and keeps directions.
+type lens struct {
+	// A distance of reach maps to radius.
+	reach, radius float64
+	// Distances beyond knee grow logarithmically. It is 0 in a linear lens.
+	knee float64
+	// inset is added to every distance but 0, to clear the body at the centre.
+	inset float64
+}
+
+func linear(scale float64) lens { return lens{reach: 1, radius: scale} }
+
+func (l lens) pixels(distance float64) float64 {
+	distance = math.Abs(distance)
+	if l.knee == 0 {
+		return distance / l.reach * l.radius
+	}
+	return l.inset + math.Log1p(distance/l.knee)/math.Log1p(l.reach/l.knee)*l.radius
+}
+
+// scaleAt returns the pixels to a unit at a distance from the centre.
+func (l lens) scaleAt(distance float64) float64 {
+	if l.knee == 0 {
+		return l.radius / l.reach
+	}
+	return l.radius / math.Log1p(l.reach/l.knee) / (l.knee + distance)
+}
+
+// project looks down the Y axis, with X to the right and Z downwards.
+func (l lens) project(offset geometry.Point) xy {
+	flat := xy{offset.X, offset.Z}
+	if distance := flat.length(); distance != 0 {
+		return xy{flat.x / distance, flat.y / distance}.times(l.pixels(distance))
+	}
+	return xy{}
+}
+
+// extent is how near to a centre, and how far from it, things go round.
+type extent struct{ near, far float64 }
+
+// include ignores a distance that has overflowed.
+func (e *extent) include(near, far float64) {
+	if !(far > 0 && far <= math.MaxFloat64) {
+		return
+	}
+	e.far = max(e.far, far)
+	if near > 0 && (e.near == 0 || near < e.near) {
+		e.near = near
+	}
+}
+
+// compressed returns a lens that gives the nearest and the furthest orbits room.
+func (e extent) compressed(radius float64) lens {
+	return lens{reach: e.far, radius: radius, knee: max(e.near/2, e.far*1e-12)}
+}

@@ -1,0 +1,146 @@
+package render
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/png"
+	"strings"
+)
+
+// Scale is how distances within a system become pixels.
+type Scale string
+
+// The scales. Auto is linear unless that would hide the nearest orbits.
+const (
+	Auto       Scale = "auto"
+	Linear     Scale = "linear"
+	Compressed Scale = "compressed"
+)
+
+// layout is where the parts of a picture go.
+type layout struct {
+	whole, header, atlas image.Rectangle
+	panels               []image.Rectangle
+}
+
+func (s *Scene) layOut(width, headerHeight int) layout {
+	l := layout{header: image.Rect(0, 0, width, headerHeight)}
+	y := headerHeight
+	if s.atlas != nil {
+		height := width * 3 / 5
+		if len(s.panels) == 1 {
+			height = width * 2 / 5
+		}
+		l.atlas, y = image.Rect(0, y, width, y+height), y+height
+	}
+	if n := len(s.panels); n > 0 {
+		rows := (n + 3) / 4
+		columns := (n + rows - 1) / rows
+		height := width / columns
+		if n == 1 && s.atlas != nil {
+			height = width * 3 / 4
+		}
+		for i := range n {
+			column, top := i%columns, y+i/columns*height
+			l.panels = append(l.panels, image.Rect(column*width/columns, top, (column+1)*width/columns, top+height))
+		}
+		y += rows * height
+	}
+	l.whole = image.Rect(0, 0, width, max(y, width/3))
+	return l
+}
+
+// tally is what a picture does not show as it is.
+type tally struct {
+	unlabelled, lost int
+	compressed       bool
+}
+
+// Draw returns a PNG of a width in pixels, and a caption that says what it shows.
+func (s *Scene) Draw(ctx context.Context, width int, scale Scale) (picture []byte, caption string, err error) {
+	f, err := newFaces(width)
+	if err != nil {
+		return nil, "", err
+	}
+	l := s.layOut(width, measure(f.title, "").Y+measure(f.small, "").Y+2*margin)
+	c := canvas{image.NewRGBA(l.whole)}
+	c.fill(l.whole, night)
+	header := &panel{canvas: c.part(l.header), faces: f}
+	header.heading(f.title, printable(s.title, 80), white)
+	header.heading(f.small, fmt.Sprintf("%s · time %g · version %d · from above: X right, Z down", plural(s.bodies, "body", "bodies"), s.time, s.version), muted)
+
+	var t tally
+	if s.atlas != nil {
+		p := newPanel(c, l.atlas, f)
+		drawAtlas(p, s.atlas)
+		t.unlabelled += p.writeLabels()
+	}
+	for i, site := range s.panels {
+		if err := ctx.Err(); err != nil {
+			return nil, "", err
+		}
+		p := newPanel(c, l.panels[i], f)
+		compressed, lost := drawSite(p, site, s.time, scale)
+		if s.atlas != nil {
+			p.heading(f.normal, site.name, white)
+			p.heading(f.small, plural(site.bodies, "body", "bodies"), muted)
+		}
+		t = tally{t.unlabelled + p.writeLabels(), t.lost + lost, t.compressed || compressed}
+	}
+	if s.atlas == nil && len(s.panels) == 0 {
+		const empty = "There is nothing to draw yet."
+		c.text(f.normal, l.whole.Max.Add(image.Pt(0, l.header.Dy())).Sub(measure(f.normal, empty)).Div(2), empty, muted)
+	}
+
+	var encoded bytes.Buffer
+	if err := png.Encode(&encoded, c.RGBA); err != nil {
+		return nil, "", fmt.Errorf("encoding the picture: %w", err)
+	}
+	return encoded.Bytes(), s.caption(t), nil
+}
+
+// newPanel rules off a part of the picture. It has no background stars, which could be taken for bodies.
+func newPanel(c canvas, r image.Rectangle, f faces) *panel {
+	c.fill(image.Rect(r.Min.X, r.Min.Y, r.Max.X, r.Min.Y+1), frame)
+	if r.Min.X > 0 {
+		c.fill(image.Rect(r.Min.X, r.Min.Y, r.Min.X+1, r.Max.Y), frame)
+	}
+	return &panel{canvas: c.part(r.Inset(1)), faces: f}
+}
+
+func (s *Scene) caption(t tally) string {
+	parts := []string{fmt.Sprintf("%q at time %g, version %d, from above (X right, Z down): %s.", s.title, s.time, s.version, plural(s.bodies, "body", "bodies"))}
+	add := func(when bool, format string, args ...any) {
+		if when {
+			parts = append(parts, fmt.Sprintf(format, args...))
+		}
+	}
+	if a := s.atlas; a != nil {
+		add(true, "The map has %s, %s, %s and %s.", plural(len(a.systems), "system", "systems"), plural(len(a.groups), "group", "groups"),
+			plural(len(a.rogues), "rogue planet", "rogue planets"), plural(len(a.nebulae), "nebula", "nebulae"))
+		add(max(len(a.groups), len(a.nebulae)) > mostClouds, "At most %d groups and as many nebulae are drawn.", mostClouds)
+		var ids []string
+		for _, site := range s.panels {
+			ids = append(ids, fmt.Sprintf("%s (systemId %q)", site.name, site.roots[0].ID))
+		}
+		add(len(ids) > 0, "The panels below it, largest first: %s.", strings.Join(ids, ", "))
+	}
+	for _, site := range s.panels {
+		add(len(site.roots) > 1, "Ungrouped systems share one origin, as in the editor; a group with a position sets one apart.")
+		add(site.bodies > mostOrbits && s.atlas == nil, "At most %d orbits are drawn.", mostOrbits)
+	}
+	add(t.compressed, "Some distances are compressed or enlarged to stay readable; scale \"linear\" keeps them true.")
+	add(s.bodies > 0, "Bodies too small to see, or large enough to hide the rest, are not to scale.")
+	add(t.unlabelled > 0, "There was no room for %s; pass a systemId to look closer.", plural(t.unlabelled, "label", "labels"))
+	add(t.lost > 0, "Not drawn, because their positions overflow or lie outside the picture: %s.", plural(t.lost, "body", "bodies"))
+	return strings.Join(parts, " ")
+}
+
+func plural(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}

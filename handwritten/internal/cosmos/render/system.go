@@ -1,0 +1,272 @@
+package render
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/generated/shared"
+	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
+)
+
+// A panel draws every body, but only so many of the costlier things.
+const (
+	mostOrbits = 200
+	mostBands  = 40
+)
+
+// system draws one site on a panel.
+type system struct {
+	*panel
+	time  float64
+	scale Scale
+	// radius is the panel's, and largest the most that a body's may be, in pixels.
+	radius, largest float64
+	// enlarged is set once some satellites are drawn further out than they are.
+	enlarged bool
+	placed   []placed
+}
+
+// placed is a body with its place in the picture.
+type placed struct {
+	*body
+	depth int
+	// parent is the centre of its orbit, which is seen through outer. What goes round it is seen through inner.
+	at, parent   xy
+	outer, inner lens
+	size         float64
+	// light is the nearest star above it.
+	light xy
+}
+
+// drawSite returns whether distances were compressed, and how many bodies could not be placed.
+func drawSite(p *panel, s *site, time float64, scale Scale) (compressed bool, lost int) {
+	radius := 0.46 * float64(min(p.Rect.Dx(), p.Rect.Dy()))
+	d := &system{panel: p, time: time, scale: scale, radius: radius, largest: radius * clamp(1.5/math.Sqrt(float64(s.bodies)), 0.006, 0.3)}
+
+	// The roots go round the origin, unless one is alone there.
+	centre := &body{Body: &shared.Body{}, satellites: s.roots}
+	if only := s.roots[0]; len(s.roots) == 1 && (s.focused || only.OrbitalDistance == 0) {
+		centre = only
+	}
+	view := d.view(centre)
+	top := placed{body: centre, at: p.centre(), parent: p.centre(), light: p.centre(), inner: view, depth: -1}
+	if centre.ID != "" {
+		top.depth, top.size = 0, d.size(centre, view, view.scaleAt(0), 0)
+		d.placed = append(d.placed, top)
+	}
+	d.placeSatellites(top)
+	lost = s.bodies - len(d.placed)
+
+	d.grid(view)
+	d.bands()
+	d.orbits()
+	for _, b := range d.placed {
+		d.draw(b)
+	}
+	switch {
+	case view.knee != 0:
+		p.footnote(0, "distances compressed")
+	case d.enlarged:
+		p.ruler(view.scaleAt(0), "; small orbits enlarged")
+	default:
+		p.ruler(view.scaleAt(0), "")
+	}
+	return view.knee != 0 || d.enlarged, lost
+}
+
+// view chooses the lens of the whole panel.
+func (d *system) view(centre *body) lens {
+	e := d.extent(centre)
+	e.include(0, 1.15*ownReach(centre))
+	if e.far == 0 {
+		return linear(d.radius / 10)
+	}
+	if len(centre.satellites)+len(centre.bands) == 0 {
+		e.far *= 2.5
+	}
+	const roomForNearest = 14
+	if d.scale == Compressed || (d.scale == Auto && e.near > 0 && e.near/e.far*d.radius < roomForNearest) {
+		return e.compressed(d.radius)
+	}
+	return lens{reach: e.far, radius: d.radius}
+}
+
+// ownReach is the radius of a body with its ring or accretion disk.
+func ownReach(b *body) float64 {
+	reach := math.Abs(b.Radius)
+	if hasRing(b) {
+		reach *= max(1, b.Ring.OuterRadiusMultiplier)
+	}
+	if hasAccretionDisk(b) {
+		reach = max(reach, b.BlackHole.AccretionOuterRadius)
+	}
+	return reach
+}
+
+// extent measures what goes round a body, satellites of satellites included.
+func (d *system) extent(b *body) extent {
+	var e extent
+	for _, band := range b.bands {
+		e.include(min(band.inner, band.outer), max(band.inner, band.outer))
+	}
+	for _, satellite := range b.satellites {
+		offset := geometry.Offset(satellite.Body, d.time)
+		distance := math.Hypot(offset.X, offset.Z)
+		if orbit, ok := geometry.Path(satellite.Body); ok {
+			distance = orbit.Reach()
+		}
+		if satellite.extent == nil {
+			satellite.extent = new(d.extent(satellite))
+		}
+		near := distance
+		if distance == 0 {
+			near = satellite.extent.near
+		}
+		e.include(near, distance+max(satellite.extent.far, ownReach(satellite)))
+	}
+	return e
+}
+
+func (d *system) placeSatellites(parent placed) {
+	for _, satellite := range parent.satellites {
+		offset := geometry.Offset(satellite.Body, d.time)
+		b := placed{
+			body: satellite, depth: parent.depth + 1, at: parent.at.plus(parent.inner.project(offset)),
+			parent: parent.at, outer: parent.inner, inner: parent.inner, light: parent.light,
+		}
+		if !offset.Finite() || !d.holds(b.at) {
+			continue
+		}
+		if isStar(parent.body) && parent.depth >= 0 {
+			b.light = parent.at
+		}
+		scale := parent.inner.scaleAt(math.Hypot(offset.X, offset.Z))
+		if offset != (geometry.Point{}) {
+			b.inner = linear(scale)
+		}
+		b.size = d.size(satellite, b.inner, scale, b.depth)
+		if offset != (geometry.Point{}) {
+			b.inner = d.makeRoom(b, parent)
+		}
+		d.placed = append(d.placed, b)
+		d.placeSatellites(b)
+	}
+}
+
+// size returns a body's radius in pixels: true to scale if that can be seen.
+func (d *system) size(b *body, inner lens, scale float64, depth int) float64 {
+	least := 1.6
+	switch zoom := math.Sqrt(d.radius / 550); {
+	case isStar(b) || is(b, shared.BodyTypeBlackHole):
+		least = 7 * zoom
+	case depth <= 1 && (b.BodyType == nil || is(b, shared.BodyTypePlanet) || is(b, shared.BodyTypeMoon)):
+		least = 3.6 * zoom
+	}
+	size := math.Abs(b.Radius) * scale
+	if inner.knee != 0 {
+		size = 0.6 * inner.pixels(b.Radius)
+	}
+	return min(clamp(size, least, math.Inf(1)), max(d.largest, 1))
+}
+
+// makeRoom returns the lens of a body's satellites, widened if they would be hidden behind it.
+func (d *system) makeRoom(b, parent placed) lens {
+	e := *b.extent
+	if e.far == 0 || d.scale == Linear {
+		return b.inner
+	}
+	pixels := b.inner.pixels(e.far)
+	if parent.inner.knee != 0 {
+		// What the outer lens leaves between this body and the rim of its satellites.
+		distance := geometry.OwnOrbit(b.Body).Reach()
+		pixels = parent.inner.pixels(distance+e.far) - parent.inner.pixels(distance)
+	}
+	wanted := b.size + d.radius*0.012*(1+math.Sqrt(float64(min(len(b.satellites), 16))))/float64(max(1, b.depth*b.depth))
+	if b.inner.pixels(e.near) >= b.size+1 && parent.inner.knee == 0 {
+		return b.inner
+	}
+	d.enlarged = true
+	widened := e.compressed(max(pixels, wanted) - b.size)
+	widened.inset = b.size
+	return widened
+}
+
+// grid marks each power of ten where distances are compressed.
+func (d *system) grid(view lens) {
+	if view.knee == 0 {
+		return
+	}
+	for distance := math.Pow(10, math.Ceil(math.Log10(view.knee))); distance <= view.reach; distance *= 10 {
+		radius := view.pixels(distance)
+		d.curve(frame, 0.7, func(turn float64) xy { return d.centre().plus(polar(radius, 2*math.Pi*turn)) })
+		d.labels = append(d.labels, label{
+			name: fmt.Sprintf("%g", distance), at: d.centre().plus(xy{0, radius}), face: d.small, ink: frame.mix(muted, 0.55),
+			rank: 1.5, away: xy{0, 1}, hollow: true, optional: true,
+		})
+	}
+}
+
+func (d *system) orbits() {
+	drawn := 0
+	for depth := 0; depth <= 3; depth++ {
+		for _, b := range d.placed {
+			orbit, ok := geometry.Path(b.Body)
+			if b.depth != depth || !ok || b.outer.reach == 0 || is(b.body, shared.BodyTypeLagrangePoint) || is(b.body, shared.BodyTypeAsteroid) {
+				continue
+			}
+			if drawn++; drawn > mostOrbits {
+				return
+			}
+			d.curve(parseColor(b.Color).visible().mix(muted, 0.45), 0.42, func(turn float64) xy { return b.parent.plus(b.outer.project(orbit.At(360 * turn))) })
+		}
+	}
+}
+
+func (d *system) bands() {
+	drawn := 0
+	for _, host := range d.placed {
+		for _, b := range host.bands {
+			if drawn++; drawn > mostBands {
+				return
+			}
+			d.band(host, b)
+		}
+	}
+}
+
+func (d *system) band(host placed, b band) {
+	inner, outer := host.inner.pixels(min(b.inner, b.outer)), host.inner.pixels(max(b.inner, b.outer))
+	base, accent, opacity := parseColor(b.base).visible(), parseColor(b.accent), clamp(b.opacity, 0.2, 1)
+	d.shade(host.at, outer, func(_ xy, distance float64) (rgb, float64) {
+		across := (distance - inner) / max(outer-inner, 1)
+		soft := math.Sqrt(clamp(4*across*(1-across), 0, 1))
+		if b.smooth {
+			return accent.mix(base, clamp(across, 0, 1)), 0.45 * opacity * soft * (0.85 + 0.15*math.Sin(across*25))
+		}
+		return base, 0.09 * soft
+	})
+	random := scatter(b.id)
+	for range int(clamp(min(b.particles*2, (outer*outer-inner*inner)/4), 0, 6000)) {
+		across := (random.Float64() + random.Float64()) / 2
+		at := host.at.plus(polar(inner+(outer-inner)*across, 2*math.Pi*random.Float64()))
+		d.dot(at, base.mix(accent, random.Float64()), opacity*(0.4+0.8*random.Float64()))
+	}
+	if at := host.at.plus(polar((inner+outer)/2, -0.3*math.Pi)); b.name != "" && outer > d.radius/8 && d.holds(at) {
+		d.labels = append(d.labels, label{
+			name: b.name, id: b.id, at: at, face: d.small, ink: base.mix(white, 0.5), rank: 1.8, away: xy{0, -1}, hollow: true, optional: true,
+		})
+	}
+}
+
+func is(b *body, bodyType shared.BodyType) bool { return codec.Or(b.BodyType, "") == bodyType }
+
+func isStar(b *body) bool {
+	return is(b, shared.BodyTypeStar) || (b.BodyType == nil && b.ParentID == nil)
+}
+
+func hasRing(b *body) bool { return b.Ring != nil && is(b, shared.BodyTypePlanet) }
+
+func hasAccretionDisk(b *body) bool {
+	return b.BlackHole != nil && b.BlackHole.HasAccretionDisk && is(b, shared.BodyTypeBlackHole)
+}

@@ -1,0 +1,103 @@
+package cosmos
+
+import (
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/store"
+)
+
+// rows is the stored nodes of one universe: the [graph.Source] of its drafts.
+type rows struct {
+	tx       *store.Tx
+	universe string
+}
+
+const (
+	selectNodes = "SELECT id, parent, ordinal, doc, entry FROM universe_entities WHERE "
+	ofKind      = selectNodes + "universe = ? AND kind = ?"
+	// listLength is the length of every IN list, so that they share one prepared statement.
+	listLength = 100
+	// neighbours is how many ids on each side of a missing one are searched for what was meant.
+	neighbours = 500
+)
+
+func (r rows) place(kind graph.Kind, parent string) string {
+	return r.universe + "/" + string(kind) + "/" + parent
+}
+
+func (r rows) query(kind graph.Kind, query string, args ...any) ([]*graph.Node, error) {
+	return store.Collect(r.tx, func(row store.Row) (*graph.Node, error) {
+		node := &graph.Node{Key: graph.Key{Kind: kind}}
+		return node, row.Scan(&node.ID, &node.Parent, &node.Rank, &node.Doc, &node.Entry)
+	}, query, args...)
+}
+
+// queryIn runs a query that ends in the name of a column, for each of its values.
+func (r rows) queryIn(kind graph.Kind, query string, values []string, args ...any) ([]*graph.Node, error) {
+	if len(values) == 1 {
+		return r.query(kind, query+" = ?", append(args, values[0])...)
+	}
+	query += " IN (" + store.Placeholders(listLength) + ")"
+	var all []*graph.Node
+	for chunk := range slices.Chunk(values, listLength) {
+		padded := slices.Clone(args)
+		for i := range listLength {
+			padded = append(padded, chunk[min(i, len(chunk)-1)])
+		}
+		nodes, err := r.query(kind, query, padded...)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, nodes...)
+	}
+	return all, nil
+}
+
+func (r rows) Find(kind graph.Kind, ids []string) ([]*graph.Node, error) {
+	return r.queryIn(kind, ofKind+" AND id", ids, r.universe, string(kind))
+}
+
+func (r rows) Under(kind graph.Kind, parents []string) ([]*graph.Node, error) {
+	places := make([]string, len(parents))
+	for i, parent := range parents {
+		places[i] = r.place(kind, parent)
+	}
+	return r.queryIn(kind, selectNodes+"place", places)
+}
+
+func (r rows) After(kind graph.Kind, parent string, rank int64, limit int) ([]*graph.Node, error) {
+	return r.query(kind, selectNodes+"place = ? AND ordinal > ? ORDER BY ordinal LIMIT ?", r.place(kind, parent), rank, limit)
+}
+
+func (r rows) All(kind graph.Kind) ([]*graph.Node, error) {
+	return r.query(kind, ofKind, r.universe, string(kind))
+}
+
+func (r rows) Near(key graph.Key) ([]*graph.Node, error) {
+	args := []any{r.universe, string(key.Kind), key.ID, neighbours}
+	below, err := r.query(key.Kind, ofKind+" AND id < ? ORDER BY id DESC LIMIT ?", args...)
+	if err != nil {
+		return nil, err
+	}
+	above, err := r.query(key.Kind, ofKind+" AND id >= ? ORDER BY id LIMIT ?", args...)
+	return append(below, above...), err
+}
+
+// write stores the outcome of changes.
+func (r rows) write(changes []graph.Change) error {
+	var removed, put [][]any
+	for _, change := range changes {
+		if node := change.After; node == nil {
+			removed = append(removed, []any{r.universe, string(change.Kind), change.ID})
+		} else {
+			put = append(put, []any{r.universe, string(node.Kind), node.ID, r.place(node.Kind, node.Parent), node.Parent, node.Rank, node.Doc, node.Entry})
+		}
+	}
+	if err := r.tx.ExecMany("DELETE FROM universe_entities WHERE universe = ? AND kind = ? AND id = ?", removed); err != nil {
+		return err
+	}
+	return r.tx.ExecMany(`INSERT INTO universe_entities (universe, kind, id, place, parent, ordinal, doc, entry)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (universe, kind, id) DO UPDATE SET place = excluded.place,
+		parent = excluded.parent, ordinal = excluded.ordinal, doc = excluded.doc, entry = excluded.entry`, put)
+}

@@ -1,0 +1,132 @@
+package cosmos
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/generated/shared"
+	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/cosmos/reducer"
+)
+
+// SendOptions adjust [Service.Send].
+type SendOptions struct {
+	// IncludeState asks for the state that the commands led to.
+	IncludeState bool
+	// DryRun stores nothing, not even RequestID.
+	DryRun          bool
+	ExpectedVersion *int64
+	RequestID       string
+	// Brief cuts the outcome's events and warnings to what a model can take in.
+	Brief bool
+	// Pointer returns the JSON Pointer of a command within the request. If nil, the command is the request.
+	Pointer func(index int) string
+}
+
+// Outcome is what commands did. Less its state, it is stored for a repeated request.
+type Outcome struct {
+	Events          []shared.Event `json:"events"`
+	OmittedEvents   int64          `json:"omittedEvents"`
+	Warnings        []string       `json:"warnings"`
+	Version         int64          `json:"version"`
+	PreviousVersion int64          `json:"previousVersion"`
+	State           *shared.State  `json:"-"`
+}
+
+// Send applies commands in order, all or none. Each that changes something makes a version.
+func (s *Service) Send(ctx context.Context, id string, commands []shared.Command, opts SendOptions) (outcome Outcome, err error) {
+	if opts.DryRun {
+		err = s.Read(ctx, id, func(v *View) error {
+			outcome, _, err = v.apply(commands, opts)
+			return err
+		})
+		return outcome, err
+	}
+	outcome, err = write(ctx, s, id, "send", opts.RequestID, []any{commandList(commands), opts.ExpectedVersion}, func(v *View) (Outcome, error) {
+		outcome, versions, err := v.apply(commands, opts)
+		if err == nil && len(versions) > 0 {
+			err = v.commit(versions...)
+			outcome.Version = v.Info.Version
+		}
+		return outcome, err
+	})
+	if err == nil && opts.IncludeState && outcome.State == nil {
+		var state shared.State
+		state, err = s.StateAt(ctx, id, outcome.Version)
+		outcome.State = &state
+	}
+	return outcome, err
+}
+
+// apply runs commands on the draft, and returns the versions that they would make.
+func (v *View) apply(commands []shared.Command, opts SendOptions) (Outcome, []version, error) {
+	if err := v.expect(opts.ExpectedVersion); err != nil {
+		return Outcome{}, nil, err
+	}
+	if opts.Pointer == nil {
+		opts.Pointer = func(int) string { return "" }
+	}
+	outcome := Outcome{Events: []shared.Event{}, Version: v.Info.Version, PreviousVersion: v.Info.Version}
+	var versions []version
+	reducer.Prefetch(v.Draft, commands)
+	for i, command := range commands {
+		clock := v.Draft.Time
+		effect, err := reducer.Apply(v.Draft, command)
+		if rejection, ok := errors.AsType[*reducer.Rejection](err); ok {
+			return Outcome{}, nil, rejection.At(opts.Pointer(i))
+		} else if err != nil {
+			return Outcome{}, nil, err
+		}
+		if changes := v.Draft.Checkpoint(); len(changes) > 0 || v.Draft.Time != clock {
+			entry, err := commandVersion(v.Draft, command, effect, changes)
+			if err != nil {
+				return Outcome{}, nil, err
+			}
+			versions = append(versions, entry)
+		} else {
+			effect.Warnings = append(effect.Warnings, "the command changed nothing, so it made no version")
+		}
+		outcome.Events = append(outcome.Events, effect.Events...)
+		for _, warning := range effect.Warnings {
+			outcome.Warnings = append(outcome.Warnings, codec.Fault{Pointer: opts.Pointer(i), Message: warning}.String())
+		}
+	}
+	if opts.Brief {
+		outcome.abridge()
+	}
+	if opts.IncludeState {
+		outcome.State = new(v.Draft.State())
+	}
+	return outcome, versions, v.Draft.Err()
+}
+
+func commandVersion(draft *graph.Draft, command shared.Command, effect reducer.Effect, changes []graph.Change) (entry version, err error) {
+	entry = version{
+		action: Commanded, clock: draft.Time, changes: changes, snapshot: effect.NeedsSnapshot,
+		command: graph.Encode(draft, &command, shared.EncodeCommand),
+	}
+	if effect.Editor != nil && !effect.NeedsSnapshot {
+		if entry.editor, err = commandList(effect.Editor).MarshalJSON(); err != nil {
+			return version{}, err
+		}
+	}
+	if len(effect.Events) > 0 {
+		entry.events, err = json.Marshal(effect.Events)
+	}
+	return entry, err
+}
+
+type commandList []shared.Command
+
+func (list commandList) MarshalJSON() ([]byte, error) {
+	encoded := make([]json.RawMessage, len(list))
+	for i := range list {
+		var err error
+		if encoded[i], err = codec.Marshal(&list[i], shared.EncodeCommand); err != nil {
+			return nil, err
+		}
+	}
+	return json.Marshal(encoded)
+}

@@ -1,0 +1,118 @@
+package cosmos
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tenon/tenon/gen/runtime"
+	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/store"
+)
+
+// ErrNotFound is wrapped in the error for a universe that does not exist.
+var ErrNotFound = runtime.ErrNotFound
+
+// Info is a universe without its entities.
+type Info struct {
+	ID, Name             string
+	Version, Bodies      int64
+	Time                 float64
+	CreatedAt, UpdatedAt time.Time
+
+	lastRank int64
+}
+
+const selectInfo = "SELECT id, name, version, bodies, clock, last_rank, created_at, updated_at FROM universe"
+
+func scanInfo(row store.Row) (Info, error) {
+	var info Info
+	var created, updated int64
+	err := row.Scan(&info.ID, &info.Name, &info.Version, &info.Bodies, &info.Time, &info.lastRank, &created, &updated)
+	info.CreatedAt, info.UpdatedAt = time.UnixMicro(created).UTC(), time.UnixMicro(updated).UTC()
+	return info, err
+}
+
+func listInfo(tx *store.Tx, offset, limit int) ([]Info, error) {
+	return store.Collect(tx, scanInfo, selectInfo+" ORDER BY created_at DESC, id LIMIT ? OFFSET ?", limit, offset)
+}
+
+// View is one universe within a transaction.
+type View struct {
+	Info  Info
+	Draft *graph.Draft
+
+	rows rows
+}
+
+func newView(tx *store.Tx, info Info) *View {
+	source := rows{tx, info.ID}
+	return &View{Info: info, Draft: graph.NewDraft(source, info.Time, info.lastRank), rows: source}
+}
+
+// inView runs fn on a universe. A failure to read it overrules whatever fn made of the gap.
+func inView(tx *store.Tx, id string, fn func(v *View) error) error {
+	info, err := scanInfo(tx.QueryRow(selectInfo+" WHERE id = ?", id))
+	if errors.Is(err, store.ErrNoRows) {
+		return notFound(tx, id)
+	} else if err != nil {
+		return err
+	}
+	v := newView(tx, info)
+	err = fn(v)
+	if v.Draft.Err() != nil {
+		return v.Draft.Err()
+	}
+	return err
+}
+
+func notFound(tx *store.Tx, id string) error {
+	const searched, shown = 1000, 5
+	known, err := listInfo(tx, 0, searched)
+	if err != nil {
+		return err
+	}
+	hint := func(format string, args ...any) error {
+		return fmt.Errorf("/universeId: universe %s %w; %s", graph.Quote(id), ErrNotFound, fmt.Sprintf(format, args...))
+	}
+	ids := make([]string, len(known))
+	for i, info := range known {
+		if strings.EqualFold(info.Name, id) {
+			return hint("did you mean %q, the id of the universe with that name?", info.ID)
+		}
+		ids[i] = info.ID
+	}
+	switch nearest := codec.Nearest(id, ids); {
+	case nearest != "":
+		return hint("did you mean %q?", nearest)
+	case len(ids) == 0:
+		return hint("the store has none, so make one with create_universe")
+	}
+	return hint("the store has %s (list_universes gives their names)", graph.QuoteAll(ids, shown))
+}
+
+// expect refuses a write that was meant for another version.
+func (v *View) expect(version *int64) error {
+	if version != nil && *version != v.Info.Version {
+		return fmt.Errorf("/expectedVersion: the universe is at version %d, not %d, so nothing was changed; "+
+			"see what happened with get_universe_history, then send the call again", v.Info.Version, *version)
+	}
+	return nil
+}
+
+// Count returns how many entities of a kind are stored.
+func (v *View) Count(kind graph.Kind) (int64, error) {
+	if kind == graph.Body {
+		return v.Info.Bodies, nil
+	}
+	var count int64
+	err := v.rows.tx.QueryRow("SELECT count(*) FROM universe_entities WHERE universe = ? AND kind = ?", v.Info.ID, string(kind)).Scan(&count)
+	return count, err
+}
+
+// Page returns some of the stored entities of a kind, in order of id.
+func (v *View) Page(kind graph.Kind, offset, limit int) ([]*graph.Node, error) {
+	return v.rows.query(kind, ofKind+" ORDER BY id LIMIT ? OFFSET ?", v.Info.ID, string(kind), limit, offset)
+}

@@ -1,0 +1,90 @@
+package universe
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tenon/tenon/gen/runtime/catalog"
+	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/generated/content"
+	"github.com/tenon/tenon/generated/shared"
+	"github.com/tenon/tenon/generated/universe"
+	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+)
+
+// listCommands describes every command, or those of one category in full.
+func listCommands(category string) (universe.ListUniverseCommandsOutput, error) {
+	out := universe.ListUniverseCommandsOutput{Recipes: universe.RecipeExamples()}
+	for _, variant := range shared.CommandVariants {
+		out.CommandTypes = append(out.CommandTypes, variant.Name)
+		name := variant.Attributes["category"]
+		i := slices.IndexFunc(out.Categories, func(c universe.Category) bool { return c.Name == name })
+		if i < 0 {
+			i, out.Categories = len(out.Categories), append(out.Categories, universe.Category{Name: name})
+		}
+		out.Categories[i].Commands = append(out.Categories[i].Commands, listing(variant))
+	}
+	if strings.TrimSpace(category) == "" {
+		return out, nil
+	}
+	chosen, err := findCategory(out.Categories, category)
+	if err != nil {
+		return out, err
+	}
+	out.Categories = []universe.Category{chosen}
+	return out, addSchemas(chosen.Commands)
+}
+
+func listing(variant catalog.Variant) universe.CommandListing {
+	command := universe.CommandListing{Type: variant.Name, Description: variant.Description, Example: json.RawMessage(variant.Examples[0])}
+	for _, field := range variant.Fields {
+		if field.Required {
+			command.Required = append(command.Required, field.Name)
+		}
+	}
+	return command
+}
+
+// findCategory ignores case, and reads a space or an underscore as a hyphen.
+func findCategory(categories []universe.Category, sent string) (universe.Category, error) {
+	wanted := strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(sent, "_", " "))), "-")
+	var names []string
+	for _, category := range categories {
+		if category.Name == wanted {
+			return category, nil
+		}
+		names = append(names, category.Name)
+	}
+	nearest := codec.Nearest(wanted, names)
+	for _, variant := range shared.CommandVariants {
+		if strings.EqualFold(variant.Name, sent) {
+			nearest = variant.Attributes["category"]
+		}
+	}
+	hint := ""
+	if nearest != "" {
+		hint = fmt.Sprintf("; did you mean %q?", nearest)
+	}
+	return universe.Category{}, fmt.Errorf("/category: %s is not one of %s%s", graph.Quote(sent), strings.Join(names, ", "), hint)
+}
+
+// addSchemas copies each command's schema out of the tool list, for a model whose client cuts that list short.
+func addSchemas(commands []universe.CommandListing) error {
+	tools := content.Universe.Tools
+	tool := tools[slices.IndexFunc(tools, func(t catalog.Tool) bool { return t.Name == "send_universe_command" })]
+	var input struct {
+		Properties struct {
+			Command struct{ OneOf []json.RawMessage }
+		}
+	}
+	if err := json.Unmarshal([]byte(tool.InputSchema), &input); err != nil {
+		return fmt.Errorf("reading the schema of %s: %w", tool.Name, err)
+	}
+	for i := range commands {
+		index := slices.IndexFunc(shared.CommandVariants, func(v catalog.Variant) bool { return v.Name == commands[i].Type })
+		commands[i].Schema = input.Properties.Command.OneOf[index]
+	}
+	return nil
+}
