@@ -10,7 +10,7 @@ toolsets:
 
 #  - disting
 
-- schedule
+  - schedule
 
 flags:
   - name: db
