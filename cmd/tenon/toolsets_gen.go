@@ -5,7 +5,9 @@ package main
 import (
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/generated/content"
+	"github.com/tenon/tenon/handwritten/observatory"
 	"github.com/tenon/tenon/handwritten/schedule"
+	"github.com/tenon/tenon/handwritten/universe"
 )
 
 // server joins the catalogue to each toolset's handlers.
@@ -13,7 +15,9 @@ func server() runtime.Server {
 	return runtime.Server{
 		Catalog: content.Server,
 		Modules: map[string]runtime.Constructor{
-			"schedule": schedule.New,
+			"universe":    universe.New,
+			"observatory": observatory.New,
+			"schedule":    schedule.New,
 		},
 	}
 }

@@ -22,6 +22,8 @@ var Server = &catalog.Server{
 		Placeholder: "URL",
 	}},
 	Toolsets: []*catalog.Toolset{
+		Universe,
+		Observatory,
 		Schedule,
 	},
 }
