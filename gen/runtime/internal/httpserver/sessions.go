@@ -71,7 +71,7 @@ func (s *sessions) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	id := r.Header.Get(sessionHeader)
 	switch {
-	case modern && message.Method != "initialize":
+	case modern:
 		s.stateless.ServeHTTP(w, r)
 	case id == "" && message.Method == "initialize":
 		s.stateful.ServeHTTP(w, r)
