@@ -6,7 +6,7 @@ toolsets:
   - universe
   - observatory
 
-#  - course
+  - course
 
 #  - disting
 

@@ -5,6 +5,7 @@ package main
 import (
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/generated/content"
+	"github.com/tenon/tenon/handwritten/course"
 	"github.com/tenon/tenon/handwritten/observatory"
 	"github.com/tenon/tenon/handwritten/schedule"
 	"github.com/tenon/tenon/handwritten/universe"
@@ -17,6 +18,7 @@ func server() runtime.Server {
 		Modules: map[string]runtime.Constructor{
 			"universe":    universe.New,
 			"observatory": observatory.New,
+			"course":      course.New,
 			"schedule":    schedule.New,
 		},
 	}

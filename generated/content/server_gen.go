@@ -24,6 +24,7 @@ var Server = &catalog.Server{
 	Toolsets: []*catalog.Toolset{
 		Universe,
 		Observatory,
+		Course,
 		Schedule,
 	},
 }

@@ -19,3 +19,4 @@ limits:
   - {name: config-bytes, value: 1048576, description: Bytes in a new strategy's config.}
   - {name: card-bytes, value: 262144, description: Bytes in a card's data.}
   - {name: page-bytes, value: 30000, description: Bytes of items in a list or a preview that was given no limit.}
+  - {name: id-bytes, value: 850, description: Bytes in an imported document's id.}

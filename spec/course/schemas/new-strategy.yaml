@@ -1,5 +1,6 @@
 type: object
-x-near-miss: refuse
+# Closed, since a config under a wrong key would make an empty strategy that can never be deleted.
+additionalProperties: false
 required: [name, description, implementingClass]
 properties:
   name: {type: string, minLength: 1, maxLength: 200, description: Filters run in the alphabetical order of their names.}
@@ -22,3 +23,4 @@ properties:
       confidence: {type: number, minimum: 0, maximum: 1, description: From 0 to 1; higher narrows the variation.}
       sampleSize: {type: integer, minimum: 0}
   staticWeight: {type: boolean, description: Gives every learner exactly learnable.weight.}
+  requestId: {$ref: request-id.yaml}

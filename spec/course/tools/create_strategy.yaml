@@ -8,10 +8,7 @@ description: >-
   interferenceMitigator (keeps confusable tags apart), relativePriority (favours tags), userTagPreference (each
   learner's choices). Read the warnings in the result.
 annotations: {readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false}
-input:
-  $ref: ../schemas/new-strategy.yaml
-  properties:
-    requestId: {$ref: ../schemas/request-id.yaml}
+input: {$ref: ../schemas/new-strategy.yaml}
 output:
   type: object
   required: [success, strategyId, message, warnings]

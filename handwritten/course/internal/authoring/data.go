@@ -1,0 +1,137 @@
+package authoring
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	spec "github.com/tenon/tenon/generated/course"
+	"github.com/tenon/tenon/handwritten/course/internal/content"
+	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
+	"github.com/tenon/tenon/handwritten/course/internal/words"
+)
+
+// mergeData sets the given fields in a note's data, a list of {name, data}, and checks the outcome.
+func mergeData(course *content.Course, shape content.Shape, stored string, given json.RawMessage) (data string, warnings []string, err error) {
+	text, names := jsonText(given), course.FieldNames(shape)
+	if len(text) > spec.LimitCardBytes {
+		return "", nil, fmt.Errorf("/data: it has %d bytes, and the limit is %d", len(text), spec.LimitCardBytes)
+	}
+	if !jsondoc.IsObject(text) {
+		return "", nil, fmt.Errorf("/data: found %s, but it must be an object of the shape's fields. %s", words.Quote(text), shapeHint(shape, names))
+	}
+	fields := jsondoc.Fields(jsondoc.Compact(text))
+	if unknown := unknownFields(fields, names); unknown != "" {
+		problem := fmt.Sprintf("/data: %s has no field %s", shape.Name, unknown)
+		if closed(shape.CheckedSchema()) {
+			return "", nil, fmt.Errorf("%s. %s", problem, shapeHint(shape, names))
+		}
+		warnings = append(warnings, problem+"; it was kept")
+	}
+	var entries []string
+	for _, entry := range gjson.Parse(stored).Array() {
+		entries = append(entries, entry.Raw)
+	}
+	if entries == nil {
+		for _, name := range names {
+			entries = append(entries, blankEntry(name))
+		}
+	}
+	for _, field := range fields {
+		entries = setEntry(entries, field)
+	}
+	switch err := validate(shape.CheckedSchema(), valuesOf(entries, names, shape)); {
+	case errors.Is(err, errUncheckable):
+		warnings = append(warnings, "/data was not checked: "+err.Error())
+	case err != nil:
+		return "", nil, fmt.Errorf("%w. %s", err, shapeHint(shape, names))
+	}
+	if input := jsondoc.Member(text, content.FillInField); shape.Name == content.FillInShape && input.Exists() {
+		warnings = append(warnings, blankWarnings(input.Str)...)
+	}
+	return jsondoc.Array(entries...), warnings, nil
+}
+
+// closed reports whether a schema names all the fields that a view would show.
+func closed(schema string) bool {
+	others := gjson.Get(schema, "additionalProperties")
+	return gjson.Get(schema, "properties").IsObject() && (!others.Exists() || others.Type == gjson.False)
+}
+
+func unknownFields(fields []jsondoc.Field, names []string) string {
+	var unknown []string
+	for _, field := range fields {
+		if len(names) > 0 && !slices.Contains(names, field.Name) {
+			unknown = append(unknown, field.Name)
+		}
+	}
+	return words.ListWith(unknown, func(name string) string { return words.Suggest(name, names) })
+}
+
+func shapeHint(shape content.Shape, names []string) string {
+	if shape.Name == content.FillInShape {
+		return `Send something like {"Input": "Two and two make {{4}}."}`
+	}
+	if len(names) == 0 {
+		return "See shapes://" + shape.Name
+	}
+	return fmt.Sprintf("Its fields are %s; see shapes://%s", words.List(names), shape.Name)
+}
+
+func blankEntry(name string) string { return jsondoc.With("{}", "name", jsondoc.Of(name)) }
+
+func setEntry(entries []string, field jsondoc.Field) []string {
+	i := slices.IndexFunc(entries, func(entry string) bool { return gjson.Get(entry, "name").Str == field.Name })
+	if i < 0 {
+		i, entries = len(entries), append(entries, blankEntry(field.Name))
+	}
+	if field.Value == "null" {
+		entries[i] = jsondoc.Without(entries[i], "data")
+	} else {
+		entries[i] = jsondoc.With(entries[i], "data", field.Value)
+	}
+	return entries
+}
+
+// valuesOf returns the data as the object that a schema describes. Fields that an older schema left behind are not judged.
+func valuesOf(entries, names []string, shape content.Shape) string {
+	var fields []jsondoc.Field
+	strict := closed(shape.CheckedSchema())
+	for _, entry := range entries {
+		if name := gjson.Get(entry, "name").Str; !strict || slices.Contains(names, name) {
+			fields = append(fields, jsondoc.Field{Name: name, Value: gjson.Get(entry, "data").Raw})
+		}
+	}
+	return content.DataObject(fields)
+}
+
+// blankWarnings finds the slips that leave a fill-in card with nothing to answer.
+func blankWarnings(markdown string) []string {
+	var prose strings.Builder
+	for i, part := range strings.Split(markdown, "```") {
+		if i%2 == 0 {
+			prose.WriteString(part)
+		}
+	}
+	blanks := strings.Split(prose.String(), "{{")[1:]
+	switch {
+	case len(blanks) == 0 && strings.Contains(markdown, "{{"):
+		return []string{"/data/Input: its only {{blanks}} are inside a code fence, where they are plain text"}
+	case len(blanks) == 0:
+		return []string{"/data/Input has no {{blank}}, so there is nothing to answer"}
+	}
+	for _, blank := range blanks {
+		inside, _, closed := strings.Cut(blank, "}}")
+		if !closed {
+			return []string{"/data/Input has a {{ without its }}"}
+		}
+		if answers, _, _ := strings.Cut(inside, "||"); strings.TrimSpace(answers) == "" {
+			return []string{"/data/Input has a blank with no right answer"}
+		}
+	}
+	return nil
+}

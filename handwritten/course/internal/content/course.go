@@ -1,0 +1,155 @@
+// Package content is a course in memory: its documents, indexed for the
+// pipeline and for browsing. A store keeps a [Course] current with [Course.Apply].
+package content
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/tenon/tenon/handwritten/course/internal/words"
+)
+
+// Course may be read by many goroutines, but not during [Course.Apply].
+// Callers must not change the slices that it returns.
+type Course struct {
+	ID string
+
+	// bodies holds every document. A tag's is without its taggedCards.
+	bodies map[string]stored
+	// cards also holds the ids that tags list but that are not cards.
+	cards       map[string]*Card
+	byID, byElo []*Card
+	// noteUses counts the cards that show each note.
+	noteUses map[string]int
+	// orphans holds the notes of deleted cards, for a deletion that was cut short.
+	orphans map[string][]string
+
+	tagsByID, tagsByName map[string]*Tag
+	tags                 []*Tag
+
+	strategiesByID map[string]*Strategy
+	strategies     []*Strategy
+}
+
+type stored struct {
+	kind Kind
+	body string
+}
+
+// New returns an empty course.
+func New(id string) *Course {
+	return &Course{
+		ID:             id,
+		bodies:         map[string]stored{},
+		cards:          map[string]*Card{},
+		noteUses:       map[string]int{},
+		orphans:        map[string][]string{},
+		tagsByID:       map[string]*Tag{},
+		tagsByName:     map[string]*Tag{},
+		strategiesByID: map[string]*Strategy{},
+	}
+}
+
+// Body returns a document's JSON, or "" if there is none. A tag's lacks its taggedCards.
+func (c *Course) Body(id string) string { return c.bodies[id].body }
+
+// Kind returns what a document is, or "" if there is none.
+func (c *Course) Kind(id string) Kind { return c.bodies[id].kind }
+
+// Salt varies the learners' weights.
+func (c *Course) Salt() string {
+	return cmp.Or(gjson.Get(c.Body(ConfigID), "orchestration.salt").String(), "default_salt")
+}
+
+// Cards returns the cards in id order.
+func (c *Course) Cards() []*Card { return c.byID }
+
+// CardsByElo returns the cards in order of rating, then of id.
+func (c *Course) CardsByElo() []*Card { return c.byElo }
+
+// Lookup returns the card of that id, which may be one that does not exist.
+func (c *Course) Lookup(id string) *Card {
+	if card := c.cards[id]; card != nil {
+		return card
+	}
+	return &Card{ID: id, Elo: DefaultElo}
+}
+
+// SuggestCard quotes an id that is no card's, with what was probably meant.
+func (c *Course) SuggestCard(id string) string {
+	if c.Kind(id) == KindNote {
+		for _, card := range c.byID {
+			if slices.Contains(card.Notes, id) {
+				return words.Quote(id) + " (a note; its card is " + words.Quote(card.ID) + ")"
+			}
+		}
+	}
+	// Only its neighbours are tried, so that a mistake stays cheap in a large course.
+	const reach = 500
+	at, _ := slices.BinarySearchFunc(c.byID, &Card{ID: id}, compareIDs)
+	return words.Suggest(id, IDs(c.byID[max(0, at-reach):min(len(c.byID), at+reach)]))
+}
+
+// NoteUses returns the number of cards that show a note.
+func (c *Course) NoteUses(id string) int { return c.noteUses[id] }
+
+// NotesOfDeleted returns the notes that a deleted card showed, if its store recalls them.
+func (c *Course) NotesOfDeleted(id string) []string { return c.orphans[id] }
+
+// Tags returns the tags in id order.
+func (c *Course) Tags() []*Tag { return c.tags }
+
+// Tag returns the tag of that name, or nil.
+func (c *Course) Tag(name string) *Tag { return c.tagsByName[name] }
+
+// TagByID returns the tag that a document holds, or nil.
+func (c *Course) TagByID(id string) *Tag { return c.tagsByID[id] }
+
+// SuggestTag quotes a name that is no tag's, with what was probably meant.
+func (c *Course) SuggestTag(name string) string { return words.Suggest(name, Names(c.tags)) }
+
+// Strategies returns the stored strategies in id order.
+func (c *Course) Strategies() []*Strategy { return c.strategies }
+
+// Strategy returns the strategy of that id, or nil.
+func (c *Course) Strategy(id string) *Strategy { return c.strategiesByID[id] }
+
+func (c *Course) indexTags() {
+	c.tags = slices.SortedFunc(maps.Values(c.tagsByID), compareTags)
+	clear(c.tagsByName)
+	for i, tag := range c.tags {
+		tag.Index = i
+		if c.tagsByName[tag.Name] == nil || tag.ID == TagPrefix+tag.Name {
+			c.tagsByName[tag.Name] = tag
+		}
+	}
+}
+
+func (c *Course) indexCards() {
+	c.byID = c.byID[:0]
+	for _, card := range c.cards {
+		if card.Exists {
+			c.byID = append(c.byID, card)
+		}
+	}
+	slices.SortFunc(c.byID, compareIDs)
+	c.byElo = slices.Clone(c.byID)
+	slices.SortFunc(c.byElo, compareElos)
+}
+
+func compareIDs(a, b *Card) int { return strings.Compare(a.ID, b.ID) }
+func compareTags(a, b *Tag) int { return strings.Compare(a.ID, b.ID) }
+
+func compareElos(a, b *Card) int {
+	if a.Elo != b.Elo {
+		return cmp.Compare(a.Elo, b.Elo)
+	}
+	return compareIDs(a, b)
+}
+
+// CompareStrategies orders strategies by id.
+func CompareStrategies(a, b *Strategy) int { return strings.Compare(a.ID, b.ID) }

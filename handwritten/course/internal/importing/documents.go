@@ -1,0 +1,144 @@
+// Package importing loads documents from elsewhere into a course. [Parse] or
+// [ReadPath] checks them all, and [Plan] then fits them to the course.
+package importing
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	spec "github.com/tenon/tenon/generated/course"
+	"github.com/tenon/tenon/handwritten/course/internal/content"
+	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
+	"github.com/tenon/tenon/handwritten/course/internal/words"
+)
+
+// Batch is documents that are fit to store.
+type Batch struct {
+	documents []document
+	places    map[string]int
+	// passedOver are design, local and deleted documents.
+	passedOver, faults, warnings []string
+}
+
+type document struct {
+	id, body string
+	kind     content.Kind
+}
+
+// Parse checks a list of JSON documents, found at a JSON Pointer.
+func Parse(texts []string, at string) (*Batch, error) {
+	b := &Batch{places: map[string]int{}}
+	for i, text := range texts {
+		b.add(text, func() string { return fmt.Sprintf("%s/%d", at, i) })
+	}
+	return b, b.err()
+}
+
+func (b *Batch) err() error {
+	switch {
+	case b.faults != nil:
+		return refusal(b.faults)
+	case len(b.documents) > spec.LimitImportDocuments:
+		return fmt.Errorf("nothing was imported: there are %d documents, and the limit is %d", len(b.documents), spec.LimitImportDocuments)
+	case b.documents == nil:
+		return errors.New("there are no course documents to import")
+	}
+	return nil
+}
+
+func refusal(faults []string) error {
+	return errors.New("nothing was imported:\n" + strings.Join(words.Cap(faults, 20), "\n"))
+}
+
+func (b *Batch) add(text string, place func() string) {
+	doc := gjson.Parse(text)
+	if !doc.Get("_id").Exists() && doc.Get("doc").IsObject() {
+		doc = doc.Get("doc")
+	}
+	if doc.IsObject() {
+		// This also settles a repeated key, which readers would otherwise disagree on.
+		doc = gjson.Parse(jsondoc.Without(jsondoc.Compact(doc.Raw), "_rev"))
+	}
+	id := doc.Get("_id")
+	if strings.HasPrefix(id.Str, "_design/") || strings.HasPrefix(id.Str, "_local/") || doc.Get("_deleted").Bool() {
+		b.passedOver = append(b.passedOver, id.Str)
+		return
+	}
+	d := document{id: id.Str, body: doc.Raw, kind: content.KindOf(id.Str, doc.Raw)}
+	fault := check(d, doc)
+	earlier, repeated := b.places[d.id]
+	switch {
+	case fault != "":
+		b.faults = append(b.faults, place()+fault)
+	case repeated && !jsondoc.Equal(b.documents[earlier].body, d.body):
+		b.faults = append(b.faults, place()+"/_id: an earlier, different document also has the id "+words.Quote(d.id))
+	case !repeated:
+		b.places[d.id], b.documents = len(b.documents), append(b.documents, d)
+	}
+}
+
+// check returns a document's first fault, starting with the field's pointer, or "".
+func check(d document, doc gjson.Result) string {
+	switch {
+	case !doc.IsObject():
+		return ": found " + words.Excerpt(doc.Raw, 40) + ", but a document is an object"
+	case d.id == "":
+		return "/_id: every document needs one, as text (rows of _all_docs need include_docs=true)"
+	case len(d.id) > spec.LimitIDBytes:
+		return fmt.Sprintf("/_id: it has %d bytes, and the limit is %d", len(d.id), spec.LimitIDBytes)
+	case d.id[0] == '_':
+		return "/_id: " + words.Quote(d.id) + " starts with an underscore, which CouchDB reserves"
+	case !utf8.ValidString(d.body):
+		return ": " + words.Quote(d.id) + " is not UTF-8 text"
+	case d.kind != content.KindStrategy && doc.Get("docType").Str == string(content.KindStrategy):
+		return "/_id: a strategy's id must start with " + content.StrategyPrefix + ", or no session would find " + words.Quote(d.id)
+	}
+	for _, rule := range rules(d.kind) {
+		if value := doc.Get(rule.field); value.Type != gjson.Null && !rule.fits(value) {
+			return fmt.Sprintf("/%s: %s has %s, but it must be %s", rule.field, words.Quote(d.id), words.Excerpt(value.Raw, 40), rule.want)
+		}
+	}
+	return ""
+}
+
+// rule is the type of a field that the toolset reads. The field may be absent or null.
+type rule struct {
+	field, want string
+	fits        func(gjson.Result) bool
+}
+
+func rules(kind content.Kind) []rule {
+	switch kind {
+	case content.KindConfig:
+		return []rule{{"dataShapes", "a list", gjson.Result.IsArray}, {"questionTypes", "a list", gjson.Result.IsArray}}
+	case content.KindCard:
+		return []rule{{"id_displayable_data", "a list of note ids", isIDList}, {"elo", `a number or {"global": {"score": 1000, "count": 0}}`, isRating}}
+	case content.KindNote:
+		return []rule{{"data", `a list of {"name", "data"}`, gjson.Result.IsArray}}
+	case content.KindTag:
+		return []rule{{"name", "text", isText}, {"taggedCards", "a list of card ids", isIDList}}
+	case content.KindStrategy:
+		return []rule{{"name", "text", isText}, {"implementingClass", "text", isText}, {"serializedData", "JSON text, in a string", isText}}
+	}
+	return nil
+}
+
+func isText(value gjson.Result) bool { return value.Type == gjson.String }
+
+func isRating(value gjson.Result) bool {
+	_, found := content.GlobalScore(value)
+	return found || value.IsObject() && value.Get("global.score").Type == gjson.Null && value.Get("score").Type == gjson.Null
+}
+
+func isIDList(value gjson.Result) bool {
+	for _, id := range value.ForEach {
+		if !isText(id) || len(id.Str) > spec.LimitIDBytes {
+			return false
+		}
+	}
+	return value.IsArray()
+}

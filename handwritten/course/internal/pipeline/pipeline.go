@@ -1,0 +1,278 @@
+// Package pipeline scores a course's cards for one learner, exactly as a
+// vue-skuilder study session does. Start at [Run].
+//
+// Scores are worked out without any record of how. [Outcome.Explain] replays
+// the steps for the few cards that are shown.
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+	"unicode/utf16"
+
+	spec "github.com/tenon/tenon/generated/course"
+	"github.com/tenon/tenon/handwritten/course/internal/content"
+)
+
+// The ids of the built-in steps.
+const (
+	DefaultEloID = content.StrategyPrefix + "ELO-default"
+	DefaultSRSID = content.StrategyPrefix + "SRS-default"
+	DistanceID   = "ELO_DISTANCE_FILTER"
+	MergeID      = "COMPOSITE_GENERATOR"
+	HintID       = "ephemeral-hint"
+	DiversityID  = "DIVERSITY_RERANK"
+)
+
+// Request is one scoring of a course.
+type Request struct {
+	Learner Learner
+	Now     time.Time
+	// Random is the value of every random draw.
+	Random float64
+	Hints  Hints
+	// Forecast is nil for a study session.
+	Forecast *Forecast
+	// Limit is how many of the best cards to rank.
+	Limit int
+}
+
+// Forecast asks for the filters' view of the whole course.
+type Forecast struct {
+	Threshold  float64
+	UnseenOnly bool
+}
+
+// Outcome is a finished run. It is valid for as long as its course does not change.
+type Outcome struct {
+	// Generators and Filters are strategy ids in run order. Skipped ones go by name, as filters do.
+	Generators, Filters, Skipped []string
+	// Problems say which strategies do not run as written.
+	Problems []string
+	// Failure, if set, is why there are no cards.
+	Failure string
+	// Ranked is the best cards, best first, out of Total.
+	Ranked []Scored
+	Total  int
+
+	run *run
+}
+
+// Scored is a card and its score.
+type Scored struct {
+	Card  *content.Card
+	Score float64
+}
+
+// A generator proposes cards, in any order.
+type generator interface{ propose() []proposal }
+
+type proposal struct {
+	Scored
+	reason string
+}
+
+// A filter rescales a card's score, by the card and the score alone.
+type filter interface {
+	apply(card *content.Card, score float64) float64
+	// reason says why apply changed the card's score.
+	reason(card *content.Card) string
+}
+
+// stage is a strategy that is ready to run. It has a generator or a filter.
+type stage struct {
+	id, name  string
+	weight    float64
+	generator generator
+	filter    filter
+}
+
+// run is the state of one scoring.
+type run struct {
+	Request
+	course     *content.Course
+	strategies []*content.Strategy
+	scheduled  map[string]bool
+
+	generators, filters []*stage
+	// boosts are those that generators ask for.
+	boosts []Boost
+	hints  compiledHints
+	// pool is a session's candidates after the merge, by id.
+	pool map[string]*candidate
+}
+
+// Run scores the course under the given strategies, which need not be its own.
+func Run(course *content.Course, strategies []*content.Strategy, request Request) *Outcome {
+	r := &run{
+		Request:    request,
+		course:     course,
+		strategies: slices.SortedStableFunc(slices.Values(strategies), content.CompareStrategies),
+		scheduled:  make(map[string]bool, len(request.Learner.Reviews)),
+	}
+	for _, review := range r.Learner.Reviews {
+		r.scheduled[review.CardID] = true
+	}
+	outcome := r.assemble()
+	switch {
+	case outcome.Failure != "":
+	case r.Forecast != nil:
+		outcome.Ranked, outcome.Total = r.forecast()
+	default:
+		outcome.Ranked, outcome.Total = r.session()
+	}
+	return outcome
+}
+
+func (r *run) assemble() *Outcome {
+	outcome := &Outcome{run: r}
+	var skipped []*stage
+	for _, strategy := range r.strategies {
+		reading := strategy.Config()
+		if reading.Problem != "" {
+			problem := fmt.Sprintf("strategy %s %s", strategy.ID, reading.Problem)
+			outcome.Problems = append(outcome.Problems, problem)
+			if reading.Fatal {
+				outcome.Failure = cmp.Or(outcome.Failure, problem)
+			}
+		}
+		if reading.Config == nil {
+			skipped = append(skipped, &stage{id: strategy.ID, name: strategy.Name})
+			continue
+		}
+		r.add(strategy.ID, strategy.Name, r.weight(strategy), r.build(reading.Config))
+	}
+	slices.SortStableFunc(r.filters, byName)
+	slices.SortStableFunc(skipped, byName)
+	r.addDefaults()
+	outcome.Generators, outcome.Filters, outcome.Skipped = stageIDs(r.generators), stageIDs(r.filters), stageIDs(skipped)
+	return outcome
+}
+
+func (r *run) addDefaults() {
+	if !r.has(spec.StrategyClassElo) {
+		r.add(DefaultEloID, "default elo", 1, r.build(&spec.EloConfig{}))
+	}
+	if !r.has(spec.StrategyClassSrs) {
+		r.add(DefaultSRSID, "default srs", 1, r.build(&spec.SrsConfig{}))
+	}
+	if len(r.strategies) == 0 {
+		r.add(DistanceID, "default distance filter", 1, stage{filter: distance{r.Learner.Global}})
+	}
+}
+
+func (r *run) has(class spec.StrategyClass) bool {
+	return slices.ContainsFunc(r.strategies, func(s *content.Strategy) bool { return s.Class == string(class) })
+}
+
+func (r *run) add(id, name string, weight float64, s stage) {
+	s.id, s.name, s.weight = id, name, weight
+	if s.filter != nil {
+		r.filters = append(r.filters, &s)
+	} else {
+		r.generators = append(r.generators, &s)
+	}
+}
+
+func byName(a, b *stage) int { return content.CollateNames(a.name, b.name) }
+
+func stageIDs(stages []*stage) []string {
+	ids := make([]string, len(stages))
+	for i, s := range stages {
+		ids[i] = s.id
+	}
+	return ids
+}
+
+func (r *run) build(config spec.StrategyClassConfig) stage {
+	// Only a nil config fails.
+	built, _ := spec.VisitStrategyClassConfig(config, builder{r})
+	return built
+}
+
+// builder implements every strategy class: a new one in the spec does not compile without its method.
+type builder struct{ *run }
+
+func (b builder) VisitElo(*spec.EloConfig) (stage, error) {
+	return stage{generator: elo(b)}, nil
+}
+
+func (b builder) VisitSrs(c *spec.SrsConfig) (stage, error) {
+	return stage{generator: srs{b.run, c.HealthyBacklogOrDefault()}}, nil
+}
+
+func (b builder) VisitHardcodedOrder(c spec.HardcodedOrderConfig) (stage, error) {
+	return stage{generator: fixedOrder{b.run, c}}, nil
+}
+
+func (b builder) VisitPrescribed(c *spec.PrescribedConfig) (stage, error) {
+	return stage{generator: &prescribed{run: b.run, groups: c.Groups}}, nil
+}
+
+func (b builder) VisitHierarchyDefinition(c *spec.HierarchyDefinitionConfig) (stage, error) {
+	return stage{filter: newHierarchy(b.run, c)}, nil
+}
+
+func (b builder) VisitInterferenceMitigator(c *spec.InterferenceMitigatorConfig) (stage, error) {
+	return stage{filter: newInterference(b.run, c)}, nil
+}
+
+func (b builder) VisitRelativePriority(c *spec.RelativePriorityConfig) (stage, error) {
+	return stage{filter: newPriority(b.run, c)}, nil
+}
+
+func (b builder) VisitUserTagPreference(*spec.UserTagPreferenceConfig) (stage, error) {
+	return stage{filter: newPreference(b.run)}, nil
+}
+
+// weight is a strategy's weight for this learner. A learnable one deviates by a
+// hash of who is learning, so that each learner keeps the same deviation.
+func (r *run) weight(s *content.Strategy) float64 {
+	switch {
+	case !s.Learnable:
+		return 1
+	case s.StaticWeight:
+		return s.Weight
+	}
+	spread := 0.5 - 0.4*s.Confidence
+	return min(3, max(0.1, s.Weight+deviation(r.Learner.ID+":"+s.ID+":"+r.course.Salt())*spread*s.Weight))
+}
+
+// deviation maps text to [-1, 1) by FNV-1a over UTF-16 code units, which hash/fnv cannot do.
+func deviation(text string) float64 {
+	hash := uint32(2166136261)
+	for _, unit := range utf16.Encode([]rune(text)) {
+		hash = (hash ^ uint32(unit)) * 16777619
+	}
+	return 2*float64(hash)/(1<<32) - 1
+}
+
+// rescale applies a filter, with its weight as an exponent on its effect.
+func (s *stage) rescale(card *content.Card, in float64) float64 {
+	raw := s.filter.apply(card, in)
+	if math.Abs(s.weight-1) < 0.001 || in == 0 || raw == 0 || math.Abs(raw/in-1) < 0.0001 {
+		return raw
+	}
+	return in * math.Pow(raw/in, s.weight)
+}
+
+func (r *run) filtered(card *content.Card, score float64) float64 {
+	for _, s := range r.filters {
+		score = s.rescale(card, score)
+	}
+	return score
+}
+
+// byTag works out a value once for each of the course's tags, to be looked up by [content.Tag.Index].
+func byTag[T any](course *content.Course, value func(name string) T) []T {
+	table := make([]T, len(course.Tags()))
+	for i, tag := range course.Tags() {
+		table[i] = value(tag.Name)
+	}
+	return table
+}
+
+func bestFirst(a, b Scored) int { return cmp.Compare(b.Score, a.Score) }

@@ -1,0 +1,101 @@
+package course_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/tenon/tenon/gen/runtime"
+)
+
+func cardIn(list gjson.Result, id string) gjson.Result { return list.Get(fmt.Sprintf("#(id==%q)", id)) }
+
+func TestDraftScoresAsItWillOnceCreated(t *testing.T) {
+	const strategy = `{"name":"Numbers first","description":"","implementingClass":"hierarchyDefinition",
+		"serializedData":{"prerequisites":{"food":[{"tag":"numbers","preReqBoost":2}]}},"learnable":{"weight":1.2,"confidence":0,"sampleSize":0}}`
+	for _, mode := range []string{"session", "forecast"} {
+		c := start(t)
+		before := c.call("preview_pipeline", `{"mode":%s,"limit":50}`, mode)
+		drafted := c.call("preview_pipeline", `{"mode":%s,"limit":4,"draft":[`+strategy+`]}`, mode)
+		want(t, c.read("strategies://all"), "total", "8")
+		c.call("create_strategy", strategy)
+		after := c.call("preview_pipeline", `{"mode":%s,"limit":4}`, mode)
+
+		want(t, drafted, "cards.#.{id,score,trace}", after.Get("cards").Raw, "filters", after.Get("filters").Raw, "cards.#.rank", "[1,2,3,4]")
+		for _, card := range append(drafted.Get("cards").Array(), drafted.Get("draft.displaced").Array()...) {
+			want(t, before, fmt.Sprintf("cards.%d.[id,score]", card.Get("without.rank").Int()-1), card.Get("[id,without.score]").Raw)
+		}
+		wantText(t, cardIn(drafted.Get("cards"), "c-siete").Get("why").Str, "Rises from rank", `"numbers" is a prerequisite`)
+	}
+}
+
+func TestDraftSaysWhyACardIsGone(t *testing.T) {
+	c := start(t, "--course", "new")
+	id := c.newCard("{{a}}", "late")
+	c.newCard("{{b}}", "early")
+	result := c.call("preview_pipeline", `{"mode":"forecast","draft":[{"name":"G","description":"","implementingClass":"hierarchyDefinition",
+		"serializedData":{"prerequisites":{"late":[{"tag":"early"}]}}}]}`)
+	gone := cardIn(result.Get("draft.displaced"), id)
+	want(t, gone, "score", "0.02", "rank", "", "without.score", "1", "text", `"{{a}}"`)
+	wantText(t, gone.Get("why").Str, "below the threshold", `"late" is locked until the learner masters "early"`)
+	wantText(t, warnings(result), "/draft/0", "default ELO distance filter")
+}
+
+func TestMasteredOpensAnyGate(t *testing.T) {
+	c := start(t)
+	c.newStrategy("Hard", "hierarchyDefinition", `{"prerequisites":{"numbers":[{"tag":"food","masteryThreshold":{"minCount":5000,"minElo":4000}}]}}`)
+	want(t, cardIn(c.call("preview_pipeline", `{"mode":"forecast","forecast":{"threshold":0}}`).Get("cards"), "c-tres"), "score", "0.02")
+	open := c.call("preview_pipeline", `{"mode":"forecast","learner":{"mastered":["food","nombers"]}}`)
+	want(t, cardIn(open.Get("cards"), "c-tres"), "score", "1")
+	wantText(t, warnings(open), `did you mean "numbers"`)
+	c.refuses("preview_pipeline", `{"learner":{"userName":"ann"}}`, "--couchdb")
+}
+
+func TestHardcodedOrderSkipsScheduledCards(t *testing.T) {
+	c := start(t, "--course", "new")
+	c.newStrategy("Order", "hardcodedOrder", `["z","due","y","x","w"]`)
+	result := c.call("preview_pipeline", `{"now":"2026-01-01T00:00:00Z",
+		"learner":{"reviews":[{"cardId":"due","scheduledAt":"2026-01-01T00:00:00Z","reviewTime":"2026-01-02T00:00:00Z"}]}}`)
+	want(t, result, "cards.#.[id,score]", `[["z",1],["y",0.875],["x",0.75],["w",0.625]]`)
+	wantText(t, warnings(result), "not cards")
+}
+
+func TestStoredConfigOfTheWrongTypeTakesDefaults(t *testing.T) {
+	c := start(t, "--course", "new")
+	c.call("import_course", `{"documents":[{"_id":"NAVIGATION_STRATEGY-p","name":"P","implementingClass":"prescribed","serializedData":%s}]}`,
+		`{"groups":[7,{"id":3,"targetCardIds":["a",1,"a",null,"b","c","d"],"maxDirectTargetsPerRun":"1","hierarchyWalk":[]}]}`)
+	result := c.call("preview_pipeline", `{"learner":{"prescribedState":{"groups":{"group-2":{"sessionsSinceSurfaced":99}}}}}`)
+	want(t, result, "cards.#.[id,score]", `[["a",8],["b",8],["c",8]]`)
+	wantText(t, warnings(result), "wrong type", "/groups/1/maxDirectTargetsPerRun")
+}
+
+func TestResultsStaySmallUnlessAsked(t *testing.T) {
+	c := start(t, "--course", "large")
+	c.call("import_course", `{"documents":%s}`, json.RawMessage(largeCourse(4000)))
+	const draft = `"draft":[{"name":"D","description":"","implementingClass":"relativePriority","serializedData":{"tagPriorities":{"level-2":1},"priorityInfluence":9}}]`
+	results := []gjson.Result{
+		c.call("preview_pipeline", `{"mode":"forecast"}`), c.call("preview_pipeline", `{"mode":"forecast",`+draft+`}`), c.call("preview_pipeline", `{`+draft+`}`),
+		c.read("cards://all"), c.read("tags://all"), c.read("tags://distribution"), c.read("tags://union/level-0+level-1+level-2"),
+	}
+	for _, result := range results {
+		if len(result.Raw) > runtime.ResultBudget {
+			t.Errorf("%d bytes in %.200s", len(result.Raw), result.Raw)
+		}
+	}
+	wantText(t, warnings(results[0]), "give a limit")
+	want(t, c.call("preview_pipeline", `{"mode":"forecast","limit":4000,"forecast":{"threshold":0}}`), "cards.#", "4000")
+
+	ids := map[string]bool{}
+	for uri := "tags://union/level-0+level-1+level-2"; uri != ""; {
+		page := c.read(uri)
+		for _, id := range page.Get("cardIds").Array() {
+			ids[id.Str] = true
+		}
+		uri = page.Get("next").Str
+	}
+	if len(ids) != 4000 {
+		t.Errorf("the pages held %d cards, want 4000", len(ids))
+	}
+}

@@ -1,0 +1,128 @@
+package course
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tenon/tenon/gen/runtime"
+	"github.com/tenon/tenon/gen/runtime/codec"
+	catalogue "github.com/tenon/tenon/generated/content"
+	spec "github.com/tenon/tenon/generated/course"
+	"github.com/tenon/tenon/handwritten/course/internal/authoring"
+	"github.com/tenon/tenon/handwritten/course/internal/config"
+	"github.com/tenon/tenon/handwritten/course/internal/content"
+	"github.com/tenon/tenon/handwritten/course/internal/importing"
+	"github.com/tenon/tenon/handwritten/course/internal/storage"
+	"github.com/tenon/tenon/handwritten/course/internal/words"
+)
+
+func (h *handler) CreateStrategy(ctx context.Context, in spec.NewStrategy) (spec.CreateStrategyOutput, error) {
+	request := storage.Request{Tool: "create_strategy", ID: codec.Or(in.RequestID, ""), Arguments: &in}
+	return write(ctx, h, request, func(course *content.Course, w storage.Writer) (spec.CreateStrategyOutput, []content.Change, error) {
+		draft, warnings, err := authoring.DraftStrategy(course, nil, in, w.Author, time.Now(), "")
+		if err != nil {
+			return spec.CreateStrategyOutput{}, nil, err
+		}
+		return spec.CreateStrategyOutput{
+			Success:    true,
+			StrategyID: draft.ID,
+			Message:    fmt.Sprintf("Created %s strategy: %s", config.Role(draft.Class), in.Name),
+			Warnings:   append(warnings, authoring.Review(course, course.Strategies(), draft.Strategy)...),
+		}, []content.Change{{ID: draft.ID, Body: draft.Body}}, nil
+	})
+}
+
+func (h *handler) CreateCard(ctx context.Context, in spec.CreateCardInput) (spec.CreateCardOutput, error) {
+	request := storage.Request{Tool: "create_card", ID: codec.Or(in.RequestID, ""), Arguments: &in}
+	return write(ctx, h, request, func(course *content.Course, w storage.Writer) (spec.CreateCardOutput, []content.Change, error) {
+		return authoring.CreateCard(course, w, in)
+	})
+}
+
+func (h *handler) UpdateCard(ctx context.Context, in spec.UpdateCardInput) (spec.UpdateCardOutput, error) {
+	if in.Data == nil && in.Tags == nil && in.Elo == nil && in.SourceRef == nil {
+		return spec.UpdateCardOutput{}, errors.New("there is nothing to change: give data, tags, elo or sourceRef")
+	}
+	// A plan that is made again after a conflict no longer sees the parts that have landed.
+	var changed spec.CardChanges
+	request := storage.Request{Tool: "update_card", Arguments: &in}
+	return write(ctx, h, request, func(course *content.Course, w storage.Writer) (spec.UpdateCardOutput, []content.Change, error) {
+		out, changes, err := authoring.UpdateCard(course, w, in)
+		changed.Data, changed.Tags = changed.Data || out.Changes.Data, changed.Tags || out.Changes.Tags
+		changed.Elo, changed.SourceRef = changed.Elo || out.Changes.Elo, changed.SourceRef || out.Changes.SourceRef
+		out.Changes, out.Updated = changed, true
+		return out, changes, err
+	})
+}
+
+func (h *handler) TagCard(ctx context.Context, in spec.TagCardInput) (spec.TagCardOutput, error) {
+	var changed int64
+	request := storage.Request{Tool: "tag_card", Arguments: &in}
+	return write(ctx, h, request, func(course *content.Course, w storage.Writer) (spec.TagCardOutput, []content.Change, error) {
+		out, changes, err := authoring.TagCards(course, w, in)
+		changed = max(changed, out.Changed)
+		out.Changed = changed
+		return out, changes, err
+	})
+}
+
+func (h *handler) DeleteCard(ctx context.Context, in spec.DeleteCardInput) (spec.DeleteCardOutput, error) {
+	request := storage.Request{Tool: "delete_card", Arguments: &in}
+	return write(ctx, h, request, func(course *content.Course, _ storage.Writer) (spec.DeleteCardOutput, []content.Change, error) {
+		out, changes := authoring.DeleteCard(course, in)
+		return out, changes, nil
+	})
+}
+
+func (h *handler) ImportCourse(ctx context.Context, in spec.ImportCourseInput) (spec.ImportCourseOutput, error) {
+	batch, err := readBatch(ctx, in)
+	if err != nil {
+		return spec.ImportCourseOutput{}, err
+	}
+	request := storage.Request{Tool: "import_course", Arguments: &in}
+	return write(ctx, h, request, func(course *content.Course, w storage.Writer) (spec.ImportCourseOutput, []content.Change, error) {
+		return importing.Plan(course, w, batch)
+	})
+}
+
+func readBatch(ctx context.Context, in spec.ImportCourseInput) (*importing.Batch, error) {
+	switch {
+	case in.Path != nil && len(in.Documents) > 0:
+		return nil, errors.New("give path or documents, not both")
+	case in.Path != nil && !runtime.LocalPaths(ctx):
+		return nil, errors.New("/path: a server's files cannot be read over HTTP; send the export's documents as documents, or use tenon call on that machine")
+	case in.Path != nil:
+		return importing.ReadPath(*in.Path)
+	case in.Documents == nil:
+		return nil, errors.New("give path, an export folder, or documents, a list of CouchDB documents")
+	}
+	texts := make([]string, len(in.Documents))
+	for i, document := range in.Documents {
+		texts[i] = string(document)
+	}
+	return importing.Parse(texts, "/documents")
+}
+
+func (h *handler) ReadCourse(ctx context.Context, in spec.ReadCourseInput) (json.RawMessage, error) {
+	uri := strings.TrimSpace(in.URI)
+	var schemes []string
+	for _, resource := range catalogue.Course.Resources {
+		schemes = append(schemes, schemeOf(resource.URI))
+	}
+	if !slices.Contains(schemes, schemeOf(uri)) {
+		return nil, fmt.Errorf("/uri: %s is not a course resource. Those start with %s, and this tool's description lists them",
+			words.Quote(uri), strings.Join(words.Distinct(schemes), ", "))
+	}
+	contents, err := runtime.ReadResource(ctx, uri)
+	return json.RawMessage(contents.Text), err
+}
+
+func schemeOf(uri string) string {
+	scheme, _, _ := strings.Cut(uri, "://")
+	return scheme + "://"
+}
