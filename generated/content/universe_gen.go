@@ -11,6 +11,11 @@ var Universe = &catalog.Toolset{
 	Description:  "Reads and edits solar systems with the 25 commands of the solar-system-constructor editor.",
 	Version:      "0.1.0",
 	Instructions: `A new store holds the universe "sol". Call list_universe_commands for examples and recipes before editing one; docs://universe is the manual.`,
+	Limits: []catalog.Limit{{
+		Name:        "rest-body-bytes",
+		Description: "Bytes in the body of a REST request.",
+		Value:       10485760,
+	}},
 	Tools: []catalog.Tool{
 		{
 			Name:         "get_universe_state",
@@ -176,7 +181,7 @@ var Universe = &catalog.Toolset{
 			{
 				ID:      "realtime-streaming",
 				Heading: "Real-Time Streaming",
-				Body:    "An MCP client subscribes to the resource `universe://{universeId}` and is told of each change, whichever client or\nprocess made it.\n\nUnder `tenon serve --http ADDR`, `GET /universes/{id}/events` is a stream of Server-Sent Events (SSE), which the web\neditor follows. It opens with the comment `:connected`, and then carries each change once, in the order of its version:\n\n```\nevent: command\ndata: {\"type\":\"updateStar\",\"id\":\"mars\",\"payload\":{\"name\":\"Ares\"}}\n```\n\nRefused commands, and those that change nothing, are not sent. Events carry ids, and a client that reconnects with\n`Last-Event-ID` gets what it missed.\n\nThe editor applies each command with its own reducer. Where that would leave it in another state than the server's, the\nstream carries commands that make up the difference: after a `removeStar`, for example, the removal of the body's\nfields. A revert or a save arrives as `replaceSnapshot`.",
+				Body:    "An MCP client subscribes to the resource `universe://{universeId}` and is told of each change, whichever client or\nprocess made it.\n\nUnder `tenon serve --http ADDR`, `GET /universes/{id}/events` is a stream of Server-Sent Events (SSE), which the web\neditor follows. It opens with the comment `:connected`, and then carries each change once, in the order of its version:\n\n```\nevent: command\ndata: {\"type\":\"updateStar\",\"id\":\"mars\",\"payload\":{\"name\":\"Ares\"}}\nid: 12\n```\n\nRefused commands, and those that change nothing, are not sent. An event's id is the version that it leads to, and\na client that reconnects with `Last-Event-ID` gets what it missed. A client that stops reading is dropped, and can resume\nlikewise.\n\nThe editor applies each command with its own reducer. Where that would leave it in another state than the server's, the\nstream carries commands that make up the difference: after a `removeStar`, for example, the removal of the body's\nfields. A revert or a save arrives as `replaceSnapshot`.\n\nThe same server shows a viewer at `/`, where a person can watch edits arrive.",
 			},
 		},
 	},

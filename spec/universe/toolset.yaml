@@ -5,3 +5,5 @@ instructions: >-
   A new store holds the universe "sol". Call list_universe_commands for examples and recipes before editing one;
   docs://universe is the manual.
 state: universes
+limits:
+  - {name: rest-body-bytes, value: 10485760, description: Bytes in the body of a REST request.}

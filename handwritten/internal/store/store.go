@@ -23,6 +23,7 @@ import (
 	"time"
 
 	"github.com/tenon/tenon/gen/runtime"
+	"github.com/tenon/tenon/generated/shared"
 )
 
 var errClosed = errors.New("the store is closed")
@@ -89,7 +90,7 @@ const (
 // I/O. Adding a schema of the same name again has no effect.
 func For(host *runtime.Host, schemas ...Schema) *Store {
 	s := runtime.Service(host, "store", func() (*Store, runtime.Module) {
-		s := newStore(host.DataDir, host.Flags["db"], host.Logger)
+		s := newStore(host.DataDir, shared.ReadFlags(host).Db, host.Logger)
 		return s, runtime.Module{Check: s.check, Backup: s.backup, Restore: s.restore, Close: s.Close}
 	})
 	s.add(schemas...)
