@@ -129,7 +129,7 @@ func (w *lane) keep(s *instance.Solution) {
 	}
 }
 
-var kMigrate = float64(effort.K("MIGRATE", 50)) / 100
+var kMigrate = float64(effort.K("MIGRATE", 0)) / 100
 
 func (w *lane) evolve(meter *effort.Meter, progress float64) {
 	population := w.population()

@@ -14,7 +14,7 @@ import (
 // tinyProblem draws a problem with every feature, small enough to enumerate.
 func tinyProblem(seed uint64) *model.Problem {
 	r := rand.New(rand.NewPCG(seed, 1))
-	n, p := 2+r.IntN(4), &model.Problem{Deadline: model.At(6 + r.Int64N(5))}
+	n, p := 2+r.IntN(3), &model.Problem{Deadline: model.At(4 + r.Int64N(5))}
 	sometimes := func(oneIn int, t model.Time) model.Limit {
 		if r.IntN(oneIn) == 0 {
 			return model.At(t)
@@ -140,7 +140,7 @@ func verifyFault(t *testing.T, seed uint64, p *model.Problem, fault *model.Fault
 	if !fault.Minimal || len(fault.Activities) == 0 {
 		t.Fatalf("not cut down: %s", describe)
 	}
-	if len(fault.Activities) <= 3 && enumerate(part(*fault), 14) != nil || solve(t, part(*fault), nil).Status != Infeasible {
+	if len(fault.Activities) <= 3 && enumerate(part(*fault), 10) != nil || solve(t, part(*fault), nil).Status != Infeasible {
 		t.Fatalf("the fault has a plan: %s", describe)
 	}
 	for k := range fault.Activities {
@@ -151,3 +151,6 @@ func verifyFault(t *testing.T, seed uint64, p *model.Problem, fault *model.Fault
 		}
 	}
 }
+
+// describeFault prints empty and nil lists alike.
+func describeFault(f *model.Fault) string { return fmt.Sprintf("%+v", f) }

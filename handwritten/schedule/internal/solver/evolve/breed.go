@@ -8,9 +8,9 @@ import (
 )
 
 var (
-	kCross  = effort.K("CROSS", 0)
+	kCross  = effort.K("CROSS", 4)
 	kMut    = effort.K("MUT", 2)
-	kTour   = effort.K("TOUR", 2)
+	kTour   = effort.K("TOUR", 1)
 	kBack   = effort.K("BACK", 50)
 	kTrials = effort.K("TRIALS", 30)
 	kModeM  = effort.K("MODEM", 2)
@@ -124,7 +124,7 @@ func (p *Population) cross(father, mother *member, dir direction) {
 		kind = p.rand.Below(3)
 	}
 	if kind == 4 {
-		kind = p.rand.Below(2)
+		kind = 2*p.rand.Below(2)
 	}
 	switch kind {
 	case 0:

@@ -18,6 +18,9 @@ type decoder struct {
 	meter   *effort.Meter
 	rand    effort.Rand
 	profile profile.Profile
+	// octets takes the place of profile in a quick pass.
+	octets     []octet
+	octetsUsed int
 	sorter
 
 	// The list, and the result of the last pass over it in that pass's direction.
@@ -63,11 +66,11 @@ func (d *decoder) load(i int32) *profile.Load { return &d.layout.Loads[i][d.mode
 // pass schedules d.order in the given direction.
 func (d *decoder) pass(dir direction) {
 	d.dir, d.makespan, d.missed, d.failed = dir, 0, 0, false
-	d.profile.Clear()
 	if d.sides[dir].quick != nil {
 		d.quickPass()
 		return
 	}
+	d.profile.Clear()
 	for _, i := range d.pinned {
 		d.put(i, d.floor[dir][i])
 	}

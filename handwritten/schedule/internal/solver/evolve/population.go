@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	kPop    = effort.K("POP", 25)
+	kPop    = effort.K("POP", 50)
 	kNear   = effort.K("NEAR", 30)
 	kMargin = effort.K("MARGIN", 20)
 	kTie    = effort.K("TIE", 0)

@@ -86,7 +86,7 @@ func (s *Space) newSide(arcs []instance.Arc) side {
 		sd.into = s.group(arcs, func(a instance.Arc) (int32, bool) { return a.To, inside(a) })
 		sd.outOf = s.group(arcs, func(a instance.Arc) (int32, bool) { return a.From, inside(a) })
 	}
-	if s.layout.Dense() && !s.in.Cyclic && !s.in.MultiMode && len(s.pinned) == 0 {
+	if s.suitsQuickPass() {
 		sd.quick = s.quickActivities(sd.before)
 	}
 	return sd

@@ -102,10 +102,10 @@ func NewLayout(in *instance.Instance) *Layout {
 // New returns an empty profile of the kind that suits the instance.
 func (l *Layout) New() Profile {
 	if l.dense {
-		return &Grid{full: l.full[0], guards: l.guards[0]}
+		return &grid{full: l.full[0], guards: l.guards[0]}
 	}
 	return newTimelines(l)
 }
 
-// Dense reports whether [Layout.New] returns a [*Grid].
+// Dense reports whether the times are small enough to be counted one by one.
 func (l *Layout) Dense() bool { return l.dense }

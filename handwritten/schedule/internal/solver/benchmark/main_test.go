@@ -1,0 +1,54 @@
+package main
+
+import (
+	"os"
+	"testing"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver"
+)
+
+const data = "../../../../../../shared/data/schedule"
+
+// With a hundredth of the default work, the plans are within a few percent and no
+// answer contradicts the published bounds.
+func TestAgreesWithThePublishedBounds(t *testing.T) {
+	if _, err := os.Stat(data); err != nil && os.Getenv("TENON_TEST_REQUIRE") != "1" {
+		t.Skip("the benchmark files are not in", data)
+	}
+	for set, limits := range map[string]struct {
+		gap     float64
+		settled int
+	}{"j30": {0.2, 38}, "j60": {1, 28}, "j120": {4, 10}, "multi-mode": {4, 9}, "rcpsp-max": {6, 18}} {
+		files, err := readSet(data, set)
+		if err != nil {
+			t.Fatal(err)
+		}
+		gap, settled := 0.0, 0
+		for _, f := range files {
+			got, err := solver.Solve(t.Context(), f.problem, &solver.Options{Work: solver.DefaultWork / 100, SkipExplanation: true})
+			if err == nil {
+				err = f.verify(outcome{status: got.Status, makespan: got.Makespan, bound: got.LowerBound})
+			}
+			if err != nil {
+				t.Fatal(f.path, err)
+			}
+			if got.Status == solver.Optimal || got.Status == solver.Infeasible {
+				settled++
+			}
+			if got.Makespan > 0 {
+				gap += 100 * float64(got.Makespan-f.upper) / float64(f.upper) / float64(len(files))
+			}
+		}
+		if t.Logf("%s: %.2f%% above, %d settled", set, gap, settled); gap > limits.gap || settled < limits.settled {
+			t.Errorf("%s: want at most %.2f%% above and %d settled", set, limits.gap, limits.settled)
+		}
+	}
+}
+
+func TestSummaryCountsEachKindOfAnswer(t *testing.T) {
+	files := []file{{upper: 100}, {upper: 50}, {upper: 10}, {infeasible: true}}
+	outcomes := []outcome{{solver.Feasible, 103, 90, 1}, {solver.Optimal, 50, 50, 0}, {solver.Unknown, 0, 0, 1}, {solver.Infeasible, 0, 0, 0}}
+	if got, want := summarise(files, outcomes), "1.50% | 1 of 3 | 1 of 1 | 1 | 0.50 s"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver"
+)
+
+// generalPeer models what the baseline script does not read: modes and lags.
+//
+//go:embed cpsat.py
+var generalPeer string
+
+var peerStatuses = map[string]solver.Status{"OPTIMAL": solver.Optimal, "FEASIBLE": solver.Feasible, "INFEASIBLE": solver.Infeasible}
+
+func solveByPeer(s settings, files []file) (outcomes []outcome, err error) {
+	seconds, workers := fmt.Sprint(s.limit.Seconds()), strconv.Itoa(s.cores)
+	var command *exec.Cmd
+	if filepath.Ext(files[0].path) == ".sm" {
+		command = exec.Command(s.python, filepath.Join(s.shared, "tools", "cpsat_baseline.py"), "--seconds", seconds, "--workers", workers)
+		for _, f := range files {
+			command.Args = append(command.Args, f.path)
+		}
+	} else {
+		var problems bytes.Buffer
+		for _, f := range files {
+			if err := json.NewEncoder(&problems).Encode(f.problem); err != nil {
+				return nil, err
+			}
+		}
+		command = exec.Command(s.python, "-c", generalPeer, seconds, workers)
+		command.Stdin = &problems
+	}
+	var complaints bytes.Buffer
+	command.Stderr = &complaints
+	output, err := command.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%w; give -python one that has ortools, or -peer=false\n%s", err, &complaints)
+	}
+	rows, err := readTable(bytes.NewReader(output))
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) != len(files) {
+		return nil, fmt.Errorf("%d answers for %d files", len(rows), len(files))
+	}
+	for _, row := range rows {
+		o := outcome{status: peerStatuses[row["status"]], makespan: whole(row["makespan"]), bound: whole(row["lower_bound"])}
+		o.seconds, _ = strconv.ParseFloat(row["seconds"], 64)
+		outcomes = append(outcomes, o)
+	}
+	return outcomes, nil
+}
