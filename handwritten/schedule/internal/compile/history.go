@@ -222,6 +222,14 @@ func (p *Project) When(point model.Time) string {
 	return cmp.Or(p.Clock.Format(point), fluent.Number(p.Clock.Units(point)).String())
 }
 
+// Until is [Project.When] for a deadline, which it dates when work last stops before it.
+func (p *Project) Until(point model.Time) string {
+	if stop := p.after(nil, p.after(nil, point, -1), 1); point-stop < calendar.Day {
+		point = stop
+	}
+	return p.When(point)
+}
+
 // work returns the working time between two points, which is negative if they are reversed.
 func (p *Project) work(days *calendar.Calendar, from, to model.Time) int64 {
 	if p.Dated == nil {

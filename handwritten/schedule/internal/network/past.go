@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -108,11 +109,17 @@ func (b *builder) excusePast() {
 	if len(b.Project.Actuals) == 0 {
 		return
 	}
-	taken := make([]int64, len(b.Base.Resources))
+	var begun []int
 	for activity, i := range b.Leaves {
-		if b.Steps[i].Actual == nil {
-			continue
+		if b.Steps[i].Actual != nil {
+			begun = append(begun, activity)
 		}
+	}
+	// Those that end last keep their demands, so that nothing is freed too soon.
+	end := func(activity int) model.Time { return b.Steps[b.Leaves[activity]].Actual.End }
+	slices.SortStableFunc(begun, func(x, y int) int { return cmp.Compare(end(y), end(x)) })
+	taken := make([]int64, len(b.Base.Resources))
+	for _, activity := range begun {
 		mode := &b.Base.Activities[activity].Modes[0]
 		mode.Demands = slices.Clone(mode.Demands)
 		for k := range mode.Demands {

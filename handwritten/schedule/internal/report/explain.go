@@ -143,10 +143,10 @@ func (e explainer) details() string {
 
 func (e explainer) limits() (limits []string) {
 	if e.fault.ProblemDeadline {
-		limits = append(limits, "constraints.deadline ("+e.Project.When(e.Base.Deadline.Time)+")")
+		limits = append(limits, "constraints.deadline ("+e.Project.Until(e.Base.Deadline.Time)+")")
 	}
 	for _, i := range e.fault.Deadlines {
-		limits = append(limits, fmt.Sprintf("the deadline of %q (%s)", e.ID(i), e.Project.When(e.Base.Activities[i].Deadline.Time)))
+		limits = append(limits, fmt.Sprintf("the deadline of %q (%s)", e.ID(i), e.Project.Until(e.Base.Activities[i].Deadline.Time)))
 	}
 	for _, i := range e.fault.Fixed {
 		limits = append(limits, fmt.Sprintf("the fixed start of %q", e.ID(i)))
