@@ -8,7 +8,7 @@ toolsets:
 
   - course
 
-#  - disting
+  - disting
 
   - schedule
 

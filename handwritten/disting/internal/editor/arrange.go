@@ -135,7 +135,8 @@ func (e *Editor) beginSlotEdit(ctx context.Context, index int) (Edit, error) {
 		return edit, err
 	}
 	edit.Slot = index
-	if seen, now := e.slots[index], e.see(index, edit.Layout[index]); seen != nil && seen != now {
+	seen := e.slots[index]
+	if now := e.see(index, edit.Layout[index]); seen != nil && seen != now {
 		return edit, fmt.Errorf("slot %d has %w since it was last read: it held %s, and now holds %s. "+
 			"Nothing was done. If that is the one you mean, repeat the call", index, errChanged, seen, now)
 	}

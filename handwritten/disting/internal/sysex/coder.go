@@ -128,6 +128,9 @@ func bit(set bool) int {
 // str is a string ended by NUL, or by the end of the message.
 func (c *coder) str(v *string) {
 	if !c.reading {
+		if strings.Contains(*v, "\x00") {
+			c.fail(fmt.Errorf("%q is not plain ASCII", *v))
+		}
 		c.text(*v)
 		c.data = append(c.data, 0)
 		return
@@ -147,6 +150,7 @@ func (c *coder) name(v *string) {
 	}
 }
 
+// guid has no terminator, so whatever a module sends can be sent back, NUL included.
 func (c *coder) guid(v *string) {
 	if c.reading {
 		*v = string(c.take(GUIDLength))
@@ -159,7 +163,7 @@ func (c *coder) guid(v *string) {
 }
 
 func (c *coder) text(s string) {
-	if strings.ContainsFunc(s, func(r rune) bool { return r == 0 || r >= statusBit }) {
+	if strings.ContainsFunc(s, func(r rune) bool { return r >= statusBit }) {
 		c.fail(fmt.Errorf("%q is not plain ASCII", s))
 	}
 	c.data = append(c.data, s...)

@@ -1,0 +1,70 @@
+// Package disting is the toolset that edits the preset on an Expert Sleepers
+// disting NT, or on a simulator of one. docs/disting.md is its guide.
+package disting
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/tenon/tenon/gen/runtime"
+	api "github.com/tenon/tenon/generated/disting"
+	"github.com/tenon/tenon/handwritten/disting/internal/editor"
+	"github.com/tenon/tenon/handwritten/disting/internal/port"
+	"github.com/tenon/tenon/handwritten/disting/internal/session"
+	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
+)
+
+// idle is how long the port stays open after a call, before other editors can have it.
+const idle = 2 * time.Second
+
+// New returns the toolset. It opens no port or file until a tool is called.
+func New(host *runtime.Host) (runtime.Module, error) { return newModule(host, port.Native{}) }
+
+func newModule(host *runtime.Host, system port.System) (runtime.Module, error) {
+	flags := api.ReadFlags(host)
+	target, err := port.ParseTarget(flags.Disting)
+	if err != nil {
+		return runtime.Module{}, fmt.Errorf("--disting: %w", err)
+	}
+	if flags.DistingID < 0 || flags.DistingID > sysex.MaxID {
+		return runtime.Module{}, fmt.Errorf("--disting-id: %d is not a SysEx ID; give 0 to %d", flags.DistingID, sysex.MaxID)
+	}
+	s := session.New(session.Config{
+		Target: target, ID: byte(flags.DistingID), System: system, Catalogue: flags.DistingCatalogue,
+		DataDir: host.DataDir, Logger: host.Logger, Idle: idle,
+		Limits: editor.Limits{
+			Slots: api.LimitSlots, PresetName: api.LimitPresetName, SlotName: api.LimitSlotName,
+			Text: api.LimitParameterText, Edits: api.LimitUndoEdits,
+		},
+		Requests: api.LimitRequestIDs, CatalogueBytes: api.LimitCatalogueBytes,
+	})
+	return runtime.Module{Table: api.Bind(handler{s}), Check: s.Check, Backup: s.Backup, Restore: s.Restore, Close: s.Close}, nil
+}
+
+// handler turns the tools' arguments into calls on an editor, and what comes back into results.
+type handler struct{ session *session.Session }
+
+func run[T any](ctx context.Context, h handler, work func(session.Call) (T, error)) (T, error) {
+	return runOnce(ctx, h, nil, nil, work)
+}
+
+// runOnce is run for an edit that a request id keeps from being made twice.
+func runOnce[T any](ctx context.Context, h handler, id *string, in any, work func(session.Call) (T, error)) (T, error) {
+	request := session.Request{ID: text(id), Tool: fmt.Sprintf("%T", in), Arguments: in}
+	request.Progress = func(done, total int) {
+		runtime.Progress(ctx, float64(done), float64(total), fmt.Sprintf("slot %d of %d", done+1, total))
+	}
+	return session.Run(ctx, h.session, request, work)
+}
+
+// Failure gives every failed call the toolset's shape.
+func (h handler) Failure(_ context.Context, failure runtime.Failure) api.Failure {
+	simulated, notes := h.session.Status()
+	result := api.Failure{Error: failure.Message, Simulated: ifTrue(simulated), Warnings: notes}
+	if batch, ok := errors.AsType[*batchError](failure.Err); ok {
+		result.Data = &batch.data
+	}
+	return result
+}
