@@ -6,6 +6,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/generated/content"
 	"github.com/tenon/tenon/handwritten/course"
+	"github.com/tenon/tenon/handwritten/disting"
 	"github.com/tenon/tenon/handwritten/observatory"
 	"github.com/tenon/tenon/handwritten/schedule"
 	"github.com/tenon/tenon/handwritten/universe"
@@ -19,6 +20,7 @@ func server() runtime.Server {
 			"universe":    universe.New,
 			"observatory": observatory.New,
 			"course":      course.New,
+			"disting":     disting.New,
 			"schedule":    schedule.New,
 		},
 	}

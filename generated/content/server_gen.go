@@ -25,6 +25,7 @@ var Server = &catalog.Server{
 		Universe,
 		Observatory,
 		Course,
+		Disting,
 		Schedule,
 	},
 }
