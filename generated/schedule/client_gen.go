@@ -26,6 +26,37 @@ func (c *Client) ConvertActivities(ctx context.Context, in Request) (ConvertActi
 	return bind.Call(ctx, c.caller, "convert_activities", in, EncodeRequest, DecodeConvertActivitiesOutput)
 }
 
+// ExportSchedule is the tool export_schedule.
+//
+// Returns the latest stored plan of that name as a file's text: ics for a calendar, csv for a
+// spreadsheet, mspdi for MS Project, mermaid for Markdown, or svg for a Gantt chart. With path it
+// writes the file, and replaces an existing one only if overwrite is true. A csv or mspdi export
+// imports back to the same plan. What the format cannot say is listed in analysis.warnings.
+func (c *Client) ExportSchedule(ctx context.Context, in ExportScheduleInput) (ExportScheduleOutput, error) {
+	return bind.Call(ctx, c.caller, "export_schedule", in, EncodeExportScheduleInput, DecodeExportScheduleOutput)
+}
+
+// ImportSchedule is the tool import_schedule.
+//
+// Reads a plan from MS Project XML, Primavera XER, CSV or PSPLIB, then schedules and stores it,
+// answering as schedule_activities does. Give the file's text as content, or its path. Rows keep the
+// file's ids. MS Project and Primavera files get the dates that their own tool computes, and are not
+// levelled unless level_resources is true. A CSV needs a header with a task column and Duration (or
+// Start and Finish), and may have Predecessors (3, 4FS+2d) and Resources. Whatever could not be
+// honoured is listed in analysis.warnings.
+func (c *Client) ImportSchedule(ctx context.Context, in ImportScheduleInput) (Result, error) {
+	return bind.Call(ctx, c.caller, "import_schedule", in, EncodeImportScheduleInput, DecodeResult)
+}
+
+// RenderSchedule is the tool render_schedule.
+//
+// Draws the latest stored plan of that name as a Gantt chart in PNG, with the critical path in red,
+// dependencies as arrows, days off shaded and each resource's load under it. A long plan is drawn
+// some rows at a time.
+func (c *Client) RenderSchedule(ctx context.Context, in RenderScheduleInput) ([]runtime.Content, error) {
+	return bind.CallContent(ctx, c.caller, "render_schedule", in, EncodeRenderScheduleInput)
+}
+
 // ReplanSchedule is the tool replan_schedule.
 //
 // Brings a stored plan up to date. What is done or started stays fixed, nothing else starts before

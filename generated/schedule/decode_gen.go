@@ -868,6 +868,11 @@ func DecodeConvertActivitiesOutput(d *codec.Decoder, v *ConvertActivitiesOutput)
 	}
 }
 
+// DecodeDateOrder reads and validates one [DateOrder].
+func DecodeDateOrder(d *codec.Decoder, v *DateOrder) {
+	*v = codec.Enum(d, DateOrderValues)
+}
+
 // DecodeDemand reads and validates one [Demand].
 func DecodeDemand(d *codec.Decoder, v *Demand) {
 	switch d.Expect(codec.Array|codec.Object, "a map (each value a number of at least 0) or an array (each a string)") {
@@ -995,6 +1000,96 @@ func DecodeEstimate(d *codec.Decoder, v *Estimate) {
 		case "pessimistic":
 			if m.Field(1) {
 				DecodeSpan(d, &v.Pessimistic)
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeExportAnalysis reads and validates one [ExportAnalysis].
+func DecodeExportAnalysis(d *codec.Decoder, v *ExportAnalysis) {
+	for m := d.Object(&shapeOfExportAnalysis); m.Next(); {
+		switch string(m.Key) {
+		case "warnings":
+			if m.Field(0) {
+				v.Warnings = []string{}
+				for items2 := d.Array(0, -1); items2.Next(); {
+					item2 := codec.Grow(&v.Warnings)
+					*item2 = d.String()
+				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeExportFormat reads and validates one [ExportFormat].
+func DecodeExportFormat(d *codec.Decoder, v *ExportFormat) {
+	*v = codec.Enum(d, ExportFormatValues)
+}
+
+// DecodeExportScheduleInput reads and validates one [ExportScheduleInput].
+func DecodeExportScheduleInput(d *codec.Decoder, v *ExportScheduleInput) {
+	for m := d.Object(&shapeOfExportScheduleInput); m.Next(); {
+		switch string(m.Key) {
+		case "schedule_name":
+			if m.Field(0) {
+				v.ScheduleName = d.String()
+				d.Length(v.ScheduleName, 1, 200)
+				d.Match(v.ScheduleName, &patternOfScheduleName)
+			}
+		case "format":
+			if m.Field(1) {
+				DecodeExportFormat(d, &v.Format)
+			}
+		case "path":
+			if m.Optional(2, codec.String) {
+				v.Path = new(d.String())
+				d.Length(*v.Path, 1, -1)
+			}
+		case "overwrite":
+			if m.Optional(3, codec.Boolean) {
+				v.Overwrite = new(d.Bool())
+			}
+		case "start_date":
+			if m.Optional(4, codec.String) {
+				v.StartDate = new(d.String())
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeExportScheduleOutput reads and validates one [ExportScheduleOutput].
+func DecodeExportScheduleOutput(d *codec.Decoder, v *ExportScheduleOutput) {
+	for m := d.Object(&shapeOfExportScheduleOutput); m.Next(); {
+		switch string(m.Key) {
+		case "status":
+			if m.Field(0) {
+				DecodeStatus(d, &v.Status)
+			}
+		case "format":
+			if m.Field(1) {
+				v.Format = d.String()
+			}
+		case "content":
+			if m.Optional(4, codec.String) {
+				v.Content = new(d.String())
+			}
+		case "path":
+			if m.Optional(5, codec.String) {
+				v.Path = new(d.String())
+			}
+		case "bytes":
+			if m.Field(2) {
+				v.Bytes = d.Int()
+			}
+		case "analysis":
+			if m.Field(3) {
+				DecodeExportAnalysis(d, &v.Analysis)
 			}
 		default:
 			m.Unknown()
@@ -1155,6 +1250,62 @@ func DecodeHolidayRange(d *codec.Decoder, v *HolidayRange) {
 		case "name":
 			if m.Optional(5, codec.String) {
 				v.Name = new(d.String())
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeImportFormat reads and validates one [ImportFormat].
+func DecodeImportFormat(d *codec.Decoder, v *ImportFormat) {
+	*v = codec.Enum(d, ImportFormatValues)
+}
+
+// DecodeImportScheduleInput reads and validates one [ImportScheduleInput].
+func DecodeImportScheduleInput(d *codec.Decoder, v *ImportScheduleInput) {
+	for m := d.Object(&shapeOfImportScheduleInput); m.Next(); {
+		switch string(m.Key) {
+		case "content":
+			if m.Optional(0, codec.String) {
+				v.Content = new(d.String())
+			}
+		case "path":
+			if m.Optional(1, codec.String) {
+				v.Path = new(d.String())
+			}
+		case "format":
+			if m.Optional(2, codec.String) {
+				v.Format = new(ImportFormat)
+				DecodeImportFormat(d, v.Format)
+			}
+		case "schedule_name":
+			if m.Optional(3, codec.String) {
+				v.ScheduleName = new(d.String())
+				d.Length(*v.ScheduleName, 1, 200)
+				d.Match(*v.ScheduleName, &patternOfScheduleName)
+			}
+		case "level_resources":
+			if m.Optional(4, codec.Boolean) {
+				v.LevelResources = new(d.Bool())
+			}
+		case "start_date":
+			if m.Optional(5, codec.String) {
+				v.StartDate = new(d.String())
+			}
+		case "date_order":
+			if m.Optional(6, codec.String) {
+				v.DateOrder = new(DateOrder)
+				DecodeDateOrder(d, v.DateOrder)
+			}
+		case "project":
+			if m.Optional(7, codec.String) {
+				v.Project = new(d.String())
+			}
+		case "detail":
+			if m.Optional(8, codec.String) {
+				v.Detail = new(Detail)
+				DecodeDetail(d, v.Detail)
 			}
 		default:
 			m.Unknown()
@@ -1673,6 +1824,36 @@ func DecodeRecipe(d *codec.Decoder, v *Recipe) {
 		case "ordered":
 			if m.Optional(3, codec.Boolean) {
 				v.Ordered = new(d.Bool())
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeRenderScheduleInput reads and validates one [RenderScheduleInput].
+func DecodeRenderScheduleInput(d *codec.Decoder, v *RenderScheduleInput) {
+	for m := d.Object(&shapeOfRenderScheduleInput); m.Next(); {
+		switch string(m.Key) {
+		case "schedule_name":
+			if m.Field(0) {
+				v.ScheduleName = d.String()
+				d.Length(v.ScheduleName, 1, 200)
+				d.Match(v.ScheduleName, &patternOfScheduleName)
+			}
+		case "offset":
+			if m.Optional(1, codec.Number) {
+				v.Offset = new(d.Int())
+				if *v.Offset < 0 || *v.Offset > 1000000 {
+					d.Refuse("an integer from 0 to 1000000")
+				}
+			}
+		case "limit":
+			if m.Optional(2, codec.Number) {
+				v.Limit = new(d.Int())
+				if *v.Limit < 1 || *v.Limit > 400 {
+					d.Refuse("an integer from 1 to 400")
+				}
 			}
 		default:
 			m.Unknown()

@@ -696,6 +696,11 @@ func EncodeConvertActivitiesOutput(e *codec.Encoder, v *ConvertActivitiesOutput)
 	e.Literal("}")
 }
 
+// EncodeDateOrder writes one [DateOrder].
+func EncodeDateOrder(e *codec.Encoder, v *DateOrder) {
+	e.String(string(*v))
+}
+
 // EncodeDemand writes one [Demand].
 func EncodeDemand(e *codec.Encoder, v *Demand) {
 	switch x := (*v).(type) {
@@ -803,6 +808,68 @@ func EncodeEstimate(e *codec.Encoder, v *Estimate) {
 	}
 	e.Key("pessimistic")
 	EncodeSpan(e, &v.Pessimistic)
+	e.Literal("}")
+}
+
+// EncodeExportAnalysis writes one [ExportAnalysis].
+func EncodeExportAnalysis(e *codec.Encoder, v *ExportAnalysis) {
+	e.Literal("{")
+	e.Key("warnings")
+	e.Literal("[")
+	for i := range v.Warnings {
+		e.Item()
+		e.String(v.Warnings[i])
+	}
+	e.Literal("]")
+	e.Literal("}")
+}
+
+// EncodeExportFormat writes one [ExportFormat].
+func EncodeExportFormat(e *codec.Encoder, v *ExportFormat) {
+	e.String(string(*v))
+}
+
+// EncodeExportScheduleInput writes one [ExportScheduleInput].
+func EncodeExportScheduleInput(e *codec.Encoder, v *ExportScheduleInput) {
+	e.Literal("{")
+	e.Key("schedule_name")
+	e.String(v.ScheduleName)
+	e.Key("format")
+	EncodeExportFormat(e, &v.Format)
+	if v.Path != nil {
+		e.Key("path")
+		e.String(*v.Path)
+	}
+	if v.Overwrite != nil {
+		e.Key("overwrite")
+		e.Bool(*v.Overwrite)
+	}
+	if v.StartDate != nil {
+		e.Key("start_date")
+		e.String(*v.StartDate)
+	}
+	e.Literal("}")
+}
+
+// EncodeExportScheduleOutput writes one [ExportScheduleOutput].
+func EncodeExportScheduleOutput(e *codec.Encoder, v *ExportScheduleOutput) {
+	e.Literal("{")
+	e.Key("status")
+	EncodeStatus(e, &v.Status)
+	e.Key("format")
+	e.String(v.Format)
+	if v.Content != nil {
+		e.Key("content")
+		e.String(*v.Content)
+	}
+	if v.Path != nil {
+		e.Key("path")
+		e.String(*v.Path)
+	}
+	e.Key("bytes")
+	e.Int(v.Bytes)
+	e.Key("analysis")
+	EncodeExportAnalysis(e, &v.Analysis)
 	e.Literal("}")
 }
 
@@ -939,6 +1006,53 @@ func EncodeHolidayRange(e *codec.Encoder, v *HolidayRange) {
 	if v.Name != nil {
 		e.Key("name")
 		e.String(*v.Name)
+	}
+	e.Literal("}")
+}
+
+// EncodeImportFormat writes one [ImportFormat].
+func EncodeImportFormat(e *codec.Encoder, v *ImportFormat) {
+	e.String(string(*v))
+}
+
+// EncodeImportScheduleInput writes one [ImportScheduleInput].
+func EncodeImportScheduleInput(e *codec.Encoder, v *ImportScheduleInput) {
+	e.Literal("{")
+	if v.Content != nil {
+		e.Key("content")
+		e.String(*v.Content)
+	}
+	if v.Path != nil {
+		e.Key("path")
+		e.String(*v.Path)
+	}
+	if v.Format != nil {
+		e.Key("format")
+		EncodeImportFormat(e, v.Format)
+	}
+	if v.ScheduleName != nil {
+		e.Key("schedule_name")
+		e.String(*v.ScheduleName)
+	}
+	if v.LevelResources != nil {
+		e.Key("level_resources")
+		e.Bool(*v.LevelResources)
+	}
+	if v.StartDate != nil {
+		e.Key("start_date")
+		e.String(*v.StartDate)
+	}
+	if v.DateOrder != nil {
+		e.Key("date_order")
+		EncodeDateOrder(e, v.DateOrder)
+	}
+	if v.Project != nil {
+		e.Key("project")
+		e.String(*v.Project)
+	}
+	if v.Detail != nil {
+		e.Key("detail")
+		EncodeDetail(e, v.Detail)
 	}
 	e.Literal("}")
 }
@@ -1314,6 +1428,22 @@ func EncodeRecipe(e *codec.Encoder, v *Recipe) {
 	if v.Ordered != nil {
 		e.Key("ordered")
 		e.Bool(*v.Ordered)
+	}
+	e.Literal("}")
+}
+
+// EncodeRenderScheduleInput writes one [RenderScheduleInput].
+func EncodeRenderScheduleInput(e *codec.Encoder, v *RenderScheduleInput) {
+	e.Literal("{")
+	e.Key("schedule_name")
+	e.String(v.ScheduleName)
+	if v.Offset != nil {
+		e.Key("offset")
+		e.Int(*v.Offset)
+	}
+	if v.Limit != nil {
+		e.Key("limit")
+		e.Int(*v.Limit)
 	}
 	e.Literal("}")
 }

@@ -19,6 +19,28 @@ type Handler interface {
 	// Validates a schedule_activities request and turns it into the planner's own input (domain, initial
 	// state, goals and options), without planning or storing anything. Pass the problem to run_planner.
 	ConvertActivities(ctx context.Context, in Request) (ConvertActivitiesOutput, error)
+	// ExportSchedule is the tool export_schedule.
+	//
+	// Returns the latest stored plan of that name as a file's text: ics for a calendar, csv for a
+	// spreadsheet, mspdi for MS Project, mermaid for Markdown, or svg for a Gantt chart. With path it
+	// writes the file, and replaces an existing one only if overwrite is true. A csv or mspdi export
+	// imports back to the same plan. What the format cannot say is listed in analysis.warnings.
+	ExportSchedule(ctx context.Context, in ExportScheduleInput) (ExportScheduleOutput, error)
+	// ImportSchedule is the tool import_schedule.
+	//
+	// Reads a plan from MS Project XML, Primavera XER, CSV or PSPLIB, then schedules and stores it,
+	// answering as schedule_activities does. Give the file's text as content, or its path. Rows keep the
+	// file's ids. MS Project and Primavera files get the dates that their own tool computes, and are not
+	// levelled unless level_resources is true. A CSV needs a header with a task column and Duration (or
+	// Start and Finish), and may have Predecessors (3, 4FS+2d) and Resources. Whatever could not be
+	// honoured is listed in analysis.warnings.
+	ImportSchedule(ctx context.Context, in ImportScheduleInput) (Result, error)
+	// RenderSchedule is the tool render_schedule.
+	//
+	// Draws the latest stored plan of that name as a Gantt chart in PNG, with the critical path in red,
+	// dependencies as arrows, days off shaded and each resource's load under it. A long plan is drawn
+	// some rows at a time.
+	RenderSchedule(ctx context.Context, in RenderScheduleInput) ([]runtime.Content, error)
 	// ReplanSchedule is the tool replan_schedule.
 	//
 	// Brings a stored plan up to date. What is done or started stays fixed, nothing else starts before
@@ -66,6 +88,44 @@ func Bind(h Handler) runtime.Table {
 				func(v *ConvertActivitiesOutput) *[]string {
 					return &v.Analysis.Warnings
 				},
+			),
+			"export_schedule": bind.Tool(
+				bind.Params[ExportScheduleInput]{
+					Decode: DecodeExportScheduleInput,
+					State: func(v *ExportScheduleInput) string {
+						return "schedule/" + v.ScheduleName
+					},
+				},
+				h.ExportSchedule,
+				EncodeExportScheduleOutput,
+				func(v *ExportScheduleOutput) *[]string {
+					return &v.Analysis.Warnings
+				},
+			),
+			"import_schedule": bind.Tool(
+				bind.Params[ImportScheduleInput]{
+					Decode: DecodeImportScheduleInput,
+					State: func(v *ImportScheduleInput) string {
+						if v.ScheduleName == nil {
+							return ""
+						}
+						return "schedule/" + *v.ScheduleName
+					},
+				},
+				h.ImportSchedule,
+				EncodeResult,
+				func(v *Result) *[]string {
+					return &v.Analysis.Warnings
+				},
+			),
+			"render_schedule": bind.ContentTool(
+				bind.Params[RenderScheduleInput]{
+					Decode: DecodeRenderScheduleInput,
+					State: func(v *RenderScheduleInput) string {
+						return "schedule/" + v.ScheduleName
+					},
+				},
+				h.RenderSchedule,
 			),
 			"replan_schedule": bind.Tool(
 				bind.Params[ReplanScheduleInput]{

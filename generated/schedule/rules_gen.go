@@ -86,6 +86,23 @@ var shapeOfEstimate = codec.Shape{
 	Required: 2,
 }
 
+var shapeOfExportAnalysis = codec.Shape{
+	Names:    []string{"warnings"},
+	Required: 1,
+}
+
+var patternOfScheduleName = codec.Pattern{Source: `\S`}
+
+var shapeOfExportScheduleInput = codec.Shape{
+	Names:    []string{"schedule_name", "format", "path", "overwrite", "start_date"},
+	Required: 2,
+}
+
+var shapeOfExportScheduleOutput = codec.Shape{
+	Names:    []string{"status", "format", "bytes", "analysis", "content", "path"},
+	Required: 4,
+}
+
 var shapeOfFailure = codec.Shape{
 	Names:    []string{"status", "reason", "schedule", "analysis"},
 	Required: 4,
@@ -98,6 +115,10 @@ var shapeOfHistory = codec.Shape{
 
 var shapeOfHolidayRange = codec.Shape{
 	Names: []string{"from", "to", "start", "end", "date", "name"},
+}
+
+var shapeOfImportScheduleInput = codec.Shape{
+	Names: []string{"content", "path", "format", "schedule_name", "level_resources", "start_date", "date_order", "project", "detail"},
 }
 
 var shapeOfIncrement = codec.Shape{
@@ -138,8 +159,6 @@ var shapeOfPlanPage = codec.Shape{
 	Required: 7,
 }
 
-var patternOfScheduleName = codec.Pattern{Source: `\S`}
-
 var shapeOfPlanParams = codec.Shape{
 	Names:    []string{"schedule_name", "page", "version"},
 	Required: 1,
@@ -171,6 +190,11 @@ var shapeOfProjectOutcome = codec.Shape{
 
 var shapeOfRecipe = codec.Shape{
 	Names:    []string{"steps", "name", "requires", "ordered"},
+	Required: 1,
+}
+
+var shapeOfRenderScheduleInput = codec.Shape{
+	Names:    []string{"schedule_name", "offset", "limit"},
 	Required: 1,
 }
 

@@ -41,3 +41,18 @@ const LimitPlanningSteps = 2000000
 //
 // Bytes of a plan, unless `detail` is `full`, and of one page of a stored plan.
 const LimitResultBytes = 40000
+
+// LimitImportBytes is the limit import-bytes.
+//
+// Bytes of a file that is imported by its path.
+const LimitImportBytes = 134217728
+
+// LimitChartRows is the limit chart-rows.
+//
+// Rows of an exported SVG chart.
+const LimitChartRows = 5000
+
+// LimitCalendars is the limit calendars.
+//
+// Different calendars in one plan, counting each combination of an activity's and its resources'.
+const LimitCalendars = 5000

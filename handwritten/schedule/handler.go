@@ -42,13 +42,13 @@ func (h *handler) RunPlanner(ctx context.Context, in gen.RunPlannerInput) (gen.R
 	return h.plan(ctx, in.Problem, compile.FromProblem, nil)
 }
 
-// schedule plans and stores a request that the caller did not write, such as an imported one.
-func (h *handler) schedule(ctx context.Context, request gen.Request, warnings []string) (gen.Result, error) {
-	return h.plan(ctx, convert.Request(request), compile.FromElsewhere, warnings)
-}
-
-func (h *handler) plan(ctx context.Context, problem gen.Problem, origin compile.Origin, warnings []string) (gen.Result, error) {
+// plan plans and stores a problem. review, unless nil, gives warnings about its rows, or about the problem if there are none.
+func (h *handler) plan(ctx context.Context, problem gen.Problem, origin compile.Origin, review func([]gen.Row) []string) (gen.Result, error) {
 	plan, err := coordinator(ctx).Plan(ctx, problem, origin)
+	var warnings []string
+	if review != nil {
+		warnings = review(plan.Result.Schedule)
+	}
 	if failure, ok := errors.AsType[*report.Failure](err); ok {
 		failure.Analysis.Warnings = append(warnings, failure.Analysis.Warnings...)
 	}

@@ -15,3 +15,6 @@ limits:
   - {name: expansion, value: 50000, description: Tasks and actions that a domain supplies to one plan.}
   - {name: planning-steps, value: 2000000, description: Steps of the search for methods and for an order that the fluents allow.}
   - {name: result-bytes, value: 40000, description: "Bytes of a plan, unless `detail` is `full`, and of one page of a stored plan."}
+  - {name: import-bytes, value: 134217728, description: Bytes of a file that is imported by its path.}
+  - {name: chart-rows, value: 5000, description: Rows of an exported SVG chart.}
+  - {name: calendars, value: 5000, description: "Different calendars in one plan, counting each combination of an activity's and its resources'."}

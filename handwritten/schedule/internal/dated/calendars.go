@@ -12,10 +12,7 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 )
 
-// MaxCalendars bounds the different calendars of a request, counting each combination in use.
-const MaxCalendars = 5000
-
-var errTooManyCalendars = fmt.Errorf("the plan has more than %d different calendars; name shared ones in constraints.calendars", MaxCalendars)
+var errTooManyCalendars = fmt.Errorf("the plan has more than %d different calendars; name shared ones in constraints.calendars", gen.LimitCalendars)
 
 // resolved is a calendar with all that it inherits. Equal calendars share one.
 type resolved struct {
@@ -26,7 +23,7 @@ type resolved struct {
 
 // calendars resolves those of a request.
 type calendars struct {
-	sources          map[string]gen.Calendar
+	sources           map[string]gen.Calendar
 	standard, project *resolved
 	// named has nil for a calendar that is being resolved.
 	named, resources map[string]*resolved
@@ -96,7 +93,7 @@ func (c *Clock) byName(name string) (*resolved, error) {
 		return nil, fmt.Errorf("calendar %.60q inherits from itself", name)
 	case begun:
 		return found, nil
-	case len(c.named) >= MaxCalendars:
+	case len(c.named) >= gen.LimitCalendars:
 		return nil, errTooManyCalendars
 	}
 	c.named[name] = nil
@@ -140,7 +137,7 @@ func (c *Clock) resolve(source *gen.Calendar) (base *resolved, err error) {
 
 func (c *Clock) remember(key string, build func() *resolved) (*resolved, error) {
 	if c.known[key] == nil {
-		if len(c.known) >= MaxCalendars {
+		if len(c.known) >= gen.LimitCalendars {
 			return nil, errTooManyCalendars
 		}
 		c.known[key] = build()

@@ -164,7 +164,9 @@ func (c *Clock) Length(seconds int64, elapsed bool) float64 {
 }
 
 // Format returns a point in ISO 8601, with an offset if the project has a zone.
-func (c *Clock) Format(point model.Time) string { return (c.Start + calendar.Time(point)).Format(c.Zone) }
+func (c *Clock) Format(point model.Time) string {
+	return (c.Start + calendar.Time(point)).Format(c.Zone)
+}
 
 // Timing reads an activity's date constraints and progress.
 func (c *Clock) Timing(source *gen.Timing) (*Timing, error) {

@@ -249,9 +249,13 @@ func (n *network) release(i, mode int) calendar.Time {
 		return n.resumption(timing)
 	case n.Rules == MSProject && a.Release == 0 && slices.ContainsFunc(n.in[i], n.isLink):
 		release = anytime
+	case a.Release == 0 && c.IsContinuous() && n.Start == n.Start.Midnight():
+		// Elapsed time begins with the project's first working day, not in the night before.
+		first := n.Calendar.StartAt(0)
+		release += first - first.Midnight()
 	case n.remaining(i, mode) == 0:
-		// A milestone that nothing drives waits for work to start, unless work stops just then.
-		if index := c.Index(release); a.Release == 0 || c.FinishAt(index) != release {
+		// A milestone waits for work to start, unless it was given a time of day.
+		if index := c.Index(release); a.Release == 0 || release == release.Midnight() && c.FinishAt(index) != release {
 			release = c.StartAt(index)
 		}
 	}

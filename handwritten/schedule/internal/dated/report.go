@@ -31,7 +31,11 @@ func (n *network) report(outcome solver.Result, t *times) Result {
 		if timing.ActualEnd.Set || timing.SpansLinks {
 			continue
 		}
-		r.TotalFloat[i] = c.Work(t.start[i], late.start[i])
+		start = t.start[i]
+		if timing.Mandatory && !timing.begun() && n.Rules == MSProject {
+			start = max(start, n.earliest(i, mode, t, anytime).start) // The links that its date overrides make it late.
+		}
+		r.TotalFloat[i] = c.Work(start, late.start[i])
 		r.FreeFloat[i] = max(min(r.TotalFloat[i], c.Work(t.start[i], n.freeStart(i, t, finishes[i]))), 0)
 		r.Critical[i] = r.TotalFloat[i] <= 0
 	}
@@ -132,17 +136,19 @@ func (n *network) stretchSpans(t *times) {
 		}
 		spans[i] = span
 	}
+	shown := func(i int, end bool) calendar.Time {
+		from, to := n.shownDates(i, t)
+		if end {
+			return to
+		}
+		return from
+	}
 	for k, link := range n.Base.Links {
 		switch from, to := n.timing(link.From).SpansLinks, n.timing(link.To).SpansLinks; {
 		case to && !from:
-			a := n.arcOf(k)
-			widen(link.To, a.toEnd, n.bound(&a, t))
+			widen(link.To, link.Type.ToEnd(), n.lagCalendar(k).Add(shown(link.From, link.Type.FromEnd()), link.Lag))
 		case from && !to:
-			at, end := n.shownDates(link.To, t)
-			if link.Type.ToEnd() {
-				at = end
-			}
-			widen(link.From, link.Type.FromEnd(), n.lagCalendar(k).Add(at, -link.Lag))
+			widen(link.From, link.Type.FromEnd(), n.lagCalendar(k).Add(shown(link.To, link.Type.ToEnd()), -link.Lag))
 		}
 	}
 	for i, span := range spans {

@@ -1,0 +1,218 @@
+package planfile
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/tenon/tenon/gen/runtime/codec"
+)
+
+var (
+	// linkPattern is an id, a type, a lag and a maximum lag, as in 4FS+2d max 5d.
+	linkPattern = pattern(`(?is)^(.*[^\s:(])[\s:(]*(FS|SS|FF|SF)\)?\s*(?:([+-])\s*([0-9.,P].*?))?(?:\s+max\s+(-?)(.+?))?\)?$`)
+	// lagPattern is a finish-to-start link that does not say so, as in 4+2d.
+	lagPattern    = pattern(`(?is)^(.+?)()\s*(\+|-)\s*([0-9].*)()()$`)
+	amountPattern = pattern(`^(?s)(.+?)\s*(?:[\[(]\s*([0-9.,]+)\s*(%?)\s*[\])]|[:=×]\s*([0-9.,]+)\s*(%?)|\sx\s?([0-9.,]+)())$`)
+	listSeparator = pattern(`"(?:[^"\\]|\\.)*"|\[[^\]]*\]|[,;\n|&]| and `)
+)
+
+// splitList cuts a cell at its separators, outside quotes and brackets. Each piece but the first starts with its separator.
+func splitList(text, separators string) (pieces []string) {
+	from := 0
+	for _, at := range listSeparator().FindAllStringIndex(text, -1) {
+		if strings.IndexByte(separators, text[at[0]]) >= 0 {
+			pieces, from = append(pieces, text[from:at[0]]), at[0]
+		}
+	}
+	return append(pieces, text[from:])
+}
+
+func trimPiece(piece string) string {
+	return strings.TrimSpace(strings.TrimLeft(strings.TrimPrefix(piece, " and "), ",;|&"))
+}
+
+func isNothing(text string) bool {
+	switch strings.ToLower(text) {
+	case "", "-", "--", "–", "—", "none", "n/a", "na", "nan", "null", "nil":
+		return true
+	}
+	return false
+}
+
+// find returns the task that a cell refers to: by id, by name, or by its row's number if the file has no ids.
+func (r *csvReader) find(reference string) (*task, error) {
+	if unquoted, err := strconv.Unquote(reference); err == nil && reference[0] == '"' {
+		reference = unquoted
+	}
+	at, known := r.byID[reference]
+	if !known {
+		at, known = r.byName[foldName(reference)]
+	}
+	if !known {
+		at, known = r.byID[strings.TrimSuffix(strings.TrimPrefix(reference, "#"), ".0")]
+	}
+	if number, err := strconv.Atoi(reference); !known && err == nil && r.numbered && number >= 1 && number <= len(r.tasks) {
+		at, known = number-1, true
+	}
+	switch {
+	case known && at < 0:
+		return nil, fmt.Errorf("several tasks are called %.60q; refer to one by its id", reference)
+	case !known:
+		return nil, unknownTask(reference)
+	}
+	return &r.tasks[at], nil
+}
+
+type unknownTask string
+
+func (u unknownTask) Error() string { return fmt.Sprintf("there is no task %.60q", string(u)) }
+
+func foldName(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), " ")) }
+
+// links reads a cell of predecessors. A separator may also be part of a name or
+// a decimal, so a piece that makes no sense alone is joined to its neighbours.
+func (r *csvReader) links(text string) ([]link, error) {
+	if l, err := r.link(text); err == nil && r.isWholeName(text) {
+		return []link{l}, nil
+	}
+	if isNothing(text) {
+		return nil, nil
+	}
+	const longest = 6
+	pieces := splitList(strings.ReplaceAll(text, "−", "-"), ",;\n|& ")
+	// found[i] reads the pieces from i up to next[i], and those after can be read too.
+	found, next := make([][]link, len(pieces)), make([]int, len(pieces)+1)
+	next[len(pieces)] = len(pieces)
+	var fault error
+	for i := len(pieces) - 1; i >= 0; i-- {
+		for end := i + 1; end <= min(i+longest, len(pieces)) && next[i] == 0; end++ {
+			if next[end] == 0 {
+				continue
+			}
+			links, err := r.spacedLinks(trimPiece(strings.Join(pieces[i:end], "")))
+			if err == nil {
+				found[i], next[i] = links, end
+			} else if end == i+1 {
+				fault = err
+			}
+		}
+	}
+	if next[0] == 0 {
+		return nil, r.suggest(fault)
+	}
+	var links []link
+	for i := 0; i < len(pieces); i = next[i] {
+		links = append(links, found[i]...)
+	}
+	return links, nil
+}
+
+func (r *csvReader) isWholeName(text string) bool {
+	_, err := r.find(text)
+	return err == nil
+}
+
+func (r *csvReader) suggest(err error) error {
+	reference, is := err.(unknownTask) //nolint:errorlint // It is never wrapped.
+	if !is {
+		return err
+	}
+	var names []string
+	for _, t := range r.tasks[:min(len(r.tasks), 2000)] {
+		names = append(names, t.id, t.name)
+	}
+	if nearest := codec.Nearest(string(reference), names); nearest != "" && len(reference) > 3 {
+		return fmt.Errorf("%w; did you mean %q?", err, nearest)
+	}
+	return fmt.Errorf("%w; write ids or names, such as 3, 4FS+2d", err)
+}
+
+// spacedLinks reads one link, or several that only spaces divide.
+func (r *csvReader) spacedLinks(text string) ([]link, error) {
+	one, err := r.link(text)
+	if err == nil {
+		return []link{one}, nil
+	}
+	var links []link
+	for word := range strings.FieldsSeq(text) {
+		l, wordErr := r.link(word)
+		if wordErr != nil {
+			return nil, err
+		}
+		links = append(links, l)
+	}
+	return links, nil
+}
+
+func (r *csvReader) link(text string) (l link, err error) {
+	from, err := r.find(text)
+	if err == nil {
+		return link{from: from.id}, nil
+	}
+	match := linkPattern().FindStringSubmatch(text)
+	if match == nil {
+		// 1-3 may be a range or an id, so a lead needs a unit.
+		if match = lagPattern().FindStringSubmatch(text); match == nil || match[3] == "-" && strings.Trim(match[4], "0123456789.,- ") == "" {
+			return l, err
+		}
+	}
+	if from, err = r.find(match[1]); err != nil {
+		return l, err
+	}
+	l.from = from.id
+	l.kind, _ = linkKind(match[2])
+	if l.lag, l.elapsed, err = r.lag(match[3], match[4], from); err != nil || match[6] == "" {
+		return l, err
+	}
+	most, elapsed, err := r.lag(match[5], match[6], from)
+	l.maxLag, l.elapsed = &most, l.elapsed || elapsed
+	return l, err
+}
+
+func (r *csvReader) lag(sign, text string, from *task) (seconds float64, elapsed bool, err error) {
+	var l length
+	if percent, is := strings.CutSuffix(text, "%"); is {
+		l.seconds, err = r.number(strings.TrimSpace(percent))
+		l.seconds = math.Round(l.seconds / 100 * from.modes[0].seconds)
+	} else if text != "" {
+		l, err = r.length(text, r.unit)
+	}
+	if sign == "-" {
+		l.seconds = -l.seconds
+	}
+	return l.seconds, l.elapsed, err
+}
+
+// demands reads a cell such as "Ann, Crane[50%], Crew:3".
+func (r *csvReader) demands(t *task, text string) error {
+	if isNothing(text) {
+		return nil
+	}
+	for _, piece := range splitList(text, ",;\n|") {
+		name, amount := trimPiece(piece), 1.0
+		if match := amountPattern().FindStringSubmatch(name); match != nil {
+			var err error
+			if amount, err = r.number(match[2] + match[4] + match[6]); err != nil {
+				return err
+			}
+			if name = match[1]; match[3]+match[5] != "" {
+				amount = roundAmount(amount / 100)
+			}
+		}
+		if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+			name = unquoted
+		} else if _, declared := r.resources[name]; !declared {
+			// "ann" and "Ann" are one person.
+			if first, seen := r.spelling[foldName(name)]; seen {
+				name = first
+			}
+			r.spelling[foldName(name)] = name
+		}
+		if name != "" {
+			t.demand(name, amount)
+		}
+	}
+	return nil
+}

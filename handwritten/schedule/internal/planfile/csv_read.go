@@ -1,0 +1,378 @@
+package planfile
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
+)
+
+// csvSettings is the last cell of an exported row: what has no column of its
+// own. The first row has the plan's settings too.
+type csvSettings struct {
+	Constraints *gen.Constraints        `json:"constraints,omitempty"`
+	Resources   map[string]gen.Resource `json:"resources,omitempty"`
+	Calendar    *gen.Calendar           `json:"calendar,omitempty"`
+	Timing      *gen.Timing             `json:"timing,omitempty"`
+	// LagCalendars is by predecessor.
+	LagCalendars map[string]string `json:"lag_calendars,omitempty"`
+}
+
+type csvReader struct {
+	*Plan
+	*table
+	// clock measures durations that are given as two dates.
+	clock    *dated.Clock
+	zone     *time.Location
+	dayFirst bool
+	// exported is set if the file has the settings of an export, whose Start is a result.
+	exported bool
+	// numbered is set if rows are referred to by their position.
+	numbered     bool
+	byID, byName map[string]int
+	spelling     map[string]string
+	settings     []csvSettings
+	outline      outliner
+	// inDays is set once a duration is in days or longer units.
+	inDays bool
+}
+
+func (p *Plan) readCSV(text string, options ReadOptions) error {
+	t, err := parseTable(text)
+	if err != nil {
+		return err
+	}
+	r := &csvReader{Plan: p, table: t, byID: map[string]int{}, byName: map[string]int{}, spelling: map[string]string{}}
+	r.dropRemarks()
+	if len(r.rows) > gen.LimitActivities {
+		return fmt.Errorf("the file has %d rows; a plan may have %d activities", len(r.rows), gen.LimitActivities)
+	}
+	for _, step := range []func() error{
+		r.readSettings, func() error { return r.settleDates(options.DateOrder) }, r.readIDs,
+		r.eachRow(r.readParent), r.eachRow(r.readTask), r.eachRow(r.readLinks),
+	} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	r.finish()
+	return nil
+}
+
+func (r *csvReader) eachRow(read func(i int, row record) (column, error)) func() error {
+	return func() error {
+		for i, row := range r.rows {
+			if c, err := read(i, row); err != nil {
+				return r.faultAt(row, c, err)
+			}
+		}
+		return nil
+	}
+}
+
+func (r *csvReader) faultAt(row record, c column, err error) error {
+	if !r.has(c) {
+		return fmt.Errorf("line %d: %w", row.line, err)
+	}
+	return fmt.Errorf("line %d, column %q: %w", row.line, strings.TrimSpace(r.header.cells[r.at[c]]), err)
+}
+
+var totalPattern = pattern(`(?i)^(grand |sub-?)?(totals?|sum|summe|gesamt)( (days|hours|duration))?:?$`)
+
+// dropRemarks leaves out totals, and lines with one cell such as section headings and footnotes.
+func (r *csvReader) dropRemarks() {
+	hasOutline := r.has(columnLevel) || r.has(columnParent)
+	r.rows = slices.DeleteFunc(r.rows, func(row record) bool {
+		filled := slices.DeleteFunc(slices.Clone(row.cells), func(cell string) bool { return strings.TrimSpace(cell) == "" })
+		first := strings.TrimSpace(filled[0])
+		isTotal := totalPattern().MatchString(first) && r.cell(row, columnPredecessors) == ""
+		if isTotal || len(filled) == 1 && (!hasOutline || len(row.cells) == 1) {
+			r.notes.add("lines that are not tasks were skipped", fmt.Sprintf("%d (%.30s)", row.line, first))
+			return true
+		}
+		return false
+	})
+	for _, at := range r.unused {
+		if slices.ContainsFunc(r.rows, func(row record) bool { return at < len(row.cells) && strings.TrimSpace(row.cells[at]) != "" }) {
+			r.notes.add("these columns were not used", cmp.Or(strings.TrimSpace(r.header.cells[at]), fmt.Sprintf("number %d", at+1)))
+		}
+	}
+}
+
+func (r *csvReader) readSettings() (err error) {
+	r.settings = make([]csvSettings, len(r.rows))
+	for i, row := range r.rows {
+		if text := r.cell(row, columnSettings); text != "" {
+			if err := json.Unmarshal([]byte(text), &r.settings[i]); err != nil {
+				return r.faultAt(row, columnSettings, fmt.Errorf("the cell is damaged; restore or clear it: %w", err))
+			}
+		}
+		if c := r.settings[i].Constraints; c != nil {
+			c.StartDate = cmp.Or(c.StartDate, r.constraints.StartDate)
+			r.constraints, r.exported, r.exactDates = *c, true, true
+			maps.Copy(r.resources, r.settings[i].Resources)
+		}
+	}
+	if hours := r.constraints.HoursPerDay; hours != nil {
+		r.daySeconds = *hours * calendar.Hour
+	}
+	if name := r.constraints.TimeZone; name != nil {
+		r.zone, err = calendar.LoadZone(*name)
+	}
+	r.unit = cmp.Or(r.unit, string(r.constraints.TimeUnitOrDefault()))
+	return err
+}
+
+var dateColumns = [...]column{columnStart, columnFinish, columnRelease, columnDeadline}
+
+// settleDates finds whether the day or the month comes first, and when the plan starts.
+func (r *csvReader) settleDates(order string) error {
+	var ambiguous error
+	for _, row := range r.rows {
+		for _, c := range dateColumns {
+			text := r.cell(row, c)
+			if order != "" || isNothing(text) {
+				continue
+			}
+			switch d := parseWrittenDate(text, r.zone); {
+			case d.dayFirst == d.monthFirst:
+			case d.monthFirst == 0:
+				order = "dmy"
+			case d.dayFirst == 0:
+				order = "mdy"
+			case ambiguous == nil:
+				ambiguous = r.faultAt(row, c, fmt.Errorf("%q could be %s or %s; pass date_order dmy or mdy", text, d.dayFirst.Date(), d.monthFirst.Date()))
+			}
+		}
+	}
+	if r.dayFirst = order == "dmy"; order == "" && ambiguous != nil {
+		return ambiguous
+	}
+	if r.constraints.StartDate == nil && !r.exported {
+		for _, row := range r.rows {
+			for _, c := range [...]column{columnStart, columnRelease} {
+				start, _ := r.date(r.cell(row, c))
+				r.constraints.StartDate = sooner(r.constraints.StartDate, start.Midnight())
+			}
+		}
+	}
+	var err error
+	if r.constraints.StartDate != nil {
+		r.clock, err = dated.NewClock(&r.constraints, nil)
+	}
+	return err
+}
+
+// date returns 0 if text is none.
+func (r *csvReader) date(text string) (t calendar.Time, hasTime bool) {
+	if _, isNumber := parseDecimal(text); text == "" || isNumber && r.exported {
+		return 0, false
+	}
+	d := parseWrittenDate(text, r.zone)
+	if t = d.monthFirst; r.dayFirst {
+		t = d.dayFirst
+	}
+	return t, d.hasTime && t != t.Midnight() || r.exported
+}
+
+// moment reads a date, or a number of time units. The time is 0 unless it is a date.
+func (r *csvReader) moment(row record, c column) (gen.Moment, calendar.Time, error) {
+	text := r.cell(row, c)
+	if isNothing(text) {
+		return nil, 0, nil
+	}
+	t, hasTime := r.date(text)
+	switch {
+	case t != 0 && r.clock == nil && c == columnFinish:
+		r.notes.add("finish dates were not used, as the plan has no start; pass start_date")
+		return nil, 0, nil
+	case t != 0 && r.clock == nil:
+		return nil, 0, fmt.Errorf("%q is a date, but the plan has no start; add a Start column or pass start_date", text)
+	case t != 0 && !hasTime && (c == columnFinish || c == columnDeadline):
+		t += calendar.Day
+		fallthrough
+	case t != 0:
+		return gen.MomentString(t.String()), t, nil
+	}
+	number, err := r.number(text)
+	if err != nil {
+		return nil, 0, fmt.Errorf("%.40q is not a date, or has its day and month in another order than the others; write it as 2026-03-02", text)
+	}
+	r.inDays = true // The unit must stay as it is.
+	return gen.MomentNumber(number), 0, nil
+}
+
+func (r *csvReader) readIDs() error {
+	key := columnID
+	if !r.has(columnID) && r.has(columnOutline) {
+		key = columnOutline
+	}
+	r.numbered, r.tasks = !r.has(key), make([]task, len(r.rows))
+	for i, row := range r.rows {
+		r.tasks[i] = task{id: r.cell(row, key), name: r.cell(row, columnName), project: r.cell(row, columnProject), modes: []mode{{}}}
+		r.index(r.tasks[i].name, i)
+	}
+	namesDiffer := len(r.byName) == len(r.rows)
+	for i, row := range r.rows {
+		t := &r.tasks[i]
+		if t.id == "" && (namesDiffer || !r.numbered) {
+			t.id = t.name
+		} else if t.id == "" {
+			t.id = strconv.Itoa(i + 1)
+		}
+		if first, taken := r.byID[t.id]; taken {
+			return r.faultAt(row, key, fmt.Errorf("the id %q is also on line %d; give each task its own", t.id, r.rows[first].line))
+		}
+		if r.byID[t.id] = i; t.id == "" {
+			return fmt.Errorf("line %d has neither an id nor a name", row.line)
+		}
+		r.index(t.id, i)
+	}
+	return nil
+}
+
+// index lets a name refer to a task, unless it is another's too.
+func (r *csvReader) index(name string, i int) {
+	if other, taken := r.byName[foldName(name)]; taken && other != i {
+		i = -1
+	}
+	if name != "" {
+		r.byName[foldName(name)] = i
+	}
+}
+
+func (r *csvReader) readParent(i int, row record) (column, error) {
+	t := &r.tasks[i]
+	if text := r.cell(row, columnParent); text != "" {
+		parent, err := r.find(text)
+		if err != nil {
+			return columnParent, r.suggest(err)
+		}
+		parent.summary, t.parent = true, parent.id
+		return 0, nil
+	}
+	level, err := r.level(row)
+	if err != nil {
+		return columnLevel, err
+	}
+	r.outline.add(r.tasks[:i+1], level)
+	return 0, nil
+}
+
+func (r *csvReader) level(row record) (float64, error) {
+	if text := r.cell(row, columnLevel); text != "" {
+		return r.number(text)
+	}
+	return float64(strings.Count(strings.TrimSuffix(strings.TrimSuffix(r.cell(row, columnOutline), ".0"), "."), ".") + 1), nil
+}
+
+func (r *csvReader) readTask(i int, row record) (column, error) {
+	t := &r.tasks[i]
+	var moments [columnCount]gen.Moment
+	var times [columnCount]calendar.Time
+	for _, c := range dateColumns {
+		var err error
+		if moments[c], times[c], err = r.moment(row, c); err != nil {
+			return c, err
+		}
+	}
+	t.release, t.deadline, t.stored = moments[columnRelease], moments[columnDeadline], calendar.Span{From: times[columnStart], To: times[columnFinish]}
+	if t.release == nil && !r.exported {
+		t.release = moments[columnStart]
+	}
+	if t.calendar = r.settings[i].Calendar; r.settings[i].Timing != nil {
+		t.timing = *r.settings[i].Timing
+	}
+	if err := r.readDuration(t, row, moments[columnStart], moments[columnFinish]); err != nil {
+		return columnDuration, err
+	}
+	return columnResources, r.demands(t, r.cell(row, columnResources))
+}
+
+func (r *csvReader) readDuration(t *task, row record, start, finish gen.Moment) error {
+	text, flag := r.cell(row, columnDuration), strings.ToLower(r.cell(row, columnMilestone))
+	from, hasFrom := start.(gen.MomentNumber)
+	to, hasTo := finish.(gen.MomentNumber)
+	switch {
+	case strings.EqualFold(text, "milestone"):
+	case !isNothing(text):
+		l, err := r.length(text, r.unit)
+		t.modes[0].seconds, t.elapsed, r.inDays = l.seconds, l.elapsed, r.inDays || l.inDays
+		return err
+	case t.summary, isTrue(flag), flag == "yes", flag == "y", flag == "x":
+	case t.stored.From != 0 && t.stored.To >= t.stored.From:
+		t.modes[0].seconds, r.inDays = float64(r.clock.Project.Work(t.stored.From, t.stored.To)), true
+		if t.modes[0].seconds == 0 && t.stored.To > t.stored.From {
+			t.modes[0].seconds, t.elapsed = float64(t.stored.To-t.stored.From), true
+			r.notes.add("tasks dated outside the working week ignore the calendar", t.id)
+		}
+	case hasFrom && hasTo && to >= from:
+		t.modes[0].seconds = float64(to-from) * r.unitSeconds(false)
+	case start != nil && finish != nil:
+		return fmt.Errorf("task %q finishes before it starts", t.id)
+	default:
+		return fmt.Errorf("task %q has no duration; write 0 for a milestone", t.id)
+	}
+	return nil
+}
+
+func (r *csvReader) readLinks(i int, row record) (column, error) {
+	t := &r.tasks[i]
+	links, err := r.links(r.cell(row, columnPredecessors))
+	if err != nil {
+		return columnPredecessors, err
+	}
+	for _, l := range links {
+		l.calendar = r.settings[i].LagCalendars[l.from]
+		t.addLink(l)
+	}
+	if links, err = r.links(r.cell(row, columnSuccessors)); err != nil {
+		return columnSuccessors, err
+	}
+	for _, l := range links {
+		successor := &r.tasks[r.byID[l.from]]
+		l.from = t.id
+		successor.addLink(l)
+	}
+	return 0, nil
+}
+
+// addLink skips a link that both its ends list.
+func (t *task) addLink(l link) {
+	if len(t.links) > 1000 || !slices.Contains(t.links, l) {
+		t.links = append(t.links, l)
+	}
+}
+
+// finish settles the time unit, and the capacities that a sheet has no place for.
+func (r *csvReader) finish() {
+	if !r.inDays && !r.exported && len(r.tasks) > 0 {
+		r.constraints.TimeUnit = new(gen.TimeUnitHour)
+		if slices.ContainsFunc(r.tasks, func(t task) bool { return int64(t.modes[0].seconds)%(15*calendar.Minute) != 0 }) || strings.HasPrefix(r.unit, "m") {
+			r.constraints.TimeUnit = new(gen.TimeUnitMinute)
+		}
+		r.notes.add("the plan's times are in " + string(*r.constraints.TimeUnit) + "s, as no duration is in days")
+	}
+	r.constraints.HoursPerDay = new(r.daySeconds / calendar.Hour)
+	assumed := map[string]float64{}
+	for _, t := range r.tasks {
+		for name, amount := range t.modes[0].demands {
+			if _, declared := r.resources[name]; !declared {
+				assumed[name] = max(assumed[name], amount, 1)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(assumed)) {
+		r.resources[name] = gen.Resource{Capacity: new(assumed[name])}
+		r.notes.add("the file gives no capacities, so each is 1 or what one task needs; change them with replan_schedule", fmt.Sprintf("%s %v", name, assumed[name]))
+	}
+	r.fitCapacities(false)
+}

@@ -1,0 +1,206 @@
+package planfile
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sosodev/duration"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+)
+
+// pattern compiles at first use, to keep start-up short.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var (
+	quantityPattern  = pattern(`^([0-9][0-9.,' ]*(?:e[+-]?[0-9]+)?|[.,][0-9]+)\s*(\pL*)\.?[\s,]*`)
+	clockPattern     = pattern(`^(\d+):([0-5]\d)(?::([0-5]\d))?$`)
+	thousandsPattern = pattern(`^[1-9]\d{0,2}[.,]\d{3}$`)
+	numericDate      = pattern(`^(\d{1,4})[./-] ?(\d{1,2})[./-] ?(\d{1,4})\.?$`)
+	timeSuffix       = pattern(`(?i)[ ,T]+(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)?$`)
+)
+
+// parseDecimal refuses what no plan means: infinities, and numbers past any count of seconds.
+func parseDecimal(text string) (float64, bool) {
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(math.Abs(number) < 1e13) {
+		return 0, false
+	}
+	return number, true
+}
+
+// unit is a length of time in minutes, days or weeks and months of working days.
+type unit struct {
+	names                      string
+	seconds, days, elapsedDays float64
+}
+
+var units = [...]unit{
+	{names: "s sec secs second seconds", seconds: 1},
+	{names: "m min mins minute minutes minuten minutos", seconds: calendar.Minute},
+	{names: "h hr hrs hour hours std stunde stunden heure heures hora horas", seconds: calendar.Hour},
+	{names: "d dy dys day days wd workday workdays workingday workingdays businessdays t tag tage tagen j jour jours día días dia dias", days: 1, elapsedDays: 1},
+	{names: "w wk wks week weeks woche wochen sem semaine semaines semana semanas", days: 5, elapsedDays: 7},
+	{names: "mo mon mons month months monat monate mois mes meses", days: 20, elapsedDays: 30},
+}
+
+func findUnit(name string) (u unit, elapsed, known bool) {
+	for _, elapsed := range []bool{false, true} {
+		for _, u := range units {
+			for candidate := range strings.FieldsSeq(u.names) {
+				if candidate == name {
+					return u, elapsed, true
+				}
+			}
+		}
+		if name, known = strings.CutPrefix(name, "e"); !known {
+			break
+		}
+	}
+	return unit{}, false, false
+}
+
+func isUnit(name string) bool {
+	_, _, known := findUnit(name)
+	return known
+}
+
+// length is a duration or a lag.
+type length struct {
+	seconds float64
+	elapsed bool
+	// inDays is set if it was written in days or longer units.
+	inDays bool
+}
+
+// number reads 2.5, 2,5 and 1,234.5. It refuses 1,234 where the mark may divide thousands.
+func (r *csvReader) number(text string) (float64, error) {
+	digits := strings.NewReplacer(" ", "", "'", "").Replace(text)
+	mark := strings.LastIndexAny(digits, ".,")
+	if mark >= 0 && thousandsPattern().MatchString(digits) && (digits[mark] == ',') != (r.separator == ';') {
+		return 0, fmt.Errorf("%q could be a fraction or thousands; write it as %s or %s0", text, digits[:mark]+digits[mark+1:], digits)
+	}
+	if mark >= 0 {
+		other := map[byte]string{'.': ",", ',': "."}[digits[mark]]
+		digits = strings.ReplaceAll(digits[:mark], other, "") + "." + digits[mark+1:]
+	}
+	number, ok := parseDecimal(digits)
+	if !ok {
+		return 0, fmt.Errorf("%.40q is not a number", text)
+	}
+	return number, nil
+}
+
+// length reads 3, 2,5 days, 1d 4h, 3 edays, 1 day?, 1:30 and PT4H. A bare number is in bareUnit.
+func (r *csvReader) length(text, bareUnit string) (l length, err error) {
+	rest := strings.ToLower(strings.Join(strings.Fields(strings.Trim(text, "?~ ")), " "))
+	rest = strings.NewReplacer("elapsed ", "e", "calendar ", "e", "working ", "", "business ", "", "work ", "").Replace(rest)
+	if match := clockPattern().FindStringSubmatch(rest); match != nil {
+		rest = match[1] + "h" + match[2] + "m" + cmp.Or(match[3], "0") + "s"
+	}
+	if iso, err := duration.Parse(strings.ToUpper(rest)); err == nil && len(rest) > 2 && rest[0] == 'p' && iso.Years == 0 {
+		days := iso.Months*20 + iso.Weeks*5 + iso.Days
+		return length{days*r.daySeconds + iso.Hours*calendar.Hour + iso.Minutes*calendar.Minute + iso.Seconds, false, days > 0}, nil
+	}
+	for first := true; first || rest != ""; first = false {
+		match := quantityPattern().FindStringSubmatch(rest)
+		if match != nil && match[2] == "" && !isUnit(bareUnit) {
+			return l, fmt.Errorf("%q has no unit, and the header's %q is none of minutes, hours, days, weeks and months", text, bareUnit)
+		}
+		if match == nil || match[2] == "" && (!first || match[0] != rest) || !isUnit(cmp.Or(match[2], bareUnit)) || isSpacedList(match[1]) {
+			return l, fmt.Errorf("%.40q is not a length of time; write it as 3, 2.5 days, 4h or 2 weeks", text)
+		}
+		count, err := r.number(strings.TrimSpace(match[1]))
+		if err != nil {
+			return l, err
+		}
+		u, elapsed, _ := findUnit(cmp.Or(match[2], bareUnit))
+		if l.elapsed = l.elapsed || elapsed; elapsed && r.constraints.StartDate != nil {
+			l.seconds += count * (u.seconds + u.elapsedDays*calendar.Day)
+		} else {
+			l.seconds += count * (u.seconds + u.days*r.daySeconds)
+		}
+		l.inDays, rest = l.inDays || u.days > 0, rest[len(match[0]):]
+	}
+	return l, nil
+}
+
+// isSpacedList tells "2 3" from the thousands in "2 300".
+func isSpacedList(digits string) bool {
+	return slices.ContainsFunc(strings.Fields(digits)[1:], func(group string) bool { return len(group) < 3 })
+}
+
+// writtenDate is a date in a cell, which may have two readings.
+type writtenDate struct {
+	// dayFirst and monthFirst are 0 where that order makes no date.
+	dayFirst, monthFirst calendar.Time
+	hasTime              bool
+}
+
+func parseWrittenDate(text string, zone *time.Location) (d writtenDate) {
+	if t, dateOnly, err := calendar.ParseTime(text, zone); err == nil {
+		return writtenDate{t, t, !dateOnly}
+	}
+	text = strings.Join(strings.Fields(strings.TrimRight(text, " A*")), " ") // Primavera marks actual and constrained dates.
+	var clock calendar.Time
+	if match := timeSuffix().FindStringSubmatch(text); match != nil {
+		hour, _ := strconv.Atoi(match[1])
+		minute, _ := strconv.Atoi(match[2])
+		second, _ := strconv.Atoi(match[3])
+		if half := strings.ToLower(match[4]); half != "" {
+			hour = hour%12 + map[string]int{"pm": 12}[half]
+		}
+		clock, d.hasTime, text = calendar.Time(hour*calendar.Hour+minute*calendar.Minute+second), true, text[:len(text)-len(match[0])]
+	}
+	first, rest, _ := strings.Cut(text, " ")
+	weekday, err := calendar.ParseWeekday(strings.TrimRight(first, ",."))
+	if err == nil {
+		text = rest
+	}
+	d.dayFirst, d.monthFirst = parseDay(text)
+	for _, day := range []*calendar.Time{&d.dayFirst, &d.monthFirst} {
+		if err == nil && day.Weekday() != weekday {
+			*day = 0
+		}
+		if *day != 0 {
+			*day += clock
+		}
+	}
+	return d
+}
+
+func parseDay(text string) (dayFirst, monthFirst calendar.Time) {
+	parse := func(text string, layouts ...string) calendar.Time {
+		for _, layout := range layouts {
+			if t, err := time.Parse(layout, text); err == nil {
+				return calendar.FromClock(t)
+			}
+		}
+		return 0
+	}
+	if match := numericDate().FindStringSubmatch(text); match != nil {
+		plain := strings.Join(match[1:], " ")
+		if t := parse(plain, "2006 1 2"); t != 0 {
+			return t, t
+		}
+		if dayFirst = parse(plain, "2 1 2006", "2 1 06"); !strings.Contains(text, ".") {
+			monthFirst = parse(plain, "1 2 2006", "1 2 06")
+		}
+		return dayFirst, monthFirst
+	}
+	words := strings.NewReplacer("-", " ", ",", " ", ".", " ", "1st", "1", "2nd", "2", "3rd", "3", "th ", " ", "th,", " ", "Sept ", "Sep ").Replace(text)
+	t := parse(strings.Join(strings.Fields(words), " "), "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2 Jan 06", "2 January 06", "20060102")
+	if serial, ok := parseDecimal(text); ok && serial >= 30000 && serial < 70000 {
+		t = serialEpoch + calendar.Time(math.Round(serial*24*60))*calendar.Minute
+	}
+	return t, t
+}

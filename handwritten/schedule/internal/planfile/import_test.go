@@ -1,0 +1,173 @@
+package planfile_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tenon/tenon/gen/runtime"
+	"github.com/tenon/tenon/gen/runtime/runtimetest"
+	"github.com/tenon/tenon/handwritten/schedule/internal/planfile"
+)
+
+const house = "1 0 2; 2 2 4.5; 3 4.5 9.5; 4 1 1.5; 5 9.5 12.5; 6 12.5 12.5"
+
+func TestImportMSProject(t *testing.T) {
+	c := connect(t)
+	result := c.importFile(arguments{"content": readText(t, "testdata/office.xml")})
+	c.wantOutline(result, "11 03-01T08:00 03-02T17:00; 12 03-02T08:00 03-05T17:00; 21 03-08T08:00 03-11T17:00; 22 03-11T17:00 03-14T17:00; "+
+		"23 03-15T08:00 03-15T17:00; 30 03-17T08:00 03-17T17:00; 32 03-17T17:00 03-17T17:00")
+	c.wantWarning(result, "inactive tasks were left out, with their links: 31")
+	c.wantWarning(result, "not in the file were left out: 99 to 32")
+	c.wantRoundTrips("Office", result)
+}
+
+func TestImportPrimavera(t *testing.T) {
+	c := connect(t)
+	result := c.importFile(arguments{"path": "testdata/bridge.xer"})
+	c.wantOutline(result, "A10 03-01T08:00 03-02T16:00; A20 03-03T08:00 03-11T16:00; A30 03-15T08:00 03-16T16:00; "+
+		"A40 03-16T08:00 03-16T16:00; A50 03-16T16:00 03-16T16:00; A60 03-03T08:00 03-16T16:00")
+	if float := result.Schedule[2].TotalFloat; float != -1 {
+		t.Errorf("a day past its constraint, A30 has float %v", float)
+	}
+	c.wantRoundTrips("bridge", result)
+	c.refuses("import_schedule", arguments{"path": "testdata/bridge.xer", "project": "TUNNEL"}, "it has BRIDGE")
+}
+
+func TestAnImportedPlanCanBeReplanned(t *testing.T) {
+	c := connect(t)
+	c.importFile(arguments{"path": "testdata/office.xml"})
+	result := c.replan(arguments{
+		"schedule_name": "office", "now": "2027-03-04",
+		"progress": []arguments{{"id": "11", "status": "done"}, {"id": "12", "status": "started", "remaining": 3}},
+	})
+	if got := outline(result); !strings.HasPrefix(got, "11 03-01T08:00 03-02T17:00; 12 03-02T08:00 03-08T17:00; 21 03-09T08:00 03-12T17:00") {
+		t.Errorf("got %s", got)
+	}
+	c.wantRoundTrips("office", result)
+}
+
+func TestCSVAsPeopleKeepIt(t *testing.T) {
+	c := connect(t)
+	clean := readText(t, "testdata/house.csv")
+	wide := []byte{0xff, 0xfe}
+	for _, unit := range utf16.Encode([]rune(clean)) {
+		wide = append(wide, byte(unit), byte(unit>>8))
+	}
+	for name, text := range map[string]string{
+		"clean":        clean,
+		"UTF-16":       string(wide),
+		"Windows-1252": strings.ReplaceAll(clean, "ç", "\xe7"),
+		"old Mac":      strings.ReplaceAll(clean, "\n", "\r"),
+		"title, total": "\uFEFFHouse plan, 2027\n\n" + strings.ReplaceAll(clean, "\n", "\r\n,,,,\r\n") + ",Total,13 days,,\n",
+		"German": "sep=;\nNr.;Vorgang;Dauer (Tage);Vorgänger\n1;Clear;2\n2;Dig;2,5;1\n3;Cure;1 Woche;2\n4;Order the façade;0,5;1SS+1 Tag\n" +
+			"5;Build;3 Tage?;\"3;4FS+1,5d\"\n6;Done;0;5\n",
+		"by name": "id\tTask Name\tdays\tDepends on\n1\tClear\t2\t-\n2\tDig, then pour\t2.5\tclear\n3\tCure\t5\tDig, then pour\n" +
+			"4\tOrder the façade\t.5\tClear FS-50%\n5\tBuild\t3\tDig, then pour, Cure and Order the façade\n6\tDone\tmilestone\t5.0\n",
+	} {
+		path := filepath.Join(t.TempDir(), "house.csv")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if result := c.importFile(arguments{"path": path}); outline(result) != house || result.Schedule[3].Name != "Order the façade" {
+			t.Errorf("%s: got %s, and %q", name, outline(result), result.Schedule[3].Name)
+		}
+	}
+}
+
+func TestCSVShapes(t *testing.T) {
+	c := connect(t)
+	const dated = "Design 03-01T09:00 03-05T17:00; Build 03-08T09:00 03-19T17:00; Test 03-24T09:00 03-25T17:00"
+	for text, want := range map[string]string{
+		readText(t, "testdata/dated.csv"): dated,
+		"Task,Start,End\nDesign,3/1/27,3/5/27\nBuild,8 Mar 2027,\"March 19, 2027\"\nTest,Wed 3/24/27,46471\n": dated,
+		"Activity,Description,Time,Immediate predecessors\nA,Dig,1,\nB,Fill,2,A\nC,Sow,1,A B\n":               "A 0 1; B 1 3; C 3 4",
+		"Task,Hours,Successors\nmix,1:30,2\nbake,2,\n":                                                        "mix 0 1.5; bake 1.5 3.5",
+		"ID,Name,Duration,Predecessors,Outline Level\n1,Phase,9,,1\n2,a,1,,2\n3,b,2,,2\n4,c,1,1,1\n":          "2 0 1; 3 0 2; 4 2 3",
+		"WBS,Task,Duration,After\n1,Phase,,\n1.1,a,2,\n2,b,1,1\n":                                             "1.1 0 2; 2 2 3",
+		"Task,Duration,Owner\na,2,Ann\nb,2,ann\n":                                                             "a 0 2; b 2 4",
+	} {
+		c.wantOutline(c.importFile(arguments{"content": text}), want)
+	}
+	c.wantOutline(c.importFile(arguments{"content": "Task,Duration,Start\na,1,03/04/2028\n", "date_order": "dmy"}), "a 04-03T09:00 04-03T17:00")
+	c.wantWarning(c.importFile(arguments{"content": "Task,Duration,Cost\na,1,5\n"}), "not used: Cost")
+}
+
+func TestBadFilesNameTheirFault(t *testing.T) {
+	c := connect(t)
+	const header = "ID,Task,Duration,Predecessors\n"
+	office, bridge := readText(t, "testdata/office.xml"), readText(t, "testdata/bridge.xer")
+	for text, want := range map[string]string{
+		" ":                                            "empty",
+		"Dear Ann,\nhello":                             "no CSV header",
+		"ID,Task,Cost\n1,a,2\n":                        "no Duration column",
+		header + "1,a,soon,\n":                         `line 2, column "Duration": "soon" is not a length`,
+		header + "1,a,-1,\n":                           "is not a length",
+		header + "1,a,2-3 days,\n":                     "is not a length",
+		header + "1,a,\"1,500\",\n":                    "fraction or thousands",
+		header + "1,a,,\n":                             "has no duration",
+		header + "1,a,1,\n1,b,1,\n":                    "also on line 2",
+		header + "1,Design,1,\n2,b,1,Desing\n":         `did you mean "Design"`,
+		header + "1,a,1,\n2,b,1,\n3,c,1,1,2\n":         "line 4 has 5 cells",
+		header + "1,\"a,1,\n2,b,1,\n":                  "line 2: a quoted cell",
+		header + "1,a,1,2\n2,b,1,1\n":                  "ircular",
+		"Task,Duration,Start\na,1,03/04/2027\n":        "date_order",
+		"<html></html>":                                "not the <Project>",
+		office[:len(office)/2]:                         "cut short",
+		strings.Replace(office, "PT16H0M0S", "x", 1):   `task UID 11 ("Measure"): Duration "x"`,
+		strings.Replace(office, ">99<", ">32<", 1):     "32",
+		strings.Replace(office, ">11</P", ">10</P", 1): "one is part of the other",
+		bridge[:len(bridge)/2]:                         "cut short",
+		strings.Replace(bridge, "f|16:00)", "", 1):     "line 7, calendar",
+	} {
+		c.refuses("import_schedule", arguments{"content": text}, want)
+	}
+	c.refuses("import_schedule", arguments{}, "content, or its path")
+	c.refuses("import_schedule", arguments{"path": "testdata"}, "not a regular file")
+	c.refuses("import_schedule", arguments{"path": "testdata/none.csv"}, "there is no file")
+}
+
+func TestPathsAreRefusedOverHTTP(t *testing.T) {
+	transport := &mcp.StreamableClientTransport{Endpoint: runtimetest.StartHTTP(t, server()).URL + "/mcp"}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	c := client{t, runtime.Connect(session)}
+	c.refuses("import_schedule", arguments{"path": "testdata/house.csv"}, "stdio and the command line only")
+	c.importFile(arguments{"content": readText(t, "testdata/house.csv")})
+	path := filepath.Join(t.TempDir(), "plan.csv")
+	c.refuses("export_schedule", arguments{"schedule_name": "imported", "format": "csv", "path": path}, "stdio and the command line only")
+	if _, err := os.Stat(path); err == nil {
+		t.Error("the file was written")
+	}
+}
+
+func fuzzFormat(f *testing.F, format string, seeds ...string) {
+	for _, seed := range seeds {
+		f.Add([]byte(readText(f, "testdata/"+seed)))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		file, err := planfile.Read(data, planfile.ReadOptions{Format: format})
+		if err != nil {
+			return
+		}
+		ids := map[string]bool{}
+		for _, a := range file.Request("fuzzed").Activities {
+			if ids[a.ID] {
+				t.Errorf("the id %q is used twice", a.ID)
+			}
+			ids[a.ID] = true
+		}
+		file.Review(nil)
+	})
+}
+
+func FuzzCSV(f *testing.F)   { fuzzFormat(f, "csv", "house.csv", "dated.csv", "exported.csv") }
+func FuzzXER(f *testing.F)   { fuzzFormat(f, "xer", "bridge.xer") }
+func FuzzMSPDI(f *testing.F) { fuzzFormat(f, "mspdi", "office.xml") }

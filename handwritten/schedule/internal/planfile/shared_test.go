@@ -1,0 +1,117 @@
+package planfile_test
+
+import (
+	"encoding/xml"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/planfile"
+	"github.com/tenon/tenon/handwritten/schedule/internal/shareddata"
+)
+
+// levelledInP6 are activities whose stored dates come from Primavera's levelling, which an XER file does not record.
+var levelledInP6 = []string{"120189", "120191", "120192", "120193", "120194", "120195", "120196", "120197"}
+
+func TestSharedFilesGetTheirOwnDates(t *testing.T) {
+	c := connect(t)
+	tasks, matched, floats, matchedFloats := 0, 0, 0, 0
+	for _, path := range slices.Concat(shareddata.Glob(t, "msproject/*/*.xml"), shareddata.Glob(t, "multi-project/*.xml"), shareddata.Glob(t, "xer/*.xer")) {
+		name, text := filepath.Base(path), readText(t, path)
+		result := c.importFile(arguments{"path": path, "schedule_name": name})
+		file, err := planfile.Read([]byte(text), planfile.ReadOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		compared, different := file.Compare(result.Schedule)
+		if compared != len(result.Schedule) || len(different) > 0 && !slices.Equal(different, levelledInP6) {
+			t.Errorf("%s: %d of %d rows compared; other dates for %v", name, compared, len(result.Schedule), different)
+		}
+		stored, otherFloats := storedFloats(t, text), []string{}
+		for _, row := range result.Schedule {
+			if hours, known := stored[row.ID]; known {
+				if floats++; math.Abs(hours/8-row.TotalFloat) > 1e-6 {
+					otherFloats = append(otherFloats, row.ID)
+				}
+			}
+		}
+		tasks, matched, matchedFloats = tasks+compared, matched+compared-len(different), matchedFloats-len(otherFloats)
+		t.Logf("%-32s dates %d/%d, other floats %v", name, compared-len(different), compared, otherFloats)
+		c.wantRoundTrips(name, result)
+	}
+	matchedFloats += floats
+	t.Logf("dates %d/%d, total floats %d/%d", matched, tasks, matchedFloats, floats)
+	// The misses: the 14 of the levelled project, 2 manually scheduled tasks, and 2
+	// whose float MS Project counts on their own calendar without their resource's.
+	if floats-matchedFloats > 18 {
+		t.Errorf("only %d of %d total floats match", matchedFloats, floats)
+	}
+}
+
+// storedFloats reads each task's total float in hours, without the importer.
+func storedFloats(t *testing.T, text string) map[string]float64 {
+	floats := map[string]float64{}
+	if strings.HasPrefix(text, "ERMHDR") {
+		_, table, _ := strings.Cut(strings.ReplaceAll(text, "\r", ""), "%T\tTASK\n")
+		table, _, _ = strings.Cut(table, "\n%T")
+		lines := strings.Split(table, "\n")
+		columns := strings.Split(lines[0], "\t")
+		for _, line := range lines[1:] {
+			cell := func(name string) string { return strings.Split(line, "\t")[slices.Index(columns, name)] }
+			if hours, err := strconv.ParseFloat(cell("total_float_hr_cnt"), 64); err == nil {
+				floats[cell("task_id")], floats[cell("task_code")] = hours, hours
+			}
+		}
+		return floats
+	}
+	var project struct {
+		Tasks []struct {
+			UID        string
+			TotalSlack float64
+		} `xml:"Tasks>Task"`
+	}
+	if err := xml.Unmarshal([]byte(text), &project); err != nil {
+		t.Fatal(err)
+	}
+	for _, task := range project.Tasks {
+		floats[task.UID] = task.TotalSlack / 600
+	}
+	return floats
+}
+
+// MS Project writes the days of its recurring exceptions out too, for older versions.
+func TestRecurringExceptionsFallOnTheDaysThatProjectLists(t *testing.T) {
+	text := string(shareddata.Read(t, "msproject/native/recurring-exceptions-2016.xml"))
+	daysOff := func(text string) []string {
+		file, err := planfile.Read([]byte(text), planfile.ReadOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var days []string
+		for _, holiday := range file.Request("x").Constraints.Calendars["Standard"].Holidays {
+			days = append(days, string(holiday.(gen.HolidayString)))
+		}
+		slices.Sort(days)
+		return slices.Compact(days)
+	}
+	expanded, listed := daysOff(text), daysOff(strings.ReplaceAll(text, "Exceptions>", "Hidden>"))
+	if len(listed) < 100 || !slices.Equal(expanded, listed) {
+		t.Errorf("expanded %v\nlisted %v", expanded, listed)
+	}
+}
+
+func TestBenchmarkFilesImport(t *testing.T) {
+	c := connect(t)
+	for pattern, level := range map[string]bool{"psplib/j30/j301_1.sm": true, "multi-mode/psplib_j1010_1.mm": true, "rcpsp-max/*.sch": false, "rg300/*.rcp": false, "multi-project/*.rcmp": false} {
+		path := shareddata.Glob(t, pattern)[0]
+		result := c.importFile(arguments{"content": readText(t, path), "schedule_name": "bench", "level_resources": level})
+		if strings.HasSuffix(path, ".sm") && (result.Analysis.Makespan != 43 || len(result.Schedule) != 32) {
+			t.Errorf("%s: makespan %v, want 43", path, result.Analysis.Makespan)
+		}
+		c.wantRoundTrips("bench", result)
+	}
+}
