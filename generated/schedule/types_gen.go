@@ -522,6 +522,23 @@ func (v *ConvertActivitiesOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeConvertActivitiesOutput)
 }
 
+// DateOrder comes from import_schedule.yaml.
+//
+// Whether the day or the month comes first in CSV dates such as 03/04/2027.
+type DateOrder string
+
+// The values of [DateOrder].
+const (
+	DateOrderDmy DateOrder = "dmy"
+	DateOrderMdy DateOrder = "mdy"
+)
+
+// DateOrderValues lists them in the spec's order.
+var DateOrderValues = []DateOrder{
+	DateOrderDmy,
+	DateOrderMdy,
+}
+
 // Demand comes from demand.yaml.
 //
 // The amount of each resource, or a list of names for one of each.
@@ -736,6 +753,96 @@ func (v *Estimate) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeEstimate)
 }
 
+// ExportAnalysis comes from export_schedule.yaml.
+type ExportAnalysis struct {
+	// What the format cannot say.
+	Warnings []string `json:"warnings"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ExportAnalysis) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeExportAnalysis)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ExportAnalysis) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeExportAnalysis)
+}
+
+// ExportFormat comes from export_schedule.yaml.
+type ExportFormat string
+
+// The values of [ExportFormat].
+const (
+	ExportFormatIcs     ExportFormat = "ics"
+	ExportFormatCSV     ExportFormat = "csv"
+	ExportFormatMspdi   ExportFormat = "mspdi"
+	ExportFormatMermaid ExportFormat = "mermaid"
+	ExportFormatSVG     ExportFormat = "svg"
+)
+
+// ExportFormatValues lists them in the spec's order.
+var ExportFormatValues = []ExportFormat{
+	ExportFormatIcs,
+	ExportFormatCSV,
+	ExportFormatMspdi,
+	ExportFormatMermaid,
+	ExportFormatSVG,
+}
+
+// ExportScheduleInput comes from export_schedule.yaml.
+type ExportScheduleInput struct {
+	// The name that the plan is stored under.
+	ScheduleName string       `json:"schedule_name"`
+	Format       ExportFormat `json:"format"`
+	// A file to write on the server's machine. Works on stdio and the command line only.
+	Path *string `json:"path,omitzero"`
+	// Replace the file at path if there is one.
+	Overwrite *bool `json:"overwrite,omitzero"`
+	// An ISO 8601 date from which to lay a plan that has no dates on Monday to Friday.
+	StartDate *string `json:"start_date,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ExportScheduleInput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeExportScheduleInput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ExportScheduleInput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeExportScheduleInput)
+}
+
+// OverwriteOrDefault returns Overwrite, or false if it is absent. The receiver may be nil.
+func (v *ExportScheduleInput) OverwriteOrDefault() bool {
+	if v == nil || v.Overwrite == nil {
+		return false
+	}
+	return *v.Overwrite
+}
+
+// ExportScheduleOutput comes from export_schedule.yaml.
+type ExportScheduleOutput struct {
+	Status Status `json:"status"`
+	Format string `json:"format"`
+	// The file's text. Left out if it was written to path and is long.
+	Content *string `json:"content,omitzero"`
+	// The absolute path that was written.
+	Path     *string        `json:"path,omitzero"`
+	Bytes    int64          `json:"bytes"`
+	Analysis ExportAnalysis `json:"analysis"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ExportScheduleOutput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeExportScheduleOutput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ExportScheduleOutput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeExportScheduleOutput)
+}
+
 // Failure comes from failure.yaml.
 type Failure struct {
 	Status   Status   `json:"status"`
@@ -913,6 +1020,73 @@ func (v HolidayRange) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *HolidayRange) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeHolidayRange)
+}
+
+// ImportFormat comes from import_schedule.yaml.
+//
+// Told from the content by default. mspdi (or xml) is MS Project XML; psplib covers sm, mm, sch, rcp
+// and rcmp.
+type ImportFormat string
+
+// The values of [ImportFormat].
+const (
+	ImportFormatMspdi  ImportFormat = "mspdi"
+	ImportFormatXML    ImportFormat = "xml"
+	ImportFormatXer    ImportFormat = "xer"
+	ImportFormatCSV    ImportFormat = "csv"
+	ImportFormatPsplib ImportFormat = "psplib"
+	ImportFormatSm     ImportFormat = "sm"
+	ImportFormatMm     ImportFormat = "mm"
+	ImportFormatSch    ImportFormat = "sch"
+	ImportFormatRcp    ImportFormat = "rcp"
+	ImportFormatRcmp   ImportFormat = "rcmp"
+)
+
+// ImportFormatValues lists them in the spec's order.
+var ImportFormatValues = []ImportFormat{
+	ImportFormatMspdi,
+	ImportFormatXML,
+	ImportFormatXer,
+	ImportFormatCSV,
+	ImportFormatPsplib,
+	ImportFormatSm,
+	ImportFormatMm,
+	ImportFormatSch,
+	ImportFormatRcp,
+	ImportFormatRcmp,
+}
+
+// ImportScheduleInput comes from import_schedule.yaml.
+type ImportScheduleInput struct {
+	// The file's text. Give this or path.
+	Content *string `json:"content,omitzero"`
+	// A file on the server's machine. Works on stdio and the command line only.
+	Path *string `json:"path,omitzero"`
+	// Told from the content by default. mspdi (or xml) is MS Project XML; psplib covers sm, mm, sch, rcp
+	// and rcmp.
+	Format *ImportFormat `json:"format,omitzero"`
+	// The name to store the plan under. By default the file's name, or the title in it.
+	ScheduleName *string `json:"schedule_name,omitzero"`
+	// By default false for MS Project and Primavera, and true for CSV and PSPLIB.
+	LevelResources *bool `json:"level_resources,omitzero"`
+	// An ISO 8601 date, to give dates to a file that has none.
+	StartDate *string `json:"start_date,omitzero"`
+	// Whether the day or the month comes first in CSV dates such as 03/04/2027.
+	DateOrder *DateOrder `json:"date_order,omitzero"`
+	// The short name of the one project to take from an XER file. All by default.
+	Project *string `json:"project,omitzero"`
+	// A plan over 40 KB comes as a summary and its first rows, unless this is full.
+	Detail *Detail `json:"detail,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ImportScheduleInput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeImportScheduleInput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ImportScheduleInput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeImportScheduleInput)
 }
 
 // Increment comes from increment.yaml.
@@ -1333,6 +1507,42 @@ func (v *Recipe) OrderedOrDefault() bool {
 		return true
 	}
 	return *v.Ordered
+}
+
+// RenderScheduleInput comes from render_schedule.yaml.
+type RenderScheduleInput struct {
+	// The name that the plan is stored under.
+	ScheduleName string `json:"schedule_name"`
+	// The rows to skip, summaries included.
+	Offset *int64 `json:"offset,omitzero"`
+	// The most rows to draw.
+	Limit *int64 `json:"limit,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v RenderScheduleInput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeRenderScheduleInput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *RenderScheduleInput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeRenderScheduleInput)
+}
+
+// OffsetOrDefault returns Offset, or 0 if it is absent. The receiver may be nil.
+func (v *RenderScheduleInput) OffsetOrDefault() int64 {
+	if v == nil || v.Offset == nil {
+		return 0
+	}
+	return *v.Offset
+}
+
+// LimitOrDefault returns Limit, or 150 if it is absent. The receiver may be nil.
+func (v *RenderScheduleInput) LimitOrDefault() int64 {
+	if v == nil || v.Limit == nil {
+		return 150
+	}
+	return *v.Limit
 }
 
 // ReplanScheduleInput comes from replan_schedule.yaml.
