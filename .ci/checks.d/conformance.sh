@@ -16,14 +16,14 @@ go build -o fixture ./cmd/fixture
 ./fixture serve --http 127.0.0.1:0 --data data --log-level warn 2>log &
 server=$!
 until url=$(grep -s -o -m1 'http://[^ ]*' log); do
-  kill -0 "$server" || { cat log; exit 1; }
-  sleep 0.1
+	kill -0 "$server" || { cat log; exit 1; }
+	sleep 0.1
 done
 
 for version in 2025-11-25 2026-07-28; do
-  if ! node "$TENON_TEST_MCP_TOOLS/conformance/dist/index.js" server --url "$url/mcp" --requirements "$version" >report 2>&1; then
-    cat report log
-    exit 1
-  fi
-  echo "conformance $version: every required scenario passes"
+	if ! node "$TENON_TEST_MCP_TOOLS/conformance/dist/index.js" server --url "$url/mcp" --requirements "$version" >report 2>&1; then
+		cat report log
+		exit 1
+	fi
+	echo "conformance $version: every required scenario passes"
 done
