@@ -17,7 +17,7 @@ inspect() {
 
 send=(--method tools/call --tool-name send_universe_command --tool-arg universeId=sol)
 inspect 0 '"send_universe_command"' --method tools/list
-inspect 0 '"events"' "${send[@]}" 'command={"type":"tick","payload":{"dt":1.25}}'
+inspect 0 '"events"' "${send[@]}" 'command={"type":"tick","dt":1.25}'
 inspect 0 '"time": 1.25' --method tools/call --tool-name get_universe_state --tool-arg universeId=sol --protocol-era modern
 inspect 5 'did you mean' "${send[@]}" 'command={"type":"tikc"}'
 inspect 0 'sections' --method resources/read --uri docs://universe

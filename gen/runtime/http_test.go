@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -173,9 +174,7 @@ func TestShutdownEndsStreamsAndLetsCallsFinish(t *testing.T) {
 	defer listen.Body.Close()
 	reply, code := make(chan string), make(chan int)
 	go func() { reply <- postMCP(t, server.URL, call(1, "write", `{"name":"slow","block":true}`), session) }()
-	for !slices.Contains(p.seen(), "slow") {
-		time.Sleep(time.Millisecond)
-	}
+	p.await(t, "slow")
 
 	go func() { code <- server.Stop() }()
 	for _, stream := range []*http.Response{events, notifications, listen} {
@@ -191,4 +190,42 @@ func TestShutdownEndsStreamsAndLetsCallsFinish(t *testing.T) {
 
 func TestABarePortIsLoopback(t *testing.T) {
 	wantAll(t, runtimetest.StartHTTP(t, probeServer(), "--http", ":0").URL, "http://127.0.0.1:")
+}
+
+func TestABatchOverHTTPKeepsItsOrder(t *testing.T) {
+	p, probe := newProbe()
+	var calls, want []string
+	for i := range 200 {
+		want = append(want, fmt.Sprint("c", i))
+		calls = append(calls, call(i, "write", `{"state":"a","name":"`+want[i]+`"}`))
+	}
+	wantAll(t, postMCP(t, runtimetest.StartHTTP(t, probe).URL, "["+strings.Join(calls, ",")+"]"), `"id":199,"result"`)
+	wantEqual(t, p.seen(), want)
+}
+
+func TestHangingUpCancelsACallThatHasNoSession(t *testing.T) {
+	p, probe := newProbe()
+	url := runtimetest.StartHTTP(t, probe).URL
+	for _, path := range []string{"/mcp", "/rpc"} {
+		ctx, hangUp := context.WithCancel(t.Context())
+		request, _ := http.NewRequestWithContext(ctx, "POST", url+path, strings.NewReader(call(1, "write", `{"block":true,"name":"`+path+`"}`)))
+		request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"*/*"}}
+		go func() {
+			if response, err := web.Do(request); err == nil {
+				response.Body.Close()
+			}
+		}()
+		p.await(t, path)
+		hangUp()
+		p.await(t, "cancelled "+path)
+	}
+}
+
+func (p *probe) await(t *testing.T, event string) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !slices.Contains(p.seen(), event); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("no %q in %q", event, p.seen())
+		}
+	}
 }

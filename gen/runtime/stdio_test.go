@@ -31,6 +31,7 @@ func TestBadLinesAreAnsweredAndTheServerGoesOn(t *testing.T) {
 		{"unknown method", request(4, "tools/dance", "{}"), `"id":4,"error":{"code":-32601`},
 		{"unknown tool", call(4, "wrote", "{}"), `unknown tool \"wrote\"; did you mean \"write\"?`},
 		{"no params", `{"jsonrpc":"2.0","id":4,"method":"tools/call"}`, `"id":4,"error"`},
+		{"huge bad params", request(4, "tools/call", `{"name":5,"x":"`+strings.Repeat("x", 1<<20)+`"}`), `(cut short)"}}`},
 		{"batch", "[" + request(5, "ping", "{}") + "]", "send each message on its own line"},
 		{"too deep", call(6, "write", deep), `"id":6,"error":{"code":-32600,"message":"the message is nested deeper than the limit of 128`},
 		{"too long", long, `"id":"last","error":{"code":-32600,"message":"the message is over the limit of 32 MiB`},
@@ -224,14 +225,14 @@ func TestInterruptCancelsCallsAndClosesModules(t *testing.T) {
 }
 
 func TestBatchesOnTheOldestVersions(t *testing.T) {
-	batch := "[" + call(1, "write", `{"state":"a"}`) + `,7,{"jsonrpc":"2.0","method":"notifications/initialized"},` + request(2, "ping", "{}") + "]"
-	stdout, _, _ := execute(probeServer(), nil, hello("2025-03-26")+"\n"+batch, "serve", "--data", t.TempDir())
+	batch := "[" + call(1, "write", `{"state":"a"}`) + "," + call(3, "write", `{"state":"a","size":450}`) + "," + call(4, "write", `{"state":"a","size":450}`) + `,7,{"jsonrpc":"2.0","method":"notifications/initialized"},` + request(2, "ping", "{}") + "]"
+	stdout, _, _ := execute(probeServer(), nil, hello("2025-03-26")+"\n"+batch, "serve", "--max-result", "2000", "--data", t.TempDir())
 	_, line, _ := strings.Cut(stdout, "\n")
 	var replies []json.RawMessage
-	if err := json.Unmarshal([]byte(line), &replies); err != nil || len(replies) != 3 {
+	if err := json.Unmarshal([]byte(line), &replies); err != nil || len(replies) != 5 {
 		t.Fatalf("got %s", line)
 	}
-	wantAll(t, line, `"id":1,"result"`, `"id":2,"result"`, `"id":null,"error"`)
+	wantAll(t, line, `"id":1,"result"`, `"id":3,"result"`, `"id":4,"error"`, `"id":2,"result"`, `"id":null,"error"`)
 }
 
 func TestAClientThatStopsReading(t *testing.T) {

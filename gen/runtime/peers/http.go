@@ -31,7 +31,7 @@ type load struct {
 
 var (
 	readSol  = load{"`tenon`, `query_universe` at /mcp", "tenon", "/mcp", "query_universe", `{"universeId":"sol","limit":5}`}
-	writeSol = load{"`tenon`, a durable write at /mcp", "tenon", "/mcp", "send_universe_command", `{"universeId":"sol","command":{"type":"tick","payload":{"dt":1}}}`}
+	writeSol = load{"`tenon`, a durable write at /mcp", "tenon", "/mcp", "send_universe_command", `{"universeId":"sol","command":{"type":"tick","dt":1}}`}
 )
 
 func (b *benchmark) compareHTTP() error {

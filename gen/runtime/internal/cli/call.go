@@ -28,7 +28,7 @@ func (a *app) callCommand() *cobra.Command {
 			"The exit code is 1 if the tool failed, and 2 if the command line is wrong.",
 		ValidArgsFunction: a.completeTool,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withEngine(a.toolsets, engine.Options{LocalPaths: true}, func(e *engine.Engine) error {
+			return a.withEngine(a.toolsets, engine.Options{LocalPaths: true, MaxResult: int(a.maxResult)}, func(e *engine.Engine) error {
 				return a.call(cmd.Context(), e, args[0], strings.Join(args[1:], ""), out)
 			})
 		},

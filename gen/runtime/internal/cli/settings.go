@@ -44,7 +44,7 @@ func (a *app) declare(root *cobra.Command) error {
 	flags.BoolVar(&a.strict, "strict", false, `Refuse garbled arguments, such as "5" for a number, instead of repairing them.`)
 	flags.StringVar(&a.profileName, "profile", "", "Advertise schemas in the form that the client `NAME` needs: "+strings.Join(profileNames(), ", ")+". Chosen from the client's name by default.")
 	flags.StringVar(&a.logLevel, "log-level", "info", "Log to standard error from this `LEVEL` up: "+strings.Join(logLevels, ", ")+".")
-	flags.Var(&a.maxResult, "max-result", "The largest reply that the server sends, as a `SIZE` such as 64MiB. By default 10MiB on stdio, and no limit over HTTP.")
+	flags.Var(&a.maxResult, "max-result", "The largest reply that the server sends, as a `SIZE` such as 64MiB. By default 10MiB on stdio, and no limit elsewhere.")
 	for name, values := range map[string][]string{"toolsets": names, "profile": profileNames(), "log-level": logLevels} {
 		_ = root.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
 	}

@@ -71,5 +71,12 @@ func (e *Engine) Prompt(ctx context.Context, name string, arguments []byte, requ
 	if interruption := scope.interruption(err); interruption != nil {
 		return nil, interruption
 	}
+	size := framing
+	for _, message := range messages {
+		size += framing + blockSize(message.Content)
+	}
+	if e.MaxResult > 0 && size > e.MaxResult {
+		return nil, e.overflow(size, "Ask for less at a time.")
+	}
 	return messages, err
 }

@@ -25,34 +25,35 @@ func (s *server) serveRPC(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	answer := s.answer
 	if wire.IsBatch(body) {
-		answer = s.answerBatch
+		s.serveBatch(w, r, body)
+	} else if status, reply := s.answer(r.Context(), body); reply != nil {
+		writeJSON(w, status, reply)
+	} else {
+		w.WriteHeader(status)
 	}
-	status, reply := answer(r.Context(), body)
-	if reply == nil {
+}
+
+// serveBatch runs a batch's messages one after another, and holds only one reply at a time.
+func (s *server) serveBatch(w http.ResponseWriter, r *http.Request, body []byte) {
+	messages, err := wire.Split(body)
+	if err != nil {
+		writeError(w, http.StatusBadRequest, jsonrpc.ID{}, err)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	separator := "["
+	for _, message := range messages {
+		if _, reply := s.answer(r.Context(), message); reply != nil {
+			fmt.Fprintf(w, "%s%s", separator, reply)
+			separator = ","
+		}
+	}
+	if separator == "[" {
 		w.WriteHeader(http.StatusAccepted)
 		return
 	}
-	writeJSON(w, status, reply)
-}
-
-// answerBatch runs a batch's messages one after another.
-func (s *server) answerBatch(ctx context.Context, body []byte) (status int, reply []byte) {
-	messages, err := wire.Split(body)
-	if err != nil {
-		return http.StatusBadRequest, wire.AppendError(nil, jsonrpc.ID{}, err)
-	}
-	separator := byte('[')
-	for _, message := range messages {
-		if _, one := s.answer(ctx, message); one != nil {
-			reply, separator = append(append(reply, separator), one...), ','
-		}
-	}
-	if reply != nil {
-		reply = append(reply, ']')
-	}
-	return http.StatusOK, reply
+	fmt.Fprintln(w, "]")
 }
 
 // answer returns the reply to one message, or nil if it calls for none.

@@ -129,7 +129,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case path == "/metrics":
 		s.serveMetrics(w, r)
 	default:
-		s.sessions.ServeHTTP(w, r)
+		s.serveMCP(w, r)
 	}
 }
 

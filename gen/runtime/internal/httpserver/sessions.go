@@ -1,15 +1,12 @@
 package httpserver
 
 import (
-	"bytes"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tenon/tenon/gen/runtime/internal/protocol"
@@ -46,9 +43,15 @@ type session struct {
 
 func newSessions(p *protocol.Server) *sessions {
 	handler := func(opts mcp.StreamableHTTPOptions) http.Handler {
-		// The guard has checked the Host, and readBody the size.
-		opts.DisableLocalhostProtection, opts.MaxRequestBodyBytes, opts.PropagateRequestCancellation = true, wire.MaxMessage, true
-		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return p.SDK }, &opts)
+		// The guard has checked the Host.
+		opts.DisableLocalhostProtection, opts.MaxRequestBodyBytes = true, wire.MaxMessage
+		sdk := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return p.SDK }, &opts)
+		if !opts.Stateless {
+			return sdk
+		}
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			sdk.ServeHTTP(w, r.WithContext(protocol.CancelWith(r.Context())))
+		})
 	}
 	s := &sessions{
 		stateful:  handler(mcp.StreamableHTTPOptions{}),
@@ -60,18 +63,11 @@ func newSessions(p *protocol.Server) *sessions {
 	return s
 }
 
-func (s *sessions) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var message wire.Message
-	modern := r.Header.Get(versionHeader) >= protocol.ModernVersion
-	if r.Method == http.MethodPost {
-		var ok bool
-		if message, ok = peek(w, r, modern); !ok {
-			return
-		}
-	}
+// serve passes a request on. The message is the zero one unless it is a POST of a single message.
+func (s *sessions) serve(w http.ResponseWriter, r *http.Request, message wire.Message) {
 	id := r.Header.Get(sessionHeader)
 	switch {
-	case modern:
+	case isModern(r):
 		s.stateless.ServeHTTP(w, r)
 	case id == "" && message.Method == "initialize":
 		s.stateful.ServeHTTP(w, r)
@@ -99,32 +95,6 @@ func (s *sessions) serveSession(w http.ResponseWriter, r *http.Request, id strin
 	default:
 		s.stateless.ServeHTTP(w, r)
 	}
-}
-
-// peek reads a POST's message and puts the body back. It refuses, in JSON-RPC,
-// what the SDK would refuse in plain text.
-func peek(w http.ResponseWriter, r *http.Request, modern bool) (wire.Message, bool) {
-	body, ok := readBody(w, r)
-	if !ok {
-		return wire.Message{}, false
-	}
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	var message wire.Message
-	var err *jsonrpc.Error
-	if wire.IsBatch(body) {
-		_, err = wire.Split(body)
-	} else {
-		message, err = wire.Parse(body)
-	}
-	if err != nil {
-		writeError(w, http.StatusBadRequest, message.ID, err)
-		return message, false
-	}
-	if err := checkMethod(message); err != nil && !modern {
-		writeError(w, http.StatusOK, message.ID, err)
-		return message, false
-	}
-	return message, true
 }
 
 func (s *sessions) add(added *mcp.ServerSession) {

@@ -15,8 +15,12 @@ import (
 	"github.com/tenon/tenon/gen/runtime/internal/engine"
 )
 
-// ModernVersion is the first protocol version with no handshake.
-const ModernVersion = "2026-07-28"
+const (
+	// ModernVersion is the first protocol version with no handshake.
+	ModernVersion = "2026-07-28"
+	// LastBatchVersion is the last that allows batches.
+	LastBatchVersion = "2025-03-26"
+)
 
 // Server is an engine that speaks MCP.
 type Server struct {
@@ -103,6 +107,13 @@ func (s *Server) Close() {
 	s.watches.running.Wait()
 }
 
+type callerKey struct{}
+
+// CancelWith returns a context for a sessionless HTTP request, whose calls end
+// when ctx does. The SDK keeps a context's values but not its end, and an older
+// client has no other way to cancel such a call.
+func CancelWith(ctx context.Context) context.Context { return context.WithValue(ctx, callerKey{}, ctx) }
+
 // intercept answers what the SDK would answer wrongly: it sorts lists by name,
 // matches templates in byte order, and lets a panic end the process.
 func (s *Server) intercept(next mcp.MethodHandler) mcp.MethodHandler {
@@ -111,6 +122,9 @@ func (s *Server) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(s.running, cancel)()
+		if caller, ok := ctx.Value(callerKey{}).(context.Context); ok {
+			defer context.AfterFunc(caller, cancel)()
+		}
 		switch req := req.(type) {
 		case *mcp.ListToolsRequest:
 			return listTools(s.Engine.Tools(clientName(req))), nil

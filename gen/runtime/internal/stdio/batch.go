@@ -6,29 +6,29 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
+	"github.com/tenon/tenon/gen/runtime/internal/protocol"
 	"github.com/tenon/tenon/gen/runtime/internal/wire"
 )
-
-// lastBatchVersion is the newest protocol version that allows batches.
-const lastBatchVersion = "2025-03-26"
 
 // batch gathers the replies to one array of messages. A nil batch does nothing.
 type batch struct {
 	mu      sync.Mutex
 	due     int
 	replies [][]byte
+	// room is how many more bytes the one line of replies may hold.
+	room int
 }
 
 func (c *conn) handleBatch(line []byte) {
 	messages, err := wire.Split(bytes.Clone(line))
-	if params := c.session.InitializeParams(); err == nil && (params == nil || params.ProtocolVersion > lastBatchVersion) {
-		err = wire.InvalidRequest("a batch needs a session on protocol version %s or older; send each message on its own line", lastBatchVersion)
+	if params := c.session.InitializeParams(); err == nil && (params == nil || params.ProtocolVersion > protocol.LastBatchVersion) {
+		err = wire.InvalidRequest("a batch needs a session on protocol version %s or older; send each message on its own line", protocol.LastBatchVersion)
 	}
 	if err != nil {
 		c.refuse(nil, jsonrpc.ID{}, err)
 		return
 	}
-	gathered := &batch{due: 1}
+	gathered := &batch{due: 1, room: c.server.Engine.MaxResult}
 	for _, message := range messages {
 		if task := c.handle(message, gathered); task != nil {
 			go func() {
@@ -48,9 +48,13 @@ func (b *batch) expect() {
 	}
 }
 
-func (b *batch) add(reply []byte) {
+func (b *batch) add(id jsonrpc.ID, reply []byte) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if len(reply) > b.room {
+		reply = wire.AppendError(nil, id, wire.InvalidRequest("the request was run, but its reply would take the batch over --max-result; send smaller batches"))
+	}
+	b.room -= len(reply) + len(",")
 	b.replies = append(b.replies, reply)
 }
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -11,6 +13,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tenon/tenon/gen/runtime/internal/wire"
 )
 
 // bridge is the connection as go-sdk sees it. The SDK's own ends at the first
@@ -51,16 +55,14 @@ func (b *bridge) Write(_ context.Context, message jsonrpc.Message) error {
 	if err != nil {
 		return err
 	}
+	if reply, ok := message.(*jsonrpc.Response); ok && reply.Error != nil && len(data) > maxError {
+		data = wire.AppendError(nil, reply.ID, cutShort(reply.Error))
+	}
 	encode := func(buf []byte) []byte { return append(buf, data...) }
 	switch message := message.(type) {
 	case *jsonrpc.Response:
 		if call := b.conn.calls.find(message.ID); call != nil {
-			b.mu.Lock()
-			if call.stopRelaying != nil {
-				call.stopRelaying()
-			}
-			call.stopRelaying = nil
-			b.mu.Unlock()
+			call.stopRelaying()
 			b.conn.answer(call, encode)
 		}
 	case *jsonrpc.Request:
@@ -75,6 +77,17 @@ func (b *bridge) Write(_ context.Context, message jsonrpc.Message) error {
 	return nil
 }
 
+// maxError bounds an error reply: the SDK's may quote a whole request, which would overflow the client.
+const maxError = 32 << 10
+
+func cutShort(err error) *jsonrpc.Error {
+	short := &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: fmt.Sprintf("%.1000s… (cut short)", err.Error())}
+	if coded, ok := errors.AsType[*jsonrpc.Error](err); ok {
+		short.Code = coded.Code
+	}
+	return short
+}
+
 func (b *bridge) pass(message jsonrpc.Message) {
 	select {
 	case b.incoming <- message:
@@ -86,13 +99,11 @@ func (b *bridge) pass(message jsonrpc.Message) {
 func (b *bridge) passCall(call *call, method string, params []byte) {
 	passed := make(chan struct{})
 	defer close(passed)
-	b.mu.Lock()
 	call.stopRelaying = context.AfterFunc(call.ctx, func() {
 		<-passed
 		params, _ := json.Marshal(mcp.CancelledParams{RequestID: call.id.Raw()})
 		b.pass(&jsonrpc.Request{Method: "notifications/cancelled", Params: params})
 	})
-	b.mu.Unlock()
 	b.pass(&jsonrpc.Request{ID: call.id, Method: method, Params: params})
 }
 

@@ -48,7 +48,7 @@ type call struct {
 	batch *batch
 	// answered, if set, is closed after the reply.
 	answered chan struct{}
-	// stopRelaying, if set, stops a cancellation being passed on to the SDK.
+	// stopRelaying is set when the SDK is given the call, and stops a cancellation being passed on.
 	stopRelaying func() bool
 }
 

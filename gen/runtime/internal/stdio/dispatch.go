@@ -48,7 +48,7 @@ func (c *conn) handleRequest(message *wire.Message, call *call) (task func()) {
 		case short:
 			tool.Refuse(err)
 			result, _ := tool.Run(call.ctx, engine.Request{ID: call.id})
-			c.send(call.batch, func(buf []byte) []byte { return c.appendResult(buf, call, &result) })
+			c.send(call.batch, call.id, func(buf []byte) []byte { return c.appendResult(buf, call, &result) })
 		default:
 			c.refuse(call.batch, call.id, &jsonrpc.Error{Code: codeBusy, Message: err.Error()})
 		}
@@ -137,7 +137,7 @@ func (c *conn) withdraw(params []byte) {
 func (c *conn) answer(call *call, encode func(buf []byte) []byte) {
 	c.calls.retire(call)
 	if !call.modern || !errors.Is(context.Cause(call.ctx), errWithdrawn) {
-		c.send(call.batch, encode)
+		c.send(call.batch, call.id, encode)
 	}
 	call.batch.done(c.out)
 	c.calls.release(call)
@@ -148,12 +148,12 @@ func (c *conn) answer(call *call, encode func(buf []byte) []byte) {
 }
 
 func (c *conn) refuse(in *batch, id jsonrpc.ID, err *jsonrpc.Error) {
-	c.send(in, func(buf []byte) []byte { return wire.AppendError(buf, id, err) })
+	c.send(in, id, func(buf []byte) []byte { return wire.AppendError(buf, id, err) })
 }
 
-func (c *conn) send(in *batch, encode func(buf []byte) []byte) {
+func (c *conn) send(in *batch, id jsonrpc.ID, encode func(buf []byte) []byte) {
 	if in != nil {
-		in.add(encode(nil))
+		in.add(id, encode(nil))
 		return
 	}
 	c.out.add(encode)
