@@ -45,6 +45,8 @@ type Finding struct {
 	Message  string   `json:"message"`
 	// Other is the second place of a finding about two.
 	Other *Pos `json:"other,omitempty"`
+	// Subject is the name that a collision is about.
+	Subject string `json:"-"`
 }
 
 func (f Finding) String() string {

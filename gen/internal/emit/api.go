@@ -16,7 +16,9 @@ import (
 func callsAPI(tool *ir.Tool) bool { return tool.Source.Get("http") != nil }
 
 // envName joins words as the name of an environment variable.
-func envName(words ...string) string { return strings.ToUpper(goname.File(strings.Join(words, " "), "_")) }
+func envName(words ...string) string {
+	return strings.ToUpper(goname.File(strings.Join(words, " "), "_"))
+}
 
 func apiConfig(t *ir.Toolset) rest.Config {
 	api := t.Source.Get("api")

@@ -94,8 +94,12 @@ func (o output) toolset(t *ir.Toolset) {
 	w.finish()
 }
 
-func (p Project) generatedPath(folder string) string { return path.Join(p.ImportPath, p.Output, folder) }
-func (p Project) handlersPath(folder string) string  { return path.Join(p.ImportPath, p.Handlers, folder) }
+func (p Project) generatedPath(folder string) string {
+	return path.Join(p.ImportPath, p.Output, folder)
+}
+func (p Project) handlersPath(folder string) string {
+	return path.Join(p.ImportPath, p.Handlers, folder)
+}
 
 // newFile starts a Go file. Source is the part of the spec that it comes from, or empty for a file that people go on to edit.
 func (o output) newFile(file, packageName, source string) *jen.File {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -67,7 +68,7 @@ func (o output) toolStub(t *ir.Toolset, tool *ir.Tool, receiver string) {
 }
 
 func stub(f *jen.File, receiver string, m method, subject string) {
-	failure := jen.Qual("fmt", "Errorf").Call(str(subject+": %w"), runtimeName("ErrNotImplemented"))
+	failure := jen.Qual("fmt", "Errorf").Call(str(strings.ReplaceAll(subject, "%", "%%")+": %w"), runtimeName("ErrNotImplemented"))
 	body := code{jen.Return(failure)}
 	if m.infallible {
 		body = code{jen.Comment("Fill this in from failure.Message."), jen.Var().Id("out").Add(m.result), jen.Return(goCode("out"))}

@@ -2,6 +2,7 @@
 package ir
 
 import (
+	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/schema"
 	"github.com/tenon/tenon/gen/internal/tree"
 	"github.com/tenon/tenon/gen/runtime/catalog"
@@ -166,6 +167,7 @@ type Constant struct{ GoName, Value, Description string }
 // Field is one property of a struct.
 type Field struct {
 	Name, GoName string
+	Pos          diag.Pos
 	// Schema is flat, and has the property's own description.
 	Schema   *schema.Schema
 	Type     *Type

@@ -59,7 +59,7 @@ func (n namespace) claim(what string, pos diag.Pos, names ...string) {
 			n.taken[name] = claim{what, pos}
 			continue
 		}
-		finding := diag.Finding{Pos: pos, Severity: diag.Error, Rule: n.rule}
+		finding := diag.Finding{Pos: pos, Severity: diag.Error, Rule: n.rule, Subject: name}
 		switch {
 		case other.what == "":
 			finding.Message = fmt.Sprintf("%s needs the name %s, which is reserved; %s", what, name, collisionFixes[n.rule])
@@ -148,7 +148,7 @@ func (b *builder) checkTypes(pkg *Package, declarations namespace) {
 		fields := b.namespace(FieldCollision, append(tagMethods[t], "MarshalJSON", "UnmarshalJSON", t.Extra)...)
 		for _, f := range t.Fields {
 			if f.Const == nil {
-				fields.claim(fmt.Sprintf("the property %q", f.Name), f.Schema.Pos, f.GoName, f.GoName+"OrDefault")
+				fields.claim(fmt.Sprintf("the property %q", f.Name), f.Pos, f.GoName, f.GoName+"OrDefault")
 			}
 		}
 	}

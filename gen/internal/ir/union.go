@@ -49,7 +49,9 @@ func isNull(b branch) bool {
 	return b.schema.Kinds() == schema.Null && !b.schema.Without("type", "const", "enum").Asserts()
 }
 
-func withoutNull(branches []branch) []branch { return slices.DeleteFunc(slices.Clone(branches), isNull) }
+func withoutNull(branches []branch) []branch {
+	return slices.DeleteFunc(slices.Clone(branches), isNull)
+}
 
 // tagOf returns the required property that has a different constant string in each branch, or "".
 func tagOf(branches []branch) string {

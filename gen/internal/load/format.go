@@ -11,6 +11,7 @@ import (
 	"github.com/xeipuuv/gojsonschema"
 
 	"github.com/tenon/tenon/gen/internal/diag"
+	"github.com/tenon/tenon/gen/internal/specfile"
 	"github.com/tenon/tenon/gen/internal/tree"
 )
 
@@ -21,7 +22,7 @@ var formatSource []byte
 var Kinds = []string{"server", "toolset", "tool", "resource", "prompt", "family", "member"}
 
 var format = sync.OnceValue(func() *tree.Node {
-	node, err := tree.Parse("format.yaml", formatSource)
+	node, err := specfile.Parse("format.yaml", formatSource)
 	if err != nil {
 		panic(err)
 	}

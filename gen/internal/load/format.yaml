@@ -70,7 +70,7 @@ definitions:
     properties:
       $schema: {type: string}
       $defs: {type: object}
-      name: {$ref: "#/definitions/name"}
+      name: {type: string, pattern: '^[^\x00-\x1f]{1,128}$', description: Lint says which names clients take.}
       goName: {$ref: "#/definitions/goName"}
       title: {type: string}
       description: {type: string}

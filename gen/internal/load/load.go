@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/gen/internal/diag"
+	"github.com/tenon/tenon/gen/internal/specfile"
 	"github.com/tenon/tenon/gen/internal/tree"
 )
 
@@ -154,7 +155,7 @@ func (l *loader) file(file, kind string) *tree.Node {
 	if text == nil {
 		return nil
 	}
-	node, err := tree.Parse(l.shown(file), text)
+	node, err := specfile.Parse(l.shown(file), text)
 	if err != nil {
 		l.fail(file, err)
 		return nil
@@ -169,7 +170,7 @@ func (l *loader) file(file, kind string) *tree.Node {
 func (l *loader) text(file string) []byte {
 	data, err := fs.ReadFile(l.fsys, file)
 	if err == nil {
-		data, err = tree.Text(l.shown(file), data)
+		data, err = specfile.Text(l.shown(file), data)
 	}
 	if err != nil {
 		l.fail(file, err)

@@ -52,7 +52,7 @@ func Code(s string) string { return "`" + strings.ReplaceAll(s, "`", "'") + "`" 
 
 // JSON returns a code block.
 func JSON(text catalog.JSON) string {
-	if node, err := tree.Parse("example.json", []byte(text)); err == nil {
+	if node, err := tree.ParseJSON("example.json", []byte(text)); err == nil {
 		text = catalog.JSON(node.Pretty())
 	}
 	return "```json\n" + string(text) + "\n```\n\n"

@@ -12,8 +12,8 @@ const maxInlined = 20_000
 // Advertised returns the schema as clients are shown it: self-contained, merged,
 // with references inlined unless recursive, and with any shorter forms in place.
 func (s *Schema) Advertised() *tree.Node {
-	root := shown(s)
-	b := bundler{view: shown, advertising: true, hoisted: map[*Schema]bool{}, names: map[*Schema]string{}, defs: tree.NewObject()}
+	root := s.Shown()
+	b := bundler{view: (*Schema).Shown, advertising: true, hoisted: map[*Schema]bool{}, names: map[*Schema]string{}, defs: tree.NewObject()}
 	sizes := map[*Schema]int{}
 	if b.measure(root, sizes) > maxInlined {
 		for identity, size := range sizes {
@@ -30,14 +30,14 @@ func (s *Schema) Exact() *tree.Node {
 	return b.finish(b.body(s))
 }
 
-// shown returns the flat schema that stands for s in a tool list.
-func shown(s *Schema) *Schema {
+// Shown returns the flat schema that stands for s in a tool list.
+func (s *Schema) Shown() *Schema {
 	flat := s.Flat()
 	short := flat.Get("x-advertise").Sub
 	if short == nil {
 		return flat
 	}
-	described := shown(short)
+	described := short.Shown()
 	if description := flat.Get("description"); description.Name != "" && !short.Has("description") {
 		identity := described.Identity
 		described = described.With(description)

@@ -9,7 +9,7 @@ import (
 // Either returns an object schema, for advertising, that admits what either of two
 // admits. It has no anyOf at its root, where clients refuse one, and so is looser than their union.
 func Either(first, second *Schema) *Schema {
-	a, b := shown(first), shown(second)
+	a, b := first.Shown(), second.Shown()
 	var properties []Named
 	for _, property := range slices.Concat(a.Properties(), b.Properties()) {
 		if slices.ContainsFunc(properties, func(p Named) bool { return p.Name == property.Name }) {
@@ -36,7 +36,7 @@ func Either(first, second *Schema) *Schema {
 
 // anyOfTwo returns the simplest schema that admits what either admits.
 func anyOfTwo(first, second *Schema) *Schema {
-	a, b := shown(first), shown(second)
+	a, b := first.Shown(), second.Shown()
 	if a.Identity == b.Identity || tree.Equal(a.Exact(), b.Exact()) {
 		return first
 	}

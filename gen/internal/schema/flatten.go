@@ -87,7 +87,9 @@ func (s *Schema) addUnevaluated(unevaluated []Keyword) {
 }
 
 // NeedsLibrary reports whether a flat schema has a keyword that is not compiled.
-func (s *Schema) NeedsLibrary() bool { return s.Has("unevaluatedProperties", "unevaluatedItems", "$ref") }
+func (s *Schema) NeedsLibrary() bool {
+	return s.Has("unevaluatedProperties", "unevaluatedItems", "$ref")
+}
 
 // notInherited are the annotations that are true of a schema but not of one that extends it.
 var notInherited = []string{"x-go-name", "x-go-field", "x-advertise", "x-attributes", "x-lint-ignore", "examples", "$defs"}

@@ -165,7 +165,9 @@ func wantKind(kind tree.Kind) func(*tree.Node) string {
 }
 
 func wantOneOf(values ...string) func(*tree.Node) string {
-	return func(n *tree.Node) string { return unless(slices.Contains(values, n.Str()), strings.Join(values, " or ")) }
+	return func(n *tree.Node) string {
+		return unless(slices.Contains(values, n.Str()), strings.Join(values, " or "))
+	}
 }
 
 func wantEach(want func(*tree.Node) string, description string) func(*tree.Node) string {

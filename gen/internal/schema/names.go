@@ -10,7 +10,6 @@ import (
 	"github.com/tenon/tenon/gen/internal/tree"
 )
 
-
 // subschemaName names a schema after its place, so that no edit elsewhere renames it.
 func subschemaName(parent, prefix string, node *tree.Node, keyword, step string) string {
 	switch keyword {

@@ -15,11 +15,12 @@ type jsonParser struct {
 	cursor  cursor
 }
 
-func parseJSON(file string, text []byte) (*Node, error) {
+// ParseJSON reads one JSON document. The error is a [diag.List].
+func ParseJSON(file string, text []byte) (*Node, error) {
 	p := jsonParser{decoder: json.NewDecoder(bytes.NewReader(text)), cursor: cursor{file: file, text: text}}
 	// A whole-text check gives the place of a syntax error, which the token reader does not.
 	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		return nil, syntaxError(p.cursor.at(int(bad.Offset)-1), "not valid JSON: %v", bad)
+		return nil, SyntaxError(p.cursor.at(int(bad.Offset)-1), "not valid JSON: %v", bad)
 	}
 	p.decoder.UseNumber()
 	return p.value(0)
@@ -31,7 +32,7 @@ func (p *jsonParser) value(depth int) (*Node, error) {
 	node := &Node{Pos: p.cursor.at(offset)}
 	token, err := p.decoder.Token()
 	if err != nil {
-		return nil, syntaxError(node.Pos, "not valid JSON: %v", err)
+		return nil, SyntaxError(node.Pos, "not valid JSON: %v", err)
 	}
 	switch token := token.(type) {
 	case nil:
@@ -43,8 +44,8 @@ func (p *jsonParser) value(depth int) (*Node, error) {
 	case string:
 		node.Kind, node.Text = String, token
 	case json.Delim:
-		if depth == maxDepth {
-			return nil, syntaxError(node.Pos, "nested more than %d levels deep", maxDepth)
+		if depth == MaxDepth {
+			return nil, SyntaxError(node.Pos, "nested more than %d levels deep", MaxDepth)
 		}
 		if node.Kind = Array; token == '{' {
 			node.Kind = Object
@@ -69,7 +70,7 @@ func (p *jsonParser) children(node *Node, depth int) error {
 		if err != nil {
 			return err
 		}
-		if err := node.add(Member{Key: child.Text, Value: value, Pos: child.Pos}, seen); err != nil {
+		if err := node.Add(Member{Key: child.Text, Value: value, Pos: child.Pos}, seen); err != nil {
 			return err
 		}
 	}

@@ -1,5 +1,5 @@
 // Package tree holds a YAML or JSON document with its key order, exact numbers
-// and the place of every value. Start at [Parse].
+// and the place of every value. Start at [Node].
 package tree
 
 import (

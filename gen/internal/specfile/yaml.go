@@ -1,4 +1,4 @@
-package tree
+package specfile
 
 import (
 	"bytes"
@@ -13,6 +13,7 @@ import (
 	"github.com/goccy/go-yaml/token"
 
 	"github.com/tenon/tenon/gen/internal/diag"
+	"github.com/tenon/tenon/gen/internal/tree"
 )
 
 // maxAliased bounds what aliases may expand to, since each can double a document.
@@ -20,40 +21,40 @@ const maxAliased = 200_000
 
 type yamlReader struct {
 	file    string
-	anchors map[string]*Node
+	anchors map[string]*tree.Node
 	aliased int
 }
 
-func parseYAML(file string, text []byte) (node *Node, err error) {
-	r := yamlReader{file: file, anchors: map[string]*Node{}}
+func parseYAML(file string, text []byte) (node *tree.Node, err error) {
+	r := yamlReader{file: file, anchors: map[string]*tree.Node{}}
 	defer func() {
 		if recover() != nil {
-			node, err = nil, syntaxError(diag.Start(file), "not valid YAML")
+			node, err = nil, tree.SyntaxError(diag.Start(file), "not valid YAML")
 		}
 	}()
 	// The parser takes time and memory that grow with the square of the depth.
-	if offset := bytes.Index(text, bytes.Repeat([]byte("["), maxDepth)); offset >= 0 {
-		return nil, syntaxError((&cursor{file: file, text: text}).at(offset), "nested more than %d levels deep", maxDepth)
+	if offset := bytes.Index(text, bytes.Repeat([]byte("["), tree.MaxDepth)); offset >= 0 {
+		return nil, tree.SyntaxError(tree.PosAt(file, text, offset), "nested more than %d levels deep", tree.MaxDepth)
 	}
 	parsed, err := parser.ParseBytes(text, 0, parser.AllowDuplicateMapKey())
 	if bad, ok := errors.AsType[yaml.Error](err); ok {
-		return nil, syntaxError(r.pos(bad.GetToken()), "not valid YAML: %s", bad.GetMessage())
+		return nil, tree.SyntaxError(r.pos(bad.GetToken()), "not valid YAML: %s", bad.GetMessage())
 	} else if err != nil {
-		return nil, syntaxError(diag.Start(file), "not valid YAML: %v", err)
+		return nil, tree.SyntaxError(diag.Start(file), "not valid YAML: %v", err)
 	}
 	for _, document := range parsed.Docs {
 		if _, directive := document.Body.(*ast.DirectiveNode); directive || document.Body == nil {
 			continue
 		}
 		if node != nil {
-			return nil, syntaxError(r.pos(document.Body.GetToken()), "a second document starts here; give each its own file")
+			return nil, tree.SyntaxError(r.pos(document.Body.GetToken()), "a second document starts here; give each its own file")
 		}
 		if node, err = r.value(document.Body, 0); err != nil {
 			return nil, err
 		}
 	}
 	if node == nil {
-		return nil, syntaxError(diag.Start(file), "the file is empty; fill it in or delete it")
+		return nil, tree.SyntaxError(diag.Start(file), "the file is empty; fill it in or delete it")
 	}
 	return node, nil
 }
@@ -65,10 +66,10 @@ func (r *yamlReader) pos(t *token.Token) diag.Pos {
 	return diag.Pos{File: r.file, Line: t.Position.Line, Column: t.Position.Column}
 }
 
-func (r *yamlReader) value(source ast.Node, depth int) (*Node, error) {
+func (r *yamlReader) value(source ast.Node, depth int) (*tree.Node, error) {
 	pos := r.pos(source.GetToken())
-	if depth > maxDepth {
-		return nil, syntaxError(pos, "nested more than %d levels deep", maxDepth)
+	if depth > tree.MaxDepth {
+		return nil, tree.SyntaxError(pos, "nested more than %d levels deep", tree.MaxDepth)
 	}
 	switch source := source.(type) {
 	case *ast.MappingNode:
@@ -81,7 +82,7 @@ func (r *yamlReader) value(source ast.Node, depth int) (*Node, error) {
 	case *ast.MappingKeyNode:
 		return r.value(source.Value, depth)
 	case *ast.SequenceNode:
-		node := &Node{Kind: Array, Pos: pos}
+		node := &tree.Node{Kind: tree.Array, Pos: pos}
 		for _, value := range source.Values {
 			item, err := r.value(value, depth+1)
 			if err != nil {
@@ -98,18 +99,18 @@ func (r *yamlReader) value(source ast.Node, depth int) (*Node, error) {
 		return r.alias(pos, source.Value.GetToken().Value)
 	case *ast.TagNode:
 		node, err := r.value(source.Value, depth)
-		if err == nil && source.Start.Value == "!!str" && node.Kind < Array {
-			node.Kind, node.Text = String, source.Value.GetToken().Value
+		if err == nil && source.Start.Value == "!!str" && node.Kind < tree.Array {
+			node.Kind, node.Text = tree.String, source.Value.GetToken().Value
 		} else if !strings.HasPrefix(source.Start.Value, "!!") {
-			err = syntaxError(pos, "the tag %s has no meaning here; to use another file, write $ref", source.Start.Value)
+			err = tree.SyntaxError(pos, "the tag %s has no meaning here; to use another file, write $ref", source.Start.Value)
 		}
 		return node, err
 	case *ast.LiteralNode:
-		return &Node{Kind: String, Text: source.Value.Value, Pos: pos}, nil
+		return &tree.Node{Kind: tree.String, Text: source.Value.Value, Pos: pos}, nil
 	case *ast.NullNode:
-		return &Node{Text: "null", Pos: pos}, nil
+		return &tree.Node{Text: "null", Pos: pos}, nil
 	}
-	node := NewString(source.GetToken().Value)
+	node := tree.NewString(source.GetToken().Value)
 	if t := source.GetToken().Type; t != token.SingleQuoteType && t != token.DoubleQuoteType {
 		node = plainScalar(node.Text)
 	}
@@ -117,21 +118,21 @@ func (r *yamlReader) value(source ast.Node, depth int) (*Node, error) {
 	return node, nil
 }
 
-func (r *yamlReader) alias(pos diag.Pos, name string) (*Node, error) {
+func (r *yamlReader) alias(pos diag.Pos, name string) (*tree.Node, error) {
 	target := r.anchors[name]
 	if target == nil {
-		return nil, syntaxError(pos, "no anchor &%s comes before this alias", name)
+		return nil, tree.SyntaxError(pos, "no anchor &%s comes before this alias", name)
 	}
-	target.Walk(func(*Node) { r.aliased++ })
+	target.Walk(func(*tree.Node) { r.aliased++ })
 	if r.aliased > maxAliased {
-		return nil, syntaxError(pos, "aliases expand to more than %d values; use $ref instead", maxAliased)
+		return nil, tree.SyntaxError(pos, "aliases expand to more than %d values; use $ref instead", maxAliased)
 	}
 	return target.Clone(), nil
 }
 
-func (r *yamlReader) mapping(pos diag.Pos, entries []*ast.MappingValueNode, depth int) (*Node, error) {
-	node, seen := &Node{Kind: Object, Pos: pos}, map[string]diag.Pos{}
-	var merged []*Node
+func (r *yamlReader) mapping(pos diag.Pos, entries []*ast.MappingValueNode, depth int) (*tree.Node, error) {
+	node, seen := &tree.Node{Kind: tree.Object, Pos: pos}, map[string]diag.Pos{}
+	var merged []*tree.Node
 	for _, entry := range entries {
 		value, err := r.value(entry.Value, depth+1)
 		if err != nil {
@@ -145,13 +146,13 @@ func (r *yamlReader) mapping(pos diag.Pos, entries []*ast.MappingValueNode, dept
 		if err != nil {
 			return nil, err
 		}
-		if key.Kind >= Array {
-			return nil, syntaxError(key.Pos, "a key must be text; put it in quotes")
+		if key.Kind >= tree.Array {
+			return nil, tree.SyntaxError(key.Pos, "a key must be text; put it in quotes")
 		}
-		if scalar, ok := entry.Key.(ast.ScalarNode); ok && key.Kind != String && entry.Key.Type() != ast.AliasType {
+		if scalar, ok := entry.Key.(ast.ScalarNode); ok && key.Kind != tree.String && entry.Key.Type() != ast.AliasType {
 			key.Text = scalar.GetToken().Value
 		}
-		if err := node.add(Member{Key: key.Text, Value: value, Pos: key.Pos}, seen); err != nil {
+		if err := node.Add(tree.Member{Key: key.Text, Value: value, Pos: key.Pos}, seen); err != nil {
 			return nil, err
 		}
 	}
@@ -172,20 +173,20 @@ var (
 
 // plainScalar types unquoted text by YAML 1.2's core schema. The library
 // differs from it: there 1e3 is a string, and 010 is eight.
-func plainScalar(text string) *Node {
+func plainScalar(text string) *tree.Node {
 	switch text {
 	case "", "~", "null", "Null", "NULL":
-		return &Node{Text: "null"}
+		return &tree.Node{Text: "null"}
 	case "true", "True", "TRUE", "false", "False", "FALSE":
-		return NewBool(len(text) == len("true"))
+		return tree.NewBool(len(text) == len("true"))
 	}
 	if radixScalar.MatchString(text) {
 		n, _ := new(big.Int).SetString(text, 0)
-		return NewNumber(n.String())
+		return tree.NewNumber(n.String())
 	}
 	m := decimalScalar.FindStringSubmatch(text)
 	if m == nil || m[2]+m[3] == "" {
-		return NewString(text)
+		return tree.NewString(text)
 	}
 	number := strings.TrimLeft(m[2], "0")
 	if number == "" {
@@ -194,5 +195,5 @@ func plainScalar(text string) *Node {
 	if m[3] != "" {
 		number += "." + m[3]
 	}
-	return NewNumber(strings.TrimPrefix(m[1], "+") + number + m[4])
+	return tree.NewNumber(strings.TrimPrefix(m[1], "+") + number + m[4])
 }

@@ -1,15 +1,17 @@
-package tree
+package specfile
 
 import (
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/tenon/tenon/gen/internal/tree"
 )
 
 // YAML returns the value as a person would write it, so that [Parse] reads the
 // same value back. The library's writer would lose a number's spelling.
-func (n *Node) YAML() string {
+func YAML(n *tree.Node) string {
 	var out strings.Builder
 	if len(n.Members) > 0 {
 		writeMembers(&out, n, "", "")
@@ -19,7 +21,7 @@ func (n *Node) YAML() string {
 	return out.String()
 }
 
-func writeMembers(out *strings.Builder, n *Node, first, indent string) {
+func writeMembers(out *strings.Builder, n *tree.Node, first, indent string) {
 	for _, member := range n.Members {
 		out.WriteString(first + scalar(member.Key, plainInFlow) + ":")
 		writeValue(out, member.Value, indent+"  ")
@@ -28,24 +30,24 @@ func writeMembers(out *strings.Builder, n *Node, first, indent string) {
 }
 
 // writeValue writes what follows a key's colon or an item's dash.
-func writeValue(out *strings.Builder, n *Node, indent string) {
+func writeValue(out *strings.Builder, n *tree.Node, indent string) {
 	switch {
-	case n.Kind == String && isBlock(n.Text):
+	case n.Kind == tree.String && isBlock(n.Text):
 		out.WriteString(" |-\n")
 		for line := range strings.SplitSeq(n.Text, "\n") {
 			out.WriteString(strings.TrimRight(indent+line, " ") + "\n")
 		}
-	case n.Kind == String:
+	case n.Kind == tree.String:
 		out.WriteString(" " + scalar(n.Text, plainInBlock) + "\n")
 	case fitsOnALine(n, indent):
 		out.WriteString(" " + flow(n) + "\n")
-	case n.Kind == Object:
+	case n.Kind == tree.Object:
 		out.WriteString("\n")
 		writeMembers(out, n, indent, indent)
 	default:
 		out.WriteString("\n")
 		for _, item := range n.Items {
-			if item.Kind == Object && !fitsOnALine(item, indent) {
+			if item.Kind == tree.Object && !fitsOnALine(item, indent) {
 				writeMembers(out, item, indent+"- ", indent+"  ")
 				continue
 			}
@@ -55,7 +57,7 @@ func writeValue(out *strings.Builder, n *Node, indent string) {
 	}
 }
 
-func fitsOnALine(n *Node, indent string) bool {
+func fitsOnALine(n *tree.Node, indent string) bool {
 	if len(n.Items)+len(n.Members) == 0 {
 		return true
 	}
@@ -67,19 +69,19 @@ func fitsOnALine(n *Node, indent string) bool {
 	return len(indent)+len(flow(n)) <= 90
 }
 
-func flow(n *Node) string {
+func flow(n *tree.Node) string {
 	var parts []string
 	switch n.Kind {
-	case Null:
+	case tree.Null:
 		return "null"
-	case String:
+	case tree.String:
 		return scalar(n.Text, plainInFlow)
-	case Array:
+	case tree.Array:
 		for _, item := range n.Items {
 			parts = append(parts, flow(item))
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
-	case Object:
+	case tree.Object:
 		for _, member := range n.Members {
 			parts = append(parts, scalar(member.Key, plainInFlow)+": "+flow(member.Value))
 		}
@@ -97,7 +99,7 @@ var (
 
 func scalar(text string, plain *regexp.Regexp) string {
 	switch {
-	case plain.MatchString(text) && plainScalar(text).Kind == String && !oldBoolean.MatchString(text):
+	case plain.MatchString(text) && plainScalar(text).Kind == tree.String && !oldBoolean.MatchString(text):
 		return text
 	case !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }):
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
