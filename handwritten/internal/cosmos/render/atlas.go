@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"image"
 	"math"
 	"slices"
 
@@ -19,12 +20,54 @@ type chart struct {
 	scale  float64
 }
 
-func drawAtlas(p *panel, a *atlas) {
-	c := newChart(p, a)
+// crowded reports whether far nebulae would shrink the systems to a speck, so that they need a map of their own.
+func (a *atlas) crowded() bool {
+	low, high := a.bounds(true)
+	innerLow, innerHigh := a.bounds(false)
+	return len(a.systems) > 1 && high.minus(low).length() > 4*innerHigh.minus(innerLow).length()
+}
+
+// drawAtlas draws the map in a part of the picture, and returns how many labels there was no room for.
+func drawAtlas(c canvas, r image.Rectangle, f faces, a *atlas) int {
+	if !a.crowded() {
+		return drawNebulae(newPanel(c, r, f), a, true).places(a).finish()
+	}
+	left, right := r, r
+	left.Max.X, right.Min.X = r.Dx()/2, r.Dx()/2
+	whole, closer := drawNebulae(newPanel(c, left, f), a, true), drawNebulae(newPanel(c, right, f), a, false)
+	whole.frameOf(closer)
+	return whole.finish() + closer.places(a).finish()
+}
+
+func (c chart) finish() (unlabelled int) {
+	c.ruler(c.scale, "")
+	return c.writeLabels()
+}
+
+// drawNebulae begins a map that fits everything, or all but the nebulae.
+func drawNebulae(p *panel, a *atlas, withNebulae bool) chart {
+	c := newChart(p, a, withNebulae)
 	nebulae := slices.SortedStableFunc(slices.Values(a.nebulae), func(m, n *shared.Nebula) int { return cmp.Compare(n.Radius, m.Radius) })
 	for _, nebula := range nebulae[:min(len(nebulae), mostClouds)] {
-		c.nebula(nebula, clamp(3/math.Sqrt(float64(len(nebulae))), 0.3, 1))
+		c.nebula(nebula, clamp(3/math.Sqrt(float64(len(nebulae))), 0.5, 1))
 	}
+	return c
+}
+
+// frameOf outlines the part of the map that another shows.
+func (c chart) frameOf(closer chart) {
+	half := xy{float64(closer.Rect.Dx()), float64(closer.Rect.Dy())}.times(c.scale / closer.scale / 2)
+	centre := c.locate(geometry.Point{X: closer.middle.x, Z: closer.middle.y})
+	corners := []xy{centre.minus(half), centre.plus(xy{half.x, -half.y}), centre.plus(half), centre.plus(xy{-half.x, half.y})}
+	for i, corner := range corners {
+		c.line(corner, corners[(i+1)%len(corners)], muted, 0.8)
+	}
+	c.glow(centre, half.x, white, 0.6)
+	c.labels = append(c.labels, label{name: "the systems", at: centre, radius: half.y, face: c.normal, ink: white, away: xy{0, -1}, optional: true})
+}
+
+// places draws the groups, the rogue planets and the systems.
+func (c chart) places(a *atlas) chart {
 	for _, group := range a.groups[:min(len(a.groups), mostClouds)] {
 		c.group(group)
 	}
@@ -37,14 +80,13 @@ func drawAtlas(p *panel, a *atlas) {
 		}
 		c.marker(system, 2.8, 1)
 	}
-	p.ruler(c.scale, "")
+	return c
 }
 
-// newChart fits everything that has a finite position into the panel.
-func newChart(p *panel, a *atlas) chart {
-	low, high := xy{math.Inf(1), math.Inf(1)}, xy{math.Inf(-1), math.Inf(-1)}
+// bounds returns half the corners of all that has a finite position. Halves keep the distance between them from overflowing.
+func (a *atlas) bounds(withNebulae bool) (low, high xy) {
+	low, high = xy{math.Inf(1), math.Inf(1)}, xy{math.Inf(-1), math.Inf(-1)}
 	include := func(at geometry.Point, radius float64) {
-		// Halves keep the distance between any two from overflowing.
 		if x, z, r := at.X/2, at.Z/2, math.Abs(radius)/2; at.Finite() && r < 1e300 {
 			low, high = xy{min(low.x, x-r), min(low.y, z-r)}, xy{max(high.x, x+r), max(high.y, z+r)}
 		}
@@ -57,8 +99,15 @@ func newChart(p *panel, a *atlas) chart {
 		include(group.at, elbowRoom)
 	}
 	for _, nebula := range a.nebulae {
-		include(geometry.PointOf(nebula.Position), nebula.Radius)
+		if withNebulae {
+			include(geometry.PointOf(nebula.Position), nebula.Radius)
+		}
 	}
+	return low, high
+}
+
+func newChart(p *panel, a *atlas, withNebulae bool) chart {
+	low, high := a.bounds(withNebulae)
 	if low.x > high.x {
 		return chart{panel: p, scale: 1}
 	}
@@ -83,7 +132,7 @@ func (c chart) nebula(n *shared.Nebula, strength float64) {
 		c.glow(at.plus(polar(0.55*radius*random.Float64(), 2*math.Pi*random.Float64())), 0.75*radius, base.mix(accent, random.Float64()), 0.7*alpha)
 	}
 	c.labels = append(c.labels, label{
-		name: n.Name, id: n.ID, at: at, face: c.small, ink: base.mix(muted, 0.55), rank: 3 + 1/radius, away: xy{0, 1}, hollow: true,
+		name: n.Name, id: n.ID, at: at, radius: 0.7 * radius, face: c.small, ink: base.mix(muted, 0.55), rank: 3 + 1/radius, away: xy{0, 1}, hollow: true,
 	})
 }
 

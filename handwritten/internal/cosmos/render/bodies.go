@@ -11,7 +11,7 @@ import (
 func (d *system) draw(b placed) {
 	ink := parseColor(b.Color).visible()
 	toLight := xy{-0.6, -0.8}
-	if towards := b.light.minus(b.at); towards.length() > 1 {
+	if towards := codec.Or(b.light, b.at).minus(b.at); towards.length() > 1 {
 		toLight = towards.times(1 / towards.length())
 	}
 	outline := b.size
@@ -66,8 +66,16 @@ func (d *system) ring(b placed) float64 {
 	}
 	radius := func(multiplier float64) float64 { return clamp(b.size*multiplier, 0, 4*d.largest) }
 	inner, outer := radius(b.Ring.InnerRadiusMultiplier), radius(b.Ring.OuterRadiusMultiplier)
-	d.annulus(b.at, min(inner, outer), max(inner, outer), parseColor(b.Ring.Color).visible(), clamp(0.75*b.Ring.Opacity, 0.25, 0.8))
-	return max(b.size, inner, outer)
+	inner, outer = min(inner, outer), max(inner, outer)
+	ink, opacity := parseColor(b.Ring.Color).visible(), clamp(0.85*b.Ring.Opacity, 0.3, 0.85)
+	// Grooves show only on a ring that is wide enough for them.
+	depth := clamp((outer-inner)/100, 0, 0.3)
+	d.shade(b.at, outer, func(_ xy, distance float64) (rgb, float64) {
+		across := (distance - inner) / max(outer-inner, 1)
+		grooves := 1 + depth*(math.Sin(9*across)+0.5*math.Sin(31*across)+0.4*math.Sin(83*across)-0.5)
+		return ink, opacity * grooves * (inside(outer, distance) - inside(inner, distance))
+	})
+	return max(b.size, outer)
 }
 
 // tail draws a comet's tail, which points away from the light.

@@ -134,10 +134,6 @@ func (c canvas) disc(centre xy, radius float64, ink rgb, alpha float64) {
 	c.shade(centre, radius, func(_ xy, d float64) (rgb, float64) { return ink, alpha * inside(radius, d) })
 }
 
-func (c canvas) annulus(centre xy, inner, outer float64, ink rgb, alpha float64) {
-	c.shade(centre, outer, func(_ xy, d float64) (rgb, float64) { return ink, alpha * (inside(outer, d) - inside(inner, d)) })
-}
-
 func (c canvas) glow(centre xy, radius float64, ink rgb, alpha float64) {
 	c.shade(centre, radius, func(_ xy, d float64) (rgb, float64) {
 		fade := max(0, 1-d/radius)
@@ -150,7 +146,7 @@ func (c canvas) sphere(centre xy, radius float64, ink rgb, light xy) {
 	c.shade(centre, radius, func(offset xy, d float64) (rgb, float64) {
 		height := math.Sqrt(max(0, 1-d*d/(radius*radius)))
 		lit := 0.6*(offset.x*light.x+offset.y*light.y)/radius + 0.8*height
-		return night.mix(ink, clamp(0.4+0.7*lit, 0.25, 1)), inside(radius, d)
+		return night.mix(ink, clamp(0.4+0.6*lit, 0.22, 1)), inside(radius, d)
 	})
 }
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
@@ -44,20 +45,27 @@ func (l lens) project(offset geometry.Point) xy {
 }
 
 // extent is how near to a centre, and how far from it, things go round.
-type extent struct{ near, far float64 }
+type extent struct {
+	near, far float64
+	// whole is far with the satellites of satellites.
+	whole float64
+}
 
 // include ignores a distance that has overflowed.
-func (e *extent) include(near, far float64) {
-	if !(far > 0 && far <= math.MaxFloat64) {
+func (e *extent) include(other extent) {
+	if !(other.whole > 0 && other.whole <= math.MaxFloat64) {
 		return
 	}
-	e.far = max(e.far, far)
-	if near > 0 && (e.near == 0 || near < e.near) {
-		e.near = near
+	e.far, e.whole = max(e.far, other.far), max(e.whole, other.whole)
+	if other.near > 0 && (e.near == 0 || other.near < e.near) {
+		e.near = other.near
 	}
 }
 
 // compressed returns a lens that gives the nearest and the furthest orbits room.
 func (e extent) compressed(radius float64) lens {
-	return lens{reach: e.far, radius: radius, knee: max(e.near/2, e.far*1e-12)}
+	if e.far == 0 {
+		e.far = e.whole
+	}
+	return lens{reach: e.far, radius: radius, knee: max(cmp.Or(e.near, e.far)/2, e.far*1e-12, math.SmallestNonzeroFloat64)}
 }

@@ -29,18 +29,20 @@ func (s *Scene) layOut(width, headerHeight int) layout {
 	l := layout{header: image.Rect(0, 0, width, headerHeight)}
 	y := headerHeight
 	if s.atlas != nil {
-		height := width * 3 / 5
+		height := width / 2
 		if len(s.panels) == 1 {
-			height = width * 2 / 5
+			height = width / 3
 		}
 		l.atlas, y = image.Rect(0, y, width, y+height), y+height
 	}
 	if n := len(s.panels); n > 0 {
 		rows := (n + 3) / 4
 		columns := (n + rows - 1) / rows
-		height := width / columns
+		height := width/columns + headerHeight
 		if n == 1 && s.atlas != nil {
-			height = width * 3 / 4
+			height = width * 5 / 6
+		} else if n == 1 {
+			height = width
 		}
 		for i := range n {
 			column, top := i%columns, y+i/columns*height
@@ -73,32 +75,46 @@ func (s *Scene) Draw(ctx context.Context, width int, scale Scale) (picture []byt
 
 	var t tally
 	if s.atlas != nil {
-		p := newPanel(c, l.atlas, f)
-		drawAtlas(p, s.atlas)
-		t.unlabelled += p.writeLabels()
+		t.unlabelled = drawAtlas(c, l.atlas, f, s.atlas)
 	}
 	for i, site := range s.panels {
 		if err := ctx.Err(); err != nil {
 			return nil, "", err
 		}
 		p := newPanel(c, l.panels[i], f)
-		compressed, lost := drawSite(p, site, s.time, scale)
 		if s.atlas != nil {
-			p.heading(f.normal, site.name, white)
-			p.heading(f.small, plural(site.bodies, "body", "bodies"), muted)
+			p.heading(f.normal, site.name+" · "+plural(site.bodies, "body", "bodies"), white)
 		}
+		compressed, lost := drawSite(p, site, s.time, scale)
 		t = tally{t.unlabelled + p.writeLabels(), t.lost + lost, t.compressed || compressed}
 	}
 	if s.atlas == nil && len(s.panels) == 0 {
 		const empty = "There is nothing to draw yet."
 		c.text(f.normal, l.whole.Max.Add(image.Pt(0, l.header.Dy())).Sub(measure(f.normal, empty)).Div(2), empty, muted)
 	}
+	picture, err = encode(c.RGBA)
+	return picture, s.caption(t), err
+}
 
-	var encoded bytes.Buffer
-	if err := png.Encode(&encoded, c.RGBA); err != nil {
-		return nil, "", fmt.Errorf("encoding the picture: %w", err)
+// mostBytes keeps a picture, in base64, under the 1 MB at which some clients refuse a result.
+const mostBytes = 700_000
+
+// encode makes a PNG, with fewer shades of each colour if it would be too long.
+func encode(picture *image.RGBA) ([]byte, error) {
+	for step := uint8(4); ; step *= 2 {
+		var encoded bytes.Buffer
+		if err := png.Encode(&encoded, picture); err != nil {
+			return nil, fmt.Errorf("encoding the picture: %w", err)
+		}
+		if encoded.Len() <= mostBytes || step > 32 {
+			return encoded.Bytes(), nil
+		}
+		for i := range picture.Pix {
+			if isAlpha := i%4 == 3; !isAlpha {
+				picture.Pix[i] = picture.Pix[i]&^(step-1) | step/2
+			}
+		}
 	}
-	return encoded.Bytes(), s.caption(t), nil
 }
 
 // newPanel rules off a part of the picture. It has no background stars, which could be taken for bodies.

@@ -15,6 +15,9 @@ const (
 	mostBands  = 40
 )
 
+// satelliteRoom is the most of a panel's radius that a planet's satellites get when they are not to scale.
+const satelliteRoom = 0.16
+
 // system draws one site on a panel.
 type system struct {
 	*panel
@@ -35,13 +38,13 @@ type placed struct {
 	at, parent   xy
 	outer, inner lens
 	size         float64
-	// light is the nearest star above it.
-	light xy
+	// light is the nearest star above it, if there is one.
+	light *xy
 }
 
 // drawSite returns whether distances were compressed, and how many bodies could not be placed.
 func drawSite(p *panel, s *site, time float64, scale Scale) (compressed bool, lost int) {
-	radius := 0.46 * float64(min(p.Rect.Dx(), p.Rect.Dy()))
+	radius := 0.46 * float64(min(p.Rect.Dx(), p.Rect.Dy()-2*p.headings))
 	d := &system{panel: p, time: time, scale: scale, radius: radius, largest: radius * clamp(1.5/math.Sqrt(float64(s.bodies)), 0.006, 0.3)}
 
 	// The roots go round the origin, unless one is alone there.
@@ -50,7 +53,7 @@ func drawSite(p *panel, s *site, time float64, scale Scale) (compressed bool, lo
 		centre = only
 	}
 	view := d.view(centre)
-	top := placed{body: centre, at: p.centre(), parent: p.centre(), light: p.centre(), inner: view, depth: -1}
+	top := placed{body: centre, at: p.centre(), parent: p.centre(), inner: view, depth: -1}
 	if centre.ID != "" {
 		top.depth, top.size = 0, d.size(centre, view, view.scaleAt(0), 0)
 		d.placed = append(d.placed, top)
@@ -77,19 +80,19 @@ func drawSite(p *panel, s *site, time float64, scale Scale) (compressed bool, lo
 
 // view chooses the lens of the whole panel.
 func (d *system) view(centre *body) lens {
-	e := d.extent(centre)
-	e.include(0, 1.15*ownReach(centre))
-	if e.far == 0 {
+	e, own := d.extent(centre), 1.15*ownReach(centre)
+	if e.whole == 0 {
+		own *= 2.5
+	}
+	if e.include(extent{far: own, whole: own}); e.whole == 0 {
 		return linear(d.radius / 10)
 	}
-	if len(centre.satellites)+len(centre.bands) == 0 {
-		e.far *= 2.5
+	const widestLinear = 20
+	if d.scale == Compressed || (d.scale == Auto && e.near > 0 && e.whole/e.near > widestLinear) {
+		// The rim is left for the satellites of the furthest body.
+		return e.compressed(d.radius * (1 - satelliteRoom/2))
 	}
-	const roomForNearest = 14
-	if d.scale == Compressed || (d.scale == Auto && e.near > 0 && e.near/e.far*d.radius < roomForNearest) {
-		return e.compressed(d.radius)
-	}
-	return lens{reach: e.far, radius: d.radius}
+	return lens{reach: e.whole, radius: d.radius}
 }
 
 // ownReach is the radius of a body with its ring or accretion disk.
@@ -108,7 +111,8 @@ func ownReach(b *body) float64 {
 func (d *system) extent(b *body) extent {
 	var e extent
 	for _, band := range b.bands {
-		e.include(min(band.inner, band.outer), max(band.inner, band.outer))
+		outer := max(band.inner, band.outer)
+		e.include(extent{min(band.inner, band.outer), outer, outer})
 	}
 	for _, satellite := range b.satellites {
 		offset := geometry.Offset(satellite.Body, d.time)
@@ -116,14 +120,12 @@ func (d *system) extent(b *body) extent {
 		if orbit, ok := geometry.Path(satellite.Body); ok {
 			distance = orbit.Reach()
 		}
-		if satellite.extent == nil {
-			satellite.extent = new(d.extent(satellite))
-		}
-		near := distance
+		satellite.extent = new(d.extent(satellite))
+		own := ownReach(satellite)
+		e.include(extent{distance, distance + own, distance + max(satellite.extent.whole, own)})
 		if distance == 0 {
-			near = satellite.extent.near
+			e.include(*satellite.extent) // A pinned body's satellites go round the same centre.
 		}
-		e.include(near, distance+max(satellite.extent.far, ownReach(satellite)))
 	}
 	return e
 }
@@ -139,7 +141,7 @@ func (d *system) placeSatellites(parent placed) {
 			continue
 		}
 		if isStar(parent.body) && parent.depth >= 0 {
-			b.light = parent.at
+			b.light = &parent.at
 		}
 		scale := parent.inner.scaleAt(math.Hypot(offset.X, offset.Z))
 		if offset != (geometry.Point{}) {
@@ -165,31 +167,23 @@ func (d *system) size(b *body, inner lens, scale float64, depth int) float64 {
 	}
 	size := math.Abs(b.Radius) * scale
 	if inner.knee != 0 {
-		size = 0.6 * inner.pixels(b.Radius)
+		size = 0.35 * inner.pixels(b.Radius)
 	}
 	return min(clamp(size, least, math.Inf(1)), max(d.largest, 1))
 }
 
-// makeRoom returns the lens of a body's satellites, widened if they would be hidden behind it.
+// makeRoom returns the lens of a body's satellites: true to scale if the parent's
+// is and they clear the body, and otherwise one that gathers them just outside it.
 func (d *system) makeRoom(b, parent placed) lens {
 	e := *b.extent
-	if e.far == 0 || d.scale == Linear {
-		return b.inner
-	}
-	pixels := b.inner.pixels(e.far)
-	if parent.inner.knee != 0 {
-		// What the outer lens leaves between this body and the rim of its satellites.
-		distance := geometry.OwnOrbit(b.Body).Reach()
-		pixels = parent.inner.pixels(distance+e.far) - parent.inner.pixels(distance)
-	}
-	wanted := b.size + d.radius*0.012*(1+math.Sqrt(float64(min(len(b.satellites), 16))))/float64(max(1, b.depth*b.depth))
-	if b.inner.pixels(e.near) >= b.size+1 && parent.inner.knee == 0 {
+	if e.whole == 0 || d.scale == Linear || (parent.inner.knee == 0 && b.inner.pixels(e.near) >= b.size+1) {
 		return b.inner
 	}
 	d.enlarged = true
-	widened := e.compressed(max(pixels, wanted) - b.size)
-	widened.inset = b.size
-	return widened
+	room := d.radius * satelliteRoom / float64(max(1, b.depth*b.depth))
+	gathered := e.compressed(room * clamp(math.Sqrt(float64(len(b.satellites)))/5, 0.25, 1))
+	gathered.inset = b.size
+	return gathered
 }
 
 // grid marks each power of ten where distances are compressed.
@@ -201,14 +195,14 @@ func (d *system) grid(view lens) {
 		radius := view.pixels(distance)
 		d.curve(frame, 0.7, func(turn float64) xy { return d.centre().plus(polar(radius, 2*math.Pi*turn)) })
 		d.labels = append(d.labels, label{
-			name: fmt.Sprintf("%g", distance), at: d.centre().plus(xy{0, radius}), face: d.small, ink: frame.mix(muted, 0.55),
-			rank: 1.5, away: xy{0, 1}, hollow: true, optional: true,
+			name: fmt.Sprintf("%.6g", distance), at: d.centre().plus(xy{0, radius}), face: d.small, ink: frame.mix(muted, 0.55),
+			rank: 1.95, away: xy{0, 1}, hollow: true, optional: true,
 		})
 	}
 }
 
 func (d *system) orbits() {
-	drawn := 0
+	drawn, crowding := 0, clamp(math.Sqrt(d.radius/12/float64(len(d.placed))), 0.3, 1)
 	for depth := 0; depth <= 3; depth++ {
 		for _, b := range d.placed {
 			orbit, ok := geometry.Path(b.Body)
@@ -218,7 +212,11 @@ func (d *system) orbits() {
 			if drawn++; drawn > mostOrbits {
 				return
 			}
-			d.curve(parseColor(b.Color).visible().mix(muted, 0.45), 0.42, func(turn float64) xy { return b.parent.plus(b.outer.project(orbit.At(360 * turn))) })
+			ink, alpha := parseColor(b.Color).visible().mix(muted, 0.45), 0.45*crowding
+			if depth > 1 {
+				alpha *= crowding
+			}
+			d.curve(ink, alpha, func(turn float64) xy { return b.parent.plus(b.outer.project(orbit.At(360 * turn))) })
 		}
 	}
 }
@@ -247,7 +245,7 @@ func (d *system) band(host placed, b band) {
 		return base, 0.09 * soft
 	})
 	random := scatter(b.id)
-	for range int(clamp(min(b.particles*2, (outer*outer-inner*inner)/4), 0, 6000)) {
+	for range int(clamp(min(b.particles*2, (outer*outer-inner*inner)/6), 0, 6000)) {
 		across := (random.Float64() + random.Float64()) / 2
 		at := host.at.plus(polar(inner+(outer-inner)*across, 2*math.Pi*random.Float64()))
 		d.dot(at, base.mix(accent, random.Float64()), opacity*(0.4+0.8*random.Float64()))

@@ -110,12 +110,14 @@ type panel struct {
 	faces
 	labels []label
 	taken  []image.Rectangle
+	// headings is the height of those written so far.
+	headings int
 }
 
 // writeLabels writes those labels that there is room for, and returns how many there was none for.
 func (p *panel) writeLabels() (omitted int) {
 	slices.SortStableFunc(p.labels, func(a, b label) int { return cmp.Compare(a.rank, b.rank) })
-	const pixelsPerLabel = 9000
+	const pixelsPerLabel = 8000
 	tried := p.labels[:min(len(p.labels), p.Rect.Dx()*p.Rect.Dy()/pixelsPerLabel)]
 	var discs []image.Rectangle
 	for _, l := range tried {
@@ -159,11 +161,8 @@ const margin = 10
 
 // heading writes a line in the top left corner, below any that is there.
 func (p *panel) heading(face font.Face, text string, ink rgb) {
-	corner := p.Rect.Min.Add(image.Pt(margin, margin))
-	if n := len(p.taken); n > 0 {
-		corner.Y = p.taken[n-1].Max.Y
-	}
-	p.taken = append(p.taken, p.text(face, corner, fit(face, text, p.Rect.Dx()-2*margin), ink))
+	box := p.text(face, p.Rect.Min.Add(image.Pt(margin, margin+p.headings)), fit(face, text, p.Rect.Dx()-2*margin), ink)
+	p.taken, p.headings = append(p.taken, box), p.headings+box.Dy()
 }
 
 // footnote writes a line in the bottom left corner, after a gap.
