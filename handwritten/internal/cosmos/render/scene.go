@@ -43,8 +43,11 @@ type body struct {
 	*shared.Body
 	satellites []*body
 	bands      []band
-	// extent is measured when the body is drawn.
+
+	// The rest is measured when the body is drawn.
 	extent *extent
+	// encircles is set if its satellites go round its parent too, as those of one star of a close pair do.
+	encircles bool
 }
 
 // band is a field, a belt or a disk.

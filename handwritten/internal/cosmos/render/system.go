@@ -122,10 +122,11 @@ func (d *system) extent(b *body) extent {
 		}
 		satellite.extent = new(d.extent(satellite))
 		own := ownReach(satellite)
-		e.include(extent{distance, distance + own, distance + max(satellite.extent.whole, own)})
-		if distance == 0 {
-			e.include(*satellite.extent) // A pinned body's satellites go round the same centre.
+		reach := extent{distance, distance + own, distance + max(satellite.extent.whole, own)}
+		if satellite.encircles = distance < satellite.extent.far && (distance == 0 || isStar(satellite)); satellite.encircles {
+			reach.near, reach.far = max(distance, satellite.extent.near), distance+max(satellite.extent.far, own)
 		}
+		e.include(reach)
 	}
 	return e
 }
@@ -181,7 +182,12 @@ func (d *system) makeRoom(b, parent placed) lens {
 	}
 	d.enlarged = true
 	room := d.radius * satelliteRoom / float64(max(1, b.depth*b.depth))
-	gathered := e.compressed(room * clamp(math.Sqrt(float64(len(b.satellites)))/5, 0.25, 1))
+	room *= clamp(math.Sqrt(float64(len(b.satellites)))/5, 0.25, 1)
+	if b.encircles {
+		distance := geometry.OwnOrbit(b.Body).Reach()
+		room = max(room, parent.inner.pixels(distance+e.far)-parent.inner.pixels(distance)-b.size)
+	}
+	gathered := e.compressed(room)
 	gathered.inset = b.size
 	return gathered
 }
