@@ -2,7 +2,6 @@ package observatory
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/tenon/tenon/generated/observatory"
 	"github.com/tenon/tenon/handwritten/internal/cosmos"
@@ -59,7 +58,7 @@ func versionsBefore(view *cosmos.View, before *int64, limit int) (out observator
 }
 
 func historyEntry(view *cosmos.View, version, offset int64, room detail) (observatory.HistoryEntry, error) {
-	stored, err := view.Entry(version)
+	stored, err := view.Entry(version, room.command)
 	if err != nil {
 		return observatory.HistoryEntry{}, err
 	}
@@ -67,15 +66,8 @@ func historyEntry(view *cosmos.View, version, offset int64, room detail) (observ
 		Version: version, At: timestamp(stored.At), Action: observatory.HistoryEntryAction(stored.Action),
 		RevertedTo: stored.RevertedTo, ChangeCount: stored.ChangeCount,
 	}
-	if len(stored.Command) > 0 {
-		var command struct{ Type string }
-		if err := json.Unmarshal(stored.Command, &command); err != nil {
-			return entry, err
-		}
-		entry.CommandType = &command.Type
-		if len(stored.Command) <= room.command {
-			entry.Command = stored.Command
-		}
+	if stored.Action == cosmos.Commanded {
+		entry.CommandType, entry.Command = &stored.CommandType, stored.Command
 	}
 	for _, event := range stored.Events {
 		entry.Events = append(entry.Events, cosmos.Abridge(event, room.events))

@@ -30,6 +30,7 @@ const (
 // version is one row of history, with its changes.
 type version struct {
 	action                  Action
+	commandType             string
 	command, events, editor json.RawMessage
 	snapshot                bool
 	revertedTo              *int64
@@ -100,7 +101,7 @@ func (v *View) log(first int64, versions []version) error {
 	for i, entry := range versions {
 		number := first + int64(i)
 		history = append(history, []any{
-			v.Info.ID, number, v.Info.UpdatedAt.UnixMicro(), string(entry.action), entry.clock, entry.entityChanges(),
+			v.Info.ID, number, v.Info.UpdatedAt.UnixMicro(), string(entry.action), entry.commandType, entry.clock, entry.entityChanges(),
 			entry.revertedTo, entry.snapshot, []byte(entry.events), []byte(entry.editor), []byte(entry.command),
 		})
 		for seq, change := range entry.changes {
@@ -113,8 +114,8 @@ func (v *View) log(first int64, versions []version) error {
 			})
 		}
 	}
-	err := v.rows.tx.ExecMany(`INSERT INTO universe_history (universe, version, made_at, action, clock, change_count,
-		reverted_to, snapshot, events, editor, command) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, history)
+	err := v.rows.tx.ExecMany(`INSERT INTO universe_history (universe, version, made_at, action, command_type, clock, change_count,
+		reverted_to, snapshot, events, editor, command) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, history)
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,8 @@ type Entry struct {
 	Version int64
 	At      time.Time
 	Action  Action
-	// Command is set if Action is [Commanded], and RevertedTo if it is [Reverted].
+	// CommandType and Command are set if Action is [Commanded], and RevertedTo if it is [Reverted].
+	CommandType string
 	Command     json.RawMessage
 	RevertedTo  *int64
 	Events      []shared.Event
@@ -37,14 +38,15 @@ func (v *View) NeedVersion(number int64) error {
 	return nil
 }
 
-// Entry returns a version that exists.
-func (v *View) Entry(number int64) (Entry, error) {
+// Entry returns a version that exists, without its command if that is over longest bytes.
+func (v *View) Entry(number int64, longest int) (Entry, error) {
 	entry := Entry{Version: number}
 	var at int64
 	var events, command []byte
-	err := v.rows.tx.QueryRow(`SELECT made_at, action, change_count, reverted_to, events, command
-		FROM universe_history WHERE universe = ? AND version = ?`, v.Info.ID, number).
-		Scan(&at, (*string)(&entry.Action), &entry.ChangeCount, &entry.RevertedTo, &events, &command)
+	err := v.rows.tx.QueryRow(`SELECT made_at, action, command_type, change_count, reverted_to, events,
+		CASE WHEN octet_length(command) <= ? THEN command END
+		FROM universe_history WHERE universe = ? AND version = ?`, longest, v.Info.ID, number).
+		Scan(&at, (*string)(&entry.Action), &entry.CommandType, &entry.ChangeCount, &entry.RevertedTo, &events, &command)
 	if err == nil && len(events) > 0 {
 		err = json.Unmarshal(events, &entry.Events)
 	}

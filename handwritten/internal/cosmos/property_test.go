@@ -118,9 +118,13 @@ func TestRandomCommands(t *testing.T) {
 	storetest.Run(t, func(t *testing.T, db storetest.Database) {
 		service := cosmos.For(db.Host(t))
 		accepted := map[any]bool{}
-		for seed := range uint64(3) {
+		seeds := []uint64{1, 2, 3}
+		if db.URL != "" {
+			seeds = []uint64{4} // The same rules over slower rows.
+		}
+		for _, seed := range seeds {
 			r := newRun(t, service, shared.PartialState{})
-			d := dice{Rand: rand.New(rand.NewPCG(seed, uint64(min(len(db.URL), 1))))}
+			d := dice{Rand: rand.New(rand.NewPCG(seed, 0))}
 			for range 400 {
 				d.state = r.states[r.version()]
 				if d.IntN(40) == 0 {

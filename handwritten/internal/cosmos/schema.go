@@ -37,6 +37,7 @@ func schema() store.Schema {
 			version      INTEGER NOT NULL,
 			made_at      INTEGER NOT NULL,
 			action       TEXT NOT NULL,
+			command_type TEXT NOT NULL,
 			clock        REAL NOT NULL,
 			change_count INTEGER NOT NULL,
 			reverted_to  INTEGER,

@@ -104,7 +104,7 @@ func (v *View) apply(commands []shared.Command, opts SendOptions) (Outcome, []ve
 
 func commandVersion(draft *graph.Draft, command shared.Command, effect reducer.Effect, changes []graph.Change) (entry version, err error) {
 	entry = version{
-		action: Commanded, clock: draft.Time, changes: changes, snapshot: effect.NeedsSnapshot,
+		action: Commanded, commandType: command.CommandType(), clock: draft.Time, changes: changes, snapshot: effect.NeedsSnapshot,
 		command: graph.Encode(draft, &command, shared.EncodeCommand),
 	}
 	if effect.Editor != nil && !effect.NeedsSnapshot {
