@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tenon/tenon/gen/internal/diag"
+	"github.com/tenon/tenon/gen/internal/scaffold"
 )
 
 // The exit codes.
@@ -31,7 +33,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	started := false
 	root := &cobra.Command{
-		Use: "tenongen", Short: "Generate MCP servers in Go from specs", Version: version(), SilenceErrors: true, SilenceUsage: true,
+		Use: "tenongen", Short: "Generate MCP servers in Go from specs", Version: cmp.Or(scaffold.Version(), "(devel)"), SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 			started = err == nil
@@ -39,7 +41,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		},
 	}
 	dir := root.PersistentFlags().StringP("dir", "C", ".", "the project's `folder`")
-	root.AddCommand(commands(dir)...)
+	root.AddCommand(generateCommand(dir), initCommand(), newCommand(dir), importCommand(dir), lintCommand(dir), diffCommand(dir), schemaCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -61,12 +63,4 @@ func report(w io.Writer, err error) {
 	} else if !errors.Is(err, errReported) {
 		fmt.Fprintln(w, "tenongen:", err)
 	}
-}
-
-// version is the module's version as the Go toolchain stamped it.
-func version() string {
-	if module := ownModule(); module != nil && module.Version != "" {
-		return module.Version
-	}
-	return "(devel)"
 }

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -17,10 +16,6 @@ import (
 	"github.com/tenon/tenon/gen/internal/emit"
 	"github.com/tenon/tenon/gen/internal/project"
 )
-
-func commands(dir *string) []*cobra.Command { return []*cobra.Command{generateCommand(dir)} }
-
-func ownModule() *debug.Module { return nil }
 
 func generateCommand(dir *string) *cobra.Command {
 	var check, watching bool

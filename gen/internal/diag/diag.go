@@ -50,7 +50,7 @@ type Finding struct {
 }
 
 func (f Finding) String() string {
-	if f.Severity != Error {
+	if f.Severity == Warning {
 		return fmt.Sprintf("%s: %s: %s (%s)", f.Pos, f.Severity, f.Message, f.Rule)
 	}
 	return fmt.Sprintf("%s: %s (%s)", f.Pos, f.Message, f.Rule)

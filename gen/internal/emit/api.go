@@ -20,12 +20,25 @@ func envName(words ...string) string {
 	return strings.ToUpper(goname.File(strings.Join(words, " "), "_"))
 }
 
-func apiConfig(t *ir.Toolset) rest.Config {
-	api := t.Source.Get("api")
-	config := rest.Config{BaseURL: api.Get("baseUrl").Str(), BaseURLVariable: envName(t.Folder, "base url")}
+// APIVariables describes the environment variables that a toolset's HTTP requests read, if it makes any.
+func APIVariables(toolset string, manifest *tree.Node) []string {
+	if manifest.Get("api") == nil {
+		return nil
+	}
+	config := apiConfig(toolset, manifest)
+	variables := []string{config.BaseURLVariable + ": the API's base URL (default: " + cmp.Or(config.BaseURL, "none") + ")"}
+	for _, credential := range config.Credentials {
+		variables = append(variables, credential.Variable+": a credential ("+strings.TrimSpace(credential.In+" "+credential.Key)+")")
+	}
+	return variables
+}
+
+func apiConfig(toolset string, manifest *tree.Node) rest.Config {
+	api := manifest.Get("api")
+	config := rest.Config{BaseURL: api.Get("baseUrl").Str(), BaseURLVariable: envName(toolset, "base url")}
 	for _, node := range api.Get("credentials").Elements() {
 		name := node.Get("name").Str()
-		config.Credentials = append(config.Credentials, rest.Credential{Name: name, Variable: envName(t.Folder, name), In: node.Get("in").Str(), Key: node.Get("key").Str()})
+		config.Credentials = append(config.Credentials, rest.Credential{Name: name, Variable: envName(toolset, name), In: node.Get("in").Str(), Key: node.Get("key").Str()})
 	}
 	return config
 }
@@ -53,7 +66,7 @@ func (w *writer) api(t *ir.Toolset) {
 	declare(f, "API implements the tools that are HTTP requests. Embed it in a [Handler], and override any of them.",
 		jen.Type().Id("API").Struct(goCode("client *").Qual(restPath, "Client")))
 	declare(f, "NewAPI returns handlers that take the base URL and credentials from the environment.", jen.Func().Id("NewAPI() API").Block(
-		jen.Return(goCode("API").Values(keyed("client", jen.Qual(restPath, "NewClient").Call(literal(apiConfig(t))))))))
+		jen.Return(goCode("API").Values(keyed("client", jen.Qual(restPath, "NewClient").Call(literal(apiConfig(t.Folder, t.Source))))))))
 	for _, tool := range t.Tools {
 		if m := w.toolMethod(tool); callsAPI(tool) {
 			declare(f, m.comment, jen.Func().Params(goCode("a API")).Add(m.signature()).Block(

@@ -53,8 +53,8 @@ var heading = regexp.MustCompile(`(?m)^(#{2,4} )`)
 
 func (p *page) toolset(t *ir.Toolset) {
 	p.add("# ", manual.Paragraph(cmp.Or(t.Catalog.Title, t.Folder)), manual.Paragraph(t.Catalog.Description), flagTable(t.Catalog.Flags), manual.Limits(t.Catalog.Limits))
-	if slices.ContainsFunc(t.Tools, callsAPI) {
-		p.environment(t)
+	for _, variable := range APIVariables(t.Folder, t.Source) {
+		p.add("- ", manual.Paragraph(variable))
 	}
 	p.add("## Tools\n\n")
 	for _, tool := range t.Tools {
@@ -91,15 +91,6 @@ func (p *page) section(title, body string) {
 	if body != "" {
 		p.add("## ", title, "\n\n", body)
 	}
-}
-
-func (p *page) environment(t *ir.Toolset) {
-	config := apiConfig(t)
-	rows := [][]string{{manual.Code(config.BaseURLVariable), "The API's base URL. Default: " + cmp.Or(config.BaseURL, "none") + "."}}
-	for _, credential := range config.Credentials {
-		rows = append(rows, []string{manual.Code(credential.Variable), strings.TrimSpace("A credential: " + credential.In + " " + credential.Key)})
-	}
-	p.add(manual.Table([]string{"Environment variable", "Meaning"}, rows))
 }
 
 func (p *page) tool(tool *ir.Tool) {

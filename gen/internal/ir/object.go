@@ -34,7 +34,7 @@ func (b *builder) object(t *Type) {
 	}
 	for _, name := range s.Required() {
 		if s.Property(name) == nil {
-			t.Fields = append(t.Fields, &Field{Name: name, Pos: s.Pos, GoName: goname.Exported(name), Schema: s.Without(keywordNames(s)...), Type: b.typeOrAnything(additional), Required: true})
+			t.Fields = append(t.Fields, &Field{Name: name, Pos: s.Pos, GoName: goname.Exported(name), Schema: s.Anything(), Type: b.typeOrAnything(additional), Required: true})
 		}
 	}
 	if closed {
@@ -46,14 +46,6 @@ func (b *builder) object(t *Type) {
 	if typed {
 		t.Elem = b.typeOf(additional)
 	}
-}
-
-func keywordNames(s *schema.Schema) []string {
-	var names []string
-	for _, keyword := range s.Keywords {
-		names = append(names, keyword.Name)
-	}
-	return names
 }
 
 func (b *builder) field(name string, s *schema.Schema, required bool) *Field {

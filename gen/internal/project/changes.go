@@ -87,3 +87,21 @@ func makeFolder(dir string, made *[]string) error {
 	*made = append(*made, dir)
 	return os.Mkdir(dir, 0o755)
 }
+
+// Update adds the files whose content would change.
+func (c *Changes) Update(files emit.Files) {
+	for name, content := range files {
+		if old, err := os.ReadFile(c.path(name)); err != nil || string(old) != string(content) {
+			c.Write[name] = content
+		}
+	}
+}
+
+// KeepExisting removes from files those of the named ones that exist already, as in a freshly made repository.
+func (c *Changes) KeepExisting(files emit.Files, names ...string) {
+	for _, name := range names {
+		if _, err := os.Lstat(c.path(name)); err == nil {
+			delete(files, name)
+		}
+	}
+}

@@ -169,6 +169,13 @@ func (s *Schema) derive(keywords []Keyword) *Schema {
 	return derived
 }
 
+// Anything returns a schema in the same place that allows every value.
+func (s *Schema) Anything() *Schema {
+	anything := s.derive(nil)
+	anything.Never = false
+	return anything
+}
+
 // Without returns a flat schema less some keywords.
 func (s *Schema) Without(names ...string) *Schema {
 	return s.derive(slices.DeleteFunc(slices.Clone(s.Keywords), func(k Keyword) bool { return slices.Contains(names, k.Name) }))

@@ -1,0 +1,146 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/tenon/tenon/gen/internal/schema"
+	"github.com/tenon/tenon/gen/internal/tree"
+)
+
+// keywords holds each of outer's keywords against inner.
+func (c *comparison) keywords(outer, inner *schema.Schema, pointer string) {
+	for _, keyword := range outer.Keywords {
+		if !keyword.Asserts() && keyword.Name != "x-near-miss" {
+			continue
+		}
+		switch name := keyword.Name; name {
+		case "type", "enum", "const", "properties", "required", "additionalProperties":
+		case "items":
+			c.covers(keyword.Sub, subOrAnything(inner, name), pointer+"/*")
+		default:
+			if !implies(inner, outer, name) {
+				is, was := strings.TrimSpace(name+" "+scalar(keyword.Value)), cmp.Or(scalar(inner.Value(name)), "not set")
+				if keyword.Value == nil || keyword.Value.Kind >= tree.Array {
+					was = "different or not set"
+				}
+				c.gap(outer, inner, pointer, fmt.Sprintf("there is now %s (it was %s)", is, was), fmt.Sprintf("there was %s (it is now %s)", is, was))
+			}
+		}
+	}
+	if outer.Kinds()&inner.Kinds()&schema.Object != 0 {
+		c.object(outer, inner, pointer)
+	}
+}
+
+func scalar(value *tree.Node) string {
+	if value == nil || value.Kind >= tree.Array {
+		return ""
+	}
+	return value.JSON()
+}
+
+func subOrAnything(s *schema.Schema, keyword string) *schema.Schema {
+	if sub := s.Get(keyword).Sub; sub != nil {
+		return sub
+	}
+	return s.Anything()
+}
+
+func sameKeyword(a, b *schema.Schema, name string) bool {
+	if !a.Has(name) || !b.Has(name) {
+		return a.Has(name) == b.Has(name)
+	}
+	return tree.Equal(a.Anything().With(a.Get(name)).Exact(), b.Anything().With(b.Get(name)).Exact())
+}
+
+// implies reports whether every value that inner allows meets one of outer's keywords.
+func implies(inner, outer *schema.Schema, name string) bool {
+	limit := outer.Value(name)
+	switch name {
+	case "minLength", "minItems", "minProperties":
+		return inner.Count(name, 0) >= outer.Count(name, 0)
+	case "maxLength", "maxItems", "maxProperties":
+		return inner.Has(name) && schema.Rat(inner.Value(name)).Cmp(schema.Rat(limit)) <= 0
+	case "minimum", "exclusiveMinimum":
+		return bounded(inner, "minimum", "exclusiveMinimum", 1, schema.Rat(limit), name != "minimum")
+	case "maximum", "exclusiveMaximum":
+		return bounded(inner, "maximum", "exclusiveMaximum", -1, schema.Rat(limit), name != "maximum")
+	case "multipleOf":
+		return inner.Has(name) && new(big.Rat).Quo(schema.Rat(inner.Value(name)), schema.Rat(limit)).IsInt()
+	case "uniqueItems":
+		return !limit.True() || inner.Value(name).True()
+	}
+	return sameKeyword(inner, outer, name)
+}
+
+// bounded reports whether s keeps numbers on the given side of limit; strictly so if exclusive.
+func bounded(s *schema.Schema, inclusiveKeyword, exclusiveKeyword string, side int, limit *big.Rat, exclusive bool) bool {
+	within := func(bound *big.Rat, reachable bool) bool {
+		order := bound.Cmp(limit) * side
+		return order > 0 || (order == 0 && (!reachable || !exclusive))
+	}
+	if s.Has(inclusiveKeyword) && within(schema.Rat(s.Value(inclusiveKeyword)), true) {
+		return true
+	}
+	bound := schema.Rat(s.Value(exclusiveKeyword))
+	if s.Kinds()&schema.Fraction == 0 && bound.IsInt() {
+		return s.Has(exclusiveKeyword) && within(bound.Add(bound, big.NewRat(int64(side), 1)), true)
+	}
+	return s.Has(exclusiveKeyword) && within(bound, false)
+}
+
+// object compares properties. By convention a new optional property is safe on
+// either side and a removed one is not, whatever additionalProperties says.
+func (c *comparison) object(outer, inner *schema.Schema, pointer string) {
+	for _, name := range outer.Required() {
+		if removed := !c.narrowing && inner.Property(name) == nil && outer.Property(name) != nil; !inner.Requires(name) && !removed {
+			c.gap(outer, inner, pointer+"/"+name, "it is now required", "it is no longer required")
+		}
+	}
+	for _, property := range inner.Properties() {
+		at, other := pointer+"/"+property.Name, outer.Property(property.Name)
+		switch {
+		case other != nil:
+			c.covers(other, property.Schema, at)
+			c.defaults(other.Flat(), property.Schema.Flat(), at, inner.Requires(property.Name))
+		case c.narrowing:
+			c.changes = append(c.changes, change{pos: outer.Pos, pointer: at, kind: "property-removed", what: "the property was removed", breaking: true})
+		case !c.input || !inner.Requires(property.Name):
+			c.changes = append(c.changes, change{pos: property.Pos, pointer: at, kind: "property-added", what: "the property was added"})
+		}
+	}
+	additional := outer.Get("additionalProperties").Sub
+	switch {
+	case inner.Closed() || additional == nil || !additional.Flat().Asserts():
+	case outer.Closed():
+		c.gap(outer, inner, pointer, "unknown properties are no longer allowed", "unknown properties are now allowed")
+		// A reader of results has to put up with new properties in any case.
+		c.changes[len(c.changes)-1].breaking = c.narrowing && c.input
+	default:
+		c.covers(additional, subOrAnything(inner, "additionalProperties"), pointer+"/*")
+	}
+	c.newlyTyped(outer, inner, pointer)
+}
+
+// newlyTyped catches a map whose key becomes a property that takes less than the map's values did.
+func (c *comparison) newlyTyped(outer, inner *schema.Schema, pointer string) {
+	values := inner.Get("additionalProperties").Sub
+	if values == nil || inner.Closed() || !values.Flat().Asserts() {
+		return
+	}
+	for _, property := range slices.DeleteFunc(slices.Clone(outer.Properties()), func(p schema.Named) bool { return inner.Property(p.Name) != nil }) {
+		c.covers(property.Schema, values, pointer+"/"+property.Name)
+	}
+}
+
+// defaults reports a changed default, since a call that leaves the property out then does something else.
+func (c *comparison) defaults(after, before *schema.Schema, pointer string, required bool) {
+	if was := before.Value("default"); c.narrowing && c.input && !required && was != nil && !tree.Equal(was, after.Value("default")) {
+		what := fmt.Sprintf("the default was %s, and is now %s", was.JSON(), cmp.Or(after.Value("default").JSON(), "not set"))
+		c.changes = append(c.changes, change{pos: after.Pos, pointer: pointer, kind: "default-changed", what: what, breaking: true})
+	}
+}

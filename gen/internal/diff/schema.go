@@ -1,0 +1,198 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tenon/tenon/gen/internal/diag"
+	"github.com/tenon/tenon/gen/internal/ir"
+	"github.com/tenon/tenon/gen/internal/schema"
+	"github.com/tenon/tenon/gen/internal/tree"
+)
+
+// change is one difference between two schemas.
+type change struct {
+	pos     diag.Pos
+	pointer string
+	// kind is narrowed or widened, or changed if it is neither.
+	kind     string
+	what     string
+	breaking bool
+}
+
+func (c change) at() string {
+	if c.pointer == "" {
+		return ""
+	}
+	return ", at " + c.pointer
+}
+
+// compareSchemas looks for values that only one of two schemas allows, in both directions.
+func compareSchemas(before, after *schema.Schema, input bool) []change {
+	if tree.Equal(before.Advertised(), after.Advertised()) && tree.Equal(before.Exact(), after.Exact()) {
+		return nil
+	}
+	narrowed := comparison{narrowing: true, input: input, open: map[[2]*schema.Schema]bool{}}
+	narrowed.covers(after, before, "")
+	widened := comparison{input: input, open: map[[2]*schema.Schema]bool{}}
+	widened.covers(before, after, "")
+	return append(narrowed.changes, widened.changes...)
+}
+
+// comparison looks for values that the inner schema allows and the outer does
+// not. Where it cannot show that there are none, it reports a change.
+type comparison struct {
+	// narrowing says that the outer schema is the new one.
+	narrowing, input bool
+	open             map[[2]*schema.Schema]bool
+	changes          []change
+}
+
+// pick returns its first argument if the outer schema is the new one, and otherwise its second.
+func pick[T any](c *comparison, narrowing, widening T) T {
+	if c.narrowing {
+		return narrowing
+	}
+	return widening
+}
+
+// gap reports values that only the inner schema allows. That breaks an input if it is the old one, and an output if it is the new.
+func (c *comparison) gap(outer, inner *schema.Schema, pointer, ifNarrowing, ifWidening string) {
+	c.changes = append(c.changes, change{
+		pos: pick(c, outer, inner).Pos, pointer: pointer, kind: pick(c, "narrowed", "widened"),
+		what: pick(c, ifNarrowing, ifWidening), breaking: c.narrowing == c.input,
+	})
+}
+
+func (c *comparison) missing(outer, inner *schema.Schema, pointer, what string) {
+	c.gap(outer, inner, pointer, what+" is no longer allowed", what+" is now allowed")
+}
+
+func (c *comparison) covers(outer, inner *schema.Schema, pointer string) {
+	outer, inner = outer.Flat(), inner.Flat()
+	pair := [2]*schema.Schema{outer.Identity, inner.Identity}
+	if c.open[pair] || inner.Kinds() == 0 {
+		return
+	}
+	c.open[pair] = true
+	defer delete(c.open, pair)
+	if values, listed := inner.Values(); listed {
+		c.coversValues(outer, inner, values, pointer)
+		return
+	}
+	// Where both have the same alternatives beside other keywords, they are a rule like any other.
+	sameRule := outer.Has("properties") && sameKeyword(outer, inner, "oneOf") && sameKeyword(outer, inner, "anyOf")
+	if parts := split(inner); !sameRule && (len(parts) > 1 || inner.Has("oneOf", "anyOf")) {
+		c.checkExclusive(outer, inner, pointer)
+		for _, part := range parts {
+			c.covers(outer, part, pointer)
+		}
+		return
+	}
+	if !sameRule && outer.Has("oneOf", "anyOf") {
+		c.coversByOne(outer, inner, pointer)
+		return
+	}
+	if lost := inner.Kinds() &^ outer.Kinds(); lost != 0 {
+		c.missing(outer, inner, pointer, inner.Only(lost).Without("minimum", "maximum").Describe())
+	}
+	if _, listed := outer.Values(); listed && inner.Kinds() != schema.Null {
+		c.gap(outer, inner, pointer, "it must now be "+outer.Describe(), "it is no longer only "+outer.Describe())
+	}
+	if shared := inner.Kinds() & outer.Kinds(); shared != 0 {
+		c.keywords(outer.Only(outer.Kinds()&widen(shared)), inner, pointer)
+	}
+}
+
+func widen(kinds schema.Kinds) schema.Kinds {
+	if kinds&schema.Number != 0 {
+		return kinds | schema.Number
+	}
+	return kinds
+}
+
+func (c *comparison) coversValues(outer, inner *schema.Schema, values []*tree.Node, pointer string) {
+	if tree.Equal(outer.Exact(), inner.Exact()) {
+		return
+	}
+	for _, value := range values {
+		if len(ir.Faults(outer, value)) > 0 && len(ir.Faults(inner, value)) == 0 {
+			c.missing(outer, inner, pointer, value.JSON())
+		}
+	}
+}
+
+// split returns schemas that together allow what s does: its alternatives, or else its types.
+func split(s *schema.Schema) []*schema.Schema {
+	var parts []*schema.Schema
+	for _, keyword := range []string{"oneOf", "anyOf"} {
+		for _, branch := range s.Get(keyword).List {
+			if common := s.Without(keyword); common.Without("type").Asserts() || branch.Kinds()&^common.Declared() != 0 {
+				branch = schema.Join(common, branch)
+			}
+			parts = append(parts, branch)
+		}
+		if parts != nil {
+			return parts
+		}
+	}
+	for _, kind := range s.Kinds().Split() {
+		parts = append(parts, s.Only(kind))
+	}
+	return parts
+}
+
+// checkExclusive catches anyOf becoming oneOf, which refuses a value that fits two branches.
+func (c *comparison) checkExclusive(outer, inner *schema.Schema, pointer string) {
+	if !outer.Has("oneOf") || !inner.Has("anyOf") || inner.Has("oneOf") {
+		return
+	}
+	var seen schema.Kinds
+	for _, branch := range outer.Get("oneOf").List {
+		if branch.Kinds()&seen != 0 && tagOf(branch) == "" {
+			c.missing(outer, inner, pointer, "a value that fits several alternatives")
+			return
+		}
+		seen |= branch.Kinds()
+	}
+}
+
+// tagOf names a variant by its first required constant, or is "".
+func tagOf(s *schema.Schema) string {
+	s = s.Flat()
+	for _, property := range s.Properties() {
+		if values, _ := property.Schema.Flat().Values(); len(values) == 1 && s.Requires(property.Name) {
+			return fmt.Sprintf("%s %s", property.Name, values[0].JSON())
+		}
+	}
+	return ""
+}
+
+// coversByOne compares inner with the one of outer's alternatives that is most like it.
+func (c *comparison) coversByOne(outer, inner *schema.Schema, pointer string) {
+	var best *comparison
+	tag := tagOf(inner)
+	for _, branch := range split(outer) {
+		if other := tagOf(branch); branch.Kinds()&inner.Kinds() == 0 || (tag != "" && other != "" && other != tag) {
+			continue
+		}
+		trial := &comparison{narrowing: c.narrowing, input: c.input, open: c.open}
+		trial.covers(branch, inner, pointer)
+		if best == nil || cmp.Or(trial.breaks()-best.breaks(), len(trial.changes)-len(best.changes)) < 0 {
+			best = trial
+		}
+	}
+	switch {
+	case best != nil:
+		c.changes = append(c.changes, best.changes...)
+	case tag != "":
+		c.missing(outer, inner, pointer, "the variant with "+tag)
+	default:
+		c.missing(outer, inner, pointer, inner.Describe())
+	}
+}
+
+func (c *comparison) breaks() int {
+	return len(slices.DeleteFunc(slices.Clone(c.changes), func(ch change) bool { return !ch.breaking }))
+}

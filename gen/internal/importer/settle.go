@@ -1,0 +1,168 @@
+package importer
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tenon/tenon/gen/internal/diag"
+	"github.com/tenon/tenon/gen/internal/ir"
+	"github.com/tenon/tenon/gen/internal/specfile"
+	"github.com/tenon/tenon/gen/internal/tree"
+)
+
+// maxRounds is ample: each round mends at least one level of nesting.
+const maxRounds = 30
+
+// Settle has the generator itself judge the files, and mends what it refuses:
+// it names what collides in Go, and drops and notes what cannot be enforced.
+// Load is given the files by their paths below specDir. It returns the last that it was given.
+func (t *Toolset) Settle(specDir string, load func(files map[string][]byte) error) (map[string][]byte, error) {
+	dir := path.Join(specDir, t.name)
+	s := settler{Toolset: t, names: map[string]bool{}}
+	for round := 0; ; round++ {
+		texts := map[string][]byte{}
+		for file, node := range t.files {
+			name := path.Join(dir, file)
+			texts[name] = []byte(specfile.YAML(node))
+			// Reading the text back gives each value the place that findings will name.
+			parsed, err := specfile.Parse(name, texts[name])
+			if err != nil {
+				return nil, err
+			}
+			t.files[file] = parsed
+		}
+		err := load(texts)
+		findings, ok := errors.AsType[diag.List](err)
+		if !ok || round == maxRounds || !s.mendAll(dir, findings) {
+			return texts, err
+		}
+	}
+}
+
+type settler struct {
+	*Toolset
+	// names are the Go names that have been given out.
+	names map[string]bool
+}
+
+func (s settler) mendAll(dir string, findings diag.List) (mended bool) {
+	// Other faults can be the cause of a collision or a bad example, so those wait.
+	secondary := func(f diag.Finding) bool {
+		return strings.HasSuffix(f.Rule, "-collision") || f.Rule == "invalid-example"
+	}
+	if primary := slices.DeleteFunc(slices.Clone(findings), secondary); len(primary) > 0 {
+		findings = primary
+	}
+	renamed := map[*tree.Node]bool{}
+	for _, finding := range findings {
+		file, ours := strings.CutPrefix(finding.File, dir+"/")
+		if !ours || s.files[file] == nil {
+			continue
+		}
+		chain := chainTo(s.files[file], finding.Pos)
+		// Renaming a schema renames those within it, which may settle them too.
+		if chain == nil || (finding.Rule == ir.TypeCollision && slices.ContainsFunc(chain, func(l link) bool { return renamed[l.node] })) {
+			continue
+		}
+		if finding.Rule == ir.TypeCollision {
+			renamed[chain[len(chain)-1].node] = true
+		}
+		mended = s.mend(file, finding, chain) || mended
+	}
+	return mended
+}
+
+// link is a value on the way from a file's root, and its key in its parent.
+type link struct {
+	key  string
+	node *tree.Node
+}
+
+// chainTo returns the way to the value, or the key, at pos.
+func chainTo(node *tree.Node, pos diag.Pos) []link {
+	chain := []link{{node: node}}
+	for _, item := range node.Items {
+		if rest := chainTo(item, pos); rest != nil {
+			return append(chain, rest...)
+		}
+	}
+	for _, member := range node.Members {
+		if rest := chainTo(member.Value, pos); rest != nil {
+			rest[0].key = member.Key
+			return append(chain, rest...)
+		}
+	}
+	if node.Pos == pos || slices.ContainsFunc(node.Members, func(m tree.Member) bool { return m.Pos == pos }) {
+		return chain
+	}
+	return nil
+}
+
+func (s settler) mend(file string, finding diag.Finding, chain []link) bool {
+	node := chain[len(chain)-1].node
+	switch finding.Rule {
+	case ir.MethodCollision:
+		s.files[file].Set("goName", s.freshName(finding.Subject))
+	case ir.TypeCollision:
+		s.rename(node, "x-go-name", finding.Subject)
+	case ir.FieldCollision:
+		s.rename(node, "x-go-field", finding.Subject)
+	case "endless-value":
+		node.Set("x-go-type", tree.NewString("json.RawMessage"))
+	case "invalid-example":
+		for i, l := range slices.Backward(chain) {
+			if l.key == "examples" && l.node.Kind == tree.Array {
+				chain[i-1].node.Delete("examples")
+				s.note(file, "examples that break their own schema were dropped")
+				return true
+			}
+		}
+		return false
+	case "invalid-keyword", "unknown-keyword", "unknown-ref", "endless-ref", "invalid-schema":
+		return s.drop(file, finding, chain)
+	default:
+		return false
+	}
+	return true
+}
+
+// drop removes the keyword that a finding is about.
+func (s settler) drop(file string, finding diag.Finding, chain []link) bool {
+	last := chain[len(chain)-1]
+	reason, _, _ := strings.Cut(finding.Message, "; did you mean")
+	if finding.Rule == "invalid-schema" {
+		*last.node = *tree.NewObject()
+	} else if i := slices.IndexFunc(last.node.Members, func(m tree.Member) bool { return m.Pos == finding.Pos }); i >= 0 && !strings.HasPrefix(reason, last.key+" is ") {
+		last.node.Members = slices.Delete(last.node.Members, i, i+1)
+	} else if len(chain) < 2 || chain[len(chain)-2].node.Delete(last.key) == nil {
+		return false
+	}
+	s.note(file, "dropped, and so not enforced (%s)", reason)
+	return true
+}
+
+// rename gives a schema a Go name. If it has been given one to no avail, its value is held as raw JSON, which needs none.
+func (s settler) rename(node *tree.Node, keyword, subject string) {
+	if node.Kind == tree.Bool {
+		allows := node.True()
+		if *node = *tree.NewObject(); !allows {
+			node.Set("not", tree.NewObject())
+		}
+	}
+	if given := node.Get(keyword).Str(); given != "" && !strings.HasPrefix(subject, given) {
+		node.Set("x-go-type", tree.NewString("json.RawMessage"))
+	}
+	node.Set(keyword, s.freshName(subject))
+}
+
+func (s settler) freshName(taken string) *tree.Node {
+	for n := 2; ; n++ {
+		if name := taken + strconv.Itoa(n); !s.names[name] {
+			s.names[name] = true
+			return tree.NewString(name)
+		}
+	}
+}

@@ -1,0 +1,151 @@
+// Package lint finds what MCP clients and model APIs break on, and what each tool costs a model. Start at [Run].
+package lint
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/tenon/tenon/gen/internal/diag"
+	"github.com/tenon/tenon/gen/internal/ir"
+	"github.com/tenon/tenon/gen/internal/schema"
+	"github.com/tenon/tenon/gen/internal/tree"
+)
+
+// Report is what a run found.
+type Report struct {
+	Findings diag.List `json:"findings"`
+	Costs    []Cost    `json:"costs"`
+}
+
+// Cost is the bytes of compact JSON that a tool takes up.
+type Cost struct {
+	diag.Pos
+	Toolset string `json:"toolset"`
+	Tool    string `json:"tool"`
+	// Bytes is what a model reads in every request: the name, description and input schema.
+	Bytes             int `json:"bytes"`
+	InputSchemaBytes  int `json:"inputSchemaBytes"`
+	OutputSchemaBytes int `json:"outputSchemaBytes"`
+}
+
+// rule is one thing to look for. It has one of the three checks.
+type rule struct {
+	id       string
+	severity diag.Severity
+	about    string
+	reason   string
+	fix      string
+	server   func(*ir.Model, report)
+	tool     func(*ir.Model, *ir.Tool, report)
+	schema   func(place, report)
+}
+
+// report says what was found, and where.
+type report func(pos diag.Pos, format string, args ...any)
+
+// place is a schema as it is advertised, and how a tool reaches it.
+type place struct {
+	*schema.Schema
+	input bool
+	// depth counts the properties and items on the way from the root.
+	depth int
+	// value is false for a schema that only adds a rule to another, as under not.
+	value bool
+}
+
+type linter struct {
+	findings diag.List
+}
+
+// Run applies every rule that the spec does not silence.
+func Run(m *ir.Model) Report {
+	l := linter{findings: diag.List{}}
+	costs := []Cost{}
+	everywhere := l.silenced(nil, m.Source.Get("lint").Get("ignore"))
+	for _, r := range rules {
+		if r.server != nil {
+			r.server(m, l.reporter(r, everywhere))
+		}
+	}
+	for _, toolset := range m.Toolsets {
+		inToolset := l.silenced(everywhere, toolset.Source.Get("lint").Get("ignore"))
+		for _, tool := range toolset.Tools {
+			l.tool(m, tool, l.silenced(inToolset, tool.Source.Get("lint").Get("ignore")))
+			description, _ := json.Marshal(tool.Description) // a string always marshals
+			costs = append(costs, Cost{
+				Pos: tool.Source.Pos, Toolset: toolset.Folder, Tool: tool.Name, Bytes: len(tool.Name) + len(description) + len(tool.InputSchema),
+				InputSchemaBytes: len(tool.InputSchema), OutputSchemaBytes: len(tool.OutputSchema),
+			})
+		}
+	}
+	return Report{Findings: l.findings.Sorted(), Costs: costs}
+}
+
+// silenced adds the rules that ignore names to those of the enclosing level.
+func (l *linter) silenced(outer []string, ignore *tree.Node) []string {
+	for _, member := range ignore.Fields() {
+		if ids := ruleIDs(); !slices.Contains(ids, member.Key) {
+			l.findings.Add(member.Pos, "unknown-rule", "there is no rule %q to silence%s", member.Key, diag.Hint(member.Key, ids))
+		}
+	}
+	return slices.Concat(outer, ignore.Keys())
+}
+
+func ruleIDs() []string {
+	ids := make([]string, len(rules))
+	for i, r := range rules {
+		ids[i] = r.id
+	}
+	return ids
+}
+
+func (l *linter) reporter(r rule, silenced []string) report {
+	return func(pos diag.Pos, format string, args ...any) {
+		if !slices.Contains(silenced, r.id) {
+			message := fmt.Sprintf(format, args...) + ". " + r.reason + " " + r.fix
+			l.findings = append(l.findings, diag.Finding{Pos: pos, Severity: r.severity, Rule: r.id, Message: message})
+		}
+	}
+}
+
+func (l *linter) tool(m *ir.Model, tool *ir.Tool, silenced []string) {
+	for _, r := range rules {
+		if r.tool != nil {
+			r.tool(m, tool, l.reporter(r, silenced))
+		}
+	}
+	l.walk(place{Schema: tool.Input.Schema, input: true, value: true}, silenced, map[*schema.Schema]bool{})
+	if tool.Output.Schema != nil {
+		l.walk(place{Schema: tool.Output.Schema, value: true}, silenced, map[*schema.Schema]bool{})
+	}
+}
+
+func (l *linter) walk(at place, silenced []string, seen map[*schema.Schema]bool) {
+	if seen[at.Schema] {
+		return
+	}
+	seen[at.Schema] = true
+	silenced = l.silenced(silenced, at.Flat().Value("x-lint-ignore"))
+	at.Schema = at.Shown()
+	for _, r := range rules {
+		if r.schema != nil {
+			r.schema(at, l.reporter(r, silenced))
+		}
+	}
+	for _, keyword := range at.Keywords {
+		inner := place{input: at.input, depth: at.depth + 1, value: at.value}
+		switch keyword.Name {
+		case "properties", "items", "prefixItems":
+		case "oneOf", "anyOf":
+			inner.value = at.value && !at.Has("type", "properties")
+		default:
+			inner.value = false
+		}
+		for _, sub := range keyword.Subschemas() {
+			if inner.Schema = sub; keyword.Asserts() {
+				l.walk(inner, silenced, seen)
+			}
+		}
+	}
+}

@@ -1,0 +1,89 @@
+// Package scaffold plans the files of a new project and of a new tool.
+package scaffold
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"go/format"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+	"text/template"
+
+	"golang.org/x/mod/module"
+
+	"github.com/tenon/tenon/gen/internal/emit"
+	"github.com/tenon/tenon/gen/internal/project"
+)
+
+//go:embed template
+var templates embed.FS
+
+// names fill in the templates.
+type names struct {
+	// Module is the project's, and Tenon the runtime's.
+	Module, Tenon string
+	// Command is the main package's folder, and Name the server's.
+	Command, Name string
+}
+
+var notInName = regexp.MustCompile(`^[^a-z]+|[^a-z0-9-]+`)
+
+// Init plans a project in dir that builds, serves a sample tool and passes its tests.
+func Init(dir, modulePath string, source Source) (*project.Changes, error) {
+	if err := module.CheckImportPath(modulePath); err != nil {
+		return nil, fmt.Errorf("%w; give a path such as example.com/you/weather", err)
+	}
+	command := path.Base(modulePath)
+	if prefix, major, ok := module.SplitPathVersion(modulePath); ok && strings.HasPrefix(major, "/") {
+		command = path.Base(prefix)
+	}
+	name := strings.Trim(notInName.ReplaceAllString(strings.ToLower(command), "-"), "-")
+	if name == "" {
+		name = "server"
+	}
+	own, err := render(names{Module: modulePath, Tenon: emit.Module, Command: command, Name: name})
+	if err != nil {
+		return nil, err
+	}
+	requirements, err := source.moduleFiles(modulePath)
+	if err != nil {
+		return nil, err
+	}
+	changes := project.NewChanges(dir)
+	changes.KeepExisting(own, "README.md", ".gitignore")
+	if err := changes.Create(project.Merge(own, requirements)); err != nil {
+		return nil, err
+	}
+	model, err := project.LoadDraft(dir, own)
+	if err != nil {
+		return nil, err
+	}
+	generated, err := project.Plan(dir, emit.Project{Model: model, ImportPath: modulePath, HasMain: true})
+	if err != nil {
+		return nil, err
+	}
+	changes.Write = project.Merge(generated.Write, changes.Write)
+	return changes, nil
+}
+
+func render(data names) (emit.Files, error) {
+	files := emit.Files{}
+	rename := strings.NewReplacer("template/", "", ".tmpl", "", "dot.", ".", "cmd/main/", "cmd/"+data.Command+"/")
+	return files, fs.WalkDir(templates, "template", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		var text bytes.Buffer
+		if err := template.Must(template.ParseFS(templates, name)).Execute(&text, data); err != nil {
+			return err
+		}
+		name = rename.Replace(name)
+		if files[name] = text.Bytes(); path.Ext(name) == ".go" {
+			files[name], err = format.Source(text.Bytes())
+		}
+		return err
+	})
+}
