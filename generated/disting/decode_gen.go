@@ -47,6 +47,28 @@ func DecodeAddAlgorithmInput(d *codec.Decoder, v *AddAlgorithmInput) {
 	}
 }
 
+// DecodeAddress reads and validates one [Address].
+func DecodeAddress(d *codec.Decoder, v *Address) {
+	for m := d.Object(&shapeOfAddress); m.Next(); {
+		switch string(m.Key) {
+		case "slot_index":
+			if m.Field(0) {
+				v.SlotIndex = d.Int()
+			}
+		case "parameter_number":
+			if m.Field(1) {
+				v.ParameterNumber = d.Int()
+			}
+		case "parameter_name":
+			if m.Field(2) {
+				v.ParameterName = d.String()
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
 // DecodeAlgorithm reads and validates one [Algorithm].
 func DecodeAlgorithm(d *codec.Decoder, v *Algorithm) {
 	for m := d.Object(&shapeOfAlgorithm); m.Next(); {
@@ -987,8 +1009,16 @@ func DecodePresetAction(d *codec.Decoder, v *PresetAction) {
 func DecodePresetParameter(d *codec.Decoder, v *PresetParameter) {
 	for m := d.Object(&shapeOfPresetParameter); m.Next(); {
 		switch string(m.Key) {
-		case "value":
+		case "parameter_number":
 			if m.Field(0) {
+				v.ParameterNumber = d.Int()
+			}
+		case "name":
+			if m.Field(1) {
+				v.Name = d.String()
+			}
+		case "value":
+			if m.Field(2) {
 				v.Value = d.Float()
 			}
 		case "min_value":
@@ -1026,14 +1056,6 @@ func DecodePresetParameter(d *codec.Decoder, v *PresetParameter) {
 		case "is_disabled":
 			if m.Optional(10, codec.Boolean) {
 				v.IsDisabled = new(d.Bool())
-			}
-		case "parameter_number":
-			if m.Field(1) {
-				v.ParameterNumber = d.Int()
-			}
-		case "name":
-			if m.Field(2) {
-				v.Name = d.String()
 			}
 		case "default_value":
 			if m.Optional(11, codec.Number) {
@@ -1159,32 +1181,54 @@ func DecodePresetState(d *codec.Decoder, v *PresetState) {
 func DecodeReading(d *codec.Decoder, v *Reading) {
 	for m := d.Object(&shapeOfReading); m.Next(); {
 		switch string(m.Key) {
-		case "value":
+		case "slot_index":
 			if m.Field(0) {
+				v.SlotIndex = d.Int()
+			}
+		case "parameter_number":
+			if m.Field(1) {
+				v.ParameterNumber = d.Int()
+			}
+		case "parameter_name":
+			if m.Field(2) {
+				v.ParameterName = d.String()
+			}
+		case "cv":
+			if m.Optional(4, codec.Object) {
+				v.CV = new(CVMapping)
+				DecodeCVMapping(d, v.CV)
+			}
+		case "midi":
+			if m.Optional(5, codec.Object) {
+				v.MIDI = new(MIDIMapping)
+				DecodeMIDIMapping(d, v.MIDI)
+			}
+		case "value":
+			if m.Field(3) {
 				v.Value = d.Float()
 			}
 		case "min_value":
-			if m.Optional(4, codec.Number) {
+			if m.Optional(6, codec.Number) {
 				v.MinValue = new(d.Float())
 			}
 		case "max_value":
-			if m.Optional(5, codec.Number) {
+			if m.Optional(7, codec.Number) {
 				v.MaxValue = new(d.Float())
 			}
 		case "suffix":
-			if m.Optional(6, codec.String) {
+			if m.Optional(8, codec.String) {
 				v.Suffix = new(d.String())
 			}
 		case "text":
-			if m.Optional(7, codec.String) {
+			if m.Optional(9, codec.String) {
 				v.Text = new(d.String())
 			}
 		case "is_enum":
-			if m.Optional(8, codec.Boolean) {
+			if m.Optional(10, codec.Boolean) {
 				v.IsEnum = new(d.Bool())
 			}
 		case "enum_values":
-			if m.Optional(9, codec.Array) {
+			if m.Optional(11, codec.Array) {
 				v.EnumValues = []string{}
 				for items2 := d.Array(0, -1); items2.Next(); {
 					item2 := codec.Grow(&v.EnumValues)
@@ -1192,38 +1236,16 @@ func DecodeReading(d *codec.Decoder, v *Reading) {
 				}
 			}
 		case "enum_value":
-			if m.Optional(10, codec.String) {
+			if m.Optional(12, codec.String) {
 				v.EnumValue = new(d.String())
 			}
 		case "is_disabled":
-			if m.Optional(11, codec.Boolean) {
+			if m.Optional(13, codec.Boolean) {
 				v.IsDisabled = new(d.Bool())
 			}
-		case "slot_index":
-			if m.Field(1) {
-				v.SlotIndex = d.Int()
-			}
-		case "parameter_number":
-			if m.Field(2) {
-				v.ParameterNumber = d.Int()
-			}
-		case "parameter_name":
-			if m.Field(3) {
-				v.ParameterName = d.String()
-			}
 		case "previous_value":
-			if m.Optional(12, codec.Number) {
+			if m.Optional(14, codec.Number) {
 				v.PreviousValue = new(d.Float())
-			}
-		case "cv":
-			if m.Optional(13, codec.Object) {
-				v.CV = new(CVMapping)
-				DecodeCVMapping(d, v.CV)
-			}
-		case "midi":
-			if m.Optional(14, codec.Object) {
-				v.MIDI = new(MIDIMapping)
-				DecodeMIDIMapping(d, v.MIDI)
 			}
 		default:
 			m.Keep(&v.Extra)

@@ -35,6 +35,19 @@ func EncodeAddAlgorithmInput(e *codec.Encoder, v *AddAlgorithmInput) {
 	e.Literal("}")
 }
 
+// EncodeAddress writes one [Address].
+func EncodeAddress(e *codec.Encoder, v *Address) {
+	e.Literal("{")
+	e.Key("slot_index")
+	e.Int(v.SlotIndex)
+	e.Key("parameter_number")
+	e.Int(v.ParameterNumber)
+	e.Key("parameter_name")
+	e.String(v.ParameterName)
+	e.Extra(v.Extra)
+	e.Literal("}")
+}
+
 // EncodeAlgorithm writes one [Algorithm].
 func EncodeAlgorithm(e *codec.Encoder, v *Algorithm) {
 	e.Literal("{")
@@ -713,6 +726,10 @@ func EncodePresetAction(e *codec.Encoder, v *PresetAction) {
 // EncodePresetParameter writes one [PresetParameter].
 func EncodePresetParameter(e *codec.Encoder, v *PresetParameter) {
 	e.Literal("{")
+	e.Key("parameter_number")
+	e.Int(v.ParameterNumber)
+	e.Key("name")
+	e.String(v.Name)
 	e.Key("value")
 	e.Float(v.Value)
 	if v.MinValue != nil {
@@ -752,10 +769,6 @@ func EncodePresetParameter(e *codec.Encoder, v *PresetParameter) {
 		e.Key("is_disabled")
 		e.Bool(*v.IsDisabled)
 	}
-	e.Key("parameter_number")
-	e.Int(v.ParameterNumber)
-	e.Key("name")
-	e.String(v.Name)
 	if v.DefaultValue != nil {
 		e.Key("default_value")
 		e.Float(*v.DefaultValue)
@@ -856,6 +869,20 @@ func EncodePresetState(e *codec.Encoder, v *PresetState) {
 // EncodeReading writes one [Reading].
 func EncodeReading(e *codec.Encoder, v *Reading) {
 	e.Literal("{")
+	e.Key("slot_index")
+	e.Int(v.SlotIndex)
+	e.Key("parameter_number")
+	e.Int(v.ParameterNumber)
+	e.Key("parameter_name")
+	e.String(v.ParameterName)
+	if v.CV != nil {
+		e.Key("cv")
+		EncodeCVMapping(e, v.CV)
+	}
+	if v.MIDI != nil {
+		e.Key("midi")
+		EncodeMIDIMapping(e, v.MIDI)
+	}
 	e.Key("value")
 	e.Float(v.Value)
 	if v.MinValue != nil {
@@ -895,23 +922,9 @@ func EncodeReading(e *codec.Encoder, v *Reading) {
 		e.Key("is_disabled")
 		e.Bool(*v.IsDisabled)
 	}
-	e.Key("slot_index")
-	e.Int(v.SlotIndex)
-	e.Key("parameter_number")
-	e.Int(v.ParameterNumber)
-	e.Key("parameter_name")
-	e.String(v.ParameterName)
 	if v.PreviousValue != nil {
 		e.Key("previous_value")
 		e.Float(*v.PreviousValue)
-	}
-	if v.CV != nil {
-		e.Key("cv")
-		EncodeCVMapping(e, v.CV)
-	}
-	if v.MIDI != nil {
-		e.Key("midi")
-		EncodeMIDIMapping(e, v.MIDI)
 	}
 	e.Extra(v.Extra)
 	e.Literal("}")

@@ -8,6 +8,11 @@ var shapeOfAddAlgorithmInput = codec.Shape{
 	Names: []string{"algorithm_guid", "algorithm_name", "slot_index", "specifications", "requestId"},
 }
 
+var shapeOfAddress = codec.Shape{
+	Names:    []string{"slot_index", "parameter_number", "parameter_name"},
+	Required: 3,
+}
+
 var shapeOfAlgorithm = codec.Shape{
 	Names:    []string{"guid", "name"},
 	Required: 2,
@@ -139,7 +144,7 @@ var shapeOfPreset = codec.Shape{
 }
 
 var shapeOfPresetParameter = codec.Shape{
-	Names:    []string{"value", "parameter_number", "name", "min_value", "max_value", "suffix", "text", "is_enum", "enum_values", "enum_value", "is_disabled", "default_value", "unit", "enum_list"},
+	Names:    []string{"parameter_number", "name", "value", "min_value", "max_value", "suffix", "text", "is_enum", "enum_values", "enum_value", "is_disabled", "default_value", "unit", "enum_list"},
 	Required: 3,
 }
 
@@ -159,7 +164,7 @@ var shapeOfPresetState = codec.Shape{
 }
 
 var shapeOfReading = codec.Shape{
-	Names:    []string{"value", "slot_index", "parameter_number", "parameter_name", "min_value", "max_value", "suffix", "text", "is_enum", "enum_values", "enum_value", "is_disabled", "previous_value", "cv", "midi"},
+	Names:    []string{"slot_index", "parameter_number", "parameter_name", "value", "cv", "midi", "min_value", "max_value", "suffix", "text", "is_enum", "enum_values", "enum_value", "is_disabled", "previous_value"},
 	Required: 4,
 }
 

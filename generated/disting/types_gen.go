@@ -32,6 +32,25 @@ func (v *AddAlgorithmInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeAddAlgorithmInput)
 }
 
+// Address comes from address.yaml.
+type Address struct {
+	SlotIndex       int64  `json:"slot_index"`
+	ParameterNumber int64  `json:"parameter_number"`
+	ParameterName   string `json:"parameter_name"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Address) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeAddress)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Address) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeAddress)
+}
+
 // Algorithm comes from algorithm.yaml.
 type Algorithm struct {
 	GUID string `json:"guid"`
@@ -762,6 +781,8 @@ var PresetActionValues = []PresetAction{
 //
 // A parameter's current value.
 type PresetParameter struct {
+	ParameterNumber int64  `json:"parameter_number"`
+	Name            string `json:"name"`
 	// In display units; for an enum, the index.
 	Value    float64  `json:"value"`
 	MinValue *float64 `json:"min_value,omitzero"`
@@ -775,10 +796,8 @@ type PresetParameter struct {
 	EnumValues []string `json:"enum_values,omitzero"`
 	EnumValue  *string  `json:"enum_value,omitzero"`
 	// Greyed out by another setting.
-	IsDisabled      *bool    `json:"is_disabled,omitzero"`
-	ParameterNumber int64    `json:"parameter_number"`
-	Name            string   `json:"name"`
-	DefaultValue    *float64 `json:"default_value,omitzero"`
+	IsDisabled   *bool    `json:"is_disabled,omitzero"`
+	DefaultValue *float64 `json:"default_value,omitzero"`
 	// The module's unit number; 1 is an enum.
 	Unit *int64 `json:"unit,omitzero"`
 	// In compact detail, which of enum_lists holds the labels.
@@ -864,8 +883,14 @@ func (v *PresetState) UnmarshalJSON(data []byte) error {
 
 // Reading comes from reading.yaml.
 //
-// A parameter's current value.
+// One parameter, its value and its mappings.
 type Reading struct {
+	SlotIndex       int64  `json:"slot_index"`
+	ParameterNumber int64  `json:"parameter_number"`
+	ParameterName   string `json:"parameter_name"`
+	// Adds voltage × delta / volts to the parameter.
+	CV   *CVMapping   `json:"cv,omitzero"`
+	MIDI *MIDIMapping `json:"midi,omitzero"`
 	// In display units; for an enum, the index.
 	Value    float64  `json:"value"`
 	MinValue *float64 `json:"min_value,omitzero"`
@@ -879,15 +904,9 @@ type Reading struct {
 	EnumValues []string `json:"enum_values,omitzero"`
 	EnumValue  *string  `json:"enum_value,omitzero"`
 	// Greyed out by another setting.
-	IsDisabled      *bool  `json:"is_disabled,omitzero"`
-	SlotIndex       int64  `json:"slot_index"`
-	ParameterNumber int64  `json:"parameter_number"`
-	ParameterName   string `json:"parameter_name"`
+	IsDisabled *bool `json:"is_disabled,omitzero"`
 	// After a write, what it replaced.
 	PreviousValue *float64 `json:"previous_value,omitzero"`
-	// Adds voltage × delta / volts to the parameter.
-	CV   *CVMapping   `json:"cv,omitzero"`
-	MIDI *MIDIMapping `json:"midi,omitzero"`
 	// Extra holds the properties that the schema does not name.
 	Extra codec.Extra `json:"-"`
 }
@@ -908,7 +927,7 @@ type ReadingResult struct {
 	// True when the simulator answered and no module was touched.
 	Simulated *bool    `json:"simulated,omitzero"`
 	Warnings  []string `json:"warnings,omitzero"`
-	// A parameter's current value.
+	// One parameter, its value and its mappings.
 	Data Reading `json:"data"`
 	// Extra holds the properties that the schema does not name.
 	Extra codec.Extra `json:"-"`

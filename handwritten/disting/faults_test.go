@@ -1,6 +1,7 @@
 package disting
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
@@ -206,6 +207,23 @@ func TestAddThatWorkedIsNotAFailure(t *testing.T) {
 	onModule(t, sim.Builtin(), func(u user, module *rig.Rig) {
 		module.SetFault(rig.Silent(sysex.AskValues, sysex.AskRouting))
 		u.ok("add_algorithm", `{"algorithm_name": "VCA"}`, `{"data": {"slot_index": 4}, "warnings": ["…It was added", "…routing could not be read"]}`)
+	})
+}
+
+func TestCancelledAddIsFinishedAndCanBeUndone(t *testing.T) {
+	onModule(t, sim.Builtin(), func(u user, module *rig.Rig) {
+		ctx, cancel := context.WithCancel(u.Context())
+		defer cancel()
+		module.SetFault(func(request sysex.Request, deliver func() []byte) [][]byte {
+			if is[*sysex.Add](request) {
+				cancel()
+			}
+			return [][]byte{deliver()}
+		})
+		if _, err := u.CallTool(ctx, "add_algorithm", []byte(`{"algorithm_name": "VCA", "slot_index": 1}`)); err != nil {
+			u.Fatal(err)
+		}
+		u.ok("undo_edit", `{}`, `{"data": {"edits": ["add VCA in slot 1"]}}`)
 	})
 }
 

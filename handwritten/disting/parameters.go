@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime"
 	api "github.com/tenon/tenon/generated/disting"
 	"github.com/tenon/tenon/handwritten/disting/internal/editor"
 	"github.com/tenon/tenon/handwritten/disting/internal/session"
@@ -101,8 +102,9 @@ func (h handler) SetMultipleParameters(ctx context.Context, in api.SetMultiplePa
 }
 
 func batch(in api.SetMultipleParametersInput, writes []editor.Write) api.Batch {
-	// Bus lists are long and all alike. Past this many bytes of labels, they are left out.
-	const labelBudget = api.LimitPresetBytes / 2
+	// Bus lists are long and all alike. Those that would make the result too big are left out.
+	const entryBytes = 200
+	labelBudget := runtime.ResultBudget - entryBytes*(len(writes)+10)
 	statuses := [...]api.WriteStatus{
 		editor.NotSent: api.WriteStatusNotSent, editor.Invalid: api.WriteStatusInvalid, editor.Applied: api.WriteStatusApplied,
 		editor.Refused: api.WriteStatusRefused, editor.Unconfirmed: api.WriteStatusUnconfirmed,

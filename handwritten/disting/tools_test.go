@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image/png"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -102,7 +103,7 @@ func TestLimits(t *testing.T) {
 		for _, label := range []string{"Aux 9", "Aux 99"} {
 			entries := strings.Repeat(","+fmt.Sprintf(entry, label), 256)[1:]
 			got := u.call("set_multiple_parameters", `{"slot_index": 2, "parameters": [`+entries+`]}`)
-			if n := len(decode[struct{ Data struct{ Results []any } }](u, got).Data.Results); n != 256 || len(got) > 80_000 {
+			if n := len(decode[struct{ Data struct{ Results []any } }](u, got).Data.Results); n != 256 || len(got) > 45_000 {
 				u.Errorf("%d results in %d bytes", n, len(got))
 			}
 		}
@@ -135,6 +136,37 @@ func TestOlderFirmware(t *testing.T) {
 		u.ok("remove_algorithm", `{"slot_index": 4}`)
 		u.ok("undo_edit", `{}`, `{"warnings": ["…put back with [3]"]}`)
 		u.ok("get_parameter_value", `{"slot_index": 4, "parameter_name": "3:Speed"}`, `{"data": {"value": 2.5}}`)
+	})
+}
+
+// Firmware 1.12.0 numbers its text units differently, and breaks on one query.
+func TestFirmwareWithOldUnits(t *testing.T) {
+	catalogue, err := sim.ParseCatalogue([]byte(`{"firmware": "1.12.0", "algorithms": [{"guid": "maco", "name": "Macro", "parameters": [
+		{"name": "Speed", "max": 9, "unit": 13}, {"name": "Model", "max": 1, "unit": 1, "enumStrings": ["A", "B"]}, {"name": "Line", "unit": 17}]}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	onModule(t, catalogue, func(u user, module *rig.Rig) {
+		u.ok("add_algorithm", `{"algorithm_guid": "maco"}`)
+		u.ok("set_parameter_value", `{"slot_index": 0, "parameter_name": "Line", "value": "Hello"}`)
+		u.ok("get_current_preset", `{}`, `{"slots": [{"parameters": [{"suffix": null, "text": "…0"}, {"enum_values": []}, {"text": "Hello"}]}]}`)
+		if slices.ContainsFunc(module.Requests(), func(r sysex.Request) bool { return rig.IsQuery(r, sysex.AskLabels) }) {
+			u.Error("the labels were asked for")
+		}
+	})
+}
+
+func TestNewerMappingsAreReadButNotWritten(t *testing.T) {
+	onModule(t, sim.Builtin(), func(u user, module *rig.Rig) {
+		module.SetFault(func(request sysex.Request, deliver func() []byte) [][]byte {
+			if q, ok := request.(*sysex.Query); ok && q.Op == sysex.AskMapping {
+				return [][]byte{module.Reply(*q, &sysex.Mapping{Version: 8, CV: sysex.CV{Bus: 1}})}
+			}
+			return [][]byte{deliver()}
+		})
+		u.ok("get_parameter_value", getFrequency, `{"data": {"cv": {"bus": "Input 1"}}}`)
+		u.fails("set_parameter_mapping", `{"slot_index": 2, "parameter_number": 1, "cv": {"bus": "Aux 1"}}`, "version 8 of mappings")
+		expectCommands(u, module)
 	})
 }
 

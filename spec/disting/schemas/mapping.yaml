@@ -1,9 +1,5 @@
 description: What controls one parameter. A kind that is absent is not mapped.
-type: object
-required: [slot_index, parameter_number, parameter_name]
+$ref: address.yaml
 properties:
-  slot_index: {type: integer}
-  parameter_number: {type: integer}
-  parameter_name: {type: string}
   cv: {$ref: cv-mapping.yaml}
   midi: {$ref: midi-mapping.yaml}

@@ -19,13 +19,9 @@ output:
   properties:
     data:
       x-go-name: Labels
-      type: object
-      required:
-        [slot_index, parameter_number, parameter_name, enum_values, current_value_index, is_enum, enum_value, min_value, max_value]
+      $ref: ../schemas/address.yaml
+      required: [enum_values, current_value_index, is_enum, enum_value, min_value, max_value]
       properties:
-        slot_index: {type: integer}
-        parameter_number: {type: integer}
-        parameter_name: {type: string}
         enum_values: {type: array, items: {type: string}}
         current_value_index: {type: integer}
         is_enum: {const: true}

@@ -56,7 +56,7 @@ func (s *Session) Backup(_ context.Context, w io.Writer) error {
 	return json.NewEncoder(w).Encode(b)
 }
 
-// Restore reads a backup. Unless replace is set, it refuses if any simulator has been edited.
+// Restore reads a backup. With replace, it is all that is left; without, it overwrites nothing.
 func (s *Session) Restore(ctx context.Context, r io.Reader, replace bool) error {
 	var b backup
 	if err := json.NewDecoder(r).Decode(&b); err != nil {
@@ -70,11 +70,14 @@ func (s *Session) Restore(ctx context.Context, r io.Reader, replace bool) error 
 			return fmt.Errorf("cannot restore %s: %w", name, err)
 		}
 	}
-	existing, err := s.simulatorFiles()
-	if err != nil {
-		return err
+	names := slices.Collect(maps.Keys(b.Simulators))
+	if replace {
+		existing, err := s.simulatorFiles()
+		if err != nil {
+			return err
+		}
+		names = append(names, existing...)
 	}
-	names := slices.AppendSeq(existing, maps.Keys(b.Simulators))
 	slices.Sort(names)
 	var files []*recordFile
 	for _, name := range slices.Compact(names) {

@@ -87,7 +87,7 @@ func placed(data []byte, err error) error {
 		return fmt.Errorf("line %d is not JSON: %w", line(syntax.Offset), err)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		want := cmp.Or(map[string]string{"int": "a whole number", "string": "a string", "slice": "a list"}[mismatch.Type.Kind().String()], "an object")
+		want := cmp.Or(map[string]string{"int": "a whole number without a point or quotes", "string": "a string", "slice": "a list"}[mismatch.Type.Kind().String()], "an object")
 		return fmt.Errorf("line %d: %s must be %s, not %s", line(mismatch.Offset), cmp.Or(strings.ToLower(mismatch.Field), "the file"), want, mismatch.Value)
 	}
 	return err

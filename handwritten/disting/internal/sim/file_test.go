@@ -34,7 +34,7 @@ func TestCatalogueAsEditorsSaveIt(t *testing.T) {
 
 func TestBadCatalogues(t *testing.T) {
 	for _, c := range []struct{ from, to, want string }{
-		{`"max": 1,`, `"max": 1.5,`, "line 5: algorithms.parameters.max must be a whole number, not number 1.5"},
+		{`"max": 1,`, `"max": 1.5,`, "line 5: algorithms.parameters.max must be a whole number without a point or quotes, not number 1.5"},
 		{`"Gain",`, `"Gain"`, "line 2 is not JSON"},
 		{`"algorithms"`, `"algos"`, `"algorithms" must list`},
 		{`"gain"`, `"gai"`, `/algorithms/0 ("gai"): the guid "gai" is not 4 characters long`},
