@@ -17,6 +17,8 @@ type account struct {
 	allNeeds, floors, ceilings int64
 	// changed is about when the fluent last changed.
 	changed int64
+	// parked are nodes that cannot go on until it changes.
+	parked queue
 }
 
 func (l *ledger) account(name string) *account {

@@ -64,6 +64,9 @@ func (s *search) moves(window int) (moves []move, whole bool) {
 			s.noteObstacles(blocked[obstacles:]...)
 			return nil, true
 		}
+		if len(moves) == found && obstacles > crowd && !n.item.compound() {
+			s.park(n, blocked[obstacles].Condition.Fluent)
+		}
 	}
 	if len(moves) == 0 {
 		s.noteObstacles(blocked...)
@@ -74,6 +77,24 @@ func (s *search) moves(window int) (moves []move, whole bool) {
 		return slices.DeleteFunc(moves, func(m move) bool { return m.node != best.node }), true
 	}
 	return moves, n.item == nil
+}
+
+// crowd is how many blocked nodes are looked at again at every move. Looking finds
+// dead ends early; past that many, it would make the search quadratic.
+const crowd = 16
+
+// park sets a ready node aside until a fluent changes.
+func (s *search) park(n *node, name string) {
+	s.take(n)
+	s.ledger.account(name).parked.push(&s.trail, n)
+	s.trail.add(&s.parked, 1)
+}
+
+func (s *search) wake(a *account) {
+	for n := a.parked.pop(&s.trail); n != nil; n = a.parked.pop(&s.trail) {
+		s.trail.add(&s.parked, -1)
+		s.makeReady(n)
+	}
 }
 
 func (s *search) primitiveMove(n *node, moves []move, blocked []Obstacle) ([]move, []Obstacle, bool) {
@@ -182,7 +203,9 @@ func (s *search) perform(n *node, requires []fluent.Condition, effects []fluent.
 	}
 	for _, e := range effects {
 		if now := s.state.Get(e.Fluent); !e.After(now).Equal(now) {
-			s.trail.set(&s.ledger.account(e.Fluent).changed, end)
+			a := s.ledger.account(e.Fluent)
+			s.trail.set(&a.changed, end)
+			s.wake(a)
 		}
 	}
 	s.state.Apply(effects...)

@@ -124,9 +124,12 @@ func (s *search) release(n *node, at int64) {
 	if at > n.earliest {
 		s.trail.set(&n.earliest, at)
 	}
-	if s.trail.add(&n.waiting, -1); n.waiting != 0 {
-		return
+	if s.trail.add(&n.waiting, -1); n.waiting == 0 {
+		s.makeReady(n)
 	}
+}
+
+func (s *search) makeReady(n *node) {
 	switch {
 	case n.touches:
 		head := s.nodes[0]

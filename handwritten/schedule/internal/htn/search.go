@@ -32,6 +32,7 @@ type search struct {
 	final            *node
 	slots            []slot
 	plain, undecided queue
+	parked           int64
 	ledger           ledger
 	trail            trail
 	sequence         []use
@@ -151,7 +152,7 @@ func (s *search) advance() bool {
 		if n := s.undecided.pop(&s.trail); n != nil {
 			return s.branch(s.everyMethod(n), true)
 		}
-		if s.nodes[0].after == 0 {
+		if s.nodes[0].after == 0 && s.parked == 0 {
 			s.breakDeadlock(s.nodes[0], s.roots)
 			continue
 		}

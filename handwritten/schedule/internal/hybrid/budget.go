@@ -12,6 +12,8 @@ const (
 	// machine inside two seconds.
 	levelBy  = 1650 * time.Millisecond
 	finishBy = 1800 * time.Millisecond
+	// patience ends a search for steps that its work has not.
+	patience = 30 * time.Second
 	// handling is about what decoding, reporting and storing take for each activity.
 	handling = 10 * time.Microsecond
 	// adviceShare is the part of a time limit that is kept for the suggestions.
@@ -33,15 +35,13 @@ type budget struct {
 func newBudget(started time.Time, options *gen.Constraints, activities int) budget {
 	allowance := min(time.Duration(activities)*handling, time.Second)
 	b := budget{levelBy: started.Add(levelBy - allowance), finishBy: started.Add(finishBy - allowance), trials: solver.DefaultWork / 4}
-	// Without steps there is no plan at all, so their search is not cut as short as the rest.
-	b.searchBy = started.Add(levelBy)
+	// Without steps there is no plan at all, so the clock is slow to end their search.
+	b.searchBy = started.Add(patience)
 	if options.TimeLimitMs != nil {
 		limit := time.Duration(*options.TimeLimitMs) * time.Millisecond
 		b.timed, b.finishBy = true, started.Add(limit)
 		b.levelBy = b.finishBy.Add(-min(time.Duration(adviceShare*float64(limit)), finishBy-levelBy))
-		if limit > levelBy {
-			b.searchBy, b.trials = b.levelBy, b.trials*solver.Work(limit/time.Second)
-		}
+		b.searchBy, b.trials = started.Add(max(limit, time.Second)), b.trials*solver.Work(max(1, limit/time.Second))
 	}
 	return b
 }
