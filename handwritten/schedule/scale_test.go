@@ -3,11 +3,16 @@ package schedule_test
 import (
 	"fmt"
 	"log/slog"
+	"math"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/gen/runtime/runtimetest"
+	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule"
 )
 
@@ -57,5 +62,98 @@ func BenchmarkCall(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestLargeSearchesEnd(t *testing.T) {
+	session := runtimetest.Start(t, scheduleServer())
+	const size = 3000
+	relay, spenders, choices := make([]object, size), make([]object, size), make([]object, 60)
+	for i := range size {
+		relay[size-1-i] = object{"id": fmt.Sprint(i), "duration": 1, "requires": object{fmt.Sprint("f", i): i > 0}, "effects": object{fmt.Sprint("f", i+1): true}}
+		spenders[i] = object{"id": fmt.Sprint(i), "duration": 1, "requires": object{"cash": object{"min": 1}}, "effects": object{"cash": object{"add": -1}}}
+	}
+	for i := range choices {
+		method := func(duration int) object {
+			return object{"steps": []object{{"id": fmt.Sprint("step", i), "duration": duration}}}
+		}
+		if choices[i] = (object{"id": fmt.Sprint(i), "methods": []object{method(5), method(2)}}); i > 0 {
+			choices[i]["dependencies"] = []string{fmt.Sprint(i - 1)}
+		}
+	}
+	for name, c := range map[string]struct {
+		activities  []object
+		constraints object
+		makespan    float64
+	}{
+		"a chain of fluents listed backwards":   {relay, object{}, size},
+		"a counter that is just enough":         {spenders, object{"state": object{"cash": size}}, 1},
+		"a deadline that most methods yield to": {choices, object{"deadline": 181}, 180},
+	} {
+		request := object{"schedule_name": name, "activities": c.activities, "constraints": c.constraints}
+		if result := parseJSON[gen.Result](t, sendRaw(t, session, "schedule_activities", request)); result.Analysis.Makespan != c.makespan {
+			t.Errorf("%s: %s, want a makespan of %v", name, result.Reason, c.makespan)
+		}
+	}
+}
+
+func TestAHugeFaultFitsInAResult(t *testing.T) {
+	request := largeRequest(20_000, 0)
+	list := request["activities"].([]object)
+	for i := range list {
+		list[i]["dependencies"] = []any{list[(i+1)%len(list)]["id"]}
+	}
+	text := sendRaw(t, runtimetest.Start(t, scheduleServer()), "schedule_activities", request)
+	analysis := parseJSON[gen.Result](t, text).Analysis
+	if len(text) > gen.LimitResultBytes || analysis.CircularDependencies != 1 || analysis.Truncated.Lists["cycles/*"] != 20_000 {
+		t.Errorf("%d bytes: %.400s", len(text), text)
+	}
+}
+
+func TestLimitsAreRefused(t *testing.T) {
+	session := runtimetest.Start(t, scheduleServer())
+	manyModes := object{"id": "a", "modes": slices.Repeat([]object{{"duration": 1}}, gen.LimitModes+1)}
+	var wide [2][]object
+	for i := range 3000 {
+		wide[i%2] = append(wide[i%2], object{"id": fmt.Sprint(i), "duration": 1})
+	}
+	group := func(id string, steps []object, after ...string) object {
+		return object{"id": id, "dependencies": append([]string{}, after...), "methods": []object{{"ordered": false, "steps": steps}}}
+	}
+	for _, c := range []struct {
+		limit   int
+		request object
+	}{
+		{gen.LimitActivities, object{"schedule_name": "x", "activities": slices.Repeat([]object{{"id": ""}}, gen.LimitActivities+1)}},
+		{gen.LimitResources, largeRequest(1, gen.LimitResources+1)},
+		{gen.LimitLinks, object{"schedule_name": "x", "activities": []object{group("a", wide[0]), group("b", wide[1], "a")}}},
+		{gen.LimitModes, object{"schedule_name": "x", "activities": []object{manyModes}}},
+	} {
+		result := send(t, session, "schedule_activities", c.request)
+		if reason := result["reason"].(string); result["status"] != "error" || !strings.Contains(reason, fmt.Sprint(" ", c.limit)) {
+			t.Errorf("past %d: %.300s", c.limit, reason)
+		}
+	}
+}
+
+func TestSimulatedFinishesFollowTheEstimates(t *testing.T) {
+	session := runtimetest.Start(t, scheduleServer())
+	risk := func(seed int) gen.Risk {
+		// The two share a resource, so the second adds its 3 to the first.
+		request := object{"schedule_name": "risk", "resources": object{"r": 1}, "constraints": object{"seed": seed}, "activities": []object{
+			{"id": "a", "resources": []string{"r"}, "estimate": object{"optimistic": 10, "most_likely": 10, "pessimistic": 110}},
+			{"id": "b", "resources": []string{"r"}, "duration": 3},
+		}}
+		return *parseJSON[gen.Result](t, sendRaw(t, session, "schedule_activities", request)).Analysis.Risk
+	}
+	got := risk(1)
+	// This estimate is beta(1, 5), whose quantile at p is 1 - (1-p)^(1/5).
+	for p, finish := range map[float64]float64{0.5: got.P50, 0.8: got.P80, 0.95: got.P95} {
+		if want := 13 + 100*(1-math.Pow(1-p, 0.2)); math.Abs(finish-want) > 2 {
+			t.Errorf("P%v is %v, want about %.1f", 100*p, finish, want)
+		}
+	}
+	if got != risk(1) || got == risk(2) {
+		t.Error("the finishes do not follow the seed")
 	}
 }

@@ -139,6 +139,10 @@ func (d *Decoder) Raw(check Check) []byte {
 // Grow appends a zero item to a list and returns its address.
 func Grow[S ~[]T, T any](list *S) *T {
 	var zero T
+	if len(*list) == cap(*list) {
+		// Past 256 items append grows by a quarter, and would copy a long list five times over.
+		*list = append(make(S, 0, max(1, 2*len(*list))), *list...)
+	}
 	*list = append(*list, zero)
 	return &(*list)[len(*list)-1]
 }

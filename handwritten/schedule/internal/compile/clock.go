@@ -1,15 +1,13 @@
 package compile
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
 
-	"github.com/sosodev/duration"
-
 	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
 
@@ -85,22 +83,11 @@ func (c *counter) Moment(moment gen.Moment, end bool) (model.Time, error) {
 
 // parse reads an ISO 8601 duration as time units.
 func (c *counter) parse(text string) (float64, error) {
-	iso := strings.ReplaceAll(strings.ToUpper(strings.TrimSpace(text)), ",", ".")
-	d, err := duration.Parse(iso)
-	if err != nil || !strings.ContainsAny(iso, "0123456789") || !strings.ContainsAny(iso[len(iso)-1:], "YMWDHS") {
-		return 0, fmt.Errorf("%q is not a duration: give a number of time units, or ISO 8601 such as P3D or PT2H30M", text)
-	}
-	if d.Years != 0 || d.Months != 0 {
-		return 0, errors.New(strconv.Quote(text) + " has years or months, which differ in length: use weeks or days (minutes follow a T, as in PT30M)")
-	}
-	seconds := (d.Weeks*7+d.Days)*c.day + d.Hours*3600 + d.Minutes*60 + d.Seconds
+	seconds, err := dated.ParseSpan(text, c.day, 7)
 	if seconds < 1e9 {
 		seconds = math.Round(seconds*1e6) / 1e6
 	}
-	if d.Negative {
-		seconds = -seconds
-	}
-	return seconds / c.unit, nil
+	return seconds / c.unit, err
 }
 
 func (c *counter) Units(point model.Time) float64     { return c.units(point) }

@@ -51,7 +51,13 @@ type compiler struct {
 // Problem checks a problem and compiles it. The error is an [*Invalid].
 func Problem(problem *gen.Problem, options Options) (*Project, error) {
 	amounts, weights, ticks := newScale(1e6, float64(model.MaxAmount)), newScale(1e3, 1e9), newCounter(&problem.Options)
-	// The first reading finds the fractions. Only if there are any is a second needed.
+	// A reading notes fractions, and must be repeated if it met new ones. Most are in durations.
+	for i := range problem.Domain.Activities {
+		if units, ok := problem.Domain.Activities[i].Duration.(gen.SpanNumber); ok && problem.Options.StartDate == nil {
+			ticks.ticks(float64(units))
+		}
+	}
+	ticks.settle()
 	for first := true; ; first = false {
 		c := &compiler{Project: &Project{Source: problem, amounts: amounts, weights: weights}, options: options, counter: ticks, warned: map[string]int{}}
 		c.run()

@@ -54,6 +54,7 @@ func (b *itemBuilder) item(ref int) *htn.Item {
 	if b.Actuals[w.Slot] != nil && !isCompound(a) {
 		return item
 	}
+	item.After = make([]int, 0, len(w.Links))
 	for _, link := range w.Links {
 		if link.Follows() {
 			item.After = append(item.After, link.Slot)

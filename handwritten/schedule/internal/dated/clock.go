@@ -103,6 +103,14 @@ func (c *Clock) unit(elapsed bool) int64 {
 }
 
 func (c *Clock) parseSpan(text string, elapsed bool) (float64, error) {
+	if elapsed {
+		return ParseSpan(text, calendar.Day, 7)
+	}
+	return ParseSpan(text, float64(c.Day), cmp.Or(c.daysInWeek, 5))
+}
+
+// ParseSpan returns the seconds in an ISO 8601 duration, given those in a day and the days in a week.
+func ParseSpan(text string, day, week float64) (float64, error) {
 	iso := strings.ReplaceAll(strings.ToUpper(strings.TrimSpace(text)), ",", ".")
 	d, err := duration.Parse(iso)
 	if err != nil || !strings.ContainsAny(iso, "0123456789") || !strings.ContainsAny(iso[len(iso)-1:], "YMWDHS") {
@@ -110,10 +118,6 @@ func (c *Clock) parseSpan(text string, elapsed bool) (float64, error) {
 	}
 	if d.Years != 0 || d.Months != 0 {
 		return 0, fmt.Errorf("%q has years or months, which differ in length: use weeks or days (minutes follow a T, as in PT30M)", text)
-	}
-	day, week := float64(c.Day), cmp.Or(c.daysInWeek, 5)
-	if elapsed {
-		day, week = calendar.Day, 7
 	}
 	seconds := (d.Weeks*week+d.Days)*day + d.Hours*calendar.Hour + d.Minutes*calendar.Minute + d.Seconds
 	if d.Negative {

@@ -110,7 +110,10 @@ func (o *orderer) follow(initial Value, touches []touch) {
 		switch {
 		case sets && !repeats:
 			e = era{value: t.effect.Value, earlier: o.close(e), provider: t.use}
-			o.addSetter(&e, t.use)
+			if o.addSetter(&e, t.use); len(t.conditions) > 0 {
+				// It needs the old value to the end, so it is the last of the era before as well.
+				e.earlier = []int{t.use}
+			}
 		case repeats && len(t.conditions) == 0:
 			o.addSetter(&e, t.use)
 		default:

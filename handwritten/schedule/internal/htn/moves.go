@@ -103,7 +103,7 @@ func (s *search) primitiveMove(n *node, moves []move, blocked []Obstacle) ([]mov
 		return moves, append(blocked, s.obstacle(n, "", *c)), s.ledger.reachable(*c)
 	}
 	// What the node itself needs and does is no obstacle to it.
-	mark := len(s.trail)
+	mark := s.trail.mark()
 	s.ledger.book(&s.trail, conditions, n.item.Effects, -1)
 	m := move{node: n, safe: true, start: s.startOf(n, conditions)}
 	m.end = m.start + n.item.Duration

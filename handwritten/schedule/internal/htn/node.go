@@ -1,6 +1,10 @@
 package htn
 
-import "github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+import (
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+)
 
 // node is an item's place in the search, or a step that the domain supplied.
 // Its int64 fields change only through the trail.
@@ -69,27 +73,36 @@ type use struct {
 	fluent.Use
 }
 
-// trail records changes so that they can be undone.
-type trail []struct {
+// trail records changes so that they can be undone. Those before the first mark never are.
+type trail struct {
+	changes []change
+	marked  bool
+}
+
+type change struct {
 	field *int64
 	old   int64
 }
 
 func (t *trail) set(field *int64, value int64) {
-	*t = append(*t, struct {
-		field *int64
-		old   int64
-	}{field, *field})
+	if t.marked {
+		t.changes = append(t.changes, change{field, *field})
+	}
 	*field = value
 }
 
 func (t *trail) add(field *int64, delta int64) { t.set(field, *field+delta) }
 
-func (t *trail) undo(length int) {
-	for i := len(*t) - 1; i >= length; i-- {
-		*(*t)[i].field = (*t)[i].old
+func (t *trail) mark() int {
+	t.marked = true
+	return len(t.changes)
+}
+
+func (t *trail) undo(mark int) {
+	for _, c := range slices.Backward(t.changes[mark:]) {
+		*c.field = c.old
 	}
-	*t = (*t)[:length]
+	t.changes = t.changes[:mark]
 }
 
 // plant makes the nodes of a list of items.

@@ -124,7 +124,7 @@ type mark struct {
 	history                uint64
 }
 
-func (s *search) mark() mark { return mark{len(s.trail), s.state.Mark(), len(s.sequence), s.history} }
+func (s *search) mark() mark { return mark{s.trail.mark(), s.state.Mark(), len(s.sequence), s.history} }
 
 func (s *search) undo(m mark) {
 	s.trail.undo(m.trail)
