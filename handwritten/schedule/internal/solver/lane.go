@@ -1,15 +1,11 @@
 package solver
 
 import (
-	"fmt"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/evolve"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/exact"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
 )
-
-var kMix = effort.K("MIX", 0)
-var kTrace = effort.K("TRACE", 0)
 
 // The methods between which a lane divides its work.
 const (
@@ -55,14 +51,13 @@ func (w *lane) population() *evolve.Population {
 // step gives a stint to the method that is furthest behind.
 func (w *lane) step(meter *effort.Meter, progress float64) (idle bool) {
 	w.keep(w.best)
-	shares, method := w.mix(progress), -1
+	shares, method := w.mix(), -1
 	for m, share := range shares {
 		if share > 0 && (method < 0 || w.credit[m] > w.credit[method]) {
 			method = m
 		}
 	}
 	before := meter.Spent
-	old := w.found
 	switch method {
 	case byEvolution:
 		w.evolve(meter, progress)
@@ -70,9 +65,6 @@ func (w *lane) step(meter *effort.Meter, progress float64) (idle bool) {
 		w.prove(meter)
 	case byNeighbourhood:
 		w.improve(meter)
-	}
-	if kTrace > 0 && old != w.found {
-		fmt.Printf(" [%d:%d@%.2f]", method, w.found.Makespan, progress)
 	}
 	spent := meter.Spent - before
 	for m, share := range shares {
@@ -82,16 +74,9 @@ func (w *lane) step(meter *effort.Meter, progress float64) (idle bool) {
 	return w.proved || w.found != nil && w.found.Compare(w.enough()) <= 0
 }
 
-// mix gives each kind of problem the methods that suit it. Even lanes lean to
-// proof and odd ones to finding plans.
-func (w *lane) mix(progress float64) mix {
-	if kMix > 0 && w.found != nil {
-		k := kMix
-		if w.index == 1 {
-			k /= 1000
-		}
-		return mix{int64(k / 100 % 10 * 10), int64(k / 10 % 10 * 10), int64(k % 10 * 10)}
-	}
+// mix gives each kind of problem the methods that suit it. The first lane leans
+// to proof, and the others to finding plans.
+func (w *lane) mix() mix {
 	n, leads := len(w.in.Activities), w.index == 0
 	var m mix
 	switch {
@@ -107,8 +92,10 @@ func (w *lane) mix(progress float64) mix {
 		m = mix{20, 0, 80}
 	case leads && n <= 50:
 		m = mix{10, 90, 0}
-	case leads:
+	case leads && n <= 150:
 		m = mix{70, 30, 0}
+	case leads:
+		m = mix{90, 10, 0}
 	case w.in.MultiMode:
 		m = mix{70, 0, 30}
 	default:
@@ -129,11 +116,9 @@ func (w *lane) keep(s *instance.Solution) {
 	}
 }
 
-var kMigrate = float64(effort.K("MIGRATE", 0)) / 100
-
 func (w *lane) evolve(meter *effort.Meter, progress float64) {
 	population := w.population()
-	if w.found != w.seeded && progress >= kMigrate && w.in.Beats(w.found, population.Best()) {
+	if w.found != w.seeded && w.in.Beats(w.found, population.Best()) {
 		w.seeded = w.found
 		population.Insert(meter, w.found.Starts, w.found.Modes)
 	}

@@ -171,11 +171,10 @@ func (l *levelling) construct(p *model.Problem) {
 	}
 	if plan := l.options.WarmStart; plan != nil && !l.done() {
 		starts, modes := l.in.Adopt(*plan)
-		if check.Plan(p, *plan) == nil {
+		first.Insert(meter, starts, modes)
+		if l.offer(first.Best()); check.Plan(p, *plan) == nil {
 			l.offer(l.in.NewSolution(starts, modes))
 		}
-		first.Insert(meter, starts, modes)
-		l.offer(first.Best())
 	}
 	if l.best == nil {
 		first.Seed(meter)

@@ -17,9 +17,11 @@ const (
 	workLanes = 2
 	// Lanes run apart for a round, then share what they found. Rounds start
 	// short, so that an easy problem ends early.
-	firstRound, longestRound = 100_000, 16_000_000
+	firstRound, longestRound = 50_000, 10_000_000
 	// stint is how much a lane does before it looks at the clock.
-	stint          = 1_000_000
+	stint = 300_000
+	// nanosPerWork turns time into work, for sizing a search.
+	nanosPerWork   = 2
 	progressPeriod = 100 * time.Millisecond
 )
 
@@ -43,7 +45,7 @@ func newRun(ctx context.Context, options *Options) (*run, func() bool) {
 	r := &run{options: *options, lanes: workLanes, rand: effort.Rand(options.Seed), budget: int64(options.Work), began: time.Now(), stop: new(atomic.Bool)}
 	if r.timed() {
 		r.lanes = runtime.GOMAXPROCS(0)
-		r.budget = int64(min(options.TimeLimit, time.Hour)) * int64(r.lanes)
+		r.budget = int64(min(options.TimeLimit, time.Hour))/nanosPerWork*int64(r.lanes) + 1
 	} else if r.budget <= 0 {
 		r.budget = int64(DefaultWork)
 	}
@@ -77,7 +79,7 @@ func (r *run) rounds(until float64, step func(lane int, meter *effort.Meter) (id
 	}
 	for size := int64(firstRound); r.fraction() < until; size = min(size+size/2, longestRound) {
 		length := min(size, int64((until-r.fraction())*float64(r.budget))/int64(r.lanes)+1)
-		end := time.Now().Add(time.Duration(length))
+		end := time.Now().Add(time.Duration(length * nanosPerWork))
 		inParallel(r.lanes, func(lane int) {
 			m := meters[lane]
 			for m.Spent = 0; !m.Stopped(); {

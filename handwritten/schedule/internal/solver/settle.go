@@ -45,7 +45,8 @@ func (l *levelling) repair(population *evolve.Population, meter *effort.Meter) {
 // settle removes needless delays from the best plan or, where there are previous
 // starts, returns to as many as its cost allows.
 func (l *levelling) settle() {
-	if l.options.FirstPlan && !l.in.Anchored {
+	// What the serial scheme alone has made has no needless delay.
+	if !l.in.Anchored && (l.options.FirstPlan || !l.in.Cyclic && !exact.Suits(l.in)) {
 		return
 	}
 	l.enter("settle")

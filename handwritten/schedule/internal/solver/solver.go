@@ -14,7 +14,7 @@ import (
 )
 
 // Work measures search effort by counting steps, so that it is the same on every
-// machine. One unit takes about a nanosecond of one core.
+// machine. One unit takes about two nanoseconds of one core.
 type Work int64
 
 const (

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 )
 
-// Meter counts steps, each weighted to take about a nanosecond.
+// Meter counts steps, each weighted to take about two nanoseconds.
 type Meter struct {
 	Spent, Limit int64
 	// Stop, if not nil, ends the work early once it is set.

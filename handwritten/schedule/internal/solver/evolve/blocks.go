@@ -11,6 +11,7 @@ const (
 	// its template is used, and lastRetries the same where it has none.
 	retries     = 4
 	lastRetries = 30
+	maxRetried  = 50_000
 	// farSlide is the number of failed shifts after which, in a large plan, a
 	// template skips to where the last such one came to rest.
 	farSlide      = 16
@@ -107,7 +108,7 @@ func (d *decoder) placeBlock(members []int32, retries int) (placed bool) {
 		d.raised[i] = d.follow(window{start: d.floor[d.dir][i]}, sd.before[i]).startFor(d.load(i).Duration)
 	}
 	k := 0
-	for tries := retries*len(members) + 8; k < len(members); tries-- {
+	for tries := min(retries*len(members)+8, len(members)+maxRetried); k < len(members); tries-- {
 		if tries == 0 {
 			d.takeOut(members[:k])
 			return false

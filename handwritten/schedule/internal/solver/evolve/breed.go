@@ -3,94 +3,26 @@ package evolve
 import (
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
 )
 
-var (
-	kCross  = effort.K("CROSS", 4)
-	kMut    = effort.K("MUT", 2)
-	kTour   = effort.K("TOUR", 1)
-	kBack   = effort.K("BACK", 50)
-	kTrials = effort.K("TRIALS", 30)
-	kModeM  = effort.K("MODEM", 2)
+// How much a child is changed after crossover, each drawn from 0 up to this.
+const (
+	maxShifts      = 4
+	maxModeChanges = 2
+	maxTrials      = 60 // percent
 )
 
-// sample makes the decoder's list and modes from priority rules: latest finish
-// first, blurred by chance in all but the first of a population.
-func (p *Population) sample(serial int) direction {
-	in, dir := p.in, forward
-	if p.symmetric && serial%2 == 1 {
-		dir = backward
-	}
-	var path Time
-	for i := range in.Activities {
-		path = max(path, in.Head[i]+in.Activities[i].Shortest)
-		if p.keys[i] = min(p.lower-in.Tail[i], in.LatestEnd[i]); dir == backward {
-			p.keys[i] = -in.Head[i]
-		}
-	}
-	for _, project := range in.Projects {
-		p.hasten(project.Activities, project.Due, project.Weight, serial)
-	}
-	blur := p.rand.Below64(path/2+1) + 1
-	for i := range in.Activities {
-		if serial > 3 {
-			p.keys[i] += p.rand.Below64(blur)
-		}
-		if serial > 1 && p.rand.Percent(50) || serial == 2 || serial == 3 {
-			p.keys[i] -= in.Activities[i].Shortest
-		}
-	}
-	p.meter.Add(10 * len(p.keys))
-	p.topological(dir)
-	p.sortOrder(dir, false)
-	if p.trials = 0; in.MultiMode {
-		p.chooseModes(min(serial, 10))
-		if len(in.Budgets) == 0 && serial%3 != 2 || serial%3 == 1 {
-			p.trials = 100
-		}
-	}
-	return dir
-}
-
-// hasten lowers the keys of a project's activities so that it aims at its due
-// date or, by chance, later: the more so the lighter it is.
-func (p *Population) hasten(activities []int, due Time, weight int64, serial int) {
-	in, heaviest, shortestTail := p.in, weight, instance.Never
-	if serial > 0 {
-		for range 4 {
-			heaviest = max(heaviest, in.Projects[p.rand.Below(len(in.Projects))].Weight)
-		}
-		due += p.rand.Below64(p.lower+1) >> (serial % 3) / 4 * min(heaviest/weight, 4)
-	}
-	for _, i := range activities {
-		shortestTail = min(shortestTail, in.Tail[i])
-	}
-	for _, i := range activities {
-		p.keys[i] = min(p.keys[i], min(due, p.lower)-in.Tail[i]+shortestTail-p.lower/8)
-	}
-}
-
-func (p *Population) pick(rounds int) *member {
-	best := p.members[p.rand.Below(len(p.members))]
-	for range rounds - 1 {
-		if m := p.members[p.rand.Below(len(p.members))]; m.compare(best.cost, best.tie) < 0 {
-			best = m
-		}
-	}
-	return best
-}
-
-// breed makes one child and offers it a place.
+// breed makes one child and offers it a place. Parents are drawn evenly, since
+// the contest for places is pressure enough.
 func (p *Population) breed() {
-	father, mother := p.pick(kTour), p.pick(kTour)
+	father, mother := p.members[p.rand.Below(len(p.members))], p.members[p.rand.Below(len(p.members))]
 	dir := forward
-	if p.symmetric && p.rand.Percent(kBack) {
+	if p.symmetric && p.rand.Percent(50) {
 		dir = backward
 	}
 	p.cross(father, mother, dir)
-	for range p.rand.Below(2*kMut + 1) {
+	for range p.rand.Below(maxShifts + 1) {
 		p.shift(dir)
 	}
 	if len(p.in.Projects) > 1 && p.rand.Percent(15) {
@@ -101,44 +33,32 @@ func (p *Population) breed() {
 	}
 	if p.in.MultiMode {
 		p.setModes(p.childModes)
-		for range p.rand.Below(kModeM + 1) {
+		for range p.rand.Below(maxModeChanges + 1) {
 			p.setMode(p.randomChange())
 		}
-		p.repairBudgets(8, kSample, p.randomHaste())
-		p.trials = p.rand.Below(2*kTrials + 1)
+		const steps, sample = 8, 8
+		p.repairBudgets(steps, sample, p.randomHaste())
+		p.trials = p.rand.Below(maxTrials + 1)
 	}
 	rival := p.members[p.worst].cost
 	p.develop(dir, &rival)
 }
 
-// cross takes the start and the end of the list from the father, and the middle
-// from the mother. Each activity brings its mode.
+// cross cuts the list in three. The middle follows one parent's order and modes,
+// and the ends the other's. Either the ends or the middle are copied whole from
+// the father, so that a well-packed stretch of his plan survives.
 func (p *Population) cross(father, mother *member, dir direction) {
 	n := len(p.order)
 	lo, hi := p.rand.Below(n+1), p.rand.Below(n+1)
 	lo, hi = min(lo, hi), max(lo, hi)
-	his, hers := father.orders[dir], mother.orders[dir]
+	his, hers, middle, ends := father.orders[dir], mother.orders[dir], mother, father
 	clear(p.taken)
-	kind := kCross
-	if kind == 3 {
-		kind = p.rand.Below(3)
-	}
-	if kind == 4 {
-		kind = 2*p.rand.Below(2)
-	}
-	switch kind {
-	case 0:
+	if p.rand.Percent(50) {
 		p.inherit(his, 0, lo)
 		p.inherit(hers, lo, hi)
 		p.inherit(his, hi, n)
-	case 1:
-		p.inherit(his, 0, lo)
-		for _, i := range his[hi:] {
-			p.taken[i] = true
-		}
-		p.inherit(hers, lo, hi)
-		copy(p.order[hi:], his[hi:])
-	case 2:
+	} else {
+		middle, ends = father, mother
 		for _, i := range his[lo:] {
 			p.taken[i] = true
 		}
@@ -149,11 +69,10 @@ func (p *Population) cross(father, mother *member, dir direction) {
 		}
 		p.inherit(hers, hi, n)
 	}
-	p.meter.Add(60 + 3*n)
-	if p.in.MultiMode {
-		copy(p.childModes, father.modes)
+	if p.meter.Add(60 + 3*n); p.in.MultiMode {
+		copy(p.childModes, ends.modes)
 		for _, i := range p.order[lo:hi] {
-			p.childModes[i] = mother.modes[i]
+			p.childModes[i] = middle.modes[i]
 		}
 	}
 }
@@ -162,6 +81,7 @@ func (p *Population) cross(father, mother *member, dir direction) {
 func (p *Population) inherit(parent []int32, lo, hi int) {
 	order, taken := p.order, p.taken
 	for k := 0; lo < hi; k++ {
+		// Writing either way, and stepping by 0 or 1, saves a branch.
 		i, step := parent[k], 1
 		if taken[i] {
 			step = 0

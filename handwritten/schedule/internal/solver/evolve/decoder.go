@@ -84,7 +84,7 @@ func (d *decoder) pass(dir direction) {
 	for _, end := range d.end {
 		d.makespan = max(d.makespan, end)
 	}
-	d.meter.Add(d.profile.Work() + 22*len(d.order) + 3*len(d.in.Arcs))
+	d.meter.Add(d.profile.Work() + d.slowdown*(18*len(d.order)+2*len(d.in.Arcs)))
 }
 
 func (d *decoder) place(i int32) {
@@ -143,6 +143,8 @@ func (d *decoder) cost() instance.Cost {
 			}
 		}
 		d.meter.Add(3 * len(d.end))
+	} else {
+		cost.Violation = instance.AddProduct(cost.Violation, 1, max(d.makespan-d.in.Activities[0].Due, 0))
 	}
 	if len(d.in.Projects) > 0 {
 		cost.Lateness = d.in.Lateness(func(i int) Time { return d.end[i] })

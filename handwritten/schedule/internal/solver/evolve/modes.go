@@ -1,11 +1,8 @@
 package evolve
 
 import (
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
 )
-
-var kSample = effort.K("SAMPLE", 8)
 
 // modeTable describes the choice of modes.
 type modeTable struct {
@@ -120,7 +117,7 @@ func (d *decoder) tryModes(i int32, earliest window, start Time) Time {
 		best, start, end = m, at, at+load.Duration
 	}
 	d.setMode(i, best)
-	d.meter.Add(15 + 6*len(loads))
+	d.meter.Add(d.slowdown * (15 + 6*len(loads)))
 	return start
 }
 

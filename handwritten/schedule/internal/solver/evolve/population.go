@@ -8,20 +8,19 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
 )
 
-var (
-	kPop    = effort.K("POP", 50)
-	kNear   = effort.K("NEAR", 30)
-	kMargin = effort.K("MARGIN", 20)
-	kTie    = effort.K("TIE", 0)
-	kEnd    = effort.K("END", 90)
+const (
+	// nearShare is how close two members may be at first, as a share of the mean
+	// distance between plans. It falls to 0 when convergeAt of the search is over.
+	nearShare  = 0.3
+	convergeAt = 0.9
+	// A population has half the square root of the number of its children.
+	minMembers, maxMembers = 4, 1000
 )
 
 // member is a plan, justified to the left, with its list for each direction.
 type member struct {
 	cost   instance.Cost
-	tie    int64
 	orders [2][]int32
-	starts []Time
 	modes  []int32
 	// sketch is the starts, coarsely, for measuring distances.
 	sketch []uint64
@@ -73,7 +72,7 @@ func (p *Population) Run(meter *effort.Meter, progress float64, enough instance.
 		if p.spread == 0 {
 			p.measureSpread()
 		}
-		p.near = int(float64(p.spread*kNear/100) * max(0, 1-progress*100/float64(kEnd)))
+		p.near = int(float64(p.spread) * nearShare * max(0, 1-progress/convergeAt))
 		p.breed()
 	}
 }
@@ -85,7 +84,7 @@ func (p *Population) Seed(meter *effort.Meter) {
 	p.develop(p.sample(p.seeded), nil)
 	if p.seeded++; p.seeded == 1 {
 		children := float64(p.budget) / float64(meter.Spent-before+1)
-		p.size = min(max(int(math.Sqrt(children))*kPop/100, 4), 1000)
+		p.size = min(max(int(math.Sqrt(children))/2, minMembers), maxMembers)
 	}
 }
 
@@ -129,9 +128,6 @@ func (p *Population) solution() *instance.Solution {
 // gives up on one that stays well behind rival, if that is not nil.
 func (p *Population) develop(dir direction, rival *instance.Cost) {
 	p.pass(dir)
-	if p.dir == backward && !p.symmetric {
-		p.justify()
-	}
 	cost := p.cost()
 	if p.failed || rival != nil && farBehind(cost, *rival) {
 		return
@@ -142,7 +138,7 @@ func (p *Population) develop(dir direction, rival *instance.Cost) {
 			return
 		}
 	}
-	for !p.failed && p.dir == backward {
+	if !p.failed {
 		p.justify()
 	}
 	if !p.failed {
@@ -152,8 +148,10 @@ func (p *Population) develop(dir direction, rival *instance.Cost) {
 	}
 }
 
+// farBehind reports whether cost is further from rival than justifying is likely
+// to make up.
 func farBehind(cost, rival instance.Cost) bool {
-	rival.Makespan += 1 + rival.Makespan*Time(kMargin)/1000
+	rival.Makespan += 1 + rival.Makespan/32
 	if rival.Lateness > 0 {
 		rival.Lateness = instance.AddProduct(rival.Lateness, 1, rival.Lateness/8+1)
 	}
@@ -170,104 +168,4 @@ func (p *Population) record(cost instance.Cost) {
 	if cost.Violation == 0 && (p.best == nil || cost.Compare(p.best.Cost) < 0) {
 		p.best = p.solution()
 	}
-}
-
-func (m *member) compare(cost instance.Cost, tie int64) int {
-	if c := m.cost.Compare(cost); c != 0 {
-		return c
-	}
-	return int(min(max(m.tie-tie, -1), 1))
-}
-
-// offer gives the last forward pass the place of the members near it if it is as
-// good as they are, or else that of the worst.
-func (p *Population) offer(cost instance.Cost) {
-	var tie int64
-	if kTie == 1 {
-		for i, e := range p.end {
-			tie += e*int64(1) + 0*int64(i)
-		}
-	}
-	full := len(p.members) >= p.size
-	if full && p.members[p.worst].compare(cost, tie) < 0 {
-		return
-	}
-	p.drawSketch()
-	p.neighbours = p.neighbours[:0]
-	for k, m := range p.members {
-		if p.distance(p.sketch, m.sketch, p.near) <= p.near {
-			if m.compare(cost, tie) < 0 {
-				return
-			}
-			p.neighbours = append(p.neighbours, k)
-		}
-	}
-	if len(p.neighbours) == 0 && full {
-		p.neighbours = append(p.neighbours, p.worst)
-	}
-	var m *member
-	for _, k := range slices.Backward(p.neighbours) {
-		m = p.members[k]
-		p.members = slices.Delete(p.members, k, k+1)
-	}
-	if m == nil {
-		m = &member{}
-	}
-	p.store(m, cost)
-	m.tie = tie
-	p.members, p.worst = append(p.members, m), 0
-	for k, m := range p.members {
-		if w := p.members[p.worst]; m.compare(w.cost, w.tie) > 0 {
-			p.worst = k
-		}
-	}
-	p.meter.Add(3 * len(p.members))
-}
-
-func (p *Population) store(m *member, cost instance.Cost) {
-	m.cost, m.sketch = cost, append(m.sketch[:0], p.sketch...)
-	m.starts, m.modes = append(m.starts[:0], p.start...), append(m.modes[:0], p.modes...)
-	copy(p.keys, p.start)
-	p.sortOrder(forward, p.ordered && len(p.pinned) == 0)
-	m.orders[forward] = append(m.orders[forward][:0], p.order...)
-	p.reverseOrder()
-	m.orders[backward] = append(m.orders[backward][:0], p.order...)
-}
-
-// drawSketch puts each start of the last pass in seven bits of a byte.
-func (p *Population) drawSketch() {
-	if p.sketchUnit == 0 {
-		p.sketchUnit = p.makespan/128 + 1
-	}
-	clear(p.sketch)
-	scale := 1 / float64(p.sketchUnit)
-	for i, start := range p.start {
-		p.sketch[i/8] |= uint64(min(Time(float64(start)*scale), 127)^Time(p.modes[i]&3)<<2) << (i % 8 * 8)
-	}
-	p.meter.Add(2 * len(p.start))
-}
-
-// distance sums the differences between two sketches, eight at a time. It stops
-// once that is over limit.
-func (p *Population) distance(a, b []uint64, limit int) (sum int) {
-	const high, even = 0x8080808080808080, 0x00ff00ff00ff00ff
-	b = b[:len(a)]
-	k := 0
-	for ; k < len(a) && sum <= limit; k++ {
-		x, y := a[k], b[k]
-		greater := ((x | high) - y) & high
-		swap := (x ^ y) & (greater - greater>>7)
-		gaps := (y ^ swap) - (x ^ swap)
-		sum += int((gaps&even + gaps>>8&even) * 0x0001000100010001 >> 48)
-	}
-	p.meter.Add(6 + 2*k)
-	return sum
-}
-
-// measureSpread takes the mean distance between the first members.
-func (p *Population) measureSpread() {
-	for k, m := range p.members[1:] {
-		p.spread += p.distance(m.sketch, p.members[k].sketch, math.MaxInt)
-	}
-	p.spread = p.spread/(len(p.members)-1) + 1
 }

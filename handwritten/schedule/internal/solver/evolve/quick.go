@@ -122,7 +122,7 @@ func (d *decoder) quickPass() {
 		starts[i], ends[i], makespan, scanned = start, end, max(makespan, end), scanned+end-from
 	}
 	d.makespan, d.octetsUsed = makespan, int(makespan/8+1)
-	d.meter.Add(10*len(all) + len(d.in.Arcs)/2 + int(scanned)/6)
+	d.meter.Add(14*len(all) + len(d.in.Arcs) + int(scanned)/5)
 }
 
 // place takes the first room for the activity from a time on.

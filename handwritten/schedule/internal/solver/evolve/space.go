@@ -37,8 +37,11 @@ type Space struct {
 	symmetric bool
 	// ordered means that no arc lets an activity start before its predecessor.
 	ordered bool
-	// dated means that some activity has a deadline.
+	// dated means that some activity is fixed, or has a deadline of its own.
 	dated bool
+	// slowdown scales the work of a visit to an activity, which takes longer once
+	// the plan has outgrown the processor's cache.
+	slowdown int
 	modeTable
 }
 
@@ -56,11 +59,11 @@ type side struct {
 func NewSpace(in *instance.Instance, layout *profile.Layout, plans []*instance.Solution) *Space {
 	n := len(in.Activities)
 	s := &Space{in: in, layout: layout, isPinned: make([]bool, n), blockSize: make([]int32, n), ordered: true}
-	s.symmetric = len(in.Projects) == 0
+	s.symmetric, s.slowdown = len(in.Projects) == 0, 1+min(n/2000, 3)
 	for i := range in.Activities {
 		a := &in.Activities[i]
 		s.blockSize[in.Block[i]]++
-		s.dated = s.dated || a.Due < instance.Never || a.Fixed
+		s.dated = s.dated || a.Due != in.Activities[0].Due || a.Fixed
 		s.symmetric = s.symmetric && a.Release == 0 && !s.dated
 	}
 	for i := range in.Activities {

@@ -26,6 +26,17 @@ func (e *engine) addArc(from, to variable, lag int64, when atom) {
 	}
 }
 
+// applyArcs propagates arcs that were added at the root.
+func (e *engine) applyArcs(first int) {
+	for k := first; k < len(e.arcs) && !e.refuted; k++ {
+		if a := &e.arcs[k]; e.holds(a.when) {
+			e.require(atLeast(a.to, e.low[a.from]+a.lag))
+		} else if e.low[a.from]+a.lag > e.high(a.to) {
+			e.require(a.when.not())
+		}
+	}
+}
+
 // dropArcs removes the latest arcs, which have no conditions, to leave count.
 func (e *engine) dropArcs(count int) {
 	for _, a := range e.arcs[count:] {

@@ -1,14 +1,10 @@
 package exact
 
 import (
-	"math"
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
 )
-
-var kPairs = effort.K("PAIRS", 0)
 
 // activity holds the variables of one activity.
 type activity struct {
@@ -45,7 +41,7 @@ func (c *encoder) clause(atoms ...atom) { c.pending = append(c.pending, atoms) }
 func (c *encoder) encode(horizon instance.Time, goal Goal) {
 	in := c.in
 	c.define(0, 0, func(*instance.Solution) int64 { return 0 })
-	c.makespan = c.define(min(in.Target, horizon), horizon, func(s *instance.Solution) int64 { return s.Makespan })
+	c.makespan = c.define(in.Target, max(in.Target, horizon), func(s *instance.Solution) int64 { return s.Makespan })
 	c.loops = in.Cyclic
 	for i := range in.Activities {
 		c.addActivity(i, horizon)
@@ -61,9 +57,9 @@ func (c *encoder) encode(horizon instance.Time, goal Goal) {
 		c.addArc(from, to, a.Lag, always)
 	}
 	c.addMakespan()
-	c.addResources(horizon)
+	c.addResources()
 	c.addBudgets()
-	if in.Cyclic || kPairs == 1 {
+	if in.Cyclic {
 		c.addOrders()
 	}
 	c.addLateness(horizon)
@@ -168,21 +164,6 @@ func (c *encoder) byMode(i int, value func(*instance.Mode) int64) point {
 	return point{v: v}
 }
 
-// addMakespan leaves out the activities that a successor outlasts.
-func (c *encoder) addMakespan() {
-	outlasted := make([]bool, len(c.activities))
-	for _, a := range c.in.Arcs {
-		if c.in.Block[a.From] != c.in.Block[a.To] && c.in.LeastGap(c.in.Mirror(a)) >= 0 {
-			outlasted[a.From] = true
-		}
-	}
-	for i, a := range c.activities {
-		if !outlasted[i] {
-			c.addArc(a.end.v, c.makespan, a.end.offset, always)
-		}
-	}
-}
-
 // users lists, for each of count resources, the activities that might use it.
 func (c *encoder) users(count int, uses func(*instance.Mode) []instance.Use) [][]int {
 	users := make([][]int, count)
@@ -198,7 +179,7 @@ func (c *encoder) users(count int, uses func(*instance.Mode) []instance.Use) [][
 	return users
 }
 
-func (c *encoder) addResources(horizon instance.Time) {
+func (c *encoder) addResources() {
 	for r, users := range c.users(len(c.in.Capacities), func(m *instance.Mode) []instance.Use { return m.Uses }) {
 		resource := cumulative{capacity: c.in.Capacities[r]}
 		for k, i := range users {
@@ -213,7 +194,7 @@ func (c *encoder) addResources(horizon instance.Time) {
 		c.cumulatives = append(c.cumulatives, resource)
 		// The work on a resource must fit before the end. With one mode each that
 		// is a constant, which the caller's lower bound already covers.
-		if c.in.MultiMode && instance.AddProduct(0, resource.capacity, max(horizon, c.in.Horizon)) < instance.Never {
+		if c.in.MultiMode && instance.AddProduct(0, resource.capacity, max(c.high(c.makespan), c.in.Horizon)) < instance.Never {
 			work := func(m *instance.Mode) int64 { return m.Duration * instance.Amount(m.Uses, r) }
 			c.addSum(users, work, 0, term{v: c.makespan.neg(), weight: resource.capacity})
 		}
@@ -239,52 +220,6 @@ func (c *encoder) addSum(users []int, value func(*instance.Mode) int64, limit in
 	} else if limit < 0 {
 		c.refuted = true
 	}
-}
-
-func (c *encoder) addLateness(horizon instance.Time) {
-	in := c.in
-	most := in.Lateness(func(int) instance.Time { return horizon })
-	if most >= math.MaxInt64/4 {
-		c.unranked = true
-		return
-	}
-	c.lateness = c.define(0, most, func(s *instance.Solution) int64 { return s.Lateness })
-	if most == 0 {
-		return
-	}
-	terms := []term{{v: c.lateness.neg(), weight: 1}}
-	for _, project := range in.Projects {
-		late := c.define(0, max(horizon-project.Due, 0), func(s *instance.Solution) int64 {
-			return instance.Finish(project, func(i int) instance.Time { return in.End(s, i) }) - project.Due
-		})
-		for _, i := range project.Activities {
-			c.addArc(c.activities[i].end.v, late, c.activities[i].end.offset-project.Due, always)
-		}
-		terms = append(terms, term{v: late, weight: project.Weight})
-	}
-	c.linear = append(c.linear, sum{terms: terms})
-}
-
-func (c *encoder) addMoves() {
-	in := c.in
-	c.moves = c.define(0, int64(len(in.Activities)), in.Moves)
-	terms := []term{{v: c.moves.neg(), weight: 1}}
-	for i, act := range c.activities {
-		a := &in.Activities[i]
-		if !a.Previous.Set {
-			continue
-		}
-		moved := c.flag(func(s *instance.Solution) bool { return in.Moved(s, i) })
-		terms, c.moved = append(terms, term{v: moved, weight: 1}), append(c.moved, moved)
-		c.clause(atLeast(moved, 1), atLeast(act.start, a.Previous.Time))
-		c.clause(atLeast(moved, 1), atMost(act.start, a.Previous.Time))
-		if a.PreviousMode < 0 {
-			c.clause(atLeast(moved, 1))
-		} else if act.modes != nil {
-			c.clause(atLeast(moved, 1), atLeast(act.modes[a.PreviousMode], 1))
-		}
-	}
-	c.linear = append(c.linear, sum{terms: terms})
 }
 
 // finish sizes the engine, and leaves every constraint waiting to be propagated.

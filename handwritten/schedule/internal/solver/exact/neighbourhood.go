@@ -7,9 +7,11 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
 )
 
-var (
-	kLNS   = int64(effort.K("LNSW", 20000))
-	kEqual = effort.K("EQUAL", 30)
+const (
+	// workPerActivity bounds the search of one neighbourhood.
+	workPerActivity = 20_000
+	// sidewaysPercent of steps accept an equal plan.
+	sidewaysPercent = 30
 )
 
 // The ways to choose the activities that are set free.
@@ -51,14 +53,14 @@ func (s *Search) Improve(plan *instance.Solution, rand *effort.Rand, meter *effo
 	s.applyArcs(arcs)
 	s.follow(plan)
 	// Sometimes an equal plan will do, if it is another: that crosses plateaus.
-	sideways := rand.Percent(kEqual)
+	sideways := rand.Percent(sidewaysPercent)
 	if sideways {
 		s.demand(plan, 0)
 		s.scatter(free, plan, rand)
 	} else {
 		s.demand(plan, 1)
 	}
-	brief := effort.Meter{Limit: kLNS * int64(len(s.activities)+20), Stop: meter.Stop}
+	brief := effort.Meter{Limit: workPerActivity * int64(len(s.activities)+20), Stop: meter.Stop}
 	found := s.Run(&brief)
 	s.meter = meter
 	meter.Spent += brief.Spent

@@ -10,9 +10,11 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
 )
 
-var (
-	kRestart = int64(effort.K("RESTART", 100))
-	kKeep    = effort.K("KEEP", 3000)
+const (
+	// restartUnit times the Luby sequence is the conflicts between restarts.
+	restartUnit = 100
+	// firstMaxLearnt is how many clauses are kept before the first are forgotten.
+	firstMaxLearnt = 3000
 )
 
 // Goal is what a search makes smaller.
@@ -61,20 +63,16 @@ func Suits(in *instance.Instance) bool {
 
 // New returns a search among the plans that end by horizon.
 func New(in *instance.Instance, horizon instance.Time, goal Goal, meter *effort.Meter) *Search {
-	s := &Search{in: in, goal: goal, maxLearnt: kKeep}
+	s := &Search{in: in, goal: goal, maxLearnt: firstMaxLearnt}
 	s.meter = meter
 	(&encoder{Search: s}).encode(horizon, goal)
 	return s
 }
 
-// applyArcs propagates arcs that were added at the root.
-func (e *engine) applyArcs(first int) {
-	for k := first; k < len(e.arcs) && !e.refuted; k++ {
-		if a := &e.arcs[k]; e.holds(a.when) {
-			e.require(atLeast(a.to, e.low[a.from]+a.lag))
-		} else if e.low[a.from]+a.lag > e.high(a.to) {
-			e.require(a.when.not())
-		}
+// Require tells a new search of lower bounds on the cost.
+func (s *Search) Require(lower instance.Cost) {
+	if s.require(atLeast(s.makespan, lower.Makespan)); !s.unranked {
+		s.require(atLeast(s.lateness, lower.Lateness))
 	}
 }
 
@@ -158,7 +156,7 @@ func (s *Search) Run(meter *effort.Meter) *instance.Solution {
 
 func (s *Search) restart() {
 	s.restarts++
-	s.restartAt = s.conflicts + kRestart*luby(s.restarts)
+	s.restartAt = s.conflicts + restartUnit*luby(s.restarts)
 	if len(s.all)-s.given > s.maxLearnt {
 		s.forget()
 		s.maxLearnt += s.maxLearnt / 16
@@ -232,11 +230,4 @@ func (s *Search) solution() *instance.Solution {
 		starts[i], modes[i] = s.low[s.activities[i].start], max(s.mode(&s.activities[i]), 0)
 	}
 	return s.in.NewSolution(starts, modes)
-}
-
-// Require tells a new search of lower bounds on the cost.
-func (s *Search) Require(lower instance.Cost) {
-	if s.require(atLeast(s.makespan, lower.Makespan)); !s.unranked {
-		s.require(atLeast(s.lateness, lower.Lateness))
-	}
 }

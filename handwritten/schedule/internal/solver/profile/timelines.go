@@ -10,7 +10,7 @@ const (
 	// scanAllowance is about the most segments that trying every mode once
 	// may scan, and minPatience the least that one search may.
 	scanAllowance = 6_000_000
-	minPatience   = 128
+	minPatience   = 64
 	// markSpacing is the longest walk from a mark that earns no new one.
 	markSpacing = 8
 )
@@ -91,10 +91,9 @@ func (p *timelines) Fit(load *Load, from Time) Time {
 		return start
 	}
 	frontier := &p.frontier[load.scarcest]
-	behind := start <= *frontier || from <= *frontier
 	from = max(start, *frontier)
 	start, _ = p.scan(load, from, 1<<30)
-	if behind && p.steps > p.patience {
+	if p.steps > p.patience {
 		*frontier = start - (start-from)/Time(p.steps/p.patience+1)
 	}
 	return start
@@ -138,7 +137,7 @@ func (p *timelines) scan(load *Load, start Time, limit int) (_ Time, found bool)
 		}
 	}
 	p.steps = steps
-	p.work += 25*len(load.parts) + 4*steps
+	p.work += 18*len(load.parts) + 3*steps
 	return start, found
 }
 
