@@ -165,6 +165,8 @@ func TestLargeDatabaseIsPagedAndMayBeReplaced(t *testing.T) {
 	want(t, start(t, "--couchdb", db.url()).read("cards://all"), "total", "600")
 	want(t, c.read("cards://all"), "total", "600")
 
+	c.refuses("import_course", `{"documents":[{"_id":"a","docType":"CARD"},{"_id":"b","docType":"CARD","_own":1}]}`, "nothing was imported", "_own")
+
 	db.do(http.MethodDelete, "", "")
 	c.refuses("read_course", `{"uri":"cards://all"}`, "no such database")
 	db.do(http.MethodPut, "?q=1&n=1", "")
@@ -196,4 +198,25 @@ func TestRealLearner(t *testing.T) {
 	want(t, c.call("preview_pipeline", arguments+`{"userName":%s}}`, name), "@this", described.Raw)
 	want(t, user.do(http.MethodGet, "", ""), "update_seq", before)
 	c.refuses("preview_pipeline", `{"learner":{"userName":"nobody"}}`, "no learner")
+}
+
+func TestServerThatIsNotCouchDB(t *testing.T) {
+	for message, serve := range map[string]http.HandlerFunc{
+		"check that it is running": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"invalid character '<'":    func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>") },
+		"redirects":                func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/login", http.StatusFound) },
+	} {
+		front := httptest.NewServer(serve)
+		address := strings.Replace(front.URL, "//", "//ann:hunter2@", 1)
+		module, err := course.New(&runtime.Host{Flags: map[string]string{"course": "demo", "couchdb": address}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		findings := module.Check(t.Context())
+		wantText(t, fmt.Sprint(findings), "false", front.URL, message)
+		if strings.Contains(fmt.Sprint(findings), "hunter2") {
+			t.Errorf("the password is shown in %v", findings)
+		}
+		front.Close()
+	}
 }

@@ -69,6 +69,11 @@ func TestStoredConfigOfTheWrongTypeTakesDefaults(t *testing.T) {
 	result := c.call("preview_pipeline", `{"learner":{"prescribedState":{"groups":{"group-2":{"sessionsSinceSurfaced":99}}}}}`)
 	want(t, result, "cards.#.[id,score]", `[["a",8],["b",8],["c",8]]`)
 	wantText(t, warnings(result), "wrong type", "/groups/1/maxDirectTargetsPerRun")
+
+	c = start(t)
+	c.call("import_course", `{"documents":[{"_id":"NAVIGATION_STRATEGY-h","implementingClass":"hierarchyDefinition","serializedData":%s}]}`, `{"prerequisites":{"numbers":["food"]}}`)
+	result = c.call("preview_pipeline", `{"mode":"forecast","forecast":{"threshold":0},"learner":{"mastered":["food"]}}`)
+	want(t, cardIn(result.Get("cards"), "c-tres"), "score", "0.02")
 }
 
 func TestResultsStaySmallUnlessAsked(t *testing.T) {

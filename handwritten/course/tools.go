@@ -80,10 +80,12 @@ func (h *handler) DeleteCard(ctx context.Context, in spec.DeleteCardInput) (spec
 }
 
 func (h *handler) ImportCourse(ctx context.Context, in spec.ImportCourseInput) (spec.ImportCourseOutput, error) {
+	runtime.Progress(ctx, 1, 3, "checking the documents")
 	batch, err := readBatch(ctx, in)
 	if err != nil {
 		return spec.ImportCourseOutput{}, err
 	}
+	runtime.Progress(ctx, 2, 3, "storing them")
 	request := storage.Request{Tool: "import_course", Arguments: &in}
 	return write(ctx, h, request, func(course *content.Course, w storage.Writer) (spec.ImportCourseOutput, []content.Change, error) {
 		return importing.Plan(course, w, batch)

@@ -41,9 +41,7 @@ func mergeData(course *content.Course, shape content.Shape, stored string, given
 			entries = append(entries, blankEntry(name))
 		}
 	}
-	for _, field := range fields {
-		entries = setEntry(entries, field)
-	}
+	entries = setEntries(entries, fields)
 	switch err := validate(shape.CheckedSchema(), valuesOf(entries, names, shape)); {
 	case errors.Is(err, errUncheckable):
 		warnings = append(warnings, "/data was not checked: "+err.Error())
@@ -64,8 +62,9 @@ func closed(schema string) bool {
 
 func unknownFields(fields []jsondoc.Field, names []string) string {
 	var unknown []string
+	known := words.Set(names)
 	for _, field := range fields {
-		if len(names) > 0 && !slices.Contains(names, field.Name) {
+		if len(names) > 0 && !known[field.Name] {
 			unknown = append(unknown, field.Name)
 		}
 	}
@@ -84,15 +83,21 @@ func shapeHint(shape content.Shape, names []string) string {
 
 func blankEntry(name string) string { return jsondoc.With("{}", "name", jsondoc.Of(name)) }
 
-func setEntry(entries []string, field jsondoc.Field) []string {
-	i := slices.IndexFunc(entries, func(entry string) bool { return gjson.Get(entry, "name").Str == field.Name })
-	if i < 0 {
-		i, entries = len(entries), append(entries, blankEntry(field.Name))
+func setEntries(entries []string, fields []jsondoc.Field) []string {
+	places := map[string]int{}
+	for i, entry := range entries {
+		places[gjson.Get(entry, "name").Str] = i
 	}
-	if field.Value == "null" {
-		entries[i] = jsondoc.Without(entries[i], "data")
-	} else {
-		entries[i] = jsondoc.With(entries[i], "data", field.Value)
+	for _, field := range fields {
+		i, found := places[field.Name]
+		if !found {
+			i, entries = len(entries), append(entries, blankEntry(field.Name))
+		}
+		if field.Value == "null" {
+			entries[i] = jsondoc.Without(entries[i], "data")
+		} else {
+			entries[i] = jsondoc.With(entries[i], "data", field.Value)
+		}
 	}
 	return entries
 }

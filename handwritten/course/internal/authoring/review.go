@@ -67,17 +67,18 @@ func (r *reviewer) VisitHardcodedOrder(c spec.HardcodedOrderConfig) (string, err
 }
 
 func (r *reviewer) VisitPrescribed(c *spec.PrescribedConfig) (string, error) {
-	var cards, ids []string
+	var cards []string
+	ids := map[string]bool{}
 	for i, group := range c.Groups {
 		id := pipeline.GroupID(group, i)
 		if len(group.TargetCardIDs) == 0 {
 			r.warn("group %s has no targetCardIds, so it is ignored", words.Quote(id))
 			continue
 		}
-		if slices.Contains(ids, id) {
+		if ids[id] {
 			r.warn("two groups have the id %s, so they share a learner's progress", words.Quote(id))
 		}
-		ids, cards = append(ids, id), append(append(cards, group.TargetCardIDs...), group.SupportCardIDs...)
+		ids[id], cards = true, append(append(cards, group.TargetCardIDs...), group.SupportCardIDs...)
 		for _, pattern := range group.PracticeTagPatterns {
 			if !slices.ContainsFunc(r.course.Tags(), func(tag *content.Tag) bool { return pipeline.Match(pattern, tag.Name) }) {
 				r.warn("the practice pattern %s matches no tag of the course", words.Quote(pattern))
@@ -85,7 +86,7 @@ func (r *reviewer) VisitPrescribed(c *spec.PrescribedConfig) (string, error) {
 		}
 	}
 	r.needCards(cards)
-	return unless(ids != nil, "no group has a target"), nil
+	return unless(len(ids) > 0, "no group has a target"), nil
 }
 
 func (r *reviewer) VisitHierarchyDefinition(c *spec.HierarchyDefinitionConfig) (string, error) {

@@ -102,7 +102,7 @@ func salvage(class catalog.Variant, value any) Reading {
 	for range passes {
 		config, _, err := parse(class.Name, value, codec.Options{Trusted: true})
 		if err == nil && ignored == nil {
-			return Reading{Config: config}
+			return Reading{Config: config, Problem: firstFault(class, value)}
 		}
 		if err == nil {
 			return Reading{Config: config, Problem: "has values of the wrong type, which are ignored: " + words.List(ignored)}
@@ -113,15 +113,27 @@ func salvage(class catalog.Variant, value any) Reading {
 		}
 		// Later items go first, so that the pointers of earlier ones hold.
 		for _, fault := range slices.Backward(invalid.Faults) {
-			value = prune(value, "", strings.Split(fault.Pointer, "/")[1:])
+			path := strings.Split(fault.Pointer, "/")[1:]
+			// A group's place is its default id, and a prerequisite that cannot be read still shuts its gate.
+			keepPlace := len(path) == 2 && path[0] == "groups" || len(path) == 3 && path[0] == "prerequisites"
+			value = prune(value, path, keepPlace)
 			ignored = append(ignored, fault.Pointer)
 		}
 	}
 	return Reading{Config: defaultsOf(class), Problem: "runs on its defaults: its config is not of the shape that its class reads"}
 }
 
-// prune returns a value, found under key, without what is at path.
-func prune(value any, key string, path []string) any {
+// firstFault describes a config that runs although it would be refused for a new strategy.
+func firstFault(class catalog.Variant, value any) string {
+	_, _, err := parse(class.Name, value, codec.Options{})
+	if invalid, ok := errors.AsType[*codec.Error](err); ok {
+		return "runs, but breaks its class's schema: " + invalid.Faults[0].String()
+	}
+	return ""
+}
+
+// prune returns a value without what is at path. With keepPlace, an array's item becomes {}.
+func prune(value any, path []string, keepPlace bool) any {
 	if len(path) == 0 {
 		return value
 	}
@@ -131,15 +143,14 @@ func prune(value any, key string, path []string) any {
 		if len(path) == 1 {
 			delete(value, step)
 		} else if member, found := value[step]; found {
-			value[step] = prune(member, step, path[1:])
+			value[step] = prune(member, path[1:], keepPlace)
 		}
 	case []any:
 		switch i, err := strconv.Atoi(step); {
 		case err != nil || i >= len(value):
 		case len(path) > 1:
-			value[i] = prune(value[i], "", path[1:])
-		case key == "groups":
-			// A group's place is its default id.
+			value[i] = prune(value[i], path[1:], keepPlace)
+		case keepPlace:
 			value[i] = map[string]any{}
 		default:
 			return slices.Delete(value, i, i+1)

@@ -44,8 +44,9 @@ func KindOf(id, body string) Kind {
 	case strings.HasPrefix(id, StrategyPrefix):
 		return KindStrategy
 	}
+	docType := gjson.Get(body, "docType").Str
 	for _, kind := range []Kind{KindCard, KindNote, KindTag} {
-		if gjson.Get(body, "docType").Str == string(kind) {
+		if docType == string(kind) {
 			return kind
 		}
 	}
@@ -71,8 +72,8 @@ func (c *Card) HasTag(name string) bool {
 
 // GlobalScore reads a rating in any of its forms: a number, {score} or {global: {score}}.
 func GlobalScore(elo gjson.Result) (score float64, found bool) {
-	for _, form := range []gjson.Result{elo.Get("global.score"), elo.Get("score"), elo} {
-		if form.Type == gjson.Number && !math.IsInf(form.Num, 0) {
+	for _, path := range []string{"global.score", "score", "@this"} {
+		if form := elo.Get(path); form.Type == gjson.Number && !math.IsInf(form.Num, 0) {
 			return form.Num, true
 		}
 	}

@@ -61,7 +61,7 @@ func (b *Batch) add(text string, place func() string) {
 	}
 	if doc.IsObject() {
 		// This also settles a repeated key, which readers would otherwise disagree on.
-		doc = gjson.Parse(jsondoc.Without(jsondoc.Compact(doc.Raw), "_rev"))
+		doc = gjson.Parse(jsondoc.Without(jsondoc.Compact(doc.Raw), "_rev", "_revisions", "_revs_info", "_conflicts", "_deleted_conflicts", "_local_seq"))
 	}
 	id := doc.Get("_id")
 	if strings.HasPrefix(id.Str, "_design/") || strings.HasPrefix(id.Str, "_local/") || doc.Get("_deleted").Bool() {

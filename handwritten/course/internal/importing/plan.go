@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -84,6 +85,11 @@ func (p *planner) adapt(d document, stored string) string {
 	}
 	if !p.writer.Live {
 		return body
+	}
+	for _, field := range jsondoc.Fields(body) {
+		if strings.HasPrefix(field.Name, "_") && !slices.Contains([]string{"_id", "_attachments", "_deleted"}, field.Name) {
+			p.faults = append(p.faults, fmt.Sprintf("%s has a field %s, but CouchDB reserves names that start with an underscore", words.Quote(d.id), words.Quote(field.Name)))
+		}
 	}
 	for _, name := range []string{"_rev", "author", "_attachments"} {
 		if value := gjson.Get(stored, name); value.Exists() && !gjson.Get(body, name).Exists() {
