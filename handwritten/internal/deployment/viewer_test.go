@@ -38,7 +38,7 @@ func (bin tenon) testViewer(t *testing.T) {
 		bin.run(t, db, "call", "send_universe_command", fmt.Sprintf(`{"universeId":%q,"command":%s}`, id, command))
 	}
 	b.await(`$("#edits").textContent.includes("Added <img src=x") && $("#notice").hidden && !$("img[src=x]")`)
-	b.eval(`$("#fit").click()`)
+	b.poll("the new planet to be in view", func() bool { return b.findGreen().Area > 100 })
 	b.screenshot("edits")
 
 	b.checkGestures()
@@ -63,7 +63,7 @@ func (b *browser) findGreen() blob {
 		const { data, width } = $("#sky").getContext("2d").getImageData(0, 0, $("#sky").width, $("#sky").height);
 		let x = 0, y = 0, area = 0;
 		for (let i = 0; i < data.length; i += 4) {
-			if (data[i + 3] < 255 || data[i + 1] < data[i] + 40 || data[i] !== data[i + 2]) continue;
+			if (data[i + 3] < 255 || data[i + 1] < 120 || data[i] > 60 || data[i + 2] > 60) continue;
 			[x, y, area] = [x + (i / 4) % width, y + Math.floor(i / 4 / width), area + 1];
 		}
 		return { x: Math.round(x / area) || 0, y: Math.round(y / area) || 0, area };
@@ -73,8 +73,11 @@ func (b *browser) findGreen() blob {
 func (b *browser) checkGestures() {
 	apart := func(p, q point) float64 { return math.Hypot(float64(p.X-q.X), float64(p.Y-q.Y)) }
 	first := b.findGreen()
-	b.poll("the planet to orbit", func() bool { return apart(b.findGreen().point, first.point) > 10 })
-	b.eval(`($("#pause").click(), $("#zoom-out").click(), $("#zoom-out").click())`)
+	b.poll("the planet to orbit", func() bool {
+		later := b.findGreen()
+		return later.Area > 0 && apart(later.point, first.point) > 10
+	})
+	b.eval(`($("#pause").click(), $("#fit").click(), $("#zoom-out").click(), $("#zoom-out").click())`)
 
 	paused := b.findGreen()
 	b.drag(point{700, 60}, point{740, 90})

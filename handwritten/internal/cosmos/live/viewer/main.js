@@ -15,6 +15,7 @@ let universeId = null;
 let stopFollowing = () => {};
 let world = null;
 let selected = null;
+let fitted = null; // The camera's centre after the last fit. Any move replaces that object.
 let elapsed = 0; // Simulated seconds that the viewer has added to the universe's own time.
 
 const pressed = (id) => $(id).ariaPressed === "true";
@@ -32,6 +33,7 @@ function fit() {
   press("follow", false);
   const { centre, radius } = bulk(world?.nodes ?? []);
   camera.fit(centre, radius);
+  fitted = camera.centre;
 }
 
 // Follows a body, from near enough to see its satellites.
@@ -47,7 +49,8 @@ function receive({ name, state }, commands) {
   const nodes = buildNodes(state);
   world = { state, nodes, byId: new Map(nodes.map((node) => [node.body.id, node])) };
   advance(nodes, now());
-  if (!before?.nodes.length) fit();
+  // Until the user takes the camera, it keeps a growing universe in view.
+  if (!before?.nodes.length || (camera.centre === fitted && nodes.length !== before.nodes.length)) fit();
   document.title = `${name} · Tenon`;
   showNotice(nodes.length > 0 ? "" : "This universe has no bodies yet. They will appear here as they are added.");
   showEdits(commands, [state, before?.state ?? state]);

@@ -105,7 +105,7 @@ export class Scene {
       band(this.#pen, this.#spot(byId.get(disk.centralStarId)), [disk.innerRadius * scale, disk.outerRadius * scale], colours);
     }
     const belts = [...Object.values(state.smallBodyFields), ...Object.values(state.belts)]
-      .map((belt) => [belt, this.#spot(byId.get(belt.hostStarId ?? belt.parentId) ?? byId.get(belt.parentId))])
+      .map((belt) => [belt, this.#spot(byId.get(belt.hostStarId) ?? byId.get(belt.parentId))])
       .filter(([belt, host]) => belt.visible !== false && this.#camera.sees(host.x, host.y, belt.outerRadius * scale));
     for (const [belt, host] of belts) this.#belt(belt, host, time, MAX_PARTICLES / belts.length);
   }
@@ -188,7 +188,7 @@ export class Scene {
   #labels(selected) {
     const pen = this.#pen, taken = [];
     const urgent = (node) => node === selected || this.#pulses.has(node.body.id);
-    const clear = ({ node, scale }) => !node.parent || (node.reach * scale > 26 && node.body.bodyType !== "lagrangePoint");
+    const clear = ({ node, scale }) => !node.parent || (node.reach * scale > (node.depth > 1 ? 48 : 26) && node.body.bodyType !== "lagrangePoint");
     const stride = Math.ceil(this.#visible.length / MAX_DETAILED);
     const spots = this.#visible
       .filter((spot, i) => this.#camera.sees(spot.x, spot.y, 0) && (urgent(spot.node) || (clear(spot) && (!spot.node.parent || i % stride === 0))))
@@ -200,7 +200,10 @@ export class Scene {
     pen.strokeStyle = "#04060eb0";
     for (const { node, x, y: centre, radius } of spots.slice(0, 5 * MAX_LABELS)) {
       const text = node.body.name.length > 28 ? `${node.body.name.slice(0, 27)}…` : node.body.name;
-      const y = centre + radius + 17, half = pen.measureText(text).width / 2 + 5;
+      // On the side away from the parent, and clear of any ring.
+      const gap = radius * Math.max(1, (node.body.ring?.outerRadiusMultiplier ?? 0) * this.#camera.cos);
+      const above = node.parent && this.#camera.screenY(node.parent) > centre;
+      const y = above ? centre - gap - 9 : centre + gap + 17, half = pen.measureText(text).width / 2 + 5;
       if (taken.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 16)) continue;
       pen.fillStyle = urgent(node) ? "#fff" : node.depth > 1 ? "#8f9bb8" : "#c3cde4";
       pen.strokeText(text, x, y);
