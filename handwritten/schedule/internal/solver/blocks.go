@@ -1,19 +1,27 @@
 package solver
 
 import (
+	"slices"
+
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/exact"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
 )
 
-// blockShare is the most of a run that goes to blocks on their own.
-const blockShare = 0.5
+const (
+	// blockShare is the most of a run that goes to blocks on their own.
+	blockShare = 0.5
+	// largestLoose is the size up to which a block never counts as a knot.
+	largestLoose = 4
+)
 
 // solveBlocks looks for a plan for each block of activities that loops tie
 // together. One with none proves that the whole has none; and if each has one,
 // they can always be put one after another.
 func (l *levelling) solveBlocks() []*instance.Solution {
-	parts := l.in.Isolate(l.in.Blocks())
+	blocks := l.in.Blocks()
+	l.knotted = slices.ContainsFunc(blocks, func(b []int32) bool { return len(b) > max(largestLoose, len(l.in.Activities)/10) })
+	parts := l.in.Isolate(blocks)
 	plans := make([]*instance.Solution, len(parts))
 	type queue struct {
 		next    int

@@ -15,6 +15,9 @@ const (
 	methods
 )
 
+// A proof is likely up to smallSize activities, and possible up to mediumSize.
+const smallSize, mediumSize = 50, 150
+
 // mix is the share of each method, in hundredths.
 type mix [methods]int64
 
@@ -82,21 +85,23 @@ func (w *lane) mix() mix {
 	switch {
 	case !exact.Suits(w.in):
 		m = mix{100, 0, 0}
-	case w.found == nil && (leads || w.in.Cyclic):
+	case w.found == nil && (leads || w.knotted):
 		m = mix{20, 80, 0}
 	case w.found == nil:
 		m = mix{100, 0, 0}
-	case w.in.Cyclic && leads:
+	case w.knotted && leads && n <= mediumSize:
 		m = mix{0, 80, 20}
-	case w.in.Cyclic:
+	case w.knotted && leads:
+		m = mix{10, 30, 60}
+	case w.knotted:
 		m = mix{20, 0, 80}
-	case leads && n <= 50:
+	case leads && n <= smallSize:
 		m = mix{10, 90, 0}
-	case leads && n <= 150:
+	case leads && n <= mediumSize:
 		m = mix{70, 30, 0}
 	case leads:
 		m = mix{90, 10, 0}
-	case w.in.MultiMode:
+	case (w.in.MultiMode || w.in.Cyclic) && n <= 3*mediumSize:
 		m = mix{70, 0, 30}
 	default:
 		m = mix{100, 0, 0}

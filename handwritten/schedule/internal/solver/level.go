@@ -20,6 +20,8 @@ type levelling struct {
 	layout *profile.Layout
 	space  *evolve.Space
 	team   []*lane
+	// knotted means that loops tie many activities together, which lists handle badly.
+	knotted bool
 
 	best  *instance.Solution
 	lower instance.Cost

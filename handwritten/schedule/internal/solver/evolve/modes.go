@@ -8,7 +8,7 @@ import (
 type modeTable struct {
 	// open lists the activities with more than one mode.
 	open []int32
-	// burden is how long each mode would keep all renewable resources busy.
+	// burden is by activity, then mode.
 	burden [][]float64
 	// excessScale makes the budgets comparable.
 	excessScale []float64
@@ -26,11 +26,7 @@ func newModeTable(in *instance.Instance) modeTable {
 			t.open = append(t.open, int32(i))
 		}
 		for _, mode := range modes {
-			var share float64
-			for _, u := range mode.Uses {
-				share += float64(u.Amount) / float64(in.Capacities[u.Resource])
-			}
-			t.burden[i] = append(t.burden[i], share*float64(mode.Duration)/float64(max(len(in.Capacities), 1)))
+			t.burden[i] = append(t.burden[i], burden(in, &mode))
 			for _, c := range mode.Costs {
 				dearest[c.Resource] = max(dearest[c.Resource], c.Amount)
 			}
@@ -40,6 +36,15 @@ func newModeTable(in *instance.Instance) modeTable {
 		t.excessScale[r] = 64 / float64(max(cost, 1))
 	}
 	return t
+}
+
+// burden is how long a mode would keep all the renewable resources busy.
+func burden(in *instance.Instance, mode *instance.Mode) float64 {
+	var share float64
+	for _, u := range mode.Uses {
+		share += float64(u.Amount) / float64(in.Capacities[u.Resource])
+	}
+	return share * float64(mode.Duration) / float64(max(len(in.Capacities), 1))
 }
 
 // modeState is the modes chosen, and what they take from each budget.

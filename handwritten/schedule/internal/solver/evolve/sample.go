@@ -1,9 +1,17 @@
 package evolve
 
-import "github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+import (
+	"cmp"
+	"slices"
 
-// sample makes the decoder's list and modes from priority rules: latest finish
-// first, blurred by chance in all but the first of a population.
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+)
+
+// plainSamples is how many of a population's first plans owe nothing to chance.
+const plainSamples = 4
+
+// sample makes the decoder's list and modes from priority rules: latest finish or
+// latest start first, blurred by chance.
 func (p *Population) sample(serial int) direction {
 	in, dir := p.in, forward
 	if p.symmetric && serial%2 == 1 {
@@ -16,15 +24,16 @@ func (p *Population) sample(serial int) direction {
 			p.keys[i] = -in.Head[i]
 		}
 	}
-	for _, project := range in.Projects {
-		p.hasten(project.Activities, project.Due, project.Weight, serial)
+	if len(in.Projects) > 0 {
+		p.hastenProjects(serial)
 	}
 	blur := p.rand.Below64(path/2+1) + 1
 	for i := range in.Activities {
-		if serial > 3 {
-			p.keys[i] += p.rand.Below64(blur)
+		byStart := serial >= plainSamples/2
+		if serial >= plainSamples {
+			p.keys[i], byStart = p.keys[i]+p.rand.Below64(blur), p.rand.Percent(50)
 		}
-		if serial > 1 && p.rand.Percent(50) || serial == 2 || serial == 3 {
+		if byStart {
 			p.keys[i] -= in.Activities[i].Shortest
 		}
 	}
@@ -40,20 +49,51 @@ func (p *Population) sample(serial int) direction {
 	return dir
 }
 
-// hasten lowers the keys of a project's activities so that it aims at its due
-// date or, by chance, later: the more so the lighter it is.
-func (p *Population) hasten(activities []int, due Time, weight int64, serial int) {
-	in, heaviest, shortestTail := p.in, weight, instance.Never
-	if serial > 0 {
-		for range 4 {
-			heaviest = max(heaviest, in.Projects[p.rand.Below(len(in.Projects))].Weight)
+// hastenProjects lowers the keys so that each project aims at a finish. The first
+// sample takes the due dates. The rest queue the projects, by due date or by work
+// for weight (Smith's rule), since sharing the resources evenly makes all late.
+func (p *Population) hastenProjects(serial int) {
+	type queued struct {
+		model.Project
+		work, rank float64
+	}
+	in := p.in
+	total, queue := 1.0, make([]queued, len(in.Projects))
+	for i := range in.Activities {
+		total += burden(in, &in.Activities[i].Modes[0])
+	}
+	for g, project := range in.Projects {
+		q := queued{Project: project, rank: float64(project.Due)}
+		for _, i := range project.Activities {
+			q.work += burden(in, &in.Activities[i].Modes[0])
 		}
-		due += p.rand.Below64(p.lower+1) >> (serial % 3) / 4 * min(heaviest/weight, 4)
+		if serial%2 == 1 {
+			q.rank = q.work / float64(project.Weight)
+		}
+		if serial >= plainSamples {
+			q.rank *= float64(100 + p.rand.Below(100))
+		}
+		queue[g] = q
+		p.meter.Add(50 + 15*len(project.Activities))
 	}
-	for _, i := range activities {
-		shortestTail = min(shortestTail, in.Tail[i])
+	slices.SortStableFunc(queue, func(a, b queued) int { return cmp.Compare(a.rank, b.rank) })
+	var done float64
+	for _, q := range queue {
+		done += q.work
+		finish := Time(min(done/total, 1) * float64(p.lower))
+		if serial == 0 {
+			finish = q.Due
+		} else if serial%4 == 3 {
+			finish = max(finish, q.Due)
+		}
+		for _, i := range q.Activities {
+			p.keys[i] = min(p.keys[i], finish)
+		}
 	}
-	for _, i := range activities {
-		p.keys[i] = min(p.keys[i], min(due, p.lower)-in.Tail[i]+shortestTail-p.lower/8)
+	for _, i := range slices.Backward(in.Order) {
+		for _, a := range p.sides[backward].before[i] {
+			p.keys[i] = min(p.keys[i], p.keys[a.From]-in.LeastGap(a))
+		}
 	}
+	p.meter.Add(15*len(p.keys) + 5*len(in.Arcs))
 }
