@@ -157,10 +157,10 @@ func (e *engine) follows(a atom, before int32, depth int) bool {
 		return true
 	}
 	m := &e.marks[k]
-	switch {
-	case m.state == needed || m.state == implied:
-		return m.need >= a.min && (m.state == implied || e.strongest[a.v] == k)
-	case m.state == notImplied:
+	switch m.state {
+	case implied:
+		return m.need >= a.min
+	case needed, notImplied:
 		return false
 	}
 	state := notImplied

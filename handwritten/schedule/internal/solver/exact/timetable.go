@@ -64,7 +64,7 @@ func (e *engine) propagateResource(index int32) (ok bool) {
 	}
 	for k := range c.tasks {
 		t, own := &c.tasks[k], e.cores[k]
-		if own.demand+peak.height > c.capacity && !(e.fixed(t.start) && e.fixed(t.end.v)) && !e.sweep(index, int32(k)) {
+		if own.demand+peak.height > c.capacity && (!e.fixed(t.start) || !e.fixed(t.end.v)) && !e.sweep(index, int32(k)) {
 			return false
 		}
 		if t.isFlexible && own.start < own.end && !e.fixed(t.demand.v) {
