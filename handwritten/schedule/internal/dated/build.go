@@ -8,12 +8,14 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver"
 )
 
-// The cost of each step, in units of [solver.Work].
+// The cost of each step, in about nanoseconds.
 const (
-	placementWork = 350
-	arcWork       = 40
-	probeWork     = 90
-	segmentWork   = 3
+	placementCost = 350
+	arcCost       = 40
+	probeCost     = 90
+	segmentCost   = 3
+	// workCost is that of a unit of [solver.Work], whose default keeps two cores busy for a second.
+	workCost = 2e9 / float64(solver.DefaultWork)
 )
 
 // soonest, as a mode, stands for whichever ends first.
@@ -32,7 +34,7 @@ func (s *search) build(order, modes []int) *times {
 		if settled {
 			return t
 		}
-		if s.work > s.budget && s.options.TimeLimit <= 0 || s.expired() {
+		if s.work() > s.budget/4 && s.options.TimeLimit <= 0 || s.expired() {
 			break
 		}
 	}
@@ -78,7 +80,7 @@ func (s *search) place(i, choice int, t *times, floor calendar.Time) {
 		if choice != soonest && mode != choice {
 			continue
 		}
-		s.work += placementWork + arcWork*solver.Work(len(s.in[i]))
+		s.cost += placementCost + arcCost*int64(len(s.in[i]))
 		w := s.earliest(i, mode, t, floor)
 		start, end := s.fit(i, mode, w)
 		for {
@@ -110,7 +112,7 @@ func (s *search) shortage(i, mode int, start, end calendar.Time, last bool) (str
 			}
 		}
 	}
-	s.work += probeWork + segmentWork*solver.Work(steps)
+	s.cost += probeCost + segmentCost*steps
 	return stretch, found
 }
 
@@ -118,7 +120,7 @@ func (s *search) shortage(i, mode int, start, end calendar.Time, last bool) (str
 func (s *search) occupy(i int, t *times, sign int64) {
 	for _, d := range s.holds(i, t.mode[i]) {
 		if !s.Base.Resources[d.Resource].Budget {
-			s.work += probeWork
+			s.cost += probeCost
 			s.profiles[d.Resource].take(t.start[i], t.end[i], sign*d.Amount)
 		}
 	}
@@ -133,7 +135,7 @@ func (s *search) packedLate(order []int, t *times) []calendar.Time {
 	late := &times{start: slices.Repeat([]calendar.Time{never}, count), end: slices.Repeat([]calendar.Time{never}, count), mode: t.mode}
 	s.clearProfiles()
 	for _, i := range slices.Backward(order) {
-		s.work += placementWork + arcWork*solver.Work(len(s.out[i]))
+		s.cost += placementCost + arcCost*int64(len(s.out[i]))
 		mode := t.mode[i]
 		c, work := s.calendarOf(i, mode), s.remaining(i, mode)
 		start := max(s.latest(i, late, min(finish, max(s.due[i], t.end[i]))), t.start[i])

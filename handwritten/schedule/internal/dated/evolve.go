@@ -13,7 +13,7 @@ import (
 // core, so a quarter of the work takes half of the time.
 func (s *search) evolve(ctx context.Context, began time.Time) {
 	for stale := 0; stale < maxStale*len(s.in) && ctx.Err() == nil && !s.satisfied(); stale++ {
-		spent := float64(s.work) / float64(s.budget/4+1)
+		spent := float64(s.work()) / float64(s.budget/4+1)
 		if limit := s.options.TimeLimit; limit > 0 {
 			spent = float64(time.Since(began)) / float64(limit)
 		}
@@ -73,7 +73,7 @@ func (s *search) exhaust() bool {
 	if len(s.in) > 30 || s.reversedArcs > 0 || slices.ContainsFunc(s.arcs, func(a arc) bool { return a.toEnd || a.lag < 0 }) {
 		return false
 	}
-	left := min(maxEnumerated, int(s.budget/20_000))
+	left := min(maxEnumerated, int(float64(s.budget)*workCost/20_000))
 	if !s.enumerate(func(_, _ []int) bool { left--; return left >= 0 }) {
 		return false
 	}

@@ -41,6 +41,9 @@ func (n *network) solveMixed(ctx context.Context, options *solver.Options) (solv
 	if s.bound.finish > n.deadlineOfAll() {
 		return infeasible(n.wholeFault()), nil, nil
 	}
+	if deadline, set := ctx.Deadline(); set && (s.stop.IsZero() || deadline.Before(s.stop)) {
+		s.stop = deadline
+	}
 	s.seed()
 	proved := !s.satisfied() && s.exhaust()
 	if !proved && !s.satisfied() {
@@ -59,7 +62,7 @@ func (n *network) solveMixed(ctx context.Context, options *solver.Options) (solv
 	case proved:
 		return infeasible(n.wholeFault()), nil, nil
 	}
-	return solver.Result{Work: s.work}, nil, nil
+	return solver.Result{Work: s.work()}, nil, nil
 }
 
 func infeasible(fault *model.Fault) solver.Result {
@@ -230,7 +233,7 @@ func (s *search) consultSolver(ctx context.Context) (*model.Fault, error) {
 
 func (s *search) outcome(t *times, proved bool) solver.Result {
 	score := s.measure(t)
-	result := solver.Result{Status: solver.Feasible, Lateness: int64(min(score.lateness, math.MaxInt64/2)), Work: s.work}
+	result := solver.Result{Status: solver.Feasible, Lateness: int64(min(score.lateness, math.MaxInt64/2)), Work: s.work()}
 	result.LowerBound = max(s.Calendar.Index(max(s.bound.finish, s.Start)), 0)
 	if score.lateness <= s.bound.lateness && t.finish() <= s.bound.finish || proved && !s.Base.Target.Set {
 		result.Status, result.LowerBound = solver.Optimal, max(s.Calendar.Index(max(t.finish(), s.Start)), 0)

@@ -37,11 +37,12 @@ type search struct {
 	// due is the earliest due date of each activity's projects.
 	due []calendar.Time
 	// bound is a score that no plan beats.
-	bound        score
-	population   []individual
-	random       *rand.Rand
-	work, budget solver.Work
-	stop         time.Time
+	bound      score
+	population []individual
+	random     *rand.Rand
+	budget     solver.Work
+	cost       int64
+	stop       time.Time
 }
 
 type individual struct {
@@ -114,6 +115,8 @@ func (s *search) satisfied() bool {
 	return best.violation == 0 && (s.options.FirstPlan ||
 		best.lateness <= s.bound.lateness && best.finish <= max(s.bound.finish, s.target()) && best.moved <= s.bound.moved)
 }
+
+func (s *search) work() solver.Work { return solver.Work(float64(s.cost) / workCost) }
 
 func (s *search) expired() bool { return !s.stop.IsZero() && time.Now().After(s.stop) }
 
@@ -266,7 +269,7 @@ func (s *search) keep(one individual) (improved bool) {
 
 // ordered lists the activities by key, each after its predecessors.
 func (s *search) ordered(keys []calendar.Time) []int {
-	s.work += solver.Work(60*len(keys) + 6*len(s.arcs))
+	s.cost += int64(60*len(keys) + 6*len(s.arcs))
 	waiting := s.predecessorCounts()
 	ready := &readyList{keys: keys}
 	for i, count := range waiting {

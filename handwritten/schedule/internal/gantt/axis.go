@@ -179,7 +179,12 @@ func (c *chart) drawAxis(bottom float64) {
 		c.drawNumbers(bottom)
 	} else {
 		upper, lower := a.tiers()
-		c.drawTier(lower, textStyle{size: 11, anchor: 0.5}, axisTop+axisTier, bottom)
+		style := textStyle{size: 11}
+		// Hours and weeks are named after their start, so their labels stand there.
+		if first := lower.layouts[0]; first != "15:04" && first != "2 Jan" {
+			style.anchor = 0.5
+		}
+		c.drawTier(lower, style, axisTop+axisTier, bottom)
 		c.drawTier(upper, textStyle{size: 12, bold: true}, axisTop, bottom)
 	}
 	if a.showsDaysOff() {
@@ -221,8 +226,8 @@ func (c *chart) drawTier(t tier, style textStyle, top, bottom float64) {
 			c.line(stroke, 1, point{crisp(p.left), top + 3}, point{crisp(p.left), bottom})
 		}
 		for _, layout := range layouts {
-			if name := p.start.Format(layout); c.measure(style, name)+3+8*(1-2*style.anchor) <= p.right-p.left {
-				c.write(text, style, p.left+6+style.anchor*(p.right-p.left-12), top+axisTier/2, name)
+			if name := p.start.Format(layout); c.measure(style, name)+3 <= p.right-p.left {
+				c.write(text, style, p.left+3+style.anchor*(p.right-p.left-6), top+axisTier/2, name)
 				break
 			}
 		}

@@ -26,6 +26,7 @@ var (
 	normal, critical  = rgb(0x4a86d9), rgb(0xdc4437)
 	done, heading     = rgb(0x9aa7b8), rgb(0x334155)
 	arrow             = color.NRGBA{0x64, 0x74, 0x8b, 0xb4}
+	faintArrow        = color.NRGBA{0x64, 0x74, 0x8b, 0x6e}
 	load, overload    = rgb(0x62b5a5), rgb(0xe8833a)
 )
 

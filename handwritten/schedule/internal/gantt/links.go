@@ -15,6 +15,10 @@ func (c *chart) drawLinks() {
 	for i := range c.rows {
 		shown[&c.rows[i]] = i
 	}
+	strokes := map[bool]color.NRGBA{false: arrow, true: critical}
+	if len(c.rows) > 60 {
+		strokes[false] = faintArrow
+	}
 	// Critical links come last, to lie on top.
 	for _, wanted := range []bool{false, true} {
 		drawn := 0
@@ -22,7 +26,7 @@ func (c *chart) drawLinks() {
 			for _, l := range c.rows[to].Links {
 				if from, visible := shown[l.From]; visible && from != to && isCritical(&c.rows[to], l) == wanted && drawn < maxLinks {
 					drawn++
-					c.drawArrow(map[bool]color.NRGBA{false: arrow, true: critical}[wanted], c.route(from, to, l)...)
+					c.drawArrow(strokes[wanted], c.route(from, to, l)...)
 				}
 			}
 		}
