@@ -7,6 +7,7 @@
 package calendar
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -26,6 +27,7 @@ type Calendar struct {
 	// source is nil if the calendar never stops.
 	source func(window Span) ([]Span, error)
 	zone   *time.Location
+	budget *Budget
 
 	growing sync.Mutex
 	table   atomic.Pointer[table]
@@ -42,7 +44,7 @@ type table struct {
 }
 
 // New returns the calendar of a definition. Index 0 is at origin.
-func New(d Definition, origin Time) *Calendar { return newCalendar(origin, d.spans) }
+func New(d Definition, origin Time) *Calendar { return newCalendar(origin, d.Budget, d.spans) }
 
 // Continuous returns a calendar that never stops. With a zone it counts the
 // seconds that really pass there; with nil, those of the wall clock.
@@ -55,11 +57,11 @@ func Intersect(first *Calendar, others ...*Calendar) *Calendar {
 	if len(others) == 0 {
 		return first
 	}
-	return newCalendar(first.origin, func(window Span) ([]Span, error) {
+	return newCalendar(first.origin, cmp.Or(first.budget, others[0].budget), func(window Span) ([]Span, error) {
 		spans := []Span{window}
 		for _, c := range append([]*Calendar{first}, others...) {
 			spans = intersect(spans, c.Spans(window))
-			if err := c.Check(window.To); err != nil {
+			if err := cmp.Or(c.Check(window.To), c.budget.spend(len(spans))); err != nil {
 				return nil, err
 			}
 		}
@@ -67,8 +69,8 @@ func Intersect(first *Calendar, others ...*Calendar) *Calendar {
 	})
 }
 
-func newCalendar(origin Time, source func(Span) ([]Span, error)) *Calendar {
-	c := &Calendar{origin: origin, source: source}
+func newCalendar(origin Time, budget *Budget, source func(Span) ([]Span, error)) *Calendar {
+	c := &Calendar{origin: origin, source: source, budget: budget}
 	midnight := origin.Midnight()
 	c.table.Store(&table{window: Span{origin, origin}, indexes: []int64{0}})
 	c.resize(c.table.Load(), Span{midnight - 32*Day, midnight + 512*Day})

@@ -105,6 +105,15 @@ func TestCalendarsThatNeverMeetEndAtTheHorizon(t *testing.T) {
 	}
 }
 
+func TestCalendarsShareABudget(t *testing.T) {
+	origin, d := at(t, "2026-03-02"), Standard()
+	d.Budget = &Budget{}
+	d.Budget.spent.Store(maxPeriods - 20_000)
+	if err := New(d, origin).Check(origin + 90*year); err == nil || !strings.Contains(err.Error(), "fewer different ones") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestElapsedHoursFollowDaylightSaving(t *testing.T) {
 	berlin := zone(t, "Europe/Berlin")
 	for from, want := range map[string]string{

@@ -2,7 +2,9 @@ package calendar
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -43,6 +45,21 @@ type Definition struct {
 	Exceptions []Exception
 	// TimeOff is taken out of whatever the week and the exceptions give.
 	TimeOff []*Events
+	// Budget, unless nil, is shared with other calendars.
+	Budget *Budget
+}
+
+// Budget bounds the time and memory that some calendars take together. Its zero value is unspent.
+type Budget struct{ spent atomic.Int64 }
+
+// maxPeriods is a budget's size, in days, shifts and occurrences worked out.
+const maxPeriods = 10_000_000
+
+func (b *Budget) spend(periods int) error {
+	if b != nil && b.spent.Add(int64(periods)) > maxPeriods {
+		return fmt.Errorf("the calendars come to more than %d days, shifts and events over the plan's length; use fewer different ones", maxPeriods)
+	}
+	return nil
 }
 
 // Standard returns Monday to Friday, 09:00 to 17:00.
@@ -90,17 +107,24 @@ func (d Definition) HasWork() bool {
 // spans returns the working time inside window, whose ends are midnights.
 func (d Definition) spans(window Span) ([]Span, error) {
 	first := window.From - Day // A night shift can reach into the window.
+	cost := len(d.Exceptions) + int((window.To-first)/Day)*len(d.Week.UsualShifts())
+	for _, e := range d.Exceptions {
+		cost += int(max(min(e.Last, window.To)-max(e.First, first), 0)/Day) * (1 + len(e.Shifts))
+	}
+	if err := d.Budget.spend(cost); err != nil {
+		return nil, err
+	}
 	var spans []Span
 	for i, shifts := range d.days(first, int((window.To-first)/Day)) {
 		spans = place(spans, first+Time(i)*Day, shifts)
 	}
 	spans = intersect(merge(spans), []Span{window})
 	for _, events := range d.TimeOff {
-		off, err := events.timeOff(window)
+		off, err := events.timeOff(window, d.Budget)
 		if err != nil {
 			return nil, err
 		}
-		spans = intersect(spans, complement(merge(off), window))
+		spans = intersect(spans, complement(off, window))
 	}
 	return spans, nil
 }

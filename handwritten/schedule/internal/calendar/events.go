@@ -81,11 +81,13 @@ func (e *Events) applyOverrides() {
 
 // Occurrences returns those that touch window, free ones too but not cancelled ones.
 func (e *Events) Occurrences(window Span) ([]Occurrence, error) {
-	var all []Occurrence
-	budget := MaxOccurrences
+	return e.occurrences(window, new(MaxOccurrences))
+}
+
+func (e *Events) occurrences(window Span, budget *int) (all []Occurrence, err error) {
 	for i := range e.list {
 		one := &e.list[i]
-		starts, err := one.starts(window.To+32*Day, &budget) // An occurrence may be moved into the window.
+		starts, err := one.starts(window.To+32*Day, budget) // An occurrence may be moved into the window.
 		if err != nil {
 			return nil, err
 		}
@@ -98,12 +100,13 @@ func (e *Events) Occurrences(window Span) ([]Occurrence, error) {
 	return all, nil
 }
 
-func (e *Events) timeOff(window Span) ([]Span, error) {
+func (e *Events) timeOff(window Span, shared *Budget) ([]Span, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if _, known := e.expanded[window]; !known {
-		occurrences, err := e.Occurrences(window)
-		if err != nil {
+		left := MaxOccurrences
+		occurrences, err := e.occurrences(window, &left)
+		if err := cmp.Or(err, shared.spend(MaxOccurrences-left)); err != nil {
 			return nil, err
 		}
 		var off []Span
@@ -117,7 +120,7 @@ func (e *Events) timeOff(window Span) ([]Span, error) {
 		}
 		e.expanded[window] = merge(off)
 	}
-	return slices.Clone(e.expanded[window]), nil
+	return e.expanded[window], shared.spend(len(e.expanded[window]))
 }
 
 // starts returns the starts of the series up to last, on its own clock.

@@ -64,6 +64,9 @@ func ParseEvents(text string, zone *time.Location) (events *Events, warnings []s
 
 // parseFile also takes bare events, and several calendars one after another.
 func parseFile(text string) (*ics.Calendar, error) {
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	var body strings.Builder
 	begun := false
 	for line := range strings.Lines(strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF"))) {

@@ -108,9 +108,11 @@ func (r rule) expand(first, last Time, budget *int) ([]Time, error) {
 	return nil, errTooManyOccurrences
 }
 
+var punctuation = strings.NewReplacer("-", "", ":", "")
+
 // parseStamp reads an iCalendar DATE or DATE-TIME.
 func parseStamp(text string) (t Time, dateOnly, utc bool, err error) {
-	stamp, utc := strings.CutSuffix(strings.NewReplacer("-", "", ":", "").Replace(strings.TrimSpace(text)), "Z")
+	stamp, utc := strings.CutSuffix(punctuation.Replace(strings.TrimSpace(text)), "Z")
 	for i, form := range [...]string{"20060102", "20060102T150405", "20060102T1504"} {
 		if parsed, err := time.Parse(form, stamp); err == nil {
 			return FromClock(parsed), i == 0, utc && i > 0, nil

@@ -51,7 +51,9 @@ func (c *Clock) readCalendars(options *gen.Constraints, resources map[string]gen
 		budgets: map[string]bool{}, known: map[string]*resolved{}, events: map[string]*calendar.Events{},
 		wall: calendar.Continuous(c.Start, nil), actual: calendar.Continuous(c.Start, c.Zone),
 	}
-	c.standard = &resolved{definition: calendar.Standard(), calendar: calendar.New(calendar.Standard(), c.Start)}
+	week := calendar.Standard()
+	week.Budget = &calendar.Budget{}
+	c.standard = &resolved{definition: week, calendar: calendar.New(week, c.Start)}
 	if c.project, err = c.resolve(cmp.Or(options.Calendar, &gen.Calendar{})); err == nil {
 		err = c.usable(c.project.calendar)
 	}
@@ -127,7 +129,8 @@ func (c *Clock) resolve(source *gen.Calendar) (base *resolved, err error) {
 		return base, nil
 	}
 	return c.remember(fmt.Sprintf("%d %v %v %p", base.number, week, exceptions, events), func() *resolved {
-		d := calendar.Definition{Week: week, Exceptions: slices.Concat(base.definition.Exceptions, exceptions), TimeOff: base.definition.TimeOff}
+		d := base.definition
+		d.Week, d.Exceptions = week, slices.Concat(d.Exceptions, exceptions)
 		if events != nil {
 			d.TimeOff = append(slices.Clip(d.TimeOff), events)
 		}
@@ -143,11 +146,15 @@ func (c *Clock) remember(key string, build func() *resolved) (*resolved, error) 
 		c.known[key] = build()
 		c.known[key].number = len(c.known)
 	}
-	return c.known[key], nil
+	return c.known[key], c.known[key].calendar.Check(c.Start)
 }
 
 func (c *Clock) readEvents(text *string) (*calendar.Events, error) {
-	if text == nil || strings.TrimSpace(*text) == "" {
+	if text == nil {
+		return nil, nil
+	}
+	if strings.TrimSpace(*text) == "" {
+		c.warn("a calendar's ics is empty, so it adds no time off")
 		return nil, nil
 	}
 	if c.events[*text] == nil {

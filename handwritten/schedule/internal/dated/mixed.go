@@ -180,35 +180,6 @@ func (n *network) wholeFault() *model.Fault {
 	return fault
 }
 
-// loadBound returns a time before which some resource cannot have done the work that needs it.
-func (n *network) loadBound(early *times) calendar.Time {
-	type load struct {
-		resource int
-		calendar *calendar.Calendar
-	}
-	work, first := map[load]float64{}, map[load]calendar.Time{}
-	for i, a := range n.Base.Activities {
-		if len(a.Modes) > 1 || n.timing(i).overrides() {
-			continue
-		}
-		for _, d := range n.holds(i, 0) {
-			resource, key := n.Base.Resources[d.Resource], load{d.Resource, n.calendarOf(i, 0)}
-			if resource.Budget || d.Amount == 0 {
-				continue
-			}
-			if from, known := first[key]; !known || early.start[i] < from {
-				first[key] = early.start[i]
-			}
-			work[key] += float64(d.Amount) / float64(resource.Capacity) * float64(n.remaining(i, 0))
-		}
-	}
-	bound := anytime
-	for key, seconds := range work {
-		bound = max(bound, key.calendar.Add(first[key], int64(math.Ceil(seconds*(1-1e-12)))))
-	}
-	return bound
-}
-
 // consultSolver adds the solver's plan for the approximation to the population.
 // A fault that it returns holds whatever the times.
 func (s *search) consultSolver(ctx context.Context) (*model.Fault, error) {

@@ -3,6 +3,7 @@ package planfile_test
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -20,6 +21,7 @@ func TestCalendarsOfARequest(t *testing.T) {
 		{`, "calendar": {"working_days": ["Saturday", "sun"], "hours": [["10:00", "14:00"]]}`, week, "", "a 03-06T10:00 03-20T14:00"},
 		{`, "calendar": {"day_hours": {"fri": [["09:00", "13:00"]]}, "exceptions": [{"from": "2027-03-06", "hours": [["08:00", "12:00"]]}]}`, week, "", "a 03-01T09:00 03-06T12:00"},
 		{`, "time_zone": "Europe/Berlin", "calendar": {"ics": "` + off + `"}`, week, "", "a 03-01T13:00 03-08T17:00"},
+		{`, "time_zone": "Europe/Berlin", "calendar": {"ics": "` + strings.ReplaceAll(off, `\n`, `\r`) + `"}`, week, "", "a 03-01T13:00 03-08T17:00"},
 		{`, "time_zone": "America/New_York"`, `{"id": "a", "duration": 11}`, "", "a 03-01T09:00 03-15T17:00"},
 		{`, "time_unit": "hour"`, `{"id": "a", "duration": 9, "release": "2027-03-05"}`, "", "a 03-05T09:00 03-08T10:00"},
 		{"", week + `, {"id": "b", "duration": 2, "elapsed": true, "dependencies": ["a"], "deadline": "2027-03-07"}`, "", "a 03-01T09:00 03-05T17:00; b 03-05T17:00 03-07T17:00"},

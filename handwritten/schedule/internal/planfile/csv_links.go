@@ -1,6 +1,7 @@
 package planfile
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -15,15 +16,21 @@ var (
 	// lagPattern is a finish-to-start link that does not say so, as in 4+2d.
 	lagPattern    = pattern(`(?is)^(.+?)()\s*(\+|-)\s*([0-9].*)()()$`)
 	amountPattern = pattern(`^(?s)(.+?)\s*(?:[\[(]\s*([0-9.,]+)\s*(%?)\s*[\])]|[:=×]\s*([0-9.,]+)\s*(%?)|\sx\s?([0-9.,]+)())$`)
-	listSeparator = pattern(`"(?:[^"\\]|\\.)*"|\[[^\]]*\]|[,;\n|&]| and `)
 )
 
-// splitList cuts a cell at its separators, outside quotes and brackets. Each piece but the first starts with its separator.
+// splitList cuts a cell at its separators, outside quotes and brackets; a space
+// stands for " and ". Each piece but the first starts with its separator.
 func splitList(text, separators string) (pieces []string) {
 	from := 0
-	for _, at := range listSeparator().FindAllStringIndex(text, -1) {
-		if strings.IndexByte(separators, text[at[0]]) >= 0 {
-			pieces, from = append(pieces, text[from:at[0]]), at[0]
+	for at := 0; at < len(text); at++ {
+		switch rest := text[at:]; {
+		case rest[0] == '"' && trimPiece(text[max(from, at-8):at]) == "":
+			quoted, _ := strconv.QuotedPrefix(rest)
+			at += max(len(quoted)-1, 0)
+		case rest[0] == '[':
+			at += max(strings.IndexByte(rest[:min(len(rest), 40)], ']'), 0)
+		case strings.IndexByte(separators, rest[0]) >= 0 && (rest[0] != ' ' || strings.HasPrefix(rest, " and ")):
+			pieces, from = append(pieces, text[from:at]), at
 		}
 	}
 	return append(pieces, text[from:])
@@ -74,8 +81,8 @@ func foldName(name string) string { return strings.ToLower(strings.Join(strings.
 // links reads a cell of predecessors. A separator may also be part of a name or
 // a decimal, so a piece that makes no sense alone is joined to its neighbours.
 func (r *csvReader) links(text string) ([]link, error) {
-	if l, err := r.link(text); err == nil && r.isWholeName(text) {
-		return []link{l}, nil
+	if from, err := r.find(text); err == nil {
+		return []link{{from: from.id}}, nil
 	}
 	if isNothing(text) {
 		return nil, nil
@@ -109,13 +116,8 @@ func (r *csvReader) links(text string) ([]link, error) {
 	return links, nil
 }
 
-func (r *csvReader) isWholeName(text string) bool {
-	_, err := r.find(text)
-	return err == nil
-}
-
 func (r *csvReader) suggest(err error) error {
-	reference, is := err.(unknownTask) //nolint:errorlint // It is never wrapped.
+	reference, is := errors.AsType[unknownTask](err)
 	if !is {
 		return err
 	}
@@ -177,7 +179,7 @@ func (r *csvReader) lag(sign, text string, from *task) (seconds float64, elapsed
 		l.seconds, err = r.number(strings.TrimSpace(percent))
 		l.seconds = math.Round(l.seconds / 100 * from.modes[0].seconds)
 	} else if text != "" {
-		l, err = r.length(text, r.unit)
+		l, err = r.length(text)
 	}
 	if sign == "-" {
 		l.seconds = -l.seconds

@@ -40,7 +40,9 @@ type csvReader struct {
 	byID, byName map[string]int
 	spelling     map[string]string
 	settings     []csvSettings
-	outline      outliner
+	lengths      map[string]length
+	// phases are parents that have no row.
+	phases map[string]bool
 	// inDays is set once a duration is in days or longer units.
 	inDays bool
 }
@@ -50,14 +52,17 @@ func (p *Plan) readCSV(text string, options ReadOptions) error {
 	if err != nil {
 		return err
 	}
-	r := &csvReader{Plan: p, table: t, byID: map[string]int{}, byName: map[string]int{}, spelling: map[string]string{}}
+	r := &csvReader{
+		Plan: p, table: t, lengths: map[string]length{},
+		byID: map[string]int{}, byName: map[string]int{}, spelling: map[string]string{}, phases: map[string]bool{},
+	}
 	r.dropRemarks()
 	if len(r.rows) > gen.LimitActivities {
 		return fmt.Errorf("the file has %d rows; a plan may have %d activities", len(r.rows), gen.LimitActivities)
 	}
 	for _, step := range []func() error{
 		r.readSettings, func() error { return r.settleDates(options.DateOrder) }, r.readIDs,
-		r.eachRow(r.readParent), r.eachRow(r.readTask), r.eachRow(r.readLinks),
+		r.readOutline, r.eachRow(r.readTask), r.eachRow(r.readLinks),
 	} {
 		if err := step(); err != nil {
 			return err
@@ -93,7 +98,7 @@ func (r *csvReader) dropRemarks() {
 	r.rows = slices.DeleteFunc(r.rows, func(row record) bool {
 		filled := slices.DeleteFunc(slices.Clone(row.cells), func(cell string) bool { return strings.TrimSpace(cell) == "" })
 		first := strings.TrimSpace(filled[0])
-		isTotal := totalPattern().MatchString(first) && r.cell(row, columnPredecessors) == ""
+		isTotal := !r.has(columnSettings) && totalPattern().MatchString(first) && r.cell(row, columnPredecessors) == ""
 		if isTotal || len(filled) == 1 && (!hasOutline || len(row.cells) == 1) {
 			r.notes.add("lines that are not tasks were skipped", fmt.Sprintf("%d (%.30s)", row.line, first))
 			return true
@@ -220,6 +225,12 @@ func (r *csvReader) readIDs() error {
 		r.tasks[i] = task{id: r.cell(row, key), name: r.cell(row, columnName), project: r.cell(row, columnProject), modes: []mode{{}}}
 		r.index(r.tasks[i].name, i)
 	}
+	// A data frame writes whole numbers as 1.0.
+	if !slices.ContainsFunc(r.tasks, func(t task) bool { return !strings.HasSuffix(t.id, ".0") }) && !r.exported {
+		for i := range r.tasks {
+			r.tasks[i].id = strings.TrimSuffix(r.tasks[i].id, ".0")
+		}
+	}
 	namesDiffer := len(r.byName) == len(r.rows)
 	for i, row := range r.rows {
 		t := &r.tasks[i]
@@ -249,31 +260,6 @@ func (r *csvReader) index(name string, i int) {
 	}
 }
 
-func (r *csvReader) readParent(i int, row record) (column, error) {
-	t := &r.tasks[i]
-	if text := r.cell(row, columnParent); text != "" {
-		parent, err := r.find(text)
-		if err != nil {
-			return columnParent, r.suggest(err)
-		}
-		parent.summary, t.parent = true, parent.id
-		return 0, nil
-	}
-	level, err := r.level(row)
-	if err != nil {
-		return columnLevel, err
-	}
-	r.outline.add(r.tasks[:i+1], level)
-	return 0, nil
-}
-
-func (r *csvReader) level(row record) (float64, error) {
-	if text := r.cell(row, columnLevel); text != "" {
-		return r.number(text)
-	}
-	return float64(strings.Count(strings.TrimSuffix(strings.TrimSuffix(r.cell(row, columnOutline), ".0"), "."), ".") + 1), nil
-}
-
 func (r *csvReader) readTask(i int, row record) (column, error) {
 	t := &r.tasks[i]
 	var moments [columnCount]gen.Moment
@@ -291,6 +277,9 @@ func (r *csvReader) readTask(i int, row record) (column, error) {
 	if t.calendar = r.settings[i].Calendar; r.settings[i].Timing != nil {
 		t.timing = *r.settings[i].Timing
 	}
+	if t.summary && !r.exported && !isNothing(r.cell(row, columnDuration)) {
+		r.notes.add("rows with others under them are summaries, which last as long as those do", t.id)
+	}
 	if err := r.readDuration(t, row, moments[columnStart], moments[columnFinish]); err != nil {
 		return columnDuration, err
 	}
@@ -304,7 +293,7 @@ func (r *csvReader) readDuration(t *task, row record, start, finish gen.Moment) 
 	switch {
 	case strings.EqualFold(text, "milestone"):
 	case !isNothing(text):
-		l, err := r.length(text, r.unit)
+		l, err := r.length(text)
 		t.modes[0].seconds, t.elapsed, r.inDays = l.seconds, l.elapsed, r.inDays || l.inDays
 		return err
 	case t.summary, isTrue(flag), flag == "yes", flag == "y", flag == "x":
@@ -375,4 +364,7 @@ func (r *csvReader) finish() {
 		r.notes.add("the file gives no capacities, so each is 1 or what one task needs; change them with replan_schedule", fmt.Sprintf("%s %v", name, assumed[name]))
 	}
 	r.fitCapacities(false)
+	for _, phase := range slices.Sorted(maps.Keys(r.phases)) {
+		r.tasks = append(r.tasks, task{id: phase, summary: true})
+	}
 }

@@ -53,21 +53,31 @@ var units = [...]unit{
 	{names: "mo mon mons month months monat monate mois mes meses", days: 20, elapsedDays: 30},
 }
 
-func findUnit(name string) (u unit, elapsed, known bool) {
-	for _, elapsed := range []bool{false, true} {
-		for _, u := range units {
-			for candidate := range strings.FieldsSeq(u.names) {
-				if candidate == name {
-					return u, elapsed, true
-				}
-			}
-		}
-		if name, known = strings.CutPrefix(name, "e"); !known {
-			break
+var unitsByName = sync.OnceValue(func() map[string]unit {
+	byName := map[string]unit{}
+	for _, u := range units {
+		for name := range strings.FieldsSeq(u.names) {
+			byName[name] = u
 		}
 	}
-	return unit{}, false, false
+	return byName
+})
+
+// findUnit takes an e before a name for "elapsed".
+func findUnit(name string) (u unit, elapsed, known bool) {
+	if u, known = unitsByName()[name]; !known {
+		name, elapsed = strings.CutPrefix(name, "e")
+		u, known = unitsByName()[name]
+	}
+	return u, elapsed, known
 }
+
+// Replacers build their tables at first use.
+var (
+	digitGroups = strings.NewReplacer(" ", "", "'", "")
+	qualifiers  = strings.NewReplacer("elapsed ", "e", "calendar ", "e", "working ", "", "business ", "", "work ", "")
+	dateFillers = strings.NewReplacer("-", " ", ",", " ", ".", " ", "1st", "1", "2nd", "2", "3rd", "3", "th ", " ", "th,", " ", "Sept ", "Sep ")
+)
 
 func isUnit(name string) bool {
 	_, _, known := findUnit(name)
@@ -84,7 +94,7 @@ type length struct {
 
 // number reads 2.5, 2,5 and 1,234.5. It refuses 1,234 where the mark may divide thousands.
 func (r *csvReader) number(text string) (float64, error) {
-	digits := strings.NewReplacer(" ", "", "'", "").Replace(text)
+	digits := digitGroups.Replace(text)
 	mark := strings.LastIndexAny(digits, ".,")
 	if mark >= 0 && thousandsPattern().MatchString(digits) && (digits[mark] == ',') != (r.separator == ';') {
 		return 0, fmt.Errorf("%q could be a fraction or thousands; write it as %s or %s0", text, digits[:mark]+digits[mark+1:], digits)
@@ -100,10 +110,21 @@ func (r *csvReader) number(text string) (float64, error) {
 	return number, nil
 }
 
-// length reads 3, 2,5 days, 1d 4h, 3 edays, 1 day?, 1:30 and PT4H. A bare number is in bareUnit.
-func (r *csvReader) length(text, bareUnit string) (l length, err error) {
+// length reads 3, 2,5 days, 1d 4h, 3 edays, 1 day?, 1:30 and PT4H. A bare number is in the header's unit.
+func (r *csvReader) length(text string) (l length, err error) {
+	// A plan has few different lengths, and many rows.
+	l, known := r.lengths[text]
+	if !known {
+		if l, err = r.parseLength(text); err == nil {
+			r.lengths[text] = l
+		}
+	}
+	return l, err
+}
+
+func (r *csvReader) parseLength(text string) (l length, err error) {
 	rest := strings.ToLower(strings.Join(strings.Fields(strings.Trim(text, "?~ ")), " "))
-	rest = strings.NewReplacer("elapsed ", "e", "calendar ", "e", "working ", "", "business ", "", "work ", "").Replace(rest)
+	rest = qualifiers.Replace(rest)
 	if match := clockPattern().FindStringSubmatch(rest); match != nil {
 		rest = match[1] + "h" + match[2] + "m" + cmp.Or(match[3], "0") + "s"
 	}
@@ -113,17 +134,17 @@ func (r *csvReader) length(text, bareUnit string) (l length, err error) {
 	}
 	for first := true; first || rest != ""; first = false {
 		match := quantityPattern().FindStringSubmatch(rest)
-		if match != nil && match[2] == "" && !isUnit(bareUnit) {
-			return l, fmt.Errorf("%q has no unit, and the header's %q is none of minutes, hours, days, weeks and months", text, bareUnit)
+		if match != nil && match[2] == "" && !isUnit(r.unit) {
+			return l, fmt.Errorf("%q has no unit, and the header's %q is none of minutes, hours, days, weeks and months", text, r.unit)
 		}
-		if match == nil || match[2] == "" && (!first || match[0] != rest) || !isUnit(cmp.Or(match[2], bareUnit)) || isSpacedList(match[1]) {
+		if match == nil || match[2] == "" && (!first || match[0] != rest) || !isUnit(cmp.Or(match[2], r.unit)) || isSpacedList(match[1]) {
 			return l, fmt.Errorf("%.40q is not a length of time; write it as 3, 2.5 days, 4h or 2 weeks", text)
 		}
 		count, err := r.number(strings.TrimSpace(match[1]))
 		if err != nil {
 			return l, err
 		}
-		u, elapsed, _ := findUnit(cmp.Or(match[2], bareUnit))
+		u, elapsed, _ := findUnit(cmp.Or(match[2], r.unit))
 		if l.elapsed = l.elapsed || elapsed; elapsed && r.constraints.StartDate != nil {
 			l.seconds += count * (u.seconds + u.elapsedDays*calendar.Day)
 		} else {
@@ -197,7 +218,7 @@ func parseDay(text string) (dayFirst, monthFirst calendar.Time) {
 		}
 		return dayFirst, monthFirst
 	}
-	words := strings.NewReplacer("-", " ", ",", " ", ".", " ", "1st", "1", "2nd", "2", "3rd", "3", "th ", " ", "th,", " ", "Sept ", "Sep ").Replace(text)
+	words := dateFillers.Replace(text)
 	t := parse(strings.Join(strings.Fields(words), " "), "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2 Jan 06", "2 January 06", "20060102")
 	if serial, ok := parseDecimal(text); ok && serial >= 30000 && serial < 70000 {
 		t = serialEpoch + calendar.Time(math.Round(serial*24*60))*calendar.Minute

@@ -89,6 +89,8 @@ func TestCSVShapes(t *testing.T) {
 		"Task,Hours,Successors\nmix,1:30,2\nbake,2,\n":                                                        "mix 0 1.5; bake 1.5 3.5",
 		"ID,Name,Duration,Predecessors,Outline Level\n1,Phase,9,,1\n2,a,1,,2\n3,b,2,,2\n4,c,1,1,1\n":          "2 0 1; 3 0 2; 4 2 3",
 		"WBS,Task,Duration,After\n1,Phase,,\n1.1,a,2,\n2,b,1,1\n":                                             "1.1 0 2; 2 2 3",
+		"ID,WBS,Days\na,P.1,1\nb,P.1,1\nc,P.1.2,1\n":                                                          "a 0 1; b 0 1; c 0 1",
+		"ID,Days,After,Parent\n1.0,1.0,,Phase\n2.0,2.0,1,Phase\n":                                             "1 0 1; 2 1 3",
 		"Task,Duration,Owner\na,2,Ann\nb,2,ann\n":                                                             "a 0 2; b 2 4",
 	} {
 		c.wantOutline(c.importFile(arguments{"content": text}), want)

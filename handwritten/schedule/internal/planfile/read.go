@@ -61,6 +61,9 @@ func Read(data []byte, options ReadOptions) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(p.tasks) == 0 {
+		p.notes.add("the file has no tasks")
+	}
 	if options.Level != nil {
 		p.constraints.LevelResources = options.Level
 	}
