@@ -133,7 +133,7 @@ func TestResourcesPromptsAndCompletion(t *testing.T) {
 		{"prompts/get", `{"name":"review","arguments":{"name":"this"}}`, `"messages":[{"content":{"type":"text","text":"this"},"role":"user"}]`},
 		{"prompts/get", `{"name":"review","arguments":{"x":"1"}}`, "-32602 Invalid arguments for review:\n/x"},
 		{"prompts/get", `{"name":"review","arguments":{"panic":"now"}}`, `-32603 internal error`},
-		{"prompts/get", `{"name":"reveiw"}`, `did you mean "review"?`},
+		{"prompts/get", `{"name":"revew"}`, `did you mean "review"?`},
 		{"completion/complete", complete("notes://{id}{?page}", "id", "al"), `"total":2,"values":["Alpha","also"]`},
 		{"completion/complete", complete("notes://{id}", "id", "n"), `"hasMore":true,"total":150`},
 		{"completion/complete", complete("notes://{id}", "page", ""), `"values":[]`},
