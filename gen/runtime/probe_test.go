@@ -64,7 +64,7 @@ var probeCatalog = &catalog.Server{
 		Tools: []catalog.Tool{
 			{Name: "write", Description: "Writes. Then more.", InputSchema: `{"type":"object","properties":{"z":{},"a":{}}}`, OutputSchema: anyObject, Overflow: "Read it in pages."},
 			{Name: readOnly, InputSchema: anyObject, OutputSchema: anyObject, Annotations: catalog.Annotations{ReadOnlyHint: true}, Meta: `{"big":9007199254740993}`},
-			{Name: "crunch", InputSchema: anyObject, OutputSchema: anyObject, Heavy: true},
+			{Name: "crunch", InputSchema: `{"type":"object","properties":{"size":{"type":"integer","minimum":0}}}`, OutputSchema: anyObject, Heavy: true},
 			{Name: "draw", InputSchema: anyObject},
 		},
 		Resources: []catalog.Resource{

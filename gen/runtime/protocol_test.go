@@ -39,14 +39,29 @@ func TestListsFollowTheSpec(t *testing.T) {
 	wantEqual(t, fmt.Sprint(tools.Tools), "[{write} {peek} {crunch} {draw} {shaped}]")
 	wantAll(t, list, `"properties":{"z":{},"a":{}}`, `"_meta":{"big":9007199254740993}`,
 		`"annotations":{"destructiveHint":false,"idempotentHint":false,"openWorldHint":false,"readOnlyHint":false}`)
-	wantAll(t, ask(t, s, "resources/list", "{}"), `"resources":[{"mimeType":"text/plain","name":"all","uri":"notes://all"}]`)
-	wantAll(t, ask(t, s, "resources/templates/list", "{}"), `notes://{id}{?page}`, `notes://all{?page}`)
+	wantAll(t, ask(t, s, "resources/list", "{}"), `"resources":[{"description":"Optional query: ?page=…","mimeType":"text/plain","name":"all","uri":"notes://all"}]`)
+	wantAll(t, ask(t, s, "resources/templates/list", "{}"), `"uriTemplate":"notes://{id}"}]`)
 	wantAll(t, ask(t, s, "prompts/list", "{}"), `"name":"review"},{"name":"ask"}`)
 	wantAll(t, ask(t, s, "server/discover", `{"_meta":{`+modernMeta+`}}`), `"instructions":"Server first.\n\nToolset second."`, `"subscribe":true`)
 
 	s = runtimetest.Start(t, probeServer(), "--toolsets", "shaped")
 	wantEqual(t, strings.Count(ask(t, s, "tools/list", "{}"), "inputSchema"), 1)
 	wantAll(t, ask(t, s, "tools/call", `{"name":"draw"}`), "-32602", "its toolset, plain, is off")
+}
+
+func TestAProfileComesFromTheFlagOrElseTheClientsName(t *testing.T) {
+	const strictOnly = `"additionalProperties":false`
+	list := func(client string, flags ...string) string {
+		meta := fmt.Sprintf(`{"_meta":{%s,"io.modelcontextprotocol/clientInfo":{"name":%q,"version":"1"}}}`, modernMeta, client)
+		return ask(t, runtimetest.Start(t, probeServer(), flags...), "tools/list", meta)
+	}
+	plain, codex := list("other"), list("other", "--profile", "codex")
+	if plain == codex || strings.Contains(plain, strictOnly) {
+		t.Fatalf("the probe's schemas do not tell the profiles apart: %s", plain)
+	}
+	wantEqual(t, list("codex-mcp-client"), codex)
+	wantEqual(t, list("codex-mcp-client", "--profile", "none"), plain)
+	wantAll(t, list("codex-mcp-client", "--profile", "openai-strict"), strictOnly)
 }
 
 func TestFailuresAreResults(t *testing.T) {

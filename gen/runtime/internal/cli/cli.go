@@ -122,7 +122,7 @@ func (a *app) withEngine(toolsets []*catalog.Toolset, opts engine.Options, use f
 	if err != nil {
 		return usageError{err}
 	}
-	opts.Logger, opts.Strict, opts.Advertise = a.logger, a.strict, a.advertise
+	opts.Logger, opts.Strict, opts.Advertise = a.logger, a.strict, a.advertiser.advertise
 	e, err := engine.New(a.Catalog, modules, opts)
 	if err != nil {
 		return err

@@ -29,8 +29,9 @@ type settings struct {
 	maxResult    byteSize
 	specFlags    []*pflag.Flag
 
-	toolsets []*catalog.Toolset
-	logger   *slog.Logger
+	toolsets   []*catalog.Toolset
+	logger     *slog.Logger
+	advertiser advertiser
 }
 
 var logLevels = []string{"debug", "info", "warn", "error"}
@@ -100,7 +101,7 @@ func (a *app) configure(cmd *cobra.Command, _ []string) error {
 			}
 		}
 	})
-	if err = errors.Join(err, a.chooseToolsets(), a.chooseLogger(), a.checkProfile()); err != nil {
+	if err = errors.Join(err, a.chooseToolsets(), a.chooseLogger(), a.chooseProfile()); err != nil {
 		return err
 	}
 	a.started = true

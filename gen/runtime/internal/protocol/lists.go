@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -41,14 +42,26 @@ func Tools(tools []catalog.Tool) []*mcp.Tool {
 	return listed
 }
 
-func isTemplate(resource catalog.Resource) bool { return strings.Contains(resource.URI, "{") }
+// withoutQuery moves a query that is wholly optional from a resource's URI to
+// its description: many clients cannot expand {?a,b}.
+func withoutQuery(r catalog.Resource) catalog.Resource {
+	path, query, found := strings.Cut(r.URI, "{?")
+	names := strings.Split(strings.TrimSuffix(query, "}"), ",")
+	needed := func(p catalog.Parameter) bool { return p.Required && slices.Contains(names, p.Name) }
+	if found && !slices.ContainsFunc(r.Parameters, needed) {
+		r.URI = path
+		r.Description = strings.TrimSpace(r.Description + " Optional query: ?" + strings.Join(names, "=…&") + "=…")
+	}
+	return r
+}
 
-// listResources includes a template whose only variables are in its query, since it can be read as it is.
+func isTemplate(r catalog.Resource) bool { return strings.Contains(r.URI, "{") }
+
 func listResources(toolsets []*catalog.Toolset) *mcp.ListResourcesResult {
 	result := &mcp.ListResourcesResult{Cacheable: public, Resources: []*mcp.Resource{}}
 	for _, toolset := range toolsets {
 		for _, r := range toolset.Resources {
-			if r.URI, _, _ = strings.Cut(r.URI, "{?"); !isTemplate(r) && !hasRequired(r.Parameters) {
+			if r = withoutQuery(r); !isTemplate(r) {
 				result.Resources = append(result.Resources,
 					&mcp.Resource{Name: r.Name, Title: r.Title, Description: r.Description, URI: r.URI, MIMEType: r.MIMEType})
 			}
@@ -57,20 +70,11 @@ func listResources(toolsets []*catalog.Toolset) *mcp.ListResourcesResult {
 	return result
 }
 
-func hasRequired(parameters []catalog.Parameter) bool {
-	for _, parameter := range parameters {
-		if parameter.Required {
-			return true
-		}
-	}
-	return false
-}
-
 func listTemplates(toolsets []*catalog.Toolset) *mcp.ListResourceTemplatesResult {
 	result := &mcp.ListResourceTemplatesResult{Cacheable: public, ResourceTemplates: []*mcp.ResourceTemplate{}}
 	for _, toolset := range toolsets {
 		for _, r := range toolset.Resources {
-			if isTemplate(r) {
+			if r = withoutQuery(r); isTemplate(r) {
 				result.ResourceTemplates = append(result.ResourceTemplates,
 					&mcp.ResourceTemplate{Name: r.Name, Title: r.Title, Description: r.Description, URITemplate: r.URI, MIMEType: r.MIMEType})
 			}
