@@ -33,9 +33,11 @@ type Module struct {
 	// Check says what the module can reach, for the doctor command.
 	Check func(ctx context.Context) []Finding
 	// Backup writes all that the module stores, and Restore reads it back, all
-	// or nothing. Unless replace is set, Restore refuses to overwrite data.
+	// or nothing. Unless replace is set, Restore refuses to overwrite data. When
+	// only its commit remains, it calls others, which restores the remaining
+	// modules, and changes nothing if that fails.
 	Backup  func(ctx context.Context, w io.Writer) error
-	Restore func(ctx context.Context, r io.Reader, replace bool) error
+	Restore func(ctx context.Context, r io.Reader, replace bool, others func() error) error
 	// Close runs after the last call. Modules close in the reverse of the order they were made in.
 	Close func() error
 }

@@ -127,11 +127,14 @@ func (p *probe) openStore(host *runtime.Host) {
 				_, err := w.Write(p.stored)
 				return err
 			},
-			Restore: func(_ context.Context, r io.Reader, replace bool) (err error) {
+			Restore: func(_ context.Context, r io.Reader, replace bool, others func() error) error {
 				if p.stored != nil && !replace {
 					return errors.New("the store holds data")
 				}
-				p.stored, err = io.ReadAll(r)
+				data, err := io.ReadAll(r)
+				if err = errors.Join(err, others()); err == nil {
+					p.stored = data
+				}
 				return err
 			},
 		}

@@ -161,7 +161,7 @@ func TestBackupAndRestore(t *testing.T) {
 	target, to := start(t, &computer{}, t.TempDir())
 	restore := func(data string, replace bool, want string) {
 		t.Helper()
-		if err := to.Restore(t.Context(), strings.NewReader(data), replace); !strings.Contains(fmt.Sprint(err), want) {
+		if err := to.Restore(t.Context(), strings.NewReader(data), replace, func() error { return nil }); !strings.Contains(fmt.Sprint(err), want) {
 			t.Fatalf("got %v, want %s", err, want)
 		}
 	}

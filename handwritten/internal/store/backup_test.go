@@ -31,7 +31,7 @@ func backup(tb testing.TB, s *store.Store) []byte {
 }
 
 func restore(tb testing.TB, s *store.Store, file []byte, replace bool) error {
-	return store.Restore(s, tb.Context(), bytes.NewReader(file), replace)
+	return store.Restore(s, tb.Context(), bytes.NewReader(file), replace, func() error { return nil })
 }
 
 func unzip(tb testing.TB, file []byte) string {

@@ -14,7 +14,7 @@ import (
 
 // restore replaces every table with the backup's, in one transaction. The
 // tables are made as they were at the backup's versions, filled, and migrated.
-func (s *Store) restore(ctx context.Context, r io.Reader, replace bool) error {
+func (s *Store) restore(ctx context.Context, r io.Reader, replace bool, others func() error) error {
 	backup, header, err := openBackup(r)
 	if err != nil {
 		return err
@@ -39,7 +39,10 @@ func (s *Store) restore(ctx context.Context, r io.Reader, replace bool) error {
 				return err
 			}
 			tx.topics = append(tx.topics, everyTopic)
-			return s.schemas.upgrade(tx)
+			if err := s.schemas.upgrade(tx); err != nil {
+				return err
+			}
+			return others()
 		})
 	})
 }

@@ -68,7 +68,7 @@ func Restore(ctx context.Context, e *engine.Engine, r io.ReaderAt, size int64, r
 	if err := checkManifest(archive, e.Catalog.Name); err != nil {
 		return err
 	}
-	var steps []func() error
+	var steps []func(others func() error) error
 	for _, file := range archive.File {
 		name, isModule := strings.CutPrefix(file.Name, modulePrefix)
 		if !isModule || name == "" {
@@ -81,19 +81,23 @@ func Restore(ctx context.Context, e *engine.Engine, r io.ReaderAt, size int64, r
 		if err := read(file, func(r io.Reader) error { _, err := io.Copy(io.Discard, r); return err }); err != nil {
 			return fmt.Errorf("it is damaged (%s: %w); use another copy", file.Name, err)
 		}
-		steps = append(steps, func() error {
-			return read(file, func(r io.Reader) error { return e.Modules[index].Restore(ctx, r, replace) })
+		steps = append(steps, func(others func() error) error {
+			return read(file, func(r io.Reader) error { return e.Modules[index].Restore(ctx, r, replace, others) })
 		})
 	}
 	if steps == nil {
 		return errors.New("it is damaged: it holds no data")
 	}
-	for _, step := range steps {
-		if err := step(); err != nil {
-			return err
-		}
+	return nest(steps)
+}
+
+// nest runs each step within the next, so that none commits until all are ready to, and they commit in order.
+func nest(steps []func(others func() error) error) error {
+	if len(steps) == 0 {
+		return nil
 	}
-	return nil
+	last := len(steps) - 1
+	return steps[last](func() error { return nest(steps[:last]) })
 }
 
 // IsBackup reports whether the file at path is some server's backup.

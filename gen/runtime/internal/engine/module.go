@@ -27,7 +27,7 @@ type Module struct {
 	Origins []string
 	Check   func(ctx context.Context) []Finding
 	Backup  func(ctx context.Context, w io.Writer) error
-	Restore func(ctx context.Context, r io.Reader, replace bool) error
+	Restore func(ctx context.Context, r io.Reader, replace bool, others func() error) error
 	Close   func() error
 }
 

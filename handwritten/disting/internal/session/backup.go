@@ -57,7 +57,7 @@ func (s *Session) Backup(_ context.Context, w io.Writer) error {
 }
 
 // Restore reads a backup. With replace, it is all that is left; without, it overwrites nothing.
-func (s *Session) Restore(ctx context.Context, r io.Reader, replace bool) error {
+func (s *Session) Restore(ctx context.Context, r io.Reader, replace bool, others func() error) error {
 	var b backup
 	if err := json.NewDecoder(r).Decode(&b); err != nil {
 		return fmt.Errorf("the disting NT simulator's backup is damaged: %w", err)
@@ -91,17 +91,23 @@ func (s *Session) Restore(ctx context.Context, r io.Reader, replace bool) error 
 		}
 		files = append(files, file)
 	}
-	return b.write(files)
+	return b.write(files, others)
 }
 
 // write stages every file before it replaces any, so that a full disk changes nothing.
-func (b backup) write(files []*recordFile) error {
+func (b backup) write(files []*recordFile, others func() error) error {
 	for _, file := range files {
 		if data, ok := b.Simulators[filepath.Base(file.path)]; ok {
 			if err := file.stage(data); err != nil {
 				return err
 			}
 		}
+	}
+	if err := others(); err != nil {
+		for _, file := range files {
+			_ = os.Remove(file.staged()) // Not every file has one, and a leftover does no harm.
+		}
+		return err
 	}
 	var errs []error
 	for _, file := range files {
