@@ -120,5 +120,6 @@ export function bulk(nodes) {
   };
   const centre = vector(middle("x"), middle("y"), middle("z"));
   const distances = counted.map((node) => Math.hypot(node.x - centre.x, node.y - centre.y, node.z - centre.z) + 3 * Math.abs(node.body.radius));
-  return { centre, radius: Math.max(quantile(distances, counted.length > 100 ? 0.75 : 1), 5) };
+  const farthestSystem = roots.reduce((most, place) => Math.max(most, Math.hypot(place.x - centre.x, place.y - centre.y, place.z - centre.z)), 0);
+  return { centre, radius: Math.max(quantile(distances, counted.length > 100 ? 0.75 : 1), 1.4 * farthestSystem, 5) };
 }

@@ -41,7 +41,11 @@ export function showBodies(world, selected) {
   const wanted = $("search").value.trim().toLowerCase();
   let matches = nodes.filter(({ body }) => body.name.toLowerCase().includes(wanted) || body.id.toLowerCase() === wanted);
   const abridged = matches.length > MAX_LISTED;
-  if (abridged && !wanted) matches = matches.filter((node) => !node.parent);
+  if (abridged && !wanted) {
+    const unfolded = new Set([null]);
+    for (let node = selected; node; node = node.parent) unfolded.add(node);
+    matches = matches.filter((node) => unfolded.has(node.parent));
+  }
   $("bodies").replaceChildren(...matches.slice(0, MAX_LISTED).map((node) => {
     const swatch = element("span", { className: "swatch" });
     swatch.style.background = shade(node.body.color);
@@ -50,7 +54,7 @@ export function showBodies(world, selected) {
     return element("li", {}, button);
   }));
   const census = `${count(nodes.length, "body", "bodies")} in ${count(world?.state.rootIds.length ?? 0, "system")}`;
-  $("census").textContent = abridged ? `${census}. Search for the rest.` : census;
+  $("census").textContent = abridged ? `${census}. Pick one to unfold it, or search.` : census;
 }
 
 export function showDetails(node) {

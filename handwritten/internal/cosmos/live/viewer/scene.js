@@ -5,7 +5,7 @@ import { TAU, band, circle, glow, kindOf, paintBody, shade } from "./paint.js";
 // Budgets for one frame, so that 50,000 bodies still move.
 const MAX_DETAILED = 1500;
 const MAX_ORBITS = 400;
-const MAX_LABELS = 60;
+const MAX_LABELS = 36;
 const MAX_PARTICLES = 12000;
 const PULSE_MS = 2500;
 
