@@ -26,6 +26,8 @@ func TestBinary(t *testing.T) {
 	t.Run("TwoReplicas", bin.testTwoReplicas)
 	t.Run("ReplicaKilled", bin.testReplicaKilled)
 	t.Run("DatabaseRestarted", bin.testDatabaseRestarted)
+	t.Run("Releases", bin.testReleases)
+	t.Run("RestoreIsAllOrNothing", bin.testRestoreIsAllOrNothing)
 	t.Run("Viewer", bin.testViewer)
 }
 
