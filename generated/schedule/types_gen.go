@@ -1550,7 +1550,8 @@ type ReplanScheduleInput struct {
 	// The name that the plan is stored under.
 	ScheduleName string `json:"schedule_name"`
 	// Time units from the start or, with a start_date, an ISO 8601 date or date and time.
-	Now      Moment     `json:"now"`
+	Now Moment `json:"now"`
+	// What has happened since the last call.
 	Progress []Report   `json:"progress,omitzero"`
 	Add      []Activity `json:"add,omitzero"`
 	// Ids of work not yet begun. What followed it then follows its predecessors.

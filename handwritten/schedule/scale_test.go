@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -44,7 +45,7 @@ func largeRequest(activities, resources int) object {
 // BenchmarkCall times schedule_activities from the bytes of its arguments to those
 // of its result, storing included.
 func BenchmarkCall(b *testing.B) {
-	for _, size := range [][2]int{{0, 0}, {10_000, 0}, {100_000, 0}, {10_000, 20}} {
+	for _, size := range [][2]int{{0, 0}, {10_000, 0}, {10_000, 20}, {100_000, 0}} {
 		b.Run(fmt.Sprintf("activities=%d/resources=%d", size[0], size[1]), func(b *testing.B) {
 			module, err := schedule.New(&runtime.Host{DataDir: b.TempDir(), Logger: slog.New(slog.DiscardHandler)})
 			if err != nil {
@@ -61,7 +62,18 @@ func BenchmarkCall(b *testing.B) {
 					b.Fatal(err)
 				}
 			}
+			reportPeakMemory(b)
 		})
+	}
+}
+
+// reportPeakMemory reports the process's peak resident size, where Linux tells it.
+func reportPeakMemory(b *testing.B) {
+	status, _ := os.ReadFile("/proc/self/status") // absent elsewhere
+	_, after, _ := strings.Cut(string(status), "VmHWM:")
+	var kib float64
+	if _, err := fmt.Sscan(after, &kib); err == nil {
+		b.ReportMetric(kib/1024, "peak-MiB")
 	}
 }
 

@@ -22,6 +22,7 @@ x-advertise:
     schedule_name: {type: string, description: The name that the plan is stored under.}
     activities:
       type: array
+      description: The work to plan.
       items:
         type: object
         required: [id]
@@ -78,6 +79,7 @@ x-advertise:
           - {type: number}
     constraints:
       type: object
+      description: Limits and settings for the whole plan.
       properties:
         deadline: {anyOf: [{type: number}, {type: string}]}
         level_resources: {type: boolean, description: Default true.}

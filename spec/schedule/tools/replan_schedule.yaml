@@ -19,6 +19,7 @@ input:
     now: {$ref: ../schemas/moment.yaml}
     progress:
       type: array
+      description: What has happened since the last call.
       items: {$ref: ../schemas/report.yaml}
     add:
       type: array

@@ -196,12 +196,9 @@ func (c *compiler) readModes(w *Work) {
 
 // addMode appends a mode once for each name in any_of, or else names the field at fault.
 func (p *Project) addMode(w *Work, mode gen.Mode) (field string, err error) {
-	duration, err := p.span(mode.Duration, w.Elapsed())
+	duration, err := p.duration(mode.Duration, w.Elapsed())
 	if err != nil {
-		return "duration", fmt.Errorf("duration: %w", err)
-	}
-	if duration.Time < 0 {
-		return "duration", fmt.Errorf("the duration %v is negative", mode.Duration)
+		return "duration", err
 	}
 	demands, err := p.demands(nil, convert.Amounts(w.Source.Resources))
 	if err == nil {
@@ -211,14 +208,14 @@ func (p *Project) addMode(w *Work, mode gen.Mode) (field string, err error) {
 		return "resources", err
 	}
 	if len(w.Source.AnyOf) == 0 {
-		return "calendar", p.appendMode(w, model.Mode{Duration: duration.Time, Demands: demands})
+		return "calendar", p.appendMode(w, model.Mode{Duration: duration, Demands: demands})
 	}
 	for _, name := range w.Source.AnyOf {
 		with, err := p.demands(slices.Clone(demands), map[string]float64{name: 1})
 		if err != nil {
 			return "any_of", err
 		}
-		if err := p.appendMode(w, model.Mode{Duration: duration.Time, Demands: with}); err != nil {
+		if err := p.appendMode(w, model.Mode{Duration: duration, Demands: with}); err != nil {
 			return "calendar", err
 		}
 	}

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -181,9 +182,9 @@ func (c *compiler) readConstraints() {
 	maps.Copy(c.Initial, readState(c.Source.InitialState))
 }
 
-// span reads a length of time, which may be absent.
+// span reads a length of time, which may be absent, as it is when a client sends "".
 func (p *Project) span(span gen.Span, elapsed bool) (model.Limit, error) {
-	if span == nil {
+	if span == nil || span == gen.SpanString("") {
 		return model.Limit{}, nil
 	}
 	if text, ok := span.(gen.SpanString); ok {
@@ -195,7 +196,21 @@ func (p *Project) span(span gen.Span, elapsed bool) (model.Limit, error) {
 	return model.At(ticks), err
 }
 
-// moment reads a point in time, which may be absent, as it is when a client sends "".
+// duration reads a length of time that must be there, and not negative.
+func (p *Project) duration(span gen.Span, elapsed bool) (int64, error) {
+	length, err := p.span(span, elapsed)
+	switch {
+	case err != nil:
+		return 0, fmt.Errorf("duration: %w", err)
+	case !length.Set:
+		return 0, errors.New("the duration is blank")
+	case length.Time < 0:
+		return 0, fmt.Errorf("the duration %v is negative", span)
+	}
+	return length.Time, nil
+}
+
+// moment reads a point in time, which may be absent.
 func (p *Project) moment(moment gen.Moment, end bool) (model.Limit, error) {
 	text, isText := moment.(gen.MomentString)
 	if moment == nil || isText && text == "" {

@@ -17,7 +17,7 @@ import (
 
 // Actual is work that has begun, as it really went.
 type Actual struct {
-	// Row is what was planned for it; its mode and resources stand.
+	// Row is what was planned for it; its mode and resources stand. A summary is here only for its effects.
 	Row  *gen.Row
 	Done bool
 	// End is expected, unless it is done. Remaining is the work between now and then.
@@ -274,10 +274,10 @@ func (c *compiler) stepThrough(actuals []*Actual, observed []gen.Observation) {
 			for _, e := range effects {
 				c.Initial[e.Fluent] = e.After(c.Initial[e.Fluent])
 			}
-		case !isCompound(w.Source):
+		default:
 			item.Requires, item.Effects = requires, effects
 		}
-		if !isCompound(w.Source) {
+		if a.Row.Summary == nil {
 			c.Begun = append(c.Begun, item)
 		}
 	}

@@ -51,7 +51,7 @@ func (b *itemBuilder) item(ref int) *htn.Item {
 	w := &b.Works[ref]
 	a := w.Source
 	item := &htn.Item{ID: a.ID, Ref: ref, Slot: w.Slot, Release: w.Release}
-	if b.Actuals[w.Slot] != nil && !isCompound(a) {
+	if actual := b.Actuals[w.Slot]; actual != nil && actual.Row.Summary == nil {
 		return item
 	}
 	item.After = make([]int, 0, len(w.Links))
@@ -204,7 +204,7 @@ func (b *itemBuilder) progress(refs []int) (begun, troubled bool) {
 // addReplay offers, ahead of a new search, the actions that the previous plan had for a call.
 func (b *itemBuilder) addReplay(item *htn.Item) {
 	rows := b.actions[item.ID]
-	refs := make([]int, len(rows))
+	refs, own := make([]int, len(rows)), make(map[int]bool, len(rows))
 	for i, row := range rows {
 		call := &htn.Call{Name: *row.Action, Args: row.Args}
 		begun := b.actual(row.ID) != nil
@@ -220,6 +220,7 @@ func (b *itemBuilder) addReplay(item *htn.Item) {
 		}
 		w.Parent = item.Ref
 		refs[i] = b.add(w)
+		own[b.Works[refs[i]].Slot] = true
 	}
 	if len(rows) == 0 {
 		return
@@ -227,7 +228,7 @@ func (b *itemBuilder) addReplay(item *htn.Item) {
 	var method htn.Method
 	for i, ref := range refs {
 		for _, link := range b.options.Implied[rows[i].ID] {
-			if slot, known := b.slots[link.ID]; known && slices.ContainsFunc(refs, func(r int) bool { return b.Works[r].Slot == slot }) {
+			if slot, known := b.slots[link.ID]; known && own[slot] {
 				b.Works[ref].Links = append(b.Works[ref].Links, Link{Slot: slot})
 			}
 		}

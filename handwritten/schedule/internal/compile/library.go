@@ -93,12 +93,9 @@ func (c *compiler) readLibrary() {
 
 func (c *compiler) readAction(source *gen.Action) (*htn.Action, error) {
 	action := &htn.Action{Name: source.Name, Parameters: source.Parameters, Requires: readConditions(source.Requires), Effects: readEffects(source.Effects)}
-	duration, err := c.span(source.Duration, false)
-	if err != nil {
-		return action, fmt.Errorf("duration: %w", err)
-	}
-	if action.Duration = duration.Time; action.Duration < 0 {
-		return action, errors.New("its duration is negative")
+	var err error
+	if action.Duration, err = c.duration(source.Duration, false); err != nil {
+		return action, err
 	}
 	used := conditionVariables(action.Requires)
 	for _, e := range action.Effects {

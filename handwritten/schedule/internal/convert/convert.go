@@ -19,14 +19,23 @@ func Request(request gen.Request) gen.Problem {
 		Detail:       request.Detail,
 	}
 	if request.Constraints != nil {
-		problem.Options = *request.Constraints
-		problem.InitialState = problem.Options.State
-		problem.Options.State, problem.Options.Extra = nil, nil
+		problem.Options, problem.InitialState = Constraints(*request.Constraints), request.Constraints.State
 	}
 	if domain := request.Domain; domain != nil {
 		problem.Domain.Actions, problem.Domain.Tasks, problem.Goals.Achieve = domain.Actions, domain.Tasks, domain.Goals
 	}
 	return problem
+}
+
+// Constraints returns them without the state, unknown keys, or the blanks that some clients send for nothing.
+func Constraints(constraints gen.Constraints) gen.Constraints {
+	constraints.State, constraints.Extra = nil, nil
+	for _, field := range []**string{&constraints.StartDate, &constraints.TimeZone} {
+		if *field != nil && **field == "" {
+			*field = nil
+		}
+	}
+	return constraints
 }
 
 // IDs lists the activities' ids.
@@ -44,6 +53,9 @@ func Activities(activities []gen.Activity) {
 	for i := range activities {
 		a := &activities[i]
 		a.ID, a.Extra = strings.TrimSpace(a.ID), nil
+		if a.Duration == gen.SpanString("") {
+			a.Duration = nil
+		}
 		a.Resources, a.RequiredResources = merge(a.Resources, a.RequiredResources), nil
 		for k, dependency := range a.Dependencies {
 			switch d := dependency.(type) {

@@ -26,10 +26,9 @@ func (r *recovery) edit(events *gen.ReplanScheduleInput) {
 		}
 		r.remove(events, copies)
 	}
-	domain.Activities = append(domain.Activities, events.Add...)
-	r.problem.Goals.Complete = slices.DeleteFunc(convert.IDs(domain.Activities), func(id string) bool {
-		return r.byID[id] == nil && !slices.ContainsFunc(events.Add, func(a gen.Activity) bool { return a.ID == id })
-	})
+	// What the goals left out stays out.
+	planned := slices.DeleteFunc(convert.IDs(domain.Activities), func(id string) bool { return r.byID[id] == nil })
+	r.problem.Goals.Complete, domain.Activities = append(planned, convert.IDs(events.Add)...), append(domain.Activities, events.Add...)
 	for name, change := range convert.Resources(events.Resources) {
 		if domain.Resources == nil {
 			domain.Resources = map[string]gen.Resource{}
@@ -143,8 +142,8 @@ func bridge(dependencies []gen.Dependency, gone map[string][]gen.Dependency) (ke
 	return kept
 }
 
-func (r *recovery) constrain(change gen.Constraints) {
-	options := &r.problem.Options
+func (r *recovery) constrain(constraints gen.Constraints) {
+	options, change := &r.problem.Options, convert.Constraints(constraints)
 	for _, fixed := range []struct {
 		name    string
 		changed bool
@@ -156,8 +155,8 @@ func (r *recovery) constrain(change gen.Constraints) {
 			r.fault("/constraints/"+fixed.name, "%s cannot change, since the plan's times count from it; use now or a release to start later, or call schedule_activities", fixed.name)
 		}
 	}
-	if change.State != nil {
-		r.history.Observed = append(r.history.Observed, gen.Observation{At: r.history.Now, State: change.State})
+	if len(constraints.State) > 0 {
+		r.history.Observed = append(r.history.Observed, gen.Observation{At: r.history.Now, State: constraints.State})
 	}
 	projects, calendars := maps.Clone(options.Projects), maps.Clone(options.Calendars)
 	for name, update := range change.Projects {
@@ -168,7 +167,6 @@ func (r *recovery) constrain(change gen.Constraints) {
 		overlay(&project, &update)
 		change.Projects[name] = project
 	}
-	change.State, change.Extra = nil, nil
 	change.Projects, change.Calendars = merged(projects, change.Projects), merged(calendars, change.Calendars)
 	if options.Calendar != nil && change.Calendar != nil {
 		overlay(options.Calendar, change.Calendar)

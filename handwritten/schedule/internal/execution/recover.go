@@ -183,7 +183,7 @@ func (r *recovery) record() {
 		if row.Summary != nil {
 			delete(r.begun, row.ID)
 			if last := r.lastDone(row); last != nil && withEffects[row.ID] {
-				last.Report.ID, last.Planned.ID, last.Planned.Resources = row.ID, row.ID, nil
+				last.Report.ID, last.Planned.ID, last.Planned.Summary, last.Planned.Resources = row.ID, row.ID, row.Summary, nil
 				r.begun[row.ID] = *last
 			}
 		}

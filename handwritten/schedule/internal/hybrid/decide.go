@@ -92,11 +92,13 @@ func (r *run) decideAgain(ctx context.Context) (*decision, error) {
 	return quickest, err
 }
 
-func (r *run) lateness(d *decision) []int64 {
-	if r.project.Deadline.Set {
-		return []int64{d.trial.Lateness, d.trial.Makespan}
+// lateness is how badly a trial misses the deadlines of the activities, and then that of the plan.
+func (r *run) lateness(d *decision) []float64 {
+	var overrun float64
+	if clock := r.project.Clock; r.project.Deadline.Set {
+		overrun = max(0, clock.Length(d.trial.Makespan, false)-clock.Units(r.project.Deadline.Time))
 	}
-	return []int64{d.trial.Lateness}
+	return []float64{float64(d.trial.Lateness), overrun}
 }
 
 func isFailure(err error) bool {

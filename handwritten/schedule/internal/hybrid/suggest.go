@@ -138,11 +138,12 @@ func (a *adviser) withMore(resource int, extra int64) (string, *temporal.Timetab
 	})
 }
 
-// tryMore tries one more of a resource and, if that is no use, enough to end its smallest overload.
+// tryMore tries one more of a resource and, if that is no use, enough to end its
+// smallest overload, up to twice what there is.
 func (a *adviser) tryMore(resource int, overloads []temporal.Overload) {
-	extras := []int64{a.project.OneUnit()}
+	extras, capacity := []int64{a.project.OneUnit()}, a.network.Base.Resources[resource].Capacity
 	for _, o := range overloads {
-		if excess := o.Peak - a.network.Base.Resources[resource].Capacity; o.Resource == resource && excess > extras[0] {
+		if excess := o.Peak - capacity; o.Resource == resource && excess > extras[0] && excess <= capacity {
 			extras = append(extras, excess)
 		}
 	}

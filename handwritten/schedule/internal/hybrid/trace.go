@@ -18,6 +18,7 @@ type Trace struct {
 	lines    []string
 	omitted  int
 	reported float64
+	phase    string
 }
 
 // Note records what a part did.
@@ -31,8 +32,12 @@ func (t *Trace) Note(part, format string, args ...any) {
 	t.lines = append(t.lines, part+": "+text)
 }
 
-// Progress passes on a fraction if it is further than the last.
+// Progress logs each new phase, and passes on a fraction if it is further than the last.
 func (t *Trace) Progress(fraction float64, phase string) {
+	if phase != t.phase {
+		t.phase = phase
+		t.Logger.Debug("phase", "name", phase)
+	}
 	if t.Report != nil && fraction > t.reported {
 		t.reported = fraction
 		t.Report(fraction, phase)

@@ -91,6 +91,8 @@ type builder struct {
 	bySlot []int
 	// children is filled only if the plan has compound steps.
 	children [][]int
+	// filled marks the steps that have a step with a row within them. It is made when first needed.
+	filled []bool
 	// used counts the ids given to the domain's actions.
 	used map[string]int
 }
@@ -194,9 +196,9 @@ func (b *builder) addActivity(i int) {
 		if !b.options.Soft {
 			activity.Deadline = step.deadline
 		}
-		if project.Now.Set && !w.Hidden {
-			activity.Release, timing = max(activity.Release, project.Now.Time), b.fromNow(timing)
+		if project.Now.Set && (!w.Hidden || b.standsIn(i)) {
 			b.remember(&activity, w)
+			activity.Release, timing = max(activity.Release, project.Now.Time), b.fromNow(timing, activity.Previous)
 		}
 	}
 	if !project.Source.Options.LevelResourcesOrDefault() {

@@ -8,6 +8,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/handwritten/schedule/internal/compile"
 	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
+	"github.com/tenon/tenon/handwritten/schedule/internal/htn"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
 
@@ -30,15 +31,33 @@ func (b *builder) pin(actual *compile.Actual) (model.Activity, *dated.Timing) {
 	return activity, timing
 }
 
+// standsIn reports whether a hidden milestone is all that dates the row that it is part of.
+func (b *builder) standsIn(step int) bool {
+	hasRow := func(s htn.Step) bool { return s.Action != nil || s.Item != nil && !b.Project.Works[s.Item.Ref].Hidden }
+	if b.filled == nil {
+		b.filled = make([]bool, len(b.Steps))
+		for i, s := range slices.Backward(b.Plan.Steps) {
+			if s.Parent >= 0 && (b.filled[i] || hasRow(s)) {
+				b.filled[s.Parent] = true
+			}
+		}
+	}
+	for step >= 0 && !hasRow(b.Plan.Steps[step]) {
+		step = b.Plan.Steps[step].Parent
+	}
+	return step >= 0 && !b.filled[step]
+}
+
 // fromNow frees work not yet begun from dates that would hold it in the past.
-func (b *builder) fromNow(timing *dated.Timing) *dated.Timing {
+func (b *builder) fromNow(timing *dated.Timing, previous model.Limit) *dated.Timing {
 	if timing == nil {
 		return nil
 	}
 	freed := *timing
-	freed.Mandatory, freed.Delay = false, 0
+	past := func(limit model.Limit) bool { return limit.Set && limit.Time < b.Project.Now.Time }
+	freed.Mandatory, freed.Delay = freed.Mandatory && previous.Set && !past(previous), 0
 	freed.ActualStart, freed.ActualEnd, freed.Remaining, freed.Resume = model.Limit{}, model.Limit{}, model.Limit{}, model.Limit{}
-	if freed.FixedStart.Set && freed.FixedStart.Time < b.Project.Now.Time {
+	if past(freed.FixedStart) {
 		freed.FixedStart, freed.FixedEnd = model.Limit{}, model.Limit{}
 	}
 	return &freed

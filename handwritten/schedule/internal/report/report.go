@@ -46,13 +46,15 @@ func Success(project *compile.Project, rows []gen.Row, a gen.Analysis) gen.Resul
 		reason += fmt.Sprintf("; a deadline can no longer be met, and the best plan found is %s late", Length(project, *a.Lateness))
 	case a.Changes != nil:
 		reason += "; " + Count(len(a.Changes), "change", "changes")
+	case a.WeightedLateness != nil && *a.WeightedLateness == 0:
+		reason += "; every project meets its due date"
 	case a.WeightedLateness != nil && a.Optimal:
 		reason += "; no plan has a weighted lateness under " + Number(*a.WeightedLateness)
 	case a.WeightedLateness != nil:
 		reason += "; the weighted lateness is " + Number(*a.WeightedLateness)
 	case a.Optimal:
 		reason += ", which is optimal"
-	default:
+	case a.LowerBound > 0:
 		reason += "; no plan takes less than " + Number(a.LowerBound)
 	}
 	return gen.Result{Status: gen.StatusSuccess, Reason: reason, Schedule: rows, Analysis: a}

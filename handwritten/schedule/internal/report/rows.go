@@ -136,7 +136,8 @@ func describe(row *gen.Row, n *network.Network, t *temporal.Timetable, step *net
 	}
 	if step.Actual != nil {
 		was := step.Actual.Row
-		row.Mode, row.Assigned, row.Parent, row.Project = was.Mode, was.Assigned, cmp.Or(row.Parent, was.Parent), cmp.Or(row.Project, was.Project)
+		row.Mode, row.Assigned, row.Method = was.Mode, was.Assigned, was.Method
+		row.Parent, row.Project = cmp.Or(row.Parent, was.Parent), cmp.Or(row.Project, was.Project)
 		return
 	}
 	requested, assigned := w.Choice(mode)
