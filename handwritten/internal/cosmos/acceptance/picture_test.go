@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"image"
 	"image/png"
+	"strings"
 	"testing"
 
 	"github.com/tenon/tenon/gen/runtime"
@@ -61,6 +62,9 @@ func testPictures(t *testing.T) {
 
 	_, caption = c.render(object{"universeId": "sol", "systemId": "saturn"})
 	contains(t, caption, "Saturn", "4 bodies")
+	if _, caption = c.render(object{"universeId": "sol"}); strings.Contains(caption, "no room") || strings.Contains(caption, "Not drawn") {
+		t.Errorf("sol should be drawn and labelled whole: %s", caption)
+	}
 	contains(t, c.refusal("render_universe", object{"universeId": "sol", "systemId": "satrun"}), `did you mean "saturn"`)
 
 	for _, extreme := range []float64{0, -3, 1e-320, 1.7e308} {

@@ -94,7 +94,7 @@ func (d *system) blackHole(b placed) {
 	hot := parseColor("#FFB25E")
 	if hasAccretionDisk(b.body) {
 		hot = parseColor(codec.Or(b.BlackHole.DiskOuterColor, "#FFB25E")).visible()
-		d.glow(b.at, clamp(1.4*b.inner.pixels(b.BlackHole.AccretionOuterRadius), 3.5*b.size, 5*b.size), hot, 2)
+		d.glow(b.at, 4*b.size, hot, 2)
 	}
 	d.disc(b.at, b.size+1.2, hot.mix(white, 0.6), 1)
 	d.disc(b.at, b.size, rgb{}, 1)

@@ -44,6 +44,22 @@ func (l lens) project(offset geometry.Point) xy {
 	return xy{}
 }
 
+// view shows what goes round one body.
+type view struct {
+	lens
+	// origin is where the lens is centred, and shift how far from there the body is.
+	origin xy
+	shift  geometry.Point
+}
+
+// locate returns the place of an offset from the body.
+func (v view) locate(offset geometry.Point) xy { return v.origin.plus(v.project(v.shift.Add(offset))) }
+
+// centreAt returns the centre of a circle round the body, which compression pulls towards the origin.
+func (v view) centreAt(radius float64) xy {
+	return v.origin.plus(xy{v.shift.X, v.shift.Z}.times(v.scaleAt(radius)))
+}
+
 // extent is how near to a centre, and how far from it, things go round.
 type extent struct {
 	near, far float64

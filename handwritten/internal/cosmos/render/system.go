@@ -27,7 +27,9 @@ type system struct {
 	radius, largest float64
 	// enlarged is set once some satellites are drawn further out than they are.
 	enlarged bool
-	placed   []placed
+	// central is the body at the centre of the panel, whose own orbit is not shown.
+	central *body
+	placed  []placed
 }
 
 // placed is a body with its place in the picture.
@@ -36,7 +38,7 @@ type placed struct {
 	depth int
 	// parent is the centre of its orbit, which is seen through outer. What goes round it is seen through inner.
 	at, parent   xy
-	outer, inner lens
+	outer, inner view
 	size         float64
 	// light is the nearest star above it, if there is one.
 	light *xy
@@ -52,34 +54,36 @@ func drawSite(p *panel, s *site, time float64, scale Scale) (compressed bool, lo
 	if only := s.roots[0]; len(s.roots) == 1 && (s.focused || only.OrbitalDistance == 0) {
 		centre = only
 	}
-	view := d.view(centre)
-	top := placed{body: centre, at: p.centre(), parent: p.centre(), inner: view, depth: -1}
+	d.central = centre
+	whole := view{lens: d.lens(centre), origin: p.centre()}
+	top := placed{body: centre, at: p.centre(), parent: p.centre(), outer: whole, inner: whole, depth: -1}
 	if centre.ID != "" {
-		top.depth, top.size = 0, d.size(centre, view, view.scaleAt(0), 0)
+		top.depth = 0
+		top.size = d.size(top, 0)
 		d.placed = append(d.placed, top)
 	}
 	d.placeSatellites(top)
 	lost = s.bodies - len(d.placed)
 
-	d.grid(view)
+	d.grid(whole.lens)
 	d.bands()
 	d.orbits()
 	for _, b := range d.placed {
 		d.draw(b)
 	}
 	switch {
-	case view.knee != 0:
+	case whole.knee != 0:
 		p.footnote(0, "distances compressed")
 	case d.enlarged:
-		p.ruler(view.scaleAt(0), "; small orbits enlarged")
+		p.ruler(whole.scaleAt(0), "; small orbits enlarged")
 	default:
-		p.ruler(view.scaleAt(0), "")
+		p.ruler(whole.scaleAt(0), "")
 	}
-	return view.knee != 0 || d.enlarged, lost
+	return whole.knee != 0 || d.enlarged, lost
 }
 
-// view chooses the lens of the whole panel.
-func (d *system) view(centre *body) lens {
+// lens chooses the lens of the whole panel.
+func (d *system) lens(centre *body) lens {
 	e, own := d.extent(centre), 1.15*ownReach(centre)
 	if e.whole == 0 {
 		own *= 2.5
@@ -135,7 +139,7 @@ func (d *system) placeSatellites(parent placed) {
 	for _, satellite := range parent.satellites {
 		offset := geometry.Offset(satellite.Body, d.time)
 		b := placed{
-			body: satellite, depth: parent.depth + 1, at: parent.at.plus(parent.inner.project(offset)),
+			body: satellite, depth: parent.depth + 1, at: parent.inner.locate(offset),
 			parent: parent.at, outer: parent.inner, inner: parent.inner, light: parent.light,
 		}
 		if !offset.Finite() || !d.holds(b.at) {
@@ -144,61 +148,51 @@ func (d *system) placeSatellites(parent placed) {
 		if isStar(parent.body) && parent.depth >= 0 {
 			b.light = &parent.at
 		}
-		scale := parent.inner.scaleAt(math.Hypot(offset.X, offset.Z))
-		if offset != (geometry.Point{}) {
-			b.inner = linear(scale)
-		}
-		b.size = d.size(satellite, b.inner, scale, b.depth)
-		if offset != (geometry.Point{}) {
-			b.inner = d.makeRoom(b, parent)
+		b.inner.shift = b.inner.shift.Add(offset)
+		b.size = d.size(b, math.Hypot(b.inner.shift.X, b.inner.shift.Z))
+		if !satellite.encircles {
+			b.inner = view{lens: d.makeRoom(b), origin: b.at}
 		}
 		d.placed = append(d.placed, b)
 		d.placeSatellites(b)
 	}
 }
 
-// size returns a body's radius in pixels: true to scale if that can be seen.
-func (d *system) size(b *body, inner lens, scale float64, depth int) float64 {
+// size returns the radius in pixels of a body at a distance: true to scale if that can be seen.
+func (d *system) size(b placed, distance float64) float64 {
 	least := 1.6
 	switch zoom := math.Sqrt(d.radius / 550); {
-	case isStar(b) || is(b, shared.BodyTypeBlackHole):
+	case isStar(b.body) || is(b.body, shared.BodyTypeBlackHole):
 		least = 7 * zoom
-	case depth <= 1 && (b.BodyType == nil || is(b, shared.BodyTypePlanet) || is(b, shared.BodyTypeMoon)):
+	case b.depth <= 1 && (b.BodyType == nil || is(b.body, shared.BodyTypePlanet) || is(b.body, shared.BodyTypeMoon)):
 		least = 3.6 * zoom
 	}
-	size := math.Abs(b.Radius) * scale
-	if inner.knee != 0 {
-		size = 0.35 * inner.pixels(b.Radius)
-	}
-	return min(clamp(size, least, math.Inf(1)), max(d.largest, 1))
+	radius := math.Abs(b.Radius)
+	// Compression swells what is near the centre, so there a body is measured further out.
+	return min(clamp(radius*b.outer.scaleAt(distance+2*radius), least, math.Inf(1)), max(d.largest, 1))
 }
 
-// makeRoom returns the lens of a body's satellites: true to scale if the parent's
-// is and they clear the body, and otherwise one that gathers them just outside it.
-func (d *system) makeRoom(b, parent placed) lens {
+// makeRoom returns the lens of a body's satellites: true to scale if the body's own
+// orbit is and they clear it, and otherwise one that gathers them just outside it.
+func (d *system) makeRoom(b placed) lens {
 	e := *b.extent
-	if e.whole == 0 || d.scale == Linear || (parent.inner.knee == 0 && b.inner.pixels(e.near) >= b.size+1) {
-		return b.inner
+	if e.whole == 0 || d.scale == Linear || (b.outer.knee == 0 && b.outer.pixels(e.near) >= b.size+1) {
+		return b.outer.lens
 	}
 	d.enlarged = true
 	room := d.radius * satelliteRoom / float64(max(1, b.depth*b.depth))
-	room *= clamp(math.Sqrt(float64(len(b.satellites)))/5, 0.25, 1)
-	if b.encircles {
-		distance := geometry.OwnOrbit(b.Body).Reach()
-		room = max(room, parent.inner.pixels(distance+e.far)-parent.inner.pixels(distance)-b.size)
-	}
-	gathered := e.compressed(room)
+	gathered := e.compressed(room * clamp(math.Sqrt(float64(len(b.satellites)))/5, 0.25, 1))
 	gathered.inset = b.size
 	return gathered
 }
 
 // grid marks each power of ten where distances are compressed.
-func (d *system) grid(view lens) {
-	if view.knee == 0 {
+func (d *system) grid(l lens) {
+	if l.knee == 0 {
 		return
 	}
-	for distance := math.Pow(10, math.Ceil(math.Log10(view.knee))); distance <= view.reach; distance *= 10 {
-		radius := view.pixels(distance)
+	for distance := math.Pow(10, math.Ceil(math.Log10(l.knee))); distance <= l.reach; distance *= 10 {
+		radius := l.pixels(distance)
 		d.curve(frame, 0.7, func(turn float64) xy { return d.centre().plus(polar(radius, 2*math.Pi*turn)) })
 		d.labels = append(d.labels, label{
 			name: fmt.Sprintf("%.6g", distance), at: d.centre().plus(xy{0, radius}), face: d.small, ink: frame.mix(muted, 0.55),
@@ -212,7 +206,7 @@ func (d *system) orbits() {
 	for depth := 0; depth <= 3; depth++ {
 		for _, b := range d.placed {
 			orbit, ok := geometry.Path(b.Body)
-			if b.depth != depth || !ok || b.outer.reach == 0 || is(b.body, shared.BodyTypeLagrangePoint) || is(b.body, shared.BodyTypeAsteroid) {
+			if b.depth != depth || !ok || b.body == d.central || is(b.body, shared.BodyTypeLagrangePoint) || is(b.body, shared.BodyTypeAsteroid) {
 				continue
 			}
 			if drawn++; drawn > mostOrbits {
@@ -222,7 +216,7 @@ func (d *system) orbits() {
 			if depth > 1 {
 				alpha *= crowding
 			}
-			d.curve(ink, alpha, func(turn float64) xy { return b.parent.plus(b.outer.project(orbit.At(360 * turn))) })
+			d.curve(ink, alpha, func(turn float64) xy { return b.outer.locate(orbit.At(360 * turn)) })
 		}
 	}
 }
@@ -241,8 +235,9 @@ func (d *system) bands() {
 
 func (d *system) band(host placed, b band) {
 	inner, outer := host.inner.pixels(min(b.inner, b.outer)), host.inner.pixels(max(b.inner, b.outer))
+	centre := host.inner.centreAt(max(b.inner, b.outer))
 	base, accent, opacity := parseColor(b.base).visible(), parseColor(b.accent), clamp(b.opacity, 0.2, 1)
-	d.shade(host.at, outer, func(_ xy, distance float64) (rgb, float64) {
+	d.shade(centre, outer, func(_ xy, distance float64) (rgb, float64) {
 		across := (distance - inner) / max(outer-inner, 1)
 		soft := math.Sqrt(clamp(4*across*(1-across), 0, 1))
 		if b.smooth {
@@ -253,10 +248,10 @@ func (d *system) band(host placed, b band) {
 	random := scatter(b.id)
 	for range int(clamp(min(b.particles*2, (outer*outer-inner*inner)/6), 0, 6000)) {
 		across := (random.Float64() + random.Float64()) / 2
-		at := host.at.plus(polar(inner+(outer-inner)*across, 2*math.Pi*random.Float64()))
+		at := centre.plus(polar(inner+(outer-inner)*across, 2*math.Pi*random.Float64()))
 		d.dot(at, base.mix(accent, random.Float64()), opacity*(0.4+0.8*random.Float64()))
 	}
-	if at := host.at.plus(polar((inner+outer)/2, -0.3*math.Pi)); b.name != "" && outer > d.radius/8 && d.holds(at) {
+	if at := centre.plus(polar((inner+outer)/2, -0.3*math.Pi)); b.name != "" && outer > d.radius/8 && d.holds(at) {
 		d.labels = append(d.labels, label{
 			name: b.name, id: b.id, at: at, face: d.small, ink: base.mix(white, 0.5), rank: 1.8, away: xy{0, -1}, hollow: true, optional: true,
 		})

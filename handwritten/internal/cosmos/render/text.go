@@ -117,16 +117,18 @@ type panel struct {
 // writeLabels writes those labels that there is room for, and returns how many there was none for.
 func (p *panel) writeLabels() (omitted int) {
 	slices.SortStableFunc(p.labels, func(a, b label) int { return cmp.Compare(a.rank, b.rank) })
-	const pixelsPerLabel = 8000
-	tried := p.labels[:min(len(p.labels), p.Rect.Dx()*p.Rect.Dy()/pixelsPerLabel)]
+	const pixelsPerLabel, mostTried = 9000, 500
+	room := p.Rect.Dx() * p.Rect.Dy() / pixelsPerLabel
 	var discs []image.Rectangle
-	for _, l := range tried {
+	for _, l := range p.labels[:min(len(p.labels), room)] {
 		if r := 0.9 * l.radius; !l.hollow {
 			discs = append(discs, image.Rect(int(l.at.x-r), int(l.at.y-r), int(l.at.x+r+1), int(l.at.y+r+1)))
 		}
 	}
 	for i, l := range p.labels {
-		if written := i < len(tried) && p.writeLabel(l, discs); !written && !l.optional {
+		if room > 0 && i < mostTried && p.writeLabel(l, discs) {
+			room--
+		} else if !l.optional {
 			omitted++
 		}
 	}
