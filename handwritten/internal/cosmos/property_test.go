@@ -125,7 +125,8 @@ func TestRandomCommands(t *testing.T) {
 		for _, seed := range seeds {
 			r := newRun(t, service, shared.PartialState{})
 			d := dice{Rand: rand.New(rand.NewPCG(seed, 0))}
-			for range 400 {
+			// A run goes on past its length until every type of command has been accepted.
+			for step := 0; step < 400 || (len(accepted) < len(shared.CommandVariants) && step < 2000); step++ {
 				d.state = r.states[r.version()]
 				if d.IntN(40) == 0 {
 					target := max(0, r.version()-d.Int64N(30))

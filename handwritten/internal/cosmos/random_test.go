@@ -29,6 +29,20 @@ func (d dice) id(field string) string {
 	return d.anyID()
 }
 
+// having is usually the id of an entity whose key holds something, and that value.
+func (d dice) having(field, key string) (string, any) {
+	for range 8 {
+		id := d.id(field)
+		entity, _ := d.state[field].(object)[id].(object)
+		if list, isList := entity[key].([]any); isList && len(list) > 0 {
+			return id, pick(d, list...)
+		} else if !isList && entity[key] != nil {
+			return id, entity[key]
+		}
+	}
+	return d.anyID(), d.member()
+}
+
 func (d dice) idOrNull(field string) any { return pick[any](d, nil, d.id(field)) }
 
 func (d dice) member() object {
@@ -100,20 +114,23 @@ func (d dice) command() object {
 	}
 	star, group := d.id("stars"), d.id("groups")
 	field, disk, nebula, member := d.id("smallBodyFields"), d.id("protoplanetaryDisks"), d.id("nebulae"), d.member()
+	satellite, _ := d.having("stars", "parentId")
+	ringed, _ := d.having("stars", "ring")
+	holder, held := d.having("groups", "children")
 	command := map[string]object{
 		"tick":       {"dt": pick(d, 0, 0.1, -2, 1.7e308)},
 		"addStar":    {"id": d.anyID(), "payload": d.body()},
 		"updateStar": {"id": star, "payload": pick(d, d.patch("parentId", "stars"), object{"isRoguePlanet": d.IntN(3) == 0}, object{"children": []any{}})},
 		"removeStar": {"id": star},
 		"attachStar": {"childId": star, "parentId": d.id("stars")},
-		"detachStar": {"childId": star},
+		"detachStar": {"childId": pick(d, satellite, satellite, star)},
 		"addGroup": {"id": d.anyID(), "payload": object{
 			"name": "g", "parentGroupId": d.idOrNull("groups"), "children": []any{member, d.member()}[:d.IntN(3)],
 		}},
 		"updateGroup":              {"id": group, "payload": pick(d, d.patch("parentGroupId", "groups"), object{"children": []any{member}})},
 		"removeGroup":              {"id": group},
 		"addToGroup":               {"groupId": group, "child": member},
-		"removeFromGroup":          {"groupId": group, "childId": member["id"]},
+		"removeFromGroup":          {"groupId": pick(d, holder, holder, group), "childId": held.(object)["id"]},
 		"moveToGroup":              {"childId": member["id"], "childType": member["type"], "targetGroupId": pick[any](d, group, group, nil)},
 		"setSmallBodyFields":       {"fields": d.sceneryMap()},
 		"updateSmallBodyField":     {"id": field, "patch": d.patch("hostStarId", "stars")},
@@ -126,7 +143,7 @@ func (d dice) command() object {
 		"updateNebula":             {"id": nebula, "patch": d.patch()},
 		"removeNebula":             {"id": nebula},
 		"updateRing":               {"planetId": star, "patch": pick(d, object{}, object{"opacity": d.Float64()})},
-		"removeRing":               {"planetId": star},
+		"removeRing":               {"planetId": pick(d, ringed, ringed, star)},
 		"replaceSnapshot":          {"snapshot": d.snapshot()},
 	}[commandType]
 	command["type"] = commandType
