@@ -90,7 +90,7 @@ func TestFlagsBeatTheEnvironment(t *testing.T) {
 	env := map[string]string{"HOME": home, "USERPROFILE": home, "PROBE_BOX_DB": "secret", "PROBE_BOX_LOUD": "1", "PROBE_BOX_DATA": "~/kept", "PROBE_BOX_TOOLSETS": "shaped"}
 	stdout, _, _ := execute(server, env, "", "tools", "--toolsets", "plain")
 	wantEqual(t, strings.Count(stdout, "\n"), 4)
-	wantEqual(t, p.host.Flags, map[string]string{"db": "secret", "loud": "true", "unit-id": "7"})
+	wantEqual(t, p.host.Flags, map[string]string{"db": "secret", "loud": "true", "map": "", "unit-id": "7"})
 	wantEqual(t, p.host.DataDir, filepath.Join(home, "kept"))
 	if help, _, _ := execute(server, env, "", "serve", "--help"); strings.Contains(help, "secret") {
 		t.Error("the help shows a setting from the environment")
@@ -115,7 +115,7 @@ func TestInstallWritesTheFlagsGiven(t *testing.T) {
 	home := t.TempDir()
 	t.Chdir(home)
 	env := map[string]string{"HOME": home, "USERPROFILE": home, "PROBE_BOX_UNIT_ID": "3"}
-	args := []string{"install", "cursor", "--data", "here", "--strict", "--toolsets", "plain,shaped", "--db", "postgres://u:secret@db/x"}
+	args := []string{"install", "cursor", "--data", "here", "--map", "m", "--strict", "--toolsets", "plain,shaped", "--db", "postgres://u:secret@db/x"}
 	stdout, _, code := execute(probeServer(), env, "", append(args, "--dry-run")...)
 	if entries, _ := os.ReadDir(home); code != 0 || len(entries) > 0 || strings.Contains(stdout, "secret") {
 		t.Errorf("the dry run exited %d, made %v and printed %s", code, entries, stdout)
@@ -124,7 +124,7 @@ func TestInstallWritesTheFlagsGiven(t *testing.T) {
 	executable, _ := os.Executable()
 	wantEqual(t, parsed(t, readFile(t, ".cursor/mcp.json")), map[string]any{"mcpServers": map[string]any{"probe-box": map[string]any{
 		"command": executable,
-		"args":    []any{"serve", "--data", filepath.Join(home, "here"), "--db", "postgres://u:secret@db/x", "--strict", "--toolsets", "plain,shaped"},
+		"args":    []any{"serve", "--data", filepath.Join(home, "here"), "--db", "postgres://u:secret@db/x", "--map", filepath.Join(home, "m"), "--strict", "--toolsets", "plain,shaped"},
 	}}})
 	stdout, _, _ = execute(probeServer(), env, "", args...)
 	wantAll(t, stdout, "is already in")

@@ -60,7 +60,7 @@ var probeCatalog = &catalog.Server{
 	Flags: []catalog.Flag{{Name: "db", Type: "string", Placeholder: "URL"}},
 	Toolsets: []*catalog.Toolset{{
 		Name: "plain", Instructions: "Toolset second.",
-		Flags: []catalog.Flag{{Name: "unit-id", Type: "integer", Default: "7"}, {Name: "loud", Type: "boolean"}},
+		Flags: []catalog.Flag{{Name: "unit-id", Type: "integer", Default: "7"}, {Name: "loud", Type: "boolean"}, {Name: "map", Type: "string", Placeholder: "FILE"}},
 		Tools: []catalog.Tool{
 			{Name: "write", Description: "Writes. Then more.", InputSchema: `{"type":"object","properties":{"z":{},"a":{}}}`, OutputSchema: anyObject, Overflow: "Read it in pages."},
 			{Name: readOnly, InputSchema: anyObject, OutputSchema: anyObject, Annotations: catalog.Annotations{ReadOnlyHint: true}, Meta: `{"big":9007199254740993}`},

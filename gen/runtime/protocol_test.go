@@ -85,6 +85,7 @@ func TestFailuresAreResults(t *testing.T) {
 	}
 	wantAll(t, ask(t, s, "tools/call", `{"name":"write","arguments":{"size":1000}}`), "Read it in pages.")
 	wantAll(t, ask(t, s, "tools/call", `{"name":"shaped","arguments":{"x":1}}`), `"invalid":true,"sent":"{\"x\":1}","tool":"shaped"`)
+	wantAll(t, ask(t, s, "tools/call", `{"name":"write","arguments":{"fail":"`+strings.Repeat("é", 20_000)+`"}}`), "é… (cut short)")
 	wantAll(t, s.Stderr(), `msg=call tool=write id=request-`, "duration=", `outcome=invalid faults="/x: is not allowed"`, "outcome=panic", "probe_test.go")
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -101,13 +102,8 @@ func (a *app) entry(cmd *cobra.Command, name string) (install.Entry, error) {
 		if cmd.Root().PersistentFlags().Lookup(flag.Name) == nil {
 			return
 		}
-		value := flag.Value.String()
-		switch flag.Name {
-		case "data":
-			value, err = a.dataDir()
-		case "toolsets":
-			value = strings.Join(a.toolsetNames, ",")
-		}
+		value, valueErr := a.portableValue(flag)
+		err = errors.Join(err, valueErr)
 		switch flag.NoOptDefVal {
 		case "":
 			entry.Args = append(entry.Args, "--"+flag.Name, value)
@@ -118,6 +114,20 @@ func (a *app) entry(cmd *cobra.Command, name string) (install.Entry, error) {
 		}
 	})
 	return entry, err
+}
+
+// portableValue returns a flag's value as it would be typed, with a path made absolute.
+func (a *app) portableValue(flag *pflag.Flag) (string, error) {
+	value, placeholder := flag.Value.String(), flag.Value.Type()
+	switch {
+	case flag.Name == "data":
+		return a.dataDir()
+	case flag.Name == "toolsets":
+		return strings.Join(a.toolsetNames, ","), nil
+	case value != "" && (placeholder == "FILE" || placeholder == "DIR"):
+		return filepath.Abs(value)
+	}
+	return value, nil
 }
 
 // redacted hides the passwords in URLs.

@@ -40,10 +40,9 @@ type writer struct {
 }
 
 func newWriter(out io.Writer, logger *slog.Logger, failed func(error)) *writer {
-	w := &writer{out: out, logger: logger, failed: failed}
+	w := &writer{out: out, logger: logger, failed: failed, armed: true}
 	w.changed.L = &w.mu
 	w.timer = time.AfterFunc(stallCheck, w.checkStall)
-	w.armed = true
 	return w
 }
 
