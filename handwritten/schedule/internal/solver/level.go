@@ -145,7 +145,7 @@ func (l *levelling) search(p *model.Problem) {
 	}
 	progress := 0.0
 	l.rounds(until, func(index int, meter *effort.Meter) bool { return l.team[index].step(meter, progress) }, func() bool {
-		progress = l.fraction() / until
+		progress = l.pace(until)
 		return l.gather()
 	})
 }

@@ -33,6 +33,10 @@ type run struct {
 	// budget is the work allowed. Under a time limit it is only an estimate.
 	budget, spent int64
 	began         time.Time
+	// deadline is the context's, if it has one, and hurried is set once it is
+	// plain that the work will not be done by then.
+	deadline time.Time
+	hurried  bool
 	// stop is set when the context ends.
 	stop *atomic.Bool
 
@@ -49,6 +53,7 @@ func newRun(ctx context.Context, options *Options) (*run, func() bool) {
 	} else if r.budget <= 0 {
 		r.budget = int64(DefaultWork)
 	}
+	r.deadline, _ = ctx.Deadline()
 	r.stop.Store(ctx.Err() != nil)
 	return r, context.AfterFunc(ctx, func() { r.stop.Store(true) })
 }
@@ -64,6 +69,20 @@ func (r *run) fraction() float64 {
 		return float64(time.Since(r.began)) / float64(r.options.TimeLimit)
 	}
 	return float64(r.spent) / float64(r.budget)
+}
+
+// pace is how far a search should have converged, given that it has the run until
+// some share is spent. On a machine far too slow for the work it follows the
+// clock instead, since the deadline would otherwise catch the search spread out.
+func (r *run) pace(until float64) float64 {
+	pace := r.fraction() / until
+	if allowed := r.deadline.Sub(r.began); allowed > 0 {
+		elapsed := float64(time.Since(r.began)) / float64(allowed)
+		if r.hurried = r.hurried || elapsed > 0.5 && pace < elapsed/2; r.hurried {
+			return max(pace, elapsed)
+		}
+	}
+	return pace
 }
 
 // meter returns a meter for work on the calling goroutine, to be added to spent.

@@ -105,6 +105,9 @@ func TestProvesTheBestPlan(t *testing.T) {
 		"only two of many fit at once": {model.Problem{
 			Activities: slices.Repeat([]model.Activity{job(3, 2)}, 41), Resources: []model.Resource{{Capacity: 5}},
 		}, []int64{0, 63}},
+		"every two share a person": {model.Problem{
+			Activities: slices.Repeat([]model.Activity{job(2, 1, 1), job(3, 0, 1, 1), job(4, 1, 0, 1)}, 10), Resources: slices.Repeat(one, 3),
+		}, []int64{0, 90}},
 		"any of three people": {model.Problem{
 			Activities: slices.Repeat([]model.Activity{either(job(2, 1), job(2, 0, 1), job(2, 0, 0, 1))}, 40),
 			Resources:  slices.Repeat(one, 3),

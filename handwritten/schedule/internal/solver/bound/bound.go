@@ -4,6 +4,7 @@ package bound
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"math/bits"
 	"slices"
 
@@ -29,7 +30,7 @@ func Lower(in *instance.Instance, meter *effort.Meter) (bound instance.Cost, pos
 		bound.Makespan = max(bound.Makespan, end(i)+in.Tail[i])
 		dated = dated || in.LatestEnd[i] < in.Horizon
 	}
-	for m := range machines(in) {
+	for m := range machines(in, meter) {
 		meter.Add(len(m.jobs) * (60 + 20*bits.Len(uint(len(m.jobs)))))
 		slices.SortFunc(m.jobs, func(a, b job) int { return cmp.Compare(in.Head[a.activity], in.Head[b.activity]) })
 		bound.Makespan = max(bound.Makespan, m.finish(in, func(i int32) instance.Time { return in.Tail[i] }))
@@ -53,9 +54,9 @@ type job struct {
 	tail     instance.Time
 }
 
-// machines yields one for each resource, each rounding of its demands, and each
-// pool of resources between which an activity chooses.
-func machines(in *instance.Instance) func(yield func(machine) bool) {
+// machines yields one for each resource, each rounding of its demands, each pool
+// of resources between which an activity chooses, and each clique.
+func machines(in *instance.Instance, meter *effort.Meter) iter.Seq[machine] {
 	users := make([][]int32, len(in.Capacities))
 	var pools [][]int
 	known := map[string]bool{}
@@ -84,8 +85,12 @@ func machines(in *instance.Instance) func(yield func(machine) bool) {
 				}
 			}
 		}
+		others := cliques(in, meter)
 		for _, pool := range pools {
-			if !yield(pooled(in, pool)) {
+			others = append(others, pooled(in, pool))
+		}
+		for _, m := range others {
+			if !yield(m) {
 				return
 			}
 		}

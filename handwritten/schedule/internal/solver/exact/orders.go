@@ -20,7 +20,7 @@ func (c *encoder) addOrders() {
 	var pairs [][2]int
 	for i := range n {
 		for j := range i {
-			if c.exclusive(i, j) {
+			if in.Exclusive(i, j, c.meter) {
 				pairs = append(pairs, [2]int{j, i})
 			}
 		}
@@ -46,21 +46,6 @@ func (c *encoder) addOrders() {
 func (c *encoder) addOrder(first, second int, when atom) {
 	end := c.activities[first].end
 	c.addArc(end.v, c.activities[second].start, end.offset, when)
-}
-
-// exclusive reports whether two activities clash in any modes.
-func (c *encoder) exclusive(i, j int) bool {
-	for _, a := range c.in.Activities[i].Modes {
-		for _, b := range c.in.Activities[j].Modes {
-			c.meter.Add(10 + 8*len(a.Uses))
-			if !slices.ContainsFunc(a.Uses, func(u instance.Use) bool {
-				return u.Amount+instance.Amount(b.Uses, u.Resource) > c.in.Capacities[u.Resource]
-			}) {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 // distances is the least time from each start to each other, or -Never.

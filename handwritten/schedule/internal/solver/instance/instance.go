@@ -7,8 +7,10 @@ import (
 	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
 )
 
 // Time counts units of [Instance.Unit] ticks.
@@ -122,6 +124,19 @@ func (a Arc) Gap(from, to Time) Time {
 // LeastGap returns the distance that an arc needs between starts in any modes.
 func (in *Instance) LeastGap(a Arc) Time {
 	return a.Gap(in.Activities[a.From].Shortest, in.Activities[a.To].Longest)
+}
+
+// Exclusive reports whether two activities cannot overlap in any modes.
+func (in *Instance) Exclusive(i, j int, meter *effort.Meter) bool {
+	for _, a := range in.Activities[i].Modes {
+		for _, b := range in.Activities[j].Modes {
+			meter.Add(5 + 4*len(a.Uses))
+			if !slices.ContainsFunc(a.Uses, func(u Use) bool { return u.Amount+Amount(b.Uses, u.Resource) > in.Capacities[u.Resource] }) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // Cost ranks plans, by its fields in order. Lower is better.
