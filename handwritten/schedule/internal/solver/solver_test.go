@@ -6,11 +6,13 @@ import (
 	"errors"
 	"flag"
 	"log/slog"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -302,5 +304,14 @@ func BenchmarkLargePlans(b *testing.B) {
 			}
 			b.ReportMetric(100*float64(got.Makespan-got.LowerBound)/float64(got.LowerBound), "%-above-bound")
 		})
+	}
+}
+
+func TestPaceFollowsTheClockOnlyWhenFarBehind(t *testing.T) {
+	for spent, want := range map[int64]float64{10: 0.75, 50: 0.5, 90: 0.9} {
+		r := &run{budget: 100, spent: spent, began: time.Now().Add(-75 * time.Hour), deadline: time.Now().Add(25 * time.Hour), stop: new(atomic.Bool)}
+		if got := r.pace(1); math.Abs(got-want) > 0.01 {
+			t.Errorf("with %d%% of the work done in 75%% of the time, the pace is %v, want %v", spent, got, want)
+		}
 	}
 }
