@@ -315,7 +315,8 @@ type CreateCardInput struct {
 	// The shape's name, such as default.datashape.Blanks.
 	Datashape string          `json:"datashape"`
 	Data      json.RawMessage `json:"data"`
-	Tags      []string        `json:"tags,omitzero"`
+	// Tag names. Strategies act on these.
+	Tags []string `json:"tags,omitzero"`
 	// Difficulty, from 0 to 5000; 1000 by default.
 	Elo *float64 `json:"elo,omitzero"`
 	// Where the content came from.
@@ -491,6 +492,8 @@ func (v *EloStats) UnmarshalJSON(data []byte) error {
 }
 
 // ForecastOptions comes from preview_pipeline.yaml.
+//
+// For mode forecast.
 type ForecastOptions struct {
 	// Lowest score kept; 0.1 by default, 0 shows locked cards.
 	Threshold *float64 `json:"threshold,omitzero"`
@@ -1113,8 +1116,9 @@ type PreviewPipelineInput struct {
 	// Most cards to return. By default 20 in a session, and about 30 KB of a forecast.
 	Limit *int64 `json:"limit,omitzero"`
 	// The clock, like 2026-03-01T12:00:00Z; the present by default.
-	Now      *string          `json:"now,omitzero"`
-	Random   *float64         `json:"random,omitzero"`
+	Now    *string  `json:"now,omitzero"`
+	Random *float64 `json:"random,omitzero"`
+	// For mode forecast.
 	Forecast *ForecastOptions `json:"forecast,omitzero"`
 	// Applied after the filters. Entries are tag names or card ids; * is a wildcard. Required cards
 	// score Infinity.
@@ -2091,6 +2095,8 @@ func (v *Tag) UnmarshalJSON(data []byte) error {
 }
 
 // TagAction comes from tag_card.yaml.
+//
+// Whether to put the tags on or take them off.
 type TagAction string
 
 // The values of [TagAction].
@@ -2110,9 +2116,11 @@ type TagCardInput struct {
 	// A card's id, as cards://all lists it.
 	CardID *string `json:"cardId,omitzero"`
 	// Many cards, up to 10,000.
-	CardIDs []string  `json:"cardIds,omitzero"`
-	Action  TagAction `json:"action"`
-	Tags    []string  `json:"tags"`
+	CardIDs []string `json:"cardIds,omitzero"`
+	// Whether to put the tags on or take them off.
+	Action TagAction `json:"action"`
+	// Tag names.
+	Tags []string `json:"tags"`
 	// Also starts the card's rating on each added tag at its global one, or drops that of each removed
 	// tag.
 	UpdateElo *bool `json:"updateELO,omitzero"`

@@ -14,7 +14,7 @@ input:
     data:
       $ref: ../schemas/card-data.yaml
       x-advertise: {type: object, description: The shape's fields by name (JSON text of that is taken too).}
-    tags: {$ref: ../schemas/tag-names.yaml}
+    tags: {$ref: ../schemas/tag-names.yaml, description: Tag names. Strategies act on these.}
     elo: {$ref: ../schemas/card-elo.yaml, default: 1000, description: "Difficulty, from 0 to 5000; 1000 by default."}
     sourceRef: {type: string, maxLength: 2000, description: Where the content came from.}
     requestId: {$ref: ../schemas/request-id.yaml}

@@ -29,6 +29,7 @@ input:
     forecast:
       x-go-name: ForecastOptions
       type: object
+      description: For mode forecast.
       additionalProperties: false
       properties:
         threshold: {type: number, default: 0.1, description: "Lowest score kept; 0.1 by default, 0 shows locked cards."}

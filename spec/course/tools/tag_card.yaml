@@ -11,8 +11,8 @@ input:
   properties:
     cardId: {$ref: ../schemas/card-id.yaml}
     cardIds: {type: array, maxItems: 10000, description: "Many cards, up to 10,000.", items: {type: string, minLength: 1}}
-    action: {x-go-name: TagAction, type: string, enum: [add, remove]}
-    tags: {$ref: ../schemas/tag-names.yaml, minItems: 1}
+    action: {x-go-name: TagAction, type: string, enum: [add, remove], description: Whether to put the tags on or take them off.}
+    tags: {$ref: ../schemas/tag-names.yaml, minItems: 1, description: Tag names.}
     updateELO:
       type: boolean
       default: false
