@@ -91,7 +91,12 @@ func loadSnapshot(ctx context.Context, universes *cosmos.Service, id string, ver
 	if err != nil {
 		return step{}, err
 	}
-	snapshot, err := codec.Marshal(&state, shared.EncodeState)
+	// The editor keeps its own clock, so a snapshot has no time. It needs the lists even if they are empty.
+	snapshot, err := codec.Marshal(&shared.PartialState{
+		Stars: state.Stars, RootIDs: append([]string{}, state.RootIDs...),
+		Groups: state.Groups, RootGroupIDs: append([]string{}, state.RootGroupIDs...),
+		Belts: state.Belts, SmallBodyFields: state.SmallBodyFields, ProtoplanetaryDisks: state.ProtoplanetaryDisks, Nebulae: state.Nebulae,
+	}, shared.EncodePartialState)
 	if err != nil {
 		return step{}, err
 	}

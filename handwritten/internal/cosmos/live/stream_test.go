@@ -25,6 +25,14 @@ func wantText(t *testing.T, stream *livetest.Stream, want string) {
 	}
 }
 
+// snapshotOf returns a record's state, less its time.
+func snapshotOf(t *testing.T, record string) string {
+	t.Helper()
+	state := livetest.Decode[map[string]any](t, field(t, record, "state"))
+	delete(state, "time")
+	return text(t, state)
+}
+
 func TestStreamOnTheWire(t *testing.T) {
 	c := start(t, storetest.SQLite(t))
 	path := c.Create(t, "Wire", `{}`)
@@ -43,7 +51,7 @@ func TestStreamOnTheWire(t *testing.T) {
 	wantText(t, stream, "event: command\ndata: {\"type\":\"tick\",\"dt\":2}\nid: 1\n\n")
 
 	saved := c.Do(t, 200, "PUT", path, `{"state":{"groups":{"g":{"name":"two\nlines","parentGroupId":null}}}}`).Body
-	wantJSON(t, stream.Next(t).Data, `{"type":"replaceSnapshot","snapshot":`+field(t, saved, "state")+`}`)
+	wantJSON(t, stream.Next(t).Data, `{"type":"replaceSnapshot","snapshot":`+snapshotOf(t, saved)+`}`)
 
 	c.Do(t, 204, "DELETE", path, "")
 	if event, err := stream.TryNext(); !errors.Is(err, io.EOF) {
@@ -115,7 +123,7 @@ func TestStreamResumesFromAnyEvent(t *testing.T) {
 		}
 	}
 
-	state := field(t, c.Do(t, 200, "GET", sol, "").Body, "state")
+	state := snapshotOf(t, c.Do(t, 200, "GET", sol, "").Body)
 	for _, foreign := range []string{"5", "4.1", "-1", "1.-1", "yesterday"} {
 		if event := c.Subscribe(t, sol, foreign).Next(t); event.ID != "4" {
 			t.Errorf("after %s came %v", foreign, event)
@@ -134,11 +142,12 @@ func (ring alarm) Write(line []byte) (int, error) {
 }
 
 func TestStalledSubscriberIsDroppedAndCanResume(t *testing.T) {
+	t.Parallel()
 	db := storetest.SQLite(t)
 	dropped, ring := context.WithCancel(t.Context())
 	defer ring()
 	c := start(t, db, func(s *Server) {
-		s.patience, s.logger = time.Second, slog.New(slog.NewTextHandler(alarm(ring), nil))
+		s.patience, s.logger = 3*time.Second, slog.New(slog.NewTextHandler(alarm(ring), nil))
 	})
 	path := c.Create(t, "Slow", `{}`)
 	c.Command(t, path, livetest.AddStar("a"))
