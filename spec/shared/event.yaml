@@ -9,7 +9,7 @@ properties:
   groupId: {type: string}
   childId: {type: string}
   parentId: {type: string}
-  targetGroupId: {type: [string, "null"]}
+  targetGroupId: {anyOf: [{type: string}, {type: "null"}]}
   planetId: {type: string}
   removedIds: {type: array, items: {type: string}, description: "The bodies removed, each before its satellites."}
   omittedIds: {type: integer, description: How many of removedIds were left out to keep the result short.}

@@ -7,7 +7,7 @@ properties:
   type: {type: string, const: moveToGroup}
   childId: {type: string}
   childType: {$ref: ../entities/member-type.yaml}
-  targetGroupId: {type: [string, "null"]}
+  targetGroupId: {anyOf: [{type: string}, {type: "null"}]}
 examples:
   - type: moveToGroup
     childId: sun

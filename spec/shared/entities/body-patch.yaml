@@ -4,7 +4,7 @@ properties:
   id: {$ref: entity-id.yaml}
   name: {type: string}
   bodyType: {$ref: body-type.yaml}
-  parentId: {type: [string, "null"], description: "The body that it orbits, or null for the centre of a system."}
+  parentId: {anyOf: [{type: string}, {type: "null"}], description: "The body that it orbits, or null for the centre of a system."}
   children: {type: array, items: {type: string}, description: Ids of its satellites. Kept by the server.}
   mass: {type: number, description: "No effect on motion. Star 1000, Earth 10."}
   radius: {type: number, description: "Scene units. Star 3, Earth 1.2, Moon 0.4."}

@@ -3,7 +3,7 @@ description: The fields to change.
 properties:
   id: {$ref: entity-id.yaml}
   name: {type: string}
-  parentGroupId: {type: [string, "null"], description: "The group that holds it, or null."}
+  parentGroupId: {anyOf: [{type: string}, {type: "null"}], description: "The group that holds it, or null."}
   children: {type: array, items: {$ref: member.yaml}}
   color: {type: string}
   icon: {type: string}

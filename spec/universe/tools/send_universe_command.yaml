@@ -12,6 +12,9 @@ description: >-
   edits that will not show.
 annotations: {readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: false}
 overflow: The command was applied; do not send it again. Read the state a page at a time with query_universe.
+lint:
+  ignore:
+    schema-size: The 25 commands are fully typed on purpose. Where a client cuts them out, the description and list_universe_commands teach them.
 input:
   type: object
   additionalProperties: false

@@ -77,8 +77,9 @@ type catalogue struct {
 	}
 }
 
+// A model whose client cuts the commands out of the tool list can still learn and send all of them.
 func testCatalogue(t *testing.T) {
-	c := serve(t, "--strict")
+	c := serve(t, "--strict", "--profile", "codex")
 	all := cosmostest.As[catalogue](t, c.raw("list_universe_commands", object{"universeId": "sol"}))
 	equal(t, "the numbers of commands, categories and recipes", []int{25, 10, 4}, []int{len(all.CommandTypes), len(all.Categories), len(all.Recipes)})
 
