@@ -285,8 +285,9 @@ func (v *Failure) UnmarshalJSON(data []byte) error {
 // GetCurrentPresetInput comes from get_current_preset.yaml.
 type GetCurrentPresetInput struct {
 	// Read only this slot, counted from 0.
-	SlotIndex *int64  `json:"slot_index,omitzero"`
-	Detail    *Detail `json:"detail,omitzero"`
+	SlotIndex *int64 `json:"slot_index,omitzero"`
+	// How much to return. By default, the fullest that stays under 40 KB.
+	Detail *Detail `json:"detail,omitzero"`
 }
 
 // MarshalJSON encodes the value in the spec's order.
@@ -563,6 +564,7 @@ var MIDITypeValues = []MIDIType{
 
 // ManagePresetInput comes from manage_preset.yaml.
 type ManagePresetInput struct {
+	// What to do.
 	Action PresetAction `json:"action"`
 	// Plain ASCII: up to 20 characters for a preset, 23 for a slot.
 	Name *string `json:"name,omitzero"`
@@ -759,6 +761,8 @@ func (v *Preset) UnmarshalJSON(data []byte) error {
 }
 
 // PresetAction comes from manage_preset.yaml.
+//
+// What to do.
 type PresetAction string
 
 // The values of [PresetAction].
@@ -1062,7 +1066,8 @@ func (v *SearchResult) UnmarshalJSON(data []byte) error {
 // SetMultipleParametersInput comes from set_multiple_parameters.yaml.
 type SetMultipleParametersInput struct {
 	// The slot, counted from 0 (the module's screen counts from 1).
-	SlotIndex  int64        `json:"slot_index"`
+	SlotIndex int64 `json:"slot_index"`
+	// The writes, each with a value and exactly one of parameter_number and parameter_name.
 	Parameters []Assignment `json:"parameters"`
 }
 

@@ -14,7 +14,9 @@ input:
     slot_index:
       $ref: ../schemas/slot-index.yaml
       description: Read only this slot, counted from 0.
-    detail: {$ref: ../schemas/detail.yaml}
+    detail:
+      $ref: ../schemas/detail.yaml
+      description: How much to return. By default, the fullest that stays under 40 KB.
 output:
   x-go-name: Preset
   $ref: ../schemas/outcome.yaml

@@ -12,7 +12,7 @@ input:
   additionalProperties: false
   required: [action]
   properties:
-    action: {x-go-name: PresetAction, type: string, enum: [new, rename, load, save]}
+    action: {x-go-name: PresetAction, type: string, enum: [new, rename, load, save], description: What to do.}
     name: {type: string, maxLength: 200, description: 'Plain ASCII: up to 20 characters for a preset, 23 for a slot.'}
     slot_index:
       $ref: ../schemas/slot-index.yaml

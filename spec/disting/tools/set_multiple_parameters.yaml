@@ -12,6 +12,7 @@ input:
   properties:
     slot_index: {$ref: ../schemas/slot-index.yaml}
     parameters:
+      description: The writes, each with a value and exactly one of parameter_number and parameter_name.
       type: array
       minItems: 1
       maxItems: 256
