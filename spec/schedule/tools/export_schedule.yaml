@@ -17,6 +17,7 @@ input:
     format:
       type: string
       x-go-name: ExportFormat
+      description: The kind of file. mspdi is MS Project XML.
       enum: [ics, csv, mspdi, mermaid, svg]
     path: {type: string, minLength: 1, description: A file to write on the server's machine. Works on stdio and the command line only.}
     overwrite: {type: boolean, default: false, description: Replace the file at path if there is one.}

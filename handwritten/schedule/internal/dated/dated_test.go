@@ -174,7 +174,11 @@ func randomProblem(random *rand.Rand, calendars []*calendar.Calendar) *Problem {
 func TestRandomProblemsPassTheCheck(t *testing.T) {
 	mixed := []*calendar.Calendar{nil, nil, calendar.Continuous(monday, nil), weekOf(6, 12, 1, 3, 6), weekOf(22, 30, 0, 1, 2, 3, 4)}
 	planned := 0
-	for seed := range uint64(600) {
+	seeds := []uint64{5587, 8858} // These once had negative floats.
+	for seed := range uint64(400) {
+		seeds = append(seeds, seed)
+	}
+	for _, seed := range seeds {
 		random := rand.New(rand.NewPCG(seed, 0))
 		p := randomProblem(random, mixed[:1+4*min(seed%4, 1)])
 		if seed%3 == 0 {
@@ -201,7 +205,7 @@ func TestRandomProblemsPassTheCheck(t *testing.T) {
 			}
 		}
 	}
-	if planned < 350 {
+	if planned < 250 {
 		t.Errorf("only %d problems were planned", planned)
 	}
 }

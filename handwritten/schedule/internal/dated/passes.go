@@ -119,6 +119,8 @@ func (n *network) backward(early *times, finishes []calendar.Time) *times {
 	count := len(n.in)
 	late := &times{start: slices.Repeat([]calendar.Time{never}, count), end: slices.Repeat([]calendar.Time{never}, count), mode: early.mode}
 	steps := maxLoopSteps + 8*count
+	// Only date constraints and progress can leave a feasible plan with negative float.
+	strict := n.Rules == Plain && !slices.ContainsFunc(n.Timing, func(t *Timing) bool { return t != nil && *t != noTiming })
 	queued := make([]bool, count)
 	var queue []int
 	for _, group := range slices.Backward(n.groups) {
@@ -131,8 +133,8 @@ func (n *network) backward(early *times, finishes []calendar.Time) *times {
 			i := queue[next]
 			queued[i] = false
 			start := n.latest(i, late, finishes[i])
-			if len(group) > 1 {
-				// The plan itself shows that the loop fits there.
+			if strict || len(group) > 1 {
+				// The plan itself shows that it fits there.
 				start = max(start, early.start[i])
 			}
 			if steps--; steps < 0 && next >= len(group) {

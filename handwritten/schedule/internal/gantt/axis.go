@@ -8,6 +8,9 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/planview"
 )
 
+// hoursWidth is the width of a day, in pixels, from which its hours are shown.
+const hoursWidth = 170
+
 // axis maps time to x. With dates it counts days, and gives each day's width
 // to the hours in which anyone works, so that a day of work fills its column.
 type axis struct {
@@ -123,8 +126,11 @@ func (a *axis) labels(row *planview.Row) (start, end string) {
 	return row.Dates.From.Clock().Format(a.layout), last.Clock().Format(a.layout)
 }
 
-// daysOff returns the runs of whole days without work.
+// daysOff returns the runs of whole days without work or, where days are wide, every pause.
 func (a *axis) daysOff(c *calendar.Calendar, window calendar.Span) (days []calendar.Span) {
+	if a.dayWidth() >= hoursWidth {
+		return c.Gaps(window)
+	}
 	for _, gap := range c.Gaps(window) {
 		if whole := (calendar.Span{From: (gap.From + calendar.Day - 1).Midnight(), To: gap.To.Midnight()}); whole.From < whole.To {
 			days = append(days, whole)
@@ -151,7 +157,7 @@ func (a *axis) tiers() (upper, lower tier) {
 	newYear := func(t time.Time) time.Time { return t.AddDate(0, 0, 1-t.YearDay()) }
 	months, years := tier{firstOfMonth, every(0, 1, 0), []string{"January 2006", "Jan 2006", "Jan"}}, tier{newYear, every(1, 0, 0), []string{"2006"}}
 	switch width := a.dayWidth(); {
-	case width >= 170:
+	case width >= hoursWidth:
 		step := time.Hour
 		for _, longer := range []time.Duration{2, 3, 4, 6} {
 			if width*step.Seconds()/float64(a.closes-a.opens) < 20 {

@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/image/font"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/planview"
 )
 
@@ -219,7 +218,7 @@ func (c *chart) drawBar(i int) {
 	start, end := c.axis.labels(row)
 	c.shapes[len(c.shapes)-1].tip = fmt.Sprintf("%s: %s to %s, float %s", row.Name, start, end, number(row.TotalFloat))
 	if !row.IsSummary && row.Calendar != nil && c.axis.dayWidth() >= 3 {
-		for _, off := range c.axis.daysOff(row.Calendar, calendar.Span{From: row.Dates.From.Midnight(), To: row.Dates.To.Midnight()}) {
+		for _, off := range c.axis.daysOff(row.Calendar, row.Dates) {
 			c.rectangle(pause, max(math.Round(c.axis.at(off.From)), left), y-half, min(math.Round(c.axis.at(off.To)), right), y+half)
 		}
 	}
@@ -247,7 +246,7 @@ func (c *chart) drawLegend(y float64, loads []usage) {
 	entry(finished, "Done", bar(done))
 	entry(milestones, "Milestone", func() { c.diamond(heading, x+12, y, 6) })
 	entry(links, "Dependency", func() { c.drawArrow(arrow, point{x, crisp(y)}, point{x + 20, crisp(y)}) })
-	entry(c.axis.showsDaysOff(), "Day off", bar(dayOff))
+	entry(c.axis.showsDaysOff(), "Time off", bar(dayOff))
 	entry(len(loads) > 0, "Load", bar(load))
 	entry(len(loads) > 0, "Capacity", func() { c.line(heading, 1, point{x, crisp(y)}, point{x + 20, crisp(y)}) })
 	entry(over, "Over capacity", bar(overload))

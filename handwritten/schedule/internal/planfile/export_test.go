@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"image/png"
 	"io"
@@ -116,7 +117,7 @@ func TestNamesStayText(t *testing.T) {
 	}
 	for decoder := xml.NewDecoder(strings.NewReader(c.export("<names>", "svg"))); ; {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		}
 		if element, is := token.(xml.StartElement); err != nil || is && !strings.Contains("svg title path text", element.Name.Local) {
