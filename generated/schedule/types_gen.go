@@ -770,6 +770,8 @@ func (v *ExportAnalysis) UnmarshalJSON(data []byte) error {
 }
 
 // ExportFormat comes from export_schedule.yaml.
+//
+// The kind of file. mspdi is MS Project XML.
 type ExportFormat string
 
 // The values of [ExportFormat].
@@ -793,8 +795,9 @@ var ExportFormatValues = []ExportFormat{
 // ExportScheduleInput comes from export_schedule.yaml.
 type ExportScheduleInput struct {
 	// The name that the plan is stored under.
-	ScheduleName string       `json:"schedule_name"`
-	Format       ExportFormat `json:"format"`
+	ScheduleName string `json:"schedule_name"`
+	// The kind of file. mspdi is MS Project XML.
+	Format ExportFormat `json:"format"`
 	// A file to write on the server's machine. Works on stdio and the command line only.
 	Path *string `json:"path,omitzero"`
 	// Replace the file at path if there is one.
