@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/goccy/go-yaml"
+	"go.uber.org/goleak"
 
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/runtimetest"
@@ -42,6 +43,8 @@ type exchange struct {
 func scheduleServer() runtime.Server {
 	return runtime.Server{Catalog: content.Server, Modules: map[string]runtime.Constructor{"schedule": schedule.New}}
 }
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func TestExamples(t *testing.T) { runtimetest.RunExamples(t, scheduleServer()) }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
@@ -97,14 +98,15 @@ func (h *handler) latest(ctx context.Context, name string) (*plans.Record, error
 	return record, err
 }
 
-func (h *handler) Failure(_ context.Context, failure runtime.Failure) gen.Failure {
+func (h *handler) Failure(ctx context.Context, failure runtime.Failure) gen.Failure {
 	var analysis gen.Analysis
 	if known, ok := errors.AsType[*report.Failure](failure.Err); ok {
-		analysis = report.Shorten(known.Analysis)
+		analysis = known.Analysis
 	} else {
 		analysis = report.Blank(nameIn(failure.Arguments))
 	}
-	return gen.Failure{Status: gen.StatusError, Reason: report.ShortenReason(failure.Message), Analysis: analysis}
+	analysis.Warnings = slices.Concat(runtime.Warnings(ctx), analysis.Warnings)
+	return gen.Failure{Status: gen.StatusError, Reason: report.ShortenReason(failure.Message), Analysis: report.Shorten(analysis)}
 }
 
 // nameIn finds the schedule's name in arguments that may be invalid.

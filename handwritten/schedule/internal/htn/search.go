@@ -65,6 +65,9 @@ type search struct {
 // Search plans a problem. It fails if ctx is cancelled or the judge fails; when
 // the deadline of ctx passes, it returns what it has.
 func Search(ctx context.Context, problem *Problem, judge Judge) (Outcome, error) {
+	if plan := asItStands(problem); plan != nil {
+		return Outcome{Plan: plan, Exhaustive: true}, nil
+	}
 	s := newSearch(ctx, problem, judge)
 	defer s.state.Undo(s.state.Mark())
 	for _, n := range s.begun {
@@ -86,6 +89,19 @@ func Search(ctx context.Context, problem *Problem, judge Judge) (Outcome, error)
 	}
 	s.outcome.Plan = s.best
 	return s.outcome, s.err
+}
+
+// asItStands returns the plan of a list with nothing to break down or to order, or else nil.
+func asItStands(problem *Problem) *Plan {
+	needsPlanning := func(i *Item) bool { return i.compound() || len(i.Requires)+len(i.Effects) > 0 }
+	if problem.Final != nil || len(problem.Begun) > 0 || slices.ContainsFunc(problem.Items, needsPlanning) {
+		return nil
+	}
+	plan := &Plan{Steps: make([]Step, len(problem.Items))}
+	for i, item := range problem.Items {
+		plan.Steps[i] = Step{Item: item, Parent: -1}
+	}
+	return plan
 }
 
 // Outline returns the partial plan that every plan of the problem completes.

@@ -54,6 +54,9 @@ func lacking(p *model.Problem, a *model.Activity) (resources []int) {
 
 func cycles(p *model.Problem) (faults []model.Fault) {
 	forward := func(link model.Link) bool { return link.Lag >= 0 && !link.MaxLag.Set }
+	if !slices.ContainsFunc(p.Links, func(link model.Link) bool { return forward(link) && link.From >= link.To }) {
+		return nil // every activity is listed after its predecessors
+	}
 	arcs := make([]stn.Arc, 0, len(p.Links))
 	for _, link := range p.Links {
 		if forward(link) {

@@ -98,3 +98,7 @@ replanning what is not there:
   - tool: replan_schedule
     in: {now: 1}
     fails: [no plan is stored]
+an error keeps the warnings:
+  - in: {activities: [{id: a, duration: 2, colour: red}], constraints: {deadline: 1}}
+    fails: [constraints.deadline]
+    says: [colour]

@@ -190,3 +190,8 @@ goals bring in what they depend on:
         options: {}
     times: {a: [0, 1], b: [1, 3]}
     says: ['"c" is not planned']
+blanks are nothing:
+  - in:
+      activities: [{id: a, duration: "", release: "", modes: [{duration: 2}]}, {id: b, duration: 1, dependencies: [{id: a, lag: "", max_lag: ""}]}]
+      constraints: {start_date: "", time_zone: "", deadline: ""}
+    times: {a: [0, 2], b: [2, 3]}
