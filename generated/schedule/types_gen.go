@@ -59,8 +59,8 @@ type Activity struct {
 	Deadline Moment `json:"deadline,omitzero"`
 	// The project that it belongs to.
 	Project *string `json:"project,omitzero"`
-	// A three-point duration, for the simulated finish dates. most_likely is the duration if either is
-	// absent.
+	// A three-point duration, for the simulated finish dates. Give most_likely, the activity's duration,
+	// or both.
 	Estimate *Estimate `json:"estimate,omitzero"`
 	// The duration ignores calendars.
 	Elapsed *bool `json:"elapsed,omitzero"`
@@ -732,8 +732,8 @@ func VisitEffect[R any](v Effect, visitor EffectVisitor[R]) (R, error) {
 
 // Estimate comes from estimate.yaml.
 //
-// A three-point duration, for the simulated finish dates. most_likely is the duration if either is
-// absent.
+// A three-point duration, for the simulated finish dates. Give most_likely, the activity's duration,
+// or both.
 type Estimate struct {
 	// A number of time units, or ISO 8601 such as PT2H30M.
 	Optimistic Span `json:"optimistic"`

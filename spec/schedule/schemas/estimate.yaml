@@ -1,5 +1,5 @@
 type: object
-description: A three-point duration, for the simulated finish dates. most_likely is the duration if either is absent.
+description: A three-point duration, for the simulated finish dates. Give most_likely, the activity's duration, or both.
 additionalProperties: false
 required: [optimistic, pessimistic]
 properties:
