@@ -37,7 +37,7 @@ type run struct {
 	// plain that the work will not be done by then.
 	deadline time.Time
 	hurried  bool
-	// stop is set when the context ends.
+	// stop is set when the context or the time limit ends.
 	stop *atomic.Bool
 
 	progress   Progress
@@ -45,7 +45,7 @@ type run struct {
 }
 
 // newRun also returns a function that releases the run's hold on ctx.
-func newRun(ctx context.Context, options *Options) (*run, func() bool) {
+func newRun(ctx context.Context, options *Options) (*run, func()) {
 	r := &run{options: *options, lanes: workLanes, rand: effort.Rand(options.Seed), budget: int64(options.Work), began: time.Now(), stop: new(atomic.Bool)}
 	if r.timed() {
 		r.lanes = runtime.GOMAXPROCS(0)
@@ -54,8 +54,16 @@ func newRun(ctx context.Context, options *Options) (*run, func() bool) {
 		r.budget = int64(DefaultWork)
 	}
 	r.deadline, _ = ctx.Deadline()
+	cancel := func() {}
+	if r.timed() {
+		ctx, cancel = context.WithTimeout(ctx, options.TimeLimit)
+	}
 	r.stop.Store(ctx.Err() != nil)
-	return r, context.AfterFunc(ctx, func() { r.stop.Store(true) })
+	unhook := context.AfterFunc(ctx, func() { r.stop.Store(true) })
+	return r, func() {
+		unhook()
+		cancel()
+	}
 }
 
 func (r *run) timed() bool { return r.options.TimeLimit > 0 }
