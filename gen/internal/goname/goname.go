@@ -60,13 +60,25 @@ func Suffix(s string) string {
 }
 
 // Exported is s as an exported identifier.
-func Exported(s string) string {
-	name := Suffix(s)
+func Exported(s string) string { return exported(Suffix(s)) }
+
+func exported(name string) string {
 	if !token.IsExported(name) {
 		return "X" + name
 	}
 	return name
 }
+
+// Property is the suffix for a property's name. Symbols that are more than separators are spelt out, so "+1" and "-1" differ.
+func Property(s string) string {
+	if strings.ContainsFunc(s, func(r rune) bool { return isSeparator(r) && !strings.ContainsRune("_-. /$", r) }) {
+		return Spelt(s)
+	}
+	return Suffix(s)
+}
+
+// Field is the name of a property's field.
+func Field(s string) string { return exported(Property(s)) }
 
 // Spelt is [Suffix] with symbols in words, to tell "a-b" from "a_b".
 func Spelt(s string) string {
@@ -109,12 +121,6 @@ func hashed(s string) string {
 	hash := fnv.New32a()
 	hash.Write([]byte(s))
 	return fmt.Sprintf("%s%08X", Spelt(s), hash.Sum32())
-}
-
-// Unexported lowers the first word of an exported name.
-func Unexported(name string) string {
-	first := Words(name)[0]
-	return strings.ToLower(first) + name[len(first):]
 }
 
 // reservedPackages are names that generated and scaffolded files need for something else.

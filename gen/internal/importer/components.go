@@ -23,7 +23,6 @@ func (a api) schema(place string, source *tree.Node, prefix string) *tree.Node {
 	root := source.Clone()
 	eachSchema(root, func(s *tree.Node) {
 		a.tagVariants(place, s)
-		a.relaxOneWay(place, s)
 		for _, key := range s.Keys() {
 			if strings.HasPrefix(key, "x-") {
 				s.Delete(key)
@@ -109,18 +108,19 @@ func (a api) tagsOf(ref, property string, mapping *tree.Node) []string {
 	return []string{path.Base(ref)}
 }
 
-// relaxOneWay makes read-only and write-only properties optional: one schema serves both directions, and each is required in only one.
-func (a api) relaxOneWay(place string, s *tree.Node) {
-	required := s.Get("required")
-	if !required.Is(tree.Array) {
-		return
-	}
-	required.Items = slices.DeleteFunc(required.Items, func(name *tree.Node) bool {
-		property := s.Get("properties").Get(name.Text)
-		oneWay := property.Get("readOnly").True() || property.Get("writeOnly").True()
-		if oneWay {
-			a.note(place, "required properties that are read-only or write-only became optional")
+// relax makes optional the required properties that are never sent in one
+// direction: read-only ones in an input, write-only ones in an output.
+func (a api) relax(tool string, root *tree.Node, keyword string, seen map[*tree.Node]bool) {
+	eachSchema(root, func(s *tree.Node) {
+		if target := a.files["schemas/"+path.Base(s.Get("$ref").Str())]; target != nil && !seen[target] {
+			seen[target] = true
+			a.relax(tool, target, keyword, seen)
 		}
-		return oneWay
+		required := s.Get("required").Strings()
+		kept := slices.DeleteFunc(slices.Clone(required), func(name string) bool { return s.Get("properties").Get(name).Get(keyword).True() })
+		if len(kept) < len(required) {
+			s.Set("required", tree.NewStrings(kept...))
+			a.note(tool, "required properties that are %s became optional", keyword)
+		}
 	})
 }

@@ -142,8 +142,11 @@ func (a api) operation(name, method, route string, item, operation *tree.Node) *
 	if credentials := a.security(operation); len(credentials) > 0 {
 		r.http.Set("credentials", tree.NewStrings(credentials...))
 	}
+	input, output := r.input(), a.output(name, operation.Get("responses"))
+	a.relax(name, input, "readOnly", map[*tree.Node]bool{})
+	a.relax(name, output, "writeOnly", map[*tree.Node]bool{})
 	return tree.NewObject().Set("name", tree.NewString(name)).Set("description", tree.NewString(description)).Set("annotations", annotations).
-		Set("http", r.http).Set("input", r.input()).Set("output", a.output(name, operation.Get("responses")))
+		Set("http", r.http).Set("input", input).Set("output", output)
 }
 
 // output has room for any response, since an API does not always answer as it says.

@@ -169,9 +169,16 @@ func (d declarer) root(root schema.Root) {
 	d.roots = append(d.roots, root.Node)
 }
 
+var gatheringKeys = []string{"$schema", "$comment", "$defs", "definitions", "title", "description"}
+
 func (d declarer) files(nodes []*tree.Node) {
 	for _, node := range nodes {
-		d.root(schema.Root{Node: node, Name: goname.Exported(stem(node.Pos.File)), Standalone: true})
+		root := schema.Root{Node: node, Name: goname.Exported(stem(node.Pos.File)), Standalone: true}
+		// A file that only gathers definitions lends them no name.
+		if slices.ContainsFunc(node.Keys(), func(key string) bool { return !slices.Contains(gatheringKeys, key) }) {
+			root.Prefix = root.Name
+		}
+		d.root(root)
 	}
 }
 

@@ -34,7 +34,7 @@ func (b *builder) object(t *Type) {
 	}
 	for _, name := range s.Required() {
 		if s.Property(name) == nil {
-			t.Fields = append(t.Fields, &Field{Name: name, Pos: s.Pos, GoName: goname.Exported(name), Schema: s.Anything(), Type: b.typeOrAnything(additional), Required: true})
+			t.Fields = append(t.Fields, &Field{Name: name, Pos: s.Pos, GoName: goname.Field(name), Schema: s.Anything(), Type: b.typeOrAnything(additional), Required: true})
 		}
 	}
 	if closed {
@@ -50,7 +50,7 @@ func (b *builder) object(t *Type) {
 
 func (b *builder) field(name string, s *schema.Schema, required bool) *Field {
 	flat := s.Flat()
-	f := &Field{Name: name, Pos: s.Pos, GoName: cmp.Or(s.Text("x-go-field"), goname.Exported(name)), Schema: flat, Required: required}
+	f := &Field{Name: name, Pos: s.Pos, GoName: cmp.Or(s.Text("x-go-field"), goname.Field(name)), Schema: flat, Required: required}
 	if f.Const = constant(flat); f.Const != nil && required {
 		return f
 	}

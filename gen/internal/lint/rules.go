@@ -83,6 +83,22 @@ var rules = []rule{
 		},
 	},
 	{
+		id: "closed-extension", severity: diag.Error, about: "a property added to a closed object",
+		reason: "additionalProperties sees only the properties beside it, so no value can have this one.",
+		fix:    "Leave the base open, and close each extension with unevaluatedProperties: false.",
+		schema: func(at place, report report) {
+			for _, part := range at.Get("allOf").List {
+				for _, pair := range [][2]*schema.Schema{{at.Schema, part.Flat()}, {part.Flat(), at.Schema}} {
+					for _, property := range pair[0].Properties() {
+						if closed := pair[1]; closed.Closed() && !closed.Has("patternProperties") && closed.Property(property.Name) == nil {
+							report(property.Pos, "%q is joined to the closed object at %s", property.Name, closed.Pos)
+						}
+					}
+				}
+			}
+		},
+	},
+	{
 		id: "tool-description", severity: diag.Error, about: "an empty description",
 		reason: "The description is all that a model chooses a tool by.",
 		fix:    "Say what the tool does, and when to use it.",

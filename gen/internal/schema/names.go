@@ -19,7 +19,7 @@ func subschemaName(parent, prefix string, node *tree.Node, keyword, step string)
 		if field := node.Get(keyword).Get(step).Get("x-go-field"); field != nil && wantIdentifier(field) == "" {
 			return parent + field.Text
 		}
-		return parent + goname.Suffix(step)
+		return parent + goname.Property(step)
 	case "items":
 		return parent + "Item" + step
 	case "additionalProperties", "unevaluatedProperties":

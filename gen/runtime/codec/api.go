@@ -19,7 +19,7 @@ type Options struct {
 	// Repair mends a value that fails its schema and has one sensible reading.
 	Repair bool
 	// Trusted reads data that was valid when it was stored: types must still
-	// fit, but bounds, patterns, enums and required fields are not enforced.
+	// fit, but bounds, patterns, enums and required fields are not enforced, and there are no warnings.
 	Trusted bool
 }
 

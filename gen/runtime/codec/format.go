@@ -4,10 +4,10 @@ import (
 	"encoding/base64"
 	"maps"
 	"net/netip"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 )
@@ -50,7 +50,12 @@ func HasFormat(s, name string) (ok bool, example string) {
 const (
 	durationTime = `T(\d+H(\d+M(\d+S)?)?|\d+M(\d+S)?|\d+S)`
 	pointer      = `(/([^~/]|~[01])*)*`
-	templateName = `[\w%.]+(\*|:[1-9]\d{0,3})?`
+	uriByte = `(?:[\w.~!$&'()*+,;=-]|%[[:xdigit:]]{2}|[^\x00-\x9f])`
+	uriPath = `(?:` + uriByte + `|[:@/])*`
+	// uriSyntax captures the scheme, the host, and the path if there is no host.
+	uriSyntax = `^(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://(?:(?:` + uriByte + `|:)*@)?(\[[^\]]*\]|` + uriByte + `*)(?::\d*)?(?:/` + uriPath + `)?|(/?(?:(?:` + uriByte + `|[:@])` + uriPath + `)?))` +
+		`(?:\?(?:` + uriByte + `|[:@/?])*)?(?:#(?:` + uriByte + `|[:@/?])*)?$`
+	templateName = `[\w%]+(\.[\w%]+)*(\*|:[1-9]\d{0,3})?`
 )
 
 var (
@@ -59,10 +64,10 @@ var (
 	uuidPattern            = &Pattern{Source: `^[[:xdigit:]]{8}-[[:xdigit:]]{4}-[[:xdigit:]]{4}-[[:xdigit:]]{4}-[[:xdigit:]]{12}$`}
 	pointerPattern         = &Pattern{Source: `^` + pointer + `$`}
 	relativePointerPattern = &Pattern{Source: `^(0|[1-9]\d*)(#|` + pointer + `)$`}
-	uriTemplatePattern     = &Pattern{Source: `^([^{}\x00-\x20]|\{[+#./;?&]?` + templateName + `(,` + templateName + `)*\})*$`}
+	uriTemplatePattern     = &Pattern{Source: `^([^{}\x00-\x20\x7f]|\{[+#./;?&]?` + templateName + `(,` + templateName + `)*\})*$`}
 	labelPattern           = &Pattern{Source: `^[[:alnum:]]([[:alnum:]-]{0,61}[[:alnum:]])?$`}
 	mailboxPattern         = &Pattern{Source: "^([\\w!#$%&'*+/=?^`{|}~-]+(\\.[\\w!#$%&'*+/=?^`{|}~-]+)*|\"([ !#-\\[\\]-~]|\\\\[ -~])*\")$"}
-	uriPattern             = &Pattern{Source: `^([\w.~:/?#\[\]@!$&'()*+,;=-]|%[[:xdigit:]]{2}|[^\x00-\x9f])*$`}
+	futureHostPattern = &Pattern{Source: `^[vV][[:xdigit:]]+\.[\w.~!$&'()*+,;=:-]+$`}
 )
 
 func isDate(s string) bool {
@@ -113,13 +118,21 @@ func isIPv6(s string) bool {
 	return err == nil && address.Is6() && address.Zone() == ""
 }
 
+var uriParts = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(uriSyntax) })
+
+// uriFormat follows RFC 3986's grammar, which net/url reads more loosely.
 func uriFormat(absolute, international bool) func(string) bool {
 	return func(s string) bool {
-		if !uriPattern.Matches(s) || (!international && utf8.RuneCountInString(s) != len(s)) {
+		parts := uriParts().FindStringSubmatch(s)
+		if parts == nil || (!international && utf8.RuneCountInString(s) != len(s)) {
 			return false
 		}
-		u, err := url.Parse(s)
-		return err == nil && (u.IsAbs() || !absolute) && (strings.HasPrefix(u.Host, "[") || strings.Count(u.Host, ":") < 2)
+		scheme, host, path := parts[1], parts[2], parts[3]
+		if first, _, _ := strings.Cut(path, "/"); scheme == "" && (absolute || strings.Contains(first, ":")) {
+			return false
+		}
+		literal := strings.Trim(host, "[]")
+		return !strings.HasPrefix(host, "[") || isIPv6(literal) || futureHostPattern.Matches(literal)
 	}
 }
 

@@ -33,7 +33,7 @@ type note struct {
 
 func (d *Decoder) note(key noteKey, object int) {
 	n := &d.notes
-	if d.trials.running > 0 {
+	if d.trusted || d.trials.running > 0 {
 		return
 	}
 	if i, known := n.index[key]; known {

@@ -1,0 +1,37 @@
+GOLANGCI_LINT ?= golangci-lint
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+
+.PHONY: generate test lint bench build dist clean
+
+generate:
+	go generate ./...
+
+# TESTFLAGS=-race adds the race detector.
+test:
+	go test $(TESTFLAGS) ./...
+
+lint:
+	go run ./cmd/tenongen generate --check
+	go run ./cmd/tenongen lint --fail-on-warnings
+	$(GOLANGCI_LINT) run
+
+build:
+	CGO_ENABLED=0 go build -o bin/ ./cmd/...
+
+# One package at a time, so that nothing else runs beside a benchmark.
+bench: build
+	TENON_TEST_BIN=$(CURDIR)/bin go test -p 1 -run '^$$' -bench . -benchmem ./...
+
+dist: $(addprefix dist/,$(PLATFORMS))
+
+dist/%: os = $(*D)
+dist/%: name = tenon-$(*D)-$(*F)
+dist/%:
+	rm -rf dist/$(name) dist/$(name).*
+	CGO_ENABLED=0 GOOS=$(os) GOARCH=$(*F) go build -trimpath -ldflags='-s -w' -o dist/$(name)/ ./cmd/...
+	cp LICENSE README.md dist/$(name)/
+	cd dist && $(if $(filter windows,$(os)),go run ../gen/internal/zipdir $(name),tar -czf $(name).tar.gz $(name))
+	rm -rf dist/$(name)
+
+clean:
+	rm -rf bin dist

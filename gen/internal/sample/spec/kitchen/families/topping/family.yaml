@@ -1,0 +1,1 @@
+description: What goes on a pizza.

@@ -1,0 +1,3 @@
+name: sample
+version: 1.2.3
+toolsets: [kitchen]

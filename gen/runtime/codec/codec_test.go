@@ -1,0 +1,162 @@
+package codec
+
+import (
+	"encoding/json"
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func read[T any](text string, value func(*Decoder) T) (v T, err error) {
+	err = UnmarshalExact([]byte(text), &v, func(d *Decoder, v *T) { *v = value(d) })
+	return v, err
+}
+
+func FuzzScanAgreesWithTheStandardLibrary(f *testing.F) {
+	for _, seed := range []string{`{"a":[1,-0.5e+3,true,null]}`, `"\ud83d\ude00\ud800é\/"`, `[1,]`, `{"a":1,}`, `01`, `-`, "\"\x01\"", "[\x00]", ` 1.25 `} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) || len(text) > 200 {
+			return
+		}
+		_, err := read(text, func(d *Decoder) []byte { return d.Raw(nil) })
+		if (err == nil) != json.Valid([]byte(text)) && (err == nil || !strings.Contains(err.Error(), "levels deep")) {
+			t.Fatalf("%q: %v", text, err)
+		}
+		var value any
+		if json.Unmarshal([]byte(text), &value) != nil {
+			return
+		}
+		switch want := value.(type) {
+		case string:
+			got, _ := read(string(appendString(nil, want)), (*Decoder).String)
+			if direct, _ := read(text, (*Decoder).String); direct != want || got != want {
+				t.Fatalf("%q: got %q and %q", text, direct, got)
+			}
+		case float64:
+			if got, _ := read(text, (*Decoder).Float); got != want {
+				t.Fatalf("%q: got %v", text, got)
+			}
+		}
+	})
+}
+
+func TestNumbersAreExact(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	spell := func() string {
+		text := strconv.FormatInt(random.Int64N(2001)-1000, 10)
+		return text + []string{"", ".0", ".25", ".10", "e2", "e-1", ".5E+1", "000000000000"}[random.IntN(8)]
+	}
+	for range 5000 {
+		a, b := spell(), spell()
+		x, _ := new(big.Rat).SetString(a)
+		y, _ := new(big.Rat).SetString(b)
+		if got := parseDecimal(a).compare(parseDecimal(b)); got != x.Cmp(y) || Equal([]byte(a), []byte(b)) != (got == 0) {
+			t.Fatalf("%s against %s: got %d", a, b, got)
+		}
+		if y.Sign() > 0 && parseDecimal(a).isMultipleOf(parseDecimal(b)) != new(big.Rat).Quo(x, y).IsInt() {
+			t.Fatalf("whether %s is a multiple of %s", a, b)
+		}
+		n, err := read(a, (*Decoder).Int)
+		if (err == nil) != x.IsInt() || (err == nil && n != x.Num().Int64()) {
+			t.Fatalf("%s as an integer: %d, %v", a, n, err)
+		}
+		f := math.Float64frombits(random.Uint64())
+		text, err := Marshal(&f, func(e *Encoder, v *float64) { e.Float(*v) })
+		if back, _ := strconv.ParseFloat(string(text), 64); (err != nil) != (math.IsNaN(f) || math.IsInf(f, 0)) || (err == nil && back != f) {
+			t.Fatalf("%v was written as %s (%v)", f, text, err)
+		}
+	}
+}
+
+func TestHugeNumbersAreRefusedAtOnce(t *testing.T) {
+	for text, want := range map[string]string{
+		"1e999999999999":          "fits in 64 bits",
+		"1e-999999999999":         "expected an integer",
+		strings.Repeat("9", 1001): "over 1000 characters",
+	} {
+		if _, err := read(text, (*Decoder).Int); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.20s: %v", text, err)
+		}
+	}
+}
+
+func TestSimplePatternsMatchAsRegexpDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for source, simple := range map[string]bool{
+		`^#[0-9a-f]{2}$`: true, `^[a-z][a-z0-9-]*$`: true, `^a+$`: true, `^[ab]{1,3}$`: true,
+		`^a*ab$`: false, `[a-z]+`: false, `^(?i)a$`: false, `^[^a]$`: false,
+	} {
+		if (newClassRun(source) != nil) != simple {
+			t.Errorf("%s: simple is not %t", source, simple)
+		}
+		pattern, re := &Pattern{Source: source}, regexp.MustCompile(source)
+		for range 2000 {
+			runes := make([]rune, random.IntN(5))
+			for i := range runes {
+				runes[i] = []rune("#abA0-é\n")[random.IntN(8)]
+			}
+			if pattern.Matches(string(runes)) != re.MatchString(string(runes)) {
+				t.Fatalf("%s on %q", source, string(runes))
+			}
+		}
+	}
+}
+
+func TestNearest(t *testing.T) {
+	names := []string{"id", "name", "mass", "orbitalSpeed", "orbitalPhase", "dependencies", "lag"}
+	for name, want := range map[string]string{
+		"masss": "mass", "nmae": "name", "orbital_speed": "orbitalSpeed", "speed": "orbitalSpeed", "ID": "id", "orbital": "", "colour": "", "": "",
+	} {
+		if got := Nearest(name, names); got != want {
+			t.Errorf("%q: got %q, want %q", name, got, want)
+		}
+	}
+	for name, want := range map[string]string{"dependancies": "dependencies", "tag": "", "uid": "", "note": ""} {
+		if got := misspelling(name, names); got != want {
+			t.Errorf("%q as a misspelling: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestFormatsAgainstTheSuite(t *testing.T) {
+	dir := "../../../../shared/data/json-schema-test-suite/tests/draft2020-12/optional/format"
+	if _, err := os.Stat(dir); err != nil && os.Getenv("TENON_TEST_REQUIRE") == "" {
+		t.Skip("the JSON Schema Test Suite is not in ../shared/data")
+	}
+	for _, name := range Formats() {
+		if _, example := HasFormat("", name); !formats[name].valid(example) {
+			t.Errorf("%s: its own example is invalid", name)
+		}
+		data, err := os.ReadFile(filepath.Join(dir, name+".json"))
+		if name == "byte" {
+			continue // OpenAPI's, not JSON Schema's
+		}
+		var groups []struct {
+			Description string
+			Tests       []struct {
+				Data  any
+				Valid bool
+			}
+		}
+		if err != nil || json.Unmarshal(data, &groups) != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		for _, group := range groups {
+			for _, c := range group.Tests {
+				// A host name's punycode is not decoded.
+				if text, ok := c.Data.(string); ok && !strings.Contains(strings.ToLower(text), "xn--") && formats[name].valid(text) != c.Valid {
+					t.Errorf("%s %q: valid should be %t", name, text, c.Valid)
+				}
+			}
+		}
+	}
+}
