@@ -749,11 +749,11 @@ func DecodeHints(d *codec.Decoder, v *Hints) {
 			}
 		case "boostTags":
 			if m.Optional(2, codec.Object) {
-				v.BoostTags = d.Raw(checkBoosts)
+				v.BoostTags = d.Raw(checkHintsBoosts)
 			}
 		case "boostCards":
 			if m.Optional(3, codec.Object) {
-				v.BoostCards = d.Raw(checkBoosts)
+				v.BoostCards = d.Raw(checkHintsBoosts)
 			}
 		case "requireCards":
 			if m.Optional(4, codec.Array) {

@@ -18,41 +18,49 @@ func checkDocument(d *codec.Decoder) {
 
 var shapeOfCard = codec.Shape{
 	Names:    []string{"cardId", "datashape", "data", "tags", "elo", "sourceRef", "metadata"},
+	Wants:    []string{"a string", "a string", "an array (each an object with name)", "an array (each a string)", "a number"},
 	Required: 5,
 }
 
 var shapeOfCardChanges = codec.Shape{
 	Names:    []string{"data", "tags", "elo", "sourceRef"},
+	Wants:    []string{"true or false", "true or false", "true or false", "true or false"},
 	Required: 4,
 }
 
 var shapeOfCardField = codec.Shape{
 	Names:    []string{"name", "data"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfCardList = codec.Shape{
 	Names:    []string{"cards", "total", "page", "limit", "filter", "next"},
+	Wants:    []string{"an array (each an object with cardId, datashape, data, tags, elo)", "an integer", "an integer", "an integer", "a string"},
 	Required: 5,
 }
 
 var shapeOfCardParams = codec.Shape{
 	Names:    []string{"cardId"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfCardsByEloParams = codec.Shape{
 	Names:    []string{"eloRange", "limit", "offset"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfCardsByShapeParams = codec.Shape{
 	Names:    []string{"shapeName", "limit", "offset"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfCardsByTagParams = codec.Shape{
 	Names:    []string{"tagName", "limit", "offset"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
@@ -62,26 +70,31 @@ var shapeOfCardsParams = codec.Shape{
 
 var shapeOfClassField = codec.Shape{
 	Names:    []string{"name", "type", "required", "description", "default"},
+	Wants:    []string{"a string", "a string", "true or false", "a string"},
 	Required: 4,
 }
 
 var shapeOfClassList = codec.Shape{
 	Names:    []string{"roles", "total"},
+	Wants:    []string{"an array (each an object with implementingClass, role, description)", "an integer"},
 	Required: 2,
 }
 
 var shapeOfClassSchema = codec.Shape{
 	Names:    []string{"implementingClass", "role", "available", "description", "schema", "example", "fields"},
+	Wants:    []string{"a string", `one of "generator", "filter", "unknown"`, "true or false", "a string"},
 	Required: 4,
 }
 
 var shapeOfClassSummary = codec.Shape{
 	Names:    []string{"implementingClass", "role", "description"},
+	Wants:    []string{"a string", `one of "generator", "filter", "unknown"`, "a string"},
 	Required: 3,
 }
 
 var shapeOfCourseOverview = codec.Shape{
 	Names:    []string{"courseId", "config", "eloStats"},
+	Wants:    []string{"a string", "an object", "an object with min, max, mean, count, distribution"},
 	Required: 3,
 }
 
@@ -96,36 +109,43 @@ func checkCardData(d *codec.Decoder) {
 
 var shapeOfCreateCardInput = codec.Shape{
 	Names:    []string{"datashape", "data", "tags", "elo", "sourceRef", "requestId"},
+	Wants:    []string{"a string of at least 1 character", "a string or an object"},
 	Required: 2,
 }
 
 var shapeOfCreateCardOutput = codec.Shape{
 	Names:    []string{"cardId", "initialElo", "created", "cardIds", "warnings"},
+	Wants:    []string{"a string", "a number", "true or false", "an array (each a string)", "an array (each a string)"},
 	Required: 5,
 }
 
 var shapeOfCreateStrategyOutput = codec.Shape{
 	Names:    []string{"success", "strategyId", "message", "warnings"},
+	Wants:    []string{"true or false", "a string", "a string", "an array (each a string)"},
 	Required: 4,
 }
 
 var shapeOfDeleteCardInput = codec.Shape{
 	Names:    []string{"cardId", "confirm", "reason"},
+	Wants:    []string{"a string of at least 1 character"},
 	Required: 1,
 }
 
 var shapeOfDeleteCardOutput = codec.Shape{
 	Names:    []string{"cardId", "deleted", "message", "warnings"},
+	Wants:    []string{"a string", "true or false", "a string", "an array (each a string)"},
 	Required: 4,
 }
 
 var shapeOfDraftEffect = codec.Shape{
 	Names:    []string{"strategyIds", "summary", "displaced"},
+	Wants:    []string{"an array (each a string)", "a string", "an array (each an object with id, score, trace)"},
 	Required: 3,
 }
 
 var shapeOfEloStats = codec.Shape{
 	Names:    []string{"min", "max", "mean", "count", "distribution"},
+	Wants:    []string{"a number", "a number", "a number", "an integer", "an array (each an integer)"},
 	Required: 5,
 }
 
@@ -145,7 +165,7 @@ var shapeOfHierarchyWalk = codec.Shape{
 	Names: []string{"enabled", "maxDepth"},
 }
 
-func checkBoostsValue(d *codec.Decoder) {
+func checkHintsBoostsValue(d *codec.Decoder) {
 	switch d.Expect(codec.Number, "a number of at least 0") {
 	case codec.Number:
 		d.Number()
@@ -159,15 +179,15 @@ func checkBoostsValue(d *codec.Decoder) {
 	}
 }
 
-var shapeOfBoosts = codec.Shape{
+var shapeOfHintsBoosts = codec.Shape{
 	Most: 501,
 }
 
-func checkBoosts(d *codec.Decoder) {
+func checkHintsBoosts(d *codec.Decoder) {
 	switch d.Expect(codec.Object, "a map (each value a number of at least 0)") {
 	case codec.Object:
-		for m := d.Object(&shapeOfBoosts); m.Next(); {
-			checkBoostsValue(d)
+		for m := d.Object(&shapeOfHintsBoosts); m.Next(); {
+			checkHintsBoostsValue(d)
 		}
 	case 0:
 		return
@@ -186,6 +206,7 @@ var shapeOfImportCourseInput = codec.Shape{
 
 var shapeOfImportCourseOutput = codec.Shape{
 	Names:    []string{"success", "courseId", "imported", "added", "replaced", "unchanged", "byType", "warnings"},
+	Wants:    []string{"true or false", "a string", "an integer", "an integer", "an integer", "an integer", "a map (each value an integer)", "an array (each a string)"},
 	Required: 8,
 }
 
@@ -195,11 +216,13 @@ var shapeOfInterferenceMitigatorConfig = codec.Shape{
 
 var shapeOfInterferenceSet = codec.Shape{
 	Names:    []string{"tags", "decay"},
+	Wants:    []string{"an array (each a string of at least 1 character)"},
 	Required: 1,
 }
 
 var shapeOfLearnable = codec.Shape{
 	Names:    []string{"weight", "confidence", "sampleSize"},
+	Wants:    []string{"a number above 0", "a number from 0 to 1", "an integer of at least 0"},
 	Required: 3,
 }
 
@@ -226,11 +249,13 @@ func checkNewStrategySerializedData(d *codec.Decoder) {
 
 var shapeOfNewStrategy = codec.Shape{
 	Names:    []string{"name", "description", "implementingClass", "serializedData", "learnable", "staticWeight", "requestId"},
+	Wants:    []string{"a string of 1 to 200 characters", "a string of at most 10000 characters", `one of "elo", "srs", "hardcodedOrder", "prescribed", "hierarchyDefinition", "interferenceMitigator", "relativePriority", "userTagPreference"`},
 	Required: 3,
 }
 
 var shapeOfPrerequisite = codec.Shape{
 	Names:    []string{"tag", "masteryThreshold", "preReqBoost", "targetBoost"},
+	Wants:    []string{"a string of at least 1 character"},
 	Required: 1,
 }
 
@@ -240,6 +265,7 @@ var shapeOfPrescribedConfig = codec.Shape{
 
 var shapeOfPrescribedGroup = codec.Shape{
 	Names:    []string{"targetCardIds", "id", "supportCardIds", "freshnessWindowSessions", "maxDirectTargetsPerRun", "maxSupportCardsPerRun", "hierarchyWalk", "practiceTagPatterns", "practiceMinCount", "maxPracticeCardsPerRun", "supportTagPatterns", "retireOnEncounter"},
+	Wants:    []string{"an array (each a string of at least 1 character)"},
 	Required: 1,
 }
 
@@ -253,11 +279,13 @@ var shapeOfPreviewPipelineInput = codec.Shape{
 
 var shapeOfPreviewPipelineOutput = codec.Shape{
 	Names:    []string{"generators", "filters", "skipped", "cards", "total", "warnings", "error", "draft"},
+	Wants:    []string{"an array (each a string)", "an array (each a string)", "an array (each a string)", "an array (each an object with id, score, trace)", "an integer", "an array (each a string)"},
 	Required: 6,
 }
 
 var shapeOfRating = codec.Shape{
 	Names:    []string{"score", "count"},
+	Wants:    []string{"a number", "a number of at least 0"},
 	Required: 2,
 }
 
@@ -267,6 +295,7 @@ var shapeOfRatings = codec.Shape{
 
 var shapeOfReadCourseInput = codec.Shape{
 	Names:    []string{"uri"},
+	Wants:    []string{"a string of at least 1 character"},
 	Required: 1,
 }
 
@@ -276,6 +305,7 @@ var shapeOfRelativePriorityConfig = codec.Shape{
 
 var shapeOfReview = codec.Shape{
 	Names:    []string{"cardId", "scheduledAt", "reviewTime", "courseId"},
+	Wants:    []string{"a string", "a string in the format date-time", "a string in the format date-time"},
 	Required: 3,
 }
 
@@ -349,31 +379,37 @@ func checkScoredCardTraceItemItem(d *codec.Decoder) {
 
 var shapeOfScoredCard = codec.Shape{
 	Names:    []string{"id", "score", "trace", "rank", "without", "why", "text"},
+	Wants:    []string{"a string", "a number or a string", "an array (each an array (each a string or a number))"},
 	Required: 3,
 }
 
 var shapeOfShape = codec.Shape{
 	Names:    []string{"name", "description", "schema", "category", "examples", "fields"},
+	Wants:    []string{"a string", "a string", "any value", `"course-content"`, "an array (each an object)", "an array (each a string)"},
 	Required: 6,
 }
 
 var shapeOfShapeList = codec.Shape{
 	Names:    []string{"shapes", "total", "availableShapes", "next"},
+	Wants:    []string{"an array (each an object with name, description, schema, category, examples, fields)", "an integer", "an array (each a string)"},
 	Required: 3,
 }
 
 var shapeOfShapeParams = codec.Shape{
 	Names:    []string{"shapeName"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfShapeSchema = codec.Shape{
 	Names:    []string{"dataShapeName", "jsonSchema", "schemaString", "available"},
+	Wants:    []string{"a string", "an object", "a string", "true or false"},
 	Required: 4,
 }
 
 var shapeOfShapeSchemaParams = codec.Shape{
 	Names:    []string{"dataShapeName"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
@@ -387,11 +423,13 @@ var shapeOfSrsConfig = codec.Shape{
 
 var shapeOfStanding = codec.Shape{
 	Names:    []string{"score", "rank"},
+	Wants:    []string{"a number or a string"},
 	Required: 1,
 }
 
 var shapeOfStrategiesByRoleParams = codec.Shape{
 	Names:    []string{"roleType", "limit", "offset"},
+	Wants:    []string{`one of "generator", "filter"`},
 	Required: 1,
 }
 
@@ -401,56 +439,67 @@ var shapeOfStrategiesParams = codec.Shape{
 
 var shapeOfStrategyDetail = codec.Shape{
 	Names:    []string{"strategy", "role", "parsedConfig"},
+	Wants:    []string{"an object", `one of "generator", "filter", "unknown"`},
 	Required: 2,
 }
 
 var shapeOfStrategyList = codec.Shape{
 	Names:    []string{"strategies", "total", "role", "next"},
+	Wants:    []string{"an array (each an object with _id, name, description, implementingClass, role, hasLearnableWeight, staticWeight)", "an integer"},
 	Required: 2,
 }
 
 var shapeOfStrategyParams = codec.Shape{
 	Names:    []string{"strategyId"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfStrategySchemaParams = codec.Shape{
 	Names:    []string{"implementingClass"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfStrategySummary = codec.Shape{
 	Names:    []string{"_id", "name", "description", "implementingClass", "role", "hasLearnableWeight", "staticWeight"},
+	Wants:    []string{"a string", "a string", "a string", "a string", `one of "generator", "filter", "unknown"`, "true or false", "true or false"},
 	Required: 7,
 }
 
 var shapeOfTag = codec.Shape{
 	Names:    []string{"name", "description", "cardCount", "cardIds", "author", "metadata", "next"},
+	Wants:    []string{"a string", "a string", "an integer", "an array (each a string)"},
 	Required: 4,
 }
 
 var shapeOfTagCardInput = codec.Shape{
 	Names:    []string{"action", "tags", "cardId", "cardIds", "updateELO"},
+	Wants:    []string{`one of "add", "remove"`, "an array of 1 to 100 items (each a string of 1 to 200 characters)"},
 	Required: 2,
 }
 
 var shapeOfTagCardOutput = codec.Shape{
 	Names:    []string{"cardId", "action", "tagsProcessed", "success", "currentTags", "cardCount", "changed", "warnings"},
+	Wants:    []string{"a string", "a string", "an array (each a string)", "true or false", "an array (each a string)", "an integer", "an integer", "an array (each a string)"},
 	Required: 8,
 }
 
 var shapeOfTagCount = codec.Shape{
 	Names:    []string{"name", "count"},
+	Wants:    []string{"a string", "an integer"},
 	Required: 2,
 }
 
 var shapeOfTagDifferenceParams = codec.Shape{
 	Names:    []string{"tags", "limit", "offset"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfTagDistribution = codec.Shape{
 	Names:    []string{"distribution", "totalTags", "totalCards", "next"},
+	Wants:    []string{"an array (each an object with tagName, frequency, percentage, cardIds)", "an integer", "an integer"},
 	Required: 3,
 }
 
@@ -460,36 +509,43 @@ var shapeOfTagDistributionParams = codec.Shape{
 
 var shapeOfTagIntersectionParams = codec.Shape{
 	Names:    []string{"tags", "limit", "offset"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfTagList = codec.Shape{
 	Names:    []string{"tags", "total", "stats", "next"},
+	Wants:    []string{"an array (each an object with name, description, cardCount, cardIds)", "an integer", "an object with totalTags, totalTaggedCards, averageTagsPerCard, mostUsedTags"},
 	Required: 3,
 }
 
 var shapeOfTagParams = codec.Shape{
 	Names:    []string{"tagName", "limit", "offset"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfTagSelection = codec.Shape{
 	Names:    []string{"cardIds", "operation", "total", "tags", "includeTag", "excludeTag", "next"},
+	Wants:    []string{"an array (each a string)", "a string", "an integer"},
 	Required: 3,
 }
 
 var shapeOfTagShare = codec.Shape{
 	Names:    []string{"tagName", "frequency", "percentage", "cardIds", "next"},
+	Wants:    []string{"a string", "an integer", "a number", "an array (each a string)"},
 	Required: 4,
 }
 
 var shapeOfTagStats = codec.Shape{
 	Names:    []string{"totalTags", "totalTaggedCards", "averageTagsPerCard", "mostUsedTags"},
+	Wants:    []string{"an integer", "an integer", "a number", "an array (each an object with name, count)"},
 	Required: 4,
 }
 
 var shapeOfTagUnionParams = codec.Shape{
 	Names:    []string{"tags", "limit", "offset"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
@@ -499,11 +555,13 @@ var shapeOfTagsParams = codec.Shape{
 
 var shapeOfUpdateCardInput = codec.Shape{
 	Names:    []string{"cardId", "data", "tags", "elo", "sourceRef"},
+	Wants:    []string{"a string of at least 1 character"},
 	Required: 1,
 }
 
 var shapeOfUpdateCardOutput = codec.Shape{
 	Names:    []string{"cardId", "updated", "changes", "warnings"},
+	Wants:    []string{"a string", "true or false", "an object with data, tags, elo, sourceRef", "an array (each a string)"},
 	Required: 4,
 }
 

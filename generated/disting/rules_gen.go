@@ -10,31 +10,37 @@ var shapeOfAddAlgorithmInput = codec.Shape{
 
 var shapeOfAddress = codec.Shape{
 	Names:    []string{"slot_index", "parameter_number", "parameter_name"},
+	Wants:    []string{"an integer", "an integer", "a string"},
 	Required: 3,
 }
 
 var shapeOfAlgorithm = codec.Shape{
 	Names:    []string{"guid", "name"},
+	Wants:    []string{"a string", "a string"},
 	Required: 2,
 }
 
 var shapeOfAssignment = codec.Shape{
 	Names:    []string{"value", "parameter_number", "parameter_name"},
+	Wants:    []string{"a number or a string of at most 200 characters"},
 	Required: 1,
 }
 
 var shapeOfBatch = codec.Shape{
 	Names:    []string{"slot_index", "applied_count", "results"},
+	Wants:    []string{"an integer", "an integer", "an array (each an object with status)"},
 	Required: 3,
 }
 
 var shapeOfBatchEntry = codec.Shape{
 	Names:    []string{"status", "parameter_number", "parameter_name", "value", "previous_value", "suffix", "text", "is_enum", "enum_values", "enum_value", "error"},
+	Wants:    []string{`one of "applied", "invalid", "refused", "unconfirmed", "not_sent"`},
 	Required: 1,
 }
 
 var shapeOfBatchResult = codec.Shape{
 	Names:    []string{"success", "message", "data", "simulated", "warnings"},
+	Wants:    []string{"true", "a string", "an object with slot_index, applied_count, results"},
 	Required: 3,
 }
 
@@ -44,11 +50,13 @@ var shapeOfCVChange = codec.Shape{
 
 var shapeOfCVMapping = codec.Shape{
 	Names:    []string{"bus", "delta", "volts", "unipolar", "gate", "source", "source_slot_index"},
+	Wants:    []string{"a string", "a number", "an integer", "true or false", "true or false", `one of "own_inputs", "module_inputs", "slot_outputs"`},
 	Required: 6,
 }
 
 var shapeOfFailure = codec.Shape{
 	Names:    []string{"success", "error", "data", "simulated", "warnings"},
+	Wants:    []string{"false", "a string"},
 	Required: 2,
 }
 
@@ -62,11 +70,13 @@ var shapeOfGetModuleScreenshotInput = codec.Shape{
 
 var shapeOfGetParameterEnumValuesInput = codec.Shape{
 	Names:    []string{"slot_index", "parameter_number", "parameter_name"},
+	Wants:    []string{"an integer from 0 to 39"},
 	Required: 1,
 }
 
 var shapeOfGetParameterValueInput = codec.Shape{
 	Names:    []string{"slot_index", "parameter_number", "parameter_name"},
+	Wants:    []string{"an integer from 0 to 39"},
 	Required: 1,
 }
 
@@ -76,21 +86,25 @@ var shapeOfGetRoutingInput = codec.Shape{
 
 var shapeOfLabels = codec.Shape{
 	Names:    []string{"slot_index", "parameter_number", "parameter_name", "enum_values", "current_value_index", "is_enum", "enum_value", "min_value", "max_value"},
+	Wants:    []string{"an integer", "an integer", "a string", "an array (each a string)", "an integer", "true", "a string", "an integer", "an integer"},
 	Required: 9,
 }
 
 var shapeOfLabelsResult = codec.Shape{
 	Names:    []string{"success", "message", "data", "simulated", "warnings"},
+	Wants:    []string{"true", "a string", "an object with slot_index, parameter_number, parameter_name, enum_values, current_value_index, is_enum, enum_value, min_value, max_value"},
 	Required: 3,
 }
 
 var shapeOfLibraryEntry = codec.Shape{
 	Names:    []string{"guid", "name", "specifications", "is_plugin"},
+	Wants:    []string{"a string", "a string", "an array (each an object with name, min_value, max_value, default_value)"},
 	Required: 3,
 }
 
 var shapeOfLoad = codec.Shape{
 	Names:    []string{"audio_percent", "overall_percent", "slot_percent"},
+	Wants:    []string{"an integer", "an integer", "an array (each an integer)"},
 	Required: 3,
 }
 
@@ -100,91 +114,109 @@ var shapeOfMIDIChange = codec.Shape{
 
 var shapeOfMIDIMapping = codec.Shape{
 	Names:    []string{"channel", "cc", "min", "max", "symmetric", "relative", "type"},
+	Wants:    []string{"an integer", "an integer", "a number", "a number", "true or false", "true or false"},
 	Required: 6,
 }
 
 var shapeOfManagePresetInput = codec.Shape{
 	Names:    []string{"action", "name", "slot_index", "path", "append", "overwrite", "requestId"},
+	Wants:    []string{`one of "new", "rename", "load", "save"`},
 	Required: 1,
 }
 
 var shapeOfMapping = codec.Shape{
 	Names:    []string{"slot_index", "parameter_number", "parameter_name", "cv", "midi"},
+	Wants:    []string{"an integer", "an integer", "a string"},
 	Required: 3,
 }
 
 var shapeOfMappingResult = codec.Shape{
 	Names:    []string{"success", "message", "data", "simulated", "warnings"},
+	Wants:    []string{"true", "a string", "an object with slot_index, parameter_number, parameter_name"},
 	Required: 3,
 }
 
 var shapeOfMatches = codec.Shape{
 	Names:    []string{"total", "algorithms", "next_offset"},
+	Wants:    []string{"an integer", "an array (each an object with guid, name, specifications)"},
 	Required: 2,
 }
 
 var shapeOfMoveAlgorithmInput = codec.Shape{
 	Names:    []string{"slot_index", "to_slot_index", "requestId"},
+	Wants:    []string{"an integer from 0 to 39", "an integer from 0 to 39"},
 	Required: 2,
 }
 
 var shapeOfOutcome = codec.Shape{
 	Names:    []string{"success", "message", "simulated", "warnings"},
+	Wants:    []string{"true", "a string"},
 	Required: 2,
 }
 
 var shapeOfOverview = codec.Shape{
 	Names:    []string{"slots", "free_buses", "cpu", "mappings"},
+	Wants:    []string{"an array (each an object with slot_index, algorithm, reads, writes, replaces, mapping_reads)", "an array (each a string)"},
 	Required: 2,
 }
 
 var shapeOfPreset = codec.Shape{
 	Names:    []string{"success", "message", "preset_name", "detail", "slot_count", "slots", "simulated", "warnings", "enum_lists"},
+	Wants:    []string{"true", "a string", "a string", `one of "full", "compact", "summary"`, "an integer", "an array (each an object with slot_index, algorithm, parameter_count)"},
 	Required: 6,
 }
 
 var shapeOfPresetParameter = codec.Shape{
 	Names:    []string{"parameter_number", "name", "value", "min_value", "max_value", "suffix", "text", "is_enum", "enum_values", "enum_value", "is_disabled", "default_value", "unit", "enum_list"},
+	Wants:    []string{"an integer", "a string", "a number"},
 	Required: 3,
 }
 
 var shapeOfPresetResult = codec.Shape{
 	Names:    []string{"success", "message", "data", "simulated", "warnings"},
+	Wants:    []string{"true", "a string", "an object with preset_name, algorithms"},
 	Required: 3,
 }
 
 var shapeOfPresetSlot = codec.Shape{
 	Names:    []string{"slot_index", "algorithm", "parameter_count", "specifications", "parameters"},
+	Wants:    []string{"an integer", "an object with guid, name", "an integer"},
 	Required: 3,
 }
 
 var shapeOfPresetState = codec.Shape{
 	Names:    []string{"preset_name", "algorithms", "path", "confirmed"},
+	Wants:    []string{"a string", "an array (each an object with guid, name)"},
 	Required: 2,
 }
 
 var shapeOfReading = codec.Shape{
 	Names:    []string{"slot_index", "parameter_number", "parameter_name", "value", "cv", "midi", "min_value", "max_value", "suffix", "text", "is_enum", "enum_values", "enum_value", "is_disabled", "previous_value"},
+	Wants:    []string{"an integer", "an integer", "a string", "a number"},
 	Required: 4,
 }
 
 var shapeOfReadingResult = codec.Shape{
 	Names:    []string{"success", "message", "data", "simulated", "warnings"},
+	Wants:    []string{"true", "a string", "an object with slot_index, parameter_number, parameter_name, value"},
 	Required: 3,
 }
 
 var shapeOfRemoveAlgorithmInput = codec.Shape{
 	Names:    []string{"slot_index", "requestId"},
+	Wants:    []string{"an integer from 0 to 39"},
 	Required: 1,
 }
 
 var shapeOfRouting = codec.Shape{
 	Names:    []string{"slots", "free_buses"},
+	Wants:    []string{"an array (each an object with slot_index, algorithm, reads, writes, replaces, mapping_reads)", "an array (each a string)"},
 	Required: 2,
 }
 
 var shapeOfRoutingResult = codec.Shape{
 	Names:    []string{"success", "message", "data", "simulated", "warnings"},
+	Wants:    []string{"true", "a string", "an object with slots, free_buses"},
 	Required: 3,
 }
 
@@ -194,46 +226,55 @@ var shapeOfSearchAlgorithmsInput = codec.Shape{
 
 var shapeOfSearchResult = codec.Shape{
 	Names:    []string{"success", "message", "data", "simulated", "warnings"},
+	Wants:    []string{"true", "a string", "an object with total, algorithms"},
 	Required: 3,
 }
 
 var shapeOfSetMultipleParametersInput = codec.Shape{
 	Names:    []string{"slot_index", "parameters"},
+	Wants:    []string{"an integer from 0 to 39", "an array of 1 to 256 items (each an object with value)"},
 	Required: 2,
 }
 
 var shapeOfSetParameterMappingInput = codec.Shape{
 	Names:    []string{"slot_index", "parameter_number", "parameter_name", "cv", "midi"},
+	Wants:    []string{"an integer from 0 to 39"},
 	Required: 1,
 }
 
 var shapeOfSetParameterValueInput = codec.Shape{
 	Names:    []string{"slot_index", "value", "parameter_number", "parameter_name"},
+	Wants:    []string{"an integer from 0 to 39", "a number or a string of at most 200 characters"},
 	Required: 2,
 }
 
 var shapeOfSetting = codec.Shape{
 	Names:    []string{"value", "min_value", "max_value", "suffix", "text", "is_enum", "enum_values", "enum_value", "is_disabled"},
+	Wants:    []string{"a number"},
 	Required: 1,
 }
 
 var shapeOfSlotChange = codec.Shape{
 	Names:    []string{"slot_index", "algorithm", "slot_count", "specifications", "parameter_names", "routing"},
+	Wants:    []string{"an integer", "an object with guid, name", "an integer"},
 	Required: 3,
 }
 
 var shapeOfSlotResult = codec.Shape{
 	Names:    []string{"success", "message", "data", "simulated", "warnings"},
+	Wants:    []string{"true", "a string", "an object with slot_index, algorithm, slot_count"},
 	Required: 3,
 }
 
 var shapeOfSlotRouting = codec.Shape{
 	Names:    []string{"slot_index", "algorithm", "reads", "writes", "replaces", "mapping_reads"},
+	Wants:    []string{"an integer", "an object with guid, name", "an array (each a string)", "an array (each a string)", "an array (each a string)", "an array (each a string)"},
 	Required: 6,
 }
 
 var shapeOfSpecification = codec.Shape{
 	Names:    []string{"name", "min_value", "max_value", "default_value", "suffix"},
+	Wants:    []string{"a string", "an integer", "an integer", "an integer"},
 	Required: 4,
 }
 
@@ -243,11 +284,13 @@ var shapeOfUndoEditInput = codec.Shape{
 
 var shapeOfUndoResult = codec.Shape{
 	Names:    []string{"success", "message", "data", "simulated", "warnings"},
+	Wants:    []string{"true", "a string", "an object with edits, remaining"},
 	Required: 3,
 }
 
 var shapeOfUndone = codec.Shape{
 	Names:    []string{"edits", "remaining", "next"},
+	Wants:    []string{"an array (each a string)", "an integer"},
 	Required: 2,
 }
 

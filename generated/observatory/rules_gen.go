@@ -6,36 +6,43 @@ import "github.com/tenon/tenon/gen/runtime/codec"
 
 var shapeOfCreateUniverseInput = codec.Shape{
 	Names:    []string{"name", "state", "requestId"},
+	Wants:    []string{"a string of 1 to 200 characters"},
 	Required: 1,
 }
 
 var shapeOfCreateUniverseOutput = codec.Shape{
 	Names:    []string{"id", "name", "version", "bodies", "createdAt", "updatedAt", "warnings"},
+	Wants:    []string{"a string", "a string", "an integer", "an integer", "a string", "a string", "an array (each a string)"},
 	Required: 7,
 }
 
 var shapeOfDeleteUniverseInput = codec.Shape{
 	Names:    []string{"universeId", "expectedVersion"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfDeleteUniverseOutput = codec.Shape{
 	Names:    []string{"deleted"},
+	Wants:    []string{"an object with id, name, version, bodies, createdAt, updatedAt"},
 	Required: 1,
 }
 
 var shapeOfEntityChange = codec.Shape{
 	Names:    []string{"kind", "id", "change"},
+	Wants:    []string{`one of "body", "group", "field", "disk", "nebula", "belt"`, "a string", `one of "added", "updated", "removed"`},
 	Required: 3,
 }
 
 var shapeOfGetUniverseHistoryInput = codec.Shape{
 	Names:    []string{"universeId", "limit", "before", "version", "offset"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfGetUniverseHistoryOutput = codec.Shape{
 	Names:    []string{"version", "entries", "nextBefore", "nextOffset"},
+	Wants:    []string{"an integer", "an array (each an object with version, at, action, events, changeCount, changes)"},
 	Required: 2,
 }
 
@@ -50,6 +57,7 @@ func checkHistoryEntryCommand(d *codec.Decoder) {
 
 var shapeOfHistoryEntry = codec.Shape{
 	Names:    []string{"version", "at", "action", "events", "changeCount", "changes", "commandType", "command", "revertedTo"},
+	Wants:    []string{"an integer", "a string", `one of "create", "command", "save", "revert"`, "an array (each an object with type)", "an integer", "an array (each an object with kind, id, change)"},
 	Required: 6,
 }
 
@@ -59,11 +67,13 @@ var shapeOfListUniversesInput = codec.Shape{
 
 var shapeOfListUniversesOutput = codec.Shape{
 	Names:    []string{"universes", "total", "nextOffset"},
+	Wants:    []string{"an array (each an object with id, name, version, bodies, createdAt, updatedAt)", "an integer"},
 	Required: 2,
 }
 
 var shapeOfQueryUniverseInput = codec.Shape{
 	Names:    []string{"universeId", "kind", "ids", "type", "parentId", "systemId", "groupId", "roots", "name", "fields", "time", "limit", "offset"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
@@ -78,35 +88,42 @@ func checkQueryUniverseOutputItemsItem(d *codec.Decoder) {
 
 var shapeOfQueryUniverseOutput = codec.Shape{
 	Names:    []string{"version", "time", "counts", "total", "items", "warnings", "nextOffset"},
+	Wants:    []string{"an integer", "a number", "a map (each value an integer)", "an integer", "an array (each an object)", "an array (each a string)"},
 	Required: 6,
 }
 
 var shapeOfRenderUniverseInput = codec.Shape{
 	Names:    []string{"universeId", "systemId", "time", "size", "scale"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfRevertUniverseInput = codec.Shape{
 	Names:    []string{"universeId", "version", "expectedVersion", "requestId"},
+	Wants:    []string{"a string", "an integer of at least 0"},
 	Required: 2,
 }
 
 var shapeOfRevertUniverseOutput = codec.Shape{
 	Names:    []string{"version", "revertedTo", "changeCount"},
+	Wants:    []string{"an integer", "an integer", "an integer"},
 	Required: 3,
 }
 
 var shapeOfSendUniverseCommandsInput = codec.Shape{
 	Names:    []string{"universeId", "commands", "dryRun", "expectedVersion", "requestId"},
+	Wants:    []string{"a string", "an array (each an object)"},
 	Required: 2,
 }
 
 var shapeOfSendUniverseCommandsOutput = codec.Shape{
 	Names:    []string{"events", "version", "previousVersion", "dryRun", "warnings", "omittedEvents"},
+	Wants:    []string{"an array (each an object with type)", "an integer", "an integer", "true or false", "an array (each a string)"},
 	Required: 5,
 }
 
 var shapeOfUniverseSummary = codec.Shape{
 	Names:    []string{"id", "name", "version", "bodies", "createdAt", "updatedAt"},
+	Wants:    []string{"a string", "a string", "an integer", "an integer", "a string", "a string"},
 	Required: 6,
 }

@@ -14,22 +14,26 @@ func checkParameters(d *codec.Decoder) {
 
 var shapeOfAction = codec.Shape{
 	Names:    []string{"name", "duration", "parameters", "resources", "requires", "effects"},
+	Wants:    []string{"a string of at least 1 character", "a number or a string"},
 	Required: 2,
 }
 
 var shapeOfActivity = codec.Shape{
 	Names:          []string{"id", "name", "duration", "dependencies", "resources", "required_resources", "any_of", "modes", "release", "deadline", "project", "estimate", "elapsed", "calendar", "timing", "parent", "requires", "effects", "methods", "task", "args", "achieve"},
+	Wants:          []string{"a string of at most 500 characters"},
 	Required:       1,
 	RefuseNearMiss: true,
 }
 
 var shapeOfAnalysis = codec.Shape{
 	Names:    []string{"schedule_name", "method", "activities_analyzed", "dependencies_found", "resource_conflicts", "circular_dependencies", "critical_path_length", "hybrid_planner_used", "makespan", "lower_bound", "optimal", "infeasible", "critical_path", "cycles", "conflicts", "utilization", "suggestions", "warnings", "empty_plan_reason", "start_date", "end_date", "at_fault", "projects", "weighted_lateness", "risk", "lateness", "missed_deadlines", "changes", "trace", "truncated"},
+	Wants:    []string{"a string", "a string", "an integer", "an integer", "an integer", "an integer", "a number", "true or false", "a number", "a number", "true or false", "true or false", "an array (each a string)", "an array (each an array (each a string))", "an array (each an object with resource, start, end, demand, capacity, activities)", "a map (each value a number)", "an array (each a string)", "an array (each a string)"},
 	Required: 18,
 }
 
 var shapeOfBegun = codec.Shape{
 	Names:    []string{"at", "report", "planned"},
+	Wants:    []string{"a number or a string", "an object with id, status", "an object with id, name, start, end, duration, resources, total_float, free_float, critical"},
 	Required: 3,
 }
 
@@ -43,9 +47,14 @@ var shapeOfCalendar = codec.Shape{
 	RefuseNearMiss: true,
 }
 
-var shapeOfCalendarException = codec.Shape{
+var shapeOfCalendarCalendarException = codec.Shape{
 	Names:    []string{"from", "hours", "to", "days"},
+	Wants:    []string{"a string", "an array of at most 48 items (each an array of 2 items (each a string))"},
 	Required: 2,
+}
+
+var shapeOfCalendarHolidayRange = codec.Shape{
+	Names: []string{"from", "to", "start", "end", "date", "name"},
 }
 
 var shapeOfCall = codec.Shape{
@@ -54,11 +63,13 @@ var shapeOfCall = codec.Shape{
 
 var shapeOfChange = codec.Shape{
 	Names:    []string{"id", "change", "old_start", "old_end", "new_start", "new_end", "new_start_date", "new_end_date"},
+	Wants:    []string{"a string", `one of "moved", "resized", "reassigned", "added", "removed"`},
 	Required: 2,
 }
 
 var shapeOfConflict = codec.Shape{
 	Names:    []string{"resource", "start", "end", "demand", "capacity", "activities"},
+	Wants:    []string{"a string", "a number", "a number", "a number", "a number", "an array (each a string)"},
 	Required: 6,
 }
 
@@ -69,11 +80,13 @@ var shapeOfConstraints = codec.Shape{
 
 var shapeOfConversion = codec.Shape{
 	Names:    []string{"activities_analyzed", "dependencies_found", "warnings"},
+	Wants:    []string{"an integer", "an integer", "an array (each a string)"},
 	Required: 3,
 }
 
 var shapeOfConvertActivitiesOutput = codec.Shape{
 	Names:    []string{"status", "reason", "problem", "analysis"},
+	Wants:    []string{`one of "success", "error"`, "a string", "an object with schedule_name, domain, initial_state, goals, options", "an object with activities_analyzed, dependencies_found, warnings"},
 	Required: 4,
 }
 
@@ -83,11 +96,13 @@ var shapeOfDomain = codec.Shape{
 
 var shapeOfEstimate = codec.Shape{
 	Names:    []string{"optimistic", "pessimistic", "most_likely"},
+	Wants:    []string{"a number or a string", "a number or a string"},
 	Required: 2,
 }
 
 var shapeOfExportAnalysis = codec.Shape{
 	Names:    []string{"warnings"},
+	Wants:    []string{"an array (each a string)"},
 	Required: 1,
 }
 
@@ -95,26 +110,26 @@ var patternOfScheduleName = codec.Pattern{Source: `\S`}
 
 var shapeOfExportScheduleInput = codec.Shape{
 	Names:    []string{"schedule_name", "format", "path", "overwrite", "start_date"},
+	Wants:    []string{`a string of 1 to 200 characters that matches \S`, `one of "ics", "csv", "mspdi", "mermaid", "svg"`},
 	Required: 2,
 }
 
 var shapeOfExportScheduleOutput = codec.Shape{
 	Names:    []string{"status", "format", "bytes", "analysis", "content", "path"},
+	Wants:    []string{`one of "success", "error"`, "a string", "an integer", "an object with warnings"},
 	Required: 4,
 }
 
 var shapeOfFailure = codec.Shape{
 	Names:    []string{"status", "reason", "schedule", "analysis"},
+	Wants:    []string{`one of "success", "error"`, "a string", "an array of 0 items (each an object with id, name, start, end, duration, resources, total_float, free_float, critical)", "an object"},
 	Required: 4,
 }
 
 var shapeOfHistory = codec.Shape{
 	Names:    []string{"now", "begun", "observed", "failed_methods", "failed_actions"},
+	Wants:    []string{"a number or a string"},
 	Required: 1,
-}
-
-var shapeOfHolidayRange = codec.Shape{
-	Names: []string{"from", "to", "start", "end", "date", "name"},
 }
 
 var shapeOfImportScheduleInput = codec.Shape{
@@ -123,59 +138,70 @@ var shapeOfImportScheduleInput = codec.Shape{
 
 var shapeOfIncrement = codec.Shape{
 	Names:    []string{"add"},
+	Wants:    []string{"a number"},
 	Required: 1,
 }
 
 var shapeOfLink = codec.Shape{
 	Names:          []string{"id", "type", "lag", "max_lag", "elapsed", "calendar"},
+	Wants:          []string{"a string"},
 	Required:       1,
 	RefuseNearMiss: true,
 }
 
 var shapeOfMethod = codec.Shape{
 	Names:          []string{"steps", "name", "requires", "ordered"},
+	Wants:          []string{"an array (each an object with id)"},
 	Required:       1,
 	RefuseNearMiss: true,
 }
 
 var shapeOfMissedDeadline = codec.Shape{
 	Names:    []string{"deadline", "end", "late_by", "id"},
+	Wants:    []string{"a number", "a number", "a number"},
 	Required: 3,
 }
 
 var shapeOfMode = codec.Shape{
 	Names:          []string{"duration", "resources", "required_resources"},
+	Wants:          []string{"a number or a string"},
 	Required:       1,
 	RefuseNearMiss: true,
 }
 
 var shapeOfObservation = codec.Shape{
 	Names:    []string{"at", "state"},
+	Wants:    []string{"a number or a string", "a map (each value a string, a number or true or false)"},
 	Required: 2,
 }
 
 var shapeOfPlanPage = codec.Shape{
 	Names:    []string{"schedule_name", "version", "versions", "page", "pages", "rows_total", "schedule", "next", "status", "reason", "analysis"},
+	Wants:    []string{"a string", "an integer", "an integer", "an integer", "an integer", "an integer", "an array (each an object with id, name, start, end, duration, resources, total_float, free_float, critical)"},
 	Required: 7,
 }
 
 var shapeOfPlanParams = codec.Shape{
 	Names:    []string{"schedule_name", "page", "version"},
+	Wants:    []string{`a string of 1 to 200 characters that matches \S`},
 	Required: 1,
 }
 
 var shapeOfProblem = codec.Shape{
 	Names:    []string{"schedule_name", "domain", "initial_state", "goals", "options", "history", "detail"},
+	Wants:    []string{`a string of 1 to 200 characters that matches \S`, "an object with activities", "a map (each value a string, a number or true or false)", "an object with complete", "an object"},
 	Required: 5,
 }
 
 var shapeOfProblemDomain = codec.Shape{
 	Names:    []string{"activities", "resources", "actions", "tasks", "summaries"},
+	Wants:    []string{"an array of at most 200000 items (each an object with id)"},
 	Required: 1,
 }
 
 var shapeOfProblemGoals = codec.Shape{
 	Names:    []string{"complete", "achieve"},
+	Wants:    []string{"an array (each a string)"},
 	Required: 1,
 }
 
@@ -185,31 +211,37 @@ var shapeOfProject = codec.Shape{
 
 var shapeOfProjectOutcome = codec.Shape{
 	Names:    []string{"start", "finish", "lateness", "finish_date", "due"},
+	Wants:    []string{"a number", "a number", "a number"},
 	Required: 3,
 }
 
 var shapeOfRecipe = codec.Shape{
 	Names:    []string{"steps", "name", "requires", "ordered"},
+	Wants:    []string{"an array (each an object)"},
 	Required: 1,
 }
 
 var shapeOfRenderScheduleInput = codec.Shape{
 	Names:    []string{"schedule_name", "offset", "limit"},
+	Wants:    []string{`a string of 1 to 200 characters that matches \S`},
 	Required: 1,
 }
 
 var shapeOfReplanScheduleInput = codec.Shape{
 	Names:    []string{"schedule_name", "now", "progress", "add", "remove", "update", "resources", "constraints", "compact", "dry_run", "detail", "requestId"},
+	Wants:    []string{`a string of 1 to 200 characters that matches \S`, "a number or a string"},
 	Required: 2,
 }
 
 var shapeOfReport = codec.Shape{
 	Names:    []string{"id", "status", "actual_start", "actual_end", "remaining"},
+	Wants:    []string{"a string", `one of "done", "started", "failed"`},
 	Required: 2,
 }
 
 var shapeOfRequest = codec.Shape{
 	Names:          []string{"schedule_name", "activities", "resources", "constraints", "domain", "summaries", "detail"},
+	Wants:          []string{`a string of 1 to 200 characters that matches \S`, "an array of at most 200000 items (each an object with id)"},
 	Required:       2,
 	RefuseNearMiss: true,
 }
@@ -221,26 +253,31 @@ var shapeOfResource = codec.Shape{
 
 var shapeOfResult = codec.Shape{
 	Names:    []string{"status", "reason", "schedule", "analysis"},
+	Wants:    []string{`one of "success", "error"`, "a string", "an array (each an object with id, name, start, end, duration, resources, total_float, free_float, critical)", "an object"},
 	Required: 4,
 }
 
 var shapeOfRisk = codec.Shape{
 	Names:    []string{"runs", "p50", "p80", "p95", "p50_date", "p80_date", "p95_date"},
+	Wants:    []string{"an integer", "a number", "a number", "a number"},
 	Required: 4,
 }
 
 var shapeOfRow = codec.Shape{
 	Names:    []string{"id", "name", "start", "end", "duration", "resources", "total_float", "free_float", "critical", "start_date", "end_date", "mode", "assigned", "project", "parent", "summary", "method", "action", "args", "status"},
+	Wants:    []string{"a string", "a string", "a number", "a number", "a number", "a map (each value a number)", "a number", "a number", "true or false"},
 	Required: 9,
 }
 
 var shapeOfRunPlannerInput = codec.Shape{
 	Names:    []string{"problem"},
+	Wants:    []string{"an object with schedule_name, domain, initial_state, goals, options"},
 	Required: 1,
 }
 
 var shapeOfSummary = codec.Shape{
 	Names:    []string{"id", "name", "parent"},
+	Wants:    []string{"a string of at least 1 character"},
 	Required: 1,
 }
 
@@ -251,6 +288,7 @@ var shapeOfTaskAchieves = codec.Shape{
 
 var shapeOfTask = codec.Shape{
 	Names:    []string{"name", "methods", "parameters", "achieves"},
+	Wants:    []string{"a string of at least 1 character", "an array of at least 1 item (each an object with steps)"},
 	Required: 2,
 }
 
@@ -260,5 +298,6 @@ var shapeOfTiming = codec.Shape{
 
 var shapeOfTruncation = codec.Shape{
 	Names:    []string{"rows_shown", "rows_total", "rest", "lists"},
+	Wants:    []string{"an integer", "an integer", "a string"},
 	Required: 3,
 }

@@ -6,26 +6,31 @@ import "github.com/tenon/tenon/gen/runtime/codec"
 
 var shapeOfAddGroup = codec.Shape{
 	Names:    []string{"type", "id", "payload"},
+	Wants:    []string{`"addGroup"`, "a string of 1 to 400 characters", "an object with name, parentGroupId, children"},
 	Required: 3,
 }
 
 var shapeOfAddProtoplanetaryDisk = codec.Shape{
 	Names:    []string{"type", "disk"},
+	Wants:    []string{`"addProtoplanetaryDisk"`, "an object"},
 	Required: 2,
 }
 
 var shapeOfAddStar = codec.Shape{
 	Names:    []string{"type", "id", "payload"},
+	Wants:    []string{`"addStar"`, "a string of 1 to 400 characters", "an object with name, parentId, mass, radius, color, orbitalDistance, orbitalSpeed"},
 	Required: 3,
 }
 
 var shapeOfAddToGroup = codec.Shape{
 	Names:    []string{"type", "groupId", "child"},
+	Wants:    []string{`"addToGroup"`, "a string", "an object with id, type"},
 	Required: 3,
 }
 
 var shapeOfAttachStar = codec.Shape{
 	Names:    []string{"type", "childId", "parentId"},
+	Wants:    []string{`"attachStar"`, "a string", "a string"},
 	Required: 3,
 }
 
@@ -65,16 +70,19 @@ func checkSeed(d *codec.Decoder) {
 
 var shapeOfBelt = codec.Shape{
 	Names:    []string{"id", "name", "parentId", "innerRadius", "outerRadius", "thickness", "eccentricity", "inclination", "asteroidCount", "asteroidIds", "color", "beltType", "regionLabel", "isIcy", "visible", "inclinationSigma", "radialRangeHint", "lodLevel", "seed"},
+	Wants:    []string{"a string of 1 to 400 characters", "a string", "a string", "a number", "a number", "a number", "a number of at least 0 and below 1", "a number", "a number", "an array (each a string)"},
 	Required: 10,
 }
 
 var shapeOfBlackHole = codec.Shape{
 	Names:    []string{"hasAccretionDisk", "hasRelativisticJet", "hasPhotonRing", "spin", "shadowRadius", "accretionInnerRadius", "accretionOuterRadius", "diskThickness", "diskBrightness", "diskOpacity", "diskTemperature", "diskClumpiness", "jetLength", "jetOpeningAngle", "jetBrightness", "dopplerBeamingStrength", "lensingStrength", "rotationSpeedMultiplier", "seed", "diskTurbulenceScale", "diskStreakiness", "diskInnerColor", "diskOuterColor", "jetBaseColor", "jetTipColor", "jetGradientPower", "photonRingMultiImageCount", "photonRingWidth", "diskTilt", "diskTiltAxisAngle"},
+	Wants:    []string{"true or false", "true or false", "true or false", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a string or a number"},
 	Required: 19,
 }
 
 var shapeOfBody = codec.Shape{
 	Names:    []string{"id", "name", "parentId", "children", "mass", "radius", "color", "orbitalDistance", "orbitalSpeed", "orbitalPhase", "bodyType", "semiMajorAxis", "eccentricity", "orbitOffsetX", "orbitOffsetY", "orbitOffsetZ", "orbitRotX", "orbitRotY", "orbitRotZ", "ring", "comet", "lagrangePoint", "blackHole", "isRoguePlanet", "roguePlanet", "asteroidSubType", "parentBeltId", "lagrangeHostId"},
+	Wants:    []string{"a string of 1 to 400 characters", "a string", "a string or null", "an array (each a string)", "a number", "a number", "a string", "a number", "a number", "a number"},
 	Required: 10,
 }
 
@@ -84,6 +92,7 @@ var shapeOfBodyPatch = codec.Shape{
 
 var shapeOfComet = codec.Shape{
 	Names:    []string{"isPeriodic", "perihelionDistance", "aphelionDistance", "hasTail", "tailLengthBase", "tailWidthBase", "tailColor", "tailOpacityBase", "activityFalloffDistance", "lastPerihelionTime", "seed"},
+	Wants:    []string{"true or false", "a number", "a number", "true or false", "a number", "a number", "a string", "a number", "a number"},
 	Required: 9,
 }
 
@@ -117,11 +126,13 @@ var tagsOfCommand = []string{
 
 var shapeOfDetachStar = codec.Shape{
 	Names:    []string{"type", "childId"},
+	Wants:    []string{`"detachStar"`, "a string"},
 	Required: 2,
 }
 
 var shapeOfDisk = codec.Shape{
 	Names:    []string{"id", "systemId", "centralStarId", "innerRadius", "outerRadius", "thickness", "particleCount", "baseColor", "highlightColor", "opacity", "brightness", "clumpiness", "rotationSpeedMultiplier", "seed", "style", "name", "bandStrength", "bandFrequency", "gapSharpness", "innerGlowStrength", "noiseScale", "noiseStrength", "spiralStrength", "spiralArmCount", "edgeSoftness", "temperatureGradient"},
+	Wants:    []string{"a string of 1 to 400 characters", "a string", "a string", "a number", "a number", "a number", "a number", "a string", "a string", "a number", "a number", "a number", "a number", "a string or a number", `one of "thin", "moderate", "thick", "extreme"`},
 	Required: 15,
 }
 
@@ -131,11 +142,13 @@ var shapeOfDiskPatch = codec.Shape{
 
 var shapeOfEvent = codec.Shape{
 	Names:    []string{"type", "reason", "id", "groupId", "childId", "parentId", "targetGroupId", "planetId", "removedIds", "omittedIds"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfField = codec.Shape{
 	Names:    []string{"id", "systemId", "hostStarId", "beltType", "regionLabel", "innerRadius", "outerRadius", "thickness", "particleCount", "baseColor", "highlightColor", "opacity", "brightness", "clumpiness", "rotationSpeedMultiplier", "isIcy", "seed", "style", "name", "inclinationSigma", "visible"},
+	Wants:    []string{"a string of 1 to 400 characters", "a string", "a string", `one of "main", "kuiper"`, "a string", "a number", "a number", "a number", "a number", "a string", "a string", "a number", "a number", "a number", "a number", "true or false", "a string or a number", `one of "thin", "moderate", "thick", "scattered"`},
 	Required: 18,
 }
 
@@ -145,6 +158,7 @@ var shapeOfFieldPatch = codec.Shape{
 
 var shapeOfGroup = codec.Shape{
 	Names:    []string{"id", "name", "parentGroupId", "children", "color", "icon", "position"},
+	Wants:    []string{"a string of 1 to 400 characters", "a string", "a string or null", "an array (each an object with id, type)"},
 	Required: 4,
 }
 
@@ -154,21 +168,25 @@ var shapeOfGroupPatch = codec.Shape{
 
 var shapeOfLagrangePoint = codec.Shape{
 	Names:    []string{"primaryId", "secondaryId", "pointIndex", "stable", "pairType", "label"},
+	Wants:    []string{"a string", "a string", "an integer from 1 to 5", "true or false", `one of "starPlanet", "planetMoon"`},
 	Required: 5,
 }
 
 var shapeOfMember = codec.Shape{
 	Names:    []string{"id", "type"},
+	Wants:    []string{"a string", `one of "system", "group"`},
 	Required: 2,
 }
 
 var shapeOfMoveToGroup = codec.Shape{
 	Names:    []string{"type", "childId", "childType", "targetGroupId"},
+	Wants:    []string{`"moveToGroup"`, "a string", `one of "system", "group"`, "a string or null"},
 	Required: 4,
 }
 
 var shapeOfNebula = codec.Shape{
 	Names:    []string{"id", "name", "position", "radius", "density", "brightness", "baseColor", "accentColor", "noiseScale", "noiseDetail", "seed", "dimensions", "associatedGroupIds", "visible"},
+	Wants:    []string{"a string of 1 to 400 characters", "a string", "an object with x, y, z", "a number", "a number", "a number", "a string", "a string", "a number", "a number", "a string or a number"},
 	Required: 11,
 }
 
@@ -178,11 +196,13 @@ var shapeOfNebulaPatch = codec.Shape{
 
 var shapeOfNewBody = codec.Shape{
 	Names:    []string{"name", "parentId", "mass", "radius", "color", "orbitalDistance", "orbitalSpeed", "id", "bodyType", "children", "orbitalPhase", "semiMajorAxis", "eccentricity", "orbitOffsetX", "orbitOffsetY", "orbitOffsetZ", "orbitRotX", "orbitRotY", "orbitRotZ", "ring", "comet", "lagrangePoint", "blackHole", "isRoguePlanet", "roguePlanet", "asteroidSubType", "parentBeltId", "lagrangeHostId"},
+	Wants:    []string{"a string", "a string or null", "a number", "a number", "a string", "a number", "a number"},
 	Required: 7,
 }
 
 var shapeOfNewGroup = codec.Shape{
 	Names:    []string{"name", "parentGroupId", "children", "id", "color", "icon", "position"},
+	Wants:    []string{"a string", "a string or null", "an array (each an object with id, type)"},
 	Required: 3,
 }
 
@@ -193,46 +213,55 @@ var shapeOfPartialState = codec.Shape{
 
 var shapeOfRemoveFromGroup = codec.Shape{
 	Names:    []string{"type", "groupId", "childId"},
+	Wants:    []string{`"removeFromGroup"`, "a string", "a string"},
 	Required: 3,
 }
 
 var shapeOfRemoveGroup = codec.Shape{
 	Names:    []string{"type", "id"},
+	Wants:    []string{`"removeGroup"`, "a string"},
 	Required: 2,
 }
 
 var shapeOfRemoveNebula = codec.Shape{
 	Names:    []string{"type", "id"},
+	Wants:    []string{`"removeNebula"`, "a string"},
 	Required: 2,
 }
 
 var shapeOfRemoveProtoplanetaryDisk = codec.Shape{
 	Names:    []string{"type", "id"},
+	Wants:    []string{`"removeProtoplanetaryDisk"`, "a string"},
 	Required: 2,
 }
 
 var shapeOfRemoveRing = codec.Shape{
 	Names:    []string{"type", "planetId"},
+	Wants:    []string{`"removeRing"`, "a string"},
 	Required: 2,
 }
 
 var shapeOfRemoveSmallBodyField = codec.Shape{
 	Names:    []string{"type", "id"},
+	Wants:    []string{`"removeSmallBodyField"`, "a string"},
 	Required: 2,
 }
 
 var shapeOfRemoveStar = codec.Shape{
 	Names:    []string{"type", "id"},
+	Wants:    []string{`"removeStar"`, "a string"},
 	Required: 2,
 }
 
 var shapeOfReplaceSnapshot = codec.Shape{
 	Names:    []string{"type", "snapshot"},
+	Wants:    []string{`"replaceSnapshot"`, "an object with stars, rootIds"},
 	Required: 2,
 }
 
 var shapeOfRing = codec.Shape{
 	Names:    []string{"innerRadiusMultiplier", "outerRadiusMultiplier", "thickness", "opacity", "albedo", "color", "density", "warpFactor", "seed"},
+	Wants:    []string{"a number", "a number", "a number", "a number", "a number", "a string", "a number"},
 	Required: 7,
 }
 
@@ -242,72 +271,86 @@ var shapeOfRingPatch = codec.Shape{
 
 var shapeOfRoguePlanet = codec.Shape{
 	Names:    []string{"seed", "initialPosition", "velocity", "colorOverride", "pathCurvature", "semiMajorAxis", "eccentricity", "pathOffsetX", "pathOffsetY", "pathOffsetZ", "orbitRotX", "orbitRotY", "orbitRotZ", "pathPeriod", "showTrajectory", "trajectoryPastWindow", "trajectoryFutureWindow"},
+	Wants:    []string{"a string or a number", "an object with x, y, z", "an object with x, y, z"},
 	Required: 3,
 }
 
 var shapeOfSetNebulae = codec.Shape{
 	Names:    []string{"type", "nebulae"},
+	Wants:    []string{`"setNebulae"`, "a map (each value an object)"},
 	Required: 2,
 }
 
 var shapeOfSetProtoplanetaryDisks = codec.Shape{
 	Names:    []string{"type", "disks"},
+	Wants:    []string{`"setProtoplanetaryDisks"`, "a map (each value an object)"},
 	Required: 2,
 }
 
 var shapeOfSetSmallBodyFields = codec.Shape{
 	Names:    []string{"type", "fields"},
+	Wants:    []string{`"setSmallBodyFields"`, "a map (each value an object)"},
 	Required: 2,
 }
 
 var shapeOfSnapshot = codec.Shape{
 	Names:          []string{"stars", "rootIds", "groups", "rootGroupIds", "belts", "smallBodyFields", "protoplanetaryDisks", "nebulae", "time"},
+	Wants:          []string{"a map (each value an object with id, name, parentId, children, mass, radius, color, orbitalDistance, orbitalSpeed, orbitalPhase)", "an array (each a string)"},
 	Required:       2,
 	RefuseNearMiss: true,
 }
 
 var shapeOfState = codec.Shape{
 	Names:          []string{"stars", "rootIds", "groups", "rootGroupIds", "belts", "smallBodyFields", "protoplanetaryDisks", "nebulae", "time"},
+	Wants:          []string{"a map (each value an object with id, name, parentId, children, mass, radius, color, orbitalDistance, orbitalSpeed, orbitalPhase)", "an array (each a string)", "a map (each value an object with id, name, parentGroupId, children)", "an array (each a string)", "a map (each value an object with id, name, parentId, innerRadius, outerRadius, thickness, eccentricity, inclination, asteroidCount, asteroidIds)", "a map (each value an object)", "a map (each value an object)", "a map (each value an object)", "a number"},
 	Required:       9,
 	RefuseNearMiss: true,
 }
 
 var shapeOfTick = codec.Shape{
 	Names:    []string{"type", "dt"},
+	Wants:    []string{`"tick"`, "a number"},
 	Required: 2,
 }
 
 var shapeOfUpdateGroup = codec.Shape{
 	Names:    []string{"type", "id", "payload"},
+	Wants:    []string{`"updateGroup"`, "a string", "an object"},
 	Required: 3,
 }
 
 var shapeOfUpdateNebula = codec.Shape{
 	Names:    []string{"type", "id", "patch"},
+	Wants:    []string{`"updateNebula"`, "a string", "an object"},
 	Required: 3,
 }
 
 var shapeOfUpdateProtoplanetaryDisk = codec.Shape{
 	Names:    []string{"type", "id", "patch"},
+	Wants:    []string{`"updateProtoplanetaryDisk"`, "a string", "an object"},
 	Required: 3,
 }
 
 var shapeOfUpdateRing = codec.Shape{
 	Names:    []string{"type", "planetId", "patch"},
+	Wants:    []string{`"updateRing"`, "a string", "an object"},
 	Required: 3,
 }
 
 var shapeOfUpdateSmallBodyField = codec.Shape{
 	Names:    []string{"type", "id", "patch"},
+	Wants:    []string{`"updateSmallBodyField"`, "a string", "an object"},
 	Required: 3,
 }
 
 var shapeOfUpdateStar = codec.Shape{
 	Names:    []string{"type", "id", "payload"},
+	Wants:    []string{`"updateStar"`, "a string", "an object"},
 	Required: 3,
 }
 
 var shapeOfVector = codec.Shape{
 	Names:    []string{"x", "y", "z"},
+	Wants:    []string{"a number", "a number", "a number"},
 	Required: 3,
 }

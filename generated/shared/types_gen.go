@@ -749,7 +749,7 @@ var CommandVariants = []catalog.Variant{
 			},
 			{
 				Name:        "payload",
-				Type:        "an object",
+				Type:        "an object with name, parentId, mass, radius, color, orbitalDistance, orbitalSpeed",
 				Required:    true,
 				Description: "The body. Its id and children are ignored; orbitalPhase is 0 if absent.",
 			},

@@ -6,6 +6,7 @@ import "github.com/tenon/tenon/gen/runtime/codec"
 
 var shapeOfCategory = codec.Shape{
 	Names:    []string{"name", "commands"},
+	Wants:    []string{"a string", "an array (each an object with type, description, required, example)"},
 	Required: 2,
 }
 
@@ -29,45 +30,54 @@ func checkCommandListingSchema(d *codec.Decoder) {
 
 var shapeOfCommandListing = codec.Shape{
 	Names:    []string{"type", "description", "required", "example", "schema"},
+	Wants:    []string{"a string", "a string", "an array (each a string)", "an object"},
 	Required: 4,
 }
 
 var shapeOfGetUniverseStateInput = codec.Shape{
 	Names:    []string{"universeId"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfListUniverseCommandsInput = codec.Shape{
 	Names:    []string{"universeId", "category"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfListUniverseCommandsOutput = codec.Shape{
 	Names:    []string{"commandTypes", "categories", "recipes"},
+	Wants:    []string{"an array (each a string)", "an array (each an object with name, commands)", "an array (each an object with name, description, commands)"},
 	Required: 3,
 }
 
 var shapeOfRecipe = codec.Shape{
 	Names:    []string{"name", "description", "commands"},
+	Wants:    []string{"a string", "a string", "an array (each an object)"},
 	Required: 3,
 }
 
 var shapeOfSendUniverseCommandInput = codec.Shape{
 	Names:    []string{"universeId", "command", "includeState", "expectedVersion", "requestId"},
+	Wants:    []string{"a string", "an object"},
 	Required: 2,
 }
 
 var shapeOfSendUniverseCommandOutput = codec.Shape{
 	Names:    []string{"events", "version", "warnings", "nextState"},
+	Wants:    []string{"an array (each an object with type)", "an integer", "an array (each a string)"},
 	Required: 3,
 }
 
 var shapeOfUniverseDocsSectionParams = codec.Shape{
 	Names:    []string{"sectionId"},
+	Wants:    []string{`one of "system-overview", "universe-structure", "commands-reference", "validation-rules", "realtime-streaming"`},
 	Required: 1,
 }
 
 var shapeOfUniverseParams = codec.Shape{
 	Names:    []string{"universeId"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -147,6 +148,13 @@ func (w *writer) shape(s *schema.Schema, names []string) string {
 	var fields code
 	if len(names) > 0 {
 		fields = append(fields, keyed("Names", jen.Index().String().Values(strs(names)...)))
+	}
+	var wants []string
+	for _, name := range s.Required() {
+		wants = append(wants, cmp.Or(s.Property(name), s.Get("additionalProperties").Sub, s.Anything()).Describe())
+	}
+	if len(wants) > 0 {
+		fields = append(fields, keyed("Wants", jen.Index().String().Values(strs(wants)...)))
 	}
 	for _, count := range []struct {
 		field string

@@ -1,19 +1,20 @@
 package endtoend
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tenon/tenon/gen/internal/tree"
-	"github.com/tenon/tenon/gen/runtime/runtimetest"
 )
 
 func parse(t *testing.T, text []byte) *tree.Node {
@@ -128,13 +129,19 @@ func TestImportedHandlersCallTheAPI(t *testing.T) {
 	t.Setenv("PETS_BEARER", "s3cret")
 	t.Setenv("PETS_API_KEY", "k3y")
 	binary := p.build()
-	server := runtimetest.Spawn(t, binary)
+	call := func(tool, arguments string) string {
+		out, _ := exec.CommandContext(t.Context(), binary, "call", tool, arguments).CombinedOutput() // a failure is in the text
+		var compact bytes.Buffer
+		if json.Compact(&compact, out) == nil {
+			return compact.String()
+		}
+		return string(out)
+	}
 	for _, e := range exchanges {
 		if e.request != "" {
 			answers <- e
 		}
-		result, err := server.CallTool(t.Context(), e.tool, json.RawMessage(e.arguments))
-		if got := fmt.Sprint(string(result.Structured), err); !strings.Contains(got, e.result) {
+		if got := call(e.tool, e.arguments); !strings.Contains(got, e.result) {
 			t.Fatalf("%s %s\n got: %s\nwant: %s", e.tool, e.arguments, got, e.result)
 		}
 		if e.request != "" {
@@ -147,8 +154,8 @@ func TestImportedHandlersCallTheAPI(t *testing.T) {
 		`{"userId":1,"user_id":"a","root":{"children":[{"children":[]}]}}`: "not implemented",
 		`{"root":{"children":[{"children":"x"}]}}`:                         "/root/children/0/children",
 	} {
-		if _, err := server.CallTool(t.Context(), "get-user", json.RawMessage(arguments)); !strings.Contains(fmt.Sprint(err), want) {
-			t.Errorf("%s: got %v, want %s", arguments, err, want)
+		if got := call("get-user", arguments); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", arguments, got, want)
 		}
 	}
 

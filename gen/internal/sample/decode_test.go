@@ -44,7 +44,7 @@ func TestValidValuesSurviveUnchanged(t *testing.T) {
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
 		`[]`:             `found an array; expected an object`,
-		`{"tabel":"a1"}`: `/table: is required, but missing; found "tabel": did you mean "table"?`,
+		`{"tabel":"a1"}`: `/table: is required, but missing; expected a string that matches ^[a-z][0-9]{1,2}$; found "tabel": did you mean "table"?`,
 		`{"table":"A1"}`: `/table: found the string "A1"; expected a string that matches ^[a-z][0-9]{1,2}$`,
 		`{"table":"a1"`:  `not valid JSON at byte 13: found the end of the text, expected ',' or '}'`,
 
@@ -66,7 +66,7 @@ func TestFaults(t *testing.T) {
 		order(`"dishes":[{"slices":1}]`):               `/dishes/0/kind: is required, but missing; expected one of "soup", "pizza"`,
 		order(`"dishes":[{"kind":"piza"}]`):            `/dishes/0/kind: found the string "piza"; expected one of "soup", "pizza"; did you mean "pizza"?`,
 		order(`"dishes":[{"litres":0,"kind":"soup"}]`): `/dishes/0/litres: found 0; expected a number above 0 and at most 2`,
-		order(`"recipe":{"all":[{"do":1}]}`):           `/recipe/do: is required, but missing`,
+		order(`"recipe":{"all":[{"do":1}]}`):           `/recipe/all/0/do: found 1; expected a string`,
 		order(`"guest":{"phone":"1","alergies":[]}`):   `/guest/alergies: is not a known field; did you mean "allergies"?`,
 
 		order(`"guest":{"phone":"1","email":"a@b.c"}`):                      `/guest: found an object, which can be read as an object with phone and as an object with email; it must fit exactly one`,
@@ -167,7 +167,7 @@ func TestFamily(t *testing.T) {
 	if !cmp.Equal(config, kitchen.ToppingConfig(kitchen.HerbsConfig{"basil"})) {
 		t.Errorf("got %#v, %v", config, err)
 	}
-	if _, _, err := kitchen.ParseToppingConfig(kitchen.ToppingCheese, []byte(`{}`), codec.Options{}); fmt.Sprint(err) != "/grams: is required, but missing" {
+	if _, _, err := kitchen.ParseToppingConfig(kitchen.ToppingCheese, []byte(`{}`), codec.Options{}); fmt.Sprint(err) != "/grams: is required, but missing; expected an integer" {
 		t.Errorf("got %v", err)
 	}
 	if cheese := kitchen.ToppingVariants[0]; cheese.Attributes["diet"] != "vegetarian" || cheese.Fields[0].Name != "grams" {

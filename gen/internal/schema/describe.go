@@ -83,7 +83,7 @@ func (s *Schema) describeKind(kind Kinds, depth int) string {
 		if values := s.Get("additionalProperties").Sub; values != nil && !s.Has("properties") && !s.Closed() && depth > 0 && values.Flat().Asserts() {
 			return "a map (each value " + values.describe(depth-1) + ")"
 		}
-		if required := s.Required(); len(required) > 0 && len(required) <= 4 {
+		if required := s.Required(); len(required) > 0 && len(required) <= 10 {
 			return "an object with " + strings.Join(required, ", ")
 		}
 		return "an object"

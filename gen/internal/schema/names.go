@@ -14,7 +14,7 @@ import (
 func subschemaName(parent, prefix string, node *tree.Node, keyword, step string) string {
 	switch keyword {
 	case "$defs", "definitions":
-		return prefix + goname.Exported(step)
+		return prefix + strings.TrimPrefix(goname.Exported(step), prefix)
 	case "properties":
 		if field := node.Get(keyword).Get(step).Get("x-go-field"); field != nil && wantIdentifier(field) == "" {
 			return parent + field.Text

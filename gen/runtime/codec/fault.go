@@ -19,6 +19,8 @@ type fault struct {
 // count counts a fault, and reports whether it is also to be spelt out.
 func (d *Decoder) count() bool {
 	d.faultCount++
+	// A fault near the top says that a branch is the wrong one; a deep one, that it is the right one with a slip in it.
+	d.trials.score += 1 << max(0, 6-2*(d.depth-d.trials.depth))
 	return d.trials.running == 0 && d.broken == nil && len(d.faults) < maxReported
 }
 

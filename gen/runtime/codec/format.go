@@ -50,8 +50,8 @@ func HasFormat(s, name string) (ok bool, example string) {
 const (
 	durationTime = `T(\d+H(\d+M(\d+S)?)?|\d+M(\d+S)?|\d+S)`
 	pointer      = `(/([^~/]|~[01])*)*`
-	uriByte = `(?:[\w.~!$&'()*+,;=-]|%[[:xdigit:]]{2}|[^\x00-\x9f])`
-	uriPath = `(?:` + uriByte + `|[:@/])*`
+	uriByte      = `(?:[\w.~!$&'()*+,;=-]|%[[:xdigit:]]{2}|[^\x00-\x9f])`
+	uriPath      = `(?:` + uriByte + `|[:@/])*`
 	// uriSyntax captures the scheme, the host, and the path if there is no host.
 	uriSyntax = `^(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://(?:(?:` + uriByte + `|:)*@)?(\[[^\]]*\]|` + uriByte + `*)(?::\d*)?(?:/` + uriPath + `)?|(/?(?:(?:` + uriByte + `|[:@])` + uriPath + `)?))` +
 		`(?:\?(?:` + uriByte + `|[:@/?])*)?(?:#(?:` + uriByte + `|[:@/?])*)?$`
@@ -67,7 +67,7 @@ var (
 	uriTemplatePattern     = &Pattern{Source: `^([^{}\x00-\x20\x7f]|\{[+#./;?&]?` + templateName + `(,` + templateName + `)*\})*$`}
 	labelPattern           = &Pattern{Source: `^[[:alnum:]]([[:alnum:]-]{0,61}[[:alnum:]])?$`}
 	mailboxPattern         = &Pattern{Source: "^([\\w!#$%&'*+/=?^`{|}~-]+(\\.[\\w!#$%&'*+/=?^`{|}~-]+)*|\"([ !#-\\[\\]-~]|\\\\[ -~])*\")$"}
-	futureHostPattern = &Pattern{Source: `^[vV][[:xdigit:]]+\.[\w.~!$&'()*+,;=:-]+$`}
+	futureHostPattern      = &Pattern{Source: `^[vV][[:xdigit:]]+\.[\w.~!$&'()*+,;=:-]+$`}
 )
 
 func isDate(s string) bool {

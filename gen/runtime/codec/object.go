@@ -10,6 +10,8 @@ type Shape struct {
 	// Names are the declared properties. The first Required of them must be present.
 	Names    []string
 	Required int
+	// Wants describes the value of each required property.
+	Wants []string
 	// Least and Most bound the number of properties; Most is one more than the bound, so that 0 is none.
 	Least, Most int
 	// RefuseNearMiss makes a misspelling of one of Names a fault even though the object is open.
@@ -70,7 +72,7 @@ func (m *Members) finish() {
 	if need := uint64(1)<<shape.Required - 1; m.seen&need != need || shape.Required > 64 {
 		for i := range shape.Required {
 			if !m.has(i) && d.counts() {
-				m.missing(shape.Names[i])
+				m.missing(shape.Names[i], shape.Wants[i])
 			}
 		}
 	}
@@ -86,8 +88,8 @@ func (m *Members) has(i int) bool {
 	return m.seenBeyond[i]
 }
 
-func (m *Members) missing(name string) {
-	message := "is required, but missing"
+func (m *Members) missing(name, want string) {
+	message := "is required, but missing; expected " + want
 	unknown := slices.DeleteFunc(m.d.keysAt(m.start), func(key string) bool { return slices.Contains(m.shape.Names, key) })
 	if near := Nearest(name, unknown); near != "" {
 		message += fmt.Sprintf("; found %s: did you mean %q?", quote(near), name)

@@ -25,6 +25,8 @@ type Mark struct {
 type trials struct {
 	running  int
 	outcomes map[trialKey]int
+	// depth is where the innermost trial began, and score weighs its faults.
+	depth, score int
 	// reread counts the bytes that were read more than once.
 	reread int
 }
@@ -80,7 +82,7 @@ func (d *Decoder) visit(offset int, check Check) {
 	d.seek(resume)
 }
 
-// try counts the faults of the value at offset against a branch, and leaves no trace.
+// try weighs the faults of the value at offset against a branch, 0 being none, and leaves no trace.
 func (d *Decoder) try(offset int, branch Branch, repair bool) int {
 	if d.broken != nil {
 		return 1
@@ -90,12 +92,13 @@ func (d *Decoder) try(offset int, branch Branch, repair bool) int {
 		return faults
 	}
 	wasRepair, faultCount, edits := d.repair, d.faultCount, len(d.edits.undo)
-	d.repair = repair
+	depth, score := d.trials.depth, d.trials.score
+	d.repair, d.trials.depth, d.trials.score = repair, d.depth, 0
 	d.trials.running++
 	d.visit(offset, branch.Check)
 	d.trials.running--
-	faults := d.faultCount - faultCount
-	d.repair, d.faultCount = wasRepair, faultCount
+	faults := d.trials.score
+	d.repair, d.faultCount, d.trials.depth, d.trials.score = wasRepair, faultCount, depth, score
 	d.rollBack(edits)
 	// Only a value that holds others can be tried again and again.
 	if d.trials.running > 0 && kindOf[key.first]&(Array|Object) != 0 {

@@ -43,11 +43,13 @@ $defs:
       maxItems: 2
       items: {type: string}
   Holiday:
+    x-go-name: Holiday
     anyOf:
       - {type: string}
       - {type: array, minItems: 2, maxItems: 2, items: {type: string}}
       - {$ref: "#/$defs/HolidayRange"}
   HolidayRange:
+    x-go-name: HolidayRange
     type: object
     additionalProperties: false
     properties:

@@ -6,6 +6,7 @@ import "github.com/tenon/tenon/gen/runtime/codec"
 
 var shapeOfCheeseConfig = codec.Shape{
 	Names:    []string{"grams"},
+	Wants:    []string{"an integer"},
 	Required: 1,
 }
 
@@ -16,21 +17,25 @@ var tagsOfDish = []string{
 
 var shapeOfDishPizza = codec.Shape{
 	Names:    []string{"kind", "slices", "topping"},
+	Wants:    []string{`"pizza"`, "an integer from 1 to 12"},
 	Required: 2,
 }
 
 var shapeOfDishSoup = codec.Shape{
 	Names:    []string{"kind", "litres"},
+	Wants:    []string{`"soup"`, "a number above 0 and at most 2"},
 	Required: 2,
 }
 
 var shapeOfFailure = codec.Shape{
 	Names:    []string{"ok", "error"},
+	Wants:    []string{"false", "a string"},
 	Required: 2,
 }
 
 var shapeOfManualParams = codec.Shape{
 	Names:    []string{"id"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
@@ -87,6 +92,7 @@ func checkOrderPatchStockPropertyNames(d *codec.Decoder) {
 
 var shapeOfOrder = codec.Shape{
 	Names:    []string{"table", "waiter", "tip", "rush", "size", "wait", "seed", "code", "exact", "at", "dishes", "labels", "stock", "recipe", "guest"},
+	Wants:    []string{"a string that matches ^[a-z][0-9]{1,2}$"},
 	Required: 1,
 }
 
@@ -101,6 +107,7 @@ var shapeOfOrderPatchGuest = codec.Shape{
 
 var shapeOfOrderPatchGuestOption1 = codec.Shape{
 	Names:    []string{"phone"},
+	Wants:    []string{"any value"},
 	Required: 1,
 }
 
@@ -126,6 +133,7 @@ func checkOrderPatchGuestOption1(d *codec.Decoder) {
 
 var shapeOfOrderPatchGuestOption2 = codec.Shape{
 	Names:    []string{"email"},
+	Wants:    []string{"any value"},
 	Required: 1,
 }
 
@@ -206,6 +214,7 @@ func checkOrderPatchWait(d *codec.Decoder) {
 
 var shapeOfPlaceOrderOutput = codec.Shape{
 	Names:    []string{"ok", "order", "warnings"},
+	Wants:    []string{"true", "an object with table", "an array (each a string)"},
 	Required: 3,
 }
 
@@ -233,6 +242,7 @@ func checkStepParallelAll(d *codec.Decoder) {
 
 var shapeOfStepParallel = codec.Shape{
 	Names:    []string{"all", "then"},
+	Wants:    []string{"an array (each an object with do or an object with all)"},
 	Required: 1,
 }
 
@@ -278,6 +288,7 @@ func checkStep(d *codec.Decoder) {
 
 var shapeOfStepSingle = codec.Shape{
 	Names:    []string{"do", "then"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
@@ -307,21 +318,25 @@ func checkStepSingle(d *codec.Decoder) {
 
 var shapeOfStepParallel2 = codec.Shape{
 	Names:    []string{"all", "then"},
+	Wants:    []string{"an array (each an object with do or an object with all)"},
 	Required: 1,
 }
 
 var shapeOfStepSingle2 = codec.Shape{
 	Names:    []string{"do", "then"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfSuggestArguments = codec.Shape{
 	Names:    []string{"mood", "count"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfTableParams = codec.Shape{
 	Names:    []string{"name", "seats"},
+	Wants:    []string{"a string"},
 	Required: 1,
 }
 

@@ -6,5 +6,6 @@ import "github.com/tenon/tenon/gen/runtime/codec"
 
 var shapeOfMoney = codec.Shape{
 	Names:    []string{"cents", "serial"},
+	Wants:    []string{"an integer"},
 	Required: 1,
 }
