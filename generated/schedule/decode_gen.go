@@ -502,18 +502,18 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 			}
 		case "holidays":
 			if m.Optional(3, codec.Array) {
-				v.Holidays = []CalendarHoliday{}
+				v.Holidays = []Holiday{}
 				for items2 := d.Array(0, 50000); items2.Next(); {
 					item2 := codec.Grow(&v.Holidays)
-					DecodeCalendarHoliday(d, item2)
+					DecodeHoliday(d, item2)
 				}
 			}
 		case "exceptions":
 			if m.Optional(4, codec.Array) {
-				v.Exceptions = []CalendarCalendarException{}
+				v.Exceptions = []CalendarException{}
 				for items2 := d.Array(0, 50000); items2.Next(); {
 					item2 := codec.Grow(&v.Exceptions)
-					DecodeCalendarCalendarException(d, item2)
+					DecodeCalendarException(d, item2)
 				}
 			}
 		case "ics":
@@ -530,9 +530,9 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 	}
 }
 
-// DecodeCalendarCalendarException reads and validates one [CalendarCalendarException].
-func DecodeCalendarCalendarException(d *codec.Decoder, v *CalendarCalendarException) {
-	for m := d.Object(&shapeOfCalendarCalendarException); m.Next(); {
+// DecodeCalendarException reads and validates one [CalendarException].
+func DecodeCalendarException(d *codec.Decoder, v *CalendarException) {
+	for m := d.Object(&shapeOfCalendarException); m.Next(); {
 		switch string(m.Key) {
 		case "from":
 			if m.Field(0) {
@@ -561,62 +561,6 @@ func DecodeCalendarCalendarException(d *codec.Decoder, v *CalendarCalendarExcept
 						*item3 = d.String()
 					}
 				}
-			}
-		default:
-			m.Unknown()
-		}
-	}
-}
-
-// DecodeCalendarHoliday reads and validates one [CalendarHoliday].
-func DecodeCalendarHoliday(d *codec.Decoder, v *CalendarHoliday) {
-	switch d.Expect(codec.String|codec.Array|codec.Object, "a string, an array of 2 items (each a string) or an object") {
-	case codec.String:
-		var x string
-		x = d.String()
-		*v = CalendarHolidayString(x)
-	case codec.Array:
-		var x []string
-		x = []string{}
-		for items2 := d.Array(2, 2); items2.Next(); {
-			item2 := codec.Grow(&x)
-			*item2 = d.String()
-		}
-		*v = CalendarHolidayArray(x)
-	case codec.Object:
-		x := new(CalendarHolidayRange)
-		DecodeCalendarHolidayRange(d, x)
-		*v = x
-	}
-}
-
-// DecodeCalendarHolidayRange reads and validates one [CalendarHolidayRange].
-func DecodeCalendarHolidayRange(d *codec.Decoder, v *CalendarHolidayRange) {
-	for m := d.Object(&shapeOfCalendarHolidayRange); m.Next(); {
-		switch string(m.Key) {
-		case "from":
-			if m.Optional(0, codec.String) {
-				v.From = new(d.String())
-			}
-		case "to":
-			if m.Optional(1, codec.String) {
-				v.To = new(d.String())
-			}
-		case "start":
-			if m.Optional(2, codec.String) {
-				v.Start = new(d.String())
-			}
-		case "end":
-			if m.Optional(3, codec.String) {
-				v.End = new(d.String())
-			}
-		case "date":
-			if m.Optional(4, codec.String) {
-				v.Date = new(d.String())
-			}
-		case "name":
-			if m.Optional(5, codec.String) {
-				v.Name = new(d.String())
 			}
 		default:
 			m.Unknown()
@@ -1250,6 +1194,62 @@ func DecodeHistory(d *codec.Decoder, v *History) {
 					item2 := codec.Grow(&v.FailedActions)
 					*item2 = d.String()
 				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeHoliday reads and validates one [Holiday].
+func DecodeHoliday(d *codec.Decoder, v *Holiday) {
+	switch d.Expect(codec.String|codec.Array|codec.Object, "a string, an array of 2 items (each a string) or an object") {
+	case codec.String:
+		var x string
+		x = d.String()
+		*v = HolidayString(x)
+	case codec.Array:
+		var x []string
+		x = []string{}
+		for items2 := d.Array(2, 2); items2.Next(); {
+			item2 := codec.Grow(&x)
+			*item2 = d.String()
+		}
+		*v = HolidayArray(x)
+	case codec.Object:
+		x := new(HolidayRange)
+		DecodeHolidayRange(d, x)
+		*v = x
+	}
+}
+
+// DecodeHolidayRange reads and validates one [HolidayRange].
+func DecodeHolidayRange(d *codec.Decoder, v *HolidayRange) {
+	for m := d.Object(&shapeOfHolidayRange); m.Next(); {
+		switch string(m.Key) {
+		case "from":
+			if m.Optional(0, codec.String) {
+				v.From = new(d.String())
+			}
+		case "to":
+			if m.Optional(1, codec.String) {
+				v.To = new(d.String())
+			}
+		case "start":
+			if m.Optional(2, codec.String) {
+				v.Start = new(d.String())
+			}
+		case "end":
+			if m.Optional(3, codec.String) {
+				v.End = new(d.String())
+			}
+		case "date":
+			if m.Optional(4, codec.String) {
+				v.Date = new(d.String())
+			}
+		case "name":
+			if m.Optional(5, codec.String) {
+				v.Name = new(d.String())
 			}
 		default:
 			m.Unknown()

@@ -416,7 +416,7 @@ func EncodeCalendar(e *codec.Encoder, v *Calendar) {
 		e.Literal("[")
 		for i := range v.Holidays {
 			e.Item()
-			EncodeCalendarHoliday(e, &v.Holidays[i])
+			EncodeHoliday(e, &v.Holidays[i])
 		}
 		e.Literal("]")
 	}
@@ -425,7 +425,7 @@ func EncodeCalendar(e *codec.Encoder, v *Calendar) {
 		e.Literal("[")
 		for i := range v.Exceptions {
 			e.Item()
-			EncodeCalendarCalendarException(e, &v.Exceptions[i])
+			EncodeCalendarException(e, &v.Exceptions[i])
 		}
 		e.Literal("]")
 	}
@@ -441,8 +441,8 @@ func EncodeCalendar(e *codec.Encoder, v *Calendar) {
 	e.Literal("}")
 }
 
-// EncodeCalendarCalendarException writes one [CalendarCalendarException].
-func EncodeCalendarCalendarException(e *codec.Encoder, v *CalendarCalendarException) {
+// EncodeCalendarException writes one [CalendarException].
+func EncodeCalendarException(e *codec.Encoder, v *CalendarException) {
 	e.Literal("{")
 	e.Key("from")
 	e.String(v.From)
@@ -471,57 +471,6 @@ func EncodeCalendarCalendarException(e *codec.Encoder, v *CalendarCalendarExcept
 		e.Literal("]")
 	}
 	e.Literal("]")
-	e.Literal("}")
-}
-
-// EncodeCalendarHoliday writes one [CalendarHoliday].
-func EncodeCalendarHoliday(e *codec.Encoder, v *CalendarHoliday) {
-	switch x := (*v).(type) {
-	case CalendarHolidayString:
-		value := string(x)
-		e.String(value)
-	case CalendarHolidayArray:
-		value := []string(x)
-		e.Literal("[")
-		for i2 := range value {
-			e.Item()
-			e.String(value[i2])
-		}
-		e.Literal("]")
-	case *CalendarHolidayRange:
-		EncodeCalendarHolidayRange(e, x)
-	default:
-		e.Fail("no CalendarHoliday was given")
-	}
-}
-
-// EncodeCalendarHolidayRange writes one [CalendarHolidayRange].
-func EncodeCalendarHolidayRange(e *codec.Encoder, v *CalendarHolidayRange) {
-	e.Literal("{")
-	if v.From != nil {
-		e.Key("from")
-		e.String(*v.From)
-	}
-	if v.To != nil {
-		e.Key("to")
-		e.String(*v.To)
-	}
-	if v.Start != nil {
-		e.Key("start")
-		e.String(*v.Start)
-	}
-	if v.End != nil {
-		e.Key("end")
-		e.String(*v.End)
-	}
-	if v.Date != nil {
-		e.Key("date")
-		e.String(*v.Date)
-	}
-	if v.Name != nil {
-		e.Key("name")
-		e.String(*v.Name)
-	}
 	e.Literal("}")
 }
 
@@ -1006,6 +955,57 @@ func EncodeHistory(e *codec.Encoder, v *History) {
 			e.String(v.FailedActions[i])
 		}
 		e.Literal("]")
+	}
+	e.Literal("}")
+}
+
+// EncodeHoliday writes one [Holiday].
+func EncodeHoliday(e *codec.Encoder, v *Holiday) {
+	switch x := (*v).(type) {
+	case HolidayString:
+		value := string(x)
+		e.String(value)
+	case HolidayArray:
+		value := []string(x)
+		e.Literal("[")
+		for i2 := range value {
+			e.Item()
+			e.String(value[i2])
+		}
+		e.Literal("]")
+	case *HolidayRange:
+		EncodeHolidayRange(e, x)
+	default:
+		e.Fail("no Holiday was given")
+	}
+}
+
+// EncodeHolidayRange writes one [HolidayRange].
+func EncodeHolidayRange(e *codec.Encoder, v *HolidayRange) {
+	e.Literal("{")
+	if v.From != nil {
+		e.Key("from")
+		e.String(*v.From)
+	}
+	if v.To != nil {
+		e.Key("to")
+		e.String(*v.To)
+	}
+	if v.Start != nil {
+		e.Key("start")
+		e.String(*v.Start)
+	}
+	if v.End != nil {
+		e.Key("end")
+		e.String(*v.End)
+	}
+	if v.Date != nil {
+		e.Key("date")
+		e.String(*v.Date)
+	}
+	if v.Name != nil {
+		e.Key("name")
+		e.String(*v.Name)
 	}
 	e.Literal("}")
 }

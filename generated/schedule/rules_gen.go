@@ -47,14 +47,10 @@ var shapeOfCalendar = codec.Shape{
 	RefuseNearMiss: true,
 }
 
-var shapeOfCalendarCalendarException = codec.Shape{
+var shapeOfCalendarException = codec.Shape{
 	Names:    []string{"from", "hours", "to", "days"},
 	Wants:    []string{"a string", "an array of at most 48 items (each an array of 2 items (each a string))"},
 	Required: 2,
-}
-
-var shapeOfCalendarHolidayRange = codec.Shape{
-	Names: []string{"from", "to", "start", "end", "date", "name"},
 }
 
 var shapeOfCall = codec.Shape{
@@ -130,6 +126,10 @@ var shapeOfHistory = codec.Shape{
 	Names:    []string{"now", "begun", "observed", "failed_methods", "failed_actions"},
 	Wants:    []string{"a number or a string"},
 	Required: 1,
+}
+
+var shapeOfHolidayRange = codec.Shape{
+	Names: []string{"from", "to", "start", "end", "date", "name"},
 }
 
 var shapeOfImportScheduleInput = codec.Shape{

@@ -33,7 +33,9 @@ func (w *writer) declareType(f *jen.File, t *ir.Type) {
 }
 
 func typeComment(t *ir.Type) string {
-	return fmt.Sprintf("%s comes from %s.\n\n%s", t.Name, path.Base(t.Schema.Pos.File), t.Schema.Text("description"))
+	// With no extension, a spec generates the same code whether it is YAML or JSON.
+	file := t.Schema.Pos.File
+	return fmt.Sprintf("%s comes from %s.\n\n%s", t.Name, strings.TrimSuffix(file, path.Ext(file)), t.Schema.Text("description"))
 }
 
 func (w *writer) declareEnum(f *jen.File, t *ir.Type) {
