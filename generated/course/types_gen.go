@@ -9,7 +9,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
 
-// Card comes from card.yaml.
+// Card comes from spec/course/schemas/card.
 type Card struct {
 	CardID    string      `json:"cardId"`
 	Datashape string      `json:"datashape"`
@@ -34,7 +34,7 @@ func (v *Card) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCard)
 }
 
-// CardChanges comes from update_card.yaml.
+// CardChanges comes from spec/course/tools/update_card.
 //
 // Which parts are now different.
 type CardChanges struct {
@@ -56,7 +56,7 @@ func (v *CardChanges) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCardChanges)
 }
 
-// CardField comes from card.yaml.
+// CardField comes from spec/course/schemas/card.
 type CardField struct {
 	Name string `json:"name"`
 	// The field's value.
@@ -75,7 +75,7 @@ func (v *CardField) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCardField)
 }
 
-// CardList comes from card-list.yaml.
+// CardList comes from spec/course/schemas/card-list.
 type CardList struct {
 	Cards  []Card `json:"cards"`
 	Total  int64  `json:"total"`
@@ -98,7 +98,7 @@ func (v *CardList) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCardList)
 }
 
-// CardParams comes from card.yaml.
+// CardParams comes from spec/course/resources/card.
 type CardParams struct {
 	CardID string `json:"cardId"`
 }
@@ -113,7 +113,7 @@ func (v *CardParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCardParams)
 }
 
-// CardsByEloParams comes from cards_by_elo.yaml.
+// CardsByEloParams comes from spec/course/resources/cards_by_elo.
 type CardsByEloParams struct {
 	// min-max, inclusive, such as 900-1100.
 	EloRange string `json:"eloRange"`
@@ -133,7 +133,7 @@ func (v *CardsByEloParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCardsByEloParams)
 }
 
-// CardsByShapeParams comes from cards_by_shape.yaml.
+// CardsByShapeParams comes from spec/course/resources/cards_by_shape.
 type CardsByShapeParams struct {
 	ShapeName string `json:"shapeName"`
 	// Most items to return.
@@ -152,7 +152,7 @@ func (v *CardsByShapeParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCardsByShapeParams)
 }
 
-// CardsByTagParams comes from cards_by_tag.yaml.
+// CardsByTagParams comes from spec/course/resources/cards_by_tag.
 type CardsByTagParams struct {
 	TagName string `json:"tagName"`
 	// Most items to return.
@@ -171,7 +171,7 @@ func (v *CardsByTagParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCardsByTagParams)
 }
 
-// CardsParams comes from cards.yaml.
+// CardsParams comes from spec/course/resources/cards.
 type CardsParams struct {
 	// Most items to return.
 	Limit *int64 `json:"limit,omitzero"`
@@ -189,7 +189,7 @@ func (v *CardsParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCardsParams)
 }
 
-// ClassField comes from strategy_schema.yaml.
+// ClassField comes from spec/course/resources/strategy_schema.
 type ClassField struct {
 	Name        string `json:"name"`
 	Type        string `json:"type"`
@@ -211,7 +211,7 @@ func (v *ClassField) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeClassField)
 }
 
-// ClassList comes from strategy_roles.yaml.
+// ClassList comes from spec/course/resources/strategy_roles.
 type ClassList struct {
 	Roles []ClassSummary `json:"roles"`
 	Total int64          `json:"total"`
@@ -229,7 +229,7 @@ func (v *ClassList) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeClassList)
 }
 
-// ClassSchema comes from strategy_schema.yaml.
+// ClassSchema comes from spec/course/resources/strategy_schema.
 type ClassSchema struct {
 	ImplementingClass string          `json:"implementingClass"`
 	Role              Role            `json:"role"`
@@ -253,7 +253,7 @@ func (v *ClassSchema) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeClassSchema)
 }
 
-// ClassSummary comes from strategy_roles.yaml.
+// ClassSummary comes from spec/course/resources/strategy_roles.
 type ClassSummary struct {
 	ImplementingClass string `json:"implementingClass"`
 	Role              Role   `json:"role"`
@@ -272,7 +272,7 @@ func (v *ClassSummary) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeClassSummary)
 }
 
-// CombineMode comes from 7-relative-priority.yaml.
+// CombineMode comes from spec/course/families/strategy-class/7-relative-priority.
 //
 // How the priorities of all of a card's tags, listed or not, combine.
 type CombineMode string
@@ -291,7 +291,7 @@ var CombineModeValues = []CombineMode{
 	CombineModeMin,
 }
 
-// CourseOverview comes from course_config.yaml.
+// CourseOverview comes from spec/course/resources/course_config.
 type CourseOverview struct {
 	CourseID string          `json:"courseId"`
 	Config   json.RawMessage `json:"config"`
@@ -310,7 +310,7 @@ func (v *CourseOverview) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCourseOverview)
 }
 
-// CreateCardInput comes from create_card.yaml.
+// CreateCardInput comes from spec/course/tools/create_card.
 type CreateCardInput struct {
 	// The shape's name, such as default.datashape.Blanks.
 	Datashape string          `json:"datashape"`
@@ -343,7 +343,7 @@ func (v *CreateCardInput) EloOrDefault() float64 {
 	return *v.Elo
 }
 
-// CreateCardOutput comes from create_card.yaml.
+// CreateCardOutput comes from spec/course/tools/create_card.
 type CreateCardOutput struct {
 	CardID     string  `json:"cardId"`
 	InitialElo float64 `json:"initialElo"`
@@ -365,7 +365,7 @@ func (v *CreateCardOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCreateCardOutput)
 }
 
-// CreateStrategyOutput comes from create_strategy.yaml.
+// CreateStrategyOutput comes from spec/course/tools/create_strategy.
 type CreateStrategyOutput struct {
 	Success    bool     `json:"success"`
 	StrategyID string   `json:"strategyId"`
@@ -385,7 +385,7 @@ func (v *CreateStrategyOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCreateStrategyOutput)
 }
 
-// DeleteCardInput comes from delete_card.yaml.
+// DeleteCardInput comes from spec/course/tools/delete_card.
 type DeleteCardInput struct {
 	// A card's id, as cards://all lists it.
 	CardID string `json:"cardId"`
@@ -413,7 +413,7 @@ func (v *DeleteCardInput) ConfirmOrDefault() bool {
 	return *v.Confirm
 }
 
-// DeleteCardOutput comes from delete_card.yaml.
+// DeleteCardOutput comes from spec/course/tools/delete_card.
 type DeleteCardOutput struct {
 	CardID   string   `json:"cardId"`
 	Deleted  bool     `json:"deleted"`
@@ -433,7 +433,7 @@ func (v *DeleteCardOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeDeleteCardOutput)
 }
 
-// DraftEffect comes from preview_pipeline.yaml.
+// DraftEffect comes from spec/course/tools/preview_pipeline.
 type DraftEffect struct {
 	StrategyIDs []string `json:"strategyIds"`
 	Summary     string   `json:"summary"`
@@ -453,7 +453,7 @@ func (v *DraftEffect) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeDraftEffect)
 }
 
-// EloConfig comes from 1-elo.yaml.
+// EloConfig comes from spec/course/families/strategy-class/1-elo.
 type EloConfig struct {
 	// Extra holds the properties that the schema does not name.
 	Extra codec.Extra `json:"-"`
@@ -469,7 +469,7 @@ func (v *EloConfig) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeEloConfig)
 }
 
-// EloStats comes from course_config.yaml.
+// EloStats comes from spec/course/resources/course_config.
 type EloStats struct {
 	Min   float64 `json:"min"`
 	Max   float64 `json:"max"`
@@ -491,7 +491,7 @@ func (v *EloStats) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeEloStats)
 }
 
-// ForecastOptions comes from preview_pipeline.yaml.
+// ForecastOptions comes from spec/course/tools/preview_pipeline.
 //
 // For mode forecast.
 type ForecastOptions struct {
@@ -527,7 +527,7 @@ func (v *ForecastOptions) UnseenOnlyOrDefault() bool {
 	return *v.UnseenOnly
 }
 
-// GroupProgress comes from learner.yaml.
+// GroupProgress comes from spec/course/schemas/learner.
 type GroupProgress struct {
 	EncounteredCardIDs    []string `json:"encounteredCardIds,omitzero"`
 	SessionsSinceSurfaced *float64 `json:"sessionsSinceSurfaced,omitzero"`
@@ -545,7 +545,7 @@ func (v *GroupProgress) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeGroupProgress)
 }
 
-// HierarchyDefinitionConfig comes from 5-hierarchy-definition.yaml.
+// HierarchyDefinitionConfig comes from spec/course/families/strategy-class/5-hierarchy-definition.
 type HierarchyDefinitionConfig struct {
 	// For each gated tag, the list of what must be mastered first: {"<gated tag>": [{"tag":
 	// "<prerequisite>"}]}.
@@ -564,7 +564,7 @@ func (v *HierarchyDefinitionConfig) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeHierarchyDefinitionConfig)
 }
 
-// HierarchyWalk comes from 4-prescribed.yaml.
+// HierarchyWalk comes from spec/course/families/strategy-class/4-prescribed.
 //
 // How far down the unmet prerequisites to look for support.
 type HierarchyWalk struct {
@@ -602,7 +602,7 @@ func (v *HierarchyWalk) MaxDepthOrDefault() float64 {
 	return *v.MaxDepth
 }
 
-// Hints comes from hints.yaml.
+// Hints comes from spec/course/schemas/hints.
 //
 // Applied after the filters. Entries are tag names or card ids; * is a wildcard. Required cards
 // score Infinity.
@@ -625,7 +625,7 @@ func (v *Hints) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeHints)
 }
 
-// ImportCourseInput comes from import_course.yaml.
+// ImportCourseInput comes from spec/course/tools/import_course.
 type ImportCourseInput struct {
 	// The folder that holds manifest.json, or a JSON file of documents. Not over HTTP.
 	Path *string `json:"path,omitzero"`
@@ -644,7 +644,7 @@ func (v *ImportCourseInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeImportCourseInput)
 }
 
-// ImportCourseOutput comes from import_course.yaml.
+// ImportCourseOutput comes from spec/course/tools/import_course.
 type ImportCourseOutput struct {
 	Success  bool   `json:"success"`
 	CourseID string `json:"courseId"`
@@ -669,7 +669,7 @@ func (v *ImportCourseOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeImportCourseOutput)
 }
 
-// InterferenceEntry comes from 6-interference-mitigator.yaml.
+// InterferenceEntry comes from spec/course/families/strategy-class/6-interference-mitigator.
 //
 // It is one of [*InterferenceSet] or [InterferenceEntryArray].
 type InterferenceEntry interface {
@@ -708,7 +708,8 @@ func VisitInterferenceEntry[R any](v InterferenceEntry, visitor InterferenceEntr
 	return none, errors.New("no InterferenceEntry was given")
 }
 
-// InterferenceMitigatorConfig comes from 6-interference-mitigator.yaml.
+// InterferenceMitigatorConfig comes from
+// spec/course/families/strategy-class/6-interference-mitigator.
 type InterferenceMitigatorConfig struct {
 	// Sets of confusable tags: all of them {"tags": [...], "decay": 0.8}, or all of them bare lists of
 	// tags.
@@ -739,7 +740,7 @@ func (v *InterferenceMitigatorConfig) DefaultDecayOrDefault() float64 {
 	return *v.DefaultDecay
 }
 
-// InterferenceSet comes from 6-interference-mitigator.yaml.
+// InterferenceSet comes from spec/course/families/strategy-class/6-interference-mitigator.
 type InterferenceSet struct {
 	// Tags that are confused with each other.
 	Tags []string `json:"tags"`
@@ -759,7 +760,7 @@ func (v *InterferenceSet) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeInterferenceSet)
 }
 
-// Learnable comes from new-strategy.yaml.
+// Learnable comes from spec/course/schemas/new-strategy.
 //
 // A weight that varies by learner. It is an exponent on a filter's effect, and a generator's share
 // of a mean.
@@ -780,7 +781,7 @@ func (v *Learnable) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeLearnable)
 }
 
-// Learner comes from learner.yaml.
+// Learner comes from spec/course/schemas/learner.
 //
 // Whom to preview for. By default, a new learner rated 1000.
 type Learner struct {
@@ -810,7 +811,7 @@ func (v *Learner) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeLearner)
 }
 
-// LearnerRating comes from learner.yaml.
+// LearnerRating comes from spec/course/schemas/learner.
 //
 // It is one of [*Ratings] or [LearnerRatingNumber].
 type LearnerRating interface {
@@ -848,7 +849,7 @@ func VisitLearnerRating[R any](v LearnerRating, visitor LearnerRatingVisitor[R])
 	return none, errors.New("no LearnerRating was given")
 }
 
-// MasteryThreshold comes from 5-hierarchy-definition.yaml.
+// MasteryThreshold comes from spec/course/families/strategy-class/5-hierarchy-definition.
 //
 // Without one, mastery is 3 attempts and a tag rating no lower than the learner's global one.
 type MasteryThreshold struct {
@@ -878,7 +879,7 @@ func (v *MasteryThreshold) MinCountOrDefault() float64 {
 	return *v.MinCount
 }
 
-// MaturityThreshold comes from 6-interference-mitigator.yaml.
+// MaturityThreshold comes from spec/course/families/strategy-class/6-interference-mitigator.
 //
 // What a started tag must reach to stop holding others back.
 type MaturityThreshold struct {
@@ -918,7 +919,7 @@ func (v *MaturityThreshold) MinElapsedDaysOrDefault() float64 {
 	return *v.MinElapsedDays
 }
 
-// NewStrategy comes from new-strategy.yaml.
+// NewStrategy comes from spec/course/schemas/new-strategy.
 type NewStrategy struct {
 	// Filters run in the alphabetical order of their names.
 	Name string `json:"name"`
@@ -946,7 +947,7 @@ func (v *NewStrategy) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeNewStrategy)
 }
 
-// Prerequisite comes from 5-hierarchy-definition.yaml.
+// Prerequisite comes from spec/course/families/strategy-class/5-hierarchy-definition.
 type Prerequisite struct {
 	// The tag to master.
 	Tag string `json:"tag"`
@@ -970,7 +971,7 @@ func (v *Prerequisite) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePrerequisite)
 }
 
-// PrescribedConfig comes from 4-prescribed.yaml.
+// PrescribedConfig comes from spec/course/families/strategy-class/4-prescribed.
 type PrescribedConfig struct {
 	// Sets of target cards, each with its own pace.
 	Groups []PrescribedGroup `json:"groups,omitzero"`
@@ -988,7 +989,7 @@ func (v *PrescribedConfig) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePrescribedConfig)
 }
 
-// PrescribedGroup comes from 4-prescribed.yaml.
+// PrescribedGroup comes from spec/course/families/strategy-class/4-prescribed.
 type PrescribedGroup struct {
 	// Keys the learner's progress; group-1, group-2 and so on by default.
 	ID *string `json:"id,omitzero"`
@@ -1072,7 +1073,7 @@ func (v *PrescribedGroup) MaxPracticeCardsPerRunOrDefault() float64 {
 	return *v.MaxPracticeCardsPerRun
 }
 
-// PrescribedState comes from learner.yaml.
+// PrescribedState comes from spec/course/schemas/learner.
 type PrescribedState struct {
 	Groups       map[string]GroupProgress `json:"groups,omitzero"`
 	PracticeDebt map[string]string        `json:"practiceDebt,omitzero"`
@@ -1090,7 +1091,7 @@ func (v *PrescribedState) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePrescribedState)
 }
 
-// PreviewMode comes from preview_pipeline.yaml.
+// PreviewMode comes from spec/course/tools/preview_pipeline.
 //
 // session by default.
 type PreviewMode string
@@ -1107,7 +1108,7 @@ var PreviewModeValues = []PreviewMode{
 	PreviewModeForecast,
 }
 
-// PreviewPipelineInput comes from preview_pipeline.yaml.
+// PreviewPipelineInput comes from spec/course/tools/preview_pipeline.
 type PreviewPipelineInput struct {
 	// Whom to preview for. By default, a new learner rated 1000.
 	Learner *Learner `json:"learner,omitzero"`
@@ -1155,7 +1156,7 @@ func (v *PreviewPipelineInput) RandomOrDefault() float64 {
 	return *v.Random
 }
 
-// PreviewPipelineOutput comes from preview_pipeline.yaml.
+// PreviewPipelineOutput comes from spec/course/tools/preview_pipeline.
 type PreviewPipelineOutput struct {
 	// Strategy ids in run order.
 	Generators []string `json:"generators"`
@@ -1185,7 +1186,7 @@ func (v *PreviewPipelineOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePreviewPipelineOutput)
 }
 
-// Rating comes from rating.yaml.
+// Rating comes from spec/course/schemas/rating.
 type Rating struct {
 	Score float64 `json:"score"`
 	// Attempts.
@@ -1204,7 +1205,7 @@ func (v *Rating) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRating)
 }
 
-// Ratings comes from learner.yaml.
+// Ratings comes from spec/course/schemas/learner.
 type Ratings struct {
 	Global *Rating           `json:"global,omitzero"`
 	Tags   map[string]Rating `json:"tags,omitzero"`
@@ -1221,7 +1222,7 @@ func (v *Ratings) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRatings)
 }
 
-// ReadCourseInput comes from read_course.yaml.
+// ReadCourseInput comes from spec/course/tools/read_course.
 type ReadCourseInput struct {
 	// Such as tags://all.
 	URI string `json:"uri"`
@@ -1237,7 +1238,7 @@ func (v *ReadCourseInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeReadCourseInput)
 }
 
-// RelativePriorityConfig comes from 7-relative-priority.yaml.
+// RelativePriorityConfig comes from spec/course/families/strategy-class/7-relative-priority.
 type RelativePriorityConfig struct {
 	// Each tag's priority, from 0 to 1. At 0.5 nothing changes.
 	TagPriorities map[string]float64 `json:"tagPriorities,omitzero"`
@@ -1286,7 +1287,7 @@ func (v *RelativePriorityConfig) PriorityInfluenceOrDefault() float64 {
 	return *v.PriorityInfluence
 }
 
-// Review comes from learner.yaml.
+// Review comes from spec/course/schemas/learner.
 type Review struct {
 	CardID      string  `json:"cardId"`
 	ScheduledAt string  `json:"scheduledAt"`
@@ -1306,7 +1307,7 @@ func (v *Review) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeReview)
 }
 
-// Role comes from role.yaml.
+// Role comes from spec/course/schemas/role.
 type Role string
 
 // The values of [Role].
@@ -1323,7 +1324,7 @@ var RoleValues = []Role{
 	RoleUnknown,
 }
 
-// ScoredCard comes from scored-card.yaml.
+// ScoredCard comes from spec/course/schemas/scored-card.
 type ScoredCard struct {
 	ID string `json:"id"`
 	// A number, or "Infinity".
@@ -1352,7 +1353,7 @@ func (v *ScoredCard) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeScoredCard)
 }
 
-// Shape comes from shape.yaml.
+// Shape comes from spec/course/schemas/shape.
 type Shape struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
@@ -1375,7 +1376,7 @@ func (v *Shape) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeShape)
 }
 
-// ShapeList comes from shapes.yaml.
+// ShapeList comes from spec/course/resources/shapes.
 type ShapeList struct {
 	Shapes          []Shape  `json:"shapes"`
 	Total           int64    `json:"total"`
@@ -1396,7 +1397,7 @@ func (v *ShapeList) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeShapeList)
 }
 
-// ShapeParams comes from shape.yaml.
+// ShapeParams comes from spec/course/resources/shape.
 type ShapeParams struct {
 	ShapeName string `json:"shapeName"`
 }
@@ -1411,7 +1412,7 @@ func (v *ShapeParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeShapeParams)
 }
 
-// ShapeSchema comes from shape_schema.yaml.
+// ShapeSchema comes from spec/course/resources/shape_schema.
 type ShapeSchema struct {
 	DataShapeName string `json:"dataShapeName"`
 	// Empty if none is available.
@@ -1432,7 +1433,7 @@ func (v *ShapeSchema) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeShapeSchema)
 }
 
-// ShapeSchemaParams comes from shape_schema.yaml.
+// ShapeSchemaParams comes from spec/course/resources/shape_schema.
 type ShapeSchemaParams struct {
 	DataShapeName string `json:"dataShapeName"`
 }
@@ -1447,7 +1448,7 @@ func (v *ShapeSchemaParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeShapeSchemaParams)
 }
 
-// ShapesParams comes from shapes.yaml.
+// ShapesParams comes from spec/course/resources/shapes.
 type ShapesParams struct {
 	// Most items to return.
 	Limit *int64 `json:"limit,omitzero"`
@@ -1465,7 +1466,7 @@ func (v *ShapesParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeShapesParams)
 }
 
-// SrsConfig comes from 2-srs.yaml.
+// SrsConfig comes from spec/course/families/strategy-class/2-srs.
 type SrsConfig struct {
 	// How many due reviews are normal. Review scores double each time that many more are due.
 	HealthyBacklog *float64 `json:"healthyBacklog,omitzero"`
@@ -1491,7 +1492,7 @@ func (v *SrsConfig) HealthyBacklogOrDefault() float64 {
 	return *v.HealthyBacklog
 }
 
-// Standing comes from scored-card.yaml.
+// Standing comes from spec/course/schemas/scored-card.
 //
 // With a draft: how the card does without it. No rank means that it is not offered.
 type Standing struct {
@@ -1512,7 +1513,7 @@ func (v *Standing) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeStanding)
 }
 
-// StrategiesByRoleParams comes from strategies_by_role.yaml.
+// StrategiesByRoleParams comes from spec/course/resources/strategies_by_role.
 type StrategiesByRoleParams struct {
 	RoleType StrategiesByRoleParamsRoleType `json:"roleType"`
 	// Most items to return.
@@ -1531,7 +1532,7 @@ func (v *StrategiesByRoleParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeStrategiesByRoleParams)
 }
 
-// StrategiesByRoleParamsRoleType comes from strategies_by_role.yaml.
+// StrategiesByRoleParamsRoleType comes from spec/course/resources/strategies_by_role.
 type StrategiesByRoleParamsRoleType string
 
 // The values of [StrategiesByRoleParamsRoleType].
@@ -1546,7 +1547,7 @@ var StrategiesByRoleParamsRoleTypeValues = []StrategiesByRoleParamsRoleType{
 	StrategiesByRoleParamsRoleTypeFilter,
 }
 
-// StrategiesParams comes from strategies.yaml.
+// StrategiesParams comes from spec/course/resources/strategies.
 type StrategiesParams struct {
 	// Most items to return.
 	Limit *int64 `json:"limit,omitzero"`
@@ -1564,7 +1565,7 @@ func (v *StrategiesParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeStrategiesParams)
 }
 
-// StrategyClass comes from family.yaml.
+// StrategyClass comes from spec/course/families/strategy-class/family.
 //
 // A strategy's class. Generators propose cards; filters rescale their scores.
 type StrategyClass string
@@ -1974,7 +1975,7 @@ var StrategyClassVariants = []catalog.Variant{
 	},
 }
 
-// StrategyDetail comes from strategy.yaml.
+// StrategyDetail comes from spec/course/resources/strategy.
 type StrategyDetail struct {
 	Strategy json.RawMessage `json:"strategy"`
 	Role     Role            `json:"role"`
@@ -1994,7 +1995,7 @@ func (v *StrategyDetail) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeStrategyDetail)
 }
 
-// StrategyList comes from strategy-list.yaml.
+// StrategyList comes from spec/course/schemas/strategy-list.
 type StrategyList struct {
 	Role       *Role             `json:"role,omitzero"`
 	Strategies []StrategySummary `json:"strategies"`
@@ -2015,7 +2016,7 @@ func (v *StrategyList) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeStrategyList)
 }
 
-// StrategyParams comes from strategy.yaml.
+// StrategyParams comes from spec/course/resources/strategy.
 type StrategyParams struct {
 	StrategyID string `json:"strategyId"`
 }
@@ -2030,7 +2031,7 @@ func (v *StrategyParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeStrategyParams)
 }
 
-// StrategySchemaParams comes from strategy_schema.yaml.
+// StrategySchemaParams comes from spec/course/resources/strategy_schema.
 type StrategySchemaParams struct {
 	ImplementingClass string `json:"implementingClass"`
 }
@@ -2045,7 +2046,7 @@ func (v *StrategySchemaParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeStrategySchemaParams)
 }
 
-// StrategySummary comes from strategy-summary.yaml.
+// StrategySummary comes from spec/course/schemas/strategy-summary.
 type StrategySummary struct {
 	ID                 string `json:"_id"`
 	Name               string `json:"name"`
@@ -2068,7 +2069,7 @@ func (v *StrategySummary) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeStrategySummary)
 }
 
-// Tag comes from tag.yaml.
+// Tag comes from spec/course/schemas/tag.
 type Tag struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
@@ -2094,7 +2095,7 @@ func (v *Tag) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTag)
 }
 
-// TagAction comes from tag_card.yaml.
+// TagAction comes from spec/course/tools/tag_card.
 //
 // Whether to put the tags on or take them off.
 type TagAction string
@@ -2111,7 +2112,7 @@ var TagActionValues = []TagAction{
 	TagActionRemove,
 }
 
-// TagCardInput comes from tag_card.yaml.
+// TagCardInput comes from spec/course/tools/tag_card.
 type TagCardInput struct {
 	// A card's id, as cards://all lists it.
 	CardID *string `json:"cardId,omitzero"`
@@ -2144,7 +2145,7 @@ func (v *TagCardInput) UpdateEloOrDefault() bool {
 	return *v.UpdateElo
 }
 
-// TagCardOutput comes from tag_card.yaml.
+// TagCardOutput comes from spec/course/tools/tag_card.
 type TagCardOutput struct {
 	// The first card.
 	CardID        string   `json:"cardId"`
@@ -2171,7 +2172,7 @@ func (v *TagCardOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagCardOutput)
 }
 
-// TagCount comes from tag-stats.yaml.
+// TagCount comes from spec/course/schemas/tag-stats.
 type TagCount struct {
 	Name  string `json:"name"`
 	Count int64  `json:"count"`
@@ -2189,7 +2190,7 @@ func (v *TagCount) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagCount)
 }
 
-// TagDifferenceParams comes from tag_difference.yaml.
+// TagDifferenceParams comes from spec/course/resources/tag_difference.
 type TagDifferenceParams struct {
 	// a-b: with a, without b. If that can be read two ways, write a - b, with spaces.
 	Tags string `json:"tags"`
@@ -2209,7 +2210,7 @@ func (v *TagDifferenceParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagDifferenceParams)
 }
 
-// TagDistribution comes from tag_distribution.yaml.
+// TagDistribution comes from spec/course/resources/tag_distribution.
 type TagDistribution struct {
 	Distribution []TagShare `json:"distribution"`
 	TotalTags    int64      `json:"totalTags"`
@@ -2230,7 +2231,7 @@ func (v *TagDistribution) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagDistribution)
 }
 
-// TagDistributionParams comes from tag_distribution.yaml.
+// TagDistributionParams comes from spec/course/resources/tag_distribution.
 type TagDistributionParams struct {
 	// Most items to return.
 	Limit *int64 `json:"limit,omitzero"`
@@ -2248,7 +2249,7 @@ func (v *TagDistributionParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagDistributionParams)
 }
 
-// TagIntersectionParams comes from tag_intersection.yaml.
+// TagIntersectionParams comes from spec/course/resources/tag_intersection.
 type TagIntersectionParams struct {
 	// Tag names joined by +.
 	Tags string `json:"tags"`
@@ -2268,7 +2269,7 @@ func (v *TagIntersectionParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagIntersectionParams)
 }
 
-// TagList comes from tags.yaml.
+// TagList comes from spec/course/resources/tags.
 type TagList struct {
 	// Their cardIds are left empty.
 	Tags  []Tag    `json:"tags"`
@@ -2290,7 +2291,7 @@ func (v *TagList) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagList)
 }
 
-// TagParams comes from tag.yaml.
+// TagParams comes from spec/course/resources/tag.
 type TagParams struct {
 	TagName string `json:"tagName"`
 	// Most items to return.
@@ -2309,7 +2310,7 @@ func (v *TagParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagParams)
 }
 
-// TagSelection comes from tag-selection.yaml.
+// TagSelection comes from spec/course/schemas/tag-selection.
 type TagSelection struct {
 	CardIDs    []string `json:"cardIds"`
 	Tags       []string `json:"tags,omitzero"`
@@ -2333,7 +2334,7 @@ func (v *TagSelection) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagSelection)
 }
 
-// TagShare comes from tag_distribution.yaml.
+// TagShare comes from spec/course/resources/tag_distribution.
 type TagShare struct {
 	TagName   string `json:"tagName"`
 	Frequency int64  `json:"frequency"`
@@ -2356,7 +2357,7 @@ func (v *TagShare) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagShare)
 }
 
-// TagStats comes from tag-stats.yaml.
+// TagStats comes from spec/course/schemas/tag-stats.
 type TagStats struct {
 	TotalTags int64 `json:"totalTags"`
 	// Cards with at least one tag.
@@ -2378,7 +2379,7 @@ func (v *TagStats) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagStats)
 }
 
-// TagUnionParams comes from tag_union.yaml.
+// TagUnionParams comes from spec/course/resources/tag_union.
 type TagUnionParams struct {
 	// Tag names joined by +.
 	Tags string `json:"tags"`
@@ -2398,7 +2399,7 @@ func (v *TagUnionParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagUnionParams)
 }
 
-// TagsParams comes from tags.yaml.
+// TagsParams comes from spec/course/resources/tags.
 type TagsParams struct {
 	// Most items to return.
 	Limit *int64 `json:"limit,omitzero"`
@@ -2416,7 +2417,7 @@ func (v *TagsParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagsParams)
 }
 
-// UpdateCardInput comes from update_card.yaml.
+// UpdateCardInput comes from spec/course/tools/update_card.
 type UpdateCardInput struct {
 	// A card's id, as cards://all lists it.
 	CardID string          `json:"cardId"`
@@ -2439,7 +2440,7 @@ func (v *UpdateCardInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeUpdateCardInput)
 }
 
-// UpdateCardOutput comes from update_card.yaml.
+// UpdateCardOutput comes from spec/course/tools/update_card.
 type UpdateCardOutput struct {
 	CardID  string `json:"cardId"`
 	Updated bool   `json:"updated"`
@@ -2460,7 +2461,7 @@ func (v *UpdateCardOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeUpdateCardOutput)
 }
 
-// UserTagPreferenceConfig comes from 8-user-tag-preference.yaml.
+// UserTagPreferenceConfig comes from spec/course/families/strategy-class/8-user-tag-preference.
 type UserTagPreferenceConfig struct {
 	// Extra holds the properties that the schema does not name.
 	Extra codec.Extra `json:"-"`

@@ -7,7 +7,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
 
-// AddAlgorithmInput comes from add_algorithm.yaml.
+// AddAlgorithmInput comes from spec/disting/tools/add_algorithm.
 type AddAlgorithmInput struct {
 	// Four characters, case-sensitive, such as "lfo ".
 	AlgorithmGUID *string `json:"algorithm_guid,omitzero"`
@@ -32,7 +32,7 @@ func (v *AddAlgorithmInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeAddAlgorithmInput)
 }
 
-// Address comes from address.yaml.
+// Address comes from spec/disting/schemas/address.
 type Address struct {
 	SlotIndex       int64  `json:"slot_index"`
 	ParameterNumber int64  `json:"parameter_number"`
@@ -51,7 +51,7 @@ func (v *Address) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeAddress)
 }
 
-// Algorithm comes from algorithm.yaml.
+// Algorithm comes from spec/disting/schemas/algorithm.
 type Algorithm struct {
 	GUID string `json:"guid"`
 	// The slot's name, which is the algorithm's until it is renamed.
@@ -70,7 +70,7 @@ func (v *Algorithm) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeAlgorithm)
 }
 
-// Assignment comes from set_multiple_parameters.yaml.
+// Assignment comes from spec/disting/tools/set_multiple_parameters.
 type Assignment struct {
 	// The parameter's number. Give this or parameter_name, not both.
 	ParameterNumber *int64 `json:"parameter_number,omitzero"`
@@ -90,7 +90,7 @@ func (v *Assignment) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeAssignment)
 }
 
-// Batch comes from batch.yaml.
+// Batch comes from spec/disting/schemas/batch.
 //
 // What became of each entry of set_multiple_parameters.
 type Batch struct {
@@ -111,7 +111,7 @@ func (v *Batch) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeBatch)
 }
 
-// BatchEntry comes from batch.yaml.
+// BatchEntry comes from spec/disting/schemas/batch.
 type BatchEntry struct {
 	// refused: the module kept its value. unconfirmed: sent, but not read back.
 	Status          WriteStatus `json:"status"`
@@ -140,7 +140,7 @@ func (v *BatchEntry) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeBatchEntry)
 }
 
-// BatchResult comes from set_multiple_parameters.yaml.
+// BatchResult comes from spec/disting/tools/set_multiple_parameters.
 type BatchResult struct {
 	Message string `json:"message"`
 	// True when the simulator answered and no module was touched.
@@ -162,7 +162,7 @@ func (v *BatchResult) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeBatchResult)
 }
 
-// CVChange comes from set_parameter_mapping.yaml.
+// CVChange comes from spec/disting/tools/set_parameter_mapping.
 //
 // Adds voltage × delta / volts to the parameter.
 type CVChange struct {
@@ -193,7 +193,7 @@ func (v *CVChange) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCVChange)
 }
 
-// CVMapping comes from cv-mapping.yaml.
+// CVMapping comes from spec/disting/schemas/cv-mapping.
 //
 // Adds voltage × delta / volts to the parameter.
 type CVMapping struct {
@@ -220,7 +220,7 @@ func (v *CVMapping) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCVMapping)
 }
 
-// CVSource comes from cv-source.yaml.
+// CVSource comes from spec/disting/schemas/cv-source.
 //
 // Where the bus is sampled: as it reaches this slot (the usual way), at the module's sockets, or as
 // source_slot_index leaves it.
@@ -240,7 +240,7 @@ var CVSourceValues = []CVSource{
 	CVSourceSlotOutputs,
 }
 
-// Detail comes from detail.yaml.
+// Detail comes from spec/disting/schemas/detail.
 type Detail string
 
 // The values of [Detail].
@@ -257,7 +257,7 @@ var DetailValues = []Detail{
 	DetailSummary,
 }
 
-// Failure comes from failure.yaml.
+// Failure comes from spec/disting/schemas/failure.
 //
 // A call that failed.
 type Failure struct {
@@ -282,7 +282,7 @@ func (v *Failure) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeFailure)
 }
 
-// GetCurrentPresetInput comes from get_current_preset.yaml.
+// GetCurrentPresetInput comes from spec/disting/tools/get_current_preset.
 type GetCurrentPresetInput struct {
 	// Read only this slot, counted from 0.
 	SlotIndex *int64 `json:"slot_index,omitzero"`
@@ -300,7 +300,7 @@ func (v *GetCurrentPresetInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeGetCurrentPresetInput)
 }
 
-// GetModuleScreenshotInput comes from get_module_screenshot.yaml.
+// GetModuleScreenshotInput comes from spec/disting/tools/get_module_screenshot.
 type GetModuleScreenshotInput struct {
 	// How many times to enlarge the screen's 256 × 64 pixels, 1 to 8; 3 by default.
 	Scale *int64 `json:"scale,omitzero"`
@@ -324,7 +324,7 @@ func (v *GetModuleScreenshotInput) ScaleOrDefault() int64 {
 	return *v.Scale
 }
 
-// GetParameterEnumValuesInput comes from get_parameter_enum_values.yaml.
+// GetParameterEnumValuesInput comes from spec/disting/tools/get_parameter_enum_values.
 type GetParameterEnumValuesInput struct {
 	// The slot, counted from 0 (the module's screen counts from 1).
 	SlotIndex int64 `json:"slot_index"`
@@ -344,7 +344,7 @@ func (v *GetParameterEnumValuesInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeGetParameterEnumValuesInput)
 }
 
-// GetParameterValueInput comes from get_parameter_value.yaml.
+// GetParameterValueInput comes from spec/disting/tools/get_parameter_value.
 type GetParameterValueInput struct {
 	// The slot, counted from 0 (the module's screen counts from 1).
 	SlotIndex int64 `json:"slot_index"`
@@ -364,7 +364,7 @@ func (v *GetParameterValueInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeGetParameterValueInput)
 }
 
-// GetRoutingInput comes from get_routing.yaml.
+// GetRoutingInput comes from spec/disting/tools/get_routing.
 type GetRoutingInput struct {
 	// Also list every CV and MIDI mapping. Slower, since each parameter is asked.
 	IncludeMappings *bool `json:"include_mappings,omitzero"`
@@ -389,7 +389,7 @@ func (v *GetRoutingInput) IncludeMappingsOrDefault() bool {
 	return *v.IncludeMappings
 }
 
-// Labels comes from get_parameter_enum_values.yaml.
+// Labels comes from spec/disting/tools/get_parameter_enum_values.
 type Labels struct {
 	SlotIndex         int64    `json:"slot_index"`
 	ParameterNumber   int64    `json:"parameter_number"`
@@ -414,7 +414,7 @@ func (v *Labels) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeLabels)
 }
 
-// LabelsResult comes from get_parameter_enum_values.yaml.
+// LabelsResult comes from spec/disting/tools/get_parameter_enum_values.
 type LabelsResult struct {
 	Message string `json:"message"`
 	// True when the simulator answered and no module was touched.
@@ -435,7 +435,7 @@ func (v *LabelsResult) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeLabelsResult)
 }
 
-// LibraryEntry comes from search_algorithms.yaml.
+// LibraryEntry comes from spec/disting/tools/search_algorithms.
 type LibraryEntry struct {
 	GUID           string          `json:"guid"`
 	Name           string          `json:"name"`
@@ -455,7 +455,7 @@ func (v *LibraryEntry) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeLibraryEntry)
 }
 
-// Load comes from get_routing.yaml.
+// Load comes from spec/disting/tools/get_routing.
 type Load struct {
 	// The audio thread.
 	AudioPercent int64 `json:"audio_percent"`
@@ -476,7 +476,7 @@ func (v *Load) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeLoad)
 }
 
-// MIDIChange comes from set_parameter_mapping.yaml.
+// MIDIChange comes from spec/disting/tools/set_parameter_mapping.
 //
 // Sets the parameter between min and max.
 type MIDIChange struct {
@@ -514,7 +514,7 @@ func (v *MIDIChange) EnabledOrDefault() bool {
 	return *v.Enabled
 }
 
-// MIDIMapping comes from midi-mapping.yaml.
+// MIDIMapping comes from spec/disting/schemas/midi-mapping.
 type MIDIMapping struct {
 	Type      *MIDIType `json:"type,omitzero"`
 	Channel   int64     `json:"channel"`
@@ -537,7 +537,7 @@ func (v *MIDIMapping) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeMIDIMapping)
 }
 
-// MIDIType comes from midi-type.yaml.
+// MIDIType comes from spec/disting/schemas/midi-type.
 type MIDIType string
 
 // The values of [MIDIType].
@@ -562,7 +562,7 @@ var MIDITypeValues = []MIDIType{
 	MIDITypeChannelPressure,
 }
 
-// ManagePresetInput comes from manage_preset.yaml.
+// ManagePresetInput comes from spec/disting/tools/manage_preset.
 type ManagePresetInput struct {
 	// What to do.
 	Action PresetAction `json:"action"`
@@ -607,7 +607,7 @@ func (v *ManagePresetInput) OverwriteOrDefault() bool {
 	return *v.Overwrite
 }
 
-// Mapping comes from mapping.yaml.
+// Mapping comes from spec/disting/schemas/mapping.
 //
 // What controls one parameter. A kind that is absent is not mapped.
 type Mapping struct {
@@ -631,7 +631,7 @@ func (v *Mapping) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeMapping)
 }
 
-// MappingResult comes from set_parameter_mapping.yaml.
+// MappingResult comes from spec/disting/tools/set_parameter_mapping.
 type MappingResult struct {
 	Message string `json:"message"`
 	// True when the simulator answered and no module was touched.
@@ -653,7 +653,7 @@ func (v *MappingResult) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeMappingResult)
 }
 
-// Matches comes from search_algorithms.yaml.
+// Matches comes from spec/disting/tools/search_algorithms.
 type Matches struct {
 	Total int64 `json:"total"`
 	// Present if there are more.
@@ -673,7 +673,7 @@ func (v *Matches) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeMatches)
 }
 
-// MoveAlgorithmInput comes from move_algorithm.yaml.
+// MoveAlgorithmInput comes from spec/disting/tools/move_algorithm.
 type MoveAlgorithmInput struct {
 	// The slot, counted from 0 (the module's screen counts from 1).
 	SlotIndex int64 `json:"slot_index"`
@@ -694,7 +694,7 @@ func (v *MoveAlgorithmInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeMoveAlgorithmInput)
 }
 
-// Outcome comes from outcome.yaml.
+// Outcome comes from spec/disting/schemas/outcome.
 type Outcome struct {
 	Message string `json:"message"`
 	// True when the simulator answered and no module was touched.
@@ -714,7 +714,7 @@ func (v *Outcome) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeOutcome)
 }
 
-// Overview comes from get_routing.yaml.
+// Overview comes from spec/disting/tools/get_routing.
 type Overview struct {
 	Slots []SlotRouting `json:"slots"`
 	// Outputs and aux buses that no slot uses.
@@ -735,7 +735,7 @@ func (v *Overview) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeOverview)
 }
 
-// Preset comes from get_current_preset.yaml.
+// Preset comes from spec/disting/tools/get_current_preset.
 type Preset struct {
 	Message string `json:"message"`
 	// True when the simulator answered and no module was touched.
@@ -760,7 +760,7 @@ func (v *Preset) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePreset)
 }
 
-// PresetAction comes from manage_preset.yaml.
+// PresetAction comes from spec/disting/tools/manage_preset.
 //
 // What to do.
 type PresetAction string
@@ -781,7 +781,7 @@ var PresetActionValues = []PresetAction{
 	PresetActionSave,
 }
 
-// PresetParameter comes from preset-parameter.yaml.
+// PresetParameter comes from spec/disting/schemas/preset-parameter.
 //
 // A parameter's current value.
 type PresetParameter struct {
@@ -820,7 +820,7 @@ func (v *PresetParameter) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePresetParameter)
 }
 
-// PresetResult comes from manage_preset.yaml.
+// PresetResult comes from spec/disting/tools/manage_preset.
 type PresetResult struct {
 	Message string `json:"message"`
 	// True when the simulator answered and no module was touched.
@@ -841,7 +841,7 @@ func (v *PresetResult) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePresetResult)
 }
 
-// PresetSlot comes from get_current_preset.yaml.
+// PresetSlot comes from spec/disting/tools/get_current_preset.
 type PresetSlot struct {
 	SlotIndex      int64             `json:"slot_index"`
 	Algorithm      Algorithm         `json:"algorithm"`
@@ -862,7 +862,7 @@ func (v *PresetSlot) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePresetSlot)
 }
 
-// PresetState comes from manage_preset.yaml.
+// PresetState comes from spec/disting/tools/manage_preset.
 type PresetState struct {
 	PresetName string `json:"preset_name"`
 	// By slot.
@@ -885,7 +885,7 @@ func (v *PresetState) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePresetState)
 }
 
-// Reading comes from reading.yaml.
+// Reading comes from spec/disting/schemas/reading.
 //
 // One parameter, its value and its mappings.
 type Reading struct {
@@ -925,7 +925,7 @@ func (v *Reading) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeReading)
 }
 
-// ReadingResult comes from reading-result.yaml.
+// ReadingResult comes from spec/disting/schemas/reading-result.
 type ReadingResult struct {
 	Message string `json:"message"`
 	// True when the simulator answered and no module was touched.
@@ -947,7 +947,7 @@ func (v *ReadingResult) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeReadingResult)
 }
 
-// RemoveAlgorithmInput comes from remove_algorithm.yaml.
+// RemoveAlgorithmInput comes from spec/disting/tools/remove_algorithm.
 type RemoveAlgorithmInput struct {
 	// The slot, counted from 0 (the module's screen counts from 1).
 	SlotIndex int64 `json:"slot_index"`
@@ -966,7 +966,7 @@ func (v *RemoveAlgorithmInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRemoveAlgorithmInput)
 }
 
-// Routing comes from routing.yaml.
+// Routing comes from spec/disting/schemas/routing.
 type Routing struct {
 	Slots []SlotRouting `json:"slots"`
 	// Outputs and aux buses that no slot uses.
@@ -985,7 +985,7 @@ func (v *Routing) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRouting)
 }
 
-// RoutingResult comes from get_routing.yaml.
+// RoutingResult comes from spec/disting/tools/get_routing.
 type RoutingResult struct {
 	Message string `json:"message"`
 	// True when the simulator answered and no module was touched.
@@ -1006,7 +1006,7 @@ func (v *RoutingResult) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRoutingResult)
 }
 
-// SearchAlgorithmsInput comes from search_algorithms.yaml.
+// SearchAlgorithmsInput comes from spec/disting/tools/search_algorithms.
 type SearchAlgorithmsInput struct {
 	// Such as "delay stereo".
 	Query *string `json:"query,omitzero"`
@@ -1042,7 +1042,7 @@ func (v *SearchAlgorithmsInput) OffsetOrDefault() int64 {
 	return *v.Offset
 }
 
-// SearchResult comes from search_algorithms.yaml.
+// SearchResult comes from spec/disting/tools/search_algorithms.
 type SearchResult struct {
 	Message string `json:"message"`
 	// True when the simulator answered and no module was touched.
@@ -1063,7 +1063,7 @@ func (v *SearchResult) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSearchResult)
 }
 
-// SetMultipleParametersInput comes from set_multiple_parameters.yaml.
+// SetMultipleParametersInput comes from spec/disting/tools/set_multiple_parameters.
 type SetMultipleParametersInput struct {
 	// The slot, counted from 0 (the module's screen counts from 1).
 	SlotIndex int64 `json:"slot_index"`
@@ -1081,7 +1081,7 @@ func (v *SetMultipleParametersInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSetMultipleParametersInput)
 }
 
-// SetParameterMappingInput comes from set_parameter_mapping.yaml.
+// SetParameterMappingInput comes from spec/disting/tools/set_parameter_mapping.
 type SetParameterMappingInput struct {
 	// The slot, counted from 0 (the module's screen counts from 1).
 	SlotIndex int64 `json:"slot_index"`
@@ -1105,7 +1105,7 @@ func (v *SetParameterMappingInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSetParameterMappingInput)
 }
 
-// SetParameterValueInput comes from set_parameter_value.yaml.
+// SetParameterValueInput comes from spec/disting/tools/set_parameter_value.
 type SetParameterValueInput struct {
 	// The slot, counted from 0 (the module's screen counts from 1).
 	SlotIndex int64 `json:"slot_index"`
@@ -1127,7 +1127,7 @@ func (v *SetParameterValueInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSetParameterValueInput)
 }
 
-// Setting comes from setting.yaml.
+// Setting comes from spec/disting/schemas/setting.
 //
 // A parameter's current value.
 type Setting struct {
@@ -1159,7 +1159,7 @@ func (v *Setting) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSetting)
 }
 
-// SlotChange comes from slot-result.yaml.
+// SlotChange comes from spec/disting/schemas/slot-result.
 type SlotChange struct {
 	// Where the algorithm now is, or was until removed.
 	SlotIndex      int64     `json:"slot_index"`
@@ -1183,7 +1183,7 @@ func (v *SlotChange) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSlotChange)
 }
 
-// SlotResult comes from slot-result.yaml.
+// SlotResult comes from spec/disting/schemas/slot-result.
 type SlotResult struct {
 	Message string `json:"message"`
 	// True when the simulator answered and no module was touched.
@@ -1204,7 +1204,7 @@ func (v *SlotResult) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSlotResult)
 }
 
-// SlotRouting comes from routing.yaml.
+// SlotRouting comes from spec/disting/schemas/routing.
 type SlotRouting struct {
 	SlotIndex int64     `json:"slot_index"`
 	Algorithm Algorithm `json:"algorithm"`
@@ -1228,7 +1228,7 @@ func (v *SlotRouting) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSlotRouting)
 }
 
-// Specification comes from search_algorithms.yaml.
+// Specification comes from spec/disting/tools/search_algorithms.
 type Specification struct {
 	Name         string  `json:"name"`
 	MinValue     int64   `json:"min_value"`
@@ -1249,7 +1249,7 @@ func (v *Specification) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSpecification)
 }
 
-// UndoEditInput comes from undo_edit.yaml.
+// UndoEditInput comes from spec/disting/tools/undo_edit.
 type UndoEditInput struct {
 	// How many edits; 1 by default.
 	Steps *int64 `json:"steps,omitzero"`
@@ -1286,7 +1286,7 @@ func (v *UndoEditInput) ForgetOrDefault() bool {
 	return *v.Forget
 }
 
-// UndoResult comes from undo_edit.yaml.
+// UndoResult comes from spec/disting/tools/undo_edit.
 type UndoResult struct {
 	Message string `json:"message"`
 	// True when the simulator answered and no module was touched.
@@ -1307,7 +1307,7 @@ func (v *UndoResult) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeUndoResult)
 }
 
-// Undone comes from undo_edit.yaml.
+// Undone comes from spec/disting/tools/undo_edit.
 type Undone struct {
 	// What was undone or forgotten, newest first.
 	Edits     []string `json:"edits"`
@@ -1328,7 +1328,7 @@ func (v *Undone) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeUndone)
 }
 
-// Value comes from value.yaml.
+// Value comes from spec/disting/schemas/value.
 //
 // A number in display units, an enum's label or index, or the text of a text parameter.
 //
@@ -1375,7 +1375,7 @@ func VisitValue[R any](v Value, visitor ValueVisitor[R]) (R, error) {
 	return none, errors.New("no Value was given")
 }
 
-// WriteStatus comes from batch.yaml.
+// WriteStatus comes from spec/disting/schemas/batch.
 //
 // refused: the module kept its value. unconfirmed: sent, but not read back.
 type WriteStatus string

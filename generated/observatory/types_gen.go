@@ -8,7 +8,7 @@ import (
 	"github.com/tenon/tenon/generated/shared"
 )
 
-// ChangeType comes from entity-change.yaml.
+// ChangeType comes from spec/observatory/schemas/entity-change.
 type ChangeType string
 
 // The values of [ChangeType].
@@ -25,7 +25,7 @@ var ChangeTypeValues = []ChangeType{
 	ChangeTypeRemoved,
 }
 
-// CreateUniverseInput comes from create_universe.yaml.
+// CreateUniverseInput comes from spec/observatory/tools/create_universe.
 type CreateUniverseInput struct {
 	// What people call it. It need not be unique.
 	Name string `json:"name"`
@@ -46,7 +46,7 @@ func (v *CreateUniverseInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCreateUniverseInput)
 }
 
-// CreateUniverseOutput comes from create_universe.yaml.
+// CreateUniverseOutput comes from spec/observatory/tools/create_universe.
 //
 // A universe, without its state.
 type CreateUniverseOutput struct {
@@ -74,7 +74,7 @@ func (v *CreateUniverseOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCreateUniverseOutput)
 }
 
-// DeleteUniverseInput comes from delete_universe.yaml.
+// DeleteUniverseInput comes from spec/observatory/tools/delete_universe.
 type DeleteUniverseInput struct {
 	// The universe's id, from list_universes. A new store holds "sol".
 	UniverseID string `json:"universeId"`
@@ -92,7 +92,7 @@ func (v *DeleteUniverseInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeDeleteUniverseInput)
 }
 
-// DeleteUniverseOutput comes from delete_universe.yaml.
+// DeleteUniverseOutput comes from spec/observatory/tools/delete_universe.
 type DeleteUniverseOutput struct {
 	// A universe, without its state.
 	Deleted UniverseSummary `json:"deleted"`
@@ -108,7 +108,7 @@ func (v *DeleteUniverseOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeDeleteUniverseOutput)
 }
 
-// EntityChange comes from entity-change.yaml.
+// EntityChange comes from spec/observatory/schemas/entity-change.
 type EntityChange struct {
 	Kind   EntityKind `json:"kind"`
 	ID     string     `json:"id"`
@@ -125,7 +125,7 @@ func (v *EntityChange) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeEntityChange)
 }
 
-// EntityKind comes from entity-kind.yaml.
+// EntityKind comes from spec/observatory/schemas/entity-kind.
 type EntityKind string
 
 // The values of [EntityKind].
@@ -148,7 +148,7 @@ var EntityKindValues = []EntityKind{
 	EntityKindBelt,
 }
 
-// GetUniverseHistoryInput comes from get_universe_history.yaml.
+// GetUniverseHistoryInput comes from spec/observatory/tools/get_universe_history.
 type GetUniverseHistoryInput struct {
 	// The universe's id, from list_universes. A new store holds "sol".
 	UniverseID string `json:"universeId"`
@@ -188,7 +188,7 @@ func (v *GetUniverseHistoryInput) OffsetOrDefault() int64 {
 	return *v.Offset
 }
 
-// GetUniverseHistoryOutput comes from get_universe_history.yaml.
+// GetUniverseHistoryOutput comes from spec/observatory/tools/get_universe_history.
 type GetUniverseHistoryOutput struct {
 	// The universe's version now.
 	Version int64          `json:"version"`
@@ -209,7 +209,7 @@ func (v *GetUniverseHistoryOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeGetUniverseHistoryOutput)
 }
 
-// HistoryEntry comes from history-entry.yaml.
+// HistoryEntry comes from spec/observatory/schemas/history-entry.
 //
 // One version of a universe, and what made it.
 type HistoryEntry struct {
@@ -238,7 +238,7 @@ func (v *HistoryEntry) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeHistoryEntry)
 }
 
-// HistoryEntryAction comes from history-entry.yaml.
+// HistoryEntryAction comes from spec/observatory/schemas/history-entry.
 //
 // A save is a whole state from the web editor.
 type HistoryEntryAction string
@@ -259,7 +259,7 @@ var HistoryEntryActionValues = []HistoryEntryAction{
 	HistoryEntryActionRevert,
 }
 
-// ListUniversesInput comes from list_universes.yaml.
+// ListUniversesInput comes from spec/observatory/tools/list_universes.
 type ListUniversesInput struct {
 	// The most to return: 50 by default, up to 200.
 	Limit *int64 `json:"limit,omitzero"`
@@ -293,7 +293,7 @@ func (v *ListUniversesInput) OffsetOrDefault() int64 {
 	return *v.Offset
 }
 
-// ListUniversesOutput comes from list_universes.yaml.
+// ListUniversesOutput comes from spec/observatory/tools/list_universes.
 type ListUniversesOutput struct {
 	Universes []UniverseSummary `json:"universes"`
 	Total     int64             `json:"total"`
@@ -311,7 +311,7 @@ func (v *ListUniversesOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeListUniversesOutput)
 }
 
-// QueryUniverseInput comes from query_universe.yaml.
+// QueryUniverseInput comes from spec/observatory/tools/query_universe.
 type QueryUniverseInput struct {
 	// The universe's id, from list_universes. A new store holds "sol".
 	UniverseID string `json:"universeId"`
@@ -386,7 +386,7 @@ func (v *QueryUniverseInput) OffsetOrDefault() int64 {
 	return *v.Offset
 }
 
-// QueryUniverseOutput comes from query_universe.yaml.
+// QueryUniverseOutput comes from spec/observatory/tools/query_universe.
 type QueryUniverseOutput struct {
 	Version int64 `json:"version"`
 	// The time that positions are for.
@@ -411,7 +411,7 @@ func (v *QueryUniverseOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeQueryUniverseOutput)
 }
 
-// RenderUniverseInput comes from render_universe.yaml.
+// RenderUniverseInput comes from spec/observatory/tools/render_universe.
 type RenderUniverseInput struct {
 	// The universe's id, from list_universes. A new store holds "sol".
 	UniverseID string `json:"universeId"`
@@ -452,7 +452,7 @@ func (v *RenderUniverseInput) ScaleOrDefault() RenderUniverseInputScale {
 	return *v.Scale
 }
 
-// RenderUniverseInputScale comes from render_universe.yaml.
+// RenderUniverseInputScale comes from spec/observatory/tools/render_universe.
 //
 // Compressed pulls far orbits in so that near ones stay readable. By default it is used only where
 // needed.
@@ -472,7 +472,7 @@ var RenderUniverseInputScaleValues = []RenderUniverseInputScale{
 	RenderUniverseInputScaleCompressed,
 }
 
-// RevertUniverseInput comes from revert_universe.yaml.
+// RevertUniverseInput comes from spec/observatory/tools/revert_universe.
 type RevertUniverseInput struct {
 	// The universe's id, from list_universes. A new store holds "sol".
 	UniverseID string `json:"universeId"`
@@ -495,7 +495,7 @@ func (v *RevertUniverseInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRevertUniverseInput)
 }
 
-// RevertUniverseOutput comes from revert_universe.yaml.
+// RevertUniverseOutput comes from spec/observatory/tools/revert_universe.
 type RevertUniverseOutput struct {
 	// The new version.
 	Version    int64 `json:"version"`
@@ -514,7 +514,7 @@ func (v *RevertUniverseOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRevertUniverseOutput)
 }
 
-// SendUniverseCommandsInput comes from send_universe_commands.yaml.
+// SendUniverseCommandsInput comes from spec/observatory/tools/send_universe_commands.
 type SendUniverseCommandsInput struct {
 	// The universe's id, from list_universes. A new store holds "sol".
 	UniverseID string           `json:"universeId"`
@@ -546,7 +546,7 @@ func (v *SendUniverseCommandsInput) DryRunOrDefault() bool {
 	return *v.DryRun
 }
 
-// SendUniverseCommandsOutput comes from send_universe_commands.yaml.
+// SendUniverseCommandsOutput comes from spec/observatory/tools/send_universe_commands.
 type SendUniverseCommandsOutput struct {
 	Events []shared.Event `json:"events"`
 	// Events left out to keep the result short. get_universe_history has them.
@@ -568,7 +568,7 @@ func (v *SendUniverseCommandsOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSendUniverseCommandsOutput)
 }
 
-// UniverseSummary comes from universe-summary.yaml.
+// UniverseSummary comes from spec/observatory/schemas/universe-summary.
 //
 // A universe, without its state.
 type UniverseSummary struct {

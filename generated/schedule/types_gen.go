@@ -7,7 +7,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
 
-// Action comes from action.yaml.
+// Action comes from spec/schedule/schemas/action.
 //
 // A reusable activity. Its parameters, such as ?x, are replaced in fluents, values and resource
 // names.
@@ -34,7 +34,7 @@ func (v *Action) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeAction)
 }
 
-// Activity comes from activity.yaml.
+// Activity comes from spec/schedule/schemas/activity.
 //
 // A piece of work. It has a duration, modes, methods, a task or something to achieve.
 type Activity struct {
@@ -99,7 +99,7 @@ func (v *Activity) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeActivity)
 }
 
-// Analysis comes from analysis.yaml.
+// Analysis comes from spec/schedule/schemas/analysis.
 type Analysis struct {
 	ScheduleName string `json:"schedule_name"`
 	// How the plan was found.
@@ -159,7 +159,7 @@ func (v *Analysis) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeAnalysis)
 }
 
-// Begun comes from history.yaml.
+// Begun comes from spec/schedule/schemas/history.
 type Begun struct {
 	// When it was reported.
 	At Moment `json:"at"`
@@ -179,7 +179,7 @@ func (v *Begun) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeBegun)
 }
 
-// Bounds comes from bounds.yaml.
+// Bounds comes from spec/schedule/schemas/bounds.
 type Bounds struct {
 	Min *float64 `json:"min,omitzero"`
 	Max *float64 `json:"max,omitzero"`
@@ -197,7 +197,7 @@ func (v *Bounds) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeBounds)
 }
 
-// Calendar comes from calendar.yaml.
+// Calendar comes from spec/schedule/schemas/calendar.
 //
 // Working time. What is left out is inherited: from `base`, else from the project's calendar, else
 // Monday to Friday, 09:00 to 17:00. Days off add to the inherited ones.
@@ -238,7 +238,7 @@ func CalendarExamples() []Calendar {
 	}
 }
 
-// CalendarException comes from calendar.yaml.
+// CalendarException comes from spec/schedule/schemas/calendar.
 type CalendarException struct {
 	From string `json:"from"`
 	// The last day; the first by default.
@@ -259,7 +259,7 @@ func (v *CalendarException) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCalendarException)
 }
 
-// Call comes from call.yaml.
+// Call comes from spec/schedule/schemas/call.
 //
 // An action or task with its arguments, or else fluents to bring about.
 type Call struct {
@@ -279,7 +279,7 @@ func (v *Call) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCall)
 }
 
-// Change comes from change.yaml.
+// Change comes from spec/schedule/schemas/change.
 type Change struct {
 	ID string `json:"id"`
 	// moved: it starts at another time. resized: only its end differs. reassigned: only its mode or
@@ -303,7 +303,7 @@ func (v *Change) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeChange)
 }
 
-// ChangeKind comes from change.yaml.
+// ChangeKind comes from spec/schedule/schemas/change.
 //
 // moved: it starts at another time. resized: only its end differs. reassigned: only its mode or
 // resource does.
@@ -327,7 +327,7 @@ var ChangeKindValues = []ChangeKind{
 	ChangeKindRemoved,
 }
 
-// Condition comes from condition.yaml.
+// Condition comes from spec/schedule/schemas/condition.
 //
 // The value that a fluent must have, or its bounds.
 //
@@ -393,7 +393,7 @@ func VisitCondition[R any](v Condition, visitor ConditionVisitor[R]) (R, error) 
 	return none, errors.New("no Condition was given")
 }
 
-// Conflict comes from conflict.yaml.
+// Conflict comes from spec/schedule/schemas/conflict.
 //
 // A time when activities, each at its earliest, would need more of a resource than there is.
 type Conflict struct {
@@ -417,7 +417,7 @@ func (v *Conflict) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeConflict)
 }
 
-// Constraints comes from constraints.yaml.
+// Constraints comes from spec/schedule/schemas/constraints.
 type Constraints struct {
 	// The latest end of the whole plan. A date means the end of that day.
 	Deadline Moment `json:"deadline,omitzero"`
@@ -486,7 +486,7 @@ func (v *Constraints) TimeUnitOrDefault() TimeUnit {
 	return *v.TimeUnit
 }
 
-// Conversion comes from convert_activities.yaml.
+// Conversion comes from spec/schedule/tools/convert_activities.
 type Conversion struct {
 	ActivitiesAnalyzed int64    `json:"activities_analyzed"`
 	DependenciesFound  int64    `json:"dependencies_found"`
@@ -503,7 +503,7 @@ func (v *Conversion) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeConversion)
 }
 
-// ConvertActivitiesOutput comes from convert_activities.yaml.
+// ConvertActivitiesOutput comes from spec/schedule/tools/convert_activities.
 type ConvertActivitiesOutput struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason"`
@@ -522,7 +522,7 @@ func (v *ConvertActivitiesOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeConvertActivitiesOutput)
 }
 
-// DateOrder comes from import_schedule.yaml.
+// DateOrder comes from spec/schedule/tools/import_schedule.
 //
 // Whether the day or the month comes first in CSV dates such as 03/04/2027.
 type DateOrder string
@@ -539,7 +539,7 @@ var DateOrderValues = []DateOrder{
 	DateOrderMdy,
 }
 
-// Demand comes from demand.yaml.
+// Demand comes from spec/schedule/schemas/demand.
 //
 // The amount of each resource, or a list of names for one of each.
 //
@@ -587,7 +587,7 @@ func VisitDemand[R any](v Demand, visitor DemandVisitor[R]) (R, error) {
 	return none, errors.New("no Demand was given")
 }
 
-// Dependency comes from dependency.yaml.
+// Dependency comes from spec/schedule/schemas/dependency.
 //
 // A predecessor's id, or a link with a type and lags.
 //
@@ -627,7 +627,7 @@ func VisitDependency[R any](v Dependency, visitor DependencyVisitor[R]) (R, erro
 	return none, errors.New("no Dependency was given")
 }
 
-// Detail comes from detail.yaml.
+// Detail comes from spec/schedule/schemas/detail.
 //
 // A plan over 40 KB comes as a summary and its first rows, unless this is full.
 type Detail string
@@ -644,7 +644,7 @@ var DetailValues = []Detail{
 	DetailFull,
 }
 
-// Domain comes from domain.yaml.
+// Domain comes from spec/schedule/schemas/domain.
 //
 // Reusable actions and tasks, and what must hold when the plan ends.
 type Domain struct {
@@ -664,7 +664,7 @@ func (v *Domain) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeDomain)
 }
 
-// Effect comes from effect.yaml.
+// Effect comes from spec/schedule/schemas/effect.
 //
 // A fluent's new value, or what is added to it.
 //
@@ -730,7 +730,7 @@ func VisitEffect[R any](v Effect, visitor EffectVisitor[R]) (R, error) {
 	return none, errors.New("no Effect was given")
 }
 
-// Estimate comes from estimate.yaml.
+// Estimate comes from spec/schedule/schemas/estimate.
 //
 // A three-point duration, for the simulated finish dates. Give most_likely, the activity's duration,
 // or both.
@@ -753,7 +753,7 @@ func (v *Estimate) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeEstimate)
 }
 
-// ExportAnalysis comes from export_schedule.yaml.
+// ExportAnalysis comes from spec/schedule/tools/export_schedule.
 type ExportAnalysis struct {
 	// What the format cannot say.
 	Warnings []string `json:"warnings"`
@@ -769,7 +769,7 @@ func (v *ExportAnalysis) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeExportAnalysis)
 }
 
-// ExportFormat comes from export_schedule.yaml.
+// ExportFormat comes from spec/schedule/tools/export_schedule.
 //
 // The kind of file. mspdi is MS Project XML.
 type ExportFormat string
@@ -792,7 +792,7 @@ var ExportFormatValues = []ExportFormat{
 	ExportFormatSVG,
 }
 
-// ExportScheduleInput comes from export_schedule.yaml.
+// ExportScheduleInput comes from spec/schedule/tools/export_schedule.
 type ExportScheduleInput struct {
 	// The name that the plan is stored under.
 	ScheduleName string `json:"schedule_name"`
@@ -824,7 +824,7 @@ func (v *ExportScheduleInput) OverwriteOrDefault() bool {
 	return *v.Overwrite
 }
 
-// ExportScheduleOutput comes from export_schedule.yaml.
+// ExportScheduleOutput comes from spec/schedule/tools/export_schedule.
 type ExportScheduleOutput struct {
 	Status Status `json:"status"`
 	Format string `json:"format"`
@@ -846,7 +846,7 @@ func (v *ExportScheduleOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeExportScheduleOutput)
 }
 
-// Failure comes from failure.yaml.
+// Failure comes from spec/schedule/schemas/failure.
 type Failure struct {
 	Status   Status   `json:"status"`
 	Reason   string   `json:"reason"`
@@ -864,7 +864,7 @@ func (v *Failure) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeFailure)
 }
 
-// FluentValue comes from fluent-value.yaml.
+// FluentValue comes from spec/schedule/schemas/fluent-value.
 //
 // The value of a fluent.
 //
@@ -925,7 +925,7 @@ func VisitFluentValue[R any](v FluentValue, visitor FluentValueVisitor[R]) (R, e
 	return none, errors.New("no FluentValue was given")
 }
 
-// History comes from history.yaml.
+// History comes from spec/schedule/schemas/history.
 //
 // What has happened so far, as replan_schedule records it.
 type History struct {
@@ -951,7 +951,7 @@ func (v *History) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeHistory)
 }
 
-// Holiday comes from calendar.yaml.
+// Holiday comes from spec/schedule/schemas/calendar.
 //
 // It is one of [HolidayString], [HolidayArray] or [*HolidayRange].
 type Holiday interface {
@@ -1002,7 +1002,7 @@ func VisitHoliday[R any](v Holiday, visitor HolidayVisitor[R]) (R, error) {
 	return none, errors.New("no Holiday was given")
 }
 
-// HolidayRange comes from calendar.yaml.
+// HolidayRange comes from spec/schedule/schemas/calendar.
 type HolidayRange struct {
 	From *string `json:"from,omitzero"`
 	To   *string `json:"to,omitzero"`
@@ -1025,7 +1025,7 @@ func (v *HolidayRange) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeHolidayRange)
 }
 
-// ImportFormat comes from import_schedule.yaml.
+// ImportFormat comes from spec/schedule/tools/import_schedule.
 //
 // Told from the content by default. mspdi (or xml) is MS Project XML; psplib covers sm, mm, sch, rcp
 // and rcmp.
@@ -1059,7 +1059,7 @@ var ImportFormatValues = []ImportFormat{
 	ImportFormatRcmp,
 }
 
-// ImportScheduleInput comes from import_schedule.yaml.
+// ImportScheduleInput comes from spec/schedule/tools/import_schedule.
 type ImportScheduleInput struct {
 	// The file's text. Give this or path.
 	Content *string `json:"content,omitzero"`
@@ -1092,7 +1092,7 @@ func (v *ImportScheduleInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeImportScheduleInput)
 }
 
-// Increment comes from increment.yaml.
+// Increment comes from spec/schedule/schemas/increment.
 type Increment struct {
 	// What is added to the fluent; it may be negative.
 	Add float64 `json:"add"`
@@ -1108,7 +1108,7 @@ func (v *Increment) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeIncrement)
 }
 
-// Link comes from link.yaml.
+// Link comes from spec/schedule/schemas/link.
 type Link struct {
 	// The predecessor.
 	ID string `json:"id"`
@@ -1144,7 +1144,7 @@ func (v *Link) TypeOrDefault() LinkType {
 	return *v.Type
 }
 
-// LinkType comes from link.yaml.
+// LinkType comes from spec/schedule/schemas/link.
 //
 // Which ends are tied, the predecessor's first.
 type LinkType string
@@ -1165,7 +1165,7 @@ var LinkTypeValues = []LinkType{
 	LinkTypeSf,
 }
 
-// Method comes from method.yaml.
+// Method comes from spec/schedule/schemas/method.
 //
 // One way to carry out a task.
 type Method struct {
@@ -1190,7 +1190,7 @@ func (v *Method) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeMethod)
 }
 
-// MissedDeadline comes from missed-deadline.yaml.
+// MissedDeadline comes from spec/schedule/schemas/missed-deadline.
 type MissedDeadline struct {
 	// Absent for the deadline of the whole plan.
 	ID       *string `json:"id,omitzero"`
@@ -1209,7 +1209,7 @@ func (v *MissedDeadline) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeMissedDeadline)
 }
 
-// Mode comes from mode.yaml.
+// Mode comes from spec/schedule/schemas/mode.
 //
 // One way to do an activity. Its resources add to the activity's own.
 type Mode struct {
@@ -1233,7 +1233,7 @@ func (v *Mode) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeMode)
 }
 
-// Moment comes from moment.yaml.
+// Moment comes from spec/schedule/schemas/moment.
 //
 // Time units from the start or, with a start_date, an ISO 8601 date or date and time.
 //
@@ -1281,7 +1281,7 @@ func VisitMoment[R any](v Moment, visitor MomentVisitor[R]) (R, error) {
 	return none, errors.New("no Moment was given")
 }
 
-// Observation comes from history.yaml.
+// Observation comes from spec/schedule/schemas/history.
 type Observation struct {
 	// Time units from the start or, with a start_date, an ISO 8601 date or date and time.
 	At Moment `json:"at"`
@@ -1299,7 +1299,7 @@ func (v *Observation) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeObservation)
 }
 
-// PlanPage comes from plan-page.yaml.
+// PlanPage comes from spec/schedule/schemas/plan-page.
 //
 // One page of a stored plan.
 type PlanPage struct {
@@ -1329,7 +1329,7 @@ func (v *PlanPage) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePlanPage)
 }
 
-// PlanParams comes from plan.yaml.
+// PlanParams comes from spec/schedule/resources/plan.
 type PlanParams struct {
 	// The name that the plan is stored under.
 	ScheduleName string `json:"schedule_name"`
@@ -1347,7 +1347,7 @@ func (v *PlanParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePlanParams)
 }
 
-// Problem comes from problem.yaml.
+// Problem comes from spec/schedule/schemas/problem.
 //
 // The planner's input, as convert_activities returns it.
 type Problem struct {
@@ -1375,7 +1375,7 @@ func (v *Problem) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeProblem)
 }
 
-// ProblemDomain comes from problem.yaml.
+// ProblemDomain comes from spec/schedule/schemas/problem.
 //
 // What can be done, and with what.
 type ProblemDomain struct {
@@ -1396,7 +1396,7 @@ func (v *ProblemDomain) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeProblemDomain)
 }
 
-// ProblemGoals comes from problem.yaml.
+// ProblemGoals comes from spec/schedule/schemas/problem.
 type ProblemGoals struct {
 	// The activities to complete. Those that they depend on are planned too.
 	Complete []string `json:"complete"`
@@ -1414,7 +1414,7 @@ func (v *ProblemGoals) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeProblemGoals)
 }
 
-// ProgressStatus comes from progress-status.yaml.
+// ProgressStatus comes from spec/schedule/schemas/progress-status.
 type ProgressStatus string
 
 // The values of [ProgressStatus].
@@ -1431,7 +1431,7 @@ var ProgressStatusValues = []ProgressStatus{
 	ProgressStatusFailed,
 }
 
-// Project comes from project.yaml.
+// Project comes from spec/schedule/schemas/project.
 type Project struct {
 	// The earliest start of its activities.
 	Release Moment `json:"release,omitzero"`
@@ -1461,7 +1461,7 @@ func (v *Project) WeightOrDefault() float64 {
 	return *v.Weight
 }
 
-// ProjectOutcome comes from project-outcome.yaml.
+// ProjectOutcome comes from spec/schedule/schemas/project-outcome.
 type ProjectOutcome struct {
 	Start      float64  `json:"start"`
 	Finish     float64  `json:"finish"`
@@ -1481,7 +1481,7 @@ func (v *ProjectOutcome) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeProjectOutcome)
 }
 
-// Recipe comes from recipe.yaml.
+// Recipe comes from spec/schedule/schemas/recipe.
 //
 // A method of a domain's task. Variables in `requires` that are not parameters take each value that
 // makes it hold.
@@ -1512,7 +1512,7 @@ func (v *Recipe) OrderedOrDefault() bool {
 	return *v.Ordered
 }
 
-// RenderScheduleInput comes from render_schedule.yaml.
+// RenderScheduleInput comes from spec/schedule/tools/render_schedule.
 type RenderScheduleInput struct {
 	// The name that the plan is stored under.
 	ScheduleName string `json:"schedule_name"`
@@ -1548,7 +1548,7 @@ func (v *RenderScheduleInput) LimitOrDefault() int64 {
 	return *v.Limit
 }
 
-// ReplanScheduleInput comes from replan_schedule.yaml.
+// ReplanScheduleInput comes from spec/schedule/tools/replan_schedule.
 type ReplanScheduleInput struct {
 	// The name that the plan is stored under.
 	ScheduleName string `json:"schedule_name"`
@@ -1583,7 +1583,7 @@ func (v *ReplanScheduleInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeReplanScheduleInput)
 }
 
-// Report comes from report.yaml.
+// Report comes from spec/schedule/schemas/report.
 //
 // What has happened to one activity.
 type Report struct {
@@ -1607,7 +1607,7 @@ func (v *Report) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeReport)
 }
 
-// Request comes from request.yaml.
+// Request comes from spec/schedule/schemas/request.
 type Request struct {
 	// The name that the plan is stored under.
 	ScheduleName string     `json:"schedule_name"`
@@ -1643,7 +1643,7 @@ func RequestExamples() []Request {
 	}
 }
 
-// Resource comes from resource.yaml.
+// Resource comes from spec/schedule/schemas/resource.
 type Resource struct {
 	// How much there is at any one time or, if not renewable, in all.
 	Capacity  *float64 `json:"capacity,omitzero"`
@@ -1681,7 +1681,7 @@ func (v *Resource) RenewableOrDefault() bool {
 	return *v.Renewable
 }
 
-// Result comes from result.yaml.
+// Result comes from spec/schedule/schemas/result.
 type Result struct {
 	Status   Status   `json:"status"`
 	Reason   string   `json:"reason"`
@@ -1699,7 +1699,7 @@ func (v *Result) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeResult)
 }
 
-// Risk comes from risk.yaml.
+// Risk comes from spec/schedule/schemas/risk.
 //
 // The finish that 50, 80 and 95 in 100 simulated runs meet.
 type Risk struct {
@@ -1722,7 +1722,7 @@ func (v *Risk) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRisk)
 }
 
-// Row comes from row.yaml.
+// Row comes from spec/schedule/schemas/row.
 //
 // One activity of a plan. Times are in time units from the start; with calendars, in the project's
 // working time.
@@ -1770,7 +1770,7 @@ func (v *Row) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRow)
 }
 
-// Rules comes from constraints.yaml.
+// Rules comes from spec/schedule/schemas/constraints.
 //
 // Follow that tool's conventions for dates and floats.
 type Rules string
@@ -1787,7 +1787,7 @@ var RulesValues = []Rules{
 	RulesPrimavera,
 }
 
-// RunPlannerInput comes from run_planner.yaml.
+// RunPlannerInput comes from spec/schedule/tools/run_planner.
 type RunPlannerInput struct {
 	// The planner's input, as convert_activities returns it.
 	Problem Problem `json:"problem"`
@@ -1803,7 +1803,7 @@ func (v *RunPlannerInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRunPlannerInput)
 }
 
-// Span comes from span.yaml.
+// Span comes from spec/schedule/schemas/span.
 //
 // A number of time units, or ISO 8601 such as PT2H30M.
 //
@@ -1850,7 +1850,7 @@ func VisitSpan[R any](v Span, visitor SpanVisitor[R]) (R, error) {
 	return none, errors.New("no Span was given")
 }
 
-// Status comes from status.yaml.
+// Status comes from spec/schedule/schemas/status.
 type Status string
 
 // The values of [Status].
@@ -1865,7 +1865,7 @@ var StatusValues = []Status{
 	StatusError,
 }
 
-// Summary comes from summary.yaml.
+// Summary comes from spec/schedule/schemas/summary.
 //
 // A heading over the activities that name it as their parent. It spans them, and is not scheduled
 // itself.
@@ -1886,7 +1886,7 @@ func (v *Summary) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSummary)
 }
 
-// Supply comes from supply.yaml.
+// Supply comes from spec/schedule/schemas/supply.
 //
 // A resource, or just its capacity.
 //
@@ -1926,7 +1926,7 @@ func VisitSupply[R any](v Supply, visitor SupplyVisitor[R]) (R, error) {
 	return none, errors.New("no Supply was given")
 }
 
-// Task comes from task.yaml.
+// Task comes from spec/schedule/schemas/task.
 //
 // A reusable task, which may call itself.
 type Task struct {
@@ -1948,7 +1948,7 @@ func (v *Task) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTask)
 }
 
-// TimeUnit comes from constraints.yaml.
+// TimeUnit comes from spec/schedule/schemas/constraints.
 type TimeUnit string
 
 // The values of [TimeUnit].
@@ -1965,7 +1965,7 @@ var TimeUnitValues = []TimeUnit{
 	TimeUnitMinute,
 }
 
-// Timing comes from timing.yaml.
+// Timing comes from spec/schedule/schemas/timing.
 //
 // Date constraints and progress, as MS Project and Primavera keep them. Needs
 // constraints.start_date. Dates are ISO 8601 in the project's local time.
@@ -2014,7 +2014,7 @@ func (v *Timing) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTiming)
 }
 
-// Truncation comes from truncation.yaml.
+// Truncation comes from spec/schedule/schemas/truncation.
 //
 // Present when the result was cut to fit.
 type Truncation struct {

@@ -9,7 +9,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
 
-// AddGroup comes from add-group.yaml.
+// AddGroup comes from spec/shared/commands/add-group.
 //
 // Adds a group of systems and groups. Members that are in another group move to this one.
 type AddGroup struct {
@@ -35,7 +35,7 @@ func AddGroupExamples() []AddGroup {
 	}
 }
 
-// AddProtoplanetaryDisk comes from add-protoplanetary-disk.yaml.
+// AddProtoplanetaryDisk comes from spec/shared/commands/add-protoplanetary-disk.
 //
 // Adds a disk round a body. The editor draws only a body's first disk.
 type AddProtoplanetaryDisk struct {
@@ -60,7 +60,7 @@ func AddProtoplanetaryDiskExamples() []AddProtoplanetaryDisk {
 	}
 }
 
-// AddStar comes from add-star.yaml.
+// AddStar comes from spec/shared/commands/add-star.
 //
 // Adds a body of any kind (star, planet, moon, comet and so on) in orbit round parentId, or as a new
 // system if that is null.
@@ -87,7 +87,7 @@ func AddStarExamples() []AddStar {
 	}
 }
 
-// AddToGroup comes from add-to-group.yaml.
+// AddToGroup comes from spec/shared/commands/add-to-group.
 //
 // Puts a system or a group in a group, taking it out of any other.
 type AddToGroup struct {
@@ -113,7 +113,7 @@ func AddToGroupExamples() []AddToGroup {
 	}
 }
 
-// AsteroidSubType comes from asteroid-sub-type.yaml.
+// AsteroidSubType comes from spec/shared/entities/asteroid-sub-type.
 type AsteroidSubType string
 
 // The values of [AsteroidSubType].
@@ -130,7 +130,7 @@ var AsteroidSubTypeValues = []AsteroidSubType{
 	AsteroidSubTypeGeneric,
 }
 
-// AttachStar comes from attach-star.yaml.
+// AttachStar comes from spec/shared/commands/attach-star.
 //
 // Puts a body, with its satellites, in orbit round another. Its orbit fields stay as they are.
 type AttachStar struct {
@@ -155,7 +155,7 @@ func AttachStarExamples() []AttachStar {
 	}
 }
 
-// Belt comes from belt.yaml.
+// Belt comes from spec/shared/entities/belt.
 //
 // A belt in the editor's older form. New belts are small-body fields.
 type Belt struct {
@@ -195,7 +195,7 @@ func (v *Belt) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeBelt)
 }
 
-// BeltType comes from belt-type.yaml.
+// BeltType comes from spec/shared/entities/belt-type.
 type BeltType string
 
 // The values of [BeltType].
@@ -210,7 +210,7 @@ var BeltTypeValues = []BeltType{
 	BeltTypeKuiper,
 }
 
-// BlackHole comes from black-hole.yaml.
+// BlackHole comes from spec/shared/entities/black-hole.
 //
 // A black hole's look. Spin, strengths, brightnesses, opacity and clumpiness run from 0 to 1.
 type BlackHole struct {
@@ -262,7 +262,7 @@ func (v *BlackHole) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeBlackHole)
 }
 
-// Body comes from body.yaml.
+// Body comes from spec/shared/entities/body.
 //
 // A star, planet, moon or any other body.
 type Body struct {
@@ -325,7 +325,7 @@ func (v *Body) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeBody)
 }
 
-// BodyPatch comes from body-patch.yaml.
+// BodyPatch comes from spec/shared/entities/body-patch.
 //
 // The fields to change.
 type BodyPatch struct {
@@ -388,7 +388,7 @@ func (v *BodyPatch) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeBodyPatch)
 }
 
-// BodyType comes from body-type.yaml.
+// BodyType comes from spec/shared/entities/body-type.
 type BodyType string
 
 // The values of [BodyType].
@@ -413,7 +413,7 @@ var BodyTypeValues = []BodyType{
 	BodyTypeBlackHole,
 }
 
-// Comet comes from comet.yaml.
+// Comet comes from spec/shared/entities/comet.
 //
 // A comet's tail.
 type Comet struct {
@@ -443,7 +443,7 @@ func (v *Comet) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeComet)
 }
 
-// Command comes from command.yaml.
+// Command comes from spec/shared/command.
 //
 // One edit to a universe, chosen by its type.
 //
@@ -1105,7 +1105,7 @@ var CommandVariants = []catalog.Variant{
 	},
 }
 
-// DetachStar comes from detach-star.yaml.
+// DetachStar comes from spec/shared/commands/detach-star.
 //
 // Makes a body the centre of a new system, and sets its orbitalDistance to 0.
 type DetachStar struct {
@@ -1129,7 +1129,7 @@ func DetachStarExamples() []DetachStar {
 	}
 }
 
-// Disk comes from disk.yaml.
+// Disk comes from spec/shared/entities/disk.
 //
 // A protoplanetary disk of gas and dust.
 type Disk struct {
@@ -1181,7 +1181,7 @@ func (v *Disk) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeDisk)
 }
 
-// DiskPatch comes from disk-patch.yaml.
+// DiskPatch comes from spec/shared/entities/disk-patch.
 //
 // The fields to change.
 type DiskPatch struct {
@@ -1233,7 +1233,7 @@ func (v *DiskPatch) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeDiskPatch)
 }
 
-// DiskStyle comes from disk-style.yaml.
+// DiskStyle comes from spec/shared/entities/disk-style.
 type DiskStyle string
 
 // The values of [DiskStyle].
@@ -1252,7 +1252,7 @@ var DiskStyleValues = []DiskStyle{
 	DiskStyleExtreme,
 }
 
-// Event comes from event.yaml.
+// Event comes from spec/shared/event.
 //
 // What a command did, or why it was refused.
 type Event struct {
@@ -1281,7 +1281,7 @@ func (v *Event) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeEvent)
 }
 
-// Field comes from field.yaml.
+// Field comes from spec/shared/entities/field.
 //
 // An asteroid or Kuiper belt, drawn as particles.
 type Field struct {
@@ -1324,7 +1324,7 @@ func (v *Field) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeField)
 }
 
-// FieldPatch comes from field-patch.yaml.
+// FieldPatch comes from spec/shared/entities/field-patch.
 //
 // The fields to change.
 type FieldPatch struct {
@@ -1367,7 +1367,7 @@ func (v *FieldPatch) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeFieldPatch)
 }
 
-// FieldStyle comes from field-style.yaml.
+// FieldStyle comes from spec/shared/entities/field-style.
 type FieldStyle string
 
 // The values of [FieldStyle].
@@ -1386,7 +1386,7 @@ var FieldStyleValues = []FieldStyle{
 	FieldStyleScattered,
 }
 
-// Group comes from group.yaml.
+// Group comes from spec/shared/entities/group.
 //
 // A cluster of systems and other groups.
 type Group struct {
@@ -1412,7 +1412,7 @@ func (v *Group) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeGroup)
 }
 
-// GroupPatch comes from group-patch.yaml.
+// GroupPatch comes from spec/shared/entities/group-patch.
 //
 // The fields to change.
 type GroupPatch struct {
@@ -1438,7 +1438,7 @@ func (v *GroupPatch) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeGroupPatch)
 }
 
-// LagrangePoint comes from lagrange-point.yaml.
+// LagrangePoint comes from spec/shared/entities/lagrange-point.
 //
 // What a Lagrange marker stands for.
 type LagrangePoint struct {
@@ -1463,7 +1463,7 @@ func (v *LagrangePoint) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeLagrangePoint)
 }
 
-// LagrangePointPairType comes from lagrange-point.yaml.
+// LagrangePointPairType comes from spec/shared/entities/lagrange-point.
 type LagrangePointPairType string
 
 // The values of [LagrangePointPairType].
@@ -1478,7 +1478,7 @@ var LagrangePointPairTypeValues = []LagrangePointPairType{
 	LagrangePointPairTypePlanetMoon,
 }
 
-// Member comes from member.yaml.
+// Member comes from spec/shared/entities/member.
 //
 // A system (by the id of its root body) or a group.
 type Member struct {
@@ -1498,7 +1498,7 @@ func (v *Member) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeMember)
 }
 
-// MemberType comes from member-type.yaml.
+// MemberType comes from spec/shared/entities/member-type.
 type MemberType string
 
 // The values of [MemberType].
@@ -1513,7 +1513,7 @@ var MemberTypeValues = []MemberType{
 	MemberTypeGroup,
 }
 
-// MoveToGroup comes from move-to-group.yaml.
+// MoveToGroup comes from spec/shared/commands/move-to-group.
 //
 // Moves a system or a group to the end of a group, or out of all groups if targetGroupId is null.
 type MoveToGroup struct {
@@ -1539,7 +1539,7 @@ func MoveToGroupExamples() []MoveToGroup {
 	}
 }
 
-// Nebula comes from nebula.yaml.
+// Nebula comes from spec/shared/entities/nebula.
 //
 // A cloud of gas, placed in world space.
 type Nebula struct {
@@ -1574,7 +1574,7 @@ func (v *Nebula) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeNebula)
 }
 
-// NebulaPatch comes from nebula-patch.yaml.
+// NebulaPatch comes from spec/shared/entities/nebula-patch.
 //
 // The fields to change.
 type NebulaPatch struct {
@@ -1609,7 +1609,7 @@ func (v *NebulaPatch) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeNebulaPatch)
 }
 
-// NewBody comes from new-body.yaml.
+// NewBody comes from spec/shared/entities/new-body.
 //
 // The body. Its id and children are ignored; orbitalPhase is 0 if absent.
 type NewBody struct {
@@ -1672,7 +1672,7 @@ func (v *NewBody) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeNewBody)
 }
 
-// NewGroup comes from new-group.yaml.
+// NewGroup comes from spec/shared/entities/new-group.
 //
 // The group. Its id is ignored.
 type NewGroup struct {
@@ -1698,7 +1698,7 @@ func (v *NewGroup) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeNewGroup)
 }
 
-// PartialState comes from partial-state.yaml.
+// PartialState comes from spec/shared/partial-state.
 //
 // A universe's state. What is left out is empty.
 type PartialState struct {
@@ -1734,7 +1734,7 @@ func (v *PartialState) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePartialState)
 }
 
-// RemoveFromGroup comes from remove-from-group.yaml.
+// RemoveFromGroup comes from spec/shared/commands/remove-from-group.
 //
 // Takes a system or a group out of a group, without deleting it.
 type RemoveFromGroup struct {
@@ -1759,7 +1759,7 @@ func RemoveFromGroupExamples() []RemoveFromGroup {
 	}
 }
 
-// RemoveGroup comes from remove-group.yaml.
+// RemoveGroup comes from spec/shared/commands/remove-group.
 //
 // Removes only the group. Its groups move up a level, and its systems become ungrouped.
 type RemoveGroup struct {
@@ -1783,7 +1783,7 @@ func RemoveGroupExamples() []RemoveGroup {
 	}
 }
 
-// RemoveNebula comes from remove-nebula.yaml.
+// RemoveNebula comes from spec/shared/commands/remove-nebula.
 //
 // Removes one nebula.
 type RemoveNebula struct {
@@ -1807,7 +1807,7 @@ func RemoveNebulaExamples() []RemoveNebula {
 	}
 }
 
-// RemoveProtoplanetaryDisk comes from remove-protoplanetary-disk.yaml.
+// RemoveProtoplanetaryDisk comes from spec/shared/commands/remove-protoplanetary-disk.
 //
 // Removes one disk.
 type RemoveProtoplanetaryDisk struct {
@@ -1831,7 +1831,7 @@ func RemoveProtoplanetaryDiskExamples() []RemoveProtoplanetaryDisk {
 	}
 }
 
-// RemoveRing comes from remove-ring.yaml.
+// RemoveRing comes from spec/shared/commands/remove-ring.
 //
 // Removes a body's ring.
 type RemoveRing struct {
@@ -1855,7 +1855,7 @@ func RemoveRingExamples() []RemoveRing {
 	}
 }
 
-// RemoveSmallBodyField comes from remove-small-body-field.yaml.
+// RemoveSmallBodyField comes from spec/shared/commands/remove-small-body-field.
 //
 // Removes one asteroid or Kuiper belt.
 type RemoveSmallBodyField struct {
@@ -1879,7 +1879,7 @@ func RemoveSmallBodyFieldExamples() []RemoveSmallBodyField {
 	}
 }
 
-// RemoveStar comes from remove-star.yaml.
+// RemoveStar comes from spec/shared/commands/remove-star.
 //
 // Removes a body with all its satellites, and their fields, disks and belts.
 type RemoveStar struct {
@@ -1903,7 +1903,7 @@ func RemoveStarExamples() []RemoveStar {
 	}
 }
 
-// ReplaceSnapshot comes from replace-snapshot.yaml.
+// ReplaceSnapshot comes from spec/shared/commands/replace-snapshot.
 //
 // Replaces everything in the universe but its time.
 type ReplaceSnapshot struct {
@@ -1928,7 +1928,7 @@ func ReplaceSnapshotExamples() []ReplaceSnapshot {
 	}
 }
 
-// Ring comes from ring.yaml.
+// Ring comes from spec/shared/entities/ring.
 //
 // Drawn only on a planet.
 type Ring struct {
@@ -1959,7 +1959,7 @@ func (v *Ring) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRing)
 }
 
-// RingPatch comes from ring-patch.yaml.
+// RingPatch comes from spec/shared/entities/ring-patch.
 //
 // The fields to change.
 type RingPatch struct {
@@ -1990,7 +1990,7 @@ func (v *RingPatch) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRingPatch)
 }
 
-// RoguePlanet comes from rogue-planet.yaml.
+// RoguePlanet comes from spec/shared/entities/rogue-planet.
 //
 // The path of a body with isRoguePlanet, which replaces its orbit.
 type RoguePlanet struct {
@@ -2028,7 +2028,7 @@ func (v *RoguePlanet) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRoguePlanet)
 }
 
-// SetNebulae comes from set-nebulae.yaml.
+// SetNebulae comes from spec/shared/commands/set-nebulae.
 //
 // Replaces ALL nebulae. To add one, send the existing ones with it.
 type SetNebulae struct {
@@ -2053,7 +2053,7 @@ func SetNebulaeExamples() []SetNebulae {
 	}
 }
 
-// SetProtoplanetaryDisks comes from set-protoplanetary-disks.yaml.
+// SetProtoplanetaryDisks comes from spec/shared/commands/set-protoplanetary-disks.
 //
 // Replaces ALL disks. To add one, use addProtoplanetaryDisk.
 type SetProtoplanetaryDisks struct {
@@ -2078,7 +2078,7 @@ func SetProtoplanetaryDisksExamples() []SetProtoplanetaryDisks {
 	}
 }
 
-// SetSmallBodyFields comes from set-small-body-fields.yaml.
+// SetSmallBodyFields comes from spec/shared/commands/set-small-body-fields.
 //
 // Replaces ALL asteroid and Kuiper belts. To add one, send the existing ones with it.
 type SetSmallBodyFields struct {
@@ -2103,7 +2103,7 @@ func SetSmallBodyFieldsExamples() []SetSmallBodyFields {
 	}
 }
 
-// Snapshot comes from snapshot.yaml.
+// Snapshot comes from spec/shared/snapshot.
 //
 // The new state. What is left out becomes empty; time is ignored.
 type Snapshot struct {
@@ -2139,7 +2139,7 @@ func (v *Snapshot) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSnapshot)
 }
 
-// State comes from state.yaml.
+// State comes from spec/shared/state.
 //
 // A whole universe.
 type State struct {
@@ -2175,7 +2175,7 @@ func (v *State) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeState)
 }
 
-// Tick comes from tick.yaml.
+// Tick comes from spec/shared/commands/tick.
 //
 // Advances the simulated time. The editor keeps its own clock.
 type Tick struct {
@@ -2200,7 +2200,7 @@ func TickExamples() []Tick {
 	}
 }
 
-// UpdateGroup comes from update-group.yaml.
+// UpdateGroup comes from spec/shared/commands/update-group.
 //
 // Changes fields of a group. To change its parent or members, use the group-hierarchy commands.
 type UpdateGroup struct {
@@ -2226,7 +2226,7 @@ func UpdateGroupExamples() []UpdateGroup {
 	}
 }
 
-// UpdateNebula comes from update-nebula.yaml.
+// UpdateNebula comes from spec/shared/commands/update-nebula.
 //
 // Changes fields of one nebula.
 type UpdateNebula struct {
@@ -2252,7 +2252,7 @@ func UpdateNebulaExamples() []UpdateNebula {
 	}
 }
 
-// UpdateProtoplanetaryDisk comes from update-protoplanetary-disk.yaml.
+// UpdateProtoplanetaryDisk comes from spec/shared/commands/update-protoplanetary-disk.
 //
 // Changes fields of one disk.
 type UpdateProtoplanetaryDisk struct {
@@ -2278,7 +2278,7 @@ func UpdateProtoplanetaryDiskExamples() []UpdateProtoplanetaryDisk {
 	}
 }
 
-// UpdateRing comes from update-ring.yaml.
+// UpdateRing comes from spec/shared/commands/update-ring.
 //
 // Changes a body's ring, first giving it one in its own colour if it has none. An empty patch is
 // enough for that.
@@ -2305,7 +2305,7 @@ func UpdateRingExamples() []UpdateRing {
 	}
 }
 
-// UpdateSmallBodyField comes from update-small-body-field.yaml.
+// UpdateSmallBodyField comes from spec/shared/commands/update-small-body-field.
 //
 // Changes fields of one asteroid or Kuiper belt.
 type UpdateSmallBodyField struct {
@@ -2331,7 +2331,7 @@ func UpdateSmallBodyFieldExamples() []UpdateSmallBodyField {
 	}
 }
 
-// UpdateStar comes from update-star.yaml.
+// UpdateStar comes from spec/shared/commands/update-star.
 //
 // Changes fields of a body. A nested object is replaced whole. To change its parent, use attachStar
 // or detachStar.
@@ -2358,7 +2358,7 @@ func UpdateStarExamples() []UpdateStar {
 	}
 }
 
-// Vector comes from vector.yaml.
+// Vector comes from spec/shared/entities/vector.
 type Vector struct {
 	X float64 `json:"x"`
 	Y float64 `json:"y"`

@@ -8,7 +8,7 @@ import (
 	"github.com/tenon/tenon/generated/shared"
 )
 
-// Category comes from category.yaml.
+// Category comes from spec/universe/schemas/category.
 //
 // A family of commands.
 type Category struct {
@@ -26,7 +26,7 @@ func (v *Category) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCategory)
 }
 
-// CommandListing comes from command-listing.yaml.
+// CommandListing comes from spec/universe/schemas/command-listing.
 //
 // How to send one type of command.
 type CommandListing struct {
@@ -49,7 +49,7 @@ func (v *CommandListing) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCommandListing)
 }
 
-// GetUniverseStateInput comes from get_universe_state.yaml.
+// GetUniverseStateInput comes from spec/universe/tools/get_universe_state.
 type GetUniverseStateInput struct {
 	// The universe's id, from list_universes. A new store holds "sol".
 	UniverseID string `json:"universeId"`
@@ -65,7 +65,7 @@ func (v *GetUniverseStateInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeGetUniverseStateInput)
 }
 
-// ListUniverseCommandsInput comes from list_universe_commands.yaml.
+// ListUniverseCommandsInput comes from spec/universe/tools/list_universe_commands.
 type ListUniverseCommandsInput struct {
 	// The universe's id, from list_universes. A new store holds "sol".
 	UniverseID string `json:"universeId"`
@@ -84,7 +84,7 @@ func (v *ListUniverseCommandsInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeListUniverseCommandsInput)
 }
 
-// ListUniverseCommandsOutput comes from list_universe_commands.yaml.
+// ListUniverseCommandsOutput comes from spec/universe/tools/list_universe_commands.
 type ListUniverseCommandsOutput struct {
 	// Every command type, whatever the category.
 	CommandTypes []string   `json:"commandTypes"`
@@ -102,7 +102,7 @@ func (v *ListUniverseCommandsOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeListUniverseCommandsOutput)
 }
 
-// Recipe comes from recipe.yaml.
+// Recipe comes from spec/universe/schemas/recipe.
 //
 // Commands that build something when sent in order.
 type Recipe struct {
@@ -131,7 +131,7 @@ func RecipeExamples() []Recipe {
 	}
 }
 
-// SendUniverseCommandInput comes from send_universe_command.yaml.
+// SendUniverseCommandInput comes from spec/universe/tools/send_universe_command.
 type SendUniverseCommandInput struct {
 	// The universe's id, from list_universes. A new store holds "sol".
 	UniverseID string `json:"universeId"`
@@ -164,7 +164,7 @@ func (v *SendUniverseCommandInput) IncludeStateOrDefault() bool {
 	return *v.IncludeState
 }
 
-// SendUniverseCommandOutput comes from send_universe_command.yaml.
+// SendUniverseCommandOutput comes from spec/universe/tools/send_universe_command.
 type SendUniverseCommandOutput struct {
 	Events []shared.Event `json:"events"`
 	// The universe's version now. A command that changes nothing leaves it.
@@ -184,7 +184,7 @@ func (v *SendUniverseCommandOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSendUniverseCommandOutput)
 }
 
-// UniverseDocsSectionParams comes from docs-section.yaml.
+// UniverseDocsSectionParams comes from spec/universe/resources/docs-section.
 type UniverseDocsSectionParams struct {
 	SectionID UniverseDocsSectionParamsSectionID `json:"sectionId"`
 }
@@ -199,7 +199,7 @@ func (v *UniverseDocsSectionParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeUniverseDocsSectionParams)
 }
 
-// UniverseDocsSectionParamsSectionID comes from docs-section.yaml.
+// UniverseDocsSectionParamsSectionID comes from spec/universe/resources/docs-section.
 type UniverseDocsSectionParamsSectionID string
 
 // The values of [UniverseDocsSectionParamsSectionID].
@@ -220,7 +220,7 @@ var UniverseDocsSectionParamsSectionIDValues = []UniverseDocsSectionParamsSectio
 	UniverseDocsSectionParamsSectionIDRealtimeStreaming,
 }
 
-// UniverseParams comes from universe.yaml.
+// UniverseParams comes from spec/universe/resources/universe.
 type UniverseParams struct {
 	// The universe's id, from list_universes. A new store holds "sol".
 	UniverseID string `json:"universeId"`

@@ -10,7 +10,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
 
-// CheeseConfig comes from 1-cheese.yaml.
+// CheeseConfig comes from spec/kitchen/families/topping/1-cheese.
 type CheeseConfig struct {
 	Grams int64 `json:"grams"`
 	// Extra holds the properties that the schema does not name.
@@ -27,7 +27,7 @@ func (v *CheeseConfig) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCheeseConfig)
 }
 
-// Dish comes from dish.yaml.
+// Dish comes from spec/kitchen/schemas/dish.
 //
 // It is one of [*DishSoup] or [*DishPizza].
 type Dish interface {
@@ -98,7 +98,7 @@ var DishVariants = []catalog.Variant{
 	},
 }
 
-// DishPizza comes from dish.yaml.
+// DishPizza comes from spec/kitchen/schemas/dish.
 type DishPizza struct {
 	Slices int64 `json:"slices"`
 	// What goes on a pizza.
@@ -117,7 +117,7 @@ func (v *DishPizza) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeDishPizza)
 }
 
-// DishSoup comes from dish.yaml.
+// DishSoup comes from spec/kitchen/schemas/dish.
 type DishSoup struct {
 	Litres float64 `json:"litres"`
 }
@@ -132,7 +132,7 @@ func (v *DishSoup) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeDishSoup)
 }
 
-// Failure comes from toolset.yaml.
+// Failure comes from spec/kitchen/toolset.
 type Failure struct {
 	Error string `json:"error"`
 	// Extra holds the properties that the schema does not name.
@@ -149,7 +149,7 @@ func (v *Failure) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeFailure)
 }
 
-// ManualParams comes from manual.yaml.
+// ManualParams comes from spec/kitchen/resources/manual.
 type ManualParams struct {
 	ID string `json:"id"`
 }
@@ -164,7 +164,7 @@ func (v *ManualParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeManualParams)
 }
 
-// Order comes from order.yaml.
+// Order comes from spec/kitchen/schemas/order.
 type Order struct {
 	Table  string                   `json:"table"`
 	Waiter codec.Opt[*string]       `json:"waiter,omitzero"`
@@ -227,7 +227,7 @@ func OrderExamples() []Order {
 	}
 }
 
-// OrderPatch comes from order-patch.yaml.
+// OrderPatch comes from spec/kitchen/schemas/order-patch.
 type OrderPatch struct {
 	Table  *string                  `json:"table,omitzero"`
 	Waiter codec.Opt[*string]       `json:"waiter,omitzero"`
@@ -283,7 +283,7 @@ func (v *OrderPatch) LabelsOrDefault() []string {
 	return v.Labels
 }
 
-// OrderPatchCode comes from order-patch.yaml.
+// OrderPatchCode comes from spec/kitchen/schemas/order-patch.
 //
 // It is one of [OrderPatchCodeString] or [OrderPatchCodeInteger].
 type OrderPatchCode interface {
@@ -329,7 +329,7 @@ func VisitOrderPatchCode[R any](v OrderPatchCode, visitor OrderPatchCodeVisitor[
 	return none, errors.New("no OrderPatchCode was given")
 }
 
-// OrderPatchGuest comes from order-patch.yaml.
+// OrderPatchGuest comes from spec/kitchen/schemas/order-patch.
 type OrderPatchGuest struct {
 	Allergies []string `json:"allergies,omitzero"`
 	Phone     *string  `json:"phone,omitzero"`
@@ -348,7 +348,7 @@ func (v *OrderPatchGuest) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeOrderPatchGuest)
 }
 
-// OrderPatchSize comes from order-patch.yaml.
+// OrderPatchSize comes from spec/kitchen/schemas/order-patch.
 type OrderPatchSize string
 
 // The values of [OrderPatchSize].
@@ -369,7 +369,7 @@ var OrderPatchSizeValues = []OrderPatchSize{
 	OrderPatchSizeXUnderscoreLarge,
 }
 
-// OrderPatchWait comes from order-patch.yaml.
+// OrderPatchWait comes from spec/kitchen/schemas/order-patch.
 //
 // It is one of [OrderPatchWaitNumber] or [OrderPatchWaitString].
 type OrderPatchWait interface {
@@ -415,7 +415,7 @@ func VisitOrderPatchWait[R any](v OrderPatchWait, visitor OrderPatchWaitVisitor[
 	return none, errors.New("no OrderPatchWait was given")
 }
 
-// PlaceOrderOutput comes from place_order.yaml.
+// PlaceOrderOutput comes from spec/kitchen/tools/place_order.
 type PlaceOrderOutput struct {
 	Order    Order    `json:"order"`
 	Warnings []string `json:"warnings"`
@@ -433,7 +433,7 @@ func (v *PlaceOrderOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePlaceOrderOutput)
 }
 
-// Step comes from step.yaml.
+// Step comes from spec/kitchen/schemas/step.
 //
 // A step, or steps that run together.
 //
@@ -464,7 +464,7 @@ func VisitStep[R any](v Step, visitor StepVisitor[R]) (R, error) {
 	return none, errors.New("no Step was given")
 }
 
-// StepParallel comes from step.yaml.
+// StepParallel comes from spec/kitchen/schemas/step.
 type StepParallel struct {
 	All []Step `json:"all"`
 	// A step, or steps that run together.
@@ -483,7 +483,7 @@ func (v *StepParallel) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeStepParallel)
 }
 
-// StepSingle comes from step.yaml.
+// StepSingle comes from spec/kitchen/schemas/step.
 type StepSingle struct {
 	Do string `json:"do"`
 	// A step, or steps that run together.
@@ -502,7 +502,7 @@ func (v *StepSingle) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeStepSingle)
 }
 
-// SuggestArguments comes from suggest.yaml.
+// SuggestArguments comes from spec/kitchen/prompts/suggest.
 type SuggestArguments struct {
 	Mood  string `json:"mood"`
 	Count *int64 `json:"count,omitzero"`
@@ -528,7 +528,7 @@ func (v *SuggestArguments) CountOrDefault() int64 {
 	return *v.Count
 }
 
-// TableParams comes from table.yaml.
+// TableParams comes from spec/kitchen/resources/table.
 type TableParams struct {
 	Name  string `json:"name"`
 	Seats *int64 `json:"seats,omitzero"`
@@ -544,7 +544,7 @@ func (v *TableParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTableParams)
 }
 
-// Topping comes from family.yaml.
+// Topping comes from spec/kitchen/families/topping/family.
 //
 // What goes on a pizza.
 type Topping string

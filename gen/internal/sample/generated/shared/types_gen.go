@@ -4,7 +4,7 @@ package shared
 
 import "github.com/tenon/tenon/gen/runtime/codec"
 
-// Money comes from money.yaml.
+// Money comes from spec/shared/money.
 type Money struct {
 	Cents  int64   `json:"cents"`
 	Serial *uint64 `json:"serial,omitzero"`
