@@ -18,9 +18,11 @@ lint:
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/...
 
-# One package at a time, so that nothing else runs beside a benchmark.
+# One package at a time, so that nothing else runs beside a benchmark. The peers need node and npm.
 bench: build
-	TENON_TEST_BIN=$(CURDIR)/bin go test -p 1 -run '^$$' -bench . -benchmem ./...
+	TENON_TEST_BIN=$(CURDIR)/bin go test -p 1 -run '^$$' -bench . ./...
+	go run -C gen/runtime/peers . stdio
+	go run -C gen/runtime/peers . http
 
 dist: $(addprefix dist/,$(PLATFORMS))
 

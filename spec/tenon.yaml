@@ -2,16 +2,7 @@ name: tenon
 title: Tenon
 version: 0.1.0
 output: generated
-toolsets:
-  - universe
-  - observatory
-
-  - course
-
-  - disting
-
-  - schedule
-
+toolsets: [universe, observatory, course, disting, schedule]
 flags:
   - name: db
     placeholder: URL
