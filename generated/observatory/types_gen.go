@@ -158,7 +158,8 @@ type GetUniverseHistoryInput struct {
 	Before *int64 `json:"before,omitzero"`
 	// Only this version, in more detail.
 	Version *int64 `json:"version,omitzero"`
-	// With version, the nextOffset of the page of changes before.
+	// How many versions to skip; with version, how many of its changes (the nextOffset of the page
+	// before).
 	Offset *int64 `json:"offset,omitzero"`
 }
 

@@ -757,7 +757,7 @@ var CommandVariants = []catalog.Variant{
 	},
 	{
 		Name:        "updateStar",
-		Description: "Changes fields of a body. A nested object is replaced whole. To change its parent, use attachStar or detachStar.",
+		Description: "Changes fields of a body. A nested object is replaced whole, and null deletes nothing. For its ring use updateRing or removeRing; for its parent, attachStar or detachStar.",
 		Attributes:  map[string]string{"category": "star-crud"},
 		Examples:    []catalog.JSON{`{"type":"updateStar","id":"mars","payload":{"color":"#E27B58","orbitalSpeed":12}}`},
 		Fields: []catalog.Field{
@@ -2333,8 +2333,8 @@ func UpdateSmallBodyFieldExamples() []UpdateSmallBodyField {
 
 // UpdateStar comes from spec/shared/commands/update-star.
 //
-// Changes fields of a body. A nested object is replaced whole. To change its parent, use attachStar
-// or detachStar.
+// Changes fields of a body. A nested object is replaced whole, and null deletes nothing. For its
+// ring use updateRing or removeRing; for its parent, attachStar or detachStar.
 type UpdateStar struct {
 	ID string `json:"id"`
 	// The fields to change.

@@ -20,7 +20,7 @@ func (h handler) GetUniverseHistory(ctx context.Context, in observatory.GetUnive
 		if in.Version != nil {
 			out, err = oneVersion(view, *in.Version, in.OffsetOrDefault())
 		} else {
-			out, err = versionsBefore(view, in.Before, int(in.LimitOrDefault()))
+			out, err = versionsBefore(view, in.Before, in.OffsetOrDefault(), int(in.LimitOrDefault()))
 		}
 		out.Version = view.Info.Version
 		return err
@@ -38,12 +38,12 @@ func oneVersion(view *cosmos.View, version, offset int64) (observatory.GetUniver
 	}, err
 }
 
-func versionsBefore(view *cosmos.View, before *int64, limit int) (out observatory.GetUniverseHistoryOutput, err error) {
+func versionsBefore(view *cosmos.View, before *int64, offset int64, limit int) (out observatory.GetUniverseHistoryOutput, err error) {
 	version := view.Info.Version
 	if before != nil {
 		version = min(version, *before-1)
 	}
-	for ; version >= 0 && len(out.Entries) < limit; version-- {
+	for version -= min(offset, version+1); version >= 0 && len(out.Entries) < limit; version-- {
 		entry, err := historyEntry(view, version, 0, inList)
 		if err != nil {
 			return out, err

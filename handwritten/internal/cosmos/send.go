@@ -70,6 +70,7 @@ func (v *View) apply(commands []shared.Command, opts SendOptions) (Outcome, []ve
 	}
 	outcome := Outcome{Events: []shared.Event{}, Version: v.Info.Version, PreviousVersion: v.Info.Version}
 	var versions []version
+	var warnings reducer.Warnings
 	reducer.Prefetch(v.Draft, commands)
 	for i, command := range commands {
 		clock := v.Draft.Time
@@ -85,14 +86,15 @@ func (v *View) apply(commands []shared.Command, opts SendOptions) (Outcome, []ve
 				return Outcome{}, nil, err
 			}
 			versions = append(versions, entry)
+			warnings.Add(effect)
 		} else {
-			effect.Warnings = append(effect.Warnings, "the command changed nothing, so it made no version")
+			warnings.Add(effect, "the command changed nothing, so it made no version")
 		}
 		outcome.Events = append(outcome.Events, effect.Events...)
-		for _, warning := range effect.Warnings {
-			outcome.Warnings = append(outcome.Warnings, codec.Fault{Pointer: opts.Pointer(i), Message: warning}.String())
-		}
 	}
+	warnings.Each(v.Draft, func(i int, warning string) {
+		outcome.Warnings = append(outcome.Warnings, codec.Fault{Pointer: opts.Pointer(i), Message: warning}.String())
+	})
 	if opts.Brief {
 		outcome.abridge()
 	}

@@ -78,19 +78,26 @@ func notFound(tx *store.Tx, id string) error {
 		return fmt.Errorf("/universeId: universe %s %w; %s", graph.Quote(id), ErrNotFound, fmt.Sprintf(format, args...))
 	}
 	ids := make([]string, len(known))
+	var named, newest []string
 	for i, info := range known {
 		if strings.EqualFold(info.Name, id) {
-			return hint("did you mean %q, the id of the universe with that name?", info.ID)
+			named = append(named, info.ID)
 		}
-		ids[i] = info.ID
+		if ids[i] = info.ID; i < shown {
+			newest = append(newest, fmt.Sprintf("%q (named %s)", info.ID, graph.Quote(info.Name)))
+		}
 	}
 	switch nearest := codec.Nearest(id, ids); {
+	case len(named) > 0:
+		return hint("%s", graph.Namesakes("universe", named))
 	case nearest != "":
 		return hint("did you mean %q?", nearest)
 	case len(ids) == 0:
 		return hint("the store has none, so make one with create_universe")
+	case len(ids) > shown:
+		return hint("the newest are %s, and list_universes gives the rest", strings.Join(newest, ", "))
 	}
-	return hint("the store has %s (list_universes gives their names)", graph.QuoteAll(ids, shown))
+	return hint("the store has %s", strings.Join(newest, ", "))
 }
 
 // expect refuses a write that was meant for another version.

@@ -13,7 +13,7 @@ input:
     limit: {type: integer, minimum: 1, maximum: 200, default: 20, description: "The most versions to return: 20 by default, up to 200."}
     before: {type: integer, minimum: 0, description: "Only versions below this one: the nextBefore of the page before."}
     version: {type: integer, minimum: 0, description: "Only this version, in more detail."}
-    offset: {type: integer, minimum: 0, default: 0, description: "With version, the nextOffset of the page of changes before."}
+    offset: {type: integer, minimum: 0, default: 0, description: "How many versions to skip; with version, how many of its changes (the nextOffset of the page before)."}
 output:
   type: object
   additionalProperties: false

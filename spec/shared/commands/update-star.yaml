@@ -1,6 +1,7 @@
 type: object
 description: >-
-  Changes fields of a body. A nested object is replaced whole. To change its parent, use attachStar or detachStar.
+  Changes fields of a body. A nested object is replaced whole, and null deletes nothing. For its ring use updateRing or
+  removeRing; for its parent, attachStar or detachStar.
 x-attributes: {category: star-crud}
 additionalProperties: false
 required: [type, id, payload]

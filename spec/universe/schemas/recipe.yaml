@@ -10,6 +10,8 @@ examples:
   - name: A binary star
     description: >-
       Two parentless stars on one circle, at the same speed and half a turn apart, go round their common centre.
+      A planet of one star has that star as its parentId. For planets or a belt round both, first add a parentless
+      body with radius 0 and orbitalDistance 0, and make it the parent of the two stars and of those planets.
     commands:
       - type: addStar
         id: castor

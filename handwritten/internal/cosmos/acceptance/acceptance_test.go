@@ -25,7 +25,7 @@ func TestBinary(t *testing.T) {
 	binary = runtimetest.Build(t, program)
 	for name, test := range map[string]func(*testing.T){
 		"tool list": testToolList, "catalogue": testCatalogue, "documentation": testDocumentation,
-		"replay": testReplay, "snapshots": testSnapshots, "exact values": testExactValues, "scripts": testScripts,
+		"replay": testReplay, "snapshots": testSnapshots, "exact values": testExactValues, "scripts": testScripts, "removals": testRemovalsAreNamed,
 		"paging": testPaging, "pictures": testPictures,
 		"kill": testKill, "processes": testProcesses, "subscription": testSubscription,
 	} {

@@ -1,6 +1,7 @@
 package acceptance_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -52,4 +53,18 @@ func testPaging(t *testing.T) {
 	short("get_universe_history", object{})
 	changes := func(page object) any { return page["entries"].([]any)[0].(object)["changes"] }
 	equal(t, "the changes", bodies, distinctIDs("get_universe_history", object{"version": 1}, changes))
+}
+
+func testRemovalsAreNamed(t *testing.T) {
+	c := serve(t)
+	snapshot := json.RawMessage(cosmostest.Data(t, "snapshot-medium.json"))
+	removeWith := func(command object) string {
+		return string(c.raw("send_universe_command", object{"universeId": c.create(snapshot), "command": command}))
+	}
+	reply := removeWith(object{"type": "setNebulae", "nebulae": object{}})
+	for id := range cosmostest.As[struct{ Nebulae object }](t, snapshot).Nebulae {
+		contains(t, reply, id)
+	}
+	contains(t, removeWith(object{"type": "replaceSnapshot", "snapshot": object{"stars": object{}, "rootIds": []string{}}}),
+		"removed 481 bodies", "removed 156 nebulae", "get_universe_history lists them all")
 }

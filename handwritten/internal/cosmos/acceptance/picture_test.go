@@ -60,6 +60,13 @@ func testPictures(t *testing.T) {
 		}
 	}
 
+	// A centre without a radius is marked, but not drawn as a star.
+	c.send(id, object{"type": "updateStar", "id": "centre", "payload": object{"radius": 0}})
+	picture, _ := c.render(object{"universeId": id})
+	if core := centreOf(picture, func(r, g, _ uint32) bool { return r > 250 && g < 200 }); core != (image.Point{}) {
+		t.Errorf("a body of radius 0 shines at %v", core)
+	}
+
 	_, caption = c.render(object{"universeId": "sol", "systemId": "saturn"})
 	contains(t, caption, "Saturn", "4 bodies")
 	if _, caption = c.render(object{"universeId": "sol"}); strings.Contains(caption, "no room") || strings.Contains(caption, "Not drawn") {

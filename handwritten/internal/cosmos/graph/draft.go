@@ -96,6 +96,19 @@ func (d *Draft) Under(kind Kind, parents ...string) []*Node {
 	return nodes
 }
 
+// First returns up to limit of the earliest nodes in a list. To stay quick, it
+// returns none once more than that many have been written to the list.
+func (d *Draft) First(kind Kind, parent string, limit int) []*Node {
+	placed := d.placed[Key{kind, parent}]
+	if len(placed) > limit {
+		return nil
+	}
+	nodes := slices.AppendSeq(d.unwritten(d.source.After(kind, parent, 0, limit)), maps.Values(placed))
+	nodes = slices.DeleteFunc(nodes, func(node *Node) bool { return node.Rank == 0 })
+	slices.SortFunc(nodes, byRank)
+	return nodes[:min(limit, len(nodes))]
+}
+
 // Members returns the groups and memberships in a group, in list order.
 func (d *Draft) Members(group string) []*Node {
 	nodes := append(d.Under(Group, group), d.Under(Membership, group)...)

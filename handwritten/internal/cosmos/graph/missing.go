@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -24,11 +25,18 @@ func (n *Node) Name() string {
 // Missing says that there is no such entity, and what may have been meant.
 func (d *Draft) Missing(kind Kind, id string) string {
 	problem := fmt.Sprintf("there is no %s with the id %s", kind, Quote(id))
-	near := d.Near(Key{kind, id})
+	if _, written := d.stored[kind][id]; written {
+		return problem + " any more; an earlier command in this call removed it"
+	}
+	near, mayHaveName := d.Near(Key{kind, id}), MayContain(id)
+	var named []string
 	for _, node := range near {
-		if id != "" && strings.EqualFold(node.Name(), id) {
-			return fmt.Sprintf("%s; did you mean %s, the id of the %s with that name?", problem, Quote(node.ID), kind)
+		if id != "" && mayHaveName(node) && strings.EqualFold(node.Name(), id) {
+			named = append(named, node.ID)
 		}
+	}
+	if len(named) > 0 {
+		return problem + "; " + Namesakes(string(kind), named)
 	}
 	for _, other := range Entities {
 		if other != kind && d.Node(other, id) != nil {
@@ -48,6 +56,25 @@ func (d *Draft) Missing(kind Kind, id string) string {
 		return problem + "; the ids are " + QuoteAll(IDs(near), few)
 	}
 	return problem + "; query_universe finds ids by name"
+}
+
+// Namesakes suggests the ids of whatever has the name that was sent in place of an id.
+func Namesakes(kind string, ids []string) string {
+	const shown = 5
+	if len(ids) == 1 {
+		return fmt.Sprintf("did you mean %s, the id of the %s with that name?", Quote(ids[0]), kind)
+	}
+	return "several have that name, so choose one of their ids: " + QuoteAll(ids, shown)
+}
+
+// MayContain returns a test that spares decoding most nodes in a search for some text, in any
+// case. It fails only for a node that has no string with that text in it.
+func MayContain(text string) func(*Node) bool {
+	lower := []byte(strings.ToLower(text))
+	return func(node *Node) bool {
+		// An escape may spell any character.
+		return bytes.IndexByte(node.Doc, '\\') >= 0 || bytes.Contains(bytes.ToLower(node.Doc), lower)
+	}
 }
 
 // Quote quotes a caller's text for a message, cutting it short if it is long.

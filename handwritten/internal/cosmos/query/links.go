@@ -78,6 +78,9 @@ func (s *search) byParent() ([]*graph.Node, error) {
 	case graph.Group:
 		parentKind = graph.Group
 	}
+	if s.ParentID == "null" && s.Node(parentKind, s.ParentID) == nil {
+		return nil, fmt.Errorf(`/parentId: there is no %s with the id "null"; for those without a parent, send "roots": true`, parentKind)
+	}
 	_, err := s.need("parentId", parentKind, s.ParentID)
 	return s.Under(s.Kind, s.ParentID), err
 }

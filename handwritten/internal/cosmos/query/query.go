@@ -2,6 +2,7 @@
 package query
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -54,6 +55,9 @@ func Run(view *cosmos.View, q Query) (Page, error) {
 	page := Page{Time: codec.Or(q.Time, view.Info.Time)}
 	s := &search{Query: q, Draft: view.Draft, kind: describe(q.Kind), space: geometry.NewSpace(view.Draft, page.Time)}
 	nodes, total, err := s.find(view)
+	if err == nil && total == 0 {
+		err = s.suggestKind(view)
+	}
 	if err != nil {
 		return Page{}, err
 	}
@@ -93,14 +97,41 @@ func (s *search) find(view *cosmos.View) ([]*graph.Node, int, error) {
 		nodes = s.All(s.Kind)
 	}
 	if byContent {
-		text := strings.ToLower(s.Name)
-		nodes = slices.DeleteFunc(nodes, func(node *graph.Node) bool {
-			name, entityType := s.kind.facts(s.Draft, node)
-			return (s.Type != "" && entityType != s.Type) || !strings.Contains(strings.ToLower(name), text)
-		})
+		nodes = s.byContent(s.kind, nodes, s.Type)
 	}
 	rest := nodes[min(s.Offset, len(nodes)):]
 	return rest[:min(s.Limit, len(rest))], len(nodes), nil
+}
+
+// byContent keeps the nodes that have the name that was asked for, and the type unless that is "".
+func (s *search) byContent(k kind, nodes []*graph.Node, wantedType string) []*graph.Node {
+	text, mayMatch := strings.ToLower(s.Name), graph.MayContain(cmp.Or(s.Name, wantedType))
+	return slices.DeleteFunc(nodes, func(node *graph.Node) bool {
+		if !mayMatch(node) {
+			return true
+		}
+		name, entityType := k.facts(s.Draft, node)
+		return (wantedType != "" && entityType != wantedType) || !strings.Contains(strings.ToLower(name), text)
+	})
+}
+
+// suggestKind says where to look when nothing matched, but something of another kind may be what was meant.
+func (s *search) suggestKind(view *cosmos.View) error {
+	if s.Kind == graph.Belt {
+		if fields, err := view.Count(graph.Field); err != nil || fields > 0 {
+			s.warn(`the kind belt is only the editor's older form; asteroid and Kuiper belts have the kind "field"`)
+			return err
+		}
+	}
+	for _, other := range graph.Entities {
+		if s.Name == "" || other == s.Kind {
+			continue
+		}
+		if found := s.byContent(describe(other), s.All(other), ""); len(found) > 0 {
+			s.warn("no %s matched, but the kind %q has such a name: %s", s.Kind, other, graph.QuoteAll(graph.IDs(found), 3))
+		}
+	}
+	return nil
 }
 
 func (s *search) checkType() error {
@@ -113,6 +144,9 @@ func (s *search) checkType() error {
 		hint := ""
 		if nearest := codec.Nearest(s.Type, types); nearest != "" {
 			hint = fmt.Sprintf("; did you mean %q?", nearest)
+		}
+		if slices.Contains(graph.Entities, graph.Kind(s.Type)) {
+			hint = fmt.Sprintf("; send %q as the kind instead", s.Type)
 		}
 		return fmt.Errorf("/type: %s is not a type of %s, which are %s%s", graph.Quote(s.Type), s.Kind, strings.Join(types, ", "), hint)
 	}

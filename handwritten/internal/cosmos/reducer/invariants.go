@@ -1,6 +1,7 @@
 package reducer
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,6 +19,7 @@ const (
 // Check refuses a state that breaks an invariant, naming each entity that does.
 func Check(state *shared.PartialState) *Rejection {
 	c := &checker{state: state, bodyIDs: slices.Sorted(maps.Keys(state.Stars))}
+	c.unwrapped()
 	checkEach(c, "stars", graph.Bodies, state.Stars)
 	checkEach(c, "groups", graph.Groups, state.Groups)
 	checkEach(c, "belts", graph.Belts, state.Belts)
@@ -56,6 +58,22 @@ func (c *checker) unknown(pointer string, kind graph.Kind, id string, ids []stri
 		}
 	}
 	c.fault(pointer, "this state has no %s with the id %s%s", kind, graph.Quote(id), hint)
+}
+
+// unwrapped refuses a state that is inside another object, as in a REST record or
+// a command's result, and so would be taken for an empty one.
+func (c *checker) unwrapped() {
+	if len(c.state.Stars) > 0 {
+		return
+	}
+	for _, member := range c.state.Extra {
+		var inner struct {
+			Stars json.RawMessage `json:"stars"`
+		}
+		if json.Unmarshal(member.Value, &inner) == nil && inner.Stars != nil {
+			c.fault(pointerTo(member.Name), "the state is one level too deep; send this object in place of the one that holds it")
+		}
+	}
 }
 
 // checkEach checks the key and host of every entity in one map.

@@ -11,13 +11,16 @@ import (
 
 // Effect is what an accepted command did, beside its changes to the draft.
 type Effect struct {
-	Events   []shared.Event
-	Warnings []string
+	Events []shared.Event
 	// Editor is the commands that bring the web editor's reducer, which leaves
 	// some links unmended, to the same state. It is nil if the command itself does.
 	Editor []shared.Command
 	// NeedsSnapshot is set if only replacing the editor's whole state does.
 	NeedsSnapshot bool
+
+	// These are read through [Warnings].
+	warnings []string
+	doubts   []doubt
 }
 
 // Apply carries out a valid command. After a [*Rejection] the draft must be thrown away.
@@ -55,7 +58,7 @@ func (r *reducer) done(event shared.Event) (Effect, error) {
 func about(eventType, id string) shared.Event { return shared.Event{Type: eventType, ID: &id} }
 
 func (r *reducer) warn(format string, args ...any) {
-	r.effect.Warnings = append(r.effect.Warnings, fmt.Sprintf(format, args...))
+	r.effect.warnings = append(r.effect.warnings, fmt.Sprintf(format, args...))
 }
 
 // followWith has the editor apply a further command after this one.
@@ -80,13 +83,13 @@ func (r *reducer) VisitReplaceSnapshot(c *shared.ReplaceSnapshot) (Effect, error
 	if rejection := Check(&state); rejection != nil {
 		return Effect{}, rejection.At("/snapshot")
 	}
-	r.effect.Warnings = Dropped(&state)
-	warnRemoved(r, graph.Bodies, state.Stars)
-	warnRemoved(r, graph.Groups, state.Groups)
-	warnRemoved(r, graph.Belts, state.Belts)
-	warnRemoved(r, graph.Fields, state.SmallBodyFields)
-	warnRemoved(r, graph.Disks, state.ProtoplanetaryDisks)
-	warnRemoved(r, graph.Nebulae, state.Nebulae)
+	r.effect.warnings = Dropped(&state)
+	warnRemoved(r, graph.Bodies, state.Stars, namedInSnapshot)
+	warnRemoved(r, graph.Groups, state.Groups, namedInSnapshot)
+	warnRemoved(r, graph.Belts, state.Belts, namedInSnapshot)
+	warnRemoved(r, graph.Fields, state.SmallBodyFields, namedInSnapshot)
+	warnRemoved(r, graph.Disks, state.ProtoplanetaryDisks, namedInSnapshot)
+	warnRemoved(r, graph.Nebulae, state.Nebulae, namedInSnapshot)
 	r.Replace(&state)
 	return r.done(shared.Event{Type: "snapshotReplaced"})
 }

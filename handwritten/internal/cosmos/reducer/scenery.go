@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
 )
@@ -14,14 +15,19 @@ type scenery[T any] struct {
 	graph.Type[T]
 	// event begins the type of each event about one of them.
 	event string
-	// review warns of one that was just added or changed.
-	review func(r *reducer, entity *T)
+	// check warns of one that was just added or changed.
+	check func(r *reducer, entity *T)
+	// hidden reports whether one is switched off.
+	hidden func(entity *T) bool
 }
 
 var (
-	fields  = scenery[shared.Field]{graph.Fields, "smallBodyField", (*reducer).reviewField}
-	disks   = scenery[shared.Disk]{graph.Disks, "protoplanetaryDisk", (*reducer).reviewDisk}
-	nebulae = scenery[shared.Nebula]{graph.Nebulae, "nebula", func(*reducer, *shared.Nebula) {}}
+	fields = scenery[shared.Field]{graph.Fields, "smallBodyField", (*reducer).checkField,
+		func(f *shared.Field) bool { return !codec.Or(f.Visible, true) }}
+	disks = scenery[shared.Disk]{graph.Disks, "protoplanetaryDisk", (*reducer).checkDisk,
+		func(*shared.Disk) bool { return false }}
+	nebulae = scenery[shared.Nebula]{graph.Nebulae, "nebula", (*reducer).checkNebula,
+		func(n *shared.Nebula) bool { return !codec.Or(n.Visible, true) }}
 )
 
 func (s scenery[T]) needHost(r *reducer, pointer string, entity *T) *Rejection {
@@ -42,7 +48,7 @@ func (s scenery[T]) set(r *reducer, pointer, event string, entities map[string]T
 			return Effect{}, rejection
 		}
 	}
-	for _, id := range warnRemoved(r, s.Type, entities) {
+	for _, id := range warnRemoved(r, s.Type, entities, namedInSet) {
 		r.Set(graph.Key{Kind: s.Kind, ID: id}, nil)
 	}
 	r.Prefetch(s.Kind, ids)
@@ -55,8 +61,8 @@ func (s scenery[T]) set(r *reducer, pointer, event string, entities map[string]T
 		}
 	}
 	for _, entity := range changed {
-		if len(r.effect.Warnings) < namedAtMost {
-			s.review(r, entity)
+		if len(r.effect.doubts) < namedAtMost {
+			review(r, s.Type, entity, s.check)
 		}
 	}
 	return r.done(shared.Event{Type: event})
@@ -75,7 +81,12 @@ func (s scenery[T]) update(r *reducer, id string, sentID *string, patch graph.Ob
 		return Effect{}, rejection
 	}
 	s.Put(r.Draft, entity)
-	s.review(r, entity)
+	review(r, s.Type, entity, func(r *reducer, entity *T) {
+		s.check(r, entity)
+		if s.hidden(entity) && patch.Get("visible") == nil {
+			r.warn("the %s %s will not show until its visible is true", s.Kind, graph.Quote(id))
+		}
+	})
 	return r.done(about(s.event+"Updated", id))
 }
 
@@ -112,7 +123,7 @@ func (r *reducer) VisitAddProtoplanetaryDisk(c *shared.AddProtoplanetaryDisk) (E
 		return Effect{}, rejection
 	}
 	disks.Put(r.Draft, &c.Disk)
-	r.reviewDisk(&c.Disk)
+	review(r, disks.Type, &c.Disk, disks.check)
 	return r.done(about("protoplanetaryDiskAdded", c.Disk.ID))
 }
 

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"strings"
+
+	"golang.org/x/image/colornames"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/shared"
@@ -13,6 +16,12 @@ import (
 
 // namedAtMost is how many ids one warning spells out.
 const namedAtMost = 50
+
+// The bytes of ids that a warning of removals spells out. A snapshot may give six such warnings.
+const (
+	namedInSet      = 7_000
+	namedInSnapshot = 1_100
+)
 
 func count(n int, kind graph.Kind) string {
 	switch {
@@ -27,15 +36,23 @@ func count(n int, kind graph.Kind) string {
 }
 
 // warnRemoved names, and returns, the stored entities that a whole new map leaves out.
-func warnRemoved[T any](r *reducer, t graph.Type[T], kept map[string]T) []string {
+func warnRemoved[T any](r *reducer, t graph.Type[T], kept map[string]T, room int) []string {
 	var removed []string
+	named := 0
 	for _, node := range r.All(t.Kind) {
 		if _, ok := kept[node.ID]; !ok {
 			removed = append(removed, node.ID)
+			if room -= len(node.ID) + len(`\"\", `); room >= 0 {
+				named++
+			}
 		}
 	}
 	if len(removed) > 0 {
-		r.warn("removed %s that the command left out: %s (revert_universe undoes this)", count(len(removed), t.Kind), graph.QuoteAll(removed, namedAtMost))
+		advice := "revert_universe undoes this"
+		if named < len(removed) {
+			advice = "get_universe_history lists them all, and " + advice
+		}
+		r.warn("removed %s that the command left out: %s (%s)", count(len(removed), t.Kind), graph.QuoteAll(removed, max(named, 1)), advice)
 	}
 	return removed
 }
@@ -46,9 +63,17 @@ func (r *reducer) reviewBody(before, body *shared.Body) {
 	if before == nil {
 		before = &shared.Body{ParentID: new("")}
 	}
-	id := graph.Quote(body.ID)
-	r.reviewOrbit(id, before, body)
+	review(r, graph.Bodies, body, func(r *reducer, body *shared.Body) {
+		id := graph.Quote(body.ID)
+		r.checkOrbit(id, before, body)
+		r.checkOverlap(id, before, body)
+		r.checkParts(id, before, body)
+		r.checkLook(id, before, body)
+	})
+}
 
+// checkParts warns of what a body's type keeps from showing.
+func (r *reducer) checkParts(id string, before, body *shared.Body) {
 	bodyType := codec.Or(body.BodyType, "")
 	retyped := bodyType != codec.Or(before.BodyType, "")
 	for _, part := range []struct {
@@ -76,15 +101,66 @@ func (r *reducer) reviewBody(before, body *shared.Body) {
 			}
 		}
 	}
+}
+
+func (r *reducer) checkLook(id string, before, body *shared.Body) {
 	if body.Radius <= 0 && (before.ID == "" || before.Radius != body.Radius) {
 		r.warn("%s will not show: its radius is %g", id, body.Radius)
 	}
-	if ring := body.Ring; ring != nil && !reflect.DeepEqual(before.Ring, ring) && max(ring.InnerRadiusMultiplier, ring.OuterRadiusMultiplier) <= 1 {
+	if before.ID == "" || before.Color != body.Color {
+		r.checkColor("color", id, body.Color)
+	}
+	ring := body.Ring
+	if ring == nil || reflect.DeepEqual(before.Ring, ring) {
+		return
+	}
+	switch inner, outer := ring.InnerRadiusMultiplier, ring.OuterRadiusMultiplier; {
+	case max(inner, outer) <= 1:
 		r.warn("the ring of %s will not show: its multipliers are at most 1, which puts it inside the body", id)
+	case inner >= outer:
+		r.warn("the ring of %s may not show: its innerRadiusMultiplier of %g is not below its outerRadiusMultiplier of %g", id, inner, outer)
+	case ring.Opacity <= 0:
+		r.warn("the ring of %s will not show: its opacity is %g", id, ring.Opacity)
+	}
+	r.checkColor("color", "the ring of "+id, ring.Color)
+}
+
+func (r *reducer) checkColor(field, owner, color string) {
+	if !isColor(strings.ToLower(color)) {
+		r.warn("the %s of %s will not show: %s is not a colour; write it as #RRGGBB", field, owner, graph.Quote(color))
 	}
 }
 
-func (r *reducer) reviewOrbit(id string, before, body *shared.Body) {
+func isColor(text string) bool {
+	if digits, ok := strings.CutPrefix(text, "#"); ok {
+		return (len(digits) == 3 || len(digits) == 6) && strings.Trim(digits, "0123456789abcdef") == ""
+	}
+	_, named := colornames.Map[text]
+	return named || strings.HasPrefix(text, "rgb") || strings.HasPrefix(text, "hsl")
+}
+
+// checkOverlap warns of a new system that lies on top of another. It looks at only
+// the first few, so that its cost does not grow with the universe.
+func (r *reducer) checkOverlap(id string, before, body *shared.Body) {
+	const compared = 4
+	if before.ParentID == nil || !r.atOrigin(body) {
+		return
+	}
+	for _, node := range r.First(graph.Body, "", compared) {
+		if node.ID != body.ID && r.atOrigin(graph.Bodies.Of(r.Draft, node)) {
+			r.warn("%s and %s are both at the origin, so one hides the other; give %[1]s an orbitalDistance, or put it in a group that has a position",
+				id, graph.Quote(node.ID))
+			return
+		}
+	}
+}
+
+// atOrigin reports whether a body is the visible, unmoving centre of an ungrouped system.
+func (r *reducer) atOrigin(body *shared.Body) bool {
+	return body.ParentID == nil && body.OrbitalDistance == 0 && body.Radius > 0 && !geometry.IsRogue(body) && r.Node(graph.Membership, body.ID) == nil
+}
+
+func (r *reducer) checkOrbit(id string, before, body *shared.Body) {
 	was, orbit := geometry.OwnOrbit(before), geometry.OwnOrbit(body)
 	redistanced := before.OrbitalDistance != body.OrbitalDistance
 	reparented := !reflect.DeepEqual(before.ParentID, body.ParentID)
@@ -123,7 +199,7 @@ func (r *reducer) warnHidden(kind graph.Kind, id string, host *shared.Body) {
 	r.warn("the %s %s will not show: the editor draws none round %s, whose bodyType is %s", kind, graph.Quote(id), graph.Quote(host.ID), *host.BodyType)
 }
 
-func (r *reducer) reviewHosted(kind graph.Kind, id, hostID string, inner, outer float64) {
+func (r *reducer) checkHosted(kind graph.Kind, id, hostID string, inner, outer float64) {
 	if host := graph.Bodies.Get(r.Draft, hostID); host != nil && hidesScenery(host) {
 		r.warnHidden(kind, id, host)
 	}
@@ -132,12 +208,34 @@ func (r *reducer) reviewHosted(kind graph.Kind, id, hostID string, inner, outer 
 	}
 }
 
-func (r *reducer) reviewField(field *shared.Field) {
-	r.reviewHosted(graph.Field, field.ID, field.HostStarID, field.InnerRadius, field.OuterRadius)
+func (r *reducer) checkField(field *shared.Field) {
+	r.checkHosted(graph.Field, field.ID, field.HostStarID, field.InnerRadius, field.OuterRadius)
+	r.checkCloud(graph.Field, field.ID, field.BaseColor, amount{"opacity", field.Opacity}, amount{"particleCount", field.ParticleCount})
 }
 
-func (r *reducer) reviewDisk(disk *shared.Disk) {
-	r.reviewHosted(graph.Disk, disk.ID, disk.CentralStarID, disk.InnerRadius, disk.OuterRadius)
+func (r *reducer) checkNebula(nebula *shared.Nebula) {
+	r.checkCloud(graph.Nebula, nebula.ID, nebula.BaseColor, amount{"radius", nebula.Radius}, amount{"density", nebula.Density})
+}
+
+// amount is a field that must be above 0 for its entity to show.
+type amount struct {
+	field string
+	value float64
+}
+
+func (r *reducer) checkCloud(kind graph.Kind, id, baseColor string, amounts ...amount) {
+	owner := fmt.Sprintf("the %s %s", kind, graph.Quote(id))
+	for _, a := range amounts {
+		if a.value <= 0 {
+			r.warn("%s may not show: its %s is %g", owner, a.field, a.value)
+		}
+	}
+	r.checkColor("baseColor", owner, baseColor)
+}
+
+func (r *reducer) checkDisk(disk *shared.Disk) {
+	r.checkHosted(graph.Disk, disk.ID, disk.CentralStarID, disk.InnerRadius, disk.OuterRadius)
+	r.checkCloud(graph.Disk, disk.ID, disk.BaseColor, amount{"opacity", disk.Opacity})
 	if all := r.Under(graph.Disk, disk.CentralStarID); len(all) > 1 {
 		r.warn("the disk %s may not show: the editor draws only the first disk of %s, which has %s",
 			graph.Quote(disk.ID), graph.Quote(disk.CentralStarID), graph.QuoteAll(graph.IDs(all), 5))
@@ -151,7 +249,13 @@ func (r *reducer) reviewMember(member shared.Member) {
 }
 
 func (r *reducer) reviewGroup(id string) {
-	if group := graph.Groups.Get(r.Draft, id); group != nil && group.ParentGroupID != nil && group.Position != nil {
-		r.warn("the position of the group %s will not show: the editor lays out a group that is inside another", graph.Quote(id))
+	if group := graph.Groups.Get(r.Draft, id); group != nil {
+		review(r, graph.Groups, group, (*reducer).checkGroup)
+	}
+}
+
+func (r *reducer) checkGroup(group *shared.Group) {
+	if group.ParentGroupID != nil && group.Position != nil {
+		r.warn("the position of the group %s will not show: the editor lays out a group that is inside another", graph.Quote(group.ID))
 	}
 }

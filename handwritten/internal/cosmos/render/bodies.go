@@ -16,6 +16,10 @@ func (d *system) draw(b placed) {
 	}
 	outline := b.size
 	switch {
+	case is(b.body, shared.BodyTypeLagrangePoint) || (b.Radius == 0 && !is(b.body, shared.BodyTypeBlackHole)):
+		// A mere place, such as the centre of a binary star.
+		d.line(b.at.plus(xy{-3, 0}), b.at.plus(xy{3.5, 0}), ink, 0.7)
+		d.line(b.at.plus(xy{0, -3}), b.at.plus(xy{0, 3.5}), ink, 0.7)
 	case isStar(b.body):
 		d.glow(b.at, 4*b.size, ink, 0.9)
 		d.shade(b.at, b.size, func(_ xy, distance float64) (rgb, float64) {
@@ -23,9 +27,6 @@ func (d *system) draw(b placed) {
 		})
 	case is(b.body, shared.BodyTypeBlackHole):
 		d.blackHole(b)
-	case is(b.body, shared.BodyTypeLagrangePoint):
-		d.line(b.at.plus(xy{-3, 0}), b.at.plus(xy{3.5, 0}), ink, 0.7)
-		d.line(b.at.plus(xy{0, -3}), b.at.plus(xy{0, 3.5}), ink, 0.7)
 	case b.size < 3:
 		d.tail(b, toLight)
 		outline = d.ring(b)
