@@ -30,8 +30,9 @@ func (c *Client) ConvertActivities(ctx context.Context, in Request) (ConvertActi
 //
 // Returns the latest stored plan of that name as a file's text: ics for a calendar, csv for a
 // spreadsheet, mspdi for MS Project, mermaid for Markdown, or svg for a Gantt chart. With path it
-// writes the file, and replaces an existing one only if overwrite is true. A csv or mspdi export
-// imports back to the same plan. What the format cannot say is listed in analysis.warnings.
+// writes the file, and replaces an existing one only if overwrite is true; prefer that for a big
+// plan, as content is never cut short. A csv or mspdi export imports back to the same plan. What the
+// format cannot say is listed in analysis.warnings.
 func (c *Client) ExportSchedule(ctx context.Context, in ExportScheduleInput) (ExportScheduleOutput, error) {
 	return bind.Call(ctx, c.caller, "export_schedule", in, EncodeExportScheduleInput, DecodeExportScheduleOutput)
 }
@@ -42,8 +43,8 @@ func (c *Client) ExportSchedule(ctx context.Context, in ExportScheduleInput) (Ex
 // answering as schedule_activities does. Give the file's text as content, or its path. Rows keep the
 // file's ids. MS Project and Primavera files get the dates that their own tool computes, and are not
 // levelled unless level_resources is true. A CSV needs a header with a task column and Duration (or
-// Start and Finish), and may have Predecessors (3, 4FS+2d) and Resources. Whatever could not be
-// honoured is listed in analysis.warnings.
+// Start and Finish), and may have Predecessors (3, 4FS+2d) and Resources; start_date and calendar
+// give it dates and holidays. Whatever could not be honoured is listed in analysis.warnings.
 func (c *Client) ImportSchedule(ctx context.Context, in ImportScheduleInput) (Result, error) {
 	return bind.Call(ctx, c.caller, "import_schedule", in, EncodeImportScheduleInput, DecodeResult)
 }

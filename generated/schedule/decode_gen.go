@@ -1293,17 +1293,26 @@ func DecodeImportScheduleInput(d *codec.Decoder, v *ImportScheduleInput) {
 			if m.Optional(5, codec.String) {
 				v.StartDate = new(d.String())
 			}
+		case "calendar":
+			if m.Optional(6, codec.Object) {
+				v.Calendar = new(Calendar)
+				DecodeCalendar(d, v.Calendar)
+			}
+		case "time_zone":
+			if m.Optional(7, codec.String) {
+				v.TimeZone = new(d.String())
+			}
 		case "date_order":
-			if m.Optional(6, codec.String) {
+			if m.Optional(8, codec.String) {
 				v.DateOrder = new(DateOrder)
 				DecodeDateOrder(d, v.DateOrder)
 			}
 		case "project":
-			if m.Optional(7, codec.String) {
+			if m.Optional(9, codec.String) {
 				v.Project = new(d.String())
 			}
 		case "detail":
-			if m.Optional(8, codec.String) {
+			if m.Optional(10, codec.String) {
 				v.Detail = new(Detail)
 				DecodeDetail(d, v.Detail)
 			}

@@ -1042,6 +1042,14 @@ func EncodeImportScheduleInput(e *codec.Encoder, v *ImportScheduleInput) {
 		e.Key("start_date")
 		e.String(*v.StartDate)
 	}
+	if v.Calendar != nil {
+		e.Key("calendar")
+		EncodeCalendar(e, v.Calendar)
+	}
+	if v.TimeZone != nil {
+		e.Key("time_zone")
+		e.String(*v.TimeZone)
+	}
 	if v.DateOrder != nil {
 		e.Key("date_order")
 		EncodeDateOrder(e, v.DateOrder)

@@ -133,7 +133,7 @@ var shapeOfHolidayRange = codec.Shape{
 }
 
 var shapeOfImportScheduleInput = codec.Shape{
-	Names: []string{"content", "path", "format", "schedule_name", "level_resources", "start_date", "date_order", "project", "detail"},
+	Names: []string{"content", "path", "format", "schedule_name", "level_resources", "start_date", "calendar", "time_zone", "date_order", "project", "detail"},
 }
 
 var shapeOfIncrement = codec.Shape{

@@ -1074,6 +1074,11 @@ type ImportScheduleInput struct {
 	LevelResources *bool `json:"level_resources,omitzero"`
 	// An ISO 8601 date, to give dates to a file that has none.
 	StartDate *string `json:"start_date,omitzero"`
+	// Working time. What is left out is inherited: from `base`, else from the project's calendar, else
+	// Monday to Friday, 09:00 to 17:00. Days off add to the inherited ones.
+	Calendar *Calendar `json:"calendar,omitzero"`
+	// An IANA name such as Europe/Berlin, for a file that names none.
+	TimeZone *string `json:"time_zone,omitzero"`
 	// Whether the day or the month comes first in CSV dates such as 03/04/2027.
 	DateOrder *DateOrder `json:"date_order,omitzero"`
 	// The short name of the one project to take from an XER file. All by default.

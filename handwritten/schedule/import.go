@@ -29,7 +29,7 @@ func (h *handler) ImportSchedule(ctx context.Context, in gen.ImportScheduleInput
 		return gen.Result{}, errors.New("give the file's text as content, or its path")
 	}
 	file, err := planfile.Read(data, planfile.ReadOptions{
-		Format: string(codec.Or(in.Format, "")), FileName: path, Level: in.LevelResources,
+		Format: string(codec.Or(in.Format, "")), FileName: path, Level: in.LevelResources, Calendar: in.Calendar, TimeZone: in.TimeZone,
 		Project: codec.Or(in.Project, ""), DateOrder: string(codec.Or(in.DateOrder, "")), StartDate: codec.Or(in.StartDate, ""),
 	})
 	if err != nil {

@@ -3,7 +3,7 @@ title: Export a schedule
 description: >-
   Returns the latest stored plan of that name as a file's text: ics for a calendar, csv for a spreadsheet, mspdi for
   MS Project, mermaid for Markdown, or svg for a Gantt chart. With path it writes the file, and replaces an existing one
-  only if overwrite is true. A csv or mspdi export imports back to the same plan. What the format cannot say is listed
+  only if overwrite is true; prefer that for a big plan, as content is never cut short. A csv or mspdi export imports back to the same plan. What the format cannot say is listed
   in analysis.warnings.
 annotations: {readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false}
 state: schedule/{schedule_name}

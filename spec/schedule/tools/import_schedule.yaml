@@ -5,7 +5,7 @@ description: >-
   schedule_activities does. Give the file's text as content, or its path. Rows keep the file's ids. MS Project and
   Primavera files get the dates that their own tool computes, and are not levelled unless level_resources is true.
   A CSV needs a header with a task column and Duration (or Start and Finish), and may have Predecessors (3, 4FS+2d)
-  and Resources. Whatever could not be honoured is listed in analysis.warnings.
+  and Resources; start_date and calendar give it dates and holidays. Whatever could not be honoured is listed in analysis.warnings.
 annotations: {readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false}
 state: schedule/{schedule_name}
 heavy: true
@@ -24,6 +24,12 @@ input:
     schedule_name: {$ref: ../schemas/schedule-name.yaml, description: "The name to store the plan under. By default the file's name, or the title in it."}
     level_resources: {type: boolean, description: "By default false for MS Project and Primavera, and true for CSV and PSPLIB."}
     start_date: {type: string, description: "An ISO 8601 date, to give dates to a file that has none."}
+    calendar:
+      $ref: ../schemas/calendar.yaml
+      x-advertise:
+        type: object
+        description: 'For a file without calendars: {working_days: ["mon"], hours: [["09:00","17:00"]], holidays: [date or {from, to}], ics: iCalendar text of time off}'
+    time_zone: {type: string, description: "An IANA name such as Europe/Berlin, for a file that names none."}
     date_order:
       type: string
       x-go-name: DateOrder
@@ -37,6 +43,7 @@ examples:
     input:
       schedule_name: shed
       start_date: "2027-03-01"
+      calendar: {holidays: ["2027-03-08"]}
       content: |
         ID,Task,Duration,Predecessors,Resources
         1,Pour the slab,2 days,,Ann

@@ -37,6 +37,7 @@ func (m moment) on(other clock) Time {
 // event is one occurrence or a series of them.
 type event struct {
 	uid             string
+	sequence        int
 	start           moment
 	length          Time
 	free, cancelled bool
@@ -54,6 +55,25 @@ type event struct {
 type Occurrence struct {
 	Span
 	AllDay, Free bool
+}
+
+// dropSuperseded leaves out each event of which the file has a later revision.
+func (e *Events) dropSuperseded() {
+	type identity struct {
+		uid      string
+		replaces Time
+	}
+	identify := func(one event) identity {
+		if len(one.replaces) == 0 {
+			return identity{uid: one.uid}
+		}
+		return identity{one.uid, one.replaces[0].at}
+	}
+	latest := map[identity]int{}
+	for _, one := range e.list {
+		latest[identify(one)] = max(latest[identify(one)], one.sequence)
+	}
+	e.list = slices.DeleteFunc(e.list, func(one event) bool { return one.uid != "" && one.sequence < latest[identify(one)] })
 }
 
 // applyOverrides takes the occurrences that were moved out of their series.
@@ -87,7 +107,7 @@ func (e *Events) Occurrences(window Span) ([]Occurrence, error) {
 func (e *Events) occurrences(window Span, budget *int) (all []Occurrence, err error) {
 	for i := range e.list {
 		one := &e.list[i]
-		starts, err := one.starts(window.To+32*Day, budget) // An occurrence may be moved into the window.
+		starts, err := one.starts(window.To+32*Day, e.project, budget) // An occurrence may be moved into the window.
 		if err != nil {
 			return nil, err
 		}
@@ -124,7 +144,7 @@ func (e *Events) timeOff(window Span, shared *Budget) ([]Span, error) {
 }
 
 // starts returns the starts of the series up to last, on its own clock.
-func (e *event) starts(last Time, budget *int) ([]moment, error) {
+func (e *event) starts(last Time, project clock, budget *int) ([]moment, error) {
 	starts := []moment{{at: e.start.at}}
 	for _, r := range e.rules {
 		times, err := r.expand(e.start.at, last, budget)
@@ -146,7 +166,10 @@ func (e *event) starts(last Time, budget *int) ([]moment, error) {
 	}
 	removedTimes, removedDays := map[Time]bool{}, map[Time]bool{}
 	for _, removed := range e.removed {
-		if removed.dateOnly || e.start.dateOnly {
+		// A day of an all-day series may be named by its midnight in UTC, which can be the evening before.
+		if local := removed.on(project); e.start.dateOnly && local == local.Midnight() {
+			removedDays[local] = true
+		} else if removed.dateOnly || e.start.dateOnly {
 			removedDays[removed.at.Midnight()] = true
 		} else {
 			removedTimes[removed.on(e.start.clock)] = true

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -55,9 +56,13 @@ func ParseEvents(text string, zone *time.Location) (events *Events, warnings []s
 		}
 		events.list = append(events.list, e)
 	}
+	if slices.ContainsFunc(file.Components, func(c ics.Component) bool { _, is := c.(*ics.VBusy); return is }) {
+		r.warn("the iCalendar text has a VFREEBUSY list, which is not read; export the events themselves")
+	}
 	if len(events.list) == 0 {
 		r.warn("the iCalendar text has no events")
 	}
+	events.dropSuperseded()
 	events.applyOverrides()
 	return events, r.warnings, nil
 }
@@ -100,6 +105,7 @@ func (r *icalReader) warn(format string, args ...any) {
 
 func (r *icalReader) event(p properties, home *time.Location) (e event, err error) {
 	e.uid = p.value("UID")
+	e.sequence, _ = strconv.Atoi(p.value("SEQUENCE")) // Without one it is the first revision.
 	e.cancelled = strings.EqualFold(p.value("STATUS"), "CANCELLED")
 	e.free = strings.EqualFold(p.value("TRANSP"), "TRANSPARENT") || strings.EqualFold(p.value("X-MICROSOFT-CDO-BUSYSTATUS"), "FREE")
 	starts, err := r.moments(p, "DTSTART")

@@ -88,6 +88,15 @@ func TestSeries(t *testing.T) {
 				eventText("UID:a", "RECURRENCE-ID;VALUE=DATE:20260302", "STATUS:CANCELLED"),
 			"2026-03-03,2026-03-04 2026-03-20,2026-03-21",
 		},
+		"revised later in the file": {
+			eventText("UID:a", "DTSTART;VALUE=DATE:20260302") + eventText("UID:a", "SEQUENCE:1", "DTSTART;VALUE=DATE:20260303") +
+				eventText("UID:b", "DTSTART;VALUE=DATE:20260309") + eventText("UID:b", "DTSTART;VALUE=DATE:20260310"),
+			"2026-03-03,2026-03-04 2026-03-09,2026-03-10 2026-03-10,2026-03-11",
+		},
+		"by the minute, with an end": {
+			eventText("DTSTART:20260302T090000Z", "DURATION:PT10M", "RRULE:FREQ=MINUTELY;INTERVAL=90;COUNT=2"),
+			"2026-03-02T09:00:00Z,2026-03-02T09:10:00Z 2026-03-02T10:30:00Z,2026-03-02T10:40:00Z",
+		},
 		"a day that never comes": {
 			eventText("DTSTART;VALUE=DATE:20260302", "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30"), "2026-03-02,2026-03-03",
 		},
@@ -115,11 +124,12 @@ func TestWhatCountsAsTimeOff(t *testing.T) {
 
 func TestRecurrenceIsBounded(t *testing.T) {
 	for text, want := range map[string]string{
-		"https://example.com/holidays.ics":                                 "not iCalendar text",
-		eventText("DTSTART:20260302T090000", "RRULE:FREQ=SECONDLY"):        "too often",
-		eventText("DTSTART:20260302T090000", "RRULE:FREQ=DAILY;BYDAY=XX"):  "RRULE",
-		eventText("DTSTART:18000302T090000", "RRULE:FREQ=HOURLY"):          "recur more than",
-		"BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20260302T090000\nSUMMARY:": "cut short",
+		"https://example.com/holidays.ics":                                          "not iCalendar text",
+		eventText("DTSTART:20260302T090000", "RRULE:FREQ=SECONDLY"):                 "too often",
+		eventText("DTSTART:20260302T090000", "RRULE:FREQ=DAILY;BYDAY=XX"):           "RRULE",
+		eventText("DTSTART:20260302T090000", "RRULE:FREQ=SECONDLY;COUNT=999999999"): "recur more than",
+		eventText("DTSTART:18000302T090000", "RRULE:FREQ=HOURLY"):                   "recur more than",
+		"BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20260302T090000\nSUMMARY:":          "cut short",
 	} {
 		events, _, err := ParseEvents(text, nil)
 		if err == nil {

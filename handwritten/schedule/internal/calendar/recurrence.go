@@ -50,18 +50,21 @@ func parseRule(text string, local func(utc Time) Time) (rule, error) {
 		return r, err
 	}
 	r.option = *option
-	return r, checkRule(option)
+	return r, checkRule(option, r.bounded || option.Count > 0)
 }
 
 // checkRule refuses the rules on which the library can search for ever.
-func checkRule(o *rrule.ROption) error {
+func checkRule(o *rrule.ROption, ends bool) error {
+	dateParts := len(o.Bymonth) + len(o.Bymonthday) + len(o.Byyearday) + len(o.Byweekno) + len(o.Byweekday)
 	switch {
-	case o.Freq > rrule.HOURLY, len(o.Byminute) > 4, len(o.Bysecond) > 1, len(o.Byhour) > 24:
-		return errors.New("it recurs too often: rules by the minute or second are not supported")
+	case o.Freq > rrule.HOURLY && (!ends || dateParts+len(o.Byhour)+len(o.Byminute)+len(o.Bysecond) > 0):
+		return errors.New("it recurs too often: a rule by the minute or second needs COUNT or UNTIL, and no BY part")
+	case len(o.Byminute) > 4, len(o.Bysecond) > 1, len(o.Byhour) > 24:
+		return errors.New("it recurs too often: BYMINUTE may list 4 minutes, and BYSECOND one second")
 	case o.Freq >= rrule.DAILY && len(o.Bysetpos) > 0, len(o.Bysetpos) > 12, len(o.Byeaster) > 0,
 		o.Freq == rrule.HOURLY && o.Interval > 1 && len(o.Byhour) > 0:
 		return errors.New("this combination of parts is not supported")
-	case o.Interval > 10_000, len(o.Bymonth)+len(o.Bymonthday)+len(o.Byyearday)+len(o.Byweekno)+len(o.Byweekday) > 100:
+	case o.Interval > 10_000, dateParts > 100:
 		return errors.New("its interval or its lists are too long")
 	}
 	_, err := rrule.NewRRule(*o)

@@ -117,6 +117,10 @@ func (c *Clock) resolve(source *gen.Calendar) (base *resolved, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if shifts, _ := readShifts(source.Hours); len(shifts) > 0 && isLikelyTwelveHour(shifts[len(shifts)-1]) {
+		from, to := shifts[len(shifts)-1].Hours()
+		c.warn(fmt.Sprintf("the hours from %s to %s run past midnight; times are on the 24-hour clock, so 5 pm is 17:00", from, to))
+	}
 	exceptions, err := readExceptions(source)
 	if err != nil {
 		return nil, err

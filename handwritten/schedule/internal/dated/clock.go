@@ -95,6 +95,9 @@ func (c *Clock) Span(span gen.Span, elapsed bool) (int64, error) {
 	return int64(math.Round(seconds)), nil
 }
 
+// WeekDays returns the working days in the project's week.
+func (c *Clock) WeekDays() float64 { return cmp.Or(c.daysInWeek, 5) }
+
 func (c *Clock) unit(elapsed bool) int64 {
 	if elapsed {
 		return c.elapsedUnit
@@ -106,7 +109,7 @@ func (c *Clock) parseSpan(text string, elapsed bool) (float64, error) {
 	if elapsed {
 		return ParseSpan(text, calendar.Day, 7)
 	}
-	return ParseSpan(text, float64(c.Day), cmp.Or(c.daysInWeek, 5))
+	return ParseSpan(text, float64(c.Day), c.WeekDays())
 }
 
 // ParseSpan returns the seconds in an ISO 8601 duration, given those in a day and the days in a week.

@@ -137,3 +137,8 @@ func readDates(from, to string) (e calendar.Exception, err error) {
 	}
 	return calendar.Exception{First: first, Last: last.Midnight()}, nil
 }
+
+// isLikelyTwelveHour reports whether a shift such as 09:00 to 5:00 more likely ends in the afternoon than on the next day.
+func isLikelyTwelveHour(shift calendar.Shift) bool {
+	return shift.To > calendar.Day && shift.From <= 13*calendar.Hour && shift.To-shift.From < calendar.Day
+}

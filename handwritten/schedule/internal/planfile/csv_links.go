@@ -14,8 +14,9 @@ var (
 	// linkPattern is an id, a type, a lag and a maximum lag, as in 4FS+2d max 5d.
 	linkPattern = pattern(`(?is)^(.*[^\s:(])[\s:(]*(FS|SS|FF|SF)\)?\s*(?:([+-])\s*([0-9.,P].*?))?(?:\s+max\s+(-?)(.+?))?\)?$`)
 	// lagPattern is a finish-to-start link that does not say so, as in 4+2d.
-	lagPattern    = pattern(`(?is)^(.+?)()\s*(\+|-)\s*([0-9].*)()()$`)
-	amountPattern = pattern(`^(?s)(.+?)\s*(?:[\[(]\s*([0-9.,]+)\s*(%?)\s*[\])]|[:=×]\s*([0-9.,]+)\s*(%?)|\sx\s?([0-9.,]+)())$`)
+	lagPattern = pattern(`(?is)^(.+?)()\s*(\+|-)\s*([0-9].*)()()$`)
+	// commaLag is a lag whose comma may be a decimal one, as in 4FS+2,5.
+	commaLag = pattern(`(?i)(?:\+|[FS]{2} ?-) ?(\d+),(\d+)\s*(?:[,;]|$)`)
 )
 
 // splitList cuts a cell at its separators, outside quotes and brackets; a space
@@ -87,6 +88,11 @@ func (r *csvReader) links(text string) ([]link, error) {
 	if isNothing(text) {
 		return nil, nil
 	}
+	if match := commaLag().FindStringSubmatch(text); match != nil && r.separator != ',' {
+		if _, err := r.find(match[2]); err == nil {
+			return nil, fmt.Errorf("%[1]s,%[2]s could be one lag, or a lag and task %[2]s; write %[1]s.%[2]s, or put a space after the comma", match[1], match[2])
+		}
+	}
 	const longest = 6
 	pieces := splitList(strings.ReplaceAll(text, "−", "-"), ",;\n|& ")
 	// found[i] reads the pieces from i up to next[i], and those after can be read too.
@@ -120,6 +126,9 @@ func (r *csvReader) suggest(err error) error {
 	reference, is := errors.AsType[unknownTask](err)
 	if !is {
 		return err
+	}
+	if line, skipped := r.skipped[foldName(string(reference))]; skipped {
+		return fmt.Errorf("%w: line %d was taken for a heading or a total; give it a duration, or add an Outline level column to make it a summary", err, line)
 	}
 	var names []string
 	for _, t := range r.tasks[:min(len(r.tasks), 2000)] {
@@ -185,36 +194,4 @@ func (r *csvReader) lag(sign, text string, from *task) (seconds float64, elapsed
 		l.seconds = -l.seconds
 	}
 	return l.seconds, l.elapsed, err
-}
-
-// demands reads a cell such as "Ann, Crane[50%], Crew:3".
-func (r *csvReader) demands(t *task, text string) error {
-	if isNothing(text) {
-		return nil
-	}
-	for _, piece := range splitList(text, ",;\n|") {
-		name, amount := trimPiece(piece), 1.0
-		if match := amountPattern().FindStringSubmatch(name); match != nil {
-			var err error
-			if amount, err = r.number(match[2] + match[4] + match[6]); err != nil {
-				return err
-			}
-			if name = match[1]; match[3]+match[5] != "" {
-				amount = roundAmount(amount / 100)
-			}
-		}
-		if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
-			name = unquoted
-		} else if _, declared := r.resources[name]; !declared {
-			// "ann" and "Ann" are one person.
-			if first, seen := r.spelling[foldName(name)]; seen {
-				name = first
-			}
-			r.spelling[foldName(name)] = name
-		}
-		if name != "" {
-			t.demand(name, amount)
-		}
-	}
-	return nil
 }

@@ -44,7 +44,10 @@ type csvReader struct {
 	// phases are parents that have no row.
 	phases map[string]bool
 	// inDays is set once a duration is in days or longer units.
-	inDays bool
+	inDays   bool
+	weekDays float64
+	// skipped has the line of each remark, by its folded text.
+	skipped map[string]int
 }
 
 func (p *Plan) readCSV(text string, options ReadOptions) error {
@@ -53,7 +56,7 @@ func (p *Plan) readCSV(text string, options ReadOptions) error {
 		return err
 	}
 	r := &csvReader{
-		Plan: p, table: t, lengths: map[string]length{},
+		Plan: p, table: t, lengths: map[string]length{}, weekDays: 5, skipped: map[string]int{},
 		byID: map[string]int{}, byName: map[string]int{}, spelling: map[string]string{}, phases: map[string]bool{},
 	}
 	r.dropRemarks()
@@ -68,6 +71,7 @@ func (p *Plan) readCSV(text string, options ReadOptions) error {
 			return err
 		}
 	}
+	r.splitTeams()
 	r.finish()
 	return nil
 }
@@ -95,11 +99,21 @@ var totalPattern = pattern(`(?i)^(grand |sub-?)?(totals?|sum|summe|gesamt)( (day
 // dropRemarks leaves out totals, and lines with one cell such as section headings and footnotes.
 func (r *csvReader) dropRemarks() {
 	hasOutline := r.has(columnLevel) || r.has(columnParent)
+	awaited := map[string]bool{}
+	for _, row := range r.rows {
+		for _, piece := range splitList(r.predecessors(row), ",;") {
+			awaited[foldName(trimPiece(piece))] = true
+		}
+	}
+	if r.has(columnUnit) && !slices.ContainsFunc(r.rows, func(row record) bool { return isUnit(r.unitOf(row)) }) {
+		r.unused, r.at[columnUnit] = append(r.unused, r.at[columnUnit]), -1 // They measure something else.
+	}
 	r.rows = slices.DeleteFunc(r.rows, func(row record) bool {
 		filled := slices.DeleteFunc(slices.Clone(row.cells), func(cell string) bool { return strings.TrimSpace(cell) == "" })
 		first := strings.TrimSpace(filled[0])
-		isTotal := !r.has(columnSettings) && totalPattern().MatchString(first) && r.cell(row, columnPredecessors) == ""
+		isTotal := !r.has(columnSettings) && totalPattern().MatchString(first) && r.predecessors(row) == "" && !awaited[foldName(first)]
 		if isTotal || len(filled) == 1 && (!hasOutline || len(row.cells) == 1) {
+			r.skipped[foldName(first)] = row.line
 			r.notes.add("lines that are not tasks were skipped", fmt.Sprintf("%d (%.30s)", row.line, first))
 			return true
 		}
@@ -112,6 +126,10 @@ func (r *csvReader) dropRemarks() {
 	}
 }
 
+func (r *csvReader) unitOf(row record) string {
+	return qualifiers.Replace(strings.ToLower(r.cell(row, columnUnit)))
+}
+
 func (r *csvReader) readSettings() (err error) {
 	r.settings = make([]csvSettings, len(r.rows))
 	for i, row := range r.rows {
@@ -121,7 +139,8 @@ func (r *csvReader) readSettings() (err error) {
 			}
 		}
 		if c := r.settings[i].Constraints; c != nil {
-			c.StartDate = cmp.Or(c.StartDate, r.constraints.StartDate)
+			c.StartDate, c.TimeZone = cmp.Or(c.StartDate, r.constraints.StartDate), cmp.Or(c.TimeZone, r.constraints.TimeZone)
+			c.Calendar = cmp.Or(c.Calendar, r.constraints.Calendar)
 			r.constraints, r.exported, r.exactDates = *c, true, true
 			maps.Copy(r.resources, r.settings[i].Resources)
 		}
@@ -169,9 +188,12 @@ func (r *csvReader) settleDates(order string) error {
 			}
 		}
 	}
+	if r.constraints.StartDate == nil {
+		return nil
+	}
 	var err error
-	if r.constraints.StartDate != nil {
-		r.clock, err = dated.NewClock(&r.constraints, nil)
+	if r.clock, err = dated.NewClock(&r.constraints, nil); err == nil {
+		r.daySeconds, r.weekDays = float64(r.clock.Day), r.clock.WeekDays()
 	}
 	return err
 }
@@ -188,10 +210,20 @@ func (r *csvReader) date(text string) (t calendar.Time, hasTime bool) {
 	return t, d.hasTime && t != t.Midnight() || r.exported
 }
 
+const undecided = "dates and resources that are still to be decided were left out, on lines"
+
+func isUndecided(text string) bool {
+	return slices.Contains([]string{"tbd", "tbc", "tba", "?", "??", "???", "unassigned"}, strings.ToLower(text))
+}
+
 // moment reads a date, or a number of time units. The time is 0 unless it is a date.
 func (r *csvReader) moment(row record, c column) (gen.Moment, calendar.Time, error) {
 	text := r.cell(row, c)
 	if isNothing(text) {
+		return nil, 0, nil
+	}
+	if isUndecided(text) {
+		r.notes.add(undecided, strconv.Itoa(row.line))
 		return nil, 0, nil
 	}
 	t, hasTime := r.date(text)
@@ -246,6 +278,9 @@ func (r *csvReader) readIDs() error {
 			return fmt.Errorf("line %d has neither an id nor a name", row.line)
 		}
 		r.index(t.id, i)
+		if bare := strings.TrimLeft(t.id, "0"); bare != t.id {
+			r.index(bare, i) // A spreadsheet drops the zeros of 01 from a cell that only refers to it.
+		}
 	}
 	return nil
 }
@@ -283,6 +318,10 @@ func (r *csvReader) readTask(i int, row record) (column, error) {
 	if err := r.readDuration(t, row, moments[columnStart], moments[columnFinish]); err != nil {
 		return columnDuration, err
 	}
+	if isUndecided(r.cell(row, columnResources)) && !r.exported {
+		r.notes.add(undecided, strconv.Itoa(row.line))
+		return 0, nil
+	}
 	return columnResources, r.demands(t, r.cell(row, columnResources))
 }
 
@@ -293,6 +332,9 @@ func (r *csvReader) readDuration(t *task, row record, start, finish gen.Moment) 
 	switch {
 	case strings.EqualFold(text, "milestone"):
 	case !isNothing(text):
+		if last := text[len(text)-1]; last >= '0' && last <= '9' && !strings.Contains(text, ":") {
+			text = strings.TrimSpace(text + " " + r.unitOf(row))
+		}
 		l, err := r.length(text)
 		t.modes[0].seconds, t.elapsed, r.inDays = l.seconds, l.elapsed, r.inDays || l.inDays
 		return err
@@ -308,14 +350,14 @@ func (r *csvReader) readDuration(t *task, row record, start, finish gen.Moment) 
 	case start != nil && finish != nil:
 		return fmt.Errorf("task %q finishes before it starts", t.id)
 	default:
-		return fmt.Errorf("task %q has no duration; write 0 for a milestone", t.id)
+		return fmt.Errorf("task %q has no duration; give it one, write 0 for a milestone, or if it is a heading add an Outline level column", t.id)
 	}
 	return nil
 }
 
 func (r *csvReader) readLinks(i int, row record) (column, error) {
 	t := &r.tasks[i]
-	links, err := r.links(r.cell(row, columnPredecessors))
+	links, err := r.links(r.predecessors(row))
 	if err != nil {
 		return columnPredecessors, err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -30,6 +31,7 @@ const (
 	columnParent
 	columnProject
 	columnMilestone
+	columnUnit
 	columnSettings
 	columnCount
 )
@@ -37,12 +39,13 @@ const (
 // spellings are the headers of each column, as [normalHeader] leaves them, the likeliest first.
 var spellings = [columnCount]string{
 	columnID: "id taskid activityid uid uniqueid key code taskcode activitycode # no nr num number taskno tasknumber task# row ref item step kennung",
-	columnName: "name taskname activityname task activity title tasktitle tasks activities workitem workpackage description taskdescription " +
+	columnName: "taskname activityname task activity name title tasktitle tasks activities workitem workpackage description taskdescription " +
 		"activitydescription subject summary vorgang vorgangsname aufgabe nom tâche nomdelatâche nombre tarea nombredetarea actividad",
 	columnDuration: "duration taskduration originalduration plannedduration estimatedduration estduration dur length estimate estimated time " +
 		"estimatedtime expectedtime effort dauer durée duree duración duracion duração durata",
 	columnPredecessors: "predecessors predecessor dependson dependencies dependency depends deps preds pred predecessorids predecessorid " +
 		"immediatepredecessors immediatepredecessor after blockedby prerequisites prerequisite requires precededby follows " +
+		"startsafter startafter comesafter waitsfor waitingon " +
 		"vorgänger vorgaenger prédécesseurs predecesseurs predecesoras predecessoras",
 	columnSuccessors: "successors successor blocks nachfolger",
 	columnResources: "resources resourcenames resource resourcename assignedto assignee assignees assigned owner who responsible " +
@@ -56,6 +59,7 @@ var spellings = [columnCount]string{
 	columnParent:    "parent parentid parenttask",
 	columnProject:   "project projectname projekt",
 	columnMilestone: "milestone",
+	columnUnit:      "durationunit durationunits timeunit unit units einheit",
 	columnSettings:  "tenonsettings",
 }
 
@@ -105,6 +109,10 @@ var meanings = sync.OnceValue(func() map[string]meaning {
 	return all
 })
 
+// predecessorsHeader matches the wordings and misspellings that are too many to list.
+var predecessorsHeader = pattern(`^(immediate|task|activity)?(pr[eo]d[ei][cs]+[ei][cs]+[eo]rs?|depend(s|[ae]nt)(up)?on|depend[ae]nc(y|ies)|preced(ing|ence|ents?)|prerequisites?|previous)` +
+	`(tasks?|activity|activities|steps?)?(ids?|nos?|numbers?|names?|#)?\d*$`)
+
 func recognise(header string) (m meaning, known bool) {
 	if len(header) > 80 {
 		return m, false
@@ -113,7 +121,10 @@ func recognise(header string) (m meaning, known bool) {
 		bare, remark, _ := strings.Cut(strings.ReplaceAll(header, "[", "("), "(")
 		// A remark on a duration is its unit, even if it is one that is unknown here.
 		if m, known = meanings()[normalHeader(bare)]; m.column == columnDuration {
-			m.unit = strings.Trim(strings.ToLower(remark), " )]")
+			m.unit = qualifiers.Replace(strings.Trim(strings.ToLower(remark), " )]."))
+		}
+		if !known && predecessorsHeader().MatchString(normalHeader(bare)) {
+			return meaning{column: columnPredecessors, rank: math.MaxInt}, true
 		}
 	}
 	return m, known
@@ -129,6 +140,8 @@ type table struct {
 	// unit is the one that the duration's header names.
 	unit   string
 	unused []int
+	// morePredecessors are the columns after the first, where each predecessor has its own.
+	morePredecessors []int
 }
 
 type record struct {
@@ -169,7 +182,7 @@ func parseTable(text string) (*table, error) {
 			}
 		}
 	}
-	if best == nil || most < 2 || !best.has(columnID) && !best.has(columnName) && !best.has(columnOutline) {
+	if best == nil || len(best.header.cells) < 2 || !best.has(columnID) && !best.has(columnName) && !best.has(columnOutline) {
 		return nil, errors.New("no CSV header was found: one row must name the columns, such as ID, Task, Duration and Predecessors. " +
 			"The other formats are MS Project XML, Primavera XER and PSPLIB")
 	}
@@ -181,7 +194,7 @@ func parseTable(text string) (*table, error) {
 		return nil, err
 	}
 	for _, row := range rows {
-		if row.line <= best.header.line || slices.Equal(row.cells, best.header.cells) {
+		if row.line <= best.header.line || slices.Equal(row.cells, best.header.cells) || isRule(row.cells) {
 			continue
 		}
 		if extra := row.cells[min(len(row.cells), len(best.header.cells)):]; !isBlank(extra) {
@@ -190,7 +203,62 @@ func parseTable(text string) (*table, error) {
 		}
 		best.rows = append(best.rows, row)
 	}
-	return best, nil
+	best.findCodes()
+	return best, best.checkDecimalCommas()
+}
+
+// isRule reports whether a row only underlines the header, as in Markdown.
+func isRule(cells []string) bool {
+	text := strings.Join(cells, "")
+	return strings.Contains(text, "---") && strings.Trim(text, "-: ") == ""
+}
+
+// checkDecimalCommas refuses a row that an unquoted 2,5 has made longer than the header and other rows.
+func (t *table) checkDecimalCommas() error {
+	width, at := len(t.header.cells), t.at[columnDuration]
+	if t.separator != ',' || at < 0 || !slices.ContainsFunc(t.rows, func(row record) bool { return len(row.cells) <= width }) {
+		return nil
+	}
+	for _, row := range t.rows {
+		if len(row.cells) > width && splitDecimal().MatchString(row.cells[at]+","+row.cells[at+1]) {
+			return fmt.Errorf("line %d has %d cells, but the header has %d; if the duration is %s,%.20s put quotes around it, and if not remove the last comma",
+				row.line, len(row.cells), width, row.cells[at], row.cells[at+1])
+		}
+	}
+	return nil
+}
+
+var (
+	splitDecimal = pattern(`^\d+,\d+ ?\pL*$`)
+	codePattern  = pattern(`^(\pL{0,2}|\S*\d\S*|[^\s\p{Ll}]{1,5})$`)
+)
+
+// findCodes takes the first of two columns such as "Activity, Description" for the ids, if it holds codes.
+func (t *table) findCodes() {
+	names := slices.DeleteFunc(append(slices.Clone(t.unused), t.at[columnName]), func(at int) bool {
+		if at < 0 {
+			return true
+		}
+		m, known := recognise(t.header.cells[at])
+		return !known || m.column != columnName
+	})
+	if slices.Sort(names); t.has(columnID) || len(names) < 2 {
+		return
+	}
+	codes := 0
+	for _, row := range t.rows {
+		if names[0] < len(row.cells) && codePattern().MatchString(strings.TrimSpace(row.cells[names[0]])) {
+			codes++
+		}
+	}
+	// Headings and totals may stand among them.
+	if 2*codes <= len(t.rows) {
+		return
+	}
+	if t.at[columnID] = names[0]; t.at[columnName] == names[0] {
+		t.at[columnName] = names[1]
+	}
+	t.unused = slices.DeleteFunc(t.unused, func(at int) bool { return at == t.at[columnID] || at == t.at[columnName] })
 }
 
 func newTable(separator rune, header record) (t *table, recognised int) {
@@ -205,6 +273,9 @@ func newTable(separator rune, header record) (t *table, recognised int) {
 		switch {
 		case slices.Contains(computed, normalHeader(text)):
 			continue
+		case known && c == columnPredecessors && t.has(c) && isSequel(text, header.cells[t.at[c]]):
+			t.morePredecessors = append(t.morePredecessors, at)
+			continue
 		case !known || t.has(c) && ranks[c] <= rank:
 			t.unused = append(t.unused, at)
 			continue
@@ -217,14 +288,27 @@ func newTable(separator rune, header record) (t *table, recognised int) {
 			t.unit = m.unit
 		}
 	}
-	// In "Activity, Description" the first is the id.
-	for i, at := range t.unused {
-		if m, known := recognise(header.cells[at]); known && m.column == columnName && !t.has(columnID) && at > t.at[columnName] {
-			t.at[columnID], t.at[columnName], t.unused = t.at[columnName], at, slices.Delete(t.unused, i, i+1)
-			break
+	return t, recognised
+}
+
+// isSequel reports whether two headers differ at most in a number, as "Predecessor 1" and "Predecessor 2" do.
+func isSequel(a, b string) bool {
+	const digits = "0123456789"
+	return strings.TrimRight(normalHeader(a), digits) == strings.TrimRight(normalHeader(b), digits)
+}
+
+// predecessors returns a row's cells of them as one list.
+func (t *table) predecessors(row record) string {
+	cells := []string{t.cell(row, columnPredecessors)}
+	for _, at := range t.morePredecessors {
+		if at < len(row.cells) {
+			cells = append(cells, strings.TrimSpace(row.cells[at]))
 		}
 	}
-	return t, recognised
+	if len(cells) > 1 {
+		cells = slices.DeleteFunc(cells, isNothing)
+	}
+	return strings.Join(cells, "; ")
 }
 
 func isBlank(cells []string) bool {

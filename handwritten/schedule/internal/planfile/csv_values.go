@@ -40,8 +40,8 @@ func parseDecimal(text string) (float64, bool) {
 
 // unit is a length of time in minutes, days or weeks and months of working days.
 type unit struct {
-	names                      string
-	seconds, days, elapsedDays float64
+	names                             string
+	seconds, days, weeks, elapsedDays float64
 }
 
 var units = [...]unit{
@@ -49,8 +49,8 @@ var units = [...]unit{
 	{names: "m min mins minute minutes minuten minutos", seconds: calendar.Minute},
 	{names: "h hr hrs hour hours std stunde stunden heure heures hora horas", seconds: calendar.Hour},
 	{names: "d dy dys day days wd workday workdays workingday workingdays businessdays t tag tage tagen j jour jours día días dia dias", days: 1, elapsedDays: 1},
-	{names: "w wk wks week weeks woche wochen sem semaine semaines semana semanas", days: 5, elapsedDays: 7},
-	{names: "mo mon mons month months monat monate mois mes meses", days: 20, elapsedDays: 30},
+	{names: "w wk wks week weeks woche wochen sem semaine semaines semana semanas", weeks: 1, elapsedDays: 7},
+	{names: "mo mon mons month months monat monate mois mes meses", weeks: 4, elapsedDays: 30},
 }
 
 var unitsByName = sync.OnceValue(func() map[string]unit {
@@ -76,6 +76,7 @@ func findUnit(name string) (u unit, elapsed, known bool) {
 var (
 	digitGroups = strings.NewReplacer(" ", "", "'", "")
 	qualifiers  = strings.NewReplacer("elapsed ", "e", "calendar ", "e", "working ", "", "business ", "", "work ", "")
+	fractions   = strings.NewReplacer(" ½", ".5", "½", ".5", " ¼", ".25", "¼", ".25", " ¾", ".75", "¾", ".75", "half a ", ".5 ", "half an ", ".5 ")
 	dateFillers = strings.NewReplacer("-", " ", ",", " ", ".", " ", "1st", "1", "2nd", "2", "3rd", "3", "th ", " ", "th,", " ", "Sept ", "Sep ")
 )
 
@@ -124,12 +125,12 @@ func (r *csvReader) length(text string) (l length, err error) {
 
 func (r *csvReader) parseLength(text string) (l length, err error) {
 	rest := strings.ToLower(strings.Join(strings.Fields(strings.Trim(text, "?~ ")), " "))
-	rest = qualifiers.Replace(rest)
+	rest = fractions.Replace(qualifiers.Replace(rest))
 	if match := clockPattern().FindStringSubmatch(rest); match != nil {
 		rest = match[1] + "h" + match[2] + "m" + cmp.Or(match[3], "0") + "s"
 	}
 	if iso, err := duration.Parse(strings.ToUpper(rest)); err == nil && len(rest) > 2 && rest[0] == 'p' && iso.Years == 0 {
-		days := iso.Months*20 + iso.Weeks*5 + iso.Days
+		days := (iso.Months*4+iso.Weeks)*r.weekDays + iso.Days
 		return length{days*r.daySeconds + iso.Hours*calendar.Hour + iso.Minutes*calendar.Minute + iso.Seconds, false, days > 0}, nil
 	}
 	for first := true; first || rest != ""; first = false {
@@ -148,9 +149,9 @@ func (r *csvReader) parseLength(text string) (l length, err error) {
 		if l.elapsed = l.elapsed || elapsed; elapsed && r.constraints.StartDate != nil {
 			l.seconds += count * (u.seconds + u.elapsedDays*calendar.Day)
 		} else {
-			l.seconds += count * (u.seconds + u.days*r.daySeconds)
+			l.seconds += count * (u.seconds + (u.days+u.weeks*r.weekDays)*r.daySeconds)
 		}
-		l.inDays, rest = l.inDays || u.days > 0, rest[len(match[0]):]
+		l.inDays, rest = l.inDays || u.seconds == 0, rest[len(match[0]):]
 	}
 	return l, nil
 }

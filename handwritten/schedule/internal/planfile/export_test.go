@@ -84,6 +84,17 @@ func TestRandomPlansSurviveExportAndImport(t *testing.T) {
 	}
 }
 
+func TestCapacitiesSurviveCSV(t *testing.T) {
+	c := connect(t)
+	c.schedule(`{"schedule_name": "shop", "resources": {"lathe": {"renewable": true}}, "activities": [
+		{"id": "a", "duration": 2, "resources": ["lathe"]}, {"id": "b", "duration": 3, "resources": ["lathe"]}]}`)
+	for _, row := range c.importFile(arguments{"content": c.export("shop", "csv")}).Schedule {
+		if !row.Critical {
+			t.Errorf("with one lathe, %s has float %v", row.ID, row.TotalFloat)
+		}
+	}
+}
+
 func TestMethodsExportAsAnOutline(t *testing.T) {
 	c := connect(t)
 	c.wantRoundTrips("kitchen", c.schedule(`{"schedule_name": "kitchen", "activities": [

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/runtimetest"
+	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/planfile"
 )
 
@@ -92,11 +93,57 @@ func TestCSVShapes(t *testing.T) {
 		"ID,WBS,Days\na,P.1,1\nb,P.1,1\nc,P.1.2,1\n":                                                          "a 0 1; b 0 1; c 0 1",
 		"ID,Days,After,Parent\n1.0,1.0,,Phase\n2.0,2.0,1,Phase\n":                                             "1 0 1; 2 1 3",
 		"Task,Duration,Owner\na,2,Ann\nb,2,ann\n":                                                             "a 0 2; b 2 4",
+		"Task,Duration,Owner\na,2,Jo & Sam\nb,1,sam\nc,1,Health & Safety\nd,1,TBD\ne,1,TBD\nf,1,Jo/Lee\n":     "a 0 2; b 2 3; c 0 1; d 0 1; e 0 1; f 2 3",
+		"Task,Duration,Dependent on\na,½ day,\nb,1 ½,a\n":                                                     "a 0 0.5; b 0.5 2",
+		"Task,Duration,Predecesor Task IDs\nSum,1,\nb,1,Sum\n":                                                "Sum 0 1; b 1 2",
+		"ID,Days,Predecessor 1,Predecessor 2\n01,1,,\n02,2,-,\n03,1,1,2\n":                                    "01 0 1; 02 0 2; 03 2 3",
+		"Task,Duration,Unit\na,2,weeks\nb,4,Hours\nc,3,\n":                                                    "a 0 10; b 0 0.5; c 0 3",
+		"Task,Duration,Unit\na,2,m2\n":                                                                        "a 0 2",
+		"Name,Task,Duration\nAnn,Dig,1\nAnn,Fill,2\n":                                                         "Dig 0 1; Fill 0 2",
+		"Task,Task name,Duration,After\n10,Dig,1,\n20,Fill,2,10\n":                                            "10 0 1; 20 1 3",
+		"| ID | Task | Duration |\n|---|:--|---|\n| 1 | a | 2 |\n":                                            "1 0 2",
+		"Task,Duration (calendar days),Start\na,7,2027-03-01\nb,1,TBD\n":                                      "a 03-01T09:00 03-08T09:00; b 03-01T09:00 03-02T09:00",
+		"ID;Days;After\n1;1;\n2;1;1FS+1,5\n":                                                                  "1 0 1; 2 2.5 3.5",
 	} {
 		c.wantOutline(c.importFile(arguments{"content": text}), want)
 	}
 	c.wantOutline(c.importFile(arguments{"content": "Task,Duration,Start\na,1,03/04/2028\n", "date_order": "dmy"}), "a 04-03T09:00 04-03T17:00")
 	c.wantWarning(c.importFile(arguments{"content": "Task,Duration,Cost\na,1,5\n"}), "not used: Cost")
+	if result := c.importFile(arguments{"content": "Task,Description,Duration\nDig the hole,Mind the pipes,1\n"}); result.Schedule[0].Name != "Dig the hole" {
+		t.Errorf("the task is called %q", result.Schedule[0].Name)
+	}
+}
+
+func TestImportTakesACalendar(t *testing.T) {
+	c := connect(t)
+	const sheet = "Task,Duration,After\na,2 days,\nb,1 week,a\n"
+	short := arguments{"working_days": []string{"mon", "tue", "wed", "thu"}, "hours": [][]string{{"08:00", "14:00"}}, "holidays": []string{"2027-03-02"}}
+	result := c.importFile(arguments{"content": sheet, "start_date": "2027-03-01", "calendar": short, "time_zone": "Europe/Berlin"})
+	c.wantOutline(result, "a 03-01T08:00 03-03T14:00; b 03-04T08:00 03-10T14:00")
+	if got := *result.Schedule[0].StartDate; got != "2027-03-01T08:00:00+01:00" {
+		t.Errorf("a starts at %s", got)
+	}
+	c.wantRoundTrips("imported", result)
+	again := c.importFile(arguments{"content": c.export("imported", "csv"), "calendar": arguments{}, "time_zone": "Asia/Tokyo"})
+	c.wantWarning(again, "calendar was ignored")
+	c.wantWarning(again, "time_zone was ignored")
+	c.wantWarning(c.importFile(arguments{"path": "testdata/bridge.xer", "calendar": short}), "calendar was ignored")
+	c.wantWarning(c.importFile(arguments{"content": sheet, "calendar": short}), "start_date")
+	c.refuses("import_schedule", arguments{"content": sheet, "calendar": arguments{"holidays": []string{"Easter"}}}, "calendar: holidays[0]")
+}
+
+func TestTimeOffAsCalendarsWriteIt(t *testing.T) {
+	c := connect(t)
+	week := func(calendar arguments) gen.Result {
+		return c.importFile(arguments{"content": "Task,Days\na,5\n", "start_date": "2027-03-01", "time_zone": "Europe/Berlin", "calendar": calendar})
+	}
+	const tuesdays = "BEGIN:VEVENT\nDTSTART;VALUE=DATE:20270223\nRRULE:FREQ=WEEKLY\nEXDATE:20270301T230000Z\nEND:VEVENT\n"
+	c.wantOutline(week(arguments{"ics": tuesdays}), "a 03-01T09:00 03-05T17:00")
+	c.wantWarning(week(arguments{"ics": tuesdays + "BEGIN:VFREEBUSY\nFREEBUSY:20270302T090000Z/PT8H\nEND:VFREEBUSY\n"}), "VFREEBUSY")
+	c.wantWarning(week(arguments{"hours": [][]string{{"9:00", "5:00"}}}), "24-hour clock")
+	if warnings := week(arguments{"hours": [][]string{{"22:00", "06:00"}}}).Analysis.Warnings; len(warnings) > 0 {
+		t.Errorf("a night shift gives %q", warnings)
+	}
 }
 
 func TestBadFilesNameTheirFault(t *testing.T) {
@@ -118,6 +165,11 @@ func TestBadFilesNameTheirFault(t *testing.T) {
 		header + "1,\"a,1,\n2,b,1,\n":                  "line 2: a quoted cell",
 		header + "1,a,1,2\n2,b,1,1\n":                  "ircular",
 		"Task,Duration,Start\na,1,03/04/2027\n":        "date_order",
+		header + "1,a,2,5,\n5,b,1,\n":                  "if the duration is 2,5",
+		"ID;Days;After\n1;1;\n2;1;1FS+1,5\n5;1;\n":     "one lag, or a lag and task 5",
+		"Task,Days,After\nDesign,,\nb,1,Design\n":      "line 2 was taken for a heading",
+		"Task,Likely\na,1\n":                           "no Duration column",
+		"gantt\n    title a\n":                         "csv and mspdi",
 		"<html></html>":                                "not the <Project>",
 		office[:len(office)/2]:                         "cut short",
 		strings.Replace(office, "PT16H0M0S", "x", 1):   `task UID 11 ("Measure"): Duration "x"`,

@@ -338,14 +338,15 @@ func (p *Plan) fitCapacities(level bool) {
 		}
 		for name, amount := range t.modes[0].demands {
 			resource := p.resources[name]
-			if resource.Renewable != nil {
+			if !resource.RenewableOrDefault() {
 				totals[name] += amount
 				amount = math.Ceil(totals[name])
 			} else if !level {
 				continue
 			}
-			if amount > *resource.Capacity {
-				if *resource.Capacity = amount; resource.Renewable == nil {
+			if amount > resource.CapacityOrDefault() {
+				resource.Capacity = &amount
+				if p.resources[name] = resource; resource.RenewableOrDefault() {
 					p.notes.add("to level the plan, capacities were raised to what one task needs", name)
 				}
 			}

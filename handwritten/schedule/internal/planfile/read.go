@@ -2,6 +2,7 @@ package planfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
 	"github.com/tenon/tenon/handwritten/schedule/internal/psplib"
 )
 
@@ -30,6 +32,21 @@ type ReadOptions struct {
 	DateOrder string
 	// StartDate dates a file that has no start of its own.
 	StartDate string
+	// Calendar and TimeZone serve a file that has none of its own.
+	Calendar *gen.Calendar
+	TimeZone *string
+}
+
+// constraints returns what the options say of dates, once it is known to be valid.
+func (o ReadOptions) constraints() (gen.Constraints, error) {
+	c := gen.Constraints{StartDate: optional(o.StartDate), Calendar: o.Calendar, TimeZone: o.TimeZone}
+	trial := c
+	trial.StartDate = cmp.Or(c.StartDate, new("2000-01-01"))
+	if _, err := dated.NewClock(&trial, nil); err != nil {
+		// Here they are arguments of their own.
+		return c, errors.New(strings.TrimPrefix(err.Error(), "constraints."))
+	}
+	return c, nil
 }
 
 // Read parses a plan.
@@ -45,8 +62,11 @@ func Read(data []byte, options ReadOptions) (*Plan, error) {
 		}
 	}
 	p := newPlan()
-	if options.StartDate != "" {
-		p.constraints.StartDate = &options.StartDate
+	if p.constraints, err = options.constraints(); err != nil {
+		return nil, err
+	}
+	if format == "mspdi" || format == "xml" || format == "xer" {
+		p.constraints.Calendar = nil
 	}
 	switch format {
 	case "mspdi", "xml":
@@ -64,6 +84,12 @@ func Read(data []byte, options ReadOptions) (*Plan, error) {
 	if len(p.tasks) == 0 {
 		p.notes.add("the file has no tasks")
 	}
+	p.finishOptions(options, format)
+	return p, p.flatten()
+}
+
+// finishOptions applies those that outrank the file, and warns of those that it outranks.
+func (p *Plan) finishOptions(options ReadOptions, format string) {
 	if options.Level != nil {
 		p.constraints.LevelResources = options.Level
 	}
@@ -73,7 +99,12 @@ func Read(data []byte, options ReadOptions) (*Plan, error) {
 	if options.StartDate != "" && (p.constraints.StartDate == nil || *p.constraints.StartDate != options.StartDate) {
 		p.notes.add("start_date was ignored, as the file has its own")
 	}
-	return p, p.flatten()
+	if options.Calendar != nil && p.constraints.Calendar != options.Calendar {
+		p.notes.add("calendar was ignored, as the file has its own; change that with replan_schedule")
+	}
+	if p.constraints.TimeZone = cmp.Or(p.constraints.TimeZone, options.TimeZone); options.TimeZone != nil && *p.constraints.TimeZone != *options.TimeZone {
+		p.notes.add("time_zone was ignored, as the file has its own")
+	}
 }
 
 // decode reads UTF-8, UTF-16 with a byte-order mark, or else Windows-1252.
@@ -107,12 +138,14 @@ func decode(data []byte) (string, error) {
 func detect(text, fileName string) (string, error) {
 	start := strings.TrimSpace(text)
 	switch {
+	case strings.HasPrefix(start, "<svg"), strings.HasPrefix(start, "gantt\n"):
+		return "", errors.New("this is a chart, which holds no plan; the exports that import back are csv and mspdi")
 	case strings.HasPrefix(start, "<"):
 		return "mspdi", nil
 	case strings.HasPrefix(start, "ERMHDR"), strings.HasPrefix(start, "%T\t"):
 		return "xer", nil
 	case strings.HasPrefix(start, "BEGIN:VCALENDAR"):
-		return "", errors.New("an iCalendar file holds time off, not a plan; pass its text to schedule_activities as constraints.calendar.ics")
+		return "", errors.New("an iCalendar file holds no plan; the exports that import back are csv and mspdi. To take its events as time off, pass its text as calendar.ics")
 	case strings.HasPrefix(start, "{"):
 		return "", errors.New("this is JSON; pass its activities to schedule_activities")
 	}

@@ -200,6 +200,9 @@ func inUnits(clock *dated.Clock, span gen.Span, elapsed bool) float64 {
 
 // SetStart gives dates to a plan that has none, by laying it on the standard week.
 func (p *Plan) SetStart(date string) (err error) {
+	if _, _, err := calendar.ParseTime(date, nil); err != nil {
+		return fmt.Errorf("start_date: %w", err)
+	}
 	p.Options = gen.Constraints{StartDate: &date, TimeUnit: p.Options.TimeUnit}
 	if p.Clock, err = dated.NewClock(&p.Options, nil); err != nil {
 		return err
