@@ -79,7 +79,8 @@ func (c *Client) GetRouting(ctx context.Context, in GetRoutingInput) (RoutingRes
 // gives name to the preset, or with slot_index to that slot. "load" replaces it with a file on the
 // SD card, given by name or path, or with append adds the file's slots to it. "save" writes it to
 // the SD card under its name, or under name; an existing file is replaced only with overwrite: true,
-// so ask the user first. No other tool saves. undo_edit takes back all but a save.
+// so ask the user first. If confirmed is false, the module did not show that it saved: tell the user
+// so. No other tool saves. undo_edit takes back all but a save.
 func (c *Client) ManagePreset(ctx context.Context, in ManagePresetInput) (PresetResult, error) {
 	return bind.Call(ctx, c.caller, "manage_preset", in, EncodeManagePresetInput, DecodePresetResult)
 }
@@ -137,8 +138,9 @@ func (c *Client) SetParameterMapping(ctx context.Context, in SetParameterMapping
 // parameter_name, and returns the value read back with the module's text for it. Numbers are in
 // display units (120.5 for 120.5 BPM). On an enum a string is a label and a number is an index.
 // Routing is done here too: set an input or output parameter to a bus label such as "Output 3" or
-// "Aux 1". A value out of range is refused. Where a parameter has text but no suffix, its number is
-// on a scale of its own: go by the text. The preset is not saved.
+// "Aux 1", and warnings say if that cuts a signal off. A value out of range is refused. Where the
+// text shows another number than the value, the value is on a scale of its own: go by the text. The
+// preset is not saved.
 func (c *Client) SetParameterValue(ctx context.Context, in SetParameterValueInput) (ReadingResult, error) {
 	return bind.Call(ctx, c.caller, "set_parameter_value", in, EncodeSetParameterValueInput, DecodeReadingResult)
 }
@@ -146,7 +148,7 @@ func (c *Client) SetParameterValue(ctx context.Context, in SetParameterValueInpu
 // UndoEdit is the tool undo_edit.
 //
 // Takes back the latest edits that these tools made to the disting NT, newest first: values,
-// mappings, names, adds, removes, moves, new and load. Each earlier call is one step. An edit is
+// mappings, names, adds, removes, moves, new and load. Each call that edited is one step. An edit is
 // refused if what it touched has since been changed on the module; forget: true then drops it from
 // the history so that older edits can be reached. A save cannot be undone.
 func (c *Client) UndoEdit(ctx context.Context, in UndoEditInput) (UndoResult, error) {

@@ -56,13 +56,13 @@ func TestPanelChangesNeverMisdirectAWrite(t *testing.T) {
 		module.Panel(&sysex.SetValue{Slot: 2, Number: 1, Value: 123})
 		u.ok("get_current_preset", `{"slot_index": 2}`, `{"slots": [{"parameters": [{}, {"value": 123}, "…"]}]}`)
 
-		// Level is parameter 4 of both, but Output is 6 of one and 8 of the other.
+		// Level is parameter 4 of both, but only the oscillator has a Waveform.
 		module.Panel(&sysex.Move{From: 0, To: 1})
-		u.fails("set_parameter_value", `{"slot_index": 0, "parameter_number": 4, "value": 1}`, "parameter 4 is now 1:Level of LFO")
+		u.fails("set_parameter_value", `{"slot_index": 0, "parameter_number": 4, "value": 1}`, "it now holds LFO, and Oscillator is in slot 1")
 		expectCommands(u, module)
 		u.ok("set_parameter_value", `{"slot_index": 0, "parameter_number": 4, "value": 1}`)
-		u.ok("set_parameter_value", `{"slot_index": 1, "parameter_name": "Output", "value": "Aux 9"}`, `{"warnings": ["…it held LFO, and now holds Oscillator"]}`)
-		expectCommands(u, module, &sysex.SetValue{Slot: 0, Number: 4, Value: 100}, &sysex.SetValue{Slot: 1, Number: 6, Value: 29})
+		u.ok("set_parameter_value", `{"slot_index": 1, "parameter_name": "Waveform", "value": "Square"}`, `{"warnings": ["…it held LFO, and now holds Oscillator"]}`)
+		expectCommands(u, module, &sysex.SetValue{Slot: 0, Number: 4, Value: 100}, &sysex.SetValue{Slot: 1, Number: 1, Value: 3})
 
 		module.Panel(&sysex.Remove{Slot: 1})
 		u.fails("remove_algorithm", `{"slot_index": 2}`, "it held Filter, and now holds Mixer")

@@ -82,8 +82,8 @@ func saveMessage(o editor.Outline, confirmed, overwrite bool) string {
 	case overwrite:
 		return fmt.Sprintf("Told the module to save %q, replacing any file of that name. It does not acknowledge a save.", o.Name)
 	default:
-		return fmt.Sprintf("Told the module to save %q, but it does not acknowledge a save. "+
-			"If a file of that name was already there, it was left as it was.", o.Name)
+		return fmt.Sprintf("Told the module to save %q, but nothing shows that it did. "+
+			"If the SD card already had a file of that name, the preset is not saved: give another name, or overwrite: true.", o.Name)
 	}
 }
 

@@ -38,9 +38,6 @@ func (h handler) SetParameterMapping(ctx context.Context, in api.SetParameterMap
 		if err != nil {
 			return api.MappingResult{}, err
 		}
-		if cv != nil {
-			routingAfterEdit(ctx, c) // for its warnings
-		}
 		data := mapping(mapped)
 		return api.MappingResult{Message: mappingMessage(data), Data: data, Simulated: ifTrue(c.Simulated), Warnings: c.Warnings()}, nil
 	})

@@ -36,15 +36,6 @@ func (h handler) GetRouting(ctx context.Context, in api.GetRoutingInput) (api.Ro
 	})
 }
 
-// routingAfterEdit does not fail: an edit that worked must not be reported as one that did not.
-func routingAfterEdit(ctx context.Context, c session.Call) (editor.Routing, bool) {
-	r, err := c.Routing(ctx)
-	if err != nil {
-		c.Warn("The edit was made, but the routing could not be read: %v.", err)
-	}
-	return r, err == nil
-}
-
 func routing(r editor.Routing) api.Routing {
 	labels := func(buses []int) []string { return each(buses, r.Buses.Label) }
 	result := api.Routing{FreeBuses: labels(r.Free())}

@@ -75,7 +75,9 @@ func (h handler) arrange(ctx context.Context, id *string, in any, format string,
 			SlotIndex: wide(placed.Index), Algorithm: algorithm(placed.Identity), SlotCount: wide(placed.SlotCount),
 			Specifications: each(placed.Specifications, wide), ParameterNames: placed.Names,
 		}
-		if r, ok := routingAfterEdit(ctx, c); ok {
+		if r, err := c.Routing(ctx); err != nil {
+			c.WarnOfUnreadRouting(err)
+		} else {
 			data.Routing = new(routing(r))
 		}
 		return api.SlotResult{

@@ -33,7 +33,7 @@ func TestEditsNeverSave(t *testing.T) {
 		u.ok("manage_preset", `{"action": "rename", "name": "Other"}`)
 		u.ok("manage_preset", `{"action": "save"}`)
 		u.fails("manage_preset", `{"action": "save"}`, "already exists")
-		u.ok("manage_preset", `{"action": "save", "name": "Demo"}`, `{"data": {"confirmed": false}, "message": "…left as it was"}`)
+		u.ok("manage_preset", `{"action": "save", "name": "Demo"}`, `{"data": {"confirmed": false}, "message": "…the preset is not saved"}`)
 		u.ok("manage_preset", `{"action": "save", "overwrite": true}`)
 		var options []int
 		for _, command := range module.Commands() {
@@ -207,5 +207,32 @@ func TestDeviceCatalogue(t *testing.T) {
 				}
 			}
 		}
+	})
+}
+
+func TestReroutingWarnsOfWhatItBreaks(t *testing.T) {
+	onModule(t, sim.Builtin(), func(u user, _ *rig.Rig) {
+		u.ok("set_parameter_value", `{"slot_index": 2, "parameter_name": "Lowpass output", "value": "Output 3"}`,
+			`{"warnings": ["Slot 3 (Mixer) reads Aux 3 before anything writes it: no other slot writes it."]}`)
+		u.ok("set_parameter_value", `{"slot_index": 2, "parameter_name": "Highpass output", "value": "Output 4"}`, `{"warnings": null}`)
+	})
+}
+
+func TestSearchKnowsAbbreviations(t *testing.T) {
+	onModule(t, sim.Builtin(), func(u user, _ *rig.Rig) {
+		u.ok("search_algorithms", `{"query": "VCF"}`, `{"data": {"algorithms": [{"name": "Filter"}]}}`)
+		u.ok("search_algorithms", `{"query": "amplifier"}`, `{"data": {"algorithms": [{"name": "VCA"}]}}`)
+	})
+}
+
+func TestPresetShowsASilentGain(t *testing.T) {
+	catalogue, err := sim.ParseCatalogue([]byte(`{"algorithms": [{"guid": "gain", "name": "Gain",
+		"parameters": [{"name": "Gain", "min": -70, "max": 6, "default": -70, "unit": 3}]}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	onModule(t, catalogue, func(u user, _ *rig.Rig) {
+		u.ok("add_algorithm", `{"algorithm_name": "Gain"}`)
+		u.ok("get_current_preset", `{}`, `{"slots": [{"parameters": [{"value": -70, "text": "-inf dB"}]}]}`)
 	})
 }

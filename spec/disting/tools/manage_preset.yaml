@@ -4,8 +4,8 @@ description: >-
   Acts on the disting NT's whole preset. "new" empties it, and takes an optional name. "rename" gives name to the
   preset, or with slot_index to that slot. "load" replaces it with a file on the SD card, given by name or path, or
   with append adds the file's slots to it. "save" writes it to the SD card under its name, or under name; an existing
-  file is replaced only with overwrite: true, so ask the user first. No other tool saves. undo_edit takes back all
-  but a save.
+  file is replaced only with overwrite: true, so ask the user first. If confirmed is false, the module did not show
+  that it saved: tell the user so. No other tool saves. undo_edit takes back all but a save.
 annotations: {readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: false}
 input:
   type: object

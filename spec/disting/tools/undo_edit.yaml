@@ -2,7 +2,7 @@ name: undo_edit
 title: Undo the last edits
 description: >-
   Takes back the latest edits that these tools made to the disting NT, newest first: values, mappings, names, adds,
-  removes, moves, new and load. Each earlier call is one step. An edit is refused if what it touched has since been
+  removes, moves, new and load. Each call that edited is one step. An edit is refused if what it touched has since been
   changed on the module; forget: true then drops it from the history so that older edits can be reached. A save cannot be undone.
 annotations: {readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: false}
 input:

@@ -56,6 +56,7 @@ func (e *Editor) Add(ctx context.Context, choice Choice, place *int, specificati
 	} else {
 		edit.Splice.Added[0] = snapshot
 		for _, p := range e.slots[edit.Slot].parameters {
+			e.slots[edit.Slot].tell(p)
 			placed.Names = append(placed.Names, p.Name)
 		}
 	}
@@ -85,8 +86,7 @@ func (e *Editor) append(ctx context.Context, entry int, specifications []int) (*
 			return false, err
 		}
 		// A module may count the slot before it can say what is in it.
-		reply, err := ask[sysex.Slot](ctx, e, sysex.AskSlot, count, 0)
-		id = Identity(reply)
+		id, err = e.askSlot(ctx, count)
 		return id.GUID == a.GUID, err
 	})
 	switch {
@@ -258,8 +258,8 @@ func (e *Editor) arrival(ctx context.Context, id Identity, from, to int) (check,
 	neighbour, err := e.identify(ctx, to)
 	if err != nil || !neighbour.same(id) {
 		return func(ctx context.Context) (bool, error) {
-			now, err := ask[sysex.Slot](ctx, e, sysex.AskSlot, to, 0)
-			return err == nil && id.same(Identity(now)), err
+			now, err := e.askSlot(ctx, to)
+			return err == nil && id.same(now), err
 		}, err
 	}
 	own, err := ask[sysex.Values](ctx, e, sysex.AskValues, from, 0)

@@ -22,6 +22,7 @@ const (
 	cardPatience  = 1500 * time.Millisecond
 	slotPatience  = 5 * time.Second
 	addPatience   = 10 * time.Second
+	loadPatience  = 10 * time.Second
 
 	// sends is how often a command that is safe to repeat is sent before giving up.
 	sends = 3

@@ -29,6 +29,10 @@ func (e *Editor) loadLibrary(ctx context.Context) (fresh bool, err error) {
 	return true, nil
 }
 
+func indexOfGUID(library []sysex.Algorithm, guid string) int {
+	return slices.IndexFunc(library, func(a sysex.Algorithm) bool { return a.GUID == guid })
+}
+
 // Search returns the algorithms that match a query, best first; with no query, all of them.
 func (e *Editor) Search(ctx context.Context, query string) ([]sysex.Algorithm, error) {
 	if _, err := e.loadLibrary(ctx); err != nil {
@@ -54,6 +58,16 @@ type match struct{ index, quality int }
 
 func words(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// synonym returns the other name that musicians have for a kind of module, or nothing.
+func synonym(word string) string {
+	for _, pair := range [...][2]string{{"vcf", "filter"}, {"vco", "oscillator"}, {"vca", "amplifier"}} {
+		if at := slices.Index(pair[:], word); at >= 0 {
+			return pair[1-at]
+		}
+	}
+	return ""
 }
 
 // rank returns the sure matches or, if there are none, the doubtful ones.
@@ -84,7 +98,7 @@ func quality(a sysex.Algorithm, query string, wanted []string) int {
 	}
 	contained, near := 0, 0
 	for _, word := range wanted {
-		if strings.Contains(strings.ToLower(a.Name), word) {
+		if strings.Contains(strings.ToLower(a.Name), word) || slices.Contains(own, synonym(word)) {
 			contained++
 		} else if len(word) > sysex.GUIDLength && codec.Nearest(word, own) != "" {
 			near++
@@ -137,7 +151,7 @@ func (c Choice) find(library []sysex.Algorithm) (int, error) {
 	if c.GUID != "" {
 		what, query = "guid", c.GUID
 		padded := fmt.Sprintf("%-*s", sysex.GUIDLength, c.GUID)
-		if index := slices.IndexFunc(library, func(a sysex.Algorithm) bool { return a.GUID == padded }); index >= 0 {
+		if index := indexOfGUID(library, padded); index >= 0 {
 			return index, nil
 		}
 	}

@@ -56,7 +56,7 @@ func (e *Editor) Map(ctx context.Context, index int, sel Selector, cv *CVChange,
 	if err != nil {
 		return Mapped{}, err
 	}
-	s, seen, err := e.openNoting(ctx, index)
+	s, seen, err := e.openToWrite(ctx, index, sel)
 	if err != nil {
 		return Mapped{}, err
 	}
@@ -88,6 +88,9 @@ func (e *Editor) Map(ctx context.Context, index int, sel Selector, cv *CVChange,
 			Summary: fmt.Sprintf("map %s in slot %d (%s)", p.Name, index, s),
 			Preset:  preset, Slot: index, Holds: s.Identity, Mapping: change,
 		})
+	}
+	if err == nil && cv != nil {
+		e.reviewBuses(ctx, before.CV.Bus, after.CV.Bus)
 	}
 	return e.mapped(s, p, after), err
 }

@@ -77,12 +77,15 @@ func (p *Parameter) Label(raw int) string {
 	return strconv.Itoa(raw)
 }
 
+// silentAt reports whether raw is the bottom of a gain's range, which stands for minus infinity.
+func (p *Parameter) silentAt(raw int) bool { return p.kind == gain && raw == p.Min }
+
 // format words a value without the module's help.
 func (p *Parameter) format(raw int) string {
 	switch {
 	case p.IsEnum():
 		return p.Label(raw)
-	case p.kind == gain && raw == p.Min:
+	case p.silentAt(raw):
 		return p.withSuffix(minusInfinity)
 	default:
 		return p.withSuffix(formatNumber(p.Display(raw)))

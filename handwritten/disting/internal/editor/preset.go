@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 )
@@ -214,32 +215,52 @@ func (e *Editor) Load(ctx context.Context, file string, appended bool) (Outline,
 			edit.Splice.Added = append(edit.Splice.Added, Snapshot{Identity: id})
 		}
 	}
+	if e.call.Card == nil && after.same(before) && slices.EqualFunc(edit.Splice.Added, edit.Splice.Removed, Snapshot.sameSettings) {
+		e.Warn("Nothing changed: either the preset already matched %s, or the module did not load it.", file)
+	}
 	edit.Preset, edit.PresetWas, edit.Layout = after.Name, &before.Name, after.Slots
 	e.record(edit)
 	after.Path = file
 	return after, nil
 }
 
+// isFile reports whether file is the preset's own. Where the module gives no path, the name has to tell.
+func (o Outline) isFile(file string) bool {
+	if o.Path != "" {
+		return strings.EqualFold(o.Path, file)
+	}
+	return strings.EqualFold(path.Base(file), o.Name+".json")
+}
+
 // load waits until the preset has changed and then holds still, since a module may fill its slots one by one.
 func (e *Editor) load(ctx context.Context, before Outline, command *sysex.LoadPreset) (Outline, error) {
 	// Loading the current file again may show no change at all.
-	again, patience := !command.Append && strings.EqualFold(before.Path, command.Path), slotPatience
-	if again {
-		patience = cardPatience
+	again := !command.Append && before.isFile(command.Path)
+	if e.call.Card != nil {
+		again = again && slices.ContainsFunc(e.call.Card(), before.isFile)
 	}
-	now := before
-	settled, err := e.command(ctx, command, patience, func(ctx context.Context) (bool, error) {
-		previous := now
-		var err error
-		if now, err = e.outline(ctx); errors.Is(err, errChanged) {
-			return false, nil
+	now, since := before, time.Now()
+	settled, err := e.command(ctx, command, loadPatience, func(ctx context.Context) (bool, error) {
+		asked := time.Now()
+		latest, err := e.outline(ctx)
+		if err != nil || !latest.same(now) {
+			since = time.Now()
 		}
-		return err == nil && !now.same(before) && (now.same(previous) || e.call.Card != nil), err
+		if errors.Is(err, errChanged) {
+			return false, nil
+		} else if err != nil {
+			return false, err
+		}
+		now = latest
+		return (again || !now.same(before)) && (e.call.Card != nil || asked.Sub(since) >= cardPatience), nil
 	})
 	switch {
 	case err != nil:
 		return now, fmt.Errorf("%s may or may not have been loaded; %s: %w", command.Path, lookFirst, err)
-	case settled || again || !now.same(before):
+	case settled:
+		return now, nil
+	case again || !now.same(before):
+		e.Warn("The module may still be loading %s; read the preset again.", command.Path)
 		return now, nil
 	}
 	reason := "check that the SD card has that file"

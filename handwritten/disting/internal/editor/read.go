@@ -66,7 +66,7 @@ func (e *Editor) view(ctx context.Context, index int) (SlotView, error) {
 	for range sends {
 		values, err := ask[sysex.Values](ctx, e, sysex.AskValues, index, 0)
 		if err == nil && len(values) != len(s.parameters) {
-			err = e.recount(ctx, s)
+			err = e.recount(ctx, s, id)
 		}
 		if err != nil {
 			return SlotView{}, e.explain(ctx, index, err)
@@ -87,7 +87,7 @@ func (e *Editor) Describe(ctx context.Context, preset *Preset) error {
 			return err
 		}
 		for _, r := range view.Readings {
-			if r.Labels != nil {
+			if e.slots[view.Index].tell(r.Parameter); r.Labels != nil {
 				continue
 			}
 			if err := e.label(ctx, e.slots[view.Index], r.Parameter); err != nil {
@@ -120,6 +120,8 @@ func (e *Editor) read(ctx context.Context, view *SlotView) error {
 			if err := e.word(ctx, s, &r); err != nil {
 				return err
 			}
+		} else if p.silentAt(r.Raw) {
+			r.Text = r.Shown()
 		}
 		view.Readings = append(view.Readings, r)
 	}
@@ -195,13 +197,14 @@ func (e *Editor) Get(ctx context.Context, index int, sel Selector) (Reading, Map
 	if err := e.word(ctx, s, &r); err != nil {
 		return r, Mapped{}, err
 	}
+	s.tell(r.Parameter)
 	mapping, _, err := askOptional[sysex.Mapping](ctx, e, sysex.AskMapping, index, r.Number)
 	return r, e.mapped(s, r.Parameter, mapping), err
 }
 
 // GetEnum reads one parameter, which must be an enum that has labels.
 func (e *Editor) GetEnum(ctx context.Context, index int, sel Selector) (Reading, error) {
-	_, r, err := e.get(ctx, index, sel)
+	s, r, err := e.get(ctx, index, sel)
 	switch {
 	case err != nil:
 		return r, err
@@ -210,5 +213,6 @@ func (e *Editor) GetEnum(ctx context.Context, index int, sel Selector) (Reading,
 	case r.Labels == nil:
 		return r, r.noLabels()
 	}
+	s.tell(r.Parameter)
 	return r, nil
 }

@@ -22,6 +22,48 @@ type SlotRouting struct {
 
 // Routing reads the signal flow, and warns of what looks wrong in it.
 func (e *Editor) Routing(ctx context.Context) (Routing, error) {
+	routing, err := e.readRouting(ctx)
+	if err != nil {
+		return routing, err
+	}
+	for index, s := range routing.Slots {
+		e.see(index, s.Identity)
+	}
+	for bus := range routing.Buses.Count() {
+		e.warnOfFaults(routing, bus+1)
+	}
+	return routing, nil
+}
+
+// reviewBuses warns of what looks wrong on the buses that an edit touched. The
+// caller is not shown the slots, so one that the panel has changed stays unseen.
+func (e *Editor) reviewBuses(ctx context.Context, buses ...int) {
+	buses = slices.DeleteFunc(buses, func(bus int) bool { return bus < 1 || bus > e.buses.Count() })
+	if len(buses) == 0 {
+		return
+	}
+	routing, err := e.readRouting(ctx)
+	if err != nil {
+		e.WarnOfUnreadRouting(err)
+		return
+	}
+	for _, bus := range buses {
+		e.warnOfFaults(routing, bus)
+	}
+}
+
+// WarnOfUnreadRouting stands in for an error: an edit that worked must not be reported as one that did not.
+func (e *Editor) WarnOfUnreadRouting(err error) {
+	e.Warn("The edit was made, but the routing could not be read: %v.", err)
+}
+
+func (e *Editor) warnOfFaults(routing Routing, bus int) {
+	for _, fault := range routing.faults(bus) {
+		e.Warn("%s", fault)
+	}
+}
+
+func (e *Editor) readRouting(ctx context.Context) (Routing, error) {
 	layout, err := e.layout(ctx)
 	if err != nil {
 		return Routing{}, err
@@ -33,12 +75,6 @@ func (e *Editor) Routing(ctx context.Context) (Routing, error) {
 			return Routing{}, e.explain(ctx, index, err)
 		}
 		routing.Slots = append(routing.Slots, SlotRouting{Identity: id, Routing: masks})
-	}
-	e.shown(layout)
-	for bus := 1; bus <= routing.Buses.Count(); bus++ {
-		for _, fault := range routing.faults(bus) {
-			e.Warn("%s", fault)
-		}
 	}
 	return routing, nil
 }

@@ -53,11 +53,9 @@ func (e *Editor) chooseToWrite(ctx context.Context, s, seen *slot, sel Selector)
 		return nil, err
 	case p.Name == "":
 		return nil, refuse("Parameter number %d of slot %d (%s) is unused", p.Number, s.index, s)
-	case sel.Number == nil || seen == nil:
-		return p, nil
 	}
-	renamed := p.Number < len(seen.parameters) && seen.parameters[p.Number] != nil && seen.parameters[p.Number].Name != p.Name
-	if renamed || seen.GUID != s.GUID || seen.Name != s.Name {
+	replaced := seen != nil && (seen.GUID != s.GUID || seen.Name != s.Name)
+	if renamed := s.tell(p); sel.Number != nil && (renamed || replaced) {
 		return nil, refuse("Slot %d has changed on the module since it was last read: parameter %d is now %s of %s. "+
 			"Nothing was written. If that is the one you mean, repeat the call", s.index, p.Number, p.Name, s)
 	}

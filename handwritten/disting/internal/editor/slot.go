@@ -46,6 +46,16 @@ type slot struct {
 	emptied int
 	// choices are the values that the file choosers had at the last reading of the whole slot.
 	choices map[int]int
+	// told is the name that the caller was last given for each number. It outlives
+	// the cache, which is also refreshed by calls that show the caller little of it.
+	told map[int]string
+}
+
+// tell notes that the caller is given p's number and name, and reports whether that number had another name.
+func (s *slot) tell(p *Parameter) (renamed bool) {
+	was, known := s.told[p.Number]
+	s.told[p.Number] = p.Name
+	return known && was != p.Name
 }
 
 func (s *slot) forget(count int) { s.parameters, s.choices = make([]*Parameter, count), nil }
@@ -78,8 +88,23 @@ func checkIndex(index, count int) error {
 }
 
 func (e *Editor) identify(ctx context.Context, index int) (Identity, error) {
+	id, err := e.askSlot(ctx, index)
+	return id, e.explain(ctx, index, err)
+}
+
+// askSlot calls a slot that has no name of its own by its algorithm's.
+func (e *Editor) askSlot(ctx context.Context, index int) (Identity, error) {
 	reply, err := ask[sysex.Slot](ctx, e, sysex.AskSlot, index, 0)
-	return Identity(reply), e.explain(ctx, index, err)
+	if err != nil || reply.Name != "" {
+		return Identity(reply), err
+	}
+	if indexOfGUID(e.library, reply.GUID) < 0 {
+		_, err = e.loadLibrary(ctx)
+	}
+	if entry := indexOfGUID(e.library, reply.GUID); entry >= 0 {
+		reply.Name = e.library[entry].Name
+	}
+	return Identity(reply), err
 }
 
 // layout returns what each slot holds.
@@ -97,10 +122,12 @@ func sameLayout(a, b []Identity) bool { return slices.EqualFunc(a, b, Identity.s
 // see notes that a slot holds id, and returns its cache: a new one if it held something else.
 func (e *Editor) see(index int, id Identity) *slot {
 	s := e.slots[index]
-	if s == nil || !s.same(id) {
-		s = &slot{Identity: id}
-		e.slots[index] = s
+	if s == nil {
+		s = &slot{Identity: id, told: map[int]string{}}
+	} else if !s.same(id) {
+		s = &slot{Identity: id, told: s.told}
 	}
+	e.slots[index] = s
 	if s.index = index; len(id.Specifications) > 0 {
 		s.Specifications = id.Specifications
 	}
@@ -135,7 +162,7 @@ func (e *Editor) open(ctx context.Context, index int) (now, seen *slot, err erro
 		seen = new(*cached)
 	}
 	now = e.see(index, id)
-	return now, seen, e.recount(ctx, now)
+	return now, seen, e.recount(ctx, now, id)
 }
 
 // openNoting is open for a caller that goes on if the slot has changed, and says so.
@@ -147,9 +174,34 @@ func (e *Editor) openNoting(ctx context.Context, index int) (now, seen *slot, er
 	return now, seen, err
 }
 
-func (e *Editor) recount(ctx context.Context, s *slot) error {
+// openToWrite refuses if the algorithm that the caller last saw there has moved, and the write may be meant for it.
+func (e *Editor) openToWrite(ctx context.Context, index int, selectors ...Selector) (now, seen *slot, err error) {
+	now, seen, err = e.openNoting(ctx, index)
+	if err != nil || seen == nil || seen.same(now.Identity) || !slices.ContainsFunc(selectors, seen.mayHave) {
+		return now, seen, err
+	}
+	layout, err := e.layout(ctx)
+	if at := slices.IndexFunc(layout, seen.same); err == nil && at >= 0 {
+		// Forgetting the numbers lets the repeated call through.
+		clear(now.told)
+		err = refuse("Slot %d has changed on the module since it was last read: it now holds %s, and %s is in slot %d. "+
+			"Nothing was written. Give slot_index %d for %s, or repeat the call for %s", index, now, seen, at, at, seen, now)
+	}
+	return now, seen, err
+}
+
+// mayHave is false only for a name that the slot is known to lack.
+func (s *slot) mayHave(sel Selector) bool {
+	return sel.Number != nil || len(s.parameters) == 0 || slices.Contains(s.parameters, nil) || len(matchName(s.parameters, sel.Name)) > 0
+}
+
+// recount empties a slot whose size has changed. Of its specifications, only those that the module reported then stand.
+func (e *Editor) recount(ctx context.Context, s *slot, reported Identity) error {
 	count, err := ask[sysex.Count](ctx, e, sysex.AskParameterCount, s.index, 0)
 	if err == nil && int(count) != len(s.parameters) {
+		if len(s.parameters) > 0 {
+			s.Specifications = reported.Specifications
+		}
 		e.empty(s, max(int(count), 0))
 	}
 	return e.explain(ctx, s.index, err)

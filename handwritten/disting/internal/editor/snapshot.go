@@ -17,6 +17,10 @@ type Snapshot struct {
 	Parameters []Saved `json:"parameters,omitempty"`
 }
 
+func (s Snapshot) sameSettings(other Snapshot) bool {
+	return slices.Equal(s.Parameters, other.Parameters)
+}
+
 // Saved is one parameter of a [Snapshot].
 type Saved struct {
 	Number int    `json:"number"`

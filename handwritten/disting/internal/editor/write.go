@@ -64,7 +64,11 @@ func (e *Editor) Set(ctx context.Context, index int, assignments []Assignment) (
 	if err != nil {
 		return writes, err
 	}
-	s, seen, err := e.openNoting(ctx, index)
+	selectors := make([]Selector, len(assignments))
+	for i, a := range assignments {
+		selectors[i] = a.Selector
+	}
+	s, seen, err := e.openToWrite(ctx, index, selectors...)
 	if err != nil {
 		return writes, err
 	}
@@ -78,7 +82,22 @@ func (e *Editor) Set(ctx context.Context, index int, assignments []Assignment) (
 		}
 	}
 	e.recordWrites(preset, s, writes)
+	if err == nil {
+		e.reviewBuses(ctx, e.busesMoved(writes)...)
+	}
 	return writes, err
+}
+
+// busesMoved returns the buses that writes to bus parameters left or joined.
+func (e *Editor) busesMoved(writes []Write) []int {
+	var buses []int
+	for _, w := range writes {
+		// Older firmware does not flag inputs and outputs.
+		if w.IsEnum() && w.Label(1) == e.buses.Label(1) && w.Max >= e.buses.Count() && w.Raw != w.Before.Raw {
+			buses = append(buses, w.Before.Raw, w.Raw)
+		}
+	}
+	return buses
 }
 
 func (e *Editor) plan(ctx context.Context, s, seen *slot, assignments []Assignment, writes []Write) error {

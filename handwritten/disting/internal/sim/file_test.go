@@ -38,6 +38,7 @@ func TestBadCatalogues(t *testing.T) {
 		{`"Gain",`, `"Gain"`, "line 2 is not JSON"},
 		{`"algorithms"`, `"algos"`, `"algorithms" must list`},
 		{`"gain"`, `"gai"`, `/algorithms/0 ("gai"): the guid "gai" is not 4 characters long`},
+		{`"gain"`, `"gäin"`, `"gäin" is not plain ASCII`},
 		{`"number": 2`, `"number": 1`, "use each of 0 to 2 once"},
 		{`"default": 2`, `"default": 3`, `parameter 1 ("Output"): the default 3 is not between min 0 and max 2`},
 		{`{"bus"`, `{"buses"`, `enumSets has no "bus"`},

@@ -156,10 +156,10 @@ func (c *coder) guid(v *string) {
 		*v = string(c.take(GUIDLength))
 		return
 	}
+	c.text(*v)
 	if len(*v) != GUIDLength {
 		c.fail(fmt.Errorf("the guid %q is not %d characters long", *v, GUIDLength))
 	}
-	c.text(*v)
 }
 
 func (c *coder) text(s string) {
