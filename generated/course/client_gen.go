@@ -67,8 +67,9 @@ func (c *Client) ImportCourse(ctx context.Context, in ImportCourseInput) (Import
 // every step. Writes nothing. Mode session is what the learner would study now; forecast is the
 // filters' view of the whole course, each card starting at 1. Put unsaved strategies in draft to try
 // them before create_strategy: each card then has its rank, its score and rank without them, and
-// why, and the result's draft.displaced has the cards that they push out. Use learner.mastered to
-// see the far side of a prerequisite gate.
+// why. The result's draft.displaced has the cards that they push out, and draft.mostChanged those
+// that they affect most, whatever their rank. Use learner.mastered to see the far side of a
+// prerequisite gate.
 func (c *Client) PreviewPipeline(ctx context.Context, in PreviewPipelineInput) (PreviewPipelineOutput, error) {
 	return bind.Call(ctx, c.caller, "preview_pipeline", in, EncodePreviewPipelineInput, DecodePreviewPipelineOutput)
 }

@@ -35,6 +35,10 @@ func EncodeCard(e *codec.Encoder, v *Card) {
 		e.Key("metadata")
 		e.Raw(v.Metadata)
 	}
+	if v.Next != nil {
+		e.Key("next")
+		e.String(*v.Next)
+	}
 	e.Extra(v.Extra)
 	e.Literal("}")
 }
@@ -392,6 +396,13 @@ func EncodeDraftEffect(e *codec.Encoder, v *DraftEffect) {
 	for i := range v.Displaced {
 		e.Item()
 		EncodeScoredCard(e, &v.Displaced[i])
+	}
+	e.Literal("]")
+	e.Key("mostChanged")
+	e.Literal("[")
+	for i := range v.MostChanged {
+		e.Item()
+		EncodeScoredCard(e, &v.MostChanged[i])
 	}
 	e.Literal("]")
 	e.Extra(v.Extra)

@@ -48,8 +48,9 @@ type Handler interface {
 	// every step. Writes nothing. Mode session is what the learner would study now; forecast is the
 	// filters' view of the whole course, each card starting at 1. Put unsaved strategies in draft to try
 	// them before create_strategy: each card then has its rank, its score and rank without them, and
-	// why, and the result's draft.displaced has the cards that they push out. Use learner.mastered to
-	// see the far side of a prerequisite gate.
+	// why. The result's draft.displaced has the cards that they push out, and draft.mostChanged those
+	// that they affect most, whatever their rank. Use learner.mastered to see the far side of a
+	// prerequisite gate.
 	PreviewPipeline(ctx context.Context, in PreviewPipelineInput) (PreviewPipelineOutput, error)
 	// ReadCourse is the tool read_course.
 	//

@@ -91,7 +91,12 @@ func listCards(course *content.Course, w window, filter string, cards []*content
 	list := spec.CardList{Total: int64(len(cards)), Limit: codec.Or(w.limit, cardsPerPage), Filter: filter}
 	list.Page = codec.Or(w.offset, 0)/list.Limit + 1
 	list.Cards, list.Next = page(w, cards, func(card *content.Card) (spec.Card, int) {
-		return sized(showCard(course, card), spec.EncodeCard)
+		shown, size := sized(showCard(course, card), spec.EncodeCard)
+		if w.limit != nil || size <= spec.LimitPageBytes {
+			return shown, size
+		}
+		shown.Data, shown.Metadata, shown.Next = nil, nil, new("cards://"+escape(card.ID))
+		return sized(shown, spec.EncodeCard)
 	})
 	return list
 }

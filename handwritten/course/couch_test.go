@@ -137,7 +137,7 @@ func TestPermissions(t *testing.T) {
 	c.newStrategy("S", "elo", "")
 	want(t, db.do(http.MethodGet, "/NAVIGATION_STRATEGY-elo-s", ""), "author", jsondoc.Of(ann))
 	want(t, c.call("delete_card", `{"cardId":%s,"confirm":true}`, id), "deleted", "true")
-	c.refuses("update_card", `{"cardId":"c-bobs","elo":5}`, "403", "not yours", "Nothing was written")
+	c.refuses("update_card", `{"cardId":"c-bobs","elo":5}`, "403", "not yours", "that author's account", "Nothing was written")
 
 	for user, status := range map[*url.Userinfo]string{nil: "401", url.UserPassword(ann, password+"!"): "401", url.UserPassword(bob, password): "403"} {
 		c := start(t, "--couchdb", db.as(user), "--log-level", "debug")
@@ -168,7 +168,7 @@ func TestLargeDatabaseIsPagedAndMayBeReplaced(t *testing.T) {
 	c.refuses("import_course", `{"documents":[{"_id":"a","docType":"CARD"},{"_id":"b","docType":"CARD","_own":1}]}`, "nothing was imported", "_own")
 
 	db.do(http.MethodDelete, "", "")
-	c.refuses("read_course", `{"uri":"cards://all"}`, "no such database")
+	c.refuses("read_course", `{"uri":"cards://all"}`, "no such database", "named coursedb-ID")
 	db.do(http.MethodPut, "?q=1&n=1", "")
 	want(t, c.read("cards://all"), "total", "0")
 }
@@ -198,6 +198,9 @@ func TestRealLearner(t *testing.T) {
 	want(t, c.call("preview_pipeline", arguments+`{"userName":%s}}`, name), "@this", described.Raw)
 	want(t, user.do(http.MethodGet, "", ""), "update_seq", before)
 	c.refuses("preview_pipeline", `{"learner":{"userName":"nobody"}}`, "no learner")
+	stranger := newID()
+	createDatabase(t, "userdb-"+hex.EncodeToString([]byte(stranger)))
+	wantText(t, warnings(c.call("preview_pipeline", `{"learner":{"userName":%s}}`, stranger)), "is not registered")
 }
 
 func TestServerThatIsNotCouchDB(t *testing.T) {

@@ -20,6 +20,7 @@ const (
 	defaultSessionLimit = 20
 	// defaultForecastLimit is more cards than fit on a page, so the page's size decides.
 	defaultForecastLimit = spec.LimitPageBytes / 30
+	mostChangedCards     = 5
 )
 
 // preview is one call of preview_pipeline.
@@ -69,8 +70,13 @@ func (p *preview) prepare(learner pipeline.Learner) (err error) {
 			return err
 		}
 	}
+	p.checkHints()
 	if in.Learner == nil {
 		return nil
+	}
+	p.checkLearner(in.Learner)
+	if learner.Unregistered {
+		p.warn("/learner/userName: %s is not registered for the course %s, so has a new learner's rating", words.Quote(learner.ID), words.Quote(p.course.ID))
 	}
 	return p.describeLearner(in.Learner, &p.request.Learner)
 }
@@ -101,7 +107,7 @@ func (p *preview) compare() error {
 		return shown
 	}
 	ranked := comparison.With.Ranked
-	p.out.Cards = p.fill(len(ranked), spec.LimitPageBytes*3/4, func(i int) spec.ScoredCard { return show(ranked[i].Card) })
+	p.out.Cards = p.fill(len(ranked), spec.LimitPageBytes*2/3, func(i int) spec.ScoredCard { return show(ranked[i].Card) })
 	shownUpTo := p.request.Limit
 	if len(p.out.Cards) < len(ranked) {
 		shownUpTo = len(p.out.Cards)
@@ -109,6 +115,8 @@ func (p *preview) compare() error {
 	displaced := comparison.Displaced(shownUpTo)
 	p.out.Draft = &spec.DraftEffect{StrategyIDs: strategyIDs(drafts), Summary: comparison.Summary()}
 	p.out.Draft.Displaced = p.fill(len(displaced), spec.LimitPageBytes/4, func(i int) spec.ScoredCard { return show(displaced[i]) })
+	changed := comparison.MostChanged(mostChangedCards)
+	p.out.Draft.MostChanged = p.fill(len(changed), spec.LimitPageBytes/8, func(i int) spec.ScoredCard { return show(changed[i]) })
 	if len(p.out.Draft.Displaced) < len(displaced) {
 		p.warn("draft.displaced has the first %d of %d cards; give a limit for them all", len(p.out.Draft.Displaced), len(displaced))
 	}
@@ -165,7 +173,7 @@ func (p *preview) annotate(shown spec.ScoredCard, path pipeline.Path, why string
 func (p *preview) report(outcome *pipeline.Outcome) {
 	out := &p.out
 	out.Generators, out.Filters, out.Skipped, out.Total = outcome.Generators, outcome.Filters, outcome.Skipped, int64(outcome.Total)
-	out.Warnings = append(words.Cap(out.Warnings, 30), words.Cap(outcome.Problems, 20)...)
+	out.Warnings = append(words.Fit(out.Warnings, spec.LimitPageBytes/8), words.Fit(outcome.Problems, spec.LimitPageBytes/10)...)
 	if outcome.Failure != "" {
 		out.Error = &outcome.Failure
 	}

@@ -3,7 +3,6 @@ package course
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -32,9 +31,6 @@ func (p *preview) describeLearner(in *spec.Learner, learner *pipeline.Learner) e
 	}
 	for _, tag := range in.Mastered {
 		learner.Tags[tag] = pipeline.Mastered()
-	}
-	if unknown := slices.DeleteFunc(words.Distinct(in.Mastered), func(name string) bool { return p.course.Tag(name) != nil }); len(unknown) > 0 {
-		p.warn("/learner/mastered: the course has no tag %s", words.ListWith(unknown, p.course.SuggestTag))
 	}
 	if in.Seen != nil {
 		learner.Seen = words.Set(in.Seen)

@@ -3,6 +3,7 @@ package course_test
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -80,9 +81,18 @@ func TestResultsStaySmallUnlessAsked(t *testing.T) {
 	c := start(t, "--course", "large")
 	c.call("import_course", `{"documents":%s}`, json.RawMessage(largeCourse(4000)))
 	const draft = `"draft":[{"name":"D","description":"","implementingClass":"relativePriority","serializedData":{"tagPriorities":{"level-2":1},"priorityInfluence":9}}]`
+	c.newCard("{{a}}"+strings.Repeat("x", 2*runtime.ResultBudget), "huge")
+	huge := c.read("cards://tag/huge")
+	wantText(t, c.read(huge.Get("cards.0.next").Str).Get("data.0.data").Str, "{{a}}xxx")
+	var misspelt []string
+	for i := range 10 {
+		misspelt = append(misspelt, fmt.Sprintf(`"%0120d":1`, i))
+	}
+	wordy := `,{"name":"W","description":"","implementingClass":"relativePriority","serializedData":{"tagPriorities":{` + strings.Join(misspelt, ",") + `}}}`
 	results := []gjson.Result{
 		c.call("preview_pipeline", `{"mode":"forecast"}`), c.call("preview_pipeline", `{"mode":"forecast",`+draft+`}`), c.call("preview_pipeline", `{`+draft+`}`),
 		c.read("cards://all"), c.read("tags://all"), c.read("tags://distribution"), c.read("tags://union/level-0+level-1+level-2"),
+		huge, c.call("preview_pipeline", `{"draft":[`+strings.Repeat(wordy, 20)[1:]+`]}`),
 	}
 	for _, result := range results {
 		if len(result.Raw) > runtime.ResultBudget {
@@ -103,4 +113,30 @@ func TestResultsStaySmallUnlessAsked(t *testing.T) {
 	if len(ids) != 4000 {
 		t.Errorf("the pages held %d cards, want 4000", len(ids))
 	}
+}
+
+func TestDraftShowsItsEffectOnCardsBeyondTheLimit(t *testing.T) {
+	c := start(t, "--course", "new")
+	for _, elo := range []int{1001, 1002, 1003} {
+		c.call("create_card", `{"datashape":"Blanks","data":{"Input":"{{a}}"},"tags":["early"],"elo":%s}`, elo)
+	}
+	late := c.call("create_card", `{"datashape":"Blanks","data":{"Input":"{{b}}"},"tags":["late"],"elo":1300}`).Get("cardId")
+	const draft = `"draft":[{"name":"G","description":"","implementingClass":"hierarchyDefinition","serializedData":{"prerequisites":{"late":[{"tag":"early"}]}}}]`
+	for _, mode := range []string{"session", "forecast"} {
+		result := c.call("preview_pipeline", `{"mode":%s,"limit":1,`+draft+`}`, mode)
+		want(t, result, "draft.mostChanged.0.id", late.Raw, "draft.mostChanged.0.without.rank", "4")
+		wantText(t, result.Get("draft.summary").Str, "loss of the default distance filter", "own filters raise 0 cards and lower 1.")
+	}
+	c.call("import_course", `{"documents":[{"_id":"NAVIGATION_STRATEGY-h","implementingClass":"hierarchyDefinition","serializedData":%s}]}`, `{"prerequisites":[{"tag":"a"}]}`)
+	wantText(t, c.call("preview_pipeline", `{`+draft+`}`).Get("draft.summary").Str, "makes every run fail")
+}
+
+func TestPreviewWarnsOfMisspeltNames(t *testing.T) {
+	c := start(t)
+	const arguments = `{"hints":{"excludeTags":[%[1]s,"num*"],"boostCards":{%[2]s:2,"c-*":1}},
+		"learner":{"seen":[%[2]s],"tagPreferences":{%[1]s:2},"elo":{"tags":{%[1]s:{"score":1,"count":1}}}}}`
+	want(t, c.call("preview_pipeline", arguments, "food", "c-pan"), "warnings", "[]")
+	const tag, card = `: the course has no tag "fod" (did you mean "food"?)`, `: the course has no card "c-pam" (did you mean "c-pan"?)`
+	wantText(t, warnings(c.call("preview_pipeline", arguments, "fod", "c-pam")),
+		"/hints"+tag, "/hints"+card, "/learner/seen"+card, "/learner/tagPreferences"+tag, "/learner/elo/tags"+tag)
 }

@@ -149,3 +149,27 @@ func TestAcknowledgedWriteSurvivesAKill(t *testing.T) {
 	want(t, c.read("tags://food"), "cardIds", fmt.Sprintf(`["c-agua","c-dos-cafes","c-cuenta","c-comi",%q]`, id))
 	want(t, c.read("strategies://all"), "total", "8")
 }
+
+func TestDataIsTakenAsACardShowsIt(t *testing.T) {
+	c := start(t)
+	c.call("update_card", `{"cardId":"c-pan","data":%s}`, json.RawMessage(c.read("cards://c-agua").Get("data").Raw))
+	want(t, c.read("cards://c-pan"), "data", c.read("cards://c-agua").Get("data").Raw)
+	c.refuses("update_card", `{"cardId":"c-pan","data":[{"name":"Input","value":"{{a}}"}]}`, "/data", `{"Input":`)
+}
+
+func TestTagNamedLikeAFixedURIPages(t *testing.T) {
+	c := start(t)
+	c.call("tag_card", `{"cardIds":["c-pan","c-agua"],"action":"add","tags":["all"]}`)
+	want(t, c.read(c.read("tags://%61ll?limit=1").Get("next").Str), "cardIds", `["c-agua"]`)
+	c.refuses("read_course", `{"uri":"tags://exclusive/all-fod"}`, `did you mean "food"`)
+}
+
+func TestImportNamesWhatItCannotUse(t *testing.T) {
+	c := start(t, "--course", "new")
+	result := c.call("import_course", `{"documents":[{"id":"gone","key":"gone","value":{"rev":"2-a","deleted":true},"doc":null},
+		{"_id":"lower","docType":"card"},{"_id":"empty","docType":"CARD"}]}`)
+	wantText(t, warnings(result), `not imported: "gone"`, `or TAG: "lower"`, `notes are missing: "empty"`)
+	c.refuses("import_course", `{"path":"~/no-such-export"}`, "/path: ", "without ~")
+	c.call("import_course", `{"documents":[{"_id":"CourseConfig"}]}`)
+	c.refuses("create_card", `{"datashape":"Blanks","data":{}}`, "import_course")
+}

@@ -3,6 +3,7 @@ package course_test
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -80,10 +81,52 @@ func TestConfigsThatAreWarnedOf(t *testing.T) {
 		{"hardcodedOrder", `["dd-pan"]`, `its card is "c-pan"`},
 		{"hardcodedOrder", `["c-pan"]`, "December 2025"},
 		{"hierarchyDefinition", `{"prerequisites":{"greetings":[{"tag":"past-tense"}]}}`, "greetings needs past-tense needs ser needs greetings"},
+		{"hierarchyDefinition", `{"prerequisites":{"food":[{"tag":"food"}],"numbers":[{"tag":"numbers"}]}}`, "numbers needs numbers"},
+		{"hierarchyDefinition", `{"prerequisites":{"a":[{"tag":"ser"}],"a":[{"tag":"food"}]}}`, `given twice in one object: "a"`},
+		{"hierarchyDefinition", `{"prerequisites":{"a":[{"tag":"ser","minCount":5}]}}`, "only as prerequisites.*[].masteryThreshold.minCount"},
+		{"hierarchyDefinition", `{"prerequisites":{"a":[{"tag":"ser","preReqBoost":0.5}]}}`, "a boost below 1 has no effect"},
+		{"interferenceMitigator", `{"interferenceSets":[["ser","food"]],"maturityThreshold":{"minCount":1,"minElapsedDays":0}}`, "nothing to do"},
+		{"relativePriority", `{"tagPriorities":{"food":0,"ser":0.1},"priorityInfluence":2}`, `the priority of "food" scores 0`},
+		{"relativePriority", `{"tagPriorities":{"food":1},"defaultPriority":0,"priorityInfluence":2}`, "defaultPriority scores 0"},
+		{"relativePriority", `{"tagPriorities":{"ser":1}}`, `does not replace "NAVIGATION_STRATEGY-relativePriority-n"`},
+		{"prescribed", `{"groups":[{"targetCardIds":["c-pan"],"practiceTagPatterns":["fo*"]},{"targetCardIds":["c-pan"],"practiceTagPatterns":["x*"]}]}`, `"x*" matches no tag`},
 	} {
 		wantText(t, warnings(c.newStrategy("N", test[0], test[1])), test[2])
 	}
-	want(t, c.newStrategy("N", "relativePriority", `{"tagPriorities":{"numbers":1}}`), "warnings", "[]")
+	want(t, c.newStrategy("Clean", "relativePriority", `{"tagPriorities":{"numbers":1}}`), "warnings", "[]")
+	// The cycles that it leads into are not of its making.
+	want(t, c.newStrategy("Clean", "hierarchyDefinition", `{"prerequisites":{"estar":[{"tag":"food"}]}}`), "warnings", "[]")
+
+	c = start(t)
+	wantText(t, warnings(c.newStrategy("N", "prescribed", `{"groups":[{"targetCardIds":["c-pan"],"practiceTagPatterns":["fo*"]}]}`)), "drills nothing")
+	wantText(t, warnings(c.call("create_strategy", `{"name":"N","description":"","implementingClass":"srs",
+		"learnable":{"weight":9,"confidence":1,"sampleSize":0}}`)), "between 0.1 and 3")
+}
+
+func TestTwinsAreJudgedByWhatTheyDo(t *testing.T) {
+	for _, test := range []struct {
+		class, first, second string
+		twins                bool
+	}{
+		{"srs", ``, `{"healthyBacklog":20}`, true},
+		{"srs", ``, `{"healthyBacklog":0}`, false},
+		{"relativePriority", `{"tagPriorities":{"a":1},"note":"x"}`, `{"combineMode":"max","tagPriorities":{"a":1.0}}`, true},
+		{"relativePriority", `{"tagPriorities":{"a":1}}`, `{"tagPriorities":{"b":1}}`, false},
+		{"interferenceMitigator", `{"interferenceSets":[{"tags":["a","b"],"x":1}]}`, `{"interferenceSets":[{"tags":["a","b"]}],"maturityThreshold":{"minCount":10}}`, true},
+		{"interferenceMitigator", `{"interferenceSets":[{"tags":["a","b"]}]}`, `{"interferenceSets":[{"tags":["a","c"]}]}`, false},
+		{"interferenceMitigator", `{"interferenceSets":[["a","b"]]}`, `{"interferenceSets":[["a","c"]]}`, false},
+		{"hierarchyDefinition", `{"prerequisites":{"a":[{"tag":"b"}]}}`, `{"prerequisites":{"a":[{"tag":"b","masteryThreshold":{}}]}}`, true},
+		{"hierarchyDefinition", `{"prerequisites":{"a":[{"tag":"b"}]}}`, `{"prerequisites":{"a":[{"tag":"b","masteryThreshold":{"minCount":3}}]}}`, false},
+		{"prescribed", `{"groups":[{"targetCardIds":["a"]}]}`, `{"groups":[{"targetCardIds":["a"],"supportCardIds":[],"hierarchyWalk":{"enabled":true}}]}`, true},
+		{"prescribed", `{"groups":[{"targetCardIds":["a"]}]}`, `{"groups":[{"targetCardIds":["b"]}]}`, false},
+		{"hardcodedOrder", `["a","b"]`, `["b","a"]`, false},
+	} {
+		c := start(t, "--course", "new")
+		c.newStrategy("First", test.class, test.first)
+		if got := warnings(c.newStrategy("Second", test.class, test.second)); strings.Contains(got, "twin") != test.twins {
+			t.Errorf("%+v: got the warnings %s", test, got)
+		}
+	}
 }
 
 func TestCompletion(t *testing.T) {

@@ -3,10 +3,13 @@ package course
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
+	catalogue "github.com/tenon/tenon/generated/content"
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 )
@@ -33,7 +36,16 @@ func (h *handler) ReadTag(ctx context.Context, p spec.TagParams) (spec.Tag, erro
 	})
 }
 
-func tagURI(tag *content.Tag) string { return "tags://" + escape(tag.Name) }
+// tagURI encodes the first letter of a name, such as all, that a fixed URI would take.
+func tagURI(tag *content.Tag) string {
+	uri := "tags://" + escape(tag.Name)
+	for _, resource := range catalogue.Course.Resources {
+		if fixed, _, _ := strings.Cut(resource.URI, "{"); fixed == uri && tag.Name != "" {
+			return fmt.Sprintf("tags://%%%X%s", tag.Name[0], tag.Name[1:])
+		}
+	}
+	return uri
+}
 
 func findTag(course *content.Course, name string) (*content.Tag, error) {
 	if tag := course.Tag(name); tag != nil {

@@ -101,6 +101,11 @@ func splitPair(course *content.Course, joined string) (include, exclude string, 
 	}
 	switch len(readings) {
 	case 0:
+		if first, second, _ := strings.Cut(joined, "-"); strings.Count(joined, "-") == 1 {
+			if missing := course.MissingTags([]string{strings.TrimSpace(first), strings.TrimSpace(second)}); len(missing) > 0 && course.Tag(joined) == nil {
+				return "", "", notFound("no tag %s; join two names from tags://all with -", words.ListWith(missing, course.SuggestTag))
+			}
+		}
 		return "", "", notFound("%s is not two of the course's tags joined by -; tags://all lists them", words.Quote(joined))
 	case 1:
 		return readings[0][0], readings[0][1], nil

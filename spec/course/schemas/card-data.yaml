@@ -1,2 +1,2 @@
 x-go-type: json.RawMessage
-type: [object, string]
+type: [object, string, array]

@@ -16,3 +16,4 @@ properties:
   elo: {type: number, description: The global rating.}
   sourceRef: {type: string}
   metadata: {$ref: document.yaml, description: The card document's other fields.}
+  next: {type: string, description: "In a list, the URI of a card whose data is left out for its size."}

@@ -4,8 +4,8 @@ description: >-
   Runs the course's strategies for one learner and returns the best cards, each with its score after every step. Writes
   nothing. Mode session is what the learner would study now; forecast is the filters' view of the whole course, each card
   starting at 1. Put unsaved strategies in draft to try them before create_strategy: each card then has its rank, its
-  score and rank without them, and why, and the result's draft.displaced has the cards that they push out. Use
-  learner.mastered to see the far side of a prerequisite gate.
+  score and rank without them, and why. The result's draft.displaced has the cards that they push out, and
+  draft.mostChanged those that they affect most, whatever their rank. Use learner.mastered to see the far side of a prerequisite gate.
 annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 overflow: Give a smaller limit.
 input:
@@ -54,13 +54,17 @@ output:
     draft:
       x-go-name: DraftEffect
       type: object
-      required: [strategyIds, summary, displaced]
+      required: [strategyIds, summary, displaced, mostChanged]
       properties:
         strategyIds: {$ref: ../schemas/strings.yaml}
         summary: {type: string}
         displaced:
           type: array
           description: Cards that are within the limit only without the draft.
+          items: {$ref: ../schemas/scored-card.yaml}
+        mostChanged:
+          type: array
+          description: Up to five cards of any rank that the draft brings in, removes, or rescales by the largest factor.
           items: {$ref: ../schemas/scored-card.yaml}
     warnings: {$ref: ../schemas/strings.yaml}
 examples:

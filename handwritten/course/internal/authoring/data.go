@@ -17,7 +17,7 @@ import (
 
 // mergeData sets the given fields in a note's data, a list of {name, data}, and checks the outcome.
 func mergeData(course *content.Course, shape content.Shape, stored string, given json.RawMessage) (data string, warnings []string, err error) {
-	text, names := jsonText(given), course.FieldNames(shape)
+	text, names := asObject(jsonText(given)), course.FieldNames(shape)
 	if len(text) > spec.LimitCardBytes {
 		return "", nil, fmt.Errorf("/data: it has %d bytes, and the limit is %d", len(text), spec.LimitCardBytes)
 	}
@@ -52,6 +52,21 @@ func mergeData(course *content.Course, shape content.Shape, stored string, given
 		warnings = append(warnings, blankWarnings(input.Str)...)
 	}
 	return jsondoc.Array(entries...), warnings, nil
+}
+
+// asObject takes data in the form that cards:// shows, a list of {name, data}. It leaves any other text alone.
+func asObject(text string) string {
+	if !jsondoc.Valid(text) || !gjson.Parse(text).IsArray() {
+		return text
+	}
+	var fields []jsondoc.Field
+	for _, entry := range gjson.Parse(text).Array() {
+		if entry.Get("name").Type != gjson.String || jsondoc.Without(entry.Raw, "name", "data") != "{}" {
+			return text
+		}
+		fields = append(fields, jsondoc.Field{Name: entry.Get("name").Str, Value: entry.Get("data").Raw})
+	}
+	return content.DataObject(fields)
 }
 
 // closed reports whether a schema names all the fields that a view would show.

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	spec "github.com/tenon/tenon/generated/course"
+	"github.com/tenon/tenon/handwritten/course/internal/config"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
-	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 	"github.com/tenon/tenon/handwritten/course/internal/pipeline"
 	"github.com/tenon/tenon/handwritten/course/internal/words"
 )
@@ -16,16 +17,14 @@ import (
 // Review warns of what a valid new strategy would do, beside the others, that its author may not mean.
 func Review(course *content.Course, others []*content.Strategy, s *content.Strategy) []string {
 	r := &reviewer{course: course, others: others, strategy: s}
-	if idle, _ := spec.VisitStrategyClassConfig(s.Config().Config, r); idle != "" {
-		r.warn("this strategy has nothing to do: %s. strategies://schema/%s shows a config", idle, s.Class)
-	}
-	r.warnOfTwins()
-	if s.StaticWeight && !s.Learnable {
-		r.warn("staticWeight has no effect without learnable")
-	}
 	if len(others) == 0 {
 		r.warn("this is the course's first strategy, so the default ELO distance filter no longer runs: " +
 			"cards rated far from a learner are held back less than before")
+	}
+	r.warnOfTwins()
+	r.warnOfWeight()
+	if idle, _ := spec.VisitStrategyClassConfig(s.Config().Config, r); idle != "" {
+		r.warnings = slices.Insert(r.warnings, 0, fmt.Sprintf("this strategy has nothing to do: %s. strategies://schema/%s shows a config", idle, s.Class))
 	}
 	return words.Cap(r.warnings, 20)
 }
@@ -68,7 +67,7 @@ func (r *reviewer) VisitHardcodedOrder(c spec.HardcodedOrderConfig) (string, err
 
 func (r *reviewer) VisitPrescribed(c *spec.PrescribedConfig) (string, error) {
 	var cards []string
-	ids := map[string]bool{}
+	ids, gates := map[string]bool{}, pipeline.Gates(r.others)
 	for i, group := range c.Groups {
 		id := pipeline.GroupID(group, i)
 		if len(group.TargetCardIDs) == 0 {
@@ -80,25 +79,38 @@ func (r *reviewer) VisitPrescribed(c *spec.PrescribedConfig) (string, error) {
 		}
 		ids[id], cards = true, append(append(cards, group.TargetCardIDs...), group.SupportCardIDs...)
 		for _, pattern := range group.PracticeTagPatterns {
-			if !slices.ContainsFunc(r.course.Tags(), func(tag *content.Tag) bool { return pipeline.Match(pattern, tag.Name) }) {
-				r.warn("the practice pattern %s matches no tag of the course", words.Quote(pattern))
-			}
+			r.needGatedTag(pattern, gates)
 		}
 	}
 	r.needCards(cards)
 	return unless(len(ids) > 0, "no group has a target"), nil
 }
 
+func (r *reviewer) needGatedTag(pattern string, gates map[string][]spec.Prerequisite) {
+	matched := slices.DeleteFunc(content.Names(r.course.Tags()), func(name string) bool { return !pipeline.Match(pattern, name) })
+	if len(matched) == 0 {
+		r.warn("the practice pattern %s matches no tag of the course", words.Quote(pattern))
+	} else if !slices.ContainsFunc(matched, func(name string) bool { return len(gates[name]) > 0 }) {
+		r.warn("the practice pattern %s drills nothing until a hierarchyDefinition gives one of its tags a prerequisite", words.Quote(pattern))
+	}
+}
+
 func (r *reviewer) VisitHierarchyDefinition(c *spec.HierarchyDefinitionConfig) (string, error) {
 	gated := slices.Sorted(maps.Keys(c.Prerequisites))
-	var prerequisites []string
+	var prerequisites, weak []string
 	for _, tag := range gated {
 		for _, entry := range c.Prerequisites[tag] {
 			prerequisites = append(prerequisites, entry.Tag)
+			if min(codec.Or(entry.PreReqBoost, 1), codec.Or(entry.TargetBoost, 1)) < 1 {
+				weak = append(weak, tag)
+			}
 		}
 	}
 	r.needTags(slices.Concat(gated, prerequisites))
-	if cycle := findCycle(pipeline.Gates(append(slices.Clip(r.others), r.strategy)), gated); cycle != nil {
+	if weak != nil {
+		r.warn("a boost below 1 has no effect, and the gate of %s has one; boosts multiply, so 1.5 adds half", words.List(words.Distinct(weak)))
+	}
+	for _, cycle := range findCycles(pipeline.Gates(append(slices.Clip(r.others), r.strategy)), c.Prerequisites) {
 		r.warn("the prerequisites form a cycle, so these tags lock each other for a new learner: %s",
 			words.Excerpt(strings.Join(cycle, " needs "), 500))
 	}
@@ -116,6 +128,10 @@ func (r *reviewer) VisitInterferenceMitigator(c *spec.InterferenceMitigatorConfi
 		tags, acts = append(tags, set.Tags...), acts || decay > 0 && len(words.Distinct(set.Tags)) > 1
 	}
 	r.needTags(tags)
+	// A started tag has at least one attempt.
+	if t := c.MaturityThreshold; t != nil && t.MinElo == nil && max(t.MinCountOrDefault(), 2*t.MinElapsedDaysOrDefault()) <= 1 {
+		return "under its maturityThreshold every started tag is mature", nil
+	}
 	return unless(acts, "none of its interferenceSets has two tags and a decay above 0"), nil
 }
 
@@ -124,8 +140,20 @@ func (r *reviewer) VisitRelativePriority(c *spec.RelativePriorityConfig) (string
 	if c.PriorityInfluenceOrDefault() == 0 {
 		return "priorityInfluence is 0", nil
 	}
+	r.warnOfVanishingCards(c)
 	differs := func(priority float64) bool { return priority != c.DefaultPriorityOrDefault() }
 	return unless(slices.ContainsFunc(slices.Collect(maps.Values(c.TagPriorities)), differs), "no tag's priority differs from the default"), nil
+}
+
+func (r *reviewer) warnOfVanishingCards(c *spec.RelativePriorityConfig) {
+	vanishes := func(priority float64) bool { return (0.5-priority)*c.PriorityInfluenceOrDefault() >= 1 }
+	const outcome = "scores 0 at this priorityInfluence, so its cards can leave every session, due reviews too"
+	if tags := slices.DeleteFunc(slices.Sorted(maps.Keys(c.TagPriorities)), func(tag string) bool { return !vanishes(c.TagPriorities[tag]) }); len(tags) > 0 {
+		r.warn("the priority of %s %s", words.List(tags), outcome)
+	}
+	if vanishes(c.DefaultPriorityOrDefault()) {
+		r.warn("defaultPriority %s", outcome)
+	}
 }
 
 func unless(acts bool, reason string) string {
@@ -153,54 +181,37 @@ func (r *reviewer) needTags(names []string) {
 }
 
 func (r *reviewer) needCards(ids []string) {
-	if missing := missingCards(r.course, ids); len(missing) > 0 {
+	if missing := r.course.MissingCards(ids); len(missing) > 0 {
 		r.warn("the course has no card %s; sessions will offer such an id all the same", words.ListWith(missing, r.course.SuggestCard))
 	}
 }
 
-func missingCards(course *content.Course, ids []string) []string {
-	return slices.DeleteFunc(words.Distinct(ids), func(id string) bool { return course.Lookup(id).Exists })
-}
-
 func (r *reviewer) warnOfTwins() {
-	var twins []string
-	text := jsondoc.Of(r.strategy.Config().Config)
+	var twins, namesakes []string
+	s := r.strategy
+	essence := config.Essence(s.Class, s.Config().Config)
 	for _, other := range r.others {
-		if other.Class == r.strategy.Class && jsondoc.Equal(jsondoc.Of(other.Config().Config), text) {
+		switch {
+		case other.Class != s.Class || other.Config().Config == nil:
+		case !other.Config().Fatal && config.Essence(s.Class, other.Config().Config) == essence:
 			twins = append(twins, other.ID)
+		case strings.EqualFold(other.Name, s.Name):
+			namesakes = append(namesakes, other.ID)
 		}
 	}
 	if twins != nil {
 		r.warn("this is a twin of %s, with the same class and config. Both run, so the effect is compounded", words.List(twins))
 	}
+	if namesakes != nil {
+		r.warn("this does not replace %s, of the same name. Both run", words.List(namesakes))
+	}
 }
 
-// findCycle returns a chain of prerequisites that is reached from one of the tags and ends where it began, or nil.
-func findCycle(gates map[string][]spec.Prerequisite, tags []string) []string {
-	const open, closed = 1, 2
-	state := map[string]int{}
-	var chain []string
-	var visit func(tag string) []string
-	visit = func(tag string) []string {
-		switch state[tag] {
-		case closed:
-			return nil
-		case open:
-			return append(chain[slices.Index(chain, tag):], tag)
-		}
-		state[tag], chain = open, append(chain, tag)
-		for _, prerequisite := range gates[tag] {
-			if cycle := visit(prerequisite.Tag); cycle != nil {
-				return cycle
-			}
-		}
-		state[tag], chain = closed, chain[:len(chain)-1]
-		return nil
+func (r *reviewer) warnOfWeight() {
+	switch s := r.strategy; {
+	case s.StaticWeight && !s.Learnable:
+		r.warn("staticWeight has no effect without learnable")
+	case s.Learnable && !s.StaticWeight && (s.Weight < pipeline.MinWeight || s.Weight > pipeline.MaxWeight):
+		r.warn("each learner's weight is kept between %v and %v; set staticWeight for exactly %v", pipeline.MinWeight, pipeline.MaxWeight, s.Weight)
 	}
-	for _, tag := range tags {
-		if cycle := visit(tag); cycle != nil {
-			return cycle
-		}
-	}
-	return nil
 }

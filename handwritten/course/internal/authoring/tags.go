@@ -45,7 +45,7 @@ func TagCards(course *content.Course, w storage.Writer, in spec.TagCardInput) (o
 	} else {
 		changes = removeTags(course, names, ids)
 		out.CurrentTags = slices.DeleteFunc(out.CurrentTags, func(name string) bool { return slices.Contains(names, name) })
-		if missing := missingTags(course, names); len(missing) > 0 {
+		if missing := course.MissingTags(names); len(missing) > 0 {
 			out.Warnings = []string{"the course has no tag " + words.ListWith(missing, course.SuggestTag)}
 		}
 	}
@@ -69,7 +69,7 @@ func chosenCards(course *content.Course, in spec.TagCardInput) ([]string, error)
 	if len(ids) == 0 {
 		return nil, errors.New("give cardId, or cardIds for many cards")
 	}
-	if missing := missingCards(course, ids); len(missing) > 0 {
+	if missing := course.MissingCards(ids); len(missing) > 0 {
 		return nil, fmt.Errorf("%s: no card %s, so nothing was changed; cards://all lists them", at, words.ListWith(missing, course.SuggestCard))
 	}
 	return words.Distinct(ids), nil
@@ -97,14 +97,10 @@ func checkTagNames(course *content.Course, names []string) error {
 	return nil
 }
 
-func missingTags(course *content.Course, names []string) []string {
-	return slices.DeleteFunc(words.Distinct(names), func(name string) bool { return course.Tag(name) != nil })
-}
-
 // nearTags warns of new tags that look like slips for existing ones.
 func nearTags(course *content.Course, names []string) []string {
 	var warnings []string
-	for _, name := range missingTags(course, names) {
+	for _, name := range course.MissingTags(names) {
 		if nearest := codec.Nearest(name, content.Names(course.Tags())); nearest != "" {
 			warnings = append(warnings, fmt.Sprintf("%s is a new tag; the course already has %s", words.Quote(name), words.Quote(nearest)))
 		}

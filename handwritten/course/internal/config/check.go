@@ -54,7 +54,39 @@ func check(class catalog.Variant, text string) ([]string, error) {
 			return nil, fmt.Errorf("/interferenceSets/%d: the sets must be all objects or all bare lists", i)
 		}
 	}
+	for i, warning := range warnings {
+		warnings[i] += properPlace(class, warning)
+	}
+	if repeated := repeatedKeys(gjson.Parse(text)); repeated != nil {
+		warnings = append(warnings, "only the last value counts for a key that is given twice in one object: "+words.List(words.Distinct(repeated)))
+	}
 	return warnings, nil
+}
+
+// properPlace adds to the warning of an unknown key where the class does read a key of that name.
+func properPlace(class catalog.Variant, warning string) string {
+	pointer, _, _ := strings.Cut(warning, ": ")
+	key := pointer[strings.LastIndexByte(pointer, '/')+1:]
+	for _, field := range class.Fields {
+		if field.Name == key || strings.HasSuffix(field.Name, "."+key) {
+			return "; it has an effect only as " + field.Name
+		}
+	}
+	return ""
+}
+
+func repeatedKeys(value gjson.Result) (repeated []string) {
+	if value.Type != gjson.JSON {
+		return nil
+	}
+	seen := map[string]bool{}
+	for key, member := range value.ForEach {
+		if value.IsObject() && seen[key.Str] {
+			repeated = append(repeated, key.Str)
+		}
+		seen[key.Str], repeated = true, append(repeated, repeatedKeys(member)...)
+	}
+	return repeated
 }
 
 // IsBlank reports whether a config is left out or {}, which gives any class its defaults.

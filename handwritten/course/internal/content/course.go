@@ -94,6 +94,11 @@ func (c *Course) SuggestCard(id string) string {
 	return words.Suggest(id, IDs(c.byID[max(0, at-reach):min(len(c.byID), at+reach)]))
 }
 
+// MissingCards returns the ids that are no card's, without repeats.
+func (c *Course) MissingCards(ids []string) []string {
+	return slices.DeleteFunc(words.Distinct(ids), func(id string) bool { return c.Kind(id) == KindCard })
+}
+
 // NoteUses returns the number of cards that show a note.
 func (c *Course) NoteUses(id string) int { return c.noteUses[id] }
 
@@ -111,6 +116,11 @@ func (c *Course) TagByID(id string) *Tag { return c.tagsByID[id] }
 
 // SuggestTag quotes a name that is no tag's, with what was probably meant.
 func (c *Course) SuggestTag(name string) string { return words.Suggest(name, Names(c.tags)) }
+
+// MissingTags returns the names that are no tag's, without repeats.
+func (c *Course) MissingTags(names []string) []string {
+	return slices.DeleteFunc(words.Distinct(names), func(name string) bool { return c.Tag(name) != nil })
+}
 
 // Strategies returns the stored strategies in id order.
 func (c *Course) Strategies() []*Strategy { return c.strategies }

@@ -80,7 +80,7 @@ func (c *Course) Shape(name string) (Shape, error) {
 	}
 	names := c.ShapeNames()
 	if len(names) == 0 {
-		return Shape{}, fmt.Errorf("no shape %s: the course's CourseConfig declares no dataShapes", words.Quote(name))
+		return Shape{}, fmt.Errorf("no shape %s: the course has no shapes; use import_course to load a CourseConfig that has dataShapes and questionTypes", words.Quote(name))
 	}
 	return Shape{}, fmt.Errorf("no shape %s; the course has %s", words.Suggest(name, names), words.List(names))
 }

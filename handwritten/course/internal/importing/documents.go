@@ -56,6 +56,11 @@ func refusal(faults []string) error {
 
 func (b *Batch) add(text string, place func() string) {
 	doc := gjson.Parse(text)
+	// The row of a deleted document has null for its doc.
+	if !doc.Get("_id").Exists() && doc.Get("value.deleted").Bool() {
+		b.passedOver = append(b.passedOver, doc.Get("id").Str)
+		return
+	}
 	if !doc.Get("_id").Exists() && doc.Get("doc").IsObject() {
 		doc = doc.Get("doc")
 	}

@@ -30,7 +30,7 @@ const (
 func ReadPath(path string) (*Batch, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, fmt.Errorf("%w. Give the absolute path of the export's folder", err)
+		return nil, fmt.Errorf("/path: cannot open %s: %w. Give the absolute path of the export's folder, without ~ or file://", words.Quote(path), errors.Unwrap(err))
 	}
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	if info.IsDir() {
@@ -38,7 +38,7 @@ func ReadPath(path string) (*Batch, error) {
 		if _, err := os.Stat(filepath.Join(dir, manifestName)); err == nil {
 			name = manifestName
 		} else if _, err := os.Stat(filepath.Join(dir, packageName)); err != nil {
-			return nil, fmt.Errorf("%s has no %s, so it is not a static export", path, manifestName)
+			return nil, fmt.Errorf("/path: %s has no %s, so it is not a static export", path, manifestName)
 		}
 	}
 	// The root keeps a manifest from naming files outside its folder.

@@ -3,6 +3,7 @@ package importing
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -24,7 +25,7 @@ func (p *planner) report() []string {
 	say(p.keptShapes, "CourseConfig keeps the shapes that cards already here use: %s")
 	say(p.batch.passedOver, "design, local and deleted documents are not imported: %s")
 	say(p.noMedia, "media files are not copied for %s")
-	say(found.untyped, "kept, but neither cards, notes nor tags, for want of a docType: %s")
+	say(found.untyped, "kept, but neither cards, notes nor tags, for want of a docType that is exactly CARD, DISPLAYABLE_DATA or TAG: %s")
 	say(found.noteless, "these cards' notes are missing: %s")
 	if found.deadEntries > 0 {
 		warnings = append(warnings, fmt.Sprintf("%d of the tags' %d taggedCards entries are not cards; they are kept, but not counted or listed",
@@ -49,12 +50,13 @@ func (p *planner) survey() (found survey) {
 	for _, d := range p.batch.documents {
 		switch d.kind {
 		case content.KindOther:
-			if gjson.Get(d.body, "docType").Str == "" {
+			switch content.Kind(strings.ToUpper(strings.TrimSpace(gjson.Get(d.body, "docType").Str))) {
+			case "", content.KindCard, content.KindNote, content.KindTag, content.KindStrategy:
 				found.untyped = append(found.untyped, d.id)
 			}
 		case content.KindCard:
 			notes := jsondoc.Strings(gjson.Get(d.body, "id_displayable_data"))
-			if slices.ContainsFunc(notes, func(id string) bool { return !p.has(id, content.KindNote) }) {
+			if notes == nil || slices.ContainsFunc(notes, func(id string) bool { return !p.has(id, content.KindNote) }) {
 				found.noteless = append(found.noteless, d.id)
 			}
 		case content.KindTag:

@@ -44,6 +44,9 @@ func (c *Comparison) Displaced(limit int) []*content.Card {
 
 // Summary counts what the drafts do to all the cards.
 func (c *Comparison) Summary() string {
+	if c.With.Failure != "" {
+		return "The draft cannot be judged while a stored strategy makes every run fail; see error."
+	}
 	var raised, lowered, same, added int
 	for _, s := range c.With.Ranked {
 		switch rank := c.ranksWithout[s.Card.ID]; {
@@ -62,7 +65,50 @@ func (c *Comparison) Summary() string {
 		return "The draft changes no score for this learner. Some strategies act only on a learner's history: try learner.elo.tags, reviews or tagPreferences."
 	}
 	return fmt.Sprintf("For this learner the draft raises the score of %s, lowers %d and leaves %d alone. It brings in %d and removes %d.",
-		words.Count(raised, "card"), lowered, same, added, removed)
+		words.Count(raised, "card"), lowered, same, added, removed) + c.distanceNote()
+}
+
+// distanceNote tells the drafts' own effect from that of losing the distance filter, which touches nearly every card.
+func (c *Comparison) distanceNote() string {
+	if len(c.Without.run.strategies) > 0 {
+		return ""
+	}
+	const note = " That includes the loss of the default distance filter, which any first strategy switches off."
+	if len(c.With.Filters) == 0 {
+		return note
+	}
+	var raised, lowered int
+	for _, s := range c.Without.Ranked {
+		if score := c.With.run.filtered(s.Card, s.Score); score > s.Score {
+			raised++
+		} else if score < s.Score {
+			lowered++
+		}
+	}
+	return fmt.Sprintf("%s The draft's own filters raise %s and lower %d.", note, words.Count(raised, "card"), lowered)
+}
+
+// MostChanged returns the few cards whose scores differ by the largest factor, after those that come or go.
+func (c *Comparison) MostChanged(limit int) []*content.Card {
+	top := leaders{limit: limit}
+	// A card that a draft brings in matters more than the one that it pushes off the end.
+	for _, s := range c.With.Ranked {
+		if c.ranksWithout[s.Card.ID] == 0 {
+			top.offer(Scored{s.Card, math.Inf(1)})
+		}
+	}
+	for _, s := range c.Without.Ranked {
+		if rank := c.ranksWith[s.Card.ID]; rank == 0 {
+			top.offer(Scored{s.Card, math.Inf(1)})
+		} else if score := c.With.Ranked[rank-1].Score; !alike(score, s.Score) {
+			top.offer(Scored{s.Card, math.Abs(math.Log(math.Abs(score / s.Score)))})
+		}
+	}
+	var cards []*content.Card
+	for _, s := range top.ranked() {
+		cards = append(cards, s.Card)
+	}
+	return cards
 }
 
 func alike(a, b float64) bool {

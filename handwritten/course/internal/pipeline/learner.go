@@ -19,6 +19,8 @@ type Learner struct {
 	// Progress is by prescribed group, and PracticeDebt says since when a tag has needed practice.
 	Progress     map[string]Progress
 	PracticeDebt map[string]time.Time
+	// Unregistered marks a real user who has not joined the course.
+	Unregistered bool
 }
 
 // NewLearner returns a learner who has not yet studied the course.

@@ -27,6 +27,12 @@ const (
 	DiversityID  = "DIVERSITY_RERANK"
 )
 
+// The bounds of a weight that varies by learner.
+const (
+	MinWeight = 0.1
+	MaxWeight = 3
+)
+
 // Request is one scoring of a course.
 type Request struct {
 	Learner Learner
@@ -238,7 +244,7 @@ func (r *run) weight(s *content.Strategy) float64 {
 		return s.Weight
 	}
 	spread := 0.5 - 0.4*s.Confidence
-	return min(3, max(0.1, s.Weight+deviation(r.Learner.ID+":"+s.ID+":"+r.course.Salt())*spread*s.Weight))
+	return min(MaxWeight, max(MinWeight, s.Weight+deviation(r.Learner.ID+":"+s.ID+":"+r.course.Salt())*spread*s.Weight))
 }
 
 // deviation maps text to [-1, 1) by FNV-1a over UTF-16 code units, which hash/fnv cannot do.

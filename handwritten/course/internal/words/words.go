@@ -89,3 +89,13 @@ func Set(items []string) map[string]bool {
 	}
 	return members
 }
+
+// Fit is [Cap] by size. It keeps at least one message.
+func Fit(messages []string, bytes int) []string {
+	for i, message := range messages {
+		if bytes -= len(message); bytes < 0 {
+			return Cap(messages, max(1, i))
+		}
+	}
+	return messages
+}

@@ -178,11 +178,13 @@ func (s *Store) explain(err error, action string) error {
 		return failure("answered 401: it needs credentials to "+action, credentials)
 	case status == http.StatusUnauthorized:
 		return failure("answered 401: it does not accept these credentials to "+action, "check the user name and password")
-	case status == http.StatusForbidden:
+	case status == http.StatusForbidden && strings.HasPrefix(action, "write"):
 		return failure(fmt.Sprintf("answered 403: %s may not %s", who, action),
-			"a user must be a member of a private database, and may change only documents whose author they are, so use that account or an admin's")
+			"a user may change only documents whose author they are, so use that author's account or an admin's")
+	case status == http.StatusForbidden:
+		return failure(fmt.Sprintf("answered 403: %s may not %s", who, action), "use the account of one of that database's members, or an admin's")
 	case status == http.StatusNotFound:
-		return failure("has no such database, so cannot "+action, "check --course and the URL, or create the database")
+		return failure("has no such database, so cannot "+action, "check --course and the URL: a course's database is named "+databasePrefix+"ID")
 	case status < http.StatusInternalServerError:
 		return failure("refused to "+action, "")
 	}

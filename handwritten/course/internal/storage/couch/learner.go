@@ -21,7 +21,7 @@ import (
 // Learner reads a learner's own database, and writes nothing to it.
 func (s *Store) Learner(ctx context.Context, userName string) (pipeline.Learner, error) {
 	r := learnerReader{Learner: pipeline.NewLearner(userName), courseID: s.courseID}
-	r.Seen = map[string]bool{}
+	r.Seen, r.Unregistered = map[string]bool{}, true
 	db := s.client.DB("userdb-" + hex.EncodeToString([]byte(userName)))
 	for _, part := range []struct {
 		prefix string
@@ -79,6 +79,7 @@ func (r *learnerReader) readRegistration(rest string, doc gjson.Result) {
 		if rest != "" || course.Get("courseID").Str != r.courseID {
 			continue
 		}
+		r.Unregistered = false
 		r.Global, _ = content.GlobalScore(course.Get("elo"))
 		for tag, rating := range course.Get("elo.tags").Map() {
 			r.Tags[tag] = pipeline.Rating{Score: rating.Get("score").Num, Count: rating.Get("count").Num}

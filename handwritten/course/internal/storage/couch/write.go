@@ -203,7 +203,7 @@ func (a *attempt) fail(err error) error {
 	if a.missed != nil {
 		report += " Not written: " + words.List(a.missed) + "."
 	}
-	report += " It is safe to repeat the call with the same arguments, which finishes the write"
+	report += " It is safe to repeat the call with the same arguments, which finishes the write once the cause is gone"
 	if a.request.ID == "" && len(a.unsure) == 1 && content.KindOf(a.unsure[0], "") == content.KindStrategy {
 		report += "; if this server has since stopped, first look for that id in strategies://all"
 	}
