@@ -47,6 +47,10 @@ func DecodeCard(d *codec.Decoder, v *Card) {
 			if m.Optional(6, codec.Object) {
 				v.Metadata = d.Raw(checkDocument)
 			}
+		case "next":
+			if m.Optional(7, codec.String) {
+				v.Next = new(d.String())
+			}
 		default:
 			m.Keep(&v.Extra)
 		}
@@ -588,6 +592,14 @@ func DecodeDraftEffect(d *codec.Decoder, v *DraftEffect) {
 				v.Displaced = []ScoredCard{}
 				for items2 := d.Array(0, -1); items2.Next(); {
 					item2 := codec.Grow(&v.Displaced)
+					DecodeScoredCard(d, item2)
+				}
+			}
+		case "mostChanged":
+			if m.Field(3) {
+				v.MostChanged = []ScoredCard{}
+				for items2 := d.Array(0, -1); items2.Next(); {
+					item2 := codec.Grow(&v.MostChanged)
 					DecodeScoredCard(d, item2)
 				}
 			}
@@ -2565,7 +2577,7 @@ func DecodeUpdateCardInput(d *codec.Decoder, v *UpdateCardInput) {
 				d.Length(v.CardID, 1, -1)
 			}
 		case "data":
-			if m.Optional(1, codec.String|codec.Object) {
+			if m.Optional(1, codec.String|codec.Array|codec.Object) {
 				v.Data = d.Raw(checkCardData)
 			}
 		case "tags":

@@ -17,7 +17,7 @@ func checkDocument(d *codec.Decoder) {
 }
 
 var shapeOfCard = codec.Shape{
-	Names:    []string{"cardId", "datashape", "data", "tags", "elo", "sourceRef", "metadata"},
+	Names:    []string{"cardId", "datashape", "data", "tags", "elo", "sourceRef", "metadata", "next"},
 	Wants:    []string{"a string", "a string", "an array (each an object with name)", "an array (each a string)", "a number"},
 	Required: 5,
 }
@@ -99,7 +99,7 @@ var shapeOfCourseOverview = codec.Shape{
 }
 
 func checkCardData(d *codec.Decoder) {
-	switch d.Expect(codec.String|codec.Object, "a string or an object") {
+	switch d.Expect(codec.String|codec.Array|codec.Object, "a string, an array or an object") {
 	case 0:
 		return
 	default:
@@ -109,7 +109,7 @@ func checkCardData(d *codec.Decoder) {
 
 var shapeOfCreateCardInput = codec.Shape{
 	Names:    []string{"datashape", "data", "tags", "elo", "sourceRef", "requestId"},
-	Wants:    []string{"a string of at least 1 character", "a string or an object"},
+	Wants:    []string{"a string of at least 1 character", "a string, an array or an object"},
 	Required: 2,
 }
 
@@ -138,9 +138,9 @@ var shapeOfDeleteCardOutput = codec.Shape{
 }
 
 var shapeOfDraftEffect = codec.Shape{
-	Names:    []string{"strategyIds", "summary", "displaced"},
-	Wants:    []string{"an array (each a string)", "a string", "an array (each an object with id, score, trace)"},
-	Required: 3,
+	Names:    []string{"strategyIds", "summary", "displaced", "mostChanged"},
+	Wants:    []string{"an array (each a string)", "a string", "an array (each an object with id, score, trace)", "an array (each an object with id, score, trace)"},
+	Required: 4,
 }
 
 var shapeOfEloStats = codec.Shape{

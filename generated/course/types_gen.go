@@ -20,6 +20,8 @@ type Card struct {
 	SourceRef *string `json:"sourceRef,omitzero"`
 	// The card document's other fields.
 	Metadata json.RawMessage `json:"metadata,omitzero"`
+	// In a list, the URI of a card whose data is left out for its size.
+	Next *string `json:"next,omitzero"`
 	// Extra holds the properties that the schema does not name.
 	Extra codec.Extra `json:"-"`
 }
@@ -439,6 +441,8 @@ type DraftEffect struct {
 	Summary     string   `json:"summary"`
 	// Cards that are within the limit only without the draft.
 	Displaced []ScoredCard `json:"displaced"`
+	// Up to five cards of any rank that the draft brings in, removes, or rescales by the largest factor.
+	MostChanged []ScoredCard `json:"mostChanged"`
 	// Extra holds the properties that the schema does not name.
 	Extra codec.Extra `json:"-"`
 }
