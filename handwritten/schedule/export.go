@@ -70,6 +70,8 @@ func (h *handler) RenderSchedule(ctx context.Context, in gen.RenderScheduleInput
 	caption := fmt.Sprintf("Gantt chart of %q.", plan.Name)
 	if end := window.Offset + window.Count; end < total {
 		caption += fmt.Sprintf(" Rows %d to %d of %d; call again with offset %d for more.", window.Offset+1, end, total, end)
+	} else if window.Offset > 0 {
+		caption += fmt.Sprintf(" Rows %d to %d, the last.", window.Offset+1, total)
 	}
 	return []runtime.Content{runtime.Image{MIMEType: "image/png", Data: picture}, runtime.Text(caption)}, nil
 }

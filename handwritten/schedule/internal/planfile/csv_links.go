@@ -185,6 +185,9 @@ func (r *csvReader) link(text string) (l link, err error) {
 func (r *csvReader) lag(sign, text string, from *task) (seconds float64, elapsed bool, err error) {
 	var l length
 	if percent, is := strings.CutSuffix(text, "%"); is {
+		if from.summary && from.modes[0].seconds == 0 {
+			return 0, false, fmt.Errorf("the summary %q has no duration to take %s of; write the lag in days", from.id, text)
+		}
 		l.seconds, err = r.number(strings.TrimSpace(percent))
 		l.seconds = math.Round(l.seconds / 100 * from.modes[0].seconds)
 	} else if text != "" {

@@ -59,6 +59,7 @@ func (p *Plan) readCSV(text string, options ReadOptions) error {
 		Plan: p, table: t, lengths: map[string]length{}, weekDays: 5, skipped: map[string]int{},
 		byID: map[string]int{}, byName: map[string]int{}, spelling: map[string]string{}, phases: map[string]bool{},
 	}
+	r.levelsFromIndents(text)
 	r.dropRemarks()
 	if len(r.rows) > gen.LimitActivities {
 		return fmt.Errorf("the file has %d rows; a plan may have %d activities", len(r.rows), gen.LimitActivities)
@@ -109,7 +110,7 @@ func (r *csvReader) dropRemarks() {
 		r.unused, r.at[columnUnit] = append(r.unused, r.at[columnUnit]), -1 // They measure something else.
 	}
 	r.rows = slices.DeleteFunc(r.rows, func(row record) bool {
-		filled := slices.DeleteFunc(slices.Clone(row.cells), func(cell string) bool { return strings.TrimSpace(cell) == "" })
+		filled := row.filled()
 		first := strings.TrimSpace(filled[0])
 		isTotal := !r.has(columnSettings) && totalPattern().MatchString(first) && r.predecessors(row) == "" && !awaited[foldName(first)]
 		if isTotal || len(filled) == 1 && (!hasOutline || len(row.cells) == 1) {
@@ -407,6 +408,6 @@ func (r *csvReader) finish() {
 	}
 	r.fitCapacities(false)
 	for _, phase := range slices.Sorted(maps.Keys(r.phases)) {
-		r.tasks = append(r.tasks, task{id: phase, summary: true})
+		r.tasks = append(r.tasks, task{id: phase, summary: true, modes: []mode{{}}})
 	}
 }

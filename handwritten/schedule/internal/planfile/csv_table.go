@@ -149,6 +149,10 @@ type record struct {
 	cells []string
 }
 
+func (row record) filled() []string {
+	return slices.DeleteFunc(slices.Clone(row.cells), func(cell string) bool { return strings.TrimSpace(cell) == "" })
+}
+
 func (t *table) has(c column) bool { return t.at[c] >= 0 }
 
 // cell returns a row's text, without the quote that keeps a spreadsheet from taking it for a formula.

@@ -195,5 +195,8 @@ func TestRenderShowsTheCriticalPath(t *testing.T) {
 	if whole < 5000 || slack > 0 || empty > 0 {
 		t.Errorf("red pixels: %d in the plan, %d in a row with float, %d in no plan", whole, slack, empty)
 	}
+	if last, err := c.try("render_schedule", arguments{"schedule_name": "house", "offset": 4}); err != nil || !strings.Contains(fmt.Sprint(last.Content[1]), "Rows 5 to 6, the last") {
+		t.Errorf("the last rows have no caption that says so: %v", err)
+	}
 	c.refuses("render_schedule", arguments{"schedule_name": "house", "offset": 6}, "past the plan's 6 rows")
 }

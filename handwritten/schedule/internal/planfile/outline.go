@@ -1,6 +1,7 @@
 package planfile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -56,7 +57,7 @@ func (p *Plan) flatten() error {
 			}
 		}
 	}
-	ends := summaryEnds{leaves: leaves, known: map[summaryEnd][]*task{}}
+	ends := summaryEnds{byID: byID, leaves: leaves, known: map[summaryEnd][]*task{}, starts: map[*task]float64{}}
 	moved := map[*task][]link{}
 	count := 0
 	for i := range p.tasks {
@@ -121,12 +122,16 @@ func (p *Plan) linkEnds(ends *summaryEnds, from, to *task, kind model.LinkType) 
 	sources, targets = ends.of(from, kind.FromEnd()), ends.of(to, kind.ToEnd())
 	// "After the first of them starts" and "until the last of them ends" are not links between pairs.
 	if !kind.FromEnd() && len(sources) > 1 {
-		p.notes.add("links from the start of a summary were tied to its first task", from.id)
-		sources = []*task{slices.MinFunc(sources, func(a, b *task) int { return int(a.stored.From - b.stored.From) })}
+		sources = []*task{slices.MinFunc(sources, func(a, b *task) int {
+			return cmp.Or(cmp.Compare(a.stored.From, b.stored.From), cmp.Compare(ends.roughTime(a, false), ends.roughTime(b, false)))
+		})}
+		p.notes.add("links from the start of a summary were tied to its first task", from.id+" to "+sources[0].id)
 	}
 	if kind.ToEnd() && len(targets) > 1 {
-		p.notes.add("links to the finish of a summary were tied to its last task", to.id)
-		targets = []*task{slices.MaxFunc(targets, func(a, b *task) int { return int(a.stored.To - b.stored.To) })}
+		targets = []*task{slices.MaxFunc(targets, func(a, b *task) int {
+			return cmp.Or(cmp.Compare(a.stored.To, b.stored.To), cmp.Compare(ends.roughTime(a, true), ends.roughTime(b, true)))
+		})}
+		p.notes.add("links to the finish of a summary were tied to its last task", to.id+" to "+targets[0].id)
 	}
 	if len(sources) == 0 || len(targets) == 0 {
 		p.notes.add("links of summaries that have no tasks were left out", from.id+" to "+to.id)
@@ -141,8 +146,31 @@ type summaryEnd struct {
 
 // summaryEnds finds the tasks with which a summary can start or end.
 type summaryEnds struct {
+	byID   map[string]*task
 	leaves map[string][]*task
 	known  map[summaryEnd][]*task
+	starts map[*task]float64
+}
+
+// roughTime is when a task starts or ends by links between tasks alone. It orders those that the file gives no dates.
+func (s *summaryEnds) roughTime(t *task, end bool) float64 {
+	length := t.modes[0].seconds
+	if _, seen := s.starts[t]; !seen {
+		s.starts[t] = 0 // A cycle is reported later.
+		for _, l := range t.links {
+			if from := s.byID[l.from]; from != nil {
+				start := s.roughTime(from, l.kind.FromEnd()) + l.lag
+				if l.kind.ToEnd() {
+					start -= length
+				}
+				s.starts[t] = max(s.starts[t], start)
+			}
+		}
+	}
+	if end {
+		return s.starts[t] + length
+	}
+	return s.starts[t]
 }
 
 func (s *summaryEnds) of(t *task, end bool) []*task {

@@ -176,13 +176,23 @@ func (p *Plan) agrees(days *calendar.Calendar, stored calendar.Time, date *strin
 // Review lists what the file holds that the request does not honour, and the
 // rows, if there are any, whose dates are not the file's.
 func (p *Plan) Review(rows []gen.Row) []string {
+	warnings := p.notes.list()
+	var late []string
+	for i := range rows {
+		if rows[i].TotalFloat < 0 {
+			late = append(late, rows[i].ID)
+		}
+	}
+	if len(late) > 0 {
+		warnings = append(warnings, "a deadline or constraint date cannot be met, so these have negative float: "+some(late))
+	}
 	compared, different := p.Compare(rows)
 	if len(different) == 0 {
-		return p.notes.list()
+		return warnings
 	}
 	cause := "the file may have been levelled or edited since it was last scheduled"
 	if p.constraints.LevelResourcesOrDefault() && len(p.resources) > 0 || !p.exactDates {
 		cause = "durations, dependencies, working days and levelling decide"
 	}
-	return append(p.notes.list(), fmt.Sprintf("%d of %d activities have other dates than in the file (%s): %s", len(different), compared, cause, some(different)))
+	return append(warnings, fmt.Sprintf("%d of %d activities have other dates than in the file (%s): %s", len(different), compared, cause, some(different)))
 }
