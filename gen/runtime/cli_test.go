@@ -2,10 +2,15 @@ package runtime_test
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/tenon/tenon/gen/runtime"
 )
 
 func readFile(t *testing.T, path string) string {
@@ -66,6 +71,15 @@ func TestCommandLine(t *testing.T) {
 		{`serve --http :0 --token=`, 2, "", "--token is empty"},
 		{`serve --http :0 --allow-origin *`, 2, "", "is not an origin"},
 		{`serve --http localhost`, 2, "", "--http takes HOST:PORT"},
+		{`serve --http :0 --allow-host https://mcp.example`, 2, "", "is not a host name"},
+		{`restore .`, 1, "", "it is a directory"},
+		{`completion`, 2, "", "name a shell: bash, "},
+		{`completion bsh`, 2, "", `did you mean "bash"?`},
+		{`call draw --out -`, 0, "\x89PNG", ""},
+		{`call draw --out a.jpg`, 0, "caption", "it holds image/png, not the image/jpeg"},
+		{`call write --out a.json`, 0, `"text":""`, "saved a.json"},
+		{`install cursor --dry-run --project --db postgres://u@db/x?password=secret&a=b`, 0, "postgres://u@db/x?password=xxxxx&a=b", "holds a password"},
+		{`install cursor --dry-run --project --db postgres://u:se/c#ret@db/x`, 0, "postgres://u:xxxxx@db/x", "out of version control"},
 		{`serv`, 2, "", "serve"},
 		{``, 2, "", "name a command"},
 		{`--version`, 0, "probe-box version 1.2.3", ""},
@@ -109,6 +123,9 @@ func TestOutSavesThePicture(t *testing.T) {
 	}
 	_, _, code := execute(probeServer(), nil, "", "call", "write", `{"fail":"no"}`, "--out", "a.png", "--data", ".")
 	wantEqual(t, []any{code, readFile(t, "a.png")}, []any{1, "\x89PNG"})
+	stdout, stderr, code := execute(probeServer(), nil, "", "call", "write", "--out", "a.png", "--data", ".")
+	wantEqual(t, []any{code, readFile(t, "a.png")}, []any{1, "\x89PNG"})
+	wantAll(t, stdout+stderr, `"text":""`, "the call succeeded, but its result is JSON")
 }
 
 func TestInstallWritesTheFlagsGiven(t *testing.T) {
@@ -126,8 +143,30 @@ func TestInstallWritesTheFlagsGiven(t *testing.T) {
 		"command": executable,
 		"args":    []any{"serve", "--data", filepath.Join(home, "here"), "--db", "postgres://u:secret@db/x", "--map", filepath.Join(home, "m"), "--strict", "--toolsets", "plain,shaped"},
 	}}})
-	stdout, _, _ = execute(probeServer(), env, "", args...)
+	stdout, stderr, _ := execute(probeServer(), env, "", args...)
 	wantAll(t, stdout, "is already in")
+	wantAll(t, stderr, "PROBE_BOX_UNIT_ID is set here", "give --unit-id")
+}
+
+func TestArgumentsOverTheLimit(t *testing.T) {
+	_, stderr, code := execute(probeServer(), nil, strings.Repeat(" ", 32<<20-1)+"{}", "call", "write", "-", "--data", ".")
+	wantEqual(t, code, 2)
+	wantAll(t, stderr, "over the limit of 32 MiB")
+}
+
+func TestDoctorGivesUpOnASilentCheck(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, server := newProbe()
+		server.Modules["shaped"] = func(host *runtime.Host) (runtime.Module, error) {
+			module, err := p.shaped(host)
+			module.Check = func(context.Context) []runtime.Finding { <-t.Context().Done(); return nil }
+			return module, err
+		}
+		began := time.Now()
+		stdout, _, code := execute(server, nil, "", "doctor", "--data", ".")
+		wantEqual(t, []any{code, time.Since(began)}, []any{1, 22 * time.Second})
+		wantAll(t, stdout, "ok    device", "FAIL  shaped: the check did not finish")
+	})
 }
 
 func TestBackupAndRestore(t *testing.T) {

@@ -79,6 +79,17 @@ func TestRPCNeedsNoHandshakeOrHeaders(t *testing.T) {
 		`mcp_tool_call_duration_seconds_bucket{tool="write",le="+Inf"} 2`, `mcp_tool_call_duration_seconds_count{tool="draw"} 0`)
 }
 
+func TestAMisdirectedRequestIsToldTheWay(t *testing.T) {
+	url, ping := runtimetest.StartHTTP(t, probeServer()).URL, request(1, "ping", "{}")
+	wantAll(t, fetch(t, "GET", url+"/sse", ""), "status 404", `{"error":"there is nothing at /sse`, "at /mcp")
+	wantAll(t, fetch(t, "POST", url+"/page/a", ping), "status 405", "Allow: GET, HEAD", "at /mcp")
+	wantAll(t, fetch(t, "POST", url+"/mcp", ping), "status 415", "Content-Type: application/json\\", "/rpc needs none")
+	wantAll(t, fetch(t, "POST", url+"/mcp", ping, "Content-Type: application/json"), "status 400", "text/event-stream", "/rpc needs none")
+	wantAll(t, fetch(t, "POST", url+"/rpc/", ping), `"result":{}`)
+	wantAll(t, fetch(t, "POST", url+"/rpc", request(1, "write", "{}")), `"code":-32601`, "it is a tool")
+	wantAll(t, fetch(t, "POST", url+"/rpc", request(1, "tools/call", `{"tool":"write"}`)), `"code":-32602`, "no tool is named")
+}
+
 func TestHTTPLimitsAndLocalPaths(t *testing.T) {
 	url := runtimetest.StartHTTP(t, probeServer()).URL
 	for _, path := range []string{"/mcp", "/rpc"} {
@@ -89,6 +100,7 @@ func TestHTTPLimitsAndLocalPaths(t *testing.T) {
 		wantAll(t, post(call(1, "write", strings.Repeat("[", 200)+strings.Repeat("]", 200))), "status 400", "limit of 128 levels")
 		wantAll(t, post(strings.Repeat(" ", 32<<20+1)), "status 413", "limit of 32 MiB")
 	}
+	wantAll(t, fetch(t, "GET", url+"/health", "", "Padding: "+strings.Repeat("x", 72<<10)), "status 431")
 }
 
 func TestOriginAndHost(t *testing.T) {
@@ -103,6 +115,7 @@ func TestOriginAndHost(t *testing.T) {
 		}
 		wantAll(t, sent+postMCP(t, url, request(1, "ping", "{}"), sent), sent+"status "+status)
 	}
+	wantAll(t, header(fetch(t, "GET", url+"/page/a", "", "Origin: https://team.example"), "Access-Control-Expose-Headers"), "*")
 }
 
 func TestTokenGuardsAllButHealth(t *testing.T) {

@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 )
 
-// Write gives path what fill writes. A file that exists keeps its permissions,
-// and a symbolic link its target. A path that cannot be written fails before
-// fill is called, and fill's error is returned as it is.
+// Write gives path what fill writes. A file that exists keeps its permissions
+// and owner, and a symbolic link its target. A path that cannot be written fails
+// before fill is called, and fill's error is returned as it is.
 func Write(path string, mode fs.FileMode, fill func(io.Writer) error) error {
 	target := follow(path)
 	info, err := os.Stat(target)
@@ -32,6 +32,9 @@ func Write(path string, mode fs.FileMode, fill func(io.Writer) error) error {
 	}
 	defer os.Remove(temp.Name())
 	defer temp.Close()
+	if info != nil {
+		keepOwner(temp, info)
+	}
 	buffered := bufio.NewWriterSize(temp, 64<<10)
 	if err := fill(buffered); err != nil {
 		return err

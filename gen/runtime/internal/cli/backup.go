@@ -74,6 +74,8 @@ func (a *app) restore(ctx context.Context, e *engine.Engine, path string, replac
 		defer file.Close()
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			return backup.Restore(ctx, e, file, info.Size(), replace)
+		} else if err == nil && info.IsDir() {
+			return fmt.Errorf("it is a directory; to copy a data directory's store, first run '%s backup FILE --data DIR'", a.Catalog.Name)
 		}
 		in = file
 	}

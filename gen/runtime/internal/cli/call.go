@@ -33,7 +33,7 @@ func (a *app) callCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", "", "Save the result's picture, or else its JSON, in `FILE`.")
+	cmd.Flags().StringVar(&out, "out", "", "Save the result's picture, or else its JSON, in `FILE`; - is standard output.")
 	return cmd
 }
 
@@ -53,24 +53,40 @@ func (a *app) call(ctx context.Context, e *engine.Engine, tool, source, out stri
 		}
 		return a.printResult(&result)
 	}
-	// The file is opened first, so that a wrong path is found before the call takes effect.
+	return a.callToFile(ctx, call, out)
+}
+
+func (a *app) callToFile(ctx context.Context, call *engine.ToolCall, path string) error {
 	var result engine.Result
+	var saved file
 	called := false
-	err = atomicfile.Write(out, 0o644, func(file io.Writer) error {
+	fill := func(w io.Writer) (err error) {
 		called = true
 		if result, err = a.run(ctx, call); err != nil {
 			return err
 		}
-		_, err := file.Write(takeFile(&result, out))
-		return err
-	})
-	switch {
-	case !called:
-		return usageError{err}
-	case err != nil:
+		if saved, err = takeFile(&result, path); err != nil {
+			return errors.Join(err, a.printResult(&result))
+		}
+		_, err = w.Write(saved.data)
 		return err
 	}
-	fmt.Fprintf(a.Stderr, "saved %s\n", out)
+	if path == "-" {
+		return fill(a.Stdout)
+	}
+	// The file is opened first, so that a wrong path is found before the call takes effect.
+	if err := atomicfile.Write(path, 0o644, fill); !called {
+		return usageError{err}
+	} else if err != nil {
+		return err
+	}
+	fmt.Fprintf(a.Stderr, "saved %s\n", path)
+	if named := typeNamedBy(path); named != "" && saved.mimeType != "" && saved.mimeType != named {
+		fmt.Fprintf(a.Stderr, "warning: it holds %s, not the %s that its name says; rename it\n", saved.mimeType, named)
+	}
+	if len(result.Structured) > 0 && isTerminal(a.Stdout) {
+		return nil // the file holds all of it
+	}
 	return a.printResult(&result)
 }
 

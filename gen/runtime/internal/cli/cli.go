@@ -99,7 +99,25 @@ func (a *app) root() (*cobra.Command, error) {
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(a.serveCommand(), a.callCommand(), a.readCommand(), a.toolsCommand(),
 		a.installCommand(), a.doctorCommand(), a.backupCommand(), a.restoreCommand())
+	root.InitDefaultCompletionCmd()
+	refuseUnknownShells(root)
 	return root, a.declare(root)
+}
+
+// refuseUnknownShells keeps cobra from printing its help as if it were the script.
+func refuseUnknownShells(root *cobra.Command) {
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Args = cobra.ArbitraryArgs
+	completion.RunE = func(cmd *cobra.Command, args []string) error {
+		var shells []string
+		for _, shell := range cmd.Commands() {
+			shells = append(shells, shell.Name())
+		}
+		if len(args) == 0 {
+			return usagef("name a shell: %s", strings.Join(shells, ", "))
+		}
+		return unknown("shell", args[0], shells)
+	}
 }
 
 // revision names the commit that the program was built from, if Go recorded it.

@@ -3,9 +3,9 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -62,6 +62,12 @@ func (a *app) install(cmd *cobra.Command, client install.Client, f installFlags)
 	}
 	if strings.Contains(entry.Command, string(filepath.Separator)+"go-build") {
 		fmt.Fprintf(a.Stderr, "warning: %s is a temporary build that Go will delete; use 'go install', then install again\n", entry.Command)
+	}
+	for _, flag := range a.fromEnvironment {
+		fmt.Fprintf(a.Stderr, "warning: %s is set here, but the client may not pass it on; give --%s to put it in the entry\n", a.envName(flag), flag)
+	}
+	if f.project && !slices.Equal(entry.Args, redacted(entry.Args)) {
+		fmt.Fprintf(a.Stderr, "warning: the entry holds a password; keep %s out of version control\n", client.ProjectFile)
 	}
 	switch {
 	case f.dryRun:
@@ -130,13 +136,12 @@ func (a *app) portableValue(flag *pflag.Flag) (string, error) {
 	return value, nil
 }
 
-// redacted hides the passwords in URLs.
+// redacted hides the passwords in URLs, even malformed ones.
 func redacted(args []string) []string {
+	beforeHost, inQuery := regexp.MustCompile(`(://[^:/@]*:).+(@)`), regexp.MustCompile(`(?i)(password=)[^& ]+`)
 	args = slices.Clone(args)
 	for i, arg := range args {
-		if parsed, err := url.Parse(arg); err == nil && parsed.User != nil {
-			args[i] = parsed.Redacted()
-		}
+		args[i] = beforeHost.ReplaceAllString(inQuery.ReplaceAllString(arg, "${1}xxxxx"), "${1}xxxxx$2")
 	}
 	return args
 }

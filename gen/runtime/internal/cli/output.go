@@ -64,12 +64,16 @@ func fileOf(block mcp.Content) file {
 
 // takeFile returns what --out saves, and takes it out of the result: the block
 // of the type that path's extension names, else the first picture, sound or
-// resource, else the longest text. A structured result is saved as its JSON.
-func takeFile(result *engine.Result, path string) []byte {
+// resource, else the longest text. A structured result is saved as its JSON,
+// but never in a picture's place.
+func takeFile(result *engine.Result, path string) (file, error) {
+	wanted := typeNamedBy(path)
 	if len(result.Structured) > 0 || len(result.Content) == 0 {
-		return append(bytes.Clone(result.Structured), '\n')
+		if strings.HasPrefix(wanted, "image/") {
+			return file{}, fmt.Errorf("the call succeeded, but its result is JSON and no picture, so %s was not written", path)
+		}
+		return file{data: append(bytes.Clone(result.Structured), '\n')}, nil
 	}
-	wanted, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
 	best := slices.IndexFunc(result.Content, func(block mcp.Content) bool { return wanted != "" && fileOf(block).mimeType == wanted })
 	if best < 0 {
 		best = slices.IndexFunc(result.Content, func(block mcp.Content) bool { return fileOf(block).mimeType != "" })
@@ -78,9 +82,14 @@ func takeFile(result *engine.Result, path string) []byte {
 		longest := slices.MaxFunc(result.Content, func(a, b mcp.Content) int { return len(fileOf(a).data) - len(fileOf(b).data) })
 		best = slices.Index(result.Content, longest)
 	}
-	data := fileOf(result.Content[best]).data
+	taken := fileOf(result.Content[best])
 	result.Content = slices.Delete(result.Content, best, best+1)
-	return data
+	return taken, nil
+}
+
+func typeNamedBy(path string) string {
+	named, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
+	return named
 }
 
 // progressLine shows a call's progress on one line of a terminal.

@@ -121,6 +121,11 @@ func (a *app) checkHTTP(f *serveFlags, tokenGiven bool) (*net.TCPAddr, error) {
 	if host != "" {
 		f.access.Hosts = append(f.access.Hosts, host)
 	}
+	for _, name := range f.access.Hosts {
+		if strings.ContainsAny(name, "/*") {
+			return nil, fmt.Errorf("--allow-host: %q is not a host name; give one such as example.com, with no scheme, path or wildcard", name)
+		}
+	}
 	for i, origin := range f.access.Origins {
 		if f.access.Origins[i], err = httpserver.ParseOrigin(origin); err != nil {
 			return nil, fmt.Errorf("--allow-origin: %w", err)

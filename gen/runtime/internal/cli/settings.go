@@ -28,6 +28,8 @@ type settings struct {
 	logLevel     string
 	maxResult    byteSize
 	specFlags    []*pflag.Flag
+	// fromEnvironment names the flags that the environment has set.
+	fromEnvironment []string
 
 	toolsets   []*catalog.Toolset
 	logger     *slog.Logger
@@ -96,6 +98,7 @@ func (a *app) configure(cmd *cobra.Command, _ []string) error {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		isSetting := cmd.Name() == "serve" && flag.Name != "help" || cmd.Root().PersistentFlags().Lookup(flag.Name) != nil
 		if value := a.Getenv(a.envName(flag.Name)); value != "" && isSetting && !flag.Changed {
+			a.fromEnvironment = append(a.fromEnvironment, flag.Name)
 			if setErr := flag.Value.Set(value); setErr != nil {
 				err = errors.Join(err, fmt.Errorf("invalid value in %s: %w", a.envName(flag.Name), setErr))
 			}

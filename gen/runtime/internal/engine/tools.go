@@ -43,6 +43,9 @@ func (e *Engine) CheckTool(name string) *jsonrpc.Error {
 	if e.tools[name] != nil {
 		return nil
 	}
+	if name == "" {
+		return invalidParams(`no tool is named; a call's "params" are {"name": TOOL, "arguments": {...}}`)
+	}
 	for _, toolset := range e.Catalog.Toolsets {
 		if slices.ContainsFunc(toolset.Tools, func(t catalog.Tool) bool { return t.Name == name }) {
 			return invalidParams("unknown tool %q: its toolset, %s, is off; add it to --toolsets", name, toolset.Name)

@@ -62,7 +62,8 @@ func (g *guard) admit(w http.ResponseWriter, r *http.Request) bool {
 		return false
 	}
 	header.Set("Access-Control-Allow-Origin", origin)
-	header.Set("Access-Control-Expose-Headers", "Mcp-Session-Id, WWW-Authenticate")
+	// The wildcard is for the modules' own headers.
+	header.Set("Access-Control-Expose-Headers", "Mcp-Session-Id, WWW-Authenticate, *")
 	if r.Method != http.MethodOptions {
 		return true
 	}

@@ -5,6 +5,9 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/tenon/tenon/gen/runtime/internal/protocol"
 	"github.com/tenon/tenon/gen/runtime/internal/wire"
@@ -22,6 +25,10 @@ func (s *server) serveMCP(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
+	if status, wanted := missingHeader(r); status != 0 {
+		writeError(w, status, jsonrpc.ID{}, wire.InvalidRequest("/mcp needs the header %q; /rpc needs none, and answers in plain JSON", wanted))
+		return
+	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	if wire.IsBatch(body) {
 		s.serveMCPBatch(w, r, body)
@@ -30,11 +37,23 @@ func (s *server) serveMCP(w http.ResponseWriter, r *http.Request) {
 	message, err := wire.Parse(body)
 	if err != nil {
 		writeError(w, http.StatusBadRequest, message.ID, err)
-	} else if err := checkMethod(message); err != nil && !isModern(r) {
+	} else if err := s.checkMethod(message); err != nil && !isModern(r) {
 		writeError(w, http.StatusOK, message.ID, err)
 	} else {
 		s.sessions.serve(w, r, message)
 	}
+}
+
+// missingHeader finds the headers that a request typed by hand lacks. The SDK has the last word on them.
+func missingHeader(r *http.Request) (status int, wanted string) {
+	accept := strings.ToLower(strings.Join(r.Header.Values("Accept"), ","))
+	switch {
+	case !strings.Contains(strings.ToLower(r.Header.Get("Content-Type")), "application/json"):
+		return http.StatusUnsupportedMediaType, "Content-Type: application/json"
+	case !strings.Contains(accept, "/*") && !strings.Contains(accept, "text/event-stream"):
+		return http.StatusBadRequest, "Accept: application/json, text/event-stream"
+	}
+	return 0, ""
 }
 
 // serveMCPBatch keeps a batch of calls and reads in order, where the SDK would run them side by side.

@@ -74,7 +74,7 @@ func (s *server) answer(ctx context.Context, data []byte) (status int, reply []b
 	case "resources/subscribe", "subscriptions/listen":
 		err = errNeedsSession
 	default:
-		if err = checkMethod(message); err == nil {
+		if err = s.checkMethod(message); err == nil {
 			reply, err = s.askSDK(ctx, data)
 		}
 	}
@@ -124,14 +124,15 @@ var methods = []string{
 	"resources/list", "resources/templates/list", "resources/read", "resources/subscribe", "resources/unsubscribe",
 }
 
-func checkMethod(message wire.Message) *jsonrpc.Error {
+func (s *server) checkMethod(message wire.Message) *jsonrpc.Error {
 	if message.Method == "" || !message.ID.IsValid() || slices.Contains(methods, message.Method) {
 		return nil
 	}
-	return &jsonrpc.Error{
-		Code:    jsonrpc.CodeMethodNotFound,
-		Message: fmt.Sprintf("method not found: %.100q%s", message.Method, route.Suggest(message.Method, methods)),
+	advice := route.Suggest(message.Method, methods)
+	if s.protocol.Engine.CheckTool(message.Method) == nil {
+		advice = `; it is a tool, so send the method "tools/call", with its "name" and "arguments" in "params"`
 	}
+	return &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: fmt.Sprintf("method not found: %.100q%s", message.Method, advice)}
 }
 
 // readBody returns a POST's body. If it cannot, the request has been answered.

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -51,7 +52,7 @@ type server struct {
 
 // Serve answers on listener until ctx ends, then lets calls finish and ends
 // streams. It closes the listener and p.
-func Serve(ctx context.Context, p *protocol.Server, listener *net.TCPListener, opts Options) error {
+func Serve(ctx context.Context, p *protocol.Server, listener net.Listener, opts Options) error {
 	s := &server{protocol: p, keys: keys{token: opts.Token}, sessions: newSessions(p), modules: http.NewServeMux(), started: time.Now(), draining: ctx}
 	for _, module := range p.Engine.Modules {
 		opts.Origins = append(opts.Origins, module.Origins...)
@@ -74,6 +75,7 @@ func Serve(ctx context.Context, p *protocol.Server, listener *net.TCPListener, o
 	select {
 	case err = <-served:
 	case <-ctx.Done():
+		p.Engine.Logger.Info("stopping; a second signal ends the calls in flight at once", "grace", finishGrace)
 	}
 
 	p.EndListens()
@@ -111,7 +113,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		defer stream.end()
 		w, r = stream, r.WithContext(stream.ctx)
 	}
-	path := r.URL.Path
+	path := strings.TrimSuffix(r.URL.Path, "/")
 	switch {
 	case held == redirected:
 	case path == "/health":
@@ -120,7 +122,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.keys.serveLink(w, r, held)
 	case held == nothing:
 		s.keys.demand(w, r)
-	case path != "/mcp" && path != "/mcp/" && path != "/rpc" && path != "/metrics":
+	case path != "/mcp" && path != "/rpc" && path != "/metrics":
 		s.serveModules(w, r)
 	case held != everything:
 		s.keys.demand(w, r)
@@ -141,8 +143,25 @@ func (s *server) serveHealth(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *server) serveModules(w http.ResponseWriter, r *http.Request) {
+	if fallback, pattern := s.modules.Handler(r); pattern == "" {
+		refuseRoute(w, r, fallback)
+		return
+	}
 	r.Body = http.MaxBytesReader(w, r.Body, wire.MaxMessage)
 	s.modules.ServeHTTP(w, r)
+}
+
+// refuseRoute says in JSON what the mux's fallback says in plain text, and where a misdirected client should go.
+func refuseRoute(w http.ResponseWriter, r *http.Request, fallback http.Handler) {
+	const elsewhere = "MCP's Streamable HTTP is at /mcp, and plain JSON-RPC at /rpc"
+	recorded := &recorder{header: http.Header{}}
+	fallback.ServeHTTP(recorded, r)
+	if methods := recorded.header.Get("Allow"); methods != "" {
+		w.Header().Set("Allow", methods)
+		refuse(w, http.StatusMethodNotAllowed, "%.200s takes only %s; %s", r.URL.Path, methods, elsewhere)
+		return
+	}
+	refuse(w, http.StatusNotFound, "there is nothing at %.200s; %s", r.URL.Path, elsewhere)
 }
 
 // allow reports whether the request has that method, and refuses it if not.

@@ -45,25 +45,29 @@ func (w *streamWriter) end() {
 }
 
 // patientListener's connections wait for a slow client, but not for one that has stopped reading.
-type patientListener struct{ *net.TCPListener }
+type patientListener struct{ net.Listener }
 
 func (l patientListener) Accept() (net.Conn, error) {
-	conn, err := l.AcceptTCP()
+	conn, err := l.Listener.Accept()
 	if err != nil {
 		return nil, err
 	}
-	return &patientConn{Conn: conn, closeWrite: conn.CloseWrite}, nil
+	return &patientConn{Conn: conn}, nil
 }
 
 type patientConn struct {
 	net.Conn
-	closeWrite func() error
 	// ownDeadline is whether a handler has set a write deadline, which then holds instead.
 	ownDeadline atomic.Bool
 }
 
 // CloseWrite lets net/http get a refusal through to a client that is still sending.
-func (c *patientConn) CloseWrite() error { return c.closeWrite() }
+func (c *patientConn) CloseWrite() error {
+	if conn, ok := c.Conn.(*net.TCPConn); ok {
+		return conn.CloseWrite()
+	}
+	return nil
+}
 
 func (c *patientConn) SetWriteDeadline(deadline time.Time) error {
 	c.ownDeadline.Store(!deadline.IsZero())
