@@ -6,3 +6,8 @@ package universe
 //
 // Bytes in the body of a REST request.
 const LimitRestBodyBytes = 10485760
+
+// LimitNameCharacters is the limit name-characters.
+//
+// Characters of a universe's name. A longer one in a REST request is cut, with a warning.
+const LimitNameCharacters = 200

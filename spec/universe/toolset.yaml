@@ -7,3 +7,4 @@ instructions: >-
 state: universes
 limits:
   - {name: rest-body-bytes, value: 10485760, description: Bytes in the body of a REST request.}
+  - {name: name-characters, value: 200, description: "Characters of a universe's name. A longer one in a REST request is cut, with a warning."}

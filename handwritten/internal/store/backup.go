@@ -41,7 +41,7 @@ func (s *Store) backup(ctx context.Context, w io.Writer) error {
 				return err
 			}
 			if len(stored) == 0 {
-				s.logger.Warn("the backup is empty, as nothing has been stored yet", "store", e.describe())
+				s.logger.Warn("the backup is empty, as nothing has been stored here; is --db or --data missing?", "store", e.describe())
 			}
 			return s.schemas.dump(tx, stored, w)
 		})

@@ -4,6 +4,9 @@ var (
 	Backup             = (*Store).backup
 	Restore            = (*Store).restore
 	Check              = (*Store).check
+	ExplainSQLite      = new(sqlite).explain
+	WhileBusy          = whileBusy
+	ParsePostgresURL   = parsePostgresURL
 	ForgetRequests     = forgetRequests
 	NumberPlaceholders = numberPlaceholders
 )

@@ -3,12 +3,14 @@ package store_test
 import (
 	"bytes"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/handwritten/internal/store"
 	"github.com/tenon/tenon/handwritten/internal/store/storetest"
 )
@@ -133,6 +135,16 @@ func TestMalformedURLIsNotEchoed(t *testing.T) {
 		"postgres://127.0.0.1:1/hunter2@127.0.0.1/tenon",
 	} {
 		wantFailure(t, storetest.Database{URL: url}.Open(t, notes), "not a valid PostgreSQL URL", "postgres://USER")
+	}
+}
+
+func TestAPathInPlaceOfAURLIsReportedAtOnce(t *testing.T) {
+	for url, warned := range map[string]bool{"./my.db": true, "postgres://127.0.0.1/tenon": false, "": false} {
+		var log bytes.Buffer
+		store.For(&runtime.Host{Logger: slog.New(slog.NewTextHandler(&log, nil)), Flags: map[string]string{"db": url}})
+		if strings.Contains(log.String(), "use --data") != warned {
+			t.Errorf("%q: logged %q", url, &log)
+		}
 	}
 }
 

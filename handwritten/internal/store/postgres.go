@@ -54,6 +54,10 @@ func openPostgres(ctx context.Context, url string, logger *slog.Logger) (engine,
 	return e, nil
 }
 
+func isPostgresURL(url string) bool {
+	return strings.HasPrefix(url, "postgres://") || strings.HasPrefix(url, "postgresql://")
+}
+
 // parsePostgresURL quotes neither the URL nor the parser's error, as a malformed URL can hide a password anywhere.
 func parsePostgresURL(url string) (*pgx.ConnConfig, error) {
 	invalid := &Error{
@@ -61,10 +65,10 @@ func parsePostgresURL(url string) (*pgx.ConnConfig, error) {
 		Fix: "write it as postgres://USER:PASSWORD@HOST:5432/DATABASE, with any of @ : / ? # % in the password percent-encoded," +
 			" and check its options and the files that they name; for SQLite, leave it out and use --data",
 	}
-	scheme, rest, _ := strings.Cut(url, "://")
-	if scheme != "postgres" && scheme != "postgresql" {
+	if !isPostgresURL(url) {
 		return nil, invalid
 	}
+	_, rest, _ := strings.Cut(url, "://")
 	config, err := pgx.ParseConfig(url)
 	if err != nil || strings.Contains(config.Host+config.Database, "@") || (config.Password == "" && hidesPassword(rest)) {
 		return nil, invalid

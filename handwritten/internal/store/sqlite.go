@@ -225,7 +225,7 @@ func (e *sqlite) explain(err error) error {
 	case code == codes.SQLITE_IOERR:
 		return problem("could not be read or written", "see whether its disk is full or failing, and try again")
 	case code == codes.SQLITE_READONLY:
-		return problem("is read-only, so nothing was changed", "make it and its directory writable, or name another with --data")
+		return problem("is read-only, so nothing was changed", "make it, any -wal and -shm files beside it and its directory writable, or name another with --data")
 	case code == codes.SQLITE_CANTOPEN, code == codes.SQLITE_PERM, errors.As(err, &pathErr):
 		return problem("cannot be opened", "make sure that its directory is writable and not read-only, or name another with --data")
 	case code == codes.SQLITE_CORRUPT, code == codes.SQLITE_NOTADB:

@@ -91,6 +91,10 @@ const (
 func For(host *runtime.Host, schemas ...Schema) *Store {
 	s := runtime.Service(host, "store", func() (*Store, runtime.Module) {
 		s := newStore(host.DataDir, shared.ReadFlags(host).Db, host.Logger)
+		if s.url != "" && !isPostgresURL(s.url) {
+			// The store opens lazily, so a server or an installer would say nothing until the first call.
+			s.logger.Warn("--db is not a postgres:// URL, so every call that needs the store will fail; for SQLite, use --data")
+		}
 		return s, runtime.Module{Check: s.check, Backup: s.backup, Restore: s.restore, Close: s.Close}
 	})
 	s.add(schemas...)

@@ -145,6 +145,28 @@ func TestRefusalsSayWhyAndChangeNothing(t *testing.T) {
 	wantJSON(t, c.Do(t, 200, "GET", "/universes", "").Body, before)
 }
 
+func TestASaveSaysWhatItDidNotKeep(t *testing.T) {
+	c := start(t, storetest.SQLite(t))
+	const sol = "/universes/sol"
+	longest := strings.Repeat("é", universe.LimitNameCharacters)
+	ghosts := `"` + strings.Join(strings.Split("abcdefghijklmnopqrstuvwxy", ""), `","`) + `"`
+	for body, want := range map[string]string{
+		c.Do(t, 200, "GET", sol, "").Body:        "",
+		`{"name":"` + longest + `"}`:             "",
+		`{"name":"` + longest + `x"}`:            "cut the name to 200 characters",
+		`{"stars":{},"rootIds":[]}`:              `ignored \"rootIds, stars\"`,
+		`{"state":{"rootIds":[` + ghosts + `]}}`: "5 more",
+	} {
+		saved := c.Do(t, 200, "PUT", sol, body).Body
+		if warnings := field(t, saved, "warnings"); !strings.Contains(warnings, want) || (warnings == "") != (want == "") {
+			t.Errorf("%.50s: the warnings are %s", body, warnings)
+		}
+		if strings.Contains(body, longest) {
+			wantJSON(t, field(t, saved, "name"), `"`+longest+`"`)
+		}
+	}
+}
+
 func TestUnreachableStoreIsUnavailable(t *testing.T) {
 	c := start(t, storetest.Database{URL: "not a URL"})
 	for _, path := range []string{"/universes", "/universes/sol", "/universes/sol/events"} {

@@ -5,12 +5,17 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"maps"
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tenon/tenon/generated/shared"
+	"github.com/tenon/tenon/generated/universe"
 	"github.com/tenon/tenon/handwritten/internal/cosmos"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/repair"
 )
@@ -161,16 +166,37 @@ func readSave(w http.ResponseWriter, r *http.Request, previous func() shared.Sta
 		if json.Unmarshal(text, &name) != nil || strings.TrimSpace(name) == "" {
 			return sent, errName
 		}
-		sent.name = new(strings.TrimSpace(name))
+		sent.rename(strings.TrimSpace(name))
 	}
+	sent.noteUnknown(fields)
 	if text, ok := fields["state"]; ok {
 		if !bytes.HasPrefix(text, []byte("{")) {
 			return sent, errState
 		}
-		sent.state = new(shared.PartialState)
-		*sent.state, sent.warnings, err = repair.State(text, previous)
+		state, repairs, err := repair.State(text, previous)
+		sent.state, sent.warnings = &state, append(sent.warnings, repairs...)
+		return sent, within("/state", err)
 	}
-	return sent, within("/state", err)
+	return sent, nil
+}
+
+// rename cuts a name to the length that the tools allow, so that their lists of universes can hold it.
+func (s *save) rename(name string) {
+	if utf8.RuneCountInString(name) > universe.LimitNameCharacters {
+		name = fmt.Sprintf("%.*s", universe.LimitNameCharacters, name)
+		s.warnings = append(s.warnings, fmt.Sprintf("cut the name to %d characters", universe.LimitNameCharacters))
+	}
+	s.name = &name
+}
+
+// noteUnknown warns of a field that no record has, such as a state sent without its wrapper.
+func (s *save) noteUnknown(fields map[string]json.RawMessage) {
+	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), func(name string) bool {
+		return slices.Contains([]string{"id", "name", "state", "createdAt", "updatedAt", "warnings"}, name)
+	})
+	if len(unknown) > 0 {
+		s.warnings = append(s.warnings, fmt.Sprintf(`ignored %.200q: a save has only "name" and "state"`, strings.Join(unknown, ", ")))
+	}
 }
 
 // readObject returns the fields of a request's body, and the whole of it.

@@ -22,7 +22,11 @@ func (s *Server) events(w http.ResponseWriter, r *http.Request) error {
 	var first []step
 	if last := r.Header.Get("Last-Event-ID"); last != "" {
 		greeting = ":connected\n\n"
-		if at, ok := parsePosition(last); ok && (at.version < info.Version || at == sub.at) {
+		at, issued, err := s.findPosition(ctx, id, last, info.Version)
+		if err != nil {
+			return err
+		}
+		if issued {
 			sub.at = at
 		} else {
 			// The id is from another history, such as the one before a restore.
@@ -53,6 +57,16 @@ func (s *Server) events(w http.ResponseWriter, r *http.Request) error {
 	}
 	// However the stream ended, the client resumes from the last event that it has.
 	return nil
+}
+
+// findPosition reads an event's id, and reports whether the universe's stream has had it.
+func (s *Server) findPosition(ctx context.Context, id, eventID string, latest int64) (at position, issued bool, err error) {
+	at, ok := parsePosition(eventID)
+	if !ok || at.commands == 0 {
+		return at, ok && at.version <= latest, nil
+	}
+	next, _, err := s.universes.Log(ctx, id, at.version, 1)
+	return at, len(next) > 0 && at.commands < len(next[0].Commands), err
 }
 
 // subscriber is one stream, and how far it has got.

@@ -124,7 +124,7 @@ func TestStreamResumesFromAnyEvent(t *testing.T) {
 	}
 
 	state := snapshotOf(t, c.Do(t, 200, "GET", sol, "").Body)
-	for _, foreign := range []string{"5", "4.1", "-1", "1.-1", "yesterday"} {
+	for _, foreign := range []string{"5", "4.1", "0.1", "1.99", "2.1", "99.1", "-1", "1.-1", "yesterday"} {
 		if event := c.Subscribe(t, sol, foreign).Next(t); event.ID != "4" {
 			t.Errorf("after %s came %v", foreign, event)
 		} else {
