@@ -11,11 +11,18 @@ var Universe = &catalog.Toolset{
 	Description:  "Reads and edits solar systems with the 25 commands of the solar-system-constructor editor.",
 	Version:      "0.1.0",
 	Instructions: `A new store holds the universe "sol". Call list_universe_commands for examples and recipes before editing one; docs://universe is the manual.`,
-	Limits: []catalog.Limit{{
-		Name:        "rest-body-bytes",
-		Description: "Bytes in the body of a REST request.",
-		Value:       10485760,
-	}},
+	Limits: []catalog.Limit{
+		{
+			Name:        "rest-body-bytes",
+			Description: "Bytes in the body of a REST request.",
+			Value:       10485760,
+		},
+		{
+			Name:        "name-characters",
+			Description: "Characters of a universe's name. A longer one in a REST request is cut, with a warning.",
+			Value:       200,
+		},
+	},
 	Tools: []catalog.Tool{
 		{
 			Name:         "get_universe_state",
