@@ -27,7 +27,7 @@ func (h *handler) ScheduleActivities(ctx context.Context, in gen.Request) (gen.R
 
 func (h *handler) ConvertActivities(ctx context.Context, in gen.Request) (gen.ConvertActivitiesOutput, error) {
 	problem := convert.Request(in)
-	analysis, err := coordinator(ctx).Check(&problem, compile.FromRequest)
+	analysis, err := coordinator(ctx).Check(ctx, &problem, compile.FromRequest)
 	if err != nil {
 		return gen.ConvertActivitiesOutput{}, err
 	}

@@ -169,3 +169,16 @@ func TestSimulatedFinishesFollowTheEstimates(t *testing.T) {
 		t.Error("the finishes do not follow the seed")
 	}
 }
+
+func TestManyUsesOfOneCounterOverlap(t *testing.T) {
+	var activities []object
+	for i := range 400 {
+		activities = append(activities,
+			object{"id": fmt.Sprint("make", i), "duration": 1, "effects": object{"stock": object{"add": 1}}},
+			object{"id": fmt.Sprint("use", i), "duration": 1, "requires": object{"stock": object{"min": 1}}, "effects": object{"stock": object{"add": -1}}})
+	}
+	result := send(t, runtimetest.Start(t, scheduleServer()), "schedule_activities", object{"schedule_name": "stock", "activities": activities})
+	if makespan := result["analysis"].(object)["makespan"].(float64); result["status"] != "success" || makespan > 40 {
+		t.Errorf("800 activities that could overlap: %s", result["reason"])
+	}
+}

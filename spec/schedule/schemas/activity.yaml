@@ -28,7 +28,7 @@ properties:
   calendar: {$ref: calendar.yaml}
   timing: {$ref: timing.yaml}
   parent: {type: string, description: The id of one of the request's summaries.}
-  requires: {$ref: conditions.yaml, description: What must hold when it starts.}
+  requires: {$ref: conditions.yaml, description: What must hold from its start to its end.}
   effects:
     type: object
     description: "What holds once it ends: {fluent: value} or {fluent: {add}}."

@@ -55,7 +55,7 @@ x-advertise:
           estimate: {type: object, description: "{optimistic, most_likely, pessimistic} durations, for P50, P80 and P95 finishes."}
           calendar: {type: object, description: Inherits the project's.}
           elapsed: {type: boolean, description: Ignores calendars.}
-          requires: {type: object, description: "At its start: {fluent: value} or {fluent: {min, max}}."}
+          requires: {type: object, description: "While it runs: {fluent: value} or {fluent: {min, max}}."}
           effects: {type: object, description: "At its end: {fluent: value} or {fluent: {add}}."}
           methods:
             type: array
@@ -153,13 +153,13 @@ examples:
           parameters: ["?t", "?from", "?to"]
           duration: 3
           resources: ["?t"]
-          requires: {"at(?t)": "?from", "road(?from,?to)": true}
+          requires: {"truck(?t)": true, "at(?t)": "?from", "road(?from,?to)": true}
           effects: {"at(?t)": "?to"}
         - name: load
           parameters: ["?p", "?t", "?place"]
           duration: 1
           resources: ["?t"]
-          requires: {"at(?p)": "?place", "at(?t)": "?place"}
+          requires: {"truck(?t)": true, "at(?p)": "?place", "at(?t)": "?place"}
           effects: {"at(?p)": "?t"}
         - name: unload
           parameters: ["?p", "?t", "?place"]

@@ -80,7 +80,7 @@ func (c *compiler) readLags(link *Link) (err error) {
 	if link.Lag = lag.Time; link.MaxLag.Set && link.MaxLag.Time < link.Lag {
 		return fmt.Errorf("max_lag %v is less than its lag of %v", source.MaxLag, c.Clock.Length(link.Lag, isSet(source.Elapsed)))
 	}
-	if c.Dated != nil {
+	if c.Windows = c.Windows || link.Lag < 0 || link.MaxLag.Set; c.Dated != nil {
 		link.Calendar, err = c.Dated.LagCalendar(source)
 	}
 	return err

@@ -171,6 +171,9 @@ func (c *compiler) readConstraints() {
 		if due == nil {
 			due = project.DueDate
 		}
+		if due == nil && project.Weight != nil {
+			c.warn("weights", "project %q has no due date, so its weight has no effect", name)
+		}
 		c.weights.size = max(c.weights.size, project.WeightOrDefault())
 		c.Groups[name] = &Group{
 			Release: max(0, moment(project.Release, false, "projects", name, "release").Time),

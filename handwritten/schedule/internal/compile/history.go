@@ -137,7 +137,7 @@ func (c *compiler) readActual(begun *gen.Begun) (*Actual, error) {
 	}
 	if !a.Done && a.End < c.Now.Time && c.work(a.Calendar, a.End, c.Now.Time) > 0 {
 		c.warn("progress", "activity %q should have ended by now and is taken to end now; report it done, or give what remains", a.Row.ID)
-		a.End = c.Now.Time
+		a.End = c.after(a.Calendar, c.after(a.Calendar, c.Now.Time, -1), 1)
 	}
 	a.Remaining = max(0, c.work(a.Calendar, c.Now.Time, a.End))
 	a.Mode.Duration = c.work(a.Calendar, a.Start, a.End)

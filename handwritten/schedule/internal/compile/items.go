@@ -38,7 +38,7 @@ func (c *compiler) buildItems() {
 	c.Items = make([]*htn.Item, len(roots))
 	for i, ref := range roots {
 		if c.Items[i] = b.item(ref); c.Items[i] == nil {
-			c.faultIn(&c.Works[ref], "", "a step of each of its methods has failed. To try one again, report the step as started, with what remains; or give it new methods with update")
+			c.faultIn(&c.Works[ref], "", "a step of each of its methods has failed, so nothing of this call was stored. Send it again with the step reported as started, with what remains, or with new methods in update")
 		}
 	}
 	if goals := c.Source.Goals.Achieve; len(goals) > 0 {
@@ -52,7 +52,13 @@ func (b *itemBuilder) item(ref int) *htn.Item {
 	a := w.Source
 	item := &htn.Item{ID: a.ID, Ref: ref, Slot: w.Slot, Release: w.Release}
 	if actual := b.Actuals[w.Slot]; actual != nil && actual.Row.Summary == nil {
+		item.Release = actual.End
 		return item
+	}
+	if item.Release = max(item.Release, b.Now.Time); b.Previous[a.ID] != nil {
+		// The order of the old plan is the one to try first.
+		start, _ := b.Times(b.Previous[a.ID])
+		item.Release = max(item.Release, start)
 	}
 	item.After = make([]int, 0, len(w.Links))
 	for _, link := range w.Links {

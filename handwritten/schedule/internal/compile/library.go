@@ -19,6 +19,8 @@ type Library struct {
 	tasks   []*htn.Task
 	byName  map[string]definition
 	barred  map[string]bool
+	// resources has the names of those declared.
+	resources map[string]int
 }
 
 type definition struct {
@@ -43,6 +45,17 @@ func (l *Library) Tasks() []*htn.Task { return l.tasks }
 // Barred reports whether a call has failed before.
 func (l *Library) Barred(call string) bool { return l.barred[call] }
 
+// Equipped reports whether the resources that a call of an action names are declared.
+func (l *Library) Equipped(call htn.Call) bool {
+	d := l.byName[call.Name]
+	for name := range convert.Amounts(d.source.Resources) {
+		if _, declared := l.resources[htn.Bind(d.parameters, call.Args).Text(name)]; !declared {
+			return false
+		}
+	}
+	return true
+}
+
 // Forgive lets failed calls be tried again, and reports whether there were any.
 func (l *Library) Forgive() bool {
 	defer clear(l.barred)
@@ -62,7 +75,7 @@ func (l *Library) check(name string, args []string) error {
 
 func (c *compiler) readLibrary() {
 	domain := &c.Source.Domain
-	c.Library = &Library{byName: map[string]definition{}, barred: map[string]bool{}}
+	c.Library = &Library{byName: map[string]definition{}, barred: map[string]bool{}, resources: c.resourceIndex}
 	report := func(kind string, i int, name string, err error) {
 		if err != nil {
 			c.fault(c.pointer("/domain", "/problem/domain", kind+"s", strconv.Itoa(i)), "%s %q: %v", kind, name, err)

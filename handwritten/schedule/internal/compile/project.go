@@ -44,6 +44,8 @@ type Project struct {
 	// Activities and Dependencies count what the request states.
 	Activities, Dependencies int
 	Warnings                 []string
+	// Windows is set if any link has a negative or a greatest lag.
+	Windows bool
 
 	amounts, weights *scale
 	resourceIndex    map[string]int

@@ -111,6 +111,9 @@ func (r *recovery) take(pointer string, report gen.Report) {
 	case row == nil:
 		r.unknown(pointer+"/id", report.ID)
 	case report.Status == gen.ProgressStatusFailed:
+		if report.Remaining != nil && report.Remaining != gen.Span(gen.SpanNumber(0)) {
+			r.warn("%q is reported failed, so its remaining is ignored; to carry on with it, report it as started", row.ID)
+		}
 		r.fail(row)
 	case row.Summary != nil && (report.Status != gen.ProgressStatusDone || report.ActualStart != nil || report.ActualEnd != nil):
 		r.fault(pointer, "%q is made of steps, such as %q: report those, or report it done with no times", row.ID, r.steps[row.ID][0].ID)

@@ -20,16 +20,19 @@ type Order struct {
 }
 
 // maxPairs bounds the pairs of uses of one counter that are weighed one by one.
-// Past it they simply take turns.
-const maxPairs = 250_000
+// Past it they go in batches of at most maxBatch, which take turns.
+const maxPairs, maxBatch = 250_000, 64
 
 // Orders frees a valid sequence to run in parallel. In any schedule that keeps
 // the orders, each use's conditions hold from its start to its end, whenever
 // within their own spans the other uses take effect.
 //
+// A counter's slack lets a use start before some that help it have ended, or run
+// beside later ones that harm it. With patient, it goes to the latter first.
+//
 // Forced reports that no other choice of orders would serve for this sequence.
-func Orders(initial map[string]Value, sequence []Use) (orders []Order, forced bool) {
-	o := orderer{sequence: sequence, forced: true}
+func Orders(initial map[string]Value, sequence []Use, patient bool) (orders []Order, forced bool) {
+	o := orderer{sequence: sequence, forced: true, patient: patient}
 	names, touches := byFluent(sequence)
 	for _, name := range names {
 		o.fluent = name
@@ -82,6 +85,7 @@ type orderer struct {
 	fluent   string
 	orders   []Order
 	forced   bool
+	patient  bool
 }
 
 func (o *orderer) order(before, after int) {
@@ -161,14 +165,26 @@ type margin struct {
 func (o *orderer) balance(value float64, members []touch) {
 	margins := narrowMargins(value, members)
 	if len(margins)*len(members) > maxPairs {
-		o.forced = false
-		for k := 1; k < len(members); k++ {
-			o.order(members[k-1].use, members[k].use)
-		}
+		o.inBatches(value, members)
 		return
 	}
 	for _, m := range margins {
 		o.protect(m, members)
+	}
+}
+
+func (o *orderer) inBatches(value float64, members []touch) {
+	o.forced = false
+	var last []touch
+	for batch := range slices.Chunk(members, min(maxBatch, max(1, maxPairs/len(members)/4))) {
+		o.balance(value, batch)
+		for _, t := range batch {
+			for _, before := range last {
+				o.order(before.use, t.use)
+			}
+			value = sum(value, t.delta())
+		}
+		last = batch
 	}
 }
 
@@ -214,6 +230,9 @@ func (o *orderer) protect(m margin, members []touch) {
 	}
 	slices.SortStableFunc(helpers, func(a, b touch) int { return cmp.Compare(o.sequence[b.use].Finish, o.sequence[a.use].Finish) })
 	reader := members[m.member].use
+	if o.patient {
+		helpers, harmers = harmers, helpers
+	}
 	for _, t := range slices.Concat(helpers, harmers) {
 		if size := max(t.delta(), -t.delta()); size <= m.slack {
 			m.slack, o.forced = sum(m.slack, -size), false

@@ -16,6 +16,8 @@ type Domain interface {
 	Tasks() []*Task
 	// Barred reports whether a call, written as by [Call.String], must not be used.
 	Barred(call string) bool
+	// Equipped reports whether the resources that a call of an action names exist.
+	Equipped(call Call) bool
 }
 
 // Action is a reusable primitive step.

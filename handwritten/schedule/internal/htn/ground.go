@@ -119,7 +119,14 @@ func (s *search) ground(goals []fluent.Condition) *world {
 				w.add(action, args)
 			}
 		}
+		first := len(w.operators)
 		extend(nil)
+		// A parameter that names a resource stands for no other object. If it fits none,
+		// the calls stay, so that the plan is refused by the name that is missing.
+		unequipped := func(op operator) bool { return !s.problem.Domain.Equipped(op.call) }
+		if slices.ContainsFunc(w.operators[first:], func(op operator) bool { return !unequipped(op) }) {
+			w.operators = w.operators[:first+len(slices.DeleteFunc(w.operators[first:], unequipped))]
+		}
 	}
 	return w
 }

@@ -114,11 +114,13 @@ type Plan struct {
 	Partial bool
 }
 
+// Cost ranks feasible plans, lower first, by each number in turn.
+type Cost [3]int64
+
 // Verdict is what a [Judge] makes of a plan.
 type Verdict struct {
 	Feasible bool
-	// Cost ranks feasible plans, lower first, by its first number and then its second.
-	Cost [2]int64
+	Cost     Cost
 	// Proved is set if the plan certainly has no schedule, or none that costs less.
 	Proved bool
 	// Spent is set once the judge can afford no more.

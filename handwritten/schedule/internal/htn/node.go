@@ -218,10 +218,17 @@ func (q *queue) push(t *trail, n *node) {
 	t.add(&q.tail, 1)
 }
 
-func (q *queue) pop(t *trail) *node {
+func (q *queue) peek() *node {
 	if q.head == q.tail {
 		return nil
 	}
-	t.add(&q.head, 1)
-	return q.nodes[q.head-1]
+	return q.nodes[q.head]
+}
+
+func (q *queue) pop(t *trail) *node {
+	n := q.peek()
+	if n != nil {
+		t.add(&q.head, 1)
+	}
+	return n
 }

@@ -3,8 +3,8 @@ package htn
 import "github.com/tenon/tenon/handwritten/schedule/internal/fluent"
 
 // plan writes down the current line of search. Forced reports that its fluents
-// could not be ordered in another way.
-func (s *search) plan() (plan *Plan, forced bool) {
+// could not be ordered in another way. Patient is as in [fluent.Orders].
+func (s *search) plan(patient bool) (plan *Plan, forced bool) {
 	w := writer{search: s, plan: &Plan{Steps: make([]Step, 0, len(s.roots)+1)}, places: map[*node]int{}}
 	for _, u := range s.sequence {
 		w.places[u.node], w.places[u.within] = -1, -1
@@ -26,7 +26,7 @@ func (s *search) plan() (plan *Plan, forced bool) {
 		uses[i] = u.Use
 		w.plan.Sequence = append(w.plan.Sequence, Turn{w.places[u.node], u.Use})
 	}
-	orders, forced := fluent.Orders(s.initial, uses)
+	orders, forced := fluent.Orders(s.initial, uses, patient)
 	for _, o := range orders {
 		w.order(s.sequence[o.Before], s.sequence[o.After], o.Fluent)
 	}

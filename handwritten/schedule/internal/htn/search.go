@@ -56,7 +56,7 @@ type search struct {
 	doubtful bool
 
 	best        *Plan
-	bestCost    [2]int64
+	bestCost    Cost
 	bestChoices []int64
 	outcome     Outcome
 	err         error
@@ -106,7 +106,7 @@ func asItStands(problem *Problem) *Plan {
 
 // Outline returns the partial plan that every plan of the problem completes.
 func Outline(problem *Problem) *Plan {
-	plan, _ := newSearch(context.Background(), problem, nil).plan()
+	plan, _ := newSearch(context.Background(), problem, nil).plan(false)
 	return plan
 }
 
@@ -165,6 +165,9 @@ func (s *search) advance() bool {
 		if s.spent() {
 			return true
 		}
+		if moves := s.earlierChoice(); moves != nil {
+			return s.branch(moves, true)
+		}
 		if n := s.undecided.pop(&s.trail); n != nil {
 			return s.branch(s.everyMethod(n), true)
 		}
@@ -181,6 +184,22 @@ func (s *search) advance() bool {
 }
 
 func (m move) calls() bool { return m.node.item.Call != nil && m.option == len(m.node.options) }
+
+// earlierChoice returns the methods of a node with fluents that is listed before the
+// next undecided one and can be settled now. What is settled first is given up last.
+func (s *search) earlierChoice() (earliest []move) {
+	first := s.undecided.peek()
+	n := s.nodes[s.nodes[0].after]
+	for seen := 0; first != nil && n.item != nil && seen < crowd; seen, n = seen+1, s.nodes[n.after] {
+		if len(n.options) < 2 || n.index > first.index {
+			continue
+		}
+		if moves, _, _ := s.methodMoves(n, nil, nil); len(moves) > 0 && moves[0].safe {
+			first, earliest = n, moves
+		}
+	}
+	return earliest
+}
 
 func (s *search) everyMethod(n *node) (moves []move) {
 	for option := range n.options {
@@ -284,17 +303,27 @@ func (s *search) ask(plan *Plan, forced bool) Verdict {
 }
 
 // admitsPrefix asks whether the choices made so far leave any hope of a schedule.
-func (s *search) admitsPrefix() bool { return s.ask(s.plan()).Feasible }
+func (s *search) admitsPrefix() bool { return s.ask(s.plan(false)).Feasible }
 
 // complete weighs a finished plan.
 func (s *search) complete() bool {
-	plan, forced := s.plan()
-	if s.forks == 0 && s.judged == 0 {
+	plan, forced := s.plan(false)
+	other := plan
+	if !forced {
+		other, _ = s.plan(true)
+	}
+	alone := slices.Equal(plan.Orders, other.Orders)
+	if s.forks == 0 && s.judged == 0 && alone {
 		s.best, s.outcome.Exhaustive = plan, forced && !s.doubtful
 		return true
 	}
 	first := s.best == nil
 	verdict := s.ask(plan, forced)
+	if !alone && s.err == nil {
+		if v := s.ask(other, forced); v.Feasible && (!verdict.Feasible || slices.Compare(v.Cost[:], verdict.Cost[:]) < 0) {
+			plan, verdict = other, v
+		}
+	}
 	if !verdict.Feasible {
 		s.careful = true
 		return s.spent()

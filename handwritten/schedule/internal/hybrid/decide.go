@@ -40,15 +40,31 @@ func (r *run) problem() *htn.Problem {
 }
 
 // checkOutline finds the faults that no choice of methods can mend.
-func (r *run) checkOutline() error {
+func (r *run) checkOutline() (*network.Network, error) {
 	outline, err := network.Build(r.project, htn.Outline(r.problem()), r.layout)
 	if err != nil {
-		return report.Refusal(r.project.Source.ScheduleName, err)
+		return nil, report.Refusal(r.project.Source.ScheduleName, err)
 	}
 	if faults := r.Temporal.Faults(outline); faults != nil {
-		return report.Explain(r.analysis, outline, faults...)
+		return nil, report.Explain(r.analysis, outline, faults...)
 	}
-	return nil
+	return outline, nil
+}
+
+// checkLoops finds a loop whose lags do not fit. With calendars, a choice of modes leaves that to the search.
+func (r *run) checkLoops(ctx context.Context, outline *network.Network) error {
+	if outline.Narrowed || r.project.Dated != nil && hasModes(outline) {
+		return nil
+	}
+	t, err := r.Temporal.Earliest(ctx, outline, nil)
+	if err == nil && t.Status == solver.Infeasible && t.Fault != nil && t.Fault.Kind == model.FaultCycle {
+		return report.Explain(r.analysis, outline, *t.Fault)
+	}
+	return err
+}
+
+func hasModes(n *network.Network) bool {
+	return slices.ContainsFunc(n.Base.Activities, func(a model.Activity) bool { return len(a.Modes) > 1 })
 }
 
 // decide chooses the steps of a first plan. If trying the methods in their order
@@ -74,8 +90,13 @@ func (r *run) decideAgain(ctx context.Context) (*decision, error) {
 	}
 	r.Logging.Note("execution", "no plan keeps every deadline; looking for the least late")
 	r.layout.Soft = true
-	if d, _, err = r.search(ctx); isFailure(err) && r.project.Library.Forgive() {
-		r.layout.Soft = false
+	if d, _, err = r.search(ctx); isFailure(err) && len(r.project.Actuals) > 0 {
+		r.Logging.Note("execution", "no plan keeps every link to the work begun; letting those go")
+		r.layout.Loose = true
+		d, _, err = r.search(ctx)
+	}
+	if isFailure(err) && r.project.Library.Forgive() {
+		r.layout.Soft, r.layout.Loose = false, false
 		r.analysis.Warnings = append(r.analysis.Warnings, "there is no way around an action that failed, so it is tried again")
 		return r.decideAgain(ctx)
 	}
@@ -132,7 +153,7 @@ func (r *run) search(ctx context.Context) (d *decision, spent bool, err error) {
 		return nil, false, err
 	}
 	if outcome.Plan == nil {
-		if err := r.checkOutline(); err != nil {
+		if _, err := r.checkOutline(); err != nil {
 			return nil, false, err
 		}
 		failure := report.Stuck(r.analysis, r.project, outcome, j.refused)
@@ -170,7 +191,7 @@ type judge struct {
 	allowed solver.Work
 
 	best     *decision
-	bestCost [2]int64
+	bestCost htn.Cost
 	// refused is why the plan that came nearest, by excess, could not be scheduled.
 	refused *report.Failure
 	nearest *network.Network
@@ -217,11 +238,22 @@ func (j *judge) judge(plan *htn.Plan) (verdict htn.Verdict, err error) {
 		j.refuse(n, j.refusal(n, &t), t.Fault)
 		return htn.Verdict{Proved: t.Status == solver.Infeasible && !n.Narrowed}, nil
 	}
-	verdict = htn.Verdict{Feasible: true, Cost: [2]int64{t.Lateness, t.Makespan}, Proved: t.Status == solver.Optimal}
+	verdict = htn.Verdict{Feasible: true, Cost: cost(n, &t), Proved: t.Status == solver.Optimal}
 	if j.best == nil || slices.Compare(verdict.Cost[:], j.bestCost[:]) < 0 {
 		j.best, j.bestCost = &decision{network: n, trial: &t}, verdict.Cost
 	}
 	return verdict, nil
+}
+
+// cost ranks timetables as the solver does. A revision gains nothing by ending before its target.
+func cost(n *network.Network, t *temporal.Timetable) htn.Cost {
+	var moved int64
+	for i := range n.Base.Activities {
+		if previous := n.Base.Activities[i].Previous; previous.Set && previous.Time != t.Plan.Starts[i] {
+			moved++
+		}
+	}
+	return htn.Cost{t.Lateness, max(t.Makespan, n.Base.Target.Time), moved}
 }
 
 // try looks briefly for times, and for longer before a whole plan is given up without proof.

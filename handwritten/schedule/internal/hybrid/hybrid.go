@@ -100,12 +100,16 @@ type Plan struct {
 
 // Check finds what is wrong with a problem short of planning it, and otherwise
 // returns its counts and warnings. A fault is a [*report.Failure].
-func (c *Coordinator) Check(problem *gen.Problem, origin compile.Origin) (gen.Analysis, error) {
+func (c *Coordinator) Check(ctx context.Context, problem *gen.Problem, origin compile.Origin) (gen.Analysis, error) {
 	r, err := c.begin(problem, compile.Options{Origin: origin})
 	if err != nil {
 		return gen.Analysis{}, err
 	}
-	return r.analysis, r.checkOutline()
+	outline, err := r.checkOutline()
+	if err != nil || !r.project.Windows {
+		return r.analysis, err
+	}
+	return r.analysis, r.checkLoops(ctx, outline)
 }
 
 // Plan plans a problem. If it has no plan, the error is a [*report.Failure].
@@ -129,6 +133,12 @@ func (c *Coordinator) Replan(ctx context.Context, old Plan, events *gen.ReplanSc
 		return Plan{}, err
 	}
 	r.previous, r.layout.Compact = old.Result.Schedule, events.Compact != nil && *events.Compact
-	r.analysis.Warnings = append(warnings, r.analysis.Warnings...)
+	r.analysis.Warnings, r.mentioned = append(warnings, r.analysis.Warnings...), map[string]bool{}
+	for _, report := range events.Progress {
+		r.mentioned[report.ID] = true
+	}
+	for i := range events.Update {
+		r.mentioned[events.Update[i].ID] = true
+	}
 	return r.plan(ctx)
 }

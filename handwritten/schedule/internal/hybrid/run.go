@@ -10,7 +10,6 @@ import (
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/compile"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn"
-	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/network"
 	"github.com/tenon/tenon/handwritten/schedule/internal/report"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver"
@@ -26,6 +25,8 @@ type run struct {
 	budget   budget
 	seed     uint64
 	analysis gen.Analysis
+	// mentioned holds the ids that a revision reports on or updates.
+	mentioned map[string]bool
 }
 
 func (c *Coordinator) begin(problem *gen.Problem, options compile.Options) (*run, error) {
@@ -156,18 +157,20 @@ func (r *run) conclude(ctx context.Context, d *decision, t *temporal.Timetable) 
 	if report.AddRisk(a, r.project, finishes); r.project.Now.Set {
 		report.AddChanges(a, r.project, r.previous, rows)
 		report.AddMisses(a, n, rows)
+		report.WarnOverdue(a, r.project, rows, r.mentioned)
 	}
 	a.Method = method(n, len(overloads) > 0)
 	if a.Suggestions, err = r.suggest(ctx, n, t, overloads); err != nil {
 		return Plan{}, err
 	}
-	return Plan{Result: report.Success(r.project, rows, *a), Implied: n.Implied()}, nil
+	bestForMethods := t.Status == solver.Optimal && d.certain() && !n.Narrowed && choseMethods(n.Plan)
+	return Plan{Result: report.Success(r.project, rows, *a, bestForMethods), Implied: n.Implied()}, nil
 }
 
 // beforeLevelling records the critical path's length and the overloads of the
 // earliest times. The timetable, whose modes they are in, may be nil.
 func (r *run) beforeLevelling(ctx context.Context, a *gen.Analysis, n *network.Network, t *temporal.Timetable) ([]temporal.Overload, error) {
-	modal := slices.ContainsFunc(n.Base.Activities, func(a model.Activity) bool { return len(a.Modes) > 1 })
+	modal := hasModes(n)
 	if t != nil && !modal && len(n.Base.Resources) == 0 && !r.project.Now.Set {
 		a.CriticalPathLength = a.Makespan
 		return nil, nil
@@ -194,8 +197,8 @@ func (r *run) addBound(ctx context.Context, d *decision, t *temporal.Timetable) 
 	n, a := d.network, &r.analysis
 	bound := t.LowerBound
 	a.Optimal = t.Status == solver.Optimal && (!n.Base.Target.Set || t.Makespan > n.Base.Target.Time)
-	chose := slices.ContainsFunc(n.Plan.Steps, func(s htn.Step) bool { return s.Item != nil && (len(s.Item.Methods) > 1 || s.Item.Call != nil) })
-	if chose || !d.certain() || n.Narrowed {
+	called := slices.ContainsFunc(n.Plan.Steps, func(s htn.Step) bool { return s.Item != nil && s.Item.Call != nil })
+	if called || choseMethods(n.Plan) || !d.certain() || n.Narrowed {
 		outline, err := network.Build(r.project, htn.Outline(r.problem()), r.layout)
 		if err != nil {
 			return err
@@ -215,6 +218,10 @@ func (r *run) addBound(ctx context.Context, d *decision, t *temporal.Timetable) 
 	a.LowerBound = r.project.Clock.Length(min(bound, t.Makespan), false)
 	a.Optimal = a.Optimal || bound >= t.Makespan && t.Lateness == 0
 	return nil
+}
+
+func choseMethods(plan *htn.Plan) bool {
+	return slices.ContainsFunc(plan.Steps, func(s htn.Step) bool { return s.Item != nil && len(s.Item.Methods) > 1 })
 }
 
 func method(n *network.Network, overloaded bool) string {

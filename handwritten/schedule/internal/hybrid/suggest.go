@@ -117,7 +117,7 @@ func (a *adviser) scarce(overloads []temporal.Overload) (resources []int) {
 	}
 	busy := func(r int) float64 { return a.analysis.Utilization[a.project.Resources[r].Name] }
 	for r, resource := range a.project.Resources {
-		if overloaded[r] || resource.Budget && busy(r) > 0 || len(overloads) == 0 && busy(r) > 0 {
+		if overloaded[r] || resource.Budget && busy(r) > 0 || a.forQuickerMode(r) > 0 || len(overloads) == 0 && busy(r) > 0 {
 			resources = append(resources, r)
 		}
 	}
@@ -139,13 +139,16 @@ func (a *adviser) withMore(resource int, extra int64) (string, *temporal.Timetab
 }
 
 // tryMore tries one more of a resource and, if that is no use, enough to end its
-// smallest overload, up to twice what there is.
+// smallest overload, up to twice what there is, or to afford a quicker mode.
 func (a *adviser) tryMore(resource int, overloads []temporal.Overload) {
 	extras, capacity := []int64{a.project.OneUnit()}, a.network.Base.Resources[resource].Capacity
 	for _, o := range overloads {
 		if excess := o.Peak - capacity; o.Resource == resource && excess > extras[0] && excess <= capacity {
 			extras = append(extras, excess)
 		}
+	}
+	if extra := a.forQuickerMode(resource); extra > extras[0] {
+		extras = append(extras, extra)
 	}
 	slices.Sort(extras)
 	for _, extra := range extras[:min(2, len(extras))] {
@@ -154,6 +157,38 @@ func (a *adviser) tryMore(resource int, overloads []temporal.Overload) {
 			return
 		}
 	}
+}
+
+// forQuickerMode returns the least more of a resource that opens a quicker mode to a critical activity, or 0.
+func (a *adviser) forQuickerMode(resource int) (least int64) {
+	p := &a.network.Base
+	need := func(activity, mode int) int64 {
+		for _, d := range p.Activities[activity].Modes[mode].Demands {
+			if d.Resource == resource {
+				return d.Amount
+			}
+		}
+		return 0
+	}
+	spare, budget := p.Resources[resource].Capacity, p.Resources[resource].Budget
+	if budget {
+		for i, m := range a.base.Plan.Modes {
+			spare -= need(i, m)
+		}
+	}
+	for _, i := range a.base.CriticalPath {
+		modes, chosen := p.Activities[i].Modes, a.base.Plan.Modes[i]
+		for m := range modes {
+			extra := need(i, m) - spare
+			if budget {
+				extra -= need(i, chosen)
+			}
+			if modes[m].Duration < modes[chosen].Duration && extra > 0 && (least == 0 || extra < least) {
+				least = extra
+			}
+		}
+	}
+	return least
 }
 
 func (a *adviser) tryLevelling(overloads int) {

@@ -57,6 +57,11 @@ func (l *linker) predecessor(slot, to int) (step int, found bool) {
 // mirrored gives the type of a link read from its successor to its predecessor.
 var mirrored = [...]model.LinkType{model.FS: model.SF, model.SS: model.SS, model.FF: model.FF, model.SF: model.FS}
 
+// backward states a link's greatest gap as a least one the other way.
+func backward(link compile.Link) compile.Link {
+	return compile.Link{Type: mirrored[link.Type], Lag: -link.MaxLag.Time, Calendar: link.Calendar}
+}
+
 func (l *linker) connect(from, to int, link compile.Link, reason Reason) {
 	a, b := l.Steps[from].Activity, l.Steps[to].Activity
 	if a >= 0 && b >= 0 && !l.Plan.Steps[from].Open && !l.Plan.Steps[to].Open {
@@ -64,8 +69,7 @@ func (l *linker) connect(from, to int, link compile.Link, reason Reason) {
 		return
 	}
 	if link.MaxLag.Set {
-		back := compile.Link{Type: mirrored[link.Type], Lag: -link.MaxLag.Time, Calendar: link.Calendar}
-		l.connect(to, from, back, Reason{Source: reason.Source, Reversed: true})
+		l.connect(to, from, backward(link), Reason{Source: reason.Source, Reversed: true})
 		link.MaxLag = model.Limit{}
 	}
 	leaving, entering := l.edge(from, link.Type.FromEnd()), l.edge(to, link.Type.ToEnd())
@@ -91,12 +95,20 @@ func (l *linker) connect(from, to int, link compile.Link, reason Reason) {
 }
 
 func (l *linker) add(from, to int, link compile.Link, reason Reason) {
-	fromPast, toPast := l.Steps[l.Leaves[from]].Actual != nil, l.Steps[l.Leaves[to]].Actual != nil
-	if toPast && (fromPast || l.options.Soft || link.Lag >= 0) {
+	before, after := l.Steps[l.Leaves[from]].Actual, l.Steps[l.Leaves[to]].Actual
+	switch {
+	case after == nil:
+		if before != nil && l.options.Loose {
+			link.MaxLag = model.Limit{}
+		}
+	case before != nil:
 		return // what has happened has happened, whatever its links
-	}
-	if toPast || fromPast && l.options.Soft {
-		link.MaxLag = model.Limit{}
+	case l.options.Loose || link.Lag >= 0 && (after.Done || !link.Type.ToEnd()):
+		// It is too late for the least gap, but waiting always keeps the greatest.
+		if link.MaxLag.Set {
+			l.add(to, from, backward(link), Reason{Source: reason.Source, Reversed: true})
+		}
+		return
 	}
 	l.Base.Links = append(l.Base.Links, model.Link{From: from, To: to, Type: link.Type, Lag: link.Lag, MaxLag: link.MaxLag})
 	if l.Reasons = append(l.Reasons, reason); l.Project.Dated != nil {

@@ -63,8 +63,8 @@ type Reason struct {
 
 // Options vary how a plan is laid out.
 type Options struct {
-	// Soft lets deadlines, and greatest gaps from the past, be missed.
-	Soft bool
+	// Soft lets deadlines be missed, and Loose the links that would need work to be done by some time because other work has begun.
+	Soft, Loose bool
 	// Compact ranks an early end above keeping the starts of the previous plan.
 	Compact bool
 }

@@ -71,7 +71,7 @@ func (e explainer) sentence() string {
 	case model.FaultCycle:
 		loop := e.names(append(slices.Clone(fault.Activities), fault.Activities[0]), " -> ")
 		if fault.Excess == 0 {
-			return "Circular dependency: " + loop + e.details() + " is a cycle. Remove one of its links."
+			return "Circular dependency: " + loop + e.details() + " is a cycle. " + e.remedy()
 		}
 		return fmt.Sprintf("Circular dependency: %s%s is a cycle whose durations and lags are %s too long to fit. Remove a link, or loosen a lag.", loop, e.details(), excess)
 	case model.FaultDeadline:
@@ -90,6 +90,19 @@ func (e explainer) sentence() string {
 		}
 		return text
 	}
+}
+
+// remedy says how to mend a cycle.
+func (e explainer) remedy() string {
+	ties := len(e.fault.Links) > 1
+	for _, k := range e.fault.Links {
+		link := e.Base.Links[k]
+		ties = ties && link.Lag == 0 && link.Type == e.Base.Links[e.fault.Links[0]].Type && link.Type.FromEnd() == link.Type.ToEnd()
+	}
+	if ties {
+		return "To tie them together, remove one link and give the rest max_lag 0."
+	}
+	return "Remove one of its links."
 }
 
 // names joins quoted ids, leaving out the middle of a long list.
@@ -188,6 +201,8 @@ func Stuck(a gen.Analysis, project *compile.Project, outcome htn.Outcome, refuse
 		sentences = append(sentences, fmt.Sprintf(
 			"Runaway recursion: %s does not end. A task may not call itself with nothing changed, nest over %d deep, or expand into over %d steps. Give it a first method that stops.",
 			strings.Join(outcome.Runaway, " -> "), gen.LimitRecursion, gen.LimitExpansion))
+	case outcome.Exhaustive && !hasChoice(project):
+		sentences = append(sentences, "No plan exists: in no order do the requires of every activity hold, from its start to its end.")
 	case outcome.Exhaustive:
 		sentences = append(sentences, "No plan exists with any choice of methods, in any order.")
 	case outcome.Spent:
@@ -207,7 +222,14 @@ func Stuck(a gen.Analysis, project *compile.Project, outcome htn.Outcome, refuse
 		}
 		sentences = append(sentences, obstacle(o, known))
 	}
+	if len(project.Library.Actions()) > 0 && !hasChoice(project) {
+		sentences = append(sentences, "The domain's actions are used only for an activity with task or achieve, or for domain.goals.")
+	}
 	return &Failure{Reason: strings.Join(sentences, "\n"), Analysis: a}
+}
+
+func hasChoice(project *compile.Project) bool {
+	return project.Final != nil || slices.ContainsFunc(project.Items, func(i *htn.Item) bool { return len(i.Methods) > 0 || i.Call != nil })
 }
 
 func obstacle(o htn.Obstacle, known []string) string {

@@ -35,8 +35,8 @@ func Empty(analysis gen.Analysis) gen.Result {
 	return gen.Result{Status: gen.StatusSuccess, Reason: "Empty plan successfully generated - valid solution for empty todo list", Analysis: analysis}
 }
 
-// Success returns the result for a plan.
-func Success(project *compile.Project, rows []gen.Row, a gen.Analysis) gen.Result {
+// Success returns the result for a plan. BestForMethods is set if only other methods could shorten it.
+func Success(project *compile.Project, rows []gen.Row, a gen.Analysis, bestForMethods bool) gen.Result {
 	reason := fmt.Sprintf("Scheduled %s in %s", Count(len(rows), "activity", "activities"), Length(project, a.Makespan))
 	if a.EndDate != nil {
 		reason += ", ending " + *a.EndDate
@@ -54,6 +54,8 @@ func Success(project *compile.Project, rows []gen.Row, a gen.Analysis) gen.Resul
 		reason += "; the weighted lateness is " + Number(*a.WeightedLateness)
 	case a.Optimal:
 		reason += ", which is optimal"
+	case bestForMethods:
+		reason += ", which is optimal for the methods chosen"
 	case a.LowerBound > 0:
 		reason += "; no plan takes less than " + Number(a.LowerBound)
 	}

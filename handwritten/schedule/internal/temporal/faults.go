@@ -11,10 +11,12 @@ import (
 // Faults finds what rules out every plan and takes no search: one cycle in each
 // knot of links or, failing that, the activities that need more than there is.
 //
-// A loop is not a cycle if it has a negative or a greatest lag, or if it only ties
-// starts together, or ends. Whether its times fit is left to [Engine.Solve].
+// A loop is not a cycle if it has a negative or a greatest lag; whether its times
+// fit is left to [Engine.Solve]. A request that has such lags may write a greatest
+// lag as a link the other way, so there a loop that only ties starts together, or
+// ends, is a greatest lag of 0.
 func (Engine) Faults(n *network.Network) []model.Fault {
-	if cycles := cycles(&n.Base); len(cycles) > 0 {
+	if cycles := cycles(&n.Base, n.Project.Windows); len(cycles) > 0 {
 		return cycles
 	}
 	var faults []model.Fault
@@ -52,7 +54,7 @@ func lacking(p *model.Problem, a *model.Activity) (resources []int) {
 	return resources
 }
 
-func cycles(p *model.Problem) (faults []model.Fault) {
+func cycles(p *model.Problem, mayTie bool) (faults []model.Fault) {
 	forward := func(link model.Link) bool { return link.Lag >= 0 && !link.MaxLag.Set }
 	if !slices.ContainsFunc(p.Links, func(link model.Link) bool { return forward(link) && link.From >= link.To }) {
 		return nil // every activity is listed after its predecessors
@@ -78,7 +80,7 @@ func cycles(p *model.Problem) (faults []model.Fault) {
 		if _, seen := kinds[label]; !seen {
 			kinds[label] = link.Type
 		}
-		ties := link.Lag == 0 && link.From != link.To && link.Type == kinds[label] && link.Type.FromEnd() == link.Type.ToEnd()
+		ties := mayTie && link.Lag == 0 && link.From != link.To && link.Type == kinds[label] && link.Type.FromEnd() == link.Type.ToEnd()
 		if !ties {
 			reported[label], faults = true, append(faults, loopThrough(p, k, leaving, inKnot, via))
 		}

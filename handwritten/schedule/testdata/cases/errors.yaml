@@ -102,3 +102,14 @@ an error keeps the warnings:
   - in: {activities: [{id: a, duration: 2, colour: red}], constraints: {deadline: 1}}
     fails: [constraints.deadline]
     says: [colour]
+links both ways without a lag:
+  - in: {activities: [{id: a, duration: 2, dependencies: [{id: b, type: SS}]}, {id: b, duration: 3, dependencies: [{id: a, type: SS}]}]}
+    fails: [Circular, give the rest max_lag 0]
+    analysis: {cycles: [[a, b]]}
+conversion finds a loop whose lags do not fit:
+  - tool: convert_activities
+    in: {activities: [{id: a, duration: 1, dependencies: [{id: b, lag: -1}]}, {id: b, duration: 2, dependencies: [a]}]}
+    fails: [Circular, 2 days too long]
+conditions that no order meets:
+  - in: {activities: [{id: a, duration: 1, requires: {p: true}, effects: {q: true}}, {id: b, duration: 1, requires: {q: true}, effects: {p: true}}]}
+    fails: [in no order, '"a" requires p = true']

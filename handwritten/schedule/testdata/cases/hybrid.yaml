@@ -221,3 +221,39 @@ goals choose among the activities' methods:
       activities: [{id: x, methods: [{name: red, steps: [{id: r, duration: 1, effects: {colour: red}}]}, {name: blue, steps: [{id: b, duration: 2, effects: {colour: blue}}]}]}]
       domain: {goals: {colour: blue}}
     times: {x: [0, 2], b: [0, 2]}
+stock enough for all is used at once:
+  - in:
+      activities:
+        - {id: p1, duration: 2, effects: {stock: {add: 1}}}
+        - {id: p2, duration: 2, effects: {stock: {add: 1}}}
+        - {id: p3, duration: 2, effects: {stock: {add: 1}}}
+        - {id: u1, duration: 3, requires: {stock: {min: 1}}, effects: {stock: {add: -1}}}
+        - {id: u2, duration: 3, requires: {stock: {min: 1}}, effects: {stock: {add: -1}}}
+        - {id: u3, duration: 3, requires: {stock: {min: 1}}, effects: {stock: {add: -1}}}
+    analysis: {makespan: 5}
+the first method stands though another is quicker:
+  - in: {activities: [{id: x, methods: [{name: slow, steps: [{id: s, duration: 9}]}, {name: quick, steps: [{id: t, duration: 2}]}]}]}
+    analysis: {makespan: 9, lower_bound: 2, optimal: false}
+    says: [optimal for the methods chosen]
+the activity listed first keeps its first method, fluents or not:
+  - in:
+      activities:
+        - {id: x, methods: [{name: slow, steps: [{id: s, duration: 4, effects: {p: true}}]}, {name: quick, steps: [{id: s, duration: 1}]}], resources: [r]}
+        - {id: z, methods: [{name: slow, steps: [{id: t, duration: 4}]}, {name: quick, steps: [{id: t, duration: 1}]}], resources: [r]}
+      resources: {r: 1}
+      constraints: {deadline: 6}
+    rows: {x: {method: slow}, z: {method: quick}}
+a parameter that names a resource stands for nothing else:
+  - in:
+      activities: []
+      resources: {van: 1}
+      constraints: {state: {"at(box)": shop, "at(van)": shop}}
+      domain:
+        goals: {visited: true}
+        actions: [{name: drive, parameters: ["?t"], duration: 3, resources: ["?t"], requires: {"at(?t)": shop}, effects: {visited: true}}]
+    times: {drive(van): [0, 3]}
+actions that nothing calls for:
+  - in:
+      activities: [{id: a, duration: 2, requires: {lit: true}}]
+      domain: {actions: [{name: light, duration: 1, effects: {lit: true}}]}
+    fails: [used only for an activity with task or achieve]

@@ -90,12 +90,21 @@ a loop with a negative lag is legal:
         - {id: a, duration: 2, dependencies: [{id: b, type: SS, lag: -5}]}
         - {id: b, duration: 2, dependencies: [a]}
     times: {a: [0, 2], b: [2, 4]}
-starting together is legal:
+among greatest lags, links both ways start together:
   - in:
       activities:
         - {id: a, duration: 2, dependencies: [{id: b, type: SS}]}
         - {id: b, duration: 3, release: 1, dependencies: [{id: a, type: SS}]}
-    times: {a: [1, 3], b: [1, 4]}
+        - {id: c, duration: 1, dependencies: [{id: a, max_lag: 2}]}
+    times: {a: [1, 3], b: [1, 4], c: [3, 4]}
+a suggestion names the amount that buys a quicker mode:
+  - in:
+      activities: [{id: a, modes: [{duration: 2, resources: {cash: 1000}}, {duration: 6, resources: {cash: 200}}]}]
+      resources: {cash: {capacity: 500, renewable: false}}
+    says: ["500 more of `cash` finishes 4 days sooner"]
+a weight without a due date:
+  - in: {activities: [{id: a, duration: 1, project: p}], constraints: {projects: {p: {weight: 5}}}}
+    says: [its weight has no effect]
 levelling, its conflicts and what would help:
   - in:
       activities:

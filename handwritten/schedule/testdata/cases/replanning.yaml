@@ -150,3 +150,62 @@ the cabinets come a week late:
     rows: {wire: {end_date: "2027-03-08T17:00:00"}, paint: {start_date: "2027-03-10T09:00:00"}}
   - in: {now: "2027-03-08", progress: [{id: wire, status: done, actual_end: "2027-03-08"}]}
     analysis: {changes: []}
+work that nobody reported is named:
+  - in: {activities: [{id: a, duration: 2}, {id: b, duration: 2, dependencies: [a]}, {id: c, duration: 1, dependencies: [b]}]}
+  - in: {now: 4}
+    analysis: {warnings: ['due to start before now, but taken as not begun, since progress does not say so: "a", "b"']}
+  - in: {now: 5, progress: [{id: a, status: failed, remaining: 1}]}
+    says: [its remaining is ignored]
+a change of method is told:
+  - in:
+      activities: [{id: x, methods: [{name: slow, steps: [{id: s, duration: 5}]}, {name: quick, steps: [{id: q, duration: 2}]}]}]
+      constraints: {deadline: 6}
+  - in: {now: 0, update: [{id: x, release: 3}]}
+    analysis: {changes: [{id: x, change: moved}, {id: q, change: added}, {id: s, change: removed}]}
+    says: ['"x" is now done by method "quick" instead of "slow"']
+the last method can be carried on with:
+  - in: {activities: [{id: x, methods: [{steps: [{id: s, duration: 5}]}]}]}
+  - in: {now: 2, progress: [{id: s, status: failed}]}
+    fails: [nothing of this call was stored]
+  - in: {now: 2, progress: [{id: s, status: started, remaining: 5}]}
+    times: {x: [0, 7], s: [0, 7]}
+work on track keeps its provider of a fluent:
+  - in:
+      activities:
+        - {id: use, duration: 3, requires: {power: true}}
+        - {id: mains, duration: 4, effects: {power: true}}
+        - {id: backup, duration: 2, dependencies: [{id: mains, lag: 1}], effects: {power: true}}
+  - in: {now: 2, progress: [{id: mains, status: started}]}
+    analysis: {changes: []}
+a greatest lag to work begun still binds:
+  - in:
+      activities:
+        - {id: a, duration: 2}
+        - {id: b, duration: 4, dependencies: [{id: a, type: FF, lag: -1, max_lag: -1}]}
+  - in: {now: 1, compact: true, progress: [{id: b, status: started}]}
+    times: {a: [3, 5], b: [0, 4]}
+a missed deadline frees no greatest lag:
+  - in:
+      activities:
+        - {id: mix, duration: 1}
+        - {id: pour, duration: 2, resources: [r], dependencies: [{id: mix, max_lag: 0}]}
+        - {id: other, duration: 2, resources: [r], release: 1}
+      resources: {r: 1}
+  - in: {now: 1, progress: [{id: mix, status: done}], update: [{id: other, deadline: 3}]}
+    times: {mix: [0, 1], pour: [1, 3], other: [3, 5]}
+    analysis: {lateness: 2}
+work under way that would end before its link allows:
+  - in: {activities: [{id: build, duration: 4}, {id: test, duration: 4, dependencies: [{id: build, type: FF}]}]}
+  - in: {now: 1, progress: [{id: build, status: started, remaining: 6}, {id: test, status: started}]}
+    says: ['"test" is under way, and is due to end 3 days sooner than its FF link from "build" allows']
+overdue work ends when work last stopped:
+  - in: {activities: [{id: a, duration: 2}], constraints: {start_date: "2027-03-01"}}
+  - in: {now: "2027-03-08", progress: [{id: a, status: started}]}
+    rows: {a: {end_date: "2027-03-05T17:00:00"}}
+a failed drive in the logistics example:
+  - example: logistics
+  - in:
+      now: 3
+      progress: [{id: "load(piano,lorry,depot)", status: done}, {id: "drive(lorry,depot,town)", status: failed}]
+    rows: {"drive(lorry,depot,town)": {start: 3}, piano: {end: 10}}
+    says: [no way around]
