@@ -45,11 +45,11 @@ type Handler interface {
 	// ReplanSchedule is the tool replan_schedule.
 	//
 	// Brings a stored plan up to date. What is done or started stays fixed, nothing else starts before
-	// now, another method is tried where a step failed (other failed work is done again), and as little
-	// as possible moves; analysis.changes lists what did. Progress from earlier calls is remembered, and
-	// work never reported counts as not begun. If a deadline can no longer be met, the best plan comes
-	// back with analysis.lateness. Times are numbers of time units from the start or, if the plan has a
-	// start_date, dates.
+	// now, another method is tried where a step failed (an error if none is left; work without methods
+	// is done again), and as little as possible moves; analysis.changes lists what did. Progress from
+	// earlier calls is remembered, and work never reported counts as not begun. If a deadline can no
+	// longer be met, the best plan comes back with analysis.lateness. Times are numbers of time units
+	// from the start or, if the plan has a start_date, dates.
 	ReplanSchedule(ctx context.Context, in ReplanScheduleInput) (Result, error)
 	// RunPlanner is the tool run_planner.
 	//

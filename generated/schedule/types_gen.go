@@ -72,7 +72,7 @@ type Activity struct {
 	Timing *Timing `json:"timing,omitzero"`
 	// The id of one of the request's summaries.
 	Parent *string `json:"parent,omitzero"`
-	// What must hold when it starts.
+	// What must hold from its start to its end.
 	Requires map[string]Condition `json:"requires,omitzero"`
 	// What holds once it ends: {fluent: value} or {fluent: {add}}.
 	Effects map[string]Effect `json:"effects,omitzero"`
@@ -282,8 +282,8 @@ func (v *Call) UnmarshalJSON(data []byte) error {
 // Change comes from spec/schedule/schemas/change.
 type Change struct {
 	ID string `json:"id"`
-	// moved: it starts at another time. resized: only its end differs. reassigned: only its mode or
-	// resource does.
+	// moved: it starts at another time. resized: only its end differs. reassigned: only its mode, method
+	// or resource does.
 	Change       ChangeKind `json:"change"`
 	OldStart     *float64   `json:"old_start,omitzero"`
 	OldEnd       *float64   `json:"old_end,omitzero"`
@@ -305,8 +305,8 @@ func (v *Change) UnmarshalJSON(data []byte) error {
 
 // ChangeKind comes from spec/schedule/schemas/change.
 //
-// moved: it starts at another time. resized: only its end differs. reassigned: only its mode or
-// resource does.
+// moved: it starts at another time. resized: only its end differs. reassigned: only its mode, method
+// or resource does.
 type ChangeKind string
 
 // The values of [ChangeKind].
@@ -1644,7 +1644,7 @@ func (v *Request) UnmarshalJSON(data []byte) error {
 func RequestExamples() []Request {
 	return []Request{
 		codec.MustUnmarshal(`{"schedule_name":"blocks","activities":[],"constraints":{"state":{"block(a)":true,"block(b)":true,"block(c)":true,"on(c)":"a","on(a)":"table","on(b)":"table","clear(b)":true,"clear(c)":true,"hand":"empty"}},"domain":{"goals":{"on(a)":"b","on(b)":"c"},"actions":[{"name":"pickup","parameters":["?x"],"duration":1,"requires":{"on(?x)":"table","clear(?x)":true,"hand":"empty"},"effects":{"on(?x)":"hand","clear(?x)":false,"hand":"?x"}},{"name":"unstack","parameters":["?x","?y"],"duration":1,"requires":{"on(?x)":"?y","clear(?x)":true,"block(?y)":true,"hand":"empty"},"effects":{"on(?x)":"hand","clear(?x)":false,"clear(?y)":true,"hand":"?x"}},{"name":"putdown","parameters":["?x"],"duration":1,"requires":{"on(?x)":"hand"},"effects":{"on(?x)":"table","clear(?x)":true,"hand":"empty"}},{"name":"stack","parameters":["?x","?y"],"duration":1,"requires":{"on(?x)":"hand","clear(?y)":true},"effects":{"on(?x)":"?y","clear(?x)":true,"clear(?y)":false,"hand":"empty"}}]}}`, DecodeRequest),
-		codec.MustUnmarshal(`{"schedule_name":"logistics","activities":[{"id":"piano","achieve":{"at(piano)":"farm"}},{"id":"books","task":"deliver","args":["books","school"]}],"resources":{"van":1,"lorry":1},"constraints":{"time_unit":"hour","state":{"at(piano)":"depot","at(books)":"town","at(van)":"town","at(lorry)":"depot","truck(van)":true,"truck(lorry)":true,"road(depot,town)":true,"road(town,farm)":true,"road(town,school)":true}},"domain":{"actions":[{"name":"drive","parameters":["?t","?from","?to"],"duration":3,"resources":["?t"],"requires":{"at(?t)":"?from","road(?from,?to)":true},"effects":{"at(?t)":"?to"}},{"name":"load","parameters":["?p","?t","?place"],"duration":1,"resources":["?t"],"requires":{"at(?p)":"?place","at(?t)":"?place"},"effects":{"at(?p)":"?t"}},{"name":"unload","parameters":["?p","?t","?place"],"duration":1,"resources":["?t"],"requires":{"at(?p)":"?t","at(?t)":"?place"},"effects":{"at(?p)":"?place"}}],"tasks":[{"name":"travel","parameters":["?t","?to"],"methods":[{"name":"arrived","requires":{"at(?t)":"?to"},"steps":[]},{"name":"one_leg","requires":{"at(?t)":"?here","road(?here,?next)":true},"steps":[{"task":"drive","args":["?t","?here","?next"]},{"task":"travel","args":["?t","?to"]}]}]},{"name":"deliver","parameters":["?p","?to"],"achieves":{"at(?p)":"?to"},"methods":[{"name":"already_loaded","requires":{"at(?p)":"?t","truck(?t)":true},"steps":[{"task":"travel","args":["?t","?to"]},{"task":"unload","args":["?p","?t","?to"]}]},{"name":"local_truck","requires":{"at(?p)":"?from","truck(?t)":true,"at(?t)":"?from"},"steps":[{"task":"load","args":["?p","?t","?from"]},{"task":"deliver","args":["?p","?to"]}]}]}]}}`, DecodeRequest),
+		codec.MustUnmarshal(`{"schedule_name":"logistics","activities":[{"id":"piano","achieve":{"at(piano)":"farm"}},{"id":"books","task":"deliver","args":["books","school"]}],"resources":{"van":1,"lorry":1},"constraints":{"time_unit":"hour","state":{"at(piano)":"depot","at(books)":"town","at(van)":"town","at(lorry)":"depot","truck(van)":true,"truck(lorry)":true,"road(depot,town)":true,"road(town,farm)":true,"road(town,school)":true}},"domain":{"actions":[{"name":"drive","parameters":["?t","?from","?to"],"duration":3,"resources":["?t"],"requires":{"truck(?t)":true,"at(?t)":"?from","road(?from,?to)":true},"effects":{"at(?t)":"?to"}},{"name":"load","parameters":["?p","?t","?place"],"duration":1,"resources":["?t"],"requires":{"truck(?t)":true,"at(?p)":"?place","at(?t)":"?place"},"effects":{"at(?p)":"?t"}},{"name":"unload","parameters":["?p","?t","?place"],"duration":1,"resources":["?t"],"requires":{"at(?p)":"?t","at(?t)":"?place"},"effects":{"at(?p)":"?place"}}],"tasks":[{"name":"travel","parameters":["?t","?to"],"methods":[{"name":"arrived","requires":{"at(?t)":"?to"},"steps":[]},{"name":"one_leg","requires":{"at(?t)":"?here","road(?here,?next)":true},"steps":[{"task":"drive","args":["?t","?here","?next"]},{"task":"travel","args":["?t","?to"]}]}]},{"name":"deliver","parameters":["?p","?to"],"achieves":{"at(?p)":"?to"},"methods":[{"name":"already_loaded","requires":{"at(?p)":"?t","truck(?t)":true},"steps":[{"task":"travel","args":["?t","?to"]},{"task":"unload","args":["?p","?t","?to"]}]},{"name":"local_truck","requires":{"at(?p)":"?from","truck(?t)":true,"at(?t)":"?from"},"steps":[{"task":"load","args":["?p","?t","?from"]},{"task":"deliver","args":["?p","?to"]}]}]}]}}`, DecodeRequest),
 	}
 }
 
