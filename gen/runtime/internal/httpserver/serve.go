@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -69,6 +70,7 @@ func Serve(ctx context.Context, p *protocol.Server, listener net.Listener, opts 
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(p.Engine.Logger.Handler(), slog.LevelWarn),
 	}
+	closeUnusedAtShutdown(web)
 	served := make(chan error, 1)
 	go func() { served <- web.Serve(patientListener{listener}) }()
 	var err error
@@ -82,6 +84,23 @@ func Serve(ctx context.Context, p *protocol.Server, listener net.Listener, opts 
 	cancelCalls := time.AfterFunc(finishGrace, func() { p.CancelCalls(); cancelRequests() })
 	defer cancelCalls.Stop()
 	return errors.Join(err, s.shutDown(web))
+}
+
+// closeUnusedAtShutdown spares shutdown a wait of 5 s for the connections that browsers open ahead of need.
+func closeUnusedAtShutdown(web *http.Server) {
+	var unused sync.Map
+	web.ConnState = func(conn net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			unused.Store(conn, nil)
+		} else {
+			unused.Delete(conn)
+		}
+	}
+	web.RegisterOnShutdown(func() {
+		for conn := range unused.Range {
+			conn.(net.Conn).Close()
+		}
+	})
 }
 
 func (s *server) shutDown(web *http.Server) error {

@@ -29,7 +29,7 @@ func (l oneClient) Accept() (net.Conn, error) {
 func (l oneClient) Close() error { close(l); return nil }
 func (oneClient) Addr() net.Addr { return &net.TCPAddr{IP: net.IPv6loopback} }
 
-// send starts a server and writes it a request. Its result is what stop returns.
+// send starts a server and writes it a request. stop shuts it down, and returns its result.
 func send(t *testing.T, request string) (client net.Conn, stop func() error) {
 	t.Helper()
 	routes := func(mux *http.ServeMux) {
@@ -85,4 +85,15 @@ func TestShutdownCancelsCallsAndThenGivesUp(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestShutdownDoesNotWaitForAnUnusedConnection(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, stop := send(t, "")
+		synctest.Wait()
+		began := time.Now()
+		if err := stop(); err != nil || time.Since(began) > time.Second {
+			t.Errorf("stopped after %v with %v", time.Since(began), err)
+		}
+	})
 }
