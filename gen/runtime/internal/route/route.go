@@ -62,8 +62,13 @@ func (r *route[T]) literalSize() int {
 // percent-decoded. The error says why nothing fits.
 func (r *Router[T]) Match(uri string) (value T, variables map[string]string, err error) {
 	path, query, _ := strings.Cut(uri, "?")
+	refusedSize := 0
 	for i := range r.routes {
 		candidate := &r.routes[i]
+		// A looser template must not take a fixed word for a variable just because the query is wrong.
+		if err != nil && candidate.literalSize() < refusedSize {
+			break
+		}
 		if candidate.template == uri && len(candidate.variables)+len(candidate.query) == 0 {
 			return candidate.value, map[string]string{}, nil
 		}
@@ -75,10 +80,7 @@ func (r *Router[T]) Match(uri string) (value T, variables map[string]string, err
 		if problem == nil {
 			return candidate.value, variables, nil
 		}
-		// A looser template must not take a fixed word for a variable just because the query is wrong.
-		if err = problem; i+1 == len(r.routes) || r.routes[i+1].literalSize() < candidate.literalSize() {
-			break
-		}
+		err, refusedSize = problem, candidate.literalSize()
 	}
 	if err == nil {
 		err = r.unknown(uri)

@@ -8,7 +8,7 @@ import (
 
 func TestMatch(t *testing.T) {
 	var router Router[string]
-	for _, template := range []string{"x://{a}/{b}", "x://{z}/fixed", "x://{id}{?page,sort}", "x://all{?limit}", "x://roles", "x://files/{name}.{kind}"} {
+	for _, template := range []string{"x://{a}/{b}", "x://{z}/fixed", "x://{id}{?page,sort}", "x://all{?limit}", "x://roles", "z://all{?a,b}", "x://files/{name}.{kind}"} {
 		router.Add(template, template)
 	}
 	for uri, want := range map[string]string{
