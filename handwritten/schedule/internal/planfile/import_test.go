@@ -96,7 +96,7 @@ func TestCSVShapes(t *testing.T) {
 		"Task,Duration,Owner\na,2,Ann\nb,2,ann\n":                                                                 "a 0 2; b 2 4",
 		"Task,Duration,Owner\na,2,Jo & Sam\nb,1,sam\nc,1,Health & Safety\nd,1,TBD\ne,1,TBD\nf,1,Jo/Lee\n":         "a 0 2; b 2 3; c 0 1; d 0 1; e 0 1; f 2 3",
 		"Task,Duration,Dependent on\na,½ day,\nb,1 ½,a\n":                                                         "a 0 0.5; b 0.5 2",
-		"Task,Duration,Predecesor Task IDs\nSum,1,\nb,1,Sum\n":                                                    "Sum 0 1; b 1 2",
+		"Task,Duration,Predesesor Task IDs\nSum,1,\nb,1,Sum\n":                                                    "Sum 0 1; b 1 2",
 		"ID,Days,Predecessor 1,Predecessor 2\n01,1,,\n02,2,-,\n03,1,1,2\n":                                        "01 0 1; 02 0 2; 03 2 3",
 		"Task,Duration,Unit\na,2,weeks\nb,4,Hours\nc,3,\n":                                                        "a 0 10; b 0 0.5; c 0 3",
 		"ID,Task,Days,After\n1,Design,,\n2,   Sketch,1,\n3,   Draw,2,2\n4,Build,3,1\n5,   Cut,3,\nAs of May,,,\n": "2 0 1; 3 1 3; 5 3 6",
