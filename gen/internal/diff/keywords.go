@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"math/big"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tenon/tenon/gen/internal/schema"
@@ -18,9 +20,9 @@ func (c *comparison) keywords(outer, inner *schema.Schema, pointer string) {
 			continue
 		}
 		switch name := keyword.Name; name {
-		case "type", "enum", "const", "properties", "required", "additionalProperties":
-		case "items":
-			c.covers(keyword.Sub, subOrAnything(inner, name), pointer+"/*")
+		case "type", "enum", "const", "properties", "required", "additionalProperties", "items", "prefixItems", "patternProperties":
+		case "propertyNames":
+			c.covers(keyword.Sub, subOrAnything(inner, name).Flat().Only(schema.String), pointer+"/(key)")
 		default:
 			if !implies(inner, outer, name) {
 				is, was := strings.TrimSpace(name+" "+scalar(keyword.Value)), cmp.Or(scalar(inner.Value(name)), "not set")
@@ -33,7 +35,59 @@ func (c *comparison) keywords(outer, inner *schema.Schema, pointer string) {
 	}
 	if outer.Kinds()&inner.Kinds()&schema.Object != 0 {
 		c.object(outer, inner, pointer)
+		c.patterns(outer, inner, pointer)
 	}
+	if outer.Has("items", "prefixItems") {
+		c.items(outer, inner, pointer)
+	}
+}
+
+// items compares two arrays place by place, since items applies only past prefixItems.
+func (c *comparison) items(outer, inner *schema.Schema, pointer string) {
+	at := func(s *schema.Schema, i int) *schema.Schema {
+		if prefix := s.Get("prefixItems").List; i < len(prefix) {
+			return prefix[i]
+		}
+		return subOrAnything(s, "items")
+	}
+	rest := max(len(outer.Get("prefixItems").List), len(inner.Get("prefixItems").List))
+	for i := range min(rest+1, inner.Count("maxItems", rest+1)) {
+		step := strconv.Itoa(i)
+		if i == rest {
+			step = "*"
+		}
+		if wanted := at(outer, i); wanted.Flat().Asserts() {
+			c.covers(wanted, at(inner, i), pointer+"/"+step)
+		}
+	}
+}
+
+// patterns compares patternProperties. The keys of a pattern that is gone fall to additionalProperties.
+func (c *comparison) patterns(outer, inner *schema.Schema, pointer string) {
+	find := func(s *schema.Schema, pattern string) *schema.Schema {
+		patterns := s.Get("patternProperties").Named
+		if i := slices.IndexFunc(patterns, func(p schema.Named) bool { return p.Name == pattern }); i >= 0 {
+			return patterns[i].Schema
+		}
+		return nil
+	}
+	for _, pattern := range outer.Get("patternProperties").Named {
+		if same := find(inner, pattern.Name); same != nil {
+			c.covers(pattern.Schema, same, pointer+"/"+pattern.Name)
+		} else if !inner.Closed() || inner.Has("patternProperties") || declaresMatch(inner, pattern.Name) {
+			c.gap(outer, inner, pointer, "there is now a rule for keys that match "+pattern.Name, "there was a rule for keys that match "+pattern.Name)
+		}
+	}
+	for _, pattern := range inner.Get("patternProperties").Named {
+		if additional := outer.Get("additionalProperties").Sub; additional != nil && find(outer, pattern.Name) == nil {
+			c.covers(additional, pattern.Schema, pointer+"/"+pattern.Name)
+		}
+	}
+}
+
+func declaresMatch(s *schema.Schema, pattern string) bool {
+	compiled, err := regexp.Compile(schema.GoPattern(pattern))
+	return err != nil || slices.ContainsFunc(s.Properties(), func(p schema.Named) bool { return compiled.MatchString(p.Name) })
 }
 
 func scalar(value *tree.Node) string {
@@ -57,19 +111,38 @@ func sameKeyword(a, b *schema.Schema, name string) bool {
 	return tree.Equal(a.Anything().With(a.Get(name)).Exact(), b.Anything().With(b.Get(name)).Exact())
 }
 
+// widerFormats lists, for a format, those that take all its values.
+var widerFormats = map[string][]string{"uri": {"uri-reference", "iri", "iri-reference"}, "uri-reference": {"iri-reference"}, "iri": {"iri-reference"}}
+
 // implies reports whether every value that inner allows meets one of outer's keywords.
 func implies(inner, outer *schema.Schema, name string) bool {
 	limit := outer.Value(name)
 	switch name {
-	case "minLength", "minItems", "minProperties":
+	case "minProperties":
+		return max(inner.Count(name, 0), len(inner.Required())) >= outer.Count(name, 0)
+	case "contains":
+		return sameKeyword(inner, outer, name) && inner.Count("minContains", 1) >= outer.Count("minContains", 1)
+	case "minContains":
+		return inner.Count(name, 1) >= outer.Count(name, 1)
+	case "dependentRequired":
+		return !slices.ContainsFunc(limit.Fields(), func(rule tree.Member) bool {
+			given := slices.Concat(inner.Required(), inner.Value(name).Get(rule.Key).Strings())
+			return slices.ContainsFunc(rule.Value.Strings(), func(needed string) bool { return !slices.Contains(given, needed) })
+		})
+	case "format":
+		return sameKeyword(inner, outer, name) || (inner.Get(name).Asserts() && slices.Contains(widerFormats[inner.Text(name)], limit.Text))
+	case "minLength", "minItems":
 		return inner.Count(name, 0) >= outer.Count(name, 0)
-	case "maxLength", "maxItems", "maxProperties":
+	case "maxLength", "maxItems", "maxProperties", "maxContains":
 		return inner.Has(name) && schema.Rat(inner.Value(name)).Cmp(schema.Rat(limit)) <= 0
 	case "minimum", "exclusiveMinimum":
 		return bounded(inner, "minimum", "exclusiveMinimum", 1, schema.Rat(limit), name != "minimum")
 	case "maximum", "exclusiveMaximum":
 		return bounded(inner, "maximum", "exclusiveMaximum", -1, schema.Rat(limit), name != "maximum")
 	case "multipleOf":
+		if inner.Kinds()&schema.Fraction == 0 && new(big.Rat).Inv(schema.Rat(limit)).IsInt() {
+			return true
+		}
 		return inner.Has(name) && new(big.Rat).Quo(schema.Rat(inner.Value(name)), schema.Rat(limit)).IsInt()
 	case "uniqueItems":
 		return !limit.True() || inner.Value(name).True()

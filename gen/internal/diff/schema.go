@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/ir"
@@ -71,22 +72,30 @@ func (c *comparison) missing(outer, inner *schema.Schema, pointer, what string) 
 
 func (c *comparison) covers(outer, inner *schema.Schema, pointer string) {
 	outer, inner = outer.Flat(), inner.Flat()
+	if !c.open[[2]*schema.Schema{outer.Identity, inner.Identity}] && losesToOverlap(outer, inner) {
+		c.missing(outer, inner, pointer, "a value that fits several alternatives")
+	}
+	c.coversParts(outer, inner, pointer)
+}
+
+// coversParts is covers, reading oneOf as anyOf.
+func (c *comparison) coversParts(outer, inner *schema.Schema, pointer string) {
+	outer, inner = outer.Flat(), inner.Flat()
 	pair := [2]*schema.Schema{outer.Identity, inner.Identity}
 	if c.open[pair] || inner.Kinds() == 0 {
 		return
 	}
 	c.open[pair] = true
 	defer delete(c.open, pair)
-	if values, listed := inner.Values(); listed {
+	if values, listed := enumerate(outer, inner); listed {
 		c.coversValues(outer, inner, values, pointer)
 		return
 	}
 	// Where both have the same alternatives beside other keywords, they are a rule like any other.
 	sameRule := outer.Has("properties") && sameKeyword(outer, inner, "oneOf") && sameKeyword(outer, inner, "anyOf")
 	if parts := split(inner); !sameRule && (len(parts) > 1 || inner.Has("oneOf", "anyOf")) {
-		c.checkExclusive(outer, inner, pointer)
 		for _, part := range parts {
-			c.covers(outer, part, pointer)
+			c.coversParts(outer, part, pointer)
 		}
 		return
 	}
@@ -103,6 +112,26 @@ func (c *comparison) covers(outer, inner *schema.Schema, pointer string) {
 	if shared := inner.Kinds() & outer.Kinds(); shared != 0 {
 		c.keywords(outer.Only(outer.Kinds()&widen(shared)), inner, pointer)
 	}
+}
+
+// enumerate lists a schema's values: those that it names, or, where outer names its own, a boolean's or a short range's.
+func enumerate(outer, inner *schema.Schema) (values []*tree.Node, listed bool) {
+	const shortRange = 64
+	if values, listed = inner.Values(); listed || !outer.Has("enum") {
+		return values, listed
+	}
+	if inner.Kinds() == schema.Boolean {
+		return []*tree.Node{tree.NewBool(false), tree.NewBool(true)}, true
+	}
+	low, lowErr := strconv.ParseInt(inner.Text("minimum"), 10, 32)
+	high, highErr := strconv.ParseInt(inner.Text("maximum"), 10, 32)
+	if inner.Kinds() != schema.Integer || lowErr != nil || highErr != nil || high-low > shortRange {
+		return nil, false
+	}
+	for n := low; n <= high; n++ {
+		values = append(values, tree.NewNumber(strconv.FormatInt(n, 10)))
+	}
+	return values, true
 }
 
 func widen(kinds schema.Kinds) schema.Kinds {
@@ -141,21 +170,6 @@ func split(s *schema.Schema) []*schema.Schema {
 		parts = append(parts, s.Only(kind))
 	}
 	return parts
-}
-
-// checkExclusive catches anyOf becoming oneOf, which refuses a value that fits two branches.
-func (c *comparison) checkExclusive(outer, inner *schema.Schema, pointer string) {
-	if !outer.Has("oneOf") || !inner.Has("anyOf") || inner.Has("oneOf") {
-		return
-	}
-	var seen schema.Kinds
-	for _, branch := range outer.Get("oneOf").List {
-		if branch.Kinds()&seen != 0 && tagOf(branch) == "" {
-			c.missing(outer, inner, pointer, "a value that fits several alternatives")
-			return
-		}
-		seen |= branch.Kinds()
-	}
 }
 
 // tagOf names a variant by its first required constant, or is "".
