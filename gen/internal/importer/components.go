@@ -51,9 +51,27 @@ func (a api) schemaFile(ref string) string {
 		name := path.Base(ref)
 		file := a.freeFile("schemas", name, "-")
 		a.schemaFiles[ref], a.files[file] = file, tree.NewObject()
-		a.files[file] = a.schema(name, target, "")
+		a.files[file] = a.schema(name, a.withoutSiblings(ref, target), "")
 	}
 	return a.schemaFiles[ref]
+}
+
+// withoutSiblings has a variant that extends its own union extend only the union's
+// common part. OpenAPI allows that loop, which in JSON Schema would never end.
+func (a api) withoutSiblings(ref string, variant *tree.Node) *tree.Node {
+	variant = variant.Clone()
+	for i, part := range variant.Get("allOf").Elements() {
+		parent := a.lookUp(part.Get("$ref").Str())
+		siblings := slices.Concat(parent.Get("oneOf").Elements(), parent.Get("anyOf").Elements())
+		if slices.ContainsFunc(siblings, func(s *tree.Node) bool { return s.Get("$ref").Str() == ref }) {
+			common := parent.Clone()
+			for _, keyword := range []string{"oneOf", "anyOf", "discriminator", "title", "description", "example", "examples"} {
+				common.Delete(keyword)
+			}
+			variant.Get("allOf").Items[i] = common
+		}
+	}
+	return variant
 }
 
 // tagVariants turns a discriminator into a constant in each variant, which is how JSON Schema says it.
@@ -108,18 +126,42 @@ func (a api) tagsOf(ref, property string, mapping *tree.Node) []string {
 	return []string{path.Base(ref)}
 }
 
+// referent returns the file that a converted schema refers to, or nil.
+func (a api) referent(s *tree.Node) *tree.Node {
+	return a.files["schemas/"+path.Base(s.Get("$ref").Str())]
+}
+
+// parts returns a converted schema and all that it joins by $ref and allOf.
+func (a api) parts(s *tree.Node) []*tree.Node {
+	parts := []*tree.Node{s}
+	for i := 0; i < len(parts); i++ {
+		for _, part := range slices.Concat(parts[i].Get("allOf").Elements(), []*tree.Node{a.referent(parts[i])}) {
+			if part != nil && !slices.Contains(parts, part) {
+				parts = append(parts, part)
+			}
+		}
+	}
+	return parts
+}
+
 // relax makes optional the required properties that are never sent in one
 // direction: read-only ones in an input, write-only ones in an output.
 func (a api) relax(tool string, root *tree.Node, keyword string, seen map[*tree.Node]bool) {
 	eachSchema(root, func(s *tree.Node) {
-		if target := a.files["schemas/"+path.Base(s.Get("$ref").Str())]; target != nil && !seen[target] {
+		if target := a.referent(s); target != nil && !seen[target] {
 			seen[target] = true
 			a.relax(tool, target, keyword, seen)
 		}
 		required := s.Get("required").Strings()
-		kept := slices.DeleteFunc(slices.Clone(required), func(name string) bool { return s.Get("properties").Get(name).Get(keyword).True() })
+		kept := slices.DeleteFunc(slices.Clone(required), func(name string) bool {
+			return slices.ContainsFunc(a.parts(s), func(part *tree.Node) bool {
+				return slices.ContainsFunc(a.parts(part.Get("properties").Get(name)), func(p *tree.Node) bool { return p.Get(keyword).True() })
+			})
+		})
 		if len(kept) < len(required) {
-			s.Set("required", tree.NewStrings(kept...))
+			if s.Set("required", tree.NewStrings(kept...)); len(kept) == 0 {
+				s.Delete("required")
+			}
 			a.note(tool, "required properties that are %s became optional", keyword)
 		}
 	})

@@ -29,14 +29,17 @@ func (t *Toolset) fromOpenAPI(document *tree.Node, selection Selection) error {
 	}
 	a := api{Toolset: t, document: document, schemaFiles: map[string]string{}}
 	a.manifest()
-	choice := chooser{Selection: selection}
+	choice, names := chooser{Selection: selection}, a.operationIDs()
 	for _, route := range document.Get("paths").Fields() {
 		item := a.resolve(route.Value)
 		for _, member := range item.Fields() {
 			if !slices.Contains(methods, member.Key) || !strings.HasPrefix(route.Key, "/") {
 				continue
 			}
-			name := textOr(member.Value.Get("operationId"), goname.File(member.Key+" "+route.Key, "_")).Text
+			name := nonEmpty(member.Value.Get("operationId")).Str()
+			if name == "" {
+				name = deriveName(member.Key, route.Key, names)
+			}
 			if choice.picks(name, member.Value.Get("tags").Strings()) {
 				t.addTool(a.operation(name, strings.ToUpper(member.Key), route.Key, item, member.Value))
 			}
@@ -46,6 +49,33 @@ func (t *Toolset) fromOpenAPI(document *tree.Node, selection Selection) error {
 		t.note("the document", "webhooks were left out")
 	}
 	return choice.unmatched()
+}
+
+func (a api) operationIDs() map[string]bool {
+	ids := map[string]bool{}
+	for _, route := range a.document.Get("paths").Fields() {
+		for _, member := range a.resolve(route.Value).Fields() {
+			ids[member.Value.Get("operationId").Str()] = true
+		}
+	}
+	return ids
+}
+
+// deriveName names an operation that has no id, within the length that model APIs take, and marks the name as taken.
+func deriveName(method, route string, taken map[string]bool) string {
+	const maxLength = 60
+	words := strings.Split(goname.File(method+" "+route, "_"), "_")
+	// A path's end says more than its start.
+	for len(words) > 2 && len(strings.Join(words, "_")) > maxLength {
+		words = slices.Delete(words, 1, 2)
+	}
+	stem := strings.Join(words, "_")
+	name := stem
+	for n := 2; taken[name]; n++ {
+		name = fmt.Sprintf("%s_%d", stem, n)
+	}
+	taken[name] = true
+	return name
 }
 
 // resolve follows references to a path item, parameter, body or response. It is nil if one leads nowhere.
@@ -151,9 +181,13 @@ func (a api) operation(name, method, route string, item, operation *tree.Node) *
 
 // output has room for any response, since an API does not always answer as it says.
 func (a api) output(tool string, responses *tree.Node) *tree.Node {
+	success := "default"
+	if slices.ContainsFunc(responses.Keys(), func(status string) bool { return strings.HasPrefix(status, "2") }) {
+		success = "2"
+	}
 	var bodies []*tree.Node
 	for _, response := range responses.Fields() {
-		if _, media := mediaType(a.resolve(response.Value).Get("content"), "json"); strings.HasPrefix(response.Key, "2") && media.Get("schema") != nil {
+		if _, media := mediaType(a.resolve(response.Value).Get("content"), "json"); strings.HasPrefix(response.Key, success) && media.Get("schema") != nil {
 			body := a.schema(tool, media.Get("schema"), "../schemas/")
 			if !slices.ContainsFunc(bodies, func(other *tree.Node) bool { return tree.Equal(other, body) }) {
 				bodies = append(bodies, body)

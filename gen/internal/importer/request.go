@@ -110,12 +110,9 @@ func (r *request) body(body *tree.Node) {
 	argument := r.argument("body", "content", source, body, body.Get("required").True())
 	entry := tree.NewObject().Set("argument", tree.NewString(argument)).Set("contentType", tree.NewString(contentType))
 	var files []string
-	for _, part := range r.resolve(source).Get("properties").Fields() {
-		if value := r.resolve(part.Value); strings.HasPrefix(contentType, "multipart/") && (isBinary(value) || isBinary(value.Get("items"))) {
-			files = append(files, part.Key)
-		}
-	}
-	if binary {
+	if strings.HasPrefix(contentType, "multipart/") {
+		files = r.fileParts(r.properties.Get(argument))
+	} else if binary {
 		files = []string{argument}
 	}
 	if s := r.properties.Get(argument); len(files) > 0 && s.Kind == tree.Object {
@@ -123,6 +120,19 @@ func (r *request) body(body *tree.Node) {
 		s.Set("description", tree.NewString(strings.TrimSpace(s.Get("description").Str()+" Give "+strings.Join(files, ", ")+" in base64.")))
 	}
 	r.http.Set("body", entry)
+}
+
+// fileParts names the properties of a converted schema that hold a file, or a list of them.
+func (r *request) fileParts(body *tree.Node) (names []string) {
+	isFile := func(s *tree.Node) bool { return isBinary(s) || slices.ContainsFunc(r.parts(s.Get("items")), isBinary) }
+	for _, part := range r.parts(body) {
+		for _, property := range part.Get("properties").Fields() {
+			if slices.ContainsFunc(r.parts(property.Value), isFile) {
+				names = append(names, property.Key)
+			}
+		}
+	}
+	return distinct(names)
 }
 
 func isBinary(s *tree.Node) bool {

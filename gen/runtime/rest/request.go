@@ -6,8 +6,10 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"mime/multipart"
 	"net/http"
 	"net/url"
@@ -31,7 +33,7 @@ func newRequest(ctx context.Context, base string, op Operation, input []byte) (*
 		if value == nil || string(value) == "null" {
 			continue
 		}
-		joined := strings.Join(texts(value), ",")
+		joined := strings.Join(flattened(value), ",")
 		switch p.In {
 		case "path":
 			if joined == "" || joined == "." || joined == ".." {
@@ -56,6 +58,9 @@ func newRequest(ctx context.Context, base string, op Operation, input []byte) (*
 	request, err := http.NewRequestWithContext(ctx, op.Method, strings.TrimSuffix(base, "/")+path, body)
 	if err != nil {
 		return nil, fmt.Errorf("the base URL and %s do not make a valid address", op.Path)
+	}
+	for name, values := range request.URL.Query() { // those that the path itself has
+		query[name] = append(values, query[name]...)
 	}
 	request.URL.RawQuery, request.Header = query.Encode(), header
 	for _, cookie := range cookies {
@@ -86,19 +91,41 @@ func texts(value json.RawMessage) []string {
 
 var separators = map[string]string{"comma": ",", "space": " ", "pipe": "|"}
 
-func addForm(form url.Values, name, style string, value json.RawMessage) {
-	var members object
+// membersOf returns an object's members less the null ones, which a form cannot say. It is nil for any other value.
+func membersOf(value json.RawMessage) (members object) {
 	if value[0] == '{' && json.Unmarshal(value, &members) == nil {
+		maps.DeleteFunc(members, func(_ string, member json.RawMessage) bool { return string(member) == "null" })
+	}
+	return members
+}
+
+// flattened is texts, with an object as its keys and values in turn.
+func flattened(value json.RawMessage) (values []string) {
+	members := membersOf(value)
+	if members == nil {
+		return texts(value)
+	}
+	for _, key := range codec.Keys(members) {
+		values = append(values, key, text(members[key]))
+	}
+	return values
+}
+
+func addForm(form url.Values, name, style string, value json.RawMessage) {
+	separator, joined := separators[style]
+	switch members := membersOf(value); {
+	case joined:
+		form.Add(name, strings.Join(flattened(value), separator))
+	case members == nil:
+		form[name] = append(form[name], texts(value)...)
+	default:
 		for key, member := range members {
 			if style == "deepObject" {
-				key = name + "[" + key + "]"
+				addForm(form, name+"["+key+"]", style, member)
+			} else {
+				form[key] = append(form[key], texts(member)...)
 			}
-			form[key] = append(form[key], texts(member)...)
 		}
-	} else if separator, joined := separators[style]; joined {
-		form.Add(name, strings.Join(texts(value), separator))
-	} else {
-		form[name] = append(form[name], texts(value)...)
 	}
 }
 
@@ -125,9 +152,9 @@ func encodeBody(op Operation, value json.RawMessage, header http.Header) (io.Rea
 }
 
 func encodeParts(op Operation, value json.RawMessage, header http.Header) (io.Reader, error) {
-	var members object
-	if err := json.Unmarshal(value, &members); err != nil {
-		return nil, fmt.Errorf("a multipart body must be an object: %w", err)
+	members := membersOf(value)
+	if members == nil {
+		return nil, errors.New("a multipart body must be an object")
 	}
 	var body bytes.Buffer
 	parts := multipart.NewWriter(&body)

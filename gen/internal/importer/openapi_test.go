@@ -1,0 +1,45 @@
+package importer
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/tenon/tenon/gen/internal/specfile"
+)
+
+func TestOpenAPIAsPeopleWriteIt(t *testing.T) {
+	text, err := os.ReadFile("testdata/pets.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	document, err := specfile.Parse("pets.yaml", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	toolset, err := Import("pets", document, Selection{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct{ what, file, pointer, want string }{
+		{"a server's variables", manifestFile, "/api/baseUrl", `"http://127.0.0.1:18765/v1"`},
+		{"two paths that give one name", "tools/get_pets_id_2.yaml", "/http/path", `"/pets/id"`},
+		{"a file behind allOf", "tools/post_up.yaml", "/http/body/files", `["file"]`},
+		{"only a default response", "tools/post_pets.yaml", "/output/properties/body/$ref", `"../schemas/node.yaml"`},
+		{"a variant that extends its union", "schemas/cat.yaml", "/allOf/0", `{"type":"object","required":["kind"],"properties":{"kind":{"type":"string"}}}`},
+	} {
+		if got, _, _ := toolset.files[c.file].Follow(c.pointer); got.JSON() != c.want {
+			t.Errorf("%s: got %s, want %s", c.what, got.JSON(), c.want)
+		}
+	}
+	if required := toolset.files["schemas/node.yaml"].Get("required"); required != nil {
+		t.Errorf("a property that is read-only behind a reference is still required: %s", required.JSON())
+	}
+}
+
+func TestDerivedNamesFitModelAPIs(t *testing.T) {
+	name := deriveName("get", strings.Repeat("/organizations/{organization}", 4)+"/members", map[string]bool{})
+	if len(name) > 64 || !strings.HasPrefix(name, "get_") || !strings.HasSuffix(name, "_members") {
+		t.Errorf("got %s", name)
+	}
+}
