@@ -123,8 +123,8 @@ func hashed(s string) string {
 	return fmt.Sprintf("%s%08X", Spelt(s), hash.Sum32())
 }
 
-// reservedPackages are names that generated and scaffolded files need for something else.
-var reservedPackages = strings.Fields(`bind bool catalog codec conformance content context dynamic error errors fmt init
+// reservedPackages are names that generated and scaffolded files need for something else, or that the go command gives a meaning.
+var reservedPackages = strings.Fields(`bind bool catalog codec conformance content context documentation dynamic error errors fmt init
 	json main nil runtime runtimetest server shared strconv string testing`)
 
 // Package is the package name for a toolset.

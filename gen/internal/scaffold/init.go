@@ -4,11 +4,15 @@ package scaffold
 import (
 	"bytes"
 	"embed"
+	"errors"
 	"fmt"
+	"go/build"
 	"go/format"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -33,7 +37,7 @@ var notInName = regexp.MustCompile(`^[^a-z]+|[^a-z0-9-]+`)
 
 // Init plans a project in dir that builds, serves a sample tool and passes its tests.
 func Init(dir, modulePath string, source Source) (*project.Changes, error) {
-	if err := module.CheckImportPath(modulePath); err != nil {
+	if err := checkModule(modulePath); err != nil {
 		return nil, fmt.Errorf("%w; give a path such as example.com/you/weather", err)
 	}
 	command := path.Base(modulePath)
@@ -43,6 +47,10 @@ func Init(dir, modulePath string, source Source) (*project.Changes, error) {
 	name := strings.Trim(notInName.ReplaceAllString(strings.ToLower(command), "-"), "-")
 	if name == "" {
 		name = "server"
+	}
+	// The go command passes over such folders.
+	if command == "testdata" || strings.IndexAny(command, "_.") == 0 {
+		command = strings.Replace(name, "testdata", "server", 1)
 	}
 	own, err := render(names{Module: modulePath, Tenon: emit.Module, Command: command, Name: name})
 	if err != nil {
@@ -67,6 +75,23 @@ func Init(dir, modulePath string, source Source) (*project.Changes, error) {
 	}
 	changes.Write = project.Merge(generated.Write, changes.Write)
 	return changes, nil
+}
+
+// checkModule refuses the paths under which a project could not build.
+func checkModule(modulePath string) error {
+	if err := module.CheckImportPath(modulePath); err != nil {
+		return err
+	}
+	standard, _ := filepath.Glob(filepath.Join(build.Default.GOROOT, "src", modulePath, "*.go"))
+	switch {
+	case modulePath == emit.Module:
+		return fmt.Errorf("%s is Tenon's own module", modulePath)
+	case slices.Contains(strings.Split(modulePath, "/"), "vendor"):
+		return errors.New(`the go command cannot import from a path that has the element "vendor"`)
+	case build.Default.GOROOT != "" && len(standard) > 0:
+		return fmt.Errorf("%s is a package of Go's standard library", modulePath)
+	}
+	return nil
 }
 
 func render(data names) (emit.Files, error) {
