@@ -68,7 +68,7 @@ func (r *rewriter) schema(s *tree.Node, depth int) *tree.Node {
 	if ref := s.Get("$ref"); ref != nil {
 		return r.reference(s, path.Base(ref.Text), depth)
 	}
-	s = withType(s.Clone())
+	s = r.distributed(withType(s.Clone()))
 	switch kinds := types(s); {
 	case len(kinds) > 1 && (!r.TypeLists || r.StrictObjects && slices.Contains(kinds, "object")):
 		s = splitTypes(s, kinds)
@@ -96,11 +96,47 @@ func (r *rewriter) reference(s *tree.Node, name string, depth int) *tree.Node {
 		return tree.NewObject().Set("$ref", s.Get("$ref"))
 	}
 	if slices.Contains(r.inlining, name) {
-		return r.summary(target)
+		return r.stub(target, depth)
 	}
 	r.inlining = append(r.inlining, name)
 	defer func() { r.inlining = r.inlining[:len(r.inlining)-1] }()
 	return r.schema(target, depth)
+}
+
+// distributed copies the properties beside a union into each variant, if the variants add
+// some of their own. Otherwise the one or the other would be lost with the union's keyword.
+func (r *rewriter) distributed(s *tree.Node) *tree.Node {
+	common := s.Get("properties")
+	addsProperty := func(branch *tree.Node) bool {
+		return slices.ContainsFunc(r.resolved(branch).Get("properties").Keys(), func(name string) bool { return common.Get(name) == nil })
+	}
+	if common == nil || !slices.ContainsFunc(branches(s), addsProperty) || slices.ContainsFunc(branches(s), func(b *tree.Node) bool { return b.Get("$ref") != nil }) {
+		return s
+	}
+	variants := tree.NewArray()
+	for _, branch := range branches(s) {
+		if branch.Kind != tree.Object {
+			continue
+		}
+		properties := common.Clone()
+		for _, own := range branch.Get("properties").Fields() {
+			joined := cmp.Or(properties.Get(own.Key), own.Value)
+			for _, keyword := range own.Value.Fields() {
+				joined.Set(keyword.Key, keyword.Value)
+			}
+			properties.Set(own.Key, joined)
+		}
+		required := slices.Concat(s.Get("required").Strings(), branch.Get("required").Strings())
+		branch.Set("type", tree.NewString("object")).Set("properties", properties)
+		if len(required) > 0 {
+			branch.Set("required", tree.NewStrings(slices.Compact(slices.Sorted(slices.Values(required)))...))
+		}
+		variants.Items = append(variants.Items, branch)
+	}
+	if slices.Contains(types(s), "null") {
+		variants.Items = append(variants.Items, typed("null"))
+	}
+	return tree.NewObject().Set("description", s.Get("description")).Set("anyOf", variants)
 }
 
 // withType spells const as enum, and gives a schema the type that its values or keywords imply.
@@ -186,6 +222,10 @@ func (r *rewriter) keywords(s *tree.Node, depth int) *tree.Node {
 	for _, member := range s.Members {
 		switch key, value := member.Key, member.Value; {
 		case key == "description" || key == summaryKey:
+		// These would refuse what a keyword that is left out allowed.
+		case strings.HasPrefix(key, "unevaluated"), key == "additionalProperties" && r.dropsPatterns(s):
+		case key == "patternProperties" && r.dropsPatterns(s):
+			notes = append(notes, "keys that match "+strings.Join(value.Keys(), " or "))
 		case key == "oneOf" || key == "anyOf":
 			r.alternatives(out, s, key, depth)
 		case key == "additionalProperties" && value.Kind == tree.Object && !r.reads(key):
@@ -217,6 +257,11 @@ func (r *rewriter) keywords(s *tree.Node, depth int) *tree.Node {
 		requireAll(out)
 	}
 	return r.described(out, s, notes)
+}
+
+func (r *rewriter) dropsPatterns(s *tree.Node) bool {
+	patterns := s.Get("patternProperties")
+	return patterns != nil && (!r.reads("patternProperties") || strings.Contains(patterns.JSON(), `"$ref":`))
 }
 
 func (r *rewriter) alternatives(out, s *tree.Node, keyword string, depth int) {

@@ -12,6 +12,9 @@ func (r *rewriter) canBeStrict(s *tree.Node) bool {
 	if !slices.Contains(types(s), "object") || len(branches(s)) > 0 && s.Get("properties") == nil {
 		return true
 	}
+	if s.Get("patternProperties") != nil {
+		return false
+	}
 	if len(s.Get("properties").Fields()) == 0 {
 		return s.Get("additionalProperties").Is(tree.Bool) && !s.Get("additionalProperties").True()
 	}

@@ -28,6 +28,19 @@ func (r *rewriter) summary(s *tree.Node) *tree.Node {
 	return r.described(out, source, nil)
 }
 
+// stub ends a recursion with a schema of the same types that goes no deeper.
+func (r *rewriter) stub(s *tree.Node, depth int) *tree.Node {
+	var kinds []string
+	for _, part := range append([]*tree.Node{s}, branches(s)...) {
+		kinds = append(kinds, types(withType(r.resolved(part).Clone()))...)
+	}
+	kinds = slices.Compact(slices.Sorted(slices.Values(kinds)))
+	if r.StrictObjects || len(kinds) == 0 || slices.Equal(kinds, []string{"object"}) {
+		return r.summary(s)
+	}
+	return r.schema(tree.NewObject().Set("type", tree.NewStrings(kinds...)).Set("description", s.Get("description")), depth)
+}
+
 // signature is a schema's outline in a few words, such as {id, name?}.
 func (r *rewriter) signature(s *tree.Node) string {
 	s = r.resolved(s)
