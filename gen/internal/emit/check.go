@@ -32,7 +32,7 @@ func (w *writer) checkName(s *schema.Schema) string {
 
 func (w *writer) branch(s *schema.Schema) *jen.Statement {
 	name := w.checkName(s)
-	return codec("Branch").Values(keyed("ID", str(w.pkg.Name+"."+name)), keyed("Want", str(s.Describe())), keyed("Check", goCode(name)))
+	return codec("Branch").Values(keyed("ID", str(w.pkg.Name+"."+name)), keyed("Want", str(s.Distinguish())), keyed("Check", goCode(name)))
 }
 
 func (w *writer) checkBody(s *schema.Schema) code {

@@ -50,6 +50,28 @@ func (s *Schema) describe(depth int) string {
 	return Alternatives(parts)
 }
 
+// Distinguish is [Schema.Describe] for one of several alternatives: it adds what tells an object from its siblings.
+func (s *Schema) Distinguish() string {
+	s = s.Flat()
+	for _, property := range s.Properties() {
+		if _, listed := property.Schema.Flat().Values(); listed {
+			return fmt.Sprintf("%s whose %s is %s", s.Describe(), property.Name, property.Schema.Describe())
+		}
+	}
+	branches := slices.Concat(s.Get("oneOf").List, s.Get("anyOf").List)
+	switch {
+	case len(branches) > 0 && s.Kinds() == Object && !s.Has("properties"):
+		var parts []string
+		for _, branch := range branches {
+			parts = append(parts, branch.Distinguish())
+		}
+		return Alternatives(slices.Compact(parts))
+	case s.Describe() == "an object" && len(s.Properties()) > 0:
+		return "an object that may have " + s.Properties()[0].Name
+	}
+	return s.Describe()
+}
+
 // Alternatives joins phrases with commas and a last "or".
 func Alternatives(phrases []string) string {
 	if last := len(phrases) - 1; last > 0 {

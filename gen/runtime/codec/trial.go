@@ -155,7 +155,24 @@ func (d *Decoder) Choose(exclusive bool, branches ...Branch) int {
 		d.ambiguous(offset, branches, passed)
 		return -1
 	}
+	if len(passed) == 0 && d.trials.running == 0 && d.is(Mark{offset: offset}, Object) {
+		d.tied(offset, branches, closest)
+	}
 	return closest
+}
+
+// tied names the branches that an object misses by as little as the closest, whose faults would otherwise read as if it were the only one.
+func (d *Decoder) tied(offset int, branches []Branch, closest int) {
+	least := d.try(offset, branches[closest], d.repair)
+	var tied []int
+	for i, branch := range branches {
+		if i == closest || d.try(offset, branch, d.repair) == least {
+			tied = append(tied, i)
+		}
+	}
+	if len(tied) > 1 && d.counts() {
+		d.record(offset, d.found(offset)+"; expected "+describe(branches, tied, ", or "))
+	}
 }
 
 // Alternatives requires the value at mark to pass one of branches, and no more if exclusive.
