@@ -43,7 +43,7 @@ func TestValidValuesSurviveUnchanged(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
-		`[]`:             `found an array; expected an object`,
+		`[]`:             `found an array; expected an object, whose fields are "table", "waiter", "tip", "rush", "size", "wait", "seed", "code", "exact", "at", "dishes", "labels", "stock", "recipe", "guest"`,
 		`{"tabel":"a1"}`: `/table: is required, but missing; expected a string that matches ^[a-z][0-9]{1,2}$; found "tabel": did you mean "table"?`,
 		`{"table":"A1"}`: `/table: found the string "A1"; expected a string that matches ^[a-z][0-9]{1,2}$`,
 		`{"table":"a1"`:  `not valid JSON at byte 13: found the end of the text, expected ',' or '}'`,

@@ -114,13 +114,13 @@ func TestSimplePatternsMatchAsRegexpDoes(t *testing.T) {
 func TestNearest(t *testing.T) {
 	names := []string{"id", "name", "mass", "orbitalSpeed", "orbitalPhase", "dependencies", "lag"}
 	for name, want := range map[string]string{
-		"masss": "mass", "nmae": "name", "orbital_speed": "orbitalSpeed", "speed": "orbitalSpeed", "ID": "id", "orbital": "", "colour": "", "": "",
+		"masss": "mass", "anme": "name", "orbital_speed": "orbitalSpeed", "speed": "orbitalSpeed", "ID": "id", "orbital": "", "colour": "", "": "",
 	} {
 		if got := Nearest(name, names); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)
 		}
 	}
-	for name, want := range map[string]string{"dependancies": "dependencies", "tag": "", "uid": "", "note": ""} {
+	for name, want := range map[string]string{"dependenceis": "dependencies", "tag": "", "uid": "", "note": ""} {
 		if got := misspelling(name, names); got != want {
 			t.Errorf("%q as a misspelling: got %q, want %q", name, got, want)
 		}

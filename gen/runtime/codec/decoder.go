@@ -30,8 +30,10 @@ type Decoder struct {
 	// start is the offset of the value last begun, and mismatched says that it had the wrong type.
 	start      int
 	mismatched bool
-	repair     bool
-	trusted    bool
+	// keeping is set while the value of an unknown property is read.
+	keeping bool
+	repair  bool
+	trusted bool
 
 	faults     []fault
 	faultCount int

@@ -20,10 +20,19 @@ func (d *Decoder) Float() float64 {
 	}
 	f, err := strconv.ParseFloat(string(text), 64)
 	if err != nil {
-		d.mismatch("a number between -1.7e308 and 1.7e308")
+		d.mismatch(finiteNumber)
 		return 0
 	}
 	return f
+}
+
+const finiteNumber = "a number between -1.7e308 and 1.7e308"
+
+// checkFinite refuses a number that would be kept and sent back, though most clients could not read it.
+func (d *Decoder) checkFinite(offset int, text []byte) {
+	if _, err := strconv.ParseFloat(string(text), 64); err != nil && d.broken == nil && d.counts() {
+		d.record(offset, d.found(offset)+"; expected "+finiteNumber)
+	}
 }
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14}

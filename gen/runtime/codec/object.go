@@ -39,11 +39,15 @@ var anyShape Shape
 
 // Object begins an object. Shape may be nil.
 func (d *Decoder) Object(shape *Shape) Members {
-	if d.Expect(Object, "an object") == 0 {
-		return Members{done: true}
-	}
 	if shape == nil {
 		shape = &anyShape
+	}
+	want := "an object"
+	if len(shape.Names) > 0 && d.next() != '{' {
+		want += ", whose fields are " + list(shape.Names)
+	}
+	if d.Expect(Object, want) == 0 {
+		return Members{done: true}
 	}
 	members := Members{d: d, shape: shape, start: d.pos}
 	d.enter()
@@ -153,7 +157,9 @@ func (m *Members) Keep(extra *Extra) {
 		m.Repeated()
 		return
 	}
+	m.d.keeping = true
 	*extra = append(*extra, Member{Name: name, Value: m.d.Raw(nil)})
+	m.d.keeping = false
 	if m.shape.RefuseNearMiss {
 		if near := misspelling(name, m.shape.Names); near != "" {
 			if m.d.counts() {

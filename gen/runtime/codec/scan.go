@@ -97,7 +97,9 @@ func (d *Decoder) Skip() {
 	case String:
 		d.text()
 	case Number:
-		d.number()
+		if text := d.number(); d.keeping {
+			d.checkFinite(start, text)
+		}
 	case Null:
 		d.literal("null")
 	case Boolean:
