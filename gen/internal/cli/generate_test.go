@@ -77,7 +77,7 @@ func TestGenerateKeepsHandWrittenFilesAndRemovesOnlyItsOwn(t *testing.T) {
 
 func TestAFailedRunChangesNothing(t *testing.T) {
 	for name, spoil := range map[string][2]string{
-		"a spec error":         {"spec/net/tools/bad.yaml", "nmae: bad"},
+		"a spec error":         {"spec/net/tools/bad.yaml", "anme: bad"},
 		"a file in the way":    {"handwritten", "not a folder"},
 		"someone else's page":  {"generated/docs/net.md", "mine"},
 		"a folder in its path": {"generated/net/types_gen.go/x", ""},

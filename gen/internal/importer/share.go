@@ -54,9 +54,10 @@ func (t *Toolset) repeated() map[string][]use {
 	collect = func(s *tree.Node, file, name string) {
 		schema.EachSubschema(s, func(keyword, step string, sub *tree.Node) {
 			subName := name
-			if keyword == "properties" {
+			switch keyword {
+			case "properties":
 				subName = step
-			} else if keyword == "items" {
+			case "items":
 				subName = singular(name)
 			}
 			worthIt := len(sub.Get("properties").Fields()) > 1 || len(sub.Get("enum").Elements()) > 2

@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/mod/modfile"
 
@@ -122,4 +123,8 @@ func (s Source) moduleFiles(modulePath string) (emit.Files, error) {
 
 // Tidy drops the requirements that only Tenon's own toolsets have. Without the
 // network it may not be able to, which leaves a go.mod that is longer but as good.
-func Tidy(ctx context.Context, dir string) { _ = offline(ctx, dir, "mod", "tidy").Run() }
+func Tidy(ctx context.Context, dir string) {
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	_ = offline(ctx, dir, "mod", "tidy").Run()
+}
