@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"math/big"
 	"regexp"
 	"slices"
@@ -37,9 +38,19 @@ func (c *comparison) keywords(outer, inner *schema.Schema, pointer string) {
 		c.object(outer, inner, pointer)
 		c.patterns(outer, inner, pointer)
 	}
+	if unsigned(inner) && outer.Kinds() == schema.Integer && !unsigned(outer) && !outer.Has("x-go-type") && !implies(inner, signedRange(outer), "maximum") {
+		c.missing(outer, inner, pointer, "an integer beyond the signed range")
+	}
 	if outer.Has("items", "prefixItems") {
 		c.items(outer, inner, pointer)
 	}
+}
+
+func unsigned(s *schema.Schema) bool { return s.Text("format") == "uint64" }
+
+// signedRange is the bound that a decoder puts on an integer of no format.
+func signedRange(s *schema.Schema) *schema.Schema {
+	return s.With(schema.Keyword{Name: "maximum", Value: tree.NewNumber(strconv.FormatInt(math.MaxInt64, 10))})
 }
 
 // items compares two arrays place by place, since items applies only past prefixItems.

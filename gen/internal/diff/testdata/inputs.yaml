@@ -46,3 +46,5 @@
 - [safe, {oneOf: [{type: object, additionalProperties: false, required: [a], properties: {a: {type: string}}}]}, {oneOf: [{type: object, additionalProperties: false, required: [a], properties: {a: {type: string}}},{type: object, required: [b], properties: {b: {type: string}}}]}]
 - [breaking, {oneOf: [{type: number, maximum: 5},{type: number, minimum: 6}]}, {oneOf: [{type: number, maximum: 9},{type: number, minimum: 6}]}]
 - [safe, {oneOf: [{type: number, maximum: 4},{type: number, minimum: 6}]}, {oneOf: [{type: number, maximum: 5},{type: number, minimum: 6}]}]
+- [breaking, {type: integer, format: uint64}, {type: integer}]
+- [safe, {type: integer, format: uint64, maximum: 9}, {type: integer}]
