@@ -148,20 +148,6 @@ func (k Keyword) Subschemas() []*Schema {
 	return subs
 }
 
-// Walk visits the schema and all that it reaches, each once.
-func (s *Schema) Walk(seen map[*Schema]bool, visit func(*Schema)) {
-	if seen[s] {
-		return
-	}
-	seen[s] = true
-	visit(s)
-	for _, keyword := range s.Keywords {
-		for _, sub := range keyword.Subschemas() {
-			sub.Walk(seen, visit)
-		}
-	}
-}
-
 // derive returns a flat schema in the same place with other keywords.
 func (s *Schema) derive(keywords []Keyword) *Schema {
 	derived := s.resolver.newSchema(Schema{Pos: s.Pos, Name: s.Name, Folder: s.Folder, Standalone: s.Standalone, Never: s.Never, Keywords: keywords})

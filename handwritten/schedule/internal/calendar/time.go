@@ -98,15 +98,6 @@ func ParseTime(text string, zone *time.Location) (t Time, dateOnly bool, err err
 	return 0, false, fmt.Errorf("%.40q is not a date; write 2026-03-02 or 2026-03-02T09:00", text)
 }
 
-// ParseEnd is [ParseTime] for a date by which something ends: a bare date lasts to the end of its day.
-func ParseEnd(text string, zone *time.Location) (Time, error) {
-	t, dateOnly, err := ParseTime(text, zone)
-	if dateOnly {
-		t += Day
-	}
-	return t, err
-}
-
 // ParseShift reads two times of day such as "09:00". An end at or before the start is on the next day.
 func ParseShift(from, to string) (Shift, error) {
 	start, err := parseTimeOfDay(from)
