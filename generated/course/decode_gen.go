@@ -9,7 +9,8 @@ import (
 
 // DecodeCard reads and validates one [Card].
 func DecodeCard(d *codec.Decoder, v *Card) {
-	for m := d.Object(&shapeOfCard); m.Next(); {
+	m := d.Object(&shapeOfCard)
+	for m.Next() {
 		switch string(m.Key) {
 		case "cardId":
 			if m.Field(0) {
@@ -22,7 +23,8 @@ func DecodeCard(d *codec.Decoder, v *Card) {
 		case "data":
 			if m.Field(2) {
 				v.Data = []CardField{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Data)
 					DecodeCardField(d, item2)
 				}
@@ -30,7 +32,8 @@ func DecodeCard(d *codec.Decoder, v *Card) {
 		case "tags":
 			if m.Field(3) {
 				v.Tags = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Tags)
 					*item2 = d.String()
 				}
@@ -59,7 +62,8 @@ func DecodeCard(d *codec.Decoder, v *Card) {
 
 // DecodeCardChanges reads and validates one [CardChanges].
 func DecodeCardChanges(d *codec.Decoder, v *CardChanges) {
-	for m := d.Object(&shapeOfCardChanges); m.Next(); {
+	m := d.Object(&shapeOfCardChanges)
+	for m.Next() {
 		switch string(m.Key) {
 		case "data":
 			if m.Field(0) {
@@ -85,7 +89,8 @@ func DecodeCardChanges(d *codec.Decoder, v *CardChanges) {
 
 // DecodeCardField reads and validates one [CardField].
 func DecodeCardField(d *codec.Decoder, v *CardField) {
-	for m := d.Object(&shapeOfCardField); m.Next(); {
+	m := d.Object(&shapeOfCardField)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Field(0) {
@@ -103,12 +108,14 @@ func DecodeCardField(d *codec.Decoder, v *CardField) {
 
 // DecodeCardList reads and validates one [CardList].
 func DecodeCardList(d *codec.Decoder, v *CardList) {
-	for m := d.Object(&shapeOfCardList); m.Next(); {
+	m := d.Object(&shapeOfCardList)
+	for m.Next() {
 		switch string(m.Key) {
 		case "cards":
 			if m.Field(0) {
 				v.Cards = []Card{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Cards)
 					DecodeCard(d, item2)
 				}
@@ -141,7 +148,8 @@ func DecodeCardList(d *codec.Decoder, v *CardList) {
 
 // DecodeCardParams reads and validates one [CardParams].
 func DecodeCardParams(d *codec.Decoder, v *CardParams) {
-	for m := d.Object(&shapeOfCardParams); m.Next(); {
+	m := d.Object(&shapeOfCardParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "cardId":
 			if m.Field(0) {
@@ -155,7 +163,8 @@ func DecodeCardParams(d *codec.Decoder, v *CardParams) {
 
 // DecodeCardsByEloParams reads and validates one [CardsByEloParams].
 func DecodeCardsByEloParams(d *codec.Decoder, v *CardsByEloParams) {
-	for m := d.Object(&shapeOfCardsByEloParams); m.Next(); {
+	m := d.Object(&shapeOfCardsByEloParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "eloRange":
 			if m.Field(0) {
@@ -183,7 +192,8 @@ func DecodeCardsByEloParams(d *codec.Decoder, v *CardsByEloParams) {
 
 // DecodeCardsByShapeParams reads and validates one [CardsByShapeParams].
 func DecodeCardsByShapeParams(d *codec.Decoder, v *CardsByShapeParams) {
-	for m := d.Object(&shapeOfCardsByShapeParams); m.Next(); {
+	m := d.Object(&shapeOfCardsByShapeParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "shapeName":
 			if m.Field(0) {
@@ -211,7 +221,8 @@ func DecodeCardsByShapeParams(d *codec.Decoder, v *CardsByShapeParams) {
 
 // DecodeCardsByTagParams reads and validates one [CardsByTagParams].
 func DecodeCardsByTagParams(d *codec.Decoder, v *CardsByTagParams) {
-	for m := d.Object(&shapeOfCardsByTagParams); m.Next(); {
+	m := d.Object(&shapeOfCardsByTagParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "tagName":
 			if m.Field(0) {
@@ -239,7 +250,8 @@ func DecodeCardsByTagParams(d *codec.Decoder, v *CardsByTagParams) {
 
 // DecodeCardsParams reads and validates one [CardsParams].
 func DecodeCardsParams(d *codec.Decoder, v *CardsParams) {
-	for m := d.Object(&shapeOfCardsParams); m.Next(); {
+	m := d.Object(&shapeOfCardsParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "limit":
 			if m.Optional(0, codec.Number) {
@@ -263,7 +275,8 @@ func DecodeCardsParams(d *codec.Decoder, v *CardsParams) {
 
 // DecodeClassField reads and validates one [ClassField].
 func DecodeClassField(d *codec.Decoder, v *ClassField) {
-	for m := d.Object(&shapeOfClassField); m.Next(); {
+	m := d.Object(&shapeOfClassField)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Field(0) {
@@ -293,12 +306,14 @@ func DecodeClassField(d *codec.Decoder, v *ClassField) {
 
 // DecodeClassList reads and validates one [ClassList].
 func DecodeClassList(d *codec.Decoder, v *ClassList) {
-	for m := d.Object(&shapeOfClassList); m.Next(); {
+	m := d.Object(&shapeOfClassList)
+	for m.Next() {
 		switch string(m.Key) {
 		case "roles":
 			if m.Field(0) {
 				v.Roles = []ClassSummary{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Roles)
 					DecodeClassSummary(d, item2)
 				}
@@ -315,7 +330,8 @@ func DecodeClassList(d *codec.Decoder, v *ClassList) {
 
 // DecodeClassSchema reads and validates one [ClassSchema].
 func DecodeClassSchema(d *codec.Decoder, v *ClassSchema) {
-	for m := d.Object(&shapeOfClassSchema); m.Next(); {
+	m := d.Object(&shapeOfClassSchema)
+	for m.Next() {
 		switch string(m.Key) {
 		case "implementingClass":
 			if m.Field(0) {
@@ -344,7 +360,8 @@ func DecodeClassSchema(d *codec.Decoder, v *ClassSchema) {
 		case "fields":
 			if m.Optional(6, codec.Array) {
 				v.Fields = []ClassField{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Fields)
 					DecodeClassField(d, item2)
 				}
@@ -357,7 +374,8 @@ func DecodeClassSchema(d *codec.Decoder, v *ClassSchema) {
 
 // DecodeClassSummary reads and validates one [ClassSummary].
 func DecodeClassSummary(d *codec.Decoder, v *ClassSummary) {
-	for m := d.Object(&shapeOfClassSummary); m.Next(); {
+	m := d.Object(&shapeOfClassSummary)
+	for m.Next() {
 		switch string(m.Key) {
 		case "implementingClass":
 			if m.Field(0) {
@@ -384,7 +402,8 @@ func DecodeCombineMode(d *codec.Decoder, v *CombineMode) {
 
 // DecodeCourseOverview reads and validates one [CourseOverview].
 func DecodeCourseOverview(d *codec.Decoder, v *CourseOverview) {
-	for m := d.Object(&shapeOfCourseOverview); m.Next(); {
+	m := d.Object(&shapeOfCourseOverview)
+	for m.Next() {
 		switch string(m.Key) {
 		case "courseId":
 			if m.Field(0) {
@@ -406,7 +425,8 @@ func DecodeCourseOverview(d *codec.Decoder, v *CourseOverview) {
 
 // DecodeCreateCardInput reads and validates one [CreateCardInput].
 func DecodeCreateCardInput(d *codec.Decoder, v *CreateCardInput) {
-	for m := d.Object(&shapeOfCreateCardInput); m.Next(); {
+	m := d.Object(&shapeOfCreateCardInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "datashape":
 			if m.Field(0) {
@@ -420,7 +440,8 @@ func DecodeCreateCardInput(d *codec.Decoder, v *CreateCardInput) {
 		case "tags":
 			if m.Optional(2, codec.Array) {
 				v.Tags = []string{}
-				for items2 := d.Array(0, 100); items2.Next(); {
+				items2 := d.Array(0, 100)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Tags)
 					*item2 = d.String()
 					d.Length(*item2, 1, 200)
@@ -451,7 +472,8 @@ func DecodeCreateCardInput(d *codec.Decoder, v *CreateCardInput) {
 
 // DecodeCreateCardOutput reads and validates one [CreateCardOutput].
 func DecodeCreateCardOutput(d *codec.Decoder, v *CreateCardOutput) {
-	for m := d.Object(&shapeOfCreateCardOutput); m.Next(); {
+	m := d.Object(&shapeOfCreateCardOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "cardId":
 			if m.Field(0) {
@@ -468,7 +490,8 @@ func DecodeCreateCardOutput(d *codec.Decoder, v *CreateCardOutput) {
 		case "cardIds":
 			if m.Field(3) {
 				v.CardIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.CardIDs)
 					*item2 = d.String()
 				}
@@ -476,7 +499,8 @@ func DecodeCreateCardOutput(d *codec.Decoder, v *CreateCardOutput) {
 		case "warnings":
 			if m.Field(4) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -489,7 +513,8 @@ func DecodeCreateCardOutput(d *codec.Decoder, v *CreateCardOutput) {
 
 // DecodeCreateStrategyOutput reads and validates one [CreateStrategyOutput].
 func DecodeCreateStrategyOutput(d *codec.Decoder, v *CreateStrategyOutput) {
-	for m := d.Object(&shapeOfCreateStrategyOutput); m.Next(); {
+	m := d.Object(&shapeOfCreateStrategyOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "success":
 			if m.Field(0) {
@@ -506,7 +531,8 @@ func DecodeCreateStrategyOutput(d *codec.Decoder, v *CreateStrategyOutput) {
 		case "warnings":
 			if m.Field(3) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -519,7 +545,8 @@ func DecodeCreateStrategyOutput(d *codec.Decoder, v *CreateStrategyOutput) {
 
 // DecodeDeleteCardInput reads and validates one [DeleteCardInput].
 func DecodeDeleteCardInput(d *codec.Decoder, v *DeleteCardInput) {
-	for m := d.Object(&shapeOfDeleteCardInput); m.Next(); {
+	m := d.Object(&shapeOfDeleteCardInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "cardId":
 			if m.Field(0) {
@@ -543,7 +570,8 @@ func DecodeDeleteCardInput(d *codec.Decoder, v *DeleteCardInput) {
 
 // DecodeDeleteCardOutput reads and validates one [DeleteCardOutput].
 func DecodeDeleteCardOutput(d *codec.Decoder, v *DeleteCardOutput) {
-	for m := d.Object(&shapeOfDeleteCardOutput); m.Next(); {
+	m := d.Object(&shapeOfDeleteCardOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "cardId":
 			if m.Field(0) {
@@ -560,7 +588,8 @@ func DecodeDeleteCardOutput(d *codec.Decoder, v *DeleteCardOutput) {
 		case "warnings":
 			if m.Field(3) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -573,12 +602,14 @@ func DecodeDeleteCardOutput(d *codec.Decoder, v *DeleteCardOutput) {
 
 // DecodeDraftEffect reads and validates one [DraftEffect].
 func DecodeDraftEffect(d *codec.Decoder, v *DraftEffect) {
-	for m := d.Object(&shapeOfDraftEffect); m.Next(); {
+	m := d.Object(&shapeOfDraftEffect)
+	for m.Next() {
 		switch string(m.Key) {
 		case "strategyIds":
 			if m.Field(0) {
 				v.StrategyIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.StrategyIDs)
 					*item2 = d.String()
 				}
@@ -590,7 +621,8 @@ func DecodeDraftEffect(d *codec.Decoder, v *DraftEffect) {
 		case "displaced":
 			if m.Field(2) {
 				v.Displaced = []ScoredCard{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Displaced)
 					DecodeScoredCard(d, item2)
 				}
@@ -598,7 +630,8 @@ func DecodeDraftEffect(d *codec.Decoder, v *DraftEffect) {
 		case "mostChanged":
 			if m.Field(3) {
 				v.MostChanged = []ScoredCard{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.MostChanged)
 					DecodeScoredCard(d, item2)
 				}
@@ -611,14 +644,16 @@ func DecodeDraftEffect(d *codec.Decoder, v *DraftEffect) {
 
 // DecodeEloConfig reads and validates one [EloConfig].
 func DecodeEloConfig(d *codec.Decoder, v *EloConfig) {
-	for m := d.Object(nil); m.Next(); {
+	m := d.Object(nil)
+	for m.Next() {
 		m.Keep(&v.Extra)
 	}
 }
 
 // DecodeEloStats reads and validates one [EloStats].
 func DecodeEloStats(d *codec.Decoder, v *EloStats) {
-	for m := d.Object(&shapeOfEloStats); m.Next(); {
+	m := d.Object(&shapeOfEloStats)
+	for m.Next() {
 		switch string(m.Key) {
 		case "min":
 			if m.Field(0) {
@@ -639,7 +674,8 @@ func DecodeEloStats(d *codec.Decoder, v *EloStats) {
 		case "distribution":
 			if m.Field(4) {
 				v.Distribution = []int64{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Distribution)
 					*item2 = d.Int()
 				}
@@ -652,7 +688,8 @@ func DecodeEloStats(d *codec.Decoder, v *EloStats) {
 
 // DecodeForecastOptions reads and validates one [ForecastOptions].
 func DecodeForecastOptions(d *codec.Decoder, v *ForecastOptions) {
-	for m := d.Object(&shapeOfForecastOptions); m.Next(); {
+	m := d.Object(&shapeOfForecastOptions)
+	for m.Next() {
 		switch string(m.Key) {
 		case "threshold":
 			if m.Optional(0, codec.Number) {
@@ -670,12 +707,14 @@ func DecodeForecastOptions(d *codec.Decoder, v *ForecastOptions) {
 
 // DecodeGroupProgress reads and validates one [GroupProgress].
 func DecodeGroupProgress(d *codec.Decoder, v *GroupProgress) {
-	for m := d.Object(&shapeOfGroupProgress); m.Next(); {
+	m := d.Object(&shapeOfGroupProgress)
+	for m.Next() {
 		switch string(m.Key) {
 		case "encounteredCardIds":
 			if m.Optional(0, codec.Array) {
 				v.EncounteredCardIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.EncounteredCardIDs)
 					*item2 = d.String()
 				}
@@ -692,12 +731,14 @@ func DecodeGroupProgress(d *codec.Decoder, v *GroupProgress) {
 
 // DecodeHierarchyDefinitionConfig reads and validates one [HierarchyDefinitionConfig].
 func DecodeHierarchyDefinitionConfig(d *codec.Decoder, v *HierarchyDefinitionConfig) {
-	for m := d.Object(&shapeOfHierarchyDefinitionConfig); m.Next(); {
+	m := d.Object(&shapeOfHierarchyDefinitionConfig)
+	for m.Next() {
 		switch string(m.Key) {
 		case "prerequisites":
 			if m.Optional(0, codec.Object) {
 				v.Prerequisites = map[string][]Prerequisite{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Prerequisites[key2]; repeated {
 						m2.Repeated()
@@ -705,7 +746,8 @@ func DecodeHierarchyDefinitionConfig(d *codec.Decoder, v *HierarchyDefinitionCon
 					}
 					var value2 []Prerequisite
 					value2 = []Prerequisite{}
-					for items3 := d.Array(0, -1); items3.Next(); {
+					items3 := d.Array(0, -1)
+					for items3.Next() {
 						item3 := codec.Grow(&value2)
 						DecodePrerequisite(d, item3)
 					}
@@ -720,7 +762,8 @@ func DecodeHierarchyDefinitionConfig(d *codec.Decoder, v *HierarchyDefinitionCon
 
 // DecodeHierarchyWalk reads and validates one [HierarchyWalk].
 func DecodeHierarchyWalk(d *codec.Decoder, v *HierarchyWalk) {
-	for m := d.Object(&shapeOfHierarchyWalk); m.Next(); {
+	m := d.Object(&shapeOfHierarchyWalk)
+	for m.Next() {
 		switch string(m.Key) {
 		case "enabled":
 			if m.Optional(0, codec.Boolean) {
@@ -741,12 +784,14 @@ func DecodeHierarchyWalk(d *codec.Decoder, v *HierarchyWalk) {
 
 // DecodeHints reads and validates one [Hints].
 func DecodeHints(d *codec.Decoder, v *Hints) {
-	for m := d.Object(&shapeOfHints); m.Next(); {
+	m := d.Object(&shapeOfHints)
+	for m.Next() {
 		switch string(m.Key) {
 		case "excludeCards":
 			if m.Optional(0, codec.Array) {
 				v.ExcludeCards = []string{}
-				for items2 := d.Array(0, 500); items2.Next(); {
+				items2 := d.Array(0, 500)
+				for items2.Next() {
 					item2 := codec.Grow(&v.ExcludeCards)
 					*item2 = d.String()
 				}
@@ -754,7 +799,8 @@ func DecodeHints(d *codec.Decoder, v *Hints) {
 		case "excludeTags":
 			if m.Optional(1, codec.Array) {
 				v.ExcludeTags = []string{}
-				for items2 := d.Array(0, 500); items2.Next(); {
+				items2 := d.Array(0, 500)
+				for items2.Next() {
 					item2 := codec.Grow(&v.ExcludeTags)
 					*item2 = d.String()
 				}
@@ -770,7 +816,8 @@ func DecodeHints(d *codec.Decoder, v *Hints) {
 		case "requireCards":
 			if m.Optional(4, codec.Array) {
 				v.RequireCards = []string{}
-				for items2 := d.Array(0, 500); items2.Next(); {
+				items2 := d.Array(0, 500)
+				for items2.Next() {
 					item2 := codec.Grow(&v.RequireCards)
 					*item2 = d.String()
 				}
@@ -778,7 +825,8 @@ func DecodeHints(d *codec.Decoder, v *Hints) {
 		case "requireTags":
 			if m.Optional(5, codec.Array) {
 				v.RequireTags = []string{}
-				for items2 := d.Array(0, 500); items2.Next(); {
+				items2 := d.Array(0, 500)
+				for items2.Next() {
 					item2 := codec.Grow(&v.RequireTags)
 					*item2 = d.String()
 				}
@@ -791,7 +839,8 @@ func DecodeHints(d *codec.Decoder, v *Hints) {
 
 // DecodeImportCourseInput reads and validates one [ImportCourseInput].
 func DecodeImportCourseInput(d *codec.Decoder, v *ImportCourseInput) {
-	for m := d.Object(&shapeOfImportCourseInput); m.Next(); {
+	m := d.Object(&shapeOfImportCourseInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "path":
 			if m.Optional(0, codec.String) {
@@ -801,7 +850,8 @@ func DecodeImportCourseInput(d *codec.Decoder, v *ImportCourseInput) {
 		case "documents":
 			if m.Optional(1, codec.Array) {
 				v.Documents = []json.RawMessage{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Documents)
 					*item2 = d.Raw(checkDocument)
 				}
@@ -814,7 +864,8 @@ func DecodeImportCourseInput(d *codec.Decoder, v *ImportCourseInput) {
 
 // DecodeImportCourseOutput reads and validates one [ImportCourseOutput].
 func DecodeImportCourseOutput(d *codec.Decoder, v *ImportCourseOutput) {
-	for m := d.Object(&shapeOfImportCourseOutput); m.Next(); {
+	m := d.Object(&shapeOfImportCourseOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "success":
 			if m.Field(0) {
@@ -843,7 +894,8 @@ func DecodeImportCourseOutput(d *codec.Decoder, v *ImportCourseOutput) {
 		case "byType":
 			if m.Field(6) {
 				v.ByType = map[string]int64{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.ByType[key2]; repeated {
 						m2.Repeated()
@@ -857,7 +909,8 @@ func DecodeImportCourseOutput(d *codec.Decoder, v *ImportCourseOutput) {
 		case "warnings":
 			if m.Field(7) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -874,7 +927,8 @@ func DecodeInterferenceEntry(d *codec.Decoder, v *InterferenceEntry) {
 	case codec.Array:
 		var x []string
 		x = []string{}
-		for items2 := d.Array(0, -1); items2.Next(); {
+		items2 := d.Array(0, -1)
+		for items2.Next() {
 			item2 := codec.Grow(&x)
 			*item2 = d.String()
 			d.Length(*item2, 1, -1)
@@ -889,12 +943,14 @@ func DecodeInterferenceEntry(d *codec.Decoder, v *InterferenceEntry) {
 
 // DecodeInterferenceMitigatorConfig reads and validates one [InterferenceMitigatorConfig].
 func DecodeInterferenceMitigatorConfig(d *codec.Decoder, v *InterferenceMitigatorConfig) {
-	for m := d.Object(&shapeOfInterferenceMitigatorConfig); m.Next(); {
+	m := d.Object(&shapeOfInterferenceMitigatorConfig)
+	for m.Next() {
 		switch string(m.Key) {
 		case "interferenceSets":
 			if m.Optional(0, codec.Array) {
 				v.InterferenceSets = []InterferenceEntry{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.InterferenceSets)
 					DecodeInterferenceEntry(d, item2)
 				}
@@ -919,12 +975,14 @@ func DecodeInterferenceMitigatorConfig(d *codec.Decoder, v *InterferenceMitigato
 
 // DecodeInterferenceSet reads and validates one [InterferenceSet].
 func DecodeInterferenceSet(d *codec.Decoder, v *InterferenceSet) {
-	for m := d.Object(&shapeOfInterferenceSet); m.Next(); {
+	m := d.Object(&shapeOfInterferenceSet)
+	for m.Next() {
 		switch string(m.Key) {
 		case "tags":
 			if m.Field(0) {
 				v.Tags = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Tags)
 					*item2 = d.String()
 					d.Length(*item2, 1, -1)
@@ -945,7 +1003,8 @@ func DecodeInterferenceSet(d *codec.Decoder, v *InterferenceSet) {
 
 // DecodeLearnable reads and validates one [Learnable].
 func DecodeLearnable(d *codec.Decoder, v *Learnable) {
-	for m := d.Object(&shapeOfLearnable); m.Next(); {
+	m := d.Object(&shapeOfLearnable)
+	for m.Next() {
 		switch string(m.Key) {
 		case "weight":
 			if m.Field(0) {
@@ -976,12 +1035,14 @@ func DecodeLearnable(d *codec.Decoder, v *Learnable) {
 
 // DecodeLearner reads and validates one [Learner].
 func DecodeLearner(d *codec.Decoder, v *Learner) {
-	for m := d.Object(&shapeOfLearner); m.Next(); {
+	m := d.Object(&shapeOfLearner)
+	for m.Next() {
 		switch string(m.Key) {
 		case "mastered":
 			if m.Optional(0, codec.Array) {
 				v.Mastered = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Mastered)
 					*item2 = d.String()
 				}
@@ -1005,7 +1066,8 @@ func DecodeLearner(d *codec.Decoder, v *Learner) {
 		case "reviews":
 			if m.Optional(4, codec.Array) {
 				v.Reviews = []Review{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Reviews)
 					DecodeReview(d, item2)
 				}
@@ -1013,7 +1075,8 @@ func DecodeLearner(d *codec.Decoder, v *Learner) {
 		case "seen":
 			if m.Optional(5, codec.Array) {
 				v.Seen = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Seen)
 					*item2 = d.String()
 				}
@@ -1021,7 +1084,8 @@ func DecodeLearner(d *codec.Decoder, v *Learner) {
 		case "tagPreferences":
 			if m.Optional(6, codec.Object) {
 				v.TagPreferences = map[string]float64{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.TagPreferences[key2]; repeated {
 						m2.Repeated()
@@ -1059,7 +1123,8 @@ func DecodeLearnerRating(d *codec.Decoder, v *LearnerRating) {
 
 // DecodeMasteryThreshold reads and validates one [MasteryThreshold].
 func DecodeMasteryThreshold(d *codec.Decoder, v *MasteryThreshold) {
-	for m := d.Object(&shapeOfMasteryThreshold); m.Next(); {
+	m := d.Object(&shapeOfMasteryThreshold)
+	for m.Next() {
 		switch string(m.Key) {
 		case "minCount":
 			if m.Optional(0, codec.Number) {
@@ -1080,7 +1145,8 @@ func DecodeMasteryThreshold(d *codec.Decoder, v *MasteryThreshold) {
 
 // DecodeMaturityThreshold reads and validates one [MaturityThreshold].
 func DecodeMaturityThreshold(d *codec.Decoder, v *MaturityThreshold) {
-	for m := d.Object(&shapeOfMaturityThreshold); m.Next(); {
+	m := d.Object(&shapeOfMaturityThreshold)
+	for m.Next() {
 		switch string(m.Key) {
 		case "minCount":
 			if m.Optional(0, codec.Number) {
@@ -1108,7 +1174,8 @@ func DecodeMaturityThreshold(d *codec.Decoder, v *MaturityThreshold) {
 
 // DecodeNewStrategy reads and validates one [NewStrategy].
 func DecodeNewStrategy(d *codec.Decoder, v *NewStrategy) {
-	for m := d.Object(&shapeOfNewStrategy); m.Next(); {
+	m := d.Object(&shapeOfNewStrategy)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Field(0) {
@@ -1150,7 +1217,8 @@ func DecodeNewStrategy(d *codec.Decoder, v *NewStrategy) {
 
 // DecodePrerequisite reads and validates one [Prerequisite].
 func DecodePrerequisite(d *codec.Decoder, v *Prerequisite) {
-	for m := d.Object(&shapeOfPrerequisite); m.Next(); {
+	m := d.Object(&shapeOfPrerequisite)
+	for m.Next() {
 		switch string(m.Key) {
 		case "tag":
 			if m.Field(0) {
@@ -1184,12 +1252,14 @@ func DecodePrerequisite(d *codec.Decoder, v *Prerequisite) {
 
 // DecodePrescribedConfig reads and validates one [PrescribedConfig].
 func DecodePrescribedConfig(d *codec.Decoder, v *PrescribedConfig) {
-	for m := d.Object(&shapeOfPrescribedConfig); m.Next(); {
+	m := d.Object(&shapeOfPrescribedConfig)
+	for m.Next() {
 		switch string(m.Key) {
 		case "groups":
 			if m.Optional(0, codec.Array) {
 				v.Groups = []PrescribedGroup{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Groups)
 					DecodePrescribedGroup(d, item2)
 				}
@@ -1202,7 +1272,8 @@ func DecodePrescribedConfig(d *codec.Decoder, v *PrescribedConfig) {
 
 // DecodePrescribedGroup reads and validates one [PrescribedGroup].
 func DecodePrescribedGroup(d *codec.Decoder, v *PrescribedGroup) {
-	for m := d.Object(&shapeOfPrescribedGroup); m.Next(); {
+	m := d.Object(&shapeOfPrescribedGroup)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Optional(1, codec.String) {
@@ -1211,7 +1282,8 @@ func DecodePrescribedGroup(d *codec.Decoder, v *PrescribedGroup) {
 		case "targetCardIds":
 			if m.Field(0) {
 				v.TargetCardIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.TargetCardIDs)
 					*item2 = d.String()
 					d.Length(*item2, 1, -1)
@@ -1220,7 +1292,8 @@ func DecodePrescribedGroup(d *codec.Decoder, v *PrescribedGroup) {
 		case "supportCardIds":
 			if m.Optional(2, codec.Array) {
 				v.SupportCardIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.SupportCardIDs)
 					*item2 = d.String()
 					d.Length(*item2, 1, -1)
@@ -1255,7 +1328,8 @@ func DecodePrescribedGroup(d *codec.Decoder, v *PrescribedGroup) {
 		case "practiceTagPatterns":
 			if m.Optional(7, codec.Array) {
 				v.PracticeTagPatterns = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.PracticeTagPatterns)
 					*item2 = d.String()
 					d.Length(*item2, 1, -1)
@@ -1278,7 +1352,8 @@ func DecodePrescribedGroup(d *codec.Decoder, v *PrescribedGroup) {
 		case "supportTagPatterns":
 			if m.Optional(10, codec.Array) {
 				v.SupportTagPatterns = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.SupportTagPatterns)
 					*item2 = d.String()
 				}
@@ -1295,12 +1370,14 @@ func DecodePrescribedGroup(d *codec.Decoder, v *PrescribedGroup) {
 
 // DecodePrescribedState reads and validates one [PrescribedState].
 func DecodePrescribedState(d *codec.Decoder, v *PrescribedState) {
-	for m := d.Object(&shapeOfPrescribedState); m.Next(); {
+	m := d.Object(&shapeOfPrescribedState)
+	for m.Next() {
 		switch string(m.Key) {
 		case "groups":
 			if m.Optional(0, codec.Object) {
 				v.Groups = map[string]GroupProgress{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Groups[key2]; repeated {
 						m2.Repeated()
@@ -1314,7 +1391,8 @@ func DecodePrescribedState(d *codec.Decoder, v *PrescribedState) {
 		case "practiceDebt":
 			if m.Optional(1, codec.Object) {
 				v.PracticeDebt = map[string]string{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.PracticeDebt[key2]; repeated {
 						m2.Repeated()
@@ -1339,7 +1417,8 @@ func DecodePreviewMode(d *codec.Decoder, v *PreviewMode) {
 
 // DecodePreviewPipelineInput reads and validates one [PreviewPipelineInput].
 func DecodePreviewPipelineInput(d *codec.Decoder, v *PreviewPipelineInput) {
-	for m := d.Object(&shapeOfPreviewPipelineInput); m.Next(); {
+	m := d.Object(&shapeOfPreviewPipelineInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "learner":
 			if m.Optional(0, codec.Object) {
@@ -1383,7 +1462,8 @@ func DecodePreviewPipelineInput(d *codec.Decoder, v *PreviewPipelineInput) {
 		case "draft":
 			if m.Optional(7, codec.Array) {
 				v.Draft = []NewStrategy{}
-				for items2 := d.Array(0, 20); items2.Next(); {
+				items2 := d.Array(0, 20)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Draft)
 					DecodeNewStrategy(d, item2)
 				}
@@ -1400,12 +1480,14 @@ func DecodePreviewPipelineInput(d *codec.Decoder, v *PreviewPipelineInput) {
 
 // DecodePreviewPipelineOutput reads and validates one [PreviewPipelineOutput].
 func DecodePreviewPipelineOutput(d *codec.Decoder, v *PreviewPipelineOutput) {
-	for m := d.Object(&shapeOfPreviewPipelineOutput); m.Next(); {
+	m := d.Object(&shapeOfPreviewPipelineOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "generators":
 			if m.Field(0) {
 				v.Generators = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Generators)
 					*item2 = d.String()
 				}
@@ -1413,7 +1495,8 @@ func DecodePreviewPipelineOutput(d *codec.Decoder, v *PreviewPipelineOutput) {
 		case "filters":
 			if m.Field(1) {
 				v.Filters = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Filters)
 					*item2 = d.String()
 				}
@@ -1421,7 +1504,8 @@ func DecodePreviewPipelineOutput(d *codec.Decoder, v *PreviewPipelineOutput) {
 		case "skipped":
 			if m.Field(2) {
 				v.Skipped = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Skipped)
 					*item2 = d.String()
 				}
@@ -1433,7 +1517,8 @@ func DecodePreviewPipelineOutput(d *codec.Decoder, v *PreviewPipelineOutput) {
 		case "cards":
 			if m.Field(3) {
 				v.Cards = []ScoredCard{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Cards)
 					DecodeScoredCard(d, item2)
 				}
@@ -1450,7 +1535,8 @@ func DecodePreviewPipelineOutput(d *codec.Decoder, v *PreviewPipelineOutput) {
 		case "warnings":
 			if m.Field(5) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -1463,7 +1549,8 @@ func DecodePreviewPipelineOutput(d *codec.Decoder, v *PreviewPipelineOutput) {
 
 // DecodeRating reads and validates one [Rating].
 func DecodeRating(d *codec.Decoder, v *Rating) {
-	for m := d.Object(&shapeOfRating); m.Next(); {
+	m := d.Object(&shapeOfRating)
+	for m.Next() {
 		switch string(m.Key) {
 		case "score":
 			if m.Field(0) {
@@ -1484,7 +1571,8 @@ func DecodeRating(d *codec.Decoder, v *Rating) {
 
 // DecodeRatings reads and validates one [Ratings].
 func DecodeRatings(d *codec.Decoder, v *Ratings) {
-	for m := d.Object(&shapeOfRatings); m.Next(); {
+	m := d.Object(&shapeOfRatings)
+	for m.Next() {
 		switch string(m.Key) {
 		case "global":
 			if m.Optional(0, codec.Object) {
@@ -1494,7 +1582,8 @@ func DecodeRatings(d *codec.Decoder, v *Ratings) {
 		case "tags":
 			if m.Optional(1, codec.Object) {
 				v.Tags = map[string]Rating{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Tags[key2]; repeated {
 						m2.Repeated()
@@ -1517,7 +1606,8 @@ func DecodeRatings(d *codec.Decoder, v *Ratings) {
 
 // DecodeReadCourseInput reads and validates one [ReadCourseInput].
 func DecodeReadCourseInput(d *codec.Decoder, v *ReadCourseInput) {
-	for m := d.Object(&shapeOfReadCourseInput); m.Next(); {
+	m := d.Object(&shapeOfReadCourseInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "uri":
 			if m.Field(0) {
@@ -1532,12 +1622,14 @@ func DecodeReadCourseInput(d *codec.Decoder, v *ReadCourseInput) {
 
 // DecodeRelativePriorityConfig reads and validates one [RelativePriorityConfig].
 func DecodeRelativePriorityConfig(d *codec.Decoder, v *RelativePriorityConfig) {
-	for m := d.Object(&shapeOfRelativePriorityConfig); m.Next(); {
+	m := d.Object(&shapeOfRelativePriorityConfig)
+	for m.Next() {
 		switch string(m.Key) {
 		case "tagPriorities":
 			if m.Optional(0, codec.Object) {
 				v.TagPriorities = map[string]float64{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.TagPriorities[key2]; repeated {
 						m2.Repeated()
@@ -1578,7 +1670,8 @@ func DecodeRelativePriorityConfig(d *codec.Decoder, v *RelativePriorityConfig) {
 
 // DecodeReview reads and validates one [Review].
 func DecodeReview(d *codec.Decoder, v *Review) {
-	for m := d.Object(&shapeOfReview); m.Next(); {
+	m := d.Object(&shapeOfReview)
+	for m.Next() {
 		switch string(m.Key) {
 		case "cardId":
 			if m.Field(0) {
@@ -1611,7 +1704,8 @@ func DecodeRole(d *codec.Decoder, v *Role) {
 
 // DecodeScoredCard reads and validates one [ScoredCard].
 func DecodeScoredCard(d *codec.Decoder, v *ScoredCard) {
-	for m := d.Object(&shapeOfScoredCard); m.Next(); {
+	m := d.Object(&shapeOfScoredCard)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -1624,10 +1718,12 @@ func DecodeScoredCard(d *codec.Decoder, v *ScoredCard) {
 		case "trace":
 			if m.Field(2) {
 				v.Trace = [][]json.RawMessage{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Trace)
 					*item2 = []json.RawMessage{}
-					for items3 := d.Array(0, -1); items3.Next(); {
+					items3 := d.Array(0, -1)
+					for items3.Next() {
 						item3 := codec.Grow(item2)
 						*item3 = d.Raw(checkScoredCardTraceItemItem)
 					}
@@ -1658,7 +1754,8 @@ func DecodeScoredCard(d *codec.Decoder, v *ScoredCard) {
 
 // DecodeShape reads and validates one [Shape].
 func DecodeShape(d *codec.Decoder, v *Shape) {
-	for m := d.Object(&shapeOfShape); m.Next(); {
+	m := d.Object(&shapeOfShape)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Field(0) {
@@ -1679,7 +1776,8 @@ func DecodeShape(d *codec.Decoder, v *Shape) {
 		case "examples":
 			if m.Field(4) {
 				v.Examples = []json.RawMessage{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Examples)
 					*item2 = d.Raw(checkDocument)
 				}
@@ -1687,7 +1785,8 @@ func DecodeShape(d *codec.Decoder, v *Shape) {
 		case "fields":
 			if m.Field(5) {
 				v.Fields = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Fields)
 					*item2 = d.String()
 				}
@@ -1700,12 +1799,14 @@ func DecodeShape(d *codec.Decoder, v *Shape) {
 
 // DecodeShapeList reads and validates one [ShapeList].
 func DecodeShapeList(d *codec.Decoder, v *ShapeList) {
-	for m := d.Object(&shapeOfShapeList); m.Next(); {
+	m := d.Object(&shapeOfShapeList)
+	for m.Next() {
 		switch string(m.Key) {
 		case "shapes":
 			if m.Field(0) {
 				v.Shapes = []Shape{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Shapes)
 					DecodeShape(d, item2)
 				}
@@ -1717,7 +1818,8 @@ func DecodeShapeList(d *codec.Decoder, v *ShapeList) {
 		case "availableShapes":
 			if m.Field(2) {
 				v.AvailableShapes = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.AvailableShapes)
 					*item2 = d.String()
 				}
@@ -1734,7 +1836,8 @@ func DecodeShapeList(d *codec.Decoder, v *ShapeList) {
 
 // DecodeShapeParams reads and validates one [ShapeParams].
 func DecodeShapeParams(d *codec.Decoder, v *ShapeParams) {
-	for m := d.Object(&shapeOfShapeParams); m.Next(); {
+	m := d.Object(&shapeOfShapeParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "shapeName":
 			if m.Field(0) {
@@ -1748,7 +1851,8 @@ func DecodeShapeParams(d *codec.Decoder, v *ShapeParams) {
 
 // DecodeShapeSchema reads and validates one [ShapeSchema].
 func DecodeShapeSchema(d *codec.Decoder, v *ShapeSchema) {
-	for m := d.Object(&shapeOfShapeSchema); m.Next(); {
+	m := d.Object(&shapeOfShapeSchema)
+	for m.Next() {
 		switch string(m.Key) {
 		case "dataShapeName":
 			if m.Field(0) {
@@ -1774,7 +1878,8 @@ func DecodeShapeSchema(d *codec.Decoder, v *ShapeSchema) {
 
 // DecodeShapeSchemaParams reads and validates one [ShapeSchemaParams].
 func DecodeShapeSchemaParams(d *codec.Decoder, v *ShapeSchemaParams) {
-	for m := d.Object(&shapeOfShapeSchemaParams); m.Next(); {
+	m := d.Object(&shapeOfShapeSchemaParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "dataShapeName":
 			if m.Field(0) {
@@ -1788,7 +1893,8 @@ func DecodeShapeSchemaParams(d *codec.Decoder, v *ShapeSchemaParams) {
 
 // DecodeShapesParams reads and validates one [ShapesParams].
 func DecodeShapesParams(d *codec.Decoder, v *ShapesParams) {
-	for m := d.Object(&shapeOfShapesParams); m.Next(); {
+	m := d.Object(&shapeOfShapesParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "limit":
 			if m.Optional(0, codec.Number) {
@@ -1812,7 +1918,8 @@ func DecodeShapesParams(d *codec.Decoder, v *ShapesParams) {
 
 // DecodeSrsConfig reads and validates one [SrsConfig].
 func DecodeSrsConfig(d *codec.Decoder, v *SrsConfig) {
-	for m := d.Object(&shapeOfSrsConfig); m.Next(); {
+	m := d.Object(&shapeOfSrsConfig)
+	for m.Next() {
 		switch string(m.Key) {
 		case "healthyBacklog":
 			if m.Optional(0, codec.Number) {
@@ -1829,7 +1936,8 @@ func DecodeSrsConfig(d *codec.Decoder, v *SrsConfig) {
 
 // DecodeStanding reads and validates one [Standing].
 func DecodeStanding(d *codec.Decoder, v *Standing) {
-	for m := d.Object(&shapeOfStanding); m.Next(); {
+	m := d.Object(&shapeOfStanding)
+	for m.Next() {
 		switch string(m.Key) {
 		case "score":
 			if m.Field(0) {
@@ -1847,7 +1955,8 @@ func DecodeStanding(d *codec.Decoder, v *Standing) {
 
 // DecodeStrategiesByRoleParams reads and validates one [StrategiesByRoleParams].
 func DecodeStrategiesByRoleParams(d *codec.Decoder, v *StrategiesByRoleParams) {
-	for m := d.Object(&shapeOfStrategiesByRoleParams); m.Next(); {
+	m := d.Object(&shapeOfStrategiesByRoleParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "roleType":
 			if m.Field(0) {
@@ -1880,7 +1989,8 @@ func DecodeStrategiesByRoleParamsRoleType(d *codec.Decoder, v *StrategiesByRoleP
 
 // DecodeStrategiesParams reads and validates one [StrategiesParams].
 func DecodeStrategiesParams(d *codec.Decoder, v *StrategiesParams) {
-	for m := d.Object(&shapeOfStrategiesParams); m.Next(); {
+	m := d.Object(&shapeOfStrategiesParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "limit":
 			if m.Optional(0, codec.Number) {
@@ -1923,7 +2033,8 @@ func ParseStrategyClassConfig(name StrategyClass, data []byte, opts codec.Option
 		case StrategyClassHardcodedOrder:
 			var x []string
 			x = []string{}
-			for items2 := d.Array(0, -1); items2.Next(); {
+			items2 := d.Array(0, -1)
+			for items2.Next() {
 				item2 := codec.Grow(&x)
 				*item2 = d.String()
 				d.Length(*item2, 1, -1)
@@ -1960,7 +2071,8 @@ func ParseStrategyClassConfig(name StrategyClass, data []byte, opts codec.Option
 
 // DecodeStrategyDetail reads and validates one [StrategyDetail].
 func DecodeStrategyDetail(d *codec.Decoder, v *StrategyDetail) {
-	for m := d.Object(&shapeOfStrategyDetail); m.Next(); {
+	m := d.Object(&shapeOfStrategyDetail)
+	for m.Next() {
 		switch string(m.Key) {
 		case "strategy":
 			if m.Field(0) {
@@ -1982,7 +2094,8 @@ func DecodeStrategyDetail(d *codec.Decoder, v *StrategyDetail) {
 
 // DecodeStrategyList reads and validates one [StrategyList].
 func DecodeStrategyList(d *codec.Decoder, v *StrategyList) {
-	for m := d.Object(&shapeOfStrategyList); m.Next(); {
+	m := d.Object(&shapeOfStrategyList)
+	for m.Next() {
 		switch string(m.Key) {
 		case "role":
 			if m.Optional(2, codec.String) {
@@ -1992,7 +2105,8 @@ func DecodeStrategyList(d *codec.Decoder, v *StrategyList) {
 		case "strategies":
 			if m.Field(0) {
 				v.Strategies = []StrategySummary{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Strategies)
 					DecodeStrategySummary(d, item2)
 				}
@@ -2013,7 +2127,8 @@ func DecodeStrategyList(d *codec.Decoder, v *StrategyList) {
 
 // DecodeStrategyParams reads and validates one [StrategyParams].
 func DecodeStrategyParams(d *codec.Decoder, v *StrategyParams) {
-	for m := d.Object(&shapeOfStrategyParams); m.Next(); {
+	m := d.Object(&shapeOfStrategyParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "strategyId":
 			if m.Field(0) {
@@ -2027,7 +2142,8 @@ func DecodeStrategyParams(d *codec.Decoder, v *StrategyParams) {
 
 // DecodeStrategySchemaParams reads and validates one [StrategySchemaParams].
 func DecodeStrategySchemaParams(d *codec.Decoder, v *StrategySchemaParams) {
-	for m := d.Object(&shapeOfStrategySchemaParams); m.Next(); {
+	m := d.Object(&shapeOfStrategySchemaParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "implementingClass":
 			if m.Field(0) {
@@ -2041,7 +2157,8 @@ func DecodeStrategySchemaParams(d *codec.Decoder, v *StrategySchemaParams) {
 
 // DecodeStrategySummary reads and validates one [StrategySummary].
 func DecodeStrategySummary(d *codec.Decoder, v *StrategySummary) {
-	for m := d.Object(&shapeOfStrategySummary); m.Next(); {
+	m := d.Object(&shapeOfStrategySummary)
+	for m.Next() {
 		switch string(m.Key) {
 		case "_id":
 			if m.Field(0) {
@@ -2079,7 +2196,8 @@ func DecodeStrategySummary(d *codec.Decoder, v *StrategySummary) {
 
 // DecodeTag reads and validates one [Tag].
 func DecodeTag(d *codec.Decoder, v *Tag) {
-	for m := d.Object(&shapeOfTag); m.Next(); {
+	m := d.Object(&shapeOfTag)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Field(0) {
@@ -2096,7 +2214,8 @@ func DecodeTag(d *codec.Decoder, v *Tag) {
 		case "cardIds":
 			if m.Field(3) {
 				v.CardIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.CardIDs)
 					*item2 = d.String()
 				}
@@ -2126,7 +2245,8 @@ func DecodeTagAction(d *codec.Decoder, v *TagAction) {
 
 // DecodeTagCardInput reads and validates one [TagCardInput].
 func DecodeTagCardInput(d *codec.Decoder, v *TagCardInput) {
-	for m := d.Object(&shapeOfTagCardInput); m.Next(); {
+	m := d.Object(&shapeOfTagCardInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "cardId":
 			if m.Optional(2, codec.String) {
@@ -2136,7 +2256,8 @@ func DecodeTagCardInput(d *codec.Decoder, v *TagCardInput) {
 		case "cardIds":
 			if m.Optional(3, codec.Array) {
 				v.CardIDs = []string{}
-				for items2 := d.Array(0, 10000); items2.Next(); {
+				items2 := d.Array(0, 10000)
+				for items2.Next() {
 					item2 := codec.Grow(&v.CardIDs)
 					*item2 = d.String()
 					d.Length(*item2, 1, -1)
@@ -2149,7 +2270,8 @@ func DecodeTagCardInput(d *codec.Decoder, v *TagCardInput) {
 		case "tags":
 			if m.Field(1) {
 				v.Tags = []string{}
-				for items2 := d.Array(1, 100); items2.Next(); {
+				items2 := d.Array(1, 100)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Tags)
 					*item2 = d.String()
 					d.Length(*item2, 1, 200)
@@ -2167,7 +2289,8 @@ func DecodeTagCardInput(d *codec.Decoder, v *TagCardInput) {
 
 // DecodeTagCardOutput reads and validates one [TagCardOutput].
 func DecodeTagCardOutput(d *codec.Decoder, v *TagCardOutput) {
-	for m := d.Object(&shapeOfTagCardOutput); m.Next(); {
+	m := d.Object(&shapeOfTagCardOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "cardId":
 			if m.Field(0) {
@@ -2180,7 +2303,8 @@ func DecodeTagCardOutput(d *codec.Decoder, v *TagCardOutput) {
 		case "tagsProcessed":
 			if m.Field(2) {
 				v.TagsProcessed = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.TagsProcessed)
 					*item2 = d.String()
 				}
@@ -2192,7 +2316,8 @@ func DecodeTagCardOutput(d *codec.Decoder, v *TagCardOutput) {
 		case "currentTags":
 			if m.Field(4) {
 				v.CurrentTags = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.CurrentTags)
 					*item2 = d.String()
 				}
@@ -2208,7 +2333,8 @@ func DecodeTagCardOutput(d *codec.Decoder, v *TagCardOutput) {
 		case "warnings":
 			if m.Field(7) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -2221,7 +2347,8 @@ func DecodeTagCardOutput(d *codec.Decoder, v *TagCardOutput) {
 
 // DecodeTagCount reads and validates one [TagCount].
 func DecodeTagCount(d *codec.Decoder, v *TagCount) {
-	for m := d.Object(&shapeOfTagCount); m.Next(); {
+	m := d.Object(&shapeOfTagCount)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Field(0) {
@@ -2239,7 +2366,8 @@ func DecodeTagCount(d *codec.Decoder, v *TagCount) {
 
 // DecodeTagDifferenceParams reads and validates one [TagDifferenceParams].
 func DecodeTagDifferenceParams(d *codec.Decoder, v *TagDifferenceParams) {
-	for m := d.Object(&shapeOfTagDifferenceParams); m.Next(); {
+	m := d.Object(&shapeOfTagDifferenceParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "tags":
 			if m.Field(0) {
@@ -2267,12 +2395,14 @@ func DecodeTagDifferenceParams(d *codec.Decoder, v *TagDifferenceParams) {
 
 // DecodeTagDistribution reads and validates one [TagDistribution].
 func DecodeTagDistribution(d *codec.Decoder, v *TagDistribution) {
-	for m := d.Object(&shapeOfTagDistribution); m.Next(); {
+	m := d.Object(&shapeOfTagDistribution)
+	for m.Next() {
 		switch string(m.Key) {
 		case "distribution":
 			if m.Field(0) {
 				v.Distribution = []TagShare{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Distribution)
 					DecodeTagShare(d, item2)
 				}
@@ -2297,7 +2427,8 @@ func DecodeTagDistribution(d *codec.Decoder, v *TagDistribution) {
 
 // DecodeTagDistributionParams reads and validates one [TagDistributionParams].
 func DecodeTagDistributionParams(d *codec.Decoder, v *TagDistributionParams) {
-	for m := d.Object(&shapeOfTagDistributionParams); m.Next(); {
+	m := d.Object(&shapeOfTagDistributionParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "limit":
 			if m.Optional(0, codec.Number) {
@@ -2321,7 +2452,8 @@ func DecodeTagDistributionParams(d *codec.Decoder, v *TagDistributionParams) {
 
 // DecodeTagIntersectionParams reads and validates one [TagIntersectionParams].
 func DecodeTagIntersectionParams(d *codec.Decoder, v *TagIntersectionParams) {
-	for m := d.Object(&shapeOfTagIntersectionParams); m.Next(); {
+	m := d.Object(&shapeOfTagIntersectionParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "tags":
 			if m.Field(0) {
@@ -2349,12 +2481,14 @@ func DecodeTagIntersectionParams(d *codec.Decoder, v *TagIntersectionParams) {
 
 // DecodeTagList reads and validates one [TagList].
 func DecodeTagList(d *codec.Decoder, v *TagList) {
-	for m := d.Object(&shapeOfTagList); m.Next(); {
+	m := d.Object(&shapeOfTagList)
+	for m.Next() {
 		switch string(m.Key) {
 		case "tags":
 			if m.Field(0) {
 				v.Tags = []Tag{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Tags)
 					DecodeTag(d, item2)
 				}
@@ -2379,7 +2513,8 @@ func DecodeTagList(d *codec.Decoder, v *TagList) {
 
 // DecodeTagParams reads and validates one [TagParams].
 func DecodeTagParams(d *codec.Decoder, v *TagParams) {
-	for m := d.Object(&shapeOfTagParams); m.Next(); {
+	m := d.Object(&shapeOfTagParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "tagName":
 			if m.Field(0) {
@@ -2407,12 +2542,14 @@ func DecodeTagParams(d *codec.Decoder, v *TagParams) {
 
 // DecodeTagSelection reads and validates one [TagSelection].
 func DecodeTagSelection(d *codec.Decoder, v *TagSelection) {
-	for m := d.Object(&shapeOfTagSelection); m.Next(); {
+	m := d.Object(&shapeOfTagSelection)
+	for m.Next() {
 		switch string(m.Key) {
 		case "cardIds":
 			if m.Field(0) {
 				v.CardIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.CardIDs)
 					*item2 = d.String()
 				}
@@ -2420,7 +2557,8 @@ func DecodeTagSelection(d *codec.Decoder, v *TagSelection) {
 		case "tags":
 			if m.Optional(3, codec.Array) {
 				v.Tags = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Tags)
 					*item2 = d.String()
 				}
@@ -2453,7 +2591,8 @@ func DecodeTagSelection(d *codec.Decoder, v *TagSelection) {
 
 // DecodeTagShare reads and validates one [TagShare].
 func DecodeTagShare(d *codec.Decoder, v *TagShare) {
-	for m := d.Object(&shapeOfTagShare); m.Next(); {
+	m := d.Object(&shapeOfTagShare)
+	for m.Next() {
 		switch string(m.Key) {
 		case "tagName":
 			if m.Field(0) {
@@ -2470,7 +2609,8 @@ func DecodeTagShare(d *codec.Decoder, v *TagShare) {
 		case "cardIds":
 			if m.Field(3) {
 				v.CardIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.CardIDs)
 					*item2 = d.String()
 				}
@@ -2487,7 +2627,8 @@ func DecodeTagShare(d *codec.Decoder, v *TagShare) {
 
 // DecodeTagStats reads and validates one [TagStats].
 func DecodeTagStats(d *codec.Decoder, v *TagStats) {
-	for m := d.Object(&shapeOfTagStats); m.Next(); {
+	m := d.Object(&shapeOfTagStats)
+	for m.Next() {
 		switch string(m.Key) {
 		case "totalTags":
 			if m.Field(0) {
@@ -2504,7 +2645,8 @@ func DecodeTagStats(d *codec.Decoder, v *TagStats) {
 		case "mostUsedTags":
 			if m.Field(3) {
 				v.MostUsedTags = []TagCount{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.MostUsedTags)
 					DecodeTagCount(d, item2)
 				}
@@ -2517,7 +2659,8 @@ func DecodeTagStats(d *codec.Decoder, v *TagStats) {
 
 // DecodeTagUnionParams reads and validates one [TagUnionParams].
 func DecodeTagUnionParams(d *codec.Decoder, v *TagUnionParams) {
-	for m := d.Object(&shapeOfTagUnionParams); m.Next(); {
+	m := d.Object(&shapeOfTagUnionParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "tags":
 			if m.Field(0) {
@@ -2545,7 +2688,8 @@ func DecodeTagUnionParams(d *codec.Decoder, v *TagUnionParams) {
 
 // DecodeTagsParams reads and validates one [TagsParams].
 func DecodeTagsParams(d *codec.Decoder, v *TagsParams) {
-	for m := d.Object(&shapeOfTagsParams); m.Next(); {
+	m := d.Object(&shapeOfTagsParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "limit":
 			if m.Optional(0, codec.Number) {
@@ -2569,7 +2713,8 @@ func DecodeTagsParams(d *codec.Decoder, v *TagsParams) {
 
 // DecodeUpdateCardInput reads and validates one [UpdateCardInput].
 func DecodeUpdateCardInput(d *codec.Decoder, v *UpdateCardInput) {
-	for m := d.Object(&shapeOfUpdateCardInput); m.Next(); {
+	m := d.Object(&shapeOfUpdateCardInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "cardId":
 			if m.Field(0) {
@@ -2583,7 +2728,8 @@ func DecodeUpdateCardInput(d *codec.Decoder, v *UpdateCardInput) {
 		case "tags":
 			if m.Optional(2, codec.Array) {
 				v.Tags = []string{}
-				for items2 := d.Array(0, 100); items2.Next(); {
+				items2 := d.Array(0, 100)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Tags)
 					*item2 = d.String()
 					d.Length(*item2, 1, 200)
@@ -2609,7 +2755,8 @@ func DecodeUpdateCardInput(d *codec.Decoder, v *UpdateCardInput) {
 
 // DecodeUpdateCardOutput reads and validates one [UpdateCardOutput].
 func DecodeUpdateCardOutput(d *codec.Decoder, v *UpdateCardOutput) {
-	for m := d.Object(&shapeOfUpdateCardOutput); m.Next(); {
+	m := d.Object(&shapeOfUpdateCardOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "cardId":
 			if m.Field(0) {
@@ -2626,7 +2773,8 @@ func DecodeUpdateCardOutput(d *codec.Decoder, v *UpdateCardOutput) {
 		case "warnings":
 			if m.Field(3) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -2639,7 +2787,8 @@ func DecodeUpdateCardOutput(d *codec.Decoder, v *UpdateCardOutput) {
 
 // DecodeUserTagPreferenceConfig reads and validates one [UserTagPreferenceConfig].
 func DecodeUserTagPreferenceConfig(d *codec.Decoder, v *UserTagPreferenceConfig) {
-	for m := d.Object(nil); m.Next(); {
+	m := d.Object(nil)
+	for m.Next() {
 		m.Keep(&v.Extra)
 	}
 }

@@ -186,7 +186,8 @@ var shapeOfHintsBoosts = codec.Shape{
 func checkHintsBoosts(d *codec.Decoder) {
 	switch d.Expect(codec.Object, "a map (each value a number of at least 0)") {
 	case codec.Object:
-		for m := d.Object(&shapeOfHintsBoosts); m.Next(); {
+		m := d.Object(&shapeOfHintsBoosts)
+		for m.Next() {
 			checkHintsBoostsValue(d)
 		}
 	case 0:
@@ -572,7 +573,8 @@ func encodeReadCourseOutput(e *codec.Encoder, v *json.RawMessage) {
 func checkReadCourseOutput(d *codec.Decoder) {
 	switch d.Expect(codec.Object, "an object") {
 	case codec.Object:
-		for m := d.Object(nil); m.Next(); {
+		m := d.Object(nil)
+		for m.Next() {
 			d.Skip()
 		}
 	case 0:

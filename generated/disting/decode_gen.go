@@ -6,7 +6,8 @@ import "github.com/tenon/tenon/gen/runtime/codec"
 
 // DecodeAddAlgorithmInput reads and validates one [AddAlgorithmInput].
 func DecodeAddAlgorithmInput(d *codec.Decoder, v *AddAlgorithmInput) {
-	for m := d.Object(&shapeOfAddAlgorithmInput); m.Next(); {
+	m := d.Object(&shapeOfAddAlgorithmInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "algorithm_guid":
 			if m.Optional(0, codec.String) {
@@ -28,7 +29,8 @@ func DecodeAddAlgorithmInput(d *codec.Decoder, v *AddAlgorithmInput) {
 		case "specifications":
 			if m.Optional(3, codec.Array) {
 				v.Specifications = []int64{}
-				for items2 := d.Array(0, 3); items2.Next(); {
+				items2 := d.Array(0, 3)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Specifications)
 					*item2 = d.Int()
 					if *item2 < -32768 || *item2 > 32767 {
@@ -49,7 +51,8 @@ func DecodeAddAlgorithmInput(d *codec.Decoder, v *AddAlgorithmInput) {
 
 // DecodeAddress reads and validates one [Address].
 func DecodeAddress(d *codec.Decoder, v *Address) {
-	for m := d.Object(&shapeOfAddress); m.Next(); {
+	m := d.Object(&shapeOfAddress)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -71,7 +74,8 @@ func DecodeAddress(d *codec.Decoder, v *Address) {
 
 // DecodeAlgorithm reads and validates one [Algorithm].
 func DecodeAlgorithm(d *codec.Decoder, v *Algorithm) {
-	for m := d.Object(&shapeOfAlgorithm); m.Next(); {
+	m := d.Object(&shapeOfAlgorithm)
+	for m.Next() {
 		switch string(m.Key) {
 		case "guid":
 			if m.Field(0) {
@@ -89,7 +93,8 @@ func DecodeAlgorithm(d *codec.Decoder, v *Algorithm) {
 
 // DecodeAssignment reads and validates one [Assignment].
 func DecodeAssignment(d *codec.Decoder, v *Assignment) {
-	for m := d.Object(&shapeOfAssignment); m.Next(); {
+	m := d.Object(&shapeOfAssignment)
+	for m.Next() {
 		switch string(m.Key) {
 		case "parameter_number":
 			if m.Optional(1, codec.Number) {
@@ -115,7 +120,8 @@ func DecodeAssignment(d *codec.Decoder, v *Assignment) {
 
 // DecodeBatch reads and validates one [Batch].
 func DecodeBatch(d *codec.Decoder, v *Batch) {
-	for m := d.Object(&shapeOfBatch); m.Next(); {
+	m := d.Object(&shapeOfBatch)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -128,7 +134,8 @@ func DecodeBatch(d *codec.Decoder, v *Batch) {
 		case "results":
 			if m.Field(2) {
 				v.Results = []BatchEntry{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Results)
 					DecodeBatchEntry(d, item2)
 				}
@@ -141,7 +148,8 @@ func DecodeBatch(d *codec.Decoder, v *Batch) {
 
 // DecodeBatchEntry reads and validates one [BatchEntry].
 func DecodeBatchEntry(d *codec.Decoder, v *BatchEntry) {
-	for m := d.Object(&shapeOfBatchEntry); m.Next(); {
+	m := d.Object(&shapeOfBatchEntry)
+	for m.Next() {
 		switch string(m.Key) {
 		case "status":
 			if m.Field(0) {
@@ -178,7 +186,8 @@ func DecodeBatchEntry(d *codec.Decoder, v *BatchEntry) {
 		case "enum_values":
 			if m.Optional(8, codec.Array) {
 				v.EnumValues = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.EnumValues)
 					*item2 = d.String()
 				}
@@ -199,7 +208,8 @@ func DecodeBatchEntry(d *codec.Decoder, v *BatchEntry) {
 
 // DecodeBatchResult reads and validates one [BatchResult].
 func DecodeBatchResult(d *codec.Decoder, v *BatchResult) {
-	for m := d.Object(&shapeOfBatchResult); m.Next(); {
+	m := d.Object(&shapeOfBatchResult)
+	for m.Next() {
 		switch string(m.Key) {
 		case "success":
 			if m.Field(0) {
@@ -216,7 +226,8 @@ func DecodeBatchResult(d *codec.Decoder, v *BatchResult) {
 		case "warnings":
 			if m.Optional(4, codec.Array) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -233,7 +244,8 @@ func DecodeBatchResult(d *codec.Decoder, v *BatchResult) {
 
 // DecodeCVChange reads and validates one [CVChange].
 func DecodeCVChange(d *codec.Decoder, v *CVChange) {
-	for m := d.Object(&shapeOfCVChange); m.Next(); {
+	m := d.Object(&shapeOfCVChange)
+	for m.Next() {
 		switch string(m.Key) {
 		case "bus":
 			if m.Optional(0, codec.String) {
@@ -279,7 +291,8 @@ func DecodeCVChange(d *codec.Decoder, v *CVChange) {
 
 // DecodeCVMapping reads and validates one [CVMapping].
 func DecodeCVMapping(d *codec.Decoder, v *CVMapping) {
-	for m := d.Object(&shapeOfCVMapping); m.Next(); {
+	m := d.Object(&shapeOfCVMapping)
+	for m.Next() {
 		switch string(m.Key) {
 		case "bus":
 			if m.Field(0) {
@@ -327,7 +340,8 @@ func DecodeDetail(d *codec.Decoder, v *Detail) {
 
 // DecodeFailure reads and validates one [Failure].
 func DecodeFailure(d *codec.Decoder, v *Failure) {
-	for m := d.Object(&shapeOfFailure); m.Next(); {
+	m := d.Object(&shapeOfFailure)
+	for m.Next() {
 		switch string(m.Key) {
 		case "success":
 			if m.Field(0) {
@@ -349,7 +363,8 @@ func DecodeFailure(d *codec.Decoder, v *Failure) {
 		case "warnings":
 			if m.Optional(4, codec.Array) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -362,7 +377,8 @@ func DecodeFailure(d *codec.Decoder, v *Failure) {
 
 // DecodeGetCurrentPresetInput reads and validates one [GetCurrentPresetInput].
 func DecodeGetCurrentPresetInput(d *codec.Decoder, v *GetCurrentPresetInput) {
-	for m := d.Object(&shapeOfGetCurrentPresetInput); m.Next(); {
+	m := d.Object(&shapeOfGetCurrentPresetInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Optional(0, codec.Number) {
@@ -384,7 +400,8 @@ func DecodeGetCurrentPresetInput(d *codec.Decoder, v *GetCurrentPresetInput) {
 
 // DecodeGetModuleScreenshotInput reads and validates one [GetModuleScreenshotInput].
 func DecodeGetModuleScreenshotInput(d *codec.Decoder, v *GetModuleScreenshotInput) {
-	for m := d.Object(&shapeOfGetModuleScreenshotInput); m.Next(); {
+	m := d.Object(&shapeOfGetModuleScreenshotInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "scale":
 			if m.Optional(0, codec.Number) {
@@ -401,7 +418,8 @@ func DecodeGetModuleScreenshotInput(d *codec.Decoder, v *GetModuleScreenshotInpu
 
 // DecodeGetParameterEnumValuesInput reads and validates one [GetParameterEnumValuesInput].
 func DecodeGetParameterEnumValuesInput(d *codec.Decoder, v *GetParameterEnumValuesInput) {
-	for m := d.Object(&shapeOfGetParameterEnumValuesInput); m.Next(); {
+	m := d.Object(&shapeOfGetParameterEnumValuesInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -430,7 +448,8 @@ func DecodeGetParameterEnumValuesInput(d *codec.Decoder, v *GetParameterEnumValu
 
 // DecodeGetParameterValueInput reads and validates one [GetParameterValueInput].
 func DecodeGetParameterValueInput(d *codec.Decoder, v *GetParameterValueInput) {
-	for m := d.Object(&shapeOfGetParameterValueInput); m.Next(); {
+	m := d.Object(&shapeOfGetParameterValueInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -459,7 +478,8 @@ func DecodeGetParameterValueInput(d *codec.Decoder, v *GetParameterValueInput) {
 
 // DecodeGetRoutingInput reads and validates one [GetRoutingInput].
 func DecodeGetRoutingInput(d *codec.Decoder, v *GetRoutingInput) {
-	for m := d.Object(&shapeOfGetRoutingInput); m.Next(); {
+	m := d.Object(&shapeOfGetRoutingInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "include_mappings":
 			if m.Optional(0, codec.Boolean) {
@@ -473,7 +493,8 @@ func DecodeGetRoutingInput(d *codec.Decoder, v *GetRoutingInput) {
 
 // DecodeLabels reads and validates one [Labels].
 func DecodeLabels(d *codec.Decoder, v *Labels) {
-	for m := d.Object(&shapeOfLabels); m.Next(); {
+	m := d.Object(&shapeOfLabels)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -490,7 +511,8 @@ func DecodeLabels(d *codec.Decoder, v *Labels) {
 		case "enum_values":
 			if m.Field(3) {
 				v.EnumValues = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.EnumValues)
 					*item2 = d.String()
 				}
@@ -523,7 +545,8 @@ func DecodeLabels(d *codec.Decoder, v *Labels) {
 
 // DecodeLabelsResult reads and validates one [LabelsResult].
 func DecodeLabelsResult(d *codec.Decoder, v *LabelsResult) {
-	for m := d.Object(&shapeOfLabelsResult); m.Next(); {
+	m := d.Object(&shapeOfLabelsResult)
+	for m.Next() {
 		switch string(m.Key) {
 		case "success":
 			if m.Field(0) {
@@ -540,7 +563,8 @@ func DecodeLabelsResult(d *codec.Decoder, v *LabelsResult) {
 		case "warnings":
 			if m.Optional(4, codec.Array) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -557,7 +581,8 @@ func DecodeLabelsResult(d *codec.Decoder, v *LabelsResult) {
 
 // DecodeLibraryEntry reads and validates one [LibraryEntry].
 func DecodeLibraryEntry(d *codec.Decoder, v *LibraryEntry) {
-	for m := d.Object(&shapeOfLibraryEntry); m.Next(); {
+	m := d.Object(&shapeOfLibraryEntry)
+	for m.Next() {
 		switch string(m.Key) {
 		case "guid":
 			if m.Field(0) {
@@ -574,7 +599,8 @@ func DecodeLibraryEntry(d *codec.Decoder, v *LibraryEntry) {
 		case "specifications":
 			if m.Field(2) {
 				v.Specifications = []Specification{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Specifications)
 					DecodeSpecification(d, item2)
 				}
@@ -587,7 +613,8 @@ func DecodeLibraryEntry(d *codec.Decoder, v *LibraryEntry) {
 
 // DecodeLoad reads and validates one [Load].
 func DecodeLoad(d *codec.Decoder, v *Load) {
-	for m := d.Object(&shapeOfLoad); m.Next(); {
+	m := d.Object(&shapeOfLoad)
+	for m.Next() {
 		switch string(m.Key) {
 		case "audio_percent":
 			if m.Field(0) {
@@ -600,7 +627,8 @@ func DecodeLoad(d *codec.Decoder, v *Load) {
 		case "slot_percent":
 			if m.Field(2) {
 				v.SlotPercent = []int64{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.SlotPercent)
 					*item2 = d.Int()
 				}
@@ -613,7 +641,8 @@ func DecodeLoad(d *codec.Decoder, v *Load) {
 
 // DecodeMIDIChange reads and validates one [MIDIChange].
 func DecodeMIDIChange(d *codec.Decoder, v *MIDIChange) {
-	for m := d.Object(&shapeOfMIDIChange); m.Next(); {
+	m := d.Object(&shapeOfMIDIChange)
+	for m.Next() {
 		switch string(m.Key) {
 		case "enabled":
 			if m.Optional(0, codec.Boolean) {
@@ -662,7 +691,8 @@ func DecodeMIDIChange(d *codec.Decoder, v *MIDIChange) {
 
 // DecodeMIDIMapping reads and validates one [MIDIMapping].
 func DecodeMIDIMapping(d *codec.Decoder, v *MIDIMapping) {
-	for m := d.Object(&shapeOfMIDIMapping); m.Next(); {
+	m := d.Object(&shapeOfMIDIMapping)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Optional(6, codec.String) {
@@ -706,7 +736,8 @@ func DecodeMIDIType(d *codec.Decoder, v *MIDIType) {
 
 // DecodeManagePresetInput reads and validates one [ManagePresetInput].
 func DecodeManagePresetInput(d *codec.Decoder, v *ManagePresetInput) {
-	for m := d.Object(&shapeOfManagePresetInput); m.Next(); {
+	m := d.Object(&shapeOfManagePresetInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "action":
 			if m.Field(0) {
@@ -750,7 +781,8 @@ func DecodeManagePresetInput(d *codec.Decoder, v *ManagePresetInput) {
 
 // DecodeMapping reads and validates one [Mapping].
 func DecodeMapping(d *codec.Decoder, v *Mapping) {
-	for m := d.Object(&shapeOfMapping); m.Next(); {
+	m := d.Object(&shapeOfMapping)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -782,7 +814,8 @@ func DecodeMapping(d *codec.Decoder, v *Mapping) {
 
 // DecodeMappingResult reads and validates one [MappingResult].
 func DecodeMappingResult(d *codec.Decoder, v *MappingResult) {
-	for m := d.Object(&shapeOfMappingResult); m.Next(); {
+	m := d.Object(&shapeOfMappingResult)
+	for m.Next() {
 		switch string(m.Key) {
 		case "success":
 			if m.Field(0) {
@@ -799,7 +832,8 @@ func DecodeMappingResult(d *codec.Decoder, v *MappingResult) {
 		case "warnings":
 			if m.Optional(4, codec.Array) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -816,7 +850,8 @@ func DecodeMappingResult(d *codec.Decoder, v *MappingResult) {
 
 // DecodeMatches reads and validates one [Matches].
 func DecodeMatches(d *codec.Decoder, v *Matches) {
-	for m := d.Object(&shapeOfMatches); m.Next(); {
+	m := d.Object(&shapeOfMatches)
+	for m.Next() {
 		switch string(m.Key) {
 		case "total":
 			if m.Field(0) {
@@ -829,7 +864,8 @@ func DecodeMatches(d *codec.Decoder, v *Matches) {
 		case "algorithms":
 			if m.Field(1) {
 				v.Algorithms = []LibraryEntry{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Algorithms)
 					DecodeLibraryEntry(d, item2)
 				}
@@ -842,7 +878,8 @@ func DecodeMatches(d *codec.Decoder, v *Matches) {
 
 // DecodeMoveAlgorithmInput reads and validates one [MoveAlgorithmInput].
 func DecodeMoveAlgorithmInput(d *codec.Decoder, v *MoveAlgorithmInput) {
-	for m := d.Object(&shapeOfMoveAlgorithmInput); m.Next(); {
+	m := d.Object(&shapeOfMoveAlgorithmInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -871,7 +908,8 @@ func DecodeMoveAlgorithmInput(d *codec.Decoder, v *MoveAlgorithmInput) {
 
 // DecodeOutcome reads and validates one [Outcome].
 func DecodeOutcome(d *codec.Decoder, v *Outcome) {
-	for m := d.Object(&shapeOfOutcome); m.Next(); {
+	m := d.Object(&shapeOfOutcome)
+	for m.Next() {
 		switch string(m.Key) {
 		case "success":
 			if m.Field(0) {
@@ -888,7 +926,8 @@ func DecodeOutcome(d *codec.Decoder, v *Outcome) {
 		case "warnings":
 			if m.Optional(3, codec.Array) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -901,12 +940,14 @@ func DecodeOutcome(d *codec.Decoder, v *Outcome) {
 
 // DecodeOverview reads and validates one [Overview].
 func DecodeOverview(d *codec.Decoder, v *Overview) {
-	for m := d.Object(&shapeOfOverview); m.Next(); {
+	m := d.Object(&shapeOfOverview)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slots":
 			if m.Field(0) {
 				v.Slots = []SlotRouting{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Slots)
 					DecodeSlotRouting(d, item2)
 				}
@@ -914,7 +955,8 @@ func DecodeOverview(d *codec.Decoder, v *Overview) {
 		case "free_buses":
 			if m.Field(1) {
 				v.FreeBuses = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.FreeBuses)
 					*item2 = d.String()
 				}
@@ -927,7 +969,8 @@ func DecodeOverview(d *codec.Decoder, v *Overview) {
 		case "mappings":
 			if m.Optional(3, codec.Array) {
 				v.Mappings = []Mapping{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Mappings)
 					DecodeMapping(d, item2)
 				}
@@ -940,7 +983,8 @@ func DecodeOverview(d *codec.Decoder, v *Overview) {
 
 // DecodePreset reads and validates one [Preset].
 func DecodePreset(d *codec.Decoder, v *Preset) {
-	for m := d.Object(&shapeOfPreset); m.Next(); {
+	m := d.Object(&shapeOfPreset)
+	for m.Next() {
 		switch string(m.Key) {
 		case "success":
 			if m.Field(0) {
@@ -957,7 +1001,8 @@ func DecodePreset(d *codec.Decoder, v *Preset) {
 		case "warnings":
 			if m.Optional(7, codec.Array) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -977,7 +1022,8 @@ func DecodePreset(d *codec.Decoder, v *Preset) {
 		case "slots":
 			if m.Field(5) {
 				v.Slots = []PresetSlot{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Slots)
 					DecodePresetSlot(d, item2)
 				}
@@ -985,10 +1031,12 @@ func DecodePreset(d *codec.Decoder, v *Preset) {
 		case "enum_lists":
 			if m.Optional(8, codec.Array) {
 				v.EnumLists = [][]string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.EnumLists)
 					*item2 = []string{}
-					for items3 := d.Array(0, -1); items3.Next(); {
+					items3 := d.Array(0, -1)
+					for items3.Next() {
 						item3 := codec.Grow(item2)
 						*item3 = d.String()
 					}
@@ -1007,7 +1055,8 @@ func DecodePresetAction(d *codec.Decoder, v *PresetAction) {
 
 // DecodePresetParameter reads and validates one [PresetParameter].
 func DecodePresetParameter(d *codec.Decoder, v *PresetParameter) {
-	for m := d.Object(&shapeOfPresetParameter); m.Next(); {
+	m := d.Object(&shapeOfPresetParameter)
+	for m.Next() {
 		switch string(m.Key) {
 		case "parameter_number":
 			if m.Field(0) {
@@ -1044,7 +1093,8 @@ func DecodePresetParameter(d *codec.Decoder, v *PresetParameter) {
 		case "enum_values":
 			if m.Optional(8, codec.Array) {
 				v.EnumValues = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.EnumValues)
 					*item2 = d.String()
 				}
@@ -1077,7 +1127,8 @@ func DecodePresetParameter(d *codec.Decoder, v *PresetParameter) {
 
 // DecodePresetResult reads and validates one [PresetResult].
 func DecodePresetResult(d *codec.Decoder, v *PresetResult) {
-	for m := d.Object(&shapeOfPresetResult); m.Next(); {
+	m := d.Object(&shapeOfPresetResult)
+	for m.Next() {
 		switch string(m.Key) {
 		case "success":
 			if m.Field(0) {
@@ -1094,7 +1145,8 @@ func DecodePresetResult(d *codec.Decoder, v *PresetResult) {
 		case "warnings":
 			if m.Optional(4, codec.Array) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -1111,7 +1163,8 @@ func DecodePresetResult(d *codec.Decoder, v *PresetResult) {
 
 // DecodePresetSlot reads and validates one [PresetSlot].
 func DecodePresetSlot(d *codec.Decoder, v *PresetSlot) {
-	for m := d.Object(&shapeOfPresetSlot); m.Next(); {
+	m := d.Object(&shapeOfPresetSlot)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -1124,7 +1177,8 @@ func DecodePresetSlot(d *codec.Decoder, v *PresetSlot) {
 		case "specifications":
 			if m.Optional(3, codec.Array) {
 				v.Specifications = []int64{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Specifications)
 					*item2 = d.Int()
 				}
@@ -1136,7 +1190,8 @@ func DecodePresetSlot(d *codec.Decoder, v *PresetSlot) {
 		case "parameters":
 			if m.Optional(4, codec.Array) {
 				v.Parameters = []PresetParameter{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Parameters)
 					DecodePresetParameter(d, item2)
 				}
@@ -1149,7 +1204,8 @@ func DecodePresetSlot(d *codec.Decoder, v *PresetSlot) {
 
 // DecodePresetState reads and validates one [PresetState].
 func DecodePresetState(d *codec.Decoder, v *PresetState) {
-	for m := d.Object(&shapeOfPresetState); m.Next(); {
+	m := d.Object(&shapeOfPresetState)
+	for m.Next() {
 		switch string(m.Key) {
 		case "preset_name":
 			if m.Field(0) {
@@ -1158,7 +1214,8 @@ func DecodePresetState(d *codec.Decoder, v *PresetState) {
 		case "algorithms":
 			if m.Field(1) {
 				v.Algorithms = []Algorithm{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Algorithms)
 					DecodeAlgorithm(d, item2)
 				}
@@ -1179,7 +1236,8 @@ func DecodePresetState(d *codec.Decoder, v *PresetState) {
 
 // DecodeReading reads and validates one [Reading].
 func DecodeReading(d *codec.Decoder, v *Reading) {
-	for m := d.Object(&shapeOfReading); m.Next(); {
+	m := d.Object(&shapeOfReading)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -1230,7 +1288,8 @@ func DecodeReading(d *codec.Decoder, v *Reading) {
 		case "enum_values":
 			if m.Optional(11, codec.Array) {
 				v.EnumValues = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.EnumValues)
 					*item2 = d.String()
 				}
@@ -1255,7 +1314,8 @@ func DecodeReading(d *codec.Decoder, v *Reading) {
 
 // DecodeReadingResult reads and validates one [ReadingResult].
 func DecodeReadingResult(d *codec.Decoder, v *ReadingResult) {
-	for m := d.Object(&shapeOfReadingResult); m.Next(); {
+	m := d.Object(&shapeOfReadingResult)
+	for m.Next() {
 		switch string(m.Key) {
 		case "success":
 			if m.Field(0) {
@@ -1272,7 +1332,8 @@ func DecodeReadingResult(d *codec.Decoder, v *ReadingResult) {
 		case "warnings":
 			if m.Optional(4, codec.Array) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -1289,7 +1350,8 @@ func DecodeReadingResult(d *codec.Decoder, v *ReadingResult) {
 
 // DecodeRemoveAlgorithmInput reads and validates one [RemoveAlgorithmInput].
 func DecodeRemoveAlgorithmInput(d *codec.Decoder, v *RemoveAlgorithmInput) {
-	for m := d.Object(&shapeOfRemoveAlgorithmInput); m.Next(); {
+	m := d.Object(&shapeOfRemoveAlgorithmInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -1311,12 +1373,14 @@ func DecodeRemoveAlgorithmInput(d *codec.Decoder, v *RemoveAlgorithmInput) {
 
 // DecodeRouting reads and validates one [Routing].
 func DecodeRouting(d *codec.Decoder, v *Routing) {
-	for m := d.Object(&shapeOfRouting); m.Next(); {
+	m := d.Object(&shapeOfRouting)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slots":
 			if m.Field(0) {
 				v.Slots = []SlotRouting{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Slots)
 					DecodeSlotRouting(d, item2)
 				}
@@ -1324,7 +1388,8 @@ func DecodeRouting(d *codec.Decoder, v *Routing) {
 		case "free_buses":
 			if m.Field(1) {
 				v.FreeBuses = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.FreeBuses)
 					*item2 = d.String()
 				}
@@ -1337,7 +1402,8 @@ func DecodeRouting(d *codec.Decoder, v *Routing) {
 
 // DecodeRoutingResult reads and validates one [RoutingResult].
 func DecodeRoutingResult(d *codec.Decoder, v *RoutingResult) {
-	for m := d.Object(&shapeOfRoutingResult); m.Next(); {
+	m := d.Object(&shapeOfRoutingResult)
+	for m.Next() {
 		switch string(m.Key) {
 		case "success":
 			if m.Field(0) {
@@ -1354,7 +1420,8 @@ func DecodeRoutingResult(d *codec.Decoder, v *RoutingResult) {
 		case "warnings":
 			if m.Optional(4, codec.Array) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -1371,7 +1438,8 @@ func DecodeRoutingResult(d *codec.Decoder, v *RoutingResult) {
 
 // DecodeSearchAlgorithmsInput reads and validates one [SearchAlgorithmsInput].
 func DecodeSearchAlgorithmsInput(d *codec.Decoder, v *SearchAlgorithmsInput) {
-	for m := d.Object(&shapeOfSearchAlgorithmsInput); m.Next(); {
+	m := d.Object(&shapeOfSearchAlgorithmsInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "query":
 			if m.Optional(0, codec.String) {
@@ -1400,7 +1468,8 @@ func DecodeSearchAlgorithmsInput(d *codec.Decoder, v *SearchAlgorithmsInput) {
 
 // DecodeSearchResult reads and validates one [SearchResult].
 func DecodeSearchResult(d *codec.Decoder, v *SearchResult) {
-	for m := d.Object(&shapeOfSearchResult); m.Next(); {
+	m := d.Object(&shapeOfSearchResult)
+	for m.Next() {
 		switch string(m.Key) {
 		case "success":
 			if m.Field(0) {
@@ -1417,7 +1486,8 @@ func DecodeSearchResult(d *codec.Decoder, v *SearchResult) {
 		case "warnings":
 			if m.Optional(4, codec.Array) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -1434,7 +1504,8 @@ func DecodeSearchResult(d *codec.Decoder, v *SearchResult) {
 
 // DecodeSetMultipleParametersInput reads and validates one [SetMultipleParametersInput].
 func DecodeSetMultipleParametersInput(d *codec.Decoder, v *SetMultipleParametersInput) {
-	for m := d.Object(&shapeOfSetMultipleParametersInput); m.Next(); {
+	m := d.Object(&shapeOfSetMultipleParametersInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -1446,7 +1517,8 @@ func DecodeSetMultipleParametersInput(d *codec.Decoder, v *SetMultipleParameters
 		case "parameters":
 			if m.Field(1) {
 				v.Parameters = []Assignment{}
-				for items2 := d.Array(1, 256); items2.Next(); {
+				items2 := d.Array(1, 256)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Parameters)
 					DecodeAssignment(d, item2)
 				}
@@ -1459,7 +1531,8 @@ func DecodeSetMultipleParametersInput(d *codec.Decoder, v *SetMultipleParameters
 
 // DecodeSetParameterMappingInput reads and validates one [SetParameterMappingInput].
 func DecodeSetParameterMappingInput(d *codec.Decoder, v *SetParameterMappingInput) {
-	for m := d.Object(&shapeOfSetParameterMappingInput); m.Next(); {
+	m := d.Object(&shapeOfSetParameterMappingInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -1498,7 +1571,8 @@ func DecodeSetParameterMappingInput(d *codec.Decoder, v *SetParameterMappingInpu
 
 // DecodeSetParameterValueInput reads and validates one [SetParameterValueInput].
 func DecodeSetParameterValueInput(d *codec.Decoder, v *SetParameterValueInput) {
-	for m := d.Object(&shapeOfSetParameterValueInput); m.Next(); {
+	m := d.Object(&shapeOfSetParameterValueInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -1531,7 +1605,8 @@ func DecodeSetParameterValueInput(d *codec.Decoder, v *SetParameterValueInput) {
 
 // DecodeSetting reads and validates one [Setting].
 func DecodeSetting(d *codec.Decoder, v *Setting) {
-	for m := d.Object(&shapeOfSetting); m.Next(); {
+	m := d.Object(&shapeOfSetting)
+	for m.Next() {
 		switch string(m.Key) {
 		case "value":
 			if m.Field(0) {
@@ -1560,7 +1635,8 @@ func DecodeSetting(d *codec.Decoder, v *Setting) {
 		case "enum_values":
 			if m.Optional(6, codec.Array) {
 				v.EnumValues = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.EnumValues)
 					*item2 = d.String()
 				}
@@ -1581,7 +1657,8 @@ func DecodeSetting(d *codec.Decoder, v *Setting) {
 
 // DecodeSlotChange reads and validates one [SlotChange].
 func DecodeSlotChange(d *codec.Decoder, v *SlotChange) {
-	for m := d.Object(&shapeOfSlotChange); m.Next(); {
+	m := d.Object(&shapeOfSlotChange)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -1598,7 +1675,8 @@ func DecodeSlotChange(d *codec.Decoder, v *SlotChange) {
 		case "specifications":
 			if m.Optional(3, codec.Array) {
 				v.Specifications = []int64{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Specifications)
 					*item2 = d.Int()
 				}
@@ -1606,7 +1684,8 @@ func DecodeSlotChange(d *codec.Decoder, v *SlotChange) {
 		case "parameter_names":
 			if m.Optional(4, codec.Array) {
 				v.ParameterNames = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.ParameterNames)
 					*item2 = d.String()
 				}
@@ -1624,7 +1703,8 @@ func DecodeSlotChange(d *codec.Decoder, v *SlotChange) {
 
 // DecodeSlotResult reads and validates one [SlotResult].
 func DecodeSlotResult(d *codec.Decoder, v *SlotResult) {
-	for m := d.Object(&shapeOfSlotResult); m.Next(); {
+	m := d.Object(&shapeOfSlotResult)
+	for m.Next() {
 		switch string(m.Key) {
 		case "success":
 			if m.Field(0) {
@@ -1641,7 +1721,8 @@ func DecodeSlotResult(d *codec.Decoder, v *SlotResult) {
 		case "warnings":
 			if m.Optional(4, codec.Array) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -1658,7 +1739,8 @@ func DecodeSlotResult(d *codec.Decoder, v *SlotResult) {
 
 // DecodeSlotRouting reads and validates one [SlotRouting].
 func DecodeSlotRouting(d *codec.Decoder, v *SlotRouting) {
-	for m := d.Object(&shapeOfSlotRouting); m.Next(); {
+	m := d.Object(&shapeOfSlotRouting)
+	for m.Next() {
 		switch string(m.Key) {
 		case "slot_index":
 			if m.Field(0) {
@@ -1671,7 +1753,8 @@ func DecodeSlotRouting(d *codec.Decoder, v *SlotRouting) {
 		case "reads":
 			if m.Field(2) {
 				v.Reads = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Reads)
 					*item2 = d.String()
 				}
@@ -1679,7 +1762,8 @@ func DecodeSlotRouting(d *codec.Decoder, v *SlotRouting) {
 		case "writes":
 			if m.Field(3) {
 				v.Writes = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Writes)
 					*item2 = d.String()
 				}
@@ -1687,7 +1771,8 @@ func DecodeSlotRouting(d *codec.Decoder, v *SlotRouting) {
 		case "replaces":
 			if m.Field(4) {
 				v.Replaces = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Replaces)
 					*item2 = d.String()
 				}
@@ -1695,7 +1780,8 @@ func DecodeSlotRouting(d *codec.Decoder, v *SlotRouting) {
 		case "mapping_reads":
 			if m.Field(5) {
 				v.MappingReads = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.MappingReads)
 					*item2 = d.String()
 				}
@@ -1708,7 +1794,8 @@ func DecodeSlotRouting(d *codec.Decoder, v *SlotRouting) {
 
 // DecodeSpecification reads and validates one [Specification].
 func DecodeSpecification(d *codec.Decoder, v *Specification) {
-	for m := d.Object(&shapeOfSpecification); m.Next(); {
+	m := d.Object(&shapeOfSpecification)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Field(0) {
@@ -1738,7 +1825,8 @@ func DecodeSpecification(d *codec.Decoder, v *Specification) {
 
 // DecodeUndoEditInput reads and validates one [UndoEditInput].
 func DecodeUndoEditInput(d *codec.Decoder, v *UndoEditInput) {
-	for m := d.Object(&shapeOfUndoEditInput); m.Next(); {
+	m := d.Object(&shapeOfUndoEditInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "steps":
 			if m.Optional(0, codec.Number) {
@@ -1764,7 +1852,8 @@ func DecodeUndoEditInput(d *codec.Decoder, v *UndoEditInput) {
 
 // DecodeUndoResult reads and validates one [UndoResult].
 func DecodeUndoResult(d *codec.Decoder, v *UndoResult) {
-	for m := d.Object(&shapeOfUndoResult); m.Next(); {
+	m := d.Object(&shapeOfUndoResult)
+	for m.Next() {
 		switch string(m.Key) {
 		case "success":
 			if m.Field(0) {
@@ -1781,7 +1870,8 @@ func DecodeUndoResult(d *codec.Decoder, v *UndoResult) {
 		case "warnings":
 			if m.Optional(4, codec.Array) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -1798,12 +1888,14 @@ func DecodeUndoResult(d *codec.Decoder, v *UndoResult) {
 
 // DecodeUndone reads and validates one [Undone].
 func DecodeUndone(d *codec.Decoder, v *Undone) {
-	for m := d.Object(&shapeOfUndone); m.Next(); {
+	m := d.Object(&shapeOfUndone)
+	for m.Next() {
 		switch string(m.Key) {
 		case "edits":
 			if m.Field(0) {
 				v.Edits = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Edits)
 					*item2 = d.String()
 				}

@@ -15,7 +15,8 @@ func DecodeChangeType(d *codec.Decoder, v *ChangeType) {
 
 // DecodeCreateUniverseInput reads and validates one [CreateUniverseInput].
 func DecodeCreateUniverseInput(d *codec.Decoder, v *CreateUniverseInput) {
-	for m := d.Object(&shapeOfCreateUniverseInput); m.Next(); {
+	m := d.Object(&shapeOfCreateUniverseInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Field(0) {
@@ -40,7 +41,8 @@ func DecodeCreateUniverseInput(d *codec.Decoder, v *CreateUniverseInput) {
 
 // DecodeCreateUniverseOutput reads and validates one [CreateUniverseOutput].
 func DecodeCreateUniverseOutput(d *codec.Decoder, v *CreateUniverseOutput) {
-	for m := d.Object(&shapeOfCreateUniverseOutput); m.Next(); {
+	m := d.Object(&shapeOfCreateUniverseOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -69,7 +71,8 @@ func DecodeCreateUniverseOutput(d *codec.Decoder, v *CreateUniverseOutput) {
 		case "warnings":
 			if m.Field(6) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -82,7 +85,8 @@ func DecodeCreateUniverseOutput(d *codec.Decoder, v *CreateUniverseOutput) {
 
 // DecodeDeleteUniverseInput reads and validates one [DeleteUniverseInput].
 func DecodeDeleteUniverseInput(d *codec.Decoder, v *DeleteUniverseInput) {
-	for m := d.Object(&shapeOfDeleteUniverseInput); m.Next(); {
+	m := d.Object(&shapeOfDeleteUniverseInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "universeId":
 			if m.Field(0) {
@@ -103,7 +107,8 @@ func DecodeDeleteUniverseInput(d *codec.Decoder, v *DeleteUniverseInput) {
 
 // DecodeDeleteUniverseOutput reads and validates one [DeleteUniverseOutput].
 func DecodeDeleteUniverseOutput(d *codec.Decoder, v *DeleteUniverseOutput) {
-	for m := d.Object(&shapeOfDeleteUniverseOutput); m.Next(); {
+	m := d.Object(&shapeOfDeleteUniverseOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "deleted":
 			if m.Field(0) {
@@ -117,7 +122,8 @@ func DecodeDeleteUniverseOutput(d *codec.Decoder, v *DeleteUniverseOutput) {
 
 // DecodeEntityChange reads and validates one [EntityChange].
 func DecodeEntityChange(d *codec.Decoder, v *EntityChange) {
-	for m := d.Object(&shapeOfEntityChange); m.Next(); {
+	m := d.Object(&shapeOfEntityChange)
+	for m.Next() {
 		switch string(m.Key) {
 		case "kind":
 			if m.Field(0) {
@@ -144,7 +150,8 @@ func DecodeEntityKind(d *codec.Decoder, v *EntityKind) {
 
 // DecodeGetUniverseHistoryInput reads and validates one [GetUniverseHistoryInput].
 func DecodeGetUniverseHistoryInput(d *codec.Decoder, v *GetUniverseHistoryInput) {
-	for m := d.Object(&shapeOfGetUniverseHistoryInput); m.Next(); {
+	m := d.Object(&shapeOfGetUniverseHistoryInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "universeId":
 			if m.Field(0) {
@@ -186,7 +193,8 @@ func DecodeGetUniverseHistoryInput(d *codec.Decoder, v *GetUniverseHistoryInput)
 
 // DecodeGetUniverseHistoryOutput reads and validates one [GetUniverseHistoryOutput].
 func DecodeGetUniverseHistoryOutput(d *codec.Decoder, v *GetUniverseHistoryOutput) {
-	for m := d.Object(&shapeOfGetUniverseHistoryOutput); m.Next(); {
+	m := d.Object(&shapeOfGetUniverseHistoryOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "version":
 			if m.Field(0) {
@@ -195,7 +203,8 @@ func DecodeGetUniverseHistoryOutput(d *codec.Decoder, v *GetUniverseHistoryOutpu
 		case "entries":
 			if m.Field(1) {
 				v.Entries = []HistoryEntry{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Entries)
 					DecodeHistoryEntry(d, item2)
 				}
@@ -216,7 +225,8 @@ func DecodeGetUniverseHistoryOutput(d *codec.Decoder, v *GetUniverseHistoryOutpu
 
 // DecodeHistoryEntry reads and validates one [HistoryEntry].
 func DecodeHistoryEntry(d *codec.Decoder, v *HistoryEntry) {
-	for m := d.Object(&shapeOfHistoryEntry); m.Next(); {
+	m := d.Object(&shapeOfHistoryEntry)
+	for m.Next() {
 		switch string(m.Key) {
 		case "version":
 			if m.Field(0) {
@@ -245,7 +255,8 @@ func DecodeHistoryEntry(d *codec.Decoder, v *HistoryEntry) {
 		case "events":
 			if m.Field(3) {
 				v.Events = []shared.Event{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Events)
 					shared.DecodeEvent(d, item2)
 				}
@@ -257,7 +268,8 @@ func DecodeHistoryEntry(d *codec.Decoder, v *HistoryEntry) {
 		case "changes":
 			if m.Field(5) {
 				v.Changes = []EntityChange{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Changes)
 					DecodeEntityChange(d, item2)
 				}
@@ -275,7 +287,8 @@ func DecodeHistoryEntryAction(d *codec.Decoder, v *HistoryEntryAction) {
 
 // DecodeListUniversesInput reads and validates one [ListUniversesInput].
 func DecodeListUniversesInput(d *codec.Decoder, v *ListUniversesInput) {
-	for m := d.Object(&shapeOfListUniversesInput); m.Next(); {
+	m := d.Object(&shapeOfListUniversesInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "limit":
 			if m.Optional(0, codec.Number) {
@@ -299,12 +312,14 @@ func DecodeListUniversesInput(d *codec.Decoder, v *ListUniversesInput) {
 
 // DecodeListUniversesOutput reads and validates one [ListUniversesOutput].
 func DecodeListUniversesOutput(d *codec.Decoder, v *ListUniversesOutput) {
-	for m := d.Object(&shapeOfListUniversesOutput); m.Next(); {
+	m := d.Object(&shapeOfListUniversesOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "universes":
 			if m.Field(0) {
 				v.Universes = []UniverseSummary{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Universes)
 					DecodeUniverseSummary(d, item2)
 				}
@@ -325,7 +340,8 @@ func DecodeListUniversesOutput(d *codec.Decoder, v *ListUniversesOutput) {
 
 // DecodeQueryUniverseInput reads and validates one [QueryUniverseInput].
 func DecodeQueryUniverseInput(d *codec.Decoder, v *QueryUniverseInput) {
-	for m := d.Object(&shapeOfQueryUniverseInput); m.Next(); {
+	m := d.Object(&shapeOfQueryUniverseInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "universeId":
 			if m.Field(0) {
@@ -339,7 +355,8 @@ func DecodeQueryUniverseInput(d *codec.Decoder, v *QueryUniverseInput) {
 		case "ids":
 			if m.Optional(2, codec.Array) {
 				v.IDs = []string{}
-				for items2 := d.Array(0, 1000); items2.Next(); {
+				items2 := d.Array(0, 1000)
+				for items2.Next() {
 					item2 := codec.Grow(&v.IDs)
 					*item2 = d.String()
 				}
@@ -371,7 +388,8 @@ func DecodeQueryUniverseInput(d *codec.Decoder, v *QueryUniverseInput) {
 		case "fields":
 			if m.Optional(9, codec.Array) {
 				v.Fields = []string{}
-				for items2 := d.Array(0, 100); items2.Next(); {
+				items2 := d.Array(0, 100)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Fields)
 					*item2 = d.String()
 				}
@@ -402,7 +420,8 @@ func DecodeQueryUniverseInput(d *codec.Decoder, v *QueryUniverseInput) {
 
 // DecodeQueryUniverseOutput reads and validates one [QueryUniverseOutput].
 func DecodeQueryUniverseOutput(d *codec.Decoder, v *QueryUniverseOutput) {
-	for m := d.Object(&shapeOfQueryUniverseOutput); m.Next(); {
+	m := d.Object(&shapeOfQueryUniverseOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "version":
 			if m.Field(0) {
@@ -415,7 +434,8 @@ func DecodeQueryUniverseOutput(d *codec.Decoder, v *QueryUniverseOutput) {
 		case "counts":
 			if m.Field(2) {
 				v.Counts = map[string]int64{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Counts[key2]; repeated {
 						m2.Repeated()
@@ -433,7 +453,8 @@ func DecodeQueryUniverseOutput(d *codec.Decoder, v *QueryUniverseOutput) {
 		case "items":
 			if m.Field(4) {
 				v.Items = []json.RawMessage{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Items)
 					*item2 = d.Raw(checkQueryUniverseOutputItemsItem)
 				}
@@ -445,7 +466,8 @@ func DecodeQueryUniverseOutput(d *codec.Decoder, v *QueryUniverseOutput) {
 		case "warnings":
 			if m.Field(5) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -458,7 +480,8 @@ func DecodeQueryUniverseOutput(d *codec.Decoder, v *QueryUniverseOutput) {
 
 // DecodeRenderUniverseInput reads and validates one [RenderUniverseInput].
 func DecodeRenderUniverseInput(d *codec.Decoder, v *RenderUniverseInput) {
-	for m := d.Object(&shapeOfRenderUniverseInput); m.Next(); {
+	m := d.Object(&shapeOfRenderUniverseInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "universeId":
 			if m.Field(0) {
@@ -497,7 +520,8 @@ func DecodeRenderUniverseInputScale(d *codec.Decoder, v *RenderUniverseInputScal
 
 // DecodeRevertUniverseInput reads and validates one [RevertUniverseInput].
 func DecodeRevertUniverseInput(d *codec.Decoder, v *RevertUniverseInput) {
-	for m := d.Object(&shapeOfRevertUniverseInput); m.Next(); {
+	m := d.Object(&shapeOfRevertUniverseInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "universeId":
 			if m.Field(0) {
@@ -530,7 +554,8 @@ func DecodeRevertUniverseInput(d *codec.Decoder, v *RevertUniverseInput) {
 
 // DecodeRevertUniverseOutput reads and validates one [RevertUniverseOutput].
 func DecodeRevertUniverseOutput(d *codec.Decoder, v *RevertUniverseOutput) {
-	for m := d.Object(&shapeOfRevertUniverseOutput); m.Next(); {
+	m := d.Object(&shapeOfRevertUniverseOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "version":
 			if m.Field(0) {
@@ -552,7 +577,8 @@ func DecodeRevertUniverseOutput(d *codec.Decoder, v *RevertUniverseOutput) {
 
 // DecodeSendUniverseCommandsInput reads and validates one [SendUniverseCommandsInput].
 func DecodeSendUniverseCommandsInput(d *codec.Decoder, v *SendUniverseCommandsInput) {
-	for m := d.Object(&shapeOfSendUniverseCommandsInput); m.Next(); {
+	m := d.Object(&shapeOfSendUniverseCommandsInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "universeId":
 			if m.Field(0) {
@@ -561,7 +587,8 @@ func DecodeSendUniverseCommandsInput(d *codec.Decoder, v *SendUniverseCommandsIn
 		case "commands":
 			if m.Field(1) {
 				v.Commands = []shared.Command{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Commands)
 					shared.DecodeCommand(d, item2)
 				}
@@ -590,12 +617,14 @@ func DecodeSendUniverseCommandsInput(d *codec.Decoder, v *SendUniverseCommandsIn
 
 // DecodeSendUniverseCommandsOutput reads and validates one [SendUniverseCommandsOutput].
 func DecodeSendUniverseCommandsOutput(d *codec.Decoder, v *SendUniverseCommandsOutput) {
-	for m := d.Object(&shapeOfSendUniverseCommandsOutput); m.Next(); {
+	m := d.Object(&shapeOfSendUniverseCommandsOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "events":
 			if m.Field(0) {
 				v.Events = []shared.Event{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Events)
 					shared.DecodeEvent(d, item2)
 				}
@@ -619,7 +648,8 @@ func DecodeSendUniverseCommandsOutput(d *codec.Decoder, v *SendUniverseCommandsO
 		case "warnings":
 			if m.Field(4) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -632,7 +662,8 @@ func DecodeSendUniverseCommandsOutput(d *codec.Decoder, v *SendUniverseCommandsO
 
 // DecodeUniverseSummary reads and validates one [UniverseSummary].
 func DecodeUniverseSummary(d *codec.Decoder, v *UniverseSummary) {
-	for m := d.Object(&shapeOfUniverseSummary); m.Next(); {
+	m := d.Object(&shapeOfUniverseSummary)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {

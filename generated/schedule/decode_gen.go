@@ -6,7 +6,8 @@ import "github.com/tenon/tenon/gen/runtime/codec"
 
 // DecodeAction reads and validates one [Action].
 func DecodeAction(d *codec.Decoder, v *Action) {
-	for m := d.Object(&shapeOfAction); m.Next(); {
+	m := d.Object(&shapeOfAction)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Field(0) {
@@ -17,7 +18,8 @@ func DecodeAction(d *codec.Decoder, v *Action) {
 			if m.Optional(2, codec.Array) {
 				mark2 := d.Mark()
 				v.Parameters = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Parameters)
 					*item2 = d.String()
 					d.Match(*item2, &patternOfParametersItem)
@@ -35,7 +37,8 @@ func DecodeAction(d *codec.Decoder, v *Action) {
 		case "requires":
 			if m.Optional(4, codec.Object) {
 				v.Requires = map[string]Condition{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Requires[key2]; repeated {
 						m2.Repeated()
@@ -49,7 +52,8 @@ func DecodeAction(d *codec.Decoder, v *Action) {
 		case "effects":
 			if m.Optional(5, codec.Object) {
 				v.Effects = map[string]Effect{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Effects[key2]; repeated {
 						m2.Repeated()
@@ -68,7 +72,8 @@ func DecodeAction(d *codec.Decoder, v *Action) {
 
 // DecodeActivity reads and validates one [Activity].
 func DecodeActivity(d *codec.Decoder, v *Activity) {
-	for m := d.Object(&shapeOfActivity); m.Next(); {
+	m := d.Object(&shapeOfActivity)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -86,7 +91,8 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 		case "dependencies":
 			if m.Optional(3, codec.Array) {
 				v.Dependencies = []Dependency{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Dependencies)
 					DecodeDependency(d, item2)
 				}
@@ -102,7 +108,8 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 		case "any_of":
 			if m.Optional(6, codec.Array) {
 				v.AnyOf = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.AnyOf)
 					*item2 = d.String()
 				}
@@ -110,7 +117,8 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 		case "modes":
 			if m.Optional(7, codec.Array) {
 				v.Modes = []Mode{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Modes)
 					DecodeMode(d, item2)
 				}
@@ -153,7 +161,8 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 		case "requires":
 			if m.Optional(16, codec.Object) {
 				v.Requires = map[string]Condition{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Requires[key2]; repeated {
 						m2.Repeated()
@@ -167,7 +176,8 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 		case "effects":
 			if m.Optional(17, codec.Object) {
 				v.Effects = map[string]Effect{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Effects[key2]; repeated {
 						m2.Repeated()
@@ -181,7 +191,8 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 		case "methods":
 			if m.Optional(18, codec.Array) {
 				v.Methods = []Method{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Methods)
 					DecodeMethod(d, item2)
 				}
@@ -193,7 +204,8 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 		case "args":
 			if m.Optional(20, codec.Array) {
 				v.Args = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Args)
 					*item2 = d.String()
 				}
@@ -201,7 +213,8 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 		case "achieve":
 			if m.Optional(21, codec.Object) {
 				v.Achieve = map[string]Condition{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Achieve[key2]; repeated {
 						m2.Repeated()
@@ -220,7 +233,8 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 
 // DecodeAnalysis reads and validates one [Analysis].
 func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
-	for m := d.Object(&shapeOfAnalysis); m.Next(); {
+	m := d.Object(&shapeOfAnalysis)
+	for m.Next() {
 		switch string(m.Key) {
 		case "schedule_name":
 			if m.Field(0) {
@@ -285,7 +299,8 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 		case "critical_path":
 			if m.Field(12) {
 				v.CriticalPath = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.CriticalPath)
 					*item2 = d.String()
 				}
@@ -293,10 +308,12 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 		case "cycles":
 			if m.Field(13) {
 				v.Cycles = [][]string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Cycles)
 					*item2 = []string{}
-					for items3 := d.Array(0, -1); items3.Next(); {
+					items3 := d.Array(0, -1)
+					for items3.Next() {
 						item3 := codec.Grow(item2)
 						*item3 = d.String()
 					}
@@ -305,7 +322,8 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 		case "at_fault":
 			if m.Optional(21, codec.Array) {
 				v.AtFault = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.AtFault)
 					*item2 = d.String()
 				}
@@ -313,7 +331,8 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 		case "conflicts":
 			if m.Field(14) {
 				v.Conflicts = []Conflict{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Conflicts)
 					DecodeConflict(d, item2)
 				}
@@ -321,7 +340,8 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 		case "utilization":
 			if m.Field(15) {
 				v.Utilization = map[string]float64{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Utilization[key2]; repeated {
 						m2.Repeated()
@@ -335,7 +355,8 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 		case "projects":
 			if m.Optional(22, codec.Object) {
 				v.Projects = map[string]ProjectOutcome{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Projects[key2]; repeated {
 						m2.Repeated()
@@ -362,7 +383,8 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 		case "missed_deadlines":
 			if m.Optional(26, codec.Array) {
 				v.MissedDeadlines = []MissedDeadline{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.MissedDeadlines)
 					DecodeMissedDeadline(d, item2)
 				}
@@ -370,7 +392,8 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 		case "changes":
 			if m.Optional(27, codec.Array) {
 				v.Changes = []Change{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Changes)
 					DecodeChange(d, item2)
 				}
@@ -378,7 +401,8 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 		case "suggestions":
 			if m.Field(16) {
 				v.Suggestions = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Suggestions)
 					*item2 = d.String()
 				}
@@ -386,7 +410,8 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 		case "warnings":
 			if m.Field(17) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -394,7 +419,8 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 		case "trace":
 			if m.Optional(28, codec.Array) {
 				v.Trace = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Trace)
 					*item2 = d.String()
 				}
@@ -412,7 +438,8 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 
 // DecodeBegun reads and validates one [Begun].
 func DecodeBegun(d *codec.Decoder, v *Begun) {
-	for m := d.Object(&shapeOfBegun); m.Next(); {
+	m := d.Object(&shapeOfBegun)
+	for m.Next() {
 		switch string(m.Key) {
 		case "at":
 			if m.Field(0) {
@@ -434,7 +461,8 @@ func DecodeBegun(d *codec.Decoder, v *Begun) {
 
 // DecodeBounds reads and validates one [Bounds].
 func DecodeBounds(d *codec.Decoder, v *Bounds) {
-	for m := d.Object(&shapeOfBounds); m.Next(); {
+	m := d.Object(&shapeOfBounds)
+	for m.Next() {
 		switch string(m.Key) {
 		case "min":
 			if m.Optional(0, codec.Number) {
@@ -456,12 +484,14 @@ func DecodeBounds(d *codec.Decoder, v *Bounds) {
 
 // DecodeCalendar reads and validates one [Calendar].
 func DecodeCalendar(d *codec.Decoder, v *Calendar) {
-	for m := d.Object(&shapeOfCalendar); m.Next(); {
+	m := d.Object(&shapeOfCalendar)
+	for m.Next() {
 		switch string(m.Key) {
 		case "working_days":
 			if m.Optional(0, codec.Array) {
 				v.WorkingDays = []string{}
-				for items2 := d.Array(0, 7); items2.Next(); {
+				items2 := d.Array(0, 7)
+				for items2.Next() {
 					item2 := codec.Grow(&v.WorkingDays)
 					*item2 = d.String()
 				}
@@ -469,10 +499,12 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 		case "hours":
 			if m.Optional(1, codec.Array) {
 				v.Hours = [][]string{}
-				for items2 := d.Array(0, 48); items2.Next(); {
+				items2 := d.Array(0, 48)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Hours)
 					*item2 = []string{}
-					for items3 := d.Array(2, 2); items3.Next(); {
+					items3 := d.Array(2, 2)
+					for items3.Next() {
 						item3 := codec.Grow(item2)
 						*item3 = d.String()
 					}
@@ -481,7 +513,8 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 		case "day_hours":
 			if m.Optional(2, codec.Object) {
 				v.DayHours = map[string][][]string{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.DayHours[key2]; repeated {
 						m2.Repeated()
@@ -489,10 +522,12 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 					}
 					var value2 [][]string
 					value2 = [][]string{}
-					for items3 := d.Array(0, 48); items3.Next(); {
+					items3 := d.Array(0, 48)
+					for items3.Next() {
 						item3 := codec.Grow(&value2)
 						*item3 = []string{}
-						for items4 := d.Array(2, 2); items4.Next(); {
+						items4 := d.Array(2, 2)
+						for items4.Next() {
 							item4 := codec.Grow(item3)
 							*item4 = d.String()
 						}
@@ -503,7 +538,8 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 		case "holidays":
 			if m.Optional(3, codec.Array) {
 				v.Holidays = []Holiday{}
-				for items2 := d.Array(0, 50000); items2.Next(); {
+				items2 := d.Array(0, 50000)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Holidays)
 					DecodeHoliday(d, item2)
 				}
@@ -511,7 +547,8 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 		case "exceptions":
 			if m.Optional(4, codec.Array) {
 				v.Exceptions = []CalendarException{}
-				for items2 := d.Array(0, 50000); items2.Next(); {
+				items2 := d.Array(0, 50000)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Exceptions)
 					DecodeCalendarException(d, item2)
 				}
@@ -532,7 +569,8 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 
 // DecodeCalendarException reads and validates one [CalendarException].
 func DecodeCalendarException(d *codec.Decoder, v *CalendarException) {
-	for m := d.Object(&shapeOfCalendarException); m.Next(); {
+	m := d.Object(&shapeOfCalendarException)
+	for m.Next() {
 		switch string(m.Key) {
 		case "from":
 			if m.Field(0) {
@@ -545,7 +583,8 @@ func DecodeCalendarException(d *codec.Decoder, v *CalendarException) {
 		case "days":
 			if m.Optional(3, codec.Array) {
 				v.Days = []string{}
-				for items2 := d.Array(0, 7); items2.Next(); {
+				items2 := d.Array(0, 7)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Days)
 					*item2 = d.String()
 				}
@@ -553,10 +592,12 @@ func DecodeCalendarException(d *codec.Decoder, v *CalendarException) {
 		case "hours":
 			if m.Field(1) {
 				v.Hours = [][]string{}
-				for items2 := d.Array(0, 48); items2.Next(); {
+				items2 := d.Array(0, 48)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Hours)
 					*item2 = []string{}
-					for items3 := d.Array(2, 2); items3.Next(); {
+					items3 := d.Array(2, 2)
+					for items3.Next() {
 						item3 := codec.Grow(item2)
 						*item3 = d.String()
 					}
@@ -570,7 +611,8 @@ func DecodeCalendarException(d *codec.Decoder, v *CalendarException) {
 
 // DecodeCall reads and validates one [Call].
 func DecodeCall(d *codec.Decoder, v *Call) {
-	for m := d.Object(&shapeOfCall); m.Next(); {
+	m := d.Object(&shapeOfCall)
+	for m.Next() {
 		switch string(m.Key) {
 		case "task":
 			if m.Optional(0, codec.String) {
@@ -579,7 +621,8 @@ func DecodeCall(d *codec.Decoder, v *Call) {
 		case "args":
 			if m.Optional(1, codec.Array) {
 				v.Args = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Args)
 					*item2 = d.String()
 				}
@@ -587,7 +630,8 @@ func DecodeCall(d *codec.Decoder, v *Call) {
 		case "achieve":
 			if m.Optional(2, codec.Object) {
 				v.Achieve = map[string]Condition{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Achieve[key2]; repeated {
 						m2.Repeated()
@@ -606,7 +650,8 @@ func DecodeCall(d *codec.Decoder, v *Call) {
 
 // DecodeChange reads and validates one [Change].
 func DecodeChange(d *codec.Decoder, v *Change) {
-	for m := d.Object(&shapeOfChange); m.Next(); {
+	m := d.Object(&shapeOfChange)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -675,7 +720,8 @@ func DecodeCondition(d *codec.Decoder, v *Condition) {
 
 // DecodeConflict reads and validates one [Conflict].
 func DecodeConflict(d *codec.Decoder, v *Conflict) {
-	for m := d.Object(&shapeOfConflict); m.Next(); {
+	m := d.Object(&shapeOfConflict)
+	for m.Next() {
 		switch string(m.Key) {
 		case "resource":
 			if m.Field(0) {
@@ -700,7 +746,8 @@ func DecodeConflict(d *codec.Decoder, v *Conflict) {
 		case "activities":
 			if m.Field(5) {
 				v.Activities = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Activities)
 					*item2 = d.String()
 				}
@@ -713,7 +760,8 @@ func DecodeConflict(d *codec.Decoder, v *Conflict) {
 
 // DecodeConstraints reads and validates one [Constraints].
 func DecodeConstraints(d *codec.Decoder, v *Constraints) {
-	for m := d.Object(&shapeOfConstraints); m.Next(); {
+	m := d.Object(&shapeOfConstraints)
+	for m.Next() {
 		switch string(m.Key) {
 		case "deadline":
 			if m.Optional(0, codec.String|codec.Number) {
@@ -755,7 +803,8 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 		case "calendars":
 			if m.Optional(8, codec.Object) {
 				v.Calendars = map[string]Calendar{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Calendars[key2]; repeated {
 						m2.Repeated()
@@ -781,7 +830,8 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 		case "state":
 			if m.Optional(11, codec.Object) {
 				v.State = map[string]FluentValue{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.State[key2]; repeated {
 						m2.Repeated()
@@ -795,7 +845,8 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 		case "projects":
 			if m.Optional(12, codec.Object) {
 				v.Projects = map[string]Project{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Projects[key2]; repeated {
 						m2.Repeated()
@@ -818,7 +869,8 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 
 // DecodeConversion reads and validates one [Conversion].
 func DecodeConversion(d *codec.Decoder, v *Conversion) {
-	for m := d.Object(&shapeOfConversion); m.Next(); {
+	m := d.Object(&shapeOfConversion)
+	for m.Next() {
 		switch string(m.Key) {
 		case "activities_analyzed":
 			if m.Field(0) {
@@ -831,7 +883,8 @@ func DecodeConversion(d *codec.Decoder, v *Conversion) {
 		case "warnings":
 			if m.Field(2) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -844,7 +897,8 @@ func DecodeConversion(d *codec.Decoder, v *Conversion) {
 
 // DecodeConvertActivitiesOutput reads and validates one [ConvertActivitiesOutput].
 func DecodeConvertActivitiesOutput(d *codec.Decoder, v *ConvertActivitiesOutput) {
-	for m := d.Object(&shapeOfConvertActivitiesOutput); m.Next(); {
+	m := d.Object(&shapeOfConvertActivitiesOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "status":
 			if m.Field(0) {
@@ -879,7 +933,8 @@ func DecodeDemand(d *codec.Decoder, v *Demand) {
 	case codec.Array:
 		var x []string
 		x = []string{}
-		for items2 := d.Array(0, -1); items2.Next(); {
+		items2 := d.Array(0, -1)
+		for items2.Next() {
 			item2 := codec.Grow(&x)
 			*item2 = d.String()
 		}
@@ -887,7 +942,8 @@ func DecodeDemand(d *codec.Decoder, v *Demand) {
 	case codec.Object:
 		var x map[string]float64
 		x = map[string]float64{}
-		for m2 := d.Object(nil); m2.Next(); {
+		m2 := d.Object(nil)
+		for m2.Next() {
 			key2 := string(m2.Key)
 			if _, repeated := x[key2]; repeated {
 				m2.Repeated()
@@ -925,12 +981,14 @@ func DecodeDetail(d *codec.Decoder, v *Detail) {
 
 // DecodeDomain reads and validates one [Domain].
 func DecodeDomain(d *codec.Decoder, v *Domain) {
-	for m := d.Object(&shapeOfDomain); m.Next(); {
+	m := d.Object(&shapeOfDomain)
+	for m.Next() {
 		switch string(m.Key) {
 		case "actions":
 			if m.Optional(0, codec.Array) {
 				v.Actions = []Action{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Actions)
 					DecodeAction(d, item2)
 				}
@@ -938,7 +996,8 @@ func DecodeDomain(d *codec.Decoder, v *Domain) {
 		case "tasks":
 			if m.Optional(1, codec.Array) {
 				v.Tasks = []Task{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Tasks)
 					DecodeTask(d, item2)
 				}
@@ -946,7 +1005,8 @@ func DecodeDomain(d *codec.Decoder, v *Domain) {
 		case "goals":
 			if m.Optional(2, codec.Object) {
 				v.Goals = map[string]Condition{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Goals[key2]; repeated {
 						m2.Repeated()
@@ -987,7 +1047,8 @@ func DecodeEffect(d *codec.Decoder, v *Effect) {
 
 // DecodeEstimate reads and validates one [Estimate].
 func DecodeEstimate(d *codec.Decoder, v *Estimate) {
-	for m := d.Object(&shapeOfEstimate); m.Next(); {
+	m := d.Object(&shapeOfEstimate)
+	for m.Next() {
 		switch string(m.Key) {
 		case "optimistic":
 			if m.Field(0) {
@@ -1009,12 +1070,14 @@ func DecodeEstimate(d *codec.Decoder, v *Estimate) {
 
 // DecodeExportAnalysis reads and validates one [ExportAnalysis].
 func DecodeExportAnalysis(d *codec.Decoder, v *ExportAnalysis) {
-	for m := d.Object(&shapeOfExportAnalysis); m.Next(); {
+	m := d.Object(&shapeOfExportAnalysis)
+	for m.Next() {
 		switch string(m.Key) {
 		case "warnings":
 			if m.Field(0) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -1032,7 +1095,8 @@ func DecodeExportFormat(d *codec.Decoder, v *ExportFormat) {
 
 // DecodeExportScheduleInput reads and validates one [ExportScheduleInput].
 func DecodeExportScheduleInput(d *codec.Decoder, v *ExportScheduleInput) {
-	for m := d.Object(&shapeOfExportScheduleInput); m.Next(); {
+	m := d.Object(&shapeOfExportScheduleInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "schedule_name":
 			if m.Field(0) {
@@ -1065,7 +1129,8 @@ func DecodeExportScheduleInput(d *codec.Decoder, v *ExportScheduleInput) {
 
 // DecodeExportScheduleOutput reads and validates one [ExportScheduleOutput].
 func DecodeExportScheduleOutput(d *codec.Decoder, v *ExportScheduleOutput) {
-	for m := d.Object(&shapeOfExportScheduleOutput); m.Next(); {
+	m := d.Object(&shapeOfExportScheduleOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "status":
 			if m.Field(0) {
@@ -1099,7 +1164,8 @@ func DecodeExportScheduleOutput(d *codec.Decoder, v *ExportScheduleOutput) {
 
 // DecodeFailure reads and validates one [Failure].
 func DecodeFailure(d *codec.Decoder, v *Failure) {
-	for m := d.Object(&shapeOfFailure); m.Next(); {
+	m := d.Object(&shapeOfFailure)
+	for m.Next() {
 		switch string(m.Key) {
 		case "status":
 			if m.Field(0) {
@@ -1112,7 +1178,8 @@ func DecodeFailure(d *codec.Decoder, v *Failure) {
 		case "schedule":
 			if m.Field(2) {
 				v.Schedule = []Row{}
-				for items2 := d.Array(0, 0); items2.Next(); {
+				items2 := d.Array(0, 0)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Schedule)
 					DecodeRow(d, item2)
 				}
@@ -1147,7 +1214,8 @@ func DecodeFluentValue(d *codec.Decoder, v *FluentValue) {
 
 // DecodeHistory reads and validates one [History].
 func DecodeHistory(d *codec.Decoder, v *History) {
-	for m := d.Object(&shapeOfHistory); m.Next(); {
+	m := d.Object(&shapeOfHistory)
+	for m.Next() {
 		switch string(m.Key) {
 		case "now":
 			if m.Field(0) {
@@ -1156,7 +1224,8 @@ func DecodeHistory(d *codec.Decoder, v *History) {
 		case "begun":
 			if m.Optional(1, codec.Array) {
 				v.Begun = []Begun{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Begun)
 					DecodeBegun(d, item2)
 				}
@@ -1164,7 +1233,8 @@ func DecodeHistory(d *codec.Decoder, v *History) {
 		case "observed":
 			if m.Optional(2, codec.Array) {
 				v.Observed = []Observation{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Observed)
 					DecodeObservation(d, item2)
 				}
@@ -1172,7 +1242,8 @@ func DecodeHistory(d *codec.Decoder, v *History) {
 		case "failed_methods":
 			if m.Optional(3, codec.Object) {
 				v.FailedMethods = map[string][]string{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.FailedMethods[key2]; repeated {
 						m2.Repeated()
@@ -1180,7 +1251,8 @@ func DecodeHistory(d *codec.Decoder, v *History) {
 					}
 					var value2 []string
 					value2 = []string{}
-					for items3 := d.Array(0, -1); items3.Next(); {
+					items3 := d.Array(0, -1)
+					for items3.Next() {
 						item3 := codec.Grow(&value2)
 						*item3 = d.String()
 					}
@@ -1190,7 +1262,8 @@ func DecodeHistory(d *codec.Decoder, v *History) {
 		case "failed_actions":
 			if m.Optional(4, codec.Array) {
 				v.FailedActions = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.FailedActions)
 					*item2 = d.String()
 				}
@@ -1211,7 +1284,8 @@ func DecodeHoliday(d *codec.Decoder, v *Holiday) {
 	case codec.Array:
 		var x []string
 		x = []string{}
-		for items2 := d.Array(2, 2); items2.Next(); {
+		items2 := d.Array(2, 2)
+		for items2.Next() {
 			item2 := codec.Grow(&x)
 			*item2 = d.String()
 		}
@@ -1225,7 +1299,8 @@ func DecodeHoliday(d *codec.Decoder, v *Holiday) {
 
 // DecodeHolidayRange reads and validates one [HolidayRange].
 func DecodeHolidayRange(d *codec.Decoder, v *HolidayRange) {
-	for m := d.Object(&shapeOfHolidayRange); m.Next(); {
+	m := d.Object(&shapeOfHolidayRange)
+	for m.Next() {
 		switch string(m.Key) {
 		case "from":
 			if m.Optional(0, codec.String) {
@@ -1264,7 +1339,8 @@ func DecodeImportFormat(d *codec.Decoder, v *ImportFormat) {
 
 // DecodeImportScheduleInput reads and validates one [ImportScheduleInput].
 func DecodeImportScheduleInput(d *codec.Decoder, v *ImportScheduleInput) {
-	for m := d.Object(&shapeOfImportScheduleInput); m.Next(); {
+	m := d.Object(&shapeOfImportScheduleInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "content":
 			if m.Optional(0, codec.String) {
@@ -1324,7 +1400,8 @@ func DecodeImportScheduleInput(d *codec.Decoder, v *ImportScheduleInput) {
 
 // DecodeIncrement reads and validates one [Increment].
 func DecodeIncrement(d *codec.Decoder, v *Increment) {
-	for m := d.Object(&shapeOfIncrement); m.Next(); {
+	m := d.Object(&shapeOfIncrement)
+	for m.Next() {
 		switch string(m.Key) {
 		case "add":
 			if m.Field(0) {
@@ -1338,7 +1415,8 @@ func DecodeIncrement(d *codec.Decoder, v *Increment) {
 
 // DecodeLink reads and validates one [Link].
 func DecodeLink(d *codec.Decoder, v *Link) {
-	for m := d.Object(&shapeOfLink); m.Next(); {
+	m := d.Object(&shapeOfLink)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -1378,7 +1456,8 @@ func DecodeLinkType(d *codec.Decoder, v *LinkType) {
 
 // DecodeMethod reads and validates one [Method].
 func DecodeMethod(d *codec.Decoder, v *Method) {
-	for m := d.Object(&shapeOfMethod); m.Next(); {
+	m := d.Object(&shapeOfMethod)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Optional(1, codec.String) {
@@ -1387,7 +1466,8 @@ func DecodeMethod(d *codec.Decoder, v *Method) {
 		case "requires":
 			if m.Optional(2, codec.Object) {
 				v.Requires = map[string]Condition{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Requires[key2]; repeated {
 						m2.Repeated()
@@ -1401,7 +1481,8 @@ func DecodeMethod(d *codec.Decoder, v *Method) {
 		case "steps":
 			if m.Field(0) {
 				v.Steps = []Activity{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Steps)
 					DecodeActivity(d, item2)
 				}
@@ -1418,7 +1499,8 @@ func DecodeMethod(d *codec.Decoder, v *Method) {
 
 // DecodeMissedDeadline reads and validates one [MissedDeadline].
 func DecodeMissedDeadline(d *codec.Decoder, v *MissedDeadline) {
-	for m := d.Object(&shapeOfMissedDeadline); m.Next(); {
+	m := d.Object(&shapeOfMissedDeadline)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Optional(3, codec.String) {
@@ -1444,7 +1526,8 @@ func DecodeMissedDeadline(d *codec.Decoder, v *MissedDeadline) {
 
 // DecodeMode reads and validates one [Mode].
 func DecodeMode(d *codec.Decoder, v *Mode) {
-	for m := d.Object(&shapeOfMode); m.Next(); {
+	m := d.Object(&shapeOfMode)
+	for m.Next() {
 		switch string(m.Key) {
 		case "duration":
 			if m.Field(0) {
@@ -1480,7 +1563,8 @@ func DecodeMoment(d *codec.Decoder, v *Moment) {
 
 // DecodeObservation reads and validates one [Observation].
 func DecodeObservation(d *codec.Decoder, v *Observation) {
-	for m := d.Object(&shapeOfObservation); m.Next(); {
+	m := d.Object(&shapeOfObservation)
+	for m.Next() {
 		switch string(m.Key) {
 		case "at":
 			if m.Field(0) {
@@ -1489,7 +1573,8 @@ func DecodeObservation(d *codec.Decoder, v *Observation) {
 		case "state":
 			if m.Field(1) {
 				v.State = map[string]FluentValue{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.State[key2]; repeated {
 						m2.Repeated()
@@ -1508,7 +1593,8 @@ func DecodeObservation(d *codec.Decoder, v *Observation) {
 
 // DecodePlanPage reads and validates one [PlanPage].
 func DecodePlanPage(d *codec.Decoder, v *PlanPage) {
-	for m := d.Object(&shapeOfPlanPage); m.Next(); {
+	m := d.Object(&shapeOfPlanPage)
+	for m.Next() {
 		switch string(m.Key) {
 		case "schedule_name":
 			if m.Field(0) {
@@ -1550,7 +1636,8 @@ func DecodePlanPage(d *codec.Decoder, v *PlanPage) {
 		case "schedule":
 			if m.Field(6) {
 				v.Schedule = []Row{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Schedule)
 					DecodeRow(d, item2)
 				}
@@ -1568,7 +1655,8 @@ func DecodePlanPage(d *codec.Decoder, v *PlanPage) {
 
 // DecodePlanParams reads and validates one [PlanParams].
 func DecodePlanParams(d *codec.Decoder, v *PlanParams) {
-	for m := d.Object(&shapeOfPlanParams); m.Next(); {
+	m := d.Object(&shapeOfPlanParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "schedule_name":
 			if m.Field(0) {
@@ -1598,7 +1686,8 @@ func DecodePlanParams(d *codec.Decoder, v *PlanParams) {
 
 // DecodeProblem reads and validates one [Problem].
 func DecodeProblem(d *codec.Decoder, v *Problem) {
-	for m := d.Object(&shapeOfProblem); m.Next(); {
+	m := d.Object(&shapeOfProblem)
+	for m.Next() {
 		switch string(m.Key) {
 		case "schedule_name":
 			if m.Field(0) {
@@ -1613,7 +1702,8 @@ func DecodeProblem(d *codec.Decoder, v *Problem) {
 		case "initial_state":
 			if m.Field(2) {
 				v.InitialState = map[string]FluentValue{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.InitialState[key2]; repeated {
 						m2.Repeated()
@@ -1650,12 +1740,14 @@ func DecodeProblem(d *codec.Decoder, v *Problem) {
 
 // DecodeProblemDomain reads and validates one [ProblemDomain].
 func DecodeProblemDomain(d *codec.Decoder, v *ProblemDomain) {
-	for m := d.Object(&shapeOfProblemDomain); m.Next(); {
+	m := d.Object(&shapeOfProblemDomain)
+	for m.Next() {
 		switch string(m.Key) {
 		case "activities":
 			if m.Field(0) {
 				v.Activities = []Activity{}
-				for items2 := d.Array(0, 200000); items2.Next(); {
+				items2 := d.Array(0, 200000)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Activities)
 					DecodeActivity(d, item2)
 				}
@@ -1663,7 +1755,8 @@ func DecodeProblemDomain(d *codec.Decoder, v *ProblemDomain) {
 		case "resources":
 			if m.Optional(1, codec.Object) {
 				v.Resources = map[string]Resource{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Resources[key2]; repeated {
 						m2.Repeated()
@@ -1677,7 +1770,8 @@ func DecodeProblemDomain(d *codec.Decoder, v *ProblemDomain) {
 		case "actions":
 			if m.Optional(2, codec.Array) {
 				v.Actions = []Action{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Actions)
 					DecodeAction(d, item2)
 				}
@@ -1685,7 +1779,8 @@ func DecodeProblemDomain(d *codec.Decoder, v *ProblemDomain) {
 		case "tasks":
 			if m.Optional(3, codec.Array) {
 				v.Tasks = []Task{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Tasks)
 					DecodeTask(d, item2)
 				}
@@ -1693,7 +1788,8 @@ func DecodeProblemDomain(d *codec.Decoder, v *ProblemDomain) {
 		case "summaries":
 			if m.Optional(4, codec.Array) {
 				v.Summaries = []Summary{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Summaries)
 					DecodeSummary(d, item2)
 				}
@@ -1706,12 +1802,14 @@ func DecodeProblemDomain(d *codec.Decoder, v *ProblemDomain) {
 
 // DecodeProblemGoals reads and validates one [ProblemGoals].
 func DecodeProblemGoals(d *codec.Decoder, v *ProblemGoals) {
-	for m := d.Object(&shapeOfProblemGoals); m.Next(); {
+	m := d.Object(&shapeOfProblemGoals)
+	for m.Next() {
 		switch string(m.Key) {
 		case "complete":
 			if m.Field(0) {
 				v.Complete = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Complete)
 					*item2 = d.String()
 				}
@@ -1719,7 +1817,8 @@ func DecodeProblemGoals(d *codec.Decoder, v *ProblemGoals) {
 		case "achieve":
 			if m.Optional(1, codec.Object) {
 				v.Achieve = map[string]Condition{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Achieve[key2]; repeated {
 						m2.Repeated()
@@ -1743,7 +1842,8 @@ func DecodeProgressStatus(d *codec.Decoder, v *ProgressStatus) {
 
 // DecodeProject reads and validates one [Project].
 func DecodeProject(d *codec.Decoder, v *Project) {
-	for m := d.Object(&shapeOfProject); m.Next(); {
+	m := d.Object(&shapeOfProject)
+	for m.Next() {
 		switch string(m.Key) {
 		case "release":
 			if m.Optional(0, codec.String|codec.Number) {
@@ -1772,7 +1872,8 @@ func DecodeProject(d *codec.Decoder, v *Project) {
 
 // DecodeProjectOutcome reads and validates one [ProjectOutcome].
 func DecodeProjectOutcome(d *codec.Decoder, v *ProjectOutcome) {
-	for m := d.Object(&shapeOfProjectOutcome); m.Next(); {
+	m := d.Object(&shapeOfProjectOutcome)
+	for m.Next() {
 		switch string(m.Key) {
 		case "start":
 			if m.Field(0) {
@@ -1802,7 +1903,8 @@ func DecodeProjectOutcome(d *codec.Decoder, v *ProjectOutcome) {
 
 // DecodeRecipe reads and validates one [Recipe].
 func DecodeRecipe(d *codec.Decoder, v *Recipe) {
-	for m := d.Object(&shapeOfRecipe); m.Next(); {
+	m := d.Object(&shapeOfRecipe)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Optional(1, codec.String) {
@@ -1811,7 +1913,8 @@ func DecodeRecipe(d *codec.Decoder, v *Recipe) {
 		case "requires":
 			if m.Optional(2, codec.Object) {
 				v.Requires = map[string]Condition{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Requires[key2]; repeated {
 						m2.Repeated()
@@ -1825,7 +1928,8 @@ func DecodeRecipe(d *codec.Decoder, v *Recipe) {
 		case "steps":
 			if m.Field(0) {
 				v.Steps = []Call{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Steps)
 					DecodeCall(d, item2)
 				}
@@ -1842,7 +1946,8 @@ func DecodeRecipe(d *codec.Decoder, v *Recipe) {
 
 // DecodeRenderScheduleInput reads and validates one [RenderScheduleInput].
 func DecodeRenderScheduleInput(d *codec.Decoder, v *RenderScheduleInput) {
-	for m := d.Object(&shapeOfRenderScheduleInput); m.Next(); {
+	m := d.Object(&shapeOfRenderScheduleInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "schedule_name":
 			if m.Field(0) {
@@ -1872,7 +1977,8 @@ func DecodeRenderScheduleInput(d *codec.Decoder, v *RenderScheduleInput) {
 
 // DecodeReplanScheduleInput reads and validates one [ReplanScheduleInput].
 func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
-	for m := d.Object(&shapeOfReplanScheduleInput); m.Next(); {
+	m := d.Object(&shapeOfReplanScheduleInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "schedule_name":
 			if m.Field(0) {
@@ -1887,7 +1993,8 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 		case "progress":
 			if m.Optional(2, codec.Array) {
 				v.Progress = []Report{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Progress)
 					DecodeReport(d, item2)
 				}
@@ -1895,7 +2002,8 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 		case "add":
 			if m.Optional(3, codec.Array) {
 				v.Add = []Activity{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Add)
 					DecodeActivity(d, item2)
 				}
@@ -1903,7 +2011,8 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 		case "remove":
 			if m.Optional(4, codec.Array) {
 				v.Remove = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Remove)
 					*item2 = d.String()
 				}
@@ -1911,7 +2020,8 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 		case "update":
 			if m.Optional(5, codec.Array) {
 				v.Update = []Activity{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Update)
 					DecodeActivity(d, item2)
 				}
@@ -1919,7 +2029,8 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 		case "resources":
 			if m.Optional(6, codec.Object) {
 				v.Resources = map[string]Supply{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Resources[key2]; repeated {
 						m2.Repeated()
@@ -1961,7 +2072,8 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 
 // DecodeReport reads and validates one [Report].
 func DecodeReport(d *codec.Decoder, v *Report) {
-	for m := d.Object(&shapeOfReport); m.Next(); {
+	m := d.Object(&shapeOfReport)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -1991,7 +2103,8 @@ func DecodeReport(d *codec.Decoder, v *Report) {
 
 // DecodeRequest reads and validates one [Request].
 func DecodeRequest(d *codec.Decoder, v *Request) {
-	for m := d.Object(&shapeOfRequest); m.Next(); {
+	m := d.Object(&shapeOfRequest)
+	for m.Next() {
 		switch string(m.Key) {
 		case "schedule_name":
 			if m.Field(0) {
@@ -2002,7 +2115,8 @@ func DecodeRequest(d *codec.Decoder, v *Request) {
 		case "activities":
 			if m.Field(1) {
 				v.Activities = []Activity{}
-				for items2 := d.Array(0, 200000); items2.Next(); {
+				items2 := d.Array(0, 200000)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Activities)
 					DecodeActivity(d, item2)
 				}
@@ -2010,7 +2124,8 @@ func DecodeRequest(d *codec.Decoder, v *Request) {
 		case "resources":
 			if m.Optional(2, codec.Object) {
 				v.Resources = map[string]Supply{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Resources[key2]; repeated {
 						m2.Repeated()
@@ -2034,7 +2149,8 @@ func DecodeRequest(d *codec.Decoder, v *Request) {
 		case "summaries":
 			if m.Optional(5, codec.Array) {
 				v.Summaries = []Summary{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Summaries)
 					DecodeSummary(d, item2)
 				}
@@ -2052,7 +2168,8 @@ func DecodeRequest(d *codec.Decoder, v *Request) {
 
 // DecodeResource reads and validates one [Resource].
 func DecodeResource(d *codec.Decoder, v *Resource) {
-	for m := d.Object(&shapeOfResource); m.Next(); {
+	m := d.Object(&shapeOfResource)
+	for m.Next() {
 		switch string(m.Key) {
 		case "capacity":
 			if m.Optional(0, codec.Number) {
@@ -2078,7 +2195,8 @@ func DecodeResource(d *codec.Decoder, v *Resource) {
 
 // DecodeResult reads and validates one [Result].
 func DecodeResult(d *codec.Decoder, v *Result) {
-	for m := d.Object(&shapeOfResult); m.Next(); {
+	m := d.Object(&shapeOfResult)
+	for m.Next() {
 		switch string(m.Key) {
 		case "status":
 			if m.Field(0) {
@@ -2091,7 +2209,8 @@ func DecodeResult(d *codec.Decoder, v *Result) {
 		case "schedule":
 			if m.Field(2) {
 				v.Schedule = []Row{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Schedule)
 					DecodeRow(d, item2)
 				}
@@ -2108,7 +2227,8 @@ func DecodeResult(d *codec.Decoder, v *Result) {
 
 // DecodeRisk reads and validates one [Risk].
 func DecodeRisk(d *codec.Decoder, v *Risk) {
-	for m := d.Object(&shapeOfRisk); m.Next(); {
+	m := d.Object(&shapeOfRisk)
+	for m.Next() {
 		switch string(m.Key) {
 		case "runs":
 			if m.Field(0) {
@@ -2146,7 +2266,8 @@ func DecodeRisk(d *codec.Decoder, v *Risk) {
 
 // DecodeRow reads and validates one [Row].
 func DecodeRow(d *codec.Decoder, v *Row) {
-	for m := d.Object(&shapeOfRow); m.Next(); {
+	m := d.Object(&shapeOfRow)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -2179,7 +2300,8 @@ func DecodeRow(d *codec.Decoder, v *Row) {
 		case "resources":
 			if m.Field(5) {
 				v.Resources = map[string]float64{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Resources[key2]; repeated {
 						m2.Repeated()
@@ -2233,7 +2355,8 @@ func DecodeRow(d *codec.Decoder, v *Row) {
 		case "args":
 			if m.Optional(18, codec.Array) {
 				v.Args = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Args)
 					*item2 = d.String()
 				}
@@ -2256,7 +2379,8 @@ func DecodeRules(d *codec.Decoder, v *Rules) {
 
 // DecodeRunPlannerInput reads and validates one [RunPlannerInput].
 func DecodeRunPlannerInput(d *codec.Decoder, v *RunPlannerInput) {
-	for m := d.Object(&shapeOfRunPlannerInput); m.Next(); {
+	m := d.Object(&shapeOfRunPlannerInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "problem":
 			if m.Field(0) {
@@ -2289,7 +2413,8 @@ func DecodeStatus(d *codec.Decoder, v *Status) {
 
 // DecodeSummary reads and validates one [Summary].
 func DecodeSummary(d *codec.Decoder, v *Summary) {
-	for m := d.Object(&shapeOfSummary); m.Next(); {
+	m := d.Object(&shapeOfSummary)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -2329,7 +2454,8 @@ func DecodeSupply(d *codec.Decoder, v *Supply) {
 
 // DecodeTask reads and validates one [Task].
 func DecodeTask(d *codec.Decoder, v *Task) {
-	for m := d.Object(&shapeOfTask); m.Next(); {
+	m := d.Object(&shapeOfTask)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Field(0) {
@@ -2340,7 +2466,8 @@ func DecodeTask(d *codec.Decoder, v *Task) {
 			if m.Optional(2, codec.Array) {
 				mark2 := d.Mark()
 				v.Parameters = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Parameters)
 					*item2 = d.String()
 					d.Match(*item2, &patternOfParametersItem)
@@ -2350,7 +2477,8 @@ func DecodeTask(d *codec.Decoder, v *Task) {
 		case "achieves":
 			if m.Optional(3, codec.Object) {
 				v.Achieves = map[string]FluentValue{}
-				for m2 := d.Object(&shapeOfTaskAchieves); m2.Next(); {
+				m2 := d.Object(&shapeOfTaskAchieves)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Achieves[key2]; repeated {
 						m2.Repeated()
@@ -2364,7 +2492,8 @@ func DecodeTask(d *codec.Decoder, v *Task) {
 		case "methods":
 			if m.Field(1) {
 				v.Methods = []Recipe{}
-				for items2 := d.Array(1, -1); items2.Next(); {
+				items2 := d.Array(1, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Methods)
 					DecodeRecipe(d, item2)
 				}
@@ -2382,7 +2511,8 @@ func DecodeTimeUnit(d *codec.Decoder, v *TimeUnit) {
 
 // DecodeTiming reads and validates one [Timing].
 func DecodeTiming(d *codec.Decoder, v *Timing) {
-	for m := d.Object(&shapeOfTiming); m.Next(); {
+	m := d.Object(&shapeOfTiming)
+	for m.Next() {
 		switch string(m.Key) {
 		case "finish_after":
 			if m.Optional(0, codec.String) {
@@ -2462,7 +2592,8 @@ func DecodeTiming(d *codec.Decoder, v *Timing) {
 
 // DecodeTruncation reads and validates one [Truncation].
 func DecodeTruncation(d *codec.Decoder, v *Truncation) {
-	for m := d.Object(&shapeOfTruncation); m.Next(); {
+	m := d.Object(&shapeOfTruncation)
+	for m.Next() {
 		switch string(m.Key) {
 		case "rows_shown":
 			if m.Field(0) {
@@ -2475,7 +2606,8 @@ func DecodeTruncation(d *codec.Decoder, v *Truncation) {
 		case "lists":
 			if m.Optional(3, codec.Object) {
 				v.Lists = map[string]int64{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Lists[key2]; repeated {
 						m2.Repeated()

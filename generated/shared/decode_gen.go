@@ -6,7 +6,8 @@ import "github.com/tenon/tenon/gen/runtime/codec"
 
 // DecodeAddGroup reads and validates one [AddGroup].
 func DecodeAddGroup(d *codec.Decoder, v *AddGroup) {
-	for m := d.Object(&shapeOfAddGroup); m.Next(); {
+	m := d.Object(&shapeOfAddGroup)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -29,7 +30,8 @@ func DecodeAddGroup(d *codec.Decoder, v *AddGroup) {
 
 // DecodeAddProtoplanetaryDisk reads and validates one [AddProtoplanetaryDisk].
 func DecodeAddProtoplanetaryDisk(d *codec.Decoder, v *AddProtoplanetaryDisk) {
-	for m := d.Object(&shapeOfAddProtoplanetaryDisk); m.Next(); {
+	m := d.Object(&shapeOfAddProtoplanetaryDisk)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -47,7 +49,8 @@ func DecodeAddProtoplanetaryDisk(d *codec.Decoder, v *AddProtoplanetaryDisk) {
 
 // DecodeAddStar reads and validates one [AddStar].
 func DecodeAddStar(d *codec.Decoder, v *AddStar) {
-	for m := d.Object(&shapeOfAddStar); m.Next(); {
+	m := d.Object(&shapeOfAddStar)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -70,7 +73,8 @@ func DecodeAddStar(d *codec.Decoder, v *AddStar) {
 
 // DecodeAddToGroup reads and validates one [AddToGroup].
 func DecodeAddToGroup(d *codec.Decoder, v *AddToGroup) {
-	for m := d.Object(&shapeOfAddToGroup); m.Next(); {
+	m := d.Object(&shapeOfAddToGroup)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -97,7 +101,8 @@ func DecodeAsteroidSubType(d *codec.Decoder, v *AsteroidSubType) {
 
 // DecodeAttachStar reads and validates one [AttachStar].
 func DecodeAttachStar(d *codec.Decoder, v *AttachStar) {
-	for m := d.Object(&shapeOfAttachStar); m.Next(); {
+	m := d.Object(&shapeOfAttachStar)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -119,7 +124,8 @@ func DecodeAttachStar(d *codec.Decoder, v *AttachStar) {
 
 // DecodeBelt reads and validates one [Belt].
 func DecodeBelt(d *codec.Decoder, v *Belt) {
-	for m := d.Object(&shapeOfBelt); m.Next(); {
+	m := d.Object(&shapeOfBelt)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -164,7 +170,8 @@ func DecodeBelt(d *codec.Decoder, v *Belt) {
 		case "asteroidIds":
 			if m.Field(9) {
 				v.AsteroidIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.AsteroidIDs)
 					*item2 = d.String()
 				}
@@ -197,7 +204,8 @@ func DecodeBelt(d *codec.Decoder, v *Belt) {
 		case "radialRangeHint":
 			if m.Optional(16, codec.Array) {
 				v.RadialRangeHint = []float64{}
-				for items2 := d.Array(2, 2); items2.Next(); {
+				items2 := d.Array(2, 2)
+				for items2.Next() {
 					item2 := codec.Grow(&v.RadialRangeHint)
 					*item2 = d.Float()
 				}
@@ -223,7 +231,8 @@ func DecodeBeltType(d *codec.Decoder, v *BeltType) {
 
 // DecodeBlackHole reads and validates one [BlackHole].
 func DecodeBlackHole(d *codec.Decoder, v *BlackHole) {
-	for m := d.Object(&shapeOfBlackHole); m.Next(); {
+	m := d.Object(&shapeOfBlackHole)
+	for m.Next() {
 		switch string(m.Key) {
 		case "hasAccretionDisk":
 			if m.Field(0) {
@@ -353,7 +362,8 @@ func DecodeBlackHole(d *codec.Decoder, v *BlackHole) {
 
 // DecodeBody reads and validates one [Body].
 func DecodeBody(d *codec.Decoder, v *Body) {
-	for m := d.Object(&shapeOfBody); m.Next(); {
+	m := d.Object(&shapeOfBody)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -378,7 +388,8 @@ func DecodeBody(d *codec.Decoder, v *Body) {
 		case "children":
 			if m.Field(3) {
 				v.Children = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Children)
 					*item2 = d.String()
 				}
@@ -492,7 +503,8 @@ func DecodeBody(d *codec.Decoder, v *Body) {
 
 // DecodeBodyPatch reads and validates one [BodyPatch].
 func DecodeBodyPatch(d *codec.Decoder, v *BodyPatch) {
-	for m := d.Object(&shapeOfBodyPatch); m.Next(); {
+	m := d.Object(&shapeOfBodyPatch)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Optional(0, codec.String) {
@@ -518,7 +530,8 @@ func DecodeBodyPatch(d *codec.Decoder, v *BodyPatch) {
 		case "children":
 			if m.Optional(4, codec.Array) {
 				v.Children = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Children)
 					*item2 = d.String()
 				}
@@ -637,7 +650,8 @@ func DecodeBodyType(d *codec.Decoder, v *BodyType) {
 
 // DecodeComet reads and validates one [Comet].
 func DecodeComet(d *codec.Decoder, v *Comet) {
-	for m := d.Object(&shapeOfComet); m.Next(); {
+	m := d.Object(&shapeOfComet)
+	for m.Next() {
 		switch string(m.Key) {
 		case "isPeriodic":
 			if m.Field(0) {
@@ -797,7 +811,8 @@ func DecodeCommand(d *codec.Decoder, v *Command) {
 
 // DecodeDetachStar reads and validates one [DetachStar].
 func DecodeDetachStar(d *codec.Decoder, v *DetachStar) {
-	for m := d.Object(&shapeOfDetachStar); m.Next(); {
+	m := d.Object(&shapeOfDetachStar)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -815,7 +830,8 @@ func DecodeDetachStar(d *codec.Decoder, v *DetachStar) {
 
 // DecodeDisk reads and validates one [Disk].
 func DecodeDisk(d *codec.Decoder, v *Disk) {
-	for m := d.Object(&shapeOfDisk); m.Next(); {
+	m := d.Object(&shapeOfDisk)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -930,7 +946,8 @@ func DecodeDisk(d *codec.Decoder, v *Disk) {
 
 // DecodeDiskPatch reads and validates one [DiskPatch].
 func DecodeDiskPatch(d *codec.Decoder, v *DiskPatch) {
-	for m := d.Object(&shapeOfDiskPatch); m.Next(); {
+	m := d.Object(&shapeOfDiskPatch)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Optional(0, codec.String) {
@@ -1051,7 +1068,8 @@ func DecodeDiskStyle(d *codec.Decoder, v *DiskStyle) {
 
 // DecodeEvent reads and validates one [Event].
 func DecodeEvent(d *codec.Decoder, v *Event) {
-	for m := d.Object(&shapeOfEvent); m.Next(); {
+	m := d.Object(&shapeOfEvent)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -1091,7 +1109,8 @@ func DecodeEvent(d *codec.Decoder, v *Event) {
 		case "removedIds":
 			if m.Optional(8, codec.Array) {
 				v.RemovedIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.RemovedIDs)
 					*item2 = d.String()
 				}
@@ -1108,7 +1127,8 @@ func DecodeEvent(d *codec.Decoder, v *Event) {
 
 // DecodeField reads and validates one [Field].
 func DecodeField(d *codec.Decoder, v *Field) {
-	for m := d.Object(&shapeOfField); m.Next(); {
+	m := d.Object(&shapeOfField)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -1203,7 +1223,8 @@ func DecodeField(d *codec.Decoder, v *Field) {
 
 // DecodeFieldPatch reads and validates one [FieldPatch].
 func DecodeFieldPatch(d *codec.Decoder, v *FieldPatch) {
-	for m := d.Object(&shapeOfFieldPatch); m.Next(); {
+	m := d.Object(&shapeOfFieldPatch)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Optional(0, codec.String) {
@@ -1305,7 +1326,8 @@ func DecodeFieldStyle(d *codec.Decoder, v *FieldStyle) {
 
 // DecodeGroup reads and validates one [Group].
 func DecodeGroup(d *codec.Decoder, v *Group) {
-	for m := d.Object(&shapeOfGroup); m.Next(); {
+	m := d.Object(&shapeOfGroup)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -1325,7 +1347,8 @@ func DecodeGroup(d *codec.Decoder, v *Group) {
 		case "children":
 			if m.Field(3) {
 				v.Children = []Member{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Children)
 					DecodeMember(d, item2)
 				}
@@ -1351,7 +1374,8 @@ func DecodeGroup(d *codec.Decoder, v *Group) {
 
 // DecodeGroupPatch reads and validates one [GroupPatch].
 func DecodeGroupPatch(d *codec.Decoder, v *GroupPatch) {
-	for m := d.Object(&shapeOfGroupPatch); m.Next(); {
+	m := d.Object(&shapeOfGroupPatch)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Optional(0, codec.String) {
@@ -1372,7 +1396,8 @@ func DecodeGroupPatch(d *codec.Decoder, v *GroupPatch) {
 		case "children":
 			if m.Optional(3, codec.Array) {
 				v.Children = []Member{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Children)
 					DecodeMember(d, item2)
 				}
@@ -1398,7 +1423,8 @@ func DecodeGroupPatch(d *codec.Decoder, v *GroupPatch) {
 
 // DecodeLagrangePoint reads and validates one [LagrangePoint].
 func DecodeLagrangePoint(d *codec.Decoder, v *LagrangePoint) {
-	for m := d.Object(&shapeOfLagrangePoint); m.Next(); {
+	m := d.Object(&shapeOfLagrangePoint)
+	for m.Next() {
 		switch string(m.Key) {
 		case "primaryId":
 			if m.Field(0) {
@@ -1440,7 +1466,8 @@ func DecodeLagrangePointPairType(d *codec.Decoder, v *LagrangePointPairType) {
 
 // DecodeMember reads and validates one [Member].
 func DecodeMember(d *codec.Decoder, v *Member) {
-	for m := d.Object(&shapeOfMember); m.Next(); {
+	m := d.Object(&shapeOfMember)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -1463,7 +1490,8 @@ func DecodeMemberType(d *codec.Decoder, v *MemberType) {
 
 // DecodeMoveToGroup reads and validates one [MoveToGroup].
 func DecodeMoveToGroup(d *codec.Decoder, v *MoveToGroup) {
-	for m := d.Object(&shapeOfMoveToGroup); m.Next(); {
+	m := d.Object(&shapeOfMoveToGroup)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -1491,7 +1519,8 @@ func DecodeMoveToGroup(d *codec.Decoder, v *MoveToGroup) {
 
 // DecodeNebula reads and validates one [Nebula].
 func DecodeNebula(d *codec.Decoder, v *Nebula) {
-	for m := d.Object(&shapeOfNebula); m.Next(); {
+	m := d.Object(&shapeOfNebula)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -1546,7 +1575,8 @@ func DecodeNebula(d *codec.Decoder, v *Nebula) {
 		case "associatedGroupIds":
 			if m.Optional(12, codec.Array) {
 				v.AssociatedGroupIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.AssociatedGroupIDs)
 					*item2 = d.String()
 				}
@@ -1563,7 +1593,8 @@ func DecodeNebula(d *codec.Decoder, v *Nebula) {
 
 // DecodeNebulaPatch reads and validates one [NebulaPatch].
 func DecodeNebulaPatch(d *codec.Decoder, v *NebulaPatch) {
-	for m := d.Object(&shapeOfNebulaPatch); m.Next(); {
+	m := d.Object(&shapeOfNebulaPatch)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Optional(0, codec.String) {
@@ -1619,7 +1650,8 @@ func DecodeNebulaPatch(d *codec.Decoder, v *NebulaPatch) {
 		case "associatedGroupIds":
 			if m.Optional(12, codec.Array) {
 				v.AssociatedGroupIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.AssociatedGroupIDs)
 					*item2 = d.String()
 				}
@@ -1636,7 +1668,8 @@ func DecodeNebulaPatch(d *codec.Decoder, v *NebulaPatch) {
 
 // DecodeNewBody reads and validates one [NewBody].
 func DecodeNewBody(d *codec.Decoder, v *NewBody) {
-	for m := d.Object(&shapeOfNewBody); m.Next(); {
+	m := d.Object(&shapeOfNewBody)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Optional(7, codec.String) {
@@ -1661,7 +1694,8 @@ func DecodeNewBody(d *codec.Decoder, v *NewBody) {
 		case "children":
 			if m.Optional(9, codec.Array) {
 				v.Children = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Children)
 					*item2 = d.String()
 				}
@@ -1775,7 +1809,8 @@ func DecodeNewBody(d *codec.Decoder, v *NewBody) {
 
 // DecodeNewGroup reads and validates one [NewGroup].
 func DecodeNewGroup(d *codec.Decoder, v *NewGroup) {
-	for m := d.Object(&shapeOfNewGroup); m.Next(); {
+	m := d.Object(&shapeOfNewGroup)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Optional(3, codec.String) {
@@ -1795,7 +1830,8 @@ func DecodeNewGroup(d *codec.Decoder, v *NewGroup) {
 		case "children":
 			if m.Field(2) {
 				v.Children = []Member{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Children)
 					DecodeMember(d, item2)
 				}
@@ -1821,12 +1857,14 @@ func DecodeNewGroup(d *codec.Decoder, v *NewGroup) {
 
 // DecodePartialState reads and validates one [PartialState].
 func DecodePartialState(d *codec.Decoder, v *PartialState) {
-	for m := d.Object(&shapeOfPartialState); m.Next(); {
+	m := d.Object(&shapeOfPartialState)
+	for m.Next() {
 		switch string(m.Key) {
 		case "stars":
 			if m.Optional(0, codec.Object) {
 				v.Stars = map[string]Body{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Stars[key2]; repeated {
 						m2.Repeated()
@@ -1840,7 +1878,8 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 		case "rootIds":
 			if m.Optional(1, codec.Array) {
 				v.RootIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.RootIDs)
 					*item2 = d.String()
 				}
@@ -1848,7 +1887,8 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 		case "groups":
 			if m.Optional(2, codec.Object) {
 				v.Groups = map[string]Group{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Groups[key2]; repeated {
 						m2.Repeated()
@@ -1862,7 +1902,8 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 		case "rootGroupIds":
 			if m.Optional(3, codec.Array) {
 				v.RootGroupIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.RootGroupIDs)
 					*item2 = d.String()
 				}
@@ -1870,7 +1911,8 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 		case "belts":
 			if m.Optional(4, codec.Object) {
 				v.Belts = map[string]Belt{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Belts[key2]; repeated {
 						m2.Repeated()
@@ -1884,7 +1926,8 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 		case "smallBodyFields":
 			if m.Optional(5, codec.Object) {
 				v.SmallBodyFields = map[string]Field{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.SmallBodyFields[key2]; repeated {
 						m2.Repeated()
@@ -1898,7 +1941,8 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 		case "protoplanetaryDisks":
 			if m.Optional(6, codec.Object) {
 				v.ProtoplanetaryDisks = map[string]Disk{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.ProtoplanetaryDisks[key2]; repeated {
 						m2.Repeated()
@@ -1912,7 +1956,8 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 		case "nebulae":
 			if m.Optional(7, codec.Object) {
 				v.Nebulae = map[string]Nebula{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Nebulae[key2]; repeated {
 						m2.Repeated()
@@ -1935,7 +1980,8 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 
 // DecodeRemoveFromGroup reads and validates one [RemoveFromGroup].
 func DecodeRemoveFromGroup(d *codec.Decoder, v *RemoveFromGroup) {
-	for m := d.Object(&shapeOfRemoveFromGroup); m.Next(); {
+	m := d.Object(&shapeOfRemoveFromGroup)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -1957,7 +2003,8 @@ func DecodeRemoveFromGroup(d *codec.Decoder, v *RemoveFromGroup) {
 
 // DecodeRemoveGroup reads and validates one [RemoveGroup].
 func DecodeRemoveGroup(d *codec.Decoder, v *RemoveGroup) {
-	for m := d.Object(&shapeOfRemoveGroup); m.Next(); {
+	m := d.Object(&shapeOfRemoveGroup)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -1975,7 +2022,8 @@ func DecodeRemoveGroup(d *codec.Decoder, v *RemoveGroup) {
 
 // DecodeRemoveNebula reads and validates one [RemoveNebula].
 func DecodeRemoveNebula(d *codec.Decoder, v *RemoveNebula) {
-	for m := d.Object(&shapeOfRemoveNebula); m.Next(); {
+	m := d.Object(&shapeOfRemoveNebula)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -1993,7 +2041,8 @@ func DecodeRemoveNebula(d *codec.Decoder, v *RemoveNebula) {
 
 // DecodeRemoveProtoplanetaryDisk reads and validates one [RemoveProtoplanetaryDisk].
 func DecodeRemoveProtoplanetaryDisk(d *codec.Decoder, v *RemoveProtoplanetaryDisk) {
-	for m := d.Object(&shapeOfRemoveProtoplanetaryDisk); m.Next(); {
+	m := d.Object(&shapeOfRemoveProtoplanetaryDisk)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2011,7 +2060,8 @@ func DecodeRemoveProtoplanetaryDisk(d *codec.Decoder, v *RemoveProtoplanetaryDis
 
 // DecodeRemoveRing reads and validates one [RemoveRing].
 func DecodeRemoveRing(d *codec.Decoder, v *RemoveRing) {
-	for m := d.Object(&shapeOfRemoveRing); m.Next(); {
+	m := d.Object(&shapeOfRemoveRing)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2029,7 +2079,8 @@ func DecodeRemoveRing(d *codec.Decoder, v *RemoveRing) {
 
 // DecodeRemoveSmallBodyField reads and validates one [RemoveSmallBodyField].
 func DecodeRemoveSmallBodyField(d *codec.Decoder, v *RemoveSmallBodyField) {
-	for m := d.Object(&shapeOfRemoveSmallBodyField); m.Next(); {
+	m := d.Object(&shapeOfRemoveSmallBodyField)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2047,7 +2098,8 @@ func DecodeRemoveSmallBodyField(d *codec.Decoder, v *RemoveSmallBodyField) {
 
 // DecodeRemoveStar reads and validates one [RemoveStar].
 func DecodeRemoveStar(d *codec.Decoder, v *RemoveStar) {
-	for m := d.Object(&shapeOfRemoveStar); m.Next(); {
+	m := d.Object(&shapeOfRemoveStar)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2065,7 +2117,8 @@ func DecodeRemoveStar(d *codec.Decoder, v *RemoveStar) {
 
 // DecodeReplaceSnapshot reads and validates one [ReplaceSnapshot].
 func DecodeReplaceSnapshot(d *codec.Decoder, v *ReplaceSnapshot) {
-	for m := d.Object(&shapeOfReplaceSnapshot); m.Next(); {
+	m := d.Object(&shapeOfReplaceSnapshot)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2083,7 +2136,8 @@ func DecodeReplaceSnapshot(d *codec.Decoder, v *ReplaceSnapshot) {
 
 // DecodeRing reads and validates one [Ring].
 func DecodeRing(d *codec.Decoder, v *Ring) {
-	for m := d.Object(&shapeOfRing); m.Next(); {
+	m := d.Object(&shapeOfRing)
+	for m.Next() {
 		switch string(m.Key) {
 		case "innerRadiusMultiplier":
 			if m.Field(0) {
@@ -2129,7 +2183,8 @@ func DecodeRing(d *codec.Decoder, v *Ring) {
 
 // DecodeRingPatch reads and validates one [RingPatch].
 func DecodeRingPatch(d *codec.Decoder, v *RingPatch) {
-	for m := d.Object(&shapeOfRingPatch); m.Next(); {
+	m := d.Object(&shapeOfRingPatch)
+	for m.Next() {
 		switch string(m.Key) {
 		case "innerRadiusMultiplier":
 			if m.Optional(0, codec.Number) {
@@ -2175,7 +2230,8 @@ func DecodeRingPatch(d *codec.Decoder, v *RingPatch) {
 
 // DecodeRoguePlanet reads and validates one [RoguePlanet].
 func DecodeRoguePlanet(d *codec.Decoder, v *RoguePlanet) {
-	for m := d.Object(&shapeOfRoguePlanet); m.Next(); {
+	m := d.Object(&shapeOfRoguePlanet)
+	for m.Next() {
 		switch string(m.Key) {
 		case "seed":
 			if m.Field(0) {
@@ -2256,7 +2312,8 @@ func DecodeRoguePlanet(d *codec.Decoder, v *RoguePlanet) {
 
 // DecodeSetNebulae reads and validates one [SetNebulae].
 func DecodeSetNebulae(d *codec.Decoder, v *SetNebulae) {
-	for m := d.Object(&shapeOfSetNebulae); m.Next(); {
+	m := d.Object(&shapeOfSetNebulae)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2265,7 +2322,8 @@ func DecodeSetNebulae(d *codec.Decoder, v *SetNebulae) {
 		case "nebulae":
 			if m.Field(1) {
 				v.Nebulae = map[string]Nebula{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Nebulae[key2]; repeated {
 						m2.Repeated()
@@ -2284,7 +2342,8 @@ func DecodeSetNebulae(d *codec.Decoder, v *SetNebulae) {
 
 // DecodeSetProtoplanetaryDisks reads and validates one [SetProtoplanetaryDisks].
 func DecodeSetProtoplanetaryDisks(d *codec.Decoder, v *SetProtoplanetaryDisks) {
-	for m := d.Object(&shapeOfSetProtoplanetaryDisks); m.Next(); {
+	m := d.Object(&shapeOfSetProtoplanetaryDisks)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2293,7 +2352,8 @@ func DecodeSetProtoplanetaryDisks(d *codec.Decoder, v *SetProtoplanetaryDisks) {
 		case "disks":
 			if m.Field(1) {
 				v.Disks = map[string]Disk{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Disks[key2]; repeated {
 						m2.Repeated()
@@ -2312,7 +2372,8 @@ func DecodeSetProtoplanetaryDisks(d *codec.Decoder, v *SetProtoplanetaryDisks) {
 
 // DecodeSetSmallBodyFields reads and validates one [SetSmallBodyFields].
 func DecodeSetSmallBodyFields(d *codec.Decoder, v *SetSmallBodyFields) {
-	for m := d.Object(&shapeOfSetSmallBodyFields); m.Next(); {
+	m := d.Object(&shapeOfSetSmallBodyFields)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2321,7 +2382,8 @@ func DecodeSetSmallBodyFields(d *codec.Decoder, v *SetSmallBodyFields) {
 		case "fields":
 			if m.Field(1) {
 				v.Fields = map[string]Field{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Fields[key2]; repeated {
 						m2.Repeated()
@@ -2340,12 +2402,14 @@ func DecodeSetSmallBodyFields(d *codec.Decoder, v *SetSmallBodyFields) {
 
 // DecodeSnapshot reads and validates one [Snapshot].
 func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
-	for m := d.Object(&shapeOfSnapshot); m.Next(); {
+	m := d.Object(&shapeOfSnapshot)
+	for m.Next() {
 		switch string(m.Key) {
 		case "stars":
 			if m.Field(0) {
 				v.Stars = map[string]Body{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Stars[key2]; repeated {
 						m2.Repeated()
@@ -2359,7 +2423,8 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 		case "rootIds":
 			if m.Field(1) {
 				v.RootIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.RootIDs)
 					*item2 = d.String()
 				}
@@ -2367,7 +2432,8 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 		case "groups":
 			if m.Optional(2, codec.Object) {
 				v.Groups = map[string]Group{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Groups[key2]; repeated {
 						m2.Repeated()
@@ -2381,7 +2447,8 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 		case "rootGroupIds":
 			if m.Optional(3, codec.Array) {
 				v.RootGroupIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.RootGroupIDs)
 					*item2 = d.String()
 				}
@@ -2389,7 +2456,8 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 		case "belts":
 			if m.Optional(4, codec.Object) {
 				v.Belts = map[string]Belt{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Belts[key2]; repeated {
 						m2.Repeated()
@@ -2403,7 +2471,8 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 		case "smallBodyFields":
 			if m.Optional(5, codec.Object) {
 				v.SmallBodyFields = map[string]Field{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.SmallBodyFields[key2]; repeated {
 						m2.Repeated()
@@ -2417,7 +2486,8 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 		case "protoplanetaryDisks":
 			if m.Optional(6, codec.Object) {
 				v.ProtoplanetaryDisks = map[string]Disk{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.ProtoplanetaryDisks[key2]; repeated {
 						m2.Repeated()
@@ -2431,7 +2501,8 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 		case "nebulae":
 			if m.Optional(7, codec.Object) {
 				v.Nebulae = map[string]Nebula{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Nebulae[key2]; repeated {
 						m2.Repeated()
@@ -2454,12 +2525,14 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 
 // DecodeState reads and validates one [State].
 func DecodeState(d *codec.Decoder, v *State) {
-	for m := d.Object(&shapeOfState); m.Next(); {
+	m := d.Object(&shapeOfState)
+	for m.Next() {
 		switch string(m.Key) {
 		case "stars":
 			if m.Field(0) {
 				v.Stars = map[string]Body{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Stars[key2]; repeated {
 						m2.Repeated()
@@ -2473,7 +2546,8 @@ func DecodeState(d *codec.Decoder, v *State) {
 		case "rootIds":
 			if m.Field(1) {
 				v.RootIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.RootIDs)
 					*item2 = d.String()
 				}
@@ -2481,7 +2555,8 @@ func DecodeState(d *codec.Decoder, v *State) {
 		case "groups":
 			if m.Field(2) {
 				v.Groups = map[string]Group{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Groups[key2]; repeated {
 						m2.Repeated()
@@ -2495,7 +2570,8 @@ func DecodeState(d *codec.Decoder, v *State) {
 		case "rootGroupIds":
 			if m.Field(3) {
 				v.RootGroupIDs = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.RootGroupIDs)
 					*item2 = d.String()
 				}
@@ -2503,7 +2579,8 @@ func DecodeState(d *codec.Decoder, v *State) {
 		case "belts":
 			if m.Field(4) {
 				v.Belts = map[string]Belt{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Belts[key2]; repeated {
 						m2.Repeated()
@@ -2517,7 +2594,8 @@ func DecodeState(d *codec.Decoder, v *State) {
 		case "smallBodyFields":
 			if m.Field(5) {
 				v.SmallBodyFields = map[string]Field{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.SmallBodyFields[key2]; repeated {
 						m2.Repeated()
@@ -2531,7 +2609,8 @@ func DecodeState(d *codec.Decoder, v *State) {
 		case "protoplanetaryDisks":
 			if m.Field(6) {
 				v.ProtoplanetaryDisks = map[string]Disk{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.ProtoplanetaryDisks[key2]; repeated {
 						m2.Repeated()
@@ -2545,7 +2624,8 @@ func DecodeState(d *codec.Decoder, v *State) {
 		case "nebulae":
 			if m.Field(7) {
 				v.Nebulae = map[string]Nebula{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					key2 := string(m2.Key)
 					if _, repeated := v.Nebulae[key2]; repeated {
 						m2.Repeated()
@@ -2568,7 +2648,8 @@ func DecodeState(d *codec.Decoder, v *State) {
 
 // DecodeTick reads and validates one [Tick].
 func DecodeTick(d *codec.Decoder, v *Tick) {
-	for m := d.Object(&shapeOfTick); m.Next(); {
+	m := d.Object(&shapeOfTick)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2586,7 +2667,8 @@ func DecodeTick(d *codec.Decoder, v *Tick) {
 
 // DecodeUpdateGroup reads and validates one [UpdateGroup].
 func DecodeUpdateGroup(d *codec.Decoder, v *UpdateGroup) {
-	for m := d.Object(&shapeOfUpdateGroup); m.Next(); {
+	m := d.Object(&shapeOfUpdateGroup)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2608,7 +2690,8 @@ func DecodeUpdateGroup(d *codec.Decoder, v *UpdateGroup) {
 
 // DecodeUpdateNebula reads and validates one [UpdateNebula].
 func DecodeUpdateNebula(d *codec.Decoder, v *UpdateNebula) {
-	for m := d.Object(&shapeOfUpdateNebula); m.Next(); {
+	m := d.Object(&shapeOfUpdateNebula)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2630,7 +2713,8 @@ func DecodeUpdateNebula(d *codec.Decoder, v *UpdateNebula) {
 
 // DecodeUpdateProtoplanetaryDisk reads and validates one [UpdateProtoplanetaryDisk].
 func DecodeUpdateProtoplanetaryDisk(d *codec.Decoder, v *UpdateProtoplanetaryDisk) {
-	for m := d.Object(&shapeOfUpdateProtoplanetaryDisk); m.Next(); {
+	m := d.Object(&shapeOfUpdateProtoplanetaryDisk)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2652,7 +2736,8 @@ func DecodeUpdateProtoplanetaryDisk(d *codec.Decoder, v *UpdateProtoplanetaryDis
 
 // DecodeUpdateRing reads and validates one [UpdateRing].
 func DecodeUpdateRing(d *codec.Decoder, v *UpdateRing) {
-	for m := d.Object(&shapeOfUpdateRing); m.Next(); {
+	m := d.Object(&shapeOfUpdateRing)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2674,7 +2759,8 @@ func DecodeUpdateRing(d *codec.Decoder, v *UpdateRing) {
 
 // DecodeUpdateSmallBodyField reads and validates one [UpdateSmallBodyField].
 func DecodeUpdateSmallBodyField(d *codec.Decoder, v *UpdateSmallBodyField) {
-	for m := d.Object(&shapeOfUpdateSmallBodyField); m.Next(); {
+	m := d.Object(&shapeOfUpdateSmallBodyField)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2696,7 +2782,8 @@ func DecodeUpdateSmallBodyField(d *codec.Decoder, v *UpdateSmallBodyField) {
 
 // DecodeUpdateStar reads and validates one [UpdateStar].
 func DecodeUpdateStar(d *codec.Decoder, v *UpdateStar) {
-	for m := d.Object(&shapeOfUpdateStar); m.Next(); {
+	m := d.Object(&shapeOfUpdateStar)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -2718,7 +2805,8 @@ func DecodeUpdateStar(d *codec.Decoder, v *UpdateStar) {
 
 // DecodeVector reads and validates one [Vector].
 func DecodeVector(d *codec.Decoder, v *Vector) {
-	for m := d.Object(&shapeOfVector); m.Next(); {
+	m := d.Object(&shapeOfVector)
+	for m.Next() {
 		switch string(m.Key) {
 		case "x":
 			if m.Field(0) {

@@ -9,7 +9,8 @@ import (
 
 // DecodeCategory reads and validates one [Category].
 func DecodeCategory(d *codec.Decoder, v *Category) {
-	for m := d.Object(&shapeOfCategory); m.Next(); {
+	m := d.Object(&shapeOfCategory)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Field(0) {
@@ -18,7 +19,8 @@ func DecodeCategory(d *codec.Decoder, v *Category) {
 		case "commands":
 			if m.Field(1) {
 				v.Commands = []CommandListing{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Commands)
 					DecodeCommandListing(d, item2)
 				}
@@ -31,7 +33,8 @@ func DecodeCategory(d *codec.Decoder, v *Category) {
 
 // DecodeCommandListing reads and validates one [CommandListing].
 func DecodeCommandListing(d *codec.Decoder, v *CommandListing) {
-	for m := d.Object(&shapeOfCommandListing); m.Next(); {
+	m := d.Object(&shapeOfCommandListing)
+	for m.Next() {
 		switch string(m.Key) {
 		case "type":
 			if m.Field(0) {
@@ -44,7 +47,8 @@ func DecodeCommandListing(d *codec.Decoder, v *CommandListing) {
 		case "required":
 			if m.Field(2) {
 				v.Required = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Required)
 					*item2 = d.String()
 				}
@@ -65,7 +69,8 @@ func DecodeCommandListing(d *codec.Decoder, v *CommandListing) {
 
 // DecodeGetUniverseStateInput reads and validates one [GetUniverseStateInput].
 func DecodeGetUniverseStateInput(d *codec.Decoder, v *GetUniverseStateInput) {
-	for m := d.Object(&shapeOfGetUniverseStateInput); m.Next(); {
+	m := d.Object(&shapeOfGetUniverseStateInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "universeId":
 			if m.Field(0) {
@@ -79,7 +84,8 @@ func DecodeGetUniverseStateInput(d *codec.Decoder, v *GetUniverseStateInput) {
 
 // DecodeListUniverseCommandsInput reads and validates one [ListUniverseCommandsInput].
 func DecodeListUniverseCommandsInput(d *codec.Decoder, v *ListUniverseCommandsInput) {
-	for m := d.Object(&shapeOfListUniverseCommandsInput); m.Next(); {
+	m := d.Object(&shapeOfListUniverseCommandsInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "universeId":
 			if m.Field(0) {
@@ -97,12 +103,14 @@ func DecodeListUniverseCommandsInput(d *codec.Decoder, v *ListUniverseCommandsIn
 
 // DecodeListUniverseCommandsOutput reads and validates one [ListUniverseCommandsOutput].
 func DecodeListUniverseCommandsOutput(d *codec.Decoder, v *ListUniverseCommandsOutput) {
-	for m := d.Object(&shapeOfListUniverseCommandsOutput); m.Next(); {
+	m := d.Object(&shapeOfListUniverseCommandsOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "commandTypes":
 			if m.Field(0) {
 				v.CommandTypes = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.CommandTypes)
 					*item2 = d.String()
 				}
@@ -110,7 +118,8 @@ func DecodeListUniverseCommandsOutput(d *codec.Decoder, v *ListUniverseCommandsO
 		case "categories":
 			if m.Field(1) {
 				v.Categories = []Category{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Categories)
 					DecodeCategory(d, item2)
 				}
@@ -118,7 +127,8 @@ func DecodeListUniverseCommandsOutput(d *codec.Decoder, v *ListUniverseCommandsO
 		case "recipes":
 			if m.Field(2) {
 				v.Recipes = []Recipe{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Recipes)
 					DecodeRecipe(d, item2)
 				}
@@ -131,7 +141,8 @@ func DecodeListUniverseCommandsOutput(d *codec.Decoder, v *ListUniverseCommandsO
 
 // DecodeRecipe reads and validates one [Recipe].
 func DecodeRecipe(d *codec.Decoder, v *Recipe) {
-	for m := d.Object(&shapeOfRecipe); m.Next(); {
+	m := d.Object(&shapeOfRecipe)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Field(0) {
@@ -144,7 +155,8 @@ func DecodeRecipe(d *codec.Decoder, v *Recipe) {
 		case "commands":
 			if m.Field(2) {
 				v.Commands = []shared.Command{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Commands)
 					shared.DecodeCommand(d, item2)
 				}
@@ -157,7 +169,8 @@ func DecodeRecipe(d *codec.Decoder, v *Recipe) {
 
 // DecodeSendUniverseCommandInput reads and validates one [SendUniverseCommandInput].
 func DecodeSendUniverseCommandInput(d *codec.Decoder, v *SendUniverseCommandInput) {
-	for m := d.Object(&shapeOfSendUniverseCommandInput); m.Next(); {
+	m := d.Object(&shapeOfSendUniverseCommandInput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "universeId":
 			if m.Field(0) {
@@ -191,12 +204,14 @@ func DecodeSendUniverseCommandInput(d *codec.Decoder, v *SendUniverseCommandInpu
 
 // DecodeSendUniverseCommandOutput reads and validates one [SendUniverseCommandOutput].
 func DecodeSendUniverseCommandOutput(d *codec.Decoder, v *SendUniverseCommandOutput) {
-	for m := d.Object(&shapeOfSendUniverseCommandOutput); m.Next(); {
+	m := d.Object(&shapeOfSendUniverseCommandOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "events":
 			if m.Field(0) {
 				v.Events = []shared.Event{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Events)
 					shared.DecodeEvent(d, item2)
 				}
@@ -208,7 +223,8 @@ func DecodeSendUniverseCommandOutput(d *codec.Decoder, v *SendUniverseCommandOut
 		case "warnings":
 			if m.Field(2) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -226,7 +242,8 @@ func DecodeSendUniverseCommandOutput(d *codec.Decoder, v *SendUniverseCommandOut
 
 // DecodeUniverseDocsSectionParams reads and validates one [UniverseDocsSectionParams].
 func DecodeUniverseDocsSectionParams(d *codec.Decoder, v *UniverseDocsSectionParams) {
-	for m := d.Object(&shapeOfUniverseDocsSectionParams); m.Next(); {
+	m := d.Object(&shapeOfUniverseDocsSectionParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "sectionId":
 			if m.Field(0) {
@@ -246,7 +263,8 @@ func DecodeUniverseDocsSectionParamsSectionID(d *codec.Decoder, v *UniverseDocsS
 
 // DecodeUniverseParams reads and validates one [UniverseParams].
 func DecodeUniverseParams(d *codec.Decoder, v *UniverseParams) {
-	for m := d.Object(&shapeOfUniverseParams); m.Next(); {
+	m := d.Object(&shapeOfUniverseParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "universeId":
 			if m.Field(0) {

@@ -2,7 +2,6 @@ package schedule_test
 
 import (
 	"fmt"
-	"log/slog"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -10,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/gen/runtime/runtimetest"
 	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/internal/store/storetest"
 	"github.com/tenon/tenon/handwritten/schedule"
 )
 
@@ -47,7 +46,7 @@ func largeRequest(activities, resources int) object {
 func BenchmarkCall(b *testing.B) {
 	for _, size := range [][2]int{{0, 0}, {10_000, 0}, {10_000, 20}, {100_000, 0}} {
 		b.Run(fmt.Sprintf("activities=%d/resources=%d", size[0], size[1]), func(b *testing.B) {
-			module, err := schedule.New(&runtime.Host{DataDir: b.TempDir(), Logger: slog.New(slog.DiscardHandler)})
+			module, err := schedule.New(storetest.SQLite(b).Host(b))
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -122,7 +122,12 @@ func integerTest(value string, least, most *big.Int) func(bound, string) string 
 
 func eachItem(s *schema.Schema, depth int, body code) jen.Code {
 	items := nested("items", depth)
-	return jen.For(goCode(fmt.Sprintf("%s := d.Array(%d, %d); %[1]s.Next();", items, s.Count("minItems", 0), s.Count("maxItems", -1)))).Block(body...)
+	return iterate(items, fmt.Sprintf("d.Array(%d, %d)", s.Count("minItems", 0), s.Count("maxItems", -1)), body)
+}
+
+// iterate declares the iterator before its loop, since Go would copy a loop's own variable on every turn.
+func iterate(name, begin string, body code) jen.Code {
+	return goCode(name + " := " + begin).Line().For(call(name + ".Next")).Block(body...)
 }
 
 // shapeNames lists the properties that an object's schema names, the required ones first.
@@ -141,7 +146,7 @@ func (w *writer) eachMember(s *schema.Schema, names []string, depth int, body co
 	if keys := s.Get("propertyNames").Sub; keys != nil && !takesEveryString(keys) {
 		body = append(code{call(m+".CheckKey", w.check(keys))}, body...)
 	}
-	return jen.For(goCode(fmt.Sprintf("%s := d.Object(%s); %[1]s.Next();", m, w.shape(s, names)))).Block(body...)
+	return iterate(m, "d.Object("+w.shape(s, names)+")", body)
 }
 
 func (w *writer) shape(s *schema.Schema, names []string) string {

@@ -1,6 +1,10 @@
 package codec
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+	"sync"
+)
 
 // Kind is a set of JSON types.
 type Kind uint8
@@ -41,6 +45,7 @@ type Decoder struct {
 	broken *fault
 	notes  notes
 
+	block  strings.Builder
 	edits  editor
 	trials trials
 }
@@ -49,10 +54,12 @@ type Decoder struct {
 // name dropped nulls and unknown keys that were kept. The error is an [*Error].
 // Data is neither changed nor kept.
 func Unmarshal[T any](data []byte, v *T, decode func(*Decoder, *T), opts Options) (warnings []string, err error) {
-	d := Decoder{buf: data, repair: opts.Repair, trusted: opts.Trusted}
+	d := decoders.Get().(*Decoder)
+	defer d.release()
+	d.buf, d.repair, d.trusted = data, opts.Repair, opts.Trusted
 	var zero T
 	*v = zero
-	decode(&d, v)
+	decode(d, v)
 	if d.next(); d.pos < len(d.buf) {
 		d.syntax("the end of the text")
 	}
@@ -61,6 +68,14 @@ func Unmarshal[T any](data []byte, v *T, decode func(*Decoder, *T), opts Options
 		return nil, d.report()
 	}
 	return d.warnings(), nil
+}
+
+// decoders saves an allocation that is bigger than most decoded values.
+var decoders = sync.Pool{New: func() any { return new(Decoder) }}
+
+func (d *Decoder) release() {
+	*d = Decoder{}
+	decoders.Put(d)
 }
 
 // UnmarshalExact is [Unmarshal] with no repair and no warnings, as UnmarshalJSON methods need it.

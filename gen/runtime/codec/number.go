@@ -9,24 +9,24 @@ import (
 	"strings"
 )
 
+const finiteNumber = "a number between -1.7e308 and 1.7e308"
+
 // Float reads a number that a float64 can hold.
 func (d *Decoder) Float() float64 {
+	if f, end := shortFloat(d.buf, d.pos); end > 0 {
+		d.start, d.pos, d.mismatched = d.pos, end, false
+		return f
+	}
 	if d.Expect(Number, "a number") == 0 {
 		return 0
 	}
-	text := d.number()
-	if f, ok := shortFloat(text); ok {
-		return f
-	}
-	f, err := strconv.ParseFloat(string(text), 64)
+	f, err := strconv.ParseFloat(string(d.number()), 64)
 	if err != nil {
 		d.mismatch(finiteNumber)
 		return 0
 	}
 	return f
 }
-
-const finiteNumber = "a number between -1.7e308 and 1.7e308"
 
 // checkFinite refuses a number that would be kept and sent back, though most clients could not read it.
 func (d *Decoder) checkFinite(offset int, text []byte) {
@@ -35,31 +35,29 @@ func (d *Decoder) checkFinite(offset int, text []byte) {
 	}
 }
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14}
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
-// shortFloat converts up to 15 digits with no exponent. Both the digits and the
-// power of ten are exact as float64, so their quotient is correctly rounded.
-func shortFloat(text []byte) (float64, bool) {
-	if len(text) > 15 {
-		return 0, false
-	}
+// shortFloat reads up to 15 digits with no exponent at start; end is 0 for anything else.
+// Both the digits and the power of ten are exact as float64, so their quotient is correctly rounded.
+func shortFloat(buf []byte, start int) (f float64, end int) {
 	var digits int64
-	scale := 0
-	for i, c := range text {
-		switch {
-		case isDigit(c):
-			digits = digits*10 + int64(c-'0')
-		case c == '.':
-			scale = len(text) - i - 1
-		case c != '-':
-			return 0, false
+	sign := 1.0
+	if start < len(buf) && buf[start] == '-' {
+		start, sign = start+1, -1
+	}
+	for end = start; end < len(buf) && isDigit(buf[end]); end++ {
+		digits = digits*10 + int64(buf[end]-'0')
+	}
+	whole, scale := end-start, 0
+	if end+1 < len(buf) && buf[end] == '.' && isDigit(buf[end+1]) {
+		for end++; end < len(buf) && isDigit(buf[end]); end, scale = end+1, scale+1 {
+			digits = digits*10 + int64(buf[end]-'0')
 		}
 	}
-	f := float64(digits) / powersOfTen[scale]
-	if text[0] == '-' {
-		f = -f
+	if whole == 0 || whole+scale >= len(powersOfTen) || (whole > 1 && buf[start] == '0') || (end < len(buf) && buf[end]|0x20 == 'e') {
+		return 0, 0
 	}
-	return f, true
+	return sign * float64(digits) / powersOfTen[scale], end
 }
 
 // Int reads an integer exactly, however it is written: 3, 3.0 or 0.3e1.

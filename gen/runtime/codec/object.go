@@ -59,7 +59,20 @@ func (m *Members) Next() bool {
 	if m.done {
 		return false
 	}
-	if d := m.d; d.more('}', m.count == 0) {
+	d := m.d
+	// Nearly every member is written ,"name": with no space and no escape.
+	buf, at := d.buf, d.pos
+	if m.count > 0 {
+		at++
+	}
+	if at < len(buf) && buf[at] == '"' && (m.count == 0 || buf[at-1] == ',') {
+		if end := plainEnd(buf, at+1); end+1 < len(buf) && buf[end] == '"' && buf[end+1] == ':' {
+			m.keyStart, m.Key, d.pos = at, buf[at+1:end], end+2
+			m.count++
+			return true
+		}
+	}
+	if d.more('}', m.count == 0) {
 		d.next()
 		m.keyStart = d.pos
 		m.Key = d.key()
@@ -103,12 +116,19 @@ func (m *Members) missing(name, want string) {
 
 // Field notes that the member is Names[i], and reports whether its value is to be read: a repeat is not.
 func (m *Members) Field(i int) bool {
+	if bit := uint64(1) << uint(i); bit&^m.seen != 0 {
+		m.seen |= bit
+		return true
+	}
+	return m.rareField(i)
+}
+
+// rareField is kept apart so that Field is inlined.
+func (m *Members) rareField(i int) bool {
 	switch {
 	case m.has(i):
 		m.Repeated()
 		return false
-	case i < 64:
-		m.seen |= 1 << i
 	case m.seenBeyond == nil:
 		m.seenBeyond = map[int]bool{i: true}
 	default:
@@ -120,7 +140,7 @@ func (m *Members) Field(i int) bool {
 // Optional is [Members.Field] for an optional property whose values have the given kinds.
 // Repair reads null and "" as absent, where they are not among them.
 func (m *Members) Optional(i int, kinds Kind) bool {
-	if d := m.d; d.repair && kindOf[d.next()]&(Null|String)&^kinds != 0 && m.dropIfBlank() {
+	if d := m.d; kindOf[d.next()]&(Null|String)&^kinds != 0 && d.repair && m.dropIfBlank() {
 		return false
 	}
 	return m.Field(i)
@@ -215,12 +235,11 @@ func (d *Decoder) Tag(property string, tags []string) int {
 
 // find returns the offset of a property's value in the object at start, or -1. It leaves pos anywhere.
 func (d *Decoder) find(start int, property string) int {
-	depth := d.depth
-	defer func() { d.depth = depth }()
 	d.pos = start
 	d.enter()
 	for first := true; d.more('}', first); first = false {
 		if string(d.key()) == property && d.next() != 0 {
+			d.depth--
 			return d.pos
 		}
 		d.Skip()

@@ -1,7 +1,9 @@
 package codec
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -174,13 +176,26 @@ var plain = func() (table [256]bool) {
 	return table
 }()
 
-// text consumes a string and returns its value, which aliases the document unless it had escapes.
-func (d *Decoder) text() []byte {
-	buf, start := d.buf, d.pos+1
-	i := start
+// plainEnd returns the offset of the first byte from i on that is not plain. It looks at eight at a time.
+func plainEnd(buf []byte, i int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= len(buf); i += 8 {
+		word := binary.LittleEndian.Uint64(buf[i:])
+		// Subtracting sets the high bit of a byte that is below a space, or that the xor has made zero.
+		if special := (word | (word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) & highs; special != 0 {
+			return i + bits.TrailingZeros64(special)/8
+		}
+	}
 	for i < len(buf) && plain[buf[i]] {
 		i++
 	}
+	return i
+}
+
+// text consumes a string and returns its value, which aliases the document unless it had escapes.
+func (d *Decoder) text() []byte {
+	buf, start := d.buf, d.pos+1
+	i := plainEnd(buf, start)
 	if i < len(buf) && buf[i] == '"' {
 		d.pos = i + 1
 		return buf[start:i]

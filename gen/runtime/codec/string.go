@@ -9,10 +9,29 @@ import (
 
 // String reads a string.
 func (d *Decoder) String() string {
-	if d.Expect(String, "a string") == 0 {
+	if d.pos < len(d.buf) && d.buf[d.pos] == '"' {
+		d.start, d.mismatched = d.pos, false
+	} else if d.Expect(String, "a string") == 0 {
 		return ""
 	}
-	return string(d.text())
+	return d.keep(d.text())
+}
+
+// stringBlock is small, since a string that is held on to holds its whole block.
+const stringBlock = 64
+
+// keep copies text into a string. Short ones share a block, which saves most of their allocations.
+func (d *Decoder) keep(text []byte) string {
+	if len(text) > stringBlock/2 {
+		return string(text)
+	}
+	if d.block.Cap()-d.block.Len() < len(text) {
+		d.block.Reset()
+		d.block.Grow(stringBlock)
+	}
+	from := d.block.Len()
+	d.block.Write(text)
+	return d.block.String()[from:]
 }
 
 // Enum reads one of values.

@@ -9,7 +9,8 @@ import (
 
 // DecodeCheeseConfig reads and validates one [CheeseConfig].
 func DecodeCheeseConfig(d *codec.Decoder, v *CheeseConfig) {
-	for m := d.Object(&shapeOfCheeseConfig); m.Next(); {
+	m := d.Object(&shapeOfCheeseConfig)
+	for m.Next() {
 		switch string(m.Key) {
 		case "grams":
 			if m.Field(0) {
@@ -37,7 +38,8 @@ func DecodeDish(d *codec.Decoder, v *Dish) {
 
 // DecodeDishPizza reads and validates one [DishPizza].
 func DecodeDishPizza(d *codec.Decoder, v *DishPizza) {
-	for m := d.Object(&shapeOfDishPizza); m.Next(); {
+	m := d.Object(&shapeOfDishPizza)
+	for m.Next() {
 		switch string(m.Key) {
 		case "kind":
 			if m.Field(0) {
@@ -63,7 +65,8 @@ func DecodeDishPizza(d *codec.Decoder, v *DishPizza) {
 
 // DecodeDishSoup reads and validates one [DishSoup].
 func DecodeDishSoup(d *codec.Decoder, v *DishSoup) {
-	for m := d.Object(&shapeOfDishSoup); m.Next(); {
+	m := d.Object(&shapeOfDishSoup)
+	for m.Next() {
 		switch string(m.Key) {
 		case "kind":
 			if m.Field(0) {
@@ -84,7 +87,8 @@ func DecodeDishSoup(d *codec.Decoder, v *DishSoup) {
 
 // DecodeFailure reads and validates one [Failure].
 func DecodeFailure(d *codec.Decoder, v *Failure) {
-	for m := d.Object(&shapeOfFailure); m.Next(); {
+	m := d.Object(&shapeOfFailure)
+	for m.Next() {
 		switch string(m.Key) {
 		case "ok":
 			if m.Field(0) {
@@ -102,7 +106,8 @@ func DecodeFailure(d *codec.Decoder, v *Failure) {
 
 // DecodeManualParams reads and validates one [ManualParams].
 func DecodeManualParams(d *codec.Decoder, v *ManualParams) {
-	for m := d.Object(&shapeOfManualParams); m.Next(); {
+	m := d.Object(&shapeOfManualParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "id":
 			if m.Field(0) {
@@ -116,7 +121,8 @@ func DecodeManualParams(d *codec.Decoder, v *ManualParams) {
 
 // DecodeOrder reads and validates one [Order].
 func DecodeOrder(d *codec.Decoder, v *Order) {
-	for m := d.Object(&shapeOfOrder); m.Next(); {
+	m := d.Object(&shapeOfOrder)
+	for m.Next() {
 		switch string(m.Key) {
 		case "table":
 			if m.Field(0) {
@@ -174,7 +180,8 @@ func DecodeOrder(d *codec.Decoder, v *Order) {
 		case "dishes":
 			if m.Optional(10, codec.Array) {
 				v.Dishes = []Dish{}
-				for items2 := d.Array(0, 3); items2.Next(); {
+				items2 := d.Array(0, 3)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Dishes)
 					DecodeDish(d, item2)
 				}
@@ -183,7 +190,8 @@ func DecodeOrder(d *codec.Decoder, v *Order) {
 			if m.Optional(11, codec.Array) {
 				mark2 := d.Mark()
 				v.Labels = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Labels)
 					*item2 = d.String()
 				}
@@ -192,7 +200,8 @@ func DecodeOrder(d *codec.Decoder, v *Order) {
 		case "stock":
 			if m.Optional(12, codec.Object) {
 				v.Stock = map[string]int64{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					m2.CheckKey(checkOrderPatchStockPropertyNames)
 					key2 := string(m2.Key)
 					if _, repeated := v.Stock[key2]; repeated {
@@ -221,7 +230,8 @@ func DecodeOrder(d *codec.Decoder, v *Order) {
 
 // DecodeOrderPatch reads and validates one [OrderPatch].
 func DecodeOrderPatch(d *codec.Decoder, v *OrderPatch) {
-	for m := d.Object(&shapeOfOrderPatch); m.Next(); {
+	m := d.Object(&shapeOfOrderPatch)
+	for m.Next() {
 		switch string(m.Key) {
 		case "table":
 			if m.Optional(0, codec.String) {
@@ -279,7 +289,8 @@ func DecodeOrderPatch(d *codec.Decoder, v *OrderPatch) {
 		case "dishes":
 			if m.Optional(10, codec.Array) {
 				v.Dishes = []Dish{}
-				for items2 := d.Array(0, 3); items2.Next(); {
+				items2 := d.Array(0, 3)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Dishes)
 					DecodeDish(d, item2)
 				}
@@ -288,7 +299,8 @@ func DecodeOrderPatch(d *codec.Decoder, v *OrderPatch) {
 			if m.Optional(11, codec.Array) {
 				mark2 := d.Mark()
 				v.Labels = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Labels)
 					*item2 = d.String()
 				}
@@ -297,7 +309,8 @@ func DecodeOrderPatch(d *codec.Decoder, v *OrderPatch) {
 		case "stock":
 			if m.Optional(12, codec.Object) {
 				v.Stock = map[string]int64{}
-				for m2 := d.Object(nil); m2.Next(); {
+				m2 := d.Object(nil)
+				for m2.Next() {
 					m2.CheckKey(checkOrderPatchStockPropertyNames)
 					key2 := string(m2.Key)
 					if _, repeated := v.Stock[key2]; repeated {
@@ -341,12 +354,14 @@ func DecodeOrderPatchCode(d *codec.Decoder, v *OrderPatchCode) {
 // DecodeOrderPatchGuest reads and validates one [OrderPatchGuest].
 func DecodeOrderPatchGuest(d *codec.Decoder, v *OrderPatchGuest) {
 	mark := d.Mark()
-	for m := d.Object(&shapeOfOrderPatchGuest); m.Next(); {
+	m := d.Object(&shapeOfOrderPatchGuest)
+	for m.Next() {
 		switch string(m.Key) {
 		case "allergies":
 			if m.Optional(0, codec.Array) {
 				v.Allergies = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Allergies)
 					*item2 = d.String()
 				}
@@ -393,7 +408,8 @@ func DecodeOrderPatchWait(d *codec.Decoder, v *OrderPatchWait) {
 
 // DecodePlaceOrderOutput reads and validates one [PlaceOrderOutput].
 func DecodePlaceOrderOutput(d *codec.Decoder, v *PlaceOrderOutput) {
-	for m := d.Object(&shapeOfPlaceOrderOutput); m.Next(); {
+	m := d.Object(&shapeOfPlaceOrderOutput)
+	for m.Next() {
 		switch string(m.Key) {
 		case "ok":
 			if m.Field(0) {
@@ -406,7 +422,8 @@ func DecodePlaceOrderOutput(d *codec.Decoder, v *PlaceOrderOutput) {
 		case "warnings":
 			if m.Field(2) {
 				v.Warnings = []string{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.Warnings)
 					*item2 = d.String()
 				}
@@ -440,12 +457,14 @@ func DecodeStep(d *codec.Decoder, v *Step) {
 
 // DecodeStepParallel reads and validates one [StepParallel].
 func DecodeStepParallel(d *codec.Decoder, v *StepParallel) {
-	for m := d.Object(&shapeOfStepParallel2); m.Next(); {
+	m := d.Object(&shapeOfStepParallel2)
+	for m.Next() {
 		switch string(m.Key) {
 		case "all":
 			if m.Field(0) {
 				v.All = []Step{}
-				for items2 := d.Array(0, -1); items2.Next(); {
+				items2 := d.Array(0, -1)
+				for items2.Next() {
 					item2 := codec.Grow(&v.All)
 					DecodeStep(d, item2)
 				}
@@ -462,7 +481,8 @@ func DecodeStepParallel(d *codec.Decoder, v *StepParallel) {
 
 // DecodeStepSingle reads and validates one [StepSingle].
 func DecodeStepSingle(d *codec.Decoder, v *StepSingle) {
-	for m := d.Object(&shapeOfStepSingle2); m.Next(); {
+	m := d.Object(&shapeOfStepSingle2)
+	for m.Next() {
 		switch string(m.Key) {
 		case "do":
 			if m.Field(0) {
@@ -480,7 +500,8 @@ func DecodeStepSingle(d *codec.Decoder, v *StepSingle) {
 
 // DecodeSuggestArguments reads and validates one [SuggestArguments].
 func DecodeSuggestArguments(d *codec.Decoder, v *SuggestArguments) {
-	for m := d.Object(&shapeOfSuggestArguments); m.Next(); {
+	m := d.Object(&shapeOfSuggestArguments)
+	for m.Next() {
 		switch string(m.Key) {
 		case "mood":
 			if m.Field(0) {
@@ -498,7 +519,8 @@ func DecodeSuggestArguments(d *codec.Decoder, v *SuggestArguments) {
 
 // DecodeTableParams reads and validates one [TableParams].
 func DecodeTableParams(d *codec.Decoder, v *TableParams) {
-	for m := d.Object(&shapeOfTableParams); m.Next(); {
+	m := d.Object(&shapeOfTableParams)
+	for m.Next() {
 		switch string(m.Key) {
 		case "name":
 			if m.Field(0) {
@@ -534,7 +556,8 @@ func ParseToppingConfig(name Topping, data []byte, opts codec.Options) (config T
 		case ToppingHerbs:
 			var x []string
 			x = []string{}
-			for items2 := d.Array(0, -1); items2.Next(); {
+			items2 := d.Array(0, -1)
+			for items2.Next() {
 				item2 := codec.Grow(&x)
 				*item2 = d.String()
 			}

@@ -48,7 +48,8 @@ func checkOrderPatchLabels(d *codec.Decoder) {
 func decodeOrderPatchLabels(d *codec.Decoder, v *[]string) {
 	mark := d.Mark()
 	*v = []string{}
-	for items := d.Array(0, -1); items.Next(); {
+	items := d.Array(0, -1)
+	for items.Next() {
 		item := codec.Grow(v)
 		*item = d.String()
 	}
@@ -114,7 +115,8 @@ var shapeOfOrderPatchGuestOption1 = codec.Shape{
 func checkOrderPatchGuestOption1(d *codec.Decoder) {
 	switch d.Expect(codec.String|codec.Number|codec.Boolean|codec.Array|codec.Object|codec.Null, "an object with phone") {
 	case codec.Object:
-		for m := d.Object(&shapeOfOrderPatchGuestOption1); m.Next(); {
+		m := d.Object(&shapeOfOrderPatchGuestOption1)
+		for m.Next() {
 			switch string(m.Key) {
 			case "phone":
 				if m.Field(0) {
@@ -140,7 +142,8 @@ var shapeOfOrderPatchGuestOption2 = codec.Shape{
 func checkOrderPatchGuestOption2(d *codec.Decoder) {
 	switch d.Expect(codec.String|codec.Number|codec.Boolean|codec.Array|codec.Object|codec.Null, "an object with email") {
 	case codec.Object:
-		for m := d.Object(&shapeOfOrderPatchGuestOption2); m.Next(); {
+		m := d.Object(&shapeOfOrderPatchGuestOption2)
+		for m.Next() {
 			switch string(m.Key) {
 			case "email":
 				if m.Field(0) {
@@ -230,7 +233,8 @@ func checkStepSingleDo(d *codec.Decoder) {
 func checkStepParallelAll(d *codec.Decoder) {
 	switch d.Expect(codec.Array, "an array (each an object with do or an object with all)") {
 	case codec.Array:
-		for items := d.Array(0, -1); items.Next(); {
+		items := d.Array(0, -1)
+		for items.Next() {
 			checkStep(d)
 		}
 	case 0:
@@ -249,7 +253,8 @@ var shapeOfStepParallel = codec.Shape{
 func checkStepParallel(d *codec.Decoder) {
 	switch d.Expect(codec.Object, "an object with all") {
 	case codec.Object:
-		for m := d.Object(&shapeOfStepParallel); m.Next(); {
+		m := d.Object(&shapeOfStepParallel)
+		for m.Next() {
 			switch string(m.Key) {
 			case "all":
 				if m.Field(0) {
@@ -295,7 +300,8 @@ var shapeOfStepSingle = codec.Shape{
 func checkStepSingle(d *codec.Decoder) {
 	switch d.Expect(codec.Object, "an object with do") {
 	case codec.Object:
-		for m := d.Object(&shapeOfStepSingle); m.Next(); {
+		m := d.Object(&shapeOfStepSingle)
+		for m.Next() {
 			switch string(m.Key) {
 			case "do":
 				if m.Field(0) {
@@ -351,7 +357,8 @@ func encodeTableContents(e *codec.Encoder, v *[]string) {
 
 func decodeTableContents(d *codec.Decoder, v *[]string) {
 	*v = []string{}
-	for items := d.Array(0, -1); items.Next(); {
+	items := d.Array(0, -1)
+	for items.Next() {
 		item := codec.Grow(v)
 		*item = d.String()
 	}

@@ -6,7 +6,8 @@ import "github.com/tenon/tenon/gen/runtime/codec"
 
 // DecodeMoney reads and validates one [Money].
 func DecodeMoney(d *codec.Decoder, v *Money) {
-	for m := d.Object(&shapeOfMoney); m.Next(); {
+	m := d.Object(&shapeOfMoney)
+	for m.Next() {
 		switch string(m.Key) {
 		case "cents":
 			if m.Field(0) {
