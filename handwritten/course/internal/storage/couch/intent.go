@@ -56,7 +56,9 @@ func (a *attempt) recall(ctx context.Context) (earlier intent, err error) {
 	if a.request.ID == "" {
 		return a.unfinished[a.fingerprint], nil
 	}
-	switch err := a.db.Get(ctx, a.localID()).ScanDoc(&earlier); {
+	document := a.db.Get(ctx, a.localID())
+	defer document.Close()
+	switch err := document.ScanDoc(&earlier); {
 	case kivik.HTTPStatus(err) == http.StatusNotFound:
 	case err != nil:
 		return intent{}, a.explain(err, "look up the request id")
