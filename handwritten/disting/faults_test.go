@@ -317,6 +317,7 @@ func TestRandomEditsAreUndoneExactly(t *testing.T) {
 }
 
 // unreliable loses one reply in every so many, and holds another back until the same query has been answered twice more.
+// It spares a query that has just lost two: one that loses every try is reported as unanswered.
 func unreliable(seed uint64, every int) rig.Fault {
 	random := rand.New(rand.NewPCG(seed, 2))
 	type late struct {
@@ -324,7 +325,7 @@ func unreliable(seed uint64, every int) rig.Fault {
 		since time.Time
 		turns int
 	}
-	held := map[sysex.Query]*late{}
+	held, lost := map[sysex.Query]*late{}, map[sysex.Query]int{}
 	return func(request sysex.Request, deliver func() []byte) [][]byte {
 		reply := deliver()
 		q, isQuery := request.(*sysex.Query)
@@ -340,13 +341,16 @@ func unreliable(seed uint64, every int) rig.Fault {
 			}
 			return [][]byte{old.reply, reply}
 		}
-		switch random.IntN(every) {
-		case 0:
+		switch chance := random.IntN(every); {
+		case lost[*q] == 2:
+		case chance == 0:
+			lost[*q]++
 			return nil
-		case 1:
+		case chance == 1:
 			held[*q] = &late{reply: reply, since: time.Now()}
 			return nil
 		}
+		delete(lost, *q)
 		return [][]byte{reply}
 	}
 }
