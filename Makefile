@@ -10,6 +10,8 @@ generate:
 test:
 	go test $(TESTFLAGS) ./...
 
+# The linter's cache holds absolute paths, so each checkout keeps its own.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/.lint-cache
 lint:
 	go run ./cmd/tenongen generate --check
 	go run ./cmd/tenongen lint --fail-on-warnings
