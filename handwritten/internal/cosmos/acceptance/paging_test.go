@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/cosmostest"
+	"github.com/tenon/tenon/handwritten/internal/shareddata"
 )
 
 // No result floods a model, and following the pages loses nothing.
@@ -57,7 +58,7 @@ func testPaging(t *testing.T) {
 
 func testRemovalsAreNamed(t *testing.T) {
 	c := serve(t)
-	snapshot := json.RawMessage(cosmostest.Data(t, "snapshot-medium.json"))
+	snapshot := json.RawMessage(shareddata.Read(t, "universe/snapshot-medium.json"))
 	removeWith := func(command object) string {
 		return string(c.raw("send_universe_command", object{"universeId": c.create(snapshot), "command": command}))
 	}

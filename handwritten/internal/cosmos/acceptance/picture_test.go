@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/tenon/tenon/gen/runtime"
-	"github.com/tenon/tenon/handwritten/internal/cosmos/cosmostest"
+	"github.com/tenon/tenon/handwritten/internal/shareddata"
 )
 
 func (c client) render(arguments object) (image.Image, string) {
@@ -83,6 +83,6 @@ func testPictures(t *testing.T) {
 		c.render(object{"universeId": "sol", "systemId": "saturn", "scale": "linear"})
 	}
 
-	_, caption = c.render(object{"universeId": c.create(json.RawMessage(cosmostest.Data(t, "snapshot-medium.json")))})
+	_, caption = c.render(object{"universeId": c.create(json.RawMessage(shareddata.Read(t, "universe/snapshot-medium.json")))})
 	contains(t, caption, "481 bodies", "38 systems, 9 groups, 17 rogue planets and 156 nebulae")
 }

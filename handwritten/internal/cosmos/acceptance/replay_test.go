@@ -6,6 +6,7 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/cosmostest"
+	"github.com/tenon/tenon/handwritten/internal/shareddata"
 )
 
 func testReplay(t *testing.T) {
@@ -41,7 +42,7 @@ func testReplay(t *testing.T) {
 func testSnapshots(t *testing.T) {
 	c := serve(t, "--strict")
 	for _, size := range []string{"small", "medium", "large"} {
-		snapshot := cosmostest.As[object](t, json.RawMessage(cosmostest.Data(t, "snapshot-"+size+".json")))
+		snapshot := cosmostest.As[object](t, json.RawMessage(shareddata.Read(t, "universe/snapshot-"+size+".json")))
 		if size != "large" {
 			for _, field := range snapshot {
 				addUnknownFields(field, false)

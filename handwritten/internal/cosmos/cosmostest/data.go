@@ -4,33 +4,13 @@ package cosmostest
 
 import (
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"testing"
+
+	"github.com/tenon/tenon/handwritten/internal/shareddata"
 )
 
 // Object is a decoded JSON object.
 type Object = map[string]any
-
-// Data returns a file of ../shared/data/universe. Without it the test is
-// skipped, or fails where TENON_TEST_REQUIRE is 1.
-func Data(tb testing.TB, name string) []byte {
-	tb.Helper()
-	root, err := os.Getwd()
-	for err == nil && root != filepath.Dir(root) {
-		if _, missing := os.Stat(filepath.Join(root, "go.mod")); missing == nil {
-			break
-		}
-		root = filepath.Dir(root)
-	}
-	data, err := os.ReadFile(filepath.Join(root, "..", "shared", "data", "universe", name))
-	if err != nil && os.Getenv("TENON_TEST_REQUIRE") == "1" {
-		tb.Fatal(err)
-	} else if err != nil {
-		tb.Skipf("the universe test data is absent: %v", err)
-	}
-	return data
-}
 
 // Case is commands that were run through the web editor's reducer.
 type Case struct {
@@ -53,7 +33,7 @@ type Result struct {
 // Cases returns the replay cases.
 func Cases(tb testing.TB) []Case {
 	tb.Helper()
-	return As[[]Case](tb, json.RawMessage(Data(tb, "replay-cases.json")))
+	return As[[]Case](tb, json.RawMessage(shareddata.Read(tb, "universe/replay-cases.json")))
 }
 
 // As returns a value as it comes out of a trip through JSON.

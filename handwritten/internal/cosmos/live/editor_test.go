@@ -9,6 +9,7 @@ import (
 
 	"github.com/tenon/tenon/handwritten/internal/cosmos/cosmostest"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/live/livetest"
+	"github.com/tenon/tenon/handwritten/internal/shareddata"
 	"github.com/tenon/tenon/handwritten/internal/store/storetest"
 )
 
@@ -86,7 +87,7 @@ func TestEditorsSavesAreRepaired(t *testing.T) {
 func TestGeneratedUniversesNeedNoRepair(t *testing.T) {
 	c := start(t, storetest.SQLite(t))
 	for _, size := range []string{"small", "medium", "large"} {
-		state := string(cosmostest.Data(t, "snapshot-"+size+".json"))
+		state := string(shareddata.Read(t, "universe/snapshot-"+size+".json"))
 		created := c.Do(t, 201, "POST", "/universes", `{"name":"Generated","state":`+state+`}`).Body
 		wantJSON(t, field(t, created, "state"), state)
 		if warnings := field(t, created, "warnings"); warnings != "" {
