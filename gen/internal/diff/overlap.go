@@ -9,13 +9,29 @@ import (
 )
 
 // losesToOverlap reports whether outer's oneOf may refuse a value of inner for fitting two of its alternatives.
-func losesToOverlap(outer, inner *schema.Schema) bool {
+func (c *comparison) losesToOverlap(outer, inner *schema.Schema) bool {
 	if !outer.Has("oneOf") || sameKeyword(outer, inner, "oneOf") {
 		return false
+	}
+	if slices.ContainsFunc(outer.Get("oneOf").List, func(branch *schema.Schema) bool { return c.growsIntoAnother(branch, inner) }) {
+		return true
 	}
 	return slices.ContainsFunc(leaves(inner), func(part *schema.Schema) bool {
 		_, listed := part.Values() // listed values are judged exactly elsewhere
 		return !listed && fitCount(part, outer) > max(1, fitCount(part, inner))
+	})
+}
+
+// growsIntoAnother reports whether branch has new values, and nothing shows that they stay clear of the
+// union's other alternatives: these may have been kept apart only by a rule, such as a pattern, that has changed.
+func (c *comparison) growsIntoAnother(branch, union *schema.Schema) bool {
+	if !slices.ContainsFunc(leaves(branch), func(part *schema.Schema) bool { return fitCount(part, union) > 1 }) {
+		return false
+	}
+	return !slices.ContainsFunc(union.Get("oneOf").List, func(former *schema.Schema) bool {
+		trial := comparison{narrowing: !c.narrowing, input: c.input, open: c.open}
+		trial.covers(former, branch, "")
+		return len(trial.changes) == 0
 	})
 }
 

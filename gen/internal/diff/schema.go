@@ -72,7 +72,7 @@ func (c *comparison) missing(outer, inner *schema.Schema, pointer, what string) 
 
 func (c *comparison) covers(outer, inner *schema.Schema, pointer string) {
 	outer, inner = outer.Flat(), inner.Flat()
-	if !c.open[[2]*schema.Schema{outer.Identity, inner.Identity}] && losesToOverlap(outer, inner) {
+	if !c.open[[2]*schema.Schema{outer.Identity, inner.Identity}] && c.losesToOverlap(outer, inner) {
 		c.missing(outer, inner, pointer, "a value that fits several alternatives")
 	}
 	c.coversParts(outer, inner, pointer)

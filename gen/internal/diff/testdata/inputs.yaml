@@ -48,3 +48,7 @@
 - [safe, {oneOf: [{type: number, maximum: 4},{type: number, minimum: 6}]}, {oneOf: [{type: number, maximum: 5},{type: number, minimum: 6}]}]
 - [breaking, {type: integer, format: uint64}, {type: integer}]
 - [safe, {type: integer, format: uint64, maximum: 9}, {type: integer}]
+- [breaking, {oneOf: [{type: string, pattern: "^a"},{type: string, pattern: "^b"}]}, {oneOf: [{type: string, pattern: "^a"},{type: string}]}]
+- [breaking, {oneOf: [{type: string, maxLength: 3},{type: string, minLength: 4}]}, {oneOf: [{type: string, maxLength: 5},{type: string, minLength: 4}]}]
+- [breaking, {oneOf: [{type: array, maxItems: 1},{type: array, minItems: 2}]}, {oneOf: [{type: array},{type: array, minItems: 2}]}]
+- [safe, {oneOf: [{type: string, pattern: "^a"},{type: string, pattern: "^b"}]}, {oneOf: [{type: string, pattern: "^b"},{type: string, pattern: "^a"},{type: integer}]}]
