@@ -184,6 +184,10 @@ func TestBackupAndRestore(t *testing.T) {
 	writeFile(t, "notes.txt", "mine")
 	run("", "backup notes.txt", 1, "is not a backup")
 
+	p.stored = nil
+	run("", "backup kept", 1, "nothing is stored here")
+	run("", "backup first", 0, "Backed up")
+
 	p.stored = []byte("newer")
 	whole := readFile(t, "kept")
 	run("", "restore kept", 1, "the store holds data")

@@ -38,6 +38,9 @@ type Module struct {
 	// modules, and changes nothing if that fails.
 	Backup  func(ctx context.Context, w io.Writer) error
 	Restore func(ctx context.Context, r io.Reader, replace bool, others func() error) error
+	// IsEmpty reports that nothing has been stored. If that is so of every
+	// module, the backup may be of the wrong place, and replaces no other.
+	IsEmpty func(ctx context.Context) (bool, error)
 	// Close runs after the last call. Modules close in the reverse of the order they were made in.
 	Close func() error
 }

@@ -122,7 +122,8 @@ func (p *probe) shaped(host *runtime.Host) (runtime.Module, error) {
 func (p *probe) openStore(host *runtime.Host) {
 	runtime.Service(host, "store", func() (int, runtime.Module) {
 		return 0, runtime.Module{
-			Close: p.closer("store"),
+			Close:   p.closer("store"),
+			IsEmpty: func(context.Context) (bool, error) { return p.stored == nil, nil },
 			Backup: func(_ context.Context, w io.Writer) error {
 				_, err := w.Write(p.stored)
 				return err

@@ -59,6 +59,22 @@ func Write(ctx context.Context, e *engine.Engine, w io.Writer) error {
 	return archive.Close()
 }
 
+// WouldBeEmpty reports whether every module that is backed up says that it has stored nothing.
+func WouldBeEmpty(ctx context.Context, e *engine.Engine) (bool, error) {
+	for _, module := range e.Modules {
+		if module.Backup == nil {
+			continue
+		}
+		if module.IsEmpty == nil {
+			return false, nil
+		}
+		if empty, err := module.IsEmpty(ctx); !empty || err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
 // Restore reads a backup back. It checks the whole file before it changes anything.
 func Restore(ctx context.Context, e *engine.Engine, r io.ReaderAt, size int64, replace bool) error {
 	archive, err := zip.NewReader(r, size)

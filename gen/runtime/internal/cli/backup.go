@@ -28,7 +28,7 @@ func (a *app) backup(ctx context.Context, e *engine.Engine, path string) error {
 	if path == "-" {
 		return backup.Write(ctx, e, a.Stdout)
 	}
-	if err := checkReplaceable(path); err != nil {
+	if err := checkReplaceable(ctx, e, path); err != nil {
 		return err
 	}
 	if err := atomicfile.Write(path, 0o600, func(w io.Writer) error { return backup.Write(ctx, e, w) }); err != nil {
@@ -38,12 +38,25 @@ func (a *app) backup(ctx context.Context, e *engine.Engine, path string) error {
 	return nil
 }
 
-// checkReplaceable lets a backup take the place of an older one, but not of, say, the store itself.
-func checkReplaceable(path string) error {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !backup.IsBackup(path) {
+// checkReplaceable lets a backup that holds data take the place of an older one, but not of, say, the store itself.
+func checkReplaceable(ctx context.Context, e *engine.Engine, path string) error {
+	if !hasContent(path) {
+		return nil
+	}
+	if !backup.IsBackup(path) {
 		return fmt.Errorf("%s exists and is not a backup; choose another name, or remove it first", path)
 	}
-	return nil
+	empty, err := backup.WouldBeEmpty(ctx, e)
+	if empty {
+		return fmt.Errorf("nothing is stored here, so the backup %s is kept as it is; "+
+			"give --data and the other flags that the server runs with, or choose another name", path)
+	}
+	return err
+}
+
+func hasContent(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() > 0
 }
 
 func (a *app) restoreCommand() *cobra.Command {

@@ -28,6 +28,7 @@ type Module struct {
 	Check   func(ctx context.Context) []Finding
 	Backup  func(ctx context.Context, w io.Writer) error
 	Restore func(ctx context.Context, r io.Reader, replace bool, others func() error) error
+	IsEmpty func(ctx context.Context) (bool, error)
 	Close   func() error
 }
 
