@@ -96,8 +96,8 @@ func (l List) Error() string {
 
 // Hint ends a message about an unknown name with the nearest known one, or else with all of them if they are few.
 func Hint(name string, known []string) string {
-	if near := codec.Nearest(name, known); near != "" {
-		return fmt.Sprintf("; did you mean %q?", near)
+	if suggestion := codec.Suggest(name, known); suggestion != "" {
+		return suggestion
 	}
 	if len(known) == 0 || len(known) > 20 {
 		return ""

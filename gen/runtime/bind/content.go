@@ -47,11 +47,7 @@ func (m Manual) section(id string) (runtime.Contents, error) {
 		}
 		ids = append(ids, section.ID)
 	}
-	hint := ""
-	if near := codec.Nearest(id, ids); near != "" {
-		hint = fmt.Sprintf("; did you mean %q?", near)
-	}
-	return runtime.Contents{}, fmt.Errorf("section %q %w; the sections are %s%s", id, runtime.ErrNotFound, strings.Join(ids, ", "), hint)
+	return runtime.Contents{}, fmt.Errorf("section %q %w; the sections are %s%s", id, runtime.ErrNotFound, strings.Join(ids, ", "), codec.Suggest(id, ids))
 }
 
 func (m Manual) contents(data any, sections ...catalog.Section) (runtime.Contents, error) {

@@ -21,6 +21,11 @@ func (d *Decoder) count() bool {
 	d.faultCount++
 	// A fault near the top says that a branch is the wrong one; a deep one, that it is the right one with a slip in it.
 	d.trials.score += 1 << max(0, 6-2*(d.depth-d.trials.depth))
+	return d.spellsOut()
+}
+
+// spellsOut reports whether the next fault will be shown, and so is worth wording.
+func (d *Decoder) spellsOut() bool {
 	return d.trials.running == 0 && d.broken == nil && len(d.faults) < maxReported
 }
 
@@ -122,10 +127,7 @@ func suggestion[T ~string](found string, names []T) string {
 	for i, name := range names {
 		candidates[i] = string(name)
 	}
-	if near := Nearest(found, candidates); near != "" {
-		return fmt.Sprintf("; did you mean %q?", near)
-	}
-	return ""
+	return Suggest(found, candidates)
 }
 
 func plural(n int, noun string) string {

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 )
@@ -27,6 +28,14 @@ func Nearest(name string, candidates []string) string {
 		}
 	}
 	return only
+}
+
+// Suggest ends a message about an unknown name with `; did you mean "nearest"?`, or with nothing.
+func Suggest(name string, candidates []string) string {
+	if near := Nearest(name, candidates); near != "" {
+		return fmt.Sprintf("; did you mean %q?", near)
+	}
+	return ""
 }
 
 // misspelling is a stricter [Nearest], for when a wrong guess would refuse a valid key.

@@ -43,7 +43,7 @@ func (d *Decoder) Object(shape *Shape) Members {
 		shape = &anyShape
 	}
 	want := "an object"
-	if len(shape.Names) > 0 && d.next() != '{' {
+	if d.next() != '{' && len(shape.Names) > 0 && d.spellsOut() {
 		want += ", whose fields are " + list(shape.Names)
 	}
 	if d.Expect(Object, want) == 0 {

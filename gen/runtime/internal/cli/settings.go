@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tenon/tenon/gen/runtime/catalog"
-	"github.com/tenon/tenon/gen/runtime/internal/route"
+	"github.com/tenon/tenon/gen/runtime/codec"
 )
 
 // settings are the flags that every command takes, and what follows from them.
@@ -158,7 +158,7 @@ func (a *app) chooseLogger() error {
 }
 
 func unknown(kind, name string, known []string) error {
-	return usagef("unknown %s %q: the choices are %s%s", kind, name, strings.Join(known, ", "), route.Suggest(name, known))
+	return usagef("unknown %s %q: the choices are %s%s", kind, name, strings.Join(known, ", "), codec.Suggest(name, known))
 }
 
 func suggestFlag(cmd *cobra.Command, err error) error {
@@ -168,7 +168,7 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
-	return fmt.Errorf("%w%s", err, route.Suggest("--"+missing.GetSpecifiedName(), names))
+	return fmt.Errorf("%w%s", err, codec.Suggest("--"+missing.GetSpecifiedName(), names))
 }
 
 // dataDir returns an absolute path, since a client may start the server anywhere.

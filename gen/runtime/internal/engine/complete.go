@@ -8,7 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tenon/tenon/gen/runtime/catalog"
-	"github.com/tenon/tenon/gen/runtime/internal/route"
+	"github.com/tenon/tenon/gen/runtime/codec"
 )
 
 // maxCompletions is the protocol's limit.
@@ -28,7 +28,7 @@ func (e *Engine) Complete(ctx context.Context, params *mcp.CompleteParams) (*mcp
 	}
 	index := slices.Index(names, name)
 	if index < 0 {
-		return nil, invalidParams("%s has no argument %.200q%s", params.Ref.Name+params.Ref.URI, name, route.Suggest(name, names))
+		return nil, invalidParams("%s has no argument %.200q%s", params.Ref.Name+params.Ref.URI, name, codec.Suggest(name, names))
 	}
 	values := parameters[index].Values
 	if complete := completers[name]; complete != nil {

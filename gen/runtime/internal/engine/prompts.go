@@ -10,7 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tenon/tenon/gen/runtime/catalog"
-	"github.com/tenon/tenon/gen/runtime/internal/route"
+	"github.com/tenon/tenon/gen/runtime/codec"
 )
 
 type prompt struct {
@@ -35,7 +35,7 @@ func (e *Engine) CheckPrompt(name string) *jsonrpc.Error {
 	if e.prompts[name] != nil {
 		return nil
 	}
-	return invalidParams("unknown prompt %.200q%s", name, route.Suggest(name, slices.Sorted(maps.Keys(e.prompts))))
+	return invalidParams("unknown prompt %.200q%s", name, codec.Suggest(name, slices.Sorted(maps.Keys(e.prompts))))
 }
 
 func (e *Engine) preparePrompt(name string, arguments []byte) (job Job[[]*mcp.PromptMessage], err error) {

@@ -16,7 +16,6 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/catalog"
 	"github.com/tenon/tenon/gen/runtime/codec"
-	"github.com/tenon/tenon/gen/runtime/internal/route"
 )
 
 type tool struct {
@@ -51,7 +50,7 @@ func (e *Engine) CheckTool(name string) *jsonrpc.Error {
 			return invalidParams("unknown tool %q: its toolset, %s, is off; add it to --toolsets", name, toolset.Name)
 		}
 	}
-	return invalidParams("unknown tool %.200q%s", name, route.Suggest(name, slices.Sorted(maps.Keys(e.tools))))
+	return invalidParams("unknown tool %.200q%s", name, codec.Suggest(name, slices.Sorted(maps.Keys(e.tools))))
 }
 
 func invalidParams(format string, args ...any) *jsonrpc.Error {

@@ -7,12 +7,11 @@ import (
 	"io"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/gen/runtime/internal/engine"
-	"github.com/tenon/tenon/gen/runtime/internal/route"
 	"github.com/tenon/tenon/gen/runtime/internal/wire"
 )
 
@@ -128,7 +127,7 @@ func (s *server) checkMethod(message wire.Message) *jsonrpc.Error {
 	if message.Method == "" || !message.ID.IsValid() || slices.Contains(methods, message.Method) {
 		return nil
 	}
-	advice := route.Suggest(message.Method, methods)
+	advice := codec.Suggest(message.Method, methods)
 	if s.protocol.Engine.CheckTool(message.Method) == nil {
 		advice = `; it is a tool, so send the method "tools/call", with its "name" and "arguments" in "params"`
 	}
@@ -143,10 +142,7 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
 		body, err = io.ReadAll(io.LimitReader(r.Body, wire.MaxMessage+1))
 	}
 	if r.ContentLength > wire.MaxMessage || len(body) > wire.MaxMessage {
-		// Most clients read nothing until they have sent all, and would see only a reset.
-		if r.Header.Get("Expect") == "" {
-			discardRest(w, r)
-		}
+		discardRest(w, r)
 		writeError(w, http.StatusRequestEntityTooLarge, jsonrpc.ID{}, wire.TooLong())
 		return nil, false
 	}
@@ -154,11 +150,6 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
 		writeError(w, http.StatusBadRequest, jsonrpc.ID{}, wire.InvalidRequest("reading the body: %v", err))
 	}
 	return bytes.TrimPrefix(body, []byte("\uFEFF")), err == nil
-}
-
-func discardRest(w http.ResponseWriter, r *http.Request) {
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(2 * time.Second))
-	_, _ = io.Copy(io.Discard, r.Body)
 }
 
 func writeError(w http.ResponseWriter, status int, id jsonrpc.ID, err *jsonrpc.Error) {

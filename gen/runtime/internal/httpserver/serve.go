@@ -44,6 +44,7 @@ type server struct {
 	guard    guard
 	keys     keys
 	sessions *sessions
+	bodies   bodies
 	modules  *http.ServeMux
 	started  time.Time
 	// draining ends when shutdown begins.
@@ -54,7 +55,10 @@ type server struct {
 // Serve answers on listener until ctx ends, then lets calls finish and ends
 // streams. It closes the listener and p.
 func Serve(ctx context.Context, p *protocol.Server, listener net.Listener, opts Options) error {
-	s := &server{protocol: p, keys: keys{token: opts.Token}, sessions: newSessions(p), modules: http.NewServeMux(), started: time.Now(), draining: ctx}
+	s := &server{
+		protocol: p, keys: keys{token: opts.Token}, sessions: newSessions(p), bodies: newBodies(),
+		modules: http.NewServeMux(), started: time.Now(), draining: ctx,
+	}
 	for _, module := range p.Engine.Modules {
 		opts.Origins = append(opts.Origins, module.Origins...)
 		if module.Routes != nil {
@@ -142,15 +146,15 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case held == nothing:
 		s.keys.demand(w, r)
 	case path != "/mcp" && path != "/rpc" && path != "/metrics":
-		s.serveModules(w, r)
+		s.bodies.admit(w, r, s.serveModules)
 	case held != everything:
 		s.keys.demand(w, r)
 	case path == "/rpc":
-		s.serveRPC(w, r)
+		s.bodies.admit(w, r, s.serveRPC)
 	case path == "/metrics":
 		s.serveMetrics(w, r)
 	default:
-		s.serveMCP(w, r)
+		s.bodies.admit(w, r, s.serveMCP)
 	}
 }
 

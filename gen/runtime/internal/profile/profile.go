@@ -59,11 +59,7 @@ func Lookup(name string) (*Profile, error) {
 	if i := slices.Index(Names(), name); i >= 0 {
 		return profiles()[i], nil
 	}
-	hint := ""
-	if near := codec.Nearest(name, Names()); near != "" {
-		hint = fmt.Sprintf("; did you mean %q?", near)
-	}
-	return nil, fmt.Errorf("there is no profile %q; the profiles are %s%s", name, strings.Join(Names(), ", "), hint)
+	return nil, fmt.Errorf("there is no profile %q; the profiles are %s%s", name, strings.Join(Names(), ", "), codec.Suggest(name, Names()))
 }
 
 // ForClient returns the profile for a client's name, or nil.

@@ -121,7 +121,7 @@ func (r *route[T]) decode(values []string, query string) (map[string]string, err
 		name, value, _ := strings.Cut(pair, "=")
 		name = unescape(name, url.QueryUnescape)
 		if !slices.Contains(r.query, name) {
-			return nil, fmt.Errorf("%s takes no query parameter %.200q%s", r.template, name, Suggest(name, r.query))
+			return nil, fmt.Errorf("%s takes no query parameter %.200q%s", r.template, name, codec.Suggest(name, r.query))
 		}
 		if _, repeated := variables[name]; repeated {
 			return nil, fmt.Errorf("the query parameter %q is given twice", name)
@@ -156,15 +156,4 @@ func (r *Router[T]) unknown(uri string) error {
 	}
 	slices.Sort(related)
 	return fmt.Errorf("no resource has the URI %.200q; the forms are %s", uri, strings.Join(related, ", "))
-}
-
-// Suggest returns a "did you mean" clause for a misspelt name, or "".
-func Suggest(name string, candidates []string) string {
-	if len(name) > 200 {
-		return ""
-	}
-	if nearest := codec.Nearest(name, candidates); nearest != "" {
-		return fmt.Sprintf("; did you mean %q?", nearest)
-	}
-	return ""
 }
