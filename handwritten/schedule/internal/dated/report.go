@@ -1,10 +1,10 @@
 package dated
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/handover"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver"
 )
@@ -62,6 +62,16 @@ func (n *network) shownDates(i int, t *times) (start, end calendar.Time) {
 func (n *network) finishes(t *times) []calendar.Time {
 	finishes := slices.Repeat([]calendar.Time{t.finish()}, len(t.end))
 	if n.Rules != Primavera {
+		// A project may not slip past its due date, or further past it.
+		for _, project := range n.Base.Projects {
+			limit := n.at(project.Due)
+			for _, i := range project.Activities {
+				limit = max(limit, t.end[i])
+			}
+			for _, i := range project.Activities {
+				finishes[i] = min(finishes[i], limit)
+			}
+		}
 		return finishes
 	}
 	ends := map[string]calendar.Time{}
@@ -199,42 +209,23 @@ func (n *network) longestPath(t *times, r *Result) []int {
 	return path
 }
 
-// resourceOrders hands each resource on from activity to activity. Any times
-// that keep the resulting arcs overload nothing.
-func (n *network) resourceOrders(t *times) []arc {
-	type use struct {
-		activity int
-		amount   int64
-	}
-	uses := make([][]use, len(n.Base.Resources))
+// resourceOrders returns arcs that hand each resource on from activity to activity.
+func (n *network) resourceOrders(t *times) (arcs []arc) {
+	count := len(t.mode)
+	p := &model.Problem{Resources: n.Base.Resources, Activities: make([]model.Activity, count)}
+	plan, ends := model.Plan{Starts: make([]model.Time, count), Modes: make([]int, count)}, make([]model.Time, count)
+	modes := make([]model.Mode, count)
 	for i, mode := range t.mode {
-		for _, d := range n.holds(i, mode) {
-			if !n.Base.Resources[d.Resource].Budget && d.Amount > 0 {
-				uses[d.Resource] = append(uses[d.Resource], use{i, d.Amount})
-			}
+		modes[i].Demands, p.Activities[i].Modes = n.holds(i, mode), modes[i:i+1]
+		plan.Starts[i], ends[i] = model.Time(t.start[i]), model.Time(t.end[i])
+	}
+	for _, a := range n.arcs {
+		if !a.reversed && !n.timing(a.to).overrides() {
+			p.Links = append(p.Links, n.Base.Links[a.link])
 		}
 	}
-	var arcs []arc
-	for r, all := range uses {
-		slices.SortStableFunc(all, func(a, b use) int { return cmp.Compare(t.start[a.activity], t.start[b.activity]) })
-		unused := n.Base.Resources[r].Capacity
-		var holders []use // by end
-		for _, u := range all {
-			need := u.amount - min(u.amount, unused)
-			unused -= u.amount - need
-			for need > 0 && len(holders) > 0 && t.end[holders[0].activity] <= t.start[u.activity] {
-				arcs = append(arcs, arc{from: holders[0].activity, to: u.activity, fromEnd: true, calendar: n.Calendar, link: -1})
-				taken := min(need, holders[0].amount)
-				need -= taken
-				if holders[0].amount -= taken; holders[0].amount == 0 {
-					holders = holders[1:]
-				}
-			}
-			if u.amount -= need; u.amount > 0 {
-				at, _ := slices.BinarySearchFunc(holders, t.end[u.activity]+1, func(h use, end calendar.Time) int { return cmp.Compare(t.end[h.activity], end) })
-				holders = slices.Insert(holders, at, u)
-			}
-		}
+	for _, link := range handover.Links(p, plan, ends) {
+		arcs = append(arcs, arc{from: link.From, to: link.To, fromEnd: true, calendar: n.Calendar, link: -1})
 	}
 	return arcs
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tenon/tenon/handwritten/schedule/internal/handover"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/network"
 	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
@@ -16,7 +17,7 @@ func (Engine) AddFloats(n *network.Network, t *Timetable) error {
 		return nil
 	}
 	p := n.Base
-	if extra := handovers(&p, t); len(extra) > 0 {
+	if extra := handover.Links(&p, t.Plan, t.Ends); len(extra) > 0 {
 		p.Links = slices.Concat(p.Links, extra)
 	}
 	if len(p.Projects) > 0 {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/tenon/tenon/handwritten/schedule/internal/handover"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/network"
 	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
@@ -81,7 +82,7 @@ func (s *simulation) prepare(n *network.Network, t *Timetable) {
 		}
 		s.estimates = append(s.estimates, [3]float64{float64(w.Estimate[0]) * stretch, float64(w.Estimate[1]) * stretch, float64(w.Estimate[2]) * stretch})
 	}
-	s.links = slices.Concat(n.Base.Links, handovers(&n.Base, t))
+	s.links = slices.Concat(n.Base.Links, handover.Links(&n.Base, t.Plan, t.Ends))
 	arcs := make([]stn.Arc, len(s.links))
 	for k, link := range s.links {
 		elapsed := k < len(n.Reasons) && n.Reasons[k].Source != nil && n.Reasons[k].Source.Elapsed != nil && *n.Reasons[k].Source.Elapsed

@@ -3,7 +3,6 @@
 package temporal
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -97,18 +96,6 @@ func ShortestModes(p *model.Problem) []int {
 		}
 	}
 	return modes
-}
-
-// byStart lists the activities in order of start, then of end.
-func byStart(t *Timetable) []int {
-	order := make([]int, len(t.Ends))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(t.Plan.Starts[a], t.Plan.Starts[b]), cmp.Compare(t.Ends[a], t.Ends[b]), a-b)
-	})
-	return order
 }
 
 // linksBy lists the links that each activity is at one end of.

@@ -1,4 +1,6 @@
-package temporal
+// Package handover finds the order in which a plan uses its resources, so that
+// floats and simulations can keep it.
+package handover
 
 import (
 	"cmp"
@@ -26,17 +28,36 @@ type pool struct {
 	holdings []holding
 }
 
-// handovers returns links from each activity to those that take its resources
-// over. Any times that keep these links overload nothing, so they make floats and
-// simulations respect the resources. An activity takes first from what precedes it
-// anyway, then from what is unused, and then from what has been free longest.
-func handovers(p *model.Problem, t *Timetable) (links []model.Link) {
+// timetable is when a plan's activities start and end.
+type timetable struct {
+	Plan model.Plan
+	Ends []model.Time
+}
+
+// byStart lists the activities in order of start, then of end.
+func (t *timetable) byStart() []int {
+	order := make([]int, len(t.Ends))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(t.Plan.Starts[a], t.Plan.Starts[b]), cmp.Compare(t.Ends[a], t.Ends[b]), a-b)
+	})
+	return order
+}
+
+// Links returns links from each activity to those that take its resources over.
+// Any times that keep them and the problem's own overload nothing. An activity
+// takes first from what precedes it anyway, then from what is unused, and then
+// from what has been free longest.
+func Links(p *model.Problem, plan model.Plan, ends []model.Time) (links []model.Link) {
+	t := &timetable{plan, ends}
 	pools := contested(p, t)
 	if pools == nil {
 		return nil
 	}
 	ancestry := newAncestry(p)
-	for _, i := range byStart(t) {
+	for _, i := range t.byStart() {
 		ancestry.enter(i)
 		if t.Ends[i] <= t.Plan.Starts[i] {
 			continue
@@ -54,7 +75,7 @@ func handovers(p *model.Problem, t *Timetable) (links []model.Link) {
 }
 
 // contested returns a pool for each renewable resource that could be overloaded, or nil if none could.
-func contested(p *model.Problem, t *Timetable) (pools []*pool) {
+func contested(p *model.Problem, t *timetable) (pools []*pool) {
 	total := make([]int64, len(p.Resources))
 	for i, m := range t.Plan.Modes {
 		for _, d := range p.Activities[i].Modes[m].Demands {
@@ -74,7 +95,7 @@ func contested(p *model.Problem, t *Timetable) (pools []*pool) {
 }
 
 // take gives an activity its amount, and returns the holders that it newly follows.
-func (p *pool) take(i int, amount int64, t *Timetable, ancestry *ancestry) (follows []int) {
+func (p *pool) take(i int, amount int64, t *timetable, ancestry *ancestry) (follows []int) {
 	endsAfter := func(point model.Time) int {
 		at, _ := slices.BinarySearchFunc(p.holdings, point+1, func(h holding, point model.Time) int { return cmp.Compare(t.Ends[h.activity], point) })
 		return at
@@ -109,17 +130,22 @@ func (p *pool) take(i int, amount int64, t *Timetable, ancestry *ancestry) (foll
 // ancestry knows which activities must end before another starts: all of them in
 // a small plan, and the direct predecessors in a large one.
 type ancestry struct {
-	links    []model.Link
-	entering linksBy
-	words    int
-	bits     []uint64
+	// before has the predecessors that each activity's own links give it.
+	before [][]int32
+	words  int
+	bits   []uint64
 	// direct is 1 + the activity that each one was last found to precede.
 	direct []int
 }
 
 func newAncestry(p *model.Problem) *ancestry {
 	n := len(p.Activities)
-	a := &ancestry{links: p.Links, entering: groupLinks(n, p.Links, successor), direct: make([]int, n)}
+	a := &ancestry{before: make([][]int32, n), direct: make([]int, n)}
+	for _, link := range p.Links {
+		if link.Type == model.FS && link.Lag >= 0 {
+			a.before[link.To] = append(a.before[link.To], int32(link.From))
+		}
+	}
 	if n <= tracedActivities {
 		a.words = (n + 63) / 64
 		a.bits = make([]uint64, n*a.words)
@@ -129,10 +155,8 @@ func newAncestry(p *model.Problem) *ancestry {
 
 // enter takes in an activity's own links. Activities enter in order of their starts.
 func (a *ancestry) enter(i int) {
-	for _, k := range a.entering.at(i) {
-		if link := a.links[k]; link.Type == model.FS && link.Lag >= 0 {
-			a.add(link.From, i)
-		}
+	for _, from := range a.before[i] {
+		a.add(int(from), i)
 	}
 }
 
