@@ -1140,12 +1140,8 @@ func DecodeExportScheduleOutput(d *codec.Decoder, v *ExportScheduleOutput) {
 			if m.Field(1) {
 				v.Format = d.String()
 			}
-		case "content":
-			if m.Optional(4, codec.String) {
-				v.Content = new(d.String())
-			}
 		case "path":
-			if m.Optional(5, codec.String) {
+			if m.Optional(4, codec.String) {
 				v.Path = new(d.String())
 			}
 		case "bytes":
@@ -1155,6 +1151,10 @@ func DecodeExportScheduleOutput(d *codec.Decoder, v *ExportScheduleOutput) {
 		case "analysis":
 			if m.Field(3) {
 				DecodeExportAnalysis(d, &v.Analysis)
+			}
+		case "content":
+			if m.Optional(5, codec.String) {
+				v.Content = new(d.String())
 			}
 		default:
 			m.Unknown()
@@ -2514,74 +2514,78 @@ func DecodeTiming(d *codec.Decoder, v *Timing) {
 	m := d.Object(&shapeOfTiming)
 	for m.Next() {
 		switch string(m.Key) {
-		case "finish_after":
+		case "start_after":
 			if m.Optional(0, codec.String) {
+				v.StartAfter = new(d.String())
+			}
+		case "finish_after":
+			if m.Optional(1, codec.String) {
 				v.FinishAfter = new(d.String())
 			}
 		case "start_by":
-			if m.Optional(1, codec.String) {
+			if m.Optional(2, codec.String) {
 				v.StartBy = new(d.String())
 			}
 		case "finish_by":
-			if m.Optional(2, codec.String) {
+			if m.Optional(3, codec.String) {
 				v.FinishBy = new(d.String())
 			}
 		case "mandatory":
-			if m.Optional(3, codec.Boolean) {
+			if m.Optional(4, codec.Boolean) {
 				v.Mandatory = new(d.Bool())
 			}
 		case "as_late_as_possible":
-			if m.Optional(4, codec.Boolean) {
+			if m.Optional(5, codec.Boolean) {
 				v.AsLateAsPossible = new(d.Bool())
 			}
 		case "delay_minutes":
-			if m.Optional(5, codec.Number) {
+			if m.Optional(6, codec.Number) {
 				v.DelayMinutes = new(d.Float())
 				if *v.DelayMinutes < 0 || *v.DelayMinutes > 50000000 {
 					d.Refuse("a number from 0 to 50000000")
 				}
 			}
 		case "fixed_start":
-			if m.Optional(6, codec.String) {
+			if m.Optional(7, codec.String) {
 				v.FixedStart = new(d.String())
 			}
 		case "fixed_end":
-			if m.Optional(7, codec.String) {
+			if m.Optional(8, codec.String) {
 				v.FixedEnd = new(d.String())
 			}
 		case "actual_start":
-			if m.Optional(8, codec.String) {
+			if m.Optional(9, codec.String) {
 				v.ActualStart = new(d.String())
 			}
 		case "actual_end":
-			if m.Optional(9, codec.String) {
+			if m.Optional(10, codec.String) {
 				v.ActualEnd = new(d.String())
 			}
 		case "remaining_minutes":
-			if m.Optional(10, codec.Number) {
+			if m.Optional(11, codec.Number) {
 				v.RemainingMinutes = new(d.Float())
 				if *v.RemainingMinutes < 0 || *v.RemainingMinutes > 50000000 {
 					d.Refuse("a number from 0 to 50000000")
 				}
 			}
 		case "resume":
-			if m.Optional(11, codec.String) {
+			if m.Optional(12, codec.String) {
 				v.Resume = new(d.String())
 			}
 		case "retained_logic":
-			if m.Optional(12, codec.Boolean) {
+			if m.Optional(13, codec.Boolean) {
 				v.RetainedLogic = new(d.Bool())
 			}
 		case "start_milestone":
-			if m.Optional(13, codec.Boolean) {
+			if m.Optional(14, codec.Boolean) {
 				v.StartMilestone = new(d.Bool())
 			}
 		case "spans_links":
-			if m.Optional(14, codec.Boolean) {
+			if m.Optional(15, codec.Boolean) {
 				v.SpansLinks = new(d.Bool())
 			}
 		case "ignore_resource_calendars":
-			if m.Optional(15, codec.Boolean) {
+			if m.Optional(16, codec.Boolean) {
 				v.IgnoreResourceCalendars = new(d.Bool())
 			}
 		default:

@@ -858,10 +858,6 @@ func EncodeExportScheduleOutput(e *codec.Encoder, v *ExportScheduleOutput) {
 	EncodeStatus(e, &v.Status)
 	e.Key("format")
 	e.String(v.Format)
-	if v.Content != nil {
-		e.Key("content")
-		e.String(*v.Content)
-	}
 	if v.Path != nil {
 		e.Key("path")
 		e.String(*v.Path)
@@ -870,6 +866,10 @@ func EncodeExportScheduleOutput(e *codec.Encoder, v *ExportScheduleOutput) {
 	e.Int(v.Bytes)
 	e.Key("analysis")
 	EncodeExportAnalysis(e, &v.Analysis)
+	if v.Content != nil {
+		e.Key("content")
+		e.String(*v.Content)
+	}
 	e.Literal("}")
 }
 
@@ -1847,6 +1847,10 @@ func EncodeTimeUnit(e *codec.Encoder, v *TimeUnit) {
 // EncodeTiming writes one [Timing].
 func EncodeTiming(e *codec.Encoder, v *Timing) {
 	e.Literal("{")
+	if v.StartAfter != nil {
+		e.Key("start_after")
+		e.String(*v.StartAfter)
+	}
 	if v.FinishAfter != nil {
 		e.Key("finish_after")
 		e.String(*v.FinishAfter)

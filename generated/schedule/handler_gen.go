@@ -22,10 +22,11 @@ type Handler interface {
 	// ExportSchedule is the tool export_schedule.
 	//
 	// Returns the latest stored plan of that name as a file's text: ics for a calendar, csv for a
-	// spreadsheet, mspdi for MS Project, mermaid for Markdown, or svg for a Gantt chart. With path it
-	// writes the file, and replaces an existing one only if overwrite is true; prefer that for a big
-	// plan, as content is never cut short. A csv or mspdi export imports back to the same plan. What the
-	// format cannot say is listed in analysis.warnings.
+	// spreadsheet, mspdi for MS Project, mermaid for Markdown, or svg for a Gantt chart. content is the
+	// whole file, never cut short: for each activity about 0.1 KB in mermaid, 0.2 KB in csv, 0.3 KB in
+	// ics and 1 KB in mspdi or svg. For a long one give path, which writes the file and returns only its
+	// size; an existing file is replaced only if overwrite is true. A csv or mspdi export imports back
+	// to the same plan. What the format cannot say is listed in analysis.warnings.
 	ExportSchedule(ctx context.Context, in ExportScheduleInput) (ExportScheduleOutput, error)
 	// ImportSchedule is the tool import_schedule.
 	//

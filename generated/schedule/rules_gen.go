@@ -111,7 +111,7 @@ var shapeOfExportScheduleInput = codec.Shape{
 }
 
 var shapeOfExportScheduleOutput = codec.Shape{
-	Names:    []string{"status", "format", "bytes", "analysis", "content", "path"},
+	Names:    []string{"status", "format", "bytes", "analysis", "path", "content"},
 	Wants:    []string{`one of "success", "error"`, "a string", "an integer", "an object with warnings"},
 	Required: 4,
 }
@@ -293,7 +293,7 @@ var shapeOfTask = codec.Shape{
 }
 
 var shapeOfTiming = codec.Shape{
-	Names: []string{"finish_after", "start_by", "finish_by", "mandatory", "as_late_as_possible", "delay_minutes", "fixed_start", "fixed_end", "actual_start", "actual_end", "remaining_minutes", "resume", "retained_logic", "start_milestone", "spans_links", "ignore_resource_calendars"},
+	Names: []string{"start_after", "finish_after", "start_by", "finish_by", "mandatory", "as_late_as_possible", "delay_minutes", "fixed_start", "fixed_end", "actual_start", "actual_end", "remaining_minutes", "resume", "retained_logic", "start_milestone", "spans_links", "ignore_resource_calendars"},
 }
 
 var shapeOfTruncation = codec.Shape{

@@ -828,12 +828,13 @@ func (v *ExportScheduleInput) OverwriteOrDefault() bool {
 type ExportScheduleOutput struct {
 	Status Status `json:"status"`
 	Format string `json:"format"`
-	// The file's text. Left out if it was written to path and is long.
-	Content *string `json:"content,omitzero"`
 	// The absolute path that was written.
-	Path     *string        `json:"path,omitzero"`
+	Path *string `json:"path,omitzero"`
+	// The size of the whole file.
 	Bytes    int64          `json:"bytes"`
 	Analysis ExportAnalysis `json:"analysis"`
+	// The file's text. Left out if it was written to path and is long.
+	Content *string `json:"content,omitzero"`
 }
 
 // MarshalJSON encodes the value in the spec's order.
@@ -1975,6 +1976,9 @@ var TimeUnitValues = []TimeUnit{
 // Date constraints and progress, as MS Project and Primavera keep them. Needs
 // constraints.start_date. Dates are ISO 8601 in the project's local time.
 type Timing struct {
+	// Start no earlier than this. Unlike release, under msproject rules it may be before the plan's
+	// start.
+	StartAfter *string `json:"start_after,omitzero"`
 	// Finish no earlier than this.
 	FinishAfter *string `json:"finish_after,omitzero"`
 	// Start no later than this. A miss shows as negative float, not as an error.

@@ -26,6 +26,9 @@ func (h *handler) ExportSchedule(ctx context.Context, in gen.ExportScheduleInput
 		Analysis: gen.ExportAnalysis{Warnings: warnings},
 	}
 	if in.Path == nil {
+		if len(content) > gen.LimitResultBytes {
+			out.Analysis.Warnings = append(warnings, longExport(ctx, len(content)))
+		}
 		return out, nil
 	}
 	written, err := writeFile(ctx, *in.Path, content, in.OverwriteOrDefault())
@@ -34,6 +37,14 @@ func (h *handler) ExportSchedule(ctx context.Context, in gen.ExportScheduleInput
 		out.Content = nil
 	}
 	return out, err
+}
+
+func longExport(ctx context.Context, size int) string {
+	text := fmt.Sprintf("content is the whole file, %d KB, which a client may cut short; ", size/1000)
+	if runtime.LocalPaths(ctx) {
+		return text + "pass path to write it to a file instead"
+	}
+	return text + "mermaid and csv are the smallest formats"
 }
 
 func export(plan *planview.Plan, in gen.ExportScheduleInput) (content string, warnings []string, err error) {

@@ -4,6 +4,7 @@ description: >-
 type: object
 additionalProperties: false
 properties:
+  start_after: {type: string, description: "Start no earlier than this. Unlike release, under msproject rules it may be before the plan's start."}
   finish_after: {type: string, description: Finish no earlier than this.}
   start_by: {type: string, description: "Start no later than this. A miss shows as negative float, not as an error."}
   finish_by: {type: string, description: "Finish no later than this. A miss shows as negative float, not as an error."}

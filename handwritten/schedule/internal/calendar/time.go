@@ -116,6 +116,12 @@ func ParseShift(from, to string) (Shift, error) {
 }
 
 func parseTimeOfDay(text string) (Time, error) {
+	// Primavera writes 8:00 AM where that is the custom.
+	for _, form := range [...]string{"3:04PM", "3PM"} {
+		if parsed, err := time.Parse(form, strings.ToUpper(strings.ReplaceAll(text, " ", ""))); err == nil {
+			return Time(parsed.Hour()*Hour + parsed.Minute()*Minute), nil
+		}
+	}
 	parts := strings.Split(strings.TrimSpace(text), ":")
 	valid := len(parts) == 2 || len(parts) == 3
 	var total Time

@@ -12,6 +12,9 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 )
 
+// ErrNoWorkingTime is the fault of a calendar, or of several together, in which nothing can be done.
+var ErrNoWorkingTime = errors.New("there is no working time from the start date on; check working_days, hours and holidays")
+
 var errTooManyCalendars = fmt.Errorf("the plan has more than %d different calendars; name shared ones in constraints.calendars", gen.LimitCalendars)
 
 // resolved is a calendar with all that it inherits. Equal calendars share one.
@@ -77,7 +80,7 @@ func (c *Clock) usable(days *calendar.Calendar) error {
 		return err
 	}
 	if first := days.StartAt(0); first >= days.Horizon().To {
-		return errors.New("there is no working time from the start date on; check working_days, hours and holidays")
+		return ErrNoWorkingTime
 	}
 	return nil
 }
@@ -262,3 +265,6 @@ func (c *Clock) elapsed(span gen.Span) *calendar.Calendar {
 	}
 	return c.actual
 }
+
+// CountsRealHours tells the calendar of elapsed hours from that of elapsed days.
+func (c *Clock) CountsRealHours(days *calendar.Calendar) bool { return days == c.actual }

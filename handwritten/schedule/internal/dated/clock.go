@@ -199,8 +199,8 @@ func (c *Clock) Timing(source *gen.Timing) (*Timing, error) {
 	}
 	is := func(flag *bool) bool { return flag != nil && *flag }
 	t := &Timing{
-		FinishAfter: point("finish_after", source.FinishAfter, true),
-		StartBy:     point("start_by", source.StartBy, false), FinishBy: point("finish_by", source.FinishBy, true),
+		StartAfter: point("start_after", source.StartAfter, false), FinishAfter: point("finish_after", source.FinishAfter, true),
+		StartBy: point("start_by", source.StartBy, false), FinishBy: point("finish_by", source.FinishBy, true),
 		FixedStart: point("fixed_start", source.FixedStart, false), FixedEnd: point("fixed_end", source.FixedEnd, true),
 		ActualStart: point("actual_start", source.ActualStart, false), ActualEnd: point("actual_end", source.ActualEnd, true),
 		Resume: point("resume", source.Resume, false), Remaining: seconds(source.RemainingMinutes), Delay: seconds(source.DelayMinutes).Time,

@@ -47,7 +47,8 @@ type Problem struct {
 
 // Timing is an activity's date constraints and progress. Limits are points, but for Remaining.
 type Timing struct {
-	FinishAfter model.Limit
+	// Under [MSProject] rules StartAfter and FinishAfter stand in for the project's start.
+	StartAfter, FinishAfter model.Limit
 	// StartBy and FinishBy only bound the late dates, unless Mandatory lets them win over links.
 	StartBy, FinishBy model.Limit
 	Mandatory         bool

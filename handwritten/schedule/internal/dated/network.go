@@ -247,7 +247,7 @@ func (n *network) release(i, mode int) calendar.Time {
 		release = max(release, n.at(a.Fixed.Time))
 	case timing.begun():
 		return n.resumption(timing)
-	case n.Rules == MSProject && a.Release == 0 && slices.ContainsFunc(n.in[i], n.isLink):
+	case n.Rules == MSProject && a.Release == 0 && (timing.StartAfter.Set || timing.FinishAfter.Set || slices.ContainsFunc(n.in[i], n.isLink)):
 		release = anytime
 	case a.Release == 0 && c.IsContinuous() && n.Start == n.Start.Midnight():
 		// Elapsed time begins with the project's first working day, not in the night before.
@@ -258,6 +258,9 @@ func (n *network) release(i, mode int) calendar.Time {
 		if index := c.Index(release); a.Release == 0 || release == release.Midnight() && c.FinishAt(index) != release {
 			release = c.StartAt(index)
 		}
+	}
+	if after := timing.StartAfter; after.Set {
+		release = max(release, n.at(after.Time))
 	}
 	if after := timing.FinishAfter; after.Set {
 		release = max(release, n.startFor(i, mode, n.at(after.Time), 0))

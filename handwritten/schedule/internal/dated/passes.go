@@ -143,7 +143,7 @@ func (n *network) backward(early *times, finishes []calendar.Time) *times {
 			if start >= late.start[i] {
 				continue
 			}
-			late.start[i], late.end[i] = start, n.calendarOf(i, late.mode[i]).Add(start, n.span(i, early))
+			late.start[i], late.end[i] = start, n.lateEnd(i, start, early)
 			for _, k := range n.in[i] {
 				if from := n.arcs[k].from; n.group[from] == n.group[i] && !queued[from] {
 					queued[from], queue = true, append(queue, from)
@@ -154,9 +154,15 @@ func (n *network) backward(early *times, finishes []calendar.Time) *times {
 	return late
 }
 
-// span returns the seconds of work between an activity's times.
-func (n *network) span(i int, t *times) int64 {
-	return n.calendarOf(i, t.mode[i]).Work(t.start[i], t.end[i])
+// lateEnd returns the end that goes with a late start. The other tools let a link
+// bind a finish from inside the pause that follows it, which takes no float from the predecessor.
+func (n *network) lateEnd(i int, start calendar.Time, early *times) calendar.Time {
+	c := n.calendarOf(i, early.mode[i])
+	end := c.Add(start, c.Work(early.start[i], early.end[i]))
+	if n.Rules == Plain {
+		return end
+	}
+	return max(end, min(n.earliest(i, early.mode[i], early, anytime).end, c.StartAt(c.Index(end))))
 }
 
 func (n *network) latest(i int, late *times, finish calendar.Time) calendar.Time {

@@ -36,7 +36,7 @@ func TestCalendarsOfARequest(t *testing.T) {
 	for _, test := range [][4]string{
 		{`, "time_zone": "Berlin"`, week, "", "Europe/Berlin"},
 		{`, "calendar": {"working_days": []}`, week, "", "no working time"},
-		{`, "calendar": {"hours": [["9am", "17:00"]]}`, week, "", `"9am" is not a time of day`},
+		{`, "calendar": {"hours": [["nine", "17:00"]]}`, week, "", `"nine" is not a time of day`},
 		{`, "calendar": {"holidays": ["2027-03-09/2027-03-02"]}`, week, "", "holidays[0]"},
 		{`, "calendar": {"base": "x"}, "calendars": {"x": {"base": "x"}}`, week, "", "inherits from itself"},
 		{"", `{"id": "a", "duration": 30000}`, "", "100 years"},

@@ -1,6 +1,7 @@
 package planfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -174,27 +175,27 @@ func (r *csvReader) link(text string) (l link, err error) {
 	}
 	l.from = from.id
 	l.kind, _ = linkKind(match[2])
-	if l.lag, l.elapsed, err = r.lag(match[3], match[4], from); err != nil || match[6] == "" {
+	if l.lag, l.pace, err = r.lag(match[3], match[4], from); err != nil || match[6] == "" {
 		return l, err
 	}
-	most, elapsed, err := r.lag(match[5], match[6], from)
-	l.maxLag, l.elapsed = &most, l.elapsed || elapsed
+	most, pace, err := r.lag(match[5], match[6], from)
+	l.maxLag, l.pace = &most, cmp.Or(l.pace, pace)
 	return l, err
 }
 
-func (r *csvReader) lag(sign, text string, from *task) (seconds float64, elapsed bool, err error) {
+func (r *csvReader) lag(sign, text string, from *task) (seconds float64, _ pace, err error) {
 	var l length
 	if percent, is := strings.CutSuffix(text, "%"); is {
 		if from.summary && from.modes[0].seconds == 0 {
-			return 0, false, fmt.Errorf("the summary %q has no duration to take %s of; write the lag in days", from.id, text)
+			return 0, working, fmt.Errorf("the summary %q has no duration to take %s of; write the lag in days", from.id, text)
 		}
 		l.seconds, err = r.number(strings.TrimSpace(percent))
-		l.seconds = math.Round(l.seconds / 100 * from.modes[0].seconds)
+		l.seconds, l.pace = math.Round(l.seconds/100*from.modes[0].seconds), from.pace
 	} else if text != "" {
 		l, err = r.length(text)
 	}
 	if sign == "-" {
 		l.seconds = -l.seconds
 	}
-	return l.seconds, l.elapsed, err
+	return l.seconds, l.pace, err
 }

@@ -337,13 +337,13 @@ func (r *csvReader) readDuration(t *task, row record, start, finish gen.Moment) 
 			text = strings.TrimSpace(text + " " + r.unitOf(row))
 		}
 		l, err := r.length(text)
-		t.modes[0].seconds, t.elapsed, r.inDays = l.seconds, l.elapsed, r.inDays || l.inDays
+		t.modes[0].seconds, t.pace, r.inDays = l.seconds, l.pace, r.inDays || l.inDays
 		return err
 	case t.summary, isTrue(flag), flag == "yes", flag == "y", flag == "x":
 	case t.stored.From != 0 && t.stored.To >= t.stored.From:
 		t.modes[0].seconds, r.inDays = float64(r.clock.Project.Work(t.stored.From, t.stored.To)), true
 		if t.modes[0].seconds == 0 && t.stored.To > t.stored.From {
-			t.modes[0].seconds, t.elapsed = float64(t.stored.To-t.stored.From), true
+			t.modes[0].seconds, t.pace = float64(t.stored.To-t.stored.From), elapsedDays
 			r.notes.add("tasks dated outside the working week ignore the calendar", t.id)
 		}
 	case hasFrom && hasTo && to >= from:

@@ -187,8 +187,8 @@ func parseTable(text string) (*table, error) {
 		}
 	}
 	if best == nil || len(best.header.cells) < 2 || !best.has(columnID) && !best.has(columnName) && !best.has(columnOutline) {
-		return nil, errors.New("no CSV header was found: one row must name the columns, such as ID, Task, Duration and Predecessors. " +
-			"The other formats are MS Project XML, Primavera XER and PSPLIB")
+		return nil, fmt.Errorf("no CSV header was found: one of the first %d rows must name the columns, such as ID, Task, Duration and Predecessors. "+
+			"The other formats are MS Project XML, Primavera XER and PSPLIB", headerRows)
 	}
 	if !best.has(columnDuration) && (!best.has(columnStart) || !best.has(columnFinish)) {
 		return nil, fmt.Errorf("line %d: the header has no Duration column, nor Start and Finish; it has %s", best.header.line, some(best.header.cells))

@@ -88,7 +88,7 @@ func isUnit(name string) bool {
 // length is a duration or a lag.
 type length struct {
 	seconds float64
-	elapsed bool
+	pace    pace
 	// inDays is set if it was written in days or longer units.
 	inDays bool
 }
@@ -131,7 +131,7 @@ func (r *csvReader) parseLength(text string) (l length, err error) {
 	}
 	if iso, err := duration.Parse(strings.ToUpper(rest)); err == nil && len(rest) > 2 && rest[0] == 'p' && iso.Years == 0 {
 		days := (iso.Months*4+iso.Weeks)*r.weekDays + iso.Days
-		return length{days*r.daySeconds + iso.Hours*calendar.Hour + iso.Minutes*calendar.Minute + iso.Seconds, false, days > 0}, nil
+		return length{days*r.daySeconds + iso.Hours*calendar.Hour + iso.Minutes*calendar.Minute + iso.Seconds, working, days > 0}, nil
 	}
 	for first := true; first || rest != ""; first = false {
 		match := quantityPattern().FindStringSubmatch(rest)
@@ -146,7 +146,12 @@ func (r *csvReader) parseLength(text string) (l length, err error) {
 			return l, err
 		}
 		u, elapsed, _ := findUnit(cmp.Or(match[2], r.unit))
-		if l.elapsed = l.elapsed || elapsed; elapsed && r.constraints.StartDate != nil {
+		if elapsed && u.seconds == 0 {
+			l.pace = elapsedDays
+		} else if elapsed {
+			l.pace = cmp.Or(l.pace, elapsedHours)
+		}
+		if elapsed && r.constraints.StartDate != nil {
 			l.seconds += count * (u.seconds + u.elapsedDays*calendar.Day)
 		} else {
 			l.seconds += count * (u.seconds + (u.days+u.weeks*r.weekDays)*r.daySeconds)

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"encoding/json"
-	"math"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,7 +39,8 @@ func (w *writer) csv() (string, error) {
 	for i := range w.Rows {
 		row := &w.Rows[i]
 		w.noteChoices(row)
-		settings, err := json.Marshal(w.csvSettings(row, i == 0))
+		limits := w.limitsOf(row)
+		settings, err := json.Marshal(w.csvSettings(row, limits.timing, i == 0))
 		if err != nil {
 			return "", err
 		}
@@ -47,17 +48,9 @@ func (w *writer) csv() (string, error) {
 		if w.Clock != nil {
 			start, finish = row.Dates.From.Format(w.Clock.Zone), row.Dates.To.Format(w.Clock.Zone)
 		}
-		var predecessors, release, deadline, resources string
-		if !row.IsSummary {
-			var driven bool
-			if predecessors, driven = w.csvLinks(row); !driven {
-				release = start
-			}
-			deadline, resources = w.csvDeadline(row), csvDemands(row)
-		}
 		records = append(records, []string{
-			guarded(row.ID), guarded(row.Name), w.csvDuration(row), start, finish, guarded(predecessors), guarded(resources),
-			guarded(*cmp.Or(row.Parent, new(""))), guarded(*cmp.Or(row.Project, new(""))), release, deadline,
+			guarded(row.ID), guarded(row.Name), w.csvDuration(row), start, finish, guarded(w.csvLinks(row)), guarded(csvDemands(row)),
+			guarded(*cmp.Or(row.Parent, new(""))), guarded(*cmp.Or(row.Project, new(""))), limits.release, limits.deadline,
 			decimal(row.TotalFloat), decimal(row.FreeFloat), strconv.FormatBool(row.Critical), strings.TrimPrefix(string(settings), "{}"),
 		})
 	}
@@ -69,50 +62,38 @@ func (w *writer) csvDuration(row *planview.Row) string {
 	if w.Clock == nil {
 		return decimal(row.Duration)
 	}
-	return w.csvLength(w.Clock.Length(row.Calendar.Work(row.Dates.From, row.Dates.To), row.IsElapsed()), row.IsElapsed())
+	return w.csvLength(w.Clock.Length(row.Calendar.Work(row.Dates.From, row.Dates.To), row.IsElapsed()), w.paceOf(row.Calendar))
 }
 
 // csvLength writes time units as a bare number where that is exact.
-func (w *writer) csvLength(units float64, elapsed bool) string {
-	short, exact := shortDecimal(units)
-	switch {
-	case w.Clock == nil:
+func (w *writer) csvLength(units float64, pace pace) string {
+	if w.Clock == nil {
 		return decimal(units)
-	case exact && elapsed:
-		return decimal(short) + " e" + string(w.Options.TimeUnitOrDefault()) + "s"
-	case exact:
+	}
+	if short, exact := shortDecimal(units); exact && pace == working {
 		return decimal(short)
 	}
-	count, name := w.Seconds(units, elapsed), "sec"
-	if count%calendar.Minute == 0 {
-		count, name = count/calendar.Minute, "min"
+	seconds, prefix := w.Seconds(units, pace.isElapsed()), ""
+	if pace.isElapsed() {
+		prefix = "e"
 	}
-	if elapsed {
-		name = "e" + name
+	switch {
+	case pace == elapsedDays:
+		return decimal(float64(seconds)/calendar.Day) + " edays"
+	case seconds%calendar.Hour == 0:
+		return fmt.Sprintf("%d %shours", seconds/calendar.Hour, prefix)
+	case seconds%calendar.Minute == 0:
+		return fmt.Sprintf("%d %smin", seconds/calendar.Minute, prefix)
 	}
-	return strconv.FormatInt(count, 10) + " " + name
+	return fmt.Sprintf("%d %ssec", seconds, prefix)
 }
 
-// csvLinks also reports whether the links alone give the row its start.
-func (w *writer) csvLinks(row *planview.Row) (cell string, driven bool) {
-	if w.Clock == nil {
-		driven = row.Start == 0
-	} else {
-		driven = w.startsWithPlan(row) || row.IsBegun() || row.Dates.From < w.Clock.Start
-	}
+func (w *writer) csvLinks(row *planview.Row) string {
 	var links []string
-	for _, l := range row.Links {
-		if w.Clock != nil {
-			driven = driven || drives(row, l, l.LagSeconds, l.Calendar) && row.Timing().SpansLinks == nil
-		} else if gap := row.Gap(l); math.Abs(gap-l.Lag) < 1e-9 {
-			driven = true
-		} else if gap < l.Lag || l.MaxLag != nil && gap > *l.MaxLag+1e-9 {
-			w.notes.add("links that the recorded progress broke are left out", l.From.ID+" to "+row.ID)
-			continue
-		}
+	for _, l := range w.keptLinks(row) {
 		links = append(links, w.csvLink(l))
 	}
-	return strings.Join(links, ", "), driven
+	return strings.Join(links, ", ")
 }
 
 var plainID = pattern(`^[\pL\pN_]+(?:[-.:/][\pL\pN_]+)*$`)
@@ -132,10 +113,10 @@ func (w *writer) csvLink(l planview.Link) string {
 		text += "+"
 	}
 	if l.Lag != 0 {
-		text += w.csvLength(l.Lag, l.Elapsed)
+		text += w.csvLength(l.Lag, w.paceOf(l.Calendar))
 	}
 	if l.MaxLag != nil {
-		text += " max " + w.csvLength(*l.MaxLag, l.Elapsed)
+		text += " max " + w.csvLength(*l.MaxLag, w.paceOf(l.Calendar))
 	}
 	return text
 }
@@ -153,45 +134,19 @@ func csvDemands(row *planview.Row) string {
 	return strings.Join(names, ", ")
 }
 
-// csvDeadline leaves out one that is missed, with which the file could not be scheduled.
-func (w *writer) csvDeadline(row *planview.Row) string {
-	number, isNumber := row.Activity.Deadline.(gen.MomentNumber)
-	switch {
-	case row.Activity.Deadline == nil:
-		return ""
-	case w.Clock == nil && isNumber && float64(number) >= row.End:
-		return decimal(float64(number))
-	case w.Clock != nil && w.deadline(row) >= row.Dates.To:
-		return w.deadline(row).Format(w.Clock.Zone)
-	}
-	w.notes.add("deadlines that are missed, or are not dates or numbers, are left out", row.ID)
-	return ""
-}
-
-func (w *writer) csvSettings(row *planview.Row, first bool) (s csvSettings) {
+func (w *writer) csvSettings(row *planview.Row, timing gen.Timing, first bool) (s csvSettings) {
 	if first {
-		o := w.Options
-		s.Resources, s.Constraints = w.Resources, &gen.Constraints{
-			LevelResources: o.LevelResources, StartDate: o.StartDate, TimeZone: o.TimeZone, TimeUnit: o.TimeUnit,
-			Calendar: o.Calendar, Calendars: o.Calendars, HoursPerDay: o.HoursPerDay, Rules: o.Rules, Projects: o.Projects,
+		o, c := w.Options, w.constraints()
+		c.StartDate, c.Calendar, c.Calendars, c.HoursPerDay = o.StartDate, o.Calendar, o.Calendars, o.HoursPerDay
+		if s.Resources, s.Constraints = w.Resources, c; w.Clock != nil {
+			c.HoursPerDay = new(float64(w.Clock.Day) / calendar.Hour)
 		}
-		if o.Deadline != nil {
-			w.notes.add("the deadline of the whole plan is not exported")
-		}
-		if w.Clock != nil {
-			s.Constraints.HoursPerDay = new(float64(w.Clock.Day) / calendar.Hour)
-		}
+	}
+	if w.Clock == nil && row.Status != nil {
+		w.notes.add("progress is exported only with dates; pass start_date to keep it")
 	}
 	if w.Clock == nil || row.IsSummary {
 		return s
-	}
-	timing := row.Timing()
-	timing.DelayMinutes, timing.AsLateAsPossible = nil, nil // "Not before" holds the date that they gave.
-	if row.Status != nil {
-		timing = gen.Timing{ActualStart: dateText(row.Dates.From), IgnoreResourceCalendars: timing.IgnoreResourceCalendars}
-		if row.IsDone() {
-			timing.ActualEnd = dateText(row.Dates.To)
-		}
 	}
 	if s.Calendar = row.Activity.Calendar; timing != (gen.Timing{}) {
 		s.Timing = &timing

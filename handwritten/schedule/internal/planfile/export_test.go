@@ -3,15 +3,11 @@ package planfile_test
 import (
 	"bytes"
 	"encoding/csv"
-	"encoding/json"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"image/png"
 	"io"
-	"maps"
-	"math"
-	"math/rand/v2"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -21,78 +17,8 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 )
 
-// wantRoundTrips exports a stored plan in each format that can be imported, and compares what comes back.
-func (c client) wantRoundTrips(name string, plan gen.Result) {
-	c.Helper()
-	for _, format := range []string{"csv", "mspdi"} {
-		back := map[string]gen.Row{}
-		for _, row := range c.importFile(arguments{"content": c.export(name, format), "schedule_name": "back"}).Schedule {
-			back[row.ID] = row
-		}
-		for _, want := range plan.Schedule {
-			got := back[want.ID]
-			same := got.Name == want.Name && math.Abs(got.Start-want.Start)+math.Abs(got.End-want.End) < 1e-9 && maps.Equal(got.Resources, want.Resources)
-			if same && want.StartDate != nil {
-				same = *got.StartDate == *want.StartDate && *got.EndDate == *want.EndDate
-			}
-			if !same && want.Summary == nil {
-				before, _ := json.Marshal(want)
-				after, _ := json.Marshal(got)
-				c.Errorf("%s through %s:\n was %s\n now %s", name, format, before, after)
-				break
-			}
-		}
-	}
-}
-
 var awkwardNames = []string{
 	"=SUM(A1:A9)", "+1", "-2", "@home", "'=quoted", "\tTabbed", "a, b; c", `say "hi"`, "</text><script>&", "two\nlines", "title", "50%% : #1", "日本語", "Total",
-}
-
-func randomRequest(random *rand.Rand, name string, dated bool) string {
-	pick := func(choices ...any) any { return choices[random.IntN(len(choices))] }
-	resources := arguments{"crew, night": arguments{"capacity": 2}, "Ann": 1, "cash": arguments{"capacity": 99, "renewable": false}}
-	constraints := arguments{"time_unit": pick("day", "day", "hour"), "time_limit_ms": 5}
-	if dated {
-		constraints["start_date"], constraints["time_zone"] = pick("2027-03-20", "2027-03-24T11:00"), pick("Europe/Berlin", nil)
-		constraints["calendar"] = arguments{"holidays": []string{"2027-03-26/2027-03-29"}, "hours": [][]string{{"08:00", "12:00"}, {"13:00", "16:30"}}}
-		resources["Ann"] = arguments{"calendar": pick(nil, arguments{"working_days": []string{"mon", "wed", "sat"}})}
-	}
-	var activities []arguments
-	id := func(i int) string { return []string{"7", "b", "4FS+2d", "a, b", "=x", "none", "1"}[i] }
-	for i := range 7 {
-		a := arguments{"id": id(i), "name": awkwardNames[random.IntN(len(awkwardNames))], "duration": pick(0, 1, 2.5, 3, "PT1H20M")}
-		a["resources"], a["release"] = pick(nil, []string{"Ann"}, arguments{"crew, night": 1.5, "cash": 3}), pick(nil, nil, nil, 4)
-		if dated {
-			a["elapsed"] = random.IntN(7) == 0
-		}
-		var links []arguments
-		for _, from := range random.Perm(i)[:min(i, random.IntN(3))] {
-			links = append(links, arguments{"id": id(from), "type": pick("FS", "FS", "SS", "FF", "SF"), "lag": pick(0, 0, 2, -1), "elapsed": dated && random.IntN(5) == 0})
-		}
-		a["dependencies"], activities = links, append(activities, a)
-	}
-	text, _ := json.Marshal(arguments{"schedule_name": name, "activities": activities, "resources": resources, "constraints": constraints})
-	return string(text)
-}
-
-func TestRandomPlansSurviveExportAndImport(t *testing.T) {
-	c := connect(t)
-	for seed := range uint64(60) {
-		name := fmt.Sprint("seed ", seed)
-		c.wantRoundTrips(name, c.schedule(randomRequest(rand.New(rand.NewPCG(seed, 0)), name, seed%3 > 0)))
-	}
-}
-
-func TestCapacitiesSurviveCSV(t *testing.T) {
-	c := connect(t)
-	c.schedule(`{"schedule_name": "shop", "resources": {"lathe": {"renewable": true}}, "activities": [
-		{"id": "a", "duration": 2, "resources": ["lathe"]}, {"id": "b", "duration": 3, "resources": ["lathe"]}]}`)
-	for _, row := range c.importFile(arguments{"content": c.export("shop", "csv")}).Schedule {
-		if !row.Critical {
-			t.Errorf("with one lathe, %s has float %v", row.ID, row.TotalFloat)
-		}
-	}
 }
 
 func TestMethodsExportAsAnOutline(t *testing.T) {
@@ -167,6 +93,31 @@ func TestExportNeverOverwritesUnasked(t *testing.T) {
 		t.Error("the file was not replaced")
 	}
 	c.refuses("export_schedule", arguments{"schedule_name": "hose", "format": "csv"}, "house")
+}
+
+func TestALongExportSaysSo(t *testing.T) {
+	c := connect(t)
+	c.importFile(arguments{"content": "Task,Days\n" + strings.Repeat("a,1\n", 100), "start_date": "2027-03-01"})
+	args := arguments{"schedule_name": "imported", "format": "mspdi"}
+	whole := call[gen.ExportScheduleOutput](c, "export_schedule", args)
+	if len(*whole.Content) != int(whole.Bytes) || !strings.Contains(fmt.Sprint(whole.Analysis.Warnings), "pass path") {
+		t.Errorf("%d of %d bytes, and warnings %q", len(*whole.Content), whole.Bytes, whole.Analysis.Warnings)
+	}
+	args["path"] = filepath.Join(t.TempDir(), "plan.xml")
+	if written := call[gen.ExportScheduleOutput](c, "export_schedule", args); written.Content != nil || readText(t, *written.Path) != *whole.Content {
+		t.Error("the file should be at its path, and not in the result")
+	}
+}
+
+func TestOtherExportsNameThoseThatImport(t *testing.T) {
+	c := connect(t)
+	c.importFile(arguments{"path": "testdata/house.csv"})
+	chart, picture := c.export("house", "mermaid"), c.export("house", "svg")
+	for _, text := range []string{c.export("house", "ics"), chart, "```mermaid\n" + chart + "```", picture, xml.Header + picture} {
+		for _, format := range []any{nil, "csv", "mspdi"} {
+			c.refuses("import_schedule", arguments{"content": text, "format": format}, "csv and mspdi")
+		}
+	}
 }
 
 func TestRenderShowsTheCriticalPath(t *testing.T) {

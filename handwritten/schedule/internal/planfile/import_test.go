@@ -22,7 +22,7 @@ func TestImportMSProject(t *testing.T) {
 	result := c.importFile(arguments{"content": readText(t, "testdata/office.xml")})
 	c.wantOutline(result, "11 03-01T08:00 03-02T17:00; 12 03-02T08:00 03-05T17:00; 21 03-08T08:00 03-11T17:00; 22 03-11T17:00 03-14T17:00; "+
 		"23 03-15T08:00 03-15T17:00; 30 03-17T08:00 03-17T17:00; 32 03-17T17:00 03-17T17:00")
-	c.wantWarning(result, "inactive tasks were left out, with their links: 31")
+	c.wantWarning(result, "inactive tasks were left out: 31")
 	c.wantWarning(result, "not in the file were left out: 99 to 32")
 	c.wantRoundTrips("Office", result)
 }
@@ -175,7 +175,6 @@ func TestBadFilesNameTheirFault(t *testing.T) {
 		"Task,Days,After\nDesign,,\nb,1,Design\n":             "line 2 was taken for a heading",
 		"ID,Days,After,Level\n1,,,1\n2,4,,2\n3,1,1FS+50%,1\n": "no duration to take 50% of",
 		"Task,Likely\na,1\n":                                  "no Duration column",
-		"gantt\n    title a\n":                                "csv and mspdi",
 		"<html></html>":                                       "not the <Project>",
 		office[:len(office)/2]:                                "cut short",
 		strings.Replace(office, "PT16H0M0S", "x", 1):          `task UID 11 ("Measure"): Duration "x"`,

@@ -7,11 +7,8 @@ import "encoding/xml"
 
 const mspdiNamespace = "http://schemas.microsoft.com/project"
 
-// An export keeps in custom text fields what MS Project has no place for.
-const (
-	idField, idAlias             = "188743731", "Tenon ID"
-	settingsField, settingsAlias = "188743734", "Tenon settings"
-)
+// An export keeps ids that are not numbers in a custom text field.
+const idField, idAlias = "188743731", "Tenon ID"
 
 // The values of ConstraintType.
 const (
@@ -41,23 +38,25 @@ var mspdiLinkTypes = [...]string{"FF", "FS", "SF", "SS"}
 const tenthOfMinute = 6
 
 type xmlProject struct {
-	XMLName           xml.Name
-	SaveVersion       string `xml:",omitempty"`
-	Name              string `xml:",omitempty"`
-	Title             string `xml:",omitempty"`
-	ScheduleFromStart string `xml:",omitempty"`
-	StartDate         string `xml:",omitempty"`
-	FinishDate        string `xml:",omitempty"`
-	CalendarUID       string `xml:",omitempty"`
-	MinutesPerDay     string `xml:",omitempty"`
-	MinutesPerWeek    string `xml:",omitempty"`
-	HonorConstraints  string `xml:",omitempty"`
+	XMLName            xml.Name
+	SaveVersion        string `xml:",omitempty"`
+	Name               string `xml:",omitempty"`
+	Title              string `xml:",omitempty"`
+	ScheduleFromStart  string `xml:",omitempty"`
+	StartDate          string `xml:",omitempty"`
+	FinishDate         string `xml:",omitempty"`
+	CalendarUID        string `xml:",omitempty"`
+	MinutesPerDay      string `xml:",omitempty"`
+	MinutesPerWeek     string `xml:",omitempty"`
+	HonorConstraints   string `xml:",omitempty"`
+	CriticalSlackLimit string `xml:",omitempty"`
 
 	Fields      []xmlField      `xml:"ExtendedAttributes>ExtendedAttribute"`
 	Calendars   []xmlCalendar   `xml:"Calendars>Calendar"`
 	Tasks       []xmlTask       `xml:"Tasks>Task"`
 	Resources   []xmlResource   `xml:"Resources>Resource"`
 	Assignments []xmlAssignment `xml:"Assignments>Assignment"`
+	Comment     string          `xml:",comment"`
 }
 
 type xmlField struct {
@@ -146,6 +145,7 @@ type xmlTask struct {
 	IgnoreResourceCalendar string `xml:",omitempty"`
 	PredecessorLink        []xmlLink
 	ExtendedAttribute      []xmlField
+	Comment                string `xml:",comment"`
 }
 
 type xmlLink struct {

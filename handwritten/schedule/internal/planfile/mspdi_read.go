@@ -2,7 +2,6 @@ package planfile
 
 import (
 	"cmp"
-	"encoding/json"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -16,13 +15,6 @@ import (
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 )
-
-// mspdiSettings is what an export adds to the project, so that it imports as it was.
-type mspdiSettings struct {
-	TimeUnit *gen.TimeUnit `json:"time_unit,omitempty"`
-	TimeZone *string       `json:"time_zone,omitempty"`
-	Rules    *gen.Rules    `json:"rules,omitempty"`
-}
 
 type mspdiReader struct {
 	*Plan
@@ -68,6 +60,7 @@ func (p *Plan) readMSPDI(text string, options ReadOptions) error {
 	if p.constraints.StartDate == nil {
 		return errors.New("the project has no StartDate; pass start_date")
 	}
+	p.excuseIdleResources()
 	return nil
 }
 
@@ -80,16 +73,18 @@ func (r *mspdiReader) readProject() {
 	c := &r.constraints
 	c.StartDate = cmp.Or(dateText(r.date("StartDate", r.file.StartDate)), c.StartDate)
 	c.HoursPerDay, c.Rules, c.LevelResources = new(r.daySeconds/calendar.Hour), new(gen.RulesMsproject), new(false)
-	undated := c.StartDate == nil
-	for i := range r.file.Tasks {
-		t := &r.file.Tasks[i]
-		if undated {
-			c.StartDate = sooner(c.StartDate, r.date("Start", t.Start))
+	if c.StartDate == nil {
+		for i := range r.file.Tasks {
+			c.StartDate = sooner(c.StartDate, r.date("Start", r.file.Tasks[i].Start))
 		}
-		var settings mspdiSettings
-		if text := r.field(t, settingsAlias); text != "" && json.Unmarshal([]byte(text), &settings) == nil {
-			c.TimeUnit, c.TimeZone, c.Rules, r.exported = settings.TimeUnit, settings.TimeZone, settings.Rules, true
-		}
+	}
+	if r.number("CriticalSlackLimit", r.file.CriticalSlackLimit, 0) != 0 {
+		r.notes.add(criticalLimit)
+	}
+	var own gen.Constraints
+	if r.exported = r.readComment(r.file.Comment, &own); r.exported {
+		c.TimeUnit, c.TimeZone, c.Rules, c.LevelResources, c.Projects = own.TimeUnit, own.TimeZone, own.Rules, own.LevelResources, own.Projects
+		c.StartDate = cmp.Or(own.StartDate, c.StartDate)
 	}
 }
 
@@ -141,7 +136,7 @@ func (r *mspdiReader) readTasks() {
 			r.place = fmt.Sprintf("task %.60q", source.Name)
 			r.fail("its UID %q is missing or used twice", source.UID)
 		case isFalse(source.Active):
-			r.notes.add("inactive tasks were left out, with their links", source.UID)
+			r.notes.add("inactive tasks were left out", source.UID)
 			r.sources[source.UID] = source
 		default:
 			id := uniqueName(taken, cmp.Or(r.field(source, idAlias), source.UID), source.UID)
@@ -160,7 +155,7 @@ func (r *mspdiReader) readTasks() {
 func (r *mspdiReader) readTask(source *xmlTask) task {
 	t := task{
 		id: r.ids[source.UID], name: source.Name, modes: []mode{{seconds: r.seconds("Duration", source.Duration)}},
-		elapsed: r.isElapsed(source.DurationFormat), stored: calendar.Span{From: r.date("Start", source.Start), To: r.date("Finish", source.Finish)},
+		pace: r.pace(source.DurationFormat), stored: calendar.Span{From: r.date("Start", source.Start), To: r.date("Finish", source.Finish)},
 	}
 	if base, known := r.calendarNames[source.CalendarUID]; known {
 		t.calendar = &gen.Calendar{Base: &base}
@@ -176,10 +171,14 @@ func (r *mspdiReader) readTask(source *xmlTask) task {
 	if isTrue(source.IsSubproject) {
 		r.notes.add("subprojects kept in other files were not read", t.id)
 	}
-	for _, l := range source.PredecessorLink {
-		r.readLink(&t, l)
-	}
 	r.readAssignments(&t, source)
+	if c := (taskComment{}); r.readComment(source.Comment, &c) {
+		r.applyComment(&t, &c)
+		return t
+	}
+	for _, l := range source.PredecessorLink {
+		r.readLink(&t, source, l)
+	}
 	r.readConstraint(&t, source)
 	r.readProgress(&t, source)
 	return t
@@ -201,36 +200,14 @@ func (r *mspdiReader) format(text string) int {
 	return int(r.number("format", text, formatDays)) % formatEstimated
 }
 
-func (r *mspdiReader) isElapsed(format string) bool {
-	code := r.format(format)
-	return code > formatMinutes && code%2 == 0
-}
-
-func (r *mspdiReader) readLink(t *task, source xmlLink) {
-	uid := strings.TrimSpace(source.PredecessorUID)
-	from, known := r.ids[uid]
-	if !known {
-		if r.sources[uid] == nil {
-			r.notes.add("links from tasks that are not in the file were left out", uid+" to "+t.id)
-		}
-		return
+func (r *mspdiReader) pace(format string) pace {
+	switch code := r.format(format); {
+	case code <= formatMinutes || code%2 == 1:
+		return working
+	case code < formatDays:
+		return elapsedHours
 	}
-	code := r.number("the link's Type", source.Type, 1)
-	if code < 0 || code > 3 {
-		r.fail("the link's Type %v is not 0 (FF), 1 (FS), 2 (SF) or 3 (SS)", code)
-		return
-	}
-	l := link{from: from, lag: r.number("LinkLag", source.LinkLag, 0), elapsed: r.isElapsed(source.LagFormat)}
-	l.kind, _ = linkKind(mspdiLinkTypes[int(code)])
-	if format := r.format(source.LagFormat); format == formatPercent || format == formatPercent+1 {
-		l.lag = math.Round(l.lag / 100 * r.seconds("the predecessor's Duration", r.sources[uid].Duration))
-	} else {
-		l.lag *= tenthOfMinute
-	}
-	if t.calendar != nil {
-		l.calendar = *t.calendar.Base
-	}
-	t.links = append(t.links, l)
+	return elapsedDays
 }
 
 // readAssignments also lets a task last until its last assignment ends, where those differ in delay or calendar.
@@ -262,7 +239,7 @@ func (r *mspdiReader) readAssignments(t *task, source *xmlTask) {
 		}
 	}
 	switch {
-	case t.elapsed || t.timing.IgnoreResourceCalendars != nil:
+	case t.pace.isElapsed() || t.timing.IgnoreResourceCalendars != nil:
 	case len(calendars) > 1 && t.calendar == nil && lastSpan > 0:
 		r.notes.add("tasks whose resources have different calendars follow the one that finishes last", t.id)
 		t.calendar, t.modes[0].seconds, t.timing.IgnoreResourceCalendars = last, lastSpan, new(true)
@@ -284,7 +261,12 @@ func (r *mspdiReader) readConstraint(t *task, source *xmlTask) {
 	case asLateAsPossible:
 		t.timing.AsLateAsPossible = new(true)
 	case mustStartOn, startNoEarlierThan:
-		t.startNoEarlier(date)
+		// A release cannot say that the date counts in place of the project's start.
+		if start := r.constraints.StartDate; !r.exported && start != nil && date.String() <= *start && !isTrue(source.Summary) {
+			t.timing.StartAfter = dateText(date)
+		} else {
+			t.startNoEarlier(date)
+		}
 	case mustFinishOn, finishNoEarlierThan:
 		t.timing.FinishAfter = dateText(date)
 	}
@@ -323,33 +305,6 @@ func (r *mspdiReader) readProgress(t *task, source *xmlTask) {
 		t.timing.ActualStart = dateText(began)
 		if resume := r.date("Resume", source.Resume); resume != 0 && source.RemainingDuration != "" {
 			t.timing.Resume, t.timing.RemainingMinutes = dateText(resume), new(r.seconds("RemainingDuration", source.RemainingDuration)/calendar.Minute)
-		}
-	}
-}
-
-// fitCapacities gives materials what the plan uses and, if it is to be
-// levelled, gives other resources what the largest single task needs.
-func (p *Plan) fitCapacities(level bool) {
-	totals := map[string]float64{}
-	for _, t := range p.tasks {
-		if t.summary && len(t.modes[0].demands) > 0 {
-			p.notes.add("resources assigned to summaries were left out", t.id)
-			continue
-		}
-		for name, amount := range t.modes[0].demands {
-			resource := p.resources[name]
-			if !resource.RenewableOrDefault() {
-				totals[name] += amount
-				amount = math.Ceil(totals[name])
-			} else if !level {
-				continue
-			}
-			if amount > resource.CapacityOrDefault() {
-				resource.Capacity = &amount
-				if p.resources[name] = resource; resource.RenewableOrDefault() {
-					p.notes.add("to level the plan, capacities were raised to what one task needs", name)
-				}
-			}
 		}
 	}
 }

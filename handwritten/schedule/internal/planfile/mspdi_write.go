@@ -2,7 +2,6 @@ package planfile
 
 import (
 	"cmp"
-	"encoding/json"
 	"encoding/xml"
 	"maps"
 	"slices"
@@ -43,19 +42,25 @@ func (w *writer) mspdi() (string, error) {
 		XMLName: xml.Name{Space: mspdiNamespace, Local: "Project"}, SaveVersion: "14", Name: w.Name, Title: w.Name, ScheduleFromStart: "1",
 		StartDate: m.startDate().String(), FinishDate: extent.To.String(), MinutesPerDay: decimal(float64(w.Clock.Day) / calendar.Minute),
 		MinutesPerWeek: decimal(5 * float64(w.Clock.Day) / calendar.Minute), HonorConstraints: "1",
-		Fields: []xmlField{{FieldID: idField, FieldName: "Text1", Alias: idAlias}, {FieldID: settingsField, FieldName: "Text2", Alias: settingsAlias}},
+		Fields: []xmlField{{FieldID: idField, FieldName: "Text1", Alias: idAlias}},
 	}
 	m.file.CalendarUID = m.calendarUID(w.Clock.Project, "Standard")
 	m.numberTasks()
 	m.addResources()
-	if err := m.addProjectTask(extent); err != nil {
-		return "", err
-	}
+	m.addProjectTask(extent)
 	for i := range w.Rows {
-		m.addTask(i, &w.Rows[i])
+		if err := m.addTask(i, &w.Rows[i]); err != nil {
+			return "", err
+		}
 	}
-	if w.Options.Deadline != nil || len(w.Options.Projects) > 0 {
-		w.notes.add("the deadline of the whole plan, and the dates and weights of projects, are not exported")
+	if len(w.Options.Projects) > 0 {
+		w.notes.add("MS Project will not see the dates and weights of projects")
+	}
+	settings := w.constraints()
+	settings.StartDate = w.Options.StartDate
+	var err error
+	if m.file.Comment, err = comment(settings); err != nil {
+		return "", err
 	}
 	text, err := xml.MarshalIndent(m.file, "", " ")
 	return xml.Header + string(text) + "\n", err
@@ -135,34 +140,29 @@ func (m *mspdiWriter) addResources() {
 	}
 }
 
-func (m *mspdiWriter) addProjectTask(extent calendar.Span) error {
-	settings := mspdiSettings{TimeUnit: m.Options.TimeUnit, TimeZone: m.Options.TimeZone}
-	if rules := m.Options.Rules; rules != nil && *rules == gen.RulesMsproject {
-		settings.Rules = rules
-	}
-	text, err := json.Marshal(settings)
+func (m *mspdiWriter) addProjectTask(extent calendar.Span) {
 	m.file.Tasks = append(m.file.Tasks, xmlTask{
 		UID: "0", ID: "0", Name: m.Name, OutlineLevel: "0", Summary: "1", Start: extent.From.String(), Finish: extent.To.String(),
-		Duration: isoDuration(m.Clock.Project.Work(extent.From, extent.To)), DurationFormat: m.format(false),
-		ExtendedAttribute: []xmlField{{FieldID: settingsField, Value: string(text)}},
+		Duration: isoDuration(m.Clock.Project.Work(extent.From, extent.To)), DurationFormat: m.format(working),
 	})
-	return err
 }
 
-func (m *mspdiWriter) format(elapsed bool) string {
-	code := map[gen.TimeUnit]int{gen.TimeUnitDay: formatDays, gen.TimeUnitHour: formatHours, gen.TimeUnitMinute: formatMinutes}[m.Options.TimeUnitOrDefault()]
-	if elapsed {
-		code++
+func (m *mspdiWriter) format(pace pace) string {
+	switch pace {
+	case elapsedDays:
+		return whole(formatDays + 1)
+	case elapsedHours:
+		return whole(formatHours + 1)
 	}
-	return whole(code)
+	return whole(map[gen.TimeUnit]int{gen.TimeUnitDay: formatDays, gen.TimeUnitHour: formatHours, gen.TimeUnitMinute: formatMinutes}[m.Options.TimeUnitOrDefault()])
 }
 
-func (m *mspdiWriter) addTask(i int, row *planview.Row) {
+func (m *mspdiWriter) addTask(i int, row *planview.Row) error {
 	m.noteChoices(row)
 	work := row.Calendar.Work(row.Dates.From, row.Dates.To)
 	t := xmlTask{
 		UID: m.taskUIDs[row], ID: whole(i + 1), Name: row.Name, Active: "1", Manual: "0", Type: "1", OutlineLevel: whole(row.Depth + 1),
-		Start: row.Dates.From.String(), Finish: row.Dates.To.String(), Duration: isoDuration(work), DurationFormat: m.format(row.IsElapsed()),
+		Start: row.Dates.From.String(), Finish: row.Dates.To.String(), Duration: isoDuration(work), DurationFormat: m.format(m.paceOf(row.Calendar)),
 		Milestone: flag(row.IsMilestone()), Summary: flag(row.IsSummary), Critical: flag(row.Critical), ConstraintType: "0", CalendarUID: "-1",
 		FreeSlack:  whole(m.Seconds(row.FreeFloat, row.IsElapsed()) / tenthOfMinute),
 		TotalSlack: whole(m.Seconds(row.TotalFloat, row.IsElapsed()) / tenthOfMinute),
@@ -170,12 +170,18 @@ func (m *mspdiWriter) addTask(i int, row *planview.Row) {
 	if t.UID != row.ID {
 		t.ExtendedAttribute = []xmlField{{FieldID: idField, Value: row.ID}}
 	}
+	driven, exact := m.addLinks(&t, row)
 	if !row.IsSummary {
 		m.addCalendar(&t, row)
-		m.addDates(&t, row, m.addLinks(&t, row))
+		m.addDates(&t, row, driven)
 		m.addAssignments(&t, row, work)
 	}
+	if deadline := cmp.Or(m.moment(row.Deadline, true), m.date(row.Timing().FinishBy, true)); deadline != 0 && t.ConstraintType != whole(mustStartOn) {
+		t.Deadline = deadline.String()
+	}
+	err := m.addComment(&t, row, exact)
 	m.file.Tasks = append(m.file.Tasks, t)
+	return err
 }
 
 // addCalendar gives a task the very calendar that it followed, as MS Project would combine its resources' differently.
@@ -188,60 +194,71 @@ func (m *mspdiWriter) addCalendar(t *xmlTask, row *planview.Row) {
 	}
 }
 
-// addLinks reports whether the links alone give the row its start. MS Project
-// counts a lag on the successor's calendar, where it may have to be shorter.
-func (m *mspdiWriter) addLinks(t *xmlTask, row *planview.Row) (driven bool) {
+// addLinks reports whether the links that it writes give the row its start, and whether they are just the row's own.
+func (m *mspdiWriter) addLinks(t *xmlTask, row *planview.Row) (driven, exact bool) {
+	exact = true
+	linked := map[*planview.Row]bool{}
 	for _, l := range row.Links {
-		if row.Timing().SpansLinks != nil || l.From.Timing().SpansLinks != nil {
-			m.notes.add("the links of a level of effort are not exported", l.From.ID+" to "+row.ID)
+		pair := l.From.ID + " to " + row.ID
+		switch {
+		case row.Timing().SpansLinks != nil || l.From.Timing().SpansLinks != nil:
+			m.notes.add("MS Project will not see the links of a level of effort", pair)
+			exact = false
 			continue
+		case linked[l.From]:
+			m.notes.add("MS Project allows one link between two tasks, and will see only the first", pair)
+			exact = false
+			continue
+		case l.MaxLag != nil:
+			m.notes.add("MS Project has no maximum lags, and will not see these", pair)
 		}
-		if l.MaxLag != nil {
-			m.notes.add("MS Project has no maximum lags, so these are left out", l.From.ID+" to "+row.ID)
-		}
-		days, lag := m.Clock.Project, l.LagSeconds
-		if l.Elapsed {
-			days = l.Calendar
-		} else if !row.IsElapsed() {
-			days = row.Calendar
-		}
-		if gap := days.Work(row.Ends(l)); gap < lag && !row.IsBegun() && !isBound(row) {
-			m.notes.add("lags were shortened to keep the dates on the successor's calendar", l.From.ID+" to "+row.ID)
-			lag = gap
-		}
-		lag -= (lag%tenthOfMinute + tenthOfMinute) % tenthOfMinute
-		driven = driven || drives(row, l, lag, days)
+		lag, days := m.lag(row, l)
+		linked[l.From], driven = true, driven || drives(row, l, lag, days)
+		exact = exact && l.MaxLag == nil && lag == l.LagSeconds && (lag == 0 || days == l.Calendar)
 		t.PredecessorLink = append(t.PredecessorLink, xmlLink{
 			PredecessorUID: m.taskUIDs[l.From], Type: whole(slices.Index(mspdiLinkTypes[:], linkNames[l.Type])),
-			LinkLag: whole(lag / tenthOfMinute), LagFormat: m.format(l.Elapsed),
+			LinkLag: whole(lag / tenthOfMinute), LagFormat: m.format(m.paceOf(days)),
 		})
 	}
-	return driven
+	return driven, exact
 }
 
-// isBound reports whether the row has its dates whatever its links say.
-func isBound(row *planview.Row) bool {
-	timing := row.Timing()
+// lag returns seconds of the successor's calendar, on which MS Project counts them. There they may have to be fewer.
+func (m *mspdiWriter) lag(row *planview.Row, l planview.Link) (lag int64, days *calendar.Calendar) {
+	days, lag = m.Clock.Project, l.LagSeconds
+	if l.Elapsed {
+		days = l.Calendar
+	} else if !row.IsElapsed() {
+		days = row.Calendar
+	}
+	if from, to := row.Ends(l); row.Calendar.Work(days.Add(from, lag), to) < 0 && row.Status == nil && !isBound(m.timing(row)) {
+		m.notes.add("MS Project will see shorter lags, which keep the dates on the successor's calendar", l.From.ID+" to "+row.ID)
+		if row.IsElapsed() {
+			days = row.Calendar
+		}
+		lag = days.Work(from, to)
+	}
+	return lag - (lag%tenthOfMinute+tenthOfMinute)%tenthOfMinute, days
+}
+
+// isBound reports whether a row has its dates whatever its links say.
+func isBound(timing gen.Timing) bool {
 	return timing.FixedStart != nil || timing.Mandatory != nil && *timing.Mandatory
 }
 
 // addDates pins what links do not explain, such as levelling, so that recalculating moves nothing.
 func (m *mspdiWriter) addDates(t *xmlTask, row *planview.Row, driven bool) {
-	switch {
+	switch timing := m.timing(row); {
 	case row.IsDone():
 		t.ActualStart, t.ActualFinish, t.PercentComplete = t.Start, t.Finish, "100"
 	case row.IsBegun():
 		t.ActualStart = t.Start
-	case row.Timing().FixedStart != nil:
+	case timing.FixedStart != nil:
 		t.Manual = "1"
-	case isBound(row):
+	case isBound(timing):
 		t.ConstraintType, t.ConstraintDate = whole(mustStartOn), t.Start
-		return
 	case !driven && (!m.startsWithPlan(row) || row.Calendar != m.Clock.Project):
 		t.ConstraintType, t.ConstraintDate = whole(startNoEarlierThan), t.Start
-	}
-	if deadline := m.deadline(row); deadline != 0 {
-		t.Deadline = deadline.String()
 	}
 }
 

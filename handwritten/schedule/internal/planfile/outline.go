@@ -47,7 +47,7 @@ func (p *Plan) flatten() error {
 	leaves := map[string][]*task{}
 	for i := range p.tasks {
 		t := &p.tasks[i]
-		for depth, above := 0, byID[t.parent]; above != nil; depth, above = depth+1, byID[above.parent] {
+		for depth, above := 1, byID[t.parent]; above != nil; depth, above = depth+1, byID[above.parent] {
 			if depth >= maxOutlineDepth {
 				return fmt.Errorf("task %q is under itself, or more than %d levels deep", t.id, maxOutlineDepth)
 			}

@@ -35,7 +35,7 @@ type task struct {
 	summary                   bool
 	// modes has one entry unless the file offers a choice.
 	modes             []mode
-	elapsed           bool
+	pace              pace
 	links             []link
 	release, deadline gen.Moment
 	calendar          *gen.Calendar
@@ -43,6 +43,17 @@ type task struct {
 	// stored are the dates that the file's own tool computed; 0 where it has none.
 	stored calendar.Span
 }
+
+// pace is how a duration or a lag passes. Elapsed days and hours differ across a daylight-saving change.
+type pace uint8
+
+const (
+	working pace = iota
+	elapsedDays
+	elapsedHours
+)
+
+func (p pace) isElapsed() bool { return p != working }
 
 type mode struct {
 	seconds float64
@@ -55,7 +66,7 @@ type link struct {
 	kind     model.LinkType
 	lag      float64
 	maxLag   *float64
-	elapsed  bool
+	pace     pace
 	calendar string
 }
 
@@ -76,6 +87,8 @@ func (t *task) demand(resource string, amount float64) {
 	}
 	t.modes[0].demands[resource] += amount
 }
+
+const criticalLimit = "the file has its own rule for what is critical; here it is a total float of 0 or less"
 
 // notes gathers warnings, so that one sentence covers all the places that it applies to.
 type notes struct {

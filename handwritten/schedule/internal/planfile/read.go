@@ -55,11 +55,12 @@ func Read(data []byte, options ReadOptions) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := refuseNonPlans(text); err != nil {
+		return nil, err
+	}
 	format := options.Format
 	if format == "" {
-		if format, err = detect(text, options.FileName); err != nil {
-			return nil, err
-		}
+		format = detect(text, options.FileName)
 	}
 	p := newPlan()
 	if p.constraints, err = options.constraints(); err != nil {
@@ -135,27 +136,37 @@ func decode(data []byte) (string, error) {
 	return text, nil
 }
 
-func detect(text, fileName string) (string, error) {
-	start := strings.TrimSpace(text)
-	switch {
-	case strings.HasPrefix(start, "<svg"), strings.HasPrefix(start, "gantt\n"):
-		return "", errors.New("this is a chart, which holds no plan; the exports that import back are csv and mspdi")
-	case strings.HasPrefix(start, "<"):
-		return "mspdi", nil
-	case strings.HasPrefix(start, "ERMHDR"), strings.HasPrefix(start, "%T\t"):
-		return "xer", nil
+// chartPattern is the start of an SVG file, or of a Mermaid chart with or without its Markdown fence.
+var chartPattern = pattern("^(<\\?xml[^>]*>\\s*)?<(svg|!DOCTYPE svg)|^(```\\w*\\s+)?gantt\\r?\\n")
+
+// refuseNonPlans says what to do with a file that is easily taken for a plan, whatever format it was said to have.
+func refuseNonPlans(text string) error {
+	const comeBack = "the exports that import back are csv and mspdi"
+	switch start := strings.TrimSpace(text); {
+	case chartPattern().MatchString(start[:min(len(start), 200)]):
+		return errors.New("this is a chart, which holds no plan; " + comeBack)
 	case strings.HasPrefix(start, "BEGIN:VCALENDAR"):
-		return "", errors.New("an iCalendar file holds no plan; the exports that import back are csv and mspdi. To take its events as time off, pass its text as calendar.ics")
+		return errors.New("an iCalendar file holds no plan; " + comeBack + ". To take its events as time off, pass its text as calendar.ics")
 	case strings.HasPrefix(start, "{"):
-		return "", errors.New("this is JSON; pass its activities to schedule_activities")
+		return errors.New("this is JSON; pass its activities to schedule_activities")
+	}
+	return nil
+}
+
+func detect(text, fileName string) string {
+	switch start := strings.TrimSpace(text); {
+	case strings.HasPrefix(start, "<"):
+		return "mspdi"
+	case strings.HasPrefix(start, "ERMHDR"), strings.HasPrefix(start, "%T\t"):
+		return "xer"
 	}
 	if _, named := psplib.FormatOf(fileName); named {
-		return "psplib", nil
+		return "psplib"
 	}
 	if _, found := psplib.Detect([]byte(text)); found {
-		return "psplib", nil
+		return "psplib"
 	}
-	return "csv", nil
+	return "csv"
 }
 
 func (p *Plan) readPSPLIB(text, name, fileName string) error {

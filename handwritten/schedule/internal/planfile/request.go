@@ -45,17 +45,17 @@ func (p *Plan) activity(t *task) gen.Activity {
 		ID: t.id, Name: optional(t.name), Parent: optional(t.parent), Project: optional(t.project),
 		Release: t.release, Deadline: t.deadline, Calendar: t.calendar,
 	}
-	if t.elapsed {
+	if t.pace.isElapsed() {
 		a.Elapsed = new(true)
 	}
 	if t.timing != (gen.Timing{}) {
 		a.Timing = &t.timing
 	}
 	if len(t.modes) == 1 {
-		a.Duration, a.Resources = p.span(t.modes[0].seconds, t.elapsed), demandOf(t.modes[0].demands)
+		a.Duration, a.Resources = p.span(t.modes[0].seconds, t.pace), demandOf(t.modes[0].demands)
 	} else {
 		for _, m := range t.modes {
-			a.Modes = append(a.Modes, gen.Mode{Duration: p.span(m.seconds, t.elapsed), Resources: demandOf(m.demands)})
+			a.Modes = append(a.Modes, gen.Mode{Duration: p.span(m.seconds, t.pace), Resources: demandOf(m.demands)})
 		}
 	}
 	for _, l := range t.links {
@@ -79,10 +79,10 @@ func (p *Plan) dependency(l link) gen.Dependency {
 	if l.lag == 0 && l.maxLag == nil {
 		return d
 	}
-	if d.Lag = p.span(l.lag, l.elapsed); l.maxLag != nil {
-		d.MaxLag = p.span(*l.maxLag, l.elapsed)
+	if d.Lag = p.span(l.lag, l.pace); l.maxLag != nil {
+		d.MaxLag = p.span(*l.maxLag, l.pace)
 	}
-	if l.elapsed {
+	if l.pace.isElapsed() {
 		d.Elapsed = new(true)
 	} else {
 		d.Calendar = optional(l.calendar)
@@ -103,19 +103,24 @@ func (p *Plan) unitSeconds(elapsed bool) float64 {
 }
 
 // span gives seconds in time units or, if those would not be exact, in ISO 8601.
-func (p *Plan) span(seconds float64, elapsed bool) gen.Span {
-	units := seconds / p.unitSeconds(elapsed)
-	if short, exact := shortDecimal(units); exact {
+func (p *Plan) span(seconds float64, pace pace) gen.Span {
+	units := seconds / p.unitSeconds(pace.isElapsed())
+	// A bare number of elapsed time has the pace of the time unit.
+	otherPace := pace.isElapsed() && p.constraints.TimeZone != nil && (pace == elapsedDays) != (p.constraints.TimeUnitOrDefault() == gen.TimeUnitDay)
+	if short, exact := shortDecimal(units); exact && !otherPace {
 		return gen.SpanNumber(short)
 	}
 	if math.Abs(seconds-math.Round(seconds)) > 1e-6 {
 		return gen.SpanNumber(units)
 	}
-	sign := ""
-	if seconds < 0 {
-		sign = "-"
+	iso := isoDuration(int64(math.Round(math.Abs(seconds))))
+	if pace == elapsedDays {
+		iso = "P0D" + iso[1:]
 	}
-	return gen.SpanString(sign + isoDuration(int64(math.Round(math.Abs(seconds)))))
+	if seconds < 0 {
+		iso = "-" + iso
+	}
+	return gen.SpanString(iso)
 }
 
 // shortDecimal reports whether six decimals can say the number.
@@ -154,14 +159,22 @@ func (p *Plan) Compare(rows []gen.Row) (compared int, different []string) {
 		if row == nil || t.summary || t.stored == (calendar.Span{}) {
 			continue
 		}
-		a := p.activity(t)
-		days, _ := clock.ActivityCalendar(&a, slices.Collect(maps.Keys(row.Resources)))
-		days = cmp.Or(days, clock.Project)
+		days := p.calendarOf(clock, t)
 		if compared++; !p.agrees(days, t.stored.From, row.StartDate, 0) || !p.agrees(days, t.stored.To, row.EndDate, 1) {
 			different = append(different, t.id)
 		}
 	}
 	return compared, different
+}
+
+// calendarOf falls back on the project's, leaving a fault to the planner.
+func (p *Plan) calendarOf(clock *dated.Clock, t *task) *calendar.Calendar {
+	days, _ := p.ownCalendar(clock, t)
+	return cmp.Or(days, clock.Project)
+}
+
+func (p *Plan) ownCalendar(clock *dated.Clock, t *task) (*calendar.Calendar, error) {
+	return clock.ActivityCalendar(new(p.activity(t)), slices.Collect(maps.Keys(t.modes[0].demands)))
 }
 
 // agrees compares the last second of an end, so that midnight belongs to the day before.

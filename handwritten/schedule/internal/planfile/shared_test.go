@@ -14,9 +14,6 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/shareddata"
 )
 
-// levelledInP6 are activities whose stored dates come from Primavera's levelling, which an XER file does not record.
-var levelledInP6 = []string{"120189", "120191", "120192", "120193", "120194", "120195", "120196", "120197"}
-
 func TestSharedFilesGetTheirOwnDates(t *testing.T) {
 	c := connect(t)
 	tasks, matched, floats, matchedFloats := 0, 0, 0, 0
@@ -28,7 +25,7 @@ func TestSharedFilesGetTheirOwnDates(t *testing.T) {
 			t.Fatal(err)
 		}
 		compared, different := file.Compare(result.Schedule)
-		if compared != len(result.Schedule) || len(different) > 0 && !slices.Equal(different, levelledInP6) {
+		if compared != len(result.Schedule) || len(different) > 0 {
 			t.Errorf("%s: %d of %d rows compared; other dates for %v", name, compared, len(result.Schedule), different)
 		}
 		stored, otherFloats := storedFloats(t, text), []string{}
@@ -50,6 +47,16 @@ func TestSharedFilesGetTheirOwnDates(t *testing.T) {
 	if floats-matchedFloats > 18 {
 		t.Errorf("only %d of %d total floats match", matchedFloats, floats)
 	}
+}
+
+// One project was levelled in Primavera. Levelling it anew uses none of its stored dates, and arrives at them.
+func TestLevellingAnewGivesPrimaverasDates(t *testing.T) {
+	c := connect(t)
+	args := arguments{"path": shareddata.Glob(t, "xer/bid-workshops.xer")[0], "project": "OZB-16"}
+	kept := c.importFile(args)
+	c.wantWarning(kept, "level it anew: OZ1090, OZ1060, OZ1100")
+	args["level_resources"] = true
+	c.wantOutline(c.importFile(args), outline(kept))
 }
 
 // storedFloats reads each task's total float in hours, without the importer.

@@ -110,6 +110,17 @@ func (c client) wantOutline(result gen.Result, want string) {
 	}
 }
 
+func (c client) wantFloats(result gen.Result, want string) {
+	c.Helper()
+	var floats []string
+	for _, row := range result.Schedule {
+		floats = append(floats, fmt.Sprint(row.TotalFloat))
+	}
+	if got := strings.Join(floats, " "); got != want {
+		c.Errorf("total floats %s, want %s", got, want)
+	}
+}
+
 func (c client) wantWarning(result gen.Result, want string) {
 	c.Helper()
 	if all := strings.Join(result.Analysis.Warnings, "\n"); !strings.Contains(all, want) {

@@ -6,9 +6,7 @@ import (
 	"time"
 	"unicode"
 
-	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
-	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/planview"
 )
 
@@ -58,32 +56,15 @@ func (w *writer) noteChoices(row *planview.Row) {
 	}
 }
 
-// drives reports whether a link leaves the row no sooner start, if its lag is so many seconds of that calendar.
-func drives(row *planview.Row, l planview.Link, lag int64, days *calendar.Calendar) bool {
-	from, to := row.Ends(l)
-	bound := days.Add(from, lag)
-	if row.IsMilestone() {
-		return bound == to && !l.Type.ToEnd()
+// paceOf returns how time passes on a row's or a lag's calendar, which is nil in a plan without dates.
+func (w *writer) paceOf(days *calendar.Calendar) pace {
+	switch {
+	case days == nil || !days.IsContinuous():
+		return working
+	case w.Clock.CountsRealHours(days):
+		return elapsedHours
 	}
-	return row.Calendar.Work(bound, to) == 0 && (l.Type == model.FS || !l.From.IsBegun())
-}
-
-// startsWithPlan reports whether the row has the date that it would get with no links at all.
-func (w *writer) startsWithPlan(row *planview.Row) bool {
-	return len(row.Links) == 0 && !row.IsElapsed() && row.Dates.From == row.Calendar.StartAt(0)
-}
-
-// deadline returns the end that a row must keep, or 0.
-func (w *writer) deadline(row *planview.Row) calendar.Time {
-	moment := row.Activity.Deadline
-	if by := row.Timing().FinishBy; moment == nil && by != nil {
-		moment = gen.MomentString(*by)
-	}
-	point, err := w.Clock.Moment(moment, true)
-	if at := w.Clock.Start + calendar.Time(point); moment != nil && err == nil && at < w.Clock.Project.Horizon().To {
-		return at
-	}
-	return 0
+	return elapsedDays
 }
 
 // oneLine replaces line breaks and other control characters with spaces.

@@ -47,7 +47,11 @@ func (p *Plan) readXER(text string, options ReadOptions) error {
 			return r.err
 		}
 	}
-	p.fitCapacities(options.Level != nil && *options.Level)
+	level := options.Level != nil && *options.Level
+	p.fitCapacities(level)
+	if p.excuseIdleResources(); !level {
+		r.keepLevelling()
+	}
 	return nil
 }
 
@@ -71,6 +75,9 @@ func (r *xerReader) readProjects(wanted string) error {
 		if wanted == "" || strings.EqualFold(wanted, name) {
 			dataDate, start := r.dateOf(row, "last_recalc_date"), r.dateOf(row, "plan_start_date")
 			r.projects[row.get("proj_id")] = &xerProject{name: name, row: row, dataDate: cmp.Or(dataDate, start), start: max(dataDate, start)}
+			if r.number("critical_drtn_hr_cnt", row.get("critical_drtn_hr_cnt"), 0) != 0 || row.get("critical_path_type") == "CT_DrivPath" {
+				r.notes.add(criticalLimit)
+			}
 		}
 	}
 	for _, row := range r.tables["SCHEDOPTIONS"] {
@@ -233,7 +240,7 @@ func (r *xerReader) readLinks() {
 		successor := r.taskRows[row.get("task_id")]
 		switch project := r.projects[successor.get("proj_id")]; project.options.get("sched_calendar_on_relationship_lag") {
 		case "rcal_24Hour":
-			l.elapsed = true
+			l.pace = elapsedDays
 		case "rcal_Successor":
 			l.calendar = r.calendarNames[successor.get("clndr_id")]
 		case "rcal_ProjDefault":

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
@@ -25,6 +27,8 @@ type Plan struct {
 	Rows []Row
 	// Clock is nil if the plan has no dates.
 	Clock *dated.Clock
+	// Revised is set once progress has been reported, which outranks the rows' timing.
+	Revised bool
 }
 
 // Row is an activity or a summary.
@@ -33,6 +37,8 @@ type Row struct {
 	// Activity is what the request said of it; empty if the planner made it.
 	Activity  *gen.Activity
 	IsSummary bool
+	// Deadline is the activity's; a number if the plan has no dates.
+	Deadline gen.Moment
 	// Depth is the number of summaries above it.
 	Depth int
 	Links []Link
@@ -58,7 +64,7 @@ type Link struct {
 // New arranges a stored plan.
 func New(record *plans.Record) (p *Plan, err error) {
 	problem, rows := &record.Problem, record.Result.Schedule
-	p = &Plan{Name: problem.ScheduleName, Options: problem.Options, Resources: problem.Domain.Resources}
+	p = &Plan{Name: problem.ScheduleName, Options: problem.Options, Resources: problem.Domain.Resources, Revised: problem.History != nil}
 	if p.Options.StartDate != nil {
 		if p.Clock, err = dated.NewClock(&p.Options, p.Resources); err != nil {
 			return nil, err
@@ -69,6 +75,7 @@ func New(record *plans.Record) (p *Plan, err error) {
 	all := make([]Row, 0, len(rows)+len(problem.Domain.Summaries))
 	for _, source := range rows {
 		row := Row{Row: source, Activity: cmp.Or(activities[source.ID], &gen.Activity{}), IsSummary: source.Summary != nil && *source.Summary}
+		row.Deadline = unquoted(row.Activity.Deadline)
 		if err := p.date(&row); err != nil {
 			return nil, fmt.Errorf("activity %q: %w", row.ID, err)
 		}
@@ -78,7 +85,39 @@ func New(record *plans.Record) (p *Plan, err error) {
 		all = append(all, Row{Row: gen.Row{ID: s.ID, Name: *cmp.Or(s.Name, &s.ID), Parent: s.Parent}, Activity: &gen.Activity{}, IsSummary: true})
 	}
 	p.arrange(all)
-	return p, p.link(record.Links())
+	clock := p.Clock
+	if clock == nil {
+		if clock, err = p.countInUnits(); err != nil {
+			return nil, err
+		}
+	}
+	return p, p.link(record.Links(), clock)
+}
+
+// countInUnits restates the limits of a plan without dates as numbers, since ISO 8601
+// counts every hour of every day there. It returns a clock that does so.
+func (p *Plan) countInUnits() (*dated.Clock, error) {
+	everyDay := &gen.Calendar{WorkingDays: []string{"mon", "tue", "wed", "thu", "fri", "sat", "sun"}, Hours: [][]string{{"00:00", "24:00"}}}
+	options := gen.Constraints{StartDate: new("2001-01-01"), TimeUnit: p.Options.TimeUnit, HoursPerDay: p.Options.HoursPerDay, Calendar: everyDay}
+	clock, err := dated.NewClock(&options, nil)
+	if err != nil {
+		return nil, err
+	}
+	number := func(moment gen.Moment) gen.Moment {
+		if text, is := unquoted(moment).(gen.MomentString); is {
+			return gen.MomentNumber(inUnits(clock, gen.SpanString(text), false))
+		}
+		return unquoted(moment)
+	}
+	for i := range p.Rows {
+		p.Rows[i].Deadline = number(p.Rows[i].Deadline)
+	}
+	p.Options.Projects = maps.Clone(p.Options.Projects)
+	for name, project := range p.Options.Projects {
+		project.Release, project.Due, project.DueDate = number(project.Release), number(project.Due), number(project.DueDate)
+		p.Options.Projects[name] = project
+	}
+	return clock, nil
 }
 
 func index(byID map[string]*gen.Activity, activities []gen.Activity) {
@@ -155,19 +194,10 @@ func (r *Row) cover(child *Row, first bool) {
 
 var linkTypes = map[gen.LinkType]model.LinkType{"FS": model.FS, "SS": model.SS, "FF": model.FF, "SF": model.SF}
 
-func (p *Plan) link(dependencies []plans.Link) (err error) {
+func (p *Plan) link(dependencies []plans.Link, clock *dated.Clock) (err error) {
 	byID := make(map[string]*Row, len(p.Rows))
 	for i := range p.Rows {
 		byID[p.Rows[i].ID] = &p.Rows[i]
-	}
-	clock := p.Clock
-	if clock == nil {
-		// Without dates, an ISO 8601 lag counts every hour of every day.
-		everyDay := &gen.Calendar{WorkingDays: []string{"mon", "tue", "wed", "thu", "fri", "sat", "sun"}, Hours: [][]string{{"00:00", "24:00"}}}
-		options := gen.Constraints{StartDate: new("2001-01-01"), TimeUnit: p.Options.TimeUnit, HoursPerDay: p.Options.HoursPerDay, Calendar: everyDay}
-		if clock, err = dated.NewClock(&options, nil); err != nil {
-			return err
-		}
 	}
 	for _, d := range dependencies {
 		from, to := byID[d.From], byID[d.To]
@@ -194,8 +224,24 @@ func inUnits(clock *dated.Clock, span gen.Span, elapsed bool) float64 {
 	if number, is := span.(gen.SpanNumber); is {
 		return float64(number)
 	}
+	text, _ := span.(gen.SpanString)
+	if number, is := unquoted(gen.MomentString(text)).(gen.MomentNumber); is {
+		return float64(number)
+	}
 	seconds, _ := clock.Span(span, elapsed)
 	return clock.Length(seconds, elapsed)
+}
+
+// unquoted reads what a client sent as text for a number, or for no value.
+func unquoted(moment gen.Moment) gen.Moment {
+	text, is := moment.(gen.MomentString)
+	if is && text == "" {
+		return nil
+	}
+	if number, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64); err == nil {
+		return gen.MomentNumber(number)
+	}
+	return moment
 }
 
 // SetStart gives dates to a plan that has none, by laying it on the standard week.
@@ -203,7 +249,7 @@ func (p *Plan) SetStart(date string) (err error) {
 	if _, _, err := calendar.ParseTime(date, nil); err != nil {
 		return fmt.Errorf("start_date: %w", err)
 	}
-	p.Options = gen.Constraints{StartDate: &date, TimeUnit: p.Options.TimeUnit}
+	p.Options.StartDate, p.Options.TimeZone, p.Options.Calendar, p.Options.HoursPerDay, p.Options.Rules = &date, nil, nil, nil, nil
 	if p.Clock, err = dated.NewClock(&p.Options, nil); err != nil {
 		return err
 	}

@@ -71,6 +71,8 @@ func TestFaultsNameTheLine(t *testing.T) {
 		{MM, "2   3\n", "2\n", "line 14: the line ends where a successor should be"},
 		{MM, "2   3\n", "2 3 4\n", `line 14: "4" is more than the counts allow for`},
 		{MM, "):  4", "):  9999999", "line 18: the section ends where the successors of job 5 should be"},
+		{MM, "):  4", "):  10000001", "line 2: the number of jobs should be a whole number from 0 to 10000000"},
+		{SCH, "2 1 4 2", "2 2 4 2", "line 8: "},
 		{MM, "5       1", "2.5     1", `line 24: a duration should be a whole number`},
 		{MM, ":  0   D", ":  1   D", "line 6: the number of doubly constrained resources"},
 		{MM, "jobs (incl", "(incl", "line 12: no line such as"},
