@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/shareddata"
+	"github.com/tenon/tenon/handwritten/internal/shareddata"
 )
 
 func occurrences(t *testing.T, text string, window Span) []string {
@@ -35,7 +35,7 @@ func occurrences(t *testing.T, text string, window Span) []string {
 
 func TestOccurrencesOfRealFiles(t *testing.T) {
 	want := map[[3]string][]string{}
-	for _, line := range strings.Fields(string(shareddata.Read(t, "ical/occurrences.csv")))[1:] {
+	for _, line := range strings.Fields(string(shareddata.Read(t, "schedule/ical/occurrences.csv")))[1:] {
 		cells := strings.SplitN(line, ",", 4)
 		want[[3]string(cells)] = append(want[[3]string(cells)], cells[3])
 	}
@@ -44,7 +44,7 @@ func TestOccurrencesOfRealFiles(t *testing.T) {
 		"2020-11-02T18:30:00Z,2020-11-02T20:00:00Z", // The first of a series.
 	}
 	for key, lines := range want {
-		got := occurrences(t, string(shareddata.Read(t, "ical/"+key[0])), Span{at(t, key[1]), at(t, key[2])})
+		got := occurrences(t, string(shareddata.Read(t, "schedule/ical/"+key[0])), Span{at(t, key[1]), at(t, key[2])})
 		if slices.Sort(lines); !slices.Equal(got, lines) {
 			t.Errorf("%s:\n got %v\nwant %v", key[0], got, lines)
 		}

@@ -6,15 +6,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tenon/tenon/handwritten/internal/shareddata"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/psplib"
-	"github.com/tenon/tenon/handwritten/schedule/internal/shareddata"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver"
 )
 
 // benchmarkProblem gives each activity of a PSPLIB file one of the calendars in turn.
 func benchmarkProblem(t testing.TB, name string, calendars ...*calendar.Calendar) *Problem {
-	instance, err := psplib.Read(shareddata.Read(t, name), psplib.SM)
+	instance, err := psplib.Read(shareddata.Read(t, "schedule/"+name), psplib.SM)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +39,7 @@ func TestSearchOnTheWallClockFindsTheOptimum(t *testing.T) {
 // BenchmarkLevelling reports the mean makespan above the best known, in percent, on the same terms.
 func BenchmarkLevelling(b *testing.B) {
 	best := map[string]float64{}
-	lines := strings.Split(string(shareddata.Read(b, "bounds.csv")), "\n")
+	lines := strings.Split(string(shareddata.Read(b, "schedule/bounds.csv")), "\n")
 	const upper = 2
 	for _, line := range lines[1:] {
 		if cells := strings.Split(line, ","); len(cells) > upper {

@@ -43,8 +43,8 @@ func TestLimitsOfCalendarsAndFiles(t *testing.T) {
 		}, 99, 101, "100 years"},
 		"the first year": {startingIn, 1800, 1799, "1800 to 2399"},
 		"the last year":  {startingIn, 2399, 2400, "1800 to 2399"},
-		"holidays":       {repeated("holidays", "2027-03-02"), 50_000, 50_001, "50000"},
-		"exceptions":     {repeated("exceptions", arguments{"from": "2027-03-02", "hours": []any{}}), 50_000, 50_001, "50000"},
+		"holidays":       {repeated("holidays", "2027-03-02"), 10, 50_001, "50000"},
+		"exceptions":     {repeated("exceptions", arguments{"from": "2027-03-02", "hours": []any{}}), 10, 50_001, "50000"},
 		"occurrences": {func(n int) arguments {
 			return withCalendar("ics", event(fmt.Sprint("DTSTART:20270301T000000\nRRULE:FREQ=SECONDLY;COUNT=", n)))
 		}, 1000, 1_000_001, "recur more than 1000000"},

@@ -10,14 +10,14 @@ import (
 	"testing"
 
 	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/internal/shareddata"
 	"github.com/tenon/tenon/handwritten/schedule/internal/planfile"
-	"github.com/tenon/tenon/handwritten/schedule/internal/shareddata"
 )
 
 func TestSharedFilesGetTheirOwnDates(t *testing.T) {
 	c := connect(t)
 	tasks, matched, floats, matchedFloats := 0, 0, 0, 0
-	for _, path := range slices.Concat(shareddata.Glob(t, "msproject/*/*.xml"), shareddata.Glob(t, "multi-project/*.xml"), shareddata.Glob(t, "xer/*.xer")) {
+	for _, path := range slices.Concat(shareddata.Glob(t, "schedule/msproject/*/*.xml"), shareddata.Glob(t, "schedule/multi-project/*.xml"), shareddata.Glob(t, "schedule/xer/*.xer")) {
 		name, text := filepath.Base(path), readText(t, path)
 		result := c.importFile(arguments{"path": path, "schedule_name": name})
 		file, err := planfile.Read([]byte(text), planfile.ReadOptions{})
@@ -42,9 +42,9 @@ func TestSharedFilesGetTheirOwnDates(t *testing.T) {
 	}
 	matchedFloats += floats
 	t.Logf("dates %d/%d, total floats %d/%d", matched, tasks, matchedFloats, floats)
-	// The misses: the 14 of the levelled project, 2 manually scheduled tasks, and 2
-	// whose float MS Project counts on their own calendar without their resource's.
-	if floats-matchedFloats > 18 {
+	// The misses: 8 of the levelled project, whose late dates are levelled too;
+	// 2 manually scheduled tasks; and 2 whose float MS Project counts on their own calendar without their resource's.
+	if floats-matchedFloats > 12 {
 		t.Errorf("only %d of %d total floats match", matchedFloats, floats)
 	}
 }
@@ -52,7 +52,7 @@ func TestSharedFilesGetTheirOwnDates(t *testing.T) {
 // One project was levelled in Primavera. Levelling it anew uses none of its stored dates, and arrives at them.
 func TestLevellingAnewGivesPrimaverasDates(t *testing.T) {
 	c := connect(t)
-	args := arguments{"path": shareddata.Glob(t, "xer/bid-workshops.xer")[0], "project": "OZB-16"}
+	args := arguments{"path": shareddata.Glob(t, "schedule/xer/bid-workshops.xer")[0], "project": "OZB-16"}
 	kept := c.importFile(args)
 	c.wantWarning(kept, "level it anew: OZ1090, OZ1060, OZ1100")
 	args["level_resources"] = true
@@ -92,7 +92,7 @@ func storedFloats(t *testing.T, text string) map[string]float64 {
 
 // MS Project writes the days of its recurring exceptions out too, for older versions.
 func TestRecurringExceptionsFallOnTheDaysThatProjectLists(t *testing.T) {
-	text := string(shareddata.Read(t, "msproject/native/recurring-exceptions-2016.xml"))
+	text := string(shareddata.Read(t, "schedule/msproject/native/recurring-exceptions-2016.xml"))
 	daysOff := func(text string) []string {
 		file, err := planfile.Read([]byte(text), planfile.ReadOptions{})
 		if err != nil {
@@ -114,7 +114,7 @@ func TestRecurringExceptionsFallOnTheDaysThatProjectLists(t *testing.T) {
 func TestBenchmarkFilesImport(t *testing.T) {
 	c := connect(t)
 	for pattern, level := range map[string]bool{"psplib/j30/j301_1.sm": true, "multi-mode/psplib_j1010_1.mm": true, "rcpsp-max/*.sch": false, "rg300/*.rcp": false, "multi-project/*.rcmp": false} {
-		path := shareddata.Glob(t, pattern)[0]
+		path := shareddata.Glob(t, "schedule/"+pattern)[0]
 		result := c.importFile(arguments{"content": readText(t, path), "schedule_name": "bench", "level_resources": level})
 		if strings.HasSuffix(path, ".sm") && (result.Analysis.Makespan != 43 || len(result.Schedule) != 32) {
 			t.Errorf("%s: makespan %v, want 43", path, result.Analysis.Makespan)
