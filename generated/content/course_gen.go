@@ -138,8 +138,8 @@ var Course = &catalog.Toolset{
 			Name:         "read_course",
 			Title:        "Read the course",
 			Description:  "Returns one course resource as JSON. Percent-encode names. Lists take ?limit=&offset=, and give the next page's URI as next.\nstrategies://all, strategies://{strategyId}, strategies://role/{roleType} (generator or filter)\nstrategies://roles: the strategy classes\nstrategies://schema/{implementingClass}: a class's config schema and example\ncourse://config: settings and rating statistics\ncards://all, cards://{cardId}, cards://tag/{tagName}, cards://shape/{shapeName}, cards://elo/{eloRange} (900-1100)\ntags://all, tags://stats, tags://distribution, tags://{tagName}\ntags://union/{tags}, tags://intersect/{tags} (a+b), tags://exclusive/{tags} (a-b: with a, without b)\nshapes://all, shapes://{shapeName}, schema://{dataShapeName}: the kinds of card, and their data",
-			InputSchema:  `{"type":"object","required":["uri"],"additionalProperties":false,"properties":{"uri":{"type":"string","minLength":1,"description":"Such as tags://all."}}}`,
-			OutputSchema: `{"type":"object","description":"The resource.","properties":{}}`,
+			InputSchema:  `{"type":"object","required":["uri"],"additionalProperties":false,"properties":{"uri":{"type":"string","minLength":1,"description":"Such as tags://all."},"full":{"type":"boolean","default":false,"description":"Returns a document of over 40 KB whole. Otherwise its longest parts are cut, unless the URI has a limit."}}}`,
+			OutputSchema: `{"type":"object","description":"The resource.","properties":{"abridged":{"type":"string","description":"What was cut for its size, if anything was."}}}`,
 			Annotations: catalog.Annotations{
 				ReadOnlyHint:   true,
 				IdempotentHint: true,

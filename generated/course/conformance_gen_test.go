@@ -51,8 +51,8 @@ func TestPreviewPipelineConforms(t *testing.T) {
 func TestReadCourseConforms(t *testing.T) {
 	conformance.Tool(
 		t, content.Course, "read_course",
-		conformance.For(DecodeReadCourseInput, EncodeReadCourseInput, `{"type":"object","required":["uri"],"additionalProperties":false,"properties":{"uri":{"type":"string","minLength":1}}}`),
-		conformance.For(decodeReadCourseOutput, encodeReadCourseOutput, `{"type":"object","properties":{}}`),
+		conformance.For(DecodeReadCourseInput, EncodeReadCourseInput, `{"type":"object","required":["uri"],"additionalProperties":false,"properties":{"uri":{"type":"string","minLength":1},"full":{"type":"boolean"}}}`),
+		conformance.For(decodeReadCourseOutput, encodeReadCourseOutput, `{"type":"object","properties":{"abridged":{"type":"string"}}}`),
 	)
 }
 

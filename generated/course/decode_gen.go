@@ -1614,6 +1614,10 @@ func DecodeReadCourseInput(d *codec.Decoder, v *ReadCourseInput) {
 				v.URI = d.String()
 				d.Length(v.URI, 1, -1)
 			}
+		case "full":
+			if m.Optional(1, codec.Boolean) {
+				v.Full = new(d.Bool())
+			}
 		default:
 			m.Unknown()
 		}

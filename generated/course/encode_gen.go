@@ -1103,6 +1103,10 @@ func EncodeReadCourseInput(e *codec.Encoder, v *ReadCourseInput) {
 	e.Literal("{")
 	e.Key("uri")
 	e.String(v.URI)
+	if v.Full != nil {
+		e.Key("full")
+		e.Bool(*v.Full)
+	}
 	e.Literal("}")
 }
 

@@ -295,7 +295,7 @@ var shapeOfRatings = codec.Shape{
 }
 
 var shapeOfReadCourseInput = codec.Shape{
-	Names:    []string{"uri"},
+	Names:    []string{"uri", "full"},
 	Wants:    []string{"a string of at least 1 character"},
 	Required: 1,
 }
@@ -570,12 +570,32 @@ func encodeReadCourseOutput(e *codec.Encoder, v *json.RawMessage) {
 	e.Raw(*v)
 }
 
+func checkReadCourseOutputAbridged(d *codec.Decoder) {
+	switch d.Expect(codec.String, "a string") {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+var shapeOfReadCourseOutput = codec.Shape{
+	Names: []string{"abridged"},
+}
+
 func checkReadCourseOutput(d *codec.Decoder) {
 	switch d.Expect(codec.Object, "an object") {
 	case codec.Object:
-		m := d.Object(nil)
+		m := d.Object(&shapeOfReadCourseOutput)
 		for m.Next() {
-			d.Skip()
+			switch string(m.Key) {
+			case "abridged":
+				if m.Optional(0, codec.String) {
+					checkReadCourseOutputAbridged(d)
+				}
+			default:
+				d.Skip()
+			}
 		}
 	case 0:
 		return

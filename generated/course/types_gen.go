@@ -1230,6 +1230,9 @@ func (v *Ratings) UnmarshalJSON(data []byte) error {
 type ReadCourseInput struct {
 	// Such as tags://all.
 	URI string `json:"uri"`
+	// Returns a document of over 40 KB whole. Otherwise its longest parts are cut, unless the URI has a
+	// limit.
+	Full *bool `json:"full,omitzero"`
 }
 
 // MarshalJSON encodes the value in the spec's order.
@@ -1240,6 +1243,14 @@ func (v ReadCourseInput) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *ReadCourseInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeReadCourseInput)
+}
+
+// FullOrDefault returns Full, or false if it is absent. The receiver may be nil.
+func (v *ReadCourseInput) FullOrDefault() bool {
+	if v == nil || v.Full == nil {
+		return false
+	}
+	return *v.Full
 }
 
 // RelativePriorityConfig comes from spec/course/families/strategy-class/7-relative-priority.

@@ -2,23 +2,18 @@ package course
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
-	catalogue "github.com/tenon/tenon/generated/content"
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/authoring"
 	"github.com/tenon/tenon/handwritten/course/internal/config"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/importing"
 	"github.com/tenon/tenon/handwritten/course/internal/storage"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
 )
 
 func (h *handler) CreateStrategy(ctx context.Context, in spec.NewStrategy) (spec.CreateStrategyOutput, error) {
@@ -108,23 +103,4 @@ func readBatch(ctx context.Context, in spec.ImportCourseInput) (*importing.Batch
 		texts[i] = string(document)
 	}
 	return importing.Parse(texts, "/documents")
-}
-
-func (h *handler) ReadCourse(ctx context.Context, in spec.ReadCourseInput) (json.RawMessage, error) {
-	uri := strings.TrimSpace(in.URI)
-	var schemes []string
-	for _, resource := range catalogue.Course.Resources {
-		schemes = append(schemes, schemeOf(resource.URI))
-	}
-	if !slices.Contains(schemes, schemeOf(uri)) {
-		return nil, fmt.Errorf("/uri: %s is not a course resource. Those start with %s, and this tool's description lists them",
-			words.Quote(uri), strings.Join(words.Distinct(schemes), ", "))
-	}
-	contents, err := runtime.ReadResource(ctx, uri)
-	return json.RawMessage(contents.Text), err
-}
-
-func schemeOf(uri string) string {
-	scheme, _, _ := strings.Cut(uri, "://")
-	return scheme + "://"
 }

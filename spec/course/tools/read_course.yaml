@@ -18,11 +18,13 @@ input:
   additionalProperties: false
   properties:
     uri: {type: string, minLength: 1, description: "Such as tags://all."}
+    full: {type: boolean, default: false, description: "Returns a document of over 40 KB whole. Otherwise its longest parts are cut, unless the URI has a limit."}
 output:
   x-go-type: json.RawMessage
   type: object
   description: The resource.
-  properties: {}
+  properties:
+    abridged: {type: string, description: "What was cut for its size, if anything was."}
 examples:
   - input: {uri: "strategies://schema/hierarchyDefinition"}
   - input: {uri: "cards://all?limit=5"}
