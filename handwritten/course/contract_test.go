@@ -8,6 +8,7 @@ import (
 
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/shareddata"
 )
 
 func TestCardLifeCycle(t *testing.T) {
@@ -178,7 +179,7 @@ func TestImportIsAllOrNothing(t *testing.T) {
 }
 
 func TestRealExport(t *testing.T) {
-	path := sharedData(t, "go-course")
+	path := shareddata.Path(t, "course/go-course")
 	onEveryStore(t, func(t *testing.T, newCourse backend) {
 		c := start(t, newCourse(t)...)
 		imported := c.call("import_course", `{"path":%s}`, path)

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -43,17 +41,6 @@ func onEveryStore(t *testing.T, test func(t *testing.T, newCourse backend)) {
 }
 
 func newID() string { return "t" + strings.ToLower(rand.Text()) }
-
-// sharedData returns the path of outside test data, or skips the test.
-func sharedData(t testing.TB, name string) string {
-	path, _ := filepath.Abs(filepath.Join("../../../shared/data/course", name))
-	if _, err := os.Stat(path); err != nil && os.Getenv("TENON_TEST_REQUIRE") == "1" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip(err)
-	}
-	return path
-}
 
 type client struct {
 	*runtimetest.Session

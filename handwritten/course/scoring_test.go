@@ -4,20 +4,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
+	"github.com/tenon/tenon/handwritten/internal/shareddata"
 )
 
 func TestScoringCases(t *testing.T) {
-	data, err := os.ReadFile(sharedData(t, "scoring-cases.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	data := shareddata.Read(t, "course/scoring-cases.json")
 	cases := gjson.ParseBytes(data).Array()
 	if len(cases) == 0 {
 		t.Fatal("there are no cases")

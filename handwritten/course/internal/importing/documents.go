@@ -20,6 +20,7 @@ import (
 type Batch struct {
 	documents []document
 	places    map[string]int
+	offered   int
 	// passedOver are design, local and deleted documents.
 	passedOver, faults, warnings []string
 }
@@ -32,18 +33,27 @@ type document struct {
 // Parse checks a list of JSON documents, found at a JSON Pointer.
 func Parse(texts []string, at string) (*Batch, error) {
 	b := &Batch{places: map[string]int{}}
+	if err := b.admit(len(texts)); err != nil {
+		return nil, fmt.Errorf("nothing was imported: %w", err)
+	}
 	for i, text := range texts {
 		b.add(text, func() string { return fmt.Sprintf("%s/%d", at, i) })
 	}
 	return b, b.err()
 }
 
+// admit counts a list of documents before any of them is looked at.
+func (b *Batch) admit(count int) error {
+	if b.offered += count; b.offered > spec.LimitImportDocuments {
+		return fmt.Errorf("there are at least %d documents, and the limit is %d; import them in parts", b.offered, spec.LimitImportDocuments)
+	}
+	return nil
+}
+
 func (b *Batch) err() error {
 	switch {
 	case b.faults != nil:
 		return refusal(b.faults)
-	case len(b.documents) > spec.LimitImportDocuments:
-		return fmt.Errorf("nothing was imported: there are %d documents, and the limit is %d", len(b.documents), spec.LimitImportDocuments)
 	case b.documents == nil:
 		return errors.New("there are no course documents to import")
 	}

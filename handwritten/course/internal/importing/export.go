@@ -75,8 +75,8 @@ func (e *export) read(name string) error {
 	}
 	for _, list := range []gjson.Result{file, file.Get("rows"), file.Get("docs")} {
 		if list.IsArray() {
-			e.addAll(name, list)
-			return nil
+			_, err := e.addAll(name, list)
+			return err
 		}
 	}
 	return fmt.Errorf("%s is neither a manifest, with chunks, nor a list of documents", name)
@@ -103,8 +103,11 @@ func (e *export) readManifest(name string, manifest gjson.Result) error {
 		if !list.IsArray() {
 			return fmt.Errorf("%s is not a list of documents", path)
 		}
-		count, promised := e.addAll(path, list), chunk.Get("documentCount")
-		if promised.Exists() && promised.Int() != int64(count) {
+		count, err := e.addAll(path, list)
+		if err != nil {
+			return err
+		}
+		if promised := chunk.Get("documentCount"); promised.Exists() && promised.Int() != int64(count) {
 			e.warnings = append(e.warnings, fmt.Sprintf("%s has %s, but %s says %d", path, words.Count(count, "document"), name, promised.Int()))
 		}
 	}
@@ -115,12 +118,15 @@ func (e *export) readManifest(name string, manifest gjson.Result) error {
 	return nil
 }
 
-func (e *export) addAll(name string, list gjson.Result) (count int) {
+func (e *export) addAll(name string, list gjson.Result) (count int, err error) {
+	if err := e.admit(int(list.Get("#").Int())); err != nil {
+		return 0, err
+	}
 	for _, doc := range list.ForEach {
 		e.add(doc.Raw, func() string { return fmt.Sprintf("%s: /%d", name, count) })
 		count++
 	}
-	return count
+	return count, nil
 }
 
 // load reads a JSON file, in UTF-8 or with a byte order mark.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"strings"
 	"time"
 
@@ -34,6 +35,7 @@ type cursor struct{ sequence, created string }
 type Store struct {
 	address
 	courseID  string
+	dialer    net.Dialer
 	transport *http.Transport
 	client    *kivik.Client
 	db        *kivik.DB
@@ -56,12 +58,9 @@ func New(rawURL, courseID string) (*Store, error) {
 		courseID:   strings.TrimPrefix(a.database, databasePrefix),
 		writing:    make(chan struct{}, 1),
 		unfinished: map[string]intent{},
-		transport: &http.Transport{
-			Proxy:           http.ProxyFromEnvironment,
-			DialContext:     (&net.Dialer{Timeout: connectTimeout}).DialContext,
-			IdleConnTimeout: requestTimeout,
-		},
+		dialer:     net.Dialer{Timeout: connectTimeout},
 	}
+	s.transport = &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: s.dialer.DialContext, IdleConnTimeout: requestTimeout}
 	options := []kivik.Option{
 		couchdb.OptionHTTPClient(&http.Client{Transport: s.transport, Timeout: requestTimeout, CheckRedirect: refuseRedirect}),
 		couchdb.OptionNoRequestCompression(),
@@ -174,6 +173,9 @@ func (s *Store) explain(err error, action string) error {
 		return &store.Error{Problem: fmt.Sprintf("CouchDB at %s %s (%v)", s.server, problem, err), Fix: fix}
 	}
 	switch status := kivik.HTTPStatus(err); {
+	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, os.ErrDeadlineExceeded):
+		return failure(fmt.Sprintf("took too long to %s: it has %v to connect, and %v a request", action, connectTimeout, requestTimeout),
+			"check the address, and that the server is not overloaded")
 	case status == http.StatusUnauthorized && s.user == "":
 		return failure("answered 401: it needs credentials to "+action, credentials)
 	case status == http.StatusUnauthorized:

@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	// maxAttempts bounds the retries after conflicts that let nothing more land.
+	// maxAttempts bounds the conflicts in a row that let nothing more land.
 	maxAttempts = 30
 	// bulkAbove is the number of documents past which they are sent in batches.
 	bulkAbove = 200
@@ -64,10 +64,13 @@ func (s *Store) Write(ctx context.Context, request storage.Request, plan storage
 			a.finish(ctx)
 			return a.intent.Result, nil
 		}
-		if len(a.landed) == before {
-			failures++
+		if failures++; len(a.landed) > before {
+			failures = 0
 		}
-		if !errors.Is(err, errConflict) || failures == maxAttempts || !pause(ctx, failures) {
+		if errors.Is(err, errConflict) && failures == maxAttempts {
+			return nil, a.fail(fmt.Errorf("%w, %d times in a row; try again later", err, maxAttempts))
+		}
+		if !errors.Is(err, errConflict) || !pause(ctx, failures) {
 			return nil, a.fail(err)
 		}
 	}
