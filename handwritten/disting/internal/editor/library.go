@@ -45,11 +45,12 @@ func (e *Editor) Search(ctx context.Context, query string) ([]sysex.Algorithm, e
 	return found, nil
 }
 
-// How well an algorithm matches a query.
+// How well an algorithm matches a query. From wordStarts on, the match is sure.
 const (
 	someWords = iota + 1
 	nearWords
-	allWords
+	wordStarts
+	wholeWords
 	sameGUID
 	sameName
 )
@@ -62,7 +63,7 @@ func words(text string) []string {
 
 // synonym returns the other name that musicians have for a kind of module, or nothing.
 func synonym(word string) string {
-	for _, pair := range [...][2]string{{"vcf", "filter"}, {"vco", "oscillator"}, {"vca", "amplifier"}} {
+	for _, pair := range [...][2]string{{"vcf", "filter"}, {"vco", "oscillator"}, {"vca", "amplifier"}, {"adsr", "envelope"}} {
 		if at := slices.Index(pair[:], word); at >= 0 {
 			return pair[1-at]
 		}
@@ -79,7 +80,7 @@ func rank(library []sysex.Algorithm, query string) []match {
 			matches, best = append(matches, match{index, q}), max(best, q)
 		}
 	}
-	matches = slices.DeleteFunc(matches, func(m match) bool { return m.quality < min(best, allWords) })
+	matches = slices.DeleteFunc(matches, func(m match) bool { return m.quality < min(best, wordStarts) })
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.quality, a.quality) })
 	return matches
 }
@@ -88,7 +89,7 @@ func quality(a sysex.Algorithm, query string, wanted []string) int {
 	own := words(a.Name)
 	switch query = strings.TrimSpace(query); {
 	case query == "":
-		return allWords
+		return wholeWords
 	case len(wanted) == 0:
 		return 0
 	case slices.Equal(own, wanted):
@@ -96,21 +97,24 @@ func quality(a sysex.Algorithm, query string, wanted []string) int {
 	case strings.EqualFold(strings.TrimSpace(a.GUID), query):
 		return sameGUID
 	}
-	contained, near := 0, 0
+	worst, best := wholeWords, 0
 	for _, word := range wanted {
-		if strings.Contains(strings.ToLower(a.Name), word) || slices.Contains(own, synonym(word)) {
-			contained++
-		} else if len(word) > sysex.GUIDLength && codec.Nearest(word, own) != "" {
-			near++
-		}
+		q := wordQuality(word, own)
+		worst, best = min(worst, q), max(best, q)
 	}
+	return max(worst, min(best, someWords))
+}
+
+// wordQuality finds no short word inside another, as "eq" is in "sequencer".
+func wordQuality(word string, own []string) int {
+	const short = 3
 	switch {
-	case contained == len(wanted):
-		return allWords
-	case contained+near == len(wanted):
+	case slices.Contains(own, word) || slices.Contains(own, synonym(word)):
+		return wholeWords
+	case slices.ContainsFunc(own, func(w string) bool { return strings.HasPrefix(w, word) }):
+		return wordStarts
+	case len(word) > short && strings.Contains(strings.Join(own, ""), word), len(word) > sysex.GUIDLength && codec.Nearest(word, own) != "":
 		return nearWords
-	case contained+near > 0:
-		return someWords
 	}
 	return 0
 }
@@ -160,14 +164,14 @@ func (c Choice) find(library []sysex.Algorithm) (int, error) {
 		return 0, fmt.Errorf("the module has no algorithm with the %s %q; search_algorithms lists those that it has", what, query)
 	}
 	best := matches[0].quality
-	if c.GUID == "" && best >= allWords && (len(matches) == 1 || matches[1].quality < best) {
+	if c.GUID == "" && best >= wordStarts && (len(matches) == 1 || matches[1].quality < best) {
 		return matches[0].index, nil
 	}
 	candidates := make([]string, len(matches))
 	for i, m := range matches {
 		candidates[i] = fmt.Sprintf("%s (guid %q)", library[m.index].Name, library[m.index].GUID)
 	}
-	if c.GUID == "" && best >= allWords {
+	if c.GUID == "" && best >= wordStarts {
 		return 0, fmt.Errorf("the name %q is ambiguous; give the algorithm_guid of one of: %s", query, list(candidates))
 	}
 	return 0, fmt.Errorf("the module has no algorithm with the %s %q; did you mean %s?", what, query, list(candidates))
