@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -123,8 +124,7 @@ func refuse(format string, arguments ...any) error { return refusal(fmt.Sprintf(
 func (p *Parameter) parse(in Input) (raw int, warning string, err error) {
 	switch {
 	case !in.IsText:
-		raw, err = p.fromDisplay(in.Number)
-		return raw, "", err
+		return p.parseNumber(in.Number)
 	case p.IsEnum():
 		return p.parseLabel(in.Text)
 	}
@@ -139,6 +139,19 @@ func (p *Parameter) parse(in Input) (raw int, warning string, err error) {
 	}
 	raw, err = p.fromDisplay(number)
 	return raw, "", err
+}
+
+// parseNumber takes a number on an enum as an index, and says so if another value has it as its label.
+func (p *Parameter) parseNumber(number float64) (raw int, warning string, err error) {
+	raw, err = p.fromDisplay(number)
+	label := formatNumber(number)
+	if at := slices.Index(p.Labels, label); at < max(p.Min, 0) || at > p.Max || err == nil && p.Label(raw) == label {
+		return raw, "", err
+	}
+	if err != nil {
+		return 0, "", refuse("%v. A number is an index; for the label %q, send it as a string", err, label)
+	}
+	return raw, fmt.Sprintf("%s was taken as an index of %s, which is %q. For the label %q, send it as a string.", label, p.Name, p.Label(raw), label), nil
 }
 
 func (p *Parameter) parseLabel(text string) (raw int, warning string, err error) {
