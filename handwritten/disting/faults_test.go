@@ -268,6 +268,24 @@ func TestUndoIsRefusedAfterThePanel(t *testing.T) {
 	}
 }
 
+// Putting a slot back keeps nothing of a mapping that is switched off. Older edits can be undone all the same.
+func TestUndoPassesThroughARemovedSlot(t *testing.T) {
+	onModule(t, sim.Builtin(), func(u user, _ *rig.Rig) {
+		u.ok("manage_preset", `{"action": "load", "name": "Demo"}`)
+		for _, change := range []string{`"midi": {"cc": 9}`, `"midi": {"enabled": false}`, `"cv": {"bus": "None"}`} {
+			u.ok("set_parameter_mapping", `{"slot_index": 2, "parameter_name": "Resonance", `+change+`}`)
+		}
+		u.ok("remove_algorithm", `{"slot_index": 2}`)
+		u.ok("undo_edit", `{"steps": 5}`)
+
+		u.ok("manage_preset", `{"action": "load", "name": "Demo"}`)
+		u.ok("set_parameter_mapping", `{"slot_index": 2, "parameter_name": "Resonance", "cv": {"bus": "None"}}`)
+		u.ok("remove_algorithm", `{"slot_index": 2}`)
+		u.ok("undo_edit", `{"steps": 3}`)
+		u.ok("get_parameter_value", `{"slot_index": 2, "parameter_name": "Resonance"}`, `{"data": {"cv": {"bus": "Aux 2"}, "midi": null}}`)
+	})
+}
+
 func randomEdit(random *rand.Rand) (tool, arguments string) {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	slot, number := random.IntN(5), random.IntN(8)
@@ -318,6 +336,7 @@ func TestRandomEditsAreUndoneExactly(t *testing.T) {
 
 // unreliable loses one reply in every so many, and holds another back until the same query has been answered twice more.
 // It spares a query that has just lost two: one that loses every try is reported as unanswered.
+// Nor does it hold back a reply while an earlier one to that query is owed, since no client could tell the two apart.
 func unreliable(seed uint64, every int) rig.Fault {
 	random := rand.New(rand.NewPCG(seed, 2))
 	type late struct {
@@ -325,7 +344,7 @@ func unreliable(seed uint64, every int) rig.Fault {
 		since time.Time
 		turns int
 	}
-	held, lost := map[sysex.Query]*late{}, map[sysex.Query]int{}
+	held, lost, troubled := map[sysex.Query]*late{}, map[sysex.Query]int{}, map[sysex.Query]time.Time{}
 	return func(request sysex.Request, deliver func() []byte) [][]byte {
 		reply := deliver()
 		q, isQuery := request.(*sysex.Query)
@@ -344,10 +363,10 @@ func unreliable(seed uint64, every int) rig.Fault {
 		switch chance := random.IntN(every); {
 		case lost[*q] == 2:
 		case chance == 0:
-			lost[*q]++
+			lost[*q], troubled[*q] = lost[*q]+1, time.Now()
 			return nil
-		case chance == 1:
-			held[*q] = &late{reply: reply, since: time.Now()}
+		case chance == 1 && time.Since(troubled[*q]) > 10*time.Second:
+			held[*q], troubled[*q] = &late{reply: reply, since: time.Now()}, time.Now()
 			return nil
 		}
 		delete(lost, *q)

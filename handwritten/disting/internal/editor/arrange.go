@@ -140,7 +140,8 @@ func (e *Editor) beginSlotEdit(ctx context.Context, index int) (Edit, error) {
 		return edit, fmt.Errorf("slot %d has %w since it was last read: it held %s, and now holds %s. "+
 			"Nothing was done. If that is the one you mean, repeat the call", index, errChanged, seen, now)
 	}
-	return edit, nil
+	_, err = e.checkTwins(ctx, edit.Layout, e.slots[index])
+	return edit, err
 }
 
 // Remove deletes a slot, keeping its settings in the history.
@@ -205,7 +206,7 @@ func (e *Editor) Move(ctx context.Context, from, to int) (Placed, error) {
 		edit.Summary = fmt.Sprintf("move %s from slot %d to %d", id, from, edit.Slot)
 		edit.Layout = slices.Insert(slices.Delete(edit.Layout, from, from+1), edit.Slot, id)
 		edit.MovedFrom = &from
-		e.record(edit)
+		e.recordWithTwins(ctx, edit, edit.Layout)
 	}
 	if err != nil {
 		err = fmt.Errorf("%s was last seen in slot %d: %w", id, edit.Slot, err)
@@ -271,14 +272,4 @@ func (e *Editor) arrival(ctx context.Context, id Identity, from, to int) (check,
 		now, err := ask[sysex.Values](ctx, e, sysex.AskValues, to, 0)
 		return err == nil && differences(now, own) <= differences(now, others), err
 	}, err
-}
-
-func differences(a, b sysex.Values) int {
-	n := max(len(a), len(b))
-	for i := range min(len(a), len(b)) {
-		if a[i] == b[i] {
-			n--
-		}
-	}
-	return n
 }

@@ -16,6 +16,8 @@ type Edit struct {
 	Preset    string  `json:"preset"`
 	PresetWas *string `json:"presetWas,omitempty"`
 	Slot      int     `json:"slot"`
+	// Twins are Slot and those like it, as the edit left them. A Splice has its snapshots instead.
+	Twins Twins `json:"twins,omitempty"`
 
 	// An edit within a slot has Holds, and one of the three after it.
 	Holds   Identity       `json:"holds,omitzero"`

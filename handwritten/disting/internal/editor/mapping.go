@@ -52,11 +52,7 @@ func update[T any](field, change *T) {
 
 // Map changes a parameter's CV mapping, its MIDI mapping or both.
 func (e *Editor) Map(ctx context.Context, index int, sel Selector, cv *CVChange, midi *MIDIChange) (Mapped, error) {
-	preset, err := e.presetName(ctx)
-	if err != nil {
-		return Mapped{}, err
-	}
-	s, seen, err := e.openToWrite(ctx, index, sel)
+	s, seen, edit, err := e.openToWrite(ctx, index, sel)
 	if err != nil {
 		return Mapped{}, err
 	}
@@ -84,10 +80,8 @@ func (e *Editor) Map(ctx context.Context, index int, sel Selector, cv *CVChange,
 		if unsure {
 			change.After = wanted
 		}
-		e.record(Edit{
-			Summary: fmt.Sprintf("map %s in slot %d (%s)", p.Name, index, s),
-			Preset:  preset, Slot: index, Holds: s.Identity, Mapping: change,
-		})
+		edit.Summary, edit.Mapping = fmt.Sprintf("map %s in slot %d (%s)", p.Name, index, s), change
+		e.record(edit)
 	}
 	if err == nil && cv != nil {
 		e.reviewBuses(ctx, before.CV.Bus, after.CV.Bus)

@@ -128,10 +128,10 @@ func (e *Editor) RenameSlot(ctx context.Context, index int, name string) (Outlin
 		return Outline{}, err
 	}
 	layout[index].Name = name
-	e.record(Edit{
+	e.recordWithTwins(ctx, Edit{
 		Summary: fmt.Sprintf("rename slot %d from %q to %q", index, before, name),
 		Preset:  edit.Preset, Slot: index, Holds: layout[index], SlotWas: &before,
-	})
+	}, layout)
 	e.shown(layout)
 	return Outline{Name: edit.Preset, Slots: layout}, nil
 }

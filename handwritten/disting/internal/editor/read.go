@@ -72,6 +72,9 @@ func (e *Editor) view(ctx context.Context, index int) (SlotView, error) {
 			return SlotView{}, e.explain(ctx, index, err)
 		}
 		if len(values) >= len(s.parameters) {
+			if s.values == nil {
+				s.values = rawValues(values)
+			}
 			return SlotView{Identity: s.Identity, Index: index, Values: values[:len(s.parameters)]}, nil
 		}
 	}
@@ -86,6 +89,7 @@ func (e *Editor) Describe(ctx context.Context, preset *Preset) error {
 		if err := e.read(ctx, view); err != nil {
 			return err
 		}
+		e.slots[view.Index].values = rawValues(view.Values)
 		for _, r := range view.Readings {
 			if e.slots[view.Index].tell(r.Parameter); r.Labels != nil {
 				continue

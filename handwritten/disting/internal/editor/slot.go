@@ -49,6 +49,8 @@ type slot struct {
 	// told is the name that the caller was last given for each number. It outlives
 	// the cache, which is also refreshed by calls that show the caller little of it.
 	told map[int]string
+	// values are those that the caller last saw or set. They are never reported, and serve only to tell [Twins] apart.
+	values []int
 }
 
 // tell notes that the caller is given p's number and name, and reports whether that number had another name.
@@ -174,20 +176,30 @@ func (e *Editor) openNoting(ctx context.Context, index int) (now, seen *slot, er
 	return now, seen, err
 }
 
-// openToWrite refuses if the algorithm that the caller last saw there has moved, and the write may be meant for it.
-func (e *Editor) openToWrite(ctx context.Context, index int, selectors ...Selector) (now, seen *slot, err error) {
-	now, seen, err = e.openNoting(ctx, index)
-	if err != nil || seen == nil || seen.same(now.Identity) || !slices.ContainsFunc(selectors, seen.mayHave) {
-		return now, seen, err
+// openToWrite also starts the record of an edit within the slot. It refuses
+// if the algorithm that the caller last saw there has moved, and the write may be meant for it.
+func (e *Editor) openToWrite(ctx context.Context, index int, selectors ...Selector) (now, seen *slot, edit Edit, err error) {
+	if edit.Preset, err = e.presetName(ctx); err != nil {
+		return nil, nil, edit, err
+	}
+	if now, seen, err = e.openNoting(ctx, index); err != nil {
+		return nil, nil, edit, err
 	}
 	layout, err := e.layout(ctx)
-	if at := slices.IndexFunc(layout, seen.same); err == nil && at >= 0 {
-		// Forgetting the numbers lets the repeated call through.
-		clear(now.told)
-		err = refuse("Slot %d has changed on the module since it was last read: it now holds %s, and %s is in slot %d. "+
-			"Nothing was written. Give slot_index %d for %s, or repeat the call for %s", index, now, seen, at, at, seen, now)
+	if err != nil {
+		return nil, nil, edit, err
 	}
-	return now, seen, err
+	if seen != nil && !seen.same(now.Identity) && slices.ContainsFunc(selectors, seen.mayHave) {
+		if at := slices.IndexFunc(layout, seen.same); at >= 0 {
+			// Forgetting the numbers lets the repeated call through.
+			clear(now.told)
+			return nil, nil, edit, refuse("Slot %d has changed on the module since it was last read: it now holds %s, and %s is in slot %d. "+
+				"Nothing was written. Give slot_index %d for %s, or repeat the call for %s", index, now, seen, at, at, seen, now)
+		}
+	}
+	edit.Slot, edit.Holds = index, now.Identity
+	edit.Twins, err = e.checkTwins(ctx, layout, now)
+	return now, seen, edit, err
 }
 
 // mayHave is false only for a name that the slot is known to lack.

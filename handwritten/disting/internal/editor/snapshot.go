@@ -18,7 +18,7 @@ type Snapshot struct {
 }
 
 func (s Snapshot) sameSettings(other Snapshot) bool {
-	return slices.Equal(s.Parameters, other.Parameters)
+	return slices.EqualFunc(s.Parameters, other.Parameters, Saved.same)
 }
 
 // Saved is one parameter of a [Snapshot].
@@ -28,6 +28,11 @@ type Saved struct {
 	Setting
 	// Mapping is zero unless it is active.
 	Mapping sysex.Mapping `json:"mapping,omitzero"`
+}
+
+func (s Saved) same(other Saved) bool {
+	s.Mapping, other.Mapping = s.Mapping.InUse(), other.Mapping.InUse()
+	return s == other
 }
 
 func (e *Editor) snapshot(ctx context.Context, index int, withMappings bool) (Snapshot, error) {
@@ -76,7 +81,7 @@ func (e *Editor) expectSnapshot(ctx context.Context, index int, was Snapshot) er
 		return err
 	}
 	for i, saved := range now.Parameters {
-		if i >= len(was.Parameters) || saved != was.Parameters[i] {
+		if i >= len(was.Parameters) || !saved.same(was.Parameters[i]) {
 			return fmt.Errorf("%s in slot %d has been %w", saved.Name, index, errChanged)
 		}
 	}

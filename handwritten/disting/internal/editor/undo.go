@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 )
 
 // Undo takes back the latest edits, or with forget only drops them, and returns their summaries.
@@ -78,6 +76,9 @@ func (e *Editor) undoLayout(ctx context.Context, edit *Edit) error {
 		return fmt.Errorf("the slots have been %w", errChanged)
 	}
 	if edit.MovedFrom != nil {
+		if err := e.expectNoSwap(ctx, layout, edit); err != nil {
+			return err
+		}
 		_, err := e.move(ctx, edit.Slot, *edit.MovedFrom)
 		return err
 	}
@@ -108,14 +109,17 @@ func (e *Editor) undoLayout(ctx context.Context, edit *Edit) error {
 }
 
 func (e *Editor) undoWithin(ctx context.Context, edit *Edit) error {
-	count, err := e.slotCount(ctx)
+	layout, err := e.layout(ctx)
 	if err != nil {
 		return err
 	}
-	if edit.Slot >= count {
+	if edit.Slot >= len(layout) {
 		return fmt.Errorf("the slots have been %w, and slot %d is gone", errChanged, edit.Slot)
 	}
 	if err := e.expect(ctx, edit.Slot, edit.Holds); err != nil {
+		return err
+	}
+	if err := e.expectNoSwap(ctx, layout, edit); err != nil {
 		return err
 	}
 	if edit.SlotWas != nil {
@@ -179,26 +183,21 @@ func (e *Editor) undoMapping(ctx context.Context, s *slot, change *MappingChange
 	if err != nil {
 		return err
 	}
-	// Only the blocks that the edit changed are checked, and put back.
-	wanted := now
-	cvStands := revert(&wanted.CV, change.Before.CV, change.After.CV, change.Unsure)
-	midiStands := revert(&wanted.MIDI, change.Before.MIDI, change.After.MIDI, change.Unsure)
-	// Removing a slot and putting it back keeps only the mappings that are in use.
-	if bothIdle := !now.Active() && !change.After.Active(); (!cvStands || !midiStands) && !bothIdle {
+	// Only the blocks that the edit changed are checked, and put back. They are
+	// compared as far as they are in use, since that is all that a removed slot comes back with.
+	wanted, used, before, after := now, now.InUse(), change.Before.InUse(), change.After.InUse()
+	stands := true
+	if change.Before.CV != change.After.CV {
+		wanted.CV, stands = change.Before.CV, used.CV == after.CV || change.Unsure && used.CV == before.CV
+	}
+	if change.Before.MIDI != change.After.MIDI {
+		wanted.MIDI, stands = change.Before.MIDI, stands && (used.MIDI == after.MIDI || change.Unsure && used.MIDI == before.MIDI)
+	}
+	if !stands {
 		return fmt.Errorf("the mapping of %s has been %w", p.Name, errChanged)
 	}
 	if _, err = e.writeMapping(ctx, s, p, now, wanted); err != nil {
 		change.Unsure = true
 	}
 	return err
-}
-
-// revert sets a block back to before, and reports whether it was still as the edit left it.
-func revert[B sysex.CV | sysex.MIDI](block *B, before, after B, unsure bool) bool {
-	if before == after {
-		return true
-	}
-	stands := *block == after || unsure && *block == before
-	*block = before
-	return stands
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
@@ -60,15 +61,11 @@ func (p *Parameter) holding(setting Setting) Reading {
 // always returns a [Write] for each. If the error is theirs, it is the first of theirs.
 func (e *Editor) Set(ctx context.Context, index int, assignments []Assignment) ([]Write, error) {
 	writes := make([]Write, len(assignments))
-	preset, err := e.presetName(ctx)
-	if err != nil {
-		return writes, err
-	}
 	selectors := make([]Selector, len(assignments))
 	for i, a := range assignments {
 		selectors[i] = a.Selector
 	}
-	s, seen, err := e.openToWrite(ctx, index, selectors...)
+	s, seen, edit, err := e.openToWrite(ctx, index, selectors...)
 	if err != nil {
 		return writes, err
 	}
@@ -81,7 +78,7 @@ func (e *Editor) Set(ctx context.Context, index int, assignments []Assignment) (
 			e.Warn("%s is greyed out on the module, so it has no effect until another setting enables it.", w.Name)
 		}
 	}
-	e.recordWrites(preset, s, writes)
+	e.recordWrites(edit, s, writes)
 	if err == nil {
 		e.reviewBuses(ctx, e.busesMoved(writes)...)
 	}
@@ -189,6 +186,9 @@ func (e *Editor) write(ctx context.Context, s *slot, w *Write) (err error) {
 		return fmt.Errorf("the module kept %s at %s when it was set to %s", p.Name, w.Reading, p.holding(w.wanted))
 	}
 	w.Status = Applied
+	if p.Number < len(s.values) {
+		s.values[p.Number] = w.Raw
+	}
 	if p.kind != freeText {
 		// The write stands without its wording. A dead link fails whatever is tried next.
 		_ = e.word(ctx, s, &w.Reading)
@@ -214,7 +214,7 @@ func (e *Editor) acceptOther(ctx context.Context, s *slot, w *Write, readBack ch
 	return nil
 }
 
-func (e *Editor) recordWrites(preset string, s *slot, writes []Write) {
+func (e *Editor) recordWrites(edit Edit, s *slot, writes []Write) {
 	var changes []ValueChange
 	var names []string
 	at := map[int]int{}
@@ -233,9 +233,8 @@ func (e *Editor) recordWrites(preset string, s *slot, writes []Write) {
 		}
 	}
 	if len(changes) > 0 {
-		e.record(Edit{
-			Summary: fmt.Sprintf("set %s in slot %d (%s)", list(names), s.index, s),
-			Preset:  preset, Slot: s.index, Holds: s.Identity, Values: changes,
-		})
+		edit.Summary, edit.Values = fmt.Sprintf("set %s in slot %d (%s)", list(names), s.index, s), changes
+		edit.Twins[s.index] = slices.Clone(s.values)
+		e.record(edit)
 	}
 }

@@ -77,7 +77,21 @@ type I2C struct {
 }
 
 // Active reports whether anything controls the parameter.
-func (m Mapping) Active() bool { return m.CV.Bus != 0 || m.MIDI.Enabled || m.I2C.Enabled }
+func (m Mapping) Active() bool { return m.InUse() != Mapping{} }
+
+// InUse returns the blocks that control the parameter, without what the others still hold.
+func (m Mapping) InUse() (used Mapping) {
+	if m.CV.Bus != 0 {
+		used.CV = m.CV
+	}
+	if m.MIDI.Enabled {
+		used.MIDI = m.MIDI
+	}
+	if m.I2C.Enabled {
+		used.I2C = m.I2C
+	}
+	return used
+}
 
 func (m *Mapping) layout(c *coder) {
 	c.u7(&m.Version)
