@@ -40,7 +40,10 @@ func newModule(host *runtime.Host, system port.System) (runtime.Module, error) {
 		},
 		Requests: api.LimitRequestIDs, CatalogueBytes: api.LimitCatalogueBytes,
 	})
-	return runtime.Module{Table: api.Bind(handler{s}), Check: s.Check, Backup: s.Backup, Restore: s.Restore, Close: s.Close}, nil
+	return runtime.Module{
+		Table: api.Bind(handler{s}), Check: s.Check, Close: s.Close,
+		Backup: s.Backup, Restore: s.Restore, IsEmpty: s.IsEmpty,
+	}, nil
 }
 
 // handler turns the tools' arguments into calls on an editor, and what comes back into results.

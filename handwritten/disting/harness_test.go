@@ -22,6 +22,7 @@ import (
 	"github.com/tenon/tenon/handwritten/disting/internal/port"
 	"github.com/tenon/tenon/handwritten/disting/internal/rig"
 	"github.com/tenon/tenon/handwritten/disting/internal/sim"
+	"github.com/tenon/tenon/handwritten/internal/shareddata"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -240,10 +241,7 @@ func onModule(t *testing.T, catalogue *sim.Catalogue, test func(user, *rig.Rig))
 
 func deviceCatalogue(tb testing.TB) *sim.Catalogue {
 	tb.Helper()
-	data, err := os.ReadFile(rig.Data(tb, "algorithms.json"))
-	if err != nil {
-		tb.Fatal(err)
-	}
+	data := shareddata.Read(tb, "disting/algorithms.json")
 	catalogue, err := sim.ParseCatalogue(data)
 	if err != nil {
 		tb.Fatal(err)

@@ -153,7 +153,15 @@ func TestStoredFormat(t *testing.T) {
 
 func TestBackupAndRestore(t *testing.T) {
 	source, from := start(t, &computer{}, t.TempDir())
-	source.ok("set_parameter_value", setFrequency)
+	for _, c := range []struct {
+		tool, arguments string
+		empty           bool
+	}{{"get_parameter_value", getFrequency, true}, {"set_parameter_value", setFrequency, false}} {
+		source.ok(c.tool, c.arguments)
+		if empty, err := from.IsEmpty(t.Context()); empty != c.empty || err != nil {
+			t.Errorf("after %s, empty is %t (%v)", c.tool, empty, err)
+		}
+	}
 	var backup bytes.Buffer
 	if err := from.Backup(t.Context(), &backup); err != nil {
 		t.Fatal(err)

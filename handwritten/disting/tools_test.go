@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"image/png"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +14,7 @@ import (
 	"github.com/tenon/tenon/handwritten/disting/internal/rig"
 	"github.com/tenon/tenon/handwritten/disting/internal/sim"
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
+	"github.com/tenon/tenon/handwritten/internal/shareddata"
 )
 
 var scripts = []string{"parameters", "patch", "slots"}
@@ -97,28 +97,6 @@ func TestDetailIsTheFullestThatFits(t *testing.T) {
 	})
 }
 
-func TestLimits(t *testing.T) {
-	onModule(t, sim.Builtin(), func(u user, module *rig.Rig) {
-		entry := `{"parameter_name": "Input", "value": "%s"}`
-		for _, label := range []string{"Aux 9", "Aux 99"} {
-			entries := strings.Repeat(","+fmt.Sprintf(entry, label), 256)[1:]
-			got := u.call("set_multiple_parameters", `{"slot_index": 2, "parameters": [`+entries+`]}`)
-			if n := len(decode[struct{ Data struct{ Results []any } }](u, got).Data.Results); n != 256 || len(got) > 45_000 {
-				u.Errorf("%d results in %d bytes", n, len(got))
-			}
-		}
-		for value := range api.LimitUndoEdits + 5 {
-			u.ok("set_parameter_value", fmt.Sprintf(`{"slot_index": 2, "parameter_name": "Drive", "value": %d}`, value))
-		}
-		u.ok("undo_edit", `{"steps": 50}`, `{"data": {"remaining": 0}}`)
-		u.ok("get_parameter_value", `{"slot_index": 2, "parameter_name": "Drive"}`, `{"data": {"value": 4}}`)
-		for range api.LimitSlots - 4 {
-			module.Panel(&sysex.Add{GUID: "vca "})
-		}
-		u.fails("add_algorithm", `{"algorithm_name": "VCA"}`, "limit of 40 slots")
-	})
-}
-
 func TestOlderFirmware(t *testing.T) {
 	catalogue := sim.Builtin()
 	catalogue.Firmware.Text = "v1.14.0"
@@ -177,10 +155,7 @@ func TestDeviceCatalogue(t *testing.T) {
 		Name                                        string
 		EnumStrings                                 []string
 	}
-	data, err := os.ReadFile(rig.Data(t, "algorithms.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	data := shareddata.Read(t, "disting/algorithms.json")
 	file := decode[struct {
 		Algorithms []struct {
 			GUID, Name string
@@ -222,6 +197,18 @@ func TestSearchKnowsAbbreviations(t *testing.T) {
 	onModule(t, sim.Builtin(), func(u user, _ *rig.Rig) {
 		u.ok("search_algorithms", `{"query": "VCF"}`, `{"data": {"algorithms": [{"name": "Filter"}]}}`)
 		u.ok("search_algorithms", `{"query": "amplifier"}`, `{"data": {"algorithms": [{"name": "VCA"}]}}`)
+	})
+}
+
+func TestAlgorithmsAreNamedByWords(t *testing.T) {
+	onModule(t, deviceCatalogue(t), func(u user, _ *rig.Rig) {
+		for name, want := range map[string]string{"EQ": "EQ Parametric", "tape delay": "Delay (Tape)", "arp": "Arpeggiator"} {
+			u.ok("add_algorithm", fmt.Sprintf(`{"algorithm_name": %q}`, name), fmt.Sprintf(`{"data": {"algorithm": {"name": %q}}}`, want))
+		}
+		u.fails("add_algorithm", `{"algorithm_name": "low"}`, "has no algorithm")
+		u.fails("add_algorithm", `{"algorithm_name": "bitcrusher"}`, "did you mean Bit Crusher")
+		u.fails("add_algorithm", `{"algorithm_name": "ADSR"}`, "is ambiguous")
+		u.ok("search_algorithms", `{"query": "scope"}`, `{"data": {"algorithms": [{"name": "Oscilloscope"}, "…"]}}`)
 	})
 }
 

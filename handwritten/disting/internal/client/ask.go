@@ -22,7 +22,7 @@ const (
 	habit         = 2
 	glance        = 30 * time.Millisecond
 
-	// A frame that has begun is waited for while its bytes keep coming, for at most longestFrame.
+	// A frame that has begun is waited for while its bytes keep coming, for at most longestFrame over all the tries.
 	byteGap      = 500 * time.Millisecond
 	longestFrame = 30 * time.Second
 )
@@ -69,9 +69,9 @@ func askOptional[R any, P Reply[R]](ctx context.Context, c *Client, q sysex.Quer
 	if errors.Is(err, ErrNoReply) {
 		// A module answers in order. If it answers the next query it is alive,
 		// and by then it has said all that it will about this one.
+		probe := newExchange[sysex.SlotCount](c, probeQuery())
+		probe.overheard = e.hear
 		if err = e.send(); err == nil {
-			probe := newExchange[sysex.SlotCount](c, probeQuery())
-			probe.overheard = e.hear
 			err = probe.insist(ctx, tries, firstWait)
 		}
 	}
@@ -91,6 +91,7 @@ func askOptional[R any, P Reply[R]](ctx context.Context, c *Client, q sysex.Quer
 type exchange[R any, P Reply[R]] struct {
 	client *Client
 	query  sysex.Query
+	began  time.Time
 	stale  int
 	bodies [][]byte
 	answer R
@@ -107,7 +108,7 @@ func newExchange[R any, P Reply[R]](c *Client, q sysex.Query) *exchange[R, P] {
 		default:
 		}
 	}
-	e := &exchange[R, P]{client: c, query: q}
+	e := &exchange[R, P]{client: c, query: q, began: time.Now()}
 	if q.Op != sysex.AskScreen { // a picture is too slow to fetch twice
 		e.stale = c.ledger.owed(q)
 	}
@@ -170,11 +171,11 @@ func (e *exchange[R, P]) await(ctx context.Context, wait time.Duration) (heard b
 				return true, nil
 			}
 		case <-c.arriving:
-			if time.Since(start) < longestFrame {
+			if time.Since(e.began) < longestFrame {
 				quiet.Reset(max(byteGap, wait-time.Since(start)))
 			}
 		case <-quiet.C:
-			if len(c.frames) == 0 || time.Since(start) > longestFrame {
+			if len(c.frames) == 0 || time.Since(e.began) > longestFrame {
 				return false, nil
 			}
 			quiet.Reset(0)

@@ -94,6 +94,33 @@ func TestClockBytesDoNotKeepADeadLinkAlive(t *testing.T) {
 	})
 }
 
+func TestWaitingForAReplyEnds(t *testing.T) {
+	for name, c := range map[string]struct {
+		pace        func(int) time.Duration
+		fault       rig.Fault
+		least, most time.Duration
+	}{
+		"silence": {nil, rig.Dead, 2700 * time.Millisecond, 2700 * time.Millisecond},
+		"a frame without end": {func(int) time.Duration { return 100 * time.Millisecond }, func(_ sysex.Request, deliver func() []byte) [][]byte {
+			return append([][]byte{deliver()[:9]}, slices.Repeat([][]byte{{0}}, 1000)...)
+		}, 30 * time.Second, 35 * time.Second},
+	} {
+		t.Run(name, func(t *testing.T) {
+			connected(t, c.pace, func(t *testing.T, module *rig.Rig, link *client.Client) {
+				module.SetFault(c.fault)
+				start := time.Now()
+				_, err := client.Ask[sysex.Value](t.Context(), link, frequency)
+				if took := time.Since(start); !errors.Is(err, client.ErrNoReply) || took < c.least || took > c.most {
+					t.Errorf("got %v after %v of the fake clock", err, took)
+				}
+				if tries := len(module.Requests()); c.pace == nil && tries != 6 {
+					t.Errorf("it tried %d times", tries)
+				}
+			})
+		})
+	}
+}
+
 func TestSilenceIsToldFromADeadLink(t *testing.T) {
 	connected(t, nil, func(t *testing.T, module *rig.Rig, c *client.Client) {
 		module.SetFault(rig.Silent(sysex.AskLabels))

@@ -38,6 +38,12 @@ func (s *Session) simulatorFiles() ([]string, error) {
 	return names, err
 }
 
+// IsEmpty reports that no simulator has been edited.
+func (s *Session) IsEmpty(context.Context) (bool, error) {
+	names, err := s.simulatorFiles()
+	return len(names) == 0, err
+}
+
 // Backup writes the simulators' presets, cards and histories.
 func (s *Session) Backup(_ context.Context, w io.Writer) error {
 	names, err := s.simulatorFiles()

@@ -60,7 +60,7 @@ func (f *recordFile) lock(ctx context.Context, patience time.Duration) error {
 	if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil {
 		return err
 	}
-	waiting, cancel := context.WithTimeoutCause(ctx, patience, errTaken)
+	waiting, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("%w, and has been for %v", errTaken, patience))
 	defer cancel()
 	lock := flock.New(f.path + ".lock")
 	if locked, err := lock.TryLockContext(waiting, retry); !locked {

@@ -16,8 +16,12 @@ import (
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 )
 
-// maxParameters is as many as the maker's editor accepts in a slot.
-const maxParameters = 255
+const (
+	// maxParameters is as many as the maker's editor accepts in a slot.
+	maxParameters = 255
+	// maxLabels is as many as a reply's one-byte count can say.
+	maxLabels = 127
+)
 
 type catalogueFile struct {
 	Firmware    string
@@ -158,6 +162,9 @@ func (e parameterEntry) parameter(sets map[string][]string) (parameter, error) {
 		if p.labels, ok = sets[e.EnumSet]; !ok {
 			return p, fmt.Errorf("enumSets has no %q", e.EnumSet)
 		}
+	}
+	if len(p.labels) > maxLabels {
+		return p, fmt.Errorf("it may have at most %d labels", maxLabels)
 	}
 	if err := inOrder(e.Min, e.Default, e.Max); err != nil {
 		return p, err

@@ -1,6 +1,7 @@
 package sim_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -48,6 +49,27 @@ func TestBadCatalogues(t *testing.T) {
 	} {
 		if _, err := sim.ParseCatalogue([]byte(strings.Replace(small, c.from, c.to, 1))); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("with %s: got %v, want %s", c.to, err, c.want)
+		}
+	}
+}
+
+func TestCatalogueLimits(t *testing.T) {
+	for _, c := range []struct {
+		algorithm, item string
+		limit           int
+		want            string
+	}{
+		{`"parameters": [%s]`, `{}`, 255, "1 to 255 parameters"},
+		{`"parameters": [{}], "specifications": [%s]`, `{}`, 3, "at most 3 specifications"},
+		{`"parameters": [{"unit": 1, "enumStrings": [%s]}]`, `"A"`, 127, "at most 127 labels"},
+	} {
+		parse := func(count int) error {
+			items := strings.Repeat(","+c.item, count)[1:]
+			_, err := sim.ParseCatalogue(fmt.Appendf(nil, `{"algorithms": [{"guid": "many", "name": "Many", `+c.algorithm+`}]}`, items))
+			return err
+		}
+		if at, past := parse(c.limit), parse(c.limit+1); at != nil || !strings.Contains(fmt.Sprint(past), c.want) {
+			t.Errorf("got %v at the limit and %v past it, want %s", at, past, c.want)
 		}
 	}
 }

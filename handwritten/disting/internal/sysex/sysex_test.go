@@ -85,12 +85,13 @@ func FuzzMessages(f *testing.F) {
 	})
 }
 
-func TestEndlessFrameIsDropped(t *testing.T) {
+func TestOverlongFrameIsDropped(t *testing.T) {
 	var scanner sysex.Scanner
-	long := sysex.Frame{Op: sysex.AskLabels, Payload: make([]byte, 1<<20)}.Bytes()
-	short := sysex.Frame{Op: sysex.AskSlotCount, Payload: []byte{3}}
-	if got := scanner.Feed(append(long, short.Bytes()...)); !reflect.DeepEqual(got, []sysex.Frame{short}) {
-		t.Errorf("got %d frames, want only the short one", len(got))
+	const room = 32<<10 - 6 // the header, the id and the command take the rest
+	long := sysex.Frame{Op: sysex.AskLabels, Payload: make([]byte, room+1)}.Bytes()
+	longest := sysex.Frame{Op: sysex.AskLabels, Payload: make([]byte, room)}
+	if got := scanner.Feed(append(long, longest.Bytes()...)); !reflect.DeepEqual(got, []sysex.Frame{longest}) {
+		t.Errorf("got %d frames, want only the one of 32 KiB", len(got))
 	}
 }
 

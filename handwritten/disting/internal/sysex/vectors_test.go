@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"encoding/hex"
 	"encoding/json"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/tenon/tenon/handwritten/disting/internal/rig"
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
+	"github.com/tenon/tenon/handwritten/internal/shareddata"
 )
 
 type hexBytes []byte
@@ -47,10 +46,7 @@ type vectors struct {
 }
 
 func readVectors(t *testing.T) vectors {
-	data, err := os.ReadFile(rig.Data(t, "wire-vectors.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	data := shareddata.Read(t, "disting/wire-vectors.json")
 	var v vectors
 	if err := json.Unmarshal(data, &v); err != nil {
 		t.Fatal(err)
