@@ -79,18 +79,13 @@ func tagValue(s *schema.Schema, property string) *tree.Node {
 	return constant(s.Property(property).Flat())
 }
 
-// choice fills in a union, or a nullable value if one branch is there only to allow null.
+// choice fills in a union, or a nullable value if a branch is there only to allow null.
 func (b *builder) choice(t *Type, branches []branch, keyword string) {
-	others := withoutNull(branches)
-	if len(others) == len(branches)-1 && !slices.ContainsFunc(others, func(o branch) bool { return o.schema.Kinds()&schema.Null != 0 }) {
-		t.Kind = Nullable
-		list := t.Schema.Get(keyword)
-		list.List = nil
-		for _, other := range others {
-			list.List = append(list.List, other.site)
-		}
-		if t.Elem = b.typeOf(t.Schema.With(list)); t.Elem.Kind == Raw {
-			t.Kind, t.Elem = Raw, nil
+	if others := withoutNull(branches); len(others) < len(branches) {
+		nullTwice := len(others) < len(branches)-1 || slices.ContainsFunc(others, func(o branch) bool { return o.schema.Kinds()&schema.Null != 0 })
+		// A oneOf refuses a null that fits twice, which only the raw value's check can tell.
+		if keyword == "anyOf" || !nullTwice {
+			b.nullable(t, others, keyword)
 		}
 		return
 	}
@@ -102,6 +97,22 @@ func (b *builder) choice(t *Type, branches []branch, keyword string) {
 			variant.Tag = tagValue(alternative.schema, t.Tag).Text
 			t.Registry = append(t.Registry, describeVariant(variant.Tag, alternative.schema, t.Tag))
 		}
+	}
+}
+
+// nullable fills in a value that is null, or else fits one of others.
+func (b *builder) nullable(t *Type, others []branch, keyword string) {
+	t.Kind = Nullable
+	list := t.Schema.Get(keyword)
+	list.List = nil
+	for _, other := range others {
+		list.List = append(list.List, other.site)
+	}
+	if t.Elem = b.typeOf(t.Schema.With(list)); t.Elem.Kind == Nullable {
+		t.Elem = t.Elem.Elem
+	}
+	if t.Elem == nil || t.Elem.Kind == Raw {
+		t.Kind, t.Elem = Raw, nil
 	}
 }
 
