@@ -27,6 +27,7 @@ func TestBinary(t *testing.T) {
 		"tool list": testToolList, "catalogue": testCatalogue, "documentation": testDocumentation,
 		"replay": testReplay, "snapshots": testSnapshots, "exact values": testExactValues, "scripts": testScripts, "removals": testRemovalsAreNamed,
 		"paging": testPaging, "pictures": testPictures,
+		"sizes": testSizeLimits, "cuts": testCuts, "picture limits": testPictureLimits,
 		"kill": testKill, "processes": testProcesses, "subscription": testSubscription,
 	} {
 		t.Run(name, test)

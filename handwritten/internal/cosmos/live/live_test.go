@@ -167,6 +167,14 @@ func TestASaveSaysWhatItDidNotKeep(t *testing.T) {
 	}
 }
 
+func TestTheLargestBodyIsTaken(t *testing.T) {
+	c := start(t, storetest.SQLite(t))
+	largest := "{" + strings.Repeat(" ", universe.LimitRestBodyBytes-2) + "}"
+	c.Do(t, 200, "PUT", "/universes/sol", largest)
+	c.Do(t, 413, "POST", "/universes", largest+" ")
+	c.Do(t, 413, "POST", "/universes/sol/commands", largest+" ")
+}
+
 func TestUnreachableStoreIsUnavailable(t *testing.T) {
 	c := start(t, storetest.Database{URL: "not a URL"})
 	for _, path := range []string{"/universes", "/universes/sol", "/universes/sol/events"} {

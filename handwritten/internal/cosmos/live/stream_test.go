@@ -59,6 +59,13 @@ func TestStreamOnTheWire(t *testing.T) {
 	}
 }
 
+// The other tests shorten these.
+func TestStreamTimesAreAsDocumented(t *testing.T) {
+	if s := New(storetest.SQLite(t).Host(t)); s.patience != 5*time.Second || s.heartbeat != 15*time.Second {
+		t.Errorf("a subscriber is dropped after %v, and a heartbeat comes every %v", s.patience, s.heartbeat)
+	}
+}
+
 func TestIdleStreamHasAHeartbeat(t *testing.T) {
 	c := start(t, storetest.SQLite(t), func(s *Server) { s.heartbeat = time.Millisecond })
 	wantText(t, c.Subscribe(t, "/universes/sol", "0"), ":connected\n\n:heartbeat\n\n:heartbeat\n\n")

@@ -57,7 +57,9 @@ func (s *Scene) layOut(width, headerHeight int) layout {
 // tally is what a picture does not show as it is.
 type tally struct {
 	unlabelled, lost int
-	compressed       bool
+	// orbits and bands are those over a panel's limits.
+	orbits, bands int
+	compressed    bool
 }
 
 // Draw returns a PNG of a width in pixels, and a caption that says what it shows.
@@ -85,8 +87,8 @@ func (s *Scene) Draw(ctx context.Context, width int, scale Scale) (picture []byt
 		if s.atlas != nil {
 			p.heading(f.normal, site.name+" · "+plural(site.bodies, "body", "bodies"), white)
 		}
-		compressed, lost := drawSite(p, site, s.time, scale)
-		t = tally{t.unlabelled + p.writeLabels(), t.lost + lost, t.compressed || compressed}
+		drawSite(p, site, s.time, scale, &t)
+		t.unlabelled += p.writeLabels()
 	}
 	if s.atlas == nil && len(s.panels) == 0 {
 		const empty = "There is nothing to draw yet."
@@ -145,8 +147,9 @@ func (s *Scene) caption(t tally) string {
 	}
 	for _, site := range s.panels {
 		add(len(site.roots) > 1, "Ungrouped systems share one origin, as in the editor; a group with a position sets one apart.")
-		add(site.bodies > mostOrbits && s.atlas == nil, "At most %d orbits are drawn.", mostOrbits)
 	}
+	add(t.orbits > 0, "A panel has at most %d orbits, which left out %d.", mostOrbits, t.orbits)
+	add(t.bands > 0, "A panel has at most %d belts or disks, which left out %d.", mostBands, t.bands)
 	add(t.compressed, "Some distances are compressed or enlarged to stay readable; scale \"linear\" keeps them true.")
 	add(s.bodies > 0, "Bodies too small to see, or large enough to hide the rest, are not to scale.")
 	add(t.unlabelled > 0, "There was no room for %s; pass a systemId to look closer.", plural(t.unlabelled, "label", "labels"))

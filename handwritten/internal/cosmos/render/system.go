@@ -44,8 +44,8 @@ type placed struct {
 	light *xy
 }
 
-// drawSite returns whether distances were compressed, and how many bodies could not be placed.
-func drawSite(p *panel, s *site, time float64, scale Scale) (compressed bool, lost int) {
+// drawSite adds to t what it does not show as it is.
+func drawSite(p *panel, s *site, time float64, scale Scale, t *tally) {
 	radius := 0.46 * float64(min(p.Rect.Dx(), p.Rect.Dy()-2*p.headings))
 	d := &system{panel: p, time: time, scale: scale, radius: radius, largest: radius * clamp(1.5/math.Sqrt(float64(s.bodies)), 0.006, 0.3)}
 
@@ -63,11 +63,11 @@ func drawSite(p *panel, s *site, time float64, scale Scale) (compressed bool, lo
 		d.placed = append(d.placed, top)
 	}
 	d.placeSatellites(top)
-	lost = s.bodies - len(d.placed)
+	t.lost += s.bodies - len(d.placed)
 
 	d.grid(whole.lens)
-	d.bands()
-	d.orbits()
+	t.bands += d.bands()
+	t.orbits += d.orbits()
 	for _, b := range d.placed {
 		d.draw(b)
 	}
@@ -79,7 +79,7 @@ func drawSite(p *panel, s *site, time float64, scale Scale) (compressed bool, lo
 	default:
 		p.ruler(whole.scaleAt(0), "")
 	}
-	return whole.knee != 0 || d.enlarged, lost
+	t.compressed = t.compressed || whole.knee != 0 || d.enlarged
 }
 
 // lens chooses the lens of the whole panel.
@@ -201,7 +201,7 @@ func (d *system) grid(l lens) {
 	}
 }
 
-func (d *system) orbits() {
+func (d *system) orbits() (undrawn int) {
 	drawn, crowding := 0, clamp(math.Sqrt(d.radius/12/float64(len(d.placed))), 0.3, 1)
 	for depth := 0; depth <= 3; depth++ {
 		for _, b := range d.placed {
@@ -210,7 +210,7 @@ func (d *system) orbits() {
 				continue
 			}
 			if drawn++; drawn > mostOrbits {
-				return
+				continue
 			}
 			ink, alpha := parseColor(b.Color).visible().mix(muted, 0.45), 0.45*crowding
 			if depth > 1 {
@@ -219,18 +219,19 @@ func (d *system) orbits() {
 			d.curve(ink, alpha, func(turn float64) xy { return b.outer.locate(orbit.At(360 * turn)) })
 		}
 	}
+	return max(0, drawn-mostOrbits)
 }
 
-func (d *system) bands() {
+func (d *system) bands() (undrawn int) {
 	drawn := 0
 	for _, host := range d.placed {
 		for _, b := range host.bands {
-			if drawn++; drawn > mostBands {
-				return
+			if drawn++; drawn <= mostBands {
+				d.band(host, b)
 			}
-			d.band(host, b)
 		}
 	}
+	return max(0, drawn-mostBands)
 }
 
 func (d *system) band(host placed, b band) {
