@@ -33,6 +33,10 @@ type backupMark struct {
 func (s *Store) backup(ctx context.Context, w io.Writer) error {
 	return s.connected(ctx, func(e engine) error {
 		return s.transact(ctx, e, reading, "", func(tx *Tx) error {
+			// A damaged table can read as a shorter one, and its backup would pass for whole.
+			if err := e.verify(tx); err != nil {
+				return err
+			}
 			stored, err := s.schemas.storedVersions(tx)
 			if err != nil {
 				return err

@@ -3,6 +3,7 @@ package store_test
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -183,13 +184,30 @@ func TestBackupIsWholeOrRefused(t *testing.T) {
 	wantError(t, store.Backup(db.Open(t, notes), t.Context(), io.Discard), `"seeded" tables`)
 }
 
+// FuzzRestore rolls back even a restore that works, so that no run waits for the disk or changes the next.
+// Give it -fuzzminimizetime 10x: by default, each new input is shrunk for a minute.
 func FuzzRestore(f *testing.F) {
 	s := filled(f, storetest.SQLite(f), 0)
 	f.Add(unzip(f, backup(f, s)))
+	f.Add(`{"format":"tenon-store","version":1,"schemas":{"notes":1}}
+{"table":"notes","columns":["id","count","weight","body"]}
+["a",1,0.5,{"base64":"/w=="}]
+["b",2,null,"x"]
+{"rows":2}
+`)
+	before := column[string](f, s, "SELECT id FROM notes ORDER BY id")
+	accepted := errors.New("accepted")
+	zipper, err := gzip.NewWriterLevel(nil, gzip.NoCompression)
+	must(f, err)
 	f.Fuzz(func(t *testing.T, text string) {
-		before := contents(t, s)
-		if err := restore(t, s, zip(t, text), true); err != nil && contents(t, s) != before {
-			t.Errorf("a failed restore changed the store: %v", err)
+		var file bytes.Buffer
+		zipper.Reset(&file)
+		_, err := io.WriteString(zipper, text)
+		must(t, errors.Join(err, zipper.Close()))
+		err = store.Restore(s, t.Context(), &file, true, func() error { return accepted })
+		if refusal, ok := errors.AsType[*store.Error](err); !errors.Is(err, accepted) && (!ok || refusal.Fix == "" || len(refusal.Problem) > 1000) {
+			t.Errorf("not a short refusal with a fix: %v", err)
 		}
+		wantColumn(t, s, "SELECT id FROM notes ORDER BY id", before...)
 	})
 }

@@ -10,11 +10,13 @@ import (
 // check finds whether the store can be reached, understood and written. It migrates nothing.
 func (s *Store) check(ctx context.Context) []runtime.Finding {
 	finding := runtime.Finding{Subject: "store"}
+	readable := false
 	err := s.connected(ctx, func(e engine) error {
 		finding.Detail = e.describe() + " can be read and written"
 		if err := s.transact(ctx, e, reading, "", s.schemas.inspect); err != nil {
 			return err
 		}
+		readable = true
 		return s.transact(ctx, e, writing, "doctor", tryWriting)
 	})
 	var explained *Error
@@ -26,14 +28,18 @@ func (s *Store) check(ctx context.Context) []runtime.Finding {
 	default:
 		finding.Detail, finding.Fix = "the store did not answer: "+err.Error(), "check --data or --db, and that no other program has it locked"
 	}
+	if readable && !finding.OK {
+		finding.Detail += "; it can still be read and backed up"
+	}
 	return []runtime.Finding{finding}
 }
 
 func (known schemas) inspect(tx *Tx) error {
-	if _, err := known.storedVersions(tx); err != nil {
+	if err := tx.engine.verify(tx); err != nil {
 		return err
 	}
-	return tx.engine.verify(tx)
+	_, err := known.storedVersions(tx)
+	return err
 }
 
 // tryWriting needs the same permissions and disk space as a migration, and leaves nothing behind.

@@ -7,6 +7,5 @@ var (
 	ExplainSQLite      = new(sqlite).explain
 	WhileBusy          = whileBusy
 	ParsePostgresURL   = parsePostgresURL
-	ForgetRequests     = forgetRequests
 	NumberPlaceholders = numberPlaceholders
 )

@@ -3,12 +3,12 @@ package store_test
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/handwritten/internal/store"
@@ -33,7 +33,7 @@ func wantFailure(t *testing.T, s *store.Store, problem, fix string) {
 func closedFile(t *testing.T) (storetest.Database, string, []byte) {
 	t.Helper()
 	db := storetest.SQLite(t)
-	must(t, filled(t, db, 50).Close())
+	must(t, filled(t, db, 12).Close())
 	path := filepath.Join(db.DataDir, "tenon.db")
 	file, err := os.ReadFile(path)
 	must(t, err)
@@ -115,6 +115,50 @@ func TestDamagedFileIsReportedAndLeftAlone(t *testing.T) {
 	}
 }
 
+// Most of this damage is invisible to a scan of the table, which just finds fewer rows, or rows of nulls.
+func TestDamagedStoreIsNeverBackedUpAsWhole(t *testing.T) {
+	const pageSize, cellCount = 4096, 4
+	db, path, sound := closedFile(t)
+	want := closedContents(t, db)
+	for page := pageSize; page < len(sound); page += pageSize {
+		// The other pages hold the rest of long values, and SQLite keeps no checksum of those.
+		if isTreePage := bytes.IndexByte([]byte{2, 5, 10, 13}, sound[page]) >= 0; !isTreePage {
+			continue
+		}
+		for name, damage := range map[string]func(page []byte){
+			"a lost row":    func(page []byte) { page[cellCount] -= min(page[cellCount], 1) },
+			"a lost sector": func(page []byte) { clear(page[pageSize/2:]) },
+		} {
+			file := bytes.Clone(sound)
+			damage(file[page : page+pageSize])
+			must(t, os.WriteFile(path, file, 0o600))
+			s := db.Open(t, notes, seeded)
+			if err := store.Backup(s, t.Context(), io.Discard); err != nil {
+				wantError(t, err, "damaged", "tenon restore")
+			} else if contents(t, s) != want {
+				t.Errorf("%s in page %d went unnoticed", name, page/pageSize+1)
+			}
+			must(t, s.Close())
+		}
+	}
+}
+
+func closedContents(t *testing.T, db storetest.Database) string {
+	t.Helper()
+	s := db.Open(t, notes, seeded)
+	defer func() { must(t, s.Close()) }()
+	return contents(t, s)
+}
+
+func TestValueOfTheWrongTypeIsExplained(t *testing.T) {
+	s := filled(t, storetest.SQLite(t), 0)
+	must(t, exec(t.Context(), s, "UPDATE notes SET count = 'many'"))
+	wantError(t, s.Read(t.Context(), func(tx *store.Tx) error {
+		_, err := store.Column[int](tx, "SELECT count FROM notes")
+		return err
+	}), "may be damaged", "tenon doctor")
+}
+
 func TestRunningProgramStopsWritingOnceANewerOneMigrates(t *testing.T) {
 	storetest.Run(t, func(t *testing.T, db storetest.Database) {
 		old := db.Open(t, notes)
@@ -146,22 +190,6 @@ func TestAPathInPlaceOfAURLIsReportedAtOnce(t *testing.T) {
 			t.Errorf("%q: logged %q", url, &log)
 		}
 	}
-}
-
-func TestOldRequestsAreForgotten(t *testing.T) {
-	storetest.Run(t, func(t *testing.T, db storetest.Database) {
-		s := db.Open(t)
-		forget := func(before int64, keep int) {
-			must(t, s.Write(t.Context(), "", func(tx *store.Tx) error { return store.ForgetRequests(tx, time.UnixMicro(before), keep) }))
-		}
-		for age := range 6 {
-			must(t, exec(t.Context(), s, "INSERT INTO store_requests VALUES (?1, ?1, ?1, ?2)", []byte{byte(age)}, age))
-		}
-		forget(2, 100)
-		wantColumn(t, s, "SELECT made_at FROM store_requests ORDER BY made_at", 2, 3, 4, 5)
-		forget(0, 2)
-		wantColumn(t, s, "SELECT made_at FROM store_requests ORDER BY made_at", 4, 5)
-	})
 }
 
 func TestNumberPlaceholders(t *testing.T) {

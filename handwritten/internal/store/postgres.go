@@ -133,16 +133,28 @@ func (e *postgres) begin(ctx context.Context, mode mode, lock string) (*session,
 			leave()
 			return nil, nil, err
 		}
-		if err = s.start(ctx, e.opening(mode, lock)); err == nil {
+		if err = e.start(ctx, s, reused, e.opening(mode, lock)); err == nil {
 			return s, func() { e.pool.put(s); leave() }, nil
 		}
 		e.pool.put(s)
-		// After the database restarts, every idle connection fails once.
 		if !reused || ctx.Err() != nil || !connectionLost(err) {
 			leave()
 			return nil, nil, err
 		}
+		// What became of this connection has probably become of the others.
+		e.pool.closeIdle()
 	}
+}
+
+// start gives a connection that has been idle only as long as a new one would get: after a failover, it may
+// never answer. If it was merely waiting for a lock, the new one that replaces it waits on.
+func (e *postgres) start(ctx context.Context, s *session, reused bool, statement string) error {
+	if reused {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, e.config.ConnectTimeout)
+		defer cancel()
+	}
+	return s.start(ctx, statement)
 }
 
 // opening is the statement that begins a transaction and takes its locks, in one round trip.

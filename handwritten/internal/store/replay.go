@@ -83,19 +83,18 @@ func remember(tx *Tx, id, fingerprint []byte, result any) error {
 	if err != nil || id[0] != 0 {
 		return err
 	}
-	return forgetRequests(tx, now.Add(-requestLifetime), maxRequests)
+	return forgetRequests(tx, now)
 }
 
-// forgetRequests deletes the requests made before a time, and all but the newest few.
-func forgetRequests(tx *Tx, before time.Time, keep int) error {
+func forgetRequests(tx *Tx, now time.Time) error {
 	if err := tx.engine.lock(tx, "request sweep"); err != nil {
 		return err
 	}
 	var oldestKept int64
-	err := tx.QueryRow("SELECT made_at FROM store_requests ORDER BY made_at DESC LIMIT 1 OFFSET ?", keep-1).Scan(&oldestKept)
+	err := tx.QueryRow("SELECT made_at FROM store_requests ORDER BY made_at DESC LIMIT 1 OFFSET ?", maxRequests-1).Scan(&oldestKept)
 	if err != nil && !errors.Is(err, ErrNoRows) {
 		return err
 	}
-	_, err = tx.Exec("DELETE FROM store_requests WHERE made_at < ?", max(oldestKept, before.UnixMicro()))
+	_, err = tx.Exec("DELETE FROM store_requests WHERE made_at < ?", max(oldestKept, now.Add(-requestLifetime).UnixMicro()))
 	return err
 }

@@ -13,6 +13,8 @@ type session struct {
 	inTransaction bool
 	// descriptions counts the calls of [describeTable].
 	descriptions int
+	// confirm, if set, says afterwards whether what was read without a lock can be trusted.
+	confirm func() error
 }
 
 // connection runs portable SQL on one database connection.
@@ -103,8 +105,15 @@ func (p *pool) put(s *session) {
 
 func (p *pool) close() {
 	p.mu.Lock()
+	p.closed = true
+	p.mu.Unlock()
+	p.closeIdle()
+}
+
+func (p *pool) closeIdle() {
+	p.mu.Lock()
 	idle := p.idle
-	p.idle, p.closed = nil, true
+	p.idle = nil
 	p.mu.Unlock()
 	for _, s := range idle {
 		s.close()

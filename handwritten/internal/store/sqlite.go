@@ -25,12 +25,16 @@ const (
 	pollInterval = 20 * time.Millisecond
 	// keptNotices is how far a listener may fall behind before it has to wake every watcher.
 	keptNotices = 1024
+	// readAPage makes a connection fail at once if the file cannot be read.
+	readAPage = "PRAGMA schema_version"
 )
 
 // sqlite is one file in WAL mode. Its one write lock stands for every named lock.
 // Other processes learn of a commit by polling the notices table.
 type sqlite struct {
-	path    string
+	path string
+	// file is what path named when it was opened.
+	file    fs.FileInfo
 	db      *sql.DB
 	writer  *pool
 	readers *pool
@@ -50,27 +54,41 @@ func openSQLite(ctx context.Context, dataDir string) (engine, error) {
 	if err := os.MkdirAll(dataDir, 0o700); err != nil {
 		return nil, e.explain(err)
 	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	if e.db, err = sql.Open("sqlite", address.String()); err != nil {
+	if e.db, err = e.source(""); err != nil {
 		return nil, e.explain(err)
 	}
-	e.db.SetMaxIdleConns(0)
 	e.writer = newPool(1, e.connectWriter)
-	e.readers = newPool(sqliteReaders, func(ctx context.Context) (connection, error) {
-		return e.connect(ctx, "PRAGMA busy_timeout = 10000", "PRAGMA query_only = ON")
-	})
-
-	// The writer's connection sets the file up, which readers rely on.
-	s, _, err := e.writer.get(ctx)
-	if err != nil {
+	e.readers = newPool(sqliteReaders, e.connectReader)
+	if err := e.setUp(ctx); err != nil {
 		return nil, errors.Join(e.explain(err), e.close())
 	}
-	e.writer.put(s)
 	return e, nil
 }
 
+// source returns a source of connections to the file. Options are those of SQLite's URIs.
+func (e *sqlite) source(options string) (*sql.DB, error) {
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(e.path), "/"), RawQuery: options}
+	db, err := sql.Open("sqlite", address.String())
+	if err == nil {
+		db.SetMaxIdleConns(0)
+	}
+	return db, err
+}
+
+// setUp has the writer's connection make the file, which readers rely on. One that was made before may be only readable.
+func (e *sqlite) setUp(ctx context.Context) error {
+	s, _, err := e.writer.get(ctx)
+	if err == nil {
+		e.writer.put(s)
+	} else if !unwritable(err) || size(e.path) == 0 {
+		return err
+	}
+	e.file, err = os.Stat(e.path)
+	return err
+}
+
 func (e *sqlite) connectWriter(ctx context.Context) (connection, error) {
-	return e.connect(ctx,
+	return connectSQLite(ctx, e.db,
 		// SQLite's own waits grow ever longer, so that a busy process starves the rest; whileBusy starts them afresh.
 		"PRAGMA busy_timeout = 10",
 		"PRAGMA journal_mode = WAL",
@@ -80,22 +98,27 @@ func (e *sqlite) connectWriter(ctx context.Context) (connection, error) {
 		"CREATE TABLE IF NOT EXISTS notices (seq INTEGER PRIMARY KEY, topic INTEGER NOT NULL, origin INTEGER NOT NULL)")
 }
 
-func (e *sqlite) connect(ctx context.Context, setup ...string) (connection, error) {
-	conn, err := e.db.Conn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, statement := range setup {
-		err := whileBusy(ctx, func() error {
-			_, err := conn.ExecContext(context.WithoutCancel(ctx), statement)
-			return err
-		})
+func (e *sqlite) connectReader(ctx context.Context) (connection, error) {
+	return connectSQLite(ctx, e.db, "PRAGMA busy_timeout = 10000", "PRAGMA query_only = ON", readAPage)
+}
+
+// connectSQLite starts afresh while the file is busy, as two connections that waited holding a lock could deadlock.
+func connectSQLite(ctx context.Context, db *sql.DB, setup ...string) (ready connection, err error) {
+	err = whileBusy(ctx, func() error {
+		conn, err := db.Conn(ctx)
 		if err != nil {
-			_ = conn.Close() // The first failure is the one to report.
-			return nil, err
+			return err
 		}
-	}
-	return &sqliteConnection{conn: conn, statements: map[string]*sql.Stmt{}}, nil
+		for _, statement := range setup {
+			if _, err := conn.ExecContext(context.WithoutCancel(ctx), statement); err != nil {
+				_ = conn.Close() // The first failure is the one to report.
+				return err
+			}
+		}
+		ready = &sqliteConnection{conn: conn, statements: map[string]*sql.Stmt{}}
+		return nil
+	})
+	return ready, err
 }
 
 // whileBusy repeats try for as long as another process holds the lock that it needs.
@@ -123,12 +146,20 @@ func sleep(ctx context.Context, d time.Duration) error {
 func (e *sqlite) describe() string { return "the store " + e.path }
 
 func (e *sqlite) begin(ctx context.Context, mode mode, _ string) (*session, func(), error) {
+	if e.moved() {
+		return nil, nil, &Error{
+			Problem: e.describe() + " was moved, deleted or replaced while this program had it open, so nothing was changed",
+			Fix:     "restart this program, or the MCP client that runs it",
+		}
+	}
 	from, statement := e.writer, "BEGIN IMMEDIATE"
 	if mode == reading {
 		from, statement = e.readers, "BEGIN"
 	}
 	s, _, err := from.get(ctx)
-	if err != nil {
+	if mode == reading && unwritable(err) {
+		return e.beginAlone(ctx)
+	} else if err != nil {
 		return nil, nil, err
 	}
 	if err := whileBusy(ctx, func() error { return s.start(ctx, statement) }); err != nil {
@@ -136,6 +167,13 @@ func (e *sqlite) begin(ctx context.Context, mode mode, _ string) (*session, func
 		return nil, nil, err
 	}
 	return s, func() { from.put(s) }, nil
+}
+
+// moved reports whether the path has stopped naming the open file. SQLite would go on
+// acknowledging writes to that, which no other process and no later start would see.
+func (e *sqlite) moved() bool {
+	file, err := os.Stat(e.path)
+	return errors.Is(err, fs.ErrNotExist) || (err == nil && !os.SameFile(file, e.file))
 }
 
 func (e *sqlite) lock(*Tx, string) error { return nil }
@@ -207,7 +245,7 @@ func (e *sqlite) verify(tx *Tx) error {
 func (e *sqlite) damaged(detail string) error {
 	return &Error{
 		Problem: fmt.Sprintf("%s is damaged or is not a database (%s)", e.describe(), detail),
-		Fix:     "move it aside, with its -wal and -shm files, then run `tenon restore` on a backup or start afresh",
+		Fix:     "stop every program that uses it, move it aside with its -wal and -shm files, then run `tenon restore` on a backup or start afresh",
 	}
 }
 
@@ -220,14 +258,15 @@ func (e *sqlite) explain(err error) error {
 	}
 	var pathErr *fs.PathError
 	switch code := sqliteCode(err); {
-	case code == codes.SQLITE_FULL, errors.Is(err, syscall.ENOSPC):
+	case code == codes.SQLITE_FULL, extendedCode(err) == codes.SQLITE_IOERR_SHMSIZE, errors.Is(err, syscall.ENOSPC):
 		return problem("is on a full disk, so nothing was changed", "free some space and try again")
 	case code == codes.SQLITE_IOERR:
 		return problem("could not be read or written", "see whether its disk is full or failing, and try again")
 	case code == codes.SQLITE_READONLY:
-		return problem("is read-only, so nothing was changed", "make it, any -wal and -shm files beside it and its directory writable, or name another with --data")
+		return problem("is read-only, so nothing was changed",
+			"make it, any -wal and -shm files beside it and its directory writable, then restart this program; or name another with --data")
 	case code == codes.SQLITE_CANTOPEN, code == codes.SQLITE_PERM, errors.As(err, &pathErr):
-		return problem("cannot be opened", "make sure that its directory is writable and not read-only, or name another with --data")
+		return problem("cannot be opened for writing, so nothing was changed", "make sure that it and its directory are writable, on a disk that is not read-only or full, or name another with --data")
 	case code == codes.SQLITE_CORRUPT, code == codes.SQLITE_NOTADB:
 		return e.damaged(err.Error())
 	case code == codes.SQLITE_BUSY:
@@ -237,10 +276,12 @@ func (e *sqlite) explain(err error) error {
 }
 
 // sqliteCode returns an error's primary result code, or 0.
-func sqliteCode(err error) int {
+func sqliteCode(err error) int { return extendedCode(err) & 0xff }
+
+func extendedCode(err error) int {
 	var failure *driver.Error
 	if errors.As(err, &failure) {
-		return failure.Code() & 0xff
+		return failure.Code()
 	}
 	return 0
 }
@@ -249,69 +290,4 @@ func (e *sqlite) close() error {
 	e.readers.close()
 	e.writer.close()
 	return e.db.Close()
-}
-
-// sqliteConnection caches prepared statements. It runs them without the
-// caller's context, which would cost a goroutine each; [Tx] checks it between statements and rows.
-type sqliteConnection struct {
-	conn       *sql.Conn
-	statements map[string]*sql.Stmt
-}
-
-func (c *sqliteConnection) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
-	if statement := c.statements[query]; statement != nil {
-		return statement, nil
-	}
-	const capacity = 256
-	if len(c.statements) == capacity {
-		c.forget()
-	}
-	statement, err := c.conn.PrepareContext(ctx, query)
-	if err == nil {
-		c.statements[query] = statement
-	}
-	return statement, err
-}
-
-func (c *sqliteConnection) exec(ctx context.Context, query string, args []any) (int64, error) {
-	ctx = context.WithoutCancel(ctx)
-	statement, err := c.prepare(ctx, query)
-	if err != nil {
-		return 0, err
-	}
-	result, err := statement.ExecContext(ctx, args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
-}
-
-func (c *sqliteConnection) execMany(ctx context.Context, query string, rows [][]any) error {
-	for _, args := range rows {
-		if _, err := c.exec(ctx, query, args); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (c *sqliteConnection) query(ctx context.Context, query string, args []any) (*sql.Rows, error) {
-	ctx = context.WithoutCancel(ctx)
-	statement, err := c.prepare(ctx, query)
-	if err != nil {
-		return nil, err
-	}
-	return statement.QueryContext(ctx, args...)
-}
-
-func (c *sqliteConnection) forget() {
-	for _, statement := range c.statements {
-		_ = statement.Close() // It only repeats the statement's last failure.
-	}
-	clear(c.statements)
-}
-
-func (c *sqliteConnection) close() {
-	c.forget()
-	_ = c.conn.Close() // Whatever was committed is already on disk.
 }

@@ -15,6 +15,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -156,7 +157,11 @@ func (s *Store) transact(ctx context.Context, e engine, mode mode, lock string, 
 	defer session.rollback()
 
 	tx := &Tx{ctx: ctx, engine: e, session: session, mode: mode}
-	if err := fn(tx); err != nil {
+	err = fn(tx)
+	if session.confirm != nil {
+		err = cmp.Or(session.confirm(), err)
+	}
+	if err != nil {
 		return err
 	}
 	if tx.failed != nil || mode == reading {

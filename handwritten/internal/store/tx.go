@@ -35,6 +35,26 @@ type Row interface {
 	Scan(dest ...any) error
 }
 
+// storedRow explains a value of the wrong type, which is how damage that the database missed shows.
+type storedRow struct {
+	rows   *sql.Rows
+	engine engine
+}
+
+func (r *storedRow) Scan(dest ...any) error {
+	err := r.rows.Scan(dest...)
+	if err == nil {
+		return nil
+	}
+	if failure := r.rows.Err(); failure != nil {
+		return r.engine.explain(failure)
+	}
+	return &Error{
+		Problem: fmt.Sprintf("%s holds a value that cannot be read, so it may be damaged (%v)", r.engine.describe(), err),
+		Fix:     "run `tenon doctor`",
+	}
+}
+
 // Exec runs a statement and returns the number of rows that it changed.
 func (tx *Tx) Exec(query string, args ...any) (int64, error) {
 	args, err := tx.prepare(args)
@@ -66,11 +86,12 @@ func (tx *Tx) ExecMany(query string, rows [][]any) error {
 // Each calls fn for every row of a query. fn must not use the transaction.
 func (tx *Tx) Each(query string, args []any, fn func(row Row) error) error {
 	return tx.query(query, args, func(rows *sql.Rows) error {
+		var row Row = &storedRow{rows, tx.engine}
 		for rows.Next() {
 			if err := tx.ctx.Err(); err != nil {
 				return err
 			}
-			if err := fn(rows); errors.Is(err, Stop) {
+			if err := fn(row); errors.Is(err, Stop) {
 				return nil
 			} else if err != nil {
 				return err

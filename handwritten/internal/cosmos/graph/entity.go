@@ -104,9 +104,13 @@ func (t Type[T]) Put(d *Draft, entity *T) {
 func Decode[T any](d *Draft, doc []byte, decode func(*codec.Decoder, *T)) *T {
 	value := new(T)
 	if _, err := codec.Unmarshal(doc, value, decode, codec.Options{Trusted: true}); err != nil {
-		d.fail(fmt.Errorf("a stored entity cannot be read: %w", err))
+		d.fail(unreadable(err))
 	}
 	return value
+}
+
+func unreadable(cause error) error {
+	return fmt.Errorf("a stored entity cannot be read, so the store may be damaged (%w); run `tenon restore` on a backup", cause)
 }
 
 // Encode returns a value's JSON.

@@ -26,7 +26,7 @@ func (d *Draft) Split(doc []byte) Object {
 		}
 	}
 	if err != nil {
-		d.fail(fmt.Errorf("a stored entity cannot be read: %w", err))
+		d.fail(unreadable(err))
 	}
 	return object
 }
