@@ -28,6 +28,7 @@ func TestBinary(t *testing.T) {
 	t.Run("DatabaseRestarted", bin.testDatabaseRestarted)
 	t.Run("Releases", bin.testReleases)
 	t.Run("RestoreIsAllOrNothing", bin.testRestoreIsAllOrNothing)
+	t.Run("NoRoomToGrow", bin.testNoRoomToGrow)
 	t.Run("Viewer", bin.testViewer)
 }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -122,6 +123,29 @@ func (bin tenon) testRestoreIsAllOrNothing(t *testing.T) {
 		if after := contents(); after != before {
 			t.Errorf("a refused restore changed\n%s\nto\n%s", before, after)
 		}
+	}
+}
+
+// A limit on the size of files stands in for a disk with no room even for SQLite's index of its log.
+func (bin tenon) testNoRoomToGrow(t *testing.T) {
+	full, rescued := storetest.SQLite(t), storetest.SQLite(t)
+	bin.run(t, full, "call", "create_universe", `{"name":"Precious"}`)
+	cramped := func(args ...string) *exec.Cmd {
+		return exec.Command("/bin/sh", slices.Concat([]string{"-c", `ulimit -f 1 && exec "$0" "$@"`, string(bin)}, args, full.Args())...)
+	}
+	if said, err := cramped("call", "create_universe", `{"name":"More"}`).CombinedOutput(); err == nil || !strings.Contains(string(said), "full disk") {
+		t.Errorf("a write said %s, %v", said, err)
+	}
+	if said, err := cramped("call", "list_universes").CombinedOutput(); err != nil || !strings.Contains(string(said), "Precious") {
+		t.Errorf("a read said %s, %v", said, err)
+	}
+	backup, err := cramped("backup", "-").Output()
+	must(t, err)
+	path := filepath.Join(t.TempDir(), "rescued.backup")
+	must(t, os.WriteFile(path, backup, 0o600))
+	bin.run(t, rescued, "restore", path)
+	if got, want := bin.run(t, rescued, "call", "list_universes"), bin.run(t, full, "call", "list_universes"); got != want {
+		t.Errorf("the backup holds %s, want %s", got, want)
 	}
 }
 

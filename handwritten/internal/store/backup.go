@@ -44,12 +44,25 @@ func (s *Store) backup(ctx context.Context, w io.Writer) error {
 			if err := s.schemas.refuseUnknown(e.describe(), stored); err != nil {
 				return err
 			}
-			if len(stored) == 0 {
+			if holder, err := s.schemas.firstWithData(tx); err != nil {
+				return err
+			} else if holder == "" {
 				s.logger.Warn("the backup is empty, as nothing has been stored here; is --db or --data missing?", "store", e.describe())
 			}
 			return s.schemas.dump(tx, stored, w)
 		})
 	})
+}
+
+func (s *Store) isEmpty(ctx context.Context) (empty bool, err error) {
+	err = s.connected(ctx, func(e engine) error {
+		return s.transact(ctx, e, reading, "", func(tx *Tx) error {
+			holder, err := s.schemas.firstWithData(tx)
+			empty = holder == ""
+			return err
+		})
+	})
+	return empty, err
 }
 
 func (known schemas) dump(tx *Tx, stored versions, w io.Writer) error {

@@ -127,6 +127,22 @@ func TestRestoreOverwritesOnlyWhenTold(t *testing.T) {
 	})
 }
 
+func TestStoreIsEmptyUntilAUserWrites(t *testing.T) {
+	storetest.Run(t, func(t *testing.T, db storetest.Database) {
+		s := db.Open(t, notes, seeded)
+		wantEmpty := func(when string, want bool) {
+			if empty, err := store.IsEmpty(s, t.Context()); empty != want || err != nil {
+				t.Errorf("%s: %v, %v", when, empty, err)
+			}
+		}
+		wantEmpty("with no tables", true)
+		wantColumn(t, s, "SELECT count(*) FROM seeded_names", 2)
+		wantEmpty("with only its seed", true)
+		must(t, exec(t.Context(), s, "UPDATE seeded_names SET name = 'mine'"))
+		wantEmpty("after a write", false)
+	})
+}
+
 func TestOlderBackupIsMigrated(t *testing.T) {
 	old := storetest.SQLite(t).Open(t, notes)
 	must(t, exec(t.Context(), old, "INSERT INTO notes (id) VALUES ('old')"))

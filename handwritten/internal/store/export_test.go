@@ -3,6 +3,7 @@ package store
 var (
 	Backup             = (*Store).backup
 	Restore            = (*Store).restore
+	IsEmpty            = (*Store).isEmpty
 	Check              = (*Store).check
 	ExplainSQLite      = new(sqlite).explain
 	WhileBusy          = whileBusy

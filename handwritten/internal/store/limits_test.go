@@ -126,14 +126,15 @@ func TestAFrozenWriterIsGivenAMinute(t *testing.T) {
 // After a failover, the connections to the old server are still open, and never answer.
 func TestSilentConnectionsAreReplaced(t *testing.T) {
 	t.Parallel()
-	db := storetest.Postgres(t)
-	address, err := url.Parse(db.URL)
+	direct := storetest.Postgres(t)
+	address, err := url.Parse(direct.URL)
 	must(t, err)
 	var silence func()
 	address.Host, silence = relay(t, address.Host)
-	address.RawQuery += "&connect_timeout=2"
-	db.URL = address.String()
-	s := db.Open(t, notes)
+	query := address.Query()
+	query.Set("connect_timeout", "1")
+	address.RawQuery = query.Encode()
+	s := storetest.Database{URL: address.String()}.Open(t, notes)
 	ctx, cancel := context.WithTimeout(t.Context(), longWait)
 	defer cancel()
 	write := func(id string) {
@@ -145,7 +146,7 @@ func TestSilentConnectionsAreReplaced(t *testing.T) {
 	write("before")
 	silence()
 	write("after")
-	wantColumn(t, s, "SELECT id FROM notes ORDER BY id", "after", "before")
+	wantColumn(t, direct.Open(t, notes), "SELECT id FROM notes ORDER BY id", "after", "before")
 }
 
 // relay passes connections on to a server. After silence, those made so far pass nothing more to it.

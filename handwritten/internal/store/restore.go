@@ -56,14 +56,14 @@ func (known schemas) drop(tx *Tx, replace bool) error {
 	if err := known.refuseUnknown(tx.engine.describe(), stored); err != nil {
 		return err
 	}
+	if !replace {
+		if err := known.refuseData(tx); err != nil {
+			return err
+		}
+	}
 	for _, schema := range known {
 		if stored[schema.Name] == 0 {
 			continue
-		}
-		if !replace && schema.Name != ownSchema.Name {
-			if err := schema.refuseData(tx); err != nil {
-				return err
-			}
 		}
 		if err := schema.drop(tx); err != nil {
 			return err
@@ -72,13 +72,13 @@ func (known schemas) drop(tx *Tx, replace bool) error {
 	return nil
 }
 
-func (schema Schema) refuseData(tx *Tx) error {
-	holds, err := schema.holdsData(tx)
-	if err != nil || !holds {
+func (known schemas) refuseData(tx *Tx) error {
+	holder, err := known.firstWithData(tx)
+	if err != nil || holder == "" {
 		return err
 	}
 	return &Error{
-		Problem: fmt.Sprintf("%s already holds %s data, so nothing was restored", tx.engine.describe(), schema.Name),
+		Problem: fmt.Sprintf("%s already holds %s data, so nothing was restored", tx.engine.describe(), holder),
 		Fix:     "restore into a new store, or add --replace to discard all that this one holds",
 	}
 }

@@ -57,8 +57,8 @@ func (e *sqlite) beginExclusive(ctx context.Context, log string) (*session, func
 	s, release, err := e.beginOnce(ctx, "_pragma=locking_mode(EXCLUSIVE)")
 	if unwritable(err) || sqliteCode(err) == codes.SQLITE_IOERR {
 		err = &Error{
-			Problem: fmt.Sprintf("%s is read-only, and its latest writes are in %s, which cannot be read there (%v)", e.describe(), log, err),
-			Fix:     "copy the whole directory to a writable place, and name that with --data",
+			Problem: fmt.Sprintf("%s cannot be read without write access, as its latest writes are in %s (%v)", e.describe(), log, err),
+			Fix:     "make its directory and files writable, or copy them all to a writable place and name that with --data",
 		}
 	}
 	return s, release, err

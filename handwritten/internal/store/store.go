@@ -96,7 +96,7 @@ func For(host *runtime.Host, schemas ...Schema) *Store {
 			// The store opens lazily, so a server or an installer would say nothing until the first call.
 			s.logger.Warn("--db is not a postgres:// URL, so every call that needs the store will fail; for SQLite, use --data")
 		}
-		return s, runtime.Module{Check: s.check, Backup: s.backup, Restore: s.restore, Close: s.Close}
+		return s, runtime.Module{Check: s.check, Backup: s.backup, Restore: s.restore, IsEmpty: s.isEmpty, Close: s.Close}
 	})
 	s.add(schemas...)
 	return s

@@ -162,6 +162,19 @@ func (schema Schema) digest(tx *Tx) (string, error) {
 	return fmt.Sprintf("%d rows %x", rows, sum), nil
 }
 
+// firstWithData names a schema that holds something of a user's, or is "" if none does.
+func (known schemas) firstWithData(tx *Tx) (string, error) {
+	for _, schema := range known {
+		if schema.Name == ownSchema.Name {
+			continue
+		}
+		if holds, err := schema.holdsData(tx); holds || err != nil {
+			return schema.Name, err
+		}
+	}
+	return "", nil
+}
+
 // holdsData reports whether the schema has rows other than those that it was seeded with.
 func (schema Schema) holdsData(tx *Tx) (bool, error) {
 	digest, err := schema.digest(tx)

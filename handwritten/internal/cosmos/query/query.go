@@ -141,10 +141,7 @@ func (s *search) checkType() error {
 	case len(types) == 0:
 		return s.inapplicable("type")
 	default:
-		hint := ""
-		if nearest := codec.Nearest(s.Type, types); nearest != "" {
-			hint = fmt.Sprintf("; did you mean %q?", nearest)
-		}
+		hint := codec.Suggest(s.Type, types)
 		if slices.Contains(graph.Entities, graph.Kind(s.Type)) {
 			hint = fmt.Sprintf("; send %q as the kind instead", s.Type)
 		}

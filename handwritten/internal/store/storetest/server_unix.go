@@ -32,7 +32,8 @@ type Server struct {
 func StartServer(tb testing.TB) *Server {
 	tb.Helper()
 	s := &Server{tb: tb, bin: Setting(tb, "TENON_TEST_POSTGRES_BIN"), port: FreePort(tb)}
-	s.Database = Database{DataDir: tb.TempDir(), URL: fmt.Sprintf("postgres://tenon:hunter2@127.0.0.1:%d/postgres?sslmode=disable", s.port)}
+	address := fmt.Sprintf("postgres://tenon:hunter2@127.0.0.1:%d/postgres?sslmode=disable&connect_timeout=%s", s.port, connectSeconds)
+	s.Database = Database{DataDir: tb.TempDir(), URL: address}
 
 	// Not tb.TempDir, which another user could not enter.
 	dir, err := os.MkdirTemp("/tmp", "tenon-postgres")

@@ -16,6 +16,9 @@ import (
 	"github.com/tenon/tenon/handwritten/internal/store"
 )
 
+// connectSeconds is longer than the store's own limit, which a busy machine can miss.
+const connectSeconds = "60"
+
 // Database is a new, empty store that lasts until its test ends.
 type Database struct {
 	DataDir string
@@ -50,6 +53,7 @@ func Postgres(tb testing.TB) Database {
 
 	query := address.Query()
 	query.Set("search_path", schema)
+	query.Set("connect_timeout", connectSeconds)
 	address.RawQuery = query.Encode()
 	return Database{DataDir: tb.TempDir(), URL: address.String()}
 }
