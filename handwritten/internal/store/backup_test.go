@@ -173,6 +173,7 @@ func TestBadBackupChangesNothing(t *testing.T) {
 		"wrong checksum": {badSum, "checksum"},
 		"lost row":       {edit("[\"luna\"]\n", ""), "missing"},
 		"wrong type":     {edit(`"nulls",`+fmt.Sprint(math.MinInt64), `"nulls","x"`), "column count"},
+		"repeated key":   {edit(`"nulls",`, `"limits",`), "breaks a rule of its table"},
 		"other table":    {edit(`"table":"notes"`, `"table":"schema_versions"`), "not as expected"},
 		"other column":   {edit(`"weight"`, `"weight\") --"`), "not as expected"},
 		"newer format":   {edit(`"version":1`, `"version":2`), "newer Tenon"},
@@ -221,7 +222,7 @@ func FuzzRestore(f *testing.F) {
 		_, err := io.WriteString(zipper, text)
 		must(t, errors.Join(err, zipper.Close()))
 		err = store.Restore(s, t.Context(), &file, true, func() error { return accepted })
-		if refusal, ok := errors.AsType[*store.Error](err); !errors.Is(err, accepted) && (!ok || refusal.Fix == "" || len(refusal.Problem) > 1000) {
+		if refusal, ok := errors.AsType[*store.Error](err); !errors.Is(err, accepted) && (!ok || refusal.Fix == "" || len(refusal.Problem) > 2000) {
 			t.Errorf("not a short refusal with a fix: %v", err)
 		}
 		wantColumn(t, s, "SELECT id FROM notes ORDER BY id", before...)

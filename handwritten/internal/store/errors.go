@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 )
 
@@ -14,6 +15,8 @@ type Error struct {
 	Problem string
 	// Fix says what a person can do about it, if that is known.
 	Fix string
+	// violation is the driver's error, if a row broke a rule of its table.
+	violation error
 }
 
 func (e *Error) Error() string {
@@ -21,6 +24,10 @@ func (e *Error) Error() string {
 		return e.Problem
 	}
 	return e.Problem + "; " + e.Fix
+}
+
+func refusedRow(e engine, cause error) error {
+	return &Error{Problem: fmt.Sprintf("%s failed (%v)", e.describe(), cause), violation: cause}
 }
 
 // plain returns err itself, or the context's error within it, if it needs no explaining. Otherwise it returns nil.

@@ -105,7 +105,7 @@ func (known schemas) refuseNewer(subject func() string, found versions) error {
 func (known schemas) refuseUnknown(subject string, found versions) error {
 	for _, name := range slices.Sorted(maps.Keys(found)) {
 		if !slices.ContainsFunc(known, func(schema Schema) bool { return schema.Name == name }) {
-			return &Error{Problem: fmt.Sprintf("%s has %q tables, which this program does not know", subject, name), Fix: "upgrade Tenon"}
+			return &Error{Problem: fmt.Sprintf("%s has %.100q tables, which this program does not know", subject, name), Fix: "upgrade Tenon"}
 		}
 	}
 	return nil

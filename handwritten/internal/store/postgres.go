@@ -300,6 +300,8 @@ func (e *postgres) explain(err error) error {
 		return problem("is read-only, so nothing was changed", "point --db at the primary server")
 	case code == "XX001", code == "XX002":
 		return problem("is damaged", "run `tenon restore` on a backup, into a new database")
+	case strings.HasPrefix(code, "23"):
+		return refusedRow(e, err)
 	case unconnected != nil, connectionLost(err):
 		return problem("cannot be reached, so nothing was changed", "check that it is running and that --db is right, then try again")
 	}

@@ -1,15 +1,10 @@
 package store
 
 import (
-	"bufio"
-	"bytes"
-	"compress/gzip"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 )
 
 // restore replaces every table with the backup's, in one transaction. The
@@ -35,7 +30,7 @@ func (s *Store) restore(ctx context.Context, r io.Reader, replace bool, others f
 			if err != nil {
 				return err
 			}
-			if err := backup.load(tx, tables); err != nil {
+			if err := fill(tx, tables, backup); err != nil {
 				return err
 			}
 			tx.topics = append(tx.topics, everyTopic)
@@ -122,121 +117,12 @@ func (known schemas) create(tx *Tx, at versions) (map[string]table, error) {
 	return created, nil
 }
 
-// backupReader holds one line of a backup at a time.
-type backupReader struct {
-	lines  *bufio.Scanner
-	number int
-	rows   int
-}
-
-func openBackup(r io.Reader) (*backupReader, backupHeader, error) {
-	var header backupHeader
-	foreign := &Error{Problem: "this is not a backup of a Tenon store", Fix: "give a file that `tenon backup` wrote"}
-	unzipped, err := gzip.NewReader(r)
-	if err != nil {
-		return nil, header, foreign
+func fill(tx *Tx, tables map[string]table, backup *backupReader) error {
+	err := backup.load(tables, func(t table, rows [][]any) error {
+		return tx.ExecMany(fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", quote(t.name), quote(t.columns...), Placeholders(len(t.columns))), rows)
+	})
+	if failure, ok := errors.AsType[*Error](err); ok && failure.violation != nil {
+		return backup.damaged(fmt.Errorf("a row above breaks a rule of its table: %w", failure.violation))
 	}
-	b := &backupReader{lines: bufio.NewScanner(unzipped)}
-	const longestRow = 1 << 30 // Either database's own limit.
-	b.lines.Buffer(nil, longestRow)
-	if err := b.advance(); err != nil {
-		return nil, header, err
-	}
-	if err := json.Unmarshal(b.lines.Bytes(), &header); err != nil || header.Format != backupFormat {
-		return nil, header, foreign
-	}
-	if header.Version > backupVersion {
-		return nil, header, &Error{Problem: "the backup was written by a newer Tenon", Fix: "upgrade Tenon"}
-	}
-	return b, header, b.advance()
-}
-
-func (b *backupReader) advance() error {
-	b.number++
-	if b.lines.Scan() {
-		return nil
-	}
-	if err := b.lines.Err(); err != nil {
-		return b.damaged(err)
-	}
-	return b.damaged(io.ErrUnexpectedEOF)
-}
-
-func (b *backupReader) damaged(cause error) error {
-	return &Error{
-		Problem: fmt.Sprintf("the backup is damaged or cut short at line %d (%v), so nothing was restored", b.number, cause),
-		Fix:     "use another copy",
-	}
-}
-
-// load fills each of the tables, and reads on to the end, where gzip checks its sum.
-func (b *backupReader) load(tx *Tx, tables map[string]table) error {
-	for {
-		var mark backupMark
-		if err := json.Unmarshal(b.lines.Bytes(), &mark); err != nil {
-			return b.damaged(err)
-		}
-		if mark.Rows != nil {
-			if *mark.Rows != b.rows || len(tables) > 0 || b.lines.Scan() {
-				return b.damaged(errors.New("rows or tables are missing or to spare"))
-			}
-			if err := b.lines.Err(); err != nil {
-				return b.damaged(err)
-			}
-			return nil
-		}
-		t, ok := tables[mark.Table]
-		if !ok || !slices.Equal(mark.Columns, t.columns) {
-			return b.damaged(fmt.Errorf("table %.100q is not as expected", mark.Table))
-		}
-		delete(tables, mark.Table)
-		if err := b.loadTable(tx, t); err != nil {
-			return err
-		}
-	}
-}
-
-// loadTable inserts rows until the line in hand is not one.
-func (b *backupReader) loadTable(tx *Tx, t table) error {
-	const batchBytes = 1 << 20
-	insert := fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", quote(t.name), quote(t.columns...), Placeholders(len(t.columns)))
-	var batch [][]any
-	for size := 0; ; b.rows++ {
-		if err := b.advance(); err != nil {
-			return err
-		}
-		line := b.lines.Bytes()
-		if !bytes.HasPrefix(line, []byte("[")) {
-			return tx.ExecMany(insert, batch)
-		}
-		row, err := t.decodeRow(line)
-		if err != nil {
-			return b.damaged(err)
-		}
-		batch = append(batch, row)
-		if size += len(line); size > batchBytes {
-			if err := tx.ExecMany(insert, batch); err != nil {
-				return err
-			}
-			batch, size = batch[:0], 0
-		}
-	}
-}
-
-func (t table) decodeRow(line []byte) ([]any, error) {
-	var cells []json.RawMessage
-	if err := json.Unmarshal(line, &cells); err != nil {
-		return nil, err
-	}
-	if len(cells) != len(t.columns) {
-		return nil, fmt.Errorf("%d values for %d columns", len(cells), len(t.columns))
-	}
-	row := make([]any, len(cells))
-	for i, cell := range cells {
-		var err error
-		if row[i], err = t.kinds[i].decode(cell); err != nil {
-			return nil, fmt.Errorf("column %s: %w", t.columns[i], err)
-		}
-	}
-	return row, nil
+	return err
 }

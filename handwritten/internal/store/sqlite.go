@@ -269,6 +269,8 @@ func (e *sqlite) explain(err error) error {
 		return problem("cannot be opened for writing, so nothing was changed", "make sure that it and its directory are writable, on a disk that is not read-only or full, or name another with --data")
 	case code == codes.SQLITE_CORRUPT, code == codes.SQLITE_NOTADB:
 		return e.damaged(err.Error())
+	case code == codes.SQLITE_CONSTRAINT:
+		return refusedRow(e, err)
 	case code == codes.SQLITE_BUSY:
 		return problem("has been locked by another program for too long", "close that program and try again")
 	}

@@ -92,16 +92,7 @@ func (t table) eachRow(tx *Tx, fn func(row []byte) error) error {
 		if err := row.Scan(targets...); err != nil {
 			return err
 		}
-		for i, cell := range cells {
-			if bytes, ok := cell.([]byte); ok {
-				cell = string(bytes)
-			}
-			if text, ok := cell.(string); ok && !utf8.ValidString(text) {
-				cell = binaryCell{[]byte(text)}
-			}
-			cells[i] = cell
-		}
-		encoded, err := json.Marshal(cells)
+		encoded, err := encodeRow(cells)
 		if err != nil {
 			return fmt.Errorf("encoding a row of %s: %w", t.name, err)
 		}
@@ -109,7 +100,38 @@ func (t table) eachRow(tx *Tx, fn func(row []byte) error) error {
 	})
 }
 
-// decode reverses eachRow's encoding of one cell.
+// encodeRow overwrites the cells.
+func encodeRow(cells []any) ([]byte, error) {
+	for i, cell := range cells {
+		if bytes, ok := cell.([]byte); ok {
+			cell = string(bytes)
+		}
+		if text, ok := cell.(string); ok && !utf8.ValidString(text) {
+			cell = binaryCell{[]byte(text)}
+		}
+		cells[i] = cell
+	}
+	return json.Marshal(cells)
+}
+
+func (t table) decodeRow(line []byte) ([]any, error) {
+	var cells []json.RawMessage
+	if err := json.Unmarshal(line, &cells); err != nil {
+		return nil, err
+	}
+	if len(cells) != len(t.columns) {
+		return nil, fmt.Errorf("%d values for %d columns", len(cells), len(t.columns))
+	}
+	row := make([]any, len(cells))
+	for i, cell := range cells {
+		var err error
+		if row[i], err = t.kinds[i].decode(cell); err != nil {
+			return nil, fmt.Errorf("column %s: %w", t.columns[i], err)
+		}
+	}
+	return row, nil
+}
+
 func (k kind) decode(cell json.RawMessage) (any, error) {
 	switch {
 	case string(cell) == "null":
