@@ -2,8 +2,10 @@ package cosmos
 
 import (
 	"encoding/json"
+	"math"
 	"time"
 
+	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
 )
 
@@ -44,6 +46,19 @@ func (v *version) entityChanges() int {
 		count--
 	}
 	return count
+}
+
+// wholesale returns the version that a save or a revert has made of the draft. The stream
+// follows it by a snapshot, which has no time, or else by a tick if only the time changed.
+func (v *View) wholesale(action Action) (entry version, err error) {
+	entry = version{action: action, clock: v.Draft.Time, changes: v.Draft.Checkpoint()}
+	switch dt := v.Draft.Time - v.Info.Time; {
+	case len(entry.changes) > 0 || math.IsInf(dt, 0):
+		entry.snapshot = true
+	case dt != 0:
+		entry.editor, err = commandList{&shared.Tick{Dt: dt}}.MarshalJSON()
+	}
+	return entry, err
 }
 
 func topic(id string) string { return "universe/" + id }

@@ -124,9 +124,12 @@ func (s *Service) Revert(ctx context.Context, id string, number int64, expectedV
 		if err := v.rewind(number); err != nil {
 			return Reversion{}, err
 		}
-		changes := v.Draft.Checkpoint()
-		entry := version{action: Reverted, revertedTo: &number, clock: v.Draft.Time, changes: changes, snapshot: len(changes) > 0}
-		err := v.commit(entry)
+		entry, err := v.wholesale(Reverted)
+		if err != nil {
+			return Reversion{}, err
+		}
+		entry.revertedTo = &number
+		err = v.commit(entry)
 		return Reversion{v.Info.Version, int64(entry.entityChanges())}, err
 	})
 }
@@ -134,7 +137,7 @@ func (s *Service) Revert(ctx context.Context, id string, number int64, expectedV
 // Step is what brings the web editor's own reducer from the version before to this one.
 type Step struct {
 	Version int64
-	// Commands is empty if Snapshot is set, or if no entity changed in a save or a revert.
+	// Commands is empty if Snapshot is set, or if a revert changed nothing.
 	Commands []json.RawMessage
 	// Snapshot calls for a replaceSnapshot of [Service.StateAt] this version.
 	Snapshot bool

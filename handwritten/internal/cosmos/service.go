@@ -144,8 +144,12 @@ func (s *Service) Save(ctx context.Context, id string, name *string, state *shar
 		if state != nil {
 			v.Draft.Replace(state)
 			v.Draft.Time = codec.Or(state.Time, v.Info.Time)
-			if changes := v.Draft.Checkpoint(); len(changes) > 0 || v.Draft.Time != v.Info.Time {
-				versions = append(versions, version{action: Saved, clock: v.Draft.Time, changes: changes, snapshot: len(changes) > 0})
+			entry, err := v.wholesale(Saved)
+			if err != nil {
+				return Record{}, err
+			}
+			if len(entry.changes) > 0 || v.Draft.Time != v.Info.Time {
+				versions = append(versions, entry)
 			}
 		}
 		err := v.commit(versions...)

@@ -59,6 +59,25 @@ func TestStreamOnTheWire(t *testing.T) {
 	}
 }
 
+func TestAChangeOfTimeAloneIsHeard(t *testing.T) {
+	var server *Server
+	c := start(t, storetest.SQLite(t), func(s *Server) { server = s })
+	path := c.Create(t, "Clock", `{}`)
+	stream := c.Subscribe(t, path, "")
+	c.Do(t, 200, "PUT", path, `{"state":{"time":7}}`)
+	wantJSON(t, stream.Next(t).Data, `{"type":"tick","dt":7}`)
+	if _, err := server.universes.Revert(t.Context(), strings.TrimPrefix(path, "/universes/"), 0, nil, ""); err != nil {
+		t.Fatal(err)
+	}
+	wantJSON(t, stream.Next(t).Data, `{"type":"tick","dt":-7}`)
+
+	// No tick is that long.
+	c.Command(t, path, `{"type":"tick","dt":-1e308}`)
+	stream.Next(t)
+	c.Do(t, 200, "PUT", path, `{"state":{"time":1e308}}`)
+	wantJSON(t, field(t, stream.Next(t).Data, "type"), `"replaceSnapshot"`)
+}
+
 // The other tests shorten these.
 func TestStreamTimesAreAsDocumented(t *testing.T) {
 	if s := New(storetest.SQLite(t).Host(t)); s.patience != 5*time.Second || s.heartbeat != 15*time.Second {
@@ -150,6 +169,8 @@ func (ring alarm) Write(line []byte) (int, error) {
 
 func TestStalledSubscriberIsDroppedAndCanResume(t *testing.T) {
 	t.Parallel()
+	// Enough to fill the sockets' buffers, which grow to a few MiB.
+	const commands, size = 24, 512 << 10
 	db := storetest.SQLite(t)
 	dropped, ring := context.WithCancel(t.Context())
 	defer ring()
@@ -159,12 +180,19 @@ func TestStalledSubscriberIsDroppedAndCanResume(t *testing.T) {
 	path := c.Create(t, "Slow", `{}`)
 	c.Command(t, path, livetest.AddStar("a"))
 	stalled, eager := c.Subscribe(t, path, ""), c.Subscribe(t, path, "")
-
-	// Enough to fill the sockets' buffers, which grow to a few MiB.
-	const commands, size = 24, 512 << 10
+	// The eager one reads all the time, so that a slow write cannot make it look stalled too.
+	heard := make(chan error, commands)
+	go func() {
+		for range commands {
+			_, err := eager.TryNext()
+			heard <- err
+		}
+	}()
 	for i := range commands {
 		c.Command(t, path, fmt.Sprintf(`{"type":"updateStar","id":"a","payload":{"name":"%d%s"}}`, i, strings.Repeat("x", size)))
-		eager.Next(t)
+		if err := <-heard; err != nil {
+			t.Fatal(err)
+		}
 	}
 	select {
 	case <-dropped.Done():
