@@ -16,8 +16,8 @@ type rows struct {
 const (
 	selectNodes = "SELECT id, parent, ordinal, doc, entry FROM universe_entities WHERE "
 	ofKind      = selectNodes + "universe = ? AND kind = ?"
-	// listLength is the length of every IN list, so that they share one prepared statement.
-	listLength = 100
+	// An IN list is padded to one of these lengths, so that all share two prepared statements.
+	shortList, longList = 8, 100
 	// neighbours is how many ids on each side of a missing one are searched for what was meant.
 	neighbours = 500
 )
@@ -37,6 +37,10 @@ func (r rows) query(kind graph.Kind, query string, args ...any) ([]*graph.Node, 
 func (r rows) queryIn(kind graph.Kind, query string, values []string, args ...any) ([]*graph.Node, error) {
 	if len(values) == 1 {
 		return r.query(kind, query+" = ?", append(args, values[0])...)
+	}
+	listLength := longList
+	if len(values) <= shortList {
+		listLength = shortList
 	}
 	query += " IN (" + store.Placeholders(listLength) + ")"
 	var all []*graph.Node
