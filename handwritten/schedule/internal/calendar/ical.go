@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	ics "github.com/arran4/golang-ical"
@@ -74,7 +76,7 @@ func parseFile(text string) (*ics.Calendar, error) {
 	}
 	var body strings.Builder
 	begun := false
-	for line := range strings.Lines(strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF"))) {
+	for line := range strings.Lines(unfolder.Replace(strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF")))) {
 		switch bare := strings.ToUpper(strings.TrimRight(line, " \t\r\n")); {
 		case bare == "" || bare == "END:VCALENDAR":
 		case bare == "BEGIN:VCALENDAR":
@@ -83,7 +85,7 @@ func parseFile(text string) (*ics.Calendar, error) {
 			begun = true
 			body.WriteString(bare + "\n")
 		default:
-			body.WriteString(strings.TrimRight(line, "\r\n") + "\n")
+			body.WriteString(quoteZone(strings.TrimRight(line, "\r\n")) + "\n")
 		}
 	}
 	if !begun {
@@ -95,6 +97,34 @@ func parseFile(text string) (*ics.Calendar, error) {
 		return nil, fmt.Errorf("the iCalendar text is damaged or cut short: %.200s", err.Error())
 	}
 	return file, nil
+}
+
+var unfolder = strings.NewReplacer("\r\n ", "", "\r\n\t", "", "\n ", "", "\n\t", "")
+
+// bareZone is a property whose TZID has a colon but no quotes, as Exchange writes "(UTC+01:00) Amsterdam, Berlin".
+var bareZone = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^([^:]*;TZID=)([^";]*:[^";]*)((?:;[^:]*)?:\d{8}[^:]*)$`)
+})
+
+func quoteZone(line string) string {
+	if strings.Count(line, ":") < 2 || !strings.Contains(strings.ToUpper(line), ";TZID=") {
+		return line
+	}
+	match := bareZone().FindStringSubmatch(line)
+	if match == nil {
+		return line
+	}
+	return match[1] + `"` + strings.ReplaceAll(match[2], `\`, "") + `"` + match[3]
+}
+
+// parameter returns a property's values for one, whatever its case.
+func parameter(p ics.IANAProperty, name string) []string {
+	for key, values := range p.ICalParameters {
+		if strings.EqualFold(key, name) {
+			return values
+		}
+	}
+	return nil
 }
 
 func (r *icalReader) warn(format string, args ...any) {
@@ -116,7 +146,7 @@ func (r *icalReader) event(p properties, home *time.Location) (e event, err erro
 		return e, err
 	}
 	for id := range p.all("RECURRENCE-ID") {
-		e.andFuture = slices.Contains(id.ICalParameters["RANGE"], "THISANDFUTURE")
+		e.andFuture = slices.Contains(parameter(id, "RANGE"), "THISANDFUTURE")
 	}
 	if starts = append(starts, e.replaces...); len(starts) == 0 {
 		return e, errors.New("it has no DTSTART")
@@ -166,6 +196,9 @@ func parseLength(text string) (Time, error) {
 
 func (r *icalReader) recurrence(p properties, e *event) (err error) {
 	for text := range p.all("RRULE") {
+		if strings.TrimSpace(text.Value) == "" {
+			continue
+		}
 		parsed, err := parseRule(text.Value, func(utc Time) Time {
 			return moment{at: utc, clock: zoneClock{time.UTC}}.on(e.start.clock)
 		})
@@ -192,7 +225,7 @@ func (r *icalReader) moments(p properties, name string) ([]moment, error) {
 			if strings.TrimSpace(text) == "" {
 				continue
 			}
-			m, err := r.moment(text, property.ICalParameters["TZID"])
+			m, err := r.moment(text, parameter(property, "TZID"))
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", name, err)
 			}

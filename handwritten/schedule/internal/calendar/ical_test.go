@@ -97,6 +97,13 @@ func TestSeries(t *testing.T) {
 			eventText("DTSTART:20260302T090000Z", "DURATION:PT10M", "RRULE:FREQ=MINUTELY;INTERVAL=90;COUNT=2"),
 			"2026-03-02T09:00:00Z,2026-03-02T09:10:00Z 2026-03-02T10:30:00Z,2026-03-02T10:40:00Z",
 		},
+		"a folded zone with a colon and no quotes, and an empty rule": {
+			eventText(`DTSTART;TZID=(UTC+01:00) Amsterdam\, Ber`, " lin:20260701T100000", "DTEND;TZID=tzone://Microsoft/Utc:20260701T090000", "RRULE:"),
+			"2026-07-01T08:00:00Z,2026-07-01T09:00:00Z",
+		},
+		"in lower case": {
+			eventText("dtstart;tzid=Europe/Berlin:20260701T100000", "duration:PT1H"), "2026-07-01T08:00:00Z,2026-07-01T09:00:00Z",
+		},
 		"a day that never comes": {
 			eventText("DTSTART;VALUE=DATE:20260302", "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30"), "2026-03-02,2026-03-03",
 		},

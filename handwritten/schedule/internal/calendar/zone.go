@@ -24,6 +24,9 @@ func LoadZone(name string) (*time.Location, error) {
 
 func namedZone(name string) *time.Location {
 	name = strings.Trim(name, `" `)
+	if name == "tzone://Microsoft/Utc" {
+		return time.UTC
+	}
 	if zone := ics.WindowsTimezoneToIANA(name); zone != nil {
 		return zone
 	}
