@@ -74,7 +74,7 @@ func checkLink(p *Problem, r *Result, k int) error {
 		own := p.calendarOf(link.To, r.Plan.Modes[link.To])
 		kept = link.Lag == 0 || p.lagCalendar(k).Work(from, own.StartAt(own.Index(to))) >= link.Lag
 	case link.Lag == 0:
-		kept = p.calendarOf(link.From, r.Plan.Modes[link.From]).Work(from, to) >= 0
+		kept = p.calendarOf(link.From, r.Plan.Modes[link.From]).Work(from, to) >= 0 && p.calendarOf(link.To, r.Plan.Modes[link.To]).Work(from, to) >= 0
 	}
 	if !kept || link.MaxLag.Set && gap > link.MaxLag.Time && !p.timing(link.From).overrides() {
 		return fmt.Errorf("is broken: %s to %s", from, to)

@@ -78,6 +78,23 @@ func TestFinishToFinishHoldsInRealTime(t *testing.T) {
 	wantDates(t, p, solve(t, p), 1, "Fri 06 09:00 - Mon 09 17:00")
 }
 
+func TestStartToFinishWaitsForAPredecessorOnAnotherCalendar(t *testing.T) {
+	p := problemOf(1, 1)
+	p.Calendars[0] = []*calendar.Calendar{weekOf(9, 17, time.Friday)}
+	p.link(model.Link{From: 0, To: 1, Type: model.SF}, nil)
+	wantDates(t, p, solve(t, p), 1, "Thu 05 09:00 - Thu 05 17:00")
+}
+
+func TestEqualPathsAreAllCritical(t *testing.T) {
+	p := problemOf(1, 1, 1)
+	p.Calendars[2] = []*calendar.Calendar{weekOf(9, 17, time.Friday)}
+	p.link(model.Link{From: 0, To: 2}, nil)
+	p.link(model.Link{From: 1, To: 2}, nil)
+	if r := solve(t, p); fmt.Sprint(r.Critical, len(r.CriticalPath)) != "[true true true] 2" {
+		t.Errorf("critical %v, path %v", r.Critical, r.CriticalPath)
+	}
+}
+
 func TestElapsedMaximumLagKeepsWorkFromTheWeekend(t *testing.T) {
 	p := problemOf(5, 1)
 	p.link(model.Link{From: 0, To: 1, MaxLag: model.At(2 * calendar.Hour)}, calendar.Continuous(monday, nil))

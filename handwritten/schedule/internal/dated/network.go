@@ -150,8 +150,8 @@ func (n *network) remaining(i, mode int) int64 {
 	return n.Base.Activities[i].Modes[mode].Duration
 }
 
-// bound returns the earliest time that an arc allows its target, given the times of its source.
-func (n *network) bound(a *arc, t *times) calendar.Time {
+// bound returns the earliest time that an arc allows its target in a mode, given the times of its source.
+func (n *network) bound(a *arc, mode int, t *times) calendar.Time {
 	from := t.start[a.from]
 	if a.fromEnd {
 		from = t.end[a.from]
@@ -166,9 +166,9 @@ func (n *network) bound(a *arc, t *times) calendar.Time {
 	case a.reversed, a.toEnd && a.lag != 0 && n.Rules != MSProject:
 		return a.calendar.FinishAt(a.calendar.Index(from) + a.lag)
 	case a.toEnd && n.Rules != MSProject:
-		// A finish on Friday evening is not before a start on Monday morning.
-		own := n.calendarOf(a.from, t.modeOf(a.from))
-		return own.FinishAt(own.Index(from))
+		// A finish on Friday evening is not before a start on Monday morning, if neither works in between.
+		source, target := n.calendarOf(a.from, t.modeOf(a.from)), n.calendarOf(a.to, mode)
+		return max(source.FinishAt(source.Index(from)), target.FinishAt(target.Index(from)))
 	}
 	return a.calendar.Add(from, a.lag)
 }
@@ -202,7 +202,7 @@ func (n *network) startFor(i, mode int, end calendar.Time, step int64) calendar.
 
 // demanded returns the earliest start that an arc allows its target in a mode, and the earliest end.
 func (n *network) demanded(a *arc, mode int, t *times) (start, end calendar.Time) {
-	bound := n.bound(a, t)
+	bound := n.bound(a, mode, t)
 	if !a.toEnd || bound == anytime {
 		return bound, anytime
 	}

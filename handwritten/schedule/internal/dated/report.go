@@ -40,7 +40,9 @@ func (n *network) report(outcome solver.Result, t *times) Result {
 		r.Critical[i] = r.TotalFloat[i] <= 0
 	}
 	r.LowerBound = min(r.LowerBound, r.Makespan)
-	r.CriticalPath = n.longestPath(t, &r)
+	if r.CriticalPath = n.longestPath(t, &r); n.Rules == Plain {
+		n.markDrivers(t, &r)
+	}
 	return r
 }
 
@@ -187,26 +189,48 @@ func (n *network) longestPath(t *times, r *Result) []int {
 	seen := make([]bool, len(t.start))
 	for i := last; i >= 0; {
 		seen[i], path = true, append(path, i)
-		next, c := -1, n.calendarOf(i, t.mode[i])
-		for _, k := range n.in[i] {
-			a := &n.arcs[k]
-			if seen[a.from] || n.timing(a.from).ActualEnd.Set {
-				continue
-			}
-			start, _ := n.demanded(a, t.mode[i], t)
-			tight := c.Work(start+calendar.Time(n.timing(i).Delay), t.start[i]) <= 0
-			if tight && (next < 0 || r.TotalFloat[a.from] < r.TotalFloat[next]) {
-				next = a.from
-			}
+		drivers := n.drivers(i, t, r, seen)
+		if i = -1; len(drivers) > 0 {
+			i = drivers[0]
 		}
-		i = next
 	}
 	slices.Reverse(path)
-	// An activity may drive the end and still have float, up to a pause in its successor's calendar.
-	for _, i := range path {
-		r.Critical[i] = r.Critical[i] || n.Rules == Plain && !n.timing(i).ActualEnd.Set
-	}
 	return path
+}
+
+// drivers returns the predecessors that leave an activity no gap and, of those not seen, have the least float.
+func (n *network) drivers(i int, t *times, r *Result, seen []bool) (drivers []int) {
+	c := n.calendarOf(i, t.mode[i])
+	for _, k := range n.in[i] {
+		a := &n.arcs[k]
+		if seen != nil && seen[a.from] || n.timing(a.from).ActualEnd.Set {
+			continue
+		}
+		switch start, _ := n.demanded(a, t.mode[i], t); {
+		case c.Work(start+calendar.Time(n.timing(i).Delay), t.start[i]) > 0:
+		case len(drivers) == 0 || r.TotalFloat[a.from] < r.TotalFloat[drivers[0]]:
+			drivers = append(drivers[:0], a.from)
+		case r.TotalFloat[a.from] == r.TotalFloat[drivers[0]]:
+			drivers = append(drivers, a.from)
+		}
+	}
+	return drivers
+}
+
+// markDrivers makes critical what drives the end. That may still have float, up to a pause in a successor's calendar.
+func (n *network) markDrivers(t *times, r *Result) {
+	open, seen := slices.Clone(r.CriticalPath), make([]bool, len(t.start))
+	for i, end := range r.Ends {
+		if r.Critical[i] && end == r.Ends[r.CriticalPath[len(r.CriticalPath)-1]] {
+			open = append(open, i)
+		}
+	}
+	for next := 0; next < len(open); next++ {
+		if i := open[next]; !seen[i] {
+			seen[i], r.Critical[i] = true, !n.timing(i).ActualEnd.Set
+			open = append(open, n.drivers(i, t, r, nil)...)
+		}
+	}
 }
 
 // resourceOrders returns arcs that hand each resource on from activity to activity.
