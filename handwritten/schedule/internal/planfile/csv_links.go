@@ -62,6 +62,9 @@ func (r *csvReader) find(reference string) (*task, error) {
 	if !known {
 		at, known = r.byID[strings.TrimSuffix(strings.TrimPrefix(reference, "#"), ".0")]
 	}
+	if !known {
+		at, known = r.byID[reference+".0"]
+	}
 	if number, err := strconv.Atoi(reference); !known && err == nil && r.numbered && number >= 1 && number <= len(r.tasks) {
 		at, known = number-1, true
 	}

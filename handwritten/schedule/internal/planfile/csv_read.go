@@ -112,7 +112,9 @@ func (r *csvReader) dropRemarks() {
 	r.rows = slices.DeleteFunc(r.rows, func(row record) bool {
 		filled := row.filled()
 		first := strings.TrimSpace(filled[0])
-		isTotal := !r.has(columnSettings) && totalPattern().MatchString(first) && r.predecessors(row) == "" && !awaited[foldName(first)]
+		// An export's own rows have both an id and a name, whatever those are.
+		own := r.has(columnSettings) && r.cell(row, columnID) != "" && r.cell(row, columnName) != ""
+		isTotal := !own && totalPattern().MatchString(first) && r.predecessors(row) == "" && !awaited[foldName(first)]
 		if isTotal || len(filled) == 1 && (!hasOutline || len(row.cells) == 1) {
 			r.skipped[foldName(first)] = row.line
 			r.notes.add("lines that are not tasks were skipped", fmt.Sprintf("%d (%.30s)", row.line, first))
@@ -154,98 +156,6 @@ func (r *csvReader) readSettings() (err error) {
 	}
 	r.unit = cmp.Or(r.unit, string(r.constraints.TimeUnitOrDefault()))
 	return err
-}
-
-var dateColumns = [...]column{columnStart, columnFinish, columnRelease, columnDeadline}
-
-// settleDates finds whether the day or the month comes first, and when the plan starts.
-func (r *csvReader) settleDates(order string) error {
-	var ambiguous error
-	for _, row := range r.rows {
-		for _, c := range dateColumns {
-			text := r.cell(row, c)
-			if order != "" || isNothing(text) {
-				continue
-			}
-			switch d := parseWrittenDate(text, r.zone); {
-			case d.dayFirst == d.monthFirst:
-			case d.monthFirst == 0:
-				order = "dmy"
-			case d.dayFirst == 0:
-				order = "mdy"
-			case ambiguous == nil:
-				ambiguous = r.faultAt(row, c, fmt.Errorf("%q could be %s or %s; pass date_order dmy or mdy", text, d.dayFirst.Date(), d.monthFirst.Date()))
-			}
-		}
-	}
-	if r.dayFirst = order == "dmy"; order == "" && ambiguous != nil {
-		return ambiguous
-	}
-	if r.constraints.StartDate == nil && !r.exported {
-		for _, row := range r.rows {
-			for _, c := range [...]column{columnStart, columnRelease} {
-				start, _ := r.date(r.cell(row, c))
-				r.constraints.StartDate = sooner(r.constraints.StartDate, start.Midnight())
-			}
-		}
-	}
-	if r.constraints.StartDate == nil {
-		return nil
-	}
-	var err error
-	if r.clock, err = dated.NewClock(&r.constraints, nil); err == nil {
-		r.daySeconds, r.weekDays = float64(r.clock.Day), r.clock.WeekDays()
-	}
-	return err
-}
-
-// date returns 0 if text is none.
-func (r *csvReader) date(text string) (t calendar.Time, hasTime bool) {
-	if _, isNumber := parseDecimal(text); text == "" || isNumber && r.exported {
-		return 0, false
-	}
-	d := parseWrittenDate(text, r.zone)
-	if t = d.monthFirst; r.dayFirst {
-		t = d.dayFirst
-	}
-	return t, d.hasTime && t != t.Midnight() || r.exported
-}
-
-const undecided = "dates and resources that are still to be decided were left out, on lines"
-
-func isUndecided(text string) bool {
-	return slices.Contains([]string{"tbd", "tbc", "tba", "?", "??", "???", "unassigned"}, strings.ToLower(text))
-}
-
-// moment reads a date, or a number of time units. The time is 0 unless it is a date.
-func (r *csvReader) moment(row record, c column) (gen.Moment, calendar.Time, error) {
-	text := r.cell(row, c)
-	if isNothing(text) {
-		return nil, 0, nil
-	}
-	if isUndecided(text) {
-		r.notes.add(undecided, strconv.Itoa(row.line))
-		return nil, 0, nil
-	}
-	t, hasTime := r.date(text)
-	switch {
-	case t != 0 && r.clock == nil && c == columnFinish:
-		r.notes.add("finish dates were not used, as the plan has no start; pass start_date")
-		return nil, 0, nil
-	case t != 0 && r.clock == nil:
-		return nil, 0, fmt.Errorf("%q is a date, but the plan has no start; add a Start column or pass start_date", text)
-	case t != 0 && !hasTime && (c == columnFinish || c == columnDeadline):
-		t += calendar.Day
-		fallthrough
-	case t != 0:
-		return gen.MomentString(t.String()), t, nil
-	}
-	number, err := r.number(text)
-	if err != nil {
-		return nil, 0, fmt.Errorf("%.40q is not a date, or has its day and month in another order than the others; write it as 2026-03-02", text)
-	}
-	r.inDays = true // The unit must stay as it is.
-	return gen.MomentNumber(number), 0, nil
 }
 
 func (r *csvReader) readIDs() error {

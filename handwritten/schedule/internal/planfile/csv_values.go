@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/sosodev/duration"
 
@@ -25,8 +24,6 @@ var (
 	quantityPattern  = pattern(`^([0-9][0-9.,' ]*(?:e[+-]?[0-9]+)?|[.,][0-9]+)\s*(\pL*)\.?[\s,]*`)
 	clockPattern     = pattern(`^(\d+):([0-5]\d)(?::([0-5]\d))?$`)
 	thousandsPattern = pattern(`^[1-9]\d{0,2}[.,]\d{3}$`)
-	numericDate      = pattern(`^(\d{1,4})[./-] ?(\d{1,2})[./-] ?(\d{1,4})\.?$`)
-	timeSuffix       = pattern(`(?i)[ ,T]+(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)?$`)
 )
 
 // parseDecimal refuses what no plan means: infinities, and numbers past any count of seconds.
@@ -77,7 +74,6 @@ var (
 	digitGroups = strings.NewReplacer(" ", "", "'", "")
 	qualifiers  = strings.NewReplacer("elapsed ", "e", "calendar ", "e", "working ", "", "business ", "", "work ", "")
 	fractions   = strings.NewReplacer(" ½", ".5", "½", ".5", " ¼", ".25", "¼", ".25", " ¾", ".75", "¾", ".75", "half a ", ".5 ", "half an ", ".5 ")
-	dateFillers = strings.NewReplacer("-", " ", ",", " ", ".", " ", "1st", "1", "2nd", "2", "3rd", "3", "th ", " ", "th,", " ", "Sept ", "Sep ")
 )
 
 func isUnit(name string) bool {
@@ -164,70 +160,4 @@ func (r *csvReader) parseLength(text string) (l length, err error) {
 // isSpacedList tells "2 3" from the thousands in "2 300".
 func isSpacedList(digits string) bool {
 	return slices.ContainsFunc(strings.Fields(digits)[1:], func(group string) bool { return len(group) < 3 })
-}
-
-// writtenDate is a date in a cell, which may have two readings.
-type writtenDate struct {
-	// dayFirst and monthFirst are 0 where that order makes no date.
-	dayFirst, monthFirst calendar.Time
-	hasTime              bool
-}
-
-func parseWrittenDate(text string, zone *time.Location) (d writtenDate) {
-	if t, dateOnly, err := calendar.ParseTime(text, zone); err == nil {
-		return writtenDate{t, t, !dateOnly}
-	}
-	text = strings.Join(strings.Fields(strings.TrimRight(text, " A*")), " ") // Primavera marks actual and constrained dates.
-	var clock calendar.Time
-	if match := timeSuffix().FindStringSubmatch(text); match != nil {
-		hour, _ := strconv.Atoi(match[1])
-		minute, _ := strconv.Atoi(match[2])
-		second, _ := strconv.Atoi(match[3])
-		if half := strings.ToLower(match[4]); half != "" {
-			hour = hour%12 + map[string]int{"pm": 12}[half]
-		}
-		clock, d.hasTime, text = calendar.Time(hour*calendar.Hour+minute*calendar.Minute+second), true, text[:len(text)-len(match[0])]
-	}
-	first, rest, _ := strings.Cut(text, " ")
-	weekday, err := calendar.ParseWeekday(strings.TrimRight(first, ",."))
-	if err == nil {
-		text = rest
-	}
-	d.dayFirst, d.monthFirst = parseDay(text)
-	for _, day := range []*calendar.Time{&d.dayFirst, &d.monthFirst} {
-		if err == nil && day.Weekday() != weekday {
-			*day = 0
-		}
-		if *day != 0 {
-			*day += clock
-		}
-	}
-	return d
-}
-
-func parseDay(text string) (dayFirst, monthFirst calendar.Time) {
-	parse := func(text string, layouts ...string) calendar.Time {
-		for _, layout := range layouts {
-			if t, err := time.Parse(layout, text); err == nil {
-				return calendar.FromClock(t)
-			}
-		}
-		return 0
-	}
-	if match := numericDate().FindStringSubmatch(text); match != nil {
-		plain := strings.Join(match[1:], " ")
-		if t := parse(plain, "2006 1 2"); t != 0 {
-			return t, t
-		}
-		if dayFirst = parse(plain, "2 1 2006", "2 1 06"); !strings.Contains(text, ".") {
-			monthFirst = parse(plain, "1 2 2006", "1 2 06")
-		}
-		return dayFirst, monthFirst
-	}
-	words := dateFillers.Replace(text)
-	t := parse(strings.Join(strings.Fields(words), " "), "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2 Jan 06", "2 January 06", "20060102")
-	if serial, ok := parseDecimal(text); ok && serial >= 30000 && serial < 70000 {
-		t = serialEpoch + calendar.Time(math.Round(serial*24*60))*calendar.Minute
-	}
-	return t, t
 }

@@ -3,6 +3,8 @@ package planfile
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"hash/crc32"
 	"strings"
 
 	gen "github.com/tenon/tenon/generated/schedule"
@@ -20,6 +22,21 @@ type taskComment struct {
 	Deadline string        `json:"deadline,omitempty"`
 	Timing   gen.Timing    `json:"timing,omitzero"`
 	Links    []commentLink `json:"links,omitempty"`
+	Digest   uint32        `json:"digest"`
+}
+
+// projectComment has the plan's constraints.
+type projectComment struct {
+	Constraints *gen.Constraints `json:"constraints"`
+	// Written is the file's StartDate, to tell whether that was edited.
+	Written string `json:"written"`
+}
+
+// digest tells whether the fields that a comment stands in for were edited.
+func (t *xmlTask) digest() uint32 {
+	return crc32.ChecksumIEEE(fmt.Append(nil, t.PredecessorLink, []string{
+		t.Start, t.Finish, t.Manual, t.ConstraintType, t.ConstraintDate, t.Deadline, t.ActualStart, t.ActualFinish, t.CalendarUID,
+	}))
 }
 
 type commentLink struct {
@@ -42,7 +59,7 @@ func comment(settings any) (string, error) {
 // addComment is silent on a task that its fields state exactly.
 func (m *mspdiWriter) addComment(t *xmlTask, row *planview.Row, exactLinks bool) (err error) {
 	limits := m.limitsOf(row)
-	c := taskComment{Project: *cmp.Or(row.Project, new("")), Release: limits.release, Deadline: limits.deadline, Timing: limits.timing}
+	c := taskComment{Project: *cmp.Or(row.Project, new("")), Release: limits.release, Deadline: limits.deadline, Timing: limits.timing, Digest: t.digest()}
 	if exactLinks && c.Project == "" && c.Deadline == "" && row.Timing() == (gen.Timing{}) && row.Status == nil {
 		return nil
 	}
@@ -72,23 +89,45 @@ func (r *mspdiReader) readComment(text string, settings any) bool {
 	return true
 }
 
-func (r *mspdiReader) applyComment(t *task, c *taskComment) {
+func (r *mspdiReader) applyProjectComment() {
+	own := projectComment{Constraints: &gen.Constraints{}}
+	if r.exported = r.readComment(r.file.Comment, &own) && own.Constraints != nil; !r.exported {
+		return
+	}
+	c, o := &r.constraints, own.Constraints
+	c.TimeUnit, c.TimeZone, c.Rules, c.LevelResources, c.Projects = o.TimeUnit, o.TimeZone, o.Rules, o.LevelResources, o.Projects
+	if own.Written == r.file.StartDate {
+		c.StartDate = cmp.Or(o.StartDate, c.StartDate)
+	}
+}
+
+// applyTaskComment reports whether the task has one that still holds.
+func (r *mspdiReader) applyTaskComment(t *task, source *xmlTask) bool {
+	var c taskComment
+	if !r.readComment(source.Comment, &c) {
+		return false
+	}
+	if t.project = c.Project; c.Digest != source.digest() {
+		r.notes.add("tasks that were edited since their export follow their fields, not their comments", t.id)
+		return false
+	}
 	c.Timing.IgnoreResourceCalendars = t.timing.IgnoreResourceCalendars
-	if t.project, t.timing = c.Project, c.Timing; c.Release != "" {
+	if t.timing = c.Timing; c.Release != "" {
 		t.release = gen.MomentString(c.Release)
 	}
 	if c.Deadline != "" {
 		t.deadline = gen.MomentString(c.Deadline)
 	}
-	for _, source := range c.Links {
-		from, known := r.predecessor(t, source.UID)
+	for _, kept := range c.Links {
+		from, known := r.predecessor(t, kept.UID)
 		if !known {
 			continue
 		}
-		l := link{from: from, lag: source.Seconds, maxLag: source.MaxSeconds, pace: r.pace(source.Format), calendar: r.calendarNames[source.CalendarUID]}
-		if l.kind, known = linkKind(source.Type); !known {
-			r.fail("the link's type %.20q is not FS, SS, FF or SF", source.Type)
+		l := link{from: from, lag: kept.Seconds, maxLag: kept.MaxSeconds, pace: r.pace(kept.Format), calendar: r.calendarNames[kept.CalendarUID]}
+		if l.kind, known = linkKind(kept.Type); !known {
+			r.fail("the link's type %.20q is not FS, SS, FF or SF", kept.Type)
 		}
 		t.links = append(t.links, l)
 	}
+	return true
 }

@@ -81,11 +81,7 @@ func (r *mspdiReader) readProject() {
 	if r.number("CriticalSlackLimit", r.file.CriticalSlackLimit, 0) != 0 {
 		r.notes.add(criticalLimit)
 	}
-	var own gen.Constraints
-	if r.exported = r.readComment(r.file.Comment, &own); r.exported {
-		c.TimeUnit, c.TimeZone, c.Rules, c.LevelResources, c.Projects = own.TimeUnit, own.TimeZone, own.Rules, own.LevelResources, own.Projects
-		c.StartDate = cmp.Or(own.StartDate, c.StartDate)
-	}
+	r.applyProjectComment()
 }
 
 // field returns a task's value for the custom field with that alias.
@@ -172,8 +168,7 @@ func (r *mspdiReader) readTask(source *xmlTask) task {
 		r.notes.add("subprojects kept in other files were not read", t.id)
 	}
 	r.readAssignments(&t, source)
-	if c := (taskComment{}); r.readComment(source.Comment, &c) {
-		r.applyComment(&t, &c)
+	if r.applyTaskComment(&t, source) {
 		return t
 	}
 	for _, l := range source.PredecessorLink {

@@ -59,7 +59,7 @@ func (w *writer) mspdi() (string, error) {
 	settings := w.constraints()
 	settings.StartDate = w.Options.StartDate
 	var err error
-	if m.file.Comment, err = comment(settings); err != nil {
+	if m.file.Comment, err = comment(projectComment{settings, m.file.StartDate}); err != nil {
 		return "", err
 	}
 	text, err := xml.MarshalIndent(m.file, "", " ")

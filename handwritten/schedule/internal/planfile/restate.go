@@ -102,7 +102,13 @@ func (w *writer) date(text *string, end bool) calendar.Time {
 
 // isDriven reports whether the row has its start without a release.
 func (w *writer) isDriven(row *planview.Row) bool {
-	driven := w.startsWithPlan(row) || row.Status != nil || row.Dates.From < w.Clock.Start
+	if row.Status != nil || row.Dates.From < w.Clock.Start {
+		return true
+	}
+	if row.Dates.From < row.Calendar.StartAt(0) {
+		return false // Left alone, a milestone waits for its calendar's first work.
+	}
+	driven := w.startsWithPlan(row)
 	for _, l := range row.Links {
 		driven = driven || drives(row, l, l.LagSeconds, l.Calendar) && row.Timing().SpansLinks == nil
 	}

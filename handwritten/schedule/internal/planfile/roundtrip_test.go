@@ -62,6 +62,21 @@ func (c client) wantRoundTripsOf(name string, plan gen.Result, floats bool) {
 	}
 }
 
+func TestEditsToAnExportCount(t *testing.T) {
+	c := connect(t)
+	c.schedule(`{"schedule_name": "wall", "constraints": {"start_date": "2027-03-01"}, "activities": [{"id": "1", "duration": 1},
+		{"id": "2", "duration": 1, "dependencies": [{"id": "1", "lag": 1, "max_lag": 1}]}, {"id": "3", "duration": 1, "release": 4}]}`)
+	edited := func(format, end string, changes ...string) gen.Result {
+		return c.importFile(arguments{"content": strings.NewReplacer(changes...).Replace(c.export("wall", format)) + end, "schedule_name": "edited"})
+	}
+	longer := edited("mspdi", "", "<LinkLag>4800", "<LinkLag>9600", "<StartDate>2027-03-01", "<StartDate>2027-03-02")
+	c.wantOutline(longer, "1 03-02T09:00 03-02T17:00; 2 03-05T09:00 03-05T17:00; 3 03-05T09:00 03-05T17:00")
+	c.wantWarning(longer, "not their comments: 2")
+	// As a spreadsheet may leave it: a day's number for a date, ids with a point, and a total.
+	sheet := edited("csv", "Total,,3\n", ",2027-03-05T09:00:00,,", ",46454.375,,", "\n1,", "\n1.0,")
+	c.wantOutline(sheet, "1.0 03-01T09:00 03-01T17:00; 2 03-03T09:00 03-03T17:00; 3 03-08T09:00 03-08T17:00")
+}
+
 // planner makes requests that mix what exports have to carry.
 type planner struct {
 	*rand.Rand
@@ -156,7 +171,7 @@ func (p *planner) progress(name string, plan gen.Result) arguments {
 func (c client) tryPlan(tool string, args arguments) (plan gen.Result, found bool) {
 	c.Helper()
 	result, err := c.try(tool, args)
-	if err != nil && !strings.Contains(err.Error(), "No plan") {
+	if err != nil && !strings.Contains(err.Error(), "No plan") && !strings.Contains(err.Error(), "Circular") {
 		c.Fatalf("%s: %.600v", tool, err)
 	}
 	return plan, err == nil && json.Unmarshal(result.Structured, &plan) == nil
