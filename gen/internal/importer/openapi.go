@@ -29,20 +29,26 @@ func (t *Toolset) fromOpenAPI(document *tree.Node, selection Selection) error {
 	}
 	a := api{Toolset: t, document: document, schemaFiles: map[string]string{}}
 	a.manifest()
-	choice, names := chooser{Selection: selection}, a.operationIDs()
+	choice, names, used := chooser{Selection: selection}, a.operationIDs(), map[string]bool{}
 	for _, route := range document.Get("paths").Fields() {
 		item := a.resolve(route.Value)
 		for _, member := range item.Fields() {
 			if !slices.Contains(methods, member.Key) || !strings.HasPrefix(route.Key, "/") {
 				continue
 			}
-			name := nonEmpty(member.Value.Get("operationId")).Str()
-			if name == "" {
+			id := nonEmpty(member.Value.Get("operationId")).Str()
+			name := id
+			if id == "" || used[id] {
 				name = deriveName(member.Key, route.Key, names)
 			}
-			if choice.picks(name, member.Value.Get("tags").Strings()) {
-				t.addTool(a.operation(name, strings.ToUpper(member.Key), route.Key, item, member.Value))
+			used[id] = true
+			if !choice.picks(name, member.Value.Get("tags").Strings()) {
+				continue
 			}
+			if id != "" && name != id {
+				t.note(name, "an operation whose id another has is named after its method and path")
+			}
+			t.addTool(a.operation(name, strings.ToUpper(member.Key), route.Key, item, member.Value))
 		}
 	}
 	if document.Get("webhooks") != nil {
@@ -61,7 +67,7 @@ func (a api) operationIDs() map[string]bool {
 	return ids
 }
 
-// deriveName names an operation that has no id, within the length that model APIs take, and marks the name as taken.
+// deriveName names an operation that has no id of its own, within the length that model APIs take, and marks the name as taken.
 func deriveName(method, route string, taken map[string]bool) string {
 	const maxLength = 60
 	words := strings.Split(goname.File(method+" "+route, "_"), "_")

@@ -43,3 +43,17 @@ func TestDerivedNamesFitModelAPIs(t *testing.T) {
 		t.Errorf("got %s", name)
 	}
 }
+
+func TestOperationsThatShareAnIDAreAllKept(t *testing.T) {
+	document, err := specfile.Parse("api.yaml", []byte(`{openapi: 3.1.0, paths: {/a: {get: {operationId: read}}, /b: {get: {operationId: read}}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	toolset, err := Import("api", document, Selection{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := strings.Join(toolset.tools, " "); got != "tools/read.yaml tools/get_b.yaml" {
+		t.Errorf("got %s", got)
+	}
+}
