@@ -5,11 +5,13 @@ package rest
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -126,10 +128,8 @@ func (c *Client) do(ctx context.Context, op Operation, input []byte) (reply, err
 	}
 	unset := c.authorize(request, op)
 	response, err := c.http.Do(request)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return reply{}, fmt.Errorf("%s %s did not reach the API (%w); check %s", op.Method, op.Path, failed.Err, c.config.BaseURLVariable)
-	} else if err != nil {
-		return reply{}, err
+	if err != nil {
+		return reply{}, fmt.Errorf("%s %s %s", op.Method, op.Path, c.unanswered(err))
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxResponse+1))
@@ -146,6 +146,23 @@ func (c *Client) do(ctx context.Context, op Operation, input []byte) (reply, err
 		return reply{}, fmt.Errorf("%s %s answered with more than %d MiB, which is the limit; ask for less", op.Method, op.Path, maxResponse>>20)
 	}
 	return newReply(response, body), nil
+}
+
+// unanswered tells a request that was never sent from one that may have been carried out. It leaves out the URL, which can hold a key.
+func (c *Client) unanswered(err error) string {
+	const mayHaveRun = "; it may have taken effect, so check before repeating a change"
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		err = failed.Err
+	}
+	network, _ := errors.AsType[*net.OpError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case untrusted || (network != nil && (network.Op == "dial" || network.Op == "proxyconnect")):
+		return fmt.Sprintf("did not reach the API (%v); check %s", err, c.config.BaseURLVariable)
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Sprintf("got no answer in time (the limit is %v)%s", timeout, mayHaveRun)
+	}
+	return fmt.Sprintf("got no answer (%v)%s", err, mayHaveRun)
 }
 
 func newReply(response *http.Response, body []byte) reply {
