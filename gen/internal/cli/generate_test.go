@@ -179,3 +179,17 @@ func BenchmarkGenerateThousandTools(b *testing.B) {
 	}
 	benchmarkGenerate(b, ".")
 }
+
+func TestSchemasThatWouldExplodeInlinedAreShared(t *testing.T) {
+	smallProject(t)
+	const levels = 40
+	write(t, "spec/net/tools/ping.yaml", toolSpec+"    tree: {$ref: ../schemas/level0.yaml}\n")
+	for level := range levels {
+		write(t, fmt.Sprintf("spec/net/schemas/level%d.yaml", level), fmt.Sprintf("{type: object, properties: {a: {$ref: level%d.yaml}, b: {$ref: level%[1]d.yaml}}}", level+1))
+	}
+	write(t, fmt.Sprintf("spec/net/schemas/level%d.yaml", levels), "type: string")
+	mustRun(t, "generate")
+	if content := fmt.Sprint(snapshot("generated/content")); len(content) > 50_000 || !strings.Contains(content, "#/$defs/Level39") {
+		t.Errorf("the content has %d bytes: %.2000s", len(content), content)
+	}
+}

@@ -41,9 +41,13 @@ func ListTools(ctx context.Context, command []string, stderr io.Writer) (*tree.N
 		_ = server.Wait() // how it ends does not matter once it has answered
 	}()
 	defer context.AfterFunc(ctx, func() { out.Close() })()
-	c := connection{name: command[0], in: in, lines: bufio.NewScanner(out)}
+	return connect(command[0], in, out).list()
+}
+
+func connect(name string, in io.Writer, out io.Reader) *connection {
+	c := &connection{name: name, in: in, lines: bufio.NewScanner(out)}
 	c.lines.Buffer(nil, maxLine)
-	return c.list()
+	return c
 }
 
 type connection struct {
@@ -90,6 +94,9 @@ func (c *connection) call(method, params string) (*tree.Node, error) {
 		default:
 			return nil, fmt.Errorf("%s refused %s: %s", c.name, method, cmp.Or(message.Get("error").Get("message").Str(), message.JSON()))
 		}
+	}
+	if errors.Is(c.lines.Err(), bufio.ErrTooLong) {
+		return nil, fmt.Errorf("%s sent a line over the limit of %d MiB; save its tools to a file, and import that", c.name, maxLine>>20)
 	}
 	return nil, fmt.Errorf("%s ended, or took more than %s, without answering %s; check that the command starts an MCP server on stdio", c.name, listTimeout, method)
 }

@@ -38,3 +38,16 @@ func FuzzWrittenYAMLReadsBack(f *testing.F) {
 		}
 	})
 }
+
+func TestNestingPastTheLimitIsRefused(t *testing.T) {
+	for _, c := range []struct{ file, open, shut string }{
+		{"a.json", `{"a":`, "}"}, {"a.json", "[", "]"}, {"a.yaml", "{a: ", "}"}, {"a.yaml", "[ ", "]"}, {"a.yaml", "- ", ""},
+	} {
+		for levels, refused := range map[int]bool{499: false, 502: true, 20_000: true} {
+			_, err := Parse(c.file, []byte(strings.Repeat(c.open, levels)+"1"+strings.Repeat(c.shut, levels)))
+			if (err != nil) != refused || (refused && !strings.Contains(err.Error(), "500 levels")) {
+				t.Errorf("%d of %q in %s: %.200v", levels, c.open, c.file, err)
+			}
+		}
+	}
+}

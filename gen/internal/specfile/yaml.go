@@ -1,7 +1,6 @@
 package specfile
 
 import (
-	"bytes"
 	"errors"
 	"math/big"
 	"regexp"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 
@@ -32,11 +32,11 @@ func parseYAML(file string, text []byte) (node *tree.Node, err error) {
 			node, err = nil, tree.SyntaxError(diag.Start(file), "not valid YAML")
 		}
 	}()
-	// The parser takes time and memory that grow with the square of the depth.
-	if offset := bytes.Index(text, bytes.Repeat([]byte("["), tree.MaxDepth)); offset >= 0 {
-		return nil, tree.SyntaxError(tree.PosAt(file, text, offset), "nested more than %d levels deep", tree.MaxDepth)
+	tokens := lexer.Tokenize(string(text))
+	if deep := tooDeep(tokens); deep != nil {
+		return nil, tree.SyntaxError(r.pos(deep), "nested more than %d levels deep", tree.MaxDepth)
 	}
-	parsed, err := parser.ParseBytes(text, 0, parser.AllowDuplicateMapKey())
+	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if bad, ok := errors.AsType[yaml.Error](err); ok {
 		return nil, tree.SyntaxError(r.pos(bad.GetToken()), "not valid YAML: %s", bad.GetMessage())
 	} else if err != nil {
@@ -57,6 +57,29 @@ func parseYAML(file string, text []byte) (node *tree.Node, err error) {
 		return nil, tree.SyntaxError(diag.Start(file), "the file is empty; fill it in or delete it")
 	}
 	return node, nil
+}
+
+// tooDeep finds nesting past the limit before the parser does, whose memory grows with the square of the depth.
+// Nesting by indentation is left to it: there the text grows as fast.
+func tooDeep(tokens token.Tokens) *token.Token {
+	brackets, dashes, line := 0, 0, 0
+	for _, t := range tokens {
+		if t.Position.Line != line {
+			dashes, line = 0, t.Position.Line
+		}
+		switch t.Type {
+		case token.SequenceStartType, token.MappingStartType:
+			brackets++
+		case token.SequenceEndType, token.MappingEndType:
+			brackets = max(0, brackets-1)
+		case token.SequenceEntryType, token.MappingKeyType:
+			dashes++
+		}
+		if brackets+dashes > tree.MaxDepth {
+			return t
+		}
+	}
+	return nil
 }
 
 func (r *yamlReader) pos(t *token.Token) diag.Pos {

@@ -19,7 +19,9 @@ type jsonParser struct {
 func ParseJSON(file string, text []byte) (*Node, error) {
 	p := jsonParser{decoder: json.NewDecoder(bytes.NewReader(text)), cursor: cursor{file: file, text: text}}
 	// A whole-text check gives the place of a syntax error, which the token reader does not.
-	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
+	// Its own limit on depth is higher than ours, which the token reader meets first.
+	bad, found := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage)))
+	if found && !strings.HasSuffix(bad.Error(), "exceeded max depth") {
 		return nil, SyntaxError(p.cursor.at(int(bad.Offset)-1), "not valid JSON: %v", bad)
 	}
 	p.decoder.UseNumber()

@@ -22,3 +22,24 @@ func TestChooseNamesTheBranchesThatAreEquallyClose(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestRereadingIsBounded(t *testing.T) {
+	// Each level reads the next twice over, as allOf within allOf does.
+	var twice Check
+	levels := 0
+	twice = func(d *Decoder) {
+		if mark := d.Mark(); levels < 40 {
+			levels++
+			d.Skip()
+			d.Also(mark, twice)
+			d.Also(mark, twice)
+			levels--
+		} else {
+			d.Skip()
+		}
+	}
+	_, err := read(`"`+strings.Repeat("x", 1000)+`"`, func(d *Decoder) []byte { return d.Raw(twice) })
+	if err == nil || !strings.Contains(err.Error(), "takes too long") {
+		t.Errorf("got %v", err)
+	}
+}
