@@ -1,20 +1,16 @@
 package main
 
 import (
-	"os"
 	"testing"
 
+	"github.com/tenon/tenon/handwritten/internal/shareddata"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver"
 )
-
-const data = "../../../../../../shared/data/schedule"
 
 // With a hundredth of the default work, the plans are within a few percent and no
 // answer contradicts the published bounds.
 func TestAgreesWithThePublishedBounds(t *testing.T) {
-	if _, err := os.Stat(data); err != nil && os.Getenv("TENON_TEST_REQUIRE") != "1" {
-		t.Skip("the benchmark files are not in", data)
-	}
+	data := shareddata.Path(t, "schedule")
 	for set, limits := range map[string]struct {
 		gap     float64
 		settled int
