@@ -2,7 +2,8 @@ name: convert_activities
 title: Convert activities
 description: >-
   Validates a schedule_activities request and turns it into the planner's own input (domain, initial state, goals and
-  options), without planning or storing anything. Pass the problem to run_planner.
+  options), without planning or storing anything. Pass the problem to run_planner. It is never cut, so the answer is
+  about as big as the request, and may be over 40 KB; for a big project call schedule_activities, which does both.
 annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 overflow: Call schedule_activities, which converts and plans in one step.
 input:
