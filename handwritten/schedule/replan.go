@@ -30,16 +30,23 @@ func (h *handler) ReplanSchedule(ctx context.Context, in gen.ReplanScheduleInput
 		digest := sha256.Sum256(arguments)
 		request = plans.Request{ID: *in.RequestID, Digest: hex.EncodeToString(digest[:])}
 	}
-	for range replanAttempts {
+	return untilStored(in.ScheduleName, func() (gen.Result, error) {
 		var events gen.ReplanScheduleInput
 		if _, err := codec.Unmarshal(arguments, &events, gen.DecodeReplanScheduleInput, codec.Options{Trusted: true}); err != nil {
 			return gen.Result{}, err
 		}
-		if result, err := h.replan(ctx, &events, request); !errors.Is(err, plans.ErrOvertaken) {
+		return h.replan(ctx, &events, request)
+	})
+}
+
+// untilStored starts a revision again for as long as another is stored first.
+func untilStored(name string, revise func() (gen.Result, error)) (gen.Result, error) {
+	for range replanAttempts {
+		if result, err := revise(); !errors.Is(err, plans.ErrOvertaken) {
 			return result, err
 		}
 	}
-	return gen.Result{}, fmt.Errorf("others keep changing plan %q, so this change was not made; try again", in.ScheduleName)
+	return gen.Result{}, fmt.Errorf("others keep changing plan %q, so this change was not made; try again", name)
 }
 
 func (h *handler) replan(ctx context.Context, events *gen.ReplanScheduleInput, request plans.Request) (gen.Result, error) {

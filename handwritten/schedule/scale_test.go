@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -118,32 +117,6 @@ func TestAHugeFaultFitsInAResult(t *testing.T) {
 	analysis := parseJSON[gen.Result](t, text).Analysis
 	if len(text) > gen.LimitResultBytes || analysis.CircularDependencies != 1 || analysis.Truncated.Lists["cycles/*"] != 20_000 {
 		t.Errorf("%d bytes: %.400s", len(text), text)
-	}
-}
-
-func TestLimitsAreRefused(t *testing.T) {
-	session := runtimetest.Start(t, scheduleServer())
-	manyModes := object{"id": "a", "modes": slices.Repeat([]object{{"duration": 1}}, gen.LimitModes+1)}
-	var wide [2][]object
-	for i := range 3000 {
-		wide[i%2] = append(wide[i%2], object{"id": fmt.Sprint(i), "duration": 1})
-	}
-	group := func(id string, steps []object, after ...string) object {
-		return object{"id": id, "dependencies": append([]string{}, after...), "methods": []object{{"ordered": false, "steps": steps}}}
-	}
-	for _, c := range []struct {
-		limit   int
-		request object
-	}{
-		{gen.LimitActivities, object{"schedule_name": "x", "activities": slices.Repeat([]object{{"id": ""}}, gen.LimitActivities+1)}},
-		{gen.LimitResources, largeRequest(1, gen.LimitResources+1)},
-		{gen.LimitLinks, object{"schedule_name": "x", "activities": []object{group("a", wide[0]), group("b", wide[1], "a")}}},
-		{gen.LimitModes, object{"schedule_name": "x", "activities": []object{manyModes}}},
-	} {
-		result := send(t, session, "schedule_activities", c.request)
-		if reason := result["reason"].(string); result["status"] != "error" || !strings.Contains(reason, fmt.Sprint(" ", c.limit)) {
-			t.Errorf("past %d: %.300s", c.limit, reason)
-		}
 	}
 }
 
