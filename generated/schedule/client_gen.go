@@ -22,6 +22,8 @@ func NewClient(caller runtime.Caller) *Client {
 //
 // Validates a schedule_activities request and turns it into the planner's own input (domain, initial
 // state, goals and options), without planning or storing anything. Pass the problem to run_planner.
+// It is never cut, so the answer is about as big as the request, and may be over 40 KB; for a big
+// project call schedule_activities, which does both.
 func (c *Client) ConvertActivities(ctx context.Context, in Request) (ConvertActivitiesOutput, error) {
 	return bind.Call(ctx, c.caller, "convert_activities", in, EncodeRequest, DecodeConvertActivitiesOutput)
 }
@@ -63,10 +65,11 @@ func (c *Client) RenderSchedule(ctx context.Context, in RenderScheduleInput) ([]
 //
 // Brings a stored plan up to date. What is done or started stays fixed, nothing else starts before
 // now, another method is tried where a step failed (an error if none is left; work without methods
-// is done again), and as little as possible moves; analysis.changes lists what did. Progress from
-// earlier calls is remembered, and work never reported counts as not begun. If a deadline can no
-// longer be met, the best plan comes back with analysis.lateness. Times are numbers of time units
-// from the start or, if the plan has a start_date, dates.
+// is done again), and as little as possible moves; analysis.changes lists what did. Work only moves
+// later, unless a deadline or due date gains otherwise or compact is set. Progress from earlier
+// calls is remembered, and work never reported counts as not begun. If a deadline can no longer be
+// met, the best plan comes back with analysis.lateness. Times are numbers of time units from the
+// start or, if the plan has a start_date, dates.
 func (c *Client) ReplanSchedule(ctx context.Context, in ReplanScheduleInput) (Result, error) {
 	return bind.Call(ctx, c.caller, "replan_schedule", in, EncodeReplanScheduleInput, DecodeResult)
 }

@@ -18,6 +18,8 @@ type Handler interface {
 	//
 	// Validates a schedule_activities request and turns it into the planner's own input (domain, initial
 	// state, goals and options), without planning or storing anything. Pass the problem to run_planner.
+	// It is never cut, so the answer is about as big as the request, and may be over 40 KB; for a big
+	// project call schedule_activities, which does both.
 	ConvertActivities(ctx context.Context, in Request) (ConvertActivitiesOutput, error)
 	// ExportSchedule is the tool export_schedule.
 	//
@@ -47,10 +49,11 @@ type Handler interface {
 	//
 	// Brings a stored plan up to date. What is done or started stays fixed, nothing else starts before
 	// now, another method is tried where a step failed (an error if none is left; work without methods
-	// is done again), and as little as possible moves; analysis.changes lists what did. Progress from
-	// earlier calls is remembered, and work never reported counts as not begun. If a deadline can no
-	// longer be met, the best plan comes back with analysis.lateness. Times are numbers of time units
-	// from the start or, if the plan has a start_date, dates.
+	// is done again), and as little as possible moves; analysis.changes lists what did. Work only moves
+	// later, unless a deadline or due date gains otherwise or compact is set. Progress from earlier
+	// calls is remembered, and work never reported counts as not begun. If a deadline can no longer be
+	// met, the best plan comes back with analysis.lateness. Times are numbers of time units from the
+	// start or, if the plan has a start_date, dates.
 	ReplanSchedule(ctx context.Context, in ReplanScheduleInput) (Result, error)
 	// RunPlanner is the tool run_planner.
 	//

@@ -3,7 +3,7 @@ title: Replan a schedule
 description: >-
   Brings a stored plan up to date. What is done or started stays fixed, nothing else starts before now, another method
   is tried where a step failed (an error if none is left; work without methods is done again), and as little as possible moves; analysis.changes
-  lists what did. Progress from earlier calls is remembered, and work never reported counts as not begun.
+  lists what did. Work only moves later, unless a deadline or due date gains otherwise or compact is set. Progress from earlier calls is remembered, and work never reported counts as not begun.
   If a deadline can no longer be met, the best plan comes back with analysis.lateness.
   Times are numbers of time units from the start or, if the plan has a start_date, dates.
 annotations: {readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false}

@@ -62,6 +62,27 @@ func (p *Project) Times(row *gen.Row) (start, end model.Time) {
 	return read(row.Start, row.StartDate), read(row.End, row.EndDate)
 }
 
+// EndsEarly reports whether any work begun ends sooner than the previous plan had it.
+func (p *Project) EndsEarly() bool {
+	for _, actual := range p.Actuals {
+		if row := p.Previous[actual.Row.ID]; row != nil && row.Summary == nil {
+			if _, end := p.Times(row); actual.End < end {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// WarnIfBefore returns a warning if now is before the last revision's, which may be nil.
+func (p *Project) WarnIfBefore(lastNow gen.Moment) []string {
+	last, err := p.moment(lastNow, false)
+	if err != nil || !last.Set || p.work(nil, p.Now.Time, last.Time) <= 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("now (%s) is before that of the last revision (%s); work that was put off stays so, unless compact is set", p.When(p.Now.Time), p.When(last.Time))}
+}
+
 func (c *compiler) readHistory() {
 	history := c.Source.History
 	if history == nil {

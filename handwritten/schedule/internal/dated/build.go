@@ -137,54 +137,72 @@ func (s *search) packedLate(order []int, t *times) []calendar.Time {
 	for _, i := range slices.Backward(order) {
 		s.cost += placementCost + arcCost*int64(len(s.out[i]))
 		mode := t.mode[i]
-		c, work := s.calendarOf(i, mode), s.remaining(i, mode)
-		start := max(s.latest(i, late, min(finish, max(s.due[i], t.end[i]))), t.start[i])
-		for start > t.start[i] && !s.isImmovable[i] {
-			stretch, short := s.shortage(i, mode, start, c.Add(start, work), false)
-			if !short {
-				break
-			}
-			start = min(c.Add(max(stretch.From, t.start[i]), -work), start-1)
+		start := t.start[i]
+		if !s.isImmovable[i] {
+			start = s.lastGap(i, mode, start, s.latest(i, late, min(finish, max(s.due[i], t.end[i]))))
 		}
-		if start < t.start[i] || s.isImmovable[i] {
-			start = t.start[i]
-		}
-		late.start[i], late.end[i] = start, c.Add(start, work)
+		late.start[i], late.end[i] = start, s.calendarOf(i, mode).Add(start, s.remaining(i, mode))
 		s.occupy(i, late, 1)
 	}
 	return late.start
 }
 
-// restore moves activities back to their previous starts where that costs nothing.
+// lastGap returns the latest start up to limit at which an activity has its resources, or else first.
+func (s *search) lastGap(i, mode int, first, limit calendar.Time) calendar.Time {
+	c, work := s.calendarOf(i, mode), s.remaining(i, mode)
+	for start := limit; start > first; {
+		stretch, short := s.shortage(i, mode, start, c.Add(start, work), false)
+		if !short {
+			return start
+		}
+		start = min(c.Add(max(stretch.From, first), -work), start-1)
+	}
+	return first
+}
+
+// restore moves activities back to their previous starts, or towards them, where that costs nothing.
 func (s *search) restore(t *times) *times {
-	var moved []int
+	var early []int
 	for i, a := range s.Base.Activities {
 		if a.Previous.Set && !a.Fixed.Set && !s.timing(i).overrides() && t.start[i] < s.at(a.Previous.Time) {
-			moved = append(moved, i)
+			early = append(early, i)
 		}
 	}
-	if len(moved) == 0 {
+	if len(early) == 0 {
 		return t
 	}
 	s.clearProfiles()
 	for i := range t.start {
 		s.occupy(i, t, 1)
 	}
-	slices.SortFunc(moved, func(a, b int) int {
+	slices.SortFunc(early, func(a, b int) int {
 		return cmp.Or(cmp.Compare(s.Base.Activities[b].Previous.Time, s.Base.Activities[a].Previous.Time), cmp.Compare(s.rank[b], s.rank[a]))
 	})
-	finish := s.measure(t).finish
-	for _, i := range moved {
-		s.occupy(i, t, -1)
-		start, end := t.start[i], t.end[i]
-		t.start[i], t.end[i] = s.fit(i, t.mode[i], window{start: s.at(s.Base.Activities[i].Previous.Time), end: end})
-		_, short := s.shortage(i, t.mode[i], t.start[i], t.end[i], true)
-		if short || t.end[i] > min(finish, s.deadline(i), max(s.due[i], end)) || s.brokenFrom(i, t) > 0 {
-			t.start[i], t.end[i] = start, end
+	finish := max(t.finish(), s.target())
+	// Those that can go all the way do so before others take their places.
+	for _, partWay := range [...]bool{false, true, true} {
+		for _, i := range early {
+			s.putBack(i, t, min(finish, s.deadline(i), max(s.due[i], t.end[i])), partWay)
 		}
-		s.occupy(i, t, 1)
 	}
 	return t
+}
+
+// putBack moves an activity to its previous start, or part of the way, if it fits there and ends by latestEnd.
+func (s *search) putBack(i int, t *times, latestEnd calendar.Time, partWay bool) {
+	start, end, mode, wish := t.start[i], t.end[i], t.mode[i], s.at(s.Base.Activities[i].Previous.Time)
+	if start >= wish {
+		return
+	}
+	s.cost += placementCost + 2*arcCost*int64(len(s.out[i]))
+	if s.occupy(i, t, -1); partWay {
+		wish = s.lastGap(i, mode, start, min(wish, s.latest(i, t, latestEnd)))
+	}
+	t.start[i], t.end[i] = s.fit(i, mode, window{start: wish, end: end})
+	if _, short := s.shortage(i, mode, t.start[i], t.end[i], true); short || t.end[i] > latestEnd || s.brokenFrom(i, t) > 0 {
+		t.start[i], t.end[i] = start, end
+	}
+	s.occupy(i, t, 1)
 }
 
 // brokenFrom returns by how much an activity's successors start too soon.

@@ -44,7 +44,11 @@ func (n *network) solveMixed(ctx context.Context, options *solver.Options) (solv
 	if deadline, set := ctx.Deadline(); set && (s.stop.IsZero() || deadline.Before(s.stop)) {
 		s.stop = deadline
 	}
-	s.seed()
+	if options.Order != nil {
+		s.push()
+	} else {
+		s.seed()
+	}
 	proved := !s.satisfied() && s.exhaust()
 	if !proved && !s.satisfied() {
 		fault, err := s.consultSolver(ctx)

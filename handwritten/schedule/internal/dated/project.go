@@ -12,13 +12,14 @@ import (
 
 // isUniform reports whether the project's working time states the problem exactly.
 func (n *network) isUniform() bool {
+	revised := slices.ContainsFunc(n.Base.Activities, func(a model.Activity) bool { return a.Previous.Set })
 	for i, a := range n.Base.Activities {
 		for mode := range a.Modes {
 			if n.calendarOf(i, mode) != n.Calendar {
 				return false
 			}
 		}
-		if *n.timing(i) != noTiming {
+		if *n.timing(i) != noTiming && (!revised || !n.isJustBegun(i)) {
 			return false
 		}
 	}
@@ -33,8 +34,24 @@ func (n *network) isUniform() bool {
 	return true
 }
 
+// isJustBegun reports whether an activity's timing is progress alone, for which a fixed
+// start can stand. That needs a revision, which has cut the past's demands down to what fits.
+func (n *network) isJustBegun(i int) bool {
+	t := n.timing(i)
+	progress := Timing{ActualStart: t.ActualStart, ActualEnd: t.ActualEnd, Remaining: t.Remaining, Resume: t.Resume}
+	return n.Rules == Plain && *t == progress && t.ActualStart.Set && t.ActualStart.Time >= 0 && len(n.in[i]) == 0
+}
+
 func (n *network) solveUniform(ctx context.Context, options *solver.Options) (solver.Result, *times, error) {
-	outcome, err := solver.Solve(ctx, n.inWorkingTime(), n.inWorkingOptions(options))
+	p := n.inWorkingTime()
+	for i := range p.Activities {
+		if a, began := &p.Activities[i], n.timing(i).ActualStart; began.Set {
+			_, end := n.fit(i, 0, window{})
+			a.Fixed = n.workingLimit(began)
+			a.Modes = []model.Mode{{Duration: n.Calendar.Index(end) - a.Fixed.Time, Demands: a.Modes[0].Demands}}
+		}
+	}
+	outcome, err := solver.Solve(ctx, p, n.inWorkingOptions(options))
 	if err != nil || outcome.Status != solver.Feasible && outcome.Status != solver.Optimal {
 		return outcome, nil, err
 	}

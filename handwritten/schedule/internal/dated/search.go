@@ -42,6 +42,7 @@ type search struct {
 	random     *rand.Rand
 	budget     solver.Work
 	cost       int64
+	moveCost   int64
 	stop       time.Time
 }
 
@@ -55,14 +56,16 @@ type individual struct {
 type score struct {
 	violation, lateness float64
 	finish              calendar.Time
-	moved               int
+	movement            int64
+	// end is the finish, however far before the target.
+	end calendar.Time
 	// spread tells apart plans that are otherwise as good, the earlier first.
 	spread float64
 }
 
 func (a score) compare(b score) int {
 	return cmp.Or(cmp.Compare(a.violation, b.violation), cmp.Compare(a.lateness, b.lateness),
-		cmp.Compare(a.finish, b.finish), cmp.Compare(a.moved, b.moved), cmp.Compare(a.spread, b.spread))
+		cmp.Compare(a.finish, b.finish), cmp.Compare(a.movement, b.movement), cmp.Compare(a.end, b.end), cmp.Compare(a.spread, b.spread))
 }
 
 func newSearch(n *network, early *times, options *solver.Options) *search {
@@ -70,7 +73,7 @@ func newSearch(n *network, early *times, options *solver.Options) *search {
 	s := &search{
 		network: n, options: options, early: early, usable: make([][]int, count), profiles: make([]profile, len(n.Base.Resources)),
 		isImmovable: make([]bool, count), rank: make([]int, count), due: slices.Repeat([]calendar.Time{never}, count),
-		random: rand.New(rand.NewPCG(options.Seed, 1)), budget: cmp.Or(options.Work, solver.DefaultWork),
+		random: rand.New(rand.NewPCG(options.Seed, 1)), budget: cmp.Or(options.Work, solver.DefaultWork), moveCost: n.Base.MoveCost(),
 	}
 	if options.TimeLimit > 0 {
 		s.stop = time.Now().Add(options.TimeLimit)
@@ -96,7 +99,7 @@ func newSearch(n *network, early *times, options *solver.Options) *search {
 			s.due[i] = min(s.due[i], n.at(project.Due))
 		}
 	}
-	s.bound = score{lateness: s.lateness(early), finish: max(early.finish(), n.loadBound(early)), moved: s.countMoved(early)}
+	s.bound = score{lateness: s.lateness(early), finish: max(early.finish(), n.loadBound(early)), movement: s.movement(early, false)}
 	return s
 }
 
@@ -112,8 +115,8 @@ func (s *search) best() individual { return s.population[0] }
 // satisfied reports whether searching on cannot gain anything, or is not wanted.
 func (s *search) satisfied() bool {
 	best := s.best().score
-	return best.violation == 0 && (s.options.FirstPlan ||
-		best.lateness <= s.bound.lateness && best.finish <= max(s.bound.finish, s.target()) && best.moved <= s.bound.moved)
+	return s.options.Order != nil || best.violation == 0 && (s.options.FirstPlan || best.lateness <= s.bound.lateness &&
+		best.finish <= max(s.bound.finish, s.target()) && best.movement <= s.bound.movement && best.end <= s.bound.finish)
 }
 
 func (s *search) work() solver.Work { return solver.Work(float64(s.cost) / workCost) }
@@ -139,21 +142,25 @@ func (s *search) lateness(t *times) (total float64) {
 	return total
 }
 
-// countMoved leaves out activities that start sooner than before, as most can be put back.
-func (s *search) countMoved(t *times) (moved int) {
+// movement is as in [model.Problem], in the project's working time. Without sooner it
+// leaves out the activities that start sooner than before, as most can be put back.
+func (s *search) movement(t *times, sooner bool) (sum int64) {
 	for i := range s.Base.Activities {
-		if a := &s.Base.Activities[i]; a.Previous.Set && (t.start[i] > s.at(a.Previous.Time) || t.mode != nil && t.mode[i] != a.PreviousMode) {
-			moved++
+		a := &s.Base.Activities[i]
+		previous := s.at(a.Previous.Time)
+		if a.Previous.Set && (t.start[i] > previous || sooner && t.start[i] < previous || t.mode != nil && t.mode[i] != a.PreviousMode) {
+			shift := s.Calendar.Index(t.start[i]) - s.Calendar.Index(previous)
+			sum += s.moveCost + max(shift, -shift)
 		}
 	}
-	return moved
+	return sum
 }
 
 func (s *search) measure(t *times) score {
 	if t == nil {
 		return score{violation: math.Inf(1)}
 	}
-	result := score{lateness: s.lateness(t), finish: max(t.finish(), s.target()), moved: s.countMoved(t)}
+	result := score{lateness: s.lateness(t), finish: max(t.finish(), s.target()), movement: s.movement(t, s.Base.Target.Set), end: t.finish()}
 	spent := make([]float64, len(s.Base.Resources))
 	for i, mode := range t.mode {
 		result.violation += float64(s.overrun(i, t))
@@ -196,23 +203,40 @@ func (s *search) seed() {
 	count := len(s.in)
 	relaxed := *s.early
 	relaxed.mode = make([]int, count)
-	modes, previous := slices.Repeat([]int{soonest}, count), slices.Clone(s.early.start)
-	s.add(s.ordered(s.backward(&relaxed, s.urgencies()).start), modes)
-	modes, hasPrevious := slices.Clone(modes), false
+	s.add(s.ordered(s.backward(&relaxed, s.urgencies()).start), slices.Repeat([]int{soonest}, count))
+	previous, hasPrevious := slices.Clone(s.early.start), false
 	for i, a := range s.Base.Activities {
 		if a.Previous.Set {
 			previous[i], hasPrevious = s.at(a.Previous.Time), true
-			if slices.Contains(s.usable[i], a.PreviousMode) {
-				modes[i] = a.PreviousMode
-			}
 		}
 	}
 	if hasPrevious {
-		s.add(s.ordered(previous), modes)
+		s.add(s.ordered(previous), s.previousModes())
 	}
 	if warm := s.options.WarmStart; warm != nil && len(warm.Starts) == count && len(warm.Modes) == count {
 		s.adopt(*warm)
 	}
+}
+
+func (s *search) previousModes() []int {
+	modes := slices.Repeat([]int{soonest}, len(s.in))
+	for i, a := range s.Base.Activities {
+		if a.Previous.Set && slices.Contains(s.usable[i], a.PreviousMode) {
+			modes[i] = a.PreviousMode
+		}
+	}
+	return modes
+}
+
+// push makes the one plan that [solver.Options.Order] asks for.
+func (s *search) push() {
+	keys := make([]calendar.Time, len(s.in))
+	for i, a := range s.Base.Activities {
+		if keys[i] = calendar.Time(s.options.Order[i]); a.Previous.Set && !s.timing(i).overrides() {
+			s.early.start[i] = max(s.early.start[i], s.at(a.Previous.Time))
+		}
+	}
+	s.keep(s.evaluate(s.ordered(keys), s.previousModes()))
 }
 
 func (s *search) urgencies() []calendar.Time {
@@ -247,6 +271,9 @@ func (s *search) add(order, modes []int) bool {
 
 func (s *search) evaluate(order, modes []int) individual {
 	t := s.build(order, modes)
+	if t != nil && s.Base.Target.Set {
+		s.restore(t)
+	}
 	return individual{order, modes, t, s.measure(t)}
 }
 

@@ -192,6 +192,7 @@ type judge struct {
 
 	best     *decision
 	bestCost htn.Cost
+	target   model.Time
 	// refused is why the plan that came nearest, by excess, could not be scheduled.
 	refused *report.Failure
 	nearest *network.Network
@@ -238,22 +239,26 @@ func (j *judge) judge(plan *htn.Plan) (verdict htn.Verdict, err error) {
 		j.refuse(n, j.refusal(n, &t), t.Fault)
 		return htn.Verdict{Proved: t.Status == solver.Infeasible && !n.Narrowed}, nil
 	}
-	verdict = htn.Verdict{Feasible: true, Cost: cost(n, &t), Proved: t.Status == solver.Optimal}
+	verdict = htn.Verdict{Feasible: true, Cost: j.cost(n, &t), Proved: t.Status == solver.Optimal}
 	if j.best == nil || slices.Compare(verdict.Cost[:], j.bestCost[:]) < 0 {
 		j.best, j.bestCost = &decision{network: n, trial: &t}, verdict.Cost
 	}
 	return verdict, nil
 }
 
-// cost ranks timetables as the solver does. A revision gains nothing by ending before its target.
-func cost(n *network.Network, t *temporal.Timetable) htn.Cost {
+// cost ranks timetables as the solver does. A revision gains nothing by ending
+// before its first timetable does, whose steps are in the order of the previous plan.
+func (j *judge) cost(n *network.Network, t *temporal.Timetable) htn.Cost {
+	if n.Base.Target.Set && j.best == nil {
+		j.target = n.Aim(temporal.End(t)).Time
+	}
 	var moved int64
 	for i := range n.Base.Activities {
 		if previous := n.Base.Activities[i].Previous; previous.Set && previous.Time != t.Plan.Starts[i] {
 			moved++
 		}
 	}
-	return htn.Cost{t.Lateness, max(t.Makespan, n.Base.Target.Time), moved}
+	return htn.Cost{t.Lateness, max(temporal.End(t), j.target), moved}
 }
 
 // try looks briefly for times, and for longer before a whole plan is given up without proof.

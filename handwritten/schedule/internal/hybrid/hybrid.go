@@ -4,6 +4,7 @@ package hybrid
 
 import (
 	"context"
+	"slices"
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/compile"
@@ -123,6 +124,10 @@ func (c *Coordinator) Plan(ctx context.Context, problem gen.Problem, origin comp
 
 // Replan revises a plan, which it takes over, for what has happened since.
 func (c *Coordinator) Replan(ctx context.Context, old Plan, events *gen.ReplanScheduleInput) (Plan, error) {
+	var lastNow gen.Moment
+	if history := old.Problem.History; history != nil {
+		lastNow = history.Now
+	}
 	warnings, err := c.Execution.Recover(&old.Problem, old.Result.Schedule, events)
 	if err != nil {
 		return Plan{}, err
@@ -133,7 +138,8 @@ func (c *Coordinator) Replan(ctx context.Context, old Plan, events *gen.ReplanSc
 		return Plan{}, err
 	}
 	r.previous, r.layout.Compact = old.Result.Schedule, events.Compact != nil && *events.Compact
-	r.analysis.Warnings, r.mentioned = append(warnings, r.analysis.Warnings...), map[string]bool{}
+	r.layout.NoGain = onlyReports(events) && !r.project.EndsEarly()
+	r.analysis.Warnings, r.mentioned = slices.Concat(warnings, r.project.WarnIfBefore(lastNow), r.analysis.Warnings), map[string]bool{}
 	for _, report := range events.Progress {
 		r.mentioned[report.ID] = true
 	}
@@ -141,4 +147,10 @@ func (c *Coordinator) Replan(ctx context.Context, old Plan, events *gen.ReplanSc
 		r.mentioned[events.Update[i].ID] = true
 	}
 	return r.plan(ctx)
+}
+
+// onlyReports reports whether events tell of work done or started, and of nothing else.
+func onlyReports(events *gen.ReplanScheduleInput) bool {
+	return len(events.Add)+len(events.Remove)+len(events.Update)+len(events.Resources) == 0 && events.Constraints == nil &&
+		!slices.ContainsFunc(events.Progress, func(r gen.Report) bool { return r.Status == gen.ProgressStatusFailed })
 }

@@ -196,7 +196,7 @@ func (r *run) beforeLevelling(ctx context.Context, a *gen.Analysis, n *network.N
 func (r *run) addBound(ctx context.Context, d *decision, t *temporal.Timetable) error {
 	n, a := d.network, &r.analysis
 	bound := t.LowerBound
-	a.Optimal = t.Status == solver.Optimal && (!n.Base.Target.Set || t.Makespan > n.Base.Target.Time)
+	a.Optimal = t.Status == solver.Optimal && !n.Base.Target.Set
 	called := slices.ContainsFunc(n.Plan.Steps, func(s htn.Step) bool { return s.Item != nil && s.Item.Call != nil })
 	if called || choseMethods(n.Plan) || !d.certain() || n.Narrowed {
 		outline, err := network.Build(r.project, htn.Outline(r.problem()), r.layout)

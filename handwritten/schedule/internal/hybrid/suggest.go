@@ -239,12 +239,7 @@ func (r *run) advise(ctx context.Context, n *network.Network, failure *report.Fa
 	failure.Analysis.LowerBound = failure.Analysis.CriticalPathLength
 	a := r.newAdviser(ctx, n, nil)
 	if n.Base.Deadline.Set || slices.ContainsFunc(n.Base.Activities, func(a model.Activity) bool { return a.Deadline.Set }) {
-		t := a.solve("no deadlines", func(p *model.Problem) {
-			p.Deadline, p.Activities = model.Limit{}, slices.Clone(p.Activities)
-			for i := range p.Activities {
-				p.Activities[i].Deadline = model.Limit{}
-			}
-		})
+		t := a.solve("no deadlines", (*model.Problem).DropDeadlines)
 		if t != nil {
 			a.say("without the deadlines there is a plan that ends at %s", r.project.When(slices.Max(t.Ends)))
 		}

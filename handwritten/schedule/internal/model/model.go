@@ -3,6 +3,8 @@
 // Everything is referred to by its index in the problem.
 package model
 
+import "slices"
+
 // Time counts ticks from the start of the project. Callers choose the tick.
 type Time = int64
 
@@ -18,7 +20,8 @@ func At(t Time) Limit { return Limit{Time: t, Set: true} }
 // Problem asks for a mode and a start for each activity.
 //
 // Plans are ranked by the weighted lateness of Projects, then by makespan (the
-// latest end, or 0), then by how few activities leave their Previous start.
+// latest end, or 0) down to Target, then by movement (see [Problem.MoveCost]),
+// and then by makespan down to that of the previous plan.
 type Problem struct {
 	Activities []Activity
 	Links      []Link
@@ -29,6 +32,27 @@ type Problem struct {
 	// Target is a makespan that is good enough: ending sooner is worth less
 	// than keeping Previous starts.
 	Target Limit
+}
+
+// MoveCost is what an activity adds to a plan's movement by leaving its previous
+// start or mode, besides the distance. It is the mean duration of those that have
+// one, so that a plan neither nudges many where one could go nor throws one far to spare few.
+func (p *Problem) MoveCost() Time {
+	var sum, count Time
+	for i := range p.Activities {
+		if a := &p.Activities[i]; a.Previous.Set {
+			sum, count = sum+a.Modes[a.PreviousMode].Duration, count+1
+		}
+	}
+	return max(sum/max(count, 1), 1)
+}
+
+// DropDeadlines lifts every deadline. It leaves a copy of the problem as it was.
+func (p *Problem) DropDeadlines() {
+	p.Deadline, p.Activities = Limit{}, slices.Clone(p.Activities)
+	for i := range p.Activities {
+		p.Activities[i].Deadline = Limit{}
+	}
 }
 
 // Activity is uninterrupted work. It holds its renewable resources over
@@ -42,7 +66,7 @@ type Activity struct {
 	Deadline Limit
 	// Fixed is the only start allowed. Every other constraint still applies.
 	Fixed Limit
-	// Previous is the start in an earlier plan, kept where that costs nothing.
+	// Previous is the start in an earlier plan, from which movement counts.
 	Previous Limit
 	// PreviousMode is the mode that goes with Previous.
 	PreviousMode int

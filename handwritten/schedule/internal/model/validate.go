@@ -68,6 +68,9 @@ func (a *Activity) validate(named []*Mode, total *span) error {
 	if a.Release < 0 {
 		return errors.New("its release is negative")
 	}
+	if a.Previous.Set && (a.PreviousMode < 0 || a.PreviousMode >= len(a.Modes)) {
+		return errors.New("it has no such previous mode")
+	}
 	total.limits(At(a.Release), a.Deadline, a.Fixed, a.Previous)
 	var longest Time
 	for m := range a.Modes {

@@ -37,6 +37,8 @@ type Network struct {
 	// Narrowed is set if a link to a compound step was tied to one of its steps
 	// where another might have done, so that what is proved of Base may not hold of the plan.
 	Narrowed bool
+	// NoGain is as in [Options].
+	NoGain bool
 }
 
 // Step is a step of the plan, with what it inherits.
@@ -67,6 +69,8 @@ type Options struct {
 	Soft, Loose bool
 	// Compact ranks an early end above keeping the starts of the previous plan.
 	Compact bool
+	// NoGain says that nothing has happened that could make a plan less late than the previous one.
+	NoGain bool
 }
 
 // Work returns the work of an activity of Base.
@@ -100,7 +104,7 @@ type builder struct {
 // Build lays a plan out. The error is a [*compile.Invalid].
 func Build(project *compile.Project, plan *htn.Plan, options Options) (*Network, error) {
 	b := &builder{
-		Network: &Network{Project: project, Plan: plan, Steps: make([]Step, len(plan.Steps)), Leaves: make([]int, 0, len(plan.Steps))},
+		Network: &Network{Project: project, Plan: plan, NoGain: options.NoGain, Steps: make([]Step, len(plan.Steps)), Leaves: make([]int, 0, len(plan.Steps))},
 		options: options, bySlot: make([]int, project.Slots), used: map[string]int{},
 	}
 	b.Base.Activities = make([]model.Activity, 0, len(plan.Steps))

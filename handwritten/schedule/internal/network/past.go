@@ -82,6 +82,14 @@ func (b *builder) remember(activity *model.Activity, w *compile.Work) {
 // lateWeight is how much more a missed deadline counts than the heaviest project's lateness.
 const lateWeight = 1000
 
+// Aim returns the target of a revision that may end as late as end, if the plan's deadline allows.
+func (n *Network) Aim(end model.Time) model.Limit {
+	if end = max(end, n.Base.Target.Time); n.Project.Deadline.Set {
+		end = min(end, n.Project.Deadline.Time)
+	}
+	return model.At(end)
+}
+
 // addObjective sets the plan's deadline, and what a revision of it aims for.
 func (b *builder) addObjective() {
 	project := b.Project
@@ -91,9 +99,7 @@ func (b *builder) addObjective() {
 			_, rowEnd := project.Times(row)
 			end = max(end, rowEnd)
 		}
-		if b.Base.Target = model.At(end); project.Deadline.Set {
-			b.Base.Target.Time = min(end, project.Deadline.Time)
-		}
+		b.Base.Target = b.Aim(end)
 	}
 	if !b.options.Soft {
 		b.Base.Deadline = project.Deadline

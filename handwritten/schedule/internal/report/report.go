@@ -45,7 +45,9 @@ func Success(project *compile.Project, rows []gen.Row, a gen.Analysis, bestForMe
 	case a.Lateness != nil && *a.Lateness > 0:
 		reason += fmt.Sprintf("; a deadline can no longer be met, and the best plan found is %s late", Length(project, *a.Lateness))
 	case a.Changes != nil:
-		reason += "; " + Count(len(a.Changes), "change", "changes")
+		if reason += "; " + Count(len(a.Changes), "change", "changes"); a.WeightedLateness != nil && *a.WeightedLateness > 0 {
+			reason += "; the weighted lateness is " + Number(*a.WeightedLateness)
+		}
 	case a.WeightedLateness != nil && *a.WeightedLateness == 0:
 		reason += "; every project meets its due date"
 	case a.WeightedLateness != nil && a.Optimal:

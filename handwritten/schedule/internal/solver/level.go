@@ -50,7 +50,12 @@ func (r *run) solve(p *model.Problem) Result {
 	if l.in == nil || !l.bound(times.Length) {
 		return Result{Status: Infeasible}
 	}
-	l.search(p)
+	if r.options.Order != nil {
+		l.push()
+	} else {
+		l.search(p)
+		l.settle()
+	}
 	lower := l.lower.Makespan * l.in.Unit
 	switch {
 	case l.best == nil && l.exhausted:
@@ -58,7 +63,6 @@ func (r *run) solve(p *model.Problem) Result {
 	case l.best == nil:
 		return Result{LowerBound: lower}
 	}
-	l.settle()
 	status, settled := Feasible, l.exhausted || l.best.Lateness == l.lower.Lateness
 	if settled && l.best.Makespan <= l.lower.Makespan {
 		status = Optimal
@@ -80,7 +84,7 @@ func setupWork(p *model.Problem) int64 {
 // unconstrained reports whether the earliest times are plainly the best plan.
 func unconstrained(p *model.Problem) bool {
 	return !slices.ContainsFunc(p.Activities, func(a model.Activity) bool {
-		return len(a.Modes) > 1 || len(a.Modes[0].Demands) > 0 || a.Previous.Set
+		return len(a.Modes) > 1 || len(a.Modes[0].Demands) > 0 || a.Previous.Set && a.Previous.Time > max(a.Release, a.Fixed.Time)
 	})
 }
 
@@ -131,10 +135,7 @@ func (l *levelling) search(p *model.Problem) {
 		}
 	}
 	l.enter("construct")
-	l.space = evolve.NewSpace(l.in, l.layout, templates)
-	for index := range l.lanes {
-		l.team = append(l.team, &lane{levelling: l, index: index, rand: l.rand.Fork()})
-	}
+	l.muster(templates)
 	if l.construct(p); l.done() {
 		return
 	}
@@ -148,6 +149,14 @@ func (l *levelling) search(p *model.Problem) {
 		progress = l.pace(until)
 		return l.gather()
 	})
+}
+
+// muster makes the lanes. The templates are as for [evolve.NewSpace].
+func (l *levelling) muster(templates []*instance.Solution) {
+	l.space = evolve.NewSpace(l.in, l.layout, templates)
+	for index := range l.lanes {
+		l.team = append(l.team, &lane{levelling: l, index: index, rand: l.rand.Fork()})
+	}
 }
 
 // tryEarliest takes the earliest times if no resource or mode is in their way.
@@ -171,7 +180,7 @@ func (l *levelling) construct(p *model.Problem) {
 	if l.in.Anchored {
 		l.repair(first, meter)
 	}
-	if plan := l.options.WarmStart; plan != nil && !l.done() {
+	if plan := l.options.WarmStart; plan != nil && (l.in.Anchored || !l.done()) {
 		starts, modes := l.in.Adopt(*plan)
 		first.Insert(meter, starts, modes)
 		if l.offer(first.Best()); check.Plan(p, *plan) == nil {
@@ -186,7 +195,7 @@ func (l *levelling) construct(p *model.Problem) {
 }
 
 func (l *levelling) offer(s *instance.Solution) {
-	if l.in.Beats(s, l.best) {
+	if l.in.Beats(s, l.best) || l.in.Steadier(s, l.best) {
 		l.best = s
 		l.note(model.At(s.Makespan*l.in.Unit), l.lower.Makespan*l.in.Unit)
 	}

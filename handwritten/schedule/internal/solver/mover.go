@@ -23,11 +23,7 @@ type mover struct {
 
 // newMover changes plan in place.
 func newMover(in *instance.Instance, layout *profile.Layout, plan *instance.Solution, latest []instance.Time) *mover {
-	m := &mover{in: in, layout: layout, plan: plan, latest: latest, arcs: make([][]int32, len(latest)), free: layout.New(), spent: make([]int64, len(in.Budgets))}
-	for k, a := range in.Arcs {
-		m.arcs[a.From], m.arcs[a.To] = append(m.arcs[a.From], int32(k)), append(m.arcs[a.To], int32(k))
-	}
-	return m
+	return &mover{in: in, layout: layout, plan: plan, latest: latest, arcs: in.Touching(), free: layout.New(), spent: make([]int64, len(in.Budgets))}
 }
 
 func (m *mover) run(meter *effort.Meter) *instance.Solution {

@@ -50,19 +50,23 @@ func tinyProblem(seed uint64) *model.Problem {
 	for range r.IntN(5) - 2 {
 		p.Projects = append(p.Projects, model.Project{Activities: r.Perm(n)[:1+r.IntN(n)], Due: r.Int64N(6), Weight: r.Int64N(4)})
 	}
-	if replanned {
+	if slices.ContainsFunc(p.Activities, func(a model.Activity) bool { return a.Previous.Set }) {
 		p.Target = sometimes(2, r.Int64N(10))
 	}
 	return p
 }
 
-// rank is a plan's lateness, makespan down to the target, and activities moved.
+// rank is a plan's lateness, makespan down to the target, movement, and makespan down to the previous one.
 func rank(p *model.Problem, plan model.Plan) []int64 {
-	score := []int64{0, p.Target.Time, 0}
+	score := []int64{0, p.Target.Time, 0, 0}
 	end := func(i int) model.Time { return plan.Starts[i] + p.Activities[i].Modes[plan.Modes[i]].Duration }
 	for i, a := range p.Activities {
-		if score[1] = max(score[1], end(i)); a.Previous.Set && (a.Previous.Time != plan.Starts[i] || a.PreviousMode != plan.Modes[i]) {
-			score[2]++
+		if score[1], score[3] = max(score[1], end(i)), max(score[3], end(i)); !a.Previous.Set {
+			continue
+		}
+		score[3] = max(score[3], a.Previous.Time+a.Modes[a.PreviousMode].Duration)
+		if shift := plan.Starts[i] - a.Previous.Time; shift != 0 || a.PreviousMode != plan.Modes[i] {
+			score[2] += p.MoveCost() + max(shift, -shift)
 		}
 	}
 	for _, g := range p.Projects {

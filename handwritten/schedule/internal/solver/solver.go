@@ -35,6 +35,10 @@ type Options struct {
 	// WarmStart is a plan to begin from. It need not be feasible; if it is, the
 	// result is no worse.
 	WarmStart *model.Plan
+	// Order, if it is not nil, gives each activity a rank, and takes the place of
+	// the search: each in turn, after its predecessors, takes the first time at which
+	// it fits from its Previous start on. The status is Unknown if that gives no plan.
+	Order []model.Time
 	// FirstPlan stops the search at the first feasible plan.
 	FirstPlan bool
 	// SkipExplanation leaves a fault that took search to prove as large as it is.

@@ -168,14 +168,17 @@ func TestNamesOnlyWhatIsAtFault(t *testing.T) {
 }
 
 func TestReplanningMovesOneActivityRatherThanAChain(t *testing.T) {
-	p := &model.Problem{Resources: []model.Resource{{Capacity: 1}}, Target: model.At(30)}
-	for i := range 10 {
-		p.Activities = append(p.Activities, job(2, 1))
-		p.Activities[i].Previous = model.At(2 * model.Time(i))
-	}
-	p.Activities[0].Release = 3
-	if got, want := solve(t, p, nil).Plan.Starts, []model.Time{20, 2, 4, 6, 8, 10, 12, 14, 16, 18}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+	// The larger is beyond clause learning.
+	for _, count := range []model.Time{10, 1000} {
+		p, want := &model.Problem{Resources: []model.Resource{{Capacity: 1}}, Target: model.At(2*count + 3)}, make([]model.Time, count)
+		for i := range count {
+			p.Activities, want[i] = append(p.Activities, job(2, 1)), 2*i
+			p.Activities[i].Release, p.Activities[i].Previous = 2*i, model.At(2*i)
+		}
+		p.Activities[0].Release, want[0] = 3, 2*count
+		if got := solve(t, p, &Options{Work: DefaultWork / 4}).Plan.Starts; !slices.Equal(got, want) {
+			t.Errorf("got %v, want only the first moved, to the end", got)
+		}
 	}
 }
 
@@ -265,6 +268,27 @@ func TestRunningOutIsNotAProof(t *testing.T) {
 	}
 }
 
+func TestProofsBeyondTheBoundsEndAtTheLimitOfModes(t *testing.T) {
+	for count, want := range map[int]Status{3000: Optimal, 3001: Feasible} {
+		// The bound lets two machines share the 10 ticks evenly, which these three cannot.
+		p := &model.Problem{Activities: []model.Activity{job(3, 1), job(3, 1), job(4, 1)}, Resources: []model.Resource{{Capacity: 2}}}
+		p.Activities = append(p.Activities, slices.Repeat([]model.Activity{job(1)}, count-3)...)
+		if got := solve(t, p, &Options{Work: 3 * QuickWork}); got.Status != want || got.Makespan != 6 {
+			t.Errorf("%d activities: %v at %d, want %v at 6", count, got.Status, got.Makespan, want)
+		}
+	}
+}
+
+func TestOnlyATimeLimitUsesEveryCore(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
+	for limit, want := range map[time.Duration]int{0: 2, time.Second: 5} {
+		r, done := newRun(t.Context(), &Options{TimeLimit: limit})
+		if done(); r.lanes != want {
+			t.Errorf("with a limit of %v there are %d lanes, want %d", limit, r.lanes, want)
+		}
+	}
+}
+
 func TestRefusesMalformedProblems(t *testing.T) {
 	for want, p := range map[string]model.Problem{
 		"activity 0: it has no mode":           {Activities: []model.Activity{{}}},
@@ -273,6 +297,11 @@ func TestRefusesMalformedProblems(t *testing.T) {
 		"link 0: no such activity":             {Links: []model.Link{{}}},
 		"project 0: no activity 3":             {Projects: []model.Project{{Activities: []int{3}}}},
 		"resource 0: capacity -1":              {Resources: []model.Resource{{Capacity: -1}}},
+		"demand 4398046511105 is not":          {Activities: []model.Activity{job(1, model.MaxAmount+1)}, Resources: []model.Resource{{}}},
+		"resource 0: capacity 4398046511105":   {Resources: []model.Resource{{Capacity: model.MaxAmount + 1}}},
+		"project 0: weight 4398046511105":      {Projects: []model.Project{{Weight: model.MaxAmount + 1}}},
+		"no such previous mode":                {Activities: []model.Activity{{Modes: job(1).Modes, Previous: model.At(0), PreviousMode: 1}}},
+		"coarser unit or fewer decimals":       {Deadline: model.At(model.MaxTime + 1)},
 		"more time than can be counted":        {Activities: []model.Activity{job(model.MaxTime), job(1)}},
 	} {
 		if _, err := Solve(t.Context(), &p, nil); err == nil || !strings.Contains(err.Error(), want) {

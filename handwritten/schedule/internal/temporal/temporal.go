@@ -20,12 +20,27 @@ type Timetable = dated.Result
 // Found reports whether a timetable has times.
 func Found(t *Timetable) bool { return t.Status == solver.Feasible || t.Status == solver.Optimal }
 
+// End returns the point at which a timetable's last activity ends, or 0.
+func End(t *Timetable) (end model.Time) {
+	for _, own := range t.Ends {
+		end = max(end, own)
+	}
+	return end
+}
+
 // Engine reasons through a simple temporal network, and levels resources with the solver.
 type Engine struct{}
 
 // Solve returns the best times that the options allow it to find. They may lack
-// floats until [Engine.AddFloats].
+// floats until [Engine.AddFloats]. A network with a target is revised; see [revise].
 func (Engine) Solve(ctx context.Context, n *network.Network, options *solver.Options) (Timetable, error) {
+	if n.Base.Target.Set && !options.FirstPlan {
+		return revise(ctx, n, *options)
+	}
+	return solve(ctx, n, options)
+}
+
+func solve(ctx context.Context, n *network.Network, options *solver.Options) (Timetable, error) {
 	if clock := n.Project.Dated; clock != nil {
 		return dated.Solve(ctx, &dated.Problem{
 			Base: &n.Base, Start: clock.Start, Calendar: clock.Project, Rules: clock.Rules,
@@ -47,7 +62,7 @@ func (Engine) Solve(ctx context.Context, n *network.Network, options *solver.Opt
 
 // Earliest returns the times with resources and deadlines ignored, in the given
 // modes or, with nil, in those that give a lower bound.
-func (e Engine) Earliest(ctx context.Context, n *network.Network, modes []int) (Timetable, error) {
+func (Engine) Earliest(ctx context.Context, n *network.Network, modes []int) (Timetable, error) {
 	free := *n
 	free.Base = model.Problem{Activities: slices.Clone(n.Base.Activities), Links: n.Base.Links}
 	for i := range free.Base.Activities {
@@ -67,7 +82,7 @@ func (e Engine) Earliest(ctx context.Context, n *network.Network, modes []int) (
 			free.Calendars[i] = n.Calendars[i][m : m+1]
 		}
 	}
-	t, err := e.Solve(ctx, &free, &solver.Options{Work: solver.QuickWork})
+	t, err := solve(ctx, &free, &solver.Options{Work: solver.QuickWork})
 	t.Plan.Modes = modes
 	return t, err
 }

@@ -209,3 +209,42 @@ a failed drive in the logistics example:
       progress: [{id: "load(piano,lorry,depot)", status: done}, {id: "drive(lorry,depot,town)", status: failed}]
     rows: {"drive(lorry,depot,town)": {start: 3}, piano: {end: 10}}
     says: [no way around]
+the end slips before work is reshuffled:
+  - in:
+      activities: [{id: a, duration: 3, resources: [r]}, {id: b, duration: 3, resources: [r]}, {id: c, duration: 1, dependencies: [a]}]
+      resources: {r: 1}
+    times: {a: [0, 3], b: [3, 6], c: [3, 4]}
+  - in: {now: 0, dry_run: true, update: [{id: a, release: 3}]}
+    times: {a: [3, 6], b: [6, 9], c: [6, 7]}
+    analysis: {optimal: false, lower_bound: 7}
+    says: ["compact: true moves more work, and finishes 2 days sooner"]
+  - in: {now: 0, update: [{id: a, release: 3}], constraints: {deadline: 8}}
+    times: {a: [3, 6], b: [0, 3], c: [6, 7]}
+    analysis: {lateness: 0}
+work with float gives way:
+  - in:
+      activities:
+        - {id: first, duration: 2, resources: [r]}
+        - {id: short, duration: 2, release: 2, resources: [r]}
+        - {id: long, duration: 9, release: 2, resources: [r]}
+      resources: {r: 2}
+  - in: {now: 1, progress: [{id: first, status: started, remaining: 2}]}
+    times: {first: [0, 3], short: [3, 5], long: [2, 11]}
+new work waits for planned work:
+  - in: {activities: [{id: a, duration: 2, resources: [r]}], resources: {r: 1}}
+  - in: {now: 0, add: [{id: b, duration: 1, resources: [r]}, {id: c, duration: 5, dependencies: [b]}]}
+    times: {a: [0, 2], b: [2, 3], c: [3, 8]}
+a late project gains from an early finish:
+  - in:
+      activities: [{id: a, duration: 5, project: p}, {id: b, duration: 3, dependencies: [a], project: p}]
+      constraints: {projects: {p: {due: 7, weight: 2}}}
+  - in: {now: 1, progress: [{id: a, status: started}]}
+    says: [0 changes; the weighted lateness is 2]
+  - in: {now: 3, progress: [{id: a, status: done}]}
+    times: {a: [0, 3], b: [4, 7]}
+now goes back:
+  - in: {activities: [{id: a, duration: 2}]}
+  - in: {now: 30}
+  - in: {now: 3}
+    times: {a: [30, 32]}
+    says: [now (3) is before that of the last revision (30)]

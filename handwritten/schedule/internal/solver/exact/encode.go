@@ -41,7 +41,10 @@ func (c *encoder) clause(atoms ...atom) { c.pending = append(c.pending, atoms) }
 func (c *encoder) encode(horizon instance.Time, goal Goal) {
 	in := c.in
 	c.define(0, 0, func(*instance.Solution) int64 { return 0 })
-	c.makespan = c.define(in.Target, max(in.Target, horizon), func(s *instance.Solution) int64 { return s.Makespan })
+	if c.enough = in.Target; goal == LeastMovement {
+		c.enough = min(in.PreviousEnd, horizon)
+	}
+	c.makespan = c.define(c.enough, max(c.enough, horizon), func(s *instance.Solution) int64 { return s.Makespan })
 	c.loops = in.Cyclic
 	for i := range in.Activities {
 		c.addActivity(i, horizon)
@@ -63,8 +66,8 @@ func (c *encoder) encode(horizon instance.Time, goal Goal) {
 		c.addOrders()
 	}
 	c.addLateness(horizon)
-	if goal == FewestMoves {
-		c.addMoves()
+	if goal == LeastMovement {
+		c.addMovement(horizon)
 	}
 	c.finish()
 }

@@ -45,17 +45,26 @@ func (c *encoder) addLateness(horizon instance.Time) {
 	c.linear = append(c.linear, sum{terms: terms})
 }
 
-func (c *encoder) addMoves() {
+func (c *encoder) addMovement(horizon instance.Time) {
 	in := c.in
-	c.moves = c.define(0, int64(len(in.Activities)), in.Moves)
-	terms := []term{{v: c.moves.neg(), weight: 1}}
+	farthest := max(horizon, in.PreviousEnd)
+	most := instance.AddProduct(0, int64(len(in.Activities)), instance.AddProduct(in.MoveCost, in.Unit, farthest))
+	if c.unranked = c.unranked || most >= math.MaxInt64/4; c.unranked {
+		return
+	}
+	c.movement = c.define(0, most, in.Movement)
+	terms := []term{{v: c.movement.neg(), weight: 1}}
 	for i, act := range c.activities {
 		a := &in.Activities[i]
 		if !a.Previous.Set {
 			continue
 		}
 		moved := c.flag(func(s *instance.Solution) bool { return in.Moved(s, i) })
-		terms, c.moved = append(terms, term{v: moved, weight: 1}), append(c.moved, moved)
+		distance := c.define(0, farthest, func(s *instance.Solution) int64 { return in.Distance(s, i) })
+		terms, c.moved = append(terms, term{v: moved, weight: in.MoveCost}, term{v: distance, weight: in.Unit}), append(c.moved, moved)
+		if c.addArc(act.start, distance, -a.Previous.Time, always); in.Head[i] < a.Previous.Time {
+			c.addArc(act.start.neg(), distance, a.Previous.Time, always)
+		}
 		c.clause(atLeast(moved, 1), atLeast(act.start, a.Previous.Time))
 		c.clause(atLeast(moved, 1), atMost(act.start, a.Previous.Time))
 		if a.PreviousMode < 0 {

@@ -23,8 +23,8 @@ type Goal uint8
 const (
 	// LeastCost is lateness, then makespan.
 	LeastCost Goal = iota
-	// FewestMoves is the number of activities moved, at no greater cost.
-	FewestMoves
+	// LeastMovement is movement, at no greater cost, and then the end's move.
+	LeastMovement
 )
 
 // Search is one resumable search. It is not safe for concurrent use.
@@ -33,10 +33,11 @@ type Search struct {
 	in         *instance.Instance
 	goal       Goal
 	activities []activity
-	// The objectives. makespan is never below the instance's target.
-	makespan, lateness, moves variable
-	moved                     []variable
-	// unranked is set if lateness is too large to count; then the search can
+	// The objectives. makespan is never below enough, which the goal need not beat.
+	makespan, lateness, movement variable
+	moved                        []variable
+	enough                       instance.Time
+	// unranked is set if lateness or movement is too large to count; then the search can
 	// only find a first plan.
 	unranked bool
 
@@ -116,9 +117,11 @@ func (s *Search) follow(plan *instance.Solution) {
 func (s *Search) demand(rival *instance.Solution, margin int64) {
 	makespan := max(rival.Makespan, s.in.Target)
 	s.require(atMost(s.lateness, rival.Lateness))
-	if s.goal == FewestMoves {
+	if s.goal == LeastMovement {
 		s.require(atMost(s.makespan, makespan))
-		s.require(atMost(s.moves, s.in.Moves(rival)-margin))
+		movement := s.in.Movement(rival)
+		s.require(atMost(s.movement, movement))
+		s.addClause(atMost(s.movement, movement-1), atMost(s.makespan, max(rival.Makespan, s.enough)-margin))
 		return
 	}
 	s.addClause(atMost(s.lateness, rival.Lateness-1), atMost(s.makespan, makespan-margin))

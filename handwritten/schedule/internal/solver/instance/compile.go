@@ -10,7 +10,7 @@ import (
 // Compile restates a valid problem. It returns nil if it finds on the way that
 // there is no plan.
 func Compile(p *model.Problem) *Instance {
-	in := &Instance{Unit: commonFactor(p)}
+	in := &Instance{Unit: commonFactor(p), MoveCost: p.MoveCost()}
 	if p.Target.Set {
 		in.Target = max(in.floor(p.Target.Time), 0)
 	}
@@ -30,7 +30,8 @@ func Compile(p *model.Problem) *Instance {
 }
 
 // commonFactor leaves out deadlines, which can be rounded down: a plan with no
-// needless delay has every time on a multiple of the other numbers' factor.
+// needless delay has every time on a multiple of the other numbers' factor. But
+// work that is pulled before its previous start stops right at a deadline or the target.
 func commonFactor(p *model.Problem) model.Time {
 	var factor model.Time
 	include := func(l model.Limit) {
@@ -38,9 +39,16 @@ func commonFactor(p *model.Problem) model.Time {
 			factor = gcd(factor, max(l.Time, -l.Time))
 		}
 	}
+	pulled := slices.ContainsFunc(p.Activities, func(a model.Activity) bool { return a.Previous.Set && a.Previous.Time > a.Release })
+	if pulled {
+		include(p.Deadline)
+		include(p.Target)
+	}
 	for i := range p.Activities {
 		a := &p.Activities[i]
-		include(model.At(a.Release))
+		if include(model.At(a.Release)); pulled {
+			include(a.Deadline)
+		}
 		include(a.Fixed)
 		include(a.Previous)
 		for _, m := range a.Modes {
@@ -89,7 +97,9 @@ func (in *Instance) addActivities(p *model.Problem) (possible bool) {
 			}
 		}
 		a.Previous = model.Limit{Time: from.Previous.Time / in.Unit, Set: from.Previous.Set}
-		in.Anchored = in.Anchored || a.Previous.Set
+		if a.Previous.Set {
+			in.Anchored, in.PreviousEnd = true, max(in.PreviousEnd, a.Previous.Time+from.Modes[from.PreviousMode].Duration/in.Unit)
+		}
 		a.Modes = make([]Mode, 0, len(from.Modes))
 		for m := range from.Modes {
 			if mode, fits := in.newMode(p, from.Modes[m], m); fits && a.Release+mode.Duration <= a.Due {

@@ -30,6 +30,10 @@ type Instance struct {
 	Projects            []model.Project
 	// Target is a makespan that there is no need to beat.
 	Target Time
+	// PreviousEnd is where the activities would end if none had moved.
+	PreviousEnd Time
+	// MoveCost is [model.Problem.MoveCost], in ticks.
+	MoveCost model.Time
 	// Horizon is a time by which some best plan ends, if there is any plan.
 	Horizon Time
 
@@ -126,6 +130,15 @@ func (in *Instance) LeastGap(a Arc) Time {
 	return a.Gap(in.Activities[a.From].Shortest, in.Activities[a.To].Longest)
 }
 
+// Touching lists, for each activity, the arcs that have it at either end.
+func (in *Instance) Touching() [][]int32 {
+	arcs := make([][]int32, len(in.Activities))
+	for k, a := range in.Arcs {
+		arcs[a.From], arcs[a.To] = append(arcs[a.From], int32(k)), append(arcs[a.To], int32(k))
+	}
+	return arcs
+}
+
 // Exclusive reports whether two activities cannot overlap in any modes.
 func (in *Instance) Exclusive(i, j int, meter *effort.Meter) bool {
 	for _, a := range in.Activities[i].Modes {
@@ -220,20 +233,35 @@ func (in *Instance) Beats(s, old *Solution) bool {
 	return max(s.Makespan, in.Target) < old.Makespan
 }
 
+// Steadier reports whether s costs no more than old and has less movement,
+// or as little and moves the end less.
+func (in *Instance) Steadier(s, old *Solution) bool {
+	if !in.Anchored || s == nil || in.Beats(old, s) {
+		return false
+	}
+	return cmp.Or(cmp.Compare(in.Movement(s), in.Movement(old)), cmp.Compare(max(s.Makespan, in.PreviousEnd), old.Makespan)) < 0
+}
+
 // Moved reports whether activity i has left its previous start or mode.
 func (in *Instance) Moved(s *Solution, i int) bool {
 	a := &in.Activities[i]
 	return a.Previous.Set && (s.Starts[i] != a.Previous.Time || s.Modes[i] != a.PreviousMode)
 }
 
-// Moves counts the activities that have moved.
-func (in *Instance) Moves(s *Solution) (moved int64) {
+// Distance returns how far activity i is from its previous start, which it has.
+func (in *Instance) Distance(s *Solution, i int) Time {
+	shift := s.Starts[i] - in.Activities[i].Previous.Time
+	return max(shift, -shift)
+}
+
+// Movement adds up the cost and the distance, in ticks, of each activity that has moved.
+func (in *Instance) Movement(s *Solution) (sum int64) {
 	for i := range in.Activities {
 		if in.Moved(s, i) {
-			moved++
+			sum = AddProduct(AddProduct(sum, 1, in.MoveCost), in.Unit, in.Distance(s, i))
 		}
 	}
-	return moved
+	return sum
 }
 
 // Plan returns s in the problem's own terms.
