@@ -227,6 +227,12 @@ func fuzzFormat(f *testing.F, format string, seeds ...string) {
 	})
 }
 
-func FuzzCSV(f *testing.F)   { fuzzFormat(f, "csv", "house.csv", "dated.csv", "exported.csv") }
-func FuzzXER(f *testing.F)   { fuzzFormat(f, "xer", "bridge.xer") }
-func FuzzMSPDI(f *testing.F) { fuzzFormat(f, "mspdi", "office.xml") }
+func FuzzCSV(f *testing.F) { fuzzFormat(f, "csv", "house.csv", "dated.csv", "exported.csv") }
+func FuzzXER(f *testing.F) { fuzzFormat(f, "xer", "bridge.xer") }
+
+func FuzzMSPDI(f *testing.F) {
+	const settings = `<!--Tenon settings {"constraints": {"time_unit": "hour", "projects": {"p": {"due": 1}}}}-->`
+	exported := projectXML(settings, taskXML(1, 8, field("Active", 0)), taskXML(2, 8, after(1), `<!--Tenon settings {"project": "p", "links": [{"uid": "1"}]}-->`))
+	f.Add([]byte(exported["content"].(string)))
+	fuzzFormat(f, "mspdi", "office.xml")
+}

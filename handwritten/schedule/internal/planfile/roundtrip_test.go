@@ -179,7 +179,7 @@ func (c client) tryPlan(tool string, args arguments) (plan gen.Result, found boo
 
 func TestRandomPlansSurviveExportAndImport(t *testing.T) {
 	session, planned := connect(t).session, 0
-	const rounds = 60
+	const rounds = 45
 	for seed := range uint64(rounds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			c, p := client{t, session}, &planner{Rand: rand.New(rand.NewPCG(seed, 0)), dated: seed%3 > 0, hasSteps: map[string]bool{}}

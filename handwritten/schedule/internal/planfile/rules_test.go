@@ -6,6 +6,21 @@ import (
 	"testing"
 )
 
+// toolRule is a file that shows one rule of its tool, with the dates and total floats that follow.
+type toolRule struct {
+	file                  arguments
+	dates, floats, warned string
+}
+
+func (rule toolRule) check(t *testing.T) {
+	c := connect(t)
+	result := c.importFile(rule.file)
+	c.wantOutline(result, rule.dates)
+	c.wantFloats(result, rule.floats)
+	c.wantWarning(result, rule.warned)
+	c.wantRoundTrips("rules", result)
+}
+
 func field(name string, value any) string { return fmt.Sprintf("<%s>%v</%[1]s>", name, value) }
 
 func taskXML(uid, hours int, fields ...string) string {
@@ -38,10 +53,7 @@ func TestRulesOfMSProject(t *testing.T) {
 		<TimePeriod><FromDate>2020-01-01</FromDate><ToDate>2149-12-31</ToDate></TimePeriod></Exception></Exceptions></Calendar></Calendars>
 		<Resources><Resource><UID>1</UID><Name>Gone</Name><CalendarUID>2</CalendarUID></Resource></Resources>
 		<Assignments><Assignment><TaskUID>1</TaskUID><ResourceUID>1</ResourceUID></Assignment></Assignments>`
-	for name, rule := range map[string]struct {
-		file                  arguments
-		dates, floats, warned string
-	}{
+	for name, rule := range map[string]toolRule{
 		"a constraint counts in place of the project's start": {
 			file: projectXML("", taskXML(1, 16, constraintXML(4, "02-15T08:00")), taskXML(2, 16, constraintXML(2, "02-15T08:00")),
 				taskXML(3, 8, constraintXML(3, "02-16T17:00")), taskXML(4, 8, constraintXML(6, "02-17T17:00"))),
@@ -97,14 +109,7 @@ func TestRulesOfMSProject(t *testing.T) {
 			floats: "0", warned: "no working time in common with their resources",
 		},
 	} {
-		t.Run(name, func(t *testing.T) {
-			c := connect(t)
-			result := c.importFile(rule.file)
-			c.wantOutline(result, rule.dates)
-			c.wantFloats(result, rule.floats)
-			c.wantWarning(result, rule.warned)
-			c.wantRoundTrips("rules", result)
-		})
+		t.Run(name, rule.check)
 	}
 }
 
@@ -141,10 +146,7 @@ func TestRulesOfPrimavera(t *testing.T) {
 		outOfOrder = "1,5,16; 2,5,8,,,@02-26 08:00"
 		first      = "8,5,16,,,,@03-01 08:00,@03-02 16:00; "
 	)
-	for name, rule := range map[string]struct {
-		file                  arguments
-		dates, floats, warned string
-	}{
+	for name, rule := range map[string]toolRule{
 		"lags count on the predecessor's calendar": {
 			file: xer("", "", "1,5,40; 2,7,8", "1,2,PR_FS,8"), dates: "1 03-01T08:00 03-05T16:00; 2 03-09T08:00 03-09T16:00", floats: "0 0",
 		},
@@ -187,13 +189,6 @@ func TestRulesOfPrimavera(t *testing.T) {
 			dates: "8 03-01T08:00 03-01T16:00; 9 03-02T08:00 03-02T16:00", floats: "0 0", warned: "other dates",
 		},
 	} {
-		t.Run(name, func(t *testing.T) {
-			c := connect(t)
-			result := c.importFile(rule.file)
-			c.wantOutline(result, rule.dates)
-			c.wantFloats(result, rule.floats)
-			c.wantWarning(result, rule.warned)
-			c.wantRoundTrips("rules", result)
-		})
+		t.Run(name, rule.check)
 	}
 }

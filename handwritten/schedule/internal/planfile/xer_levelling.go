@@ -33,7 +33,7 @@ func (r *xerReader) keepLevelling() {
 	for _, row := range r.tables["TASK"] {
 		at, known := r.taskAt[row.get("task_id")]
 		project := r.projects[row.get("proj_id")]
-		if !known || project.options.get("level_keep_sched_date_flag") != "N" {
+		if !known || project == nil || project.options.get("level_keep_sched_date_flag") != "N" {
 			continue
 		}
 		t := &r.tasks[at]
