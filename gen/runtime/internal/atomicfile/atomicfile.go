@@ -13,7 +13,7 @@ import (
 
 // Write gives path what fill writes. A file that exists keeps its permissions
 // and owner, and a symbolic link its target. A path that cannot be written fails
-// before fill is called, and fill's error is returned as it is.
+// before fill is called, and fill's own error is returned as it is.
 func Write(path string, mode fs.FileMode, fill func(io.Writer) error) error {
 	target := follow(path)
 	info, err := os.Stat(target)
@@ -37,6 +37,10 @@ func Write(path string, mode fs.FileMode, fill func(io.Writer) error) error {
 	}
 	buffered := bufio.NewWriterSize(temp, 64<<10)
 	if err := fill(buffered); err != nil {
+		// The buffer remembers a failed write, which is then the cause.
+		if cause := buffered.Flush(); cause != nil && errors.Is(err, cause) {
+			return untouched(path, cause)
+		}
 		return err
 	}
 	for _, step := range []func() error{
@@ -44,7 +48,7 @@ func Write(path string, mode fs.FileMode, fill func(io.Writer) error) error {
 		func() error { return os.Rename(temp.Name(), target) },
 	} {
 		if err := step(); err != nil {
-			return describe(path, err)
+			return untouched(path, err)
 		}
 	}
 	if dir, err := os.Open(filepath.Dir(target)); err == nil {
@@ -76,6 +80,10 @@ func writeInPlace(path string, fill func(io.Writer) error) error {
 		return describe(path, err)
 	}
 	return errors.Join(fill(file), file.Close())
+}
+
+func untouched(path string, err error) error {
+	return fmt.Errorf("%w; nothing there was changed", describe(path, err))
 }
 
 // describe names the caller's path, not the temporary file's.
