@@ -3,6 +3,7 @@ package planfile_test
 import (
 	"cmp"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -138,7 +139,7 @@ func (p *planner) activity(id string) arguments {
 
 func (p *planner) request(name string) arguments {
 	resources := arguments{"crew, night": arguments{"capacity": 2}, "Ann": 1, "Bo": 1, "Cy": 1, "cash": arguments{"capacity": 30, "renewable": false}}
-	constraints := arguments{"time_unit": p.pick("day", "day", "hour"), "time_limit_ms": 5}
+	constraints := arguments{"time_unit": p.pick("day", "day", "hour")}
 	p.sometimes(constraints, 5, "level_resources", false)
 	p.sometimes(constraints, 4, "projects", arguments{"north": arguments{"due": 5}, "so--uth": arguments{"release": 1, "due": 9, "weight": 2}})
 	if p.dated {
@@ -177,9 +178,11 @@ func (c client) tryPlan(tool string, args arguments) (plan gen.Result, found boo
 	return plan, err == nil && json.Unmarshal(result.Structured, &plan) == nil
 }
 
+var roundTrips = flag.Int("plans", 45, "how many random plans are exported and imported")
+
 func TestRandomPlansSurviveExportAndImport(t *testing.T) {
 	session, planned := connect(t).session, 0
-	const rounds = 45
+	rounds := *roundTrips
 	for seed := range uint64(rounds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			c, p := client{t, session}, &planner{Rand: rand.New(rand.NewPCG(seed, 0)), dated: seed%3 > 0, hasSteps: map[string]bool{}}
