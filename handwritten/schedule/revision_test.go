@@ -181,3 +181,14 @@ func TestLatenessThatThePlanHadMovesNothing(t *testing.T) {
 		t.Errorf("%s, and then: %s", first["reason"], again.Reason)
 	}
 }
+
+func TestMuchNewWorkIsLevelledAroundTheOld(t *testing.T) {
+	session := runtimetest.Start(t, scheduleServer())
+	send(t, session, "schedule_activities", object{
+		"schedule_name": "grown", "resources": object{"ann": 1, "bob": 1}, "activities": []object{{"id": "old", "duration": 2, "resources": []string{"bob"}}},
+	})
+	events := object{"schedule_name": "grown", "now": 0, "detail": "full", "add": numbered(499, object{"duration": 2, "any_of": []string{"ann", "bob"}})}
+	if result := parseJSON[gen.Result](t, sendRaw(t, session, "replan_schedule", events)); result.Analysis.Makespan != 500 || len(result.Analysis.Changes) != 499 {
+		t.Error(result.Reason)
+	}
+}

@@ -9,81 +9,97 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/network"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver"
-	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
 )
 
 // revise moves as little of the previous plan as it can.
 //
 // Its yardstick is the push: the previous plan with work put off, in its old order,
-// only as far as it must be. The answer is the least late plan, which ends no later
-// than the push and then has the least movement. It starts nothing sooner than
-// before, unless that makes it less late.
+// only as far as it must be, and new work fitted around it. The answer is the least
+// late plan, which ends no later than the push and then has the least movement. It
+// starts nothing sooner than before, unless that makes it less late.
 func revise(ctx context.Context, n *network.Network, options solver.Options) (Timetable, error) {
-	began := time.Now()
-	pushed, kept, err := push(ctx, n)
-	if err != nil {
-		return pushed, err
-	}
-	if Found(&pushed) {
-		options.WarmStart = &pushed.Plan
-	}
+	r := &revision{ctx: ctx, options: options, began: time.Now()}
+	r.options.Work = cmp.Or(options.Work, solver.DefaultWork)
+	t := r.choose(n)
+	t.Work = r.spent
+	return t, r.err
+}
+
+// revision shares a budget among several solves. After one that fails, the rest find nothing.
+type revision struct {
+	ctx     context.Context
+	options solver.Options
+	began   time.Time
+	spent   solver.Work
+	err     error
+}
+
+func (r *revision) choose(n *network.Network) Timetable {
+	pushed, kept := r.push(n)
 	if kept && n.NoGain && isNoLaterThanBefore(n, &pushed) {
 		// A second search might find a plan a shade less late, but by moving everything.
-		if t, err := solveHeld(ctx, content(n, &pushed), options, &pushed); err != nil || Found(&t) {
+		if t := r.solveHeld(content(n, &pushed), r.share(1), &pushed); Found(&t) {
 			t.Lateness = pushed.Lateness
-			return t, err
+			return t
 		}
 	}
-	aimed, first := *n, options
-	aimed.Base.Target, options.Work = n.Aim(End(&pushed)), cmp.Or(options.Work, solver.DefaultWork)
-	if !kept || !isOnTime(n, &pushed) {
-		first.Work, first.TimeLimit, first.Progress = options.Work/3, options.TimeLimit/3, nil
+	aimed, options := *n, r.share(3)
+	if aimed.Base.Target = n.Aim(End(&pushed)); kept && isOnTime(n, &pushed) {
+		options = r.share(1)
 	}
-	held, err := solveHeld(ctx, &aimed, first, &pushed)
-	if err != nil || Found(&held) && isOnTime(n, &held) {
-		return held, err
+	held := r.solveHeld(&aimed, options, &pushed)
+	if Found(&held) && isOnTime(n, &held) {
+		return held
 	}
-	if options.Work = max(options.Work-held.Work, options.Work/6); Found(&held) {
+	if options = r.share(1); Found(&held) {
 		options.WarmStart = &held.Plan
 	}
+	free := r.solve(&aimed, options)
+	if Found(&held) && (!Found(&free) || slices.Compare(lateness(n, &held), lateness(n, &free)) <= 0) {
+		return held
+	}
+	return free
+}
+
+// share returns the options for one of so many parts of the budget that is left.
+func (r *revision) share(parts int64) solver.Options {
+	options := r.options
+	options.Work = max(options.Work-r.spent, options.Work/6)/solver.Work(parts) + 1
 	if options.TimeLimit > 0 {
-		options.TimeLimit = max(options.TimeLimit-time.Since(began), time.Millisecond)
+		options.TimeLimit = max((options.TimeLimit-time.Since(r.began))/time.Duration(parts), time.Millisecond)
 	}
-	free, err := solve(ctx, &aimed, &options)
-	if free.Work += held.Work; err != nil || !Found(&held) || Found(&free) && slices.Compare(lateness(n, &free), lateness(n, &held)) < 0 {
-		return free, err
+	if parts > 1 {
+		options.Progress = nil
 	}
-	held.Work = free.Work
-	return held, nil
+	return options
 }
 
-// push puts work off in its old order, past deadlines if it must. Kept reports that it keeps them.
-func push(ctx context.Context, n *network.Network) (t Timetable, kept bool, err error) {
-	options := &solver.Options{Order: pushOrder(n), SkipExplanation: true}
-	if t, err = solve(ctx, n, options); err != nil || Found(&t) {
-		return t, true, err
+func (r *revision) solve(n *network.Network, options solver.Options) (t Timetable) {
+	if r.err == nil {
+		t, r.err = solve(r.ctx, n, &options)
+		r.spent += t.Work
 	}
-	lifted := *n
-	lifted.Base.DropDeadlines()
-	t, err = solve(ctx, &lifted, options)
-	return t, false, err
+	return t
 }
 
-// solveHeld starts nothing before its previous start. What that proves does not
-// hold of the network, so the lower bound is that of the push.
-func solveHeld(ctx context.Context, n *network.Network, options solver.Options, pushed *Timetable) (Timetable, error) {
+// solveHeld searches from the push, and starts nothing before its previous start.
+// What that proves does not hold of the network, so the lower bound is the push's.
+func (r *revision) solveHeld(n *network.Network, options solver.Options, pushed *Timetable) Timetable {
 	held := *n
-	held.Base.Activities, options.SkipExplanation = slices.Clone(n.Base.Activities), true
+	held.Base.Activities = slices.Clone(n.Base.Activities)
 	for i := range held.Base.Activities {
 		if a := &held.Base.Activities[i]; a.Previous.Set {
 			a.Release = max(a.Release, a.Previous.Time)
 		}
 	}
-	t, err := solve(ctx, &held, &options)
-	if t.LowerBound, t.Work = pushed.LowerBound, t.Work+pushed.Work; Found(&t) {
+	if options.SkipExplanation = true; Found(pushed) {
+		options.WarmStart = &pushed.Plan
+	}
+	t := r.solve(&held, options)
+	if t.LowerBound = pushed.LowerBound; Found(&t) {
 		t.Status = solver.Feasible
 	}
-	return t, err
+	return t
 }
 
 // lateness is that of the projects and activities, and then the plan's own.
@@ -127,34 +143,4 @@ func finish(project model.Project, ends []model.Time) model.Time {
 		last = max(last, ends[i])
 	}
 	return last
-}
-
-// pushOrder ranks the activities by previous start, and then by how little float
-// they had. New ones come last, or just before the first old one that follows them.
-func pushOrder(n *network.Network) []model.Time {
-	count := len(n.Leaves)
-	starts, floats := slices.Repeat([]model.Time{model.MaxTime}, count), make([]float64, count)
-	for i := range n.Base.Activities {
-		if a := &n.Base.Activities[i]; a.Previous.Set {
-			starts[i], floats[i] = a.Previous.Time, n.Project.Previous[n.ID(i)].TotalFloat
-		}
-	}
-	var arcs []stn.Arc
-	for _, link := range n.Base.Links {
-		if !n.Base.Activities[link.From].Previous.Set {
-			arcs = append(arcs, stn.Arc{From: link.From, To: link.To})
-		}
-	}
-	starts = stn.New(count, arcs).Latest(starts)
-	order, ranks := make([]int, count), make([]model.Time, count)
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(starts[a], starts[b]), cmp.Compare(floats[a], floats[b]), a-b)
-	})
-	for rank, i := range order {
-		ranks[i] = model.Time(rank)
-	}
-	return ranks
 }
