@@ -113,7 +113,11 @@ func (w *wild) events(now float64, rows []gen.Row) object {
 			progress = append(progress, report)
 		}
 	}
-	return object{"schedule_name": "wild", "now": now, "progress": progress, "compact": w.oneIn(4)}
+	events := object{"schedule_name": "wild", "now": now, "progress": progress, "compact": w.oneIn(4)}
+	if w.oneIn(3) {
+		events["add"] = []object{w.activity(fmt.Sprint("new", len(w.ids)), 0)}
+	}
+	return events
 }
 
 // TestAnyMixOfFeaturesGetsAnAnswer leans on the planner's own checks: each call must
