@@ -1,6 +1,9 @@
 package compile
 
-import "math"
+import (
+	"math"
+	"strconv"
+)
 
 // scale counts quantities in whole ticks, so that they add up exactly. It starts
 // at one tick a unit and notes the fractions that it meets; settle then picks a
@@ -23,7 +26,7 @@ func newScale(finest, room float64) *scale {
 const farthest = 1 << 57
 
 func (s *scale) ticks(x float64) int64 {
-	if x != math.Trunc(x) && s.units(s.nearest(x)) != x {
+	if x != math.Trunc(x) && !isWrittenAs(s.units(s.nearest(x)), x) {
 		s.wanted, s.rounded = lcm(s.wanted, denominator(x), s.finest), x
 	}
 	return s.nearest(x)
@@ -62,11 +65,23 @@ func denominator(x float64) int64 {
 	for rest > 1e-12 && q <= 1e6 {
 		rest = 1 / rest
 		whole := math.Floor(rest + 1e-6)
-		if before, q, rest = q, whole*q+before, rest-whole; q <= 1e6 && fits(q) {
+		if before, q, rest = q, whole*q+before, rest-whole; q <= 1e6 && fits(q) || q <= secondsInDay && isWrittenAs(math.Round(x*q)/q, x) {
 			return int64(q)
 		}
 	}
 	return 0
+}
+
+// secondsInDay bounds the fractions that 15 digits are taken to mean; finer ones would fit by chance.
+const secondsInDay = 86400
+
+// isWrittenAs reports whether x is the exact value, or that value in the 15 digits that spreadsheets keep.
+func isWrittenAs(exact, x float64) bool {
+	if exact == x || math.Abs(exact-x) > 1e-14*math.Abs(x) {
+		return exact == x
+	}
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(exact, 'g', 15, 64), 64) // a formatted number parses
+	return short == x
 }
 
 // lcm returns the least common multiple, or 0 if either is 0 or it is above limit.

@@ -33,6 +33,13 @@ thirds add up to one:
         - {id: b, duration: PT8H, dependencies: [a]}
         - {id: c, duration: PT480M, dependencies: [b]}
     analysis: {makespan: 1, warnings: []}
+fractions as a spreadsheet saves them:
+  - in:
+      activities:
+        - {id: a, duration: 0.0833333333333333}
+        - {id: b, duration: 0.0833333333333333, dependencies: [a]}
+        - {id: c, duration: 2.83333333333333, dependencies: [b]}
+    analysis: {makespan: 3, warnings: []}
 ISO durations follow the time unit:
   - in: {activities: [{id: a, duration: PT2H30M}, {id: b, duration: "30", dependencies: [{id: a, lag: -PT1H}]}, {id: c, duration: P1D}], constraints: {time_unit: minute}}
     times: {a: [0, 150], b: [90, 120], c: [0, 1440]}
