@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// FuzzBackupReader needs no database, and so runs far faster than FuzzRestore.
+// FuzzBackupReader checks that each row that a backup yields would survive another backup.
 func FuzzBackupReader(f *testing.F) {
 	f.Add(`{"format":"tenon-store","version":1,"schemas":{"a":1}}
 {"table":"a","columns":["text","blob","integer","real"]}
