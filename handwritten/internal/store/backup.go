@@ -47,7 +47,7 @@ func (s *Store) backup(ctx context.Context, w io.Writer) error {
 			if holder, err := s.schemas.firstWithData(tx); err != nil {
 				return err
 			} else if holder == "" {
-				s.logger.Warn("the backup is empty, as nothing has been stored here; is --db or --data missing?", "store", e.describe())
+				s.logger.Warn("nothing has been stored in the database; is --db or --data missing?", "store", e.describe())
 			}
 			return s.schemas.dump(tx, stored, w)
 		})
