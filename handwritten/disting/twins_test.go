@@ -109,3 +109,14 @@ func TestOwnEditsAreNotTakenForASwap(t *testing.T) {
 		u.ok("set_parameter_value", setFrequency)
 	})
 }
+
+// The caller has never read slot 3, which ends up more like the old slot 2 than slot 2 is.
+func TestUnreadTwinIsNotTakenForASwap(t *testing.T) {
+	withTwins(t, func(u user, module *rig.Rig) {
+		u.ok("set_parameter_value", setFrequency)
+		module.Panel(&sysex.SetValue{Slot: 2, Number: 1, Value: 320}, &sysex.SetValue{Slot: 2, Number: 2, Value: 1})
+		u.ok("set_parameter_value", setFrequency)
+		module.Panel(&sysex.Move{From: 2, To: 3})
+		u.fails("set_parameter_value", setFrequency, "going by their values, the Filter that")
+	})
+}

@@ -80,6 +80,8 @@ func (e *Editor) checkTwins(ctx context.Context, layout []Identity, s *slot) (Tw
 	if err != nil {
 		return nil, err
 	}
+	// A twin that the caller has not seen counts from now, so that later it is known to have stayed.
+	defer e.noteUnseen(layout, now)
 	seen := Twins{}
 	for index, other := range e.slots {
 		if other.values != nil && other.same(s.Identity) {
@@ -96,6 +98,17 @@ func (e *Editor) checkTwins(ctx context.Context, layout []Identity, s *slot) (Tw
 	}
 	return nil, refuse("The slots have changed on the module since they were last read: %s. Nothing was done. "+
 		"If slot %d is the one you mean, repeat the call", change, s.index)
+}
+
+func (e *Editor) noteUnseen(layout []Identity, twins Twins) {
+	for index, values := range twins {
+		if e.slots[index] == nil {
+			e.see(index, layout[index])
+		}
+		if s := e.slots[index]; s.values == nil && s.same(layout[index]) {
+			s.values = slices.Clone(values)
+		}
+	}
 }
 
 // recordWithTwins records an edit that changed the slots' order or names.

@@ -15,7 +15,7 @@ func (e *Editor) Undo(ctx context.Context, steps int, forget bool) ([]string, er
 		return nil, errors.New("there is nothing to undo")
 	}
 	if steps > len(*history) {
-		return nil, fmt.Errorf("the history has only %s, so give steps of 1 to %d", Plural(len(*history), "edit"), len(*history))
+		return nil, fmt.Errorf("the history has only %s, so steps can be at most %d", Plural(len(*history), "edit"), len(*history))
 	}
 	var undone []string
 	for range steps {
