@@ -45,6 +45,9 @@ func generate(dir string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	for _, name := range changes.Unlisted {
+		fmt.Fprintf(out, "note: %[1]s/%[2]s is not generated; to serve it, add %[2]s to the toolsets in %[1]s/tenon.yaml\n", project.SpecDir, name)
+	}
 	return apply(changes, out)
 }
 

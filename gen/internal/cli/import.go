@@ -42,7 +42,7 @@ func importCommand(dir *string) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return writeToolset(*dir, name, toolset, cmd.OutOrStdout())
+			return writeToolset(*dir, name, toolset, cmd.OutOrStdout(), cmd.ErrOrStderr())
 		},
 	}
 	command.Flags().StringVar(&name, "toolset", "", "the new toolset's `name`")
@@ -69,7 +69,7 @@ func readDocument(cmd *cobra.Command, args []string) (*tree.Node, error) {
 	return specfile.Parse(args[0], data)
 }
 
-func writeToolset(dir, name string, toolset *importer.Toolset, out io.Writer) error {
+func writeToolset(dir, name string, toolset *importer.Toolset, out, errs io.Writer) error {
 	manifest, err := project.AddToolset(dir, name)
 	if err != nil {
 		return err
@@ -79,7 +79,8 @@ func writeToolset(dir, name string, toolset *importer.Toolset, out io.Writer) er
 		return err
 	})
 	if err != nil {
-		return err
+		report(errs, err)
+		return fmt.Errorf("nothing was imported; if the fault is in %s/%s, mend the source, or choose the other tools with --operation", project.SpecDir, name)
 	}
 	changes := project.NewChanges(dir)
 	changes.Update(project.Merge(manifest, files))

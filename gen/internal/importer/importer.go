@@ -48,6 +48,9 @@ func Import(name string, document *tree.Node, selection Selection) (*Toolset, er
 		err = errors.New("this is Swagger 2.0; convert it to OpenAPI 3 first")
 	case list != nil:
 		err = t.fromToolList(list, selection)
+		if nonEmpty(document.Get("nextCursor"), document.Get("result").Get("nextCursor")) != nil {
+			t.note(document.Pos.File, "only one page of the server's tools is here, as there is a nextCursor; give its command after -- to get all")
+		}
 	default:
 		err = errors.New(`this is neither a tools/list result, which has "tools", nor an OpenAPI document, which has "openapi"`)
 	}

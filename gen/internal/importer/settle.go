@@ -36,8 +36,11 @@ func (t *Toolset) Settle(specDir string, load func(files map[string][]byte) erro
 		}
 		err := load(texts)
 		findings, ok := errors.AsType[diag.List](err)
-		if !ok || round == maxRounds || !s.mendAll(dir, findings) {
+		if !ok {
 			return texts, err
+		}
+		if findings = causes(findings); round == maxRounds || !s.mendAll(dir, findings) {
+			return texts, findings
 		}
 	}
 }
@@ -48,14 +51,18 @@ type settler struct {
 	names map[string]bool
 }
 
-func (s settler) mendAll(dir string, findings diag.List) (mended bool) {
-	// Other faults can be the cause of a collision or a bad example, so those wait.
+// causes leaves out collisions and bad examples while there are other faults, which can be their cause.
+func causes(findings diag.List) diag.List {
 	secondary := func(f diag.Finding) bool {
 		return strings.HasSuffix(f.Rule, "-collision") || f.Rule == "invalid-example"
 	}
 	if primary := slices.DeleteFunc(slices.Clone(findings), secondary); len(primary) > 0 {
-		findings = primary
+		return primary
 	}
+	return findings
+}
+
+func (s settler) mendAll(dir string, findings diag.List) (mended bool) {
 	renamed := map[*tree.Node]bool{}
 	for _, finding := range findings {
 		file, ours := strings.CutPrefix(finding.File, dir+"/")

@@ -16,7 +16,9 @@ import (
 type Changes struct {
 	Write  emit.Files
 	Remove []string
-	dir    string
+	// Unlisted names the toolset folders that were passed over.
+	Unlisted []string
+	dir      string
 }
 
 // NewChanges returns no changes to dir.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -97,7 +98,28 @@ func Generate(dir string) (*Changes, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Plan(dir, p)
+	changes, err := Plan(dir, p)
+	if err == nil {
+		changes.Unlisted = unlisted(dir, model)
+	}
+	return changes, err
+}
+
+// unlisted returns the spec's folders that look like toolsets, but that tenon.yaml does not name.
+func unlisted(dir string, model *ir.Model) []string {
+	var names []string
+	spec := os.DirFS(filepath.Join(dir, SpecDir))
+	for _, part := range []string{"tools", "resources", "prompts"} {
+		found, _ := fs.Glob(spec, "[a-z]*/"+part) // the pattern is sound
+		for _, folder := range found {
+			name := path.Dir(folder)
+			if name != "shared" && !slices.ContainsFunc(model.Toolsets, func(t *ir.Toolset) bool { return t.Name == name }) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (c *Changes) replaceGenerated(files emit.Files) error {

@@ -164,13 +164,15 @@ func (r *Resolver) targetInFile(at *site, ref *tree.Node, address, fragment stri
 }
 
 func (r *Resolver) fileHint(missing string) string {
+	// An extension that two names share does not make them alike.
+	stem := func(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 	byName := map[string]string{}
 	for _, file := range slices.Sorted(maps.Keys(r.files)) {
-		if name := path.Base(file); byName[name] == "" || path.Dir(file) == path.Dir(missing) {
+		if name := stem(file); byName[name] == "" || path.Dir(file) == path.Dir(missing) {
 			byName[name] = file
 		}
 	}
-	if near := codec.Nearest(path.Base(missing), slices.Sorted(maps.Keys(byName))); near != "" {
+	if near := codec.Nearest(stem(missing), slices.Sorted(maps.Keys(byName))); near != "" {
 		return fmt.Sprintf("; did you mean %s?", byName[near])
 	}
 	return "; a path is relative to the file that it is written in"

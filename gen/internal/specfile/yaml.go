@@ -38,7 +38,7 @@ func parseYAML(file string, text []byte) (node *tree.Node, err error) {
 	}
 	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if bad, ok := errors.AsType[yaml.Error](err); ok {
-		return nil, tree.SyntaxError(r.pos(bad.GetToken()), "not valid YAML: %s", bad.GetMessage())
+		return nil, tree.SyntaxError(r.pos(bad.GetToken()), "not valid YAML: %s", explain(bad.GetMessage()))
 	} else if err != nil {
 		return nil, tree.SyntaxError(diag.Start(file), "not valid YAML: %v", err)
 	}
@@ -219,4 +219,15 @@ func plainScalar(text string) *tree.Node {
 		number += "." + m[3]
 	}
 	return tree.NewNumber(strings.TrimPrefix(m[1], "+") + number + m[4])
+}
+
+// explain adds the fix to the parser's words for the commonest slips.
+func explain(message string) string {
+	switch {
+	case strings.Contains(message, "'\t'"):
+		return "a tab cannot indent a line; use spaces"
+	case strings.Contains(message, "mapping value is not allowed"):
+		return message + "; put a text that has a colon in quotes, or check the indentation"
+	}
+	return message
 }
