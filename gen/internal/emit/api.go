@@ -26,7 +26,11 @@ func APIVariables(toolset string, manifest *tree.Node) []string {
 		return nil
 	}
 	config := apiConfig(toolset, manifest)
-	variables := []string{config.BaseURLVariable + ": the API's base URL (default: " + cmp.Or(config.BaseURL, "none") + ")"}
+	fallback := "default: " + cmp.Or(config.BaseURL, "none")
+	if config.BaseURL != "" && !strings.Contains(config.BaseURL, "://") {
+		fallback = "needed, since " + config.BaseURL + " is not a whole URL"
+	}
+	variables := []string{config.BaseURLVariable + ": the API's base URL (" + fallback + ")"}
 	for _, credential := range config.Credentials {
 		variables = append(variables, credential.Variable+": a credential ("+strings.TrimSpace(credential.In+" "+credential.Key)+")")
 	}
