@@ -226,3 +226,14 @@ func TestRandomProblemsPassTheCheck(t *testing.T) {
 		t.Errorf("only %d problems were planned", planned)
 	}
 }
+
+func TestTheApproximationHoldsWorkBegunUpToItsEnd(t *testing.T) {
+	p := problemOf(5, 1)
+	p.Base.Target = model.At(0)
+	p.Timing[0] = &Timing{ActualStart: model.At(9 * calendar.Hour), Remaining: model.At(2 * workday), Resume: model.At(3 * calendar.Day)}
+	n := newNetwork(p)
+	early, _ := n.forward(nil, nil)
+	if a := n.approximation(early).Activities[0]; a.Fixed != model.At(3*workday) || a.Modes[0].Duration != 2*workday {
+		t.Errorf("it is fixed at %v for %d, want the fourth and fifth days", a.Fixed, a.Modes[0].Duration)
+	}
+}

@@ -12,7 +12,7 @@ import (
 
 // isUniform reports whether the project's working time states the problem exactly.
 func (n *network) isUniform() bool {
-	revised := slices.ContainsFunc(n.Base.Activities, func(a model.Activity) bool { return a.Previous.Set })
+	revised := n.isRevision()
 	for i, a := range n.Base.Activities {
 		for mode := range a.Modes {
 			if n.calendarOf(i, mode) != n.Calendar {
@@ -32,6 +32,10 @@ func (n *network) isUniform() bool {
 		}
 	}
 	return true
+}
+
+func (n *network) isRevision() bool {
+	return n.Base.Target.Set || slices.ContainsFunc(n.Base.Activities, func(a model.Activity) bool { return a.Previous.Set })
 }
 
 // isJustBegun reports whether an activity's timing is progress alone, for which a fixed
@@ -106,7 +110,7 @@ func (n *network) approximation(early *times) *model.Problem {
 	p := n.inWorkingTime()
 	weeks := 2*(max(early.finish(), n.Start)-n.Start)/(7*calendar.Day) + 4
 	until := n.Start + weeks*7*calendar.Day
-	unit := gcd(n.grain, calendar.Hour)
+	unit, revised := gcd(n.grain, calendar.Hour), n.isRevision()
 	stretch := func(work int64, c *calendar.Calendar) int64 {
 		if c == n.Calendar || work == 0 {
 			return work
@@ -120,7 +124,12 @@ func (n *network) approximation(early *times) *model.Problem {
 		for mode := range a.Modes {
 			a.Modes[mode].Duration = stretch(n.remaining(i, mode), n.calendarOf(i, mode))
 		}
-		if n.timing(i).overrides() {
+		switch timing := n.timing(i); {
+		case revised && timing.begun() && timing.pinned():
+			// What remains of it holds its resources up to its end, not from its start.
+			a.Release = max(n.Calendar.Index(early.end[i])-a.Modes[0].Duration, 0)
+			a.Deadline, a.Fixed = model.Limit{}, model.At(a.Release)
+		case timing.overrides():
 			a.Deadline, a.Previous = model.Limit{}, model.At(a.Release)
 		}
 	}
