@@ -43,7 +43,7 @@ func (r *revision) choose(n *network.Network) Timetable {
 			return t
 		}
 	}
-	aimed, options := *n, r.share(3)
+	aimed, options := *n, r.share(4)
 	if aimed.Base.Target = n.Aim(End(&pushed)); kept && isOnTime(n, &pushed) {
 		options = r.share(1)
 	}
@@ -51,14 +51,42 @@ func (r *revision) choose(n *network.Network) Timetable {
 	if Found(&held) && isOnTime(n, &held) {
 		return held
 	}
-	if options = r.share(1); Found(&held) {
-		options.WarmStart = &held.Plan
-	}
-	free := r.solve(&aimed, options)
-	if Found(&held) && (!Found(&free) || slices.Compare(lateness(n, &held), lateness(n, &free)) <= 0) {
+	free := r.solveFree(&aimed, &held)
+	switch {
+	case Found(&held) && !isLessLate(n, &free, &held):
 		return held
+	case !Found(&free):
+		return free
+	}
+	options = r.share(1)
+	options.Work, options.WarmStart = max(options.Work, r.options.Work/3), &free.Plan
+	if steadied := r.solve(&aimed, options); Found(&steadied) && !isLessLate(n, &free, &steadied) {
+		return steadied
 	}
 	return free
+}
+
+// solveFree searches as for a first plan, blind to the previous starts and with a first
+// plan's work: with less, a revision would miss deadlines that planning anew keeps.
+func (r *revision) solveFree(n *network.Network, held *Timetable) Timetable {
+	free := *n
+	free.Base.Activities = slices.Clone(n.Base.Activities)
+	for i := range free.Base.Activities {
+		free.Base.Activities[i].Previous, free.Base.Activities[i].PreviousMode = model.Limit{}, 0
+	}
+	options := r.share(1)
+	options.Work, options.TimeLimit = min(r.options.Work*5/4, solver.DefaultWork), options.TimeLimit*4/5
+	if options.Progress = nil; Found(held) {
+		options.WarmStart = &held.Plan
+	}
+	ctx := r.ctx
+	if deadline, set := ctx.Deadline(); set {
+		// A slow machine still needs some time to move work back.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)*9/10)
+		defer cancel()
+	}
+	return r.solveIn(ctx, &free, options)
 }
 
 // share returns the options for one of so many parts of the budget that is left.
@@ -74,9 +102,13 @@ func (r *revision) share(parts int64) solver.Options {
 	return options
 }
 
-func (r *revision) solve(n *network.Network, options solver.Options) (t Timetable) {
+func (r *revision) solve(n *network.Network, options solver.Options) Timetable {
+	return r.solveIn(r.ctx, n, options)
+}
+
+func (r *revision) solveIn(ctx context.Context, n *network.Network, options solver.Options) (t Timetable) {
 	if r.err == nil {
-		t, r.err = solve(r.ctx, n, &options)
+		t, r.err = solve(ctx, n, &options)
 		r.spent += t.Work
 	}
 	return t
@@ -108,6 +140,11 @@ func lateness(n *network.Network, t *Timetable) []int64 {
 		return []int64{t.Lateness, max(End(t)-deadline.Time, 0)}
 	}
 	return []int64{t.Lateness, 0}
+}
+
+// isLessLate reports whether a has times, and is less late than b.
+func isLessLate(n *network.Network, a, b *Timetable) bool {
+	return Found(a) && slices.Compare(lateness(n, a), lateness(n, b)) < 0
 }
 
 func isOnTime(n *network.Network, t *Timetable) bool { return slices.Max(lateness(n, t)) == 0 }
