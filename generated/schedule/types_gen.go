@@ -282,8 +282,8 @@ func (v *Call) UnmarshalJSON(data []byte) error {
 // Change comes from spec/schedule/schemas/change.
 type Change struct {
 	ID string `json:"id"`
-	// moved: it starts at another time. resized: only its end differs. reassigned: only its mode, method
-	// or resource does.
+	// moved: it starts at another time. reassigned: it keeps its start, with another mode, method or
+	// resource. resized: only its end differs.
 	Change       ChangeKind `json:"change"`
 	OldStart     *float64   `json:"old_start,omitzero"`
 	OldEnd       *float64   `json:"old_end,omitzero"`
@@ -305,8 +305,8 @@ func (v *Change) UnmarshalJSON(data []byte) error {
 
 // ChangeKind comes from spec/schedule/schemas/change.
 //
-// moved: it starts at another time. resized: only its end differs. reassigned: only its mode, method
-// or resource does.
+// moved: it starts at another time. reassigned: it keeps its start, with another mode, method or
+// resource. resized: only its end differs.
 type ChangeKind string
 
 // The values of [ChangeKind].

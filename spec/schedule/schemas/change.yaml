@@ -6,7 +6,7 @@ properties:
   change:
     type: string
     x-go-name: ChangeKind
-    description: "moved: it starts at another time. resized: only its end differs. reassigned: only its mode, method or resource does."
+    description: "moved: it starts at another time. reassigned: it keeps its start, with another mode, method or resource. resized: only its end differs."
     enum: [moved, resized, reassigned, added, removed]
   old_start: {type: number}
   old_end: {type: number}

@@ -178,6 +178,16 @@ func (c *compiler) dateActual(a *Actual, begun *gen.Begun, elapsed bool) error {
 	}
 	plannedStart, plannedEnd := c.Times(a.Row)
 	length := c.work(a.Calendar, plannedStart, plannedEnd)
+	start, end = c.asPlanned(report.ActualStart, start, plannedStart), c.asPlanned(report.ActualEnd, end, plannedEnd)
+	if a.Done && plannedStart == plannedEnd && (start.Set || end.Set) &&
+		(!start.Set || !end.Set || report.ActualStart == report.ActualEnd) {
+		when := report.ActualEnd
+		if !end.Set {
+			when = report.ActualStart
+		}
+		start = model.At(c.dateMilestone(a.Calendar, when, plannedEnd, at.Time))
+		end = start
+	}
 	switch latest := min(at.Time, pick(end, at.Time)); {
 	case start.Set:
 		a.Start = start.Time
@@ -198,8 +208,8 @@ func (c *compiler) dateActual(a *Actual, begun *gen.Begun, elapsed bool) error {
 		a.End = c.after(a.Calendar, max(at.Time, a.Start), remaining.Time)
 	}
 	if a.Calendar != nil && c.work(a.Calendar, a.Start, a.End) > 0 {
-		// A bare date stands for the working hours of that day.
-		if isDay(report.ActualStart) || !start.Set {
+		// A bare date stands for the working hours of that day, and 0 for the first of them.
+		if isDay(report.ActualStart) || isNumber(report.ActualStart) || !start.Set {
 			a.Start = c.after(a.Calendar, c.after(a.Calendar, a.Start, 1), -1)
 		}
 		if isDay(report.ActualEnd) || !end.Set {
@@ -219,6 +229,30 @@ func (c *compiler) dateActual(a *Actual, begun *gen.Begun, elapsed bool) error {
 		return fmt.Errorf("it ended at %s, before it started at %s", c.When(a.End), c.When(a.Start))
 	}
 	return nil
+}
+
+// asPlanned reads a number as the planned point if it is that point's number, which a whole night or weekend shares.
+func (c *compiler) asPlanned(moment gen.Moment, read model.Limit, planned model.Time) model.Limit {
+	if isNumber(moment) && c.work(nil, read.Time, planned) == 0 {
+		return model.At(planned)
+	}
+	return read
+}
+
+// dateMilestone returns the one point of a milestone that is reported done: as planned
+// if the moment covers that, or else when work last stops in it, but not after the report.
+func (c *compiler) dateMilestone(days *calendar.Calendar, moment gen.Moment, planned, reported model.Time) model.Time {
+	first, _ := c.moment(moment, false) // the caller has read it
+	last, _ := c.moment(moment, true)
+	switch {
+	case isNumber(moment):
+		return c.asPlanned(moment, last, planned).Time
+	case first.Time <= planned && planned < last.Time && c.work(days, reported, planned) <= 0:
+		return planned
+	case first.Time < last.Time:
+		return max(first.Time, min(c.after(days, c.after(days, last.Time, -1), 1), reported))
+	}
+	return last.Time
 }
 
 func pick(limit model.Limit, otherwise model.Time) model.Time {

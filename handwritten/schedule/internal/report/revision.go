@@ -69,10 +69,10 @@ func difference(old, row *gen.Row) gen.ChangeKind {
 	switch {
 	case differs(old.Start, row.Start, old.StartDate, row.StartDate):
 		return gen.ChangeKindMoved
-	case differs(old.End, row.End, old.EndDate, row.EndDate):
-		return gen.ChangeKindResized
 	case codec.Or(old.Mode, 0) != codec.Or(row.Mode, 0) || codec.Or(old.Assigned, "") != codec.Or(row.Assigned, "") || switched(old, row):
 		return gen.ChangeKindReassigned
+	case differs(old.End, row.End, old.EndDate, row.EndDate):
+		return gen.ChangeKindResized
 	default:
 		return ""
 	}

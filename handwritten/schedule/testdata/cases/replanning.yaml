@@ -248,3 +248,34 @@ now goes back:
   - in: {now: 3}
     times: {a: [30, 32]}
     says: [now (3) is before that of the last revision (30)]
+progress in the plan's own numbers changes no date:
+  - in:
+      activities: [{id: a, duration: 2}, {id: m, duration: 0, dependencies: [a]}, {id: b, duration: 2, dependencies: [m]}]
+      constraints: {start_date: "2027-03-01"}
+  - in:
+      now: 3
+      progress:
+        - {id: a, status: done, actual_start: 0, actual_end: 2}
+        - {id: m, status: done, actual_start: 2, actual_end: 2}
+        - {id: b, status: started, actual_start: 2}
+    analysis: {changes: []}
+a milestone that is done stays a point:
+  - in: {activities: [{id: a, duration: 2}, {id: m, duration: 0, dependencies: [a]}]}
+  - in: {now: 5, progress: [{id: a, status: done}, {id: m, status: done, actual_end: 4}]}
+    times: {a: [0, 2], m: [4, 4]}
+a milestone that is done on a day stays a point:
+  - in: {activities: [{id: m, duration: 0, release: "2027-03-02T12:00"}], constraints: {start_date: "2027-03-01"}}
+  - in: {now: "2027-03-05", dry_run: true, progress: [{id: m, status: done, actual_start: "2027-03-02", actual_end: "2027-03-02"}]}
+    analysis: {changes: []}
+  - in: {now: "2027-03-05", dry_run: true, progress: [{id: m, status: done, actual_end: "2027-03-04"}]}
+    rows: {m: {start_date: "2027-03-04T17:00:00", end_date: "2027-03-04T17:00:00"}}
+  - in: {now: "2027-03-05T10:00", dry_run: true, progress: [{id: m, status: done, actual_end: "2027-03-05"}]}
+    rows: {m: {start_date: "2027-03-05T10:00:00", end_date: "2027-03-05T10:00:00"}}
+another person is a reassignment, though the end moves too:
+  - in:
+      activities: [{id: a, duration: 2, any_of: [ann, bob]}]
+      resources: {ann: 1, bob: {calendar: {holidays: ["2027-03-02"]}}}
+      constraints: {start_date: "2027-03-01"}
+  - in: {now: 0, resources: {ann: 0}}
+    rows: {a: {assigned: bob, end: 3}}
+    analysis: {changes: [{id: a, change: reassigned}]}
