@@ -297,4 +297,10 @@ var rules = []rule{
 			}
 		},
 	},
+	{
+		id: "invalid-bound", severity: diag.Warning, about: "a bound that is for another type, or above its maximum",
+		reason: "Such a bound checks nothing, or refuses every value.",
+		fix:    "Mend it: minimum is for a number, minLength for a string and minItems for a list.",
+		schema: checkBounds,
+	},
 }
