@@ -173,6 +173,50 @@ func TestLargeDatabaseIsPagedAndMayBeReplaced(t *testing.T) {
 	want(t, c.read("cards://all"), "total", "0")
 }
 
+// ageless returns the URL of a proxy that hides when the database was made, as one made in the same second would.
+func (db database) ageless() string {
+	target, _ := url.Parse(db.server)
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.Transport = &http.Transport{DisableKeepAlives: true}
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet || strings.Trim(r.URL.Path, "/") != db.name {
+			proxy.ServeHTTP(w, r)
+			return
+		}
+		answer := httptest.NewRecorder()
+		proxy.ServeHTTP(answer, r)
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(answer.Code)
+		_, _ = io.WriteString(w, jsondoc.With(answer.Body.String(), "instance_start_time", `"0"`))
+	}))
+	db.t.Cleanup(front.Close)
+	return strings.Replace(db.url(), target.Host, strings.TrimPrefix(front.URL, "http://"), 1)
+}
+
+func TestReplacedDatabaseIsToldByItsDocuments(t *testing.T) {
+	db := newDatabase(t)
+	c := start(t, "--couchdb", db.ageless())
+	for _, cards := range [][]string{{"a", "b"}, {"c", "d"}, {"c", "e", "f", "g"}, {"g"}, {}, {"a"}} {
+		db.do(http.MethodDelete, "", "")
+		db.do(http.MethodPut, "?q=2&n=1", "")
+		db.put("_design/own", `{}`)
+		for _, id := range cards {
+			db.put(id, `{"docType":"CARD"}`)
+		}
+		want(t, c.read("cards://all"), "cards.#.cardId", jsondoc.Of(cards))
+	}
+}
+
+func TestPurgedCardGoesWithTheNextChange(t *testing.T) {
+	db := newDatabase(t)
+	db.put("a", `{"docType":"CARD"}`)
+	c := start(t, "--couchdb", db.url())
+	want(t, c.read("cards://all"), "cards.#.cardId", `["a"]`)
+	db.do(http.MethodPost, "/_purge", `{"a":[`+db.do(http.MethodGet, "/a", "").Get("_rev").Raw+`]}`)
+	db.put("b", `{"docType":"CARD"}`)
+	want(t, c.read("cards://all"), "cards.#.cardId", `["b"]`)
+}
+
 func TestRealLearner(t *testing.T) {
 	db := newDatabase(t)
 	id, name := strings.TrimPrefix(db.name, "coursedb-"), newID()

@@ -29,7 +29,11 @@ const (
 )
 
 // cursor is a place in the changes feed of one incarnation of the database.
-type cursor struct{ sequence, created string }
+type cursor struct {
+	sequence, created string
+	// listed holds every id that the feed has named, deleted ones too.
+	listed map[string]struct{}
+}
 
 // Store is a [storage.Store].
 type Store struct {
@@ -101,13 +105,16 @@ func (s *Store) Read(ctx context.Context, fn func(*content.Course) error) error 
 
 func (s *Store) fetch(ctx context.Context, since cursor) (storage.News[cursor], error) {
 	news := storage.News[cursor]{Cursor: since, Reset: since.sequence == ""}
+	if news.Reset {
+		news.Cursor.listed = map[string]struct{}{}
+	}
 	for more := true; more; {
 		var err error
 		if more, err = s.fetchPage(ctx, &news); err != nil {
 			return news, err
 		}
 	}
-	if news.Cursor == since {
+	if news.Cursor.sequence == since.sequence {
 		return news, nil
 	}
 	// A database that was dropped and made again has a feed that knows nothing of what was in it.
@@ -116,7 +123,9 @@ func (s *Store) fetch(ctx context.Context, since cursor) (storage.News[cursor], 
 		return news, err
 	}
 	news.Cursor.created = gjson.GetBytes(stats.RawResponse, "instance_start_time").String()
-	if !news.Reset && news.Cursor.created != since.created {
+	// Its time of making counts whole seconds. But a database's ids only grow, unless it is replaced or purged.
+	shrunk := int64(len(news.Cursor.listed)) > stats.DocCount+stats.DeletedCount
+	if !news.Reset && (shrunk || news.Cursor.created != since.created) {
 		return s.fetch(ctx, cursor{})
 	}
 	return news, nil
@@ -133,6 +142,7 @@ func (s *Store) fetchPage(ctx context.Context, news *storage.News[cursor]) (more
 	rows := 0
 	for feed.Next() {
 		rows++
+		news.Cursor.listed[feed.ID()] = struct{}{}
 		var body json.RawMessage
 		if err := feed.ScanDoc(&body); err != nil {
 			return false, err
