@@ -40,7 +40,7 @@ func initCommand() *cobra.Command {
 			if checkout == "" && source.Checkout != "" {
 				fmt.Fprintf(cmd.OutOrStdout(), "go.mod points at %s, the checkout that this tenongen was built from\n", source.Checkout)
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "next: cd %s && %s\n", args[0], next)
+			fmt.Fprintf(cmd.OutOrStdout(), "next, in %s: %s\n", args[0], next)
 			return nil
 		},
 	}
