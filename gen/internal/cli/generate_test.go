@@ -193,3 +193,21 @@ func TestSchemasThatWouldExplodeInlinedAreShared(t *testing.T) {
 		t.Errorf("the content has %d bytes: %.2000s", len(content), content)
 	}
 }
+
+func TestAlternativesThatDoubleAreRefusedOnce(t *testing.T) {
+	// A level is itself and two references to the next, so 12 make 16,381 schemas and 13 make 32,765.
+	for _, doubling := range []string{"{anyOf: [%s, %[1]s]}", "{oneOf: [%s, %[1]s]}", "{if: %s, then: %[1]s}"} {
+		for levels, refusals := range map[int]int{12: 0, 13: 1, 70: 1} {
+			smallProject(t)
+			write(t, "spec/net/tools/ping.yaml", toolSpec+"    tree: {$ref: ../schemas/level0.yaml}\n")
+			for level := range levels {
+				write(t, fmt.Sprintf("spec/net/schemas/level%d.yaml", level), fmt.Sprintf(doubling, fmt.Sprintf("{$ref: level%d.yaml}", level+1)))
+			}
+			write(t, fmt.Sprintf("spec/net/schemas/level%d.yaml", levels), "type: string")
+			refusal := fmt.Sprintf("level%d.yaml:1:1: with every $ref followed, this checks one value against more than 20000 schemas", levels-13)
+			if output, code := run(t, "generate"); code != refusals || strings.Count(output, refusal) != refusals || strings.Count(output, "20000") != refusals {
+				t.Errorf("%d levels of %s: exit %d\n%s", levels, doubling, code, output)
+			}
+		}
+	}
+}

@@ -144,7 +144,7 @@ func (b *builder) declare() {
 	for _, root := range b.roots {
 		b.schemas[root] = b.resolver.Parse(root)
 	}
-	b.resolver.BreakLoops()
+	b.resolver.CutUnbounded()
 }
 
 // withProperties makes a bare object a struct, which can gain fields without changing its handler's signature.

@@ -245,33 +245,3 @@ func describeValue(node *tree.Node) string {
 	}
 	return node.JSON()
 }
-
-// BreakLoops reports and cuts each loop of schemas that apply to the same value, since checking one would never end.
-func (r *Resolver) BreakLoops() {
-	const visiting, done = 1, 2
-	state := map[*Schema]int{}
-	var visit func(s *Schema)
-	visit = func(s *Schema) {
-		state[s] = visiting
-		s.Keywords = slices.DeleteFunc(s.Keywords, func(k Keyword) bool {
-			if !keywords[k.Name].inPlace && k.Name != "x-advertise" {
-				return false
-			}
-			for _, sub := range k.Subschemas() {
-				if state[sub] == visiting {
-					r.findings.Add(k.Pos, "endless-ref", "this leads back to %s without going into a property or an item, so no value could be checked", sub.Pos)
-					return true
-				} else if state[sub] != done {
-					visit(sub)
-				}
-			}
-			return false
-		})
-		state[s] = done
-	}
-	for _, s := range r.All {
-		if state[s] != done {
-			visit(s)
-		}
-	}
-}
