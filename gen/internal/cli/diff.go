@@ -17,6 +17,7 @@ import (
 	"github.com/tenon/tenon/gen/internal/diff"
 	"github.com/tenon/tenon/gen/internal/ir"
 	"github.com/tenon/tenon/gen/internal/project"
+	"github.com/tenon/tenon/gen/internal/specfile"
 )
 
 func diffCommand(dir *string) *cobra.Command {
@@ -37,16 +38,34 @@ func diffCommand(dir *string) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		listFile := filepath.Join(current, diff.AcceptedFile)
+		list, err := readList(listFile)
+		if err != nil {
+			return err
+		}
 		findings := diff.Compare(before, after)
+		lines := diff.Accept(findings, list)
 		if len(findings) == 0 && *format == "text" {
 			fmt.Fprintln(cmd.OutOrStdout(), "no changes")
 		}
 		if err := findings.Print(cmd.OutOrStdout(), *format); err != nil || !findings.HasErrors() {
 			return err
 		}
+		if *format == "text" {
+			fmt.Fprintf(cmd.OutOrStdout(), "\nTo accept a break, add its line to %s:\n%s\n", filepath.ToSlash(listFile), strings.Join(lines, "\n"))
+		}
 		return errReported
 	}
 	return command
+}
+
+func readList(file string) (string, error) {
+	data, err := os.ReadFile(file)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	text, err := specfile.Text(file, data)
+	return string(text), err
 }
 
 func isFolder(name string) bool {

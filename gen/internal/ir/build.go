@@ -91,7 +91,7 @@ func (b *builder) flags(manifest *tree.Node) []catalog.Flag {
 	for _, node := range manifest.Get("flags").Elements() {
 		flag := catalog.Flag{
 			Name: node.Get("name").Str(), Description: text(node.Get("description")), Type: cmp.Or(node.Get("type").Str(), "string"),
-			Default: node.Get("default").Str(), Placeholder: node.Get("placeholder").Str(),
+			Default: node.Get("default").Str(), Placeholder: node.Get("placeholder").Str(), Required: node.Get("required").True(), Secret: node.Get("secret").True(),
 		}
 		_, notInteger := strconv.ParseInt(flag.Default, 10, 64)
 		if value := node.Get("default"); value != nil && ((flag.Type == "integer" && notInteger != nil) || (flag.Type == "boolean" && value.Kind != tree.Bool)) {

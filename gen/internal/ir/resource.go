@@ -60,7 +60,7 @@ func (b *builder) resource(toolset *Toolset, node *tree.Node) *Resource {
 	r := &Resource{
 		Resource: catalog.Resource{
 			Name: node.Get("name").Str(), Title: node.Get("title").Str(), Description: text(node.Get("description")),
-			URI: node.Get("uri").Str(), Subscribable: node.Get("subscribable").True(),
+			URI: node.Get("uri").Str(), Subscribable: node.Get("subscribable").True(), Scopes: node.Get("scopes").Strings(), Meta: catalog.JSON(node.Get("meta").JSON()),
 		},
 		Source: node, GoName: goNameOf(node), Params: b.value(b.params[node]), Output: b.value(node.Get("output")),
 		Documentation: node.Get("documentation").Str(),
@@ -130,7 +130,7 @@ func (b *builder) parameters(params Value, node *tree.Node) (parameters []catalo
 
 func (b *builder) prompt(toolset *Toolset, node *tree.Node) *Prompt {
 	p := &Prompt{
-		Prompt: catalog.Prompt{Name: node.Get("name").Str(), Title: node.Get("title").Str(), Description: text(node.Get("description"))},
+		Prompt: catalog.Prompt{Scopes: node.Get("scopes").Strings(), Name: node.Get("name").Str(), Title: node.Get("title").Str(), Description: text(node.Get("description"))},
 		Source: node, GoName: goNameOf(node), Params: b.value(node.Get("arguments")), Template: node.Get("template").Str(),
 	}
 	if p.Params.Type != nil && p.Params.Type.Kind != Struct {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/schema"
@@ -23,6 +24,12 @@ func (b *builder) tool(toolset *Toolset, node *tree.Node, failure Value) *Tool {
 			Heavy: node.Get("heavy").True(), Overflow: text(node.Get("overflow")),
 		},
 		Source: node, GoName: goNameOf(node), Input: b.value(node.Get("input")), Output: b.value(node.Get("output")),
+	}
+	t.Scopes, t.Aliases, t.View = node.Get("scopes").Strings(), node.Get("aliases").Strings(), node.Get("view").Str()
+	timeout, _ := time.ParseDuration(node.Get("timeout").Str())
+	t.TimeoutMillis = timeout.Milliseconds()
+	if t.View != "" {
+		t.Meta = catalog.JSON(cmp.Or(node.Get("meta").Clone(), tree.NewObject()).Set("ui", tree.NewObject().Set("resourceUri", node.Get("view"))).JSON())
 	}
 	b.requireObject(t.Input, "an input")
 	t.AdvertisedInput = objectRoot(t.Input.Schema.Advertised())

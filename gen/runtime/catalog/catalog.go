@@ -22,6 +22,7 @@ type Server struct {
 	Title        string     `json:"title,omitempty"`
 	Version      string     `json:"version"`
 	Instructions string     `json:"instructions,omitempty"`
+	Icons        []Icon     `json:"icons,omitempty"`
 	Flags        []Flag     `json:"flags,omitempty"`
 	Toolsets     []*Toolset `json:"toolsets"`
 }
@@ -45,11 +46,25 @@ type Toolset struct {
 type Flag struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
-	// Type is string, integer or boolean.
+	// Type is string, integer, boolean or duration.
 	Type    string `json:"type"`
 	Default string `json:"default,omitempty"`
 	// Placeholder names the value in usage text, as PORT in "--disting PORT".
 	Placeholder string `json:"placeholder,omitempty"`
+	// Required flags must be given whenever their toolset is opened.
+	Required bool `json:"required,omitempty"`
+	// Secret keeps the value out of every result, error, log and command line that the server writes.
+	Secret bool `json:"secret,omitempty"`
+}
+
+// Icon is a picture that a client may show beside a name.
+type Icon struct {
+	// Source is an https or data URI.
+	Source   string   `json:"src"`
+	MIMEType string   `json:"mimeType,omitempty"`
+	Sizes    []string `json:"sizes,omitempty"`
+	// Theme is light, dark, or empty for both.
+	Theme string `json:"theme,omitempty"`
 }
 
 // Limit is a bound that a toolset's handlers enforce.
@@ -76,6 +91,17 @@ type Tool struct {
 	Heavy bool `json:"heavy,omitempty"`
 	// Overflow tells a caller how to get a result that is too big to send.
 	Overflow string `json:"overflow,omitempty"`
+	// TimeoutMillis, if not 0, is how long the handler may run before its context is cancelled.
+	TimeoutMillis int64 `json:"timeoutMillis,omitempty"`
+	// Aliases are former names, which can be called but are not advertised.
+	Aliases []string `json:"aliases,omitempty"`
+	// Deprecated is also said in Description.
+	Deprecated bool `json:"deprecated,omitempty"`
+	// View is the URI of the ui:// resource that shows the tool's results. Meta names it too.
+	View string `json:"view,omitempty"`
+	// Scopes are all needed by a caller who has signed in. With none, the toolset's default applies.
+	Scopes []string `json:"scopes,omitempty"`
+	Icons  []Icon   `json:"icons,omitempty"`
 }
 
 // Annotations are the protocol's four hints, always all stated.
@@ -103,6 +129,11 @@ type Resource struct {
 	MIMEType     string      `json:"mimeType"`
 	Parameters   []Parameter `json:"parameters,omitempty"`
 	Subscribable bool        `json:"subscribable,omitempty"`
+	// Meta is the _meta object of the resource and of its contents, if it has one.
+	Meta JSON `json:"_meta,omitempty"`
+	// Scopes are all needed by a caller who has signed in. With none, the toolset's default applies.
+	Scopes []string `json:"scopes,omitempty"`
+	Icons  []Icon   `json:"icons,omitempty"`
 }
 
 // Prompt is a message template that a user picks.
@@ -111,6 +142,9 @@ type Prompt struct {
 	Title       string      `json:"title,omitempty"`
 	Description string      `json:"description"`
 	Arguments   []Parameter `json:"arguments,omitempty"`
+	// Scopes are all needed by a caller who has signed in. With none, the toolset's default applies.
+	Scopes []string `json:"scopes,omitempty"`
+	Icons  []Icon   `json:"icons,omitempty"`
 }
 
 // Parameter is a variable of a resource template or an argument of a prompt.
