@@ -32,9 +32,10 @@ func Logger(ctx context.Context) *slog.Logger {
 
 // LocalPaths reports whether the caller may name files on this machine. That is
 // so on stdio and on the command line, and never over HTTP or outside a call.
+// Package files opens them, and knows which may be.
 func LocalPaths(ctx context.Context) bool {
 	scope := engine.ScopeOf(ctx)
-	return scope != nil && scope.Engine.LocalPaths
+	return scope != nil && scope.Engine.Paths != nil
 }
 
 // Warnings returns what the decoder noted of the call's arguments: dropped

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tenon/tenon/gen/runtime/internal/atomicfile"
+	"github.com/tenon/tenon/gen/runtime/files"
 	"github.com/tenon/tenon/gen/runtime/internal/backup"
 	"github.com/tenon/tenon/gen/runtime/internal/engine"
 )
@@ -31,7 +31,7 @@ func (a *app) backup(ctx context.Context, e *engine.Engine, path string) error {
 	if err := checkReplaceable(ctx, e, path); err != nil {
 		return err
 	}
-	if err := atomicfile.Write(path, 0o600, func(w io.Writer) error { return backup.Write(ctx, e, w) }); err != nil {
+	if err := files.Replace(path, 0o600, func(w io.Writer) error { return backup.Write(ctx, e, w) }); err != nil {
 		return err
 	}
 	fmt.Fprintf(a.Stdout, "Backed up to %s.\n", path)

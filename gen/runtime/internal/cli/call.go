@@ -11,11 +11,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
-	"github.com/tenon/tenon/gen/runtime/internal/atomicfile"
+	"github.com/tenon/tenon/gen/runtime/files"
 	"github.com/tenon/tenon/gen/runtime/internal/engine"
 	"github.com/tenon/tenon/gen/runtime/internal/wire"
 )
@@ -28,7 +25,7 @@ func (a *app) callCommand() *cobra.Command {
 			"The exit code is 1 if the tool failed, and 2 if the command line is wrong.",
 		ValidArgsFunction: a.completeTool,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withEngine(a.toolsets, engine.Options{LocalPaths: true, MaxResult: int(a.maxResult)}, func(e *engine.Engine) error {
+			return a.withEngine(a.toolsets, engine.Options{Paths: &engine.Paths{Any: true}, MaxResult: int(a.maxResult)}, func(e *engine.Engine) error {
 				return a.call(cmd.Context(), e, args[0], strings.Join(args[1:], ""), out)
 			})
 		},
@@ -75,7 +72,7 @@ func (a *app) callToFile(ctx context.Context, call *engine.ToolCall, path string
 		return fill(a.Stdout)
 	}
 	// The file is opened first, so that a wrong path is found before the call takes effect.
-	if err := atomicfile.Write(path, 0o644, fill); !called {
+	if err := files.Replace(path, 0o644, fill); !called {
 		return usageError{err}
 	} else if err != nil {
 		return err
@@ -115,7 +112,7 @@ func (a *app) readArguments(ctx context.Context, source string) ([]byte, error) 
 	} else if source == "-" {
 		name, open = "standard input", func() (io.ReadCloser, error) { return io.NopCloser(a.Stdin), nil }
 	}
-	data, err := readText(ctx, open)
+	data, err := readAll(ctx, open)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("reading %s: %w", name, err)
@@ -124,6 +121,11 @@ func (a *app) readArguments(ctx context.Context, source string) ([]byte, error) 
 	case source == "":
 		return nil, nil
 	}
+	text, readAs, err := files.Text(data, "")
+	if err != nil || readAs != "" {
+		return nil, fmt.Errorf("%s: not Unicode, as JSON must be; save it as UTF-8", name)
+	}
+	data = []byte(text)
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok && !strings.Contains(syntax.Error(), "max depth") {
 		before := data[:max(syntax.Offset-1, 0)]
 		line, column := bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n')
@@ -132,16 +134,15 @@ func (a *app) readArguments(ctx context.Context, source string) ([]byte, error) 
 	return bytes.TrimSpace(data), nil
 }
 
-// readText reads UTF-8, or what a byte order mark names, as Windows tools write.
-// It gives up when ctx ends, since a terminal or a pipe may never do so.
-func readText(ctx context.Context, open func() (io.ReadCloser, error)) ([]byte, error) {
+// readAll gives up when ctx ends, since a terminal or a pipe may never do so.
+func readAll(ctx context.Context, open func() (io.ReadCloser, error)) ([]byte, error) {
 	var data []byte
 	done := make(chan error, 1)
 	go func() {
 		in, err := open()
 		if err == nil {
 			defer in.Close()
-			data, err = io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(encoding.Nop.NewDecoder())), wire.MaxMessage+1))
+			data, err = io.ReadAll(io.LimitReader(in, wire.MaxMessage+1))
 		}
 		done <- err
 	}()

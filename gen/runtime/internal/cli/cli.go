@@ -140,6 +140,10 @@ func (a *app) withEngine(toolsets []*catalog.Toolset, opts engine.Options, use f
 	if err != nil {
 		return usageError{err}
 	}
+	if opts.Paths != nil {
+		opts.Paths.DataDir = dataDir
+		opts.Paths.Home, _ = a.home() // without one, "~" is a name like any other
+	}
 	opts.Logger, opts.Strict, opts.Advertise = a.logger, a.strict, a.advertiser.advertise
 	e, err := engine.New(a.Catalog, modules, opts)
 	if err != nil {

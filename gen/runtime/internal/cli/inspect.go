@@ -19,7 +19,7 @@ func (a *app) readCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "read URI", Short: "Print a resource", Args: takes(1, 1), ValidArgsFunction: a.completeURI,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withEngine(a.toolsets, engine.Options{LocalPaths: true}, func(e *engine.Engine) error {
+			return a.withEngine(a.toolsets, engine.Options{Paths: &engine.Paths{Any: true}}, func(e *engine.Engine) error {
 				contents, err := e.Read(cmd.Context(), args[0], engine.Request{})
 				if err != nil {
 					return err

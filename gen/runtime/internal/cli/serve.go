@@ -61,8 +61,12 @@ func (a *app) serveCommand() *cobra.Command {
 }
 
 func (a *app) serveStdio(ctx context.Context, f serveFlags) error {
+	paths, err := a.stdioPaths()
+	if err != nil {
+		return err
+	}
 	opts := engine.Options{
-		LocalPaths: true, MaxResult: cmp.Or(int(a.maxResult), stdioMaxResult),
+		Paths: paths, MaxResult: cmp.Or(int(a.maxResult), stdioMaxResult),
 		// The connection bounds the calls that wait.
 		MaxHeavy: cmp.Or(int(f.maxHeavy), max(4, runtime.GOMAXPROCS(0))), MaxHeavyWaiting: 1 << 20,
 	}

@@ -23,6 +23,7 @@ import (
 type settings struct {
 	toolsetNames []string
 	data         string
+	allowDirs    []string
 	strict       bool
 	profileName  string
 	logLevel     string
@@ -44,6 +45,7 @@ func (a *app) declare(root *cobra.Command) error {
 	names := toolsetNames(a.Catalog.Toolsets)
 	flags.StringSliceVar(&a.toolsetNames, "toolsets", nil, "The toolsets to offer, as `a,b`: any of "+strings.Join(names, ", ")+". All by default.")
 	flags.StringVar(&a.data, "data", "", "The `DIR` that stored data lives in. By default, "+a.Catalog.Name+" in the user's data directory.")
+	flags.StringArrayVar(&a.allowDirs, "allow-dir", nil, "Let tools on stdio use files in `DIR`, beside the client's roots and the working folder. Repeat it for more.")
 	flags.BoolVar(&a.strict, "strict", false, `Refuse garbled arguments, such as "5" for a number, instead of repairing them.`)
 	flags.StringVar(&a.profileName, "profile", "", "Advertise schemas in the form that the client `NAME` needs: "+strings.Join(profileNames(), ", ")+". Chosen from the client's name by default.")
 	flags.StringVar(&a.logLevel, "log-level", "info", "Log to standard error from this `LEVEL` up: "+strings.Join(logLevels, ", ")+".")
@@ -52,6 +54,7 @@ func (a *app) declare(root *cobra.Command) error {
 		_ = root.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
 	}
 	_ = root.MarkPersistentFlagDirname("data")
+	_ = root.MarkPersistentFlagDirname("allow-dir")
 
 	declared := slices.Clone(a.Catalog.Flags)
 	for _, toolset := range a.Catalog.Toolsets {
@@ -173,10 +176,8 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 
 // dataDir returns an absolute path, since a client may start the server anywhere.
 func (a *app) dataDir() (string, error) {
-	// A client passes "~" on as it stands: no shell has expanded it.
-	rest, inHome := strings.CutPrefix(filepath.ToSlash(a.data)+"/", "~/")
-	if a.data != "" && !inHome {
-		return filepath.Abs(a.data)
+	if a.data != "" {
+		return a.absolute(a.data)
 	}
 	variable, usual := "XDG_DATA_HOME", ".local/share"
 	switch runtime.GOOS {
@@ -185,15 +186,12 @@ func (a *app) dataDir() (string, error) {
 	case "windows":
 		variable, usual = "LOCALAPPDATA", "AppData/Local"
 	}
-	if base := a.Getenv(variable); !inHome && filepath.IsAbs(base) {
+	if base := a.Getenv(variable); filepath.IsAbs(base) {
 		return filepath.Join(base, a.Catalog.Name), nil
 	}
 	home, err := a.home()
 	if err != nil {
 		return "", fmt.Errorf("%w; name a data directory in full with --data", err)
-	}
-	if inHome {
-		return filepath.Join(home, rest), nil
 	}
 	return filepath.Join(home, usual, a.Catalog.Name), nil
 }

@@ -20,8 +20,8 @@ type Options struct {
 	Logger *slog.Logger
 	// Strict turns argument repair off.
 	Strict bool
-	// LocalPaths lets handlers use paths on this machine.
-	LocalPaths bool
+	// Paths is nil unless callers are on this machine.
+	Paths *Paths
 	// MaxResult bounds a reply's bytes, and Timeout a call's time. Zero is no bound.
 	MaxResult int
 	Timeout   time.Duration

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tenon/tenon/gen/runtime/internal/atomicfile"
+	"github.com/tenon/tenon/gen/runtime/files"
 )
 
 // Entry is how a client starts a server.
@@ -42,7 +42,7 @@ func (c Client) Install(path string, entry Entry, dryRun bool) (changed bool, er
 		return false, err
 	}
 	// A new file is private, since arguments may hold a password.
-	return true, atomicfile.Write(path, 0o600, func(w io.Writer) error {
+	return true, files.Replace(path, 0o600, func(w io.Writer) error {
 		_, err := w.Write(after)
 		return err
 	})

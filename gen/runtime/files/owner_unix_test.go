@@ -1,6 +1,6 @@
 //go:build unix
 
-package atomicfile
+package files
 
 import (
 	"io"
@@ -18,7 +18,7 @@ func TestAFileKeepsItsOwner(t *testing.T) {
 	if err := os.Chown(path, 1234, 5678); err != nil {
 		t.Skip("only root can give a file away:", err)
 	}
-	if err := Write(path, 0o644, func(io.Writer) error { return nil }); err != nil {
+	if err := Replace(path, 0o644, func(io.Writer) error { return nil }); err != nil {
 		t.Fatal(err)
 	}
 	var after syscall.Stat_t

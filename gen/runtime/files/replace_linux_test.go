@@ -1,4 +1,4 @@
-package atomicfile
+package files
 
 import (
 	"fmt"
@@ -21,7 +21,7 @@ func TestAFailedWriteNamesTheFileAndKeepsIt(t *testing.T) {
 	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: usual.Max}); err != nil {
 		t.Fatal(err)
 	}
-	err := Write(path, 0o600, func(w io.Writer) error {
+	err := Replace(path, 0o600, func(w io.Writer) error {
 		_, err := w.Write(make([]byte, 2<<20))
 		return fmt.Errorf("filling: %w", err)
 	})

@@ -1,0 +1,110 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+
+	"github.com/dustin/go-humanize"
+)
+
+// ErrIsFolder is in the error of a call that wanted a file and found a folder.
+var ErrIsFolder = errors.New("it is a folder")
+
+// Open opens a regular file for reading.
+func Open(ctx context.Context, path string) (*os.File, error) {
+	found, err := locate(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	at, err := found.open()
+	if err != nil {
+		return nil, cannotRead(found.path, err)
+	}
+	defer at.root.Close()
+	if info, err := at.root.Stat(at.name); err == nil && info.IsDir() {
+		return nil, cannotRead(at.path, ErrIsFolder)
+	}
+	file, err := openPlain(at.root, at.name)
+	if err != nil {
+		return nil, cannotRead(at.path, err)
+	}
+	return file, nil
+}
+
+// Read returns the content of a regular file of at most limit bytes.
+func Read(ctx context.Context, path string, limit int64) ([]byte, error) {
+	file, err := Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if err != nil {
+		return nil, cannotRead(path, err)
+	}
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("%s is over the limit of %s; split it into smaller files", path, humanize.IBytes(uint64(limit)))
+	}
+	return data, nil
+}
+
+// Dir is a folder that is open for reading. It opens only regular files and
+// folders, and follows no link out of itself.
+type Dir struct{ root *os.Root }
+
+// OpenDir opens a folder for reading.
+func OpenDir(ctx context.Context, path string) (*Dir, error) {
+	found, err := locate(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	at, err := found.open()
+	if err != nil {
+		return nil, cannotRead(found.path, err)
+	}
+	defer at.root.Close()
+	if info, err := at.root.Stat(at.name); err == nil && !info.IsDir() {
+		return nil, cannotRead(at.path, errors.New("it is not a folder"))
+	}
+	root, err := at.root.OpenRoot(at.name)
+	if err != nil {
+		return nil, cannotRead(at.path, err)
+	}
+	return &Dir{root}, nil
+}
+
+// Open makes a Dir an [fs.FS].
+func (d *Dir) Open(name string) (fs.File, error) {
+	if !fs.ValidPath(name) {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
+	}
+	file, err := openPlain(d.root, name)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: cause(err)}
+	}
+	return file, nil
+}
+
+// Close releases the folder. Files that were opened stay open.
+func (d *Dir) Close() error { return d.root.Close() }
+
+// openPlain refuses pipes and devices, which could wait for ever or eat the protocol's own input.
+func openPlain(root *os.Root, name string) (*os.File, error) {
+	info, err := root.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() && !info.IsDir() {
+		return nil, errors.New("it is not a regular file")
+	}
+	return root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
+func cannotRead(path string, err error) error {
+	return fmt.Errorf("cannot read %s: %w", path, cause(err))
+}
