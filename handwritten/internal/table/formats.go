@@ -1,0 +1,106 @@
+package table
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"github.com/xuri/excelize/v2"
+	"github.com/xuri/nfp"
+)
+
+const (
+	dateFormat     = "yyyy-mm-dd"
+	dateTimeFormat = "yyyy-mm-dd hh:mm:ss"
+	timeFormat     = "[h]:mm:ss"
+	percentFormat  = "0.00000000%"
+	deepestIndent  = 15
+)
+
+// plainFormats replaces each style's number format with one that loses nothing
+// and has one reading: 03/04/27 may be two dates, and a cell that shows 3 may hold 2.5.
+func plainFormats(book *excelize.File) error {
+	if book.Styles == nil || book.Styles.CellXfs == nil {
+		return nil
+	}
+	plain := map[int]string{}
+	if book.Styles.NumFmts != nil {
+		for _, format := range book.Styles.NumFmts.NumFmt {
+			plain[format.NumFmtID] = plainFormat(format.FormatCode)
+		}
+	}
+	const mostFormats = 200
+	// No format has this number, so the library gives the value itself; General would round it.
+	const unformatted = 163
+	ids := map[string]int{"": unformatted}
+	for i, style := range book.Styles.CellXfs.Xf {
+		var format string
+		if id := style.NumFmtID; id != nil {
+			var custom bool
+			if format, custom = plain[*id]; !custom {
+				format = builtInFormat(*id)
+			}
+		}
+		if a := style.Alignment; format == "" && a != nil && a.Indent > 0 {
+			format = `General;-General;General;"` + strings.Repeat("  ", min(a.Indent, deepestIndent)) + `"@`
+		}
+		if _, known := ids[format]; !known && len(ids) < mostFormats {
+			added, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
+			if err != nil {
+				return err
+			}
+			ids[format] = *book.Styles.CellXfs.Xf[added].NumFmtID
+		}
+		book.Styles.CellXfs.Xf[i].NumFmtID = new(cmp.Or(ids[format], unformatted))
+	}
+	return nil
+}
+
+// builtInFormat goes by the numbers of ECMA-376, part 1, 18.8.30.
+func builtInFormat(id int) string {
+	switch {
+	case id == 9, id == 10:
+		return percentFormat
+	case id == 22:
+		return dateTimeFormat
+	case id >= 18 && id <= 21, id >= 45 && id <= 47, id == 32, id == 33:
+		return timeFormat
+	case id >= 14 && id <= 17, id >= 27 && id <= 36, id >= 50 && id <= 58:
+		return dateFormat
+	}
+	return ""
+}
+
+// plainFormat keeps of a number's format only a word after it, which may be its unit.
+func plainFormat(code string) string {
+	parser := nfp.NumberFormatParser()
+	sections := parser.Parse(code[:min(len(code), 255)])
+	if len(sections) == 0 {
+		return ""
+	}
+	var hasDate, hasTime, hasDigits bool
+	var suffix string
+	for _, token := range sections[0].Items {
+		switch value := strings.ToLower(token.TValue); token.TType {
+		case nfp.TokenTypePercent:
+			return percentFormat
+		case nfp.TokenTypeDateTimes, nfp.TokenTypeElapsedDateTimes:
+			hasDate, hasTime = hasDate || strings.ContainsAny(value, "dy") || strings.Contains(value, "mmm"), hasTime || strings.ContainsAny(value, "hs")
+		case nfp.TokenTypeLiteral:
+			suffix += token.TValue
+		case nfp.TokenTypeZeroPlaceHolder, nfp.TokenTypeHashPlaceHolder, nfp.TokenTypeGeneral:
+			hasDigits, suffix = true, ""
+		}
+	}
+	switch suffix = strings.TrimSpace(suffix); {
+	case hasDate && hasTime:
+		return dateTimeFormat
+	case hasDate:
+		return dateFormat
+	case hasTime:
+		return timeFormat
+	case hasDigits && suffix != "" && !strings.ContainsFunc(suffix, func(r rune) bool { return !unicode.IsLetter(r) }):
+		return `0.00000000" ` + suffix + `"`
+	}
+	return ""
+}
