@@ -84,12 +84,27 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 			if m.Optional(1, codec.String) {
 				v.Name = new(d.String())
 			}
+		case "notes":
+			if m.Optional(2, codec.String) {
+				v.Notes = new(d.String())
+			}
 		case "duration":
-			if m.Optional(2, codec.String|codec.Number) {
+			if m.Optional(3, codec.String|codec.Number) {
 				DecodeSpan(d, &v.Duration)
 			}
+		case "effort":
+			if m.Optional(4, codec.String|codec.Number) {
+				DecodeSpan(d, &v.Effort)
+			}
+		case "max_people":
+			if m.Optional(5, codec.Number) {
+				v.MaxPeople = new(d.Int())
+				if *v.MaxPeople < 1 || *v.MaxPeople > 1000 {
+					d.Refuse("an integer from 1 to 1000")
+				}
+			}
 		case "dependencies":
-			if m.Optional(3, codec.Array) {
+			if m.Optional(6, codec.Array) {
 				v.Dependencies = []Dependency{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -98,24 +113,28 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				}
 			}
 		case "resources":
-			if m.Optional(4, codec.Array|codec.Object) {
+			if m.Optional(7, codec.Array|codec.Object) {
 				DecodeDemand(d, &v.Resources)
 			}
 		case "required_resources":
-			if m.Optional(5, codec.Array|codec.Object) {
+			if m.Optional(8, codec.Array|codec.Object) {
 				DecodeDemand(d, &v.RequiredResources)
 			}
 		case "any_of":
-			if m.Optional(6, codec.Array) {
-				v.AnyOf = []string{}
+			if m.Optional(9, codec.Array) {
+				v.AnyOf = []Choice{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
 					item2 := codec.Grow(&v.AnyOf)
-					*item2 = d.String()
+					DecodeChoice(d, item2)
 				}
 			}
+		case "skills":
+			if m.Optional(10, codec.Array|codec.Object) {
+				DecodeSkills(d, &v.Skills)
+			}
 		case "modes":
-			if m.Optional(7, codec.Array) {
+			if m.Optional(11, codec.Array) {
 				v.Modes = []Mode{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -124,42 +143,72 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				}
 			}
 		case "release":
-			if m.Optional(8, codec.String|codec.Number) {
+			if m.Optional(12, codec.String|codec.Number) {
 				DecodeMoment(d, &v.Release)
 			}
 		case "deadline":
-			if m.Optional(9, codec.String|codec.Number) {
+			if m.Optional(13, codec.String|codec.Number) {
 				DecodeMoment(d, &v.Deadline)
 			}
+		case "due":
+			if m.Optional(14, codec.String|codec.Number) {
+				DecodeMoment(d, &v.Due)
+			}
+		case "weight":
+			if m.Optional(15, codec.Number) {
+				v.Weight = new(d.Float())
+				if *v.Weight < 0 || *v.Weight > 1000000 {
+					d.Refuse("a number from 0 to 1000000")
+				}
+			}
+		case "priority":
+			if m.Optional(16, codec.String|codec.Number) {
+				DecodePriority(d, &v.Priority)
+			}
+		case "family":
+			if m.Optional(17, codec.String) {
+				v.Family = new(d.String())
+			}
+		case "cost":
+			if m.Optional(18, codec.Number) {
+				v.Cost = new(d.Float())
+				if *v.Cost < 0 || *v.Cost > 1000000000000 {
+					d.Refuse("a number from 0 to 1000000000000")
+				}
+			}
+		case "interruptible":
+			if m.Optional(19, codec.Boolean) {
+				v.Interruptible = new(d.Bool())
+			}
 		case "project":
-			if m.Optional(10, codec.String) {
+			if m.Optional(20, codec.String) {
 				v.Project = new(d.String())
 			}
 		case "estimate":
-			if m.Optional(11, codec.Object) {
+			if m.Optional(21, codec.Object) {
 				v.Estimate = new(Estimate)
 				DecodeEstimate(d, v.Estimate)
 			}
 		case "elapsed":
-			if m.Optional(12, codec.Boolean) {
+			if m.Optional(22, codec.Boolean) {
 				v.Elapsed = new(d.Bool())
 			}
 		case "calendar":
-			if m.Optional(13, codec.Object) {
+			if m.Optional(23, codec.Object) {
 				v.Calendar = new(Calendar)
 				DecodeCalendar(d, v.Calendar)
 			}
 		case "timing":
-			if m.Optional(14, codec.Object) {
+			if m.Optional(24, codec.Object) {
 				v.Timing = new(Timing)
 				DecodeTiming(d, v.Timing)
 			}
 		case "parent":
-			if m.Optional(15, codec.String) {
+			if m.Optional(25, codec.String) {
 				v.Parent = new(d.String())
 			}
 		case "requires":
-			if m.Optional(16, codec.Object) {
+			if m.Optional(26, codec.Object) {
 				v.Requires = map[string]Condition{}
 				m2 := d.Object(nil)
 				for m2.Next() {
@@ -174,7 +223,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				}
 			}
 		case "effects":
-			if m.Optional(17, codec.Object) {
+			if m.Optional(27, codec.Object) {
 				v.Effects = map[string]Effect{}
 				m2 := d.Object(nil)
 				for m2.Next() {
@@ -189,7 +238,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				}
 			}
 		case "methods":
-			if m.Optional(18, codec.Array) {
+			if m.Optional(28, codec.Array) {
 				v.Methods = []Method{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -198,11 +247,11 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				}
 			}
 		case "task":
-			if m.Optional(19, codec.String) {
+			if m.Optional(29, codec.String) {
 				v.Task = new(d.String())
 			}
 		case "args":
-			if m.Optional(20, codec.Array) {
+			if m.Optional(30, codec.Array) {
 				v.Args = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -211,7 +260,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				}
 			}
 		case "achieve":
-			if m.Optional(21, codec.Object) {
+			if m.Optional(31, codec.Object) {
 				v.Achieve = map[string]Condition{}
 				m2 := d.Object(nil)
 				for m2.Next() {
@@ -239,6 +288,14 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 		case "schedule_name":
 			if m.Field(0) {
 				v.ScheduleName = d.String()
+			}
+		case "version":
+			if m.Optional(18, codec.Number) {
+				v.Version = new(d.Int())
+			}
+		case "displaced_version":
+			if m.Optional(19, codec.Number) {
+				v.DisplacedVersion = new(d.Int())
 			}
 		case "method":
 			if m.Field(1) {
@@ -269,7 +326,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				v.HybridPlannerUsed = d.Bool()
 			}
 		case "empty_plan_reason":
-			if m.Optional(18, codec.String) {
+			if m.Optional(20, codec.String) {
 				v.EmptyPlanReason = new(d.String())
 			}
 		case "makespan":
@@ -277,11 +334,11 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				v.Makespan = d.Float()
 			}
 		case "start_date":
-			if m.Optional(19, codec.String) {
+			if m.Optional(21, codec.String) {
 				v.StartDate = new(d.String())
 			}
 		case "end_date":
-			if m.Optional(20, codec.String) {
+			if m.Optional(22, codec.String) {
 				v.EndDate = new(d.String())
 			}
 		case "lower_bound":
@@ -320,7 +377,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				}
 			}
 		case "at_fault":
-			if m.Optional(21, codec.Array) {
+			if m.Optional(23, codec.Array) {
 				v.AtFault = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -353,7 +410,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				}
 			}
 		case "projects":
-			if m.Optional(22, codec.Object) {
+			if m.Optional(24, codec.Object) {
 				v.Projects = map[string]ProjectOutcome{}
 				m2 := d.Object(nil)
 				for m2.Next() {
@@ -367,21 +424,55 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 					v.Projects[key2] = value2
 				}
 			}
+		case "phases":
+			if m.Optional(25, codec.Array) {
+				v.Phases = []Phase{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&v.Phases)
+					DecodePhase(d, item2)
+				}
+			}
 		case "weighted_lateness":
-			if m.Optional(23, codec.Number) {
+			if m.Optional(26, codec.Number) {
 				v.WeightedLateness = new(d.Float())
 			}
+		case "missed_due_dates":
+			if m.Optional(27, codec.Array) {
+				v.MissedDueDates = []MissedDeadline{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&v.MissedDueDates)
+					DecodeMissedDeadline(d, item2)
+				}
+			}
+		case "cost":
+			if m.Optional(28, codec.Number) {
+				v.Cost = new(d.Float())
+			}
+		case "setup_time":
+			if m.Optional(29, codec.Number) {
+				v.SetupTime = new(d.Float())
+			}
+		case "peak_load":
+			if m.Optional(30, codec.Number) {
+				v.PeakLoad = new(d.Float())
+			}
+		case "percent_complete":
+			if m.Optional(31, codec.Number) {
+				v.PercentComplete = new(d.Float())
+			}
 		case "risk":
-			if m.Optional(24, codec.Object) {
+			if m.Optional(32, codec.Object) {
 				v.Risk = new(Risk)
 				DecodeRisk(d, v.Risk)
 			}
 		case "lateness":
-			if m.Optional(25, codec.Number) {
+			if m.Optional(33, codec.Number) {
 				v.Lateness = new(d.Float())
 			}
 		case "missed_deadlines":
-			if m.Optional(26, codec.Array) {
+			if m.Optional(34, codec.Array) {
 				v.MissedDeadlines = []MissedDeadline{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -389,8 +480,33 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 					DecodeMissedDeadline(d, item2)
 				}
 			}
+		case "old_makespan":
+			if m.Optional(35, codec.Number) {
+				v.OldMakespan = new(d.Float())
+			}
+		case "old_end_date":
+			if m.Optional(36, codec.String) {
+				v.OldEndDate = new(d.String())
+			}
+		case "slip":
+			if m.Optional(37, codec.Number) {
+				v.Slip = new(d.Float())
+			}
+		case "margin":
+			if m.Optional(38, codec.Number) {
+				v.Margin = new(d.Float())
+			}
+		case "causes":
+			if m.Optional(39, codec.Array) {
+				v.Causes = []RootCause{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&v.Causes)
+					DecodeRootCause(d, item2)
+				}
+			}
 		case "changes":
-			if m.Optional(27, codec.Array) {
+			if m.Optional(40, codec.Array) {
 				v.Changes = []Change{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -417,7 +533,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				}
 			}
 		case "trace":
-			if m.Optional(28, codec.Array) {
+			if m.Optional(41, codec.Array) {
 				v.Trace = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -426,9 +542,32 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				}
 			}
 		case "truncated":
-			if m.Optional(29, codec.Object) {
+			if m.Optional(42, codec.Object) {
 				v.Truncated = new(Truncation)
 				DecodeTruncation(d, v.Truncated)
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeAssignment reads and validates one [Assignment].
+func DecodeAssignment(d *codec.Decoder, v *Assignment) {
+	m := d.Object(&shapeOfAssignment)
+	for m.Next() {
+		switch string(m.Key) {
+		case "resource":
+			if m.Field(0) {
+				v.Resource = d.String()
+			}
+		case "skill":
+			if m.Optional(2, codec.String) {
+				v.Skill = new(d.String())
+			}
+		case "amount":
+			if m.Field(1) {
+				v.Amount = d.Float()
 			}
 		default:
 			m.Unknown()
@@ -544,8 +683,17 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 					DecodeHoliday(d, item2)
 				}
 			}
-		case "exceptions":
+		case "remove_holidays":
 			if m.Optional(4, codec.Array) {
+				v.RemoveHolidays = []Holiday{}
+				items2 := d.Array(0, 50000)
+				for items2.Next() {
+					item2 := codec.Grow(&v.RemoveHolidays)
+					DecodeHoliday(d, item2)
+				}
+			}
+		case "exceptions":
+			if m.Optional(5, codec.Array) {
 				v.Exceptions = []CalendarException{}
 				items2 := d.Array(0, 50000)
 				for items2.Next() {
@@ -554,11 +702,11 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 				}
 			}
 		case "ics":
-			if m.Optional(5, codec.String) {
+			if m.Optional(6, codec.String) {
 				v.Ics = new(d.String())
 			}
 		case "base":
-			if m.Optional(6, codec.String) {
+			if m.Optional(7, codec.String) {
 				v.Base = new(d.String())
 			}
 		default:
@@ -648,6 +796,86 @@ func DecodeCall(d *codec.Decoder, v *Call) {
 	}
 }
 
+// DecodeCapacity reads and validates one [Capacity].
+func DecodeCapacity(d *codec.Decoder, v *Capacity) {
+	switch d.Expect(codec.Number|codec.Array, "a number of at least 0 or an array of 1 to 10000 items (each an object with capacity)") {
+	case codec.Number:
+		var x float64
+		x = d.Float()
+		if x < 0 {
+			d.Refuse("a number of at least 0")
+		}
+		*v = CapacityNumber(x)
+	case codec.Array:
+		var x []CapacityStep
+		x = []CapacityStep{}
+		items2 := d.Array(1, 10000)
+		for items2.Next() {
+			item2 := codec.Grow(&x)
+			DecodeCapacityStep(d, item2)
+		}
+		*v = CapacityArray(x)
+	}
+}
+
+// DecodeCapacityStep reads and validates one [CapacityStep].
+func DecodeCapacityStep(d *codec.Decoder, v *CapacityStep) {
+	m := d.Object(&shapeOfCapacityStep)
+	for m.Next() {
+		switch string(m.Key) {
+		case "from":
+			if m.Optional(1, codec.String|codec.Number) {
+				DecodeMoment(d, &v.From)
+			}
+		case "capacity":
+			if m.Field(0) {
+				v.Capacity = d.Float()
+				if v.Capacity < 0 {
+					d.Refuse("a number of at least 0")
+				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeCause reads and validates one [Cause].
+func DecodeCause(d *codec.Decoder, v *Cause) {
+	m := d.Object(&shapeOfCause)
+	for m.Next() {
+		switch string(m.Key) {
+		case "kind":
+			if m.Field(0) {
+				DecodeCauseKind(d, &v.Kind)
+			}
+		case "root":
+			if m.Field(1) {
+				v.Root = d.String()
+			}
+		case "via":
+			if m.Optional(3, codec.String) {
+				v.Via = new(d.String())
+			}
+		case "resource":
+			if m.Optional(4, codec.String) {
+				v.Resource = new(d.String())
+			}
+		case "text":
+			if m.Field(2) {
+				v.Text = d.String()
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeCauseKind reads and validates one [CauseKind].
+func DecodeCauseKind(d *codec.Decoder, v *CauseKind) {
+	*v = codec.Enum(d, CauseKindValues)
+}
+
 // DecodeChange reads and validates one [Change].
 func DecodeChange(d *codec.Decoder, v *Change) {
 	m := d.Object(&shapeOfChange)
@@ -669,21 +897,38 @@ func DecodeChange(d *codec.Decoder, v *Change) {
 			if m.Optional(3, codec.Number) {
 				v.OldEnd = new(d.Float())
 			}
+		case "old_start_date":
+			if m.Optional(4, codec.String) {
+				v.OldStartDate = new(d.String())
+			}
+		case "old_end_date":
+			if m.Optional(5, codec.String) {
+				v.OldEndDate = new(d.String())
+			}
 		case "new_start":
-			if m.Optional(4, codec.Number) {
+			if m.Optional(6, codec.Number) {
 				v.NewStart = new(d.Float())
 			}
 		case "new_end":
-			if m.Optional(5, codec.Number) {
+			if m.Optional(7, codec.Number) {
 				v.NewEnd = new(d.Float())
 			}
 		case "new_start_date":
-			if m.Optional(6, codec.String) {
+			if m.Optional(8, codec.String) {
 				v.NewStartDate = new(d.String())
 			}
 		case "new_end_date":
-			if m.Optional(7, codec.String) {
+			if m.Optional(9, codec.String) {
 				v.NewEndDate = new(d.String())
+			}
+		case "slip":
+			if m.Optional(10, codec.Number) {
+				v.Slip = new(d.Float())
+			}
+		case "cause":
+			if m.Optional(11, codec.Object) {
+				v.Cause = new(Cause)
+				DecodeCause(d, v.Cause)
 			}
 		default:
 			m.Unknown()
@@ -694,6 +939,25 @@ func DecodeChange(d *codec.Decoder, v *Change) {
 // DecodeChangeKind reads and validates one [ChangeKind].
 func DecodeChangeKind(d *codec.Decoder, v *ChangeKind) {
 	*v = codec.Enum(d, ChangeKindValues)
+}
+
+// DecodeChoice reads and validates one [Choice].
+func DecodeChoice(d *codec.Decoder, v *Choice) {
+	switch d.Expect(codec.String|codec.Array, "a string or an array of at least 1 item (each a string)") {
+	case codec.String:
+		var x string
+		x = d.String()
+		*v = ChoiceString(x)
+	case codec.Array:
+		var x []string
+		x = []string{}
+		items2 := d.Array(1, -1)
+		for items2.Next() {
+			item2 := codec.Grow(&x)
+			*item2 = d.String()
+		}
+		*v = ChoiceArray(x)
+	}
 }
 
 // DecodeCondition reads and validates one [Condition].
@@ -767,41 +1031,56 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 			if m.Optional(0, codec.String|codec.Number) {
 				DecodeMoment(d, &v.Deadline)
 			}
+		case "objective":
+			if m.Optional(1, codec.Array) {
+				mark2 := d.Mark()
+				v.Objective = []Objective{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&v.Objective)
+					DecodeObjective(d, item2)
+				}
+				d.Also(mark2, checkConstraintsObjective)
+			}
 		case "level_resources":
-			if m.Optional(1, codec.Boolean) {
+			if m.Optional(2, codec.Boolean) {
 				v.LevelResources = new(d.Bool())
 			}
 		case "time_limit_ms":
-			if m.Optional(2, codec.Number) {
+			if m.Optional(3, codec.Number) {
 				v.TimeLimitMs = new(d.Int())
 				if *v.TimeLimitMs < 1 || *v.TimeLimitMs > 600000 {
 					d.Refuse("an integer from 1 to 600000")
 				}
 			}
 		case "seed":
-			if m.Optional(3, codec.Number) {
+			if m.Optional(4, codec.Number) {
 				v.Seed = new(d.Int())
 			}
 		case "start_date":
-			if m.Optional(4, codec.String) {
+			if m.Optional(5, codec.String) {
 				v.StartDate = new(d.String())
 			}
+		case "status_date":
+			if m.Optional(6, codec.String) {
+				v.StatusDate = new(d.String())
+			}
 		case "time_zone":
-			if m.Optional(5, codec.String) {
+			if m.Optional(7, codec.String) {
 				v.TimeZone = new(d.String())
 			}
 		case "time_unit":
-			if m.Optional(6, codec.String) {
+			if m.Optional(8, codec.String) {
 				v.TimeUnit = new(TimeUnit)
 				DecodeTimeUnit(d, v.TimeUnit)
 			}
 		case "calendar":
-			if m.Optional(7, codec.Object) {
+			if m.Optional(9, codec.Object) {
 				v.Calendar = new(Calendar)
 				DecodeCalendar(d, v.Calendar)
 			}
 		case "calendars":
-			if m.Optional(8, codec.Object) {
+			if m.Optional(10, codec.Object) {
 				v.Calendars = map[string]Calendar{}
 				m2 := d.Object(nil)
 				for m2.Next() {
@@ -816,19 +1095,19 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 				}
 			}
 		case "hours_per_day":
-			if m.Optional(9, codec.Number) {
+			if m.Optional(11, codec.Number) {
 				v.HoursPerDay = new(d.Float())
 				if *v.HoursPerDay <= 0 || *v.HoursPerDay > 24 {
 					d.Refuse("a number above 0 and at most 24")
 				}
 			}
 		case "rules":
-			if m.Optional(10, codec.String) {
+			if m.Optional(12, codec.String) {
 				v.Rules = new(Rules)
 				DecodeRules(d, v.Rules)
 			}
 		case "state":
-			if m.Optional(11, codec.Object) {
+			if m.Optional(13, codec.Object) {
 				v.State = map[string]FluentValue{}
 				m2 := d.Object(nil)
 				for m2.Next() {
@@ -843,7 +1122,7 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 				}
 			}
 		case "projects":
-			if m.Optional(12, codec.Object) {
+			if m.Optional(14, codec.Object) {
 				v.Projects = map[string]Project{}
 				m2 := d.Object(nil)
 				for m2.Next() {
@@ -858,7 +1137,7 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 				}
 			}
 		case "trace":
-			if m.Optional(13, codec.Boolean) {
+			if m.Optional(15, codec.Boolean) {
 				v.Trace = new(d.Bool())
 			}
 		default:
@@ -1537,8 +1816,15 @@ func DecodeMode(d *codec.Decoder, v *Mode) {
 			if m.Optional(1, codec.Array|codec.Object) {
 				DecodeDemand(d, &v.Resources)
 			}
+		case "cost":
+			if m.Optional(2, codec.Number) {
+				v.Cost = new(d.Float())
+				if *v.Cost < 0 || *v.Cost > 1000000000000 {
+					d.Refuse("a number from 0 to 1000000000000")
+				}
+			}
 		case "required_resources":
-			if m.Optional(2, codec.Array|codec.Object) {
+			if m.Optional(3, codec.Array|codec.Object) {
 				DecodeDemand(d, &v.RequiredResources)
 			}
 		default:
@@ -1559,6 +1845,11 @@ func DecodeMoment(d *codec.Decoder, v *Moment) {
 		x = d.Float()
 		*v = MomentNumber(x)
 	}
+}
+
+// DecodeObjective reads and validates one [Objective].
+func DecodeObjective(d *codec.Decoder, v *Objective) {
+	*v = codec.Enum(d, ObjectiveValues)
 }
 
 // DecodeObservation reads and validates one [Observation].
@@ -1584,6 +1875,57 @@ func DecodeObservation(d *codec.Decoder, v *Observation) {
 					DecodeFluentValue(d, &value2)
 					v.State[key2] = value2
 				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodePhase reads and validates one [Phase].
+func DecodePhase(d *codec.Decoder, v *Phase) {
+	m := d.Object(&shapeOfPhase)
+	for m.Next() {
+		switch string(m.Key) {
+		case "id":
+			if m.Field(0) {
+				v.ID = d.String()
+			}
+		case "name":
+			if m.Field(1) {
+				v.Name = d.String()
+			}
+		case "parent":
+			if m.Optional(6, codec.String) {
+				v.Parent = new(d.String())
+			}
+		case "start":
+			if m.Field(2) {
+				v.Start = d.Float()
+			}
+		case "end":
+			if m.Field(3) {
+				v.End = d.Float()
+			}
+		case "start_date":
+			if m.Optional(7, codec.String) {
+				v.StartDate = new(d.String())
+			}
+		case "end_date":
+			if m.Optional(8, codec.String) {
+				v.EndDate = new(d.String())
+			}
+		case "percent_complete":
+			if m.Field(4) {
+				v.PercentComplete = d.Float()
+			}
+		case "critical":
+			if m.Field(5) {
+				v.Critical = d.Bool()
+			}
+		case "cost":
+			if m.Optional(9, codec.Number) {
+				v.Cost = new(d.Float())
 			}
 		default:
 			m.Unknown()
@@ -1681,6 +2023,23 @@ func DecodePlanParams(d *codec.Decoder, v *PlanParams) {
 		default:
 			m.Unknown()
 		}
+	}
+}
+
+// DecodePriority reads and validates one [Priority].
+func DecodePriority(d *codec.Decoder, v *Priority) {
+	switch d.Expect(codec.String|codec.Number, "a number from -1000000000 to 1000000000 or a string") {
+	case codec.String:
+		var x string
+		x = d.String()
+		*v = PriorityString(x)
+	case codec.Number:
+		var x float64
+		x = d.Float()
+		if x < -1000000000 || x > 1000000000 {
+			d.Refuse("a number from -1000000000 to 1000000000")
+		}
+		*v = PriorityNumber(x)
 	}
 }
 
@@ -2008,8 +2367,17 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 					DecodeActivity(d, item2)
 				}
 			}
-		case "remove":
+		case "summaries":
 			if m.Optional(4, codec.Array) {
+				v.Summaries = []Summary{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&v.Summaries)
+					DecodeSummary(d, item2)
+				}
+			}
+		case "remove":
+			if m.Optional(5, codec.Array) {
 				v.Remove = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -2018,7 +2386,7 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 				}
 			}
 		case "update":
-			if m.Optional(5, codec.Array) {
+			if m.Optional(6, codec.Array) {
 				v.Update = []Activity{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -2027,7 +2395,7 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 				}
 			}
 		case "resources":
-			if m.Optional(6, codec.Object) {
+			if m.Optional(7, codec.Object) {
 				v.Resources = map[string]Supply{}
 				m2 := d.Object(nil)
 				for m2.Next() {
@@ -2042,25 +2410,25 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 				}
 			}
 		case "constraints":
-			if m.Optional(7, codec.Object) {
+			if m.Optional(8, codec.Object) {
 				v.Constraints = new(Constraints)
 				DecodeConstraints(d, v.Constraints)
 			}
 		case "compact":
-			if m.Optional(8, codec.Boolean) {
+			if m.Optional(9, codec.Boolean) {
 				v.Compact = new(d.Bool())
 			}
 		case "dry_run":
-			if m.Optional(9, codec.Boolean) {
+			if m.Optional(10, codec.Boolean) {
 				v.DryRun = new(d.Bool())
 			}
 		case "detail":
-			if m.Optional(10, codec.String) {
+			if m.Optional(11, codec.String) {
 				v.Detail = new(Detail)
 				DecodeDetail(d, v.Detail)
 			}
 		case "requestId":
-			if m.Optional(11, codec.String) {
+			if m.Optional(12, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 1, 200)
 			}
@@ -2080,8 +2448,9 @@ func DecodeReport(d *codec.Decoder, v *Report) {
 				v.ID = d.String()
 			}
 		case "status":
-			if m.Field(1) {
-				DecodeProgressStatus(d, &v.Status)
+			if m.Optional(1, codec.String) {
+				v.Status = new(ProgressStatus)
+				DecodeProgressStatus(d, v.Status)
 			}
 		case "actual_start":
 			if m.Optional(2, codec.String|codec.Number) {
@@ -2094,6 +2463,17 @@ func DecodeReport(d *codec.Decoder, v *Report) {
 		case "remaining":
 			if m.Optional(4, codec.String|codec.Number) {
 				DecodeSpan(d, &v.Remaining)
+			}
+		case "percent_complete":
+			if m.Optional(5, codec.Number) {
+				v.PercentComplete = new(d.Float())
+				if *v.PercentComplete < 0 || *v.PercentComplete > 100 {
+					d.Refuse("a number from 0 to 100")
+				}
+			}
+		case "resume":
+			if m.Optional(6, codec.String|codec.Number) {
+				DecodeMoment(d, &v.Resume)
 			}
 		default:
 			m.Unknown()
@@ -2172,11 +2552,8 @@ func DecodeResource(d *codec.Decoder, v *Resource) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "capacity":
-			if m.Optional(0, codec.Number) {
-				v.Capacity = new(d.Float())
-				if *v.Capacity < 0 {
-					d.Refuse("a number of at least 0")
-				}
+			if m.Optional(0, codec.Number|codec.Array) {
+				DecodeCapacity(d, &v.Capacity)
 			}
 		case "renewable":
 			if m.Optional(1, codec.Boolean) {
@@ -2186,6 +2563,49 @@ func DecodeResource(d *codec.Decoder, v *Resource) {
 			if m.Optional(2, codec.Object) {
 				v.Calendar = new(Calendar)
 				DecodeCalendar(d, v.Calendar)
+			}
+		case "skills":
+			if m.Optional(3, codec.Array) {
+				v.Skills = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&v.Skills)
+					*item2 = d.String()
+					d.Length(*item2, 1, -1)
+				}
+			}
+		case "rate":
+			if m.Optional(4, codec.Number) {
+				v.Rate = new(d.Float())
+				if *v.Rate < 0 || *v.Rate > 1000000000 {
+					d.Refuse("a number from 0 to 1000000000")
+				}
+			}
+		case "setup_times":
+			if m.Optional(5, codec.Object) {
+				v.SetupTimes = map[string]map[string]Span{}
+				m2 := d.Object(nil)
+				for m2.Next() {
+					key2 := string(m2.Key)
+					if _, repeated := v.SetupTimes[key2]; repeated {
+						m2.Repeated()
+						continue
+					}
+					var value2 map[string]Span
+					value2 = map[string]Span{}
+					m3 := d.Object(nil)
+					for m3.Next() {
+						key3 := string(m3.Key)
+						if _, repeated := value2[key3]; repeated {
+							m3.Repeated()
+							continue
+						}
+						var value3 Span
+						DecodeSpan(d, &value3)
+						value2[key3] = value3
+					}
+					v.SetupTimes[key2] = value2
+				}
 			}
 		default:
 			m.Keep(&v.Extra)
@@ -2264,6 +2684,50 @@ func DecodeRisk(d *codec.Decoder, v *Risk) {
 	}
 }
 
+// DecodeRootCause reads and validates one [RootCause].
+func DecodeRootCause(d *codec.Decoder, v *RootCause) {
+	m := d.Object(&shapeOfRootCause)
+	for m.Next() {
+		switch string(m.Key) {
+		case "kind":
+			if m.Field(0) {
+				DecodeCauseKind(d, &v.Kind)
+			}
+		case "root":
+			if m.Field(1) {
+				v.Root = d.String()
+			}
+		case "resource":
+			if m.Optional(6, codec.String) {
+				v.Resource = new(d.String())
+			}
+		case "text":
+			if m.Field(2) {
+				v.Text = d.String()
+			}
+		case "changes":
+			if m.Field(3) {
+				v.Changes = d.Int()
+			}
+		case "finish_slip":
+			if m.Field(4) {
+				v.FinishSlip = d.Float()
+			}
+		case "activities":
+			if m.Field(5) {
+				v.Activities = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&v.Activities)
+					*item2 = d.String()
+				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
 // DecodeRow reads and validates one [Row].
 func DecodeRow(d *codec.Decoder, v *Row) {
 	m := d.Object(&shapeOfRow)
@@ -2320,6 +2784,37 @@ func DecodeRow(d *codec.Decoder, v *Row) {
 			if m.Optional(12, codec.String) {
 				v.Assigned = new(d.String())
 			}
+		case "assignments":
+			if m.Optional(13, codec.Array) {
+				v.Assignments = []Assignment{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&v.Assignments)
+					DecodeAssignment(d, item2)
+				}
+			}
+		case "segments":
+			if m.Optional(14, codec.Array) {
+				v.Segments = []Segment{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&v.Segments)
+					DecodeSegment(d, item2)
+				}
+			}
+		case "setups":
+			if m.Optional(15, codec.Array) {
+				v.Setups = []Setup{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&v.Setups)
+					DecodeSetup(d, item2)
+				}
+			}
+		case "cost":
+			if m.Optional(16, codec.Number) {
+				v.Cost = new(d.Float())
+			}
 		case "total_float":
 			if m.Field(6) {
 				v.TotalFloat = d.Float()
@@ -2333,27 +2828,27 @@ func DecodeRow(d *codec.Decoder, v *Row) {
 				v.Critical = d.Bool()
 			}
 		case "project":
-			if m.Optional(13, codec.String) {
+			if m.Optional(17, codec.String) {
 				v.Project = new(d.String())
 			}
 		case "parent":
-			if m.Optional(14, codec.String) {
+			if m.Optional(18, codec.String) {
 				v.Parent = new(d.String())
 			}
 		case "summary":
-			if m.Optional(15, codec.Boolean) {
+			if m.Optional(19, codec.Boolean) {
 				v.Summary = new(d.Bool())
 			}
 		case "method":
-			if m.Optional(16, codec.String) {
+			if m.Optional(20, codec.String) {
 				v.Method = new(d.String())
 			}
 		case "action":
-			if m.Optional(17, codec.String) {
+			if m.Optional(21, codec.String) {
 				v.Action = new(d.String())
 			}
 		case "args":
-			if m.Optional(18, codec.Array) {
+			if m.Optional(22, codec.Array) {
 				v.Args = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -2362,9 +2857,17 @@ func DecodeRow(d *codec.Decoder, v *Row) {
 				}
 			}
 		case "status":
-			if m.Optional(19, codec.String) {
+			if m.Optional(23, codec.String) {
 				v.Status = new(ProgressStatus)
 				DecodeProgressStatus(d, v.Status)
+			}
+		case "percent_complete":
+			if m.Optional(24, codec.Number) {
+				v.PercentComplete = new(d.Float())
+			}
+		case "remaining":
+			if m.Optional(25, codec.Number) {
+				v.Remaining = new(d.Float())
 			}
 		default:
 			m.Unknown()
@@ -2389,6 +2892,128 @@ func DecodeRunPlannerInput(d *codec.Decoder, v *RunPlannerInput) {
 		default:
 			m.Unknown()
 		}
+	}
+}
+
+// DecodeSegment reads and validates one [Segment].
+func DecodeSegment(d *codec.Decoder, v *Segment) {
+	m := d.Object(&shapeOfSegment)
+	for m.Next() {
+		switch string(m.Key) {
+		case "start":
+			if m.Field(0) {
+				v.Start = d.Float()
+			}
+		case "end":
+			if m.Field(1) {
+				v.End = d.Float()
+			}
+		case "duration":
+			if m.Field(2) {
+				v.Duration = d.Float()
+			}
+		case "start_date":
+			if m.Optional(3, codec.String) {
+				v.StartDate = new(d.String())
+			}
+		case "end_date":
+			if m.Optional(4, codec.String) {
+				v.EndDate = new(d.String())
+			}
+		case "resources":
+			if m.Optional(5, codec.Object) {
+				v.Resources = map[string]float64{}
+				m2 := d.Object(nil)
+				for m2.Next() {
+					key2 := string(m2.Key)
+					if _, repeated := v.Resources[key2]; repeated {
+						m2.Repeated()
+						continue
+					}
+					var value2 float64
+					value2 = d.Float()
+					v.Resources[key2] = value2
+				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeSetup reads and validates one [Setup].
+func DecodeSetup(d *codec.Decoder, v *Setup) {
+	m := d.Object(&shapeOfSetup)
+	for m.Next() {
+		switch string(m.Key) {
+		case "resource":
+			if m.Field(0) {
+				v.Resource = d.String()
+			}
+		case "from":
+			if m.Field(1) {
+				v.From = d.String()
+			}
+		case "to":
+			if m.Field(2) {
+				v.To = d.String()
+			}
+		case "start":
+			if m.Field(3) {
+				v.Start = d.Float()
+			}
+		case "end":
+			if m.Field(4) {
+				v.End = d.Float()
+			}
+		case "duration":
+			if m.Field(5) {
+				v.Duration = d.Float()
+			}
+		case "start_date":
+			if m.Optional(6, codec.String) {
+				v.StartDate = new(d.String())
+			}
+		case "end_date":
+			if m.Optional(7, codec.String) {
+				v.EndDate = new(d.String())
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeSkills reads and validates one [Skills].
+func DecodeSkills(d *codec.Decoder, v *Skills) {
+	switch d.Expect(codec.Array|codec.Object, "a map (each value an integer from 0 to 1000000) or an array (each a string)") {
+	case codec.Array:
+		var x []string
+		x = []string{}
+		items2 := d.Array(0, -1)
+		for items2.Next() {
+			item2 := codec.Grow(&x)
+			*item2 = d.String()
+		}
+		*v = SkillsArray(x)
+	case codec.Object:
+		var x map[string]int64
+		x = map[string]int64{}
+		m2 := d.Object(nil)
+		for m2.Next() {
+			key2 := string(m2.Key)
+			if _, repeated := x[key2]; repeated {
+				m2.Repeated()
+				continue
+			}
+			var value2 int64
+			value2 = d.Int()
+			if value2 < 0 || value2 > 1000000 {
+				d.Refuse("an integer from 0 to 1000000")
+			}
+			x[key2] = value2
+		}
+		*v = SkillsObject(x)
 	}
 }
 
@@ -2425,9 +3050,30 @@ func DecodeSummary(d *codec.Decoder, v *Summary) {
 			if m.Optional(1, codec.String) {
 				v.Name = new(d.String())
 			}
-		case "parent":
+		case "notes":
 			if m.Optional(2, codec.String) {
+				v.Notes = new(d.String())
+			}
+		case "parent":
+			if m.Optional(3, codec.String) {
 				v.Parent = new(d.String())
+			}
+		case "dependencies":
+			if m.Optional(4, codec.Array) {
+				v.Dependencies = []Dependency{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&v.Dependencies)
+					DecodeDependency(d, item2)
+				}
+			}
+		case "release":
+			if m.Optional(5, codec.String|codec.Number) {
+				DecodeMoment(d, &v.Release)
+			}
+		case "deadline":
+			if m.Optional(6, codec.String|codec.Number) {
+				DecodeMoment(d, &v.Deadline)
 			}
 		default:
 			m.Unknown()
@@ -2568,24 +3214,45 @@ func DecodeTiming(d *codec.Decoder, v *Timing) {
 					d.Refuse("a number from 0 to 50000000")
 				}
 			}
+		case "percent_complete":
+			if m.Optional(12, codec.Number) {
+				v.PercentComplete = new(d.Float())
+				if *v.PercentComplete < 0 || *v.PercentComplete > 100 {
+					d.Refuse("a number from 0 to 100")
+				}
+			}
 		case "resume":
-			if m.Optional(12, codec.String) {
+			if m.Optional(13, codec.String) {
 				v.Resume = new(d.String())
 			}
+		case "pauses":
+			if m.Optional(14, codec.Array) {
+				v.Pauses = [][]string{}
+				items2 := d.Array(0, 1000)
+				for items2.Next() {
+					item2 := codec.Grow(&v.Pauses)
+					*item2 = []string{}
+					items3 := d.Array(2, 2)
+					for items3.Next() {
+						item3 := codec.Grow(item2)
+						*item3 = d.String()
+					}
+				}
+			}
 		case "retained_logic":
-			if m.Optional(13, codec.Boolean) {
+			if m.Optional(15, codec.Boolean) {
 				v.RetainedLogic = new(d.Bool())
 			}
 		case "start_milestone":
-			if m.Optional(14, codec.Boolean) {
+			if m.Optional(16, codec.Boolean) {
 				v.StartMilestone = new(d.Bool())
 			}
 		case "spans_links":
-			if m.Optional(15, codec.Boolean) {
+			if m.Optional(17, codec.Boolean) {
 				v.SpansLinks = new(d.Bool())
 			}
 		case "ignore_resource_calendars":
-			if m.Optional(16, codec.Boolean) {
+			if m.Optional(18, codec.Boolean) {
 				v.IgnoreResourceCalendars = new(d.Bool())
 			}
 		default:

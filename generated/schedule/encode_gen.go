@@ -56,9 +56,21 @@ func EncodeActivity(e *codec.Encoder, v *Activity) {
 		e.Key("name")
 		e.String(*v.Name)
 	}
+	if v.Notes != nil {
+		e.Key("notes")
+		e.String(*v.Notes)
+	}
 	if v.Duration != nil {
 		e.Key("duration")
 		EncodeSpan(e, &v.Duration)
+	}
+	if v.Effort != nil {
+		e.Key("effort")
+		EncodeSpan(e, &v.Effort)
+	}
+	if v.MaxPeople != nil {
+		e.Key("max_people")
+		e.Int(*v.MaxPeople)
 	}
 	if v.Dependencies != nil {
 		e.Key("dependencies")
@@ -82,9 +94,13 @@ func EncodeActivity(e *codec.Encoder, v *Activity) {
 		e.Literal("[")
 		for i := range v.AnyOf {
 			e.Item()
-			e.String(v.AnyOf[i])
+			EncodeChoice(e, &v.AnyOf[i])
 		}
 		e.Literal("]")
+	}
+	if v.Skills != nil {
+		e.Key("skills")
+		EncodeSkills(e, &v.Skills)
 	}
 	if v.Modes != nil {
 		e.Key("modes")
@@ -102,6 +118,30 @@ func EncodeActivity(e *codec.Encoder, v *Activity) {
 	if v.Deadline != nil {
 		e.Key("deadline")
 		EncodeMoment(e, &v.Deadline)
+	}
+	if v.Due != nil {
+		e.Key("due")
+		EncodeMoment(e, &v.Due)
+	}
+	if v.Weight != nil {
+		e.Key("weight")
+		e.Float(*v.Weight)
+	}
+	if v.Priority != nil {
+		e.Key("priority")
+		EncodePriority(e, &v.Priority)
+	}
+	if v.Family != nil {
+		e.Key("family")
+		e.String(*v.Family)
+	}
+	if v.Cost != nil {
+		e.Key("cost")
+		e.Float(*v.Cost)
+	}
+	if v.Interruptible != nil {
+		e.Key("interruptible")
+		e.Bool(*v.Interruptible)
 	}
 	if v.Project != nil {
 		e.Key("project")
@@ -188,6 +228,14 @@ func EncodeAnalysis(e *codec.Encoder, v *Analysis) {
 	e.Literal("{")
 	e.Key("schedule_name")
 	e.String(v.ScheduleName)
+	if v.Version != nil {
+		e.Key("version")
+		e.Int(*v.Version)
+	}
+	if v.DisplacedVersion != nil {
+		e.Key("displaced_version")
+		e.Int(*v.DisplacedVersion)
+	}
 	e.Key("method")
 	e.String(v.Method)
 	e.Key("activities_analyzed")
@@ -275,9 +323,43 @@ func EncodeAnalysis(e *codec.Encoder, v *Analysis) {
 		}
 		e.Literal("}")
 	}
+	if v.Phases != nil {
+		e.Key("phases")
+		e.Literal("[")
+		for i := range v.Phases {
+			e.Item()
+			EncodePhase(e, &v.Phases[i])
+		}
+		e.Literal("]")
+	}
 	if v.WeightedLateness != nil {
 		e.Key("weighted_lateness")
 		e.Float(*v.WeightedLateness)
+	}
+	if v.MissedDueDates != nil {
+		e.Key("missed_due_dates")
+		e.Literal("[")
+		for i := range v.MissedDueDates {
+			e.Item()
+			EncodeMissedDeadline(e, &v.MissedDueDates[i])
+		}
+		e.Literal("]")
+	}
+	if v.Cost != nil {
+		e.Key("cost")
+		e.Float(*v.Cost)
+	}
+	if v.SetupTime != nil {
+		e.Key("setup_time")
+		e.Float(*v.SetupTime)
+	}
+	if v.PeakLoad != nil {
+		e.Key("peak_load")
+		e.Float(*v.PeakLoad)
+	}
+	if v.PercentComplete != nil {
+		e.Key("percent_complete")
+		e.Float(*v.PercentComplete)
 	}
 	if v.Risk != nil {
 		e.Key("risk")
@@ -293,6 +375,31 @@ func EncodeAnalysis(e *codec.Encoder, v *Analysis) {
 		for i := range v.MissedDeadlines {
 			e.Item()
 			EncodeMissedDeadline(e, &v.MissedDeadlines[i])
+		}
+		e.Literal("]")
+	}
+	if v.OldMakespan != nil {
+		e.Key("old_makespan")
+		e.Float(*v.OldMakespan)
+	}
+	if v.OldEndDate != nil {
+		e.Key("old_end_date")
+		e.String(*v.OldEndDate)
+	}
+	if v.Slip != nil {
+		e.Key("slip")
+		e.Float(*v.Slip)
+	}
+	if v.Margin != nil {
+		e.Key("margin")
+		e.Float(*v.Margin)
+	}
+	if v.Causes != nil {
+		e.Key("causes")
+		e.Literal("[")
+		for i := range v.Causes {
+			e.Item()
+			EncodeRootCause(e, &v.Causes[i])
 		}
 		e.Literal("]")
 	}
@@ -332,6 +439,20 @@ func EncodeAnalysis(e *codec.Encoder, v *Analysis) {
 		e.Key("truncated")
 		EncodeTruncation(e, v.Truncated)
 	}
+	e.Literal("}")
+}
+
+// EncodeAssignment writes one [Assignment].
+func EncodeAssignment(e *codec.Encoder, v *Assignment) {
+	e.Literal("{")
+	e.Key("resource")
+	e.String(v.Resource)
+	if v.Skill != nil {
+		e.Key("skill")
+		e.String(*v.Skill)
+	}
+	e.Key("amount")
+	e.Float(v.Amount)
 	e.Literal("}")
 }
 
@@ -420,6 +541,15 @@ func EncodeCalendar(e *codec.Encoder, v *Calendar) {
 		}
 		e.Literal("]")
 	}
+	if v.RemoveHolidays != nil {
+		e.Key("remove_holidays")
+		e.Literal("[")
+		for i := range v.RemoveHolidays {
+			e.Item()
+			EncodeHoliday(e, &v.RemoveHolidays[i])
+		}
+		e.Literal("]")
+	}
 	if v.Exceptions != nil {
 		e.Key("exceptions")
 		e.Literal("[")
@@ -503,6 +633,62 @@ func EncodeCall(e *codec.Encoder, v *Call) {
 	e.Literal("}")
 }
 
+// EncodeCapacity writes one [Capacity].
+func EncodeCapacity(e *codec.Encoder, v *Capacity) {
+	switch x := (*v).(type) {
+	case CapacityNumber:
+		value := float64(x)
+		e.Float(value)
+	case CapacityArray:
+		value := []CapacityStep(x)
+		e.Literal("[")
+		for i2 := range value {
+			e.Item()
+			EncodeCapacityStep(e, &value[i2])
+		}
+		e.Literal("]")
+	default:
+		e.Fail("no Capacity was given")
+	}
+}
+
+// EncodeCapacityStep writes one [CapacityStep].
+func EncodeCapacityStep(e *codec.Encoder, v *CapacityStep) {
+	e.Literal("{")
+	if v.From != nil {
+		e.Key("from")
+		EncodeMoment(e, &v.From)
+	}
+	e.Key("capacity")
+	e.Float(v.Capacity)
+	e.Literal("}")
+}
+
+// EncodeCause writes one [Cause].
+func EncodeCause(e *codec.Encoder, v *Cause) {
+	e.Literal("{")
+	e.Key("kind")
+	EncodeCauseKind(e, &v.Kind)
+	e.Key("root")
+	e.String(v.Root)
+	if v.Via != nil {
+		e.Key("via")
+		e.String(*v.Via)
+	}
+	if v.Resource != nil {
+		e.Key("resource")
+		e.String(*v.Resource)
+	}
+	e.Key("text")
+	e.String(v.Text)
+	e.Literal("}")
+}
+
+// EncodeCauseKind writes one [CauseKind].
+func EncodeCauseKind(e *codec.Encoder, v *CauseKind) {
+	e.String(string(*v))
+}
+
 // EncodeChange writes one [Change].
 func EncodeChange(e *codec.Encoder, v *Change) {
 	e.Literal("{")
@@ -517,6 +703,14 @@ func EncodeChange(e *codec.Encoder, v *Change) {
 	if v.OldEnd != nil {
 		e.Key("old_end")
 		e.Float(*v.OldEnd)
+	}
+	if v.OldStartDate != nil {
+		e.Key("old_start_date")
+		e.String(*v.OldStartDate)
+	}
+	if v.OldEndDate != nil {
+		e.Key("old_end_date")
+		e.String(*v.OldEndDate)
 	}
 	if v.NewStart != nil {
 		e.Key("new_start")
@@ -534,12 +728,39 @@ func EncodeChange(e *codec.Encoder, v *Change) {
 		e.Key("new_end_date")
 		e.String(*v.NewEndDate)
 	}
+	if v.Slip != nil {
+		e.Key("slip")
+		e.Float(*v.Slip)
+	}
+	if v.Cause != nil {
+		e.Key("cause")
+		EncodeCause(e, v.Cause)
+	}
 	e.Literal("}")
 }
 
 // EncodeChangeKind writes one [ChangeKind].
 func EncodeChangeKind(e *codec.Encoder, v *ChangeKind) {
 	e.String(string(*v))
+}
+
+// EncodeChoice writes one [Choice].
+func EncodeChoice(e *codec.Encoder, v *Choice) {
+	switch x := (*v).(type) {
+	case ChoiceString:
+		value := string(x)
+		e.String(value)
+	case ChoiceArray:
+		value := []string(x)
+		e.Literal("[")
+		for i2 := range value {
+			e.Item()
+			e.String(value[i2])
+		}
+		e.Literal("]")
+	default:
+		e.Fail("no Choice was given")
+	}
 }
 
 // EncodeCondition writes one [Condition].
@@ -591,6 +812,15 @@ func EncodeConstraints(e *codec.Encoder, v *Constraints) {
 		e.Key("deadline")
 		EncodeMoment(e, &v.Deadline)
 	}
+	if v.Objective != nil {
+		e.Key("objective")
+		e.Literal("[")
+		for i := range v.Objective {
+			e.Item()
+			EncodeObjective(e, &v.Objective[i])
+		}
+		e.Literal("]")
+	}
 	if v.LevelResources != nil {
 		e.Key("level_resources")
 		e.Bool(*v.LevelResources)
@@ -606,6 +836,10 @@ func EncodeConstraints(e *codec.Encoder, v *Constraints) {
 	if v.StartDate != nil {
 		e.Key("start_date")
 		e.String(*v.StartDate)
+	}
+	if v.StatusDate != nil {
+		e.Key("status_date")
+		e.String(*v.StatusDate)
 	}
 	if v.TimeZone != nil {
 		e.Key("time_zone")
@@ -1164,6 +1398,10 @@ func EncodeMode(e *codec.Encoder, v *Mode) {
 		e.Key("resources")
 		EncodeDemand(e, &v.Resources)
 	}
+	if v.Cost != nil {
+		e.Key("cost")
+		e.Float(*v.Cost)
+	}
 	if v.RequiredResources != nil {
 		e.Key("required_resources")
 		EncodeDemand(e, &v.RequiredResources)
@@ -1186,6 +1424,11 @@ func EncodeMoment(e *codec.Encoder, v *Moment) {
 	}
 }
 
+// EncodeObjective writes one [Objective].
+func EncodeObjective(e *codec.Encoder, v *Objective) {
+	e.String(string(*v))
+}
+
 // EncodeObservation writes one [Observation].
 func EncodeObservation(e *codec.Encoder, v *Observation) {
 	e.Literal("{")
@@ -1199,6 +1442,40 @@ func EncodeObservation(e *codec.Encoder, v *Observation) {
 		EncodeFluentValue(e, &value)
 	}
 	e.Literal("}")
+	e.Literal("}")
+}
+
+// EncodePhase writes one [Phase].
+func EncodePhase(e *codec.Encoder, v *Phase) {
+	e.Literal("{")
+	e.Key("id")
+	e.String(v.ID)
+	e.Key("name")
+	e.String(v.Name)
+	if v.Parent != nil {
+		e.Key("parent")
+		e.String(*v.Parent)
+	}
+	e.Key("start")
+	e.Float(v.Start)
+	e.Key("end")
+	e.Float(v.End)
+	if v.StartDate != nil {
+		e.Key("start_date")
+		e.String(*v.StartDate)
+	}
+	if v.EndDate != nil {
+		e.Key("end_date")
+		e.String(*v.EndDate)
+	}
+	e.Key("percent_complete")
+	e.Float(v.PercentComplete)
+	e.Key("critical")
+	e.Bool(v.Critical)
+	if v.Cost != nil {
+		e.Key("cost")
+		e.Float(*v.Cost)
+	}
 	e.Literal("}")
 }
 
@@ -1257,6 +1534,20 @@ func EncodePlanParams(e *codec.Encoder, v *PlanParams) {
 		e.Int(*v.Version)
 	}
 	e.Literal("}")
+}
+
+// EncodePriority writes one [Priority].
+func EncodePriority(e *codec.Encoder, v *Priority) {
+	switch x := (*v).(type) {
+	case PriorityNumber:
+		value := float64(x)
+		e.Float(value)
+	case PriorityString:
+		value := string(x)
+		e.String(value)
+	default:
+		e.Fail("no Priority was given")
+	}
 }
 
 // EncodeProblem writes one [Problem].
@@ -1481,6 +1772,15 @@ func EncodeReplanScheduleInput(e *codec.Encoder, v *ReplanScheduleInput) {
 		}
 		e.Literal("]")
 	}
+	if v.Summaries != nil {
+		e.Key("summaries")
+		e.Literal("[")
+		for i := range v.Summaries {
+			e.Item()
+			EncodeSummary(e, &v.Summaries[i])
+		}
+		e.Literal("]")
+	}
 	if v.Remove != nil {
 		e.Key("remove")
 		e.Literal("[")
@@ -1537,8 +1837,10 @@ func EncodeReport(e *codec.Encoder, v *Report) {
 	e.Literal("{")
 	e.Key("id")
 	e.String(v.ID)
-	e.Key("status")
-	EncodeProgressStatus(e, &v.Status)
+	if v.Status != nil {
+		e.Key("status")
+		EncodeProgressStatus(e, v.Status)
+	}
 	if v.ActualStart != nil {
 		e.Key("actual_start")
 		EncodeMoment(e, &v.ActualStart)
@@ -1550,6 +1852,14 @@ func EncodeReport(e *codec.Encoder, v *Report) {
 	if v.Remaining != nil {
 		e.Key("remaining")
 		EncodeSpan(e, &v.Remaining)
+	}
+	if v.PercentComplete != nil {
+		e.Key("percent_complete")
+		e.Float(*v.PercentComplete)
+	}
+	if v.Resume != nil {
+		e.Key("resume")
+		EncodeMoment(e, &v.Resume)
 	}
 	e.Literal("}")
 }
@@ -1606,7 +1916,7 @@ func EncodeResource(e *codec.Encoder, v *Resource) {
 	e.Literal("{")
 	if v.Capacity != nil {
 		e.Key("capacity")
-		e.Float(*v.Capacity)
+		EncodeCapacity(e, &v.Capacity)
 	}
 	if v.Renewable != nil {
 		e.Key("renewable")
@@ -1615,6 +1925,35 @@ func EncodeResource(e *codec.Encoder, v *Resource) {
 	if v.Calendar != nil {
 		e.Key("calendar")
 		EncodeCalendar(e, v.Calendar)
+	}
+	if v.Skills != nil {
+		e.Key("skills")
+		e.Literal("[")
+		for i := range v.Skills {
+			e.Item()
+			e.String(v.Skills[i])
+		}
+		e.Literal("]")
+	}
+	if v.Rate != nil {
+		e.Key("rate")
+		e.Float(*v.Rate)
+	}
+	if v.SetupTimes != nil {
+		e.Key("setup_times")
+		e.Literal("{")
+		for _, key := range codec.Keys(v.SetupTimes) {
+			value := v.SetupTimes[key]
+			e.Key(key)
+			e.Literal("{")
+			for _, key2 := range codec.Keys(value) {
+				value2 := value[key2]
+				e.Key(key2)
+				EncodeSpan(e, &value2)
+			}
+			e.Literal("}")
+		}
+		e.Literal("}")
 	}
 	e.Extra(v.Extra)
 	e.Literal("}")
@@ -1665,6 +2004,33 @@ func EncodeRisk(e *codec.Encoder, v *Risk) {
 	e.Literal("}")
 }
 
+// EncodeRootCause writes one [RootCause].
+func EncodeRootCause(e *codec.Encoder, v *RootCause) {
+	e.Literal("{")
+	e.Key("kind")
+	EncodeCauseKind(e, &v.Kind)
+	e.Key("root")
+	e.String(v.Root)
+	if v.Resource != nil {
+		e.Key("resource")
+		e.String(*v.Resource)
+	}
+	e.Key("text")
+	e.String(v.Text)
+	e.Key("changes")
+	e.Int(v.Changes)
+	e.Key("finish_slip")
+	e.Float(v.FinishSlip)
+	e.Key("activities")
+	e.Literal("[")
+	for i := range v.Activities {
+		e.Item()
+		e.String(v.Activities[i])
+	}
+	e.Literal("]")
+	e.Literal("}")
+}
+
 // EncodeRow writes one [Row].
 func EncodeRow(e *codec.Encoder, v *Row) {
 	e.Literal("{")
@@ -1701,6 +2067,37 @@ func EncodeRow(e *codec.Encoder, v *Row) {
 	if v.Assigned != nil {
 		e.Key("assigned")
 		e.String(*v.Assigned)
+	}
+	if v.Assignments != nil {
+		e.Key("assignments")
+		e.Literal("[")
+		for i := range v.Assignments {
+			e.Item()
+			EncodeAssignment(e, &v.Assignments[i])
+		}
+		e.Literal("]")
+	}
+	if v.Segments != nil {
+		e.Key("segments")
+		e.Literal("[")
+		for i := range v.Segments {
+			e.Item()
+			EncodeSegment(e, &v.Segments[i])
+		}
+		e.Literal("]")
+	}
+	if v.Setups != nil {
+		e.Key("setups")
+		e.Literal("[")
+		for i := range v.Setups {
+			e.Item()
+			EncodeSetup(e, &v.Setups[i])
+		}
+		e.Literal("]")
+	}
+	if v.Cost != nil {
+		e.Key("cost")
+		e.Float(*v.Cost)
 	}
 	e.Key("total_float")
 	e.Float(v.TotalFloat)
@@ -1741,6 +2138,14 @@ func EncodeRow(e *codec.Encoder, v *Row) {
 		e.Key("status")
 		EncodeProgressStatus(e, v.Status)
 	}
+	if v.PercentComplete != nil {
+		e.Key("percent_complete")
+		e.Float(*v.PercentComplete)
+	}
+	if v.Remaining != nil {
+		e.Key("remaining")
+		e.Float(*v.Remaining)
+	}
 	e.Literal("}")
 }
 
@@ -1755,6 +2160,87 @@ func EncodeRunPlannerInput(e *codec.Encoder, v *RunPlannerInput) {
 	e.Key("problem")
 	EncodeProblem(e, &v.Problem)
 	e.Literal("}")
+}
+
+// EncodeSegment writes one [Segment].
+func EncodeSegment(e *codec.Encoder, v *Segment) {
+	e.Literal("{")
+	e.Key("start")
+	e.Float(v.Start)
+	e.Key("end")
+	e.Float(v.End)
+	e.Key("duration")
+	e.Float(v.Duration)
+	if v.StartDate != nil {
+		e.Key("start_date")
+		e.String(*v.StartDate)
+	}
+	if v.EndDate != nil {
+		e.Key("end_date")
+		e.String(*v.EndDate)
+	}
+	if v.Resources != nil {
+		e.Key("resources")
+		e.Literal("{")
+		for _, key := range codec.Keys(v.Resources) {
+			value := v.Resources[key]
+			e.Key(key)
+			e.Float(value)
+		}
+		e.Literal("}")
+	}
+	e.Literal("}")
+}
+
+// EncodeSetup writes one [Setup].
+func EncodeSetup(e *codec.Encoder, v *Setup) {
+	e.Literal("{")
+	e.Key("resource")
+	e.String(v.Resource)
+	e.Key("from")
+	e.String(v.From)
+	e.Key("to")
+	e.String(v.To)
+	e.Key("start")
+	e.Float(v.Start)
+	e.Key("end")
+	e.Float(v.End)
+	e.Key("duration")
+	e.Float(v.Duration)
+	if v.StartDate != nil {
+		e.Key("start_date")
+		e.String(*v.StartDate)
+	}
+	if v.EndDate != nil {
+		e.Key("end_date")
+		e.String(*v.EndDate)
+	}
+	e.Literal("}")
+}
+
+// EncodeSkills writes one [Skills].
+func EncodeSkills(e *codec.Encoder, v *Skills) {
+	switch x := (*v).(type) {
+	case SkillsObject:
+		value := map[string]int64(x)
+		e.Literal("{")
+		for _, key2 := range codec.Keys(value) {
+			value2 := value[key2]
+			e.Key(key2)
+			e.Int(value2)
+		}
+		e.Literal("}")
+	case SkillsArray:
+		value := []string(x)
+		e.Literal("[")
+		for i2 := range value {
+			e.Item()
+			e.String(value[i2])
+		}
+		e.Literal("]")
+	default:
+		e.Fail("no Skills was given")
+	}
 }
 
 // EncodeSpan writes one [Span].
@@ -1785,9 +2271,30 @@ func EncodeSummary(e *codec.Encoder, v *Summary) {
 		e.Key("name")
 		e.String(*v.Name)
 	}
+	if v.Notes != nil {
+		e.Key("notes")
+		e.String(*v.Notes)
+	}
 	if v.Parent != nil {
 		e.Key("parent")
 		e.String(*v.Parent)
+	}
+	if v.Dependencies != nil {
+		e.Key("dependencies")
+		e.Literal("[")
+		for i := range v.Dependencies {
+			e.Item()
+			EncodeDependency(e, &v.Dependencies[i])
+		}
+		e.Literal("]")
+	}
+	if v.Release != nil {
+		e.Key("release")
+		EncodeMoment(e, &v.Release)
+	}
+	if v.Deadline != nil {
+		e.Key("deadline")
+		EncodeMoment(e, &v.Deadline)
 	}
 	e.Literal("}")
 }
@@ -1895,9 +2402,27 @@ func EncodeTiming(e *codec.Encoder, v *Timing) {
 		e.Key("remaining_minutes")
 		e.Float(*v.RemainingMinutes)
 	}
+	if v.PercentComplete != nil {
+		e.Key("percent_complete")
+		e.Float(*v.PercentComplete)
+	}
 	if v.Resume != nil {
 		e.Key("resume")
 		e.String(*v.Resume)
+	}
+	if v.Pauses != nil {
+		e.Key("pauses")
+		e.Literal("[")
+		for i := range v.Pauses {
+			e.Item()
+			e.Literal("[")
+			for i2 := range v.Pauses[i] {
+				e.Item()
+				e.String(v.Pauses[i][i2])
+			}
+			e.Literal("]")
+		}
+		e.Literal("]")
 	}
 	if v.RetainedLogic != nil {
 		e.Key("retained_logic")

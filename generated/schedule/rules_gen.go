@@ -19,21 +19,27 @@ var shapeOfAction = codec.Shape{
 }
 
 var shapeOfActivity = codec.Shape{
-	Names:          []string{"id", "name", "duration", "dependencies", "resources", "required_resources", "any_of", "modes", "release", "deadline", "project", "estimate", "elapsed", "calendar", "timing", "parent", "requires", "effects", "methods", "task", "args", "achieve"},
+	Names:          []string{"id", "name", "notes", "duration", "effort", "max_people", "dependencies", "resources", "required_resources", "any_of", "skills", "modes", "release", "deadline", "due", "weight", "priority", "family", "cost", "interruptible", "project", "estimate", "elapsed", "calendar", "timing", "parent", "requires", "effects", "methods", "task", "args", "achieve"},
 	Wants:          []string{"a string of at most 500 characters"},
 	Required:       1,
 	RefuseNearMiss: true,
 }
 
 var shapeOfAnalysis = codec.Shape{
-	Names:    []string{"schedule_name", "method", "activities_analyzed", "dependencies_found", "resource_conflicts", "circular_dependencies", "critical_path_length", "hybrid_planner_used", "makespan", "lower_bound", "optimal", "infeasible", "critical_path", "cycles", "conflicts", "utilization", "suggestions", "warnings", "empty_plan_reason", "start_date", "end_date", "at_fault", "projects", "weighted_lateness", "risk", "lateness", "missed_deadlines", "changes", "trace", "truncated"},
+	Names:    []string{"schedule_name", "method", "activities_analyzed", "dependencies_found", "resource_conflicts", "circular_dependencies", "critical_path_length", "hybrid_planner_used", "makespan", "lower_bound", "optimal", "infeasible", "critical_path", "cycles", "conflicts", "utilization", "suggestions", "warnings", "version", "displaced_version", "empty_plan_reason", "start_date", "end_date", "at_fault", "projects", "phases", "weighted_lateness", "missed_due_dates", "cost", "setup_time", "peak_load", "percent_complete", "risk", "lateness", "missed_deadlines", "old_makespan", "old_end_date", "slip", "margin", "causes", "changes", "trace", "truncated"},
 	Wants:    []string{"a string", "a string", "an integer", "an integer", "an integer", "an integer", "a number", "true or false", "a number", "a number", "true or false", "true or false", "an array (each a string)", "an array (each an array (each a string))", "an array (each an object with resource, start, end, demand, capacity, activities)", "a map (each value a number)", "an array (each a string)", "an array (each a string)"},
 	Required: 18,
 }
 
+var shapeOfAssignment = codec.Shape{
+	Names:    []string{"resource", "amount", "skill"},
+	Wants:    []string{"a string", "a number"},
+	Required: 2,
+}
+
 var shapeOfBegun = codec.Shape{
 	Names:    []string{"at", "report", "planned"},
-	Wants:    []string{"a number or a string", "an object with id, status", "an object with id, name, start, end, duration, resources, total_float, free_float, critical"},
+	Wants:    []string{"a number or a string", "an object with id", "an object with id, name, start, end, duration, resources, total_float, free_float, critical"},
 	Required: 3,
 }
 
@@ -43,7 +49,7 @@ var shapeOfBounds = codec.Shape{
 }
 
 var shapeOfCalendar = codec.Shape{
-	Names:          []string{"working_days", "hours", "day_hours", "holidays", "exceptions", "ics", "base"},
+	Names:          []string{"working_days", "hours", "day_hours", "holidays", "remove_holidays", "exceptions", "ics", "base"},
 	RefuseNearMiss: true,
 }
 
@@ -57,8 +63,20 @@ var shapeOfCall = codec.Shape{
 	Names: []string{"task", "args", "achieve"},
 }
 
+var shapeOfCapacityStep = codec.Shape{
+	Names:    []string{"capacity", "from"},
+	Wants:    []string{"a number of at least 0"},
+	Required: 1,
+}
+
+var shapeOfCause = codec.Shape{
+	Names:    []string{"kind", "root", "text", "via", "resource"},
+	Wants:    []string{`one of "report", "edit", "leave", "link", "resource", "replan"`, "a string", "a string"},
+	Required: 3,
+}
+
 var shapeOfChange = codec.Shape{
-	Names:    []string{"id", "change", "old_start", "old_end", "new_start", "new_end", "new_start_date", "new_end_date"},
+	Names:    []string{"id", "change", "old_start", "old_end", "old_start_date", "old_end_date", "new_start", "new_end", "new_start_date", "new_end_date", "slip", "cause"},
 	Wants:    []string{"a string", `one of "moved", "resized", "reassigned", "added", "removed"`},
 	Required: 2,
 }
@@ -69,8 +87,14 @@ var shapeOfConflict = codec.Shape{
 	Required: 6,
 }
 
+func checkConstraintsObjective(d *codec.Decoder) {
+	mark := d.Mark()
+	d.Skip()
+	d.Unique(mark)
+}
+
 var shapeOfConstraints = codec.Shape{
-	Names:          []string{"deadline", "level_resources", "time_limit_ms", "seed", "start_date", "time_zone", "time_unit", "calendar", "calendars", "hours_per_day", "rules", "state", "projects", "trace"},
+	Names:          []string{"deadline", "objective", "level_resources", "time_limit_ms", "seed", "start_date", "status_date", "time_zone", "time_unit", "calendar", "calendars", "hours_per_day", "rules", "state", "projects", "trace"},
 	RefuseNearMiss: true,
 }
 
@@ -163,7 +187,7 @@ var shapeOfMissedDeadline = codec.Shape{
 }
 
 var shapeOfMode = codec.Shape{
-	Names:          []string{"duration", "resources", "required_resources"},
+	Names:          []string{"duration", "resources", "cost", "required_resources"},
 	Wants:          []string{"a number or a string"},
 	Required:       1,
 	RefuseNearMiss: true,
@@ -173,6 +197,12 @@ var shapeOfObservation = codec.Shape{
 	Names:    []string{"at", "state"},
 	Wants:    []string{"a number or a string", "a map (each value a string, a number or true or false)"},
 	Required: 2,
+}
+
+var shapeOfPhase = codec.Shape{
+	Names:    []string{"id", "name", "start", "end", "percent_complete", "critical", "parent", "start_date", "end_date", "cost"},
+	Wants:    []string{"a string", "a string", "a number", "a number", "a number", "true or false"},
+	Required: 6,
 }
 
 var shapeOfPlanPage = codec.Shape{
@@ -228,15 +258,15 @@ var shapeOfRenderScheduleInput = codec.Shape{
 }
 
 var shapeOfReplanScheduleInput = codec.Shape{
-	Names:    []string{"schedule_name", "now", "progress", "add", "remove", "update", "resources", "constraints", "compact", "dry_run", "detail", "requestId"},
+	Names:    []string{"schedule_name", "now", "progress", "add", "summaries", "remove", "update", "resources", "constraints", "compact", "dry_run", "detail", "requestId"},
 	Wants:    []string{`a string of 1 to 200 characters that matches \S`, "a number or a string"},
 	Required: 2,
 }
 
 var shapeOfReport = codec.Shape{
-	Names:    []string{"id", "status", "actual_start", "actual_end", "remaining"},
-	Wants:    []string{"a string", `one of "done", "started", "failed"`},
-	Required: 2,
+	Names:    []string{"id", "status", "actual_start", "actual_end", "remaining", "percent_complete", "resume"},
+	Wants:    []string{"a string"},
+	Required: 1,
 }
 
 var shapeOfRequest = codec.Shape{
@@ -247,7 +277,7 @@ var shapeOfRequest = codec.Shape{
 }
 
 var shapeOfResource = codec.Shape{
-	Names:          []string{"capacity", "renewable", "calendar"},
+	Names:          []string{"capacity", "renewable", "calendar", "skills", "rate", "setup_times"},
 	RefuseNearMiss: true,
 }
 
@@ -263,8 +293,14 @@ var shapeOfRisk = codec.Shape{
 	Required: 4,
 }
 
+var shapeOfRootCause = codec.Shape{
+	Names:    []string{"kind", "root", "text", "changes", "finish_slip", "activities", "resource"},
+	Wants:    []string{`one of "report", "edit", "leave", "link", "resource", "replan"`, "a string", "a string", "an integer", "a number", "an array (each a string)"},
+	Required: 6,
+}
+
 var shapeOfRow = codec.Shape{
-	Names:    []string{"id", "name", "start", "end", "duration", "resources", "total_float", "free_float", "critical", "start_date", "end_date", "mode", "assigned", "project", "parent", "summary", "method", "action", "args", "status"},
+	Names:    []string{"id", "name", "start", "end", "duration", "resources", "total_float", "free_float", "critical", "start_date", "end_date", "mode", "assigned", "assignments", "segments", "setups", "cost", "project", "parent", "summary", "method", "action", "args", "status", "percent_complete", "remaining"},
 	Wants:    []string{"a string", "a string", "a number", "a number", "a number", "a map (each value a number)", "a number", "a number", "true or false"},
 	Required: 9,
 }
@@ -275,8 +311,20 @@ var shapeOfRunPlannerInput = codec.Shape{
 	Required: 1,
 }
 
+var shapeOfSegment = codec.Shape{
+	Names:    []string{"start", "end", "duration", "start_date", "end_date", "resources"},
+	Wants:    []string{"a number", "a number", "a number"},
+	Required: 3,
+}
+
+var shapeOfSetup = codec.Shape{
+	Names:    []string{"resource", "from", "to", "start", "end", "duration", "start_date", "end_date"},
+	Wants:    []string{"a string", "a string", "a string", "a number", "a number", "a number"},
+	Required: 6,
+}
+
 var shapeOfSummary = codec.Shape{
-	Names:    []string{"id", "name", "parent"},
+	Names:    []string{"id", "name", "notes", "parent", "dependencies", "release", "deadline"},
 	Wants:    []string{"a string of at least 1 character"},
 	Required: 1,
 }
@@ -293,7 +341,7 @@ var shapeOfTask = codec.Shape{
 }
 
 var shapeOfTiming = codec.Shape{
-	Names: []string{"start_after", "finish_after", "start_by", "finish_by", "mandatory", "as_late_as_possible", "delay_minutes", "fixed_start", "fixed_end", "actual_start", "actual_end", "remaining_minutes", "resume", "retained_logic", "start_milestone", "spans_links", "ignore_resource_calendars"},
+	Names: []string{"start_after", "finish_after", "start_by", "finish_by", "mandatory", "as_late_as_possible", "delay_minutes", "fixed_start", "fixed_end", "actual_start", "actual_end", "remaining_minutes", "percent_complete", "resume", "pauses", "retained_logic", "start_milestone", "spans_links", "ignore_resource_calendars"},
 }
 
 var shapeOfTruncation = codec.Shape{

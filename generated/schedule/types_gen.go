@@ -36,27 +36,49 @@ func (v *Action) UnmarshalJSON(data []byte) error {
 
 // Activity comes from spec/schedule/schemas/activity.
 //
-// A piece of work. It has a duration, modes, methods, a task or something to achieve.
+// A piece of work. It has a duration, an effort, modes, methods, a task or something to achieve.
 type Activity struct {
 	// Unique in the plan.
-	ID   string  `json:"id"`
-	Name *string `json:"name,omitzero"`
+	ID    string  `json:"id"`
+	Name  *string `json:"name,omitzero"`
+	Notes *string `json:"notes,omitzero"`
 	// A number of time units, or ISO 8601 such as PT2H30M.
 	Duration Span `json:"duration,omitzero"`
+	// In place of a duration, the work for one person at full capacity. The duration follows from who
+	// does it.
+	Effort Span `json:"effort,omitzero"`
+	// With effort, how many may share it. By default as many as it asks for.
+	MaxPeople *int64 `json:"max_people,omitzero"`
 	// Predecessors, as ids or links.
 	Dependencies []Dependency `json:"dependencies,omitzero"`
 	// The amount of each resource, or a list of names for one of each.
 	Resources Demand `json:"resources,omitzero"`
 	// Another spelling of resources.
 	RequiredResources Demand `json:"required_resources,omitzero"`
-	// Resources of which one unit of one is needed. The row's `assigned` says which.
-	AnyOf []string `json:"any_of,omitzero"`
+	// Resources of which one is needed, or several such lists for one from each. The row's `assignments`
+	// say which.
+	AnyOf []Choice `json:"any_of,omitzero"`
+	// How many people with each skill it needs, or a list for one of each. The solver picks them.
+	Skills Skills `json:"skills,omitzero"`
 	// Ways to do the work, of which the solver picks one.
 	Modes []Mode `json:"modes,omitzero"`
 	// The earliest start.
 	Release Moment `json:"release,omitzero"`
 	// The latest end. A date means the end of that day.
 	Deadline Moment `json:"deadline,omitzero"`
+	// When it should end. Unlike a deadline it may be missed, and lateness is minimised.
+	Due Moment `json:"due,omitzero"`
+	// The cost of each time unit after `due`.
+	Weight *float64 `json:"weight,omitzero"`
+	// A higher number goes first wherever the objective is otherwise equal. The default is 0. The words
+	// highest, high, medium, low and lowest stand for 2 to -2.
+	Priority Priority `json:"priority,omitzero"`
+	// What a machine must be set up for, as in a resource's `setup_times`.
+	Family *string `json:"family,omitzero"`
+	// A fixed cost, beside that of its resources.
+	Cost *float64 `json:"cost,omitzero"`
+	// It may pause for other work. The row's `segments` say when it runs.
+	Interruptible *bool `json:"interruptible,omitzero"`
 	// The project that it belongs to.
 	Project *string `json:"project,omitzero"`
 	// A three-point duration, for the simulated finish dates. Give most_likely, the activity's duration,
@@ -99,9 +121,21 @@ func (v *Activity) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeActivity)
 }
 
+// WeightOrDefault returns Weight, or 1 if it is absent. The receiver may be nil.
+func (v *Activity) WeightOrDefault() float64 {
+	if v == nil || v.Weight == nil {
+		return 1
+	}
+	return *v.Weight
+}
+
 // Analysis comes from spec/schedule/schemas/analysis.
 type Analysis struct {
 	ScheduleName string `json:"schedule_name"`
+	// The stored version that this is.
+	Version *int64 `json:"version,omitzero"`
+	// The version of another plan that had this name, which manage_schedule's revert brings back.
+	DisplacedVersion *int64 `json:"displaced_version,omitzero"`
 	// How the plan was found.
 	Method             string `json:"method"`
 	ActivitiesAnalyzed int64  `json:"activities_analyzed"`
@@ -130,15 +164,35 @@ type Analysis struct {
 	AtFault []string `json:"at_fault,omitzero"`
 	// The overloads before levelling.
 	Conflicts []Conflict `json:"conflicts"`
-	// For each resource, the share of its capacity that the plan uses, from 0 to 1.
+	// For each resource, the share of its capacity in its own working time that the plan uses, from 0 to
+	// 1.
 	Utilization      map[string]float64        `json:"utilization"`
 	Projects         map[string]ProjectOutcome `json:"projects,omitzero"`
+	Phases           []Phase                   `json:"phases,omitzero"`
 	WeightedLateness *float64                  `json:"weighted_lateness,omitzero"`
+	// The activities that end after their `due`.
+	MissedDueDates []MissedDeadline `json:"missed_due_dates,omitzero"`
+	Cost           *float64         `json:"cost,omitzero"`
+	// All the changeovers together.
+	SetupTime *float64 `json:"setup_time,omitzero"`
+	// With that objective, the sum of each resource's greatest load.
+	PeakLoad *float64 `json:"peak_load,omitzero"`
+	// Of the whole plan, weighted by duration.
+	PercentComplete *float64 `json:"percent_complete,omitzero"`
 	// The finish that 50, 80 and 95 in 100 simulated runs meet.
 	Risk *Risk `json:"risk,omitzero"`
 	// After replanning, by how much the worst missed deadline is missed.
 	Lateness        *float64         `json:"lateness,omitzero"`
 	MissedDeadlines []MissedDeadline `json:"missed_deadlines,omitzero"`
+	// After replanning, when the plan before ended.
+	OldMakespan *float64 `json:"old_makespan,omitzero"`
+	OldEndDate  *string  `json:"old_end_date,omitzero"`
+	// After replanning, how much later the plan ends, in time units.
+	Slip *float64 `json:"slip,omitzero"`
+	// The time left before the tightest deadline; negative if it is missed.
+	Margin *float64 `json:"margin,omitzero"`
+	// After replanning, the changes grouped by their root, the greatest first.
+	Causes []RootCause `json:"causes,omitzero"`
 	// After replanning, what differs from the plan before.
 	Changes     []Change `json:"changes,omitzero"`
 	Suggestions []string `json:"suggestions"`
@@ -157,6 +211,23 @@ func (v Analysis) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *Analysis) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeAnalysis)
+}
+
+// Assignment comes from spec/schedule/schemas/row.
+type Assignment struct {
+	Resource string  `json:"resource"`
+	Skill    *string `json:"skill,omitzero"`
+	Amount   float64 `json:"amount"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Assignment) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeAssignment)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Assignment) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeAssignment)
 }
 
 // Begun comes from spec/schedule/schemas/history.
@@ -210,6 +281,8 @@ type Calendar struct {
 	DayHours map[string][][]string `json:"day_hours,omitzero"`
 	// Dates, or ranges with both ends included, as "2026-12-24/2027-01-01", [from, to] or {from, to}.
 	Holidays []Holiday `json:"holidays,omitzero"`
+	// In a replan, stored days off to take back, written as holidays are.
+	RemoveHolidays []Holiday `json:"remove_holidays,omitzero"`
 	// Dates with other hours than usual, such as a working Saturday. Where ranges overlap, the shorter
 	// wins.
 	Exceptions []CalendarException `json:"exceptions,omitzero"`
@@ -279,6 +352,125 @@ func (v *Call) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCall)
 }
 
+// Capacity comes from spec/schedule/schemas/capacity.
+//
+// How much there is at any one time or, if not renewable, in all. A list gives a capacity that
+// changes, and there is none before its first step.
+//
+// It is one of [CapacityNumber] or [CapacityArray].
+type Capacity interface {
+	isCapacity()
+}
+
+// CapacityNumber is a [Capacity] that is a number of at least 0.
+type CapacityNumber float64
+
+// MarshalJSON encodes the value.
+func (v CapacityNumber) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(new(Capacity(v)), EncodeCapacity)
+}
+
+func (CapacityNumber) isCapacity() {}
+
+// CapacityArray is a [Capacity] that is an array of 1 to 10000 items (each an object with capacity).
+type CapacityArray []CapacityStep
+
+// MarshalJSON encodes the value.
+func (v CapacityArray) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(new(Capacity(v)), EncodeCapacity)
+}
+
+func (CapacityArray) isCapacity() {}
+
+// CapacityVisitor handles every variant of [Capacity], so a new one does not compile until it is
+// handled.
+type CapacityVisitor[R any] interface {
+	VisitNumber(CapacityNumber) (R, error)
+	VisitArray(CapacityArray) (R, error)
+}
+
+// VisitCapacity calls the visitor's method for v. It fails if v is nil.
+func VisitCapacity[R any](v Capacity, visitor CapacityVisitor[R]) (R, error) {
+	switch v := v.(type) {
+	case CapacityNumber:
+		return visitor.VisitNumber(v)
+	case CapacityArray:
+		return visitor.VisitArray(v)
+	}
+	var none R
+	return none, errors.New("no Capacity was given")
+}
+
+// CapacityStep comes from spec/schedule/schemas/capacity.
+type CapacityStep struct {
+	// The start of the plan by default.
+	From     Moment  `json:"from,omitzero"`
+	Capacity float64 `json:"capacity"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v CapacityStep) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeCapacityStep)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *CapacityStep) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeCapacityStep)
+}
+
+// Cause comes from spec/schedule/schemas/cause.
+//
+// Why an activity changed.
+type Cause struct {
+	// report: progress, or the lack of it. edit: a change to the request. leave: time off. link: a
+	// predecessor moved. resource: it waits for a resource, or that changed. replan: the planner's own
+	// choice, as to keep a deadline.
+	Kind CauseKind `json:"kind"`
+	// The activity at which the chain of causes begins.
+	Root string `json:"root"`
+	// The activity that it waits for.
+	Via      *string `json:"via,omitzero"`
+	Resource *string `json:"resource,omitzero"`
+	Text     string  `json:"text"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Cause) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeCause)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Cause) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeCause)
+}
+
+// CauseKind comes from spec/schedule/schemas/cause-kind.
+//
+// report: progress, or the lack of it. edit: a change to the request. leave: time off. link: a
+// predecessor moved. resource: it waits for a resource, or that changed. replan: the planner's own
+// choice, as to keep a deadline.
+type CauseKind string
+
+// The values of [CauseKind].
+const (
+	CauseKindReport   CauseKind = "report"
+	CauseKindEdit     CauseKind = "edit"
+	CauseKindLeave    CauseKind = "leave"
+	CauseKindLink     CauseKind = "link"
+	CauseKindResource CauseKind = "resource"
+	CauseKindReplan   CauseKind = "replan"
+)
+
+// CauseKindValues lists them in the spec's order.
+var CauseKindValues = []CauseKind{
+	CauseKindReport,
+	CauseKindEdit,
+	CauseKindLeave,
+	CauseKindLink,
+	CauseKindResource,
+	CauseKindReplan,
+}
+
 // Change comes from spec/schedule/schemas/change.
 type Change struct {
 	ID string `json:"id"`
@@ -287,10 +479,16 @@ type Change struct {
 	Change       ChangeKind `json:"change"`
 	OldStart     *float64   `json:"old_start,omitzero"`
 	OldEnd       *float64   `json:"old_end,omitzero"`
+	OldStartDate *string    `json:"old_start_date,omitzero"`
+	OldEndDate   *string    `json:"old_end_date,omitzero"`
 	NewStart     *float64   `json:"new_start,omitzero"`
 	NewEnd       *float64   `json:"new_end,omitzero"`
 	NewStartDate *string    `json:"new_start_date,omitzero"`
 	NewEndDate   *string    `json:"new_end_date,omitzero"`
+	// How much later it ends, in time units; negative if sooner.
+	Slip *float64 `json:"slip,omitzero"`
+	// Why an activity changed.
+	Cause *Cause `json:"cause,omitzero"`
 }
 
 // MarshalJSON encodes the value in the spec's order.
@@ -325,6 +523,54 @@ var ChangeKindValues = []ChangeKind{
 	ChangeKindReassigned,
 	ChangeKindAdded,
 	ChangeKindRemoved,
+}
+
+// Choice comes from spec/schedule/schemas/choice.
+//
+// A resource's name, or a list of names of which one is needed.
+//
+// It is one of [ChoiceString] or [ChoiceArray].
+type Choice interface {
+	isChoice()
+}
+
+// ChoiceString is a [Choice] that is a string.
+type ChoiceString string
+
+// MarshalJSON encodes the value.
+func (v ChoiceString) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(new(Choice(v)), EncodeChoice)
+}
+
+func (ChoiceString) isChoice() {}
+
+// ChoiceArray is a [Choice] that is an array of at least 1 item (each a string).
+type ChoiceArray []string
+
+// MarshalJSON encodes the value.
+func (v ChoiceArray) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(new(Choice(v)), EncodeChoice)
+}
+
+func (ChoiceArray) isChoice() {}
+
+// ChoiceVisitor handles every variant of [Choice], so a new one does not compile until it is
+// handled.
+type ChoiceVisitor[R any] interface {
+	VisitString(ChoiceString) (R, error)
+	VisitArray(ChoiceArray) (R, error)
+}
+
+// VisitChoice calls the visitor's method for v. It fails if v is nil.
+func VisitChoice[R any](v Choice, visitor ChoiceVisitor[R]) (R, error) {
+	switch v := v.(type) {
+	case ChoiceString:
+		return visitor.VisitString(v)
+	case ChoiceArray:
+		return visitor.VisitArray(v)
+	}
+	var none R
+	return none, errors.New("no Choice was given")
 }
 
 // Condition comes from spec/schedule/schemas/condition.
@@ -421,6 +667,8 @@ func (v *Conflict) UnmarshalJSON(data []byte) error {
 type Constraints struct {
 	// The latest end of the whole plan. A date means the end of that day.
 	Deadline Moment `json:"deadline,omitzero"`
+	// What to minimise, most important first. By default lateness, then makespan.
+	Objective []Objective `json:"objective,omitzero"`
 	// If false, capacities are not enforced, and overloads are only reported.
 	LevelResources *bool `json:"level_resources,omitzero"`
 	// How long to search. Without it the search is bounded by work, so a request always gives the same
@@ -430,6 +678,8 @@ type Constraints struct {
 	Seed *int64 `json:"seed,omitzero"`
 	// An ISO 8601 date, or date and time. With it rows have dates, and work follows calendars.
 	StartDate *string `json:"start_date,omitzero"`
+	// The date up to which an imported plan has its progress. A replan's now takes its place.
+	StatusDate *string `json:"status_date,omitzero"`
 	// An IANA name such as Europe/Berlin.
 	TimeZone *string   `json:"time_zone,omitzero"`
 	TimeUnit *TimeUnit `json:"time_unit,omitzero"`
@@ -1223,6 +1473,8 @@ type Mode struct {
 	Duration Span `json:"duration"`
 	// The amount of each resource, or a list of names for one of each.
 	Resources Demand `json:"resources,omitzero"`
+	// A fixed cost that adds to the activity's own.
+	Cost *float64 `json:"cost,omitzero"`
 	// Another spelling of resources.
 	RequiredResources Demand `json:"required_resources,omitzero"`
 	// Extra holds the properties that the schema does not name.
@@ -1287,6 +1539,27 @@ func VisitMoment[R any](v Moment, visitor MomentVisitor[R]) (R, error) {
 	return none, errors.New("no Moment was given")
 }
 
+// Objective comes from spec/schedule/schemas/constraints.
+type Objective string
+
+// The values of [Objective].
+const (
+	ObjectiveLateness  Objective = "lateness"
+	ObjectiveMakespan  Objective = "makespan"
+	ObjectiveCost      Objective = "cost"
+	ObjectiveSetupTime Objective = "setup_time"
+	ObjectivePeakLoad  Objective = "peak_load"
+)
+
+// ObjectiveValues lists them in the spec's order.
+var ObjectiveValues = []Objective{
+	ObjectiveLateness,
+	ObjectiveMakespan,
+	ObjectiveCost,
+	ObjectiveSetupTime,
+	ObjectivePeakLoad,
+}
+
 // Observation comes from spec/schedule/schemas/history.
 type Observation struct {
 	// Time units from the start or, with a start_date, an ISO 8601 date or date and time.
@@ -1303,6 +1576,33 @@ func (v Observation) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *Observation) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeObservation)
+}
+
+// Phase comes from spec/schedule/schemas/phase.
+//
+// A summary, spanning all that is under it.
+type Phase struct {
+	ID        string  `json:"id"`
+	Name      string  `json:"name"`
+	Parent    *string `json:"parent,omitzero"`
+	Start     float64 `json:"start"`
+	End       float64 `json:"end"`
+	StartDate *string `json:"start_date,omitzero"`
+	EndDate   *string `json:"end_date,omitzero"`
+	// Weighted by duration.
+	PercentComplete float64  `json:"percent_complete"`
+	Critical        bool     `json:"critical"`
+	Cost            *float64 `json:"cost,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Phase) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodePhase)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Phase) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodePhase)
 }
 
 // PlanPage comes from spec/schedule/schemas/plan-page.
@@ -1351,6 +1651,55 @@ func (v PlanParams) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *PlanParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePlanParams)
+}
+
+// Priority comes from spec/schedule/schemas/priority.
+//
+// A higher number goes first wherever the objective is otherwise equal. The default is 0. The words
+// highest, high, medium, low and lowest stand for 2 to -2.
+//
+// It is one of [PriorityNumber] or [PriorityString].
+type Priority interface {
+	isPriority()
+}
+
+// PriorityNumber is a [Priority] that is a number from -1000000000 to 1000000000.
+type PriorityNumber float64
+
+// MarshalJSON encodes the value.
+func (v PriorityNumber) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(new(Priority(v)), EncodePriority)
+}
+
+func (PriorityNumber) isPriority() {}
+
+// PriorityString is a [Priority] that is a string.
+type PriorityString string
+
+// MarshalJSON encodes the value.
+func (v PriorityString) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(new(Priority(v)), EncodePriority)
+}
+
+func (PriorityString) isPriority() {}
+
+// PriorityVisitor handles every variant of [Priority], so a new one does not compile until it is
+// handled.
+type PriorityVisitor[R any] interface {
+	VisitNumber(PriorityNumber) (R, error)
+	VisitString(PriorityString) (R, error)
+}
+
+// VisitPriority calls the visitor's method for v. It fails if v is nil.
+func VisitPriority[R any](v Priority, visitor PriorityVisitor[R]) (R, error) {
+	switch v := v.(type) {
+	case PriorityNumber:
+		return visitor.VisitNumber(v)
+	case PriorityString:
+		return visitor.VisitString(v)
+	}
+	var none R
+	return none, errors.New("no Priority was given")
 }
 
 // Problem comes from spec/schedule/schemas/problem.
@@ -1561,8 +1910,9 @@ type ReplanScheduleInput struct {
 	// Time units from the start or, with a start_date, an ISO 8601 date or date and time.
 	Now Moment `json:"now"`
 	// What has happened since the last call.
-	Progress []Report   `json:"progress,omitzero"`
-	Add      []Activity `json:"add,omitzero"`
+	Progress  []Report   `json:"progress,omitzero"`
+	Add       []Activity `json:"add,omitzero"`
+	Summaries []Summary  `json:"summaries,omitzero"`
 	// Ids of work not yet begun. What followed it then follows its predecessors.
 	Remove []string   `json:"remove,omitzero"`
 	Update []Activity `json:"update,omitzero"`
@@ -1593,14 +1943,19 @@ func (v *ReplanScheduleInput) UnmarshalJSON(data []byte) error {
 //
 // What has happened to one activity.
 type Report struct {
-	ID     string         `json:"id"`
-	Status ProgressStatus `json:"status"`
+	ID string `json:"id"`
+	// By default done with an actual_end or at 100 percent, and otherwise started.
+	Status *ProgressStatus `json:"status,omitzero"`
 	// By default as planned, but not after now.
 	ActualStart Moment `json:"actual_start,omitzero"`
 	// By default its start plus its duration, but not after now.
 	ActualEnd Moment `json:"actual_end,omitzero"`
 	// The work left after now. By default what its duration leaves.
 	Remaining Span `json:"remaining,omitzero"`
+	// In place of remaining, the share of its planned duration that is done.
+	PercentComplete *float64 `json:"percent_complete,omitzero"`
+	// Pauses the rest until then.
+	Resume Moment `json:"resume,omitzero"`
 }
 
 // MarshalJSON encodes the value in the spec's order.
@@ -1651,12 +2006,20 @@ func RequestExamples() []Request {
 
 // Resource comes from spec/schedule/schemas/resource.
 type Resource struct {
-	// How much there is at any one time or, if not renewable, in all.
-	Capacity  *float64 `json:"capacity,omitzero"`
+	// How much there is at any one time or, if not renewable, in all. A list gives a capacity that
+	// changes, and there is none before its first step.
+	Capacity  Capacity `json:"capacity,omitzero"`
 	Renewable *bool    `json:"renewable,omitzero"`
 	// Working time. What is left out is inherited: from `base`, else from the project's calendar, else
 	// Monday to Friday, 09:00 to 17:00. Days off add to the inherited ones.
 	Calendar *Calendar `json:"calendar,omitzero"`
+	// What activities may pick it for.
+	Skills []string `json:"skills,omitzero"`
+	// The cost of one unit for one time unit worked or, if not renewable, of one unit used.
+	Rate *float64 `json:"rate,omitzero"`
+	// On a one-unit resource, the changeover between consecutive activities, as {from family: {to
+	// family: time}}.
+	SetupTimes map[string]map[string]Span `json:"setup_times,omitzero"`
 	// Extra holds the properties that the schema does not name.
 	Extra codec.Extra `json:"-"`
 }
@@ -1672,11 +2035,11 @@ func (v *Resource) UnmarshalJSON(data []byte) error {
 }
 
 // CapacityOrDefault returns Capacity, or 1 if it is absent. The receiver may be nil.
-func (v *Resource) CapacityOrDefault() float64 {
+func (v *Resource) CapacityOrDefault() Capacity {
 	if v == nil || v.Capacity == nil {
-		return 1
+		return codec.MustUnmarshal("1", DecodeCapacity)
 	}
-	return *v.Capacity
+	return v.Capacity
 }
 
 // RenewableOrDefault returns Renewable, or true if it is absent. The receiver may be nil.
@@ -1728,6 +2091,35 @@ func (v *Risk) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRisk)
 }
 
+// RootCause comes from spec/schedule/schemas/root-cause.
+//
+// The changes that have one root.
+type RootCause struct {
+	// report: progress, or the lack of it. edit: a change to the request. leave: time off. link: a
+	// predecessor moved. resource: it waits for a resource, or that changed. replan: the planner's own
+	// choice, as to keep a deadline.
+	Kind     CauseKind `json:"kind"`
+	Root     string    `json:"root"`
+	Resource *string   `json:"resource,omitzero"`
+	Text     string    `json:"text"`
+	// How many activities it changed.
+	Changes int64 `json:"changes"`
+	// Its part of the slip of the plan's finish.
+	FinishSlip float64 `json:"finish_slip"`
+	// The first 10 of those changed.
+	Activities []string `json:"activities"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v RootCause) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeRootCause)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *RootCause) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeRootCause)
+}
+
 // Row comes from spec/schedule/schemas/row.
 //
 // One activity of a plan. Times are in time units from the start; with calendars, in the project's
@@ -1748,13 +2140,21 @@ type Row struct {
 	Mode *int64 `json:"mode,omitzero"`
 	// The resource chosen from any_of.
 	Assigned *string `json:"assigned,omitzero"`
+	// Who was picked for its skills and any_of, or does its effort. They are in `resources` too.
+	Assignments []Assignment `json:"assignments,omitzero"`
+	// When it runs, if it pauses or changes hands.
+	Segments []Segment `json:"segments,omitzero"`
+	// The changeovers that come before it.
+	Setups []Setup `json:"setups,omitzero"`
+	// Its fixed cost and that of its resources. Present if the plan has any cost or rate.
+	Cost *float64 `json:"cost,omitzero"`
 	// How far it can slip without delaying the end or overloading a resource.
 	TotalFloat float64 `json:"total_float"`
 	// How far it can slip without moving anything else.
 	FreeFloat float64 `json:"free_float"`
 	Critical  bool    `json:"critical"`
 	Project   *string `json:"project,omitzero"`
-	// The activity that it is a step of.
+	// The summary that it is under, or the activity that it is a step of.
 	Parent *string `json:"parent,omitzero"`
 	// The row only spans its steps.
 	Summary *bool `json:"summary,omitzero"`
@@ -1764,6 +2164,10 @@ type Row struct {
 	Action *string         `json:"action,omitzero"`
 	Args   []string        `json:"args,omitzero"`
 	Status *ProgressStatus `json:"status,omitzero"`
+	// Of work that has begun.
+	PercentComplete *float64 `json:"percent_complete,omitzero"`
+	// The work left of a started activity.
+	Remaining *float64 `json:"remaining,omitzero"`
 }
 
 // MarshalJSON encodes the value in the spec's order.
@@ -1807,6 +2211,98 @@ func (v RunPlannerInput) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *RunPlannerInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRunPlannerInput)
+}
+
+// Segment comes from spec/schedule/schemas/row.
+type Segment struct {
+	Start     float64 `json:"start"`
+	End       float64 `json:"end"`
+	Duration  float64 `json:"duration"`
+	StartDate *string `json:"start_date,omitzero"`
+	EndDate   *string `json:"end_date,omitzero"`
+	// Only where they are not the row's.
+	Resources map[string]float64 `json:"resources,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Segment) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeSegment)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Segment) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeSegment)
+}
+
+// Setup comes from spec/schedule/schemas/row.
+type Setup struct {
+	Resource string `json:"resource"`
+	// The family before.
+	From      string  `json:"from"`
+	To        string  `json:"to"`
+	Start     float64 `json:"start"`
+	End       float64 `json:"end"`
+	Duration  float64 `json:"duration"`
+	StartDate *string `json:"start_date,omitzero"`
+	EndDate   *string `json:"end_date,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Setup) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeSetup)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Setup) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeSetup)
+}
+
+// Skills comes from spec/schedule/schemas/skills.
+//
+// How many people with each skill it needs, or a list for one of each. The solver picks them.
+//
+// It is one of [SkillsObject] or [SkillsArray].
+type Skills interface {
+	isSkills()
+}
+
+// SkillsObject is a [Skills] that is a map (each value an integer from 0 to 1000000).
+type SkillsObject map[string]int64
+
+// MarshalJSON encodes the value.
+func (v SkillsObject) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(new(Skills(v)), EncodeSkills)
+}
+
+func (SkillsObject) isSkills() {}
+
+// SkillsArray is a [Skills] that is an array (each a string).
+type SkillsArray []string
+
+// MarshalJSON encodes the value.
+func (v SkillsArray) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(new(Skills(v)), EncodeSkills)
+}
+
+func (SkillsArray) isSkills() {}
+
+// SkillsVisitor handles every variant of [Skills], so a new one does not compile until it is
+// handled.
+type SkillsVisitor[R any] interface {
+	VisitObject(SkillsObject) (R, error)
+	VisitArray(SkillsArray) (R, error)
+}
+
+// VisitSkills calls the visitor's method for v. It fails if v is nil.
+func VisitSkills[R any](v Skills, visitor SkillsVisitor[R]) (R, error) {
+	switch v := v.(type) {
+	case SkillsObject:
+		return visitor.VisitObject(v)
+	case SkillsArray:
+		return visitor.VisitArray(v)
+	}
+	var none R
+	return none, errors.New("no Skills was given")
 }
 
 // Span comes from spec/schedule/schemas/span.
@@ -1873,13 +2369,20 @@ var StatusValues = []Status{
 
 // Summary comes from spec/schedule/schemas/summary.
 //
-// A heading over the activities that name it as their parent. It spans them, and is not scheduled
-// itself.
+// A phase: a heading over the activities that name it as their parent. It spans them, and its links
+// and dates bind them all. Activities and other summaries may depend on it.
 type Summary struct {
-	ID   string  `json:"id"`
-	Name *string `json:"name,omitzero"`
+	ID    string  `json:"id"`
+	Name  *string `json:"name,omitzero"`
+	Notes *string `json:"notes,omitzero"`
 	// The summary above it.
 	Parent *string `json:"parent,omitzero"`
+	// Predecessors, as ids or links.
+	Dependencies []Dependency `json:"dependencies,omitzero"`
+	// The earliest start of all that is under it.
+	Release Moment `json:"release,omitzero"`
+	// The latest end of all that is under it.
+	Deadline Moment `json:"deadline,omitzero"`
 }
 
 // MarshalJSON encodes the value in the spec's order.
@@ -2001,8 +2504,12 @@ type Timing struct {
 	ActualEnd *string `json:"actual_end,omitzero"`
 	// Working time left of work begun.
 	RemainingMinutes *float64 `json:"remaining_minutes,omitzero"`
+	// What the row shows of work begun. Without remaining_minutes, it also says how much is left.
+	PercentComplete *float64 `json:"percent_complete,omitzero"`
 	// The earliest date of the remaining work.
 	Resume *string `json:"resume,omitzero"`
+	// Times at which this one activity is not worked on, as [from, to]: a split.
+	Pauses [][]string `json:"pauses,omitzero"`
 	// The remaining work still waits for its dependencies.
 	RetainedLogic *bool `json:"retained_logic,omitzero"`
 	// A milestone dated when work next starts rather than when it stops.

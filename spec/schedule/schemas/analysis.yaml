@@ -5,6 +5,8 @@ required: [schedule_name, method, activities_analyzed, dependencies_found, resou
   utilization, suggestions, warnings]
 properties:
   schedule_name: {type: string}
+  version: {type: integer, description: The stored version that this is.}
+  displaced_version: {type: integer, description: "The version of another plan that had this name, which manage_schedule's revert brings back."}
   method: {type: string, description: How the plan was found.}
   activities_analyzed: {type: integer}
   dependencies_found: {type: integer}
@@ -36,17 +38,36 @@ properties:
     items: {$ref: conflict.yaml}
   utilization:
     type: object
-    description: For each resource, the share of its capacity that the plan uses, from 0 to 1.
+    description: For each resource, the share of its capacity in its own working time that the plan uses, from 0 to 1.
     additionalProperties: {type: number}
   projects:
     type: object
     additionalProperties: {$ref: project-outcome.yaml}
+  phases:
+    type: array
+    items: {$ref: phase.yaml}
   weighted_lateness: {type: number}
+  missed_due_dates:
+    type: array
+    description: The activities that end after their `due`.
+    items: {$ref: missed-deadline.yaml}
+  cost: {type: number}
+  setup_time: {type: number, description: All the changeovers together.}
+  peak_load: {type: number, description: "With that objective, the sum of each resource's greatest load."}
+  percent_complete: {type: number, description: "Of the whole plan, weighted by duration."}
   risk: {$ref: risk.yaml}
   lateness: {type: number, description: "After replanning, by how much the worst missed deadline is missed."}
   missed_deadlines:
     type: array
     items: {$ref: missed-deadline.yaml}
+  old_makespan: {type: number, description: "After replanning, when the plan before ended."}
+  old_end_date: {type: string}
+  slip: {type: number, description: "After replanning, how much later the plan ends, in time units."}
+  margin: {type: number, description: The time left before the tightest deadline; negative if it is missed.}
+  causes:
+    type: array
+    description: After replanning, the changes grouped by their root, the greatest first.
+    items: {$ref: root-cause.yaml}
   changes:
     type: array
     description: After replanning, what differs from the plan before.

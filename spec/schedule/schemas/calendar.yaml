@@ -19,6 +19,11 @@ properties:
     type: array
     maxItems: 50000
     items: {$ref: "#/$defs/Holiday"}
+  remove_holidays:
+    description: In a replan, stored days off to take back, written as holidays are.
+    type: array
+    maxItems: 50000
+    items: {$ref: "#/$defs/Holiday"}
   exceptions:
     description: Dates with other hours than usual, such as a working Saturday. Where ranges overlap, the shorter wins.
     type: array

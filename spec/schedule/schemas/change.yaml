@@ -10,7 +10,11 @@ properties:
     enum: [moved, resized, reassigned, added, removed]
   old_start: {type: number}
   old_end: {type: number}
+  old_start_date: {type: string}
+  old_end_date: {type: string}
   new_start: {type: number}
   new_end: {type: number}
   new_start_date: {type: string}
   new_end_date: {type: string}
+  slip: {type: number, description: "How much later it ends, in time units; negative if sooner."}
+  cause: {$ref: cause.yaml}

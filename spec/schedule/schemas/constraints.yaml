@@ -2,6 +2,11 @@ type: object
 x-near-miss: refuse
 properties:
   deadline: {$ref: moment.yaml, description: The latest end of the whole plan. A date means the end of that day.}
+  objective:
+    type: array
+    description: What to minimise, most important first. By default lateness, then makespan.
+    uniqueItems: true
+    items: {type: string, x-go-name: Objective, enum: [lateness, makespan, cost, setup_time, peak_load]}
   level_resources: {type: boolean, default: true, description: "If false, capacities are not enforced, and overloads are only reported."}
   time_limit_ms:
     type: integer
@@ -10,6 +15,7 @@ properties:
     description: How long to search. Without it the search is bounded by work, so a request always gives the same plan, within 2 s.
   seed: {type: integer, default: 0, description: Seeds the search and the simulation.}
   start_date: {type: string, description: "An ISO 8601 date, or date and time. With it rows have dates, and work follows calendars."}
+  status_date: {type: string, description: The date up to which an imported plan has its progress. A replan's now takes its place.}
   time_zone: {type: string, description: An IANA name such as Europe/Berlin.}
   time_unit:
     type: string

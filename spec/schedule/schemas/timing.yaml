@@ -16,7 +16,13 @@ properties:
   actual_start: {type: string, description: When work began.}
   actual_end: {type: string, description: When work ended.}
   remaining_minutes: {type: number, minimum: 0, maximum: 50000000, description: Working time left of work begun.}
+  percent_complete: {type: number, minimum: 0, maximum: 100, description: "What the row shows of work begun. Without remaining_minutes, it also says how much is left."}
   resume: {type: string, description: The earliest date of the remaining work.}
+  pauses:
+    description: "Times at which this one activity is not worked on, as [from, to]: a split."
+    type: array
+    maxItems: 1000
+    items: {type: array, minItems: 2, maxItems: 2, items: {type: string}}
   retained_logic: {type: boolean, description: The remaining work still waits for its dependencies.}
   start_milestone: {type: boolean, description: A milestone dated when work next starts rather than when it stops.}
   spans_links: {type: boolean, description: "Lasts from its predecessors to its successors and holds up none: a level of effort."}

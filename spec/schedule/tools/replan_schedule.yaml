@@ -25,6 +25,10 @@ input:
       type: array
       items: {$ref: ../schemas/activity.yaml}
       x-advertise: {type: array, items: {type: object}, description: "New activities, as in schedule_activities."}
+    summaries:
+      type: array
+      items: {$ref: ../schemas/summary.yaml}
+      x-advertise: {type: array, items: {type: object}, description: New summaries. One that is stored is changed as by update.}
     remove:
       type: array
       description: Ids of work not yet begun. What followed it then follows its predecessors.

@@ -211,7 +211,7 @@ func (p *Project) addMode(w *Work, mode gen.Mode) (field string, err error) {
 		return "calendar", p.appendMode(w, model.Mode{Duration: duration, Demands: demands})
 	}
 	for _, name := range w.Source.AnyOf {
-		with, err := p.demands(slices.Clone(demands), map[string]float64{name: 1})
+		with, err := p.demands(slices.Clone(demands), map[string]float64{fmt.Sprint(name): 1})
 		if err != nil {
 			return "any_of", err
 		}

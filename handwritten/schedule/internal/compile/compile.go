@@ -137,7 +137,7 @@ func (c *compiler) readResources() {
 		if resource.Calendar != nil && c.Dated == nil {
 			c.warnCalendar()
 		}
-		capacity, err := c.amount(resource.CapacityOrDefault())
+		capacity, err := c.amount(convert.PeakCapacity(resource))
 		if err != nil {
 			c.fault(c.pointer("/resources", "/problem/domain/resources", name, "capacity"), "resource %q: %v", name, err)
 		}

@@ -144,7 +144,7 @@ func (c *compiler) readActual(begun *gen.Begun) (*Actual, error) {
 		return nil, err
 	}
 	w := &c.Works[ref]
-	a := &Actual{Row: &begun.Planned, Done: begun.Report.Status == gen.ProgressStatusDone, ref: ref}
+	a := &Actual{Row: &begun.Planned, Done: codec.Or(begun.Report.Status, "") == gen.ProgressStatusDone, ref: ref}
 	if a.Mode.Demands, err = c.demands(nil, a.Row.Resources); err != nil {
 		return nil, err
 	}

@@ -86,7 +86,7 @@ func (w *Work) Choice(mode int) (requested int, assigned string) {
 	if len(names) == 0 {
 		return mode, ""
 	}
-	return mode / len(names), names[mode%len(names)]
+	return mode / len(names), fmt.Sprint(names[mode%len(names)])
 }
 
 // Elapsed reports whether the work ignores calendars.

@@ -90,7 +90,7 @@ func Resources(supplies map[string]gen.Supply) map[string]gen.Resource {
 			s.Extra = nil
 			resources[name] = *s
 		case gen.SupplyNumber:
-			resources[name] = gen.Resource{Capacity: new(float64(s))}
+			resources[name] = gen.Resource{Capacity: gen.CapacityNumber(s)}
 		}
 	}
 	return resources
@@ -141,5 +141,20 @@ func Walk(activities []gen.Activity, visit func(a *gen.Activity)) {
 		for _, method := range activities[i].Methods {
 			Walk(method.Steps, visit)
 		}
+	}
+}
+
+// PeakCapacity returns the most that there ever is of a resource.
+func PeakCapacity(resource gen.Resource) (peak float64) {
+	switch capacity := resource.Capacity.(type) {
+	case gen.CapacityNumber:
+		return float64(capacity)
+	case gen.CapacityArray:
+		for _, step := range capacity {
+			peak = max(peak, step.Capacity)
+		}
+		return peak
+	default:
+		return 1
 	}
 }

@@ -61,7 +61,7 @@ func (r *recovery) editable(pointer, id string, copies []*gen.Activity) bool {
 	case len(copies) == 0:
 		r.unknown(pointer, id)
 	case found:
-		r.fault(pointer, "%q is already %s, and the past is fixed; use progress to correct its times or what remains", id, begun.Report.Status)
+		r.fault(pointer, "%q is already %s, and the past is fixed; use progress to correct its times or what remains", id, *begun.Report.Status)
 	default:
 		return true
 	}

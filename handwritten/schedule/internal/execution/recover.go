@@ -69,7 +69,7 @@ func (r *recovery) index() {
 		}
 		// An imported plan may come with progress.
 		if _, known := r.begun[row.ID]; row.Status != nil && row.Summary == nil && !known {
-			report := gen.Report{ID: row.ID, Status: *row.Status}
+			report := gen.Report{ID: row.ID, Status: row.Status}
 			r.begun[row.ID] = gen.Begun{At: r.history.Now, Report: report, Planned: *row}
 		}
 	}
@@ -110,12 +110,12 @@ func (r *recovery) take(pointer string, report gen.Report) {
 	switch {
 	case row == nil:
 		r.unknown(pointer+"/id", report.ID)
-	case report.Status == gen.ProgressStatusFailed:
+	case codec.Or(report.Status, "") == gen.ProgressStatusFailed:
 		if report.Remaining != nil && report.Remaining != gen.Span(gen.SpanNumber(0)) {
 			r.warn("%q is reported failed, so its remaining is ignored; to carry on with it, report it as started", row.ID)
 		}
 		r.fail(row)
-	case row.Summary != nil && (report.Status != gen.ProgressStatusDone || report.ActualStart != nil || report.ActualEnd != nil):
+	case row.Summary != nil && (codec.Or(report.Status, "") != gen.ProgressStatusDone || report.ActualStart != nil || report.ActualEnd != nil):
 		r.fault(pointer, "%q is made of steps, such as %q: report those, or report it done with no times", row.ID, r.steps[row.ID][0].ID)
 	case row.Summary != nil:
 		r.finishSteps(row)
@@ -125,24 +125,26 @@ func (r *recovery) take(pointer string, report gen.Report) {
 }
 
 func (r *recovery) begin(row *gen.Row, report gen.Report) {
-	if report.Status == gen.ProgressStatusStarted && report.ActualEnd != nil {
+	if codec.Or(report.Status, "") == gen.ProgressStatusStarted && report.ActualEnd != nil {
 		r.warn("%q is reported started, so its actual_end is ignored", row.ID)
 		report.ActualEnd = nil
 	}
-	if report.Status == gen.ProgressStatusDone && report.Remaining != nil && report.Remaining != gen.Span(gen.SpanNumber(0)) {
+	if codec.Or(report.Status, "") == gen.ProgressStatusDone && report.Remaining != nil && report.Remaining != gen.Span(gen.SpanNumber(0)) {
 		r.warn("%q is reported done, so its remaining is ignored", row.ID)
 	}
 	r.begun[row.ID] = gen.Begun{At: r.history.Now, Report: report, Planned: *row}
 }
 
-func (r *recovery) done(id string) bool { return r.begun[id].Report.Status == gen.ProgressStatusDone }
+func (r *recovery) done(id string) bool {
+	return codec.Or(r.begun[id].Report.Status, "") == gen.ProgressStatusDone
+}
 
 func (r *recovery) finishSteps(summary *gen.Row) {
 	for _, step := range r.steps[summary.ID] {
 		if step.Summary != nil {
 			r.finishSteps(step)
 		} else if !r.done(step.ID) {
-			r.begin(step, gen.Report{ID: step.ID, Status: gen.ProgressStatusDone})
+			r.begin(step, gen.Report{ID: step.ID, Status: new(gen.ProgressStatusDone)})
 		}
 	}
 }

@@ -152,5 +152,5 @@ func (c *Coordinator) Replan(ctx context.Context, old Plan, events *gen.ReplanSc
 // onlyReports reports whether events tell of work done or started, and of nothing else.
 func onlyReports(events *gen.ReplanScheduleInput) bool {
 	return len(events.Add)+len(events.Remove)+len(events.Update)+len(events.Resources) == 0 && events.Constraints == nil &&
-		!slices.ContainsFunc(events.Progress, func(r gen.Report) bool { return r.Status == gen.ProgressStatusFailed })
+		!slices.ContainsFunc(events.Progress, func(r gen.Report) bool { return r.Status != nil && *r.Status == gen.ProgressStatusFailed })
 }

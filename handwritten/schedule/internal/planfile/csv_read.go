@@ -313,7 +313,7 @@ func (r *csvReader) finish() {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(assumed)) {
-		r.resources[name] = gen.Resource{Capacity: new(assumed[name])}
+		r.resources[name] = gen.Resource{Capacity: gen.CapacityNumber(assumed[name])}
 		r.notes.add("the file gives no capacities, so each is 1 or what one task needs; change them with replan_schedule", fmt.Sprintf("%s %v", name, assumed[name]))
 	}
 	r.fitCapacities(false)

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -148,7 +149,7 @@ func (w *writer) csvSettings(row *planview.Row, timing gen.Timing, first bool) (
 	if w.Clock == nil || row.IsSummary {
 		return s
 	}
-	if s.Calendar = row.Activity.Calendar; timing != (gen.Timing{}) {
+	if s.Calendar = row.Activity.Calendar; !reflect.ValueOf(timing).IsZero() {
 		s.Timing = &timing
 	}
 	for _, l := range slices.DeleteFunc(slices.Clone(row.Links), func(l planview.Link) bool { return l.CalendarName == "" }) {

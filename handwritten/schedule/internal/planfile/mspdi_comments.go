@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
+	"reflect"
 	"strings"
 
 	gen "github.com/tenon/tenon/generated/schedule"
@@ -60,7 +61,7 @@ func comment(settings any) (string, error) {
 func (m *mspdiWriter) addComment(t *xmlTask, row *planview.Row, exactLinks bool) (err error) {
 	limits := m.limitsOf(row)
 	c := taskComment{Project: *cmp.Or(row.Project, new("")), Release: limits.release, Deadline: limits.deadline, Timing: limits.timing, Digest: t.digest()}
-	if exactLinks && c.Project == "" && c.Deadline == "" && row.Timing() == (gen.Timing{}) && row.Status == nil {
+	if exactLinks && c.Project == "" && c.Deadline == "" && reflect.ValueOf(row.Timing()).IsZero() && row.Status == nil {
 		return nil
 	}
 	for _, l := range m.keptLinks(row) {

@@ -104,7 +104,7 @@ func (r *mspdiReader) readResources() {
 		}
 		name := uniqueName(r.resources, source.Name, source.UID)
 		r.place, r.resourceNames[source.UID] = "resource "+name, name
-		resource := gen.Resource{Capacity: new(roundAmount(r.number("MaxUnits", source.MaxUnits, 1)))}
+		resource := gen.Resource{Capacity: gen.CapacityNumber(roundAmount(r.number("MaxUnits", source.MaxUnits, 1)))}
 		if source.Type == "0" {
 			resource.Renewable = new(false)
 		} else if base, known := r.calendarNames[source.CalendarUID]; known {

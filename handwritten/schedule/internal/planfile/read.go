@@ -185,7 +185,7 @@ func (p *Plan) readPSPLIB(text, name, fileName string) error {
 		return fmt.Errorf("PSPLIB %s file: %w", format, err)
 	}
 	for r, resource := range instance.Problem.Resources {
-		p.resources[instance.Resources[r]] = gen.Resource{Capacity: new(float64(resource.Capacity)), Renewable: new(!resource.Budget)}
+		p.resources[instance.Resources[r]] = gen.Resource{Capacity: gen.CapacityNumber(float64(resource.Capacity)), Renewable: new(!resource.Budget)}
 	}
 	for i, a := range instance.Problem.Activities {
 		t := task{id: instance.IDs[i]}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -48,7 +49,7 @@ func (p *Plan) activity(t *task) gen.Activity {
 	if t.pace.isElapsed() {
 		a.Elapsed = new(true)
 	}
-	if t.timing != (gen.Timing{}) {
+	if !reflect.ValueOf(t.timing).IsZero() {
 		a.Timing = &t.timing
 	}
 	if len(t.modes) == 1 {

@@ -5,6 +5,9 @@ import (
 	"math"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
+
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/convert"
 )
 
 // fitCapacities gives materials what the plan uses and, if it is to be
@@ -24,8 +27,8 @@ func (p *Plan) fitCapacities(level bool) {
 			} else if !level {
 				continue
 			}
-			if amount > resource.CapacityOrDefault() {
-				resource.Capacity = &amount
+			if amount > convert.PeakCapacity(resource) {
+				resource.Capacity = gen.CapacityNumber(amount)
 				if p.resources[name] = resource; resource.RenewableOrDefault() {
 					p.notes.add("to level the plan, capacities were raised to what one task needs", name)
 				}

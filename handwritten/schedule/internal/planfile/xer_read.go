@@ -266,7 +266,7 @@ func (r *xerReader) readResources() {
 	for _, row := range r.tables["RSRC"] {
 		r.at(row)
 		name := uniqueName(r.resources, cmp.Or(row.text("rsrc_name"), row.text("rsrc_short_name")), row.get("rsrc_id"))
-		resource := gen.Resource{Capacity: new(roundAmount(r.number("max_qty_per_hr", limits[row.get("rsrc_id")].get("max_qty_per_hr"), 1)))}
+		resource := gen.Resource{Capacity: gen.CapacityNumber(roundAmount(r.number("max_qty_per_hr", limits[row.get("rsrc_id")].get("max_qty_per_hr"), 1)))}
 		if row.get("rsrc_type") == "RT_Mat" {
 			resource.Renewable = new(false)
 		} else if base, known := r.calendarNames[row.get("clndr_id")]; known {
