@@ -6,4 +6,5 @@ toolsets: [universe, observatory, course, disting, schedule]
 flags:
   - name: db
     placeholder: URL
+    secret: true
     description: A postgres:// URL to store data in. Without it, data goes to SQLite in the data directory.

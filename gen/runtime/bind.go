@@ -41,6 +41,7 @@ func (m Module) bind(name string, toolset *catalog.Toolset) engine.Module {
 		Name: name, Toolset: toolset,
 		Tools: mapValues(m.Table.Tools, Tool.bind), Resources: mapValues(m.Table.Resources, Resource.bind), Prompts: mapValues(m.Table.Prompts, Prompt.bind),
 		Routes: m.Routes, Origins: m.Origins, Backup: m.Backup, Restore: m.Restore, IsEmpty: m.IsEmpty, Close: m.Close,
+		Identity: m.Identity, Elsewhere: m.Elsewhere, Environment: m.Environment,
 	}
 	if m.Table.Fail != nil {
 		bound.Fail = func(ctx context.Context, tool string, arguments []byte, message string, err error) (json.RawMessage, error) {

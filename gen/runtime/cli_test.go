@@ -195,7 +195,13 @@ func TestBackupAndRestore(t *testing.T) {
 	run(strings.Replace(whole, "precious", "previous", 1), "restore - --replace", 1, "damaged")
 	run("", "restore notes.txt --replace", 1, "not a backup")
 	wantEqual(t, string(p.stored), "newer")
-	run("", "restore kept --replace", 0, "Restored")
+	run("", "restore kept --replace", 0, "kept in ")
+	replaced, _ := filepath.Glob("replaced-*.backup")
+	wantEqual(t, len(replaced), 1)
+	wantAll(t, readFile(t, replaced[0]), "newer")
+	_, stderr, _ := execute(server, nil, "", "backup", "kept", "--data", "other")
+	wantAll(t, stderr, "a backup of another store")
+	wantEqual(t, readFile(t, "kept"), whole)
 	if !bytes.Equal(p.stored, []byte("the precious data")) {
 		t.Errorf("restored %q", p.stored)
 	}

@@ -41,6 +41,15 @@ type Module struct {
 	// IsEmpty reports that nothing has been stored. If that is so of every
 	// module, the backup may be of the wrong place, and replaces no other.
 	IsEmpty func(ctx context.Context) (bool, error)
+	// Identity names the store that the module backs up, so that its backup never replaces
+	// another's. A backup records the first name, and may be replaced while that is
+	// among them. If no module has one, the data directory is the store's name.
+	Identity func(ctx context.Context) ([]string, error)
+	// Elsewhere says what a backup leaves out, such as "the orders in the shop's database".
+	Elsewhere string
+	// Environment names the variables, other than flags', that the module reads.
+	// The install command puts those that are set in the client's configuration, as secrets.
+	Environment []string
 	// Close runs after the last call. Modules close in the reverse of the order they were made in.
 	Close func() error
 }

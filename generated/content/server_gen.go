@@ -20,6 +20,7 @@ var Server = &catalog.Server{
 		Description: "A postgres:// URL to store data in. Without it, data goes to SQLite in the data directory.",
 		Type:        "string",
 		Placeholder: "URL",
+		Secret:      true,
 	}},
 	Toolsets: []*catalog.Toolset{
 		Universe,

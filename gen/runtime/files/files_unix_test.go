@@ -160,6 +160,7 @@ func TestARefusedPathChangesNothing(t *testing.T) {
 		{Do: "read", Path: "up/secret.csv"}:               outside,
 		{Do: "read", Path: "loop.csv"}:                    outside,
 		{Do: "read", Path: "pipe.csv"}:                    "not a regular file",
+		{Do: "read", Path: "db/tenon.db"}:                 "own database",
 		{Do: "read", Path: "out"}:                         "it is a folder",
 		{Do: "read", Path: "big.csv"}:                     "over the limit of 512 B",
 		{Do: "read", Path: "absent.csv"}:                  "no such file",

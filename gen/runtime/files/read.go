@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 
 	"github.com/dustin/go-humanize"
@@ -29,7 +30,7 @@ func Open(ctx context.Context, path string) (*os.File, error) {
 	if info, err := at.root.Stat(at.name); err == nil && info.IsDir() {
 		return nil, cannotRead(at.path, ErrIsFolder)
 	}
-	file, err := openPlain(at.root, at.name)
+	file, err := openPlain(at.root, at.name, found.policy.DataDir)
 	if err != nil {
 		return nil, cannotRead(at.path, err)
 	}
@@ -55,7 +56,10 @@ func Read(ctx context.Context, path string, limit int64) ([]byte, error) {
 
 // Dir is a folder that is open for reading. It opens only regular files and
 // folders, and follows no link out of itself.
-type Dir struct{ root *os.Root }
+type Dir struct {
+	root    *os.Root
+	dataDir string
+}
 
 // OpenDir opens a folder for reading.
 func OpenDir(ctx context.Context, path string) (*Dir, error) {
@@ -75,7 +79,7 @@ func OpenDir(ctx context.Context, path string) (*Dir, error) {
 	if err != nil {
 		return nil, cannotRead(at.path, err)
 	}
-	return &Dir{root}, nil
+	return &Dir{root, found.policy.DataDir}, nil
 }
 
 // Open makes a Dir an [fs.FS].
@@ -83,7 +87,7 @@ func (d *Dir) Open(name string) (fs.File, error) {
 	if !fs.ValidPath(name) {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
 	}
-	file, err := openPlain(d.root, name)
+	file, err := openPlain(d.root, name, d.dataDir)
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: cause(err)}
 	}
@@ -94,13 +98,20 @@ func (d *Dir) Open(name string) (fs.File, error) {
 func (d *Dir) Close() error { return d.root.Close() }
 
 // openPlain refuses pipes and devices, which could wait for ever or eat the protocol's own input.
-func openPlain(root *os.Root, name string) (*os.File, error) {
+func openPlain(root *os.Root, name, dataDir string) (*os.File, error) {
 	info, err := root.Stat(name)
 	if err != nil {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() && !info.IsDir() {
 		return nil, errors.New("it is not a regular file")
+	}
+	// Closing a database's file would drop the locks that this process holds on it.
+	databases, _ := fs.Glob(os.DirFS(dataDir), "*.db*") // the pattern is valid
+	for _, database := range databases {
+		if other, err := os.Stat(filepath.Join(dataDir, database)); err == nil && os.SameFile(info, other) {
+			return nil, errors.New("it is the server's own database")
+		}
 	}
 	return root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }

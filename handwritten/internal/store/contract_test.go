@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tenon/tenon/gen/runtime/replay"
 	"github.com/tenon/tenon/handwritten/internal/store"
 	"github.com/tenon/tenon/handwritten/internal/store/storetest"
 )
@@ -275,7 +276,7 @@ func TestOnce(t *testing.T) {
 			{"add", "", "x", 2, nil},
 			{"add", "", "x", 3, nil},
 			{"add", "r\x001", "x", 1, nil},
-			{"add", "r\x001", "y", 0, store.ErrRequestReused},
+			{"add", "r\x001", "y", 0, replay.ErrReused},
 			{"other", "r\x001", "y", 4, nil},
 			{"add", "r2", "bad", 0, refused},
 			{"add", "r2", "mended", 5, nil},

@@ -121,10 +121,6 @@ func TestDamagedStoreIsNeverBackedUpAsWhole(t *testing.T) {
 	db, path, sound := closedFile(t)
 	want := closedContents(t, db)
 	for page := pageSize; page < len(sound); page += pageSize {
-		// The other pages hold the rest of long values, and SQLite keeps no checksum of those.
-		if isTreePage := bytes.IndexByte([]byte{2, 5, 10, 13}, sound[page]) >= 0; !isTreePage {
-			continue
-		}
 		for name, damage := range map[string]func(page []byte){
 			"a lost row":    func(page []byte) { page[cellCount] -= min(page[cellCount], 1) },
 			"a lost sector": func(page []byte) { clear(page[pageSize/2:]) },
@@ -176,6 +172,8 @@ func TestMalformedURLIsNotEchoed(t *testing.T) {
 		"postgres://tenon:hunter2%zz@127.0.0.1/tenon",
 		"postgres://tenon:hunter2@127.0.0.1:port/tenon",
 		"postgres://tenon:hunter2@127.0.0.1/tenon?sslmode=maybe",
+		"postgres://u@127.0.0.1:1/d&password=hunter2",
+		"postgres://127.0.0.1:1/d?user=u,password=hunter2",
 		"postgres://127.0.0.1:1/hunter2@127.0.0.1/tenon",
 	} {
 		wantFailure(t, storetest.Database{URL: url}.Open(t, notes), "not a valid PostgreSQL URL", "postgres://USER")

@@ -24,6 +24,9 @@ type Migration struct {
 	Run func(tx *Tx) error
 }
 
+// ownSchema has the tables that every toolset shares.
+var ownSchema = Schema{Name: "store", Migrations: []Migration{requestsTable, identityAndChecksums}}
+
 // schemas is all that a program knows of.
 type schemas []Schema
 
@@ -38,10 +41,13 @@ func (s *Store) migrate(ctx context.Context, e engine) error {
 		behind = slices.ContainsFunc(s.schemas, func(schema Schema) bool { return stored[schema.Name] < len(schema.Migrations) })
 		return err
 	})
-	if err != nil || !behind {
+	if err == nil && behind {
+		err = s.transact(ctx, e, exclusive, "", s.schemas.upgrade)
+	}
+	if err != nil {
 		return err
 	}
-	return s.transact(ctx, e, exclusive, "", s.schemas.upgrade)
+	return s.sealPages(ctx, e)
 }
 
 // upgrade runs the migrations that the store lacks, and seeds the schemas that are new to it.

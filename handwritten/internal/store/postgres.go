@@ -23,6 +23,7 @@ const (
 	connectTimeout      = 5 * time.Second
 	// listenerPing is how long a listener trusts a silent connection.
 	listenerPing = 15 * time.Second
+	readOnlyCode = "25006"
 )
 
 // postgres is one schema of a PostgreSQL database. Named locks are advisory
@@ -34,6 +35,8 @@ type postgres struct {
 	logger *slog.Logger
 	// queues keeps this process's waiting writers from taking up connections.
 	queues namedGates
+	// chooseSchema is the statement that sets the search path, if the URL has one.
+	chooseSchema string
 	// space keeps the locks and notices of stores in other schemas apart.
 	space int64
 	// origin marks this process's notices, which it has already delivered.
@@ -45,7 +48,9 @@ func openPostgres(ctx context.Context, url string, logger *slog.Logger) (engine,
 	if err != nil {
 		return nil, err
 	}
-	e := &postgres{config: config, db: stdlib.OpenDB(*config), logger: logger, origin: rand.Int64()}
+	chooseSchema := takeSearchPath(config)
+	e := &postgres{config: config, db: stdlib.OpenDB(*config, stdlib.OptionAfterConnect(unsealOnRead)), logger: logger, origin: rand.Int64()}
+	e.chooseSchema = chooseSchema
 	e.db.SetMaxIdleConns(0)
 	e.pool = newPool(postgresConnections, e.connect)
 	if err := e.findSchema(ctx); err != nil {
@@ -70,7 +75,8 @@ func parsePostgresURL(url string) (*pgx.ConnConfig, error) {
 	}
 	_, rest, _ := strings.Cut(url, "://")
 	config, err := pgx.ParseConfig(url)
-	if err != nil || strings.Contains(config.Host+config.Database, "@") || (config.Password == "" && hidesPassword(rest)) {
+	// Errors name these three, and a slip such as "/db&password=" leaves the password in one.
+	if err != nil || strings.Contains(config.Host+config.Database, "@") || strings.Contains(config.Host+config.Database+config.User, "=") || (config.Password == "" && hidesPassword(rest)) {
 		return nil, invalid
 	}
 	if config.ConnectTimeout == 0 {
@@ -80,6 +86,20 @@ func parsePostgresURL(url string) (*pgx.ConnConfig, error) {
 		config.RuntimeParams["application_name"] = "tenon"
 	}
 	return config, nil
+}
+
+// takeSearchPath returns a statement that sets the URL's search path for one transaction.
+// A pooler may drop it as a start-up parameter, which would open another store.
+func takeSearchPath(config *pgx.ConnConfig) string {
+	path := config.RuntimeParams["search_path"]
+	delete(config.RuntimeParams, "search_path")
+	if option := regexp.MustCompile(`search_path=(\S+)`).FindStringSubmatch(config.RuntimeParams["options"]); path == "" && option != nil {
+		path = option[1]
+	}
+	if path == "" {
+		return ""
+	}
+	return fmt.Sprintf("; SELECT set_config('search_path', convert_from(decode('%x', 'hex'), 'UTF8'), true)", path)
 }
 
 // hidesPassword reports whether a URL, less its scheme, has the look of "user:password@".
@@ -119,6 +139,8 @@ func (e *postgres) describe() string {
 	return fmt.Sprintf("the PostgreSQL database %q at %s", e.config.Database, net.JoinHostPort(e.config.Host, strconv.Itoa(int(e.config.Port))))
 }
 
+func (e *postgres) place() string { return fmt.Sprint(e.describe(), e.space) }
+
 func (e *postgres) begin(ctx context.Context, mode mode, lock string) (*session, func(), error) {
 	leave := func() {}
 	if mode == writing {
@@ -133,11 +155,11 @@ func (e *postgres) begin(ctx context.Context, mode mode, lock string) (*session,
 			leave()
 			return nil, nil, err
 		}
-		if err = e.start(ctx, s, reused, e.opening(mode, lock)); err == nil {
+		if err = e.start(ctx, s, reused, e.opening(mode, lock)+e.chooseSchema); err == nil {
 			return s, func() { e.pool.put(s); leave() }, nil
 		}
 		e.pool.put(s)
-		if !reused || ctx.Err() != nil || !connectionLost(err) {
+		if !reused || ctx.Err() != nil || !connectionLost(err) && postgresCode(err) != readOnlyCode {
 			leave()
 			return nil, nil, err
 		}
@@ -160,7 +182,9 @@ func (e *postgres) start(ctx context.Context, s *session, reused bool, statement
 // opening is the statement that begins a transaction and takes its locks, in one round trip.
 func (e *postgres) opening(mode mode, lock string) string {
 	// READ COMMITTED, since a snapshot would date from before the wait for the lock.
-	const write = "BEGIN ISOLATION LEVEL READ COMMITTED; "
+	// A connection to a standby fails here, before any work, and so can be dropped for a new one.
+	const write = "BEGIN ISOLATION LEVEL READ COMMITTED; DO $$ BEGIN IF current_setting('transaction_read_only') = 'on'" +
+		" THEN RAISE read_only_sql_transaction; END IF; END $$; "
 	switch mode {
 	case reading:
 		return "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
@@ -273,8 +297,6 @@ func (e *postgres) tables(tx *Tx) ([]string, error) {
 	return Column[string](tx, "SELECT tablename FROM pg_tables WHERE schemaname = current_schema() ORDER BY tablename")
 }
 
-func (e *postgres) verify(*Tx) error { return nil }
-
 func (e *postgres) explain(err error) error {
 	problem := func(what, fix string) error {
 		detail := strings.Join(strings.Fields(err.Error()), " ")
@@ -296,9 +318,9 @@ func (e *postgres) explain(err error) error {
 		return problem("is on a full disk, so nothing was changed", "free some space and try again")
 	case code == "53300":
 		return problem("has too many connections", fmt.Sprintf("allow %d for each replica in max_connections", postgresConnections+1))
-	case code == "25006":
+	case code == readOnlyCode:
 		return problem("is read-only, so nothing was changed", "point --db at the primary server")
-	case code == "XX001", code == "XX002":
+	case code == "XX001", code == "XX002", errors.Is(err, errBrokenSeal):
 		return problem("is damaged", "run `tenon restore` on a backup, into a new database")
 	case strings.HasPrefix(code, "23"):
 		return refusedRow(e, err)

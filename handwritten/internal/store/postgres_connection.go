@@ -20,7 +20,7 @@ import (
 type postgresConnection struct{ conn *sql.Conn }
 
 func (c *postgresConnection) exec(ctx context.Context, query string, args []any) (int64, error) {
-	result, err := c.conn.ExecContext(ctx, numberPlaceholders(query), textAsBytes(args)...)
+	result, err := c.conn.ExecContext(ctx, numberPlaceholders(query), sealAll(args)...)
 	if err != nil {
 		return 0, err
 	}
@@ -31,7 +31,7 @@ func (c *postgresConnection) execMany(ctx context.Context, query string, rows []
 	query = numberPlaceholders(query)
 	var batch pgx.Batch
 	for _, args := range rows {
-		batch.Queue(query, textAsBytes(args)...)
+		batch.Queue(query, sealAll(args)...)
 	}
 	return c.conn.Raw(func(raw any) error {
 		conn, ok := raw.(*stdlib.Conn)
@@ -43,17 +43,20 @@ func (c *postgresConnection) execMany(ctx context.Context, query string, rows []
 }
 
 func (c *postgresConnection) query(ctx context.Context, query string, args []any) (*sql.Rows, error) {
-	return c.conn.QueryContext(ctx, numberPlaceholders(query), textAsBytes(args)...)
+	return c.conn.QueryContext(ctx, numberPlaceholders(query), sealAll(args)...)
 }
 
 func (c *postgresConnection) close() {
 	_ = c.conn.Close() // It fails only if the connection is gone already.
 }
 
-func textAsBytes(args []any) []any {
+func sealAll(args []any) []any {
 	for i, arg := range args {
-		if text, ok := arg.(string); ok {
-			args[i] = append([]byte{}, text...)
+		switch value := arg.(type) {
+		case string:
+			args[i] = sealValue(value)
+		case []byte:
+			args[i] = sealValue(value)
 		}
 	}
 	return args

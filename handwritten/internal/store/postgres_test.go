@@ -42,3 +42,21 @@ func TestPostgresTrouble(t *testing.T) {
 	must(t, notify(t.Context(), s, "notes", nil))
 	await(t, woken)
 }
+
+func TestAWriteLeavesAConnectionThatWasMadeToAStandby(t *testing.T) {
+	db := storetest.StartServer(t).Database
+	must(t, exec(t.Context(), db.Open(t, notes), "DELETE FROM notes"))
+	administer(t, db, "ALTER DATABASE postgres SET default_transaction_read_only = on")
+	s := db.Open(t, notes)
+	wantColumn[string](t, s, "SELECT id FROM notes")
+	administer(t, db, "BEGIN READ WRITE; ALTER DATABASE postgres RESET default_transaction_read_only; COMMIT")
+	must(t, exec(t.Context(), s, "INSERT INTO notes (id) VALUES ('after')"))
+}
+
+// A pooler may ignore start-up parameters, and hand over a connection that another client has used.
+func TestEachTransactionSetsTheSearchPath(t *testing.T) {
+	s := storetest.Postgres(t).Open(t, notes)
+	must(t, exec(t.Context(), s, "INSERT INTO notes (id) VALUES ('mine')"))
+	must(t, exec(t.Context(), s, "SET search_path = public"))
+	wantColumn(t, s, "SELECT id FROM notes", "mine")
+}

@@ -22,7 +22,7 @@ func (s *Store) restore(ctx context.Context, r io.Reader, replace bool, others f
 		if err := s.schemas.refuseUnknown(subject, header.Schemas); err != nil {
 			return err
 		}
-		return s.transact(ctx, e, exclusive, "", func(tx *Tx) error {
+		err := s.transact(ctx, e, exclusive, "", func(tx *Tx) error {
 			if err := s.schemas.drop(tx, replace); err != nil {
 				return err
 			}
@@ -39,6 +39,10 @@ func (s *Store) restore(ctx context.Context, r io.Reader, replace bool, others f
 			}
 			return others()
 		})
+		if err != nil {
+			return err
+		}
+		return s.sealPages(context.WithoutCancel(ctx), e)
 	})
 }
 
@@ -74,7 +78,7 @@ func (known schemas) refuseData(tx *Tx) error {
 	}
 	return &Error{
 		Problem: fmt.Sprintf("%s already holds %s data, so nothing was restored", tx.engine.describe(), holder),
-		Fix:     "restore into a new store, or add --replace to discard all that this one holds",
+		Fix:     "restore into a new store, or add --replace, which keeps a backup of what this one holds",
 	}
 }
 

@@ -54,6 +54,9 @@ func openSQLite(ctx context.Context, dataDir string) (engine, error) {
 	if err := os.MkdirAll(dataDir, 0o700); err != nil {
 		return nil, e.explain(err)
 	}
+	if err := makePrivate(path); err != nil && size(path) == 0 {
+		return nil, e.explain(err)
+	}
 	if e.db, err = e.source(""); err != nil {
 		return nil, e.explain(err)
 	}
@@ -65,9 +68,28 @@ func openSQLite(ctx context.Context, dataDir string) (engine, error) {
 	return e, nil
 }
 
+// makePrivate makes the file, or an older release's files, readable by the owner alone.
+// SQLite gives its log and index the file's permissions.
+func makePrivate(path string) error {
+	// Closing a file that exists would drop this process's locks on it.
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); err == nil {
+		return file.Close()
+	} else if !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	path, _ = filepath.EvalSymlinks(path) // SQLite reports a broken link
+	for _, name := range []string{path, path + "-wal", path + "-shm"} {
+		if file, err := os.Stat(name); err == nil && file.Mode().Perm()&0o077 != 0 {
+			_ = os.Chmod(name, file.Mode().Perm()&0o700) // another user's file, or a read-only disk, stays as it is
+		}
+	}
+	return nil
+}
+
 // source returns a source of connections to the file. Options are those of SQLite's URIs.
 func (e *sqlite) source(options string) (*sql.DB, error) {
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(e.path), "/"), RawQuery: options}
+	registerSealingVFS()
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(e.path), "/"), RawQuery: "vfs=" + sealingVFS + "&" + options}
 	db, err := sql.Open("sqlite", address.String())
 	if err == nil {
 		db.SetMaxIdleConns(0)
@@ -88,14 +110,19 @@ func (e *sqlite) setUp(ctx context.Context) error {
 }
 
 func (e *sqlite) connectWriter(ctx context.Context) (connection, error) {
-	return connectSQLite(ctx, e.db,
+	return connectSQLite(ctx, e.db, append(writerSetup(),
+		"CREATE TABLE IF NOT EXISTS notices (seq INTEGER PRIMARY KEY, topic INTEGER NOT NULL, origin INTEGER NOT NULL)")...)
+}
+
+func writerSetup() []string {
+	return []string{
 		// SQLite's own waits grow ever longer, so that a busy process starves the rest; whileBusy starts them afresh.
 		"PRAGMA busy_timeout = 10",
 		"PRAGMA journal_mode = WAL",
 		"PRAGMA synchronous = FULL",
 		"PRAGMA fullfsync = ON",
 		"PRAGMA journal_size_limit = 16777216",
-		"CREATE TABLE IF NOT EXISTS notices (seq INTEGER PRIMARY KEY, topic INTEGER NOT NULL, origin INTEGER NOT NULL)")
+	}
 }
 
 func (e *sqlite) connectReader(ctx context.Context) (connection, error) {
@@ -144,6 +171,8 @@ func sleep(ctx context.Context, d time.Duration) error {
 }
 
 func (e *sqlite) describe() string { return "the store " + e.path }
+
+func (e *sqlite) place() string { return e.path }
 
 func (e *sqlite) begin(ctx context.Context, mode mode, _ string) (*session, func(), error) {
 	if e.moved() {
@@ -234,17 +263,34 @@ func (e *sqlite) tables(tx *Tx) ([]string, error) {
 	return Column[string](tx, "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY name")
 }
 
+// verify reads every page in use: table by table, to name the damaged one, and then the list of free pages.
 func (e *sqlite) verify(tx *Tx) error {
-	var verdict string
-	if err := tx.QueryRow("PRAGMA quick_check(1)").Scan(&verdict); err != nil || verdict == "ok" {
+	tables, err := e.tables(tx)
+	if err != nil {
 		return err
 	}
-	return e.damaged(strings.Join(strings.Fields(verdict), " "))
+	for _, name := range append(tables, "") {
+		check, where := "PRAGMA quick_check(1)", ""
+		if name != "" {
+			check, where = "PRAGMA quick_check("+quote(name)+")", ", in the table "+name
+		}
+		var verdict string
+		if err = tx.QueryRow(check).Scan(&verdict); err == nil && verdict != "ok" {
+			err = e.damaged(strings.Join(strings.Fields(verdict), " "))
+		}
+		if failure, ok := errors.AsType[*Error](err); ok {
+			failure.Problem += where
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (e *sqlite) damaged(detail string) error {
 	return &Error{
-		Problem: fmt.Sprintf("%s is damaged or is not a database (%s)", e.describe(), detail),
+		Problem: fmt.Sprintf("%s is damaged, or is not a database that Tenon alone wrote (%s)", e.describe(), detail),
 		Fix:     "stop every program that uses it, move it aside with its -wal and -shm files, then run `tenon restore` on a backup or start afresh",
 	}
 }
@@ -260,6 +306,8 @@ func (e *sqlite) explain(err error) error {
 	switch code := sqliteCode(err); {
 	case code == codes.SQLITE_FULL, extendedCode(err) == codes.SQLITE_IOERR_SHMSIZE, errors.Is(err, syscall.ENOSPC):
 		return problem("is on a full disk, so nothing was changed", "free some space and try again")
+	case extendedCode(err) == codes.SQLITE_IOERR_DATA:
+		return e.damaged("a page does not match its checksum")
 	case code == codes.SQLITE_IOERR:
 		return problem("could not be read or written", "see whether its disk is full or failing, and try again")
 	case code == codes.SQLITE_READONLY:

@@ -10,7 +10,8 @@
 //     INTEGER (int64 or bool) or REAL (finite), in capitals. A nil []byte is NULL.
 //   - No foreign keys, triggers or generated ids: number rows under the write lock.
 //   - An indexed value stays under 2,000 bytes; [Key] shortens one that may not.
-//   - Match text in Go: LIKE, lower and length differ between the databases.
+//   - Match and cut text in Go, and pass it as an argument: LIKE, length, substr, || and
+//     long literals do not see the checksum that PostgreSQL stores with a value.
 //   - A statement that fails ends the transaction, so use ON CONFLICT.
 package store
 
@@ -60,6 +61,8 @@ type opened struct {
 type engine interface {
 	// describe names the database, without any password.
 	describe() string
+	// place tells the store from those elsewhere.
+	place() string
 	// begin starts a transaction. Its session goes back through the returned function.
 	begin(ctx context.Context, mode mode, lock string) (*session, func(), error)
 	// lock takes a further lock until the transaction ends.
@@ -96,10 +99,18 @@ func For(host *runtime.Host, schemas ...Schema) *Store {
 			// The store opens lazily, so a server or an installer would say nothing until the first call.
 			s.logger.Warn("--db is not a postgres:// URL, so every call that needs the store will fail; for SQLite, use --data")
 		}
-		return s, runtime.Module{Check: s.check, Backup: s.backup, Restore: s.restore, IsEmpty: s.isEmpty, Close: s.Close}
+		return s, runtime.Module{Check: s.check, Backup: s.backup, Restore: s.restore, IsEmpty: s.isEmpty, Identity: s.identity, Environment: s.environment(), Close: s.Close}
 	})
 	s.add(schemas...)
 	return s
+}
+
+// environment names the variables that complete a PostgreSQL URL.
+func (s *Store) environment() []string {
+	if s.url == "" {
+		return nil
+	}
+	return []string{"PGUSER", "PGPASSWORD", "PGPASSFILE", "PGSSLMODE", "PGSSLROOTCERT", "PGSSLCERT", "PGSSLKEY", "PGSSLPASSWORD"}
 }
 
 func newStore(dataDir, url string, logger *slog.Logger) *Store {

@@ -28,12 +28,18 @@ type manifest struct {
 	Format  int    `json:"format"`
 	Server  string `json:"server"`
 	Version string `json:"version"`
+	// Store is absent from the backups of the first release.
+	Store string `json:"store,omitempty"`
 }
 
 // Write writes a backup.
-func Write(ctx context.Context, e *engine.Engine, w io.Writer) error {
+func Write(ctx context.Context, e *engine.Engine, dataDir string, w io.Writer) error {
 	if !slices.ContainsFunc(e.Modules, func(module engine.Module) bool { return module.Backup != nil }) {
 		return errors.New("this server stores nothing")
+	}
+	names, err := storeNames(ctx, e, dataDir)
+	if err != nil {
+		return err
 	}
 	archive := zip.NewWriter(w)
 	add := func(name string, fill func(context.Context, io.Writer) error) error {
@@ -44,7 +50,7 @@ func Write(ctx context.Context, e *engine.Engine, w io.Writer) error {
 		return fill(ctx, entry)
 	}
 	if err := add(manifestName, func(_ context.Context, w io.Writer) error {
-		return json.NewEncoder(w).Encode(manifest{format, e.Catalog.Name, e.Catalog.Version})
+		return json.NewEncoder(w).Encode(manifest{format, e.Catalog.Name, e.Catalog.Version, names[0]})
 	}); err != nil {
 		return err
 	}
@@ -76,7 +82,8 @@ func WouldBeEmpty(ctx context.Context, e *engine.Engine) (bool, error) {
 }
 
 // Restore reads a backup back. It checks the whole file before it changes anything.
-func Restore(ctx context.Context, e *engine.Engine, r io.ReaderAt, size int64, replace bool) error {
+// Unless keep is nil, it replaces what is stored, once keep has saved that.
+func Restore(ctx context.Context, e *engine.Engine, r io.ReaderAt, size int64, keep func() error) error {
 	archive, err := zip.NewReader(r, size)
 	if err != nil {
 		return fmt.Errorf("it is not a backup, or it is cut short; make one with '%s backup FILE'", e.Catalog.Name)
@@ -98,11 +105,16 @@ func Restore(ctx context.Context, e *engine.Engine, r io.ReaderAt, size int64, r
 			return fmt.Errorf("it is damaged (%s: %w); use another copy", file.Name, err)
 		}
 		steps = append(steps, func(others func() error) error {
-			return read(file, func(r io.Reader) error { return e.Modules[index].Restore(ctx, r, replace, others) })
+			return read(file, func(r io.Reader) error { return e.Modules[index].Restore(ctx, r, keep != nil, others) })
 		})
 	}
 	if steps == nil {
 		return errors.New("it is damaged: it holds no data")
+	}
+	if keep != nil {
+		if err := keep(); err != nil {
+			return err
+		}
 	}
 	return nest(steps)
 }
@@ -116,23 +128,18 @@ func nest(steps []func(others func() error) error) error {
 	return steps[last](func() error { return nest(steps[:last]) })
 }
 
-// IsBackup reports whether the file at path is some server's backup.
-func IsBackup(path string) bool {
-	archive, err := zip.OpenReader(path)
+func readManifest(archive *zip.Reader) (found manifest, err error) {
+	file, err := archive.Open(manifestName)
 	if err != nil {
-		return false
+		return found, err
 	}
-	defer archive.Close()
-	return slices.ContainsFunc(archive.File, func(file *zip.File) bool { return file.Name == manifestName })
+	defer file.Close()
+	err = json.NewDecoder(io.LimitReader(file, 1<<20)).Decode(&found)
+	return found, err
 }
 
 func checkManifest(archive *zip.Reader, server string) error {
-	var found manifest
-	file, err := archive.Open(manifestName)
-	if err == nil {
-		defer file.Close()
-		err = json.NewDecoder(io.LimitReader(file, 1<<20)).Decode(&found)
-	}
+	found, err := readManifest(archive)
 	switch {
 	case err != nil:
 		return fmt.Errorf("it is not a backup, or it is damaged: %w", err)

@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -25,33 +28,97 @@ func (a *app) backupCommand() *cobra.Command {
 }
 
 func (a *app) backup(ctx context.Context, e *engine.Engine, path string) error {
+	dataDir, err := a.dataDir()
+	if err != nil {
+		return err
+	}
+	report := a.Stdout
 	if path == "-" {
-		return backup.Write(ctx, e, a.Stdout)
+		report, err = a.Stderr, backup.Write(ctx, e, dataDir, a.Stdout)
+	} else {
+		err = a.backupToFile(ctx, e, dataDir, path)
 	}
-	if err := checkReplaceable(ctx, e, path); err != nil {
-		return err
+	for _, module := range e.Modules {
+		if err == nil && module.Elsewhere != "" {
+			fmt.Fprintf(report, "Not in the backup: %s.\n", module.Elsewhere)
+		}
 	}
-	if err := files.Replace(path, 0o600, func(w io.Writer) error { return backup.Write(ctx, e, w) }); err != nil {
-		return err
-	}
-	fmt.Fprintf(a.Stdout, "Backed up to %s.\n", path)
-	return nil
+	return err
 }
 
-// checkReplaceable lets a backup that holds data take the place of an older one, but not of, say, the store itself.
-func checkReplaceable(ctx context.Context, e *engine.Engine, path string) error {
-	if !hasContent(path) {
-		return nil
+func (a *app) backupToFile(ctx context.Context, e *engine.Engine, dataDir, path string) error {
+	origin, err := checkReplaceable(ctx, e, dataDir, path)
+	if err != nil {
+		return err
 	}
-	if !backup.IsBackup(path) {
-		return fmt.Errorf("%s exists and is not a backup; choose another name, or remove it first", path)
+	err = files.Replace(path, 0o600, func(w io.Writer) error {
+		if err := backup.Write(ctx, e, dataDir, w); err != nil || origin != backup.Unnamed {
+			return err
+		}
+		kept := unusedName(path+".", "")
+		if err := os.Rename(path, kept); err != nil {
+			return err
+		}
+		fmt.Fprintf(a.Stdout, "The backup that was there does not say whose it is, so it is kept as %s.\n", kept)
+		return nil
+	})
+	if err == nil {
+		fmt.Fprintf(a.Stdout, "Backed up to %s.\n", path)
+	}
+	return err
+}
+
+// checkReplaceable lets a backup that holds data take the place of an older one of the same store, and of nothing else.
+func checkReplaceable(ctx context.Context, e *engine.Engine, dataDir, path string) (backup.Origin, error) {
+	if !hasContent(path) {
+		return backup.NoBackup, nil
+	}
+	origin, err := backup.OriginOf(ctx, e, dataDir, path)
+	if err != nil {
+		return origin, err
+	}
+	const advice = "give --data and the other flags that its server runs with, or choose another name"
+	switch empty, err := backup.WouldBeEmpty(ctx, e); {
+	case origin == backup.NoBackup:
+		return origin, fmt.Errorf("%s exists and is not a backup; choose another name, or remove it first", path)
+	case empty:
+		return origin, fmt.Errorf("nothing is stored here, so the backup %s is kept as it is; %s", path, advice)
+	case origin == backup.AnotherStore:
+		return origin, fmt.Errorf("%s is a backup of another store, so it is kept as it is; %s", path, advice)
+	default:
+		return origin, err
+	}
+}
+
+// unusedName puts the time between prefix and suffix.
+func unusedName(prefix, suffix string) string {
+	for when := time.Now().UTC(); ; when = when.Add(time.Second) {
+		name := prefix + when.Format("20060102T150405Z") + suffix
+		if _, err := os.Lstat(name); err != nil {
+			return name
+		}
+	}
+}
+
+// keepReplaced backs up what a restore is about to replace.
+func (a *app) keepReplaced(ctx context.Context, e *engine.Engine) error {
+	dataDir, err := a.dataDir()
+	if err != nil {
+		return err
 	}
 	empty, err := backup.WouldBeEmpty(ctx, e)
 	if empty {
-		return fmt.Errorf("nothing is stored here, so the backup %s is kept as it is; "+
-			"give --data and the other flags that the server runs with, or choose another name", path)
+		return nil
 	}
-	return err
+	path := unusedName(filepath.Join(dataDir, "replaced-"), ".backup")
+	if err = cmp.Or(err, os.MkdirAll(dataDir, 0o700)); err == nil {
+		err = files.Replace(path, 0o600, func(w io.Writer) error { return backup.Write(ctx, e, dataDir, w) })
+	}
+	if err != nil {
+		return fmt.Errorf("what is stored now cannot be kept, so nothing was replaced: %w", err)
+	}
+	fmt.Fprintf(a.Stdout, "What was stored is kept in %s.\n", path)
+	return nil
 }
 
 func hasContent(path string) bool {
@@ -73,11 +140,15 @@ func (a *app) restoreCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&replace, "replace", false, "Replace the data that is stored now. Without it, a store that holds data is left alone.")
+	cmd.Flags().BoolVar(&replace, "replace", false, "Replace the data that is stored now, after backing it up in the data directory. Without it, a store that holds data is left alone.")
 	return cmd
 }
 
 func (a *app) restore(ctx context.Context, e *engine.Engine, path string, replace bool) error {
+	var keep func() error
+	if replace {
+		keep = func() error { return a.keepReplaced(ctx, e) }
+	}
 	in := a.Stdin
 	if path != "-" {
 		file, err := os.Open(path)
@@ -86,7 +157,7 @@ func (a *app) restore(ctx context.Context, e *engine.Engine, path string, replac
 		}
 		defer file.Close()
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return backup.Restore(ctx, e, file, info.Size(), replace)
+			return backup.Restore(ctx, e, file, info.Size(), keep)
 		} else if err == nil && info.IsDir() {
 			return fmt.Errorf("it is a directory; to copy a data directory's store, first run '%s backup FILE --data DIR'", a.Catalog.Name)
 		}
@@ -103,5 +174,5 @@ func (a *app) restore(ctx context.Context, e *engine.Engine, path string, replac
 	if err != nil {
 		return err
 	}
-	return backup.Restore(ctx, e, spool, size, replace)
+	return backup.Restore(ctx, e, spool, size, keep)
 }

@@ -30,6 +30,10 @@ type Module struct {
 	Restore func(ctx context.Context, r io.Reader, replace bool, others func() error) error
 	IsEmpty func(ctx context.Context) (bool, error)
 	Close   func() error
+
+	Identity    func(ctx context.Context) ([]string, error)
+	Elsewhere   string
+	Environment []string
 }
 
 // Job is a decoded request.

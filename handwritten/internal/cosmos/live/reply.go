@@ -9,6 +9,7 @@ import (
 	"net/http"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/gen/runtime/replay"
 	"github.com/tenon/tenon/generated/universe"
 	"github.com/tenon/tenon/handwritten/internal/cosmos"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/reducer"
@@ -63,7 +64,7 @@ func statusOf(err error) int {
 		return http.StatusNotFound
 	case errors.As(err, &invalid), errors.As(err, &rejected):
 		return http.StatusBadRequest
-	case errors.Is(err, store.ErrRequestReused):
+	case errors.Is(err, replay.ErrReused):
 		return http.StatusUnprocessableEntity
 	case errors.As(err, &unavailable):
 		return http.StatusServiceUnavailable

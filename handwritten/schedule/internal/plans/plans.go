@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/gen/runtime"
+	"github.com/tenon/tenon/gen/runtime/replay"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/store"
 	"github.com/tenon/tenon/handwritten/schedule/internal/compile"
@@ -163,7 +164,7 @@ func (s Shelf) Latest(ctx context.Context, name string, request Request) (record
 				return err
 			}
 			if repeated && digest != request.Digest {
-				return fmt.Errorf("requestId %q %w; give each new change its own", request.ID, store.ErrRequestReused)
+				return fmt.Errorf("requestId %q %w; give each new change its own", request.ID, replay.ErrReused)
 			}
 		}
 		err = tx.QueryRow(`SELECT summary, implied, problem FROM schedule_plans WHERE name = ? AND version = ?`, name, version).Scan(&stored.summary, &stored.implied, &stored.problem)

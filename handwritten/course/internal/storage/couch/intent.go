@@ -10,10 +10,10 @@ import (
 
 	"github.com/go-kivik/kivik/v4"
 
+	"github.com/tenon/tenon/gen/runtime/replay"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 	"github.com/tenon/tenon/handwritten/course/internal/words"
-	"github.com/tenon/tenon/handwritten/internal/store"
 )
 
 // intent lets a repeat find that a write went through although its answer was lost. That of
@@ -64,7 +64,7 @@ func (a *attempt) recall(ctx context.Context) (earlier intent, err error) {
 		return intent{}, a.explain(err, "look up the request id")
 	case earlier.Fingerprint != a.fingerprint:
 		return intent{}, fmt.Errorf("request id %s %w, so nothing was done; give each new request an id of its own",
-			words.Quote(a.request.ID), store.ErrRequestReused)
+			words.Quote(a.request.ID), replay.ErrReused)
 	}
 	return earlier, nil
 }
