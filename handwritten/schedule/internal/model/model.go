@@ -1,11 +1,19 @@
-// Package model states a scheduling [Problem] in whole units of time, and the
-// two kinds of answer to one: a [Plan] or a [Fault]. It holds data only.
-// Everything is referred to by its index in the problem.
+// Package model states a scheduling [Problem] in whole ticks, the two kinds of
+// answer to one, a [Solution] or a [Fault], and what a solution is worth: see
+// [Evaluate]. Everything is referred to by its index in the problem.
+//
+// A time is a point or a length. Without calendars both are plain ticks. With
+// them a point is seconds of the wall clock since the calendars' origin, and a
+// length (a duration, a lag, a setup time) is seconds of work on some calendar.
 package model
 
-import "slices"
+import (
+	"slices"
 
-// Time counts ticks from the start of the project. Callers choose the tick.
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+)
+
+// Time counts ticks. Callers choose the tick.
 type Time = int64
 
 // Limit is a time that may be absent, as it is in the zero value.
@@ -17,11 +25,12 @@ type Limit struct {
 // At returns the limit t.
 func At(t Time) Limit { return Limit{Time: t, Set: true} }
 
-// Problem asks for a mode and a start for each activity.
+// Problem asks for a mode, a crew and times for each activity.
 //
-// Plans are ranked by the weighted lateness of Projects, then by makespan (the
-// latest end, or 0) down to Target, then by movement (see [Problem.MoveCost]),
-// and then by makespan down to that of the previous plan.
+// Solutions are ranked by each of these in turn: the lateness of the Projects
+// that are deadlines; the Objective; priority; the number of pauses; lateness and
+// makespan, if the Objective leaves them out; and then movement (see
+// [Problem.MoveCost]) or, where nothing has a Previous start, setup time and cost.
 type Problem struct {
 	Activities []Activity
 	Links      []Link
@@ -29,13 +38,44 @@ type Problem struct {
 	Projects   []Project
 	// Deadline is the latest end of every activity.
 	Deadline Limit
-	// Target is a makespan that is good enough: ending sooner is worth less
-	// than keeping Previous starts.
+	// Target is an end that is good enough: ending sooner is worth less than
+	// keeping Previous starts.
 	Target Limit
+	// Objective is empty for [Lateness], then [Makespan].
+	Objective []Goal
+
+	// Calendar is the project's, or nil if every tick is work. Only a problem
+	// that has one may have others, and all share its origin, which is point 0.
+	Calendar *calendar.Calendar
+	Rules    Rules
+	// Unlevelled lifts the capacities and setups of the renewable resources.
+	Unlevelled bool
+	// Grain is a time unit: interruptible work may be cut at least that finely. 0 means 1.
+	Grain Time
+}
+
+// Goal is a measure of a solution, of which less is better. [Score] defines them.
+type Goal uint8
+
+// The goals that an objective can list.
+const (
+	Lateness Goal = iota
+	Makespan
+	Cost
+	SetupTime
+	PeakLoad
+)
+
+// Goals returns the objective, or the default one.
+func (p *Problem) Goals() []Goal {
+	if len(p.Objective) == 0 {
+		return []Goal{Lateness, Makespan}
+	}
+	return p.Objective
 }
 
 // MoveCost is what an activity adds to a plan's movement by leaving its previous
-// start or mode, besides the distance. It is the mean duration of those that have
+// start, mode or crew, besides the distance. It is the mean duration of those that have
 // one, so that a plan neither nudges many where one could go nor throws one far to spare few.
 func (p *Problem) MoveCost() Time {
 	var sum, count Time
@@ -55,8 +95,8 @@ func (p *Problem) DropDeadlines() {
 	}
 }
 
-// Activity is uninterrupted work. It holds its renewable resources over
-// [start, start+duration), so one without duration holds none.
+// Activity is a piece of work. It holds its renewable resources from its start to
+// its end, through the pauses of its calendar too. One without duration holds none.
 type Activity struct {
 	// Modes are the ways to do it. There is at least one.
 	Modes []Mode
@@ -66,10 +106,24 @@ type Activity struct {
 	Deadline Limit
 	// Fixed is the only start allowed. Every other constraint still applies.
 	Fixed Limit
-	// Previous is the start in an earlier plan, from which movement counts.
-	Previous Limit
-	// PreviousMode is the mode that goes with Previous.
+	// Timing is nil if it has no date constraints and no progress.
+	Timing *Timing
+
+	// Previous is the start in an earlier plan, from which movement counts, and
+	// PreviousMode and PreviousCrew go with it. The crew's Need is not read.
+	Previous     Limit
 	PreviousMode int
+	PreviousCrew []Assignment
+
+	// Priority puts it before those with less, where the objective is equal.
+	// One that has a Previous start is only protected from delay.
+	Priority int64
+	// Family is 0, or else a number that [Resource.Setups] may name.
+	Family int
+	// Interruptible lets it give its resources up for a while. It keeps its mode and crew.
+	Interruptible bool
+	// Junction marks a milestone that only joins links. Free float passes through it.
+	Junction bool
 }
 
 // Mode is one way to do an activity.
@@ -77,6 +131,17 @@ type Mode struct {
 	Duration Time
 	// Demands names each resource at most once.
 	Demands []Demand
+	// Needs are filled by a crew that the solver picks, on top of Demands.
+	Needs []Need
+	// Cost is besides that of its resources' rates.
+	Cost float64
+
+	// Calendar is when the activity and its Demands can work, or nil if they
+	// have no say. [Problem.Hours] narrows it to when the crew can too.
+	Calendar *calendar.Calendar
+	// OwnCalendar lets a member of the crew who has no calendar keep to this one
+	// alone, and not to the project's as well. IgnoresCrewCalendars lets every member.
+	OwnCalendar, IgnoresCrewCalendars bool
 }
 
 // Demand is an amount of one resource.
@@ -85,11 +150,50 @@ type Demand struct {
 	Amount   int64
 }
 
+// Need is Count places, each filled by Amount of any of some resources. A resource
+// fills as many places as it has capacity for, so a person fills one. Needs of one
+// mode that have a resource in common have the same Amount.
+type Need struct {
+	// Resources are in rising order. Needs may share the slice.
+	Resources []int
+	Count     int
+	Amount    int64
+}
+
 // Resource limits the amount in use at any instant or, if it is a budget, the
 // total over the whole plan.
 type Resource struct {
+	// Capacity holds until the first of Steps, which are in order of time. A budget has none.
 	Capacity int64
+	Steps    []Step
 	Budget   bool
+	// Rate is the cost of an amount of 1 for a tick of work; of a budget, that of an amount of 1.
+	Rate float64
+	// Calendar is nil if it has none of its own. It binds the activities whose
+	// crew it is in, and its setups; for Demands see [Mode.Calendar].
+	Calendar *calendar.Calendar
+	// Setups is the time between one activity and the next on the resource, by
+	// their families. A resource that has any does one activity at a time. Work
+	// that has begun sets the family that it starts with.
+	Setups map[Change]Time
+}
+
+// Step is a resource's capacity from a point on.
+type Step struct {
+	From     Time
+	Capacity int64
+}
+
+// Change is a change from one family to another.
+type Change struct{ From, To int }
+
+// Most returns the greatest capacity that the resource ever has.
+func (r *Resource) Most() int64 {
+	most := r.Capacity
+	for _, step := range r.Steps {
+		most = max(most, step.Capacity)
+	}
+	return most
 }
 
 // LinkType says which ends of two activities a link joins.
@@ -116,55 +220,51 @@ type Link struct {
 	Type     LinkType
 	Lag      Time
 	MaxLag   Limit
+	// Calendar counts the lags. It is nil for the project's.
+	Calendar *calendar.Calendar
 }
 
-// Project is a group of activities that costs Weight for each tick by which
-// the last of them ends after Due. Groups may overlap.
+// Project is a group of activities that costs Weight for each tick of the project's
+// calendar by which the last of them ends after Due. Groups may overlap, and an
+// activity's own due date is a group of one.
 type Project struct {
 	Activities []int
 	Due        Time
 	Weight     int64
+	// Deadline ranks its lateness above the whole objective, as [Score.Overdue].
+	Deadline bool
 }
 
-// Plan gives each activity's start and the index of its mode.
-type Plan struct {
-	Starts []Time
-	Modes  []int
+// Hours returns when an activity can be worked on in a mode, by a crew that may be nil.
+func (p *Problem) Hours(mode *Mode, crew []Assignment) calendar.Hours {
+	if p.Calendar == nil {
+		return calendar.Hours{}
+	}
+	hours := calendar.HoursOf(mode.Calendar)
+	for _, member := range crew {
+		hours = hours.And(p.CrewCalendar(mode, member.Resource))
+	}
+	if hours.IsAlways() {
+		return calendar.HoursOf(p.Calendar)
+	}
+	return hours
 }
 
-// FaultKind is the reason that a problem has no plan.
-type FaultKind uint8
+// CrewCalendar returns the calendar that a member of a mode's crew brings to it, or nil.
+func (p *Problem) CrewCalendar(mode *Mode, resource int) *calendar.Calendar {
+	switch r := &p.Resources[resource]; {
+	case mode.IgnoresCrewCalendars || r.Budget:
+		return nil
+	case r.Calendar != nil || mode.OwnCalendar:
+		return r.Calendar
+	}
+	return p.Calendar
+}
 
-const (
-	// FaultCycle is a loop of links that no times fit. Activities and Links
-	// are in the order of the loop.
-	FaultCycle FaultKind = iota + 1
-	// FaultDeadline is a chain of links that overruns a deadline or a fixed
-	// start whatever the resources. Activities and Links are in its order.
-	FaultDeadline
-	// FaultDemand is an activity whose every mode needs more of one of
-	// Resources than there is.
-	FaultDemand
-	// FaultBudget means that no choice of modes fits the budgets in Resources.
-	FaultBudget
-	// FaultCombination means that the parts listed cannot all hold at once.
-	FaultCombination
-)
-
-// Fault is a part of a problem that by itself has no plan.
-type Fault struct {
-	Kind       FaultKind
-	Activities []int
-	Links      []int
-	Resources  []int
-	// Releases, Deadlines and Fixed list the activities whose limit of that
-	// name takes part.
-	Releases, Deadlines, Fixed []int
-	// ProblemDeadline is set if [Problem.Deadline] takes part.
-	ProblemDeadline bool
-	// Excess is by how much the loop, the chain, the demand or the budget is
-	// over, where one number says it; otherwise 0.
-	Excess int64
-	// Minimal is set if the cutting down ran to its end.
-	Minimal bool
+// HoursOf returns the hours of a link's or a resource's calendar, or the project's for nil.
+func (p *Problem) HoursOf(own *calendar.Calendar) calendar.Hours {
+	if own == nil {
+		own = p.Calendar
+	}
+	return calendar.HoursOf(own)
 }

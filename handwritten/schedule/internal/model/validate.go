@@ -3,6 +3,7 @@ package model
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // These limits keep the solver's arithmetic within 64 bits.
@@ -11,6 +12,8 @@ const (
 	MaxTime Time = 1 << 58
 	// MaxAmount bounds every capacity, demand and weight.
 	MaxAmount int64 = 1 << 42
+	// MaxCost bounds every cost and rate.
+	MaxCost = 1e30
 )
 
 // ErrTooLong means that a problem's times do not fit in [MaxTime] ticks.
@@ -19,12 +22,15 @@ var ErrTooLong = errors.New("the durations, lags and dates add up to more time t
 // Validate reports the first way in which p is malformed. A problem that is
 // well formed may still have no plan.
 func (p *Problem) Validate() error {
-	for r, resource := range p.Resources {
-		if !validAmount(resource.Capacity) {
-			return fmt.Errorf("resource %d: capacity %d is not between 0 and %d", r, resource.Capacity, MaxAmount)
+	var total span
+	for r := range p.Resources {
+		if err := p.Resources[r].validate(&total, len(p.Activities)); err != nil {
+			return fmt.Errorf("resource %d: %w", r, err)
 		}
 	}
-	var total span
+	if slices.ContainsFunc(p.Objective, func(goal Goal) bool { return goal > PeakLoad }) || p.Grain < 0 {
+		return errors.New("no such goal or grain")
+	}
 	total.limits(p.Deadline, p.Target)
 	named := make([]*Mode, len(p.Resources))
 	for i := range p.Activities {
@@ -60,6 +66,44 @@ func (p *Problem) Validate() error {
 
 func (p *Problem) has(activity int) bool { return activity >= 0 && activity < len(p.Activities) }
 
+func (r *Resource) validate(total *span, activities int) error {
+	if !validAmount(r.Capacity) {
+		return fmt.Errorf("capacity %d is not between 0 and %d", r.Capacity, MaxAmount)
+	}
+	for k, step := range r.Steps {
+		if total.limits(At(step.From)); r.Budget || !validAmount(step.Capacity) || k > 0 && step.From <= r.Steps[k-1].From {
+			return fmt.Errorf("step %d is out of order or of range", k)
+		}
+	}
+	var longest Time
+	for _, length := range r.Setups {
+		if longest = max(longest, length); length < 0 || r.Budget {
+			return errors.New("a setup time is negative, or of a budget")
+		}
+	}
+	total.add(min(AddProduct(0, longest, int64(activities)), MaxTime+1))
+	return validCost(r.Rate)
+}
+
+func validCost(cost float64) error {
+	if !(cost >= 0 && cost <= MaxCost) {
+		return fmt.Errorf("cost %g is not between 0 and %g", cost, MaxCost)
+	}
+	return nil
+}
+
+func (n *Need) validate(resources int) error {
+	if n.Count < 0 || n.Amount <= 0 || AddProduct(0, int64(n.Count), n.Amount) > MaxAmount {
+		return errors.New("the count or amount of a need is out of range")
+	}
+	for k, r := range n.Resources {
+		if r < 0 || r >= resources || k > 0 && r <= n.Resources[k-1] {
+			return fmt.Errorf("a need's resource %d is unknown or out of order", r)
+		}
+	}
+	return nil
+}
+
 // validate records in named the last mode that used each resource.
 func (a *Activity) validate(named []*Mode, total *span) error {
 	if len(a.Modes) == 0 {
@@ -79,6 +123,14 @@ func (a *Activity) validate(named []*Mode, total *span) error {
 			return errors.New("its duration is negative")
 		}
 		longest = max(longest, mode.Duration)
+		if err := validCost(mode.Cost); err != nil {
+			return err
+		}
+		for k := range mode.Needs {
+			if err := mode.Needs[k].validate(len(named)); err != nil {
+				return err
+			}
+		}
 		for _, d := range mode.Demands {
 			if d.Resource < 0 || d.Resource >= len(named) || named[d.Resource] == mode {
 				return fmt.Errorf("resource %d is unknown or named twice", d.Resource)
