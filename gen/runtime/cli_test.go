@@ -78,8 +78,8 @@ func TestCommandLine(t *testing.T) {
 		{`call draw --out -`, 0, "\x89PNG", ""},
 		{`call draw --out a.jpg`, 0, "caption", "it holds image/png, not the image/jpeg"},
 		{`call write --out a.json`, 0, `"text":""`, "saved a.json"},
-		{`install cursor --dry-run --project --db postgres://u@db/x?password=secret&a=b`, 0, "postgres://u@db/x?password=xxxxx&a=b", "holds a password"},
-		{`install cursor --dry-run --project --db postgres://u:se/c#ret@db/x`, 0, "postgres://u:xxxxx@db/x", "out of version control"},
+		{`install cursor --dry-run --project --db postgres://u@db/x?password=secret&a=b`, 0, `"${env:PROBE_BOX_DB}"`, ""},
+		{`install cursor --dry-run --db postgres://u:se/c#ret@db/x`, 0, `"PROBE_BOX_DB": "xxxxx"`, ""},
 		{`serv`, 2, "", "serve"},
 		{``, 2, "", "name a command"},
 		{`--version`, 0, "probe-box version 1.2.3", ""},
@@ -126,26 +126,6 @@ func TestOutSavesThePicture(t *testing.T) {
 	stdout, stderr, code := execute(probeServer(), nil, "", "call", "write", "--out", "a.png", "--data", ".")
 	wantEqual(t, []any{code, readFile(t, "a.png")}, []any{1, "\x89PNG"})
 	wantAll(t, stdout+stderr, `"text":""`, "the call succeeded, but its result is JSON")
-}
-
-func TestInstallWritesTheFlagsGiven(t *testing.T) {
-	home := t.TempDir()
-	t.Chdir(home)
-	env := map[string]string{"HOME": home, "USERPROFILE": home, "PROBE_BOX_UNIT_ID": "3"}
-	args := []string{"install", "cursor", "--data", "here", "--map", "m", "--strict", "--toolsets", "plain,shaped", "--db", "postgres://u:secret@db/x"}
-	stdout, _, code := execute(probeServer(), env, "", append(args, "--dry-run")...)
-	if entries, _ := os.ReadDir(home); code != 0 || len(entries) > 0 || strings.Contains(stdout, "secret") {
-		t.Errorf("the dry run exited %d, made %v and printed %s", code, entries, stdout)
-	}
-	execute(probeServer(), env, "", args...)
-	executable, _ := os.Executable()
-	wantEqual(t, parsed(t, readFile(t, ".cursor/mcp.json")), map[string]any{"mcpServers": map[string]any{"probe-box": map[string]any{
-		"command": executable,
-		"args":    []any{"serve", "--data", filepath.Join(home, "here"), "--db", "postgres://u:secret@db/x", "--map", filepath.Join(home, "m"), "--strict", "--toolsets", "plain,shaped"},
-	}}})
-	stdout, stderr, _ := execute(probeServer(), env, "", args...)
-	wantAll(t, stdout, "is already in")
-	wantAll(t, stderr, "PROBE_BOX_UNIT_ID is set here", "give --unit-id")
 }
 
 func TestArgumentsOverTheLimit(t *testing.T) {

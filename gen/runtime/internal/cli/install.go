@@ -1,17 +1,15 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/tenon/tenon/gen/runtime/internal/engine"
 	"github.com/tenon/tenon/gen/runtime/internal/install"
@@ -19,6 +17,7 @@ import (
 
 type installFlags struct {
 	name            string
+	unset           []string
 	dryRun, project bool
 }
 
@@ -31,48 +30,53 @@ func (a *app) installCommand() *cobra.Command {
 	}
 	cmd := &cobra.Command{
 		Use: "install CLIENT", Short: "Add this server to a client's configuration", Args: takes(1, 1), ValidArgs: names,
-		Long: "Add this server, with the flags given here, to a client's configuration. All else in the file is kept.\nThe clients are " + strings.Join(names, ", ") + ".",
+		Long: "Add this server, with the flags given here, to a client's configuration. Earlier settings, and all else in the file, are kept.\n" +
+			"The clients are " + strings.Join(names, ", ") + ".",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			index := slices.Index(names, args[0])
 			if index < 0 {
 				return unknown("client", args[0], names)
 			}
+			if err := clients[index].CheckName(f.name); err != nil {
+				return usagef("--name: %w", err)
+			}
 			// Making the modules checks their flags, which the client would do out of sight.
-			return a.withEngine(a.toolsets, engine.Options{}, func(*engine.Engine) error { return a.install(cmd, clients[index], f) })
+			return a.withEngine(a.toolsets, engine.Options{}, func(e *engine.Engine) error { return a.install(cmd, e, clients[index], f) })
 		},
 	}
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "Print the entry and the file's path, and write nothing.")
 	cmd.Flags().BoolVar(&f.project, "project", false, "Use the client's file in the working directory, not the user's.")
 	cmd.Flags().StringVar(&f.name, "name", a.Catalog.Name, "The entry's `NAME`.")
+	cmd.Flags().StringSliceVar(&f.unset, "unset", nil, "Take these earlier settings or variables out of the entry, as `db,strict`.")
 	return cmd
 }
 
-func (a *app) install(cmd *cobra.Command, client install.Client, f installFlags) error {
+func (a *app) install(cmd *cobra.Command, e *engine.Engine, client install.Client, f installFlags) error {
 	path, err := a.configFile(client, f.project)
 	if err != nil {
 		return err
 	}
-	entry, err := a.entry(cmd, f.name)
+	config, err := client.Open(path)
 	if err != nil {
 		return err
 	}
-	changed, err := client.Install(path, entry, f.dryRun)
+	entry, err := a.entry(cmd, e, client, f, config.Args(f.name))
+	if err != nil {
+		return err
+	}
+	changed, err := config.Install(entry, f.dryRun)
 	if err != nil {
 		return err
 	}
 	if strings.Contains(entry.Command, string(filepath.Separator)+"go-build") {
 		fmt.Fprintf(a.Stderr, "warning: %s is a temporary build that Go will delete; use 'go install', then install again\n", entry.Command)
 	}
-	for _, flag := range a.fromEnvironment {
-		fmt.Fprintf(a.Stderr, "warning: %s is set here, but the client may not pass it on; give --%s to put it in the entry\n", a.envName(flag), flag)
-	}
-	if f.project && !slices.Equal(entry.Args, redacted(entry.Args)) {
-		fmt.Fprintf(a.Stderr, "warning: the entry holds a password; keep %s out of version control\n", client.ProjectFile)
-	}
 	switch {
 	case f.dryRun:
-		entry.Args = redacted(entry.Args)
-		alone, err := client.Merge(nil, entry)
+		for name := range entry.Secrets {
+			entry.Secrets[name] = "xxxxx"
+		}
+		alone, err := config.Alone(entry)
 		fmt.Fprintf(a.Stdout, "Would merge into %s:\n%s", path, alone)
 		return err
 	case changed:
@@ -80,7 +84,24 @@ func (a *app) install(cmd *cobra.Command, client install.Client, f installFlags)
 	default:
 		fmt.Fprintf(a.Stdout, "%s is already in %s.\n", entry.Name, path)
 	}
+	a.sayWhatRemains(client, entry, f.project)
 	return nil
+}
+
+func (a *app) sayWhatRemains(client install.Client, entry install.Entry, project bool) {
+	if at := slices.Index(entry.Args, "--profile"); at >= 0 && at+1 < len(entry.Args) {
+		fmt.Fprintf(a.Stdout, "It uses the profile %s.\n", entry.Args[at+1])
+	}
+	if len(entry.Referenced) > 0 {
+		fmt.Fprintf(a.Stdout, "Set %s where %s starts: a project's file is shared, so it holds no secret.\n", strings.Join(entry.Referenced, " and "), client.Name)
+	}
+	approval := client.UserApproval
+	if project {
+		approval = client.ProjectApproval
+	}
+	if approval != "" {
+		fmt.Fprintln(a.Stdout, approval)
+	}
 }
 
 func (a *app) configFile(client install.Client, project bool) (string, error) {
@@ -94,54 +115,16 @@ func (a *app) configFile(client install.Client, project bool) (string, error) {
 	return client.UserFile(install.Machine{OS: runtime.GOOS, Home: home, Getenv: a.Getenv}), err
 }
 
-// entry returns the command that serves with the flags on this command line, from any directory.
-func (a *app) entry(cmd *cobra.Command, name string) (install.Entry, error) {
-	if strings.TrimSpace(name) == "" {
-		return install.Entry{}, usagef("--name is empty")
-	}
+// ownPath prefers the path that the program was started by: a package manager's link outlives an upgrade, and its target does not.
+func ownPath() (string, error) {
 	executable, err := os.Executable()
 	if err != nil {
-		return install.Entry{}, fmt.Errorf("cannot find this program's own path: %w", err)
+		return "", fmt.Errorf("cannot find this program's own path: %w", err)
 	}
-	entry := install.Entry{Name: name, Command: executable, Args: []string{"serve"}}
-	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if cmd.Root().PersistentFlags().Lookup(flag.Name) == nil {
-			return
-		}
-		value, valueErr := a.portableValue(flag)
-		err = errors.Join(err, valueErr)
-		switch flag.NoOptDefVal {
-		case "":
-			entry.Args = append(entry.Args, "--"+flag.Name, value)
-		case value:
-			entry.Args = append(entry.Args, "--"+flag.Name)
-		default:
-			entry.Args = append(entry.Args, "--"+flag.Name+"="+value)
-		}
-	})
-	return entry, err
-}
-
-// portableValue returns a flag's value as it would be typed, with a path made absolute.
-func (a *app) portableValue(flag *pflag.Flag) (string, error) {
-	value, placeholder := flag.Value.String(), flag.Value.Type()
-	switch {
-	case flag.Name == "data":
-		return a.dataDir()
-	case flag.Name == "toolsets":
-		return strings.Join(a.toolsetNames, ","), nil
-	case value != "" && (placeholder == "FILE" || placeholder == "DIR"):
-		return filepath.Abs(value)
+	started, _ := exec.LookPath(os.Args[0]) // "" is no file
+	named, namedErr := os.Stat(started)
+	if running, err := os.Stat(executable); err == nil && namedErr == nil && os.SameFile(named, running) {
+		return filepath.Abs(started)
 	}
-	return value, nil
-}
-
-// redacted hides the passwords in URLs, even malformed ones.
-func redacted(args []string) []string {
-	beforeHost, inQuery := regexp.MustCompile(`(://[^:/@]*:).+(@)`), regexp.MustCompile(`(?i)(password=)[^& ]+`)
-	args = slices.Clone(args)
-	for i, arg := range args {
-		args[i] = beforeHost.ReplaceAllString(inQuery.ReplaceAllString(arg, "${1}xxxxx"), "${1}xxxxx$2")
-	}
-	return args
+	return executable, nil
 }

@@ -3,7 +3,6 @@
 package install
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,48 +21,80 @@ type Entry struct {
 	Name    string
 	Command string
 	Args    []string
+	// Secrets are variables to set. Referenced ones take their values from the client's own
+	// environment, and Unset ones are removed. The entry's other variables stay.
+	Secrets           map[string]string
+	Referenced, Unset []string
 }
 
-// Install merges entry into the client's file at path, and reports whether the
-// file needed it. An entry of that name keeps all but its command and arguments.
-func (c Client) Install(path string, entry Entry, dryRun bool) (changed bool, err error) {
-	before, err := os.ReadFile(path)
+// Config is the text of a client's file.
+type Config struct {
+	client Client
+	path   string
+	// mark is the byte-order mark that the file has, if any, and keeps.
+	mark, text string
+}
+
+// Open reads a client's file, which need not exist.
+func (c Client) Open(path string) (Config, error) {
+	data, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return false, err
+		return Config{}, err
 	}
-	after, err := c.Merge(before, entry)
+	return c.config(path, data), nil
+}
+
+func (c Client) config(path string, data []byte) Config {
+	text := strings.TrimPrefix(string(data), "\uFEFF")
+	return Config{c, path, string(data[:len(data)-len(text)]), text}
+}
+
+// Args returns the arguments of the entry of that name. A file that does not parse has none, and is refused by [Config.Merge].
+func (c Config) Args(name string) []string {
+	if c.client.usesTOML() {
+		return c.client.tomlArgs(c.text, name)
+	}
+	return c.client.jsonArgs(c.text, name)
+}
+
+// Merge returns the file with entry in it. An entry of that name keeps its other keys.
+func (c Config) Merge(entry Entry) (string, error) {
+	if !utf8.ValidString(c.text) || strings.Contains(c.text, "\x00") {
+		return "", errors.New("it is not UTF-8 text; save it as UTF-8")
+	}
+	merge := c.client.mergeJSON
+	if c.client.usesTOML() {
+		merge = c.client.mergeTOML
+	}
+	text, err := merge(c.text, entry)
+	return c.mark + text, err
+}
+
+// Alone returns a file that has nothing but entry.
+func (c Config) Alone(entry Entry) (string, error) { return Config{client: c.client}.Merge(entry) }
+
+// Install merges entry into the file, and reports whether the file needed it. A file that gets a secret is made private.
+func (c Config) Install(entry Entry, dryRun bool) (changed bool, err error) {
+	after, err := c.Merge(entry)
 	if err != nil {
-		return false, fmt.Errorf("%s was left as it is: %w", path, err)
+		return false, fmt.Errorf("%s was left as it is: %w", c.path, err)
 	}
-	if changed = !bytes.Equal(before, after); !changed || dryRun {
+	changed = after != c.mark+c.text
+	if info, err := os.Stat(c.path); err == nil && len(entry.Secrets) > 0 && !dryRun {
+		if err := os.Chmod(c.path, info.Mode().Perm()&0o700); err != nil {
+			return false, fmt.Errorf("%s cannot be made private, so it gets no secret: %w", c.path, err)
+		}
+	}
+	if !changed || dryRun {
 		return changed, nil
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(c.path), 0o755); err != nil {
 		return false, err
 	}
-	// A new file is private, since arguments may hold a password.
-	return true, files.Replace(path, 0o600, func(w io.Writer) error {
-		_, err := w.Write(after)
+	return true, files.Replace(c.path, 0o600, func(w io.Writer) error {
+		_, err := io.WriteString(w, after)
 		return err
 	})
-}
-
-// Merge returns a configuration with entry in it.
-func (c Client) Merge(config []byte, entry Entry) ([]byte, error) {
-	if !utf8.Valid(config) || bytes.IndexByte(config, 0) >= 0 {
-		return nil, errors.New("it is not UTF-8 text; save it as UTF-8")
-	}
-	const mark = "\uFEFF"
-	text, marked := strings.CutPrefix(string(config), mark)
-	merge := c.mergeJSON
-	if strings.HasSuffix(c.ProjectFile, ".toml") {
-		merge = c.mergeTOML
-	}
-	text, err := merge(text, entry)
-	if marked {
-		text = mark + text
-	}
-	return []byte(text), err
 }
 
 func remoteError(name string) error {

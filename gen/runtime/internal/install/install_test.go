@@ -21,7 +21,17 @@ func clientOf(name string) Client {
 	return Clients()[slices.IndexFunc(Clients(), func(c Client) bool { return strings.HasPrefix(name, c.Name) })]
 }
 
+func merge(client Client, before []byte) ([]byte, error) {
+	entry := entry
+	if bytes.Contains(before, []byte("STALE")) || bytes.Contains(before, []byte("SECRET")) {
+		entry.Secrets, entry.Referenced, entry.Unset = map[string]string{"SECRET": `p"w`}, []string{"SHARED"}, []string{"STALE"}
+	}
+	after, err := client.config("", before).Merge(entry)
+	return []byte(after), err
+}
+
 // A case is named after its client. Its after is the merged file, or the error.
+// One that names the variable STALE also has its variables changed.
 func TestMerge(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.txtar")
 	if len(paths) == 0 {
@@ -34,7 +44,7 @@ func TestMerge(t *testing.T) {
 				t.Fatal(err)
 			}
 			client, before := clientOf(filepath.Base(path)), archive.Files[0].Data
-			got, err := client.Merge(before, entry)
+			got, err := merge(client, before)
 			if err != nil {
 				got = []byte("error: " + err.Error() + "\n")
 			}
@@ -48,7 +58,7 @@ func TestMerge(t *testing.T) {
 				t.Fatalf("got:\n%s", got)
 			}
 			if err == nil && len(before) > 0 {
-				if again, _ := client.Merge(windows(before), entry); !bytes.Equal(again, windows(got)) {
+				if again, _ := merge(client, windows(before)); !bytes.Equal(again, windows(got)) {
 					t.Errorf("with a BOM and CRLF, got:\n%q", again)
 				}
 			}
@@ -73,11 +83,11 @@ func FuzzMerge(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, before []byte) {
 		for _, client := range []Client{clientOf("vscode"), clientOf("codex")} {
-			once, err := client.Merge(before, entry)
+			once, err := merge(client, before)
 			if err != nil {
 				continue
 			}
-			if twice, err := client.Merge(once, entry); err != nil || !bytes.Equal(once, twice) {
+			if twice, err := merge(client, once); err != nil || !bytes.Equal(once, twice) {
 				t.Errorf("%s: %q, then %q, %v", client.Name, once, twice, err)
 			}
 			if _, err := hujson.Parse(append(bytes.TrimPrefix(once, []byte("\uFEFF")), '\n')); client.typed && err != nil {
@@ -97,7 +107,11 @@ func TestInstallKeepsLinksAndPermissions(t *testing.T) {
 		t.Skip("this system makes no symbolic links:", err)
 	}
 	before, _ := os.Stat(target)
-	if _, err := clientOf("cursor").Install(link, entry, false); err != nil {
+	config, err := clientOf("cursor").Open(link)
+	if err == nil {
+		_, err = config.Install(entry, false)
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	after, _ := os.Stat(target)

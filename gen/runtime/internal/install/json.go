@@ -1,7 +1,9 @@
 package install
 
 import (
+	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -37,7 +39,41 @@ func (c Client) mergeJSON(text string, entry Entry) (string, error) {
 			return "", err
 		}
 	}
-	return document.text, nil
+	err := c.mergeJSONVariables(&document, entry)
+	return document.text, err
+}
+
+func (c Client) mergeJSONVariables(document *jsonDocument, entry Entry) error {
+	env, values := []string{c.key, entry.Name, "env"}, map[string]string{}
+	for _, name := range entry.Unset {
+		if err := document.remove(env, name); err != nil {
+			return err
+		}
+	}
+	maps.Copy(values, entry.Secrets)
+	for _, name := range entry.Referenced {
+		values[name] = fmt.Sprintf(c.reference, name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if err := document.needObject(env); err != nil {
+			return err
+		}
+		if err := document.set(append(env, name), quote(values[name])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c Client) jsonArgs(text, name string) (args []string) {
+	document := jsonDocument{text: text}
+	if document.parse() != nil {
+		return nil
+	}
+	if value := document.find([]string{c.key, name, "args"}); value != nil {
+		_ = json.Unmarshal([]byte(minimized(text[value.StartOffset:value.EndOffset])), &args) // what is no string is no setting
+	}
+	return args
 }
 
 // jsonDocument is JSON with comments, edited as text so that its layout survives.
@@ -95,6 +131,19 @@ func (d *jsonDocument) set(path []string, value string) error {
 	case minimized(d.text[old.StartOffset:old.EndOffset]) != minimized(value):
 		d.text = d.text[:old.StartOffset] + value + d.text[old.EndOffset:]
 	}
+	return d.parse()
+}
+
+// remove takes a member out of the object at path, if it is there.
+func (d *jsonDocument) remove(path []string, key string) error {
+	if d.find(append(slices.Clone(path), key)) == nil {
+		return nil
+	}
+	object := d.find(path).Value.(*hujson.Object)
+	object.Members = slices.DeleteFunc(object.Members, func(member hujson.ObjectMember) bool {
+		return member.Name.Value.(hujson.Literal).String() == key
+	})
+	d.text = strings.TrimSuffix(d.root.String(), "\n")
 	return d.parse()
 }
 

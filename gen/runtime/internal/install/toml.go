@@ -3,6 +3,7 @@ package install
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -41,11 +42,56 @@ func (c Client) mergeTOML(text string, entry Entry) (string, error) {
 	header := document.needTable(c.key, entry.Name)
 	document.set(header, "args", quoteAll(entry.Args))
 	document.set(header, "command", quote(entry.Command))
+	c.mergeTOMLVariables(&document, lookUp(before, c.key, entry.Name), entry)
 	text = strings.Join(document.statements, "")
 	if _, err := parseTOML(text); err != nil {
 		return "", fmt.Errorf("it writes %s inline or with dotted keys; give each server a [%[1]s.NAME] table and try again", c.key)
 	}
 	return text, nil
+}
+
+func (c Client) mergeTOMLVariables(document *tomlDocument, before table, entry Entry) {
+	dropped := slices.Concat(entry.Unset, entry.Referenced)
+	header := document.findTable(c.key, entry.Name)
+	listed := texts(before["env_vars"])
+	kept := slices.DeleteFunc(slices.Clone(listed), func(name string) bool { return slices.Contains(dropped, name) })
+	if kept = append(kept, entry.Referenced...); !slices.Equal(kept, listed) {
+		document.set(header, "env_vars", quoteAll(kept))
+	}
+
+	old, values := lookUp(before, "env"), table{}
+	maps.Copy(values, old)
+	for _, name := range dropped {
+		delete(values, name)
+	}
+	for name, value := range entry.Secrets {
+		values[name] = value
+	}
+	if len(old)+len(values) == 0 || reflect.DeepEqual(old, values) {
+		return
+	}
+	// However the variables were written, they end in a table of their own.
+	document.remove(header, "env")
+	header = document.needTable(c.key, entry.Name, "env")
+	for _, name := range dropped {
+		document.remove(header, name)
+	}
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(values))) {
+		document.set(header, name, quote(fmt.Sprint(values[name])))
+	}
+}
+
+func (c Client) tomlArgs(text, name string) []string {
+	parsed, _ := parseTOML(text)
+	return texts(lookUp(parsed, c.key, name)["args"])
+}
+
+func texts(list any) (all []string) {
+	values, _ := list.([]any)
+	for _, value := range values {
+		all = append(all, fmt.Sprint(value))
+	}
+	return all
 }
 
 // tomlDocument is TOML edited as text, so that its comments and layout survive.
@@ -70,24 +116,35 @@ func statements(text string) []string {
 
 func isHeader(statement string) bool { return strings.HasPrefix(strings.TrimSpace(statement), "[") }
 
-// needTable returns the index of a table's header, which it adds if there is none.
-func (d *tomlDocument) needTable(parent, name string) int {
-	index := slices.IndexFunc(d.statements, func(statement string) bool {
+// findTable returns the index of a table's header, or -1.
+func (d *tomlDocument) findTable(path ...string) int {
+	return slices.IndexFunc(d.statements, func(statement string) bool {
 		parsed, _ := parseTOML(statement)
-		found := lookUp(parsed, parent, name)
+		found := lookUp(parsed, path...)
 		return isHeader(statement) && found != nil && len(found) == 0
 	})
-	if index >= 0 {
+}
+
+// needTable adds a table if there is none.
+func (d *tomlDocument) needTable(path ...string) int {
+	if index := d.findTable(path...); index >= 0 {
 		return index
 	}
 	if last := len(d.statements) - 1; last >= 0 && strings.TrimSpace(d.statements[last]) != "" {
 		d.insert(last+1, "")
 	}
-	if strings.Trim(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") != "" {
-		name = quote(name)
-	}
-	d.insert(len(d.statements), "["+parent+"."+name+"]")
+	d.insert(len(d.statements), "["+tomlKey(path...)+"]")
 	return len(d.statements) - 1
+}
+
+func tomlKey(path ...string) string {
+	path = slices.Clone(path)
+	for i, name := range path {
+		if !isPlain(name) {
+			path[i] = quote(name)
+		}
+	}
+	return strings.Join(path, ".")
 }
 
 func (d *tomlDocument) insert(index int, line string) {
@@ -99,7 +156,7 @@ func (d *tomlDocument) insert(index int, line string) {
 
 // set gives a key its value in the table whose header is at that index.
 func (d *tomlDocument) set(header int, key, value string) {
-	setting := key + " = " + value
+	setting := tomlKey(key) + " = " + value
 	wanted, _ := parseTOML(setting)
 	for i := header + 1; i < len(d.statements) && !isHeader(d.statements[i]); i++ {
 		old := d.statements[i]
@@ -114,6 +171,16 @@ func (d *tomlDocument) set(header int, key, value string) {
 		return
 	}
 	d.insert(header+1, setting)
+}
+
+// remove takes a key out of the table whose header is at that index.
+func (d *tomlDocument) remove(header int, key string) {
+	for i := header + 1; i < len(d.statements) && !isHeader(d.statements[i]); i++ {
+		if parsed, _ := parseTOML(d.statements[i]); parsed[key] != nil {
+			d.statements[i] = ""
+		}
+	}
+	d.statements = slices.DeleteFunc(d.statements, func(statement string) bool { return statement == "" })
 }
 
 // trailer returns what follows a setting's value: its comment and its line's end.
