@@ -52,6 +52,16 @@ func (c *Client) ImportSchedule(ctx context.Context, in ImportScheduleInput) (Re
 	return bind.Call(ctx, c.caller, "import_schedule", in, EncodeImportScheduleInput, DecodeResult)
 }
 
+// ManageSchedule is the tool manage_schedule.
+//
+// set_baseline marks the latest version (or version) as the agreed one, for query_schedule's
+// compare_to. copy makes a what-if under new_name. rename moves all versions to new_name. revert
+// undoes the last replan, displacement or delete, or goes back to version. delete hides a plan until
+// revert, unless purge is true.
+func (c *Client) ManageSchedule(ctx context.Context, in ManageScheduleInput) (ManageScheduleOutput, error) {
+	return bind.Call(ctx, c.caller, "manage_schedule", in, EncodeManageScheduleInput, DecodeManageScheduleOutput)
+}
+
 // RenderSchedule is the tool render_schedule.
 //
 // Draws the latest stored plan of that name as a Gantt chart in PNG, with the critical path in red,

@@ -88,23 +88,27 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 			if m.Optional(2, codec.String) {
 				v.Notes = new(d.String())
 			}
+		case "note":
+			if m.Optional(3, codec.String) {
+				v.Note = new(d.String())
+			}
 		case "duration":
-			if m.Optional(3, codec.String|codec.Number) {
+			if m.Optional(4, codec.String|codec.Number) {
 				DecodeSpan(d, &v.Duration)
 			}
 		case "effort":
-			if m.Optional(4, codec.String|codec.Number) {
+			if m.Optional(5, codec.String|codec.Number) {
 				DecodeSpan(d, &v.Effort)
 			}
 		case "max_people":
-			if m.Optional(5, codec.Number) {
+			if m.Optional(6, codec.Number) {
 				v.MaxPeople = new(d.Int())
 				if *v.MaxPeople < 1 || *v.MaxPeople > 1000 {
 					d.Refuse("an integer from 1 to 1000")
 				}
 			}
 		case "dependencies":
-			if m.Optional(6, codec.Array) {
+			if m.Optional(7, codec.Array) {
 				v.Dependencies = []Dependency{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -113,15 +117,15 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				}
 			}
 		case "resources":
-			if m.Optional(7, codec.Array|codec.Object) {
+			if m.Optional(8, codec.Array|codec.Object) {
 				DecodeDemand(d, &v.Resources)
 			}
 		case "required_resources":
-			if m.Optional(8, codec.Array|codec.Object) {
+			if m.Optional(9, codec.Array|codec.Object) {
 				DecodeDemand(d, &v.RequiredResources)
 			}
 		case "any_of":
-			if m.Optional(9, codec.Array) {
+			if m.Optional(10, codec.Array) {
 				v.AnyOf = []Choice{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -130,11 +134,11 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				}
 			}
 		case "skills":
-			if m.Optional(10, codec.Array|codec.Object) {
+			if m.Optional(11, codec.Array|codec.Object) {
 				DecodeSkills(d, &v.Skills)
 			}
 		case "modes":
-			if m.Optional(11, codec.Array) {
+			if m.Optional(12, codec.Array) {
 				v.Modes = []Mode{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -143,72 +147,76 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				}
 			}
 		case "release":
-			if m.Optional(12, codec.String|codec.Number) {
+			if m.Optional(13, codec.String|codec.Number) {
 				DecodeMoment(d, &v.Release)
 			}
 		case "deadline":
-			if m.Optional(13, codec.String|codec.Number) {
+			if m.Optional(14, codec.String|codec.Number) {
 				DecodeMoment(d, &v.Deadline)
 			}
 		case "due":
-			if m.Optional(14, codec.String|codec.Number) {
+			if m.Optional(15, codec.String|codec.Number) {
 				DecodeMoment(d, &v.Due)
 			}
+		case "due_date":
+			if m.Optional(16, codec.String|codec.Number) {
+				DecodeMoment(d, &v.DueDate)
+			}
 		case "weight":
-			if m.Optional(15, codec.Number) {
+			if m.Optional(17, codec.Number) {
 				v.Weight = new(d.Float())
 				if *v.Weight < 0 || *v.Weight > 1000000 {
 					d.Refuse("a number from 0 to 1000000")
 				}
 			}
 		case "priority":
-			if m.Optional(16, codec.String|codec.Number) {
+			if m.Optional(18, codec.String|codec.Number) {
 				DecodePriority(d, &v.Priority)
 			}
 		case "family":
-			if m.Optional(17, codec.String) {
+			if m.Optional(19, codec.String) {
 				v.Family = new(d.String())
 			}
 		case "cost":
-			if m.Optional(18, codec.Number) {
+			if m.Optional(20, codec.Number) {
 				v.Cost = new(d.Float())
 				if *v.Cost < 0 || *v.Cost > 1000000000000 {
 					d.Refuse("a number from 0 to 1000000000000")
 				}
 			}
 		case "interruptible":
-			if m.Optional(19, codec.Boolean) {
+			if m.Optional(21, codec.Boolean) {
 				v.Interruptible = new(d.Bool())
 			}
 		case "project":
-			if m.Optional(20, codec.String) {
+			if m.Optional(22, codec.String) {
 				v.Project = new(d.String())
 			}
 		case "estimate":
-			if m.Optional(21, codec.Object) {
+			if m.Optional(23, codec.Object) {
 				v.Estimate = new(Estimate)
 				DecodeEstimate(d, v.Estimate)
 			}
 		case "elapsed":
-			if m.Optional(22, codec.Boolean) {
+			if m.Optional(24, codec.Boolean) {
 				v.Elapsed = new(d.Bool())
 			}
 		case "calendar":
-			if m.Optional(23, codec.Object) {
+			if m.Optional(25, codec.Object) {
 				v.Calendar = new(Calendar)
 				DecodeCalendar(d, v.Calendar)
 			}
 		case "timing":
-			if m.Optional(24, codec.Object) {
+			if m.Optional(26, codec.Object) {
 				v.Timing = new(Timing)
 				DecodeTiming(d, v.Timing)
 			}
 		case "parent":
-			if m.Optional(25, codec.String) {
+			if m.Optional(27, codec.String) {
 				v.Parent = new(d.String())
 			}
 		case "requires":
-			if m.Optional(26, codec.Object) {
+			if m.Optional(28, codec.Object) {
 				v.Requires = map[string]Condition{}
 				m2 := d.Object(nil)
 				for m2.Next() {
@@ -223,7 +231,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				}
 			}
 		case "effects":
-			if m.Optional(27, codec.Object) {
+			if m.Optional(29, codec.Object) {
 				v.Effects = map[string]Effect{}
 				m2 := d.Object(nil)
 				for m2.Next() {
@@ -238,7 +246,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				}
 			}
 		case "methods":
-			if m.Optional(28, codec.Array) {
+			if m.Optional(30, codec.Array) {
 				v.Methods = []Method{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -247,11 +255,11 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				}
 			}
 		case "task":
-			if m.Optional(29, codec.String) {
+			if m.Optional(31, codec.String) {
 				v.Task = new(d.String())
 			}
 		case "args":
-			if m.Optional(30, codec.Array) {
+			if m.Optional(32, codec.Array) {
 				v.Args = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -260,7 +268,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				}
 			}
 		case "achieve":
-			if m.Optional(31, codec.Object) {
+			if m.Optional(33, codec.Object) {
 				v.Achieve = map[string]Condition{}
 				m2 := d.Object(nil)
 				for m2.Next() {
@@ -1733,6 +1741,82 @@ func DecodeLinkType(d *codec.Decoder, v *LinkType) {
 	*v = codec.Enum(d, LinkTypeValues)
 }
 
+// DecodeManageAction reads and validates one [ManageAction].
+func DecodeManageAction(d *codec.Decoder, v *ManageAction) {
+	*v = codec.Enum(d, ManageActionValues)
+}
+
+// DecodeManageScheduleInput reads and validates one [ManageScheduleInput].
+func DecodeManageScheduleInput(d *codec.Decoder, v *ManageScheduleInput) {
+	m := d.Object(&shapeOfManageScheduleInput)
+	for m.Next() {
+		switch string(m.Key) {
+		case "schedule_name":
+			if m.Field(0) {
+				v.ScheduleName = d.String()
+				d.Length(v.ScheduleName, 1, 200)
+				d.Match(v.ScheduleName, &patternOfScheduleName)
+			}
+		case "action":
+			if m.Field(1) {
+				DecodeManageAction(d, &v.Action)
+			}
+		case "new_name":
+			if m.Optional(2, codec.String) {
+				v.NewName = new(d.String())
+				d.Length(*v.NewName, 1, 200)
+				d.Match(*v.NewName, &patternOfScheduleName)
+			}
+		case "version":
+			if m.Optional(3, codec.Number) {
+				v.Version = new(d.Int())
+				if *v.Version < 1 {
+					d.Refuse("an integer of at least 1")
+				}
+			}
+		case "purge":
+			if m.Optional(4, codec.Boolean) {
+				v.Purge = new(d.Bool())
+			}
+		case "requestId":
+			if m.Optional(5, codec.String) {
+				v.RequestID = new(d.String())
+				d.Length(*v.RequestID, 1, 200)
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeManageScheduleOutput reads and validates one [ManageScheduleOutput].
+func DecodeManageScheduleOutput(d *codec.Decoder, v *ManageScheduleOutput) {
+	m := d.Object(&shapeOfManageScheduleOutput)
+	for m.Next() {
+		switch string(m.Key) {
+		case "status":
+			if m.Field(0) {
+				DecodeStatus(d, &v.Status)
+			}
+		case "reason":
+			if m.Field(1) {
+				v.Reason = d.String()
+			}
+		case "schedule_name":
+			if m.Field(2) {
+				v.ScheduleName = d.String()
+			}
+		case "plan":
+			if m.Optional(3, codec.Object) {
+				v.Plan = new(PlanInfo)
+				DecodePlanInfo(d, v.Plan)
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
 // DecodeMethod reads and validates one [Method].
 func DecodeMethod(d *codec.Decoder, v *Method) {
 	m := d.Object(&shapeOfMethod)
@@ -1926,6 +2010,73 @@ func DecodePhase(d *codec.Decoder, v *Phase) {
 		case "cost":
 			if m.Optional(9, codec.Number) {
 				v.Cost = new(d.Float())
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodePlanInfo reads and validates one [PlanInfo].
+func DecodePlanInfo(d *codec.Decoder, v *PlanInfo) {
+	m := d.Object(&shapeOfPlanInfo)
+	for m.Next() {
+		switch string(m.Key) {
+		case "schedule_name":
+			if m.Field(0) {
+				v.ScheduleName = d.String()
+			}
+		case "version":
+			if m.Field(1) {
+				v.Version = d.Int()
+			}
+		case "activities":
+			if m.Field(2) {
+				v.Activities = d.Int()
+			}
+		case "makespan":
+			if m.Field(3) {
+				v.Makespan = d.Float()
+			}
+		case "start_date":
+			if m.Optional(4, codec.String) {
+				v.StartDate = new(d.String())
+			}
+		case "end_date":
+			if m.Optional(5, codec.String) {
+				v.EndDate = new(d.String())
+			}
+		case "percent_complete":
+			if m.Optional(6, codec.Number) {
+				v.PercentComplete = new(d.Float())
+			}
+		case "cost":
+			if m.Optional(7, codec.Number) {
+				v.Cost = new(d.Float())
+			}
+		case "now":
+			if m.Optional(8, codec.String|codec.Number) {
+				DecodeMoment(d, &v.Now)
+			}
+		case "baseline_version":
+			if m.Optional(9, codec.Number) {
+				v.BaselineVersion = new(d.Int())
+			}
+		case "deleted":
+			if m.Optional(10, codec.Boolean) {
+				v.Deleted = new(d.Bool())
+			}
+		case "made_by":
+			if m.Optional(11, codec.String) {
+				v.MadeBy = new(d.String())
+			}
+		case "stored_at":
+			if m.Optional(12, codec.String) {
+				v.StoredAt = new(d.String())
+			}
+		case "user":
+			if m.Optional(13, codec.String) {
+				v.User = new(d.String())
 			}
 		default:
 			m.Unknown()

@@ -60,6 +60,10 @@ func EncodeActivity(e *codec.Encoder, v *Activity) {
 		e.Key("notes")
 		e.String(*v.Notes)
 	}
+	if v.Note != nil {
+		e.Key("note")
+		e.String(*v.Note)
+	}
 	if v.Duration != nil {
 		e.Key("duration")
 		EncodeSpan(e, &v.Duration)
@@ -122,6 +126,10 @@ func EncodeActivity(e *codec.Encoder, v *Activity) {
 	if v.Due != nil {
 		e.Key("due")
 		EncodeMoment(e, &v.Due)
+	}
+	if v.DueDate != nil {
+		e.Key("due_date")
+		EncodeMoment(e, &v.DueDate)
 	}
 	if v.Weight != nil {
 		e.Key("weight")
@@ -1341,6 +1349,53 @@ func EncodeLinkType(e *codec.Encoder, v *LinkType) {
 	e.String(string(*v))
 }
 
+// EncodeManageAction writes one [ManageAction].
+func EncodeManageAction(e *codec.Encoder, v *ManageAction) {
+	e.String(string(*v))
+}
+
+// EncodeManageScheduleInput writes one [ManageScheduleInput].
+func EncodeManageScheduleInput(e *codec.Encoder, v *ManageScheduleInput) {
+	e.Literal("{")
+	e.Key("schedule_name")
+	e.String(v.ScheduleName)
+	e.Key("action")
+	EncodeManageAction(e, &v.Action)
+	if v.NewName != nil {
+		e.Key("new_name")
+		e.String(*v.NewName)
+	}
+	if v.Version != nil {
+		e.Key("version")
+		e.Int(*v.Version)
+	}
+	if v.Purge != nil {
+		e.Key("purge")
+		e.Bool(*v.Purge)
+	}
+	if v.RequestID != nil {
+		e.Key("requestId")
+		e.String(*v.RequestID)
+	}
+	e.Literal("}")
+}
+
+// EncodeManageScheduleOutput writes one [ManageScheduleOutput].
+func EncodeManageScheduleOutput(e *codec.Encoder, v *ManageScheduleOutput) {
+	e.Literal("{")
+	e.Key("status")
+	EncodeStatus(e, &v.Status)
+	e.Key("reason")
+	e.String(v.Reason)
+	e.Key("schedule_name")
+	e.String(v.ScheduleName)
+	if v.Plan != nil {
+		e.Key("plan")
+		EncodePlanInfo(e, v.Plan)
+	}
+	e.Literal("}")
+}
+
 // EncodeMethod writes one [Method].
 func EncodeMethod(e *codec.Encoder, v *Method) {
 	e.Literal("{")
@@ -1475,6 +1530,60 @@ func EncodePhase(e *codec.Encoder, v *Phase) {
 	if v.Cost != nil {
 		e.Key("cost")
 		e.Float(*v.Cost)
+	}
+	e.Literal("}")
+}
+
+// EncodePlanInfo writes one [PlanInfo].
+func EncodePlanInfo(e *codec.Encoder, v *PlanInfo) {
+	e.Literal("{")
+	e.Key("schedule_name")
+	e.String(v.ScheduleName)
+	e.Key("version")
+	e.Int(v.Version)
+	e.Key("activities")
+	e.Int(v.Activities)
+	e.Key("makespan")
+	e.Float(v.Makespan)
+	if v.StartDate != nil {
+		e.Key("start_date")
+		e.String(*v.StartDate)
+	}
+	if v.EndDate != nil {
+		e.Key("end_date")
+		e.String(*v.EndDate)
+	}
+	if v.PercentComplete != nil {
+		e.Key("percent_complete")
+		e.Float(*v.PercentComplete)
+	}
+	if v.Cost != nil {
+		e.Key("cost")
+		e.Float(*v.Cost)
+	}
+	if v.Now != nil {
+		e.Key("now")
+		EncodeMoment(e, &v.Now)
+	}
+	if v.BaselineVersion != nil {
+		e.Key("baseline_version")
+		e.Int(*v.BaselineVersion)
+	}
+	if v.Deleted != nil {
+		e.Key("deleted")
+		e.Bool(*v.Deleted)
+	}
+	if v.MadeBy != nil {
+		e.Key("made_by")
+		e.String(*v.MadeBy)
+	}
+	if v.StoredAt != nil {
+		e.Key("stored_at")
+		e.String(*v.StoredAt)
+	}
+	if v.User != nil {
+		e.Key("user")
+		e.String(*v.User)
 	}
 	e.Literal("}")
 }

@@ -39,6 +39,13 @@ type Handler interface {
 	// Start and Finish), and may have Predecessors (3, 4FS+2d) and Resources; start_date and calendar
 	// give it dates and holidays. Whatever could not be honoured is listed in analysis.warnings.
 	ImportSchedule(ctx context.Context, in ImportScheduleInput) (Result, error)
+	// ManageSchedule is the tool manage_schedule.
+	//
+	// set_baseline marks the latest version (or version) as the agreed one, for query_schedule's
+	// compare_to. copy makes a what-if under new_name. rename moves all versions to new_name. revert
+	// undoes the last replan, displacement or delete, or goes back to version. delete hides a plan until
+	// revert, unless purge is true.
+	ManageSchedule(ctx context.Context, in ManageScheduleInput) (ManageScheduleOutput, error)
 	// RenderSchedule is the tool render_schedule.
 	//
 	// Draws the latest stored plan of that name as a Gantt chart in PNG, with the critical path in red,
@@ -122,6 +129,17 @@ func Bind(h Handler) runtime.Table {
 				func(v *Result) *[]string {
 					return &v.Analysis.Warnings
 				},
+			),
+			"manage_schedule": bind.Tool(
+				bind.Params[ManageScheduleInput]{
+					Decode: DecodeManageScheduleInput,
+					State: func(v *ManageScheduleInput) string {
+						return "schedule/" + v.ScheduleName
+					},
+				},
+				h.ManageSchedule,
+				EncodeManageScheduleOutput,
+				nil,
 			),
 			"render_schedule": bind.ContentTool(
 				bind.Params[RenderScheduleInput]{

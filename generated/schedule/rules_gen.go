@@ -19,7 +19,7 @@ var shapeOfAction = codec.Shape{
 }
 
 var shapeOfActivity = codec.Shape{
-	Names:          []string{"id", "name", "notes", "duration", "effort", "max_people", "dependencies", "resources", "required_resources", "any_of", "skills", "modes", "release", "deadline", "due", "weight", "priority", "family", "cost", "interruptible", "project", "estimate", "elapsed", "calendar", "timing", "parent", "requires", "effects", "methods", "task", "args", "achieve"},
+	Names:          []string{"id", "name", "notes", "note", "duration", "effort", "max_people", "dependencies", "resources", "required_resources", "any_of", "skills", "modes", "release", "deadline", "due", "due_date", "weight", "priority", "family", "cost", "interruptible", "project", "estimate", "elapsed", "calendar", "timing", "parent", "requires", "effects", "methods", "task", "args", "achieve"},
 	Wants:          []string{"a string of at most 500 characters"},
 	Required:       1,
 	RefuseNearMiss: true,
@@ -173,6 +173,18 @@ var shapeOfLink = codec.Shape{
 	RefuseNearMiss: true,
 }
 
+var shapeOfManageScheduleInput = codec.Shape{
+	Names:    []string{"schedule_name", "action", "new_name", "version", "purge", "requestId"},
+	Wants:    []string{`a string of 1 to 200 characters that matches \S`, `one of "set_baseline", "copy", "rename", "revert", "delete"`},
+	Required: 2,
+}
+
+var shapeOfManageScheduleOutput = codec.Shape{
+	Names:    []string{"status", "reason", "schedule_name", "plan"},
+	Wants:    []string{`one of "success", "error"`, "a string", "a string"},
+	Required: 3,
+}
+
 var shapeOfMethod = codec.Shape{
 	Names:          []string{"steps", "name", "requires", "ordered"},
 	Wants:          []string{"an array (each an object with id)"},
@@ -203,6 +215,12 @@ var shapeOfPhase = codec.Shape{
 	Names:    []string{"id", "name", "start", "end", "percent_complete", "critical", "parent", "start_date", "end_date", "cost"},
 	Wants:    []string{"a string", "a string", "a number", "a number", "a number", "true or false"},
 	Required: 6,
+}
+
+var shapeOfPlanInfo = codec.Shape{
+	Names:    []string{"schedule_name", "version", "activities", "makespan", "start_date", "end_date", "percent_complete", "cost", "now", "baseline_version", "deleted", "made_by", "stored_at", "user"},
+	Wants:    []string{"a string", "an integer", "an integer", "a number"},
+	Required: 4,
 }
 
 var shapeOfPlanPage = codec.Shape{

@@ -42,6 +42,8 @@ type Activity struct {
 	ID    string  `json:"id"`
 	Name  *string `json:"name,omitzero"`
 	Notes *string `json:"notes,omitzero"`
+	// Another spelling of notes.
+	Note *string `json:"note,omitzero"`
 	// A number of time units, or ISO 8601 such as PT2H30M.
 	Duration Span `json:"duration,omitzero"`
 	// In place of a duration, the work for one person at full capacity. The duration follows from who
@@ -68,6 +70,8 @@ type Activity struct {
 	Deadline Moment `json:"deadline,omitzero"`
 	// When it should end. Unlike a deadline it may be missed, and lateness is minimised.
 	Due Moment `json:"due,omitzero"`
+	// Another spelling of due.
+	DueDate Moment `json:"due_date,omitzero"`
 	// The cost of each time unit after `due`.
 	Weight *float64 `json:"weight,omitzero"`
 	// A higher number goes first wherever the objective is otherwise equal. The default is 0. The words
@@ -1421,6 +1425,84 @@ var LinkTypeValues = []LinkType{
 	LinkTypeSf,
 }
 
+// ManageAction comes from spec/schedule/tools/manage_schedule.
+//
+// What to do.
+type ManageAction string
+
+// The values of [ManageAction].
+const (
+	ManageActionSetBaseline ManageAction = "set_baseline"
+	ManageActionCopy        ManageAction = "copy"
+	ManageActionRename      ManageAction = "rename"
+	ManageActionRevert      ManageAction = "revert"
+	ManageActionDelete      ManageAction = "delete"
+)
+
+// ManageActionValues lists them in the spec's order.
+var ManageActionValues = []ManageAction{
+	ManageActionSetBaseline,
+	ManageActionCopy,
+	ManageActionRename,
+	ManageActionRevert,
+	ManageActionDelete,
+}
+
+// ManageScheduleInput comes from spec/schedule/tools/manage_schedule.
+type ManageScheduleInput struct {
+	// The name that the plan is stored under.
+	ScheduleName string `json:"schedule_name"`
+	// What to do.
+	Action ManageAction `json:"action"`
+	// For copy and rename: a name that is not in use.
+	NewName *string `json:"new_name,omitzero"`
+	// For set_baseline, copy and revert.
+	Version *int64 `json:"version,omitzero"`
+	// For delete: erase every version for good.
+	Purge *bool `json:"purge,omitzero"`
+	// A repeat with the same id returns the first result.
+	RequestID *string `json:"requestId,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ManageScheduleInput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeManageScheduleInput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ManageScheduleInput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeManageScheduleInput)
+}
+
+// PurgeOrDefault returns Purge, or false if it is absent. The receiver may be nil.
+func (v *ManageScheduleInput) PurgeOrDefault() bool {
+	if v == nil || v.Purge == nil {
+		return false
+	}
+	return *v.Purge
+}
+
+// ManageScheduleOutput comes from spec/schedule/tools/manage_schedule.
+type ManageScheduleOutput struct {
+	Status Status `json:"status"`
+	// What was done, and how to take it back.
+	Reason string `json:"reason"`
+	// The name of the plan that results.
+	ScheduleName string `json:"schedule_name"`
+	// One stored version of a plan, in brief.
+	Plan *PlanInfo `json:"plan,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ManageScheduleOutput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeManageScheduleOutput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ManageScheduleOutput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeManageScheduleOutput)
+}
+
 // Method comes from spec/schedule/schemas/method.
 //
 // One way to carry out a task.
@@ -1603,6 +1685,40 @@ func (v Phase) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *Phase) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodePhase)
+}
+
+// PlanInfo comes from spec/schedule/schemas/plan-info.
+//
+// One stored version of a plan, in brief.
+type PlanInfo struct {
+	ScheduleName    string   `json:"schedule_name"`
+	Version         int64    `json:"version"`
+	Activities      int64    `json:"activities"`
+	Makespan        float64  `json:"makespan"`
+	StartDate       *string  `json:"start_date,omitzero"`
+	EndDate         *string  `json:"end_date,omitzero"`
+	PercentComplete *float64 `json:"percent_complete,omitzero"`
+	Cost            *float64 `json:"cost,omitzero"`
+	// The time up to which progress is known.
+	Now             Moment `json:"now,omitzero"`
+	BaselineVersion *int64 `json:"baseline_version,omitzero"`
+	// It was deleted, and manage_schedule's revert brings it back.
+	Deleted *bool `json:"deleted,omitzero"`
+	// What made this version: plan, replan, baseline (of an imported file), copy or revert.
+	MadeBy   *string `json:"made_by,omitzero"`
+	StoredAt *string `json:"stored_at,omitzero"`
+	// Who made it, where callers sign in.
+	User *string `json:"user,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v PlanInfo) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodePlanInfo)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *PlanInfo) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodePlanInfo)
 }
 
 // PlanPage comes from spec/schedule/schemas/plan-page.

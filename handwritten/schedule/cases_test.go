@@ -82,7 +82,7 @@ func checkComposition(t *testing.T, session runtime.Caller, in, direct object) {
 	warnings, _ := composed["analysis"].(object)["warnings"].([]any)
 	if composed["status"] == "success" {
 		problem := composed["problem"].(object)
-		problem["schedule_name"] = "composed"
+		problem["schedule_name"] = "composed " + in["schedule_name"].(string)
 		composed = send(t, session, "run_planner", object{"problem": problem})
 		analysis := composed["analysis"].(object)
 		// Unknown keys are reported, and dropped, by the conversion.
@@ -92,6 +92,9 @@ func checkComposition(t *testing.T, session runtime.Caller, in, direct object) {
 			}
 		}
 		analysis["schedule_name"], analysis["warnings"] = in["schedule_name"], warnings
+		if want := direct["analysis"].(object); want["displaced_version"] != nil {
+			analysis["version"], analysis["displaced_version"], analysis["warnings"] = want["version"], want["displaced_version"], want["warnings"]
+		}
 	} else if direct["reason"] == strings.ReplaceAll(composed["reason"].(string), "convert_activities", "schedule_activities") {
 		return
 	}

@@ -88,9 +88,9 @@ func (h *handler) RenderSchedule(ctx context.Context, in gen.RenderScheduleInput
 }
 
 func (h *handler) view(ctx context.Context, name string) (*planview.Plan, error) {
-	record, err := h.latest(ctx, name)
+	record, err := h.shelf.Load(ctx, name, 0)
 	if err != nil {
 		return nil, err
 	}
-	return planview.New(record)
+	return planview.New(record.Scheduled)
 }

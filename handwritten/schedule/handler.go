@@ -11,22 +11,22 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/compile"
-	"github.com/tenon/tenon/handwritten/schedule/internal/convert"
 	"github.com/tenon/tenon/handwritten/schedule/internal/hybrid"
-	"github.com/tenon/tenon/handwritten/schedule/internal/plans"
 	"github.com/tenon/tenon/handwritten/schedule/internal/report"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
+	"github.com/tenon/tenon/handwritten/schedule/internal/storage"
 )
 
 type handler struct {
-	shelf plans.Shelf
+	shelf *storage.Shelf
 }
 
 func (h *handler) ScheduleActivities(ctx context.Context, in gen.Request) (gen.Result, error) {
-	return h.plan(ctx, convert.Request(in), compile.FromRequest, nil)
+	return h.plan(ctx, request.Problem(in), compile.FromRequest, planOptions{})
 }
 
 func (h *handler) ConvertActivities(ctx context.Context, in gen.Request) (gen.ConvertActivitiesOutput, error) {
-	problem := convert.Request(in)
+	problem := request.Problem(in)
 	analysis, err := coordinator(ctx).Check(ctx, &problem, compile.FromRequest)
 	if err != nil {
 		return gen.ConvertActivitiesOutput{}, err
@@ -39,16 +39,27 @@ func (h *handler) ConvertActivities(ctx context.Context, in gen.Request) (gen.Co
 }
 
 func (h *handler) RunPlanner(ctx context.Context, in gen.RunPlannerInput) (gen.Result, error) {
-	convert.Activities(in.Problem.Domain.Activities)
-	return h.plan(ctx, in.Problem, compile.FromProblem, nil)
+	request.Activities(in.Problem.Domain.Activities)
+	return h.plan(ctx, in.Problem, compile.FromProblem, planOptions{})
 }
 
-// plan plans and stores a problem. review, unless nil, gives warnings about its rows, or about the problem if there are none.
-func (h *handler) plan(ctx context.Context, problem gen.Problem, origin compile.Origin, review func([]gen.Row) []string) (gen.Result, error) {
-	plan, err := coordinator(ctx).Plan(ctx, problem, origin)
+// planOptions are what an import adds to planning a problem.
+type planOptions struct {
+	// Review, unless nil, gives warnings about the plan's rows, or about the problem if there are none.
+	Review func([]gen.Row) []string
+	// KeepStored numbers the name if it is in use.
+	KeepStored bool
+	// Baseline has the id, dates, duration and cost that were agreed for some of the activities.
+	Baseline []gen.Row
+}
+
+// plan plans and stores a problem.
+func (h *handler) plan(ctx context.Context, problem gen.Problem, origin compile.Origin, options planOptions) (gen.Result, error) {
+	planned, err := coordinator(ctx).Plan(ctx, problem, origin)
+	plan := &request.Scheduled{Problem: planned.Problem, Result: planned.Result, Implied: planned.Implied}
 	var warnings []string
-	if review != nil {
-		warnings = review(plan.Result.Schedule)
+	if options.Review != nil {
+		warnings = options.Review(plan.Result.Schedule)
 	}
 	if failure, ok := errors.AsType[*report.Failure](err); ok {
 		failure.Analysis.Warnings = append(warnings, failure.Analysis.Warnings...)
@@ -57,7 +68,25 @@ func (h *handler) plan(ctx context.Context, problem gen.Problem, origin compile.
 		return gen.Result{}, err
 	}
 	plan.Result.Analysis.Warnings = append(warnings, plan.Result.Analysis.Warnings...)
-	return answer(ctx, plan, h.shelf.Save(ctx, recordOf(plan, 0), plans.Request{}))
+	saved, err := h.shelf.Save(ctx, plan, storage.SaveOptions{KeepStored: options.KeepStored})
+	if err != nil {
+		return gen.Result{}, notStored(ctx, err)
+	}
+	result := plan.Result
+	result.Analysis.ScheduleName, result.Analysis.Version = saved.Name, &saved.Version
+	if saved.Displaced > 0 {
+		result.Analysis.DisplacedVersion = &saved.Displaced
+		result.Analysis.Warnings = slices.Concat([]string{fmt.Sprintf(
+			"this displaced version %d of %q; manage_schedule with the action revert brings it back", saved.Displaced, saved.Name)}, result.Analysis.Warnings)
+	}
+	return answer(ctx, result, problem.Detail), nil
+}
+
+func notStored(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return fmt.Errorf("the plan was not stored, so nothing of this call took effect: %w", err)
 }
 
 func coordinator(ctx context.Context) *hybrid.Coordinator {
@@ -67,35 +96,20 @@ func coordinator(ctx context.Context) *hybrid.Coordinator {
 	})
 }
 
-func recordOf(plan hybrid.Plan, version int64) *plans.Record {
-	return &plans.Record{Version: version, Problem: plan.Problem, Result: plan.Result, Implied: plan.Implied}
-}
-
-// answer returns as much of a plan as was asked for, given how storing it went.
-func answer(ctx context.Context, plan hybrid.Plan, saveErr error) (gen.Result, error) {
-	rest := `Call again with detail: "full".`
-	switch result := &plan.Result; {
-	case saveErr == nil:
-		rest = fmt.Sprintf(`Read %s a page at a time, or call again with detail: "full".`, gen.PlanURI(gen.PlanParams{ScheduleName: plan.Problem.ScheduleName}))
-	case ctx.Err() != nil:
-		return gen.Result{}, ctx.Err()
-	case !errors.Is(saveErr, errDryRun):
-		result.Analysis.Warnings = append([]string{"the plan was not stored, so it cannot be replanned, exported or read later: " + saveErr.Error()}, result.Analysis.Warnings...)
+// answer returns as much of a result as was asked for.
+func answer(ctx context.Context, result gen.Result, detail *gen.Detail) gen.Result {
+	if codec.Or(detail, gen.DetailSummary) == gen.DetailFull {
+		return result
 	}
-	if codec.Or(plan.Problem.Detail, gen.DetailSummary) == gen.DetailFull {
-		return plan.Result, nil
+	rest := `Nothing was stored, so call again with detail: "full".`
+	if a := &result.Analysis; a.Version != nil {
+		rest = fmt.Sprintf("Read %s a page at a time, or ask query_schedule about version %d.", gen.PlanURI(gen.PlanParams{ScheduleName: a.ScheduleName, Version: a.Version}), *a.Version)
 	}
 	var reserved int
 	for _, warning := range runtime.Warnings(ctx) {
 		reserved += len(warning) + len(warning)/4
 	}
-	return report.Fit(plan.Result, rest, reserved), nil
-}
-
-// latest returns the latest stored plan of a name.
-func (h *handler) latest(ctx context.Context, name string) (*plans.Record, error) {
-	record, _, err := h.shelf.Latest(ctx, name, plans.Request{})
-	return record, err
+	return report.Fit(result, rest, reserved)
 }
 
 func (h *handler) Failure(ctx context.Context, failure runtime.Failure) gen.Failure {

@@ -11,8 +11,8 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/compile"
-	"github.com/tenon/tenon/handwritten/schedule/internal/convert"
 	"github.com/tenon/tenon/handwritten/schedule/internal/planfile"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 func (h *handler) ImportSchedule(ctx context.Context, in gen.ImportScheduleInput) (gen.Result, error) {
@@ -35,9 +35,9 @@ func (h *handler) ImportSchedule(ctx context.Context, in gen.ImportScheduleInput
 	if err != nil {
 		return gen.Result{}, err
 	}
-	request := file.Request(codec.Or(in.ScheduleName, defaultName(path, file.Name)))
-	request.Detail = in.Detail
-	return h.plan(ctx, convert.Request(request), compile.FromElsewhere, file.Review)
+	stated := file.Request(codec.Or(in.ScheduleName, defaultName(path, file.Name)))
+	stated.Detail = in.Detail
+	return h.plan(ctx, request.Problem(stated), compile.FromElsewhere, planOptions{Review: file.Review, KeepStored: in.ScheduleName == nil})
 }
 
 func defaultName(path, title string) string {

@@ -5,10 +5,10 @@ import (
 	"github.com/tenon/tenon/gen/runtime"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/store"
-	"github.com/tenon/tenon/handwritten/schedule/internal/plans"
+	"github.com/tenon/tenon/handwritten/schedule/internal/storage"
 )
 
 // New returns the toolset's module.
 func New(host *runtime.Host) (runtime.Module, error) {
-	return runtime.Module{Table: gen.Bind(&handler{shelf: plans.Shelf{DB: store.For(host, plans.Schema)}})}, nil
+	return runtime.Module{Table: gen.Bind(&handler{shelf: storage.NewShelf(store.For(host, storage.Schema))})}, nil
 }

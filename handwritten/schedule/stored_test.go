@@ -39,7 +39,10 @@ func TestABigPlanIsCutAndPaged(t *testing.T) {
 		if len(text) > gen.LimitResultBytes || cut == nil || cut.RowsTotal != 2000 || int(cut.RowsShown) != len(summary.Schedule) || cut.RowsShown < 100 {
 			t.Fatalf("%d bytes and %d rows, truncated %+v", len(text), len(summary.Schedule), cut)
 		}
-		uri := strings.Fields(cut.Rest)[1]
+		uri, version, _ := strings.Cut(strings.Fields(cut.Rest)[1], "?")
+		if version != "version=1" {
+			t.Errorf("the rest is at %s", cut.Rest)
+		}
 
 		request["detail"] = "full"
 		full := parseJSON[gen.Result](t, sendRaw(t, session, "schedule_activities", request))
@@ -89,14 +92,13 @@ func TestConcurrentRevisionsAreAllKept(t *testing.T) {
 	})
 }
 
-func TestAPlanComesBackWhenTheStoreFails(t *testing.T) {
+func TestAPlanThatIsNotStoredIsAnError(t *testing.T) {
 	notAFolder := filepath.Join(t.TempDir(), "file")
 	if err := os.WriteFile(notAFolder, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	session := runtimetest.Start(t, scheduleServer(), "--data", notAFolder)
-	result := parseJSON[gen.Result](t, sendRaw(t, session, "schedule_activities", largeRequest(3, 0)))
-	if len(result.Schedule) != 3 || !strings.Contains(fmt.Sprint(result.Analysis.Warnings), "was not stored") {
+	if result := send(t, session, "schedule_activities", largeRequest(3, 0)); result["status"] != "error" || !strings.Contains(result["reason"].(string), "was not stored") {
 		t.Errorf("got %s", jsonOf(t, result))
 	}
 }

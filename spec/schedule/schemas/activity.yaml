@@ -6,6 +6,7 @@ properties:
   id: {type: string, maxLength: 500, description: Unique in the plan.}
   name: {type: string}
   notes: {type: string}
+  note: {type: string, description: Another spelling of notes.}
   duration: {$ref: span.yaml}
   effort: {$ref: span.yaml, description: "In place of a duration, the work for one person at full capacity. The duration follows from who does it."}
   max_people: {type: integer, minimum: 1, maximum: 1000, description: "With effort, how many may share it. By default as many as it asks for."}
@@ -27,6 +28,7 @@ properties:
   release: {$ref: moment.yaml, description: The earliest start.}
   deadline: {$ref: moment.yaml, description: The latest end. A date means the end of that day.}
   due: {$ref: moment.yaml, description: "When it should end. Unlike a deadline it may be missed, and lateness is minimised."}
+  due_date: {$ref: moment.yaml, description: Another spelling of due.}
   weight: {type: number, minimum: 0, maximum: 1000000, default: 1, description: The cost of each time unit after `due`.}
   priority: {$ref: priority.yaml}
   family: {type: string, description: "What a machine must be set up for, as in a resource's `setup_times`."}

@@ -10,8 +10,8 @@ import (
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
-	"github.com/tenon/tenon/handwritten/schedule/internal/convert"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 func (c *compiler) readActivities() {
@@ -32,7 +32,7 @@ func (c *compiler) readActivities() {
 			c.warn("parents", "activity %q: its parent %q is not among the summaries, so it is only a label", w.Source.ID, *parent)
 		}
 		if name := w.Source.Project; name != nil && *name != "" && len(c.Groups) > 0 && c.Groups[*name] == nil && c.warned["projects"] <= listed {
-			c.warn("projects", "activity %q: project %q is not in constraints.projects%s", w.Source.ID, *name, Hint(*name, slices.Sorted(maps.Keys(c.Groups))))
+			c.warn("projects", "activity %q: project %q is not in constraints.projects%s", w.Source.ID, *name, request.Hint(*name, slices.Sorted(maps.Keys(c.Groups))))
 		}
 	}
 }
@@ -51,7 +51,7 @@ func LinkTypeName(t model.LinkType) gen.LinkType { return linkTypes[t] }
 func (c *compiler) readLinks(w *Work) {
 	w.Links = make([]Link, 0, len(w.Source.Dependencies))
 	for k, dependency := range w.Source.Dependencies {
-		id := convert.Link(dependency).ID
+		id := request.Link(dependency).ID
 		slot, known := c.slots[id]
 		if !known {
 			c.faultIn(w, "dependencies/"+strconv.Itoa(k), "it depends on the unknown id %q%s", id, c.hintID(id))
@@ -115,7 +115,7 @@ func (c *compiler) checkCompound(w *Work) {
 		c.faultIn(w, "", "give only one of methods, task and achieve")
 	case len(a.Modes)+len(a.AnyOf) > 0 || a.Estimate != nil || a.Timing != nil:
 		c.faultIn(w, "", "it is made of steps, so give modes, any_of, estimate and timing to those")
-	case len(a.Methods) == 0 && (len(a.Effects)+len(convert.Amounts(a.Resources)) > 0 || a.Calendar != nil):
+	case len(a.Methods) == 0 && (len(a.Effects)+len(request.Amounts(a.Resources)) > 0 || a.Calendar != nil):
 		c.faultIn(w, "", "it is made of the domain's actions, so it has no effects, resources or calendar of its own")
 	case hasTask(a):
 		if err := c.Library.check(*a.Task, a.Args); err != nil {
@@ -150,9 +150,9 @@ func (p *Project) inherited(w *Work) *gen.Activity {
 	}
 	a, outer := *w.Source, p.inherited(&p.Works[w.Parent])
 	a.Calendar, a.Elapsed = cmp.Or(a.Calendar, outer.Calendar), cmp.Or(a.Elapsed, outer.Elapsed)
-	if shared := convert.Amounts(outer.Resources); len(shared) > 0 {
+	if shared := request.Amounts(outer.Resources); len(shared) > 0 {
 		amounts := maps.Clone(shared)
-		maps.Copy(amounts, convert.Amounts(a.Resources))
+		maps.Copy(amounts, request.Amounts(a.Resources))
 		a.Resources = gen.DemandObject(amounts)
 	}
 	return &a
@@ -200,9 +200,9 @@ func (p *Project) addMode(w *Work, mode gen.Mode) (field string, err error) {
 	if err != nil {
 		return "duration", err
 	}
-	demands, err := p.demands(nil, convert.Amounts(w.Source.Resources))
+	demands, err := p.demands(nil, request.Amounts(w.Source.Resources))
 	if err == nil {
-		demands, err = p.demands(demands, convert.Amounts(mode.Resources))
+		demands, err = p.demands(demands, request.Amounts(mode.Resources))
 	}
 	if err != nil {
 		return "resources", err
@@ -271,7 +271,7 @@ type undeclared struct {
 }
 
 func (e *undeclared) Error() string {
-	hint := Hint(e.name, slices.Sorted(maps.Keys(e.project.resourceIndex)))
+	hint := request.Hint(e.name, slices.Sorted(maps.Keys(e.project.resourceIndex)))
 	return fmt.Sprintf("it uses %q, which is not declared in resources (as %q: {\"capacity\": 1})%s", e.name, e.name, hint)
 }
 

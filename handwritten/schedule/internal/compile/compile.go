@@ -10,9 +10,9 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
-	"github.com/tenon/tenon/handwritten/schedule/internal/convert"
 	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // Origin is where the caller wrote a problem, which decides how a fault is placed.
@@ -76,7 +76,7 @@ func Problem(problem *gen.Problem, options Options) (*Project, error) {
 }
 
 func (c *compiler) run() {
-	convert.Walk(c.Source.Domain.Activities, func(a *gen.Activity) {
+	request.Walk(c.Source.Domain.Activities, func(a *gen.Activity) {
 		c.Activities++
 		c.Dependencies += len(a.Dependencies)
 	})
@@ -137,7 +137,7 @@ func (c *compiler) readResources() {
 		if resource.Calendar != nil && c.Dated == nil {
 			c.warnCalendar()
 		}
-		capacity, err := c.amount(convert.PeakCapacity(resource))
+		capacity, err := c.amount(request.PeakCapacity(resource))
 		if err != nil {
 			c.fault(c.pointer("/resources", "/problem/domain/resources", name, "capacity"), "resource %q: %v", name, err)
 		}
@@ -293,16 +293,4 @@ func (c *compiler) finishWarnings() {
 			c.Warnings = append(c.Warnings, fmt.Sprintf("%s such as %v were rounded to multiples of %v", [...]string{"times", "amounts", "weights"}[i], s.rounded, s.units(1)))
 		}
 	}
-}
-
-// Hint returns "; did you mean …?" for a misspelt name, or else a few of the names that there are.
-func Hint(name string, names []string) string {
-	const few = 8
-	if nearest := codec.Nearest(name, names); nearest != "" {
-		return fmt.Sprintf("; did you mean %q?", nearest)
-	}
-	if len(names) == 0 || len(names) > few {
-		return ""
-	}
-	return fmt.Sprintf("; there are %q", names)
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	gen "github.com/tenon/tenon/generated/schedule"
-	"github.com/tenon/tenon/handwritten/schedule/internal/convert"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // declareActivities gives each activity and step its work and its slot.
@@ -81,11 +81,11 @@ func (c *compiler) wanted() []bool {
 	}
 	holders := map[string][]int{}
 	for i := range activities {
-		convert.Walk(activities[i:i+1], func(a *gen.Activity) { holders[a.ID] = append(holders[a.ID], i) })
+		request.Walk(activities[i:i+1], func(a *gen.Activity) { holders[a.ID] = append(holders[a.ID], i) })
 	}
 	for _, id := range goals {
 		if holders[id] == nil && !c.full() {
-			c.fault("/problem/goals/complete", "no activity has the id %q%s", id, Hint(id, convert.IDs(activities)))
+			c.fault("/problem/goals/complete", "no activity has the id %q%s", id, request.Hint(id, request.IDs(activities)))
 		}
 	}
 	wanted, open := make([]bool, len(activities)), slices.Clone(goals)
@@ -95,9 +95,9 @@ func (c *compiler) wanted() []bool {
 				continue
 			}
 			wanted[i] = true
-			convert.Walk(activities[i:i+1], func(a *gen.Activity) {
+			request.Walk(activities[i:i+1], func(a *gen.Activity) {
 				for _, dependency := range a.Dependencies {
-					open = append(open, convert.Link(dependency).ID)
+					open = append(open, request.Link(dependency).ID)
 				}
 			})
 		}
@@ -119,5 +119,5 @@ func (c *compiler) hintID(id string) string {
 			c.ids = append(c.ids, c.Works[ref].Source.ID)
 		}
 	}
-	return Hint(id, c.ids)
+	return request.Hint(id, c.ids)
 }

@@ -8,9 +8,9 @@ import (
 	"strconv"
 
 	gen "github.com/tenon/tenon/generated/schedule"
-	"github.com/tenon/tenon/handwritten/schedule/internal/convert"
 	"github.com/tenon/tenon/handwritten/schedule/internal/fluent"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // Library is a problem's reusable actions and tasks: an [htn.Domain].
@@ -48,7 +48,7 @@ func (l *Library) Barred(call string) bool { return l.barred[call] }
 // Equipped reports whether the resources that a call of an action names are declared.
 func (l *Library) Equipped(call htn.Call) bool {
 	d := l.byName[call.Name]
-	for name := range convert.Amounts(d.source.Resources) {
+	for name := range request.Amounts(d.source.Resources) {
 		if _, declared := l.resources[htn.Bind(d.parameters, call.Args).Text(name)]; !declared {
 			return false
 		}
@@ -65,7 +65,7 @@ func (l *Library) Forgive() bool {
 func (l *Library) check(name string, args []string) error {
 	d, known := l.byName[name]
 	if !known {
-		return fmt.Errorf("the domain has no action or task %q%s", name, Hint(name, slices.Sorted(maps.Keys(l.byName))))
+		return fmt.Errorf("the domain has no action or task %q%s", name, request.Hint(name, slices.Sorted(maps.Keys(l.byName))))
 	}
 	if len(args) != len(d.parameters) {
 		return fmt.Errorf("%s takes %d args, not %d", fluent.Join(name, d.parameters), len(d.parameters), len(args))
@@ -114,7 +114,7 @@ func (c *compiler) readAction(source *gen.Action) (*htn.Action, error) {
 	for _, e := range action.Effects {
 		used = append(used, variablesOf(e.Fluent, e.Value)...)
 	}
-	amounts := convert.Amounts(source.Resources)
+	amounts := request.Amounts(source.Resources)
 	for _, name := range slices.Sorted(maps.Keys(amounts)) {
 		if variables := htn.Variables(name); len(variables) > 0 {
 			used = append(used, variables...)
@@ -183,7 +183,7 @@ func conditionVariables(conditions []fluent.Condition) (variables []string) {
 func checkBound(used, bound []string, among string) error {
 	for _, variable := range used {
 		if !slices.Contains(bound, variable) {
-			return fmt.Errorf("%s is not among %s%s", variable, among, Hint(variable, bound))
+			return fmt.Errorf("%s is not among %s%s", variable, among, request.Hint(variable, bound))
 		}
 	}
 	return nil
@@ -193,7 +193,7 @@ func checkBound(used, bound []string, among string) error {
 func (p *Project) ActionWork(id string, call *htn.Call) (Work, error) {
 	d := p.Library.byName[call.Name]
 	bindings, amounts := htn.Bind(d.parameters, call.Args), gen.DemandObject{}
-	for name, amount := range convert.Amounts(d.source.Resources) {
+	for name, amount := range request.Amounts(d.source.Resources) {
 		amounts[bindings.Text(name)] += amount
 	}
 	w := Work{Source: &gen.Activity{ID: id, Name: new(call.String()), Resources: amounts}, Slot: -1, Parent: -1, Action: call}

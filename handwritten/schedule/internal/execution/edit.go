@@ -10,26 +10,26 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
-	"github.com/tenon/tenon/handwritten/schedule/internal/convert"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // edit makes the changes to the work, the resources and the constraints.
 func (r *recovery) edit(events *gen.ReplanScheduleInput) {
-	convert.Activities(events.Add)
-	convert.Activities(events.Update)
+	request.Activities(events.Add)
+	request.Activities(events.Update)
 	domain := &r.problem.Domain
 	if len(events.Update)+len(events.Remove) > 0 {
 		copies := map[string][]*gen.Activity{}
-		convert.Walk(domain.Activities, func(a *gen.Activity) { copies[a.ID] = append(copies[a.ID], a) })
+		request.Walk(domain.Activities, func(a *gen.Activity) { copies[a.ID] = append(copies[a.ID], a) })
 		for i := range events.Update {
 			r.update(fmt.Sprintf("/update/%d", i), &events.Update[i], copies[events.Update[i].ID])
 		}
 		r.remove(events, copies)
 	}
 	// What the goals left out stays out.
-	planned := slices.DeleteFunc(convert.IDs(domain.Activities), func(id string) bool { return r.byID[id] == nil })
-	r.problem.Goals.Complete, domain.Activities = append(planned, convert.IDs(events.Add)...), append(domain.Activities, events.Add...)
-	for name, change := range convert.Resources(events.Resources) {
+	planned := slices.DeleteFunc(request.IDs(domain.Activities), func(id string) bool { return r.byID[id] == nil })
+	r.problem.Goals.Complete, domain.Activities = append(planned, request.IDs(events.Add)...), append(domain.Activities, events.Add...)
+	for name, change := range request.Resources(events.Resources) {
 		if domain.Resources == nil {
 			domain.Resources = map[string]gen.Resource{}
 		}
@@ -93,7 +93,7 @@ func (r *recovery) remove(events *gen.ReplanScheduleInput, copies map[string][]*
 			continue
 		}
 		removed := copies[id][0]
-		convert.Walk([]gen.Activity{*removed}, func(a *gen.Activity) {
+		request.Walk([]gen.Activity{*removed}, func(a *gen.Activity) {
 			if gone[a.ID] = removed.Dependencies; r.editable(pointer, a.ID, copies[a.ID]) {
 				delete(r.history.FailedMethods, a.ID)
 			}
@@ -101,9 +101,9 @@ func (r *recovery) remove(events *gen.ReplanScheduleInput, copies map[string][]*
 	}
 	r.problem.Domain.Activities = without(r.problem.Domain.Activities, gone)
 	// An id that is added again keeps its successors.
-	convert.Walk(events.Add, func(a *gen.Activity) { delete(gone, a.ID) })
+	request.Walk(events.Add, func(a *gen.Activity) { delete(gone, a.ID) })
 	if len(gone) > 0 {
-		convert.Walk(r.problem.Domain.Activities, func(a *gen.Activity) { a.Dependencies = bridge(a.Dependencies, gone) })
+		request.Walk(r.problem.Domain.Activities, func(a *gen.Activity) { a.Dependencies = bridge(a.Dependencies, gone) })
 	}
 }
 
@@ -125,7 +125,7 @@ func without(activities []gen.Activity, gone map[string][]gen.Dependency) []gen.
 func bridge(dependencies []gen.Dependency, gone map[string][]gen.Dependency) (kept []gen.Dependency) {
 	open, own, seen := slices.Clone(dependencies), len(dependencies), map[string]bool{}
 	for next := 0; next < len(open); next++ {
-		link := convert.Link(open[next])
+		link := request.Link(open[next])
 		inherited, removed := gone[link.ID]
 		switch follows := link.TypeOrDefault() == gen.LinkTypeFs; {
 		case !removed && next < own:
@@ -143,7 +143,7 @@ func bridge(dependencies []gen.Dependency, gone map[string][]gen.Dependency) (ke
 }
 
 func (r *recovery) constrain(constraints gen.Constraints) {
-	options, change := &r.problem.Options, convert.Constraints(constraints)
+	options, change := &r.problem.Options, request.Constraints(constraints)
 	for _, fixed := range []struct {
 		name    string
 		changed bool

@@ -9,9 +9,8 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
-	"github.com/tenon/tenon/handwritten/schedule/internal/compile"
-	"github.com/tenon/tenon/handwritten/schedule/internal/convert"
 	"github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // listed is how many faults, and how many warnings, are spelt out.
@@ -100,7 +99,7 @@ func (r *recovery) warn(format string, args ...any) {
 
 func (r *recovery) unknown(pointer, id string) {
 	if len(r.faults) < listed {
-		r.fault(pointer, "the plan has no activity %q%s", id, compile.Hint(id, slices.Sorted(maps.Keys(r.byID))))
+		r.fault(pointer, "the plan has no activity %q%s", id, request.Hint(id, slices.Sorted(maps.Keys(r.byID))))
 	}
 }
 
@@ -177,7 +176,7 @@ func (r *recovery) fail(row *gen.Row) {
 // activity made of steps is done when they all are, and only then has its effects.
 func (r *recovery) record() {
 	withEffects := map[string]bool{}
-	convert.Walk(r.problem.Domain.Activities, func(a *gen.Activity) {
+	request.Walk(r.problem.Domain.Activities, func(a *gen.Activity) {
 		if len(a.Effects) > 0 && len(a.Methods) > 0 {
 			withEffects[a.ID] = true
 		}

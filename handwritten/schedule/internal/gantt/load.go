@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/convert"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 const (
@@ -68,7 +68,7 @@ func (c *chart) loads() (loads []usage) {
 
 func (c *chart) usageOf(name string, changes []change) usage {
 	resource := c.plan.Resources[name]
-	u := usage{name: name, capacity: convert.PeakCapacity(resource), columns: make([]float64, int(c.right-c.left)+1)}
+	u := usage{name: name, capacity: request.PeakCapacity(resource), columns: make([]float64, int(c.right-c.left)+1)}
 	slices.SortFunc(changes, func(a, b change) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.amount, b.amount)) })
 	used := 0.0
 	for i, one := range changes[:len(changes)-1] {

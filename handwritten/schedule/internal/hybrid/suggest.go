@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/convert"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/network"
 	"github.com/tenon/tenon/handwritten/schedule/internal/report"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver"
 	"github.com/tenon/tenon/handwritten/schedule/internal/temporal"
 )
@@ -269,7 +269,7 @@ func (r *run) unusedResources() (suggestions []string) {
 	}
 	named := map[string]bool{}
 	for _, action := range r.project.Source.Domain.Actions {
-		for name := range convert.Amounts(action.Resources) {
+		for name := range request.Amounts(action.Resources) {
 			if named[name] = true; len(htn.Variables(name)) > 0 {
 				return nil // it may stand for any of them
 			}

@@ -10,8 +10,8 @@ import (
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
-	"github.com/tenon/tenon/handwritten/schedule/internal/convert"
 	"github.com/tenon/tenon/handwritten/schedule/internal/planview"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 type mspdiWriter struct {
@@ -131,7 +131,7 @@ func xmlShiftsOf(shifts []calendar.Shift) (out *xmlShifts) {
 func (m *mspdiWriter) addResources() {
 	for i, name := range slices.Sorted(maps.Keys(m.Resources)) {
 		resource := m.Resources[name]
-		out := xmlResource{UID: whole(i + 1), ID: whole(i + 1), Name: name, Type: flag(resource.RenewableOrDefault()), MaxUnits: decimal(convert.PeakCapacity(resource))}
+		out := xmlResource{UID: whole(i + 1), ID: whole(i + 1), Name: name, Type: flag(resource.RenewableOrDefault()), MaxUnits: decimal(request.PeakCapacity(resource))}
 		if resource.RenewableOrDefault() {
 			base := m.calendarUID(cmp.Or(m.Clock.ResourceCalendar(name), m.Clock.Project), "")
 			out.CalendarUID = whole(len(m.file.Calendars) + 1)

@@ -7,7 +7,7 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
 
 	gen "github.com/tenon/tenon/generated/schedule"
-	"github.com/tenon/tenon/handwritten/schedule/internal/convert"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // fitCapacities gives materials what the plan uses and, if it is to be
@@ -27,7 +27,7 @@ func (p *Plan) fitCapacities(level bool) {
 			} else if !level {
 				continue
 			}
-			if amount > convert.PeakCapacity(resource) {
+			if amount > request.PeakCapacity(resource) {
 				resource.Capacity = gen.CapacityNumber(amount)
 				if p.resources[name] = resource; resource.RenewableOrDefault() {
 					p.notes.add("to level the plan, capacities were raised to what one task needs", name)

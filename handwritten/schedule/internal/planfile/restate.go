@@ -7,9 +7,9 @@ import (
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
-	"github.com/tenon/tenon/handwritten/schedule/internal/convert"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/planview"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // limits are what a row needs beside its duration and links, to get its times and floats again with no search.
@@ -205,7 +205,7 @@ func (w *writer) pastOverloads() bool {
 	for name, byTime := range changes {
 		resource, used := w.Resources[name], 0.0
 		for _, at := range slices.Sorted(maps.Keys(byTime)) {
-			if used += byTime[at]; used > convert.PeakCapacity(resource)+unitError {
+			if used += byTime[at]; used > request.PeakCapacity(resource)+unitError {
 				return true
 			}
 		}

@@ -15,7 +15,7 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
-	"github.com/tenon/tenon/handwritten/schedule/internal/plans"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // Plan is a scheduled plan.
@@ -62,7 +62,7 @@ type Link struct {
 }
 
 // New arranges a stored plan.
-func New(record *plans.Record) (p *Plan, err error) {
+func New(record *request.Scheduled) (p *Plan, err error) {
 	problem, rows := &record.Problem, record.Result.Schedule
 	p = &Plan{Name: problem.ScheduleName, Options: problem.Options, Resources: problem.Domain.Resources, Revised: problem.History != nil}
 	if p.Options.StartDate != nil {
@@ -194,7 +194,7 @@ func (r *Row) cover(child *Row, first bool) {
 
 var linkTypes = map[gen.LinkType]model.LinkType{"FS": model.FS, "SS": model.SS, "FF": model.FF, "SF": model.SF}
 
-func (p *Plan) link(dependencies []plans.Link, clock *dated.Clock) (err error) {
+func (p *Plan) link(dependencies []request.Dependency, clock *dated.Clock) (err error) {
 	byID := make(map[string]*Row, len(p.Rows))
 	for i := range p.Rows {
 		byID[p.Rows[i].ID] = &p.Rows[i]

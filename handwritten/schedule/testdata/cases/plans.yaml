@@ -191,7 +191,7 @@ unknown keys are warnings:
       resources: {r: {capacity: 1, type: human, current_usage: 0}}
       constraints: {max_duration: 5, verbose: 1, simulation_mode: true, calendar: {}}
       entities: []
-    says: [priority, current_usage, max_duration, entities, no effect without constraints.start_date]
+    says: [required_capabilities, current_usage, max_duration, entities, no effect without constraints.start_date]
 the trace has every part:
   - in: {activities: [{id: a, duration: 1}], constraints: {trace: true}}
     says: ["domain: ", "state: ", "planning: ", "temporal: ", "execution: "]

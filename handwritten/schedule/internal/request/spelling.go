@@ -1,6 +1,4 @@
-// Package convert turns a request into the planner's input. It gives each
-// thing one spelling, and decides nothing.
-package convert
+package request
 
 import (
 	"maps"
@@ -9,8 +7,8 @@ import (
 	gen "github.com/tenon/tenon/generated/schedule"
 )
 
-// Request returns the problem that a request states. It takes the request over.
-func Request(request gen.Request) gen.Problem {
+// Problem returns the problem that a request states. It takes the request over.
+func Problem(request gen.Request) gen.Problem {
 	Activities(request.Activities)
 	problem := gen.Problem{
 		ScheduleName: request.ScheduleName,
