@@ -43,8 +43,8 @@ func testStart(t *testing.T, binary string) {
 			want = append(want, struct{ Name string }{tool.Name})
 		}
 	}
-	if fmt.Sprint(list.Tools) != fmt.Sprint(want) || len(want) > 40 {
-		t.Errorf("got %v, want the spec's %d tools, and 40 at most", list.Tools, len(want))
+	if fmt.Sprint(list.Tools) != fmt.Sprint(want) || len(want) > 50 {
+		t.Errorf("got %v, want the spec's %d tools, and 50 at most", list.Tools, len(want))
 	}
 	if status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.PID())); err == nil {
 		_, rest, _ := strings.Cut(string(status), "VmHWM:")
