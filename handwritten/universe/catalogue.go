@@ -8,7 +8,6 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/catalog"
 	"github.com/tenon/tenon/gen/runtime/codec"
-	"github.com/tenon/tenon/generated/content"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/generated/universe"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
@@ -33,8 +32,11 @@ func listCommands(category string) (universe.ListUniverseCommandsOutput, error) 
 	if err != nil {
 		return out, err
 	}
+	for i, command := range chosen.Commands {
+		chosen.Commands[i].Schema = json.RawMessage(shared.CommandVariants[slices.Index(out.CommandTypes, command.Type)].Schema)
+	}
 	out.Categories = []universe.Category{chosen}
-	return out, addSchemas(chosen.Commands)
+	return out, nil
 }
 
 func listing(variant catalog.Variant) universe.CommandListing {
@@ -68,23 +70,4 @@ func findCategory(categories []universe.Category, sent string) (universe.Categor
 		hint = fmt.Sprintf("; did you mean %q?", nearest)
 	}
 	return universe.Category{}, fmt.Errorf("/category: %s is not one of %s%s", graph.Quote(sent), strings.Join(names, ", "), hint)
-}
-
-// addSchemas copies each command's schema out of the tool list, for a model whose client cuts that list short.
-func addSchemas(commands []universe.CommandListing) error {
-	tools := content.Universe.Tools
-	tool := tools[slices.IndexFunc(tools, func(t catalog.Tool) bool { return t.Name == "send_universe_command" })]
-	var input struct {
-		Properties struct {
-			Command struct{ OneOf []json.RawMessage }
-		}
-	}
-	if err := json.Unmarshal([]byte(tool.InputSchema), &input); err != nil {
-		return fmt.Errorf("reading the schema of %s: %w", tool.Name, err)
-	}
-	for i := range commands {
-		index := slices.IndexFunc(shared.CommandVariants, func(v catalog.Variant) bool { return v.Name == commands[i].Type })
-		commands[i].Schema = input.Properties.Command.OneOf[index]
-	}
-	return nil
 }

@@ -51,6 +51,7 @@ func describeVariant(name string, s *schema.Schema, tag string) catalog.Variant 
 	return catalog.Variant{
 		Name: name, Title: s.Text("title"), Description: s.Text("description"),
 		Attributes: attributes(s.Value("x-attributes")), Examples: jsonList(s.Value("examples")), Fields: FieldTable(s, tag),
+		Schema: catalog.JSON(s.Advertised().JSON()),
 	}
 }
 

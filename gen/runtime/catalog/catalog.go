@@ -177,7 +177,7 @@ type Variant struct {
 	Description string `json:"description,omitempty"`
 	// Attributes are the spec's own labels, such as a category or a role.
 	Attributes map[string]string `json:"attributes,omitempty"`
-	// Schema is set for a family's members only.
+	// Schema is the variant's own, in its advertised form.
 	Schema   JSON   `json:"schema,omitempty"`
 	Examples []JSON `json:"examples,omitempty"`
 	// Fields are the top-level properties, less the tag.

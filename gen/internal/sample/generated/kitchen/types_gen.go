@@ -73,6 +73,7 @@ var DishVariants = []catalog.Variant{
 	{
 		Name:       "soup",
 		Attributes: map[string]string{"course": "starter"},
+		Schema:     `{"type":"object","additionalProperties":false,"required":["kind","litres"],"examples":[{"kind":"soup","litres":0.5}],"properties":{"kind":{"const":"soup"},"litres":{"type":"number","exclusiveMinimum":0,"maximum":2}}}`,
 		Examples:   []catalog.JSON{`{"kind":"soup","litres":0.5}`},
 		Fields: []catalog.Field{{
 			Name:     "litres",
@@ -83,6 +84,7 @@ var DishVariants = []catalog.Variant{
 	{
 		Name:       "pizza",
 		Attributes: map[string]string{"course": "main"},
+		Schema:     `{"type":"object","required":["kind","slices"],"properties":{"kind":{"const":"pizza"},"slices":{"type":"integer","minimum":1,"maximum":12},"topping":{"type":"string","description":"What goes on a pizza.","enum":["cheese","herbs"]}}}`,
 		Fields: []catalog.Field{
 			{
 				Name:     "slices",
