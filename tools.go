@@ -4,6 +4,7 @@
 package tenon
 
 import (
+	_ "github.com/atombender/go-jsonschema/pkg/generator"
 	_ "github.com/dave/jennifer/jen"
 	_ "github.com/santhosh-tekuri/jsonschema/v6"
 	_ "github.com/xeipuuv/gojsonschema"

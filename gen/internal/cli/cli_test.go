@@ -63,12 +63,12 @@ func TestCases(t *testing.T) {
 }
 
 func TestLintRulesPageIsCurrent(t *testing.T) {
-	const page = "../../../docs/lint.md"
+	const page = "../../../docs/reference/lint.md"
 	want, _ := run(t, "lint", "--rules")
 	if *update {
 		write(t, page, want)
 	}
 	if got, _ := os.ReadFile(page); string(got) != want {
-		t.Error("docs/lint.md is stale; run this test with -update")
+		t.Error("docs/reference/lint.md is stale; run this test with -update")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -23,11 +24,13 @@ import (
 func diffCommand(dir *string) *cobra.Command {
 	command := &cobra.Command{
 		Use: "diff (OLD_SPEC_DIR | GIT_REF) [NEW_SPEC_DIR]", Short: "Tell breaking changes from safe ones", Args: cobra.RangeArgs(1, 2),
-		Long: "Compares two specs, and exits 1 if a change breaks callers. The old one is a folder, or a git ref at which\n" +
-			"the new one's folder is read. The new one is the project's spec by default.",
+		Long: "Compares two specs, and exits 1 on a break that the new one's accepted-breaks.txt does not list.\n" +
+			"The old one is a folder, or a git ref at which the new one's folder is read. The new one is the project's spec by default.",
 		Example: "  tenongen diff old/spec spec\n  tenongen diff v1.2.0",
 	}
 	format := formatFlag(command)
+	changelog := command.Flags().Bool("changelog", false, "print the changes as a changelog entry, in Markdown")
+	command.MarkFlagsMutuallyExclusive("changelog", "format")
 	command.RunE = func(cmd *cobra.Command, args []string) error {
 		current := specFolder(append(args, filepath.Join(*dir, project.SpecDir))[1])
 		after, err := loadFolder(current)
@@ -43,16 +46,21 @@ func diffCommand(dir *string) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		findings := diff.Compare(before, after)
-		lines := diff.Accept(findings, list)
-		if len(findings) == 0 && *format == "text" {
-			fmt.Fprintln(cmd.OutOrStdout(), "no changes")
+		changes, out := diff.Compare(before, after), cmd.OutOrStdout()
+		lines := changes.Accept(list)
+		switch {
+		case *changelog:
+			_, err = io.WriteString(out, changes.Changelog(after.Catalog.Version))
+		case len(changes) == 0 && *format == "text":
+			_, err = fmt.Fprintln(out, "no changes")
+		default:
+			err = changes.Findings().Print(out, *format)
 		}
-		if err := findings.Print(cmd.OutOrStdout(), *format); err != nil || !findings.HasErrors() {
+		if err != nil || len(lines) == 0 {
 			return err
 		}
-		if *format == "text" {
-			fmt.Fprintf(cmd.OutOrStdout(), "\nTo accept a break, add its line to %s:\n%s\n", filepath.ToSlash(listFile), strings.Join(lines, "\n"))
+		if *format != "json" {
+			fmt.Fprintf(cmd.ErrOrStderr(), "\nTo accept a break, add its line to %s:\n%s\n", filepath.ToSlash(listFile), strings.Join(lines, "\n"))
 		}
 		return errReported
 	}

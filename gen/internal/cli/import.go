@@ -6,11 +6,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tenon/tenon/gen/internal/emit"
 	"github.com/tenon/tenon/gen/internal/importer"
+	"github.com/tenon/tenon/gen/internal/ir"
 	"github.com/tenon/tenon/gen/internal/project"
 	"github.com/tenon/tenon/gen/internal/scaffold"
 	"github.com/tenon/tenon/gen/internal/specfile"
@@ -74,8 +76,9 @@ func writeToolset(dir, name string, toolset *importer.Toolset, out, errs io.Writ
 	if err != nil {
 		return err
 	}
-	files, err := toolset.Settle(project.SpecDir, func(files map[string][]byte) error {
-		_, err := project.LoadDraft(dir, project.Merge(manifest, files))
+	var model *ir.Model
+	files, err := toolset.Settle(project.SpecDir, func(files map[string][]byte) (err error) {
+		model, err = project.LoadDraft(dir, project.Merge(manifest, files))
 		return err
 	})
 	if err != nil {
@@ -91,7 +94,8 @@ func writeToolset(dir, name string, toolset *importer.Toolset, out, errs io.Writ
 	for _, note := range toolset.Notes() {
 		fmt.Fprintln(out, "note:", note)
 	}
-	for _, variable := range emit.APIVariables(name, toolset.Manifest()) {
+	imported := model.Toolsets[slices.IndexFunc(model.Toolsets, func(t *ir.Toolset) bool { return t.Folder == name })]
+	for _, variable := range emit.APIVariables(name, imported.Source.API) {
 		fmt.Fprintln(out, "its handlers read", variable)
 	}
 	fmt.Fprintln(out, "next: go generate ./...")

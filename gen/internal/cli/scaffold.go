@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tenon/tenon/gen/internal/diag"
-	"github.com/tenon/tenon/gen/internal/load"
 	"github.com/tenon/tenon/gen/internal/scaffold"
+	"github.com/tenon/tenon/gen/internal/specformat"
 )
 
 func initCommand() *cobra.Command {
@@ -68,13 +68,13 @@ func newCommand(dir *string) *cobra.Command {
 
 func schemaCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "schema " + strings.Join(load.Kinds, "|"), Short: "Print the JSON Schema of a kind of spec file, for an editor",
-		Args: cobra.ExactArgs(1), ValidArgs: load.Kinds,
+		Use: "schema " + strings.Join(specformat.Kinds, "|"), Short: "Print the JSON Schema of a kind of spec file, for an editor",
+		Args: cobra.ExactArgs(1), ValidArgs: specformat.Kinds,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if !slices.Contains(load.Kinds, args[0]) {
-				return usageError{fmt.Errorf("there is no kind of file %q%s", args[0], diag.Hint(args[0], load.Kinds))}
+			if !slices.Contains(specformat.Kinds, args[0]) {
+				return usageError{fmt.Errorf("there is no kind of file %q%s", args[0], diag.Hint(args[0], specformat.Kinds))}
 			}
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), load.Format(args[0]).Pretty())
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), specformat.Format(args[0]).Pretty())
 			return err
 		},
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -36,8 +37,8 @@ func TestVerdictsOnInputs(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range cases.Items {
-		findings := Compare(modelTaking(t, c.Items[1]), modelTaking(t, c.Items[2]))
-		breaking := slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Severity == diag.Error })
+		findings := Compare(modelTaking(t, c.Items[1]), modelTaking(t, c.Items[2])).Findings()
+		breaking := slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Severity == diag.Error && !strings.HasPrefix(f.Rule, "go-") })
 		if want := c.Items[0].Text; breaking != (want == "breaking") {
 			t.Errorf("%s: want %s, got %v", c.Pos, want, findings)
 		}

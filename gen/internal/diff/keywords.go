@@ -17,7 +17,7 @@ import (
 // keywords holds each of outer's keywords against inner.
 func (c *comparison) keywords(outer, inner *schema.Schema, pointer string) {
 	for _, keyword := range outer.Keywords {
-		if !keyword.Asserts() && keyword.Name != "x-near-miss" {
+		if !keyword.Asserts() && (keyword.Name != "x-near-miss" || keyword.Value.Text != "refuse") {
 			continue
 		}
 		switch name := keyword.Name; name {
@@ -181,18 +181,23 @@ func bounded(s *schema.Schema, inclusiveKeyword, exclusiveKeyword string, side i
 // either side and a removed one is not, whatever additionalProperties says.
 func (c *comparison) object(outer, inner *schema.Schema, pointer string) {
 	for _, name := range outer.Required() {
-		if removed := !c.narrowing && inner.Property(name) == nil && outer.Property(name) != nil; !inner.Requires(name) && !removed {
-			c.gap(outer, inner, pointer+"/"+name, "it is now required", "it is no longer required")
+		other := c.counterpart(outer, inner, name)
+		if removed := !c.narrowing && other.Schema == nil && outer.Property(name) != nil; !inner.Requires(cmp.Or(other.Name, name)) && !removed {
+			c.requirement(outer, inner, pointer, name)
 		}
 	}
 	for _, property := range inner.Properties() {
-		at, other := pointer+"/"+property.Name, outer.Property(property.Name)
+		at, other := pointer+"/"+property.Name, c.counterpart(inner, outer, property.Name)
 		switch {
-		case other != nil:
-			c.covers(other, property.Schema, at)
-			c.defaults(other.Flat(), property.Schema.Flat(), at, inner.Requires(property.Name))
+		case !c.input && property.Schema.WriteOnly():
+		case other.Schema != nil:
+			if other.Name != property.Name && c.narrowing {
+				c.changes = append(c.changes, change{pos: other.Pos, pointer: at, kind: "property-renamed", what: fmt.Sprintf("it is now %q, and its old name is still read", other.Name)})
+			}
+			c.covers(other.Schema, property.Schema, at)
+			c.defaults(other.Schema.Flat(), property.Schema.Flat(), at, inner.Requires(property.Name))
 		case c.narrowing:
-			c.changes = append(c.changes, change{pos: outer.Pos, pointer: at, kind: "property-removed", what: "the property was removed", breaking: true})
+			c.changes = append(c.changes, change{pos: outer.Pos, origin: property.Pos, pointer: at, kind: "property-removed", what: "the property was removed", breaking: true})
 		case !c.input || !inner.Requires(property.Name):
 			c.changes = append(c.changes, change{pos: property.Pos, pointer: at, kind: "property-added", what: "the property was added"})
 		}
@@ -208,6 +213,20 @@ func (c *comparison) object(outer, inner *schema.Schema, pointer string) {
 		c.covers(additional, subOrAnything(inner, "additionalProperties"), pointer+"/*")
 	}
 	c.newlyTyped(outer, inner, pointer)
+}
+
+// counterpart finds in to the property that from calls name. In an input it may have been renamed, with an alias.
+func (c *comparison) counterpart(from, to *schema.Schema, name string) schema.Named {
+	names := []string{name}
+	if property := from.Property(name); property != nil && c.input {
+		names = append(names, property.Aliases()...)
+	}
+	for _, candidate := range names {
+		if other := to.Called(candidate); other.Schema != nil && (c.input || (other.Name == name && !other.Schema.WriteOnly())) {
+			return other
+		}
+	}
+	return schema.Named{}
 }
 
 // newlyTyped catches a map whose key becomes a property that takes less than the map's values did.

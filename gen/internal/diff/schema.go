@@ -16,6 +16,9 @@ import (
 type change struct {
 	pos     diag.Pos
 	pointer string
+	// property is set for a change to one of the properties of the object at pos, and origin to where a removed one was.
+	property string
+	origin   diag.Pos
 	// kind is narrowed or widened, or changed if it is neither.
 	kind     string
 	what     string
@@ -31,7 +34,11 @@ func (c change) at() string {
 
 // compareSchemas looks for values that only one of two schemas allows, in both directions.
 func compareSchemas(before, after *schema.Schema, input bool) []change {
-	if tree.Equal(before.Advertised(), after.Advertised()) && tree.Equal(before.Exact(), after.Exact()) {
+	shown := (*schema.Schema).AdvertisedResult
+	if input {
+		shown = (*schema.Schema).Advertised
+	}
+	if tree.Equal(shown(before), shown(after)) && tree.Equal(before.Exact(), after.Exact()) {
 		return nil
 	}
 	narrowed := comparison{narrowing: true, input: input, open: map[[2]*schema.Schema]bool{}}
@@ -64,6 +71,12 @@ func (c *comparison) gap(outer, inner *schema.Schema, pointer, ifNarrowing, ifWi
 		pos: pick(c, outer, inner).Pos, pointer: pointer, kind: pick(c, "narrowed", "widened"),
 		what: pick(c, ifNarrowing, ifWidening), breaking: c.narrowing == c.input,
 	})
+}
+
+// requirement is a gap that is about one property's presence.
+func (c *comparison) requirement(outer, inner *schema.Schema, pointer, name string) {
+	c.gap(outer, inner, pointer+"/"+name, "it is now required", "it is no longer required")
+	c.changes[len(c.changes)-1].property = name
 }
 
 func (c *comparison) missing(outer, inner *schema.Schema, pointer, what string) {

@@ -9,11 +9,11 @@ import (
 
 	"github.com/tenon/tenon/gen/internal/goname"
 	"github.com/tenon/tenon/gen/internal/ir"
-	"github.com/tenon/tenon/gen/internal/tree"
+	"github.com/tenon/tenon/gen/internal/specformat"
 	"github.com/tenon/tenon/gen/runtime/rest"
 )
 
-func callsAPI(tool *ir.Tool) bool { return tool.Source.Get("http") != nil }
+func callsAPI(tool *ir.Tool) bool { return tool.Source.HTTP != nil }
 
 // envName joins words as the name of an environment variable.
 func envName(words ...string) string {
@@ -21,11 +21,11 @@ func envName(words ...string) string {
 }
 
 // APIVariables describes the environment variables that a toolset's HTTP requests read, if it makes any.
-func APIVariables(toolset string, manifest *tree.Node) []string {
-	if manifest.Get("api") == nil {
+func APIVariables(toolset string, api *specformat.API) []string {
+	if api == nil {
 		return nil
 	}
-	config := apiConfig(toolset, manifest)
+	config := apiConfig(toolset, api)
 	fallback := "default: " + cmp.Or(config.BaseURL, "none")
 	if config.BaseURL != "" && !strings.Contains(config.BaseURL, "://") {
 		fallback = "needed, since " + config.BaseURL + " is not a whole URL"
@@ -37,26 +37,22 @@ func APIVariables(toolset string, manifest *tree.Node) []string {
 	return variables
 }
 
-func apiConfig(toolset string, manifest *tree.Node) rest.Config {
-	api := manifest.Get("api")
-	config := rest.Config{BaseURL: api.Get("baseUrl").Str(), BaseURLVariable: envName(toolset, "base url")}
-	for _, node := range api.Get("credentials").Elements() {
-		name := node.Get("name").Str()
-		config.Credentials = append(config.Credentials, rest.Credential{Name: name, Variable: envName(toolset, name), In: node.Get("in").Str(), Key: node.Get("key").Str()})
+func apiConfig(toolset string, api *specformat.API) rest.Config {
+	api = cmp.Or(api, &specformat.API{})
+	config := rest.Config{BaseURL: api.BaseURL, BaseURLVariable: envName(toolset, "base url")}
+	for _, c := range api.Credentials {
+		config.Credentials = append(config.Credentials, rest.Credential{Name: c.Name, Variable: envName(toolset, c.Name), In: string(c.In), Key: c.Key})
 	}
 	return config
 }
 
-func operation(node *tree.Node) rest.Operation {
-	body := node.Get("body")
-	op := rest.Operation{
-		Method: node.Get("method").Str(), Path: node.Get("path").Str(), Credentials: node.Get("credentials").Strings(),
-		Body: body.Get("argument").Str(), ContentType: body.Get("contentType").Str(), Files: body.Get("files").Strings(),
+func operation(request *specformat.Request) rest.Operation {
+	op := rest.Operation{Method: string(request.Method), Path: request.Path, Credentials: request.Credentials}
+	if body := request.Body; body != nil {
+		op.Body, op.ContentType, op.Files = body.Argument, body.ContentType, body.Files
 	}
-	for _, p := range node.Get("parameters").Elements() {
-		op.Parameters = append(op.Parameters, rest.Parameter{
-			Name: p.Get("name").Str(), In: p.Get("in").Str(), Argument: cmp.Or(p.Get("argument"), p.Get("name")).Str(), Style: p.Get("style").Str(),
-		})
+	for _, p := range request.Parameters {
+		op.Parameters = append(op.Parameters, rest.Parameter{Name: p.Name, In: string(p.In), Argument: cmp.Or(p.Argument, p.Name), Style: string(p.Style)})
 	}
 	return op
 }
@@ -70,11 +66,11 @@ func (w *writer) api(t *ir.Toolset) {
 	declare(f, "API implements the tools that are HTTP requests. Embed it in a [Handler], and override any of them.",
 		jen.Type().Id("API").Struct(goCode("client *").Qual(restPath, "Client")))
 	declare(f, "NewAPI returns handlers that take the base URL and credentials from the environment.", jen.Func().Id("NewAPI() API").Block(
-		jen.Return(goCode("API").Values(keyed("client", jen.Qual(restPath, "NewClient").Call(literal(apiConfig(t.Folder, t.Source))))))))
+		jen.Return(goCode("API").Values(keyed("client", jen.Qual(restPath, "NewClient").Call(literal(apiConfig(t.Folder, t.Source.API))))))))
 	for _, tool := range t.Tools {
 		if m := w.toolMethod(tool); callsAPI(tool) {
 			declare(f, m.comment, jen.Func().Params(goCode("a API")).Add(m.signature()).Block(
-				goCode("operation :=").Add(literal(operation(tool.Source.Get("http")))),
+				goCode("operation :=").Add(literal(operation(tool.Source.HTTP))),
 				jen.Return(jen.Qual(restPath, "Call").Call(goCode("ctx, a.client, operation, in"), w.encoder(tool.Input.Type), w.decoder(tool.Output.Type)))))
 		}
 	}

@@ -16,11 +16,14 @@ func (o output) content() {
 		declare(f, fmt.Sprintf("%s is the %s toolset's definitions and documentation.", t.GoName, t.Folder), jen.Var().Id(t.GoName).Op("= &").Add(literal(*t.Catalog)))
 		toolsets = append(toolsets, goCode(t.GoName))
 	}
-	f := o.newFile(path.Join(dir, "server_gen.go"), "content", o.Source.Pos.File)
+	f := o.newFile(path.Join(dir, "server_gen.go"), "content", o.File())
 	f.PackageComment(commentText("Package content is the server's tool definitions and documentation as plain data. " +
 		"It imports no I/O or server package. Start at [Server]."))
 	declare(f, "Version is the version of the spec that this content comes from.", jen.Const().Id("Version").Op("=").Add(str(o.Catalog.Version)))
 	fields := code{keyed("Name", str(o.Catalog.Name)), keyed("Title", str(o.Catalog.Title)), keyed("Version", goCode("Version")), keyed("Instructions", str(o.Catalog.Instructions))}
+	if len(o.Catalog.Icons) > 0 {
+		fields = append(fields, keyed("Icons", literal(o.Catalog.Icons)))
+	}
 	if len(o.Catalog.Flags) > 0 {
 		fields = append(fields, keyed("Flags", literal(o.Catalog.Flags)))
 	}
@@ -30,7 +33,7 @@ func (o output) content() {
 
 // wiring gives the main package every toolset, and a test of their examples.
 func (o output) wiring() {
-	f := o.newFile(path.Join(o.Main, "toolsets_gen.go"), "main", o.Source.Pos.File)
+	f := o.newFile(path.Join(o.Main, "toolsets_gen.go"), "main", o.File())
 	var modules code
 	for _, t := range o.Toolsets {
 		if f.ImportName(o.handlersPath(t.Folder), t.Name); t.Name != t.Folder {
@@ -44,7 +47,7 @@ func (o output) wiring() {
 			keyed("Modules", jen.Map(jen.String()).Add(runtimeName("Constructor")).Add(rows(modules...))),
 		)))))
 
-	test := o.newFile(path.Join(o.Main, "toolsets_gen_test.go"), "main", o.Source.Pos.File)
+	test := o.newFile(path.Join(o.Main, "toolsets_gen_test.go"), "main", o.File())
 	declare(test, "", jen.Func().Id("TestSpecExamples").Params(testParam()).Block(jen.Qual(runtimetestPath, "RunExamples").Call(goCode("t, server()"))))
 }
 

@@ -117,7 +117,7 @@ func (o output) newFile(file, packageName, source string) *jen.File {
 	return f
 }
 
-func (o output) specPath(folder string) string { return path.Join(path.Dir(o.Source.Pos.File), folder) }
+func (o output) specPath(folder string) string { return path.Join(path.Dir(o.File()), folder) }
 
 func (o output) render() (Files, error) {
 	files := Files{}

@@ -28,7 +28,7 @@ func (p *page) save(files Files, file, source string) {
 
 // reference writes an index, and a page for each toolset.
 func reference(m *ir.Model, files Files) {
-	dir, spec := path.Join(m.Output, "docs"), path.Dir(m.Source.Pos.File)
+	dir, spec := path.Join(m.Output, "docs"), path.Dir(m.File())
 	var rows [][]string
 	for _, t := range m.Toolsets {
 		var p page
@@ -38,7 +38,7 @@ func reference(m *ir.Model, files Files) {
 	}
 	var index page
 	index.add("# ", manual.Paragraph(cmp.Or(m.Catalog.Title, m.Catalog.Name)+" "+m.Catalog.Version), manual.Table([]string{"Toolset", "Tools", "Description"}, rows), flagTable(m.Catalog.Flags))
-	index.save(files, path.Join(dir, "README.md"), m.Source.Pos.File)
+	index.save(files, path.Join(dir, "README.md"), m.File())
 }
 
 func flagTable(flags []catalog.Flag) string {
@@ -53,7 +53,7 @@ var heading = regexp.MustCompile(`(?m)^(#{2,4} )`)
 
 func (p *page) toolset(t *ir.Toolset) {
 	p.add("# ", manual.Paragraph(cmp.Or(t.Catalog.Title, t.Folder)), manual.Paragraph(t.Catalog.Description), flagTable(t.Catalog.Flags), manual.Limits(t.Catalog.Limits))
-	for _, variable := range APIVariables(t.Folder, t.Source) {
+	for _, variable := range APIVariables(t.Folder, t.Source.API) {
 		p.add("- ", manual.Paragraph(variable))
 	}
 	p.add("## Tools\n\n")

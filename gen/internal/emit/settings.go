@@ -29,14 +29,16 @@ func flags(f *jen.File, flags []catalog.Flag) {
 	var fields, reads code
 	for _, flag := range flags {
 		name, value := goname.Exported(flag.Name), goCode(fmt.Sprintf("host.Flags[%q]", flag.Name))
-		goType, read := "string", goCode("flags."+name+" =").Add(value)
+		goType, read := jen.String(), goCode("flags."+name+" =").Add(value)
 		switch flag.Type {
 		case "integer":
-			goType, read = "int64", goCode("flags."+name+", _ =").Qual("strconv", "ParseInt").Call(value, goCode("10, 64"))
+			goType, read = jen.Int64(), goCode("flags."+name+", _ =").Qual("strconv", "ParseInt").Call(value, goCode("10, 64"))
+		case "duration":
+			goType, read = jen.Qual("time", "Duration"), goCode("flags."+name+", _ =").Qual("time", "ParseDuration").Call(value)
 		case "boolean":
-			goType, read = "bool", goCode("flags."+name+", _ =").Qual("strconv", "ParseBool").Call(value)
+			goType, read = jen.Bool(), goCode("flags."+name+", _ =").Qual("strconv", "ParseBool").Call(value)
 		}
-		fields, reads = append(fields, commented("--"+flag.Name+": "+flag.Description, goCode(name+" "+goType))), append(reads, read)
+		fields, reads = append(fields, commented("--"+flag.Name+": "+flag.Description, goCode(name).Add(goType))), append(reads, read)
 	}
 	declare(f, "Flags are the settings from the command line and the environment.", jen.Type().Id("Flags").Struct(fields...))
 	declare(f, "ReadFlags returns the host's settings, whose types the runtime has checked.",

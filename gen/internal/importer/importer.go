@@ -67,9 +67,6 @@ func Import(name string, document *tree.Node, selection Selection) (*Toolset, er
 // Tools counts the tools.
 func (t *Toolset) Tools() int { return len(t.tools) }
 
-// Manifest returns toolset.yaml.
-func (t *Toolset) Manifest() *tree.Node { return t.files[manifestFile] }
-
 // Notes says what was not carried over, a line for each kind of thing.
 func (t *Toolset) Notes() []string {
 	lines := make([]string, len(t.notes))

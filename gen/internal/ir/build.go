@@ -6,13 +6,13 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/goname"
 	"github.com/tenon/tenon/gen/internal/load"
 	"github.com/tenon/tenon/gen/internal/schema"
+	"github.com/tenon/tenon/gen/internal/specformat"
 	"github.com/tenon/tenon/gen/internal/tree"
 	"github.com/tenon/tenon/gen/runtime/catalog"
 )
@@ -20,6 +20,7 @@ import (
 type builder struct {
 	findings *diag.List
 	spec     *load.Spec
+	places   specformat.Places
 	resolver *schema.Resolver
 	model    *Model
 	packages map[string]*Package
@@ -27,7 +28,8 @@ type builder struct {
 	roots   []*tree.Node
 	schemas map[*tree.Node]*schema.Schema
 	// params holds the object schema made for each resource's parameters, and enums that for each family's names.
-	params, enums map[*tree.Node]*tree.Node
+	params map[*specformat.Resource]*tree.Node
+	enums  map[*specformat.Family]*tree.Node
 	// families holds each family's union by the path of its file.
 	families map[string]*Type
 
@@ -48,11 +50,12 @@ func Load(fsys fs.FS, label string) (*Model, error) {
 		return nil, findings.Err()
 	}
 	b := builder{
-		findings: &findings, spec: spec, resolver: schema.NewResolver(&findings), packages: map[string]*Package{},
-		schemas: map[*tree.Node]*schema.Schema{}, params: map[*tree.Node]*tree.Node{}, enums: map[*tree.Node]*tree.Node{},
+		findings: &findings, spec: spec, places: spec.Places, resolver: schema.NewResolver(&findings), packages: map[string]*Package{},
+		schemas: map[*tree.Node]*schema.Schema{}, params: map[*specformat.Resource]*tree.Node{}, enums: map[*specformat.Family]*tree.Node{},
 		families: map[string]*Type{}, types: map[*schema.Schema]*Type{}, atPlace: map[diag.Pos][]*Type{},
 	}
 	b.server()
+	b.overrides()
 	b.declare()
 	b.resolve()
 	b.checkNames()
@@ -64,17 +67,16 @@ func Load(fsys fs.FS, label string) (*Model, error) {
 }
 
 func (b *builder) server() {
-	node := b.spec.Server
-	name := node.Get("name").Str()
+	source := b.spec.Server
 	b.model = &Model{
 		Catalog: catalog.Server{
-			Name: name, Title: node.Get("title").Str(), Version: cmp.Or(node.Get("version").Str(), "0.0.0"),
-			Instructions: text(node.Get("instructions")), Flags: b.flags(node),
+			Name: source.Name, Title: source.Title, Version: cmp.Or(source.Version, "0.0.0"),
+			Instructions: text(source.Instructions), Icons: icons(source.Icons), Flags: b.flags(source.Flags),
 		},
-		Source:   node,
-		Output:   path.Clean(cmp.Or(node.Get("output").Str(), "generated")),
-		Handlers: path.Clean(cmp.Or(node.Get("handlers").Str(), "handwritten")),
-		Main:     path.Clean(cmp.Or(node.Get("main").Str(), "cmd/"+name)),
+		Source: source, Places: b.places,
+		Output:   path.Clean(cmp.Or(source.Output, "generated")),
+		Handlers: path.Clean(cmp.Or(source.Handlers, "handwritten")),
+		Main:     path.Clean(cmp.Or(source.Main, "cmd/"+source.Name)),
 		Shared:   &Package{Folder: schema.SharedFolder, Name: schema.SharedFolder},
 	}
 	b.packages[schema.SharedFolder] = b.model.Shared
@@ -84,22 +86,13 @@ func (b *builder) server() {
 }
 
 // text drops the line end that a YAML block leaves.
-func text(node *tree.Node) string { return strings.TrimRight(node.Str(), "\n") }
+func text(s string) string { return strings.TrimRight(s, "\n") }
 
-func (b *builder) flags(manifest *tree.Node) []catalog.Flag {
-	var flags []catalog.Flag
-	for _, node := range manifest.Get("flags").Elements() {
-		flag := catalog.Flag{
-			Name: node.Get("name").Str(), Description: text(node.Get("description")), Type: cmp.Or(node.Get("type").Str(), "string"),
-			Default: node.Get("default").Str(), Placeholder: node.Get("placeholder").Str(), Required: node.Get("required").True(), Secret: node.Get("secret").True(),
-		}
-		_, notInteger := strconv.ParseInt(flag.Default, 10, 64)
-		if value := node.Get("default"); value != nil && ((flag.Type == "integer" && notInteger != nil) || (flag.Type == "boolean" && value.Kind != tree.Bool)) {
-			b.findings.Add(value.Pos, "invalid-value", "the default %s is not of the flag's type, %s", value.JSON(), flag.Type)
-		}
-		flags = append(flags, flag)
+func icons(sources []specformat.Icon) (list []catalog.Icon) {
+	for _, icon := range sources {
+		list = append(list, catalog.Icon{Source: icon.Src, MIMEType: icon.MIMEType, Sizes: icon.Sizes, Theme: string(icon.Theme)})
 	}
-	return flags
+	return list
 }
 
 var orderPrefix = regexp.MustCompile(`^\d+[-_]`)
@@ -110,8 +103,9 @@ func stem(file string) string {
 	return cmp.Or(orderPrefix.ReplaceAllString(name, ""), name)
 }
 
-func goNameOf(node *tree.Node) string {
-	return cmp.Or(node.Get("goName").Str(), goname.Exported(cmp.Or(node.Get("name").Str(), stem(node.Pos.File))))
+// goName is a file's goName, or else made from its name, or from its path if it lacks that too.
+func (b *builder) goName(file any, given, name string) string {
+	return cmp.Or(given, goname.Exported(cmp.Or(name, stem(b.places.Of(file).File))))
 }
 
 // declare makes every schema known before any reference is followed.
@@ -119,23 +113,28 @@ func (b *builder) declare() {
 	for file, node := range b.spec.Files {
 		b.resolver.AddFile(file, node)
 	}
-	shared := declarer{b, schema.SharedFolder, b.spec.Server.Get("formats").Str() != "annotate"}
+	shared := declarer{b, schema.SharedFolder, b.spec.Server.Formats != specformat.FormatsAnnotate}
 	shared.files(b.spec.Shared)
 	for _, toolset := range b.spec.Toolsets {
-		d := declarer{b, toolset.Name, cmp.Or(toolset.Manifest.Get("formats").Str(), b.spec.Server.Get("formats").Str()) != "annotate"}
+		d := declarer{b, toolset.Name, cmp.Or(toolset.Manifest.Formats, b.spec.Server.Formats) != specformat.FormatsAnnotate}
 		d.files(toolset.Schemas)
-		d.inline(toolset.Manifest.Get("failure"), "", "Failure")
+		d.inline(toolset.Manifest.Failure, "", "Failure")
 		for _, tool := range toolset.Tools {
-			d.inline(withProperties(tool.Get("input")), goNameOf(tool), "Input")
-			d.inline(tool.Get("output"), goNameOf(tool), "Output")
+			name := b.goName(tool, tool.GoName, tool.Name)
+			d.inline(withProperties(tool.Input), name, "Input")
+			d.inline(tool.Output, name, "Output")
 		}
 		for _, resource := range toolset.Resources {
 			b.params[resource] = b.parameterSchema(resource)
-			d.inline(b.params[resource], goNameOf(resource), "Params")
-			d.inline(resource.Get("output"), goNameOf(resource), "Contents")
+			name := b.goName(resource, resource.GoName, resource.Name)
+			d.inline(b.params[resource], name, "Params")
+			d.inline(resource.Output, name, "Contents")
 		}
 		for _, prompt := range toolset.Prompts {
-			d.inline(withProperties(prompt.Get("arguments")), goNameOf(prompt), "Arguments")
+			d.inline(withProperties(prompt.Arguments), b.goName(prompt, prompt.GoName, prompt.Name), "Arguments")
+		}
+		for _, form := range toolset.Forms {
+			d.inline(withProperties(form.Schema), b.goName(form, form.GoName, form.Name), "Form")
 		}
 		for _, family := range toolset.Families {
 			d.family(family)
@@ -226,50 +225,4 @@ func (b *builder) value(node *tree.Node) Value {
 		return Value{}
 	}
 	return Value{Schema: b.schemas[node], Type: b.typeOf(b.schemas[node])}
-}
-
-func (b *builder) toolset(source *load.Toolset) *Toolset {
-	node := source.Manifest
-	if name := node.Get("name"); name != nil && name.Text != source.Name {
-		b.findings.Add(name.Pos, "invalid-value", "the name %q is not the folder's, %q; change one, or leave this out", name.Text, source.Name)
-	}
-	version := cmp.Or(node.Get("version").Str(), b.model.Catalog.Version)
-	t := &Toolset{
-		Package: b.packages[source.Name], Source: node, GoName: goname.Exported(source.Name),
-		Catalog: &catalog.Toolset{
-			Name: source.Name, Title: node.Get("title").Str(), Description: text(node.Get("description")), Version: version,
-			Instructions: text(node.Get("instructions")), Flags: b.flags(node), Tools: []catalog.Tool{},
-		},
-	}
-	if t.GoName == "Server" || t.GoName == "Version" {
-		t.GoName += "Toolset"
-	}
-	for _, limit := range node.Get("limits").Elements() {
-		t.Catalog.Limits = append(t.Catalog.Limits, catalog.Limit{
-			Name: limit.Get("name").Str(), Description: text(limit.Get("description")), Value: schema.Rat(limit.Get("value")).Num().Int64(),
-		})
-	}
-	b.standalone(source.Schemas)
-	for _, family := range source.Families {
-		b.family(family)
-	}
-	failure := b.value(node.Get("failure"))
-	if t.Failure = failure.Type; t.Failure != nil {
-		b.requireObject(failure, "a failure")
-	}
-	t.Catalog.Documentation = b.documentation(t, source)
-	for _, file := range source.Tools {
-		if tool := b.tool(t, file, failure); tool != nil {
-			t.Tools, t.Catalog.Tools = append(t.Tools, tool), append(t.Catalog.Tools, tool.Tool)
-		}
-	}
-	for _, file := range source.Resources {
-		resource := b.resource(t, file)
-		t.Resources, t.Catalog.Resources = append(t.Resources, resource), append(t.Catalog.Resources, resource.Resource)
-	}
-	for _, file := range source.Prompts {
-		prompt := b.prompt(t, file)
-		t.Prompts, t.Catalog.Prompts = append(t.Prompts, prompt), append(t.Catalog.Prompts, prompt.Prompt)
-	}
-	return t
 }

@@ -50,7 +50,7 @@ func (t *fieldTable) add(s *schema.Schema, prefix, skip string) {
 func describeVariant(name string, s *schema.Schema, tag string) catalog.Variant {
 	return catalog.Variant{
 		Name: name, Title: s.Text("title"), Description: s.Text("description"),
-		Attributes: attributes(s.Value("x-attributes")), Examples: jsonList(s.Value("examples")), Fields: FieldTable(s, tag),
+		Attributes: attributes(s.Value("x-attributes")), Examples: jsonList(s.Value("examples").Elements()), Fields: FieldTable(s, tag),
 		Schema: catalog.JSON(s.Advertised().JSON()),
 	}
 }
@@ -66,9 +66,9 @@ func attributes(node *tree.Node) map[string]string {
 	return values
 }
 
-func jsonList(node *tree.Node) []catalog.JSON {
+func jsonList(values []*tree.Node) []catalog.JSON {
 	var list []catalog.JSON
-	for _, item := range node.Elements() {
+	for _, item := range values {
 		list = append(list, catalog.JSON(item.JSON()))
 	}
 	return list

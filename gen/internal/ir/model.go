@@ -2,8 +2,11 @@
 package ir
 
 import (
+	"slices"
+
 	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/schema"
+	"github.com/tenon/tenon/gen/internal/specformat"
 	"github.com/tenon/tenon/gen/internal/tree"
 	"github.com/tenon/tenon/gen/runtime/catalog"
 )
@@ -12,12 +15,19 @@ import (
 type Model struct {
 	Catalog catalog.Server
 	// Source is tenon.yaml.
-	Source *tree.Node
+	Source *specformat.Server
+	// Places has the place of every value in a Source.
+	Places specformat.Places
 	// Output, Handlers and Main are folders, relative to the project's.
 	Output, Handlers, Main string
-	Shared                 *Package
-	Toolsets               []*Toolset
+	// Imports are the packages of the engineer's own types.
+	Imports  []string
+	Shared   *Package
+	Toolsets []*Toolset
 }
+
+// File is the path of tenon.yaml.
+func (m *Model) File() string { return m.Places.Of(m.Source).File }
 
 // Package is one generated Go package.
 type Package struct {
@@ -30,11 +40,12 @@ type Package struct {
 type Toolset struct {
 	*Package
 	Catalog   *catalog.Toolset
-	Source    *tree.Node
+	Source    *specformat.Toolset
 	GoName    string
 	Tools     []*Tool
 	Resources []*Resource
 	Prompts   []*Prompt
+	Forms     []*Elicitation
 	// Failure is nil unless the spec declares a failure shape.
 	Failure *Type
 }
@@ -48,7 +59,7 @@ type Value struct {
 // Tool is one tool.
 type Tool struct {
 	catalog.Tool
-	Source *tree.Node
+	Source *specformat.Tool
 	GoName string
 	Input  Value
 	// Output has no Type if the tool returns content blocks.
@@ -58,12 +69,14 @@ type Tool struct {
 	State                             []StatePart
 	// Warnings leads from the output to its list of warnings, if it has one.
 	Warnings []*Field
+	// RefuseBlanks and RefuseNearMisses keep repair from changing what a write does.
+	RefuseBlanks, RefuseNearMisses bool
 }
 
 // Resource is a resource or a template.
 type Resource struct {
 	catalog.Resource
-	Source *tree.Node
+	Source *specformat.Resource
 	GoName string
 	// Params has no Type for a fixed URI, and Output has none for free contents.
 	Params, Output Value
@@ -77,7 +90,7 @@ type Resource struct {
 // Prompt is one prompt.
 type Prompt struct {
 	catalog.Prompt
-	Source *tree.Node
+	Source *specformat.Prompt
 	GoName string
 	// Params has no Type if the prompt has no arguments.
 	Params   Value
@@ -85,6 +98,15 @@ type Prompt struct {
 	State    []StatePart
 	// Template is empty if a handler writes the messages.
 	Template string
+}
+
+// Elicitation is a form that a handler can ask the user to fill in.
+type Elicitation struct {
+	Source *specformat.Form
+	GoName string
+	Values Value
+	// Requested is the schema that the client is sent.
+	Requested catalog.JSON
 }
 
 // StatePart is a piece of the name of a call's state: text, or the path to an argument.
@@ -105,6 +127,7 @@ const (
 	Uint
 	Float
 	Number
+	Custom
 	Array
 	Map
 	Nullable
@@ -123,6 +146,9 @@ type Type struct {
 
 	Name    string
 	Package *Package
+
+	// GoType is set for the kind Custom.
+	GoType schema.GoType
 
 	// Elem is an array's item, a map's value, or what a nullable value is when it is not null.
 	Elem *Type
@@ -161,6 +187,16 @@ func (t *Type) Field(name string) *Field {
 	return nil
 }
 
+// Called is [Type.Field], going by aliases too.
+func (t *Type) Called(name string) *Field {
+	for _, field := range t.Fields {
+		if field.Name == name || slices.Contains(field.Aliases, name) {
+			return field
+		}
+	}
+	return nil
+}
+
 // Constant is one value of an enum.
 type Constant struct{ GoName, Value, Description string }
 
@@ -176,11 +212,18 @@ type Field struct {
 	Const *tree.Node
 	// Default is set if the property is optional and has a valid default.
 	Default *tree.Node
+	// Aliases are former names, which are still read.
+	Aliases []string
+	// Tags are the struct tags beside json.
+	Tags map[string]string
 }
+
+// Deprecated reports whether the spec marks the property so.
+func (f *Field) Deprecated() bool { return f.Schema.Value("deprecated").True() }
 
 // Pointer reports whether the field is a pointer only so that it can be absent.
 func (f *Field) Pointer() bool {
-	return !f.Required && (f.Type.Scalar() || f.Type.Kind == Enum || f.Type.Kind == Struct)
+	return !f.Required && (f.Type.Scalar() || f.Type.Kind == Enum || f.Type.Kind == Struct || (f.Type.Kind == Custom && f.Type.GoType != schema.GoBytes))
 }
 
 // Form is how a variant becomes a member of its union.
@@ -203,6 +246,8 @@ type Variant struct {
 	// Tag is the value of the union's tag, or the member's name in a family.
 	Tag  string
 	Form Form
+	// Member is the file of a family's variant.
+	Member *specformat.Member
 	// Schema is flat.
 	Schema *schema.Schema
 	Type   *Type

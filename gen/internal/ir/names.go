@@ -6,6 +6,7 @@ import (
 
 	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/goname"
+	"github.com/tenon/tenon/gen/internal/specformat"
 	"github.com/tenon/tenon/gen/internal/tree"
 )
 
@@ -77,25 +78,37 @@ func (n namespace) claim(what string, pos diag.Pos, names ...string) {
 func (b *builder) checkNames() {
 	b.checkTypes(b.model.Shared, b.namespace(TypeCollision, "Flags", "ReadFlags"))
 	flags := b.namespace(DuplicateName, runtimeFlags...)
-	claimEach(flags, "the flag", b.model.Source.Get("flags").Elements(), "name")
+	claimFlags := func(sources []specformat.Flag) {
+		for i := range sources {
+			b.claimGiven(flags, "the flag", &sources[i].Name)
+		}
+	}
+	claimFlags(b.model.Source.Flags)
 	tools, resources, uris, prompts, toolsets := b.namespace(DuplicateName), b.namespace(DuplicateName), b.namespace(DuplicateName), b.namespace(DuplicateName), b.namespace(DuplicateName)
 	for i, t := range b.model.Toolsets {
-		source := b.spec.Toolsets[i]
-		toolsets.claim("the package", t.Source.Pos, t.Name)
-		claimEach(flags, "the flag", t.Source.Get("flags").Elements(), "name")
-		claimEach(tools, "the tool", source.Tools, "name")
-		claimEach(resources, "the resource", source.Resources, "name")
-		claimEach(uris, "the URI", source.Resources, "uri")
-		claimEach(prompts, "the prompt", source.Prompts, "name")
+		files := b.spec.Toolsets[i]
+		toolsets.claim("the package", b.places.Of(t.Source), t.Name)
+		claimFlags(t.Source.Flags)
+		for _, tool := range files.Tools {
+			b.claimGiven(tools, "the tool", &tool.Name)
+			for i := range tool.Aliases {
+				b.claimGiven(tools, "the tool", &tool.Aliases[i])
+			}
+		}
+		for _, resource := range files.Resources {
+			b.claimGiven(resources, "the resource", &resource.Name)
+			b.claimGiven(uris, "the URI", &resource.URI)
+		}
+		for _, prompt := range files.Prompts {
+			b.claimGiven(prompts, "the prompt", &prompt.Name)
+		}
 		b.checkToolset(t)
 	}
 }
 
-func claimEach(n namespace, what string, nodes []*tree.Node, key string) {
-	for _, node := range nodes {
-		if name := node.Get(key); name != nil {
-			n.claim(what, name.Pos, name.Text)
-		}
+func (b *builder) claimGiven(n namespace, what string, name *string) {
+	if b.places.Has(name) {
+		n.claim(what, b.places.Of(name), *name)
 	}
 }
 
@@ -103,26 +116,35 @@ func (b *builder) checkToolset(t *Toolset) {
 	before := len(*b.findings)
 	methods, declarations := b.namespace(MethodCollision, "Failure"), b.namespace(TypeCollision, packageNames...)
 	for _, tool := range t.Tools {
-		methods.claim(fmt.Sprintf("the tool %q", tool.Name), tool.Source.Pos, tool.GoName)
+		methods.claim(fmt.Sprintf("the tool %q", tool.Name), b.places.Of(tool.Source), tool.GoName)
 	}
 	for _, r := range t.Resources {
 		names := []string{"Read" + r.GoName, "Watch" + r.GoName}
 		for _, field := range r.Complete {
 			names = append(names, "Complete"+r.GoName+field.GoName)
 		}
+		if r.Source.List {
+			names = append(names, "List"+r.GoName+"Resources")
+		}
 		what := fmt.Sprintf("the resource %q", r.Name)
-		methods.claim(what, r.Source.Pos, names...)
-		declarations.taken[r.GoName+"URI"] = claim{what, r.Source.Pos}
+		methods.claim(what, b.places.Of(r.Source), names...)
+		declarations.taken[r.GoName+"URI"] = claim{what, b.places.Of(r.Source)}
 	}
 	for _, p := range t.Prompts {
 		names := []string{"Get" + p.GoName + "Prompt"}
 		for _, field := range p.Complete {
 			names = append(names, "Complete"+p.GoName+field.GoName)
 		}
-		methods.claim(fmt.Sprintf("the prompt %q", p.Name), p.Source.Pos, names...)
+		methods.claim(fmt.Sprintf("the prompt %q", p.Name), b.places.Of(p.Source), names...)
 	}
-	for _, limit := range t.Source.Get("limits").Elements() {
-		declarations.claim("this limit", limit.Pos, "Limit"+goname.Suffix(limit.Get("name").Str()))
+	for i, limit := range t.Source.Limits {
+		declarations.claim("this limit", b.places.Of(&t.Source.Limits[i]), "Limit"+goname.Suffix(limit.Name))
+	}
+	for i, code := range t.Source.Errors {
+		declarations.claim("this error", b.places.Of(&t.Source.Errors[i]), "Err"+goname.Suffix(code.Code))
+	}
+	for _, form := range t.Forms {
+		declarations.claim(fmt.Sprintf("the form %q", form.Source.Name), b.places.Of(form.Source), "Ask"+form.GoName, "CanAsk"+form.GoName)
 	}
 	// Types named after colliding tools collide too, and mending the one mends the other.
 	if len(*b.findings) == before {
@@ -145,7 +167,8 @@ func (b *builder) checkTypes(pkg *Package, declarations namespace) {
 		}
 	}
 	for _, t := range pkg.Types {
-		fields := b.namespace(FieldCollision, append(tagMethods[t], "MarshalJSON", "UnmarshalJSON", t.Extra)...)
+		methods := append(tagMethods[t], "MarshalJSON", "UnmarshalJSON", t.Extra)
+		fields := b.namespace(FieldCollision, methods...)
 		for _, f := range t.Fields {
 			if f.Const == nil {
 				fields.claim(fmt.Sprintf("the property %q", f.Name), f.Pos, f.GoName, f.GoName+"OrDefault")

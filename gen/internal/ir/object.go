@@ -37,6 +37,7 @@ func (b *builder) object(t *Type) {
 			t.Fields = append(t.Fields, &Field{Name: name, Pos: s.Pos, GoName: goname.Field(name), Schema: s.Anything(), Type: b.typeOrAnything(additional), Required: true})
 		}
 	}
+	b.checkAliases(s)
 	if closed {
 		return
 	}
@@ -50,7 +51,7 @@ func (b *builder) object(t *Type) {
 
 func (b *builder) field(name string, s *schema.Schema, required bool) *Field {
 	flat := s.Flat()
-	f := &Field{Name: name, Pos: s.Pos, GoName: cmp.Or(s.Text("x-go-field"), goname.Field(name)), Schema: flat, Required: required}
+	f := &Field{Name: name, Pos: s.Pos, GoName: cmp.Or(s.Text("x-go-field"), goname.Field(name)), Schema: flat, Required: required, Aliases: s.Aliases(), Tags: attributes(s.Value("x-go-tags"))}
 	if f.Const = constant(flat); f.Const != nil && required {
 		return f
 	}
@@ -59,6 +60,16 @@ func (b *builder) field(name string, s *schema.Schema, required bool) *Field {
 		b.defaults = append(b.defaults, f)
 	}
 	return f
+}
+
+func (b *builder) checkAliases(s *schema.Schema) {
+	for _, property := range s.Properties() {
+		for _, alias := range property.Schema.Value("aliases").Elements() {
+			if s.Property(alias.Text) != nil || s.Requires(alias.Text) || s.Called(alias.Text).Name != property.Name {
+				b.findings.Add(alias.Pos, "invalid-alias", "%q already names a property of this object; remove one of the two", alias.Text)
+			}
+		}
+	}
 }
 
 // constant returns the only value that a flat schema allows, if it plainly allows just one.

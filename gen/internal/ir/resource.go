@@ -7,108 +7,75 @@ import (
 
 	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/schema"
-	"github.com/tenon/tenon/gen/internal/tree"
+	"github.com/tenon/tenon/gen/internal/specformat"
 	"github.com/tenon/tenon/gen/runtime/catalog"
 )
 
-// variables returns the names in a URI template's path and in its query.
-func (b *builder) variables(uri *tree.Node) (inPath, inQuery []string) {
-	if strings.ContainsAny(variable.ReplaceAllString(uri.Str(), ""), "{}") {
-		b.findings.Add(uri.Pos, "invalid-uri", "the braces in this URI do not pair up")
-	}
-	for _, match := range variable.FindAllStringSubmatch(uri.Str(), -1) {
-		names, isQuery := strings.CutPrefix(match[1], "?")
-		switch {
-		case strings.ContainsAny(names, "+#./;?&*: ") || names == "" || (isQuery && !strings.HasSuffix(uri.Text, match[0])) || (!isQuery && strings.Contains(names, ",")):
-			b.findings.Add(uri.Pos, "invalid-uri", "%s is not supported; write {name}, or {?a,b} at the end", match[0])
-		case isQuery:
-			inQuery = strings.Split(names, ",")
-		default:
-			inPath = append(inPath, names)
-		}
-	}
-	return inPath, inQuery
-}
+// viewType is what MCP Apps demands of a ui:// resource.
+const viewType = "text/html;profile=mcp-app"
 
-// parameterSchema makes one object schema of a template's variables; one with no schema is a string. It is nil for a fixed URI.
-func (b *builder) parameterSchema(resource *tree.Node) *tree.Node {
-	uri, declared := resource.Get("uri"), resource.Get("parameters")
-	inPath, inQuery := b.variables(uri)
-	names := slices.Concat(inPath, inQuery)
-	for _, parameter := range declared.Fields() {
-		if !slices.Contains(names, parameter.Key) {
-			b.findings.Add(parameter.Pos, "invalid-uri", "the URI has no variable {%s}%s", parameter.Key, diag.Hint(parameter.Key, names))
-		}
-	}
-	if len(names) == 0 {
-		return nil
-	}
-	object := func() *tree.Node { return &tree.Node{Kind: tree.Object, Pos: uri.Pos} }
-	properties := object()
-	for _, name := range names {
-		if properties.Get(name) != nil {
-			b.findings.Add(uri.Pos, "invalid-uri", "the variable {%s} is there twice", name)
-			return nil
-		}
-		properties.Set(name, cmp.Or(declared.Get(name), object().Set("type", tree.NewString("string"))))
-	}
-	return object().Set("type", tree.NewString("object")).Set("required", tree.NewStrings(inPath...)).
-		Set("properties", properties).Set("additionalProperties", tree.NewBool(false))
-}
+func isView(uri string) bool { return strings.HasPrefix(uri, "ui://") && !strings.Contains(uri, "{") }
 
-func (b *builder) resource(toolset *Toolset, node *tree.Node) *Resource {
+func (b *builder) resource(toolset *Toolset, source *specformat.Resource) *Resource {
 	r := &Resource{
 		Resource: catalog.Resource{
-			Name: node.Get("name").Str(), Title: node.Get("title").Str(), Description: text(node.Get("description")),
-			URI: node.Get("uri").Str(), Subscribable: node.Get("subscribable").True(), Scopes: node.Get("scopes").Strings(), Meta: catalog.JSON(node.Get("meta").JSON()),
+			Name: source.Name, Title: source.Title, Description: text(source.Description), URI: source.URI, Subscribable: source.Subscribable,
+			Meta: catalog.JSON(source.Meta.JSON()), Scopes: source.Scopes, Icons: icons(source.Icons),
 		},
-		Source: node, GoName: goNameOf(node), Params: b.value(b.params[node]), Output: b.value(node.Get("output")),
-		Documentation: node.Get("documentation").Str(),
+		Source: source, GoName: b.goName(source, source.GoName, source.Name), Params: b.value(b.params[source]), Output: b.value(source.Output),
+		Documentation: string(source.Documentation),
 	}
 	mimeType := "text/plain"
-	if r.Output.Type != nil || r.Documentation == "json" {
+	switch {
+	case r.Output.Type != nil || source.Documentation == specformat.ResourceDocumentationJSON:
 		mimeType = "application/json"
-	} else if r.Documentation != "" {
+	case r.Documentation != "":
 		mimeType = "text/markdown"
+	case isView(r.URI):
+		mimeType = viewType
 	}
-	r.MIMEType = cmp.Or(node.Get("mimeType").Str(), mimeType)
-	r.Parameters, r.Complete = b.parameters(r.Params, node)
+	r.MIMEType = cmp.Or(source.MIMEType, mimeType)
+	r.Parameters, r.Complete = b.parameters(r.Params, source.Complete)
 	if r.Documentation == "" {
-		r.State = b.state(toolset, node, r.Params.Type)
-	} else if r.Output.Type != nil || r.Subscribable || len(r.Complete) > 0 {
-		b.findings.Add(node.Get("documentation").Pos, "invalid-value", "documentation has no handler, so it cannot have output, complete or subscribable")
+		r.State = b.state(toolset, &source.State, r.Name, r.Params.Type)
+	} else if r.Output.Type != nil || r.Subscribable || len(r.Complete) > 0 || source.List {
+		b.findings.Add(b.places.Of(&source.Documentation), "invalid-value", "documentation has no handler, so it cannot have output, complete, list or subscribable")
 	}
-	if section := node.Get("section"); section != nil {
-		b.section(r, section, toolset.Catalog.Documentation)
+	if source.List && !strings.Contains(r.URI, "{") {
+		b.findings.Add(b.places.Of(&source.List), "invalid-value", "list is for a template; a fixed URI is listed anyway")
+	}
+	if b.places.Has(&source.Section) {
+		b.section(r, toolset.Catalog.Documentation)
 	}
 	return r
 }
 
-func (b *builder) section(r *Resource, section *tree.Node, manual catalog.Documentation) {
+func (b *builder) section(r *Resource, manual catalog.Documentation) {
+	section, pos := r.Source.Section, b.places.Of(&r.Source.Section)
 	var ids []string
 	for _, s := range manual.Sections {
 		ids = append(ids, s.ID)
 	}
-	name := strings.Trim(section.Text, "{}")
+	name := strings.Trim(section, "{}")
 	parameter := slices.IndexFunc(r.Parameters, func(p catalog.Parameter) bool { return p.Name == name })
 	switch {
 	case r.Documentation == "":
-		b.findings.Add(section.Pos, "invalid-value", "section needs documentation: markdown or json beside it")
-	case name != section.Text && parameter >= 0:
+		b.findings.Add(pos, "invalid-value", "section needs documentation: markdown or json beside it")
+	case name != section && parameter >= 0:
 		r.SectionParam, r.Parameters[parameter].Values = name, ids
-	case slices.Contains(ids, section.Text):
-		r.Section = section.Text
+	case slices.Contains(ids, section):
+		r.Section = section
 	default:
-		b.findings.Add(section.Pos, "invalid-value", "%q is neither a section nor a variable of the URI%s", section.Text, diag.Hint(section.Text, ids))
+		b.findings.Add(pos, "invalid-value", "%q is neither a section nor a variable of the URI%s", section, diag.Hint(section, ids))
 	}
 }
 
 // parameters lists a template's variables or a prompt's arguments, and those that a handler completes.
-func (b *builder) parameters(params Value, node *tree.Node) (parameters []catalog.Parameter, complete []*Field) {
+func (b *builder) parameters(params Value, completed []string) (parameters []catalog.Parameter, complete []*Field) {
 	var names []string
 	t := cmp.Or(params.Type, &Type{})
 	for _, field := range t.Fields {
-		parameter := catalog.Parameter{Name: field.Name, Description: field.Schema.Text("description"), Required: field.Required}
+		parameter := catalog.Parameter{Name: field.Name, Description: field.Schema.Text("description"), Required: field.Required, List: field.Schema.Kinds() == schema.Array}
 		values, _ := field.Schema.Values()
 		for _, value := range values {
 			parameter.Values = append(parameter.Values, value.Text)
@@ -118,27 +85,27 @@ func (b *builder) parameters(params Value, node *tree.Node) (parameters []catalo
 		}
 		parameters, names = append(parameters, parameter), append(names, field.Name)
 	}
-	for _, name := range node.Get("complete").Elements() {
-		if field := t.Field(name.Text); field != nil {
+	for i, name := range completed {
+		if field := t.Field(name); field != nil {
 			complete = append(complete, field)
 		} else {
-			b.findings.Add(name.Pos, "invalid-value", "there is no parameter %q to complete%s", name.Text, diag.Hint(name.Text, names))
+			b.findings.Add(b.places.Of(&completed[i]), "invalid-value", "there is no parameter %q to complete%s", name, diag.Hint(name, names))
 		}
 	}
 	return parameters, complete
 }
 
-func (b *builder) prompt(toolset *Toolset, node *tree.Node) *Prompt {
+func (b *builder) prompt(toolset *Toolset, source *specformat.Prompt) *Prompt {
 	p := &Prompt{
-		Prompt: catalog.Prompt{Scopes: node.Get("scopes").Strings(), Name: node.Get("name").Str(), Title: node.Get("title").Str(), Description: text(node.Get("description"))},
-		Source: node, GoName: goNameOf(node), Params: b.value(node.Get("arguments")), Template: node.Get("template").Str(),
+		Prompt: catalog.Prompt{Name: source.Name, Title: source.Title, Description: text(source.Description), Scopes: source.Scopes, Icons: icons(source.Icons)},
+		Source: source, GoName: b.goName(source, source.GoName, source.Name), Params: b.value(source.Arguments), Template: source.Template,
 	}
 	if p.Params.Type != nil && p.Params.Type.Kind != Struct {
 		b.findings.Add(p.Params.Schema.Pos, "not-an-object", "a prompt's arguments must have type: object and properties")
 	}
-	p.Arguments, p.Complete = b.parameters(p.Params, node)
+	p.Arguments, p.Complete = b.parameters(p.Params, source.Complete)
 	if p.Template == "" {
-		p.State = b.state(toolset, node, p.Params.Type)
+		p.State = b.state(toolset, &source.State, p.Name, p.Params.Type)
 	}
 	return p
 }

@@ -9,56 +9,86 @@ import (
 
 	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/schema"
+	"github.com/tenon/tenon/gen/internal/specformat"
 	"github.com/tenon/tenon/gen/internal/tree"
 	"github.com/tenon/tenon/gen/runtime/catalog"
 )
 
-func (b *builder) tool(toolset *Toolset, node *tree.Node, failure Value) *Tool {
-	if node.Get("input") == nil {
+func (b *builder) tool(toolset *Toolset, source *specformat.Tool, failure Value) *Tool {
+	if source.Input == nil {
 		return nil
 	}
 	t := &Tool{
 		Tool: catalog.Tool{
-			Name: node.Get("name").Str(), Title: node.Get("title").Str(), Description: text(node.Get("description")),
-			Annotations: annotations(node.Get("annotations")), Meta: catalog.JSON(node.Get("meta").JSON()),
-			Heavy: node.Get("heavy").True(), Overflow: text(node.Get("overflow")),
+			Name: source.Name, Title: source.Title, Description: text(source.Description), Annotations: b.annotations(&source.Annotations),
+			Meta: catalog.JSON(source.Meta.JSON()), Heavy: source.Heavy, Overflow: text(source.Overflow), TimeoutMillis: b.timeout(&source.Timeout),
+			Aliases: source.Aliases, Deprecated: source.Deprecated, View: source.View, Scopes: source.Scopes, Icons: icons(source.Icons),
 		},
-		Source: node, GoName: goNameOf(node), Input: b.value(node.Get("input")), Output: b.value(node.Get("output")),
+		Source: source, GoName: b.goName(source, source.GoName, source.Name), Input: b.value(source.Input), Output: b.value(source.Output),
 	}
-	t.Scopes, t.Aliases, t.View = node.Get("scopes").Strings(), node.Get("aliases").Strings(), node.Get("view").Str()
-	timeout, _ := time.ParseDuration(node.Get("timeout").Str())
-	t.TimeoutMillis = timeout.Milliseconds()
-	if t.View != "" {
-		t.Meta = catalog.JSON(cmp.Or(node.Get("meta").Clone(), tree.NewObject()).Set("ui", tree.NewObject().Set("resourceUri", node.Get("view"))).JSON())
+	if t.Deprecated {
+		t.Description = schema.Deprecate(t.Description)
 	}
+	writes := !t.Annotations.ReadOnlyHint
+	t.RefuseBlanks = source.Blanks == specformat.ToolBlanksRefuse || (source.Blanks == "" && writes && t.Annotations.DestructiveHint)
+	t.RefuseNearMisses = source.NearMisses == specformat.ToolNearMissesRefuse || (source.NearMisses == "" && writes)
 	b.requireObject(t.Input, "an input")
 	t.AdvertisedInput = objectRoot(t.Input.Schema.Advertised())
 	t.InputSchema = catalog.JSON(t.AdvertisedInput.JSON())
-	t.State = b.state(toolset, node, t.Input.Type)
+	t.State = b.state(toolset, &source.State, t.Name, t.Input.Type)
 	if t.Output.Type != nil {
 		b.requireObject(t.Output, "an output")
 		shown := t.Output.Schema
 		if failure.Schema != nil {
 			shown = schema.Either(shown, failure.Schema)
 		}
-		t.AdvertisedOutput = objectRoot(shown.Advertised())
+		t.AdvertisedOutput = objectRoot(shown.AdvertisedResult())
 		t.OutputSchema = catalog.JSON(t.AdvertisedOutput.JSON())
-		t.Warnings = warningsPath(t.Output.Type, cmp.Or(toolset.Source.Get("warnings").Str(), "/warnings"))
+		t.Warnings = warningsPath(t.Output.Type, toolset.Source.Warnings)
 	}
+	if source.Attachments && (source.Output == nil || source.HTTP != nil) {
+		b.findings.Add(b.places.Of(&source.Attachments), "invalid-value", "attachments go beside an output, and need a handler; without output, a handler returns content blocks anyway")
+	}
+	b.checkView(source)
 	b.toolExamples(t)
-	if request := node.Get("http"); request != nil {
-		b.checkRequest(toolset, t, request)
+	if source.HTTP != nil {
+		b.checkRequest(toolset, t, source.HTTP)
 	}
 	return t
 }
 
+func (b *builder) timeout(value *string) (millis int64) {
+	timeout, err := time.ParseDuration(*value)
+	if b.places.Has(value) && (err != nil || timeout < time.Millisecond) {
+		b.findings.Add(b.places.Of(value), "invalid-value", "the timeout %q is not a length of time such as 500ms, 30s or 5m", *value)
+	}
+	return timeout.Milliseconds()
+}
+
+// checkView holds a tool's view against the server's resources, since a client shows nothing for one that is missing.
+func (b *builder) checkView(tool *specformat.Tool) {
+	var views []string
+	for _, toolset := range b.spec.Toolsets {
+		for _, resource := range toolset.Resources {
+			if isView(resource.URI) {
+				views = append(views, resource.URI)
+			}
+		}
+	}
+	if tool.View != "" && !slices.Contains(views, tool.View) {
+		b.findings.Add(b.places.Of(&tool.View), "invalid-value", "no resource has the fixed URI %s%s", tool.View, diag.Hint(tool.View, views))
+	}
+}
+
+// Hints names a tool's annotations, in the order of [catalog.Annotations].
+var Hints = []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
+
 // annotations fills in the protocol's defaults for the hints that are left out.
-func annotations(node *tree.Node) catalog.Annotations {
-	readOnly := node.Get("readOnlyHint").True()
-	hint := func(name string, absent bool) bool { return node.Get(name).True() || (node.Get(name) == nil && absent) }
+func (b *builder) annotations(source *specformat.Annotations) catalog.Annotations {
+	hint := func(value *bool, absent bool) bool { return *value || (absent && !b.places.Has(value)) }
 	return catalog.Annotations{
-		ReadOnlyHint: readOnly, DestructiveHint: hint("destructiveHint", !readOnly),
-		IdempotentHint: hint("idempotentHint", false), OpenWorldHint: hint("openWorldHint", true),
+		ReadOnlyHint: source.ReadOnlyHint, DestructiveHint: hint(&source.DestructiveHint, !source.ReadOnlyHint),
+		IdempotentHint: source.IdempotentHint, OpenWorldHint: hint(&source.OpenWorldHint, true),
 	}
 }
 
@@ -84,8 +114,8 @@ func objectRoot(root *tree.Node) *tree.Node {
 
 func (b *builder) toolExamples(t *Tool) {
 	inputs, outputs := exampleSet{schema: t.Input.Schema}, exampleSet{schema: t.Output.Schema}
-	for _, node := range t.Source.Get("examples").Elements() {
-		input, output := node.Get("input"), node.Get("output")
+	for _, example := range t.Source.Examples {
+		input, output := example.Input, example.Output
 		if input == nil {
 			continue
 		}
@@ -96,7 +126,7 @@ func (b *builder) toolExamples(t *Tool) {
 			outputs.values = append(outputs.values, output)
 		}
 		t.Examples = append(t.Examples, catalog.Example{
-			Description: cmp.Or(text(node.Get("description")), node.Get("title").Str()), Input: catalog.JSON(input.JSON()), Output: catalog.JSON(output.JSON()),
+			Description: cmp.Or(text(example.Description), example.Title), Input: catalog.JSON(input.JSON()), Output: catalog.JSON(output.JSON()),
 		})
 	}
 	b.examples = append(b.examples, inputs, outputs)
@@ -128,56 +158,25 @@ func warningsPath(output *Type, pointer string) []*Field {
 
 var variable = regexp.MustCompile(`\{([^{}]*)\}`)
 
-// state splits the name of a call's state at its arguments. Params may be nil.
-func (b *builder) state(toolset *Toolset, node *tree.Node, params *Type) []StatePart {
-	source := cmp.Or(node.Get("state"), toolset.Source.Get("state"), tree.NewString(toolset.Folder))
-	if source.Text == "none" {
+// state splits the name of a call's state, its own or else its toolset's, at its arguments. Params may be nil.
+func (b *builder) state(toolset *Toolset, own *string, owner string, params *Type) []StatePart {
+	if *own == "" {
+		own = &toolset.Source.State
+	}
+	state := cmp.Or(*own, toolset.Folder)
+	if state == "none" {
 		return nil
 	}
 	var parts []StatePart
 	from := 0
-	for _, match := range variable.FindAllStringSubmatchIndex(source.Text, -1) {
-		name := source.Text[match[2]:match[3]]
+	for _, match := range variable.FindAllStringSubmatchIndex(state, -1) {
+		name := state[match[2]:match[3]]
 		path := follow(cmp.Or(params, &Type{}), strings.Split(name, "."))
-		if path == nil || (path[len(path)-1].Type.Kind != String && path[len(path)-1].Type.Kind != Enum) {
-			b.findings.Add(source.Pos, "invalid-state", "{%s} is not a string argument of %s", name, node.Get("name").Str())
+		if path == nil || !slices.Contains([]Kind{String, Enum, Int, Uint, Custom}, path[len(path)-1].Type.Kind) {
+			b.findings.Add(b.places.Of(own), "invalid-state", "{%s} is not a string or integer argument of %s", name, owner)
 			return nil
 		}
-		parts, from = append(parts, StatePart{Text: source.Text[from:match[0]]}, StatePart{Path: path}), match[1]
+		parts, from = append(parts, StatePart{Text: state[from:match[0]]}, StatePart{Path: path}), match[1]
 	}
-	return slices.DeleteFunc(append(parts, StatePart{Text: source.Text[from:]}), func(p StatePart) bool { return p.Text == "" && p.Path == nil })
-}
-
-// checkRequest checks that a tool's HTTP request and its schemas fit each other.
-func (b *builder) checkRequest(toolset *Toolset, t *Tool, request *tree.Node) {
-	input := t.Input.Schema.Flat()
-	var arguments []*tree.Node
-	var inPath, credentials []string
-	for _, parameter := range request.Get("parameters").Elements() {
-		arguments = append(arguments, cmp.Or(parameter.Get("argument"), parameter.Get("name")))
-		if parameter.Get("in").Str() == "path" {
-			inPath = append(inPath, parameter.Get("name").Str())
-		}
-	}
-	for _, argument := range append(arguments, request.Get("body").Get("argument")) {
-		if argument != nil && input.Property(argument.Text) == nil {
-			b.findings.Add(argument.Pos, "invalid-request", "the input has no property %q", argument.Text)
-		}
-	}
-	for _, match := range variable.FindAllStringSubmatch(request.Get("path").Str(), -1) {
-		if !slices.Contains(inPath, match[1]) {
-			b.findings.Add(request.Get("path").Pos, "invalid-request", "%s needs a parameter with in: path", match[0])
-		}
-	}
-	for _, credential := range toolset.Source.Get("api").Get("credentials").Elements() {
-		credentials = append(credentials, credential.Get("name").Str())
-	}
-	for _, name := range request.Get("credentials").Elements() {
-		if !slices.Contains(credentials, name.Text) {
-			b.findings.Add(name.Pos, "invalid-request", "toolset.yaml has no credential %q%s", name.Text, diag.Hint(name.Text, credentials))
-		}
-	}
-	if t.Output.Type == nil || t.Output.Type.Field("status") == nil || t.Output.Type.Field("text") == nil || t.Output.Type.Field("warnings") == nil {
-		b.findings.Add(request.Pos, "invalid-request", "a tool with http needs an output with the properties status, text and warnings, and optionally body")
-	}
+	return slices.DeleteFunc(append(parts, StatePart{Text: state[from:]}), func(p StatePart) bool { return p.Text == "" && p.Path == nil })
 }

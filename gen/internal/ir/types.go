@@ -19,14 +19,17 @@ func (b *builder) typeOf(s *schema.Schema) *Type {
 	}
 	kinds := s.Kinds()
 	branches, keyword := alternatives(s)
-	if len(branches) == 1 && s.Text("x-go-type") == "" {
+	goType := b.goTypeOf(s)
+	if len(branches) == 1 && goType == (schema.GoType{}) {
 		return b.typeOf(branches[0].schema)
 	}
 	t := &Type{Schema: s}
 	b.types[s], b.order = t, append(b.order, t)
 	parts := kinds.Split()
 	switch {
-	case s.Text("x-go-type") == "json.RawMessage" || kinds&^schema.Null == 0:
+	case goType == schema.GoRaw || kinds&^schema.Null == 0:
+	case goType != schema.GoType{} && goType != schema.GoNumber:
+		b.custom(t, goType)
 	case kinds == schema.String && b.enum(t):
 	case branches != nil:
 		b.choice(t, branches, keyword)
@@ -53,7 +56,7 @@ func (b *builder) single(t *Type, kind schema.Kinds) {
 		t.Kind = String
 		t.leave("minLength", "maxLength", "pattern", "format")
 	case schema.Integer, schema.Number:
-		t.Kind = numberKind(s, kind)
+		t.Kind = b.numberKind(s, kind)
 		t.leave("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
 	case schema.Array:
 		t.Kind = Array
@@ -69,9 +72,9 @@ func (b *builder) single(t *Type, kind schema.Kinds) {
 	}
 }
 
-func numberKind(s *schema.Schema, kind schema.Kinds) Kind {
+func (b *builder) numberKind(s *schema.Schema, kind schema.Kinds) Kind {
 	switch {
-	case s.Text("x-go-type") == "json.Number":
+	case b.goTypeOf(s) == schema.GoNumber:
 		return Number
 	case kind != schema.Integer:
 		return Float
@@ -138,6 +141,9 @@ func (b *builder) enum(t *Type) bool {
 	t.Kind = Enum
 	b.name(t)
 	for i, suffix := range goname.Distinct(values) {
+		if suffix == "Values" || (suffix == "Examples" && len(t.Examples()) > 0) {
+			suffix += "Value" // the type's own list has that name
+		}
 		t.Constants = append(t.Constants, Constant{GoName: t.Name + suffix, Value: values[i], Description: descriptions[i]})
 	}
 	t.leave(keyword)

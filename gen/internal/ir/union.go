@@ -92,6 +92,9 @@ func (b *builder) choice(t *Type, branches []branch, keyword string) {
 	t.Kind, t.Exclusive, t.Tag = Union, keyword == "oneOf", tagOf(branches)
 	b.name(t)
 	for _, alternative := range branches {
+		if tag := alternative.schema.Property(t.Tag); t.Tag != "" && tag.Has("aliases") {
+			b.findings.Add(tag.Get("aliases").Pos, "invalid-alias", "%q tells the variants apart, so it cannot have aliases", t.Tag)
+		}
 		variant := b.variant(t, alternative.site.Name, alternative.schema)
 		if t.Tag != "" {
 			variant.Tag = tagValue(alternative.schema, t.Tag).Text
@@ -135,7 +138,7 @@ func (b *builder) variant(union *Type, name string, s *schema.Schema) *Variant {
 	switch {
 	case (t.Kind == Struct || t.Kind == Enum) && t.Package == union.Package && !taken:
 		v.GoName, v.Form = t.Name, Itself
-	case !t.Named() && t.Kind != Nullable:
+	case !t.Named() && t.Kind != Nullable && t.Kind != Custom:
 		v.Form = Defined
 	case name == union.Name || name == t.Name || (t.Elem != nil && name == t.Elem.Name):
 		v.GoName += "Variant"

@@ -9,7 +9,7 @@ import (
 	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/ir"
 	"github.com/tenon/tenon/gen/internal/schema"
-	"github.com/tenon/tenon/gen/internal/tree"
+	"github.com/tenon/tenon/gen/internal/specformat"
 )
 
 // Report is what a run found.
@@ -62,19 +62,19 @@ type linter struct {
 func Run(m *ir.Model) Report {
 	l := linter{findings: diag.List{}}
 	costs := []Cost{}
-	everywhere := l.silenced(nil, m.Source.Get("lint").Get("ignore"))
+	everywhere := l.ignoring(m, nil, m.Source.Lint)
 	for _, r := range rules {
 		if r.server != nil {
 			r.server(m, l.reporter(r, everywhere))
 		}
 	}
 	for _, toolset := range m.Toolsets {
-		inToolset := l.silenced(everywhere, toolset.Source.Get("lint").Get("ignore"))
+		inToolset := l.ignoring(m, everywhere, toolset.Source.Lint)
 		for _, tool := range toolset.Tools {
-			l.tool(m, tool, l.silenced(inToolset, tool.Source.Get("lint").Get("ignore")))
+			l.tool(m, tool, l.ignoring(m, inToolset, tool.Source.Lint))
 			description, _ := json.Marshal(tool.Description) // a string always marshals
 			costs = append(costs, Cost{
-				Pos: tool.Source.Pos, Toolset: toolset.Folder, Tool: tool.Name, Bytes: len(tool.Name) + len(description) + len(tool.InputSchema),
+				Pos: m.Places.Of(tool.Source), Toolset: toolset.Folder, Tool: tool.Name, Bytes: len(tool.Name) + len(description) + len(tool.InputSchema),
 				InputSchemaBytes: len(tool.InputSchema), OutputSchemaBytes: len(tool.OutputSchema),
 			})
 		}
@@ -82,14 +82,21 @@ func Run(m *ir.Model) Report {
 	return Report{Findings: l.findings.Sorted(), Costs: costs}
 }
 
-// silenced adds the rules that ignore names to those of the enclosing level.
-func (l *linter) silenced(outer []string, ignore *tree.Node) []string {
-	for _, member := range ignore.Fields() {
-		if ids := ruleIDs(); !slices.Contains(ids, member.Key) {
-			l.findings.Add(member.Pos, "unknown-rule", "there is no rule %q to silence%s", member.Key, diag.Hint(member.Key, ids))
+// ignoring adds the rules that a file ignores to those of the enclosing level.
+func (l *linter) ignoring(m *ir.Model, silenced []string, settings *specformat.Lint) []string {
+	if settings != nil {
+		for id := range settings.Ignore {
+			silenced = l.silence(silenced, id, m.Places.OfKey(&settings.Ignore, id))
 		}
 	}
-	return slices.Concat(outer, ignore.Keys())
+	return silenced
+}
+
+func (l *linter) silence(outer []string, id string, pos diag.Pos) []string {
+	if ids := ruleIDs(); !slices.Contains(ids, id) {
+		l.findings.Add(pos, "unknown-rule", "there is no rule %q to silence%s", id, diag.Hint(id, ids))
+	}
+	return append(slices.Clip(outer), id)
 }
 
 func ruleIDs() []string {
@@ -126,7 +133,9 @@ func (l *linter) walk(at place, silenced []string, seen map[*schema.Schema]bool)
 		return
 	}
 	seen[at.Schema] = true
-	silenced = l.silenced(silenced, at.Flat().Value("x-lint-ignore"))
+	for _, member := range at.Flat().Value("x-lint-ignore").Fields() {
+		silenced = l.silence(silenced, member.Key, member.Pos)
+	}
 	at.Schema = at.Shown()
 	for _, r := range rules {
 		if r.schema != nil {

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -17,24 +16,16 @@ var (
 	portableToolName     = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 	acceptedPropertyName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
 	portablePropertyName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,63}$`)
-	hints                = []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
 )
-
-func posOf(node *tree.Node, key string) diag.Pos {
-	if value := node.Get(key); value != nil {
-		return value.Pos
-	}
-	return node.Pos
-}
 
 var rules = []rule{
 	{
 		id: "tool-name", severity: diag.Error, about: "a name that model APIs refuse",
 		reason: "The Claude and OpenAI APIs refuse a whole request unless each tool's name is 1 to 64 letters, digits, _ or -.",
 		fix:    "Rename the tool.",
-		tool: func(_ *ir.Model, t *ir.Tool, report report) {
+		tool: func(m *ir.Model, t *ir.Tool, report report) {
 			if !acceptedToolName.MatchString(t.Name) {
-				report(posOf(t.Source, "name"), "the tool is called %q", t.Name)
+				report(m.Places.Of(&t.Source.Name), "the tool is called %q", t.Name)
 			}
 		},
 	},
@@ -102,9 +93,9 @@ var rules = []rule{
 		id: "tool-description", severity: diag.Error, about: "an empty description",
 		reason: "The description is all that a model chooses a tool by.",
 		fix:    "Say what the tool does, and when to use it.",
-		tool: func(_ *ir.Model, t *ir.Tool, report report) {
+		tool: func(m *ir.Model, t *ir.Tool, report report) {
 			if strings.TrimSpace(t.Description) == "" {
-				report(posOf(t.Source, "description"), "%s has an empty description", t.Name)
+				report(m.Places.Of(&t.Source.Description), "%s has an empty description", t.Name)
 			}
 		},
 	},
@@ -112,9 +103,9 @@ var rules = []rule{
 		id: "contradictory-hints", severity: diag.Error, about: "a tool that is read-only and destructive",
 		reason: "Clients run read-only tools in parallel and without asking, and may repeat them.",
 		fix:    "Set one of the two to false.",
-		tool: func(_ *ir.Model, t *ir.Tool, report report) {
+		tool: func(m *ir.Model, t *ir.Tool, report report) {
 			if t.Annotations.ReadOnlyHint && t.Annotations.DestructiveHint {
-				report(posOf(t.Source, "annotations"), "%s is both read-only and destructive", t.Name)
+				report(m.Places.Of(&t.Source.Annotations), "%s is both read-only and destructive", t.Name)
 			}
 		},
 	},
@@ -122,10 +113,16 @@ var rules = []rule{
 		id: "missing-hint", severity: diag.Warning, about: "an annotation left out",
 		reason: "A hint that is left out takes the protocol's worst case: not read-only, destructive, not idempotent, open-world.",
 		fix:    "State all four.",
-		tool: func(_ *ir.Model, t *ir.Tool, report report) {
-			given := t.Source.Get("annotations").Keys()
-			if missing := slices.DeleteFunc(slices.Clone(hints), func(h string) bool { return slices.Contains(given, h) }); len(missing) > 0 {
-				report(posOf(t.Source, "annotations"), "%s does not state %s", t.Name, strings.Join(missing, ", "))
+		tool: func(m *ir.Model, t *ir.Tool, report report) {
+			var missing []string
+			a := &t.Source.Annotations
+			for i, hint := range []*bool{&a.ReadOnlyHint, &a.DestructiveHint, &a.IdempotentHint, &a.OpenWorldHint} {
+				if !m.Places.Has(hint) {
+					missing = append(missing, ir.Hints[i])
+				}
+			}
+			if len(missing) > 0 {
+				report(m.Places.Of(&t.Source.Annotations), "%s does not state %s", t.Name, strings.Join(missing, ", "))
 			}
 		},
 	},
@@ -133,9 +130,9 @@ var rules = []rule{
 		id: "tool-name-style", severity: diag.Warning, about: "a name that is not snake_case",
 		reason: "Clients join it to the server's name and rewrite what they dislike; lower-case letters, digits and _ come through all of them.",
 		fix:    "Use snake_case.",
-		tool: func(_ *ir.Model, t *ir.Tool, report report) {
+		tool: func(m *ir.Model, t *ir.Tool, report report) {
 			if acceptedToolName.MatchString(t.Name) && !portableToolName.MatchString(t.Name) {
-				report(posOf(t.Source, "name"), "the tool is called %q", t.Name)
+				report(m.Places.Of(&t.Source.Name), "the tool is called %q", t.Name)
 			}
 		},
 	},
@@ -145,7 +142,7 @@ var rules = []rule{
 		fix:    "Shorten either name.",
 		tool: func(m *ir.Model, t *ir.Tool, report report) {
 			if n := len(m.Catalog.Name) + len(t.Name); n > 55 {
-				report(posOf(t.Source, "name"), "the names of the server and of %s have %d characters together", t.Name, n)
+				report(m.Places.Of(&t.Source.Name), "the names of the server and of %s have %d characters together", t.Name, n)
 			}
 		},
 	},
@@ -155,7 +152,7 @@ var rules = []rule{
 		fix:    "Use - instead.",
 		server: func(m *ir.Model, report report) {
 			if strings.Contains(m.Catalog.Name, "_") {
-				report(posOf(m.Source, "name"), "the server's name has an underscore")
+				report(m.Places.Of(&m.Source.Name), "the server's name has an underscore")
 			}
 		},
 	},
@@ -169,7 +166,7 @@ var rules = []rule{
 				count += len(toolset.Tools)
 			}
 			if count > 40 {
-				report(posOf(m.Source, "toolsets"), "the server has %d tools", count)
+				report(m.Places.Of(&m.Source.Toolsets), "the server has %d tools", count)
 			}
 		},
 	},
@@ -183,7 +180,7 @@ var rules = []rule{
 				size += len(toolset.Instructions)
 			}
 			if size > 2048 {
-				report(posOf(m.Source, "instructions"), "the instructions come to %d bytes with all toolsets on", size)
+				report(m.Places.Of(&m.Source.Instructions), "the instructions come to %d bytes with all toolsets on", size)
 			}
 		},
 	},
@@ -191,9 +188,9 @@ var rules = []rule{
 		id: "description-length", severity: diag.Warning, about: "a long description",
 		reason: "Some clients cut a description at 1,024 characters.",
 		fix:    "Shorten it, and move the rest to the properties or a resource.",
-		tool: func(_ *ir.Model, t *ir.Tool, report report) {
+		tool: func(m *ir.Model, t *ir.Tool, report report) {
 			if n := utf8.RuneCountInString(t.Description); n > 1024 {
-				report(posOf(t.Source, "description"), "the description of %s has %d characters", t.Name, n)
+				report(m.Places.Of(&t.Source.Description), "the description of %s has %d characters", t.Name, n)
 			}
 		},
 	},
@@ -201,9 +198,9 @@ var rules = []rule{
 		id: "schema-size", severity: diag.Warning, about: "a big input schema",
 		reason: "Above 5,000 bytes Codex deletes the descriptions and then the structure, unless the codex profile shortens it first.",
 		fix:    "Show a shorter form with x-advertise, or split the tool.",
-		tool: func(_ *ir.Model, t *ir.Tool, report report) {
+		tool: func(m *ir.Model, t *ir.Tool, report report) {
 			if n := len(t.InputSchema); n > 5000 {
-				report(posOf(t.Source, "input"), "the input schema of %s has %d bytes", t.Name, n)
+				report(m.Places.Of(&t.Source.Input), "the input schema of %s has %d bytes", t.Name, n)
 			}
 		},
 	},
@@ -211,9 +208,9 @@ var rules = []rule{
 		id: "recursive-input", severity: diag.Warning, about: "a recursive input",
 		reason: "Recursion is advertised through $ref, which the Gemini API and strict Claude tools refuse, and behind which some clients send objects as strings.",
 		fix:    "Cut the recursion with x-advertise.",
-		tool: func(_ *ir.Model, t *ir.Tool, report report) {
+		tool: func(m *ir.Model, t *ir.Tool, report report) {
 			if defs := t.AdvertisedInput.Get("$defs"); defs != nil {
-				report(posOf(t.Source, "input"), "the input of %s refers to %s", t.Name, strings.Join(defs.Keys(), ", "))
+				report(m.Places.Of(&t.Source.Input), "the input of %s refers to %s", t.Name, strings.Join(defs.Keys(), ", "))
 			}
 		},
 	},
@@ -293,6 +290,23 @@ var rules = []rule{
 			if value := at.Value("default"); value != nil {
 				if faults := ir.Faults(at.Schema, value); len(faults) > 0 {
 					report(value.Pos, "the default breaks its own schema: %s", faults[0])
+				}
+			}
+		},
+	},
+	{
+		id: "enum-type", severity: diag.Warning, about: "an enum value that the type rules out",
+		reason: "It is advertised, and can never be sent.",
+		fix:    "Put a string in quotes, or mend the type.",
+		schema: func(at place, report report) {
+			for _, value := range at.Value("enum").Elements() {
+				if schema.KindOf(value)&at.Declared() != 0 {
+					continue
+				}
+				if at.Declared()&schema.String != 0 && value.Kind != tree.Null && value.Kind < tree.Array {
+					report(value.Pos, "%s is not a string; write %[1]q", value.Text)
+				} else {
+					report(value.Pos, "%s is not of type %s", value.JSON(), schema.Alternatives(at.Declared().Names()))
 				}
 			}
 		},

@@ -10,33 +10,39 @@ import (
 
 	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/specfile"
+	"github.com/tenon/tenon/gen/internal/specformat"
 	"github.com/tenon/tenon/gen/internal/tree"
 )
 
 // Spec is the files of a spec folder. Those that could not be read are left out.
 type Spec struct {
 	// Server is tenon.yaml; it is nil if that could not be read.
-	Server   *tree.Node
+	Server   *specformat.Server
 	Shared   []*tree.Node
 	Toolsets []*Toolset
-	// Files holds every YAML or JSON file by its path, with nil for one that could not be read.
+	Places   specformat.Places
+	// Files holds every YAML or JSON file by its path, for references, with nil for one that could not be read.
 	Files map[string]*tree.Node
 }
 
 // Toolset is the files of one toolset's folder.
 type Toolset struct {
-	Name                               string
-	Manifest                           *tree.Node
-	Tools, Resources, Prompts, Schemas []*tree.Node
-	Families                           []Family
-	Docs                               []Doc
+	Name      string
+	Manifest  *specformat.Toolset
+	Tools     []*specformat.Tool
+	Resources []*specformat.Resource
+	Prompts   []*specformat.Prompt
+	Forms     []*specformat.Form
+	Schemas   []*tree.Node
+	Families  []Family
+	Docs      []Doc
 }
 
 // Family is a family's own file and its members'.
 type Family struct {
 	Name     string
-	Manifest *tree.Node
-	Members  []*tree.Node
+	Manifest *specformat.Family
+	Members  []*specformat.Member
 }
 
 // Doc is a Markdown file.
@@ -57,21 +63,44 @@ type loader struct {
 // Load reads the spec at the root of fsys, and adds all that is wrong with its
 // files to findings. Label is the folder's path as messages are to show it.
 func Load(fsys fs.FS, label string, findings *diag.List) *Spec {
-	l := loader{fsys: fsys, label: label, findings: findings, spec: &Spec{Files: map[string]*tree.Node{}}}
-	if l.spec.Server = l.manifest(".", "tenon", "server"); l.spec.Server == nil {
+	l := &loader{fsys: fsys, label: label, findings: findings, spec: &Spec{Files: map[string]*tree.Node{}, Places: specformat.Places{}}}
+	if l.spec.Server = typed[specformat.Server](l, l.manifest(".", "tenon")); l.spec.Server == nil {
 		return l.spec
 	}
-	l.spec.Shared = l.folder("shared", "")
-	for _, name := range l.spec.Server.Get("toolsets").Elements() {
-		if slices.Contains(reservedToolsets, name.Text) {
-			findings.Add(name.Pos, "reserved-name", "a toolset cannot be called %q, which is the name of another folder", name.Text)
-		} else if _, err := fs.Stat(fsys, name.Text); err != nil {
-			findings.Add(name.Pos, "missing-file", "there is no folder %s%s", l.shown(name.Text), diag.Hint(name.Text, l.subfolders(".")))
+	l.spec.Shared = l.folder("shared")
+	for i, name := range l.spec.Server.Toolsets {
+		pos := l.spec.Places.Of(&l.spec.Server.Toolsets[i])
+		if slices.Contains(reservedToolsets, name) {
+			findings.Add(pos, "reserved-name", "a toolset cannot be called %q, which is the name of another folder", name)
+		} else if _, err := fs.Stat(fsys, name); err != nil {
+			findings.Add(pos, "missing-file", "there is no folder %s%s", l.shown(name), diag.Hint(name, l.subfolders(".")))
 		} else {
-			l.spec.Toolsets = append(l.spec.Toolsets, l.toolset(name.Text))
+			l.spec.Toolsets = append(l.spec.Toolsets, l.toolset(name))
 		}
 	}
 	return l.spec
+}
+
+// typed reads a file, which may be nil, as one of the format's kinds.
+func typed[T any](l *loader, node *tree.Node) *T {
+	if node == nil {
+		return nil
+	}
+	file := specformat.Read[T](node, l.spec.Places, l.findings)
+	if file == nil {
+		l.spec.Files[node.Pos.File] = nil
+	}
+	return file
+}
+
+func typedFolder[T any](l *loader, dir string) []*T {
+	var files []*T
+	for _, node := range l.folder(dir) {
+		if file := typed[T](l, node); file != nil {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 func (l *loader) shown(file string) string { return path.Join(l.label, file) }
@@ -79,21 +108,22 @@ func (l *loader) shown(file string) string { return path.Join(l.label, file) }
 func (l *loader) toolset(name string) *Toolset {
 	t := &Toolset{
 		Name:      name,
-		Manifest:  &tree.Node{Kind: tree.Object, Pos: diag.Start(l.shown(name + "/toolset.yaml"))},
-		Tools:     l.folder(name+"/tools", "tool"),
-		Resources: l.folder(name+"/resources", "resource"),
-		Prompts:   l.folder(name+"/prompts", "prompt"),
-		Schemas:   l.folder(name+"/schemas", ""),
+		Tools:     typedFolder[specformat.Tool](l, name+"/tools"),
+		Resources: typedFolder[specformat.Resource](l, name+"/resources"),
+		Prompts:   typedFolder[specformat.Prompt](l, name+"/prompts"),
+		Forms:     typedFolder[specformat.Form](l, name+"/forms"),
+		Schemas:   l.folder(name + "/schemas"),
 	}
 	if l.find(name, "toolset") != "" {
-		if manifest := l.manifest(name, "toolset", "toolset"); manifest != nil {
-			t.Manifest = manifest
-		}
+		t.Manifest = typed[specformat.Toolset](l, l.manifest(name, "toolset"))
+	}
+	if t.Manifest == nil {
+		t.Manifest = typed[specformat.Toolset](l, &tree.Node{Kind: tree.Object, Pos: diag.Start(l.shown(name + "/toolset.yaml"))})
 	}
 	for _, family := range l.subfolders(name + "/families") {
 		dir := name + "/families/" + family
-		if manifest := l.manifest(dir, "family", "family"); manifest != nil {
-			t.Families = append(t.Families, Family{Name: family, Manifest: manifest, Members: l.folder(dir, "member")})
+		if manifest := typed[specformat.Family](l, l.manifest(dir, "family")); manifest != nil {
+			t.Families = append(t.Families, Family{Name: family, Manifest: manifest, Members: typedFolder[specformat.Member](l, dir)})
 		}
 	}
 	for _, file := range l.files(name+"/docs", ".md") {
@@ -109,9 +139,9 @@ func (l *loader) toolset(name string) *Toolset {
 func (l *loader) refuseStrays(toolset string) {
 	for _, file := range l.files(toolset, extensions...) {
 		folder, _, _ := strings.Cut(strings.TrimPrefix(file, toolset+"/"), "/")
-		if _, read := l.spec.Files[l.shown(file)]; !read && folder != "docs" {
+		if _, read := l.spec.Files[l.shown(file)]; !read && folder != "docs" && folder != "import.yaml" {
 			l.findings.Add(diag.Start(l.shown(file)), "stray-file", "this file is not in a place that is read%s",
-				diag.Hint(folder, []string{"toolset.yaml", "tools", "resources", "prompts", "schemas", "families"}))
+				diag.Hint(folder, []string{"toolset.yaml", "tools", "resources", "prompts", "forms", "schemas", "families"}))
 		}
 	}
 }
@@ -126,30 +156,30 @@ func (l *loader) find(dir, name string) string {
 	return ""
 }
 
-func (l *loader) manifest(dir, name, kind string) *tree.Node {
+func (l *loader) manifest(dir, name string) *tree.Node {
 	file := l.find(dir, name)
 	if file == "" {
 		l.findings.Add(diag.Start(l.shown(path.Join(dir, name+".yaml"))), "missing-file", "this file is needed, and does not exist")
 		return nil
 	}
-	return l.file(file, kind)
+	return l.file(file)
 }
 
-// folder reads the files below dir that have not been read yet. Schemas have no kind.
-func (l *loader) folder(dir, kind string) []*tree.Node {
+// folder reads the files below dir that have not been read yet.
+func (l *loader) folder(dir string) []*tree.Node {
 	var nodes []*tree.Node
 	for _, file := range l.files(dir, extensions...) {
 		if _, read := l.spec.Files[l.shown(file)]; read {
 			continue
 		}
-		if node := l.file(file, kind); node != nil {
+		if node := l.file(file); node != nil {
 			nodes = append(nodes, node)
 		}
 	}
 	return nodes
 }
 
-func (l *loader) file(file, kind string) *tree.Node {
+func (l *loader) file(file string) *tree.Node {
 	l.spec.Files[l.shown(file)] = nil
 	text := l.text(file)
 	if text == nil {
@@ -158,9 +188,6 @@ func (l *loader) file(file, kind string) *tree.Node {
 	node, err := specfile.Parse(l.shown(file), text)
 	if err != nil {
 		l.fail(file, err)
-		return nil
-	}
-	if kind != "" && !checkFormat(kind, node, l.findings) {
 		return nil
 	}
 	l.spec.Files[l.shown(file)] = node

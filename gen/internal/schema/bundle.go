@@ -11,9 +11,14 @@ const maxInlined = 20_000
 
 // Advertised returns the schema as clients are shown it: self-contained, merged,
 // with references inlined unless recursive, and with any shorter forms in place.
-func (s *Schema) Advertised() *tree.Node {
+func (s *Schema) Advertised() *tree.Node { return s.advertised(false) }
+
+// AdvertisedResult is [Schema.Advertised] for a result, which has no writeOnly property.
+func (s *Schema) AdvertisedResult() *tree.Node { return s.advertised(true) }
+
+func (s *Schema) advertised(result bool) *tree.Node {
 	root := s.Shown()
-	b := bundler{view: (*Schema).Shown, advertising: true, hoisted: map[*Schema]bool{}, names: map[*Schema]string{}, defs: tree.NewObject()}
+	b := bundler{view: (*Schema).Shown, advertising: true, result: result, hoisted: map[*Schema]bool{}, names: map[*Schema]string{}, defs: tree.NewObject()}
 	sizes := map[*Schema]int{}
 	if b.measure(root, sizes) > maxInlined {
 		for identity, size := range sizes {
@@ -47,11 +52,11 @@ func (s *Schema) Shown() *Schema {
 }
 
 type bundler struct {
-	view        func(*Schema) *Schema
-	advertising bool
-	hoisted     map[*Schema]bool
-	names       map[*Schema]string
-	defs        *tree.Node
+	view                func(*Schema) *Schema
+	advertising, result bool
+	hoisted             map[*Schema]bool
+	names               map[*Schema]string
+	defs                *tree.Node
 }
 
 // measure counts the subschemas that inlining would give, and hoists those that contain themselves.
@@ -135,6 +140,9 @@ func (b *bundler) body(s *Schema) *tree.Node {
 	if s.Never {
 		return node.Set("not", tree.NewObject())
 	}
+	if b.result {
+		s = s.readable()
+	}
 	var target *tree.Node
 	for _, keyword := range s.Keywords {
 		value := keyword.Value
@@ -159,7 +167,9 @@ func (b *bundler) body(s *Schema) *tree.Node {
 		}
 		node.Members = append(node.Members, tree.Member{Key: keyword.Name, Value: value, Pos: keyword.Pos})
 	}
-	node.Pos = s.Pos
+	if node.Pos = s.Pos; b.advertising && s.Value("deprecated").True() {
+		node.Set("description", tree.NewString(Deprecate(s.Text("description"))))
+	}
 	if target != nil {
 		// Draft-07 ignores whatever stands beside a $ref, but reads allOf as 2020-12 does.
 		node.Set("allOf", tree.NewArray(append(node.Get("allOf").Elements(), target)...))

@@ -60,7 +60,7 @@ func (s *Schema) flatten() *Schema {
 
 // describeAnew returns base under other annotations.
 func describeAnew(base *Schema, parts []*Schema, own []Keyword) *Schema {
-	described := base.Without("x-go-field")
+	described := base.Without(ofProperty...)
 	described.Identity = base.Identity
 	for _, part := range parts {
 		if part.Flat() != base {
@@ -91,8 +91,11 @@ func (s *Schema) NeedsLibrary() bool {
 	return s.Has("unevaluatedProperties", "unevaluatedItems", "$ref")
 }
 
+// ofProperty are the keywords about a property, and not about the schema that it refers to.
+var ofProperty = []string{"x-go-field", "x-go-tags", "aliases"}
+
 // notInherited are the annotations that are true of a schema but not of one that extends it.
-var notInherited = []string{"x-go-name", "x-go-field", "x-advertise", "x-attributes", "x-lint-ignore", "examples", "$defs"}
+var notInherited = []string{"x-go-name", "x-go-field", "x-go-tags", "aliases", "x-advertise", "x-attributes", "x-lint-ignore", "examples", "$defs"}
 
 // merge returns keywords that allow what both flat schemas allow. Where both annotate, over wins.
 func merge(base, over *Schema) ([]Keyword, bool) {
@@ -203,7 +206,7 @@ func Join(base, over *Schema) *Schema {
 	if r.joined[key] == nil {
 		keywords := []Keyword{{Name: "allOf", List: parts}}
 		for _, keyword := range slices.Concat(base.Keywords, over.Keywords) {
-			if keyword.Name == "x-go-field" {
+			if slices.Contains(ofProperty, keyword.Name) {
 				keywords = set(keywords, keyword)
 			}
 		}

@@ -105,9 +105,12 @@ var keywords = map[string]rule{
 
 	"x-go-name":     {annotates: true, private: true, want: wantIdentifier},
 	"x-go-field":    {annotates: true, private: true, want: wantIdentifier},
-	"x-go-type":     {annotates: true, private: true, want: wantOneOf("json.Number", "json.RawMessage")},
+	"x-go-type":     {annotates: true, private: true, want: wantGoType},
+	"x-go-tags":     {annotates: true, private: true, want: wantTags},
+	"aliases":       {annotates: true, private: true, want: wantNames},
+	"x-blank":       {annotates: true, private: true, want: wantOneOf("drop")},
 	"x-advertise":   {annotates: true, private: true, holds: HoldsOne},
-	"x-near-miss":   {annotates: true, private: true, want: wantOneOf("refuse")},
+	"x-near-miss":   {annotates: true, private: true, want: wantOneOf("refuse", "keep")},
 	"x-attributes":  {annotates: true, private: true, want: wantEach(wantKind(tree.String), "an object of strings")},
 	"x-lint-ignore": {annotates: true, private: true, want: wantEach(wantKind(tree.String), "an object of reasons by rule")},
 }

@@ -174,16 +174,17 @@ func (rule rule) check(value *tree.Node) string {
 
 // foreignKeywords are other dialects' keywords, with what to write instead.
 var foreignKeywords = map[string]string{
-	"nullable":      `; write type: [string, "null"] or the like`,
-	"example":       "; write examples, a list",
-	"discriminator": "; give each variant a required const property instead",
-	"$recursiveRef": "; write $dynamicRef",
+	"nullable":         `; write type: [string, "null"] or the like`,
+	"example":          "; write examples, a list",
+	"discriminator":    "; give each variant a required const property instead",
+	"x-go-type-import": "; write the import path in x-go-type, as in github.com/google/uuid.UUID",
+	"$recursiveRef":    "; write $dynamicRef",
 }
 
 func (r *Resolver) unknownKeyword(s *Schema, keyword Keyword) {
 	near := codec.Nearest(keyword.Name, keywordNames)
 	// Other tools' extensions are annotations, unless one looks like a slip of ours.
-	if strings.HasPrefix(keyword.Name, "x-") && !strings.HasPrefix(near, "x-") {
+	if strings.HasPrefix(keyword.Name, "x-") && !strings.HasPrefix(near, "x-") && !strings.HasPrefix(keyword.Name, "x-go-") {
 		s.Keywords = append(s.Keywords, keyword)
 		return
 	}
@@ -192,6 +193,8 @@ func (r *Resolver) unknownKeyword(s *Schema, keyword Keyword) {
 	case foreign:
 	case near != "":
 		hint = fmt.Sprintf("; did you mean %q?", near)
+	case strings.HasPrefix(keyword.Name, "x-go-"):
+		hint = "; the keywords for Go are x-go-name, x-go-field, x-go-type and x-go-tags"
 	case keyword.Value.Kind == tree.Null:
 		hint = "; if it is part of a text with a comma in it, put the text in quotes"
 	default:
@@ -225,7 +228,8 @@ func (r *Resolver) parseReference(s *Schema, keyword Keyword, at *site, in scope
 func (r *Resolver) parseFormat(s *Schema, keyword Keyword, at *site) {
 	name := keyword.Value.Text
 	enforced := at.document.Formats
-	if enforced && !slices.Contains(Formats(), name) {
+	// A format that only an override knows is enforced by its type.
+	if _, overridden := r.Overrides[name]; enforced && !overridden && !slices.Contains(Formats(), name) {
 		r.findings.Add(keyword.Value.Pos, "unknown-format", "the format %q cannot be enforced%s; to leave formats unchecked, set formats: annotate in toolset.yaml",
 			name, strings.TrimSuffix(diag.Hint(name, Formats()), "?"))
 		return

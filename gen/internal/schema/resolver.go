@@ -25,6 +25,8 @@ type Resolver struct {
 	sites  map[*tree.Node]*site
 	parsed map[parseKey]*Schema
 	joined map[string]*Schema
+	// Overrides has the Go type of each format that has been given one.
+	Overrides map[string]GoType
 	// All is every schema that was parsed, in order.
 	All     []*Schema
 	created int
@@ -67,7 +69,7 @@ type site struct {
 func NewResolver(findings *diag.List) *Resolver {
 	return &Resolver{
 		findings: findings, files: map[string]*tree.Node{}, sites: map[*tree.Node]*site{},
-		parsed: map[parseKey]*Schema{}, joined: map[string]*Schema{},
+		parsed: map[parseKey]*Schema{}, joined: map[string]*Schema{}, Overrides: map[string]GoType{},
 	}
 }
 

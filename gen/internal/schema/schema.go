@@ -99,6 +99,19 @@ func (s *Schema) Property(name string) *Schema {
 	return nil
 }
 
+// Aliases returns the former names of the property that has this schema.
+func (s *Schema) Aliases() []string { return s.Value("aliases").Strings() }
+
+// Called returns the property that has that name or alias. Its Schema is nil if there is none.
+func (s *Schema) Called(name string) Named {
+	for _, property := range s.Properties() {
+		if property.Name == name || slices.Contains(property.Schema.Aliases(), name) {
+			return property
+		}
+	}
+	return Named{}
+}
+
 // Required returns the names of the required properties.
 func (s *Schema) Required() []string { return s.Value("required").Strings() }
 

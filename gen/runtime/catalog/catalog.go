@@ -97,7 +97,7 @@ type Tool struct {
 	Aliases []string `json:"aliases,omitempty"`
 	// Deprecated is also said in Description.
 	Deprecated bool `json:"deprecated,omitempty"`
-	// View is the URI of the ui:// resource that shows the tool's results. Meta names it too.
+	// View is the URI of the ui:// resource that shows the tool's results.
 	View string `json:"view,omitempty"`
 	// Scopes are all needed by a caller who has signed in. With none, the toolset's default applies.
 	Scopes []string `json:"scopes,omitempty"`
@@ -124,7 +124,7 @@ type Resource struct {
 	Name        string `json:"name"`
 	Title       string `json:"title,omitempty"`
 	Description string `json:"description"`
-	// URI may hold {name} variables and end in a {?a,b} query.
+	// URI is fixed, or an RFC 6570 template.
 	URI          string      `json:"uri"`
 	MIMEType     string      `json:"mimeType"`
 	Parameters   []Parameter `json:"parameters,omitempty"`
@@ -152,6 +152,8 @@ type Parameter struct {
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
 	Required    bool   `json:"required,omitempty"`
+	// List marks a parameter that takes several values.
+	List bool `json:"list,omitempty"`
 	// Values are the completions that the spec fixes, from an enum.
 	Values []string `json:"values,omitempty"`
 }

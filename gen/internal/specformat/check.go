@@ -1,6 +1,7 @@
-package load
+package specformat
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"path"
@@ -19,7 +20,7 @@ import (
 var formatSource []byte
 
 // Kinds are the kinds of spec file that have a format.
-var Kinds = []string{"server", "toolset", "tool", "resource", "prompt", "family", "member"}
+var Kinds = []string{"server", "toolset", "tool", "resource", "prompt", "form", "family", "member"}
 
 var format = sync.OnceValue(func() *tree.Node {
 	node, err := specfile.Parse("format.yaml", formatSource)
@@ -53,9 +54,9 @@ var validators = sync.OnceValue(func() map[string]*gojsonschema.Schema {
 	return compiled
 })
 
-// checkFormat reports where a file breaks the format, and removes each value at
+// check reports where a file breaks the format, and removes each value at
 // fault so that the rest can be checked. It reports whether a usable file is left.
-func checkFormat(kind string, node *tree.Node, findings *diag.List) bool {
+func check(kind string, node *tree.Node, findings *diag.List) bool {
 	result, err := validate(kind, node)
 	if err != nil {
 		findings.Add(node.Pos, "invalid-value", "%v", err)
@@ -91,7 +92,7 @@ func validate(kind string, node *tree.Node) (result *gojsonschema.Result, err er
 func ruleBelow(rule *tree.Node, step string) *tree.Node {
 	below := rule.Get("properties").Get(step)
 	if below == nil {
-		below = rule.Get("items")
+		below = cmp.Or(rule.Get("items"), rule.Get("additionalProperties"))
 	}
 	if ref := below.Get("$ref"); ref != nil {
 		return format().Get("definitions").Get(path.Base(ref.Text))

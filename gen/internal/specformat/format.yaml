@@ -18,6 +18,7 @@ definitions:
       main: {$ref: "#/definitions/folder", description: The folder of the main package; cmd/<name> by default.}
       toolsets: {type: [array, "null"], uniqueItems: true, items: {$ref: "#/definitions/lowerName"}}
       formats: {$ref: "#/definitions/formats"}
+      overrides: {type: array, items: {$ref: "#/definitions/override"}}
       flags: {$ref: "#/definitions/flags"}
       lint: {$ref: "#/definitions/lint"}
   toolset:
@@ -33,35 +34,12 @@ definitions:
       instructions: {type: string, description: Added to the server's while this toolset is on.}
       state: {$ref: "#/definitions/state"}
       failure: {$ref: "#/definitions/schema", description: The shape of every failed call.}
-      warnings: {type: string, pattern: ^/, description: Where results list dropped nulls and unknown keys; /warnings by default.}
+      warnings: {type: string, pattern: ^/, default: /warnings, description: Where results list dropped nulls and unknown keys.}
       formats: {$ref: "#/definitions/formats"}
       flags: {$ref: "#/definitions/flags"}
-      limits:
-        type: array
-        items:
-          type: object
-          additionalProperties: false
-          required: [name, value, description]
-          properties:
-            name: {$ref: "#/definitions/name"}
-            value: {type: integer, minimum: -9223372036854775807, maximum: 9223372036854775807}
-            description: {type: string}
-      api:
-        description: The HTTP API that this toolset's tools call.
-        type: object
-        additionalProperties: false
-        properties:
-          baseUrl: {type: string}
-          credentials:
-            type: array
-            items:
-              type: object
-              additionalProperties: false
-              required: [name, in]
-              properties:
-                name: {type: string}
-                in: {enum: [bearer, basic, header, query, cookie]}
-                key: {type: string, description: "The header's, query parameter's or cookie's name."}
+      errors: {type: array, items: {$ref: "#/definitions/errorCode"}}
+      limits: {type: array, items: {$ref: "#/definitions/limit"}}
+      api: {$ref: "#/definitions/api"}
       lint: {$ref: "#/definitions/lint"}
   tool:
     description: spec/<toolset>/tools/*.yaml
@@ -75,14 +53,7 @@ definitions:
       goName: {$ref: "#/definitions/goName"}
       title: {type: string}
       description: {type: string}
-      annotations:
-        type: object
-        additionalProperties: false
-        properties:
-          readOnlyHint: {type: boolean, description: It changes nothing.}
-          destructiveHint: {type: boolean, description: It can delete or overwrite.}
-          idempotentHint: {type: boolean, description: A repeat has no further effect.}
-          openWorldHint: {type: boolean, description: It reaches beyond the server's own data.}
+      annotations: {$ref: "#/definitions/annotations"}
       state: {$ref: "#/definitions/state"}
       heavy: {type: boolean, description: It keeps the processor busy.}
       overflow: {type: string, description: How to get a result that is too big to send.}
@@ -91,52 +62,15 @@ definitions:
       aliases: {type: array, uniqueItems: true, items: {$ref: "#/definitions/name"}, description: "Former names, still callable and not advertised."}
       deprecated: {type: boolean}
       view: {type: string, pattern: "^ui://", description: The URI of the resource that shows this tool's results.}
-      visibility: {type: array, minItems: 1, uniqueItems: true, items: {enum: [model, app]}, description: Who may call the tool in a client that shows views.}
+      attachments: {type: boolean, description: "The handler returns files, pictures or links beside its output."}
       blanks: {enum: [drop, refuse], description: 'What becomes of a null or "" that an optional field does not take. A destructive tool refuses it by default.'}
       nearMisses: {enum: [keep, refuse], description: What becomes of an unknown key that is close to a known one. Only a read-only tool keeps it by default.}
       scopes: {$ref: "#/definitions/scopes"}
       icons: {$ref: "#/definitions/icons"}
       input: {$ref: "#/definitions/schema"}
       output: {$ref: "#/definitions/schema"}
-      examples:
-        type: array
-        items:
-          type: object
-          additionalProperties: false
-          required: [input]
-          properties:
-            title: {type: string}
-            description: {type: string}
-            input: {type: object}
-            output: {type: object}
-      http:
-        description: The request that serves this tool, so that it needs no handler.
-        type: object
-        additionalProperties: false
-        required: [method, path]
-        properties:
-          method: {enum: [GET, POST, PUT, PATCH, DELETE, HEAD, OPTIONS, TRACE]}
-          path: {type: string, pattern: ^/}
-          parameters:
-            type: array
-            items:
-              type: object
-              additionalProperties: false
-              required: [name, in]
-              properties:
-                name: {type: string}
-                in: {enum: [path, query, header, cookie]}
-                argument: {type: string, description: "The argument's name, if it differs."}
-                style: {enum: [form, comma, space, pipe, deepObject]}
-          body:
-            type: object
-            additionalProperties: false
-            required: [argument]
-            properties:
-              argument: {type: string}
-              contentType: {type: string}
-              files: {type: array, items: {type: string}, description: The parts of a multipart body that are files in base64.}
-          credentials: {type: array, items: {type: string}, description: Which of the toolset's credentials to send.}
+      examples: {type: array, items: {$ref: "#/definitions/example"}}
+      http: {$ref: "#/definitions/request"}
       lint: {$ref: "#/definitions/lint"}
   resource:
     description: spec/<toolset>/resources/*.yaml
@@ -149,11 +83,12 @@ definitions:
       goName: {$ref: "#/definitions/goName"}
       title: {type: string}
       description: {type: string}
-      uri: {type: string, pattern: "^[a-zA-Z][a-zA-Z0-9+.-]*:", description: "May hold {name} variables and end in a {?a,b} query."}
+      uri: {type: string, pattern: "^[a-zA-Z][a-zA-Z0-9+.-]*:", description: "A URI, or an RFC 6570 template."}
       mimeType: {type: string}
       parameters: {type: object, description: A schema for each variable.}
       complete: {$ref: "#/definitions/complete"}
       subscribable: {type: boolean}
+      list: {type: boolean, description: A handler lists the resources that fit this template.}
       meta: {type: object, description: The _meta of the resource and its contents.}
       scopes: {$ref: "#/definitions/scopes"}
       icons: {$ref: "#/definitions/icons"}
@@ -180,6 +115,17 @@ definitions:
       state: {$ref: "#/definitions/state"}
       template: {type: string, description: "The text, with {{argument}} in it, so that the prompt needs no handler."}
       lint: {$ref: "#/definitions/lint"}
+  form:
+    description: spec/<toolset>/forms/*.yaml
+    type: object
+    additionalProperties: false
+    required: [name, description, schema]
+    properties:
+      $schema: {type: string}
+      name: {$ref: "#/definitions/name"}
+      goName: {$ref: "#/definitions/goName"}
+      description: {type: string}
+      schema: {$ref: "#/definitions/schema", description: "An object of strings, numbers, booleans and enums, for the user to fill in."}
   family:
     description: spec/<toolset>/families/<family>/family.yaml
     type: object
@@ -203,7 +149,113 @@ definitions:
       description: {type: string}
       attributes: {type: object, additionalProperties: {type: string}}
       schema: {$ref: "#/definitions/schema"}
-      examples: {type: array}
+      examples: {type: array, items: {}}
+
+  annotations:
+    type: object
+    additionalProperties: false
+    properties:
+      readOnlyHint: {type: boolean, description: It changes nothing.}
+      destructiveHint: {type: boolean, description: It can delete or overwrite.}
+      idempotentHint: {type: boolean, description: A repeat has no further effect.}
+      openWorldHint: {type: boolean, description: It reaches beyond the server's own data.}
+  example:
+    type: object
+    additionalProperties: false
+    required: [input]
+    properties:
+      title: {type: string}
+      description: {type: string}
+      input: {type: object}
+      output: {type: object}
+  limit:
+    type: object
+    additionalProperties: false
+    required: [name, value, description]
+    properties:
+      name: {$ref: "#/definitions/name"}
+      value: {type: integer, minimum: -9223372036854775807, maximum: 9223372036854775807}
+      description: {type: string}
+  flag:
+    type: object
+    additionalProperties: false
+    required: [name, description]
+    properties:
+      name: {type: string, pattern: "^[a-z][a-z0-9-]+$"}
+      description: {type: string}
+      type: {enum: [string, integer, boolean, duration], default: string}
+      required: {type: boolean}
+      secret: {type: boolean, description: "Keeps the value out of results, errors and logs."}
+      default: {type: [string, integer, boolean]}
+      placeholder: {type: string}
+  icon:
+    type: object
+    additionalProperties: false
+    required: [src]
+    properties:
+      src: {type: string, pattern: "^(https://|data:image/)"}
+      mimeType: {type: string}
+      sizes: {type: array, items: {type: string, pattern: "^([0-9]+x[0-9]+|any)$"}}
+      theme: {enum: [light, dark]}
+  override:
+    description: Gives every schema of one format a Go type.
+    type: object
+    additionalProperties: false
+    required: [format, goType]
+    properties:
+      format: {type: string, minLength: 1}
+      goType: {type: string, description: "As for x-go-type, such as time.Time or github.com/google/uuid.UUID."}
+  errorCode:
+    description: A kind of failure that callers can tell from others.
+    type: object
+    additionalProperties: false
+    required: [code, description]
+    properties:
+      code: {type: string, pattern: "^[a-z][a-z0-9_]{0,63}$"}
+      description: {type: string}
+  credential:
+    type: object
+    additionalProperties: false
+    required: [name, in]
+    properties:
+      name: {type: string}
+      in: {enum: [bearer, basic, header, query, cookie]}
+      key: {type: string, description: "The header's, query parameter's or cookie's name."}
+  api:
+    description: The HTTP API that this toolset's tools call.
+    type: object
+    additionalProperties: false
+    properties:
+      baseUrl: {type: string}
+      credentials: {type: array, items: {$ref: "#/definitions/credential"}}
+  requestParameter:
+    type: object
+    additionalProperties: false
+    required: [name, in]
+    properties:
+      name: {type: string}
+      in: {enum: [path, query, header, cookie]}
+      argument: {type: string, description: "The argument's name, if it differs."}
+      style: {enum: [form, comma, space, pipe, deepObject]}
+  requestBody:
+    type: object
+    additionalProperties: false
+    required: [argument]
+    properties:
+      argument: {type: string}
+      contentType: {type: string}
+      files: {type: array, items: {type: string}, description: The parts of a multipart body that are files in base64.}
+  request:
+    description: The request that serves this tool, so that it needs no handler.
+    type: object
+    additionalProperties: false
+    required: [method, path]
+    properties:
+      method: {enum: [GET, POST, PUT, PATCH, DELETE, HEAD, OPTIONS, TRACE]}
+      path: {type: string, pattern: ^/}
+      parameters: {type: array, items: {$ref: "#/definitions/requestParameter"}}
+      body: {$ref: "#/definitions/requestBody"}
+      credentials: {type: array, items: {type: string}, description: Which of the toolset's credentials to send.}
 
   schema: {type: [object, boolean], description: A JSON Schema.}
   name: {type: string, pattern: "^[A-Za-z0-9_.-]{1,128}$"}
@@ -215,33 +267,10 @@ definitions:
   state: {type: string, minLength: 1, description: "What a call touches, which orders it: a name, which may hold {arguments}, or none."}
   complete: {type: array, uniqueItems: true, items: {type: string}, description: The parameters that a handler completes.}
   scopes: {type: array, minItems: 1, uniqueItems: true, items: {type: string, pattern: '^[!#-\[\]-~]+$'}, description: "The OAuth scopes that a caller needs, all of them."}
-  icons:
-    type: array
-    items:
-      type: object
-      additionalProperties: false
-      required: [src]
-      properties:
-        src: {type: string, pattern: "^(https://|data:image/)"}
-        mimeType: {type: string}
-        sizes: {type: array, items: {type: string, pattern: "^([0-9]+x[0-9]+|any)$"}}
-        theme: {enum: [light, dark]}
+  icons: {type: array, items: {$ref: "#/definitions/icon"}}
   lint:
     type: object
     additionalProperties: false
     properties:
       ignore: {type: object, additionalProperties: {type: string, minLength: 1}, description: "The rules to silence, each with the reason."}
-  flags:
-    type: array
-    items:
-      type: object
-      additionalProperties: false
-      required: [name, description]
-      properties:
-        name: {type: string, pattern: "^[a-z][a-z0-9-]+$"}
-        description: {type: string}
-        type: {enum: [string, integer, boolean, duration]}
-        required: {type: boolean}
-        secret: {type: boolean, description: "Keeps the value out of results, errors and logs."}
-        default: {type: [string, integer, boolean]}
-        placeholder: {type: string}
+  flags: {type: array, items: {$ref: "#/definitions/flag"}}
