@@ -1,6 +1,9 @@
 package calendar
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Hours is the time in which some calendars all work. It counts in points: seconds
 // since their common origin. In the zero value every second is work.
@@ -98,15 +101,14 @@ func (h Hours) Work(from, to int64) (work int64) {
 
 // Check returns an error if a calendar does not reach t.
 func (h Hours) Check(t int64) error {
-	for _, c := range append([]*Calendar{h.first}, h.rest...) {
-		if c == nil {
-			break
-		}
-		if err := c.Check(c.origin + Time(t)); err != nil {
-			return err
-		}
+	if h.first == nil {
+		return nil
 	}
-	return nil
+	err := h.first.Check(h.first.origin + Time(t))
+	for _, c := range h.rest {
+		err = cmp.Or(err, c.Check(c.origin+Time(t)))
+	}
+	return err
 }
 
 // run returns the first unbroken work from t on. With a sign of -1 time runs backwards, and all points are negated.

@@ -63,7 +63,7 @@ func Evaluate(p *Problem, s *Solution) Evaluation {
 		e.SetupTime += setup.Duration
 	}
 	for r, holds := range p.Holds(s, false) {
-		e.Peaks[r] = peak(holds)
+		e.Peaks[r] = Peak(holds)
 		e.PeakLoad = AddProduct(e.PeakLoad, 1, e.Peaks[r])
 	}
 	return e
@@ -78,8 +78,8 @@ func (g *Project) Finish(ends []Time) Time {
 	return finish
 }
 
-// peak returns the most that some holds, in order of start, have at once.
-func peak(holds []Hold) (most int64) {
+// Peak returns the most that some holds, in order of start, have at once.
+func Peak(holds []Hold) (most int64) {
 	ending := slices.Clone(holds)
 	slices.SortFunc(ending, func(a, b Hold) int { return cmp.Compare(a.End, b.End) })
 	var load int64

@@ -196,6 +196,22 @@ func (r *Resource) Most() int64 {
 	return most
 }
 
+// Forever is the end of a stretch that has none.
+const Forever Time = 1 << 61
+
+// Outages returns, in order, the stretches from point 0 on in which the resource
+// has less than ceiling, each with what it lacks. Their Activity is -1.
+func (r *Resource) Outages(ceiling int64) (outages []Hold) {
+	from, capacity := Time(0), r.Capacity
+	for _, step := range append(slices.Clip(r.Steps), Step{From: Forever}) {
+		if step.From > from && capacity < ceiling {
+			outages = append(outages, Hold{Segment: Segment{from, step.From}, Activity: -1, Amount: ceiling - capacity})
+		}
+		from, capacity = max(from, step.From), step.Capacity
+	}
+	return outages
+}
+
 // LinkType says which ends of two activities a link joins.
 type LinkType uint8
 

@@ -126,9 +126,13 @@ func (a *Activity) validate(named []*Mode, total *span) error {
 		if err := validCost(mode.Cost); err != nil {
 			return err
 		}
+		places := 0
 		for k := range mode.Needs {
 			if err := mode.Needs[k].validate(len(named)); err != nil {
 				return err
+			}
+			if places += mode.Needs[k].Count; k >= MaxNeeds || places > MaxPlaces {
+				return fmt.Errorf("it has more than the limit of %d needs, or of %d places in them", MaxNeeds, MaxPlaces)
 			}
 		}
 		for _, d := range mode.Demands {

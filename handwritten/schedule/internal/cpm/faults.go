@@ -1,0 +1,171 @@
+package cpm
+
+import (
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
+)
+
+// Faults finds what rules out every solution and takes no times to see: one cycle in
+// each component of links or, failing that, the activities that need more than there is.
+//
+// A loop is not a cycle if it has a negative or a maximum lag; whether its times
+// fit is left to [Earliest]. A request that has such lags may write a maximum lag as
+// a link the other way, so with mayTie a loop that only ties starts together, or
+// ends, is a maximum lag of 0.
+func Faults(p *model.Problem, mayTie bool) []model.Fault {
+	if cycles := cycles(p, mayTie); len(cycles) > 0 {
+		return cycles
+	}
+	return Shortages(p)
+}
+
+// Shortages returns a fault for each activity that needs more than there is in every mode.
+func Shortages(p *model.Problem) (faults []model.Fault) {
+	s := &supply{Problem: p, most: make([]int64, len(p.Resources))}
+	for r := range p.Resources {
+		s.most[r] = p.Resources[r].Most()
+	}
+	for i := range p.Activities {
+		if p.TimingOf(i).Pinned() || p.TimingOf(i).Begun() && !p.TimingOf(i).Waits {
+			continue
+		}
+		if fault := s.shortage(i); fault != nil {
+			faults = append(faults, *fault)
+		}
+	}
+	return faults
+}
+
+// supply knows the most that there ever is of each resource.
+type supply struct {
+	*model.Problem
+	most       []int64
+	matcher    model.Matcher
+	candidates []model.Candidate
+}
+
+// shortage names a resource that is too small for each mode or, if a mode has
+// enough of those, the crew that comes nearest. It is nil if one mode fits.
+func (s *supply) shortage(i int) *model.Fault {
+	var demand, crew *model.Fault
+	for m := range s.Activities[i].Modes {
+		mode := &s.Activities[i].Modes[m]
+		k := slices.IndexFunc(mode.Demands, func(d model.Demand) bool {
+			return d.Amount > s.most[d.Resource] && (s.Resources[d.Resource].Budget || mode.Duration > 0 && !s.Unlevelled)
+		})
+		if k < 0 {
+			fault := s.crewFault(mode)
+			if fault == nil {
+				return nil
+			}
+			if fault.Activities, fault.Mode = []int{i}, m; crew == nil || fault.Excess < crew.Excess {
+				crew = fault
+			}
+			continue
+		}
+		d := mode.Demands[k]
+		if demand == nil {
+			demand = &model.Fault{Kind: model.FaultDemand, Activities: []int{i}, Excess: model.MaxAmount, Minimal: true}
+		}
+		if !slices.Contains(demand.Resources, d.Resource) {
+			demand.Resources = append(demand.Resources, d.Resource)
+		}
+		if demand.Excess = min(demand.Excess, d.Amount-s.most[d.Resource]); len(demand.Resources) > 1 {
+			demand.Excess = 0
+		}
+	}
+	if crew != nil {
+		return crew
+	}
+	return demand
+}
+
+func (s *supply) crewFault(mode *model.Mode) *model.Fault {
+	if len(mode.Needs) == 0 {
+		return nil
+	}
+	s.matcher.Reset(mode.Needs)
+	s.candidates = model.Candidates(s.candidates[:0], mode.Needs)
+	for _, c := range s.candidates {
+		s.matcher.Offer(c.Resource, c.Suits, s.Room(mode, c, s.most[c.Resource]))
+	}
+	if s.matcher.Full() {
+		return nil
+	}
+	needs, places := s.matcher.Shortfall()
+	fault := &model.Fault{Kind: model.FaultCrew, Excess: int64(places), Minimal: true}
+	for k := range mode.Needs {
+		if needs>>k&1 == 1 {
+			fault.Needs = append(fault.Needs, k)
+		}
+	}
+	for _, c := range s.candidates {
+		if c.Suits&needs != 0 {
+			fault.Resources = append(fault.Resources, c.Resource)
+		}
+	}
+	return fault
+}
+
+func cycles(p *model.Problem, mayTie bool) (faults []model.Fault) {
+	forward := func(link model.Link) bool { return link.Lag >= 0 && !link.MaxLag.Set }
+	if !slices.ContainsFunc(p.Links, func(link model.Link) bool { return forward(link) && link.From >= link.To }) {
+		return nil // every activity is listed after its predecessors
+	}
+	arcs := make([]stn.Arc, 0, len(p.Links))
+	for _, link := range p.Links {
+		if forward(link) {
+			arcs = append(arcs, stn.Arc{From: link.From, To: link.To})
+		}
+	}
+	component := stn.New(len(p.Activities), arcs).Components()
+	inLoop := func(link model.Link) bool { return forward(link) && component[link.From] == component[link.To] }
+	if !slices.ContainsFunc(p.Links, inLoop) {
+		return nil
+	}
+	leaving, via := listBy(len(p.Activities), len(p.Links), func(k int) int { return p.Links[k].From }), make([]int32, len(p.Activities))
+	kinds, reported := map[int32]model.LinkType{}, map[int32]bool{}
+	for k, link := range p.Links {
+		label := component[link.From]
+		if !inLoop(link) || reported[label] {
+			continue
+		}
+		if _, seen := kinds[label]; !seen {
+			kinds[label] = link.Type
+		}
+		ties := mayTie && link.Lag == 0 && link.From != link.To && link.Type == kinds[label] && link.Type.FromEnd() == link.Type.ToEnd()
+		if !ties {
+			reported[label], faults = true, append(faults, loopThrough(p, k, leaving, inLoop, via))
+		}
+	}
+	slices.SortFunc(faults, func(a, b model.Fault) int { return a.Activities[0] - b.Activities[0] })
+	return faults
+}
+
+// loopThrough returns the shortest loop that has a link, from its first activity.
+// Via is scratch: 1 + the link by which each activity was reached.
+func loopThrough(p *model.Problem, link int, leaving lists, usable func(model.Link) bool, via []int32) model.Fault {
+	first := p.Links[link]
+	via[first.To] = int32(link) + 1
+	for open := []int{first.To}; via[first.From] == 0; open = open[1:] {
+		for _, k := range leaving.at(open[0]) {
+			if next := p.Links[k]; usable(next) && via[next.To] == 0 {
+				via[next.To], open = k+1, append(open, next.To)
+			}
+		}
+	}
+	fault := model.Fault{Kind: model.FaultCycle, Minimal: true}
+	for at := first.From; len(fault.Links) == 0 || at != first.From; {
+		k := int(via[at] - 1)
+		at = p.Links[k].From
+		fault.Activities, fault.Links = append(fault.Activities, at), append(fault.Links, k)
+	}
+	slices.Reverse(fault.Activities)
+	slices.Reverse(fault.Links)
+	lowest := slices.Index(fault.Activities, slices.Min(fault.Activities))
+	fault.Activities = slices.Concat(fault.Activities[lowest:], fault.Activities[:lowest])
+	fault.Links = slices.Concat(fault.Links[lowest:], fault.Links[:lowest])
+	return fault
+}

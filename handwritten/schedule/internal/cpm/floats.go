@@ -1,0 +1,221 @@
+package cpm
+
+import (
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+)
+
+// Floats says how far each activity of a solution can slip, in its own hours, if
+// the order in which resources are used is kept.
+type Floats struct {
+	Total, Free []Time
+	Critical    []bool
+	// Path is a chain of activities that leads to the end.
+	Path    []int
+	Drivers []Driver
+}
+
+// Driver is what keeps an activity, or what remains of it, from starting sooner.
+type Driver struct {
+	Kind DriverKind
+	// Activity is set for [ByLink] and [ByResource], Link for the first, and
+	// Resource for the second and for [ByCapacity].
+	Activity, Link, Resource int
+}
+
+// DriverKind says which fields of a [Driver] are set.
+type DriverKind uint8
+
+const (
+	// None is for work that starts with the project, has fixed dates, or could start sooner.
+	None DriverKind = iota
+	// ByRelease is its own release, fixed start or date constraint.
+	ByRelease
+	// ByLink is a link from Activity, or a maximum lag to it.
+	ByLink
+	// ByResource is a resource that Activity has until then, and any setup after that.
+	ByResource
+	// ByCapacity is a rise in the capacity of a resource.
+	ByCapacity
+)
+
+// FloatsOf analyses a solution.
+func FloatsOf(p *model.Problem, s *model.Solution) Floats {
+	cut, s := inPieces(p, s)
+	f := ordered(&cut.Problem, s).floats(s)
+	if len(cut.Owner) == 0 {
+		return f
+	}
+	count := len(p.Activities)
+	for piece := count; piece < len(cut.Owner); piece++ {
+		// Its end is its last piece's, but any piece may be needed where it is.
+		i := cut.Owner[piece]
+		f.Total[i], f.Free[i], f.Critical[i] = min(f.Total[i], f.Total[piece]), f.Free[piece], f.Critical[i] || f.Critical[piece]
+		f.Free[i] = max(min(f.Free[i], f.Total[i]), 0)
+	}
+	for i := range count {
+		f.Drivers[i].Activity = cut.Owner[f.Drivers[i].Activity]
+	}
+	path, seen := f.Path[:0], make([]bool, count)
+	for _, piece := range f.Path {
+		if i := cut.Owner[piece]; !seen[i] {
+			seen[i], path = true, append(path, i)
+		}
+	}
+	return Floats{f.Total[:count], f.Free[:count], f.Critical[:count], path, f.Drivers[:count]}
+}
+
+// inPieces makes each segment of a solution an activity. The cut has no owners if none pauses.
+func inPieces(p *model.Problem, s *model.Solution) (*model.Cut, *model.Solution) {
+	if !slices.ContainsFunc(s.Segments, func(segments []model.Segment) bool { return len(segments) > 1 }) {
+		return &model.Cut{Problem: *p}, s
+	}
+	cut := p.Cut(func(i int) int { return len(s.Segments[i]) }, func(i, piece, _ int) Time {
+		return p.HoursIn(s, i).Work(s.Segments[i][piece].Start, s.Segments[i][piece].End)
+	})
+	count := len(cut.Owner)
+	pieces := &model.Solution{
+		Starts: make([]Time, count), Ends: make([]Time, count), Modes: make([]int, count),
+		Crews: make([][]model.Assignment, count), Segments: make([][]model.Segment, count),
+	}
+	for i := range p.Activities {
+		pieces.Starts[i], pieces.Ends[i] = s.Starts[i], s.Ends[i]
+		for k, piece := 0, i; piece >= 0; k, piece = k+1, cut.Next[piece] {
+			if pieces.Modes[piece], pieces.Crews[piece] = s.Modes[i], s.Crew(i); s.Segments[i] == nil {
+				break
+			}
+			if pieces.Ends[piece], pieces.Segments[piece] = s.Segments[i][k].End, s.Segments[i][k:k+1]; k > 0 {
+				pieces.Starts[piece] = s.Segments[i][k].Start
+			}
+		}
+	}
+	return cut, pieces
+}
+
+func (n *Network) floats(s *model.Solution) Floats {
+	t := n.timesOf(s)
+	count, finishes := len(t.Ends), n.finishes(t)
+	late := n.backward(t, finishes)
+	f := Floats{Total: make([]Time, count), Free: make([]Time, count), Critical: make([]bool, count), Drivers: make([]Driver, count)}
+	// Junctions are put off as far as their successors allow.
+	yielding := t.clone()
+	for _, at := range slices.Backward(n.groups.items) {
+		i := int(at)
+		k := n.task(i, t.modes[i])
+		if k.timing.ActualEnd.Set || k.timing.SpansLinks {
+			continue
+		}
+		start := t.Starts[i]
+		if k.timing.Mandatory && !k.timing.Begun() && n.Rules == model.MSProject {
+			start = max(start, n.earliest(&k, t, anytime).start) // The links that its date overrides make it late.
+		}
+		free := n.unhindered(&k, yielding, finishes[i])
+		f.Total[i] = k.hours.Work(start, late.Starts[i])
+		f.Free[i], f.Critical[i] = max(min(f.Total[i], k.hours.Work(t.Starts[i], free)), 0), f.Total[i] <= 0
+		if n.Activities[i].Junction {
+			yielding.Starts[i] = max(t.Starts[i], min(free, late.Starts[i]))
+			yielding.Ends[i] = yielding.Starts[i]
+		}
+	}
+	if f.Path = n.longestPath(t, s, &f); n.Rules == model.Plain && n.Calendar != nil {
+		n.markDrivers(t, s, &f)
+	}
+	var arcs []int32
+	for i := range f.Drivers {
+		arcs = n.drivers(arcs[:0], i, t, &f, nil)
+		f.Drivers[i] = n.driver(i, arcs, t)
+	}
+	return f
+}
+
+// longestPath walks back from the last activity along the arcs that leave no gap.
+func (n *Network) longestPath(t *Times, s *model.Solution, f *Floats) (path []int) {
+	last := -1
+	for _, at := range n.groups.items {
+		if i := int(at); !n.TimingOf(i).SpansLinks && (last < 0 || s.Ends[i] >= s.Ends[last]) {
+			last = i
+		}
+	}
+	seen := make([]bool, len(t.Ends))
+	var arcs []int32
+	for i := last; i >= 0 && !n.TimingOf(i).ActualEnd.Set; {
+		seen[i], path, arcs = true, append(path, i), n.drivers(arcs[:0], i, t, f, seen)
+		if i = -1; len(arcs) > 0 {
+			i = n.Arcs[arcs[0]].From
+		}
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// drivers appends the arcs that leave an activity no gap and, of those from
+// activities not seen, come from the least float.
+func (n *Network) drivers(arcs []int32, i int, t *Times, f *Floats, seen []bool) []int32 {
+	k := n.task(i, t.modes[i])
+	for _, arc := range n.in.at(i) {
+		a := &n.Arcs[arc]
+		if seen != nil && seen[a.From] || n.TimingOf(a.From).ActualEnd.Set {
+			continue
+		}
+		switch start, _ := n.demanded(a, &k, t); {
+		case k.hours.Work(start+k.timing.Delay, t.Starts[i]) > 0:
+		case len(arcs) == 0 || f.Total[a.From] < f.Total[n.Arcs[arcs[0]].From]:
+			arcs = append(arcs[:0], arc)
+		case f.Total[a.From] == f.Total[n.Arcs[arcs[0]].From]:
+			arcs = append(arcs, arc)
+		}
+	}
+	return arcs
+}
+
+// driver picks among an activity's driving arcs and its own dates. A link comes before a resource.
+func (n *Network) driver(i int, arcs []int32, t *Times) Driver {
+	k := n.task(i, t.modes[i])
+	if k.timing.Pinned() {
+		return Driver{}
+	}
+	reaches := func(point Time) bool { return point > 0 && k.hours.Work(point, t.Starts[i]) <= 0 }
+	if at := slices.IndexFunc(arcs, n.isLink); at >= 0 {
+		return Driver{Kind: ByLink, Activity: n.Arcs[arcs[at]].From, Link: int(n.Arcs[arcs[at]].link)}
+	}
+	for _, arc := range n.in.at(i) {
+		if a := &n.Arcs[arc]; n.TimingOf(a.From).ActualEnd.Set && a.link >= 0 {
+			if start, _ := n.demanded(a, &k, t); reaches(start) {
+				return Driver{Kind: ByLink, Activity: a.From, Link: int(a.link)}
+			}
+		}
+	}
+	if a := &n.Activities[i]; (a.Release > 0 || a.Fixed.Set || k.timing.StartAfter.Set || k.timing.FinishAfter.Set) && reaches(n.release(&k)) {
+		return Driver{Kind: ByRelease}
+	}
+	if at := slices.IndexFunc(arcs, func(arc int32) bool { return n.Arcs[arc].link < 0 }); at >= 0 {
+		return Driver{Kind: ByResource, Activity: n.Arcs[arcs[at]].From, Resource: int(n.Arcs[arcs[at]].resource)}
+	}
+	switch {
+	case n.freedAt != nil && reaches(n.freedAt[i].at):
+		return Driver{Kind: ByCapacity, Resource: n.freedAt[i].resource}
+	case len(arcs) > 0:
+		return Driver{Kind: ByLink, Activity: n.Arcs[arcs[0]].From, Link: int(n.Arcs[arcs[0]].link)}
+	}
+	return Driver{}
+}
+
+// markDrivers makes critical what drives the end. That may still have float, up to a pause in a successor's calendar.
+func (n *Network) markDrivers(t *Times, s *model.Solution, f *Floats) {
+	open, seen := slices.Clone(f.Path), make([]bool, len(t.Ends))
+	for i, end := range s.Ends {
+		if f.Critical[i] && len(f.Path) > 0 && end == s.Ends[f.Path[len(f.Path)-1]] {
+			open = append(open, i)
+		}
+	}
+	var arcs []int32
+	for next := 0; next < len(open); next++ {
+		if i := open[next]; !seen[i] {
+			seen[i], f.Critical[i], arcs = true, true, n.drivers(arcs[:0], i, t, f, nil)
+			for _, arc := range arcs {
+				open = append(open, n.Arcs[arc].From)
+			}
+		}
+	}
+}

@@ -1,0 +1,180 @@
+// Package cpm is the critical path method, under calendars and under the date rules
+// of MS Project and Primavera. [Faults] and [Earliest] ignore the competition for
+// resources. [FloatsOf], [Overloads] and [Finishes] analyse a solution, and the
+// solver dates its own through a [Network].
+package cpm
+
+import (
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
+)
+
+// Time is a point, or a length of working time.
+type Time = model.Time
+
+// Bounds that bind nothing.
+const (
+	never   = model.Forever
+	anytime = -never
+)
+
+// Arc keeps one end of an activity from coming too soon after one end of another.
+type Arc struct {
+	From, To       int
+	Lag            Time
+	Calendar       *calendar.Calendar
+	FromEnd, ToEnd bool
+	// Reversed marks a maximum lag, read backwards.
+	Reversed bool
+	// link is its index in the problem, or -1 for an order on a resource.
+	link, resource int32
+}
+
+// Network is a valid problem's activities and arcs, ready for passes in either direction.
+type Network struct {
+	*model.Problem
+	Arcs    []Arc
+	in, out lists
+	// groups holds the strongly connected components, predecessors first.
+	groups lists
+	group  []int32
+	// grain divides every duration and lag.
+	grain Time
+	// crews is nil while they are open.
+	crews [][]model.Assignment
+	// freedAt and neededAt are, by activity, when a capacity that it waits for
+	// returns, and when one that it holds falls. They are nil if none changes.
+	freedAt, neededAt []outage
+}
+
+// lists holds a list of numbers for each of some others.
+type lists struct{ first, items []int32 }
+
+func (l lists) at(k int) []int32 { return l.items[l.first[k]:l.first[k+1]] }
+func (l lists) count() int       { return len(l.first) - 1 }
+
+// listBy sorts the numbers below count into lists by key.
+func listBy(keys, count int, key func(int) int) lists {
+	l := lists{first: make([]int32, keys+2), items: make([]int32, count)}
+	for k := range count {
+		l.first[key(k)+2]++
+	}
+	for k := 2; k < len(l.first); k++ {
+		l.first[k] += l.first[k-1]
+	}
+	for k := range count {
+		at := &l.first[key(k)+1]
+		l.items[*at] = int32(k)
+		*at++
+	}
+	l.first = l.first[:keys+1]
+	return l
+}
+
+// New returns the network of a problem's links.
+func New(p *model.Problem) *Network {
+	n := links(p)
+	n.index()
+	return n
+}
+
+func links(p *model.Problem) *Network {
+	n := &Network{Problem: p, Arcs: make([]Arc, 0, len(p.Links))}
+	for k := range p.Links {
+		link := &p.Links[k]
+		source := p.TimingOf(link.From)
+		if source.SpansLinks || p.TimingOf(link.To).SpansLinks {
+			continue
+		}
+		a := Arc{From: link.From, To: link.To, FromEnd: link.Type.FromEnd(), ToEnd: link.Type.ToEnd(), Lag: link.Lag, Calendar: link.Calendar, link: int32(k)}
+		if actual := source.Actual(a.FromEnd); n.followsRemainingWork(source) && a.Lag > 0 && actual.Set {
+			a.Lag = max(a.Lag-max(p.HoursOf(a.Calendar).Work(actual.Time, source.Resume.Time), 0), 0)
+		}
+		if n.Arcs = append(n.Arcs, a); link.MaxLag.Set {
+			a.From, a.To, a.FromEnd, a.ToEnd, a.Lag, a.Reversed = a.To, a.From, a.ToEnd, a.FromEnd, -link.MaxLag.Time, true
+			n.Arcs = append(n.Arcs, a)
+		}
+	}
+	if p.Calendar != nil {
+		for i := range p.Activities {
+			for m := range p.Activities[i].Modes {
+				n.grain = model.GCD(n.grain, p.Activities[i].Modes[m].Duration)
+			}
+		}
+		for k := range p.Links {
+			n.grain = model.GCD(model.GCD(n.grain, p.Links[k].Lag), p.Links[k].MaxLag.Time)
+		}
+	}
+	n.grain = max(n.grain, 1)
+	return n
+}
+
+func (n *Network) index() {
+	count := len(n.Activities)
+	n.in = listBy(count, len(n.Arcs), func(k int) int { return n.Arcs[k].To })
+	n.out = listBy(count, len(n.Arcs), func(k int) int { return n.Arcs[k].From })
+	plain := make([]stn.Arc, len(n.Arcs))
+	for k := range n.Arcs {
+		a := &n.Arcs[k]
+		if plain[k] = (stn.Arc{From: a.From, To: a.To}); a.Reversed || a.Lag < 0 {
+			plain[k].Min = -1
+		}
+	}
+	graph := stn.New(count, plain)
+	n.group, n.groups = graph.Components(), lists{items: graph.Order()}
+	for at, i := range n.groups.items {
+		if at == 0 || n.group[i] != n.group[n.groups.items[at-1]] {
+			n.groups.first = append(n.groups.first, int32(at))
+		}
+	}
+	n.groups.first = append(n.groups.first, int32(count))
+}
+
+func (n *Network) followsRemainingWork(t *model.Timing) bool {
+	return n.Rules == model.Primavera && t.Resume.Set
+}
+
+// hours returns when an activity can be worked on in a mode, by its crew if that is known.
+func (n *Network) hours(i, mode int) calendar.Hours {
+	if n.crews == nil {
+		return n.Hours(&n.Activities[i].Modes[mode], nil)
+	}
+	return n.Hours(&n.Activities[i].Modes[mode], n.crews[i])
+}
+
+// Times says when each activity's work, or what remains of it, is done.
+type Times struct {
+	Starts, Ends []Time
+	// modes is nil if the times are lower bounds over all modes and crews.
+	modes []int
+	// driver is the arc that set each start, or -1.
+	driver []int32
+}
+
+func newTimes(count int, modes []int, at Time) *Times {
+	return &Times{
+		Starts: slices.Repeat([]Time{at}, count), Ends: slices.Repeat([]Time{at}, count),
+		modes: modes, driver: slices.Repeat([]int32{-1}, count),
+	}
+}
+
+func (t *Times) mode(i int) int {
+	if t.modes == nil {
+		return 0
+	}
+	return t.modes[i]
+}
+
+func (t *Times) point(i int, end bool) Time {
+	if end {
+		return t.Ends[i]
+	}
+	return t.Starts[i]
+}
+
+func (t *Times) clone() *Times {
+	return &Times{slices.Clone(t.Starts), slices.Clone(t.Ends), t.modes, slices.Clone(t.driver)}
+}

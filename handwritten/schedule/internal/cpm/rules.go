@@ -1,0 +1,308 @@
+package cpm
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+)
+
+// task is an activity as it is done in one mode.
+type task struct {
+	activity int
+	timing   *model.Timing
+	hours    calendar.Hours
+	// work is what is still to be scheduled.
+	work Time
+}
+
+func (n *Network) task(i, mode int) task {
+	return task{activity: i, timing: n.TimingOf(i), hours: n.hours(i, mode), work: n.Remaining(i, mode)}
+}
+
+// FromActual reports whether an arc counts from an actual date of its source, and not from the work that remains.
+func (n *Network) FromActual(a *Arc) bool {
+	timing := n.Activities[a.From].Timing
+	return timing != nil && timing.Actual(a.FromEnd).Set && a.link >= 0 && !n.followsRemainingWork(timing)
+}
+
+// Bound returns the earliest time that an arc allows the start or end of its target
+// in a mode, given the times of its source.
+func (n *Network) Bound(a *Arc, mode int, t *Times) Time {
+	return n.bound(a, n.hours(a.To, mode), t)
+}
+
+func (n *Network) bound(a *Arc, target calendar.Hours, t *Times) Time {
+	from := t.point(a.From, a.FromEnd)
+	if from == anytime {
+		return anytime
+	}
+	if n.FromActual(a) {
+		from = n.TimingOf(a.From).Actual(a.FromEnd).Time
+	}
+	switch hours := n.HoursOf(a.Calendar); {
+	case n.Calendar == nil:
+		return from + a.Lag
+	case a.Reversed, a.ToEnd && a.Lag != 0 && n.Rules != model.MSProject:
+		return hours.Prev(hours.Add(from, a.Lag))
+	case a.ToEnd && n.Rules != model.MSProject:
+		// A finish on Friday evening is not before a start on Monday morning, if neither works in between.
+		if t.modes == nil && n.hasOpenHours(a.From) {
+			return target.Prev(from)
+		}
+		return max(n.hours(a.From, t.mode(a.From)).Prev(from), target.Prev(from))
+	default:
+		return hours.Add(from, a.Lag)
+	}
+}
+
+// hasOpenHours reports whether an activity's hours depend on its mode or crew.
+func (n *Network) hasOpenHours(i int) bool {
+	modes := n.Activities[i].Modes
+	return n.Calendar != nil && slices.ContainsFunc(modes, func(m model.Mode) bool { return m.Calendar != modes[0].Calendar || len(m.Needs) > 0 })
+}
+
+// window is what an activity must respect: the earliest start and the earliest end.
+type window struct {
+	start, end Time
+	driver     int32
+}
+
+// startFor returns the earliest start from which the work ends no sooner than end. If
+// end falls in a pause, the work ends a step after that pause.
+func (k *task) startFor(end, step Time) Time {
+	if k.work == 0 {
+		return end
+	}
+	if step > 0 && k.hours.Prev(end) < end {
+		return k.hours.Next(k.hours.Add(end, min(step, k.work)-k.work))
+	}
+	return k.hours.Add(end, -k.work)
+}
+
+// demanded returns the earliest start that an arc allows its target, and the earliest end.
+func (n *Network) demanded(a *Arc, k *task, t *Times) (start, end Time) {
+	switch bound := n.bound(a, k.hours, t); {
+	case !a.ToEnd || bound == anytime:
+		return bound, anytime
+	case a.Reversed:
+		// A maximum lag may leave only part of a day open.
+		return k.startFor(bound, model.GCD(n.grain, calendar.Hour)), anytime
+	case n.Rules == model.Plain:
+		return k.startFor(bound, n.grain), anytime
+	default:
+		return k.startFor(bound, 0), bound
+	}
+}
+
+// earliest returns what an activity's release and links allow it, from floor on.
+func (n *Network) earliest(k *task, t *Times, floor Time) window {
+	return n.earliestBy(k, t, floor, n.demanded)
+}
+
+func (n *Network) earliestBy(k *task, t *Times, floor Time, demanded func(*Arc, *task, *Times) (start, end Time)) window {
+	w := window{start: n.release(k), end: anytime, driver: -1}
+	for _, arc := range n.in.at(k.activity) {
+		start, end := demanded(&n.Arcs[arc], k, t)
+		if start > w.start || start == w.start && w.driver < 0 && start != anytime {
+			w.start, w.driver = start, arc
+		}
+		w.end = max(w.end, end)
+	}
+	if w.start == anytime {
+		w.start = k.hours.Next(0)
+	}
+	if k.timing.Delay > 0 {
+		w.start = k.hours.Next(w.start) + k.timing.Delay
+	}
+	if floor > w.start {
+		w.start, w.driver = floor, -1
+	}
+	return w
+}
+
+// Release returns the earliest start that an activity's own dates allow it in a
+// mode. It is not set where links alone decide, as they may under MS Project's rules.
+func (n *Network) Release(i, mode int) model.Limit {
+	k := n.task(i, mode)
+	release := n.release(&k)
+	return model.Limit{Time: release, Set: release != anytime}
+}
+
+func (n *Network) release(k *task) Time {
+	a, timing := &n.Activities[k.activity], k.timing
+	release := a.Release
+	switch {
+	case a.Fixed.Set:
+		release = max(release, a.Fixed.Time)
+	case timing.Waits && timing.Begun():
+		return max(release, resumption(timing))
+	case timing.Begun():
+		return resumption(timing)
+	case n.Calendar == nil:
+	case n.Rules == model.MSProject && release == 0 && (timing.StartAfter.Set || timing.FinishAfter.Set || slices.ContainsFunc(n.in.at(k.activity), n.isLink)):
+		release = anytime
+	case release == 0 && k.hours.IsContinuous() && n.timeOfDay(0) == 0:
+		// Elapsed time begins with the project's first working day, not in the night before.
+		release = n.timeOfDay(n.HoursOf(nil).Next(0))
+	case k.work == 0:
+		// A milestone waits for work to start, unless it was given a time of day.
+		if release == 0 || n.timeOfDay(release) == 0 && k.hours.Prev(release) != release {
+			release = k.hours.Next(release)
+		}
+	}
+	if timing.StartAfter.Set {
+		release = max(release, timing.StartAfter.Time)
+	}
+	if timing.FinishAfter.Set {
+		release = max(release, k.startFor(timing.FinishAfter.Time, 0))
+	}
+	return release
+}
+
+func (n *Network) timeOfDay(point Time) Time {
+	t := n.Calendar.Origin() + calendar.Time(point)
+	return Time(t - t.Midnight())
+}
+
+func (n *Network) isLink(arc int32) bool { return n.Arcs[arc].link >= 0 && !n.Arcs[arc].Reversed }
+
+// resumption returns when the rest of begun work can go on.
+func resumption(timing *model.Timing) Time {
+	from := cmp.Or(timing.ActualEnd, timing.ActualStart).Time
+	if timing.Resume.Set && (timing.Remaining.Set || timing.ActualEnd.Set || timing.Waits) {
+		from = max(from, timing.Resume.Time)
+	}
+	return from
+}
+
+// fit returns the first times inside a window, resources aside.
+func (n *Network) fit(k *task, w window) (start, end Time) {
+	timing := k.timing
+	switch {
+	case timing.Begun() && timing.Pinned():
+		w = window{start: resumption(timing), end: anytime}
+	case timing.FixedStart.Set:
+		if start = timing.FixedStart.Time; timing.FixedEnd.Set {
+			return start, max(start, timing.FixedEnd.Time)
+		}
+		return start, k.hours.Add(start, k.work)
+	case timing.Mandatory && !timing.Begun():
+		if latest := k.latestStart(); latest < w.start {
+			w = window{start: latest, end: anytime}
+		}
+	}
+	if k.work == 0 {
+		if timing.StartMilestone && !timing.Begun() {
+			w.start = k.hours.Next(w.start)
+		}
+		return w.start, w.start
+	}
+	start = k.hours.Next(w.start)
+	if end = k.hours.Add(start, k.work); n.Rules == model.MSProject {
+		end = max(end, w.end)
+	}
+	return start, end
+}
+
+// LatestStart returns the last start that an activity's StartBy and FinishBy allow
+// it in a mode, or [model.Forever].
+func (n *Network) LatestStart(i, mode int) Time {
+	k := n.task(i, mode)
+	return k.latestStart()
+}
+
+func (k *task) latestStart() Time {
+	latest := never
+	if k.timing.StartBy.Set && !k.timing.Begun() {
+		latest = k.timing.StartBy.Time
+	}
+	if k.timing.FinishBy.Set {
+		latest = min(latest, k.startBefore(k.timing.FinishBy.Time))
+	}
+	return latest
+}
+
+// startBefore returns the latest start from which the work is done by end.
+func (k *task) startBefore(end Time) Time {
+	if end == never {
+		return never
+	}
+	return k.hours.Add(end, -k.work)
+}
+
+// startBy returns the latest start that has no work of its hours between it and limit.
+func (k *task) startBy(limit Time) Time {
+	if limit != never && k.work > 0 {
+		return k.hours.Next(limit)
+	}
+	return limit
+}
+
+// Deadline returns the latest end that the problem allows an activity, or [model.Forever].
+func (n *Network) Deadline(i int) Time {
+	deadline := never
+	for _, limit := range [...]model.Limit{n.Activities[i].Deadline, n.Problem.Deadline} {
+		if limit.Set {
+			deadline = min(deadline, limit.Time)
+		}
+	}
+	return deadline
+}
+
+// allowed returns the latest start that an arc leaves its source, given the times of its target.
+func (n *Network) allowed(a *Arc, source *task, t *Times) Time {
+	limit, target := t.point(a.To, a.ToEnd), n.TimingOf(a.To)
+	if limit == never || target.Begun() && target.Pinned() {
+		return never
+	}
+	if !a.Reversed {
+		limit -= target.Delay
+	}
+	if hours := n.HoursOf(a.Calendar); a.Lag != 0 || a.Reversed {
+		limit = hours.Next(hours.Add(limit, -a.Lag))
+	}
+	switch {
+	case a.FromEnd:
+		return source.startBefore(limit)
+	case source.timing.Begun() && !n.followsRemainingWork(source.timing):
+		return never
+	}
+	return source.startBy(limit)
+}
+
+// latest returns the latest start that an activity's dates and successors allow, if it is to end by finish.
+func (n *Network) latest(k *task, late *Times, finish Time) Time {
+	own := k.startBy(k.latestStart())
+	if k.timing.Mandatory && own != never && own <= k.startBy(n.release(k)) {
+		return own // It must be on that date, whatever follows.
+	}
+	start := min(own, n.unhindered(k, late, min(finish, n.Deadline(k.activity))))
+	if fixed := n.Activities[k.activity].Fixed; fixed.Set {
+		start = min(start, k.startBy(fixed.Time))
+	}
+	return start
+}
+
+// unhindered returns the latest start that lets an activity end by finish, and its successors keep their times.
+func (n *Network) unhindered(k *task, t *Times, finish Time) Time {
+	if n.neededAt != nil {
+		finish = min(finish, n.neededAt[k.activity].at)
+	}
+	start := k.startBefore(finish)
+	for _, arc := range n.out.at(k.activity) {
+		start = min(start, n.allowed(&n.Arcs[arc], k, t))
+	}
+	return start
+}
+
+// lateEnd returns the end that goes with a late start. The other tools let a link
+// bind a finish from inside the pause that follows it, which takes no float from the predecessor.
+func (n *Network) lateEnd(k *task, start Time, early *Times) Time {
+	end := k.hours.Add(start, k.hours.Work(early.Starts[k.activity], early.Ends[k.activity]))
+	if n.Rules == model.Plain {
+		return end
+	}
+	return max(end, min(n.earliest(k, early, anytime).end, k.hours.Next(end)))
+}
