@@ -713,8 +713,13 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 			if m.Optional(6, codec.String) {
 				v.Ics = new(d.String())
 			}
-		case "base":
+		case "ics_free_days":
 			if m.Optional(7, codec.String) {
+				v.IcsFreeDays = new(FreeDays)
+				DecodeFreeDays(d, v.IcsFreeDays)
+			}
+		case "base":
+			if m.Optional(8, codec.String) {
 				v.Base = new(d.String())
 			}
 		default:
@@ -1497,6 +1502,11 @@ func DecodeFluentValue(d *codec.Decoder, v *FluentValue) {
 		x = d.Bool()
 		*v = FluentValueBoolean(x)
 	}
+}
+
+// DecodeFreeDays reads and validates one [FreeDays].
+func DecodeFreeDays(d *codec.Decoder, v *FreeDays) {
+	*v = codec.Enum(d, FreeDaysValues)
 }
 
 // DecodeHistory reads and validates one [History].

@@ -571,6 +571,10 @@ func EncodeCalendar(e *codec.Encoder, v *Calendar) {
 		e.Key("ics")
 		e.String(*v.Ics)
 	}
+	if v.IcsFreeDays != nil {
+		e.Key("ics_free_days")
+		EncodeFreeDays(e, v.IcsFreeDays)
+	}
 	if v.Base != nil {
 		e.Key("base")
 		e.String(*v.Base)
@@ -1149,6 +1153,11 @@ func EncodeFluentValue(e *codec.Encoder, v *FluentValue) {
 	default:
 		e.Fail("no FluentValue was given")
 	}
+}
+
+// EncodeFreeDays writes one [FreeDays].
+func EncodeFreeDays(e *codec.Encoder, v *FreeDays) {
+	e.String(string(*v))
 }
 
 // EncodeHistory writes one [History].

@@ -49,7 +49,7 @@ var shapeOfBounds = codec.Shape{
 }
 
 var shapeOfCalendar = codec.Shape{
-	Names:          []string{"working_days", "hours", "day_hours", "holidays", "remove_holidays", "exceptions", "ics", "base"},
+	Names:          []string{"working_days", "hours", "day_hours", "holidays", "remove_holidays", "exceptions", "ics", "ics_free_days", "base"},
 	RefuseNearMiss: true,
 }
 

@@ -290,8 +290,11 @@ type Calendar struct {
 	// Dates with other hours than usual, such as a working Saturday. Where ranges overlap, the shorter
 	// wins.
 	Exceptions []CalendarException `json:"exceptions,omitzero"`
-	// iCalendar text. All-day events are time off, and so are timed ones unless marked free.
+	// iCalendar text. Its events are time off, unless marked free.
 	Ics *string `json:"ics,omitzero"`
+	// Whether all-day events that are marked free are days off. By default they are, as in a feed of
+	// holidays, unless they come every week.
+	IcsFreeDays *FreeDays `json:"ics_free_days,omitzero"`
 	// The calendar in constraints.calendars to inherit from, or "" for none.
 	Base *string `json:"base,omitzero"`
 	// Extra holds the properties that the schema does not name.
@@ -1178,6 +1181,24 @@ func VisitFluentValue[R any](v FluentValue, visitor FluentValueVisitor[R]) (R, e
 	}
 	var none R
 	return none, errors.New("no FluentValue was given")
+}
+
+// FreeDays comes from spec/schedule/schemas/calendar.
+//
+// Whether all-day events that are marked free are days off. By default they are, as in a feed of
+// holidays, unless they come every week.
+type FreeDays string
+
+// The values of [FreeDays].
+const (
+	FreeDaysOff     FreeDays = "off"
+	FreeDaysWorking FreeDays = "working"
+)
+
+// FreeDaysValues lists them in the spec's order.
+var FreeDaysValues = []FreeDays{
+	FreeDaysOff,
+	FreeDaysWorking,
 }
 
 // History comes from spec/schedule/schemas/history.

@@ -30,8 +30,15 @@ properties:
     maxItems: 50000
     items: {$ref: "#/$defs/CalendarException"}
   ics:
-    description: iCalendar text. All-day events are time off, and so are timed ones unless marked free.
+    description: iCalendar text. Its events are time off, unless marked free.
     type: string
+  ics_free_days:
+    description: >-
+      Whether all-day events that are marked free are days off. By default they are, as in a feed of holidays,
+      unless they come every week.
+    type: string
+    x-go-name: FreeDays
+    enum: ["off", working]
   base:
     description: The calendar in constraints.calendars to inherit from, or "" for none.
     type: string

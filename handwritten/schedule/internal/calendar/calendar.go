@@ -69,6 +69,12 @@ func Intersect(first *Calendar, others ...*Calendar) *Calendar {
 	})
 }
 
+// Without returns the calendar less some time.
+func (c *Calendar) Without(pauses []Span) *Calendar {
+	pauses = merge(slices.Clone(pauses))
+	return Intersect(c, newCalendar(c.origin, c.budget, func(window Span) ([]Span, error) { return complement(pauses, window), nil }))
+}
+
 func newCalendar(origin Time, budget *Budget, source func(Span) ([]Span, error)) *Calendar {
 	c := &Calendar{origin: origin, source: source, budget: budget}
 	midnight := origin.Midnight()

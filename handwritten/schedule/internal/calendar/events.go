@@ -2,7 +2,9 @@ package calendar
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -36,7 +38,7 @@ func (m moment) on(other clock) Time {
 
 // event is one occurrence or a series of them.
 type event struct {
-	uid             string
+	uid, name       string
 	sequence        int
 	start           moment
 	length          Time
@@ -99,6 +101,40 @@ func (e *Events) applyOverrides() {
 	}
 }
 
+// ReadFreeDays settles whether the all-day events that are marked free are time off, as a feed
+// of holidays means them, or working days, as "at home" is. With areOff nil it takes them for time
+// off unless they come every week, and says what it did.
+// It must come before the events are used in a calendar.
+func (e *Events) ReadFreeDays(areOff *bool) (warnings []string) {
+	weekly := map[string]bool{}
+	for _, one := range e.list {
+		weekly[one.uid+one.name] = weekly[one.uid+one.name] || slices.ContainsFunc(one.rules, rule.isRoutine)
+	}
+	names := map[bool][]string{}
+	for i := range e.list {
+		one := &e.list[i]
+		if !one.start.dateOnly || !one.free {
+			continue
+		}
+		off := *cmp.Or(areOff, new(!weekly[one.uid+one.name]))
+		one.free = !off
+		for k := range one.successors {
+			one.successors[k].free = one.successors[k].free && !off
+		}
+		if name := fmt.Sprintf("%.40q", one.name); areOff == nil && len(names[off]) < 3 && !slices.Contains(names[off], name) {
+			names[off] = append(names[off], name)
+		}
+	}
+	const text = "all-day iCalendar events that are marked free, such as %s, were read as %s; to change that, give the calendar ics_free_days: %q"
+	if names[true] != nil {
+		warnings = append(warnings, fmt.Sprintf(text, strings.Join(names[true], ", "), "days off", "working"))
+	}
+	if names[false] != nil {
+		warnings = append(warnings, fmt.Sprintf(text, strings.Join(names[false], ", "), "working days", "off"))
+	}
+	return warnings
+}
+
 // Occurrences returns those that touch window, free ones too but not cancelled ones.
 func (e *Events) Occurrences(window Span) ([]Occurrence, error) {
 	return e.occurrences(window, new(MaxOccurrences))
@@ -131,7 +167,7 @@ func (e *Events) timeOff(window Span, shared *Budget) ([]Span, error) {
 		}
 		var off []Span
 		for _, o := range occurrences {
-			if o.AllDay || !o.Free {
+			if !o.Free {
 				off = append(off, o.Span)
 			}
 		}

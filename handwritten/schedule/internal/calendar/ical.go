@@ -19,6 +19,7 @@ import (
 type icalReader struct {
 	definitions map[string]*ics.VTimezone
 	clocks      map[string]clock
+	project     clock
 	budget      int
 	warnings    []string
 }
@@ -45,7 +46,7 @@ func ParseEvents(text string, zone *time.Location) (events *Events, warnings []s
 		zone = home
 	}
 	if zone != nil {
-		events.project = zoneClock{zone}
+		events.project, r.project = zoneClock{zone}, zoneClock{zone}
 	}
 	for i, component := range file.Events() {
 		p := properties(component.Properties)
@@ -134,7 +135,7 @@ func (r *icalReader) warn(format string, args ...any) {
 }
 
 func (r *icalReader) event(p properties, home *time.Location) (e event, err error) {
-	e.uid = p.value("UID")
+	e.uid, e.name = p.value("UID"), p.value("SUMMARY")
 	e.sequence, _ = strconv.Atoi(p.value("SEQUENCE")) // Without one it is the first revision.
 	e.cancelled = strings.EqualFold(p.value("STATUS"), "CANCELLED")
 	e.free = strings.EqualFold(p.value("TRANSP"), "TRANSPARENT") || strings.EqualFold(p.value("X-MICROSOFT-CDO-BUSYSTATUS"), "FREE")
@@ -153,8 +154,12 @@ func (r *icalReader) event(p properties, home *time.Location) (e event, err erro
 	}
 	e.start = starts[0]
 	// Google writes some series in UTC, though they follow the calendar's own clock.
+	// But where that clock shows another date, the days that a rule names are those of UTC.
 	if e.start.clock == (zoneClock{time.UTC}) && home != nil {
-		e.start = moment{at: e.start.on(zoneClock{home}), clock: zoneClock{home}}
+		local := e.start.on(zoneClock{home})
+		if local.Midnight() == e.start.at.Midnight() || !strings.Contains(strings.ToUpper(p.value("RRULE")), "BY") {
+			e.start = moment{at: local, clock: zoneClock{home}}
+		}
 	}
 	if err := r.length(p, &e); err != nil {
 		return e, err
@@ -200,7 +205,12 @@ func (r *icalReader) recurrence(p properties, e *event) (err error) {
 			continue
 		}
 		parsed, err := parseRule(text.Value, func(utc Time) Time {
-			return moment{at: utc, clock: zoneClock{time.UTC}}.on(e.start.clock)
+			until := moment{at: utc, clock: zoneClock{time.UTC}}
+			// Outlook ends an all-day series with its last day's midnight, written in UTC.
+			if local := until.on(r.project); e.start.dateOnly && local == local.Midnight() {
+				return local
+			}
+			return until.on(e.start.clock)
 		})
 		if err != nil {
 			return fmt.Errorf("RRULE %.80q: %w", text.Value, err)

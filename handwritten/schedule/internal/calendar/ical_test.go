@@ -122,6 +122,7 @@ func TestWhatCountsAsTimeOff(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	events.ReadFreeDays(nil)
 	d, monday := Standard(), at(t, "2026-03-02")
 	d.TimeOff = []*Events{events}
 	if got := New(d, monday).Work(monday, monday+7*Day); got != 30*Hour {

@@ -53,6 +53,11 @@ func parseRule(text string, local func(utc Time) Time) (rule, error) {
 	return r, checkRule(option, r.bounded || option.Count > 0)
 }
 
+// isRoutine reports whether the rule is a part of the week, where a daily one with an end is a stretch of days.
+func (r rule) isRoutine() bool {
+	return r.option.Freq == rrule.WEEKLY || r.option.Freq == rrule.DAILY && !r.bounded && r.option.Count == 0
+}
+
 // checkRule refuses the rules on which the library can search for ever.
 func checkRule(o *rrule.ROption, ends bool) error {
 	dateParts := len(o.Bymonth) + len(o.Bymonthday) + len(o.Byyearday) + len(o.Byweekno) + len(o.Byweekday)

@@ -128,7 +128,7 @@ func (c *Clock) resolve(source *gen.Calendar) (base *resolved, err error) {
 	if err != nil {
 		return nil, err
 	}
-	events, err := c.readEvents(source.Ics)
+	events, err := c.readEvents(source.Ics, source.IcsFreeDays)
 	if err != nil {
 		return nil, fmt.Errorf("ics: %w", err)
 	}
@@ -156,7 +156,7 @@ func (c *Clock) remember(key string, build func() *resolved) (*resolved, error) 
 	return c.known[key], c.known[key].calendar.Check(c.Start)
 }
 
-func (c *Clock) readEvents(text *string) (*calendar.Events, error) {
+func (c *Clock) readEvents(text *string, freeDays *gen.FreeDays) (*calendar.Events, error) {
 	if text == nil {
 		return nil, nil
 	}
@@ -164,23 +164,52 @@ func (c *Clock) readEvents(text *string) (*calendar.Events, error) {
 		c.warn("a calendar's ics is empty, so it adds no time off")
 		return nil, nil
 	}
-	if c.events[*text] == nil {
+	key, areOff := *text, (*bool)(nil)
+	if freeDays != nil {
+		key, areOff = string(*freeDays)+*text, new(*freeDays == gen.FreeDaysOff)
+	}
+	if c.events[key] == nil {
 		events, warnings, err := calendar.ParseEvents(*text, c.Zone)
 		if err != nil {
 			return nil, err
 		}
-		for _, warning := range warnings {
+		for _, warning := range append(warnings, events.ReadFreeDays(areOff)...) {
 			c.warn(warning)
 		}
-		c.events[*text] = events
+		c.events[key] = events
 	}
-	return c.events[*text], nil
+	return c.events[key], nil
 }
 
 // ActivityCalendar returns when an activity that uses those resources can be
 // worked on: when its own calendar and all of theirs agree. The project's takes
 // part only if the activity has none, and then only for a resource without one.
+// Its pauses are taken out.
 func (c *Clock) ActivityCalendar(a *gen.Activity, resources []string) (*calendar.Calendar, error) {
+	days, err := c.unpausedCalendar(a, resources)
+	if err != nil || a.Timing == nil || len(a.Timing.Pauses) == 0 {
+		return days, err
+	}
+	var pauses []calendar.Span
+	for i, pause := range a.Timing.Pauses {
+		from, fromErr := c.point(pause[0], false)
+		to, toErr := c.point(pause[1], true)
+		if err := cmp.Or(fromErr, toErr); err != nil {
+			return nil, fmt.Errorf("timing.pauses[%d]: %w", i, err)
+		}
+		if to < from {
+			return nil, fmt.Errorf("timing.pauses[%d] ends before it starts", i)
+		}
+		pauses = append(pauses, calendar.Span{From: c.Start + calendar.Time(from), To: c.Start + calendar.Time(to)})
+	}
+	paused, err := c.remember(fmt.Sprintf("%p without %v", days, pauses), func() *resolved { return &resolved{calendar: days.Without(pauses)} })
+	if err != nil {
+		return nil, err
+	}
+	return paused.calendar, nil
+}
+
+func (c *Clock) unpausedCalendar(a *gen.Activity, resources []string) (*calendar.Calendar, error) {
 	if a.Elapsed != nil && *a.Elapsed {
 		return c.elapsed(a.Duration), nil
 	}

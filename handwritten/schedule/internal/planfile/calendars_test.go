@@ -45,3 +45,25 @@ func TestCalendarsOfARequest(t *testing.T) {
 		c.refuses("schedule_activities", json.RawMessage(datedRequest(test[0], test[1], test[2])), test[3])
 	}
 }
+
+func TestEventsAsCalendarsMeanThem(t *testing.T) {
+	c := connect(t)
+	event := func(lines ...string) string { return `BEGIN:VEVENT\n` + strings.Join(lines, `\n`) + `\nEND:VEVENT\n` }
+	const first, free = "DTSTART;VALUE=DATE:20270301", "TRANSP:TRANSPARENT"
+	home, holiday := event(first, free, "SUMMARY:Home", "RRULE:FREQ=WEEKLY;BYDAY=MO,TU"), event(first, free, "SUMMARY:Holiday")
+	for _, test := range [][5]string{
+		{"Europe/Berlin", event(first, "RRULE:FREQ=DAILY;UNTIL=20270302T230000Z"), "", "a 03-04T09:00 03-10T17:00"},
+		{"Europe/Berlin", event(first, "RRULE:FREQ=DAILY;UNTIL=20270303T235959Z"), "", "a 03-04T09:00 03-10T17:00"},
+		{"America/New_York", event(first, "RRULE:FREQ=DAILY;UNTIL=20270303T000000Z"), "", "a 03-04T09:00 03-10T17:00"},
+		{"Australia/Sydney", `X-WR-TIMEZONE:Australia/Sydney\n` + event("DTSTART:20270228T220000Z", "DURATION:PT8H", "RRULE:FREQ=WEEKLY;BYDAY=SU"), "", "a 03-02T09:00 03-09T17:00"},
+		{"UTC", home, "", "a 03-01T09:00 03-05T17:00", `such as "Home", were read as working days`},
+		{"UTC", home, `, "ics_free_days": "off"`, "a 03-03T09:00 03-11T17:00"},
+		{"UTC", holiday, "", "a 03-02T09:00 03-08T17:00", `such as "Holiday", were read as days off`},
+		{"UTC", holiday, `, "ics_free_days": "working"`, "a 03-01T09:00 03-05T17:00"},
+	} {
+		result := c.schedule(datedRequest(fmt.Sprintf(`, "time_zone": %q, "calendar": {"ics": "%s"%s}`, test[0], test[1], test[2]), `{"id": "a", "duration": 5}`, ""))
+		c.wantOutline(result, test[3])
+		c.wantWarning(result, test[4])
+	}
+	c.wantOutline(c.schedule(datedRequest("", `{"id": "a", "duration": 2, "timing": {"pauses": [["2027-03-02", "2027-03-03"]]}}`, "")), "a 03-01T09:00 03-04T17:00")
+}
