@@ -30,24 +30,22 @@ func (c *Client) ConvertActivities(ctx context.Context, in Request) (ConvertActi
 
 // ExportSchedule is the tool export_schedule.
 //
-// Returns the latest stored plan of that name as a file's text: ics for a calendar, csv for a
-// spreadsheet, mspdi for MS Project, mermaid for Markdown, or svg for a Gantt chart. content is the
-// whole file, never cut short: for each activity about 0.1 KB in mermaid, 0.2 KB in csv, 0.3 KB in
-// ics and 1 KB in mspdi or svg. For a long one give path, which writes the file and returns only its
-// size; an existing file is replaced only if overwrite is true. A csv or mspdi export imports back
-// to the same plan. What the format cannot say is listed in analysis.warnings.
+// Makes a file of a stored plan: ics for a calendar, xlsx or csv for a spreadsheet, mspdi for MS
+// Project, mermaid for Markdown, or svg for a Gantt chart. content is the whole file, up to 1 KB an
+// activity, so for a long plan give path. xlsx, csv and mspdi import back to the same plan, with
+// progress, baseline and costs. What the format cannot say is in analysis.warnings.
 func (c *Client) ExportSchedule(ctx context.Context, in ExportScheduleInput) (ExportScheduleOutput, error) {
 	return bind.Call(ctx, c.caller, "export_schedule", in, EncodeExportScheduleInput, DecodeExportScheduleOutput)
 }
 
 // ImportSchedule is the tool import_schedule.
 //
-// Reads a plan from MS Project XML, Primavera XER, CSV or PSPLIB, then schedules and stores it,
-// answering as schedule_activities does. Give the file's text as content, or its path. Rows keep the
-// file's ids. MS Project and Primavera files get the dates that their own tool computes, and are not
-// levelled unless level_resources is true. A CSV needs a header with a task column and Duration (or
-// Start and Finish), and may have Predecessors (3, 4FS+2d) and Resources; start_date and calendar
-// give it dates and holidays. Whatever could not be honoured is listed in analysis.warnings.
+// Reads a plan from MS Project XML, Primavera XER or XML, GanttProject, CSV, .xlsx or PSPLIB, then
+// schedules and stores it, answering as schedule_activities does. Rows keep the file's ids,
+// progress, costs and baseline. A planning tool's file gets the dates that the tool computes. A
+// sheet may be a Jira or Asana export, or have a task column and Duration (or Start and Finish),
+// Predecessors (3, 4FS+2d), Resources, Due and % Complete. What was not honoured is in
+// analysis.warnings.
 func (c *Client) ImportSchedule(ctx context.Context, in ImportScheduleInput) (Result, error) {
 	return bind.Call(ctx, c.caller, "import_schedule", in, EncodeImportScheduleInput, DecodeResult)
 }
@@ -64,9 +62,8 @@ func (c *Client) ManageSchedule(ctx context.Context, in ManageScheduleInput) (Ma
 
 // RenderSchedule is the tool render_schedule.
 //
-// Draws the latest stored plan of that name as a Gantt chart in PNG, with the critical path in red,
-// dependencies as arrows, days off shaded and each resource's load under it. A long plan is drawn
-// some rows at a time.
+// Draws a stored plan as a Gantt chart in PNG: the critical path in red, dependencies, progress, the
+// baseline, days off and each resource's load. A long plan is drawn some rows at a time.
 func (c *Client) RenderSchedule(ctx context.Context, in RenderScheduleInput) ([]runtime.Content, error) {
 	return bind.CallContent(ctx, c.caller, "render_schedule", in, EncodeRenderScheduleInput)
 }

@@ -1444,8 +1444,12 @@ func DecodeExportScheduleOutput(d *codec.Decoder, v *ExportScheduleOutput) {
 			if m.Field(3) {
 				DecodeExportAnalysis(d, &v.Analysis)
 			}
-		case "content":
+		case "encoding":
 			if m.Optional(5, codec.String) {
+				v.Encoding = new(d.String())
+			}
+		case "content":
+			if m.Optional(6, codec.String) {
 				v.Content = new(d.String())
 			}
 		default:
@@ -1647,45 +1651,77 @@ func DecodeImportScheduleInput(d *codec.Decoder, v *ImportScheduleInput) {
 			if m.Optional(1, codec.String) {
 				v.Path = new(d.String())
 			}
-		case "format":
+		case "encoding":
 			if m.Optional(2, codec.String) {
+				v.Encoding = new(d.String())
+			}
+		case "format":
+			if m.Optional(3, codec.String) {
 				v.Format = new(ImportFormat)
 				DecodeImportFormat(d, v.Format)
 			}
 		case "schedule_name":
-			if m.Optional(3, codec.String) {
+			if m.Optional(4, codec.String) {
 				v.ScheduleName = new(d.String())
 				d.Length(*v.ScheduleName, 1, 200)
 				d.Match(*v.ScheduleName, &patternOfScheduleName)
 			}
 		case "level_resources":
-			if m.Optional(4, codec.Boolean) {
+			if m.Optional(5, codec.Boolean) {
 				v.LevelResources = new(d.Bool())
 			}
 		case "start_date":
-			if m.Optional(5, codec.String) {
+			if m.Optional(6, codec.String) {
 				v.StartDate = new(d.String())
 			}
 		case "calendar":
-			if m.Optional(6, codec.Object) {
+			if m.Optional(7, codec.Object) {
 				v.Calendar = new(Calendar)
 				DecodeCalendar(d, v.Calendar)
 			}
 		case "time_zone":
-			if m.Optional(7, codec.String) {
+			if m.Optional(8, codec.String) {
 				v.TimeZone = new(d.String())
 			}
+		case "columns":
+			if m.Optional(9, codec.Object) {
+				v.Columns = map[string]string{}
+				m2 := d.Object(&shapeOfImportScheduleInputColumns)
+				for m2.Next() {
+					key2 := string(m2.Key)
+					if _, repeated := v.Columns[key2]; repeated {
+						m2.Repeated()
+						continue
+					}
+					var value2 string
+					value2 = d.String()
+					v.Columns[key2] = value2
+				}
+			}
+		case "default_duration":
+			if m.Optional(10, codec.String|codec.Number) {
+				DecodeSpan(d, &v.DefaultDuration)
+			}
+		case "sheet":
+			if m.Optional(11, codec.String) {
+				v.Sheet = new(d.String())
+			}
 		case "date_order":
-			if m.Optional(8, codec.String) {
+			if m.Optional(12, codec.String) {
 				v.DateOrder = new(DateOrder)
 				DecodeDateOrder(d, v.DateOrder)
 			}
+		case "resource_separator":
+			if m.Optional(13, codec.String) {
+				v.ResourceSeparator = new(d.String())
+				d.Match(*v.ResourceSeparator, &patternOfImportScheduleInputResourceSeparator)
+			}
 		case "project":
-			if m.Optional(9, codec.String) {
+			if m.Optional(14, codec.String) {
 				v.Project = new(d.String())
 			}
 		case "detail":
-			if m.Optional(10, codec.String) {
+			if m.Optional(15, codec.String) {
 				v.Detail = new(Detail)
 				DecodeDetail(d, v.Detail)
 			}

@@ -1112,6 +1112,10 @@ func EncodeExportScheduleOutput(e *codec.Encoder, v *ExportScheduleOutput) {
 	e.Int(v.Bytes)
 	e.Key("analysis")
 	EncodeExportAnalysis(e, &v.Analysis)
+	if v.Encoding != nil {
+		e.Key("encoding")
+		e.String(*v.Encoding)
+	}
 	if v.Content != nil {
 		e.Key("content")
 		e.String(*v.Content)
@@ -1277,6 +1281,10 @@ func EncodeImportScheduleInput(e *codec.Encoder, v *ImportScheduleInput) {
 		e.Key("path")
 		e.String(*v.Path)
 	}
+	if v.Encoding != nil {
+		e.Key("encoding")
+		e.String(*v.Encoding)
+	}
 	if v.Format != nil {
 		e.Key("format")
 		EncodeImportFormat(e, v.Format)
@@ -1301,9 +1309,31 @@ func EncodeImportScheduleInput(e *codec.Encoder, v *ImportScheduleInput) {
 		e.Key("time_zone")
 		e.String(*v.TimeZone)
 	}
+	if v.Columns != nil {
+		e.Key("columns")
+		e.Literal("{")
+		for _, key := range codec.Keys(v.Columns) {
+			value := v.Columns[key]
+			e.Key(key)
+			e.String(value)
+		}
+		e.Literal("}")
+	}
+	if v.DefaultDuration != nil {
+		e.Key("default_duration")
+		EncodeSpan(e, &v.DefaultDuration)
+	}
+	if v.Sheet != nil {
+		e.Key("sheet")
+		e.String(*v.Sheet)
+	}
 	if v.DateOrder != nil {
 		e.Key("date_order")
 		EncodeDateOrder(e, v.DateOrder)
+	}
+	if v.ResourceSeparator != nil {
+		e.Key("resource_separator")
+		e.String(*v.ResourceSeparator)
 	}
 	if v.Project != nil {
 		e.Key("project")

@@ -130,12 +130,12 @@ var patternOfScheduleName = codec.Pattern{Source: `\S`}
 
 var shapeOfExportScheduleInput = codec.Shape{
 	Names:    []string{"schedule_name", "format", "path", "overwrite", "start_date"},
-	Wants:    []string{`a string of 1 to 200 characters that matches \S`, `one of "ics", "csv", "mspdi", "mermaid", "svg"`},
+	Wants:    []string{`a string of 1 to 200 characters that matches \S`, `one of "ics", "csv", "xlsx", "mspdi", "mermaid", "svg"`},
 	Required: 2,
 }
 
 var shapeOfExportScheduleOutput = codec.Shape{
-	Names:    []string{"status", "format", "bytes", "analysis", "path", "content"},
+	Names:    []string{"status", "format", "bytes", "analysis", "path", "encoding", "content"},
 	Wants:    []string{`one of "success", "error"`, "a string", "an integer", "an object with warnings"},
 	Required: 4,
 }
@@ -156,8 +156,14 @@ var shapeOfHolidayRange = codec.Shape{
 	Names: []string{"from", "to", "start", "end", "date", "name"},
 }
 
+var shapeOfImportScheduleInputColumns = codec.Shape{
+	Most: 101,
+}
+
+var patternOfImportScheduleInputResourceSeparator = codec.Pattern{Source: "^[,;]$"}
+
 var shapeOfImportScheduleInput = codec.Shape{
-	Names: []string{"content", "path", "format", "schedule_name", "level_resources", "start_date", "calendar", "time_zone", "date_order", "project", "detail"},
+	Names: []string{"content", "path", "encoding", "format", "schedule_name", "level_resources", "start_date", "calendar", "time_zone", "columns", "default_duration", "sheet", "date_order", "resource_separator", "project", "detail"},
 }
 
 var shapeOfIncrement = codec.Shape{

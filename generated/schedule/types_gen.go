@@ -781,7 +781,7 @@ func (v *ConvertActivitiesOutput) UnmarshalJSON(data []byte) error {
 
 // DateOrder comes from spec/schedule/tools/import_schedule.
 //
-// Whether the day or the month comes first in CSV dates such as 03/04/2027.
+// For dates such as 03/04/2027.
 type DateOrder string
 
 // The values of [DateOrder].
@@ -1035,6 +1035,7 @@ type ExportFormat string
 const (
 	ExportFormatIcs     ExportFormat = "ics"
 	ExportFormatCSV     ExportFormat = "csv"
+	ExportFormatXlsx    ExportFormat = "xlsx"
 	ExportFormatMspdi   ExportFormat = "mspdi"
 	ExportFormatMermaid ExportFormat = "mermaid"
 	ExportFormatSVG     ExportFormat = "svg"
@@ -1044,6 +1045,7 @@ const (
 var ExportFormatValues = []ExportFormat{
 	ExportFormatIcs,
 	ExportFormatCSV,
+	ExportFormatXlsx,
 	ExportFormatMspdi,
 	ExportFormatMermaid,
 	ExportFormatSVG,
@@ -1055,7 +1057,7 @@ type ExportScheduleInput struct {
 	ScheduleName string `json:"schedule_name"`
 	// The kind of file. mspdi is MS Project XML.
 	Format ExportFormat `json:"format"`
-	// A file to write on the server's machine. Works on stdio and the command line only.
+	// A file to write on the server's machine, with the format's extension; not over HTTP.
 	Path *string `json:"path,omitzero"`
 	// Replace the file at path if there is one.
 	Overwrite *bool `json:"overwrite,omitzero"`
@@ -1090,6 +1092,8 @@ type ExportScheduleOutput struct {
 	// The size of the whole file.
 	Bytes    int64          `json:"bytes"`
 	Analysis ExportAnalysis `json:"analysis"`
+	// base64, if content is that and not the file's text.
+	Encoding *string `json:"encoding,omitzero"`
 	// The file's text. Left out if it was written to path and is long.
 	Content *string `json:"content,omitzero"`
 }
@@ -1312,7 +1316,10 @@ const (
 	ImportFormatMspdi  ImportFormat = "mspdi"
 	ImportFormatXML    ImportFormat = "xml"
 	ImportFormatXer    ImportFormat = "xer"
+	ImportFormatP6xml  ImportFormat = "p6xml"
+	ImportFormatGan    ImportFormat = "gan"
 	ImportFormatCSV    ImportFormat = "csv"
+	ImportFormatXlsx   ImportFormat = "xlsx"
 	ImportFormatPsplib ImportFormat = "psplib"
 	ImportFormatSm     ImportFormat = "sm"
 	ImportFormatMm     ImportFormat = "mm"
@@ -1326,7 +1333,10 @@ var ImportFormatValues = []ImportFormat{
 	ImportFormatMspdi,
 	ImportFormatXML,
 	ImportFormatXer,
+	ImportFormatP6xml,
+	ImportFormatGan,
 	ImportFormatCSV,
+	ImportFormatXlsx,
 	ImportFormatPsplib,
 	ImportFormatSm,
 	ImportFormatMm,
@@ -1339,25 +1349,36 @@ var ImportFormatValues = []ImportFormat{
 type ImportScheduleInput struct {
 	// The file's text. Give this or path.
 	Content *string `json:"content,omitzero"`
-	// A file on the server's machine. Works on stdio and the command line only.
+	// A file on the server's machine; not over HTTP.
 	Path *string `json:"path,omitzero"`
+	// Of a file that is not Unicode, such as windows-1251; or base64, for binary content.
+	Encoding *string `json:"encoding,omitzero"`
 	// Told from the content by default. mspdi (or xml) is MS Project XML; psplib covers sm, mm, sch, rcp
 	// and rcmp.
 	Format *ImportFormat `json:"format,omitzero"`
-	// The name to store the plan under. By default the file's name, or the title in it.
+	// By default the file's name, numbered if a plan has it.
 	ScheduleName *string `json:"schedule_name,omitzero"`
-	// By default false for MS Project and Primavera, and true for CSV and PSPLIB.
+	// By default false for a planning tool's file, and true for sheets and PSPLIB.
 	LevelResources *bool `json:"level_resources,omitzero"`
-	// An ISO 8601 date, to give dates to a file that has none.
+	// An ISO 8601 date, for a file that has none.
 	StartDate *string `json:"start_date,omitzero"`
 	// Working time. What is left out is inherited: from `base`, else from the project's calendar, else
 	// Monday to Friday, 09:00 to 17:00. Days off add to the inherited ones.
 	Calendar *Calendar `json:"calendar,omitzero"`
-	// An IANA name such as Europe/Berlin, for a file that names none.
+	// An IANA name such as Europe/Berlin.
 	TimeZone *string `json:"time_zone,omitzero"`
-	// Whether the day or the month comes first in CSV dates such as 03/04/2027.
+	// A sheet's own headings, as {"name": "Event", "resources": "Group"}. Other fields are id, duration,
+	// predecessors, start, finish, due, parent, percent_complete, priority and cost. "" ignores a field.
+	Columns map[string]string `json:"columns,omitzero"`
+	// For rows of a sheet that have none, such as "2 days".
+	DefaultDuration Span `json:"default_duration,omitzero"`
+	// Which of a workbook's.
+	Sheet *string `json:"sheet,omitzero"`
+	// For dates such as 03/04/2027.
 	DateOrder *DateOrder `json:"date_order,omitzero"`
-	// The short name of the one project to take from an XER file. All by default.
+	// ";" keeps "Smith, John" one person.
+	ResourceSeparator *string `json:"resource_separator,omitzero"`
+	// The one project to take from a Primavera file. All by default.
 	Project *string `json:"project,omitzero"`
 	// A plan over 40 KB comes as a summary and its first rows, unless this is full.
 	Detail *Detail `json:"detail,omitzero"`

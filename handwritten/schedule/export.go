@@ -2,39 +2,55 @@ package schedule
 
 import (
 	"context"
+	"encoding/base64"
+	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/tenon/tenon/gen/runtime"
+	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/gen/runtime/files"
 	gen "github.com/tenon/tenon/generated/schedule"
-	"github.com/tenon/tenon/handwritten/schedule/internal/gantt"
-	"github.com/tenon/tenon/handwritten/schedule/internal/planfile"
-	"github.com/tenon/tenon/handwritten/schedule/internal/planview"
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/compile"
+	"github.com/tenon/tenon/handwritten/schedule/internal/format"
+	"github.com/tenon/tenon/handwritten/schedule/internal/format/gantt"
+	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 func (h *handler) ExportSchedule(ctx context.Context, in gen.ExportScheduleInput) (out gen.ExportScheduleOutput, err error) {
-	plan, err := h.view(ctx, in.ScheduleName)
+	writer := format.Writers[in.Format]
+	plan, err := h.datedOutline(ctx, in, writer.NeedsDates)
 	if err != nil {
 		return out, err
 	}
-	content, warnings, err := export(plan, in)
+	data, err := writer.Write(plan)
 	if err != nil {
 		return out, err
 	}
-	out = gen.ExportScheduleOutput{
-		Status: gen.StatusSuccess, Format: string(in.Format), Content: &content, Bytes: int64(len(content)),
-		Analysis: gen.ExportAnalysis{Warnings: warnings},
+	out = gen.ExportScheduleOutput{Status: gen.StatusSuccess, Format: string(in.Format), Bytes: int64(len(data))}
+	switch {
+	// Escaping it as JSON makes the text longer.
+	case in.Path != nil && (writer.IsBinary || len(data) > gen.LimitResultBytes/3):
+	case writer.IsBinary:
+		out.Content, out.Encoding = new(base64.StdEncoding.EncodeToString(data)), new(inBase64)
+	default:
+		out.Content = new(string(data))
 	}
-	if in.Path == nil {
-		if len(content) > gen.LimitResultBytes {
-			out.Analysis.Warnings = append(warnings, longExport(ctx, len(content)))
-		}
+	if in.Path == nil && len(*out.Content) > gen.LimitResultBytes {
+		plan.Warnings.Add(longExport(ctx, len(*out.Content)))
+	}
+	if out.Analysis.Warnings = plan.Warnings.List(); in.Path == nil {
 		return out, nil
 	}
-	written, err := writeFile(ctx, *in.Path, content, in.OverwriteOrDefault())
-	// Escaping it as JSON makes the text longer.
-	if out.Path = &written; len(content) > gen.LimitResultBytes/3 {
-		out.Content = nil
+	written, err := files.Write(ctx, *in.Path, files.WriteOptions{Extensions: writer.Extensions, Overwrite: in.OverwriteOrDefault()}, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+	if out.Path = &written; errors.Is(err, files.ErrRemote) {
+		err = fmt.Errorf("%w; leave it out to get the file as content", err)
 	}
 	return out, err
 }
@@ -47,50 +63,83 @@ func longExport(ctx context.Context, size int) string {
 	return text + "mermaid and csv are the smallest formats"
 }
 
-func export(plan *planview.Plan, in gen.ExportScheduleInput) (content string, warnings []string, err error) {
-	if in.StartDate != nil && plan.Clock != nil {
-		warnings = append(warnings, "start_date was ignored, as the plan has its own dates")
-	} else if in.StartDate != nil {
-		if err := plan.SetStart(*in.StartDate); err != nil {
-			return "", nil, err
-		}
+// datedOutline lays a plan that has no dates on the standard week, if that is asked for or needed.
+func (h *handler) datedOutline(ctx context.Context, in gen.ExportScheduleInput, needsDates bool) (*outline.Outline, error) {
+	stored, plan, err := h.outline(ctx, in.ScheduleName)
+	switch {
+	case err != nil, in.StartDate == nil && (plan.Clock != nil || !needsDates):
+		return plan, err
+	case plan.Clock != nil:
+		plan.Warnings.Add("start_date was ignored, as the plan has its own dates")
+		return plan, nil
 	}
-	if in.Format != gen.ExportFormatSVG {
-		content, more, err := planfile.Write(plan, string(in.Format), time.Now())
-		return content, append(warnings, more...), err
+	today := calendar.FromClock(time.Now()).Midnight()
+	start := codec.Or(in.StartDate, (today + calendar.Time((7-today.Weekday())%7+1)*calendar.Day).Date())
+	if _, _, err := calendar.ParseTime(start, nil); err != nil {
+		return nil, fmt.Errorf("start_date: %w", err)
 	}
-	if len(plan.Rows) > gen.LimitChartRows {
-		warnings = append(warnings, fmt.Sprintf("the chart has the first %d of %d rows; render_schedule draws any part", gen.LimitChartRows, len(plan.Rows)))
+	countsClockTime := outline.CountsClockTime(&stored.Problem)
+	if countsClockTime && in.StartDate == nil && in.Format == gen.ExportFormatMspdi {
+		plan.Warnings.Add("the plan has no dates, and its durations count every hour, so it was laid round the clock from " + start + "; pass start_date for Monday to Friday")
+		return plan, plan.Lay(outline.RoundTheClock(plan.Constraints, start))
 	}
-	return gantt.SVG(plan, gantt.Window{Count: gen.LimitChartRows}), warnings, nil
-}
-
-func (h *handler) RenderSchedule(ctx context.Context, in gen.RenderScheduleInput) ([]runtime.Content, error) {
-	plan, err := h.view(ctx, in.ScheduleName)
+	if in.StartDate == nil {
+		plan.Warnings.Add("the plan has no dates, so it was laid on Monday to Friday from " + start + "; pass start_date to choose another day")
+	}
+	if !countsClockTime {
+		return plan, plan.Lay(outline.OnStandardWeek(plan.Constraints, start))
+	}
+	problem := stored.Problem
+	problem.Options = outline.OnStandardWeek(problem.Options, start)
+	planned, err := coordinator(ctx).Plan(ctx, problem, compile.FromElsewhere)
+	if err != nil {
+		return nil, fmt.Errorf("with dates, its durations in ISO 8601 are working time, and then: %w", err)
+	}
+	dated, err := outline.Of(&request.Scheduled{Problem: planned.Problem, Result: planned.Result, Implied: planned.Implied, UID: stored.UID}, nil)
 	if err != nil {
 		return nil, err
 	}
-	window, total := gantt.Window{Offset: int(in.OffsetOrDefault()), Count: int(in.LimitOrDefault())}, len(plan.Rows)
-	if window.Offset >= max(total, 1) {
-		return nil, fmt.Errorf("offset %d is past the plan's %d rows", window.Offset, total)
+	dated.Warnings, dated.Version = plan.Warnings, plan.Version
+	dated.Warnings.Add("with dates, durations in ISO 8601 are working time (PT8H is a day, and P1W five), so the plan was scheduled anew for this file, without a baseline")
+	return dated, nil
+}
+
+func (h *handler) RenderSchedule(ctx context.Context, in gen.RenderScheduleInput) ([]runtime.Content, error) {
+	_, plan, err := h.outline(ctx, in.ScheduleName)
+	if err != nil {
+		return nil, err
 	}
-	picture, err := gantt.PNG(plan, window)
+	first, total := int(in.OffsetOrDefault()), len(plan.Rows)
+	if first >= max(total, 1) {
+		return nil, fmt.Errorf("offset %d is past the plan's %d rows", first, total)
+	}
+	picture, drawn, err := gantt.PNG(plan, first, int(in.LimitOrDefault()))
 	if err != nil {
 		return nil, err
 	}
 	caption := fmt.Sprintf("Gantt chart of %q.", plan.Name)
-	if end := window.Offset + window.Count; end < total {
-		caption += fmt.Sprintf(" Rows %d to %d of %d; call again with offset %d for more.", window.Offset+1, end, total, end)
-	} else if window.Offset > 0 {
-		caption += fmt.Sprintf(" Rows %d to %d, the last.", window.Offset+1, total)
+	if end := first + drawn; end < total {
+		caption += fmt.Sprintf(" Rows %d to %d of %d; call again with offset %d for more.", first+1, end, total, end)
+	} else if first > 0 {
+		caption += fmt.Sprintf(" Rows %d to %d, the last.", first+1, total)
 	}
 	return []runtime.Content{runtime.Image{MIMEType: "image/png", Data: picture}, runtime.Text(caption)}, nil
 }
 
-func (h *handler) view(ctx context.Context, name string) (*planview.Plan, error) {
-	record, err := h.shelf.Load(ctx, name, 0)
+// outline returns the latest version of a plan, and its outline with its baseline.
+func (h *handler) outline(ctx context.Context, name string) (*request.Scheduled, *outline.Outline, error) {
+	latest, err := h.shelf.Load(ctx, name, 0)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return planview.New(record.Scheduled)
+	baseline, err := h.shelf.Baseline(ctx, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	plan, err := outline.Of(latest.Scheduled, baseline.Scheduled)
+	if err != nil {
+		return nil, nil, err
+	}
+	plan.Name, plan.Version = name, latest.Number
+	return latest.Scheduled, plan, nil
 }

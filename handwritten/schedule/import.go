@@ -3,47 +3,67 @@ package schedule
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/gen/runtime/files"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/compile"
-	"github.com/tenon/tenon/handwritten/schedule/internal/planfile"
+	"github.com/tenon/tenon/handwritten/schedule/internal/format"
 	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
+// inBase64 is the encoding of content that is not text.
+const inBase64 = "base64"
+
 func (h *handler) ImportSchedule(ctx context.Context, in gen.ImportScheduleInput) (gen.Result, error) {
-	path, data := codec.Or(in.Path, ""), []byte(codec.Or(in.Content, ""))
-	switch {
-	case path != "" && len(data) > 0:
-		return gen.Result{}, errors.New("give content or path, not both")
-	case path != "":
-		var err error
-		if data, err = readFile(ctx, path); err != nil {
-			return gen.Result{}, err
-		}
-	case in.Content == nil:
-		return gen.Result{}, errors.New("give the file's text as content, or its path")
-	}
-	file, err := planfile.Read(data, planfile.ReadOptions{
-		Format: string(codec.Or(in.Format, "")), FileName: path, Level: in.LevelResources, Calendar: in.Calendar, TimeZone: in.TimeZone,
-		Project: codec.Or(in.Project, ""), DateOrder: string(codec.Or(in.DateOrder, "")), StartDate: codec.Or(in.StartDate, ""),
-	})
+	data, err := fileOf(ctx, &in)
 	if err != nil {
 		return gen.Result{}, err
 	}
-	stated := file.Request(codec.Or(in.ScheduleName, defaultName(path, file.Name)))
+	file, err := format.Read(data, &in)
+	if err != nil {
+		return gen.Result{}, err
+	}
+	stated := file.Request(codec.Or(in.ScheduleName, defaultName(codec.Or(in.Path, ""), file.Name)))
 	stated.Detail = in.Detail
-	return h.plan(ctx, request.Problem(stated), compile.FromElsewhere, planOptions{Review: file.Review, KeepStored: in.ScheduleName == nil})
+	return h.plan(ctx, request.Problem(stated), compile.FromElsewhere, planOptions{Review: file.Review, KeepStored: in.ScheduleName == nil, Baseline: file.BaselineRows()})
+}
+
+// fileOf returns the file's bytes, and leaves in the arguments only an encoding that is still to be undone.
+func fileOf(ctx context.Context, in *gen.ImportScheduleInput) ([]byte, error) {
+	switch path, content := codec.Or(in.Path, ""), codec.Or(in.Content, ""); {
+	case path != "" && content != "":
+		return nil, errors.New("give content or path, not both")
+	case path != "":
+		data, err := files.Read(ctx, path, gen.LimitImportBytes)
+		if errors.Is(err, files.ErrRemote) {
+			err = fmt.Errorf("%w; pass the file's text as content", err)
+		}
+		return data, err
+	case in.Content == nil:
+		return nil, errors.New("give the file's text as content, or its path")
+	case strings.EqualFold(codec.Or(in.Encoding, ""), inBase64):
+		data, err := base64.StdEncoding.DecodeString(content)
+		if in.Encoding = nil; err != nil {
+			err = fmt.Errorf("content is not in base64: %w", err)
+		}
+		return data, err
+	default:
+		in.Encoding = new("utf-8") // It came as JSON, whatever the file was.
+		return []byte(content), nil
+	}
 }
 
 func defaultName(path, title string) string {
 	var stem string
 	if path != "" {
-		stem = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		stem = strings.TrimSuffix(filepath.Base(path), ".gz")
+		stem = strings.TrimSuffix(stem, filepath.Ext(stem))
 	}
-	return fmt.Sprintf("%.200s", cmp.Or(strings.TrimSpace(stem), strings.TrimSpace(title), "imported"))
+	return fmt.Sprintf("%.190s", cmp.Or(strings.TrimSpace(stem), strings.TrimSpace(title), "imported"))
 }

@@ -1,8 +1,8 @@
 name: render_schedule
 title: Draw a schedule
 description: >-
-  Draws the latest stored plan of that name as a Gantt chart in PNG, with the critical path in red, dependencies as
-  arrows, days off shaded and each resource's load under it. A long plan is drawn some rows at a time.
+  Draws a stored plan as a Gantt chart in PNG: the critical path in red, dependencies, progress, the baseline, days off
+  and each resource's load. A long plan is drawn some rows at a time.
 annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 state: schedule/{schedule_name}
 input:

@@ -1,0 +1,90 @@
+package format_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	gen "github.com/tenon/tenon/generated/schedule"
+)
+
+// numbered repeats a format with the numbers from 1 to count.
+func numbered(format string, count int) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, format, i+1)
+	}
+	return text.String()
+}
+
+func TestLimitsOfCalendarsAndFiles(t *testing.T) {
+	const oneTask = "Task,Days\na,1\n"
+	withCalendar := func(key string, value any) arguments {
+		return arguments{"content": oneTask, "start_date": "2027-03-01", "calendar": arguments{key: value}}
+	}
+	repeated := func(key string, item any) func(int) arguments {
+		return func(n int) arguments { return withCalendar(key, slices.Repeat([]any{item}, n)) }
+	}
+	startingIn := func(year int) arguments {
+		return arguments{"content": oneTask, "start_date": fmt.Sprint(year, "-06-01")}
+	}
+	event := func(lines string) string { return "BEGIN:VEVENT\n" + lines + "\nEND:VEVENT\n" }
+	for name, limit := range map[string]struct {
+		args         func(n int) arguments
+		within, past int
+		want         string
+	}{
+		"years after the start": {func(years int) arguments {
+			return arguments{"content": fmt.Sprintf("Task,Days,Not before\na,1,%d-03-01\n", 2027+years), "start_date": "2027-03-01"}
+		}, 99, 101, "100 years"},
+		"years before the start": {func(years int) arguments {
+			return projectXML("", taskXML(1, 8, field("ActualStart", fmt.Sprint(2027-years, "-03-01T08:00:00"))))
+		}, 99, 101, "100 years"},
+		"the first year": {startingIn, 1800, 1799, "1800 to 2399"},
+		"the last year":  {startingIn, 2399, 2400, "1800 to 2399"},
+		"holidays":       {repeated("holidays", "2027-03-02"), 10, 50_001, "50000"},
+		"exceptions":     {repeated("exceptions", arguments{"from": "2027-03-02", "hours": []any{}}), 10, 50_001, "50000"},
+		"occurrences": {func(n int) arguments {
+			return withCalendar("ics", event(fmt.Sprint("DTSTART:20270301T000000\nRRULE:FREQ=SECONDLY;COUNT=", n)))
+		}, 1000, 1_000_001, "recur more than 1000000"},
+		"time zones": {func(n int) arguments {
+			return withCalendar("ics", numbered(event("DTSTART;TZID=Zone %d:20270301T000000"), n))
+		}, 500, 501, "more than 500 time zones"},
+		"days of recurring exceptions": {func(n int) arguments {
+			const yearly = "<Exception><TimePeriod><FromDate>1800-01-01</FromDate><ToDate>2399-01-01</ToDate></TimePeriod><Type>7</Type><Period>%d000</Period></Exception>"
+			return projectXML("<Calendars><Calendar><UID>1</UID><Exceptions>"+numbered(yearly, n)+"</Exceptions></Calendar></Calendars>", taskXML(1, 8))
+		}, 1, 46, "more than 10000000 days"},
+		"outline levels": {func(n int) arguments {
+			return arguments{"content": "ID,Level,Days\n" + numbered("%[1]d,%[1]d,1\n", n)}
+		}, 100, 101, "more than 100 levels"},
+		"rows above a header": {func(n int) arguments { return arguments{"content": numbered("Note %d\n", n) + oneTask} }, 49, 50, "first 50 rows"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := connect(t)
+			if rows := c.importFile(limit.args(limit.within)).Schedule; len(rows) != 1 {
+				t.Errorf("within the limit there are %d rows", len(rows))
+			}
+			c.refuses("import_schedule", limit.args(limit.past), limit.want)
+		})
+	}
+}
+
+func TestLimitsOfCharts(t *testing.T) {
+	c := connect(t)
+	c.importFile(arguments{"content": "Task,Days,Owner\n" + numbered("t%[1]d,%[1]d,Owner %[1]d\n", 9)})
+	if chart := c.export("imported", "svg"); !strings.Contains(chart, "the busiest 8 of 9") || strings.Count(chart, ">peak ") != 8 || strings.Contains(chart, ">Owner 1<") {
+		t.Error("the chart should show the load of all but the least busy resource, and say so")
+	}
+	if _, err := c.try("render_schedule", arguments{"schedule_name": "imported", "limit": 400}); err != nil {
+		t.Error(err)
+	}
+	if _, err := c.try("render_schedule", arguments{"schedule_name": "imported", "limit": 401}); err == nil || !strings.Contains(err.Error(), "400") {
+		t.Errorf("401 rows: %v", err)
+	}
+	c.importFile(arguments{"content": "Task,Days\n" + numbered("t%d,1\n", gen.LimitChartRows+1), "schedule_name": "imported"})
+	long := call[gen.ExportScheduleOutput](c, "export_schedule", arguments{"schedule_name": "imported", "format": "svg"})
+	if !strings.Contains(long.Analysis.Warnings[0], "the first 5000 of 5001 rows") || strings.Contains(*long.Content, ">t5001<") {
+		t.Errorf("the longest chart warns %q", long.Analysis.Warnings)
+	}
+}

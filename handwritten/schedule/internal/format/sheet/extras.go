@@ -1,0 +1,166 @@
+package sheet
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/internal/table"
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
+)
+
+// The words of a status, as [table.Fold] leaves them.
+const (
+	finished  = "done complete completed closed resolved finished erledigt fertig abgeschlossen terminé completado"
+	cancelled = "cancelled canceled wontdo wontfix rejected dropped duplicate removed"
+	underWay  = "inprogress started doing inreview ongoing workingonit inarbeit encours"
+)
+
+func isAmong(text, words string) bool {
+	return text != "" && slices.Contains(strings.Fields(words), table.Fold(text))
+}
+
+func isYes(text string) bool { return isAmong(text, "1 true yes y x ja oui sí") }
+
+func isNo(text string) bool { return isAmong(text, "0 false no n nein non") }
+
+// readExtras reads what a plan can do without. A cell that makes no sense is named, and does not stop the import.
+func (r *reader) readExtras() error {
+	scale, offset := r.percentScale(), r.priorityOffset()
+	return r.each(func(t *task) (field string, err error) {
+		var dates [4]calendar.Time
+		for i, field := range []string{fieldActualStart, fieldActualFinish, fieldBaselineStart, fieldBaselineFinish} {
+			if _, dates[i], err = r.moment(t, field); err != nil {
+				return field, err
+			}
+		}
+		t.Notes, t.Cost, t.Priority = r.label(t, fieldNotes), r.optional(t, fieldCost, r.money), r.optional(t, fieldPriority, func(text string) (float64, bool) {
+			if number, err := r.sheet.Number(text); err == nil {
+				return number - offset, true
+			}
+			if rank, err := strconv.Atoi(strings.TrimPrefix(strings.ToUpper(text), "P")); err == nil {
+				return float64(2 - rank), true
+			}
+			return outline.PriorityOf(text)
+		})
+		if dates[2] != 0 && dates[3] != 0 {
+			t.Baseline = &outline.Baseline{Period: outline.Period{Dates: calendar.Span{From: dates[2], To: dates[3]}}, Cost: r.optional(t, fieldBaselineCost, r.money)}
+		}
+		return fieldLeft, r.readProgress(t, scale, dates[0], dates[1])
+	})()
+}
+
+func (r *reader) optional(t *task, field string, parse func(string) (float64, bool)) float64 {
+	text := r.cell(t, field)
+	if text == "" {
+		return 0
+	}
+	value, ok := parse(text)
+	if !ok {
+		r.Warnings.Add("cells of the column "+strconv.Quote(r.sheet.Heading(field))+" were not understood, and left out", text)
+		return 0
+	}
+	return value
+}
+
+var groupedMoney = outline.Pattern(`^[1-9]\d{0,2}[.,]\d{3}$`)
+
+// money drops the currency. No price has three decimals, so 1,200 is over a thousand.
+func (r *reader) money(text string) (float64, bool) {
+	digits := strings.TrimFunc(text, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsSpace(c) || unicode.Is(unicode.Sc, c) })
+	if groupedMoney().MatchString(digits) && !r.exported && r.sheet.Separator != 0 {
+		digits = digits[:len(digits)-4] + digits[len(digits)-3:]
+	}
+	number, err := r.sheet.Number(digits)
+	// A k or an M after it would be a factor.
+	return number, err == nil && number >= 0 && !strings.ContainsAny(text[len(text)-1:], "kKmM")
+}
+
+// bareNumbers returns the least and the greatest of a field's cells that are only a number, and whether there is any.
+func (r *reader) bareNumbers(field string) (least, most float64, found bool) {
+	for _, t := range r.tasks {
+		if text := r.cell(t, field); text != "" {
+			if number, err := r.sheet.Number(text); err == nil && found {
+				least, most = min(least, number), max(most, number)
+			} else if err == nil {
+				least, most, found = number, number, true
+			}
+		}
+	}
+	return least, most, found && !r.exported
+}
+
+// percentScale takes a column whose numbers are all up to 1 for shares.
+func (r *reader) percentScale() float64 {
+	if _, most, found := r.bareNumbers(fieldPercent); !found || most == 0 || most > 1 {
+		return 1
+	}
+	r.Warnings.Add("the numbers in " + strconv.Quote(r.sheet.Heading(fieldPercent)) + " were read as shares, so 1 is 100%")
+	return 100
+}
+
+// priorityOffset is MS Project's middle, if the numbers are on its scale.
+func (r *reader) priorityOffset() float64 {
+	switch least, most, found := r.bareNumbers(fieldPriority); {
+	case found && least >= 100:
+		return 500
+	case found && least < most:
+		r.Warnings.Add("a higher number in " + strconv.Quote(r.sheet.Heading(fieldPriority)) + " goes first; if 1 is the most urgent, write it as P1")
+	}
+	return 0
+}
+
+func (r *reader) readProgress(t *task, scale float64, began, ended calendar.Time) error {
+	status := cmp.Or(r.cell(t, fieldStatus), r.cell(t, fieldPercent))
+	percent := r.optional(t, fieldPercent, func(text string) (float64, bool) {
+		digits, marked := strings.CutSuffix(text, "%")
+		number, err := r.sheet.Number(strings.TrimSpace(digits))
+		switch {
+		case err == nil && !marked:
+			number *= scale
+		case isAmong(text, finished) || isYes(text):
+			return 100, true
+		}
+		return number, err == nil && number >= 0 && number <= 100 || isNo(text) || isAmong(text, underWay+" notstarted todo")
+	})
+	if isAmong(status, finished) {
+		percent = 100
+	}
+	if percent == 0 && r.cell(t, fieldLeft) != "" && !t.Summary {
+		left, err := r.lengthAt(t, fieldLeft)
+		if err != nil {
+			return err
+		}
+		if t.Seconds = max(t.Seconds, left.seconds); left.seconds > 0 {
+			percent = 100 * (1 - left.seconds/t.Seconds)
+		}
+	}
+	if isAmong(status, underWay) {
+		began = cmp.Or(began, t.Dates.From)
+	}
+	// In an export the settings say it exactly, unless the percentage was edited since.
+	if own := &t.Timing; own.ActualStart != nil {
+		if !r.has(fieldPercent) || math.Abs(percent-exportedPercent(*own)) < 0.01 {
+			return nil
+		}
+		began = cmp.Or(began, r.TimingDate(own.ActualStart, false))
+		t.Timing = gen.Timing{IgnoreResourceCalendars: own.IgnoreResourceCalendars, Pauses: own.Pauses}
+	}
+	if !t.inactive {
+		r.SetProgress(t.Row, percent, began, ended)
+	}
+	return nil
+}
+
+// exportedPercent is what an export writes beside a timing.
+func exportedPercent(timing gen.Timing) float64 {
+	if timing.ActualEnd != nil {
+		return 100
+	}
+	return outline.RoundAmount(*cmp.Or(timing.PercentComplete, new(0.0)))
+}

@@ -1,0 +1,169 @@
+// Package sheet reads plans from the sheets that people keep and that trackers
+// export, and writes them as CSV or .xlsx. Start at [ReadText] and [WriteCSV].
+package sheet
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/internal/table"
+	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
+)
+
+// The fields, as the columns argument names them.
+const (
+	fieldID, fieldOtherID, fieldName, fieldNotes       = "id", "other_id", "name", "notes"
+	fieldDuration, fieldUnit, fieldMilestone           = "duration", "unit", "milestone"
+	fieldOptimistic, fieldMostLikely, fieldPessimistic = "optimistic", "most_likely", "pessimistic"
+	fieldPredecessors, fieldSuccessors, fieldResources = "predecessors", "successors", "resources"
+	fieldStart, fieldFinish, fieldRelease              = "start", "finish", "release"
+	fieldDeadline, fieldDue                            = "deadline", "due"
+	fieldLevel, fieldWBS, fieldParent                  = "level", "wbs", "parent"
+	fieldPhase, fieldProject, fieldPriority, fieldCost = "phase", "project", "priority", "cost"
+	fieldPercent, fieldStatus, fieldActive, fieldLeft  = "percent_complete", "status", "active", "remaining"
+	fieldActualStart, fieldActualFinish                = "actual_start", "actual_finish"
+	fieldBaselineStart, fieldBaselineFinish            = "baseline_start", "baseline_finish"
+	fieldBaselineCost, fieldIgnore, fieldSettings      = "baseline_cost", "ignore", "tenon_settings"
+)
+
+var fields = []table.Field{
+	{Name: fieldID, Headings: "issuekey id taskid activityid uid uniqueid key code taskcode activitycode # no nr num number taskno tasknumber task# row ref item step kennung"},
+	{Name: fieldName, Headings: "taskname activityname task activity name title tasktitle tasks activities workitem workpackage taskdescription activitydescription " +
+		"summary description subject itemname cardname vorgang vorgangsname aufgabe zusammenfassung nom tâche nomdelatâche nombre tarea nombredetarea actividad"},
+	{Name: fieldDuration, Fits: isLength, Headings: "duration taskduration originalduration plannedduration estimatedduration estduration dur length originalestimate estimate " +
+		"estimated timeestimate time estimatedtime expectedtime expectedduration expected effort dauer durée duree duración duracion duração durata"},
+	{Name: fieldPredecessors, Repeats: true, Headings: "predecessors predecessor dependson dependencies dependency depends deps preds pred " +
+		"after blockedby isblockedby inwardissuelinkblocks inwardissuelinkganttendtostart outwardissuelinkdepends requires precededby follows " +
+		"startsafter startafter comesafter waitsfor waitingon vorgänger vorgaenger prédécesseurs predecesseurs predecesoras predecessoras"},
+	{Name: fieldSuccessors, Repeats: true, Headings: "successors successor blocks blocking outwardissuelinkblocks outwardissuelinkganttendtostart inwardissuelinkdepends nachfolger"},
+	{Name: fieldResources, Headings: "resources resourcenames resource resourcename assignedto assignee assignees assigned owner who responsible " +
+		"ressourcen ressourcennamen ressources recursos"},
+	{Name: fieldStart, Headings: "start startdate begin begindate plannedstart scheduledstart starts customfieldstartdate customfieldtargetstart anfang beginn début inicio comienzo"},
+	{Name: fieldFinish, Headings: "finish finishdate end enddate plannedfinish plannedend scheduledfinish ends customfieldtargetend ende fin"},
+	{Name: fieldDue, Headings: "due duedate dueon dueby fällig fälligkeitsdatum échéance"},
+	{Name: fieldRelease, Headings: "notbefore release releasedate startnoearlierthan earlieststart"},
+	{Name: fieldDeadline, Headings: "deadline finishby finishnolaterthan stichtag"},
+	{Name: fieldParent, Repeats: true, Headings: "parent parentid parenttask parentkey parentissue epiclink customfieldepiclink customfieldparentlink"},
+	{Name: fieldPhase, Headings: "phase parentsummary epic sectioncolumn section"},
+	{Name: fieldLevel, Headings: "outlinelevel level indent gliederungsebene"},
+	{Name: fieldWBS, Headings: "outlinenumber wbs"},
+	{Name: fieldProject, Headings: "project projectname projekt"},
+	{Name: fieldMilestone, Headings: "milestone"},
+	{Name: fieldUnit, Headings: "durationunit durationunits timeunit unit units einheit"},
+	{Name: fieldOptimistic, Headings: "optimistic optimistictime optimisticduration optimisticestimate bestcase best minimum minduration"},
+	{Name: fieldMostLikely, Headings: "mostlikely mostlikelytime mostlikelyduration mostlikelyestimate likely mostprobable realistic"},
+	{Name: fieldPessimistic, Headings: "pessimistic pessimistictime pessimisticduration pessimisticestimate worstcase worst maximum maxduration"},
+	{Name: fieldPercent, Headings: "%complete percentcomplete %completed complete% completion completion% %done percentdone done% progress progress% pctcomplete " +
+		"activity%complete complete done %abgeschlossen fortschritt %achevé %completado"},
+	{Name: fieldStatus, Headings: "statuscategory status state activitystatus"},
+	{Name: fieldLeft, Headings: "remainingduration remainingestimate remaining"},
+	{Name: fieldActualStart, Headings: "actualstart actualstartdate startedat"},
+	{Name: fieldActualFinish, Headings: "actualfinish actualfinishdate actualend actualenddate completedat completeddate datecompleted resolved"},
+	{Name: fieldBaselineStart, Headings: "baselinestart baselinestartdate blprojectstart"},
+	{Name: fieldBaselineFinish, Headings: "baselinefinish baselinefinishdate baselineend blprojectfinish"},
+	{Name: fieldBaselineCost, Headings: "baselinecost"},
+	{Name: fieldPriority, Headings: "priority priorität priorité prioridad"},
+	{Name: fieldCost, Headings: "cost totalcost fixedcost budget kosten coût costo coste"},
+	{Name: fieldNotes, Headings: "notes note notizen notas"},
+	{Name: fieldActive, Headings: "active aktiv"},
+	{Name: fieldOtherID, Headings: "issueid"},
+	// Scheduling works these out again.
+	{Name: fieldIgnore, Repeats: true, Headings: "totalfloat freefloat totalslack freeslack float slack critical"},
+	{Name: fieldSettings, Repeats: true, Headings: "tenonsettings"},
+}
+
+var (
+	lengthFields = []string{fieldDuration, fieldOptimistic, fieldMostLikely, fieldPessimistic, fieldLeft}
+	dateFields   = []string{fieldStart, fieldFinish, fieldRelease, fieldDeadline, fieldDue, fieldActualStart, fieldActualFinish, fieldBaselineStart, fieldBaselineFinish}
+)
+
+// meaning is what a heading stands for. Of two headings for one field, the lower rank wins.
+type meaning struct {
+	field string
+	rank  int
+	// unit is the one in a heading such as "bestCaseHours".
+	unit string
+}
+
+// meanings has the fields' headings, and those of lengths with each unit after them.
+var meanings = sync.OnceValue(func() map[string]meaning {
+	all := map[string]meaning{}
+	for name := range unitsByName() {
+		// In the singular these say when, not how long.
+		if len(name) > 3 && !slices.Contains(strings.Fields("week month hour woche monat jour semaine"), name) {
+			all[name] = meaning{fieldDuration, 100, name}
+		}
+		for prefix := range strings.FieldsSeq("est work working planned numberof") {
+			if len(name) > 3 {
+				all[prefix+name] = meaning{fieldDuration, 100, name}
+			}
+		}
+	}
+	for _, field := range fields {
+		for rank, heading := range strings.Fields(field.Headings) {
+			for name := range unitsByName() {
+				if slices.Contains(lengthFields, field.Name) {
+					all[heading+name], all[heading+"in"+name] = meaning{field.Name, rank, name}, meaning{field.Name, rank, name}
+				}
+			}
+			all[heading] = meaning{field: field.Name, rank: rank}
+		}
+	}
+	return all
+})
+
+// predecessorsHeading matches the wordings and misspellings that are too many to list.
+var predecessorsHeading = outline.Pattern(`^(immediate|task|activity)?(pr[eo]d[ei][cs]+[ei][cs]+[eo]rs?|depend(s|[ae]nt)(up)?on|depend[ae]nc(y|ies)|preced(ing|ence|ents?)|prerequisites?|previous)` +
+	`(tasks?|activity|activities|steps?)?(ids?|nos?|numbers?|names?|#)?\d*$`)
+
+func recognise(heading string) (field string, rank int, known bool) {
+	bare, _ := table.SplitRemark(heading)
+	if m, known := meanings()[table.Fold(heading)]; known {
+		return m.field, m.rank, true
+	}
+	if m, known := meanings()[table.Fold(bare)]; known {
+		return m.field, m.rank, true
+	}
+	return fieldPredecessors, math.MaxInt, predecessorsHeading().MatchString(table.Fold(bare))
+}
+
+// unitOf returns the unit that the heading of a length names. A remark is one, even if it is unknown here.
+func unitOf(heading string) string {
+	if _, remark := table.SplitRemark(heading); remark != "" && meanings()[table.Fold(heading)].unit == "" {
+		return qualifiers.Replace(strings.ToLower(remark))
+	}
+	words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.IsLetter(r) })
+	if len(words) > 1 && isUnit(words[len(words)-1]) {
+		return words[len(words)-1]
+	}
+	return meanings()[table.Fold(heading)].unit
+}
+
+// options takes in columns any heading of a field for its name, as "dependencies" for "predecessors".
+func options(in *gen.ImportScheduleInput) table.Options {
+	columns := map[string]string{}
+	for key, heading := range in.Columns {
+		field, _, known := recognise(key)
+		isName := func(f table.Field) bool { return f.Name == key || f.Name == heading && !known }
+		if !known || slices.ContainsFunc(fields, isName) {
+			field = key
+		}
+		columns[field] = heading
+	}
+	return table.Options{Fields: fields, Recognise: recognise, Columns: columns, Sheet: *cmp.Or(in.Sheet, new("")), MaxRows: gen.LimitActivities}
+}
+
+// settings is the last cell of an exported row: what has no column of its own. The first row has the plan's too.
+type settings struct {
+	Constraints *gen.Constraints        `json:"constraints,omitempty"`
+	Resources   map[string]gen.Resource `json:"resources,omitempty"`
+	Calendar    *gen.Calendar           `json:"calendar,omitempty"`
+	Timing      *gen.Timing             `json:"timing,omitempty"`
+	// LagCalendars is by predecessor.
+	LagCalendars map[string]string `json:"lag_calendars,omitempty"`
+}

@@ -1,0 +1,133 @@
+package sheet
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
+)
+
+// indentLevels gives each line its outline level, if the sheet shows them by indenting names, as MS Project's do.
+func (r *reader) indentLevels() map[int]int {
+	s := r.sheet
+	if !s.Has(fieldName) || r.has(fieldLevel, fieldParent, fieldWBS, fieldSettings) {
+		return nil
+	}
+	levels, margin, step := map[int]int{}, -1, 0
+	for _, row := range s.Rows {
+		name := row.At(s.Column(fieldName))
+		depth := utf8.RuneCountInString(name) - utf8.RuneCountInString(strings.TrimLeft(name, " \u00a0"))
+		if margin < 0 {
+			margin = depth
+		}
+		if strings.TrimSpace(name) == "" || depth == margin {
+			continue
+		}
+		if step == 0 {
+			step = depth - margin
+		}
+		// One space is a slip of the hand.
+		if step < 2 || depth < margin || (depth-margin)%step != 0 {
+			return nil
+		}
+		levels[row.Line] = (depth - margin) / step
+	}
+	if step == 0 {
+		return nil
+	}
+	return levels
+}
+
+// isParent reports whether a row names that text as its parent.
+func (r *reader) isParent(text string) bool {
+	if r.parents == nil {
+		r.parents = map[string]bool{}
+		for _, row := range r.sheet.Rows {
+			r.parents[foldName(r.sheet.Cell(row, fieldParent))] = true
+		}
+	}
+	return r.parents[foldName(text)]
+}
+
+// readOutline finds each row's summary from its parent, its outline level, its outline number or its phase.
+func (r *reader) readOutline() error {
+	numbers, indents := r.outlineNumbers(), r.indentLevels()
+	if indents != nil {
+		r.Warnings.Add("indented names were taken for an outline")
+	}
+	var levels outline.Levels
+	// Asana names a parent, which is then the nearest above.
+	latest, phases := map[string]*task{}, map[string]*task{}
+	return r.each(func(t *task) (string, error) {
+		defer func() { latest[foldName(t.Name)] = t }()
+		parents, phase := r.sheet.Cells(t.cells, fieldParent), r.cell(t, fieldPhase)
+		if r.exported && len(parents) > 0 {
+			parents = []string{r.label(t, fieldParent)}
+		} else {
+			parents = slices.DeleteFunc(parents, isNothing)
+		}
+		for _, reference := range parents {
+			parent, err := r.find(reference)
+			if errors.As(err, new(unknownTask)) {
+				phase = cmp.Or(phase, reference)
+				continue
+			}
+			if parent = cmp.Or(parent, latest[foldName(reference)]); parent == nil {
+				return fieldParent, err
+			}
+			parent.Summary, t.Parent = true, parent.ID
+			return "", nil
+		}
+		number := outlineNumber(r.cell(t, fieldWBS))
+		if level := r.cell(t, fieldLevel); level != "" && len(parents) == 0 {
+			depth, err := r.sheet.Number(level)
+			levels.Add(t.Row, depth)
+			return fieldLevel, err
+		} else if above := numbers[number[:max(strings.LastIndex(number, "."), 0)]]; above != nil {
+			above.Summary, t.Parent = true, above.ID
+		} else if indents != nil {
+			levels.Add(t.Row, float64(indents[t.cells.Line]))
+		}
+		if t.Parent == "" && phase != "" {
+			t.Parent = r.phase(phases, phase).ID
+		}
+		return "", nil
+	})()
+}
+
+// phase returns the summary of a name that has no row of its own.
+func (r *reader) phase(phases map[string]*task, name string) *task {
+	if phases[name] == nil {
+		t := &task{Row: &outline.Row{ID: outline.UniqueName(r.byID, name, "phase"), Name: name, Summary: true}}
+		phases[name], r.byID[t.ID], r.Rows = t, t, append(r.Rows, t.Row)
+	}
+	return phases[name]
+}
+
+func outlineNumber(text string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(text, ".0"), ".")
+}
+
+// outlineNumbers returns nil if a number repeats: then the column names work packages, not rows.
+func (r *reader) outlineNumbers() map[string]*task {
+	numbers := map[string]*task{}
+	for _, t := range r.tasks {
+		number := outlineNumber(r.cell(t, fieldWBS))
+		if numbers[number] != nil {
+			r.sheet.Assign(fieldWBS)
+			return nil
+		}
+		if number != "" {
+			numbers[number] = t
+		}
+	}
+	for number, t := range numbers {
+		if _, taken := r.byName[number]; !taken && strings.Contains(number, ".") {
+			r.index(number, t)
+		}
+	}
+	return numbers
+}

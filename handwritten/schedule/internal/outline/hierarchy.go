@@ -1,0 +1,84 @@
+package outline
+
+import (
+	"fmt"
+	"slices"
+)
+
+// MaxDepth is the most levels of an outline.
+const MaxDepth = 100
+
+// Levels finds parents from outline levels: the nearest earlier row with a lower one.
+type Levels struct {
+	rows   []*Row
+	levels []float64
+}
+
+// Add places the next row.
+func (l *Levels) Add(row *Row, level float64) {
+	above := len(l.rows)
+	for above > 0 && l.levels[above-1] >= level {
+		above--
+	}
+	if above > 0 {
+		l.rows[above-1].Summary, row.Parent = true, l.rows[above-1].ID
+	}
+	l.rows, l.levels = append(l.rows[:above], row), append(l.levels[:above], level)
+}
+
+// ByID indexes the rows.
+func (o *Outline) ByID() map[string]*Row {
+	byID := make(map[string]*Row, len(o.Rows))
+	for _, row := range o.Rows {
+		byID[row.ID] = row
+	}
+	return byID
+}
+
+// Check ends the reading of a file. It refuses an outline that is no tree, and hands down the dates that a summary cannot hold.
+func (o *Outline) Check() error {
+	byID := o.ByID()
+	for _, row := range o.Rows {
+		if byID[row.ID] != row {
+			return fmt.Errorf("the id %q is used twice; give each task its own", row.ID)
+		}
+		for depth, above := 1, byID[row.Parent]; above != nil; depth, above = depth+1, byID[above.Parent] {
+			if depth >= MaxDepth {
+				return fmt.Errorf("task %q is under itself, or more than %d levels deep", row.ID, MaxDepth)
+			}
+			if by := above.Timing.FinishBy; by != nil && (row.Timing.FinishBy == nil || *by < *row.Timing.FinishBy) {
+				row.Timing.FinishBy = by
+			}
+			if row.Due == nil {
+				row.Due = above.Due
+			}
+		}
+	}
+	if nested := o.DropNestedLinks(); nested != nil {
+		return fmt.Errorf("tasks are linked, but one is part of the other; remove the link from %s", Some(nested))
+	}
+	return o.flatten(byID)
+}
+
+// DropNestedLinks removes, and lists, the links between a summary and its own tasks.
+func (o *Outline) DropNestedLinks() (dropped []string) {
+	byID := o.ByID()
+	isUnder := func(row, summary *Row) bool {
+		for depth := 0; row != nil && summary != nil && summary.Summary && depth < MaxDepth; depth++ {
+			if row = byID[row.Parent]; row == summary {
+				return true
+			}
+		}
+		return false
+	}
+	for _, row := range o.Rows {
+		row.Links = slices.DeleteFunc(row.Links, func(l Link) bool {
+			nested := isUnder(row, byID[l.From]) || isUnder(byID[l.From], row)
+			if nested {
+				dropped = append(dropped, l.From+" to "+row.ID)
+			}
+			return nested
+		})
+	}
+	return dropped
+}

@@ -1,0 +1,177 @@
+package outline
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+)
+
+// Request returns a file's plan as a request to schedule it under a name.
+func (o *Outline) Request(name string) gen.Request {
+	request := gen.Request{ScheduleName: name, Constraints: &o.Constraints, Activities: make([]gen.Activity, 0, len(o.Rows)), Resources: map[string]gen.Supply{}}
+	for _, row := range o.Rows {
+		if row.Summary {
+			request.Summaries = append(request.Summaries, gen.Summary{ID: row.ID, Name: Optional(row.Name), Parent: Optional(row.Parent), Notes: Optional(row.Notes)})
+			continue
+		}
+		request.Activities = append(request.Activities, o.activity(row))
+		for _, m := range append([]Mode{row.Mode}, row.OtherModes...) {
+			for name := range m.Demands {
+				if request.Resources[name] == nil {
+					request.Resources[name] = new(o.Resources[name])
+				}
+			}
+		}
+	}
+	return request
+}
+
+func (o *Outline) activity(row *Row) gen.Activity {
+	a := gen.Activity{
+		ID: row.ID, Name: Optional(row.Name), Parent: Optional(row.Parent), Project: Optional(row.Project), Notes: Optional(row.Notes),
+		Release: row.Release, Deadline: row.Deadline, Due: row.Due, Calendar: row.Calendar, Timing: StatedTiming(row.Timing),
+		Elapsed: Optional(row.Pace.IsElapsed()), Cost: Optional(o.FixedCost(row)), Dependencies: o.dependencies(row),
+	}
+	if row.Priority != 0 {
+		a.Priority = gen.PriorityNumber(row.Priority)
+	}
+	if e := row.Estimate; e != nil {
+		a.Estimate = &gen.Estimate{Optimistic: o.span(e.Optimistic, row.Pace), MostLikely: o.span(e.MostLikely, row.Pace), Pessimistic: o.span(e.Pessimistic, row.Pace)}
+	}
+	for _, m := range append([]Mode{row.Mode}, row.OtherModes...) {
+		mode := gen.Mode{Duration: o.span(m.Seconds, row.Pace), Resources: pick[gen.Demand](len(m.Demands) == 0, nil, gen.DemandObject(m.Demands))}
+		if len(row.OtherModes) == 0 {
+			a.Duration, a.Resources = mode.Duration, mode.Resources
+		} else {
+			a.Modes = append(a.Modes, mode)
+		}
+	}
+	return a
+}
+
+// StatedTiming returns nil for a timing that says nothing.
+func StatedTiming(timing gen.Timing) *gen.Timing {
+	return pick(reflect.ValueOf(&timing).Elem().IsZero(), nil, &timing)
+}
+
+func (o *Outline) dependencies(row *Row) (all []gen.Dependency) {
+	for _, l := range row.Links {
+		d := &gen.Link{ID: l.From, Type: new(gen.LinkType(l.Type.String()))}
+		switch {
+		case l.Lag != 0 || l.MaxLag != nil:
+			if d.Lag = o.span(l.Lag, l.Pace); l.MaxLag != nil {
+				d.MaxLag = o.span(*l.MaxLag, l.Pace)
+			}
+			d.Elapsed, d.Calendar = Optional(l.Pace.IsElapsed()), Optional(pick(l.Pace.IsElapsed(), "", l.Calendar))
+		case l.Type == FS:
+			all = append(all, gen.DependencyString(l.From))
+			continue
+		}
+		all = append(all, d)
+	}
+	return all
+}
+
+// UnitSeconds returns the seconds in a time unit.
+func (o *Outline) UnitSeconds(pace Pace) float64 {
+	switch o.Constraints.TimeUnitOrDefault() {
+	case gen.TimeUnitMinute:
+		return calendar.Minute
+	case gen.TimeUnitHour:
+		return calendar.Hour
+	}
+	return pick(pace.IsElapsed() && o.Constraints.StartDate != nil, calendar.Day, o.DaySeconds)
+}
+
+// span gives seconds in time units or, if those would not be exact, in ISO 8601.
+func (o *Outline) span(seconds float64, pace Pace) gen.Span {
+	units := seconds / o.UnitSeconds(pace)
+	// A bare number of elapsed time has the pace of the time unit.
+	otherPace := pace.IsElapsed() && o.Constraints.TimeZone != nil && (pace == ElapsedDays) != (o.Constraints.TimeUnitOrDefault() == gen.TimeUnitDay)
+	if short, exact := ShortDecimal(units); exact && !otherPace {
+		return gen.SpanNumber(short)
+	}
+	if math.Abs(seconds-math.Round(seconds)) > 1e-6 {
+		return gen.SpanNumber(units)
+	}
+	return gen.SpanString(pick(seconds < 0, "-", "") + pick(pace == ElapsedDays, "P0D", "P") + ISODuration(math.Abs(seconds))[1:])
+}
+
+// BaselineRows returns the file's baseline, or nil if it has none.
+func (o *Outline) BaselineRows() (rows []gen.Row) {
+	for _, row := range o.Rows {
+		b := row.Baseline
+		if b == nil || row.Summary || o.Clock == nil || b.Dates.From == 0 || b.Dates.To < b.Dates.From {
+			continue
+		}
+		days := o.DaysOf(row)
+		dates := o.workingHours(days, b.Dates)
+		rows = append(rows, gen.Row{
+			ID: row.ID, Name: cmp.Or(row.Name, row.ID), Parent: Optional(row.Parent), Resources: map[string]float64{}, Cost: Optional(b.Cost),
+			Start: o.units(dates.From), End: o.units(dates.To), StartDate: new(dates.From.Format(o.Clock.Zone)), EndDate: new(dates.To.Format(o.Clock.Zone)),
+			Duration: cmp.Or(b.Seconds, float64(days.Work(dates.From, dates.To))) / o.UnitSeconds(row.Pace),
+		})
+	}
+	return rows
+}
+
+func (o *Outline) units(date calendar.Time) float64 {
+	return float64(o.Clock.Project.Index(date)) / o.UnitSeconds(Working)
+}
+
+// Compare holds scheduled rows against the dates that the file gave its tasks. It
+// returns how many tasks had dates, and the ids of those that now have others.
+// Two dates are the same if no working time lies between them.
+func (o *Outline) Compare(scheduled []gen.Row) (compared int, different []string) {
+	byID := o.ByID()
+	for i := range scheduled {
+		got, row := &scheduled[i], byID[scheduled[i].ID]
+		if o.Clock == nil || row == nil || row.Summary || row.Dates == (calendar.Span{}) {
+			continue
+		}
+		days := o.DaysOf(row)
+		// The last second of an end is compared, so that midnight belongs to the day before.
+		agrees := func(stored calendar.Time, date *string, back calendar.Time) bool {
+			t := parseDate(date)
+			return stored == 0 || t == 0 || days.Work(stored, t) == 0 || !o.ExactDates && (stored-back).Midnight() == (t-back).Midnight()
+		}
+		if compared++; !agrees(row.Dates.From, got.StartDate, 0) || !agrees(row.Dates.To, got.EndDate, 1) {
+			different = append(different, row.ID)
+		}
+	}
+	return compared, different
+}
+
+// parseDate reads a date of a result as the project's clock shows it, or gives 0.
+func parseDate(date *string) (t calendar.Time) {
+	if date != nil {
+		t, _, _ = calendar.ParseTime(*date, nil)
+	}
+	return t
+}
+
+// Review lists what the file holds that the request does not honour, and the
+// scheduled rows, if there are any, whose dates or costs are not the file's.
+func (o *Outline) Review(scheduled []gen.Row) []string {
+	var found Warnings
+	byID := o.ByID()
+	for i := range scheduled {
+		got, row := &scheduled[i], byID[scheduled[i].ID]
+		if got.TotalFloat < 0 {
+			found.Add("a deadline or constraint date cannot be met, so these have negative float", got.ID)
+		}
+		if row != nil && row.Cost != 0 && got.Cost != nil && math.Abs(*got.Cost-row.Cost) > 0.01 {
+			found.Add("costs follow from the resources' standard rates, and differ from the file's for", got.ID)
+		}
+	}
+	if compared, different := o.Compare(scheduled); len(different) > 0 {
+		cause := pick(o.Constraints.LevelResourcesOrDefault() && len(o.Resources) > 0 || !o.ExactDates,
+			"durations, dependencies, working days and levelling decide", "the file may have been levelled or edited since it was last scheduled")
+		found.Add(fmt.Sprintf("%d of %d activities have other dates than in the file (%s)", len(different), compared, cause), different...)
+	}
+	return append(o.Warnings.List(), found.List()...)
+}

@@ -1,0 +1,168 @@
+package outline
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
+)
+
+// Step is a capacity from a time on.
+type Step struct {
+	Period
+	Capacity float64
+}
+
+// StepAt returns a step that has only a date.
+func StepAt(date calendar.Time, capacity float64) Step {
+	return Step{Period{Dates: calendar.Span{From: date, To: date}}, capacity}
+}
+
+// CapacitySteps returns a resource's capacities in order. There is none before the first, which may be at minus infinity.
+func (o *Outline) CapacitySteps(name string) (steps []Step) {
+	always := Period{Start: math.Inf(-1)}
+	switch capacity := o.Resources[name].Capacity.(type) {
+	case gen.CapacityNumber:
+		return []Step{{always, float64(capacity)}}
+	case gen.CapacityArray:
+		for _, step := range capacity {
+			steps = append(steps, Step{pick(step.From == nil, always, o.point(step.From)), step.Capacity})
+		}
+		return steps
+	}
+	return []Step{{always, 1}}
+}
+
+// Capacity returns the most that there ever is of a resource.
+func (o *Outline) Capacity(name string) (most float64) {
+	for _, step := range o.CapacitySteps(name) {
+		most = max(most, step.Capacity)
+	}
+	return most
+}
+
+// CapacityOf states dated steps. The first holds from the plan's start, and of two at one time the later.
+func CapacityOf(steps []Step) gen.Capacity {
+	slices.SortStableFunc(steps, func(a, b Step) int { return int(a.Dates.From - b.Dates.From) })
+	var all gen.CapacityArray
+	for i, step := range steps {
+		if i+1 < len(steps) && steps[i+1].Dates.From == step.Dates.From || len(all) > 0 && all[len(all)-1].Capacity == step.Capacity {
+			continue
+		}
+		all = append(all, gen.CapacityStep{Capacity: step.Capacity})
+		if len(all) > 1 {
+			all[len(all)-1].From = gen.MomentString(step.Dates.From.String())
+		}
+	}
+	if len(all) == 1 {
+		return gen.CapacityNumber(all[0].Capacity)
+	}
+	return all
+}
+
+// Renews reports whether a resource is not used up.
+func (o *Outline) Renews(name string) bool {
+	resource := o.Resources[name]
+	return resource.RenewableOrDefault()
+}
+
+// RatedHours returns the hours that a resource's rate pays for, or 1 for a material.
+func (o *Outline) RatedHours(resource gen.Resource) float64 {
+	return pick(resource.RenewableOrDefault(), o.UnitSeconds(Working)/calendar.Hour, 1)
+}
+
+// FixedCost returns the part of a row's cost that its resources' rates do not explain.
+func (o *Outline) FixedCost(row *Row) float64 {
+	rest := row.Cost
+	for name, amount := range row.Demands {
+		if rate := o.Resources[name].Rate; rate != nil {
+			rest -= *rate * amount * pick(o.Renews(name), row.Seconds/o.UnitSeconds(row.Pace), 1)
+		}
+	}
+	return max(math.Round(rest*1e6)/1e6, 0)
+}
+
+// FitCapacities gives materials what the plan uses and, if it is to be
+// levelled, gives other resources what the largest single task needs.
+func (o *Outline) FitCapacities(level bool) {
+	totals := map[string]float64{}
+	for _, row := range o.Rows {
+		if row.Summary && len(row.Demands) > 0 {
+			o.Warnings.Add("resources assigned to summaries were left out", row.ID)
+			continue
+		}
+		for _, name := range row.ResourceNames() {
+			resource, amount := o.Resources[name], row.Demands[name]
+			if !o.Renews(name) {
+				totals[name] += amount
+				amount = math.Ceil(totals[name])
+			} else if !level {
+				continue
+			}
+			// The last step of a capacity that changes is what work can always wait for.
+			lasting, isNumber := resource.Capacity.(gen.CapacityNumber)
+			if steps, changes := resource.Capacity.(gen.CapacityArray); changes && amount > steps[len(steps)-1].Capacity {
+				steps[len(steps)-1].Capacity = amount
+			} else if !changes && amount > pick(isNumber, float64(lasting), 1) {
+				resource.Capacity = gen.CapacityNumber(amount)
+			} else {
+				continue
+			}
+			if o.Resources[name] = resource; o.Renews(name) {
+				o.Warnings.Add("to level the plan, capacities were raised to what one task needs", name)
+			}
+		}
+	}
+}
+
+// ExcuseIdleResources keeps a task whose resources never work at the same time as it from failing the whole file.
+func (o *Outline) ExcuseIdleResources() {
+	for _, row := range o.Rows {
+		if row.Summary || len(row.Demands) == 0 {
+			continue
+		}
+		if _, err := o.ownDays(row); errors.Is(err, dated.ErrNoWorkingTime) {
+			row.Timing.IgnoreResourceCalendars = new(true)
+			o.Warnings.Add("tasks that have no working time in common with their resources ignore those resources' calendars", row.ID)
+		}
+	}
+}
+
+// Load is how much of a resource is in use for a time.
+type Load struct {
+	Period
+	Amount float64
+}
+
+// Loads returns, in order, what the chosen rows of a scheduled plan and their setups hold of each renewable resource.
+func (o *Outline) Loads(chosen func(*Row) bool) map[string][]Load {
+	type change struct {
+		date          calendar.Time
+		units, amount float64
+	}
+	changes := map[string][]change{}
+	for _, row := range o.Rows {
+		for _, s := range pick(chosen(row), slices.Concat(row.Setups, row.Segments), nil) {
+			for name, amount := range s.Demands {
+				changes[name] = append(changes[name], change{s.Dates.From, s.Start, amount}, change{s.Dates.To, s.End, -amount})
+			}
+		}
+	}
+	loads := map[string][]Load{}
+	for name, all := range changes {
+		order := func(a, b change) int { return cmp.Or(cmp.Compare(a.date, b.date), cmp.Compare(a.units, b.units)) }
+		slices.SortFunc(all, order)
+		used := 0.0
+		for i, from := range pick(o.Renews(name), all[:len(all)-1], nil) {
+			to := all[i+1]
+			if used += from.amount; used > unitError && order(from, to) < 0 {
+				loads[name] = append(loads[name], Load{Period{from.units, to.units, calendar.Span{From: from.date, To: to.date}}, math.Round(used*1e9) / 1e9})
+			}
+		}
+	}
+	return loads
+}

@@ -1,0 +1,297 @@
+package outline
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/tenon/tenon/gen/runtime/codec"
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
+)
+
+// Outcome is what scheduling made of a row.
+type Outcome struct {
+	// Above is its summary, and Depth the number of summaries above it.
+	Above                          *Row
+	Depth                          int
+	TotalFloat, FreeFloat, Percent float64
+	Critical, Begun, Done          bool
+	// Segments are when it is worked on: one, unless it pauses or changes hands.
+	Segments []Segment
+	// Setups are the changeovers before it.
+	Setups []Segment
+	// Days is its calendar, if the plan has dates.
+	Days *calendar.Calendar
+
+	// stated is what the request said of it; empty if the planner made it.
+	stated *gen.Activity
+	// remaining is the seconds of work that are left.
+	remaining float64
+}
+
+// Segment is a time for which resources are held.
+type Segment struct {
+	Period
+	Demands map[string]float64
+}
+
+// IsMilestone reports whether a scheduled row takes no time.
+func (r *Row) IsMilestone() bool { return !r.Summary && r.Seconds == 0 && r.Dates.From == r.Dates.To }
+
+// builder makes the outline of a scheduled plan.
+type builder struct {
+	*Outline
+	// lengths reads durations: the plan's clock or, without dates, one that counts every hour of every day.
+	lengths *Clock
+}
+
+// Of returns the outline of a plan, with its baseline unless that is nil. It changes neither.
+func Of(plan, baseline *request.Scheduled) (*Outline, error) {
+	problem := &plan.Problem
+	b := builder{Outline: New(problem.Options)}
+	b.Name, b.UID, b.Resources, b.Revised, b.ExactDates = problem.ScheduleName, plan.UID, problem.Domain.Resources, problem.History != nil, true
+	if err := b.startClocks(); err != nil {
+		return nil, err
+	}
+	if now := plan.Now(); now != nil && (b.Revised || b.Clock != nil) {
+		b.Now = new(b.point(b.moment(now)))
+	}
+	stated := map[string]*gen.Activity{}
+	request.Walk(problem.Domain.Activities, func(a *gen.Activity) { stated[a.ID] = cmp.Or(stated[a.ID], a) })
+	for i := range plan.Result.Schedule {
+		source := &plan.Result.Schedule[i]
+		if err := b.addRow(source, cmp.Or(stated[source.ID], &gen.Activity{})); err != nil {
+			return nil, fmt.Errorf("activity %q: %w", source.ID, err)
+		}
+	}
+	for _, s := range problem.Domain.Summaries {
+		b.Rows = append(b.Rows, &Row{
+			ID: s.ID, Name: codec.Or(s.Name, s.ID), Parent: codec.Or(s.Parent, ""), Notes: codec.Or(s.Notes, ""), Summary: true,
+			Release: b.moment(s.Release), Deadline: b.moment(s.Deadline), Outcome: &Outcome{stated: &gen.Activity{}},
+		})
+	}
+	if baseline != nil {
+		b.addBaseline(baseline.Result.Schedule)
+	}
+	b.arrange()
+	return b.Outline, b.link(plan.Links())
+}
+
+func (b *builder) startClocks() (err error) {
+	if b.Constraints.StartDate != nil {
+		if err = b.StartClock(); err == nil {
+			b.lengths, b.DaySeconds = b.Clock, float64(b.Clock.Day)
+		}
+		return err
+	}
+	options := RoundTheClock(b.Constraints, "2001-01-01")
+	if b.lengths, err = dated.NewClock(&options, nil); err != nil {
+		return err
+	}
+	b.Constraints.Projects = maps.Clone(b.Constraints.Projects)
+	for name, project := range b.Constraints.Projects {
+		project.Release, project.Due, project.DueDate = b.moment(project.Release), b.moment(project.Due), b.moment(project.DueDate)
+		b.Constraints.Projects[name] = project
+	}
+	return nil
+}
+
+// moment reads what a client sent as text for a number, or for no value. Without dates it gives a number.
+func (b *builder) moment(moment gen.Moment) gen.Moment {
+	text, isText := moment.(gen.MomentString)
+	switch _, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64); {
+	case isText && text == "":
+		return nil
+	case isText && (err == nil || b.Clock == nil):
+		return gen.MomentNumber(Rounded(b.seconds(gen.SpanString(text), Working) / b.UnitSeconds(Working)))
+	}
+	return moment
+}
+
+// seconds takes a span that was valid when it was planned.
+func (b *builder) seconds(span gen.Span, pace Pace) float64 {
+	units, _ := span.(gen.SpanNumber)
+	if text, isText := span.(gen.SpanString); isText {
+		number, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
+		if err != nil {
+			seconds, _ := b.lengths.Span(span, pace.IsElapsed())
+			number = b.lengths.Length(seconds, pace.IsElapsed())
+		}
+		units = gen.SpanNumber(number)
+	}
+	seconds := float64(units) * b.UnitSeconds(pace)
+	return pick(b.Clock == nil, seconds, math.Round(seconds))
+}
+
+// point returns the period of no length at a moment.
+func (o *Outline) point(moment gen.Moment) Period {
+	if date := o.DateOf(moment, false); date != 0 {
+		return Period{o.units(date), o.units(date), calendar.Span{From: date, To: date}}
+	}
+	units, _ := moment.(gen.MomentNumber)
+	return Period{Start: float64(units), End: float64(units)}
+}
+
+func period(start, end float64, from, to *string) Period {
+	return Period{start, end, calendar.Span{From: parseDate(from), To: parseDate(to)}}
+}
+
+func (b *builder) addRow(source *gen.Row, a *gen.Activity) (err error) {
+	row := &Row{
+		ID: source.ID, Name: source.Name, Parent: codec.Or(source.Parent, ""), Project: codec.Or(source.Project, ""), Notes: codec.Or(a.Notes, ""),
+		Summary: codec.Or(source.Summary, false), Mode: Mode{source.Duration * b.UnitSeconds(Working), source.Resources},
+		Release: b.moment(a.Release), Deadline: b.moment(a.Deadline), Due: b.moment(a.Due), Calendar: a.Calendar, Timing: codec.Or(a.Timing, gen.Timing{}),
+		Cost: codec.Or(source.Cost, 0), Period: period(source.Start, source.End, source.StartDate, source.EndDate),
+		Outcome: &Outcome{TotalFloat: source.TotalFloat, FreeFloat: source.FreeFloat, Critical: source.Critical, stated: a},
+	}
+	b.Rows = append(b.Rows, row)
+	switch priority := a.Priority.(type) {
+	case gen.PriorityNumber:
+		row.Priority = float64(priority)
+	case gen.PriorityString:
+		row.Priority, _ = PriorityOf(string(priority))
+	}
+	for _, s := range source.Setups {
+		row.Setups = append(row.Setups, Segment{period(s.Start, s.End, s.StartDate, s.EndDate), map[string]float64{s.Resource: 1}})
+	}
+	for _, s := range source.Segments {
+		row.Segments = append(row.Segments, Segment{period(s.Start, s.End, s.StartDate, s.EndDate), pick(s.Resources != nil, s.Resources, row.Demands)})
+	}
+	if row.Segments == nil {
+		row.Segments = []Segment{{row.Period, row.Demands}}
+	}
+	if b.Clock != nil {
+		usual := gen.Activity{Calendar: a.Calendar, Elapsed: a.Elapsed, Duration: a.Duration, Timing: &gen.Timing{IgnoreResourceCalendars: row.Timing.IgnoreResourceCalendars}}
+		if row.Days, err = b.Clock.ActivityCalendar(&usual, row.ResourceNames()); err != nil {
+			return err
+		}
+		row.Pace, row.Seconds = b.PaceOf(row.Days), 0
+		for _, s := range row.Segments {
+			row.Seconds += float64(row.Days.Work(s.Dates.From, s.Dates.To))
+		}
+	}
+	if e := a.Estimate; e != nil {
+		row.Estimate = &Estimate{b.seconds(e.Optimistic, row.Pace), b.seconds(cmp.Or(e.MostLikely, a.Duration), row.Pace), b.seconds(e.Pessimistic, row.Pace)}
+	}
+	b.addProgress(row, source)
+	return nil
+}
+
+func (b *builder) addProgress(row *Row, source *gen.Row) {
+	row.Done = source.Status != nil && *source.Status != gen.ProgressStatusStarted || row.Timing.ActualEnd != nil
+	row.Begun = row.Done || source.Status != nil || row.Timing.ActualStart != nil
+	switch row.remaining = row.Seconds; {
+	case row.Done:
+		row.remaining = 0
+	case !row.Begun:
+	case source.Remaining != nil:
+		row.remaining = b.seconds(gen.SpanNumber(*source.Remaining), row.Pace)
+	case b.Revised && b.Clock != nil:
+		row.remaining = float64(row.Days.Work(b.Now.Dates.From, row.Dates.To))
+	case b.Revised:
+		row.remaining = (row.End - b.Now.Start) * b.UnitSeconds(Working)
+	case row.Timing.RemainingMinutes != nil:
+		row.remaining = math.Round(*row.Timing.RemainingMinutes * calendar.Minute)
+	}
+	row.remaining = min(max(row.remaining, 0), row.Seconds)
+	row.Percent = codec.Or(source.PercentComplete, pick(row.Done, 100, 100*(row.Seconds-row.remaining)/cmp.Or(row.Seconds, 1)))
+}
+
+func (b *builder) addBaseline(agreed []gen.Row) {
+	byID := b.ByID()
+	for i := range agreed {
+		source := &agreed[i]
+		if row := byID[source.ID]; row != nil && !row.Summary && (source.StartDate == nil) == (b.Clock == nil) {
+			row.Baseline = &Baseline{period(source.Start, source.End, source.StartDate, source.EndDate), source.Duration * b.UnitSeconds(row.Pace), codec.Or(source.Cost, 0)}
+		}
+	}
+}
+
+// arrange lists each summary where its first activity stood, and spans it over them all.
+func (b *builder) arrange() {
+	byID, children, listed := b.ByID(), map[*Row][]*Row{}, map[*Row]bool{nil: true}
+	for _, leaf := range b.Rows {
+		for row := leaf; !leaf.Summary && !listed[row]; row = row.Above {
+			if above := byID[row.Parent]; above != nil && above.Summary {
+				row.Above = above
+			}
+			listed[row], children[row.Above] = true, append(children[row.Above], row)
+		}
+	}
+	b.Rows = b.Rows[:0]
+	var add func(row *Row, depth int)
+	add = func(row *Row, depth int) {
+		row.Depth, b.Rows = depth, append(b.Rows, row)
+		for _, child := range children[row] {
+			add(child, depth+1)
+		}
+		if row.Summary {
+			b.cover(row, children[row])
+		}
+	}
+	for _, row := range children[nil] {
+		add(row, 0)
+	}
+}
+
+// cover gives a summary the sums of its rows. Its Seconds are then their work together, by which progress is weighed.
+func (b *builder) cover(r *Row, children []*Row) {
+	r.Period, r.TotalFloat, r.Mode, r.Cost, r.Done, r.Segments = children[0].Period, children[0].TotalFloat, Mode{}, 0, true, nil
+	done := 0.0
+	for _, child := range children {
+		r.Period, r.TotalFloat = r.Period.Union(child.Period), min(r.TotalFloat, child.TotalFloat)
+		r.Critical, r.Begun, r.Done = r.Critical || child.Critical, r.Begun || child.Begun, r.Done && child.Done
+		r.Seconds, r.Cost, done = r.Seconds+child.Seconds, r.Cost+child.Cost, done+child.Seconds*child.Percent
+		if own := child.Baseline; own != nil {
+			sum := cmp.Or(r.Baseline, &Baseline{Period: own.Period})
+			r.Baseline = &Baseline{Period: sum.Union(own.Period), Cost: sum.Cost + own.Cost}
+		}
+	}
+	if r.Percent = pick(r.Done, 100, done/cmp.Or(r.Seconds, 1)); b.Clock != nil {
+		r.Days, r.Pace = b.Clock.Project, Working
+	}
+}
+
+// Union returns the period that covers both.
+func (p Period) Union(other Period) Period {
+	return Period{min(p.Start, other.Start), max(p.End, other.End), calendar.Span{From: min(p.Dates.From, other.Dates.From), To: max(p.Dates.To, other.Dates.To)}}
+}
+
+func (b *builder) link(dependencies []request.Dependency) (err error) {
+	byID := b.ByID()
+	for _, d := range dependencies {
+		l, to := Link{From: d.From, Source: byID[d.From]}, byID[d.To]
+		if l.Source == nil || to == nil {
+			continue
+		}
+		if l.Type, _ = ParseLinkType(string(d.TypeOrDefault())); b.Clock != nil {
+			if l.Days, err = b.Clock.LagCalendar(&d.Link); err != nil {
+				return err
+			}
+			l.Pace, l.Calendar = b.PaceOf(l.Days), codec.Or(d.Calendar, "")
+		}
+		if l.Lag = b.seconds(d.Lag, l.Pace); d.MaxLag != nil {
+			l.MaxLag = new(b.seconds(d.MaxLag, l.Pace))
+		}
+		to.Links = append(to.Links, l)
+	}
+	return nil
+}
+
+// Extent returns the period of all the rows.
+func (o *Outline) Extent() Period {
+	if len(o.Rows) == 0 {
+		return o.point(gen.MomentNumber(0))
+	}
+	extent := o.Rows[0].Period
+	for _, row := range o.Rows {
+		extent = extent.Union(row.Period)
+	}
+	return extent
+}
