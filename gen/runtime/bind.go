@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -42,6 +43,9 @@ func (m Module) bind(name string, toolset *catalog.Toolset) engine.Module {
 		Tools: mapValues(m.Table.Tools, Tool.bind), Resources: mapValues(m.Table.Resources, Resource.bind), Prompts: mapValues(m.Table.Prompts, Prompt.bind),
 		Routes: m.Routes, Origins: m.Origins, Backup: m.Backup, Restore: m.Restore, IsEmpty: m.IsEmpty, Close: m.Close,
 		Identity: m.Identity, Elsewhere: m.Elsewhere, Environment: m.Environment,
+	}
+	if toolset != nil {
+		bound.Environment = slices.Concat(m.Environment, toolset.Environment)
 	}
 	if m.Table.Fail != nil {
 		bound.Fail = func(ctx context.Context, tool string, arguments []byte, message string, err error) (json.RawMessage, error) {

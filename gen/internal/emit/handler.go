@@ -104,7 +104,11 @@ func (w *writer) bindTool(tool *ir.Tool) *jen.Statement {
 		list, absent := reach(tool.Warnings)
 		warnings = jen.Func().Params(goCode("v *").Add(w.goType(tool.Output.Type))).Id("*[]string").Block(append(returnIfAny(absent, "nil"), jen.Return(addressOf(list)))...)
 	}
-	return bind("Tool").Add(argumentRows(params, handle, w.encoder(tool.Output.Type), warnings))
+	bound := bind("Tool").Add(argumentRows(params, handle, w.encoder(tool.Output.Type), warnings))
+	if callsAPI(tool) {
+		return jen.Qual(restPath, "Attaching").Call(bound)
+	}
+	return bound
 }
 
 func handlerFunc(name string, params ir.Value) *jen.Statement {

@@ -53,8 +53,8 @@ var heading = regexp.MustCompile(`(?m)^(#{2,4} )`)
 
 func (p *page) toolset(t *ir.Toolset) {
 	p.add("# ", manual.Paragraph(cmp.Or(t.Catalog.Title, t.Folder)), manual.Paragraph(t.Catalog.Description), flagTable(t.Catalog.Flags), manual.Limits(t.Catalog.Limits))
-	for _, variable := range APIVariables(t.Folder, t.Source.API) {
-		p.add("- ", manual.Paragraph(variable))
+	for _, variable := range t.Environment {
+		p.add("- ", manual.Paragraph(variable.Name+": "+variable.Description))
 	}
 	p.add("## Tools\n\n")
 	for _, tool := range t.Tools {

@@ -91,7 +91,7 @@ var exchanges = []exchange{
 	{
 		tool: "getPet", arguments: `{"id":"a/b c","id_query":7,"tags":["x","y"],"fields":["a","b"],"X-Trace":"t1"}`,
 		status: 200, reply: `{"kind":"cat","name":null,"kittens":[{"kind":"dog"}]}`,
-		request: `GET /v1/pets/a%2Fb%20c?fields=a%2Cb&id=7&tags=x&tags=y [Bearer s3cret] [t1] `,
+		request: `GET /v1/pets/a%2Fb%20c?id=7&tags=x&tags=y&fields=a,b [Bearer s3cret] [t1] `,
 		result:  `{"status":200,"body":{"kind":"cat","name":null,"kittens":[{"kind":"dog"}]}}`,
 	},
 	{tool: "getPet", arguments: `{"id":"1"}`, status: 200, reply: `{"kind":"fish"}`, request: "GET /v1/pets/1 ", result: `"text":"{\"kind\":\"fish\"}","warnings":["the response is not as`},

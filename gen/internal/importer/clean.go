@@ -27,11 +27,16 @@ func (t *Toolset) clean(place string, root *tree.Node) {
 			s.Set("required", tree.NewStrings(distinct(required.Strings())...))
 		}
 		nullable := s.Delete("nullable").True()
+		// Another tool's extension stays, unless the generator would take it for one of its own.
 		for _, key := range s.Keys() {
-			if strings.HasPrefix(key, "x-go-") || (!schema.Known(key) && !strings.HasPrefix(key, "x-")) {
+			if strings.HasPrefix(key, "x-go-") || key == "aliases" || schema.Known(key) == strings.HasPrefix(key, "x-") {
 				s.Delete(key)
-				t.note(place, "the keyword %s is not JSON Schema's, and was dropped", key)
+				t.note("the keyword "+key, "what is not JSON Schema's was dropped")
 			}
+		}
+		if pattern := s.Get("pattern"); pattern.Is(tree.String) && portablePattern(pattern.Text) != pattern.Text {
+			s.Set("pattern", tree.NewString(portablePattern(pattern.Text)))
+			t.note(place, "a pattern was respelt so that clients can read it")
 		}
 		if nullable {
 			allowNull(s)

@@ -2,7 +2,6 @@
 package importer
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,46 +12,46 @@ import (
 	"github.com/tenon/tenon/gen/internal/tree"
 )
 
-// Selection picks OpenAPI operations, or a list's tools. With neither field set it picks all.
-type Selection struct {
-	// Names may hold * and ? wildcards.
-	Names []string
-	Tags  []string
-}
-
 // Toolset is an imported toolset, not yet written.
 type Toolset struct {
-	name string
+	// name is the toolset's, and server that of the server that it is for.
+	name, server string
 	// files holds each file by its path within the toolset's folder.
 	files map[string]*tree.Node
 	tools []string
-	notes []note
+	notes []*note
 }
 
-// note is one thing that was not carried over, and where.
+// note is one kind of thing that was not carried over, and where.
 type note struct {
 	what   string
 	places []string
+	seen   map[string]bool
 }
 
 const manifestFile = "toolset.yaml"
 
-// Import converts a document. Call [Toolset.Settle] next.
-func Import(name string, document *tree.Node, selection Selection) (*Toolset, error) {
-	t := &Toolset{name: name, files: map[string]*tree.Node{}}
+// IsAPI reports whether a document describes an HTTP API.
+func IsAPI(document *tree.Node) bool { return document.Get("openapi") != nil || isSwagger(document) }
+
+// Import converts a document to the named toolset of a server. Call [Toolset.Settle] next.
+func Import(server, name string, document *tree.Node, settings Settings) (*Toolset, error) {
+	t := &Toolset{name: name, server: server, files: map[string]*tree.Node{}}
 	var err error
-	switch list := toolList(document); {
-	case document.Get("openapi") != nil:
-		err = t.fromOpenAPI(document, selection)
-	case document.Get("swagger") != nil:
-		err = errors.New("this is Swagger 2.0; convert it to OpenAPI 3 first")
-	case list != nil:
-		err = t.fromToolList(list, selection)
+	switch tools := toolList(document); {
+	case IsAPI(document):
+		if err := t.fromOpenAPI(document, settings); err != nil {
+			return nil, err
+		}
+	case tools != nil && (settings.Overlays != nil || settings.OutputDepth != ""):
+		err = errors.New("an overlay and an output depth are for an OpenAPI document, and this is a list of tools")
+	case tools != nil:
+		err = t.fromToolList(tools, settings)
 		if nonEmpty(document.Get("nextCursor"), document.Get("result").Get("nextCursor")) != nil {
 			t.note(document.Pos.File, "only one page of the server's tools is here, as there is a nextCursor; give its command after -- to get all")
 		}
 	default:
-		err = errors.New(`this is neither a tools/list result, which has "tools", nor an OpenAPI document, which has "openapi"`)
+		err = errors.New(`this is neither a tools/list result, which has "tools", nor an OpenAPI document, which has "openapi" or "swagger"`)
 	}
 	if err == nil && len(t.tools) == 0 {
 		err = errors.New("there is no tool to import")
@@ -67,11 +66,13 @@ func Import(name string, document *tree.Node, selection Selection) (*Toolset, er
 // Tools counts the tools.
 func (t *Toolset) Tools() int { return len(t.tools) }
 
-// Notes says what was not carried over, a line for each kind of thing.
-func (t *Toolset) Notes() []string {
+// Schemas counts the schemas that have files of their own.
+func (t *Toolset) Schemas() int { return len(t.files) - len(t.tools) - 1 }
+
+// Notes says what was not carried over, a line for each kind of thing, with at most so many of its places.
+func (t *Toolset) Notes(listed int) []string {
 	lines := make([]string, len(t.notes))
 	for i, n := range t.notes {
-		const listed = 8
 		lines[i] = n.what + ": " + strings.Join(n.places[:min(len(n.places), listed)], ", ")
 		if len(n.places) > listed {
 			lines[i] += fmt.Sprintf(" and %d more", len(n.places)-listed)
@@ -82,12 +83,12 @@ func (t *Toolset) Notes() []string {
 
 func (t *Toolset) note(place, format string, args ...any) {
 	what := fmt.Sprintf(format, args...)
-	i := slices.IndexFunc(t.notes, func(n note) bool { return n.what == what })
+	i := slices.IndexFunc(t.notes, func(n *note) bool { return n.what == what })
 	if i < 0 {
-		t.notes, i = append(t.notes, note{what: what}), len(t.notes)
+		t.notes, i = append(t.notes, &note{what: what, seen: map[string]bool{}}), len(t.notes)
 	}
-	if !slices.Contains(t.notes[i].places, place) {
-		t.notes[i].places = append(t.notes[i].places, place)
+	if n := t.notes[i]; !n.seen[place] {
+		n.places, n.seen[place] = append(n.places, place), true
 	}
 }
 
@@ -122,9 +123,26 @@ func nonEmpty(values ...*tree.Node) *tree.Node {
 	return nil
 }
 
-func textOr(value *tree.Node, fallback string) *tree.Node {
-	return cmp.Or(nonEmpty(value), tree.NewString(fallback))
+// object returns an object of keys and strings in turn, less the empty strings.
+func object(pairs ...string) *tree.Node {
+	node := tree.NewObject()
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[1] != "" {
+			node.Set(pair[0], tree.NewString(pair[1]))
+		}
+	}
+	return node
 }
+
+// list and strs return nil for no items, so that the key is left out.
+func list(items []*tree.Node) *tree.Node {
+	if len(items) == 0 {
+		return nil
+	}
+	return tree.NewArray(items...)
+}
+
+func strs(values []string) *tree.Node { return list(tree.NewStrings(values...).Items) }
 
 func typed(name string) *tree.Node { return tree.NewObject().Set("type", tree.NewString(name)) }
 

@@ -17,7 +17,7 @@ func TestOpenAPIAsPeopleWriteIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	toolset, err := Import("pets", document, Selection{})
+	toolset, err := Import("try", "pets", document, Settings{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +38,7 @@ func TestOpenAPIAsPeopleWriteIt(t *testing.T) {
 }
 
 func TestDerivedNamesFitModelAPIs(t *testing.T) {
-	name := deriveName("get", strings.Repeat("/organizations/{organization}", 4)+"/members", map[string]bool{})
+	name := snakeName("get " + strings.Repeat("/organizations/{organization}", 4) + "/members")
 	if len(name) > 64 || !strings.HasPrefix(name, "get_") || !strings.HasSuffix(name, "_members") {
 		t.Errorf("got %s", name)
 	}
@@ -49,7 +49,7 @@ func TestOperationsThatShareAnIDAreAllKept(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	toolset, err := Import("api", document, Selection{})
+	toolset, err := Import("try", "api", document, Settings{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,91 +2,176 @@ package importer
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	v3 "github.com/pb33f/libopenapi/datamodel/high/v3"
+
 	"github.com/tenon/tenon/gen/internal/tree"
+	"github.com/tenon/tenon/gen/runtime/rest"
 )
 
 // request gathers an operation's arguments, and how each goes into its HTTP request.
 type request struct {
-	api
-	tool       string
-	properties *tree.Node
-	required   []string
-	http       *tree.Node
+	*api
+	operation   operation
+	tool        string
+	properties  *tree.Node
+	required    []string
+	credentials []string
 }
 
-// ownHeaders are set by the client, and OpenAPI says to ignore parameters of these names.
-var ownHeaders = []string{"accept", "content-type", "authorization"}
+// ownHeaders are set by the client. OpenAPI says to ignore parameters of the first three names.
+var ownHeaders = []string{"accept", "content-type", "authorization", "content-length", "host"}
 
 var pathVariable = regexp.MustCompile(`\{([^{}]*)\}`)
 
-func (r *request) parameters(route string, declared []*tree.Node) {
-	var parameters []*tree.Node
+// declared returns the operation's parameters and its path's, with one for each variable of the path.
+func (r *request) declared() (parameters []*v3.Parameter) {
 	index := func(name, in string) int {
-		return slices.IndexFunc(parameters, func(p *tree.Node) bool { return p.Get("name").Str() == name && p.Get("in").Str() == in })
+		return slices.IndexFunc(parameters, func(p *v3.Parameter) bool {
+			return p.In == in && (p.Name == name || in == "header" && strings.EqualFold(p.Name, name))
+		})
 	}
-	for _, node := range declared {
-		p := r.resolve(node)
-		name, in := p.Get("name").Str(), p.Get("in").Str()
-		switch i := index(name, in); {
-		case p == nil || (in == "header" && slices.Contains(ownHeaders, strings.ToLower(name))):
-		case name == "" || !slices.Contains([]string{"path", "query", "header", "cookie"}, in):
-			r.note(r.tool, "a parameter with no name, or in %q, was left out", in)
+	for _, p := range slices.Concat(r.operation.item.Parameters, r.operation.Parameters) {
+		switch i := index(p.Name, p.In); {
+		case p.Name == "" || !slices.Contains([]string{"path", "query", "header", "cookie"}, p.In):
+			r.note(r.tool, "a parameter with no name, or no place in a request, was left out")
+		case p.In == "path" && !strings.Contains(r.operation.route, "{"+p.Name+"}"):
+			r.note(r.tool, "a path parameter that its path does not have was left out")
 		case i >= 0:
 			parameters[i] = p // the operation's own overrides its path's
 		default:
 			parameters = append(parameters, p)
 		}
 	}
-	for _, match := range pathVariable.FindAllStringSubmatch(route, -1) {
+	for _, match := range pathVariable.FindAllStringSubmatch(r.operation.route, -1) {
 		if index(match[1], "path") < 0 {
-			parameters = append(parameters, tree.NewObject().Set("name", tree.NewString(match[1])).Set("in", tree.NewString("path")))
+			parameters = append(parameters, &v3.Parameter{Name: match[1], In: "path"})
 		}
 	}
-	list := tree.NewArray()
-	for _, p := range parameters {
-		list.Items = append(list.Items, r.parameter(p))
-	}
-	if len(list.Items) > 0 {
-		r.http.Set("parameters", list)
-	}
+	return parameters
 }
 
-func (r *request) parameter(p *tree.Node) *tree.Node {
-	name, in := p.Get("name").Str(), p.Get("in").Str()
-	entry := tree.NewObject().Set("name", tree.NewString(name)).Set("in", tree.NewString(in))
-	source := p.Get("schema")
-	if p.Get("content") != nil {
-		source = typed("string")
-		r.note(r.tool, "the parameter %s has a media type, and is taken as text", name)
+func (r *request) parameters() (*tree.Node, error) {
+	var entries []*tree.Node
+	for _, p := range r.declared() {
+		entry, err := r.parameter(p)
+		if err != nil {
+			return nil, fmt.Errorf("the parameter %s %w", p.Name, err)
+		} else if entry != nil {
+			entries = append(entries, entry)
+		}
 	}
-	if argument := r.argument(name, in, cmp.Or(source, typed("string")), p, in == "path" || p.Get("required").True()); argument != name {
-		entry.Set("argument", tree.NewString(argument))
+	return list(entries), nil
+}
+
+// parameter returns the spec's entry for a parameter, or nil if it needs none.
+func (r *request) parameter(p *v3.Parameter) (*tree.Node, error) {
+	entry, required := object("name", p.Name, "in", p.In), p.In == "path" || isSet(p.Required)
+	source := r.schemaOf(r.tool, p.Schema)
+	r.style(entry, p.In, p.Style, p.Explode, p.AllowReserved)
+	for mediaType, media := range p.Content.FromOldest() {
+		if source = typed("string"); rest.FormatOf(mediaType) == rest.JSON {
+			source = cmp.Or(r.schemaOf(r.tool, media.Schema), tree.NewObject())
+			entry.Set("style", tree.NewString("json"))
+		}
+		break
 	}
-	exploded := p.Get("explode").True() || (p.Get("explode") == nil && cmp.Or(p.Get("style").Str(), "form") == "form")
-	switch style := p.Get("style").Str(); {
-	case style == "deepObject":
+	if cmp.Or(extension(p.Extensions, multiSegmentKey), r.keyword(source, multiSegmentKey)).True() && p.In == "path" {
+		entry.Set("multiSegment", tree.NewBool(true))
+	}
+	source = cmp.Or(source, typed("string"))
+	if fixed := extension(p.Extensions, valueKey); fixed != nil {
+		return entry.Set("value", fixed), nil
+	}
+	chosen := extension(p.Extensions, credentialKey)
+	if c := r.credentialFor(p.Name, p.In, p.Description, chosen); c != nil {
+		if !r.fill(entry, c, p.In, required || chosen != nil) {
+			return nil, nil
+		}
+		return entry, nil
+	}
+	switch hidden, own := extension(p.Extensions, hideKey).True(), p.In == "header" && slices.Contains(ownHeaders, strings.ToLower(p.Name)); {
+	case hidden && required && r.keyword(source, "default") != nil:
+		return entry.Set("value", r.keyword(source, "default")), nil
+	case hidden && required:
+		return nil, fmt.Errorf("is required and has no default, so it cannot only be hidden; give it an %s", valueKey)
+	case own && strings.EqualFold(p.Name, "authorization") && len(r.credentials) == 0:
+		r.fill(entry, r.parameterCredential("authorization"), p.In, true)
+		return entry, nil
+	case own:
+		r.note(r.tool, "a header that the server sets itself is not an argument")
+		return nil, nil
+	case hidden:
+		return nil, nil
+	}
+	name := argumentName(p.Name)
+	if given := extension(p.Extensions, nameKey); given != nil {
+		if name = given.Str(); !legalArgumentName.MatchString(name) {
+			return nil, fmt.Errorf("has the %s %s; give 1 to 64 letters, digits, _, . or -", nameKey, given.JSON())
+		}
+	} else if name != p.Name {
+		r.note(p.Name, "an argument was renamed, since model APIs refuse its parameter's name")
+	}
+	s := r.convert(r.tool, "../schemas/", source, inputView, edits{})
+	if p.Deprecated && s.Kind == tree.Object {
+		s.Set("deprecated", tree.NewBool(true))
+	}
+	if name = r.argument(cmp.Or(name, p.In), p.In, s, p.Description, required); name != p.Name {
+		entry.Set("argument", tree.NewString(name))
+	}
+	return entry, nil
+}
+
+// joinedStyles are the spec's names for the styles of queries, when they are not exploded.
+var joinedStyles = map[string]string{"form": "comma", "simple": "comma", "spaceDelimited": "space", "pipeDelimited": "pipe", "tabDelimited": "tab"}
+
+// style says in an entry how a value is written, where that is not the default for its place. A form's field has no place.
+func (r *request) style(entry *tree.Node, in, style string, explode *bool, allowReserved bool) {
+	inPairs := in != "path" && in != "header"
+	if style == "" && inPairs {
+		style = "form"
+	}
+	exploded := isSet(explode) || explode == nil && style == "form"
+	switch {
+	case inPairs && style == "deepObject", in == "path" && (style == "label" || style == "matrix"):
+	case inPairs && exploded && joinedStyles[style] != "":
+		if style = "form"; in == "query" {
+			style = ""
+		}
+	case joinedStyles[style] != "":
+		if style = joinedStyles[style]; style == "comma" && !inPairs {
+			style = ""
+		}
+	case style != "":
+		r.note(r.tool, "a style that its parameter's place does not have was passed over")
+		style = ""
+	}
+	if style != "" {
 		entry.Set("style", tree.NewString(style))
-	case style == "matrix" || style == "label":
-		r.note(r.tool, "the parameter %s is sent plainly, not in the %s style", name, style)
-	case in == "query" && !exploded:
-		entry.Set("style", tree.NewString(cmp.Or(map[string]string{"spaceDelimited": "space", "pipeDelimited": "pipe"}[style], "comma")))
 	}
-	return entry
+	if isSet(explode) && !inPairs {
+		entry.Set("explode", tree.NewBool(true))
+	}
+	if allowReserved && in != "header" && in != "cookie" {
+		entry.Set("allowReserved", tree.NewBool(true))
+	}
 }
 
 // argument adds a property to the input, and returns the name that it got.
-func (r *request) argument(name, qualifier string, source, owner *tree.Node, required bool) string {
-	for original := name; r.properties.Get(name) != nil; {
-		name += "_" + qualifier
-		r.note(r.tool, "two arguments are called %s, so one became %s", original, name)
+func (r *request) argument(name, qualifier string, s *tree.Node, description string, required bool) string {
+	if r.properties.Get(name) != nil {
+		name = freeName(name[:min(len(name), maxStem-len("_content"))]+"_"+qualifier, func(name string) bool { return r.properties.Get(name) != nil })
+		r.note(r.tool+" ("+name+")", "two arguments have one name, so the second was renamed")
 	}
-	s := r.schema(r.tool, source, "../schemas/")
-	if s.Kind == tree.Object {
-		s.Set("description", nonEmpty(owner.Get("description")))
+	if s.Kind != tree.Object {
+		s = tree.NewObject()
+	}
+	if description = strings.TrimSpace(description); description != "" {
+		s.Set("description", tree.NewString(description))
 	}
 	r.properties.Set(name, s)
 	if required {
@@ -95,55 +180,20 @@ func (r *request) argument(name, qualifier string, source, owner *tree.Node, req
 	return name
 }
 
-func (r *request) body(body *tree.Node) {
-	contentType, media := mediaType(body.Get("content"), "json", "x-www-form-urlencoded", "multipart/", "")
-	if media == nil {
-		return
+// response says what is asked for and reported, and gives a read the argument by which to go on with a long response.
+func (r *request) response(replies responses) *tree.Node {
+	response := object("accept", replies.accept()).Set("headers", strs(replies.headers))
+	if r.operation.method == "GET" && !replies.areFiles() {
+		offset := typed("integer").Set("minimum", tree.NewNumber("0"))
+		response.Set("offset", tree.NewString(r.argument("response_offset", "bytes", offset, "Only to go on with a response that was cut.", false)))
 	}
-	source := cmp.Or(media.Get("schema"), tree.NewObject())
-	structured := strings.Contains(contentType, "json") || strings.Contains(contentType, "form-urlencoded") || strings.HasPrefix(contentType, "multipart/")
-	binary := !structured && (isBinary(r.resolve(source)) || !strings.HasPrefix(contentType, "text/") && !strings.Contains(contentType, "xml"))
-	if !structured && r.resolve(source).Get("type").Str() != "string" {
-		source = typed("string")
-		r.note(r.tool, "a body of the type %s is taken as one string", contentType)
+	if response.Members == nil {
+		return nil
 	}
-	argument := r.argument("body", "content", source, body, body.Get("required").True())
-	entry := tree.NewObject().Set("argument", tree.NewString(argument)).Set("contentType", tree.NewString(contentType))
-	var files []string
-	if strings.HasPrefix(contentType, "multipart/") {
-		files = r.fileParts(r.properties.Get(argument))
-	} else if binary {
-		files = []string{argument}
-	}
-	if s := r.properties.Get(argument); len(files) > 0 && s.Kind == tree.Object {
-		entry.Set("files", tree.NewStrings(files...))
-		s.Set("description", tree.NewString(strings.TrimSpace(s.Get("description").Str()+" Give "+strings.Join(files, ", ")+" in base64.")))
-	}
-	r.http.Set("body", entry)
-}
-
-// fileParts names the properties of a converted schema that hold a file, or a list of them.
-func (r *request) fileParts(body *tree.Node) (names []string) {
-	isFile := func(s *tree.Node) bool { return isBinary(s) || slices.ContainsFunc(r.parts(s.Get("items")), isBinary) }
-	for _, part := range r.parts(body) {
-		for _, property := range part.Get("properties").Fields() {
-			if slices.ContainsFunc(r.parts(property.Value), isFile) {
-				names = append(names, property.Key)
-			}
-		}
-	}
-	return distinct(names)
-}
-
-func isBinary(s *tree.Node) bool {
-	return s.Get("format").Str() == "binary" || s.Get("contentMediaType") != nil
+	return response
 }
 
 // input is closed, since an argument that the request has no place for would otherwise be lost in silence.
 func (r *request) input() *tree.Node {
-	input := typed("object").Set("additionalProperties", tree.NewBool(false))
-	if len(r.required) > 0 {
-		input.Set("required", tree.NewStrings(r.required...))
-	}
-	return input.Set("properties", r.properties)
+	return typed("object").Set("additionalProperties", tree.NewBool(false)).Set("required", strs(r.required)).Set("properties", r.properties)
 }

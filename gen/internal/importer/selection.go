@@ -2,40 +2,71 @@ package importer
 
 import (
 	"fmt"
-	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tenon/tenon/gen/internal/diag"
 )
 
-// chooser applies a selection, and remembers what it was offered.
-type chooser struct {
-	Selection
-	names, tags []string
+// candidate is an operation, or a list's tool, as a choice sees it.
+type candidate struct {
+	names, tags   []string
+	route, method string
 }
 
-func matches(pattern, name string) bool {
-	matched, _ := path.Match(pattern, name) // a malformed pattern can still be the name itself
-	return matched || pattern == name
+// criterion is the patterns that were given for one of a candidate's properties.
+type criterion struct {
+	patterns []string
+	// missing is the message for a pattern that matched nothing, which is most likely misspelt.
+	missing string
+	globs   []*regexp.Regexp
+	matched []bool
+	offered []string
 }
 
-func (c *chooser) picks(name string, tags []string) bool {
-	c.names, c.tags = append(c.names, name), append(c.tags, tags...)
-	return len(c.Names)+len(c.Tags) == 0 ||
-		slices.ContainsFunc(c.Names, func(pattern string) bool { return matches(pattern, name) }) ||
-		slices.ContainsFunc(c.Tags, func(tag string) bool { return slices.Contains(tags, tag) })
+func newCriterion(patterns []string, missing string) *criterion {
+	c := &criterion{patterns: patterns, missing: missing, matched: make([]bool, len(patterns))}
+	for _, pattern := range patterns {
+		glob := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "?")))
+		c.globs = append(c.globs, regexp.MustCompile("^"+glob+"$"))
+	}
+	return c
 }
 
-// unmatched reports a part of the selection that picked nothing, which is most likely misspelt.
-func (c *chooser) unmatched() error {
-	for _, pattern := range c.Names {
-		if !slices.ContainsFunc(c.names, func(name string) bool { return matches(pattern, name) }) {
-			return fmt.Errorf("there is no operation %q%s", pattern, diag.Hint(pattern, c.names))
+func (c *criterion) matches(values ...string) (found bool) {
+	c.offered = append(c.offered, values...)
+	for i, glob := range c.globs {
+		if slices.ContainsFunc(values, glob.MatchString) {
+			c.matched[i], found = true, true
 		}
 	}
-	for _, tag := range c.Tags {
-		if !slices.Contains(c.tags, tag) {
-			return fmt.Errorf("no operation has the tag %q%s", tag, diag.Hint(tag, slices.Compact(slices.Sorted(slices.Values(c.tags)))))
+	return found
+}
+
+// chooser applies the settings' selection, and remembers what it was offered.
+type chooser struct{ names, tags, paths, methods, excluded *criterion }
+
+func newChooser(s Settings) chooser {
+	return chooser{
+		names: newCriterion(s.Operations, "there is no operation %q%s"), tags: newCriterion(s.Tags, "no operation has the tag %q%s"),
+		paths: newCriterion(s.Paths, "no operation has the path %q%s"), excluded: newCriterion(s.Exclude, "there is no operation or path %q to exclude%s"),
+		methods: newCriterion(strings.Fields(strings.ToUpper(strings.Join(s.Methods, " "))), "no operation has the method %q%s"),
+	}
+}
+
+func (c chooser) picks(op candidate) bool {
+	byName, byTag, byPath := c.names.matches(op.names...), c.tags.matches(op.tags...), c.paths.matches(op.route)
+	byMethod, excluded := c.methods.matches(op.method), c.excluded.matches(append(op.names, op.route)...)
+	all := len(c.names.patterns)+len(c.tags.patterns)+len(c.paths.patterns) == 0
+	return (all || byName || byTag || byPath) && (byMethod || len(c.methods.patterns) == 0) && !excluded
+}
+
+func (c chooser) unmatched() error {
+	for _, criterion := range []*criterion{c.names, c.tags, c.paths, c.methods, c.excluded} {
+		if i := slices.Index(criterion.matched, false); i >= 0 {
+			known := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(criterion.offered))), func(value string) bool { return value == "" })
+			return fmt.Errorf(criterion.missing, criterion.patterns[i], diag.Hint(criterion.patterns[i], known))
 		}
 	}
 	return nil

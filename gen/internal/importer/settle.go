@@ -3,50 +3,56 @@ package importer
 import (
 	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/ir"
+	"github.com/tenon/tenon/gen/internal/lint"
 	"github.com/tenon/tenon/gen/internal/specfile"
 	"github.com/tenon/tenon/gen/internal/tree"
 )
 
-// maxRounds is ample: each round mends at least one level of nesting.
+// maxRounds is ample: each round repairs at least one level of nesting.
 const maxRounds = 30
 
-// Settle has the generator itself judge the files, and mends what it refuses:
-// it names what collides in Go, and drops and notes what cannot be enforced.
-// Load is given the files by their paths below specDir. It returns the last that it was given.
-func (t *Toolset) Settle(specDir string, load func(files map[string][]byte) error) (map[string][]byte, error) {
-	dir := path.Join(specDir, t.name)
-	s := settler{Toolset: t, names: map[string]bool{}}
+// Settled is an import that the generator and lint accept.
+type Settled struct {
+	// Files are by their paths within the project.
+	Files map[string][]byte
+	Model *ir.Model
+}
+
+// Settle has the generator and lint themselves judge the files, and repairs what they
+// refuse: it names what collides in Go, and drops and notes what cannot be enforced.
+// Load is given the files by their paths, which start with specDir.
+func (t *Toolset) Settle(specDir string, load func(files map[string][]byte) (*ir.Model, error)) (Settled, error) {
+	s := settler{Toolset: t, dir: path.Join(specDir, t.name), names: map[string]bool{}, texts: map[string][]byte{}}
+	for file := range t.files {
+		s.write(file)
+	}
 	for round := 0; ; round++ {
-		texts := map[string][]byte{}
-		for file, node := range t.files {
-			name := path.Join(dir, file)
-			texts[name] = []byte(specfile.YAML(node))
-			// Reading the text back gives each value the place that findings will name.
-			parsed, err := specfile.Parse(name, texts[name])
-			if err != nil {
-				return nil, err
-			}
-			t.files[file] = parsed
+		model, err := load(s.texts)
+		findings, refused := errors.AsType[diag.List](err)
+		if err == nil {
+			findings = slices.DeleteFunc(lint.Errors(model), func(f diag.Finding) bool { return !strings.HasPrefix(f.File, s.dir+"/") })
 		}
-		err := load(texts)
-		findings, ok := errors.AsType[diag.List](err)
-		if !ok {
-			return texts, err
+		if !refused && len(findings) == 0 {
+			return Settled{s.texts, model}, err
 		}
-		if findings = causes(findings); round == maxRounds || !s.mendAll(dir, findings) {
-			return texts, findings
+		if findings = causes(findings); round == maxRounds || !s.repairAll(findings, !refused) {
+			return Settled{}, findings
 		}
 	}
 }
 
 type settler struct {
 	*Toolset
+	dir string
+	// texts hold the files as they are to be written. A file's value is dropped until a finding is about it.
+	texts map[string][]byte
 	// names are the Go names that have been given out.
 	names map[string]bool
 }
@@ -62,11 +68,23 @@ func causes(findings diag.List) diag.List {
 	return findings
 }
 
-func (s settler) mendAll(dir string, findings diag.List) (mended bool) {
+func (s settler) write(file string) {
+	s.texts[path.Join(s.dir, file)], s.files[file] = []byte(specfile.YAML(s.files[file])), nil
+}
+
+// open reads a file's text back, which gives each value the place that findings name.
+func (s settler) open(file string) *tree.Node {
+	if name := path.Join(s.dir, file); s.files[file] == nil && s.texts[name] != nil {
+		s.files[file], _ = specfile.Parse(name, s.texts[name]) // a failure is among the findings
+	}
+	return s.files[file]
+}
+
+func (s settler) repairAll(findings diag.List, fromLint bool) (repaired bool) {
 	renamed := map[*tree.Node]bool{}
 	for _, finding := range findings {
-		file, ours := strings.CutPrefix(finding.File, dir+"/")
-		if !ours || s.files[file] == nil {
+		file, ours := strings.CutPrefix(finding.File, s.dir+"/")
+		if !ours || s.open(file) == nil {
 			continue
 		}
 		chain := chainTo(s.files[file], finding.Pos)
@@ -77,9 +95,32 @@ func (s settler) mendAll(dir string, findings diag.List) (mended bool) {
 		if finding.Rule == ir.TypeCollision {
 			renamed[chain[len(chain)-1].node] = true
 		}
-		mended = s.mend(file, finding, chain) || mended
+		if fromLint && finding.Rule != "pattern-dialect" {
+			repaired = s.silence(file, finding.Rule)
+		} else {
+			repaired = s.repair(file, finding, chain) || repaired
+		}
 	}
-	return mended
+	for file, node := range s.files {
+		if node != nil {
+			s.write(file)
+		}
+	}
+	return repaired
+}
+
+// silence has lint pass what the source has, and its callers may depend on.
+func (s settler) silence(file, rule string) bool {
+	owner := s.files[file]
+	if !strings.HasPrefix(file, "tools/") {
+		owner = s.open(manifestFile)
+	}
+	if owner.Get("lint") == nil {
+		owner.Set("lint", tree.NewObject().Set("ignore", tree.NewObject()))
+	}
+	owner.Get("lint").Get("ignore").Set(rule, tree.NewString("It is so at the source, and callers may depend on it."))
+	s.note(file, "some clients refuse what the source has here, and lint's rule %s was silenced", rule)
+	return true
 }
 
 // link is a value on the way from a file's root, and its key in its parent.
@@ -108,7 +149,7 @@ func chainTo(node *tree.Node, pos diag.Pos) []link {
 	return nil
 }
 
-func (s settler) mend(file string, finding diag.Finding, chain []link) bool {
+func (s settler) repair(file string, finding diag.Finding, chain []link) bool {
 	node := chain[len(chain)-1].node
 	switch finding.Rule {
 	case ir.MethodCollision:
@@ -128,13 +169,16 @@ func (s settler) mend(file string, finding diag.Finding, chain []link) bool {
 			}
 		}
 		return false
-	case "invalid-keyword", "unknown-keyword", "unknown-ref", "endless-ref", "invalid-schema":
+	case "invalid-keyword", "unknown-keyword", "unknown-ref", "endless-ref", "invalid-schema", "pattern-dialect":
 		return s.drop(file, finding, chain)
 	default:
 		return false
 	}
 	return true
 }
+
+// particulars are the parts of a finding that differ between two of one kind.
+var particulars = regexp.MustCompile(`(?s) \(error parsing.*|\. Clients compile.*`)
 
 // drop removes the keyword that a finding is about.
 func (s settler) drop(file string, finding diag.Finding, chain []link) bool {
@@ -147,7 +191,7 @@ func (s settler) drop(file string, finding diag.Finding, chain []link) bool {
 	} else if len(chain) < 2 || chain[len(chain)-2].node.Delete(last.key) == nil {
 		return false
 	}
-	s.note(file, "dropped, and so not enforced (%s)", reason)
+	s.note(file, "dropped, and so not enforced (%s)", particulars.ReplaceAllString(reason, ""))
 	return true
 }
 

@@ -25,17 +25,17 @@ var (
 	hints       = []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
 )
 
-func (t *Toolset) fromToolList(list *tree.Node, selection Selection) error {
+func (t *Toolset) fromToolList(list *tree.Node, settings Settings) error {
 	// In the protocol's schemas a format is only an annotation, so enforcing it would refuse calls that used to work.
 	t.files[manifestFile] = tree.NewObject().Set("title", tree.NewString(t.name)).
 		Set("description", tree.NewString("Tools imported from an MCP server.")).Set("formats", tree.NewString("annotate"))
-	choice, hoisted := chooser{Selection: selection}, map[string]string{}
+	choice, hoisted := newChooser(settings), map[string]string{}
 	for _, source := range list.Items {
 		name := nonEmpty(source.Get("name"))
 		if name == nil {
 			return fmt.Errorf("the tool at line %d has no name", source.Pos.Line)
 		}
-		if choice.picks(name.Text, nil) {
+		if choice.picks(candidate{names: []string{name.Text}}) {
 			t.addTool(t.listedTool(name.Text, source, hoisted))
 		}
 	}
@@ -56,11 +56,11 @@ func (t *Toolset) listedTool(name string, source *tree.Node, hoisted map[string]
 			t.note(name, "the spec has no place for the annotation %s", member.Key)
 		}
 	}
-	if nonEmpty(source.Get("description")) == nil {
-		t.note(name, "there is no description, so write one")
+	title, description := nonEmpty(source.Get("title"), source.Get("annotations").Get("title")), nonEmpty(source.Get("description"))
+	if description == nil {
+		t.note(name, "there is no description, so the title or the name stands in until you write one")
 	}
-	tool := tree.NewObject().Set("name", tree.NewString(name)).Set("title", nonEmpty(source.Get("title"), source.Get("annotations").Get("title"))).
-		Set("description", textOr(source.Get("description"), "")).Set("annotations", annotations)
+	tool := object("name", name).Set("title", title).Set("description", cmp.Or(description, title, tree.NewString(name))).Set("annotations", annotations)
 	if meta := source.Get("_meta"); meta.Is(tree.Object) {
 		tool.Set("meta", meta)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tenon/tenon/gen/internal/specformat"
 	"github.com/tenon/tenon/gen/internal/tree"
 	"github.com/tenon/tenon/gen/runtime/catalog"
+	"github.com/tenon/tenon/gen/runtime/rest"
 )
 
 // Model is a whole spec with every name and type decided.
@@ -46,6 +47,9 @@ type Toolset struct {
 	Resources []*Resource
 	Prompts   []*Prompt
 	Forms     []*Elicitation
+	// API and Environment are empty unless a tool is an HTTP request.
+	API         rest.Config
+	Environment []Variable
 	// Failure is nil unless the spec declares a failure shape.
 	Failure *Type
 }
@@ -60,8 +64,10 @@ type Value struct {
 type Tool struct {
 	catalog.Tool
 	Source *specformat.Tool
-	GoName string
-	Input  Value
+	// Request is nil unless an HTTP request serves it.
+	Request *rest.Operation
+	GoName  string
+	Input   Value
 	// Output has no Type if the tool returns content blocks.
 	Output Value
 	// AdvertisedInput and AdvertisedOutput are the catalogue's schemas, with their places in the spec.

@@ -52,7 +52,7 @@ func (b *builder) tool(toolset *Toolset, source *specformat.Tool, failure Value)
 	b.checkView(source)
 	b.toolExamples(t)
 	if source.HTTP != nil {
-		b.checkRequest(toolset, t, source.HTTP)
+		t.Request = b.request(toolset, t, source.HTTP)
 	}
 	return t
 }

@@ -55,12 +55,20 @@ type place struct {
 }
 
 type linter struct {
+	rules    []rule
 	findings diag.List
 }
 
 // Run applies every rule that the spec does not silence.
-func Run(m *ir.Model) Report {
-	l := linter{findings: diag.List{}}
+func Run(m *ir.Model) Report { return run(m, rules) }
+
+// Errors returns only the findings that fail a run, which are much quicker to find than all.
+func Errors(m *ir.Model) diag.List {
+	return run(m, slices.DeleteFunc(slices.Clone(rules), func(r rule) bool { return r.severity != diag.Error })).Findings
+}
+
+func run(m *ir.Model, rules []rule) Report {
+	l := linter{rules: rules, findings: diag.List{}}
 	costs := []Cost{}
 	everywhere := l.ignoring(m, nil, m.Source.Lint)
 	for _, r := range rules {
@@ -72,14 +80,19 @@ func Run(m *ir.Model) Report {
 		inToolset := l.ignoring(m, everywhere, toolset.Source.Lint)
 		for _, tool := range toolset.Tools {
 			l.tool(m, tool, l.ignoring(m, inToolset, tool.Source.Lint))
-			description, _ := json.Marshal(tool.Description) // a string always marshals
 			costs = append(costs, Cost{
-				Pos: m.Places.Of(tool.Source), Toolset: toolset.Folder, Tool: tool.Name, Bytes: len(tool.Name) + len(description) + len(tool.InputSchema),
+				Pos: m.Places.Of(tool.Source), Toolset: toolset.Folder, Tool: tool.Name, Bytes: Bytes(tool),
 				InputSchemaBytes: len(tool.InputSchema), OutputSchemaBytes: len(tool.OutputSchema),
 			})
 		}
 	}
 	return Report{Findings: l.findings.Sorted(), Costs: costs}
+}
+
+// Bytes is what a tool costs a model in every request.
+func Bytes(tool *ir.Tool) int {
+	description, _ := json.Marshal(tool.Description) // a string always marshals
+	return len(tool.Name) + len(description) + len(tool.InputSchema)
 }
 
 // ignoring adds the rules that a file ignores to those of the enclosing level.
@@ -117,7 +130,7 @@ func (l *linter) reporter(r rule, silenced []string) report {
 }
 
 func (l *linter) tool(m *ir.Model, tool *ir.Tool, silenced []string) {
-	for _, r := range rules {
+	for _, r := range l.rules {
 		if r.tool != nil {
 			r.tool(m, tool, l.reporter(r, silenced))
 		}
@@ -137,7 +150,7 @@ func (l *linter) walk(at place, silenced []string, seen map[*schema.Schema]bool)
 		silenced = l.silence(silenced, member.Key, member.Pos)
 	}
 	at.Schema = at.Shown()
-	for _, r := range rules {
+	for _, r := range l.rules {
 		if r.schema != nil {
 			r.schema(at, l.reporter(r, silenced))
 		}

@@ -19,6 +19,7 @@ import (
 )
 
 // LoadDraft reads the spec in dir as it would be with files written, so that a change can be judged before it is made.
+// A file whose content is nil is removed.
 func LoadDraft(dir string, files emit.Files) (*ir.Model, error) {
 	draft, spec := fstest.MapFS{}, os.DirFS(filepath.Join(dir, SpecDir))
 	err := fs.WalkDir(spec, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -33,7 +34,9 @@ func LoadDraft(dir string, files emit.Files) (*ir.Model, error) {
 		return nil, err
 	}
 	for name, data := range files {
-		if below, inSpec := strings.CutPrefix(name, SpecDir+"/"); inSpec {
+		if below, inSpec := strings.CutPrefix(name, SpecDir+"/"); inSpec && data == nil {
+			delete(draft, below)
+		} else if inSpec {
 			draft[below] = &fstest.MapFile{Data: data}
 		}
 	}

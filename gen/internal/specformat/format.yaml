@@ -218,16 +218,37 @@ definitions:
     additionalProperties: false
     required: [name, in]
     properties:
-      name: {type: string}
-      in: {enum: [bearer, basic, header, query, cookie]}
+      name: {type: string, description: Its secret comes from <TOOLSET>_<NAME>.}
+      in: {enum: [bearer, basic, header, query, cookie, parameter], description: "Where it is sent; with parameter, only where a parameter or a field names it."}
       key: {type: string, description: "The header's, query parameter's or cookie's name."}
+      tokenUrl: {type: string, description: Where OAuth's client credentials grant gives access tokens.}
+      scopes: {type: array, items: {type: string}, description: The scopes to ask the tokenUrl for.}
+  urlVariable:
+    type: object
+    additionalProperties: false
+    required: [name, default]
+    properties:
+      name: {type: string, description: "Stands in the URL as {name}, and is set by <TOOLSET>_<NAME>."}
+      default: {type: string}
+      enum: {type: array, items: {type: string}}
+  apiServer:
+    type: object
+    additionalProperties: false
+    required: [name, url]
+    properties:
+      name: {type: string, minLength: 1}
+      url: {type: string, description: <TOOLSET>_<NAME>_URL overrides it.}
+      variables: {type: array, items: {$ref: "#/definitions/urlVariable"}}
   api:
     description: The HTTP API that this toolset's tools call.
     type: object
     additionalProperties: false
     properties:
-      baseUrl: {type: string}
+      baseUrl: {type: string, description: <TOOLSET>_BASE_URL overrides it.}
+      variables: {type: array, items: {$ref: "#/definitions/urlVariable"}}
+      servers: {type: array, items: {$ref: "#/definitions/apiServer"}, description: "Other addresses, which a request can name."}
       credentials: {type: array, items: {$ref: "#/definitions/credential"}}
+  requestStyle: {enum: [form, comma, space, pipe, tab, deepObject, simple, label, matrix, json], description: How a list or an object is written.}
   requestParameter:
     type: object
     additionalProperties: false
@@ -236,15 +257,40 @@ definitions:
       name: {type: string}
       in: {enum: [path, query, header, cookie]}
       argument: {type: string, description: "The argument's name, if it differs."}
-      style: {enum: [form, comma, space, pipe, deepObject]}
+      value: {description: "A fixed value, in place of an argument."}
+      credential: {type: string, description: "A credential, in place of an argument."}
+      style: {$ref: "#/definitions/requestStyle"}
+      explode: {type: boolean, description: "For simple, label and matrix, as in OpenAPI."}
+      allowReserved: {type: boolean, description: Leaves the characters that a URL reserves unescaped.}
+      multiSegment: {type: boolean, description: "In a path, keeps slashes, and takes an empty value."}
+  requestField:
+    type: object
+    additionalProperties: false
+    required: [name]
+    properties:
+      name: {type: string}
+      value: {description: "A fixed value, which the caller cannot change."}
+      credential: {type: string, description: A credential to send in it.}
+      style: {$ref: "#/definitions/requestStyle"}
+      allowReserved: {type: boolean, description: Leaves the characters that a URL reserves unescaped.}
+      contentType: {type: string, description: "Its media type; for a file, a list of those that are taken."}
+      headers: {type: object, additionalProperties: {type: string}, description: The headers of its part.}
   requestBody:
     type: object
     additionalProperties: false
-    required: [argument]
     properties:
-      argument: {type: string}
+      argument: {type: string, description: Left out if all the fields are fixed.}
       contentType: {type: string}
-      files: {type: array, items: {type: string}, description: The parts of a multipart body that are files in base64.}
+      files: {type: array, items: {type: string}, description: "The parts of a multipart body that are files, or the argument if the whole body is one."}
+      fields: {type: array, items: {$ref: "#/definitions/requestField"}}
+      omit: {type: array, items: {type: string, pattern: ^/}, description: JSON Pointers to what is never sent; * stands for every item.}
+  requestResponse:
+    type: object
+    additionalProperties: false
+    properties:
+      accept: {type: string, description: The Accept header; JSON is preferred by default.}
+      headers: {type: array, items: {type: string}, description: "The headers to report, besides Link, Location and Retry-After."}
+      offset: {type: string, description: The integer argument that says from which byte to go on with a response that was cut.}
   request:
     description: The request that serves this tool, so that it needs no handler.
     type: object
@@ -253,9 +299,11 @@ definitions:
     properties:
       method: {enum: [GET, POST, PUT, PATCH, DELETE, HEAD, OPTIONS, TRACE]}
       path: {type: string, pattern: ^/}
+      server: {type: string, description: "One of the toolset's servers, in place of its base URL."}
       parameters: {type: array, items: {$ref: "#/definitions/requestParameter"}}
       body: {$ref: "#/definitions/requestBody"}
       credentials: {type: array, items: {type: string}, description: Which of the toolset's credentials to send.}
+      response: {$ref: "#/definitions/requestResponse"}
 
   schema: {type: [object, boolean], description: A JSON Schema.}
   name: {type: string, pattern: "^[A-Za-z0-9_.-]{1,128}$"}

@@ -6,11 +6,28 @@ import "github.com/tenon/tenon/gen/internal/tree"
 
 // The HTTP API that this toolset's tools call.
 type API struct {
-	// BaseURL corresponds to the JSON schema field "baseUrl".
+	// <TOOLSET>_BASE_URL overrides it.
 	BaseURL string `json:"baseUrl"`
 
 	// Credentials corresponds to the JSON schema field "credentials".
 	Credentials []Credential `json:"credentials"`
+
+	// Other addresses, which a request can name.
+	Servers []APIServer `json:"servers"`
+
+	// Variables corresponds to the JSON schema field "variables".
+	Variables []URLVariable `json:"variables"`
+}
+
+type APIServer struct {
+	// Name corresponds to the JSON schema field "name".
+	Name string `json:"name"`
+
+	// <TOOLSET>_<NAME>_URL overrides it.
+	URL string `json:"url"`
+
+	// Variables corresponds to the JSON schema field "variables".
+	Variables []URLVariable `json:"variables"`
 }
 
 type Annotations struct {
@@ -28,14 +45,20 @@ type Annotations struct {
 }
 
 type Credential struct {
-	// In corresponds to the JSON schema field "in".
+	// Where it is sent; with parameter, only where a parameter or a field names it.
 	In CredentialIn `json:"in"`
 
 	// The header's, query parameter's or cookie's name.
 	Key string `json:"key"`
 
-	// Name corresponds to the JSON schema field "name".
+	// Its secret comes from <TOOLSET>_<NAME>.
 	Name string `json:"name"`
+
+	// The scopes to ask the tokenUrl for.
+	Scopes []string `json:"scopes"`
+
+	// Where OAuth's client credentials grant gives access tokens.
+	TokenURL string `json:"tokenUrl"`
 }
 
 type CredentialIn string
@@ -44,6 +67,7 @@ const CredentialInBasic CredentialIn = "basic"
 const CredentialInBearer CredentialIn = "bearer"
 const CredentialInCookie CredentialIn = "cookie"
 const CredentialInHeader CredentialIn = "header"
+const CredentialInParameter CredentialIn = "parameter"
 const CredentialInQuery CredentialIn = "query"
 
 // A kind of failure that callers can tell from others.
@@ -252,17 +276,53 @@ type Request struct {
 
 	// Path corresponds to the JSON schema field "path".
 	Path string `json:"path"`
+
+	// Response corresponds to the JSON schema field "response".
+	Response *RequestResponse `json:"response"`
+
+	// One of the toolset's servers, in place of its base URL.
+	Server string `json:"server"`
 }
 
 type RequestBody struct {
-	// Argument corresponds to the JSON schema field "argument".
+	// Left out if all the fields are fixed.
 	Argument string `json:"argument"`
 
 	// ContentType corresponds to the JSON schema field "contentType".
 	ContentType string `json:"contentType"`
 
-	// The parts of a multipart body that are files in base64.
+	// Fields corresponds to the JSON schema field "fields".
+	Fields []RequestField `json:"fields"`
+
+	// The parts of a multipart body that are files, or the argument if the whole body
+	// is one.
 	Files []string `json:"files"`
+
+	// JSON Pointers to what is never sent; * stands for every item.
+	Omit []string `json:"omit"`
+}
+
+type RequestField struct {
+	// Leaves the characters that a URL reserves unescaped.
+	AllowReserved bool `json:"allowReserved"`
+
+	// Its media type; for a file, a list of those that are taken.
+	ContentType string `json:"contentType"`
+
+	// A credential to send in it.
+	Credential string `json:"credential"`
+
+	// The headers of its part.
+	Headers map[string]string `json:"headers"`
+
+	// Name corresponds to the JSON schema field "name".
+	Name string `json:"name"`
+
+	// Style corresponds to the JSON schema field "style".
+	Style RequestStyle `json:"style"`
+
+	// A fixed value, which the caller cannot change.
+	Value *tree.Node `json:"value"`
 }
 
 type RequestMethod string
@@ -277,17 +337,32 @@ const RequestMethodPUT RequestMethod = "PUT"
 const RequestMethodTRACE RequestMethod = "TRACE"
 
 type RequestParameter struct {
+	// Leaves the characters that a URL reserves unescaped.
+	AllowReserved bool `json:"allowReserved"`
+
 	// The argument's name, if it differs.
 	Argument string `json:"argument"`
 
+	// A credential, in place of an argument.
+	Credential string `json:"credential"`
+
+	// For simple, label and matrix, as in OpenAPI.
+	Explode bool `json:"explode"`
+
 	// In corresponds to the JSON schema field "in".
 	In RequestParameterIn `json:"in"`
+
+	// In a path, keeps slashes, and takes an empty value.
+	MultiSegment bool `json:"multiSegment"`
 
 	// Name corresponds to the JSON schema field "name".
 	Name string `json:"name"`
 
 	// Style corresponds to the JSON schema field "style".
-	Style RequestParameterStyle `json:"style"`
+	Style RequestStyle `json:"style"`
+
+	// A fixed value, in place of an argument.
+	Value *tree.Node `json:"value"`
 }
 
 type RequestParameterIn string
@@ -297,13 +372,30 @@ const RequestParameterInHeader RequestParameterIn = "header"
 const RequestParameterInPath RequestParameterIn = "path"
 const RequestParameterInQuery RequestParameterIn = "query"
 
-type RequestParameterStyle string
+type RequestResponse struct {
+	// The Accept header; JSON is preferred by default.
+	Accept string `json:"accept"`
 
-const RequestParameterStyleComma RequestParameterStyle = "comma"
-const RequestParameterStyleDeepObject RequestParameterStyle = "deepObject"
-const RequestParameterStyleForm RequestParameterStyle = "form"
-const RequestParameterStylePipe RequestParameterStyle = "pipe"
-const RequestParameterStyleSpace RequestParameterStyle = "space"
+	// The headers to report, besides Link, Location and Retry-After.
+	Headers []string `json:"headers"`
+
+	// The integer argument that says from which byte to go on with a response that
+	// was cut.
+	Offset string `json:"offset"`
+}
+
+type RequestStyle string
+
+const RequestStyleComma RequestStyle = "comma"
+const RequestStyleDeepObject RequestStyle = "deepObject"
+const RequestStyleForm RequestStyle = "form"
+const RequestStyleJSON RequestStyle = "json"
+const RequestStyleLabel RequestStyle = "label"
+const RequestStyleMatrix RequestStyle = "matrix"
+const RequestStylePipe RequestStyle = "pipe"
+const RequestStyleSimple RequestStyle = "simple"
+const RequestStyleSpace RequestStyle = "space"
+const RequestStyleTab RequestStyle = "tab"
 
 // spec/<toolset>/resources/*.yaml
 type Resource struct {
@@ -539,4 +631,15 @@ type Toolset struct {
 
 	// Where results list dropped nulls and unknown keys.
 	Warnings string `json:"warnings"`
+}
+
+type URLVariable struct {
+	// Default corresponds to the JSON schema field "default".
+	Default string `json:"default"`
+
+	// Enum corresponds to the JSON schema field "enum".
+	Enum []string `json:"enum"`
+
+	// Stands in the URL as {name}, and is set by <TOOLSET>_<NAME>.
+	Name string `json:"name"`
 }

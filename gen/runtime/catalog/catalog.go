@@ -29,13 +29,15 @@ type Server struct {
 
 // Toolset is a group of tools, resources and prompts that is switched on as one.
 type Toolset struct {
-	Name          string        `json:"name"`
-	Title         string        `json:"title,omitempty"`
-	Description   string        `json:"description,omitempty"`
-	Version       string        `json:"version"`
-	Instructions  string        `json:"instructions,omitempty"`
-	Flags         []Flag        `json:"flags,omitempty"`
-	Limits        []Limit       `json:"limits,omitempty"`
+	Name         string  `json:"name"`
+	Title        string  `json:"title,omitempty"`
+	Description  string  `json:"description,omitempty"`
+	Version      string  `json:"version"`
+	Instructions string  `json:"instructions,omitempty"`
+	Flags        []Flag  `json:"flags,omitempty"`
+	Limits       []Limit `json:"limits,omitempty"`
+	// Environment names the variables that its HTTP requests read.
+	Environment   []string      `json:"environment,omitempty"`
 	Tools         []Tool        `json:"tools"`
 	Resources     []Resource    `json:"resources,omitempty"`
 	Prompts       []Prompt      `json:"prompts,omitempty"`
