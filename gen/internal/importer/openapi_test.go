@@ -22,7 +22,7 @@ func TestOpenAPIAsPeopleWriteIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range []struct{ what, file, pointer, want string }{
-		{"a server's variables", manifestFile, "/api/baseUrl", `"http://127.0.0.1:18765/v1"`},
+		{"a server's variables", manifestFile, "/api/variables/1", `{"name":"port","default":"18765"}`},
 		{"two paths that give one name", "tools/get_pets_id_2.yaml", "/http/path", `"/pets/id"`},
 		{"a file behind allOf", "tools/post_up.yaml", "/http/body/files", `["file"]`},
 		{"only a default response", "tools/post_pets.yaml", "/output/properties/body/$ref", `"../schemas/node.yaml"`},

@@ -74,9 +74,10 @@ func (a *api) convert(place, prefix string, s *tree.Node, v view, outer edits) *
 		case key == "$ref":
 			out.Set(key, tree.NewString(prefix+path.Base(a.schemaFile(s, v))))
 		case key == "required" && value.Is(tree.Array):
-			if kept := slices.DeleteFunc(value.Strings(), own.removes); len(kept) > 0 {
-				out.Set(key, tree.NewStrings(kept...))
-			}
+			// What only the API sets is often missing from what is nested in a response.
+			out.Set(key, strs(slices.DeleteFunc(value.Strings(), func(name string) bool {
+				return own.removes(name) || v.output && a.keyword(s.Get("properties").Get(name), "readOnly").True()
+			})))
 		case key == "properties" && value.Is(tree.Object):
 			out.Set(key, a.convertProperties(place, prefix, value, v, own))
 		case key == "oneOf" && v.output && s.Get("anyOf") == nil:
