@@ -25,7 +25,7 @@ func DecodeCard(d *codec.Decoder, v *Card) {
 				v.Data = []CardField{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Data)
+					item2 := codec.Grow(&items2, &v.Data)
 					DecodeCardField(d, item2)
 				}
 			}
@@ -34,7 +34,7 @@ func DecodeCard(d *codec.Decoder, v *Card) {
 				v.Tags = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Tags)
+					item2 := codec.Grow(&items2, &v.Tags)
 					*item2 = d.String()
 				}
 			}
@@ -116,7 +116,7 @@ func DecodeCardList(d *codec.Decoder, v *CardList) {
 				v.Cards = []Card{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Cards)
+					item2 := codec.Grow(&items2, &v.Cards)
 					DecodeCard(d, item2)
 				}
 			}
@@ -314,7 +314,7 @@ func DecodeClassList(d *codec.Decoder, v *ClassList) {
 				v.Roles = []ClassSummary{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Roles)
+					item2 := codec.Grow(&items2, &v.Roles)
 					DecodeClassSummary(d, item2)
 				}
 			}
@@ -362,7 +362,7 @@ func DecodeClassSchema(d *codec.Decoder, v *ClassSchema) {
 				v.Fields = []ClassField{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Fields)
+					item2 := codec.Grow(&items2, &v.Fields)
 					DecodeClassField(d, item2)
 				}
 			}
@@ -442,13 +442,13 @@ func DecodeCreateCardInput(d *codec.Decoder, v *CreateCardInput) {
 				v.Tags = []string{}
 				items2 := d.Array(0, 100)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Tags)
+					item2 := codec.Grow(&items2, &v.Tags)
 					*item2 = d.String()
 					d.Length(*item2, 1, 200)
 				}
 			}
 		case "elo":
-			if m.Optional(3, codec.Number) {
+			if m.Droppable(3, codec.Number) {
 				v.Elo = new(d.Float())
 				if *v.Elo < 0 || *v.Elo > 5000 {
 					d.Refuse("a number from 0 to 5000")
@@ -460,7 +460,7 @@ func DecodeCreateCardInput(d *codec.Decoder, v *CreateCardInput) {
 				d.Length(*v.SourceRef, 0, 2000)
 			}
 		case "requestId":
-			if m.Optional(5, codec.String) {
+			if m.Droppable(5, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 1, 200)
 			}
@@ -492,7 +492,7 @@ func DecodeCreateCardOutput(d *codec.Decoder, v *CreateCardOutput) {
 				v.CardIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.CardIDs)
+					item2 := codec.Grow(&items2, &v.CardIDs)
 					*item2 = d.String()
 				}
 			}
@@ -501,7 +501,7 @@ func DecodeCreateCardOutput(d *codec.Decoder, v *CreateCardOutput) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -533,7 +533,7 @@ func DecodeCreateStrategyOutput(d *codec.Decoder, v *CreateStrategyOutput) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -554,7 +554,7 @@ func DecodeDeleteCardInput(d *codec.Decoder, v *DeleteCardInput) {
 				d.Length(v.CardID, 1, -1)
 			}
 		case "confirm":
-			if m.Optional(1, codec.Boolean) {
+			if m.Droppable(1, codec.Boolean) {
 				v.Confirm = new(d.Bool())
 			}
 		case "reason":
@@ -590,7 +590,7 @@ func DecodeDeleteCardOutput(d *codec.Decoder, v *DeleteCardOutput) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -610,7 +610,7 @@ func DecodeDraftEffect(d *codec.Decoder, v *DraftEffect) {
 				v.StrategyIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.StrategyIDs)
+					item2 := codec.Grow(&items2, &v.StrategyIDs)
 					*item2 = d.String()
 				}
 			}
@@ -623,7 +623,7 @@ func DecodeDraftEffect(d *codec.Decoder, v *DraftEffect) {
 				v.Displaced = []ScoredCard{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Displaced)
+					item2 := codec.Grow(&items2, &v.Displaced)
 					DecodeScoredCard(d, item2)
 				}
 			}
@@ -632,7 +632,7 @@ func DecodeDraftEffect(d *codec.Decoder, v *DraftEffect) {
 				v.MostChanged = []ScoredCard{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.MostChanged)
+					item2 := codec.Grow(&items2, &v.MostChanged)
 					DecodeScoredCard(d, item2)
 				}
 			}
@@ -676,7 +676,7 @@ func DecodeEloStats(d *codec.Decoder, v *EloStats) {
 				v.Distribution = []int64{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Distribution)
+					item2 := codec.Grow(&items2, &v.Distribution)
 					*item2 = d.Int()
 				}
 			}
@@ -692,11 +692,11 @@ func DecodeForecastOptions(d *codec.Decoder, v *ForecastOptions) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "threshold":
-			if m.Optional(0, codec.Number) {
+			if m.Droppable(0, codec.Number) {
 				v.Threshold = new(d.Float())
 			}
 		case "unseenOnly":
-			if m.Optional(1, codec.Boolean) {
+			if m.Droppable(1, codec.Boolean) {
 				v.UnseenOnly = new(d.Bool())
 			}
 		default:
@@ -715,7 +715,7 @@ func DecodeGroupProgress(d *codec.Decoder, v *GroupProgress) {
 				v.EncounteredCardIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.EncounteredCardIDs)
+					item2 := codec.Grow(&items2, &v.EncounteredCardIDs)
 					*item2 = d.String()
 				}
 			}
@@ -736,7 +736,7 @@ func DecodeHierarchyDefinitionConfig(d *codec.Decoder, v *HierarchyDefinitionCon
 		switch string(m.Key) {
 		case "prerequisites":
 			if m.Optional(0, codec.Object) {
-				v.Prerequisites = map[string][]Prerequisite{}
+				v.Prerequisites = codec.NewMap[[]Prerequisite](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -748,10 +748,10 @@ func DecodeHierarchyDefinitionConfig(d *codec.Decoder, v *HierarchyDefinitionCon
 					value2 = []Prerequisite{}
 					items3 := d.Array(0, -1)
 					for items3.Next() {
-						item3 := codec.Grow(&value2)
+						item3 := codec.Grow(&items3, &value2)
 						DecodePrerequisite(d, item3)
 					}
-					v.Prerequisites[key2] = value2
+					codec.Put(d, v.Prerequisites, key2, value2)
 				}
 			}
 		default:
@@ -766,11 +766,11 @@ func DecodeHierarchyWalk(d *codec.Decoder, v *HierarchyWalk) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "enabled":
-			if m.Optional(0, codec.Boolean) {
+			if m.Droppable(0, codec.Boolean) {
 				v.Enabled = new(d.Bool())
 			}
 		case "maxDepth":
-			if m.Optional(1, codec.Number) {
+			if m.Droppable(1, codec.Number) {
 				v.MaxDepth = new(d.Float())
 				if *v.MaxDepth < 0 {
 					d.Refuse("a number of at least 0")
@@ -792,7 +792,7 @@ func DecodeHints(d *codec.Decoder, v *Hints) {
 				v.ExcludeCards = []string{}
 				items2 := d.Array(0, 500)
 				for items2.Next() {
-					item2 := codec.Grow(&v.ExcludeCards)
+					item2 := codec.Grow(&items2, &v.ExcludeCards)
 					*item2 = d.String()
 				}
 			}
@@ -801,7 +801,7 @@ func DecodeHints(d *codec.Decoder, v *Hints) {
 				v.ExcludeTags = []string{}
 				items2 := d.Array(0, 500)
 				for items2.Next() {
-					item2 := codec.Grow(&v.ExcludeTags)
+					item2 := codec.Grow(&items2, &v.ExcludeTags)
 					*item2 = d.String()
 				}
 			}
@@ -818,7 +818,7 @@ func DecodeHints(d *codec.Decoder, v *Hints) {
 				v.RequireCards = []string{}
 				items2 := d.Array(0, 500)
 				for items2.Next() {
-					item2 := codec.Grow(&v.RequireCards)
+					item2 := codec.Grow(&items2, &v.RequireCards)
 					*item2 = d.String()
 				}
 			}
@@ -827,7 +827,7 @@ func DecodeHints(d *codec.Decoder, v *Hints) {
 				v.RequireTags = []string{}
 				items2 := d.Array(0, 500)
 				for items2.Next() {
-					item2 := codec.Grow(&v.RequireTags)
+					item2 := codec.Grow(&items2, &v.RequireTags)
 					*item2 = d.String()
 				}
 			}
@@ -852,7 +852,7 @@ func DecodeImportCourseInput(d *codec.Decoder, v *ImportCourseInput) {
 				v.Documents = []json.RawMessage{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Documents)
+					item2 := codec.Grow(&items2, &v.Documents)
 					*item2 = d.Raw(checkDocument)
 				}
 			}
@@ -893,7 +893,7 @@ func DecodeImportCourseOutput(d *codec.Decoder, v *ImportCourseOutput) {
 			}
 		case "byType":
 			if m.Field(6) {
-				v.ByType = map[string]int64{}
+				v.ByType = codec.NewMap[int64](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -903,7 +903,7 @@ func DecodeImportCourseOutput(d *codec.Decoder, v *ImportCourseOutput) {
 					}
 					var value2 int64
 					value2 = d.Int()
-					v.ByType[key2] = value2
+					codec.Put(d, v.ByType, key2, value2)
 				}
 			}
 		case "warnings":
@@ -911,7 +911,7 @@ func DecodeImportCourseOutput(d *codec.Decoder, v *ImportCourseOutput) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -929,13 +929,13 @@ func DecodeInterferenceEntry(d *codec.Decoder, v *InterferenceEntry) {
 		x = []string{}
 		items2 := d.Array(0, -1)
 		for items2.Next() {
-			item2 := codec.Grow(&x)
+			item2 := codec.Grow(&items2, &x)
 			*item2 = d.String()
 			d.Length(*item2, 1, -1)
 		}
 		*v = InterferenceEntryArray(x)
 	case codec.Object:
-		x := new(InterferenceSet)
+		x := codec.New[InterferenceSet](d)
 		DecodeInterferenceSet(d, x)
 		*v = x
 	}
@@ -951,12 +951,12 @@ func DecodeInterferenceMitigatorConfig(d *codec.Decoder, v *InterferenceMitigato
 				v.InterferenceSets = []InterferenceEntry{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.InterferenceSets)
+					item2 := codec.Grow(&items2, &v.InterferenceSets)
 					DecodeInterferenceEntry(d, item2)
 				}
 			}
 		case "defaultDecay":
-			if m.Optional(1, codec.Number) {
+			if m.Droppable(1, codec.Number) {
 				v.DefaultDecay = new(d.Float())
 				if *v.DefaultDecay < 0 || *v.DefaultDecay > 1 {
 					d.Refuse("a number from 0 to 1")
@@ -964,7 +964,7 @@ func DecodeInterferenceMitigatorConfig(d *codec.Decoder, v *InterferenceMitigato
 			}
 		case "maturityThreshold":
 			if m.Optional(2, codec.Object) {
-				v.MaturityThreshold = new(MaturityThreshold)
+				v.MaturityThreshold = codec.New[MaturityThreshold](d)
 				DecodeMaturityThreshold(d, v.MaturityThreshold)
 			}
 		default:
@@ -983,7 +983,7 @@ func DecodeInterferenceSet(d *codec.Decoder, v *InterferenceSet) {
 				v.Tags = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Tags)
+					item2 := codec.Grow(&items2, &v.Tags)
 					*item2 = d.String()
 					d.Length(*item2, 1, -1)
 				}
@@ -1043,7 +1043,7 @@ func DecodeLearner(d *codec.Decoder, v *Learner) {
 				v.Mastered = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Mastered)
+					item2 := codec.Grow(&items2, &v.Mastered)
 					*item2 = d.String()
 				}
 			}
@@ -1068,7 +1068,7 @@ func DecodeLearner(d *codec.Decoder, v *Learner) {
 				v.Reviews = []Review{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Reviews)
+					item2 := codec.Grow(&items2, &v.Reviews)
 					DecodeReview(d, item2)
 				}
 			}
@@ -1077,13 +1077,13 @@ func DecodeLearner(d *codec.Decoder, v *Learner) {
 				v.Seen = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Seen)
+					item2 := codec.Grow(&items2, &v.Seen)
 					*item2 = d.String()
 				}
 			}
 		case "tagPreferences":
 			if m.Optional(6, codec.Object) {
-				v.TagPreferences = map[string]float64{}
+				v.TagPreferences = codec.NewMap[float64](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1093,12 +1093,12 @@ func DecodeLearner(d *codec.Decoder, v *Learner) {
 					}
 					var value2 float64
 					value2 = d.Float()
-					v.TagPreferences[key2] = value2
+					codec.Put(d, v.TagPreferences, key2, value2)
 				}
 			}
 		case "prescribedState":
 			if m.Optional(7, codec.Object) {
-				v.PrescribedState = new(PrescribedState)
+				v.PrescribedState = codec.New[PrescribedState](d)
 				DecodePrescribedState(d, v.PrescribedState)
 			}
 		default:
@@ -1115,7 +1115,7 @@ func DecodeLearnerRating(d *codec.Decoder, v *LearnerRating) {
 		x = d.Float()
 		*v = LearnerRatingNumber(x)
 	case codec.Object:
-		x := new(Ratings)
+		x := codec.New[Ratings](d)
 		DecodeRatings(d, x)
 		*v = x
 	}
@@ -1127,7 +1127,7 @@ func DecodeMasteryThreshold(d *codec.Decoder, v *MasteryThreshold) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "minCount":
-			if m.Optional(0, codec.Number) {
+			if m.Droppable(0, codec.Number) {
 				v.MinCount = new(d.Float())
 				if *v.MinCount < 0 {
 					d.Refuse("a number of at least 0")
@@ -1149,7 +1149,7 @@ func DecodeMaturityThreshold(d *codec.Decoder, v *MaturityThreshold) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "minCount":
-			if m.Optional(0, codec.Number) {
+			if m.Droppable(0, codec.Number) {
 				v.MinCount = new(d.Float())
 				if *v.MinCount < 0 {
 					d.Refuse("a number of at least 0")
@@ -1160,7 +1160,7 @@ func DecodeMaturityThreshold(d *codec.Decoder, v *MaturityThreshold) {
 				v.MinElo = new(d.Float())
 			}
 		case "minElapsedDays":
-			if m.Optional(2, codec.Number) {
+			if m.Droppable(2, codec.Number) {
 				v.MinElapsedDays = new(d.Float())
 				if *v.MinElapsedDays < 0 {
 					d.Refuse("a number of at least 0")
@@ -1197,7 +1197,7 @@ func DecodeNewStrategy(d *codec.Decoder, v *NewStrategy) {
 			}
 		case "learnable":
 			if m.Optional(4, codec.Object) {
-				v.Learnable = new(Learnable)
+				v.Learnable = codec.New[Learnable](d)
 				DecodeLearnable(d, v.Learnable)
 			}
 		case "staticWeight":
@@ -1205,7 +1205,7 @@ func DecodeNewStrategy(d *codec.Decoder, v *NewStrategy) {
 				v.StaticWeight = new(d.Bool())
 			}
 		case "requestId":
-			if m.Optional(6, codec.String) {
+			if m.Droppable(6, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 1, 200)
 			}
@@ -1227,7 +1227,7 @@ func DecodePrerequisite(d *codec.Decoder, v *Prerequisite) {
 			}
 		case "masteryThreshold":
 			if m.Optional(1, codec.Object) {
-				v.MasteryThreshold = new(MasteryThreshold)
+				v.MasteryThreshold = codec.New[MasteryThreshold](d)
 				DecodeMasteryThreshold(d, v.MasteryThreshold)
 			}
 		case "preReqBoost":
@@ -1260,7 +1260,7 @@ func DecodePrescribedConfig(d *codec.Decoder, v *PrescribedConfig) {
 				v.Groups = []PrescribedGroup{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Groups)
+					item2 := codec.Grow(&items2, &v.Groups)
 					DecodePrescribedGroup(d, item2)
 				}
 			}
@@ -1284,7 +1284,7 @@ func DecodePrescribedGroup(d *codec.Decoder, v *PrescribedGroup) {
 				v.TargetCardIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.TargetCardIDs)
+					item2 := codec.Grow(&items2, &v.TargetCardIDs)
 					*item2 = d.String()
 					d.Length(*item2, 1, -1)
 				}
@@ -1294,27 +1294,27 @@ func DecodePrescribedGroup(d *codec.Decoder, v *PrescribedGroup) {
 				v.SupportCardIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.SupportCardIDs)
+					item2 := codec.Grow(&items2, &v.SupportCardIDs)
 					*item2 = d.String()
 					d.Length(*item2, 1, -1)
 				}
 			}
 		case "freshnessWindowSessions":
-			if m.Optional(3, codec.Number) {
+			if m.Droppable(3, codec.Number) {
 				v.FreshnessWindowSessions = new(d.Float())
 				if *v.FreshnessWindowSessions < 0 {
 					d.Refuse("a number of at least 0")
 				}
 			}
 		case "maxDirectTargetsPerRun":
-			if m.Optional(4, codec.Number) {
+			if m.Droppable(4, codec.Number) {
 				v.MaxDirectTargetsPerRun = new(d.Float())
 				if *v.MaxDirectTargetsPerRun < 0 {
 					d.Refuse("a number of at least 0")
 				}
 			}
 		case "maxSupportCardsPerRun":
-			if m.Optional(5, codec.Number) {
+			if m.Droppable(5, codec.Number) {
 				v.MaxSupportCardsPerRun = new(d.Float())
 				if *v.MaxSupportCardsPerRun < 0 {
 					d.Refuse("a number of at least 0")
@@ -1322,7 +1322,7 @@ func DecodePrescribedGroup(d *codec.Decoder, v *PrescribedGroup) {
 			}
 		case "hierarchyWalk":
 			if m.Optional(6, codec.Object) {
-				v.HierarchyWalk = new(HierarchyWalk)
+				v.HierarchyWalk = codec.New[HierarchyWalk](d)
 				DecodeHierarchyWalk(d, v.HierarchyWalk)
 			}
 		case "practiceTagPatterns":
@@ -1330,20 +1330,20 @@ func DecodePrescribedGroup(d *codec.Decoder, v *PrescribedGroup) {
 				v.PracticeTagPatterns = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.PracticeTagPatterns)
+					item2 := codec.Grow(&items2, &v.PracticeTagPatterns)
 					*item2 = d.String()
 					d.Length(*item2, 1, -1)
 				}
 			}
 		case "practiceMinCount":
-			if m.Optional(8, codec.Number) {
+			if m.Droppable(8, codec.Number) {
 				v.PracticeMinCount = new(d.Float())
 				if *v.PracticeMinCount < 0 {
 					d.Refuse("a number of at least 0")
 				}
 			}
 		case "maxPracticeCardsPerRun":
-			if m.Optional(9, codec.Number) {
+			if m.Droppable(9, codec.Number) {
 				v.MaxPracticeCardsPerRun = new(d.Float())
 				if *v.MaxPracticeCardsPerRun < 0 {
 					d.Refuse("a number of at least 0")
@@ -1354,7 +1354,7 @@ func DecodePrescribedGroup(d *codec.Decoder, v *PrescribedGroup) {
 				v.SupportTagPatterns = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.SupportTagPatterns)
+					item2 := codec.Grow(&items2, &v.SupportTagPatterns)
 					*item2 = d.String()
 				}
 			}
@@ -1375,7 +1375,7 @@ func DecodePrescribedState(d *codec.Decoder, v *PrescribedState) {
 		switch string(m.Key) {
 		case "groups":
 			if m.Optional(0, codec.Object) {
-				v.Groups = map[string]GroupProgress{}
+				v.Groups = codec.NewMap[GroupProgress](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1385,12 +1385,12 @@ func DecodePrescribedState(d *codec.Decoder, v *PrescribedState) {
 					}
 					var value2 GroupProgress
 					DecodeGroupProgress(d, &value2)
-					v.Groups[key2] = value2
+					codec.Put(d, v.Groups, key2, value2)
 				}
 			}
 		case "practiceDebt":
 			if m.Optional(1, codec.Object) {
-				v.PracticeDebt = map[string]string{}
+				v.PracticeDebt = codec.NewMap[string](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1400,8 +1400,8 @@ func DecodePrescribedState(d *codec.Decoder, v *PrescribedState) {
 					}
 					var value2 string
 					value2 = d.String()
-					d.Format(value2, "date-time")
-					v.PracticeDebt[key2] = value2
+					d.Format(value2, formatDateTime)
+					codec.Put(d, v.PracticeDebt, key2, value2)
 				}
 			}
 		default:
@@ -1422,12 +1422,12 @@ func DecodePreviewPipelineInput(d *codec.Decoder, v *PreviewPipelineInput) {
 		switch string(m.Key) {
 		case "learner":
 			if m.Optional(0, codec.Object) {
-				v.Learner = new(Learner)
+				v.Learner = codec.New[Learner](d)
 				DecodeLearner(d, v.Learner)
 			}
 		case "mode":
-			if m.Optional(1, codec.String) {
-				v.Mode = new(PreviewMode)
+			if m.Droppable(1, codec.String) {
+				v.Mode = codec.New[PreviewMode](d)
 				DecodePreviewMode(d, v.Mode)
 			}
 		case "limit":
@@ -1440,10 +1440,10 @@ func DecodePreviewPipelineInput(d *codec.Decoder, v *PreviewPipelineInput) {
 		case "now":
 			if m.Optional(3, codec.String) {
 				v.Now = new(d.String())
-				d.Format(*v.Now, "date-time")
+				d.Format(*v.Now, formatDateTime)
 			}
 		case "random":
-			if m.Optional(4, codec.Number) {
+			if m.Droppable(4, codec.Number) {
 				v.Random = new(d.Float())
 				if *v.Random < 0 || *v.Random >= 1 {
 					d.Refuse("a number of at least 0 and below 1")
@@ -1451,12 +1451,12 @@ func DecodePreviewPipelineInput(d *codec.Decoder, v *PreviewPipelineInput) {
 			}
 		case "forecast":
 			if m.Optional(5, codec.Object) {
-				v.Forecast = new(ForecastOptions)
+				v.Forecast = codec.New[ForecastOptions](d)
 				DecodeForecastOptions(d, v.Forecast)
 			}
 		case "hints":
 			if m.Optional(6, codec.Object) {
-				v.Hints = new(Hints)
+				v.Hints = codec.New[Hints](d)
 				DecodeHints(d, v.Hints)
 			}
 		case "draft":
@@ -1464,7 +1464,7 @@ func DecodePreviewPipelineInput(d *codec.Decoder, v *PreviewPipelineInput) {
 				v.Draft = []NewStrategy{}
 				items2 := d.Array(0, 20)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Draft)
+					item2 := codec.Grow(&items2, &v.Draft)
 					DecodeNewStrategy(d, item2)
 				}
 			}
@@ -1488,7 +1488,7 @@ func DecodePreviewPipelineOutput(d *codec.Decoder, v *PreviewPipelineOutput) {
 				v.Generators = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Generators)
+					item2 := codec.Grow(&items2, &v.Generators)
 					*item2 = d.String()
 				}
 			}
@@ -1497,7 +1497,7 @@ func DecodePreviewPipelineOutput(d *codec.Decoder, v *PreviewPipelineOutput) {
 				v.Filters = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Filters)
+					item2 := codec.Grow(&items2, &v.Filters)
 					*item2 = d.String()
 				}
 			}
@@ -1506,7 +1506,7 @@ func DecodePreviewPipelineOutput(d *codec.Decoder, v *PreviewPipelineOutput) {
 				v.Skipped = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Skipped)
+					item2 := codec.Grow(&items2, &v.Skipped)
 					*item2 = d.String()
 				}
 			}
@@ -1519,7 +1519,7 @@ func DecodePreviewPipelineOutput(d *codec.Decoder, v *PreviewPipelineOutput) {
 				v.Cards = []ScoredCard{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Cards)
+					item2 := codec.Grow(&items2, &v.Cards)
 					DecodeScoredCard(d, item2)
 				}
 			}
@@ -1529,7 +1529,7 @@ func DecodePreviewPipelineOutput(d *codec.Decoder, v *PreviewPipelineOutput) {
 			}
 		case "draft":
 			if m.Optional(7, codec.Object) {
-				v.Draft = new(DraftEffect)
+				v.Draft = codec.New[DraftEffect](d)
 				DecodeDraftEffect(d, v.Draft)
 			}
 		case "warnings":
@@ -1537,7 +1537,7 @@ func DecodePreviewPipelineOutput(d *codec.Decoder, v *PreviewPipelineOutput) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -1576,12 +1576,12 @@ func DecodeRatings(d *codec.Decoder, v *Ratings) {
 		switch string(m.Key) {
 		case "global":
 			if m.Optional(0, codec.Object) {
-				v.Global = new(Rating)
+				v.Global = codec.New[Rating](d)
 				DecodeRating(d, v.Global)
 			}
 		case "tags":
 			if m.Optional(1, codec.Object) {
-				v.Tags = map[string]Rating{}
+				v.Tags = codec.NewMap[Rating](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1591,7 +1591,7 @@ func DecodeRatings(d *codec.Decoder, v *Ratings) {
 					}
 					var value2 Rating
 					DecodeRating(d, &value2)
-					v.Tags[key2] = value2
+					codec.Put(d, v.Tags, key2, value2)
 				}
 			}
 		case "misc":
@@ -1615,7 +1615,7 @@ func DecodeReadCourseInput(d *codec.Decoder, v *ReadCourseInput) {
 				d.Length(v.URI, 1, -1)
 			}
 		case "full":
-			if m.Optional(1, codec.Boolean) {
+			if m.Droppable(1, codec.Boolean) {
 				v.Full = new(d.Bool())
 			}
 		default:
@@ -1631,7 +1631,7 @@ func DecodeRelativePriorityConfig(d *codec.Decoder, v *RelativePriorityConfig) {
 		switch string(m.Key) {
 		case "tagPriorities":
 			if m.Optional(0, codec.Object) {
-				v.TagPriorities = map[string]float64{}
+				v.TagPriorities = codec.NewMap[float64](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1644,23 +1644,23 @@ func DecodeRelativePriorityConfig(d *codec.Decoder, v *RelativePriorityConfig) {
 					if value2 < 0 || value2 > 1 {
 						d.Refuse("a number from 0 to 1")
 					}
-					v.TagPriorities[key2] = value2
+					codec.Put(d, v.TagPriorities, key2, value2)
 				}
 			}
 		case "defaultPriority":
-			if m.Optional(1, codec.Number) {
+			if m.Droppable(1, codec.Number) {
 				v.DefaultPriority = new(d.Float())
 				if *v.DefaultPriority < 0 || *v.DefaultPriority > 1 {
 					d.Refuse("a number from 0 to 1")
 				}
 			}
 		case "combineMode":
-			if m.Optional(2, codec.String) {
-				v.CombineMode = new(CombineMode)
+			if m.Droppable(2, codec.String) {
+				v.CombineMode = codec.New[CombineMode](d)
 				DecodeCombineMode(d, v.CombineMode)
 			}
 		case "priorityInfluence":
-			if m.Optional(3, codec.Number) {
+			if m.Droppable(3, codec.Number) {
 				v.PriorityInfluence = new(d.Float())
 				if *v.PriorityInfluence < 0 {
 					d.Refuse("a number of at least 0")
@@ -1684,12 +1684,12 @@ func DecodeReview(d *codec.Decoder, v *Review) {
 		case "scheduledAt":
 			if m.Field(1) {
 				v.ScheduledAt = d.String()
-				d.Format(v.ScheduledAt, "date-time")
+				d.Format(v.ScheduledAt, formatDateTime)
 			}
 		case "reviewTime":
 			if m.Field(2) {
 				v.ReviewTime = d.String()
-				d.Format(v.ReviewTime, "date-time")
+				d.Format(v.ReviewTime, formatDateTime)
 			}
 		case "courseId":
 			if m.Optional(3, codec.String) {
@@ -1724,11 +1724,11 @@ func DecodeScoredCard(d *codec.Decoder, v *ScoredCard) {
 				v.Trace = [][]json.RawMessage{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Trace)
+					item2 := codec.Grow(&items2, &v.Trace)
 					*item2 = []json.RawMessage{}
 					items3 := d.Array(0, -1)
 					for items3.Next() {
-						item3 := codec.Grow(item2)
+						item3 := codec.Grow(&items3, item2)
 						*item3 = d.Raw(checkScoredCardTraceItemItem)
 					}
 				}
@@ -1739,7 +1739,7 @@ func DecodeScoredCard(d *codec.Decoder, v *ScoredCard) {
 			}
 		case "without":
 			if m.Optional(4, codec.Object) {
-				v.Without = new(Standing)
+				v.Without = codec.New[Standing](d)
 				DecodeStanding(d, v.Without)
 			}
 		case "why":
@@ -1782,7 +1782,7 @@ func DecodeShape(d *codec.Decoder, v *Shape) {
 				v.Examples = []json.RawMessage{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Examples)
+					item2 := codec.Grow(&items2, &v.Examples)
 					*item2 = d.Raw(checkDocument)
 				}
 			}
@@ -1791,7 +1791,7 @@ func DecodeShape(d *codec.Decoder, v *Shape) {
 				v.Fields = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Fields)
+					item2 := codec.Grow(&items2, &v.Fields)
 					*item2 = d.String()
 				}
 			}
@@ -1811,7 +1811,7 @@ func DecodeShapeList(d *codec.Decoder, v *ShapeList) {
 				v.Shapes = []Shape{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Shapes)
+					item2 := codec.Grow(&items2, &v.Shapes)
 					DecodeShape(d, item2)
 				}
 			}
@@ -1824,7 +1824,7 @@ func DecodeShapeList(d *codec.Decoder, v *ShapeList) {
 				v.AvailableShapes = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.AvailableShapes)
+					item2 := codec.Grow(&items2, &v.AvailableShapes)
 					*item2 = d.String()
 				}
 			}
@@ -1926,7 +1926,7 @@ func DecodeSrsConfig(d *codec.Decoder, v *SrsConfig) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "healthyBacklog":
-			if m.Optional(0, codec.Number) {
+			if m.Droppable(0, codec.Number) {
 				v.HealthyBacklog = new(d.Float())
 				if *v.HealthyBacklog < 0 {
 					d.Refuse("a number of at least 0")
@@ -2027,11 +2027,11 @@ func ParseStrategyClassConfig(name StrategyClass, data []byte, opts codec.Option
 	decode := func(d *codec.Decoder, v *StrategyClassConfig) {
 		switch name {
 		case StrategyClassElo:
-			x := new(EloConfig)
+			x := codec.New[EloConfig](d)
 			DecodeEloConfig(d, x)
 			*v = x
 		case StrategyClassSrs:
-			x := new(SrsConfig)
+			x := codec.New[SrsConfig](d)
 			DecodeSrsConfig(d, x)
 			*v = x
 		case StrategyClassHardcodedOrder:
@@ -2039,29 +2039,29 @@ func ParseStrategyClassConfig(name StrategyClass, data []byte, opts codec.Option
 			x = []string{}
 			items2 := d.Array(0, -1)
 			for items2.Next() {
-				item2 := codec.Grow(&x)
+				item2 := codec.Grow(&items2, &x)
 				*item2 = d.String()
 				d.Length(*item2, 1, -1)
 			}
 			*v = HardcodedOrderConfig(x)
 		case StrategyClassPrescribed:
-			x := new(PrescribedConfig)
+			x := codec.New[PrescribedConfig](d)
 			DecodePrescribedConfig(d, x)
 			*v = x
 		case StrategyClassHierarchyDefinition:
-			x := new(HierarchyDefinitionConfig)
+			x := codec.New[HierarchyDefinitionConfig](d)
 			DecodeHierarchyDefinitionConfig(d, x)
 			*v = x
 		case StrategyClassInterferenceMitigator:
-			x := new(InterferenceMitigatorConfig)
+			x := codec.New[InterferenceMitigatorConfig](d)
 			DecodeInterferenceMitigatorConfig(d, x)
 			*v = x
 		case StrategyClassRelativePriority:
-			x := new(RelativePriorityConfig)
+			x := codec.New[RelativePriorityConfig](d)
 			DecodeRelativePriorityConfig(d, x)
 			*v = x
 		case StrategyClassUserTagPreference:
-			x := new(UserTagPreferenceConfig)
+			x := codec.New[UserTagPreferenceConfig](d)
 			DecodeUserTagPreferenceConfig(d, x)
 			*v = x
 		default:
@@ -2103,7 +2103,7 @@ func DecodeStrategyList(d *codec.Decoder, v *StrategyList) {
 		switch string(m.Key) {
 		case "role":
 			if m.Optional(2, codec.String) {
-				v.Role = new(Role)
+				v.Role = codec.New[Role](d)
 				DecodeRole(d, v.Role)
 			}
 		case "strategies":
@@ -2111,7 +2111,7 @@ func DecodeStrategyList(d *codec.Decoder, v *StrategyList) {
 				v.Strategies = []StrategySummary{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Strategies)
+					item2 := codec.Grow(&items2, &v.Strategies)
 					DecodeStrategySummary(d, item2)
 				}
 			}
@@ -2220,7 +2220,7 @@ func DecodeTag(d *codec.Decoder, v *Tag) {
 				v.CardIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.CardIDs)
+					item2 := codec.Grow(&items2, &v.CardIDs)
 					*item2 = d.String()
 				}
 			}
@@ -2262,7 +2262,7 @@ func DecodeTagCardInput(d *codec.Decoder, v *TagCardInput) {
 				v.CardIDs = []string{}
 				items2 := d.Array(0, 10000)
 				for items2.Next() {
-					item2 := codec.Grow(&v.CardIDs)
+					item2 := codec.Grow(&items2, &v.CardIDs)
 					*item2 = d.String()
 					d.Length(*item2, 1, -1)
 				}
@@ -2276,13 +2276,13 @@ func DecodeTagCardInput(d *codec.Decoder, v *TagCardInput) {
 				v.Tags = []string{}
 				items2 := d.Array(1, 100)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Tags)
+					item2 := codec.Grow(&items2, &v.Tags)
 					*item2 = d.String()
 					d.Length(*item2, 1, 200)
 				}
 			}
 		case "updateELO":
-			if m.Optional(4, codec.Boolean) {
+			if m.Droppable(4, codec.Boolean) {
 				v.UpdateElo = new(d.Bool())
 			}
 		default:
@@ -2309,7 +2309,7 @@ func DecodeTagCardOutput(d *codec.Decoder, v *TagCardOutput) {
 				v.TagsProcessed = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.TagsProcessed)
+					item2 := codec.Grow(&items2, &v.TagsProcessed)
 					*item2 = d.String()
 				}
 			}
@@ -2322,7 +2322,7 @@ func DecodeTagCardOutput(d *codec.Decoder, v *TagCardOutput) {
 				v.CurrentTags = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.CurrentTags)
+					item2 := codec.Grow(&items2, &v.CurrentTags)
 					*item2 = d.String()
 				}
 			}
@@ -2339,7 +2339,7 @@ func DecodeTagCardOutput(d *codec.Decoder, v *TagCardOutput) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -2407,7 +2407,7 @@ func DecodeTagDistribution(d *codec.Decoder, v *TagDistribution) {
 				v.Distribution = []TagShare{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Distribution)
+					item2 := codec.Grow(&items2, &v.Distribution)
 					DecodeTagShare(d, item2)
 				}
 			}
@@ -2493,7 +2493,7 @@ func DecodeTagList(d *codec.Decoder, v *TagList) {
 				v.Tags = []Tag{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Tags)
+					item2 := codec.Grow(&items2, &v.Tags)
 					DecodeTag(d, item2)
 				}
 			}
@@ -2554,7 +2554,7 @@ func DecodeTagSelection(d *codec.Decoder, v *TagSelection) {
 				v.CardIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.CardIDs)
+					item2 := codec.Grow(&items2, &v.CardIDs)
 					*item2 = d.String()
 				}
 			}
@@ -2563,7 +2563,7 @@ func DecodeTagSelection(d *codec.Decoder, v *TagSelection) {
 				v.Tags = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Tags)
+					item2 := codec.Grow(&items2, &v.Tags)
 					*item2 = d.String()
 				}
 			}
@@ -2615,7 +2615,7 @@ func DecodeTagShare(d *codec.Decoder, v *TagShare) {
 				v.CardIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.CardIDs)
+					item2 := codec.Grow(&items2, &v.CardIDs)
 					*item2 = d.String()
 				}
 			}
@@ -2651,7 +2651,7 @@ func DecodeTagStats(d *codec.Decoder, v *TagStats) {
 				v.MostUsedTags = []TagCount{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.MostUsedTags)
+					item2 := codec.Grow(&items2, &v.MostUsedTags)
 					DecodeTagCount(d, item2)
 				}
 			}
@@ -2734,7 +2734,7 @@ func DecodeUpdateCardInput(d *codec.Decoder, v *UpdateCardInput) {
 				v.Tags = []string{}
 				items2 := d.Array(0, 100)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Tags)
+					item2 := codec.Grow(&items2, &v.Tags)
 					*item2 = d.String()
 					d.Length(*item2, 1, 200)
 				}
@@ -2779,7 +2779,7 @@ func DecodeUpdateCardOutput(d *codec.Decoder, v *UpdateCardOutput) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}

@@ -33,13 +33,17 @@ func EncodeCard(e *codec.Encoder, v *Card) {
 	}
 	if v.Metadata != nil {
 		e.Key("metadata")
-		e.Raw(v.Metadata)
+		{
+			mark := e.Mark()
+			e.Raw(v.Metadata)
+			e.Also(mark, checkDocument)
+		}
 	}
 	if v.Next != nil {
 		e.Key("next")
 		e.String(*v.Next)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfCard.Names...)
 	e.Literal("}")
 }
 
@@ -54,7 +58,7 @@ func EncodeCardChanges(e *codec.Encoder, v *CardChanges) {
 	e.Bool(v.Elo)
 	e.Key("sourceRef")
 	e.Bool(v.SourceRef)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfCardChanges.Names...)
 	e.Literal("}")
 }
 
@@ -67,7 +71,7 @@ func EncodeCardField(e *codec.Encoder, v *CardField) {
 		e.Key("data")
 		e.Raw(v.Data)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfCardField.Names...)
 	e.Literal("}")
 }
 
@@ -93,7 +97,7 @@ func EncodeCardList(e *codec.Encoder, v *CardList) {
 		e.Key("next")
 		e.String(*v.Next)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfCardList.Names...)
 	e.Literal("}")
 }
 
@@ -113,10 +117,16 @@ func EncodeCardsByEloParams(e *codec.Encoder, v *CardsByEloParams) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000000 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -129,10 +139,16 @@ func EncodeCardsByShapeParams(e *codec.Encoder, v *CardsByShapeParams) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000000 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -145,10 +161,16 @@ func EncodeCardsByTagParams(e *codec.Encoder, v *CardsByTagParams) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000000 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -159,10 +181,16 @@ func EncodeCardsParams(e *codec.Encoder, v *CardsParams) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000000 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -182,7 +210,7 @@ func EncodeClassField(e *codec.Encoder, v *ClassField) {
 		e.Key("default")
 		e.Raw(v.Default)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfClassField.Names...)
 	e.Literal("}")
 }
 
@@ -198,7 +226,7 @@ func EncodeClassList(e *codec.Encoder, v *ClassList) {
 	e.Literal("]")
 	e.Key("total")
 	e.Int(v.Total)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfClassList.Names...)
 	e.Literal("}")
 }
 
@@ -215,7 +243,11 @@ func EncodeClassSchema(e *codec.Encoder, v *ClassSchema) {
 	e.String(v.Description)
 	if v.Schema != nil {
 		e.Key("schema")
-		e.Raw(v.Schema)
+		{
+			mark := e.Mark()
+			e.Raw(v.Schema)
+			e.Also(mark, checkDocument)
+		}
 	}
 	if v.Example != nil {
 		e.Key("example")
@@ -230,7 +262,7 @@ func EncodeClassSchema(e *codec.Encoder, v *ClassSchema) {
 		}
 		e.Literal("]")
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfClassSchema.Names...)
 	e.Literal("}")
 }
 
@@ -243,13 +275,18 @@ func EncodeClassSummary(e *codec.Encoder, v *ClassSummary) {
 	EncodeRole(e, &v.Role)
 	e.Key("description")
 	e.String(v.Description)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfClassSummary.Names...)
 	e.Literal("}")
 }
 
 // EncodeCombineMode writes one [CombineMode].
 func EncodeCombineMode(e *codec.Encoder, v *CombineMode) {
 	e.String(string(*v))
+	switch *v {
+	case CombineModeMax, CombineModeAverage, CombineModeMin:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeCourseOverview writes one [CourseOverview].
@@ -258,10 +295,14 @@ func EncodeCourseOverview(e *codec.Encoder, v *CourseOverview) {
 	e.Key("courseId")
 	e.String(v.CourseID)
 	e.Key("config")
-	e.Raw(v.Config)
+	{
+		mark := e.Mark()
+		e.Raw(v.Config)
+		e.Also(mark, checkDocument)
+	}
 	e.Key("eloStats")
 	EncodeEloStats(e, &v.EloStats)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfCourseOverview.Names...)
 	e.Literal("}")
 }
 
@@ -270,28 +311,42 @@ func EncodeCreateCardInput(e *codec.Encoder, v *CreateCardInput) {
 	e.Literal("{")
 	e.Key("datashape")
 	e.String(v.Datashape)
+	e.Length(v.Datashape, 1, -1)
 	e.Key("data")
-	e.Raw(v.Data)
+	{
+		mark := e.Mark()
+		e.Raw(v.Data)
+		e.Also(mark, checkCardData)
+	}
 	if v.Tags != nil {
 		e.Key("tags")
 		e.Literal("[")
 		for i := range v.Tags {
 			e.Item()
 			e.String(v.Tags[i])
+			e.Length(v.Tags[i], 1, 200)
 		}
 		e.Literal("]")
+		if len(v.Tags) > 100 {
+			e.Doubt()
+		}
 	}
 	if v.Elo != nil {
 		e.Key("elo")
 		e.Float(*v.Elo)
+		if *v.Elo < 0 || *v.Elo > 5000 {
+			e.Doubt()
+		}
 	}
 	if v.SourceRef != nil {
 		e.Key("sourceRef")
 		e.String(*v.SourceRef)
+		e.Length(*v.SourceRef, 0, 2000)
 	}
 	if v.RequestID != nil {
 		e.Key("requestId")
 		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 1, 200)
 	}
 	e.Literal("}")
 }
@@ -319,7 +374,7 @@ func EncodeCreateCardOutput(e *codec.Encoder, v *CreateCardOutput) {
 		e.String(v.Warnings[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfCreateCardOutput.Names...)
 	e.Literal("}")
 }
 
@@ -339,7 +394,7 @@ func EncodeCreateStrategyOutput(e *codec.Encoder, v *CreateStrategyOutput) {
 		e.String(v.Warnings[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfCreateStrategyOutput.Names...)
 	e.Literal("}")
 }
 
@@ -348,6 +403,7 @@ func EncodeDeleteCardInput(e *codec.Encoder, v *DeleteCardInput) {
 	e.Literal("{")
 	e.Key("cardId")
 	e.String(v.CardID)
+	e.Length(v.CardID, 1, -1)
 	if v.Confirm != nil {
 		e.Key("confirm")
 		e.Bool(*v.Confirm)
@@ -355,6 +411,7 @@ func EncodeDeleteCardInput(e *codec.Encoder, v *DeleteCardInput) {
 	if v.Reason != nil {
 		e.Key("reason")
 		e.String(*v.Reason)
+		e.Length(*v.Reason, 0, 2000)
 	}
 	e.Literal("}")
 }
@@ -375,7 +432,7 @@ func EncodeDeleteCardOutput(e *codec.Encoder, v *DeleteCardOutput) {
 		e.String(v.Warnings[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfDeleteCardOutput.Names...)
 	e.Literal("}")
 }
 
@@ -405,7 +462,7 @@ func EncodeDraftEffect(e *codec.Encoder, v *DraftEffect) {
 		EncodeScoredCard(e, &v.MostChanged[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfDraftEffect.Names...)
 	e.Literal("}")
 }
 
@@ -434,7 +491,7 @@ func EncodeEloStats(e *codec.Encoder, v *EloStats) {
 		e.Int(v.Distribution[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfEloStats.Names...)
 	e.Literal("}")
 }
 
@@ -468,7 +525,7 @@ func EncodeGroupProgress(e *codec.Encoder, v *GroupProgress) {
 		e.Key("sessionsSinceSurfaced")
 		e.Float(*v.SessionsSinceSurfaced)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfGroupProgress.Names...)
 	e.Literal("}")
 }
 
@@ -490,7 +547,7 @@ func EncodeHierarchyDefinitionConfig(e *codec.Encoder, v *HierarchyDefinitionCon
 		}
 		e.Literal("}")
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfHierarchyDefinitionConfig.Names...)
 	e.Literal("}")
 }
 
@@ -504,8 +561,11 @@ func EncodeHierarchyWalk(e *codec.Encoder, v *HierarchyWalk) {
 	if v.MaxDepth != nil {
 		e.Key("maxDepth")
 		e.Float(*v.MaxDepth)
+		if *v.MaxDepth < 0 {
+			e.Doubt()
+		}
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfHierarchyWalk.Names...)
 	e.Literal("}")
 }
 
@@ -520,6 +580,9 @@ func EncodeHints(e *codec.Encoder, v *Hints) {
 			e.String(v.ExcludeCards[i])
 		}
 		e.Literal("]")
+		if len(v.ExcludeCards) > 500 {
+			e.Doubt()
+		}
 	}
 	if v.ExcludeTags != nil {
 		e.Key("excludeTags")
@@ -529,14 +592,25 @@ func EncodeHints(e *codec.Encoder, v *Hints) {
 			e.String(v.ExcludeTags[i])
 		}
 		e.Literal("]")
+		if len(v.ExcludeTags) > 500 {
+			e.Doubt()
+		}
 	}
 	if v.BoostTags != nil {
 		e.Key("boostTags")
-		e.Raw(v.BoostTags)
+		{
+			mark := e.Mark()
+			e.Raw(v.BoostTags)
+			e.Also(mark, checkHintsBoosts)
+		}
 	}
 	if v.BoostCards != nil {
 		e.Key("boostCards")
-		e.Raw(v.BoostCards)
+		{
+			mark := e.Mark()
+			e.Raw(v.BoostCards)
+			e.Also(mark, checkHintsBoosts)
+		}
 	}
 	if v.RequireCards != nil {
 		e.Key("requireCards")
@@ -546,6 +620,9 @@ func EncodeHints(e *codec.Encoder, v *Hints) {
 			e.String(v.RequireCards[i])
 		}
 		e.Literal("]")
+		if len(v.RequireCards) > 500 {
+			e.Doubt()
+		}
 	}
 	if v.RequireTags != nil {
 		e.Key("requireTags")
@@ -555,6 +632,9 @@ func EncodeHints(e *codec.Encoder, v *Hints) {
 			e.String(v.RequireTags[i])
 		}
 		e.Literal("]")
+		if len(v.RequireTags) > 500 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -565,13 +645,18 @@ func EncodeImportCourseInput(e *codec.Encoder, v *ImportCourseInput) {
 	if v.Path != nil {
 		e.Key("path")
 		e.String(*v.Path)
+		e.Length(*v.Path, 1, -1)
 	}
 	if v.Documents != nil {
 		e.Key("documents")
 		e.Literal("[")
 		for i := range v.Documents {
 			e.Item()
-			e.Raw(v.Documents[i])
+			{
+				mark2 := e.Mark()
+				e.Raw(v.Documents[i])
+				e.Also(mark2, checkDocument)
+			}
 		}
 		e.Literal("]")
 	}
@@ -608,7 +693,7 @@ func EncodeImportCourseOutput(e *codec.Encoder, v *ImportCourseOutput) {
 		e.String(v.Warnings[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfImportCourseOutput.Names...)
 	e.Literal("}")
 }
 
@@ -623,6 +708,7 @@ func EncodeInterferenceEntry(e *codec.Encoder, v *InterferenceEntry) {
 		for i2 := range value {
 			e.Item()
 			e.String(value[i2])
+			e.Length(value[i2], 1, -1)
 		}
 		e.Literal("]")
 	default:
@@ -645,12 +731,15 @@ func EncodeInterferenceMitigatorConfig(e *codec.Encoder, v *InterferenceMitigato
 	if v.DefaultDecay != nil {
 		e.Key("defaultDecay")
 		e.Float(*v.DefaultDecay)
+		if *v.DefaultDecay < 0 || *v.DefaultDecay > 1 {
+			e.Doubt()
+		}
 	}
 	if v.MaturityThreshold != nil {
 		e.Key("maturityThreshold")
 		EncodeMaturityThreshold(e, v.MaturityThreshold)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfInterferenceMitigatorConfig.Names...)
 	e.Literal("}")
 }
 
@@ -662,13 +751,17 @@ func EncodeInterferenceSet(e *codec.Encoder, v *InterferenceSet) {
 	for i := range v.Tags {
 		e.Item()
 		e.String(v.Tags[i])
+		e.Length(v.Tags[i], 1, -1)
 	}
 	e.Literal("]")
 	if v.Decay != nil {
 		e.Key("decay")
 		e.Float(*v.Decay)
+		if *v.Decay < 0 || *v.Decay > 1 {
+			e.Doubt()
+		}
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfInterferenceSet.Names...)
 	e.Literal("}")
 }
 
@@ -677,10 +770,19 @@ func EncodeLearnable(e *codec.Encoder, v *Learnable) {
 	e.Literal("{")
 	e.Key("weight")
 	e.Float(v.Weight)
+	if v.Weight <= 0 {
+		e.Doubt()
+	}
 	e.Key("confidence")
 	e.Float(v.Confidence)
+	if v.Confidence < 0 || v.Confidence > 1 {
+		e.Doubt()
+	}
 	e.Key("sampleSize")
 	e.Int(v.SampleSize)
+	if v.SampleSize < 0 {
+		e.Doubt()
+	}
 	e.Literal("}")
 }
 
@@ -699,6 +801,7 @@ func EncodeLearner(e *codec.Encoder, v *Learner) {
 	if v.UserName != nil {
 		e.Key("userName")
 		e.String(*v.UserName)
+		e.Length(*v.UserName, 1, 100)
 	}
 	if v.ID != nil {
 		e.Key("id")
@@ -766,12 +869,15 @@ func EncodeMasteryThreshold(e *codec.Encoder, v *MasteryThreshold) {
 	if v.MinCount != nil {
 		e.Key("minCount")
 		e.Float(*v.MinCount)
+		if *v.MinCount < 0 {
+			e.Doubt()
+		}
 	}
 	if v.MinElo != nil {
 		e.Key("minElo")
 		e.Float(*v.MinElo)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfMasteryThreshold.Names...)
 	e.Literal("}")
 }
 
@@ -781,6 +887,9 @@ func EncodeMaturityThreshold(e *codec.Encoder, v *MaturityThreshold) {
 	if v.MinCount != nil {
 		e.Key("minCount")
 		e.Float(*v.MinCount)
+		if *v.MinCount < 0 {
+			e.Doubt()
+		}
 	}
 	if v.MinElo != nil {
 		e.Key("minElo")
@@ -789,8 +898,11 @@ func EncodeMaturityThreshold(e *codec.Encoder, v *MaturityThreshold) {
 	if v.MinElapsedDays != nil {
 		e.Key("minElapsedDays")
 		e.Float(*v.MinElapsedDays)
+		if *v.MinElapsedDays < 0 {
+			e.Doubt()
+		}
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfMaturityThreshold.Names...)
 	e.Literal("}")
 }
 
@@ -799,13 +911,19 @@ func EncodeNewStrategy(e *codec.Encoder, v *NewStrategy) {
 	e.Literal("{")
 	e.Key("name")
 	e.String(v.Name)
+	e.Length(v.Name, 1, 200)
 	e.Key("description")
 	e.String(v.Description)
+	e.Length(v.Description, 0, 10000)
 	e.Key("implementingClass")
 	EncodeStrategyClass(e, &v.ImplementingClass)
 	if v.SerializedData != nil {
 		e.Key("serializedData")
-		e.Raw(v.SerializedData)
+		{
+			mark := e.Mark()
+			e.Raw(v.SerializedData)
+			e.Also(mark, checkNewStrategySerializedData)
+		}
 	}
 	if v.Learnable != nil {
 		e.Key("learnable")
@@ -818,6 +936,7 @@ func EncodeNewStrategy(e *codec.Encoder, v *NewStrategy) {
 	if v.RequestID != nil {
 		e.Key("requestId")
 		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 1, 200)
 	}
 	e.Literal("}")
 }
@@ -827,6 +946,7 @@ func EncodePrerequisite(e *codec.Encoder, v *Prerequisite) {
 	e.Literal("{")
 	e.Key("tag")
 	e.String(v.Tag)
+	e.Length(v.Tag, 1, -1)
 	if v.MasteryThreshold != nil {
 		e.Key("masteryThreshold")
 		EncodeMasteryThreshold(e, v.MasteryThreshold)
@@ -834,12 +954,18 @@ func EncodePrerequisite(e *codec.Encoder, v *Prerequisite) {
 	if v.PreReqBoost != nil {
 		e.Key("preReqBoost")
 		e.Float(*v.PreReqBoost)
+		if *v.PreReqBoost < 0 {
+			e.Doubt()
+		}
 	}
 	if v.TargetBoost != nil {
 		e.Key("targetBoost")
 		e.Float(*v.TargetBoost)
+		if *v.TargetBoost < 0 {
+			e.Doubt()
+		}
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfPrerequisite.Names...)
 	e.Literal("}")
 }
 
@@ -855,7 +981,7 @@ func EncodePrescribedConfig(e *codec.Encoder, v *PrescribedConfig) {
 		}
 		e.Literal("]")
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfPrescribedConfig.Names...)
 	e.Literal("}")
 }
 
@@ -871,6 +997,7 @@ func EncodePrescribedGroup(e *codec.Encoder, v *PrescribedGroup) {
 	for i := range v.TargetCardIDs {
 		e.Item()
 		e.String(v.TargetCardIDs[i])
+		e.Length(v.TargetCardIDs[i], 1, -1)
 	}
 	e.Literal("]")
 	if v.SupportCardIDs != nil {
@@ -879,20 +1006,30 @@ func EncodePrescribedGroup(e *codec.Encoder, v *PrescribedGroup) {
 		for i := range v.SupportCardIDs {
 			e.Item()
 			e.String(v.SupportCardIDs[i])
+			e.Length(v.SupportCardIDs[i], 1, -1)
 		}
 		e.Literal("]")
 	}
 	if v.FreshnessWindowSessions != nil {
 		e.Key("freshnessWindowSessions")
 		e.Float(*v.FreshnessWindowSessions)
+		if *v.FreshnessWindowSessions < 0 {
+			e.Doubt()
+		}
 	}
 	if v.MaxDirectTargetsPerRun != nil {
 		e.Key("maxDirectTargetsPerRun")
 		e.Float(*v.MaxDirectTargetsPerRun)
+		if *v.MaxDirectTargetsPerRun < 0 {
+			e.Doubt()
+		}
 	}
 	if v.MaxSupportCardsPerRun != nil {
 		e.Key("maxSupportCardsPerRun")
 		e.Float(*v.MaxSupportCardsPerRun)
+		if *v.MaxSupportCardsPerRun < 0 {
+			e.Doubt()
+		}
 	}
 	if v.HierarchyWalk != nil {
 		e.Key("hierarchyWalk")
@@ -904,16 +1041,23 @@ func EncodePrescribedGroup(e *codec.Encoder, v *PrescribedGroup) {
 		for i := range v.PracticeTagPatterns {
 			e.Item()
 			e.String(v.PracticeTagPatterns[i])
+			e.Length(v.PracticeTagPatterns[i], 1, -1)
 		}
 		e.Literal("]")
 	}
 	if v.PracticeMinCount != nil {
 		e.Key("practiceMinCount")
 		e.Float(*v.PracticeMinCount)
+		if *v.PracticeMinCount < 0 {
+			e.Doubt()
+		}
 	}
 	if v.MaxPracticeCardsPerRun != nil {
 		e.Key("maxPracticeCardsPerRun")
 		e.Float(*v.MaxPracticeCardsPerRun)
+		if *v.MaxPracticeCardsPerRun < 0 {
+			e.Doubt()
+		}
 	}
 	if v.SupportTagPatterns != nil {
 		e.Key("supportTagPatterns")
@@ -928,7 +1072,7 @@ func EncodePrescribedGroup(e *codec.Encoder, v *PrescribedGroup) {
 		e.Key("retireOnEncounter")
 		e.Bool(*v.RetireOnEncounter)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfPrescribedGroup.Names...)
 	e.Literal("}")
 }
 
@@ -952,16 +1096,22 @@ func EncodePrescribedState(e *codec.Encoder, v *PrescribedState) {
 			value := v.PracticeDebt[key]
 			e.Key(key)
 			e.String(value)
+			e.Format(value, formatDateTime)
 		}
 		e.Literal("}")
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfPrescribedState.Names...)
 	e.Literal("}")
 }
 
 // EncodePreviewMode writes one [PreviewMode].
 func EncodePreviewMode(e *codec.Encoder, v *PreviewMode) {
 	e.String(string(*v))
+	switch *v {
+	case PreviewModeSession, PreviewModeForecast:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodePreviewPipelineInput writes one [PreviewPipelineInput].
@@ -978,14 +1128,21 @@ func EncodePreviewPipelineInput(e *codec.Encoder, v *PreviewPipelineInput) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Now != nil {
 		e.Key("now")
 		e.String(*v.Now)
+		e.Format(*v.Now, formatDateTime)
 	}
 	if v.Random != nil {
 		e.Key("random")
 		e.Float(*v.Random)
+		if *v.Random < 0 || *v.Random >= 1 {
+			e.Doubt()
+		}
 	}
 	if v.Forecast != nil {
 		e.Key("forecast")
@@ -1003,6 +1160,9 @@ func EncodePreviewPipelineInput(e *codec.Encoder, v *PreviewPipelineInput) {
 			EncodeNewStrategy(e, &v.Draft[i])
 		}
 		e.Literal("]")
+		if len(v.Draft) > 20 {
+			e.Doubt()
+		}
 	}
 	if v.Explain != nil {
 		e.Key("explain")
@@ -1059,7 +1219,7 @@ func EncodePreviewPipelineOutput(e *codec.Encoder, v *PreviewPipelineOutput) {
 		e.String(v.Warnings[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfPreviewPipelineOutput.Names...)
 	e.Literal("}")
 }
 
@@ -1070,7 +1230,10 @@ func EncodeRating(e *codec.Encoder, v *Rating) {
 	e.Float(v.Score)
 	e.Key("count")
 	e.Float(v.Count)
-	e.Extra(v.Extra)
+	if v.Count < 0 {
+		e.Doubt()
+	}
+	e.Extra(v.Extra, shapeOfRating.Names...)
 	e.Literal("}")
 }
 
@@ -1093,7 +1256,11 @@ func EncodeRatings(e *codec.Encoder, v *Ratings) {
 	}
 	if v.Misc != nil {
 		e.Key("misc")
-		e.Raw(v.Misc)
+		{
+			mark := e.Mark()
+			e.Raw(v.Misc)
+			e.Also(mark, checkDocument)
+		}
 	}
 	e.Literal("}")
 }
@@ -1103,6 +1270,7 @@ func EncodeReadCourseInput(e *codec.Encoder, v *ReadCourseInput) {
 	e.Literal("{")
 	e.Key("uri")
 	e.String(v.URI)
+	e.Length(v.URI, 1, -1)
 	if v.Full != nil {
 		e.Key("full")
 		e.Bool(*v.Full)
@@ -1120,12 +1288,18 @@ func EncodeRelativePriorityConfig(e *codec.Encoder, v *RelativePriorityConfig) {
 			value := v.TagPriorities[key]
 			e.Key(key)
 			e.Float(value)
+			if value < 0 || value > 1 {
+				e.Doubt()
+			}
 		}
 		e.Literal("}")
 	}
 	if v.DefaultPriority != nil {
 		e.Key("defaultPriority")
 		e.Float(*v.DefaultPriority)
+		if *v.DefaultPriority < 0 || *v.DefaultPriority > 1 {
+			e.Doubt()
+		}
 	}
 	if v.CombineMode != nil {
 		e.Key("combineMode")
@@ -1134,8 +1308,11 @@ func EncodeRelativePriorityConfig(e *codec.Encoder, v *RelativePriorityConfig) {
 	if v.PriorityInfluence != nil {
 		e.Key("priorityInfluence")
 		e.Float(*v.PriorityInfluence)
+		if *v.PriorityInfluence < 0 {
+			e.Doubt()
+		}
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfRelativePriorityConfig.Names...)
 	e.Literal("}")
 }
 
@@ -1146,19 +1323,26 @@ func EncodeReview(e *codec.Encoder, v *Review) {
 	e.String(v.CardID)
 	e.Key("scheduledAt")
 	e.String(v.ScheduledAt)
+	e.Format(v.ScheduledAt, formatDateTime)
 	e.Key("reviewTime")
 	e.String(v.ReviewTime)
+	e.Format(v.ReviewTime, formatDateTime)
 	if v.CourseID != nil {
 		e.Key("courseId")
 		e.String(*v.CourseID)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfReview.Names...)
 	e.Literal("}")
 }
 
 // EncodeRole writes one [Role].
 func EncodeRole(e *codec.Encoder, v *Role) {
 	e.String(string(*v))
+	switch *v {
+	case RoleGenerator, RoleFilter, RoleUnknown:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeScoredCard writes one [ScoredCard].
@@ -1167,7 +1351,11 @@ func EncodeScoredCard(e *codec.Encoder, v *ScoredCard) {
 	e.Key("id")
 	e.String(v.ID)
 	e.Key("score")
-	e.Raw(v.Score)
+	{
+		mark := e.Mark()
+		e.Raw(v.Score)
+		e.Also(mark, checkScore)
+	}
 	e.Key("trace")
 	e.Literal("[")
 	for i := range v.Trace {
@@ -1175,7 +1363,11 @@ func EncodeScoredCard(e *codec.Encoder, v *ScoredCard) {
 		e.Literal("[")
 		for i2 := range v.Trace[i] {
 			e.Item()
-			e.Raw(v.Trace[i][i2])
+			{
+				mark3 := e.Mark()
+				e.Raw(v.Trace[i][i2])
+				e.Also(mark3, checkScoredCardTraceItemItem)
+			}
 		}
 		e.Literal("]")
 	}
@@ -1196,7 +1388,7 @@ func EncodeScoredCard(e *codec.Encoder, v *ScoredCard) {
 		e.Key("text")
 		e.String(*v.Text)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfScoredCard.Names...)
 	e.Literal("}")
 }
 
@@ -1215,7 +1407,11 @@ func EncodeShape(e *codec.Encoder, v *Shape) {
 	e.Literal("[")
 	for i := range v.Examples {
 		e.Item()
-		e.Raw(v.Examples[i])
+		{
+			mark2 := e.Mark()
+			e.Raw(v.Examples[i])
+			e.Also(mark2, checkDocument)
+		}
 	}
 	e.Literal("]")
 	e.Key("fields")
@@ -1225,7 +1421,7 @@ func EncodeShape(e *codec.Encoder, v *Shape) {
 		e.String(v.Fields[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfShape.Names...)
 	e.Literal("}")
 }
 
@@ -1252,7 +1448,7 @@ func EncodeShapeList(e *codec.Encoder, v *ShapeList) {
 		e.Key("next")
 		e.String(*v.Next)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfShapeList.Names...)
 	e.Literal("}")
 }
 
@@ -1270,12 +1466,16 @@ func EncodeShapeSchema(e *codec.Encoder, v *ShapeSchema) {
 	e.Key("dataShapeName")
 	e.String(v.DataShapeName)
 	e.Key("jsonSchema")
-	e.Raw(v.JSONSchema)
+	{
+		mark := e.Mark()
+		e.Raw(v.JSONSchema)
+		e.Also(mark, checkDocument)
+	}
 	e.Key("schemaString")
 	e.String(v.SchemaString)
 	e.Key("available")
 	e.Bool(v.Available)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfShapeSchema.Names...)
 	e.Literal("}")
 }
 
@@ -1293,10 +1493,16 @@ func EncodeShapesParams(e *codec.Encoder, v *ShapesParams) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000000 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -1307,8 +1513,11 @@ func EncodeSrsConfig(e *codec.Encoder, v *SrsConfig) {
 	if v.HealthyBacklog != nil {
 		e.Key("healthyBacklog")
 		e.Float(*v.HealthyBacklog)
+		if *v.HealthyBacklog < 0 {
+			e.Doubt()
+		}
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfSrsConfig.Names...)
 	e.Literal("}")
 }
 
@@ -1316,12 +1525,16 @@ func EncodeSrsConfig(e *codec.Encoder, v *SrsConfig) {
 func EncodeStanding(e *codec.Encoder, v *Standing) {
 	e.Literal("{")
 	e.Key("score")
-	e.Raw(v.Score)
+	{
+		mark := e.Mark()
+		e.Raw(v.Score)
+		e.Also(mark, checkScore)
+	}
 	if v.Rank != nil {
 		e.Key("rank")
 		e.Int(*v.Rank)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfStanding.Names...)
 	e.Literal("}")
 }
 
@@ -1333,10 +1546,16 @@ func EncodeStrategiesByRoleParams(e *codec.Encoder, v *StrategiesByRoleParams) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000000 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -1344,6 +1563,11 @@ func EncodeStrategiesByRoleParams(e *codec.Encoder, v *StrategiesByRoleParams) {
 // EncodeStrategiesByRoleParamsRoleType writes one [StrategiesByRoleParamsRoleType].
 func EncodeStrategiesByRoleParamsRoleType(e *codec.Encoder, v *StrategiesByRoleParamsRoleType) {
 	e.String(string(*v))
+	switch *v {
+	case StrategiesByRoleParamsRoleTypeGenerator, StrategiesByRoleParamsRoleTypeFilter:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeStrategiesParams writes one [StrategiesParams].
@@ -1352,10 +1576,16 @@ func EncodeStrategiesParams(e *codec.Encoder, v *StrategiesParams) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000000 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -1363,6 +1593,11 @@ func EncodeStrategiesParams(e *codec.Encoder, v *StrategiesParams) {
 // EncodeStrategyClass writes one [StrategyClass].
 func EncodeStrategyClass(e *codec.Encoder, v *StrategyClass) {
 	e.String(string(*v))
+	switch *v {
+	case StrategyClassElo, StrategyClassSrs, StrategyClassHardcodedOrder, StrategyClassPrescribed, StrategyClassHierarchyDefinition, StrategyClassInterferenceMitigator, StrategyClassRelativePriority, StrategyClassUserTagPreference:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeStrategyClassConfig writes one [StrategyClassConfig].
@@ -1378,6 +1613,7 @@ func EncodeStrategyClassConfig(e *codec.Encoder, v *StrategyClassConfig) {
 		for i2 := range value {
 			e.Item()
 			e.String(value[i2])
+			e.Length(value[i2], 1, -1)
 		}
 		e.Literal("]")
 	case *PrescribedConfig:
@@ -1399,14 +1635,18 @@ func EncodeStrategyClassConfig(e *codec.Encoder, v *StrategyClassConfig) {
 func EncodeStrategyDetail(e *codec.Encoder, v *StrategyDetail) {
 	e.Literal("{")
 	e.Key("strategy")
-	e.Raw(v.Strategy)
+	{
+		mark := e.Mark()
+		e.Raw(v.Strategy)
+		e.Also(mark, checkDocument)
+	}
 	e.Key("role")
 	EncodeRole(e, &v.Role)
 	if v.ParsedConfig != nil {
 		e.Key("parsedConfig")
 		e.Raw(v.ParsedConfig)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfStrategyDetail.Names...)
 	e.Literal("}")
 }
 
@@ -1430,7 +1670,7 @@ func EncodeStrategyList(e *codec.Encoder, v *StrategyList) {
 		e.Key("next")
 		e.String(*v.Next)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfStrategyList.Names...)
 	e.Literal("}")
 }
 
@@ -1467,7 +1707,7 @@ func EncodeStrategySummary(e *codec.Encoder, v *StrategySummary) {
 	e.Bool(v.HasLearnableWeight)
 	e.Key("staticWeight")
 	e.Bool(v.StaticWeight)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfStrategySummary.Names...)
 	e.Literal("}")
 }
 
@@ -1493,19 +1733,28 @@ func EncodeTag(e *codec.Encoder, v *Tag) {
 	}
 	if v.Metadata != nil {
 		e.Key("metadata")
-		e.Raw(v.Metadata)
+		{
+			mark := e.Mark()
+			e.Raw(v.Metadata)
+			e.Also(mark, checkDocument)
+		}
 	}
 	if v.Next != nil {
 		e.Key("next")
 		e.String(*v.Next)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfTag.Names...)
 	e.Literal("}")
 }
 
 // EncodeTagAction writes one [TagAction].
 func EncodeTagAction(e *codec.Encoder, v *TagAction) {
 	e.String(string(*v))
+	switch *v {
+	case TagActionAdd, TagActionRemove:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeTagCardInput writes one [TagCardInput].
@@ -1514,6 +1763,7 @@ func EncodeTagCardInput(e *codec.Encoder, v *TagCardInput) {
 	if v.CardID != nil {
 		e.Key("cardId")
 		e.String(*v.CardID)
+		e.Length(*v.CardID, 1, -1)
 	}
 	if v.CardIDs != nil {
 		e.Key("cardIds")
@@ -1521,8 +1771,12 @@ func EncodeTagCardInput(e *codec.Encoder, v *TagCardInput) {
 		for i := range v.CardIDs {
 			e.Item()
 			e.String(v.CardIDs[i])
+			e.Length(v.CardIDs[i], 1, -1)
 		}
 		e.Literal("]")
+		if len(v.CardIDs) > 10000 {
+			e.Doubt()
+		}
 	}
 	e.Key("action")
 	EncodeTagAction(e, &v.Action)
@@ -1531,8 +1785,12 @@ func EncodeTagCardInput(e *codec.Encoder, v *TagCardInput) {
 	for i := range v.Tags {
 		e.Item()
 		e.String(v.Tags[i])
+		e.Length(v.Tags[i], 1, 200)
 	}
 	e.Literal("]")
+	if len(v.Tags) < 1 || len(v.Tags) > 100 {
+		e.Doubt()
+	}
 	if v.UpdateElo != nil {
 		e.Key("updateELO")
 		e.Bool(*v.UpdateElo)
@@ -1574,7 +1832,7 @@ func EncodeTagCardOutput(e *codec.Encoder, v *TagCardOutput) {
 		e.String(v.Warnings[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfTagCardOutput.Names...)
 	e.Literal("}")
 }
 
@@ -1585,7 +1843,7 @@ func EncodeTagCount(e *codec.Encoder, v *TagCount) {
 	e.String(v.Name)
 	e.Key("count")
 	e.Int(v.Count)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfTagCount.Names...)
 	e.Literal("}")
 }
 
@@ -1597,10 +1855,16 @@ func EncodeTagDifferenceParams(e *codec.Encoder, v *TagDifferenceParams) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000000 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -1623,7 +1887,7 @@ func EncodeTagDistribution(e *codec.Encoder, v *TagDistribution) {
 		e.Key("next")
 		e.String(*v.Next)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfTagDistribution.Names...)
 	e.Literal("}")
 }
 
@@ -1633,10 +1897,16 @@ func EncodeTagDistributionParams(e *codec.Encoder, v *TagDistributionParams) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000000 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -1649,10 +1919,16 @@ func EncodeTagIntersectionParams(e *codec.Encoder, v *TagIntersectionParams) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000000 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -1675,7 +1951,7 @@ func EncodeTagList(e *codec.Encoder, v *TagList) {
 		e.Key("next")
 		e.String(*v.Next)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfTagList.Names...)
 	e.Literal("}")
 }
 
@@ -1687,10 +1963,16 @@ func EncodeTagParams(e *codec.Encoder, v *TagParams) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000000 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -1730,7 +2012,7 @@ func EncodeTagSelection(e *codec.Encoder, v *TagSelection) {
 		e.Key("next")
 		e.String(*v.Next)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfTagSelection.Names...)
 	e.Literal("}")
 }
 
@@ -1754,7 +2036,7 @@ func EncodeTagShare(e *codec.Encoder, v *TagShare) {
 		e.Key("next")
 		e.String(*v.Next)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfTagShare.Names...)
 	e.Literal("}")
 }
 
@@ -1774,7 +2056,7 @@ func EncodeTagStats(e *codec.Encoder, v *TagStats) {
 		EncodeTagCount(e, &v.MostUsedTags[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfTagStats.Names...)
 	e.Literal("}")
 }
 
@@ -1786,10 +2068,16 @@ func EncodeTagUnionParams(e *codec.Encoder, v *TagUnionParams) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000000 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -1800,10 +2088,16 @@ func EncodeTagsParams(e *codec.Encoder, v *TagsParams) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000000 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -1813,9 +2107,14 @@ func EncodeUpdateCardInput(e *codec.Encoder, v *UpdateCardInput) {
 	e.Literal("{")
 	e.Key("cardId")
 	e.String(v.CardID)
+	e.Length(v.CardID, 1, -1)
 	if v.Data != nil {
 		e.Key("data")
-		e.Raw(v.Data)
+		{
+			mark := e.Mark()
+			e.Raw(v.Data)
+			e.Also(mark, checkCardData)
+		}
 	}
 	if v.Tags != nil {
 		e.Key("tags")
@@ -1823,16 +2122,24 @@ func EncodeUpdateCardInput(e *codec.Encoder, v *UpdateCardInput) {
 		for i := range v.Tags {
 			e.Item()
 			e.String(v.Tags[i])
+			e.Length(v.Tags[i], 1, 200)
 		}
 		e.Literal("]")
+		if len(v.Tags) > 100 {
+			e.Doubt()
+		}
 	}
 	if v.Elo != nil {
 		e.Key("elo")
 		e.Float(*v.Elo)
+		if *v.Elo < 0 || *v.Elo > 5000 {
+			e.Doubt()
+		}
 	}
 	if v.SourceRef != nil {
 		e.Key("sourceRef")
 		e.String(*v.SourceRef)
+		e.Length(*v.SourceRef, 0, 2000)
 	}
 	e.Literal("}")
 }
@@ -1853,7 +2160,7 @@ func EncodeUpdateCardOutput(e *codec.Encoder, v *UpdateCardOutput) {
 		e.String(v.Warnings[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfUpdateCardOutput.Names...)
 	e.Literal("}")
 }
 

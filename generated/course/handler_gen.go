@@ -9,8 +9,9 @@ import (
 	"github.com/tenon/tenon/gen/runtime/bind"
 )
 
-// Handler serves the toolset. Arguments are valid when it is called, and calls can overlap. The text
-// of an error reaches the model, so it should say how to mend the call.
+// Handler serves the toolset. Arguments are valid when it is called, results are checked, and calls
+// can overlap. The text of an error reaches the model, so it should say how to mend the call;
+// [runtime.Internal] hides one.
 type Handler interface {
 	// CreateCard is the tool create_card.
 	//
@@ -192,54 +193,72 @@ func Bind(h Handler) runtime.Table {
 		Tools: map[string]runtime.Tool{
 			"create_card": bind.Tool(
 				bind.Params[CreateCardInput]{
-					Decode: DecodeCreateCardInput,
+					Decode:           DecodeCreateCardInput,
+					RefuseNearMisses: true,
 					State: func(v *CreateCardInput) string {
 						return "course"
 					},
 				},
 				h.CreateCard,
-				EncodeCreateCardOutput,
-				func(v *CreateCardOutput) *[]string {
-					return &v.Warnings
+				bind.Output[CreateCardOutput]{
+					Encode: EncodeCreateCardOutput,
+					Decode: DecodeCreateCardOutput,
+					Warnings: func(v *CreateCardOutput) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"create_strategy": bind.Tool(
 				bind.Params[NewStrategy]{
-					Decode: DecodeNewStrategy,
+					Decode:           DecodeNewStrategy,
+					RefuseNearMisses: true,
 					State: func(v *NewStrategy) string {
 						return "course"
 					},
 				},
 				h.CreateStrategy,
-				EncodeCreateStrategyOutput,
-				func(v *CreateStrategyOutput) *[]string {
-					return &v.Warnings
+				bind.Output[CreateStrategyOutput]{
+					Encode: EncodeCreateStrategyOutput,
+					Decode: DecodeCreateStrategyOutput,
+					Warnings: func(v *CreateStrategyOutput) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"delete_card": bind.Tool(
 				bind.Params[DeleteCardInput]{
-					Decode: DecodeDeleteCardInput,
+					Decode:           DecodeDeleteCardInput,
+					RefuseBlanks:     true,
+					RefuseNearMisses: true,
 					State: func(v *DeleteCardInput) string {
 						return "course"
 					},
 				},
 				h.DeleteCard,
-				EncodeDeleteCardOutput,
-				func(v *DeleteCardOutput) *[]string {
-					return &v.Warnings
+				bind.Output[DeleteCardOutput]{
+					Encode: EncodeDeleteCardOutput,
+					Decode: DecodeDeleteCardOutput,
+					Warnings: func(v *DeleteCardOutput) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"import_course": bind.Tool(
 				bind.Params[ImportCourseInput]{
-					Decode: DecodeImportCourseInput,
+					Decode:           DecodeImportCourseInput,
+					RefuseBlanks:     true,
+					RefuseNearMisses: true,
 					State: func(v *ImportCourseInput) string {
 						return "course"
 					},
 				},
 				h.ImportCourse,
-				EncodeImportCourseOutput,
-				func(v *ImportCourseOutput) *[]string {
-					return &v.Warnings
+				bind.Output[ImportCourseOutput]{
+					Encode: EncodeImportCourseOutput,
+					Decode: DecodeImportCourseOutput,
+					Warnings: func(v *ImportCourseOutput) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"preview_pipeline": bind.Tool(
@@ -250,9 +269,12 @@ func Bind(h Handler) runtime.Table {
 					},
 				},
 				h.PreviewPipeline,
-				EncodePreviewPipelineOutput,
-				func(v *PreviewPipelineOutput) *[]string {
-					return &v.Warnings
+				bind.Output[PreviewPipelineOutput]{
+					Encode: EncodePreviewPipelineOutput,
+					Decode: DecodePreviewPipelineOutput,
+					Warnings: func(v *PreviewPipelineOutput) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"read_course": bind.Tool(
@@ -263,33 +285,45 @@ func Bind(h Handler) runtime.Table {
 					},
 				},
 				h.ReadCourse,
-				encodeReadCourseOutput,
-				nil,
+				bind.Output[json.RawMessage]{
+					Encode: encodeReadCourseOutput,
+					Decode: decodeReadCourseOutput,
+				},
 			),
 			"tag_card": bind.Tool(
 				bind.Params[TagCardInput]{
-					Decode: DecodeTagCardInput,
+					Decode:           DecodeTagCardInput,
+					RefuseBlanks:     true,
+					RefuseNearMisses: true,
 					State: func(v *TagCardInput) string {
 						return "course"
 					},
 				},
 				h.TagCard,
-				EncodeTagCardOutput,
-				func(v *TagCardOutput) *[]string {
-					return &v.Warnings
+				bind.Output[TagCardOutput]{
+					Encode: EncodeTagCardOutput,
+					Decode: DecodeTagCardOutput,
+					Warnings: func(v *TagCardOutput) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"update_card": bind.Tool(
 				bind.Params[UpdateCardInput]{
-					Decode: DecodeUpdateCardInput,
+					Decode:           DecodeUpdateCardInput,
+					RefuseBlanks:     true,
+					RefuseNearMisses: true,
 					State: func(v *UpdateCardInput) string {
 						return "course"
 					},
 				},
 				h.UpdateCard,
-				EncodeUpdateCardOutput,
-				func(v *UpdateCardOutput) *[]string {
-					return &v.Warnings
+				bind.Output[UpdateCardOutput]{
+					Encode: EncodeUpdateCardOutput,
+					Decode: DecodeUpdateCardOutput,
+					Warnings: func(v *UpdateCardOutput) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 		},
@@ -300,7 +334,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *CardParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadCard, EncodeCard)),
+				}, bind.JSON(h.ReadCard, EncodeCard, DecodeCard)),
 				Complete: map[string]runtime.Completer{
 					"cardId": h.CompleteCardCardID,
 				},
@@ -311,7 +345,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *CardsParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadCards, EncodeCardList)),
+				}, bind.JSON(h.ReadCards, EncodeCardList, DecodeCardList)),
 			},
 			"cards_by_elo": {
 				Read: bind.Get(bind.Params[CardsByEloParams]{
@@ -319,7 +353,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *CardsByEloParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadCardsByElo, EncodeCardList)),
+				}, bind.JSON(h.ReadCardsByElo, EncodeCardList, DecodeCardList)),
 			},
 			"cards_by_shape": {
 				Read: bind.Get(bind.Params[CardsByShapeParams]{
@@ -327,7 +361,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *CardsByShapeParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadCardsByShape, EncodeCardList)),
+				}, bind.JSON(h.ReadCardsByShape, EncodeCardList, DecodeCardList)),
 				Complete: map[string]runtime.Completer{
 					"shapeName": h.CompleteCardsByShapeShapeName,
 				},
@@ -338,7 +372,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *CardsByTagParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadCardsByTag, EncodeCardList)),
+				}, bind.JSON(h.ReadCardsByTag, EncodeCardList, DecodeCardList)),
 				Complete: map[string]runtime.Completer{
 					"tagName": h.CompleteCardsByTagTagName,
 				},
@@ -349,7 +383,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *bind.None) string {
 						return "course"
 					},
-				}, bind.JSON(bind.Fixed(h.ReadCourseConfig), EncodeCourseOverview)),
+				}, bind.JSON(bind.Fixed(h.ReadCourseConfig), EncodeCourseOverview, DecodeCourseOverview)),
 			},
 			"shape": {
 				Read: bind.Get(bind.Params[ShapeParams]{
@@ -357,7 +391,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *ShapeParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadShape, EncodeShape)),
+				}, bind.JSON(h.ReadShape, EncodeShape, DecodeShape)),
 				Complete: map[string]runtime.Completer{
 					"shapeName": h.CompleteShapeShapeName,
 				},
@@ -368,7 +402,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *ShapeSchemaParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadShapeSchema, EncodeShapeSchema)),
+				}, bind.JSON(h.ReadShapeSchema, EncodeShapeSchema, DecodeShapeSchema)),
 				Complete: map[string]runtime.Completer{
 					"dataShapeName": h.CompleteShapeSchemaDataShapeName,
 				},
@@ -379,7 +413,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *ShapesParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadShapes, EncodeShapeList)),
+				}, bind.JSON(h.ReadShapes, EncodeShapeList, DecodeShapeList)),
 			},
 			"strategies": {
 				Read: bind.Get(bind.Params[StrategiesParams]{
@@ -387,7 +421,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *StrategiesParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadStrategies, EncodeStrategyList)),
+				}, bind.JSON(h.ReadStrategies, EncodeStrategyList, DecodeStrategyList)),
 			},
 			"strategies_by_role": {
 				Read: bind.Get(bind.Params[StrategiesByRoleParams]{
@@ -395,7 +429,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *StrategiesByRoleParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadStrategiesByRole, EncodeStrategyList)),
+				}, bind.JSON(h.ReadStrategiesByRole, EncodeStrategyList, DecodeStrategyList)),
 			},
 			"strategy": {
 				Read: bind.Get(bind.Params[StrategyParams]{
@@ -403,7 +437,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *StrategyParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadStrategy, EncodeStrategyDetail)),
+				}, bind.JSON(h.ReadStrategy, EncodeStrategyDetail, DecodeStrategyDetail)),
 				Complete: map[string]runtime.Completer{
 					"strategyId": h.CompleteStrategyStrategyID,
 				},
@@ -414,7 +448,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *bind.None) string {
 						return "course"
 					},
-				}, bind.JSON(bind.Fixed(h.ReadStrategyRoles), EncodeClassList)),
+				}, bind.JSON(bind.Fixed(h.ReadStrategyRoles), EncodeClassList, DecodeClassList)),
 			},
 			"strategy_schema": {
 				Read: bind.Get(bind.Params[StrategySchemaParams]{
@@ -422,7 +456,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *StrategySchemaParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadStrategySchema, EncodeClassSchema)),
+				}, bind.JSON(h.ReadStrategySchema, EncodeClassSchema, DecodeClassSchema)),
 				Complete: map[string]runtime.Completer{
 					"implementingClass": h.CompleteStrategySchemaImplementingClass,
 				},
@@ -433,7 +467,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *TagParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadTag, EncodeTag)),
+				}, bind.JSON(h.ReadTag, EncodeTag, DecodeTag)),
 				Complete: map[string]runtime.Completer{
 					"tagName": h.CompleteTagTagName,
 				},
@@ -444,7 +478,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *TagDifferenceParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadTagDifference, EncodeTagSelection)),
+				}, bind.JSON(h.ReadTagDifference, EncodeTagSelection, DecodeTagSelection)),
 			},
 			"tag_distribution": {
 				Read: bind.Get(bind.Params[TagDistributionParams]{
@@ -452,7 +486,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *TagDistributionParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadTagDistribution, EncodeTagDistribution)),
+				}, bind.JSON(h.ReadTagDistribution, EncodeTagDistribution, DecodeTagDistribution)),
 			},
 			"tag_intersection": {
 				Read: bind.Get(bind.Params[TagIntersectionParams]{
@@ -460,7 +494,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *TagIntersectionParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadTagIntersection, EncodeTagSelection)),
+				}, bind.JSON(h.ReadTagIntersection, EncodeTagSelection, DecodeTagSelection)),
 			},
 			"tag_stats": {
 				Read: bind.Get(bind.Params[bind.None]{
@@ -468,7 +502,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *bind.None) string {
 						return "course"
 					},
-				}, bind.JSON(bind.Fixed(h.ReadTagStats), EncodeTagStats)),
+				}, bind.JSON(bind.Fixed(h.ReadTagStats), EncodeTagStats, DecodeTagStats)),
 			},
 			"tag_union": {
 				Read: bind.Get(bind.Params[TagUnionParams]{
@@ -476,7 +510,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *TagUnionParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadTagUnion, EncodeTagSelection)),
+				}, bind.JSON(h.ReadTagUnion, EncodeTagSelection, DecodeTagSelection)),
 			},
 			"tags": {
 				Read: bind.Get(bind.Params[TagsParams]{
@@ -484,7 +518,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *TagsParams) string {
 						return "course"
 					},
-				}, bind.JSON(h.ReadTags, EncodeTagList)),
+				}, bind.JSON(h.ReadTags, EncodeTagList, DecodeTagList)),
 			},
 		},
 		Prompts: map[string]runtime.Prompt{

@@ -270,6 +270,8 @@ var shapeOfPrescribedGroup = codec.Shape{
 	Required: 1,
 }
 
+var formatDateTime = codec.FormatNamed("date-time")
+
 var shapeOfPrescribedState = codec.Shape{
 	Names: []string{"groups", "practiceDebt"},
 }
@@ -566,10 +568,6 @@ var shapeOfUpdateCardOutput = codec.Shape{
 	Required: 4,
 }
 
-func encodeReadCourseOutput(e *codec.Encoder, v *json.RawMessage) {
-	e.Raw(*v)
-}
-
 func checkReadCourseOutputAbridged(d *codec.Decoder) {
 	switch d.Expect(codec.String, "a string") {
 	case 0:
@@ -601,6 +599,14 @@ func checkReadCourseOutput(d *codec.Decoder) {
 		return
 	default:
 		d.Skip()
+	}
+}
+
+func encodeReadCourseOutput(e *codec.Encoder, v *json.RawMessage) {
+	{
+		mark := e.Mark()
+		e.Raw(*v)
+		e.Also(mark, checkReadCourseOutput)
 	}
 }
 

@@ -31,7 +31,7 @@ func DecodeAddAlgorithmInput(d *codec.Decoder, v *AddAlgorithmInput) {
 				v.Specifications = []int64{}
 				items2 := d.Array(0, 3)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Specifications)
+					item2 := codec.Grow(&items2, &v.Specifications)
 					*item2 = d.Int()
 					if *item2 < -32768 || *item2 > 32767 {
 						d.Refuse("an integer from -32768 to 32767")
@@ -39,7 +39,7 @@ func DecodeAddAlgorithmInput(d *codec.Decoder, v *AddAlgorithmInput) {
 				}
 			}
 		case "requestId":
-			if m.Optional(4, codec.String) {
+			if m.Droppable(4, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 0, 128)
 			}
@@ -136,7 +136,7 @@ func DecodeBatch(d *codec.Decoder, v *Batch) {
 				v.Results = []BatchEntry{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Results)
+					item2 := codec.Grow(&items2, &v.Results)
 					DecodeBatchEntry(d, item2)
 				}
 			}
@@ -188,7 +188,7 @@ func DecodeBatchEntry(d *codec.Decoder, v *BatchEntry) {
 				v.EnumValues = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.EnumValues)
+					item2 := codec.Grow(&items2, &v.EnumValues)
 					*item2 = d.String()
 				}
 			}
@@ -228,7 +228,7 @@ func DecodeBatchResult(d *codec.Decoder, v *BatchResult) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -273,7 +273,7 @@ func DecodeCVChange(d *codec.Decoder, v *CVChange) {
 			}
 		case "source":
 			if m.Optional(5, codec.String) {
-				v.Source = new(CVSource)
+				v.Source = codec.New[CVSource](d)
 				DecodeCVSource(d, v.Source)
 			}
 		case "source_slot_index":
@@ -353,7 +353,7 @@ func DecodeFailure(d *codec.Decoder, v *Failure) {
 			}
 		case "data":
 			if m.Optional(2, codec.Object) {
-				v.Data = new(Batch)
+				v.Data = codec.New[Batch](d)
 				DecodeBatch(d, v.Data)
 			}
 		case "simulated":
@@ -365,7 +365,7 @@ func DecodeFailure(d *codec.Decoder, v *Failure) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -389,7 +389,7 @@ func DecodeGetCurrentPresetInput(d *codec.Decoder, v *GetCurrentPresetInput) {
 			}
 		case "detail":
 			if m.Optional(1, codec.String) {
-				v.Detail = new(Detail)
+				v.Detail = codec.New[Detail](d)
 				DecodeDetail(d, v.Detail)
 			}
 		default:
@@ -404,7 +404,7 @@ func DecodeGetModuleScreenshotInput(d *codec.Decoder, v *GetModuleScreenshotInpu
 	for m.Next() {
 		switch string(m.Key) {
 		case "scale":
-			if m.Optional(0, codec.Number) {
+			if m.Droppable(0, codec.Number) {
 				v.Scale = new(d.Int())
 				if *v.Scale < 1 || *v.Scale > 8 {
 					d.Refuse("an integer from 1 to 8")
@@ -482,7 +482,7 @@ func DecodeGetRoutingInput(d *codec.Decoder, v *GetRoutingInput) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "include_mappings":
-			if m.Optional(0, codec.Boolean) {
+			if m.Droppable(0, codec.Boolean) {
 				v.IncludeMappings = new(d.Bool())
 			}
 		default:
@@ -513,7 +513,7 @@ func DecodeLabels(d *codec.Decoder, v *Labels) {
 				v.EnumValues = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.EnumValues)
+					item2 := codec.Grow(&items2, &v.EnumValues)
 					*item2 = d.String()
 				}
 			}
@@ -565,7 +565,7 @@ func DecodeLabelsResult(d *codec.Decoder, v *LabelsResult) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -601,7 +601,7 @@ func DecodeLibraryEntry(d *codec.Decoder, v *LibraryEntry) {
 				v.Specifications = []Specification{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Specifications)
+					item2 := codec.Grow(&items2, &v.Specifications)
 					DecodeSpecification(d, item2)
 				}
 			}
@@ -629,7 +629,7 @@ func DecodeLoad(d *codec.Decoder, v *Load) {
 				v.SlotPercent = []int64{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.SlotPercent)
+					item2 := codec.Grow(&items2, &v.SlotPercent)
 					*item2 = d.Int()
 				}
 			}
@@ -645,12 +645,12 @@ func DecodeMIDIChange(d *codec.Decoder, v *MIDIChange) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "enabled":
-			if m.Optional(0, codec.Boolean) {
+			if m.Droppable(0, codec.Boolean) {
 				v.Enabled = new(d.Bool())
 			}
 		case "type":
 			if m.Optional(1, codec.String) {
-				v.Type = new(MIDIType)
+				v.Type = codec.New[MIDIType](d)
 				DecodeMIDIType(d, v.Type)
 			}
 		case "channel":
@@ -696,7 +696,7 @@ func DecodeMIDIMapping(d *codec.Decoder, v *MIDIMapping) {
 		switch string(m.Key) {
 		case "type":
 			if m.Optional(6, codec.String) {
-				v.Type = new(MIDIType)
+				v.Type = codec.New[MIDIType](d)
 				DecodeMIDIType(d, v.Type)
 			}
 		case "channel":
@@ -761,15 +761,15 @@ func DecodeManagePresetInput(d *codec.Decoder, v *ManagePresetInput) {
 				d.Length(*v.Path, 0, 255)
 			}
 		case "append":
-			if m.Optional(4, codec.Boolean) {
+			if m.Droppable(4, codec.Boolean) {
 				v.Append = new(d.Bool())
 			}
 		case "overwrite":
-			if m.Optional(5, codec.Boolean) {
+			if m.Droppable(5, codec.Boolean) {
 				v.Overwrite = new(d.Bool())
 			}
 		case "requestId":
-			if m.Optional(6, codec.String) {
+			if m.Droppable(6, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 0, 128)
 			}
@@ -798,12 +798,12 @@ func DecodeMapping(d *codec.Decoder, v *Mapping) {
 			}
 		case "cv":
 			if m.Optional(3, codec.Object) {
-				v.CV = new(CVMapping)
+				v.CV = codec.New[CVMapping](d)
 				DecodeCVMapping(d, v.CV)
 			}
 		case "midi":
 			if m.Optional(4, codec.Object) {
-				v.MIDI = new(MIDIMapping)
+				v.MIDI = codec.New[MIDIMapping](d)
 				DecodeMIDIMapping(d, v.MIDI)
 			}
 		default:
@@ -834,7 +834,7 @@ func DecodeMappingResult(d *codec.Decoder, v *MappingResult) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -866,7 +866,7 @@ func DecodeMatches(d *codec.Decoder, v *Matches) {
 				v.Algorithms = []LibraryEntry{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Algorithms)
+					item2 := codec.Grow(&items2, &v.Algorithms)
 					DecodeLibraryEntry(d, item2)
 				}
 			}
@@ -896,7 +896,7 @@ func DecodeMoveAlgorithmInput(d *codec.Decoder, v *MoveAlgorithmInput) {
 				}
 			}
 		case "requestId":
-			if m.Optional(2, codec.String) {
+			if m.Droppable(2, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 0, 128)
 			}
@@ -928,7 +928,7 @@ func DecodeOutcome(d *codec.Decoder, v *Outcome) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -948,7 +948,7 @@ func DecodeOverview(d *codec.Decoder, v *Overview) {
 				v.Slots = []SlotRouting{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Slots)
+					item2 := codec.Grow(&items2, &v.Slots)
 					DecodeSlotRouting(d, item2)
 				}
 			}
@@ -957,13 +957,13 @@ func DecodeOverview(d *codec.Decoder, v *Overview) {
 				v.FreeBuses = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.FreeBuses)
+					item2 := codec.Grow(&items2, &v.FreeBuses)
 					*item2 = d.String()
 				}
 			}
 		case "cpu":
 			if m.Optional(2, codec.Object) {
-				v.CPU = new(Load)
+				v.CPU = codec.New[Load](d)
 				DecodeLoad(d, v.CPU)
 			}
 		case "mappings":
@@ -971,7 +971,7 @@ func DecodeOverview(d *codec.Decoder, v *Overview) {
 				v.Mappings = []Mapping{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Mappings)
+					item2 := codec.Grow(&items2, &v.Mappings)
 					DecodeMapping(d, item2)
 				}
 			}
@@ -1003,7 +1003,7 @@ func DecodePreset(d *codec.Decoder, v *Preset) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -1024,7 +1024,7 @@ func DecodePreset(d *codec.Decoder, v *Preset) {
 				v.Slots = []PresetSlot{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Slots)
+					item2 := codec.Grow(&items2, &v.Slots)
 					DecodePresetSlot(d, item2)
 				}
 			}
@@ -1033,11 +1033,11 @@ func DecodePreset(d *codec.Decoder, v *Preset) {
 				v.EnumLists = [][]string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.EnumLists)
+					item2 := codec.Grow(&items2, &v.EnumLists)
 					*item2 = []string{}
 					items3 := d.Array(0, -1)
 					for items3.Next() {
-						item3 := codec.Grow(item2)
+						item3 := codec.Grow(&items3, item2)
 						*item3 = d.String()
 					}
 				}
@@ -1095,7 +1095,7 @@ func DecodePresetParameter(d *codec.Decoder, v *PresetParameter) {
 				v.EnumValues = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.EnumValues)
+					item2 := codec.Grow(&items2, &v.EnumValues)
 					*item2 = d.String()
 				}
 			}
@@ -1147,7 +1147,7 @@ func DecodePresetResult(d *codec.Decoder, v *PresetResult) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -1179,7 +1179,7 @@ func DecodePresetSlot(d *codec.Decoder, v *PresetSlot) {
 				v.Specifications = []int64{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Specifications)
+					item2 := codec.Grow(&items2, &v.Specifications)
 					*item2 = d.Int()
 				}
 			}
@@ -1192,7 +1192,7 @@ func DecodePresetSlot(d *codec.Decoder, v *PresetSlot) {
 				v.Parameters = []PresetParameter{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Parameters)
+					item2 := codec.Grow(&items2, &v.Parameters)
 					DecodePresetParameter(d, item2)
 				}
 			}
@@ -1216,7 +1216,7 @@ func DecodePresetState(d *codec.Decoder, v *PresetState) {
 				v.Algorithms = []Algorithm{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Algorithms)
+					item2 := codec.Grow(&items2, &v.Algorithms)
 					DecodeAlgorithm(d, item2)
 				}
 			}
@@ -1253,12 +1253,12 @@ func DecodeReading(d *codec.Decoder, v *Reading) {
 			}
 		case "cv":
 			if m.Optional(4, codec.Object) {
-				v.CV = new(CVMapping)
+				v.CV = codec.New[CVMapping](d)
 				DecodeCVMapping(d, v.CV)
 			}
 		case "midi":
 			if m.Optional(5, codec.Object) {
-				v.MIDI = new(MIDIMapping)
+				v.MIDI = codec.New[MIDIMapping](d)
 				DecodeMIDIMapping(d, v.MIDI)
 			}
 		case "value":
@@ -1290,7 +1290,7 @@ func DecodeReading(d *codec.Decoder, v *Reading) {
 				v.EnumValues = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.EnumValues)
+					item2 := codec.Grow(&items2, &v.EnumValues)
 					*item2 = d.String()
 				}
 			}
@@ -1334,7 +1334,7 @@ func DecodeReadingResult(d *codec.Decoder, v *ReadingResult) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -1361,7 +1361,7 @@ func DecodeRemoveAlgorithmInput(d *codec.Decoder, v *RemoveAlgorithmInput) {
 				}
 			}
 		case "requestId":
-			if m.Optional(1, codec.String) {
+			if m.Droppable(1, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 0, 128)
 			}
@@ -1381,7 +1381,7 @@ func DecodeRouting(d *codec.Decoder, v *Routing) {
 				v.Slots = []SlotRouting{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Slots)
+					item2 := codec.Grow(&items2, &v.Slots)
 					DecodeSlotRouting(d, item2)
 				}
 			}
@@ -1390,7 +1390,7 @@ func DecodeRouting(d *codec.Decoder, v *Routing) {
 				v.FreeBuses = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.FreeBuses)
+					item2 := codec.Grow(&items2, &v.FreeBuses)
 					*item2 = d.String()
 				}
 			}
@@ -1422,7 +1422,7 @@ func DecodeRoutingResult(d *codec.Decoder, v *RoutingResult) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -1447,14 +1447,14 @@ func DecodeSearchAlgorithmsInput(d *codec.Decoder, v *SearchAlgorithmsInput) {
 				d.Length(*v.Query, 0, 200)
 			}
 		case "limit":
-			if m.Optional(1, codec.Number) {
+			if m.Droppable(1, codec.Number) {
 				v.Limit = new(d.Int())
 				if *v.Limit < 1 || *v.Limit > 1000 {
 					d.Refuse("an integer from 1 to 1000")
 				}
 			}
 		case "offset":
-			if m.Optional(2, codec.Number) {
+			if m.Droppable(2, codec.Number) {
 				v.Offset = new(d.Int())
 				if *v.Offset < 0 || *v.Offset > 32767 {
 					d.Refuse("an integer from 0 to 32767")
@@ -1488,7 +1488,7 @@ func DecodeSearchResult(d *codec.Decoder, v *SearchResult) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -1519,7 +1519,7 @@ func DecodeSetMultipleParametersInput(d *codec.Decoder, v *SetMultipleParameters
 				v.Parameters = []Assignment{}
 				items2 := d.Array(1, 256)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Parameters)
+					item2 := codec.Grow(&items2, &v.Parameters)
 					DecodeAssignment(d, item2)
 				}
 			}
@@ -1555,12 +1555,12 @@ func DecodeSetParameterMappingInput(d *codec.Decoder, v *SetParameterMappingInpu
 			}
 		case "cv":
 			if m.Optional(3, codec.Object) {
-				v.CV = new(CVChange)
+				v.CV = codec.New[CVChange](d)
 				DecodeCVChange(d, v.CV)
 			}
 		case "midi":
 			if m.Optional(4, codec.Object) {
-				v.MIDI = new(MIDIChange)
+				v.MIDI = codec.New[MIDIChange](d)
 				DecodeMIDIChange(d, v.MIDI)
 			}
 		default:
@@ -1637,7 +1637,7 @@ func DecodeSetting(d *codec.Decoder, v *Setting) {
 				v.EnumValues = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.EnumValues)
+					item2 := codec.Grow(&items2, &v.EnumValues)
 					*item2 = d.String()
 				}
 			}
@@ -1677,7 +1677,7 @@ func DecodeSlotChange(d *codec.Decoder, v *SlotChange) {
 				v.Specifications = []int64{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Specifications)
+					item2 := codec.Grow(&items2, &v.Specifications)
 					*item2 = d.Int()
 				}
 			}
@@ -1686,13 +1686,13 @@ func DecodeSlotChange(d *codec.Decoder, v *SlotChange) {
 				v.ParameterNames = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.ParameterNames)
+					item2 := codec.Grow(&items2, &v.ParameterNames)
 					*item2 = d.String()
 				}
 			}
 		case "routing":
 			if m.Optional(5, codec.Object) {
-				v.Routing = new(Routing)
+				v.Routing = codec.New[Routing](d)
 				DecodeRouting(d, v.Routing)
 			}
 		default:
@@ -1723,7 +1723,7 @@ func DecodeSlotResult(d *codec.Decoder, v *SlotResult) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -1755,7 +1755,7 @@ func DecodeSlotRouting(d *codec.Decoder, v *SlotRouting) {
 				v.Reads = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Reads)
+					item2 := codec.Grow(&items2, &v.Reads)
 					*item2 = d.String()
 				}
 			}
@@ -1764,7 +1764,7 @@ func DecodeSlotRouting(d *codec.Decoder, v *SlotRouting) {
 				v.Writes = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Writes)
+					item2 := codec.Grow(&items2, &v.Writes)
 					*item2 = d.String()
 				}
 			}
@@ -1773,7 +1773,7 @@ func DecodeSlotRouting(d *codec.Decoder, v *SlotRouting) {
 				v.Replaces = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Replaces)
+					item2 := codec.Grow(&items2, &v.Replaces)
 					*item2 = d.String()
 				}
 			}
@@ -1782,7 +1782,7 @@ func DecodeSlotRouting(d *codec.Decoder, v *SlotRouting) {
 				v.MappingReads = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.MappingReads)
+					item2 := codec.Grow(&items2, &v.MappingReads)
 					*item2 = d.String()
 				}
 			}
@@ -1829,18 +1829,18 @@ func DecodeUndoEditInput(d *codec.Decoder, v *UndoEditInput) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "steps":
-			if m.Optional(0, codec.Number) {
+			if m.Droppable(0, codec.Number) {
 				v.Steps = new(d.Int())
 				if *v.Steps < 1 || *v.Steps > 50 {
 					d.Refuse("an integer from 1 to 50")
 				}
 			}
 		case "forget":
-			if m.Optional(1, codec.Boolean) {
+			if m.Droppable(1, codec.Boolean) {
 				v.Forget = new(d.Bool())
 			}
 		case "requestId":
-			if m.Optional(2, codec.String) {
+			if m.Droppable(2, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 0, 128)
 			}
@@ -1872,7 +1872,7 @@ func DecodeUndoResult(d *codec.Decoder, v *UndoResult) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -1896,7 +1896,7 @@ func DecodeUndone(d *codec.Decoder, v *Undone) {
 				v.Edits = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Edits)
+					item2 := codec.Grow(&items2, &v.Edits)
 					*item2 = d.String()
 				}
 			}

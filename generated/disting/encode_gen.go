@@ -10,14 +10,19 @@ func EncodeAddAlgorithmInput(e *codec.Encoder, v *AddAlgorithmInput) {
 	if v.AlgorithmGUID != nil {
 		e.Key("algorithm_guid")
 		e.String(*v.AlgorithmGUID)
+		e.Length(*v.AlgorithmGUID, 0, 200)
 	}
 	if v.AlgorithmName != nil {
 		e.Key("algorithm_name")
 		e.String(*v.AlgorithmName)
+		e.Length(*v.AlgorithmName, 0, 200)
 	}
 	if v.SlotIndex != nil {
 		e.Key("slot_index")
 		e.Int(*v.SlotIndex)
+		if *v.SlotIndex < 0 || *v.SlotIndex > 39 {
+			e.Doubt()
+		}
 	}
 	if v.Specifications != nil {
 		e.Key("specifications")
@@ -25,12 +30,19 @@ func EncodeAddAlgorithmInput(e *codec.Encoder, v *AddAlgorithmInput) {
 		for i := range v.Specifications {
 			e.Item()
 			e.Int(v.Specifications[i])
+			if v.Specifications[i] < -32768 || v.Specifications[i] > 32767 {
+				e.Doubt()
+			}
 		}
 		e.Literal("]")
+		if len(v.Specifications) > 3 {
+			e.Doubt()
+		}
 	}
 	if v.RequestID != nil {
 		e.Key("requestId")
 		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 0, 128)
 	}
 	e.Literal("}")
 }
@@ -44,7 +56,7 @@ func EncodeAddress(e *codec.Encoder, v *Address) {
 	e.Int(v.ParameterNumber)
 	e.Key("parameter_name")
 	e.String(v.ParameterName)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfAddress.Names...)
 	e.Literal("}")
 }
 
@@ -55,7 +67,7 @@ func EncodeAlgorithm(e *codec.Encoder, v *Algorithm) {
 	e.String(v.GUID)
 	e.Key("name")
 	e.String(v.Name)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfAlgorithm.Names...)
 	e.Literal("}")
 }
 
@@ -65,10 +77,14 @@ func EncodeAssignment(e *codec.Encoder, v *Assignment) {
 	if v.ParameterNumber != nil {
 		e.Key("parameter_number")
 		e.Int(*v.ParameterNumber)
+		if *v.ParameterNumber < 0 || *v.ParameterNumber > 32767 {
+			e.Doubt()
+		}
 	}
 	if v.ParameterName != nil {
 		e.Key("parameter_name")
 		e.String(*v.ParameterName)
+		e.Length(*v.ParameterName, 0, 200)
 	}
 	e.Key("value")
 	EncodeValue(e, &v.Value)
@@ -89,7 +105,7 @@ func EncodeBatch(e *codec.Encoder, v *Batch) {
 		EncodeBatchEntry(e, &v.Results[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfBatch.Names...)
 	e.Literal("}")
 }
 
@@ -143,7 +159,7 @@ func EncodeBatchEntry(e *codec.Encoder, v *BatchEntry) {
 		e.Key("error")
 		e.String(*v.Error)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfBatchEntry.Names...)
 	e.Literal("}")
 }
 
@@ -169,7 +185,7 @@ func EncodeBatchResult(e *codec.Encoder, v *BatchResult) {
 	}
 	e.Key("data")
 	EncodeBatch(e, &v.Data)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfBatchResult.Names...)
 	e.Literal("}")
 }
 
@@ -179,6 +195,7 @@ func EncodeCVChange(e *codec.Encoder, v *CVChange) {
 	if v.Bus != nil {
 		e.Key("bus")
 		e.String(*v.Bus)
+		e.Length(*v.Bus, 0, 200)
 	}
 	if v.Delta != nil {
 		e.Key("delta")
@@ -187,6 +204,9 @@ func EncodeCVChange(e *codec.Encoder, v *CVChange) {
 	if v.Volts != nil {
 		e.Key("volts")
 		e.Int(*v.Volts)
+		if *v.Volts < 1 || *v.Volts > 12 {
+			e.Doubt()
+		}
 	}
 	if v.Unipolar != nil {
 		e.Key("unipolar")
@@ -203,6 +223,9 @@ func EncodeCVChange(e *codec.Encoder, v *CVChange) {
 	if v.SourceSlotIndex != nil {
 		e.Key("source_slot_index")
 		e.Int(*v.SourceSlotIndex)
+		if *v.SourceSlotIndex < 0 || *v.SourceSlotIndex > 39 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -226,18 +249,28 @@ func EncodeCVMapping(e *codec.Encoder, v *CVMapping) {
 		e.Key("source_slot_index")
 		e.Int(*v.SourceSlotIndex)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfCVMapping.Names...)
 	e.Literal("}")
 }
 
 // EncodeCVSource writes one [CVSource].
 func EncodeCVSource(e *codec.Encoder, v *CVSource) {
 	e.String(string(*v))
+	switch *v {
+	case CVSourceOwnInputs, CVSourceModuleInputs, CVSourceSlotOutputs:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeDetail writes one [Detail].
 func EncodeDetail(e *codec.Encoder, v *Detail) {
 	e.String(string(*v))
+	switch *v {
+	case DetailFull, DetailCompact, DetailSummary:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeFailure writes one [Failure].
@@ -264,7 +297,7 @@ func EncodeFailure(e *codec.Encoder, v *Failure) {
 		}
 		e.Literal("]")
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfFailure.Names...)
 	e.Literal("}")
 }
 
@@ -274,6 +307,9 @@ func EncodeGetCurrentPresetInput(e *codec.Encoder, v *GetCurrentPresetInput) {
 	if v.SlotIndex != nil {
 		e.Key("slot_index")
 		e.Int(*v.SlotIndex)
+		if *v.SlotIndex < 0 || *v.SlotIndex > 39 {
+			e.Doubt()
+		}
 	}
 	if v.Detail != nil {
 		e.Key("detail")
@@ -288,6 +324,9 @@ func EncodeGetModuleScreenshotInput(e *codec.Encoder, v *GetModuleScreenshotInpu
 	if v.Scale != nil {
 		e.Key("scale")
 		e.Int(*v.Scale)
+		if *v.Scale < 1 || *v.Scale > 8 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -297,13 +336,20 @@ func EncodeGetParameterEnumValuesInput(e *codec.Encoder, v *GetParameterEnumValu
 	e.Literal("{")
 	e.Key("slot_index")
 	e.Int(v.SlotIndex)
+	if v.SlotIndex < 0 || v.SlotIndex > 39 {
+		e.Doubt()
+	}
 	if v.ParameterNumber != nil {
 		e.Key("parameter_number")
 		e.Int(*v.ParameterNumber)
+		if *v.ParameterNumber < 0 || *v.ParameterNumber > 32767 {
+			e.Doubt()
+		}
 	}
 	if v.ParameterName != nil {
 		e.Key("parameter_name")
 		e.String(*v.ParameterName)
+		e.Length(*v.ParameterName, 0, 200)
 	}
 	e.Literal("}")
 }
@@ -313,13 +359,20 @@ func EncodeGetParameterValueInput(e *codec.Encoder, v *GetParameterValueInput) {
 	e.Literal("{")
 	e.Key("slot_index")
 	e.Int(v.SlotIndex)
+	if v.SlotIndex < 0 || v.SlotIndex > 39 {
+		e.Doubt()
+	}
 	if v.ParameterNumber != nil {
 		e.Key("parameter_number")
 		e.Int(*v.ParameterNumber)
+		if *v.ParameterNumber < 0 || *v.ParameterNumber > 32767 {
+			e.Doubt()
+		}
 	}
 	if v.ParameterName != nil {
 		e.Key("parameter_name")
 		e.String(*v.ParameterName)
+		e.Length(*v.ParameterName, 0, 200)
 	}
 	e.Literal("}")
 }
@@ -360,7 +413,7 @@ func EncodeLabels(e *codec.Encoder, v *Labels) {
 	e.Int(v.MinValue)
 	e.Key("max_value")
 	e.Int(v.MaxValue)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfLabels.Names...)
 	e.Literal("}")
 }
 
@@ -386,7 +439,7 @@ func EncodeLabelsResult(e *codec.Encoder, v *LabelsResult) {
 	}
 	e.Key("data")
 	EncodeLabels(e, &v.Data)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfLabelsResult.Names...)
 	e.Literal("}")
 }
 
@@ -408,7 +461,7 @@ func EncodeLibraryEntry(e *codec.Encoder, v *LibraryEntry) {
 		EncodeSpecification(e, &v.Specifications[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfLibraryEntry.Names...)
 	e.Literal("}")
 }
 
@@ -426,7 +479,7 @@ func EncodeLoad(e *codec.Encoder, v *Load) {
 		e.Int(v.SlotPercent[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfLoad.Names...)
 	e.Literal("}")
 }
 
@@ -444,10 +497,16 @@ func EncodeMIDIChange(e *codec.Encoder, v *MIDIChange) {
 	if v.Channel != nil {
 		e.Key("channel")
 		e.Int(*v.Channel)
+		if *v.Channel < 1 || *v.Channel > 16 {
+			e.Doubt()
+		}
 	}
 	if v.Cc != nil {
 		e.Key("cc")
 		e.Int(*v.Cc)
+		if *v.Cc < 0 || *v.Cc > 127 {
+			e.Doubt()
+		}
 	}
 	if v.Min != nil {
 		e.Key("min")
@@ -487,13 +546,18 @@ func EncodeMIDIMapping(e *codec.Encoder, v *MIDIMapping) {
 	e.Bool(v.Symmetric)
 	e.Key("relative")
 	e.Bool(v.Relative)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfMIDIMapping.Names...)
 	e.Literal("}")
 }
 
 // EncodeMIDIType writes one [MIDIType].
 func EncodeMIDIType(e *codec.Encoder, v *MIDIType) {
 	e.String(string(*v))
+	switch *v {
+	case MIDITypeCc, MIDITypeNoteMomentary, MIDITypeNoteToggle, MIDITypeCc14bitLowFirst, MIDITypeCc14bitHighFirst, MIDITypePitchBend, MIDITypeChannelPressure:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeManagePresetInput writes one [ManagePresetInput].
@@ -504,14 +568,19 @@ func EncodeManagePresetInput(e *codec.Encoder, v *ManagePresetInput) {
 	if v.Name != nil {
 		e.Key("name")
 		e.String(*v.Name)
+		e.Length(*v.Name, 0, 200)
 	}
 	if v.SlotIndex != nil {
 		e.Key("slot_index")
 		e.Int(*v.SlotIndex)
+		if *v.SlotIndex < 0 || *v.SlotIndex > 39 {
+			e.Doubt()
+		}
 	}
 	if v.Path != nil {
 		e.Key("path")
 		e.String(*v.Path)
+		e.Length(*v.Path, 0, 255)
 	}
 	if v.Append != nil {
 		e.Key("append")
@@ -524,6 +593,7 @@ func EncodeManagePresetInput(e *codec.Encoder, v *ManagePresetInput) {
 	if v.RequestID != nil {
 		e.Key("requestId")
 		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 0, 128)
 	}
 	e.Literal("}")
 }
@@ -545,7 +615,7 @@ func EncodeMapping(e *codec.Encoder, v *Mapping) {
 		e.Key("midi")
 		EncodeMIDIMapping(e, v.MIDI)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfMapping.Names...)
 	e.Literal("}")
 }
 
@@ -571,7 +641,7 @@ func EncodeMappingResult(e *codec.Encoder, v *MappingResult) {
 	}
 	e.Key("data")
 	EncodeMapping(e, &v.Data)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfMappingResult.Names...)
 	e.Literal("}")
 }
 
@@ -591,7 +661,7 @@ func EncodeMatches(e *codec.Encoder, v *Matches) {
 		EncodeLibraryEntry(e, &v.Algorithms[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfMatches.Names...)
 	e.Literal("}")
 }
 
@@ -600,11 +670,18 @@ func EncodeMoveAlgorithmInput(e *codec.Encoder, v *MoveAlgorithmInput) {
 	e.Literal("{")
 	e.Key("slot_index")
 	e.Int(v.SlotIndex)
+	if v.SlotIndex < 0 || v.SlotIndex > 39 {
+		e.Doubt()
+	}
 	e.Key("to_slot_index")
 	e.Int(v.ToSlotIndex)
+	if v.ToSlotIndex < 0 || v.ToSlotIndex > 39 {
+		e.Doubt()
+	}
 	if v.RequestID != nil {
 		e.Key("requestId")
 		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 0, 128)
 	}
 	e.Literal("}")
 }
@@ -629,7 +706,7 @@ func EncodeOutcome(e *codec.Encoder, v *Outcome) {
 		}
 		e.Literal("]")
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfOutcome.Names...)
 	e.Literal("}")
 }
 
@@ -663,7 +740,7 @@ func EncodeOverview(e *codec.Encoder, v *Overview) {
 		}
 		e.Literal("]")
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfOverview.Names...)
 	e.Literal("}")
 }
 
@@ -714,13 +791,18 @@ func EncodePreset(e *codec.Encoder, v *Preset) {
 		}
 		e.Literal("]")
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfPreset.Names...)
 	e.Literal("}")
 }
 
 // EncodePresetAction writes one [PresetAction].
 func EncodePresetAction(e *codec.Encoder, v *PresetAction) {
 	e.String(string(*v))
+	switch *v {
+	case PresetActionNew, PresetActionRename, PresetActionLoad, PresetActionSave:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodePresetParameter writes one [PresetParameter].
@@ -781,7 +863,7 @@ func EncodePresetParameter(e *codec.Encoder, v *PresetParameter) {
 		e.Key("enum_list")
 		e.Int(*v.EnumList)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfPresetParameter.Names...)
 	e.Literal("}")
 }
 
@@ -807,7 +889,7 @@ func EncodePresetResult(e *codec.Encoder, v *PresetResult) {
 	}
 	e.Key("data")
 	EncodePresetState(e, &v.Data)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfPresetResult.Names...)
 	e.Literal("}")
 }
 
@@ -838,7 +920,7 @@ func EncodePresetSlot(e *codec.Encoder, v *PresetSlot) {
 		}
 		e.Literal("]")
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfPresetSlot.Names...)
 	e.Literal("}")
 }
 
@@ -862,7 +944,7 @@ func EncodePresetState(e *codec.Encoder, v *PresetState) {
 		e.Key("confirmed")
 		e.Bool(*v.Confirmed)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfPresetState.Names...)
 	e.Literal("}")
 }
 
@@ -926,7 +1008,7 @@ func EncodeReading(e *codec.Encoder, v *Reading) {
 		e.Key("previous_value")
 		e.Float(*v.PreviousValue)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfReading.Names...)
 	e.Literal("}")
 }
 
@@ -952,7 +1034,7 @@ func EncodeReadingResult(e *codec.Encoder, v *ReadingResult) {
 	}
 	e.Key("data")
 	EncodeReading(e, &v.Data)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfReadingResult.Names...)
 	e.Literal("}")
 }
 
@@ -961,9 +1043,13 @@ func EncodeRemoveAlgorithmInput(e *codec.Encoder, v *RemoveAlgorithmInput) {
 	e.Literal("{")
 	e.Key("slot_index")
 	e.Int(v.SlotIndex)
+	if v.SlotIndex < 0 || v.SlotIndex > 39 {
+		e.Doubt()
+	}
 	if v.RequestID != nil {
 		e.Key("requestId")
 		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 0, 128)
 	}
 	e.Literal("}")
 }
@@ -985,7 +1071,7 @@ func EncodeRouting(e *codec.Encoder, v *Routing) {
 		e.String(v.FreeBuses[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfRouting.Names...)
 	e.Literal("}")
 }
 
@@ -1011,7 +1097,7 @@ func EncodeRoutingResult(e *codec.Encoder, v *RoutingResult) {
 	}
 	e.Key("data")
 	EncodeOverview(e, &v.Data)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfRoutingResult.Names...)
 	e.Literal("}")
 }
 
@@ -1021,14 +1107,21 @@ func EncodeSearchAlgorithmsInput(e *codec.Encoder, v *SearchAlgorithmsInput) {
 	if v.Query != nil {
 		e.Key("query")
 		e.String(*v.Query)
+		e.Length(*v.Query, 0, 200)
 	}
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 32767 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -1055,7 +1148,7 @@ func EncodeSearchResult(e *codec.Encoder, v *SearchResult) {
 	}
 	e.Key("data")
 	EncodeMatches(e, &v.Data)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfSearchResult.Names...)
 	e.Literal("}")
 }
 
@@ -1064,6 +1157,9 @@ func EncodeSetMultipleParametersInput(e *codec.Encoder, v *SetMultipleParameters
 	e.Literal("{")
 	e.Key("slot_index")
 	e.Int(v.SlotIndex)
+	if v.SlotIndex < 0 || v.SlotIndex > 39 {
+		e.Doubt()
+	}
 	e.Key("parameters")
 	e.Literal("[")
 	for i := range v.Parameters {
@@ -1071,6 +1167,9 @@ func EncodeSetMultipleParametersInput(e *codec.Encoder, v *SetMultipleParameters
 		EncodeAssignment(e, &v.Parameters[i])
 	}
 	e.Literal("]")
+	if len(v.Parameters) < 1 || len(v.Parameters) > 256 {
+		e.Doubt()
+	}
 	e.Literal("}")
 }
 
@@ -1079,13 +1178,20 @@ func EncodeSetParameterMappingInput(e *codec.Encoder, v *SetParameterMappingInpu
 	e.Literal("{")
 	e.Key("slot_index")
 	e.Int(v.SlotIndex)
+	if v.SlotIndex < 0 || v.SlotIndex > 39 {
+		e.Doubt()
+	}
 	if v.ParameterNumber != nil {
 		e.Key("parameter_number")
 		e.Int(*v.ParameterNumber)
+		if *v.ParameterNumber < 0 || *v.ParameterNumber > 32767 {
+			e.Doubt()
+		}
 	}
 	if v.ParameterName != nil {
 		e.Key("parameter_name")
 		e.String(*v.ParameterName)
+		e.Length(*v.ParameterName, 0, 200)
 	}
 	if v.CV != nil {
 		e.Key("cv")
@@ -1103,13 +1209,20 @@ func EncodeSetParameterValueInput(e *codec.Encoder, v *SetParameterValueInput) {
 	e.Literal("{")
 	e.Key("slot_index")
 	e.Int(v.SlotIndex)
+	if v.SlotIndex < 0 || v.SlotIndex > 39 {
+		e.Doubt()
+	}
 	if v.ParameterNumber != nil {
 		e.Key("parameter_number")
 		e.Int(*v.ParameterNumber)
+		if *v.ParameterNumber < 0 || *v.ParameterNumber > 32767 {
+			e.Doubt()
+		}
 	}
 	if v.ParameterName != nil {
 		e.Key("parameter_name")
 		e.String(*v.ParameterName)
+		e.Length(*v.ParameterName, 0, 200)
 	}
 	e.Key("value")
 	EncodeValue(e, &v.Value)
@@ -1158,7 +1271,7 @@ func EncodeSetting(e *codec.Encoder, v *Setting) {
 		e.Key("is_disabled")
 		e.Bool(*v.IsDisabled)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfSetting.Names...)
 	e.Literal("}")
 }
 
@@ -1193,7 +1306,7 @@ func EncodeSlotChange(e *codec.Encoder, v *SlotChange) {
 		e.Key("routing")
 		EncodeRouting(e, v.Routing)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfSlotChange.Names...)
 	e.Literal("}")
 }
 
@@ -1219,7 +1332,7 @@ func EncodeSlotResult(e *codec.Encoder, v *SlotResult) {
 	}
 	e.Key("data")
 	EncodeSlotChange(e, &v.Data)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfSlotResult.Names...)
 	e.Literal("}")
 }
 
@@ -1258,7 +1371,7 @@ func EncodeSlotRouting(e *codec.Encoder, v *SlotRouting) {
 		e.String(v.MappingReads[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfSlotRouting.Names...)
 	e.Literal("}")
 }
 
@@ -1277,7 +1390,7 @@ func EncodeSpecification(e *codec.Encoder, v *Specification) {
 		e.Key("suffix")
 		e.String(*v.Suffix)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfSpecification.Names...)
 	e.Literal("}")
 }
 
@@ -1287,6 +1400,9 @@ func EncodeUndoEditInput(e *codec.Encoder, v *UndoEditInput) {
 	if v.Steps != nil {
 		e.Key("steps")
 		e.Int(*v.Steps)
+		if *v.Steps < 1 || *v.Steps > 50 {
+			e.Doubt()
+		}
 	}
 	if v.Forget != nil {
 		e.Key("forget")
@@ -1295,6 +1411,7 @@ func EncodeUndoEditInput(e *codec.Encoder, v *UndoEditInput) {
 	if v.RequestID != nil {
 		e.Key("requestId")
 		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 0, 128)
 	}
 	e.Literal("}")
 }
@@ -1321,7 +1438,7 @@ func EncodeUndoResult(e *codec.Encoder, v *UndoResult) {
 	}
 	e.Key("data")
 	EncodeUndone(e, &v.Data)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfUndoResult.Names...)
 	e.Literal("}")
 }
 
@@ -1341,7 +1458,7 @@ func EncodeUndone(e *codec.Encoder, v *Undone) {
 		e.Key("next")
 		e.String(*v.Next)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfUndone.Names...)
 	e.Literal("}")
 }
 
@@ -1354,6 +1471,7 @@ func EncodeValue(e *codec.Encoder, v *Value) {
 	case ValueString:
 		value := string(x)
 		e.String(value)
+		e.Length(value, 0, 200)
 	default:
 		e.Fail("no Value was given")
 	}
@@ -1362,4 +1480,9 @@ func EncodeValue(e *codec.Encoder, v *Value) {
 // EncodeWriteStatus writes one [WriteStatus].
 func EncodeWriteStatus(e *codec.Encoder, v *WriteStatus) {
 	e.String(string(*v))
+	switch *v {
+	case WriteStatusApplied, WriteStatusInvalid, WriteStatusRefused, WriteStatusUnconfirmed, WriteStatusNotSent:
+	default:
+		e.Doubt()
+	}
 }

@@ -10,8 +10,9 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
 
-// Handler serves the toolset. Arguments are valid when it is called, and calls can overlap. The text
-// of an error reaches the model, so it should say how to mend the call.
+// Handler serves the toolset. Arguments are valid when it is called, results are checked, and calls
+// can overlap. The text of an error reaches the model, so it should say how to mend the call;
+// [runtime.Internal] hides one.
 type Handler interface {
 	// AddAlgorithm is the tool add_algorithm.
 	//
@@ -118,15 +119,19 @@ func Bind(h Handler) runtime.Table {
 		Tools: map[string]runtime.Tool{
 			"add_algorithm": bind.Tool(
 				bind.Params[AddAlgorithmInput]{
-					Decode: DecodeAddAlgorithmInput,
+					Decode:           DecodeAddAlgorithmInput,
+					RefuseNearMisses: true,
 					State: func(v *AddAlgorithmInput) string {
 						return "disting"
 					},
 				},
 				h.AddAlgorithm,
-				EncodeSlotResult,
-				func(v *SlotResult) *[]string {
-					return &v.Warnings
+				bind.Output[SlotResult]{
+					Encode: EncodeSlotResult,
+					Decode: DecodeSlotResult,
+					Warnings: func(v *SlotResult) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"get_current_preset": bind.Tool(
@@ -137,9 +142,12 @@ func Bind(h Handler) runtime.Table {
 					},
 				},
 				h.GetCurrentPreset,
-				EncodePreset,
-				func(v *Preset) *[]string {
-					return &v.Warnings
+				bind.Output[Preset]{
+					Encode: EncodePreset,
+					Decode: DecodePreset,
+					Warnings: func(v *Preset) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"get_module_screenshot": bind.ContentTool(
@@ -159,9 +167,12 @@ func Bind(h Handler) runtime.Table {
 					},
 				},
 				h.GetParameterEnumValues,
-				EncodeLabelsResult,
-				func(v *LabelsResult) *[]string {
-					return &v.Warnings
+				bind.Output[LabelsResult]{
+					Encode: EncodeLabelsResult,
+					Decode: DecodeLabelsResult,
+					Warnings: func(v *LabelsResult) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"get_parameter_value": bind.Tool(
@@ -172,9 +183,12 @@ func Bind(h Handler) runtime.Table {
 					},
 				},
 				h.GetParameterValue,
-				EncodeReadingResult,
-				func(v *ReadingResult) *[]string {
-					return &v.Warnings
+				bind.Output[ReadingResult]{
+					Encode: EncodeReadingResult,
+					Decode: DecodeReadingResult,
+					Warnings: func(v *ReadingResult) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"get_routing": bind.Tool(
@@ -185,48 +199,65 @@ func Bind(h Handler) runtime.Table {
 					},
 				},
 				h.GetRouting,
-				EncodeRoutingResult,
-				func(v *RoutingResult) *[]string {
-					return &v.Warnings
+				bind.Output[RoutingResult]{
+					Encode: EncodeRoutingResult,
+					Decode: DecodeRoutingResult,
+					Warnings: func(v *RoutingResult) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"manage_preset": bind.Tool(
 				bind.Params[ManagePresetInput]{
-					Decode: DecodeManagePresetInput,
+					Decode:           DecodeManagePresetInput,
+					RefuseBlanks:     true,
+					RefuseNearMisses: true,
 					State: func(v *ManagePresetInput) string {
 						return "disting"
 					},
 				},
 				h.ManagePreset,
-				EncodePresetResult,
-				func(v *PresetResult) *[]string {
-					return &v.Warnings
+				bind.Output[PresetResult]{
+					Encode: EncodePresetResult,
+					Decode: DecodePresetResult,
+					Warnings: func(v *PresetResult) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"move_algorithm": bind.Tool(
 				bind.Params[MoveAlgorithmInput]{
-					Decode: DecodeMoveAlgorithmInput,
+					Decode:           DecodeMoveAlgorithmInput,
+					RefuseNearMisses: true,
 					State: func(v *MoveAlgorithmInput) string {
 						return "disting"
 					},
 				},
 				h.MoveAlgorithm,
-				EncodeSlotResult,
-				func(v *SlotResult) *[]string {
-					return &v.Warnings
+				bind.Output[SlotResult]{
+					Encode: EncodeSlotResult,
+					Decode: DecodeSlotResult,
+					Warnings: func(v *SlotResult) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"remove_algorithm": bind.Tool(
 				bind.Params[RemoveAlgorithmInput]{
-					Decode: DecodeRemoveAlgorithmInput,
+					Decode:           DecodeRemoveAlgorithmInput,
+					RefuseBlanks:     true,
+					RefuseNearMisses: true,
 					State: func(v *RemoveAlgorithmInput) string {
 						return "disting"
 					},
 				},
 				h.RemoveAlgorithm,
-				EncodeSlotResult,
-				func(v *SlotResult) *[]string {
-					return &v.Warnings
+				bind.Output[SlotResult]{
+					Encode: EncodeSlotResult,
+					Decode: DecodeSlotResult,
+					Warnings: func(v *SlotResult) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"search_algorithms": bind.Tool(
@@ -237,66 +268,86 @@ func Bind(h Handler) runtime.Table {
 					},
 				},
 				h.SearchAlgorithms,
-				EncodeSearchResult,
-				func(v *SearchResult) *[]string {
-					return &v.Warnings
+				bind.Output[SearchResult]{
+					Encode: EncodeSearchResult,
+					Decode: DecodeSearchResult,
+					Warnings: func(v *SearchResult) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"set_multiple_parameters": bind.Tool(
 				bind.Params[SetMultipleParametersInput]{
-					Decode: DecodeSetMultipleParametersInput,
+					Decode:           DecodeSetMultipleParametersInput,
+					RefuseNearMisses: true,
 					State: func(v *SetMultipleParametersInput) string {
 						return "disting"
 					},
 				},
 				h.SetMultipleParameters,
-				EncodeBatchResult,
-				func(v *BatchResult) *[]string {
-					return &v.Warnings
+				bind.Output[BatchResult]{
+					Encode: EncodeBatchResult,
+					Decode: DecodeBatchResult,
+					Warnings: func(v *BatchResult) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"set_parameter_mapping": bind.Tool(
 				bind.Params[SetParameterMappingInput]{
-					Decode: DecodeSetParameterMappingInput,
+					Decode:           DecodeSetParameterMappingInput,
+					RefuseNearMisses: true,
 					State: func(v *SetParameterMappingInput) string {
 						return "disting"
 					},
 				},
 				h.SetParameterMapping,
-				EncodeMappingResult,
-				func(v *MappingResult) *[]string {
-					return &v.Warnings
+				bind.Output[MappingResult]{
+					Encode: EncodeMappingResult,
+					Decode: DecodeMappingResult,
+					Warnings: func(v *MappingResult) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"set_parameter_value": bind.Tool(
 				bind.Params[SetParameterValueInput]{
-					Decode: DecodeSetParameterValueInput,
+					Decode:           DecodeSetParameterValueInput,
+					RefuseNearMisses: true,
 					State: func(v *SetParameterValueInput) string {
 						return "disting"
 					},
 				},
 				h.SetParameterValue,
-				EncodeReadingResult,
-				func(v *ReadingResult) *[]string {
-					return &v.Warnings
+				bind.Output[ReadingResult]{
+					Encode: EncodeReadingResult,
+					Decode: DecodeReadingResult,
+					Warnings: func(v *ReadingResult) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"undo_edit": bind.Tool(
 				bind.Params[UndoEditInput]{
-					Decode: DecodeUndoEditInput,
+					Decode:           DecodeUndoEditInput,
+					RefuseBlanks:     true,
+					RefuseNearMisses: true,
 					State: func(v *UndoEditInput) string {
 						return "disting"
 					},
 				},
 				h.UndoEdit,
-				EncodeUndoResult,
-				func(v *UndoResult) *[]string {
-					return &v.Warnings
+				bind.Output[UndoResult]{
+					Encode: EncodeUndoResult,
+					Decode: DecodeUndoResult,
+					Warnings: func(v *UndoResult) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 		},
 		Fail: func(ctx context.Context, failure runtime.Failure) (json.RawMessage, error) {
-			return codec.Marshal(new(h.Failure(ctx, failure)), EncodeFailure)
+			return codec.MarshalResult(new(h.Failure(ctx, failure)), EncodeFailure, DecodeFailure)
 		},
 	}
 }

@@ -25,11 +25,11 @@ func DecodeCreateUniverseInput(d *codec.Decoder, v *CreateUniverseInput) {
 			}
 		case "state":
 			if m.Optional(1, codec.Object) {
-				v.State = new(shared.PartialState)
+				v.State = codec.New[shared.PartialState](d)
 				shared.DecodePartialState(d, v.State)
 			}
 		case "requestId":
-			if m.Optional(2, codec.String) {
+			if m.Droppable(2, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 1, 128)
 			}
@@ -73,7 +73,7 @@ func DecodeCreateUniverseOutput(d *codec.Decoder, v *CreateUniverseOutput) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -158,7 +158,7 @@ func DecodeGetUniverseHistoryInput(d *codec.Decoder, v *GetUniverseHistoryInput)
 				v.UniverseID = d.String()
 			}
 		case "limit":
-			if m.Optional(1, codec.Number) {
+			if m.Droppable(1, codec.Number) {
 				v.Limit = new(d.Int())
 				if *v.Limit < 1 || *v.Limit > 200 {
 					d.Refuse("an integer from 1 to 200")
@@ -179,7 +179,7 @@ func DecodeGetUniverseHistoryInput(d *codec.Decoder, v *GetUniverseHistoryInput)
 				}
 			}
 		case "offset":
-			if m.Optional(4, codec.Number) {
+			if m.Droppable(4, codec.Number) {
 				v.Offset = new(d.Int())
 				if *v.Offset < 0 {
 					d.Refuse("an integer of at least 0")
@@ -205,7 +205,7 @@ func DecodeGetUniverseHistoryOutput(d *codec.Decoder, v *GetUniverseHistoryOutpu
 				v.Entries = []HistoryEntry{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Entries)
+					item2 := codec.Grow(&items2, &v.Entries)
 					DecodeHistoryEntry(d, item2)
 				}
 			}
@@ -257,7 +257,7 @@ func DecodeHistoryEntry(d *codec.Decoder, v *HistoryEntry) {
 				v.Events = []shared.Event{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Events)
+					item2 := codec.Grow(&items2, &v.Events)
 					shared.DecodeEvent(d, item2)
 				}
 			}
@@ -270,7 +270,7 @@ func DecodeHistoryEntry(d *codec.Decoder, v *HistoryEntry) {
 				v.Changes = []EntityChange{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Changes)
+					item2 := codec.Grow(&items2, &v.Changes)
 					DecodeEntityChange(d, item2)
 				}
 			}
@@ -291,14 +291,14 @@ func DecodeListUniversesInput(d *codec.Decoder, v *ListUniversesInput) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "limit":
-			if m.Optional(0, codec.Number) {
+			if m.Droppable(0, codec.Number) {
 				v.Limit = new(d.Int())
 				if *v.Limit < 1 || *v.Limit > 200 {
 					d.Refuse("an integer from 1 to 200")
 				}
 			}
 		case "offset":
-			if m.Optional(1, codec.Number) {
+			if m.Droppable(1, codec.Number) {
 				v.Offset = new(d.Int())
 				if *v.Offset < 0 {
 					d.Refuse("an integer of at least 0")
@@ -320,7 +320,7 @@ func DecodeListUniversesOutput(d *codec.Decoder, v *ListUniversesOutput) {
 				v.Universes = []UniverseSummary{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Universes)
+					item2 := codec.Grow(&items2, &v.Universes)
 					DecodeUniverseSummary(d, item2)
 				}
 			}
@@ -348,8 +348,8 @@ func DecodeQueryUniverseInput(d *codec.Decoder, v *QueryUniverseInput) {
 				v.UniverseID = d.String()
 			}
 		case "kind":
-			if m.Optional(1, codec.String) {
-				v.Kind = new(EntityKind)
+			if m.Droppable(1, codec.String) {
+				v.Kind = codec.New[EntityKind](d)
 				DecodeEntityKind(d, v.Kind)
 			}
 		case "ids":
@@ -357,7 +357,7 @@ func DecodeQueryUniverseInput(d *codec.Decoder, v *QueryUniverseInput) {
 				v.IDs = []string{}
 				items2 := d.Array(0, 1000)
 				for items2.Next() {
-					item2 := codec.Grow(&v.IDs)
+					item2 := codec.Grow(&items2, &v.IDs)
 					*item2 = d.String()
 				}
 			}
@@ -378,7 +378,7 @@ func DecodeQueryUniverseInput(d *codec.Decoder, v *QueryUniverseInput) {
 				v.GroupID = new(d.String())
 			}
 		case "roots":
-			if m.Optional(7, codec.Boolean) {
+			if m.Droppable(7, codec.Boolean) {
 				v.Roots = new(d.Bool())
 			}
 		case "name":
@@ -390,7 +390,7 @@ func DecodeQueryUniverseInput(d *codec.Decoder, v *QueryUniverseInput) {
 				v.Fields = []string{}
 				items2 := d.Array(0, 100)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Fields)
+					item2 := codec.Grow(&items2, &v.Fields)
 					*item2 = d.String()
 				}
 			}
@@ -399,14 +399,14 @@ func DecodeQueryUniverseInput(d *codec.Decoder, v *QueryUniverseInput) {
 				v.Time = new(d.Float())
 			}
 		case "limit":
-			if m.Optional(11, codec.Number) {
+			if m.Droppable(11, codec.Number) {
 				v.Limit = new(d.Int())
 				if *v.Limit < 1 || *v.Limit > 1000 {
 					d.Refuse("an integer from 1 to 1000")
 				}
 			}
 		case "offset":
-			if m.Optional(12, codec.Number) {
+			if m.Droppable(12, codec.Number) {
 				v.Offset = new(d.Int())
 				if *v.Offset < 0 {
 					d.Refuse("an integer of at least 0")
@@ -433,7 +433,7 @@ func DecodeQueryUniverseOutput(d *codec.Decoder, v *QueryUniverseOutput) {
 			}
 		case "counts":
 			if m.Field(2) {
-				v.Counts = map[string]int64{}
+				v.Counts = codec.NewMap[int64](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -443,7 +443,7 @@ func DecodeQueryUniverseOutput(d *codec.Decoder, v *QueryUniverseOutput) {
 					}
 					var value2 int64
 					value2 = d.Int()
-					v.Counts[key2] = value2
+					codec.Put(d, v.Counts, key2, value2)
 				}
 			}
 		case "total":
@@ -455,7 +455,7 @@ func DecodeQueryUniverseOutput(d *codec.Decoder, v *QueryUniverseOutput) {
 				v.Items = []json.RawMessage{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Items)
+					item2 := codec.Grow(&items2, &v.Items)
 					*item2 = d.Raw(checkQueryUniverseOutputItemsItem)
 				}
 			}
@@ -468,7 +468,7 @@ func DecodeQueryUniverseOutput(d *codec.Decoder, v *QueryUniverseOutput) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -496,15 +496,15 @@ func DecodeRenderUniverseInput(d *codec.Decoder, v *RenderUniverseInput) {
 				v.Time = new(d.Float())
 			}
 		case "size":
-			if m.Optional(3, codec.Number) {
+			if m.Droppable(3, codec.Number) {
 				v.Size = new(d.Int())
 				if *v.Size < 400 || *v.Size > 2000 {
 					d.Refuse("an integer from 400 to 2000")
 				}
 			}
 		case "scale":
-			if m.Optional(4, codec.String) {
-				v.Scale = new(RenderUniverseInputScale)
+			if m.Droppable(4, codec.String) {
+				v.Scale = codec.New[RenderUniverseInputScale](d)
 				DecodeRenderUniverseInputScale(d, v.Scale)
 			}
 		default:
@@ -542,7 +542,7 @@ func DecodeRevertUniverseInput(d *codec.Decoder, v *RevertUniverseInput) {
 				}
 			}
 		case "requestId":
-			if m.Optional(3, codec.String) {
+			if m.Droppable(3, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 1, 128)
 			}
@@ -589,12 +589,12 @@ func DecodeSendUniverseCommandsInput(d *codec.Decoder, v *SendUniverseCommandsIn
 				v.Commands = []shared.Command{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Commands)
+					item2 := codec.Grow(&items2, &v.Commands)
 					shared.DecodeCommand(d, item2)
 				}
 			}
 		case "dryRun":
-			if m.Optional(2, codec.Boolean) {
+			if m.Droppable(2, codec.Boolean) {
 				v.DryRun = new(d.Bool())
 			}
 		case "expectedVersion":
@@ -605,7 +605,7 @@ func DecodeSendUniverseCommandsInput(d *codec.Decoder, v *SendUniverseCommandsIn
 				}
 			}
 		case "requestId":
-			if m.Optional(4, codec.String) {
+			if m.Droppable(4, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 1, 128)
 			}
@@ -625,7 +625,7 @@ func DecodeSendUniverseCommandsOutput(d *codec.Decoder, v *SendUniverseCommandsO
 				v.Events = []shared.Event{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Events)
+					item2 := codec.Grow(&items2, &v.Events)
 					shared.DecodeEvent(d, item2)
 				}
 			}
@@ -650,7 +650,7 @@ func DecodeSendUniverseCommandsOutput(d *codec.Decoder, v *SendUniverseCommandsO
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}

@@ -10,6 +10,11 @@ import (
 // EncodeChangeType writes one [ChangeType].
 func EncodeChangeType(e *codec.Encoder, v *ChangeType) {
 	e.String(string(*v))
+	switch *v {
+	case ChangeTypeAdded, ChangeTypeUpdated, ChangeTypeRemoved:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeCreateUniverseInput writes one [CreateUniverseInput].
@@ -17,6 +22,7 @@ func EncodeCreateUniverseInput(e *codec.Encoder, v *CreateUniverseInput) {
 	e.Literal("{")
 	e.Key("name")
 	e.String(v.Name)
+	e.Length(v.Name, 1, 200)
 	if v.State != nil {
 		e.Key("state")
 		shared.EncodePartialState(e, v.State)
@@ -24,6 +30,7 @@ func EncodeCreateUniverseInput(e *codec.Encoder, v *CreateUniverseInput) {
 	if v.RequestID != nil {
 		e.Key("requestId")
 		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 1, 128)
 	}
 	e.Literal("}")
 }
@@ -50,7 +57,7 @@ func EncodeCreateUniverseOutput(e *codec.Encoder, v *CreateUniverseOutput) {
 		e.String(v.Warnings[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfCreateUniverseOutput.Names...)
 	e.Literal("}")
 }
 
@@ -62,6 +69,9 @@ func EncodeDeleteUniverseInput(e *codec.Encoder, v *DeleteUniverseInput) {
 	if v.ExpectedVersion != nil {
 		e.Key("expectedVersion")
 		e.Int(*v.ExpectedVersion)
+		if *v.ExpectedVersion < 0 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -89,6 +99,11 @@ func EncodeEntityChange(e *codec.Encoder, v *EntityChange) {
 // EncodeEntityKind writes one [EntityKind].
 func EncodeEntityKind(e *codec.Encoder, v *EntityKind) {
 	e.String(string(*v))
+	switch *v {
+	case EntityKindBody, EntityKindGroup, EntityKindField, EntityKindDisk, EntityKindNebula, EntityKindBelt:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeGetUniverseHistoryInput writes one [GetUniverseHistoryInput].
@@ -99,18 +114,30 @@ func EncodeGetUniverseHistoryInput(e *codec.Encoder, v *GetUniverseHistoryInput)
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 200 {
+			e.Doubt()
+		}
 	}
 	if v.Before != nil {
 		e.Key("before")
 		e.Int(*v.Before)
+		if *v.Before < 0 {
+			e.Doubt()
+		}
 	}
 	if v.Version != nil {
 		e.Key("version")
 		e.Int(*v.Version)
+		if *v.Version < 0 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -153,7 +180,11 @@ func EncodeHistoryEntry(e *codec.Encoder, v *HistoryEntry) {
 	}
 	if v.Command != nil {
 		e.Key("command")
-		e.Raw(v.Command)
+		{
+			mark := e.Mark()
+			e.Raw(v.Command)
+			e.Also(mark, checkHistoryEntryCommand)
+		}
 	}
 	if v.RevertedTo != nil {
 		e.Key("revertedTo")
@@ -181,6 +212,11 @@ func EncodeHistoryEntry(e *codec.Encoder, v *HistoryEntry) {
 // EncodeHistoryEntryAction writes one [HistoryEntryAction].
 func EncodeHistoryEntryAction(e *codec.Encoder, v *HistoryEntryAction) {
 	e.String(string(*v))
+	switch *v {
+	case HistoryEntryActionCreate, HistoryEntryActionCommand, HistoryEntryActionSave, HistoryEntryActionRevert:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeListUniversesInput writes one [ListUniversesInput].
@@ -189,10 +225,16 @@ func EncodeListUniversesInput(e *codec.Encoder, v *ListUniversesInput) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 200 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -233,6 +275,9 @@ func EncodeQueryUniverseInput(e *codec.Encoder, v *QueryUniverseInput) {
 			e.String(v.IDs[i])
 		}
 		e.Literal("]")
+		if len(v.IDs) > 1000 {
+			e.Doubt()
+		}
 	}
 	if v.Type != nil {
 		e.Key("type")
@@ -266,6 +311,9 @@ func EncodeQueryUniverseInput(e *codec.Encoder, v *QueryUniverseInput) {
 			e.String(v.Fields[i])
 		}
 		e.Literal("]")
+		if len(v.Fields) > 100 {
+			e.Doubt()
+		}
 	}
 	if v.Time != nil {
 		e.Key("time")
@@ -274,10 +322,16 @@ func EncodeQueryUniverseInput(e *codec.Encoder, v *QueryUniverseInput) {
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 1000 {
+			e.Doubt()
+		}
 	}
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -303,7 +357,11 @@ func EncodeQueryUniverseOutput(e *codec.Encoder, v *QueryUniverseOutput) {
 	e.Literal("[")
 	for i := range v.Items {
 		e.Item()
-		e.Raw(v.Items[i])
+		{
+			mark2 := e.Mark()
+			e.Raw(v.Items[i])
+			e.Also(mark2, checkQueryUniverseOutputItemsItem)
+		}
 	}
 	e.Literal("]")
 	if v.NextOffset != nil {
@@ -336,6 +394,9 @@ func EncodeRenderUniverseInput(e *codec.Encoder, v *RenderUniverseInput) {
 	if v.Size != nil {
 		e.Key("size")
 		e.Int(*v.Size)
+		if *v.Size < 400 || *v.Size > 2000 {
+			e.Doubt()
+		}
 	}
 	if v.Scale != nil {
 		e.Key("scale")
@@ -347,6 +408,11 @@ func EncodeRenderUniverseInput(e *codec.Encoder, v *RenderUniverseInput) {
 // EncodeRenderUniverseInputScale writes one [RenderUniverseInputScale].
 func EncodeRenderUniverseInputScale(e *codec.Encoder, v *RenderUniverseInputScale) {
 	e.String(string(*v))
+	switch *v {
+	case RenderUniverseInputScaleAuto, RenderUniverseInputScaleLinear, RenderUniverseInputScaleCompressed:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeRevertUniverseInput writes one [RevertUniverseInput].
@@ -356,13 +422,20 @@ func EncodeRevertUniverseInput(e *codec.Encoder, v *RevertUniverseInput) {
 	e.String(v.UniverseID)
 	e.Key("version")
 	e.Int(v.Version)
+	if v.Version < 0 {
+		e.Doubt()
+	}
 	if v.ExpectedVersion != nil {
 		e.Key("expectedVersion")
 		e.Int(*v.ExpectedVersion)
+		if *v.ExpectedVersion < 0 {
+			e.Doubt()
+		}
 	}
 	if v.RequestID != nil {
 		e.Key("requestId")
 		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 1, 128)
 	}
 	e.Literal("}")
 }
@@ -398,10 +471,14 @@ func EncodeSendUniverseCommandsInput(e *codec.Encoder, v *SendUniverseCommandsIn
 	if v.ExpectedVersion != nil {
 		e.Key("expectedVersion")
 		e.Int(*v.ExpectedVersion)
+		if *v.ExpectedVersion < 0 {
+			e.Doubt()
+		}
 	}
 	if v.RequestID != nil {
 		e.Key("requestId")
 		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 1, 128)
 	}
 	e.Literal("}")
 }
@@ -451,6 +528,6 @@ func EncodeUniverseSummary(e *codec.Encoder, v *UniverseSummary) {
 	e.String(v.CreatedAt)
 	e.Key("updatedAt")
 	e.String(v.UpdatedAt)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfUniverseSummary.Names...)
 	e.Literal("}")
 }

@@ -8,8 +8,9 @@ import (
 	"github.com/tenon/tenon/gen/runtime/bind"
 )
 
-// Handler serves the toolset. Arguments are valid when it is called, and calls can overlap. The text
-// of an error reaches the model, so it should say how to mend the call.
+// Handler serves the toolset. Arguments are valid when it is called, results are checked, and calls
+// can overlap. The text of an error reaches the model, so it should say how to mend the call;
+// [runtime.Internal] hides one.
 type Handler interface {
 	// CreateUniverse is the tool create_universe.
 	//
@@ -63,27 +64,35 @@ func Bind(h Handler) runtime.Table {
 		Tools: map[string]runtime.Tool{
 			"create_universe": bind.Tool(
 				bind.Params[CreateUniverseInput]{
-					Decode: DecodeCreateUniverseInput,
+					Decode:           DecodeCreateUniverseInput,
+					RefuseNearMisses: true,
 					State: func(v *CreateUniverseInput) string {
 						return "universes"
 					},
 				},
 				h.CreateUniverse,
-				EncodeCreateUniverseOutput,
-				func(v *CreateUniverseOutput) *[]string {
-					return &v.Warnings
+				bind.Output[CreateUniverseOutput]{
+					Encode: EncodeCreateUniverseOutput,
+					Decode: DecodeCreateUniverseOutput,
+					Warnings: func(v *CreateUniverseOutput) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"delete_universe": bind.Tool(
 				bind.Params[DeleteUniverseInput]{
-					Decode: DecodeDeleteUniverseInput,
+					Decode:           DecodeDeleteUniverseInput,
+					RefuseBlanks:     true,
+					RefuseNearMisses: true,
 					State: func(v *DeleteUniverseInput) string {
 						return "universes"
 					},
 				},
 				h.DeleteUniverse,
-				EncodeDeleteUniverseOutput,
-				nil,
+				bind.Output[DeleteUniverseOutput]{
+					Encode: EncodeDeleteUniverseOutput,
+					Decode: DecodeDeleteUniverseOutput,
+				},
 			),
 			"get_universe_history": bind.Tool(
 				bind.Params[GetUniverseHistoryInput]{
@@ -93,8 +102,10 @@ func Bind(h Handler) runtime.Table {
 					},
 				},
 				h.GetUniverseHistory,
-				EncodeGetUniverseHistoryOutput,
-				nil,
+				bind.Output[GetUniverseHistoryOutput]{
+					Encode: EncodeGetUniverseHistoryOutput,
+					Decode: DecodeGetUniverseHistoryOutput,
+				},
 			),
 			"list_universes": bind.Tool(
 				bind.Params[ListUniversesInput]{
@@ -104,8 +115,10 @@ func Bind(h Handler) runtime.Table {
 					},
 				},
 				h.ListUniverses,
-				EncodeListUniversesOutput,
-				nil,
+				bind.Output[ListUniversesOutput]{
+					Encode: EncodeListUniversesOutput,
+					Decode: DecodeListUniversesOutput,
+				},
 			),
 			"query_universe": bind.Tool(
 				bind.Params[QueryUniverseInput]{
@@ -115,9 +128,12 @@ func Bind(h Handler) runtime.Table {
 					},
 				},
 				h.QueryUniverse,
-				EncodeQueryUniverseOutput,
-				func(v *QueryUniverseOutput) *[]string {
-					return &v.Warnings
+				bind.Output[QueryUniverseOutput]{
+					Encode: EncodeQueryUniverseOutput,
+					Decode: DecodeQueryUniverseOutput,
+					Warnings: func(v *QueryUniverseOutput) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"render_universe": bind.ContentTool(
@@ -131,26 +147,35 @@ func Bind(h Handler) runtime.Table {
 			),
 			"revert_universe": bind.Tool(
 				bind.Params[RevertUniverseInput]{
-					Decode: DecodeRevertUniverseInput,
+					Decode:           DecodeRevertUniverseInput,
+					RefuseBlanks:     true,
+					RefuseNearMisses: true,
 					State: func(v *RevertUniverseInput) string {
 						return "universes"
 					},
 				},
 				h.RevertUniverse,
-				EncodeRevertUniverseOutput,
-				nil,
+				bind.Output[RevertUniverseOutput]{
+					Encode: EncodeRevertUniverseOutput,
+					Decode: DecodeRevertUniverseOutput,
+				},
 			),
 			"send_universe_commands": bind.Tool(
 				bind.Params[SendUniverseCommandsInput]{
-					Decode: DecodeSendUniverseCommandsInput,
+					Decode:           DecodeSendUniverseCommandsInput,
+					RefuseBlanks:     true,
+					RefuseNearMisses: true,
 					State: func(v *SendUniverseCommandsInput) string {
 						return "universes"
 					},
 				},
 				h.SendUniverseCommands,
-				EncodeSendUniverseCommandsOutput,
-				func(v *SendUniverseCommandsOutput) *[]string {
-					return &v.Warnings
+				bind.Output[SendUniverseCommandsOutput]{
+					Encode: EncodeSendUniverseCommandsOutput,
+					Decode: DecodeSendUniverseCommandsOutput,
+					Warnings: func(v *SendUniverseCommandsOutput) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 		},

@@ -20,7 +20,7 @@ func DecodeAction(d *codec.Decoder, v *Action) {
 				v.Parameters = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Parameters)
+					item2 := codec.Grow(&items2, &v.Parameters)
 					*item2 = d.String()
 					d.Match(*item2, &patternOfParametersItem)
 				}
@@ -36,7 +36,7 @@ func DecodeAction(d *codec.Decoder, v *Action) {
 			}
 		case "requires":
 			if m.Optional(4, codec.Object) {
-				v.Requires = map[string]Condition{}
+				v.Requires = codec.NewMap[Condition](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -46,12 +46,12 @@ func DecodeAction(d *codec.Decoder, v *Action) {
 					}
 					var value2 Condition
 					DecodeCondition(d, &value2)
-					v.Requires[key2] = value2
+					codec.Put(d, v.Requires, key2, value2)
 				}
 			}
 		case "effects":
 			if m.Optional(5, codec.Object) {
-				v.Effects = map[string]Effect{}
+				v.Effects = codec.NewMap[Effect](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -61,7 +61,7 @@ func DecodeAction(d *codec.Decoder, v *Action) {
 					}
 					var value2 Effect
 					DecodeEffect(d, &value2)
-					v.Effects[key2] = value2
+					codec.Put(d, v.Effects, key2, value2)
 				}
 			}
 		default:
@@ -112,7 +112,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				v.Dependencies = []Dependency{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Dependencies)
+					item2 := codec.Grow(&items2, &v.Dependencies)
 					DecodeDependency(d, item2)
 				}
 			}
@@ -129,7 +129,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				v.AnyOf = []Choice{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.AnyOf)
+					item2 := codec.Grow(&items2, &v.AnyOf)
 					DecodeChoice(d, item2)
 				}
 			}
@@ -142,7 +142,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				v.Modes = []Mode{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Modes)
+					item2 := codec.Grow(&items2, &v.Modes)
 					DecodeMode(d, item2)
 				}
 			}
@@ -163,7 +163,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				DecodeMoment(d, &v.DueDate)
 			}
 		case "weight":
-			if m.Optional(17, codec.Number) {
+			if m.Droppable(17, codec.Number) {
 				v.Weight = new(d.Float())
 				if *v.Weight < 0 || *v.Weight > 1000000 {
 					d.Refuse("a number from 0 to 1000000")
@@ -194,7 +194,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 			}
 		case "estimate":
 			if m.Optional(23, codec.Object) {
-				v.Estimate = new(Estimate)
+				v.Estimate = codec.New[Estimate](d)
 				DecodeEstimate(d, v.Estimate)
 			}
 		case "elapsed":
@@ -203,12 +203,12 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 			}
 		case "calendar":
 			if m.Optional(25, codec.Object) {
-				v.Calendar = new(Calendar)
+				v.Calendar = codec.New[Calendar](d)
 				DecodeCalendar(d, v.Calendar)
 			}
 		case "timing":
 			if m.Optional(26, codec.Object) {
-				v.Timing = new(Timing)
+				v.Timing = codec.New[Timing](d)
 				DecodeTiming(d, v.Timing)
 			}
 		case "parent":
@@ -217,7 +217,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 			}
 		case "requires":
 			if m.Optional(28, codec.Object) {
-				v.Requires = map[string]Condition{}
+				v.Requires = codec.NewMap[Condition](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -227,12 +227,12 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 					}
 					var value2 Condition
 					DecodeCondition(d, &value2)
-					v.Requires[key2] = value2
+					codec.Put(d, v.Requires, key2, value2)
 				}
 			}
 		case "effects":
 			if m.Optional(29, codec.Object) {
-				v.Effects = map[string]Effect{}
+				v.Effects = codec.NewMap[Effect](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -242,7 +242,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 					}
 					var value2 Effect
 					DecodeEffect(d, &value2)
-					v.Effects[key2] = value2
+					codec.Put(d, v.Effects, key2, value2)
 				}
 			}
 		case "methods":
@@ -250,7 +250,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				v.Methods = []Method{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Methods)
+					item2 := codec.Grow(&items2, &v.Methods)
 					DecodeMethod(d, item2)
 				}
 			}
@@ -263,13 +263,13 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 				v.Args = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Args)
+					item2 := codec.Grow(&items2, &v.Args)
 					*item2 = d.String()
 				}
 			}
 		case "achieve":
 			if m.Optional(33, codec.Object) {
-				v.Achieve = map[string]Condition{}
+				v.Achieve = codec.NewMap[Condition](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -279,7 +279,7 @@ func DecodeActivity(d *codec.Decoder, v *Activity) {
 					}
 					var value2 Condition
 					DecodeCondition(d, &value2)
-					v.Achieve[key2] = value2
+					codec.Put(d, v.Achieve, key2, value2)
 				}
 			}
 		default:
@@ -366,7 +366,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				v.CriticalPath = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.CriticalPath)
+					item2 := codec.Grow(&items2, &v.CriticalPath)
 					*item2 = d.String()
 				}
 			}
@@ -375,11 +375,11 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				v.Cycles = [][]string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Cycles)
+					item2 := codec.Grow(&items2, &v.Cycles)
 					*item2 = []string{}
 					items3 := d.Array(0, -1)
 					for items3.Next() {
-						item3 := codec.Grow(item2)
+						item3 := codec.Grow(&items3, item2)
 						*item3 = d.String()
 					}
 				}
@@ -389,7 +389,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				v.AtFault = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.AtFault)
+					item2 := codec.Grow(&items2, &v.AtFault)
 					*item2 = d.String()
 				}
 			}
@@ -398,13 +398,13 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				v.Conflicts = []Conflict{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Conflicts)
+					item2 := codec.Grow(&items2, &v.Conflicts)
 					DecodeConflict(d, item2)
 				}
 			}
 		case "utilization":
 			if m.Field(15) {
-				v.Utilization = map[string]float64{}
+				v.Utilization = codec.NewMap[float64](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -414,12 +414,12 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 					}
 					var value2 float64
 					value2 = d.Float()
-					v.Utilization[key2] = value2
+					codec.Put(d, v.Utilization, key2, value2)
 				}
 			}
 		case "projects":
 			if m.Optional(24, codec.Object) {
-				v.Projects = map[string]ProjectOutcome{}
+				v.Projects = codec.NewMap[ProjectOutcome](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -429,7 +429,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 					}
 					var value2 ProjectOutcome
 					DecodeProjectOutcome(d, &value2)
-					v.Projects[key2] = value2
+					codec.Put(d, v.Projects, key2, value2)
 				}
 			}
 		case "phases":
@@ -437,7 +437,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				v.Phases = []Phase{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Phases)
+					item2 := codec.Grow(&items2, &v.Phases)
 					DecodePhase(d, item2)
 				}
 			}
@@ -450,7 +450,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				v.MissedDueDates = []MissedDeadline{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.MissedDueDates)
+					item2 := codec.Grow(&items2, &v.MissedDueDates)
 					DecodeMissedDeadline(d, item2)
 				}
 			}
@@ -472,7 +472,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 			}
 		case "risk":
 			if m.Optional(32, codec.Object) {
-				v.Risk = new(Risk)
+				v.Risk = codec.New[Risk](d)
 				DecodeRisk(d, v.Risk)
 			}
 		case "lateness":
@@ -484,7 +484,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				v.MissedDeadlines = []MissedDeadline{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.MissedDeadlines)
+					item2 := codec.Grow(&items2, &v.MissedDeadlines)
 					DecodeMissedDeadline(d, item2)
 				}
 			}
@@ -509,7 +509,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				v.Causes = []RootCause{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Causes)
+					item2 := codec.Grow(&items2, &v.Causes)
 					DecodeRootCause(d, item2)
 				}
 			}
@@ -518,7 +518,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				v.Changes = []Change{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Changes)
+					item2 := codec.Grow(&items2, &v.Changes)
 					DecodeChange(d, item2)
 				}
 			}
@@ -527,7 +527,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				v.Suggestions = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Suggestions)
+					item2 := codec.Grow(&items2, &v.Suggestions)
 					*item2 = d.String()
 				}
 			}
@@ -536,7 +536,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -545,13 +545,13 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				v.Trace = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Trace)
+					item2 := codec.Grow(&items2, &v.Trace)
 					*item2 = d.String()
 				}
 			}
 		case "truncated":
 			if m.Optional(42, codec.Object) {
-				v.Truncated = new(Truncation)
+				v.Truncated = codec.New[Truncation](d)
 				DecodeTruncation(d, v.Truncated)
 			}
 		default:
@@ -639,7 +639,7 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 				v.WorkingDays = []string{}
 				items2 := d.Array(0, 7)
 				for items2.Next() {
-					item2 := codec.Grow(&v.WorkingDays)
+					item2 := codec.Grow(&items2, &v.WorkingDays)
 					*item2 = d.String()
 				}
 			}
@@ -648,18 +648,18 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 				v.Hours = [][]string{}
 				items2 := d.Array(0, 48)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Hours)
+					item2 := codec.Grow(&items2, &v.Hours)
 					*item2 = []string{}
 					items3 := d.Array(2, 2)
 					for items3.Next() {
-						item3 := codec.Grow(item2)
+						item3 := codec.Grow(&items3, item2)
 						*item3 = d.String()
 					}
 				}
 			}
 		case "day_hours":
 			if m.Optional(2, codec.Object) {
-				v.DayHours = map[string][][]string{}
+				v.DayHours = codec.NewMap[[][]string](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -671,15 +671,15 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 					value2 = [][]string{}
 					items3 := d.Array(0, 48)
 					for items3.Next() {
-						item3 := codec.Grow(&value2)
+						item3 := codec.Grow(&items3, &value2)
 						*item3 = []string{}
 						items4 := d.Array(2, 2)
 						for items4.Next() {
-							item4 := codec.Grow(item3)
+							item4 := codec.Grow(&items4, item3)
 							*item4 = d.String()
 						}
 					}
-					v.DayHours[key2] = value2
+					codec.Put(d, v.DayHours, key2, value2)
 				}
 			}
 		case "holidays":
@@ -687,7 +687,7 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 				v.Holidays = []Holiday{}
 				items2 := d.Array(0, 50000)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Holidays)
+					item2 := codec.Grow(&items2, &v.Holidays)
 					DecodeHoliday(d, item2)
 				}
 			}
@@ -696,7 +696,7 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 				v.RemoveHolidays = []Holiday{}
 				items2 := d.Array(0, 50000)
 				for items2.Next() {
-					item2 := codec.Grow(&v.RemoveHolidays)
+					item2 := codec.Grow(&items2, &v.RemoveHolidays)
 					DecodeHoliday(d, item2)
 				}
 			}
@@ -705,7 +705,7 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 				v.Exceptions = []CalendarException{}
 				items2 := d.Array(0, 50000)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Exceptions)
+					item2 := codec.Grow(&items2, &v.Exceptions)
 					DecodeCalendarException(d, item2)
 				}
 			}
@@ -715,7 +715,7 @@ func DecodeCalendar(d *codec.Decoder, v *Calendar) {
 			}
 		case "ics_free_days":
 			if m.Optional(7, codec.String) {
-				v.IcsFreeDays = new(FreeDays)
+				v.IcsFreeDays = codec.New[FreeDays](d)
 				DecodeFreeDays(d, v.IcsFreeDays)
 			}
 		case "base":
@@ -746,7 +746,7 @@ func DecodeCalendarException(d *codec.Decoder, v *CalendarException) {
 				v.Days = []string{}
 				items2 := d.Array(0, 7)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Days)
+					item2 := codec.Grow(&items2, &v.Days)
 					*item2 = d.String()
 				}
 			}
@@ -755,11 +755,11 @@ func DecodeCalendarException(d *codec.Decoder, v *CalendarException) {
 				v.Hours = [][]string{}
 				items2 := d.Array(0, 48)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Hours)
+					item2 := codec.Grow(&items2, &v.Hours)
 					*item2 = []string{}
 					items3 := d.Array(2, 2)
 					for items3.Next() {
-						item3 := codec.Grow(item2)
+						item3 := codec.Grow(&items3, item2)
 						*item3 = d.String()
 					}
 				}
@@ -784,13 +784,13 @@ func DecodeCall(d *codec.Decoder, v *Call) {
 				v.Args = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Args)
+					item2 := codec.Grow(&items2, &v.Args)
 					*item2 = d.String()
 				}
 			}
 		case "achieve":
 			if m.Optional(2, codec.Object) {
-				v.Achieve = map[string]Condition{}
+				v.Achieve = codec.NewMap[Condition](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -800,7 +800,7 @@ func DecodeCall(d *codec.Decoder, v *Call) {
 					}
 					var value2 Condition
 					DecodeCondition(d, &value2)
-					v.Achieve[key2] = value2
+					codec.Put(d, v.Achieve, key2, value2)
 				}
 			}
 		default:
@@ -824,7 +824,7 @@ func DecodeCapacity(d *codec.Decoder, v *Capacity) {
 		x = []CapacityStep{}
 		items2 := d.Array(1, 10000)
 		for items2.Next() {
-			item2 := codec.Grow(&x)
+			item2 := codec.Grow(&items2, &x)
 			DecodeCapacityStep(d, item2)
 		}
 		*v = CapacityArray(x)
@@ -940,7 +940,7 @@ func DecodeChange(d *codec.Decoder, v *Change) {
 			}
 		case "cause":
 			if m.Optional(11, codec.Object) {
-				v.Cause = new(Cause)
+				v.Cause = codec.New[Cause](d)
 				DecodeCause(d, v.Cause)
 			}
 		default:
@@ -966,7 +966,7 @@ func DecodeChoice(d *codec.Decoder, v *Choice) {
 		x = []string{}
 		items2 := d.Array(1, -1)
 		for items2.Next() {
-			item2 := codec.Grow(&x)
+			item2 := codec.Grow(&items2, &x)
 			*item2 = d.String()
 		}
 		*v = ChoiceArray(x)
@@ -989,7 +989,7 @@ func DecodeCondition(d *codec.Decoder, v *Condition) {
 		x = d.Bool()
 		*v = ConditionBoolean(x)
 	case codec.Object:
-		x := new(Bounds)
+		x := codec.New[Bounds](d)
 		DecodeBounds(d, x)
 		*v = x
 	}
@@ -1025,7 +1025,7 @@ func DecodeConflict(d *codec.Decoder, v *Conflict) {
 				v.Activities = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Activities)
+					item2 := codec.Grow(&items2, &v.Activities)
 					*item2 = d.String()
 				}
 			}
@@ -1050,13 +1050,13 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 				v.Objective = []Objective{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Objective)
+					item2 := codec.Grow(&items2, &v.Objective)
 					DecodeObjective(d, item2)
 				}
 				d.Also(mark2, checkConstraintsObjective)
 			}
 		case "level_resources":
-			if m.Optional(2, codec.Boolean) {
+			if m.Droppable(2, codec.Boolean) {
 				v.LevelResources = new(d.Bool())
 			}
 		case "time_limit_ms":
@@ -1067,7 +1067,7 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 				}
 			}
 		case "seed":
-			if m.Optional(4, codec.Number) {
+			if m.Droppable(4, codec.Number) {
 				v.Seed = new(d.Int())
 			}
 		case "start_date":
@@ -1083,18 +1083,18 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 				v.TimeZone = new(d.String())
 			}
 		case "time_unit":
-			if m.Optional(8, codec.String) {
-				v.TimeUnit = new(TimeUnit)
+			if m.Droppable(8, codec.String) {
+				v.TimeUnit = codec.New[TimeUnit](d)
 				DecodeTimeUnit(d, v.TimeUnit)
 			}
 		case "calendar":
 			if m.Optional(9, codec.Object) {
-				v.Calendar = new(Calendar)
+				v.Calendar = codec.New[Calendar](d)
 				DecodeCalendar(d, v.Calendar)
 			}
 		case "calendars":
 			if m.Optional(10, codec.Object) {
-				v.Calendars = map[string]Calendar{}
+				v.Calendars = codec.NewMap[Calendar](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1104,7 +1104,7 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 					}
 					var value2 Calendar
 					DecodeCalendar(d, &value2)
-					v.Calendars[key2] = value2
+					codec.Put(d, v.Calendars, key2, value2)
 				}
 			}
 		case "hours_per_day":
@@ -1116,12 +1116,12 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 			}
 		case "rules":
 			if m.Optional(12, codec.String) {
-				v.Rules = new(Rules)
+				v.Rules = codec.New[Rules](d)
 				DecodeRules(d, v.Rules)
 			}
 		case "state":
 			if m.Optional(13, codec.Object) {
-				v.State = map[string]FluentValue{}
+				v.State = codec.NewMap[FluentValue](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1131,12 +1131,12 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 					}
 					var value2 FluentValue
 					DecodeFluentValue(d, &value2)
-					v.State[key2] = value2
+					codec.Put(d, v.State, key2, value2)
 				}
 			}
 		case "projects":
 			if m.Optional(14, codec.Object) {
-				v.Projects = map[string]Project{}
+				v.Projects = codec.NewMap[Project](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1146,7 +1146,7 @@ func DecodeConstraints(d *codec.Decoder, v *Constraints) {
 					}
 					var value2 Project
 					DecodeProject(d, &value2)
-					v.Projects[key2] = value2
+					codec.Put(d, v.Projects, key2, value2)
 				}
 			}
 		case "trace":
@@ -1177,7 +1177,7 @@ func DecodeConversion(d *codec.Decoder, v *Conversion) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -1227,13 +1227,13 @@ func DecodeDemand(d *codec.Decoder, v *Demand) {
 		x = []string{}
 		items2 := d.Array(0, -1)
 		for items2.Next() {
-			item2 := codec.Grow(&x)
+			item2 := codec.Grow(&items2, &x)
 			*item2 = d.String()
 		}
 		*v = DemandArray(x)
 	case codec.Object:
 		var x map[string]float64
-		x = map[string]float64{}
+		x = codec.NewMap[float64](d)
 		m2 := d.Object(nil)
 		for m2.Next() {
 			key2 := string(m2.Key)
@@ -1246,7 +1246,7 @@ func DecodeDemand(d *codec.Decoder, v *Demand) {
 			if value2 < 0 {
 				d.Refuse("a number of at least 0")
 			}
-			x[key2] = value2
+			codec.Put(d, x, key2, value2)
 		}
 		*v = DemandObject(x)
 	}
@@ -1260,7 +1260,7 @@ func DecodeDependency(d *codec.Decoder, v *Dependency) {
 		x = d.String()
 		*v = DependencyString(x)
 	case codec.Object:
-		x := new(Link)
+		x := codec.New[Link](d)
 		DecodeLink(d, x)
 		*v = x
 	}
@@ -1281,7 +1281,7 @@ func DecodeDomain(d *codec.Decoder, v *Domain) {
 				v.Actions = []Action{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Actions)
+					item2 := codec.Grow(&items2, &v.Actions)
 					DecodeAction(d, item2)
 				}
 			}
@@ -1290,13 +1290,13 @@ func DecodeDomain(d *codec.Decoder, v *Domain) {
 				v.Tasks = []Task{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Tasks)
+					item2 := codec.Grow(&items2, &v.Tasks)
 					DecodeTask(d, item2)
 				}
 			}
 		case "goals":
 			if m.Optional(2, codec.Object) {
-				v.Goals = map[string]Condition{}
+				v.Goals = codec.NewMap[Condition](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1306,7 +1306,7 @@ func DecodeDomain(d *codec.Decoder, v *Domain) {
 					}
 					var value2 Condition
 					DecodeCondition(d, &value2)
-					v.Goals[key2] = value2
+					codec.Put(d, v.Goals, key2, value2)
 				}
 			}
 		default:
@@ -1331,7 +1331,7 @@ func DecodeEffect(d *codec.Decoder, v *Effect) {
 		x = d.Bool()
 		*v = EffectBoolean(x)
 	case codec.Object:
-		x := new(Increment)
+		x := codec.New[Increment](d)
 		DecodeIncrement(d, x)
 		*v = x
 	}
@@ -1370,7 +1370,7 @@ func DecodeExportAnalysis(d *codec.Decoder, v *ExportAnalysis) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -1406,7 +1406,7 @@ func DecodeExportScheduleInput(d *codec.Decoder, v *ExportScheduleInput) {
 				d.Length(*v.Path, 1, -1)
 			}
 		case "overwrite":
-			if m.Optional(3, codec.Boolean) {
+			if m.Droppable(3, codec.Boolean) {
 				v.Overwrite = new(d.Bool())
 			}
 		case "start_date":
@@ -1476,7 +1476,7 @@ func DecodeFailure(d *codec.Decoder, v *Failure) {
 				v.Schedule = []Row{}
 				items2 := d.Array(0, 0)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Schedule)
+					item2 := codec.Grow(&items2, &v.Schedule)
 					DecodeRow(d, item2)
 				}
 			}
@@ -1527,7 +1527,7 @@ func DecodeHistory(d *codec.Decoder, v *History) {
 				v.Begun = []Begun{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Begun)
+					item2 := codec.Grow(&items2, &v.Begun)
 					DecodeBegun(d, item2)
 				}
 			}
@@ -1536,13 +1536,13 @@ func DecodeHistory(d *codec.Decoder, v *History) {
 				v.Observed = []Observation{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Observed)
+					item2 := codec.Grow(&items2, &v.Observed)
 					DecodeObservation(d, item2)
 				}
 			}
 		case "failed_methods":
 			if m.Optional(3, codec.Object) {
-				v.FailedMethods = map[string][]string{}
+				v.FailedMethods = codec.NewMap[[]string](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1554,10 +1554,10 @@ func DecodeHistory(d *codec.Decoder, v *History) {
 					value2 = []string{}
 					items3 := d.Array(0, -1)
 					for items3.Next() {
-						item3 := codec.Grow(&value2)
+						item3 := codec.Grow(&items3, &value2)
 						*item3 = d.String()
 					}
-					v.FailedMethods[key2] = value2
+					codec.Put(d, v.FailedMethods, key2, value2)
 				}
 			}
 		case "failed_actions":
@@ -1565,7 +1565,7 @@ func DecodeHistory(d *codec.Decoder, v *History) {
 				v.FailedActions = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.FailedActions)
+					item2 := codec.Grow(&items2, &v.FailedActions)
 					*item2 = d.String()
 				}
 			}
@@ -1587,12 +1587,12 @@ func DecodeHoliday(d *codec.Decoder, v *Holiday) {
 		x = []string{}
 		items2 := d.Array(2, 2)
 		for items2.Next() {
-			item2 := codec.Grow(&x)
+			item2 := codec.Grow(&items2, &x)
 			*item2 = d.String()
 		}
 		*v = HolidayArray(x)
 	case codec.Object:
-		x := new(HolidayRange)
+		x := codec.New[HolidayRange](d)
 		DecodeHolidayRange(d, x)
 		*v = x
 	}
@@ -1657,7 +1657,7 @@ func DecodeImportScheduleInput(d *codec.Decoder, v *ImportScheduleInput) {
 			}
 		case "format":
 			if m.Optional(3, codec.String) {
-				v.Format = new(ImportFormat)
+				v.Format = codec.New[ImportFormat](d)
 				DecodeImportFormat(d, v.Format)
 			}
 		case "schedule_name":
@@ -1676,7 +1676,7 @@ func DecodeImportScheduleInput(d *codec.Decoder, v *ImportScheduleInput) {
 			}
 		case "calendar":
 			if m.Optional(7, codec.Object) {
-				v.Calendar = new(Calendar)
+				v.Calendar = codec.New[Calendar](d)
 				DecodeCalendar(d, v.Calendar)
 			}
 		case "time_zone":
@@ -1685,7 +1685,7 @@ func DecodeImportScheduleInput(d *codec.Decoder, v *ImportScheduleInput) {
 			}
 		case "columns":
 			if m.Optional(9, codec.Object) {
-				v.Columns = map[string]string{}
+				v.Columns = codec.NewMap[string](d)
 				m2 := d.Object(&shapeOfImportScheduleInputColumns)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1695,7 +1695,7 @@ func DecodeImportScheduleInput(d *codec.Decoder, v *ImportScheduleInput) {
 					}
 					var value2 string
 					value2 = d.String()
-					v.Columns[key2] = value2
+					codec.Put(d, v.Columns, key2, value2)
 				}
 			}
 		case "default_duration":
@@ -1708,7 +1708,7 @@ func DecodeImportScheduleInput(d *codec.Decoder, v *ImportScheduleInput) {
 			}
 		case "date_order":
 			if m.Optional(12, codec.String) {
-				v.DateOrder = new(DateOrder)
+				v.DateOrder = codec.New[DateOrder](d)
 				DecodeDateOrder(d, v.DateOrder)
 			}
 		case "resource_separator":
@@ -1722,7 +1722,7 @@ func DecodeImportScheduleInput(d *codec.Decoder, v *ImportScheduleInput) {
 			}
 		case "detail":
 			if m.Optional(15, codec.String) {
-				v.Detail = new(Detail)
+				v.Detail = codec.New[Detail](d)
 				DecodeDetail(d, v.Detail)
 			}
 		default:
@@ -1756,8 +1756,8 @@ func DecodeLink(d *codec.Decoder, v *Link) {
 				v.ID = d.String()
 			}
 		case "type":
-			if m.Optional(1, codec.String) {
-				v.Type = new(LinkType)
+			if m.Droppable(1, codec.String) {
+				v.Type = codec.New[LinkType](d)
 				DecodeLinkType(d, v.Type)
 			}
 		case "lag":
@@ -1821,7 +1821,7 @@ func DecodeManageScheduleInput(d *codec.Decoder, v *ManageScheduleInput) {
 				}
 			}
 		case "purge":
-			if m.Optional(4, codec.Boolean) {
+			if m.Droppable(4, codec.Boolean) {
 				v.Purge = new(d.Bool())
 			}
 		case "requestId":
@@ -1854,7 +1854,7 @@ func DecodeManageScheduleOutput(d *codec.Decoder, v *ManageScheduleOutput) {
 			}
 		case "plan":
 			if m.Optional(3, codec.Object) {
-				v.Plan = new(PlanInfo)
+				v.Plan = codec.New[PlanInfo](d)
 				DecodePlanInfo(d, v.Plan)
 			}
 		default:
@@ -1874,7 +1874,7 @@ func DecodeMethod(d *codec.Decoder, v *Method) {
 			}
 		case "requires":
 			if m.Optional(2, codec.Object) {
-				v.Requires = map[string]Condition{}
+				v.Requires = codec.NewMap[Condition](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1884,7 +1884,7 @@ func DecodeMethod(d *codec.Decoder, v *Method) {
 					}
 					var value2 Condition
 					DecodeCondition(d, &value2)
-					v.Requires[key2] = value2
+					codec.Put(d, v.Requires, key2, value2)
 				}
 			}
 		case "steps":
@@ -1892,7 +1892,7 @@ func DecodeMethod(d *codec.Decoder, v *Method) {
 				v.Steps = []Activity{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Steps)
+					item2 := codec.Grow(&items2, &v.Steps)
 					DecodeActivity(d, item2)
 				}
 			}
@@ -1993,7 +1993,7 @@ func DecodeObservation(d *codec.Decoder, v *Observation) {
 			}
 		case "state":
 			if m.Field(1) {
-				v.State = map[string]FluentValue{}
+				v.State = codec.NewMap[FluentValue](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2003,7 +2003,7 @@ func DecodeObservation(d *codec.Decoder, v *Observation) {
 					}
 					var value2 FluentValue
 					DecodeFluentValue(d, &value2)
-					v.State[key2] = value2
+					codec.Put(d, v.State, key2, value2)
 				}
 			}
 		default:
@@ -2165,7 +2165,7 @@ func DecodePlanPage(d *codec.Decoder, v *PlanPage) {
 			}
 		case "status":
 			if m.Optional(8, codec.String) {
-				v.Status = new(Status)
+				v.Status = codec.New[Status](d)
 				DecodeStatus(d, v.Status)
 			}
 		case "reason":
@@ -2177,13 +2177,13 @@ func DecodePlanPage(d *codec.Decoder, v *PlanPage) {
 				v.Schedule = []Row{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Schedule)
+					item2 := codec.Grow(&items2, &v.Schedule)
 					DecodeRow(d, item2)
 				}
 			}
 		case "analysis":
 			if m.Optional(10, codec.Object) {
-				v.Analysis = new(Analysis)
+				v.Analysis = codec.New[Analysis](d)
 				DecodeAnalysis(d, v.Analysis)
 			}
 		default:
@@ -2257,7 +2257,7 @@ func DecodeProblem(d *codec.Decoder, v *Problem) {
 			}
 		case "initial_state":
 			if m.Field(2) {
-				v.InitialState = map[string]FluentValue{}
+				v.InitialState = codec.NewMap[FluentValue](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2267,7 +2267,7 @@ func DecodeProblem(d *codec.Decoder, v *Problem) {
 					}
 					var value2 FluentValue
 					DecodeFluentValue(d, &value2)
-					v.InitialState[key2] = value2
+					codec.Put(d, v.InitialState, key2, value2)
 				}
 			}
 		case "goals":
@@ -2280,12 +2280,12 @@ func DecodeProblem(d *codec.Decoder, v *Problem) {
 			}
 		case "history":
 			if m.Optional(5, codec.Object) {
-				v.History = new(History)
+				v.History = codec.New[History](d)
 				DecodeHistory(d, v.History)
 			}
 		case "detail":
 			if m.Optional(6, codec.String) {
-				v.Detail = new(Detail)
+				v.Detail = codec.New[Detail](d)
 				DecodeDetail(d, v.Detail)
 			}
 		default:
@@ -2304,13 +2304,13 @@ func DecodeProblemDomain(d *codec.Decoder, v *ProblemDomain) {
 				v.Activities = []Activity{}
 				items2 := d.Array(0, 200000)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Activities)
+					item2 := codec.Grow(&items2, &v.Activities)
 					DecodeActivity(d, item2)
 				}
 			}
 		case "resources":
 			if m.Optional(1, codec.Object) {
-				v.Resources = map[string]Resource{}
+				v.Resources = codec.NewMap[Resource](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2320,7 +2320,7 @@ func DecodeProblemDomain(d *codec.Decoder, v *ProblemDomain) {
 					}
 					var value2 Resource
 					DecodeResource(d, &value2)
-					v.Resources[key2] = value2
+					codec.Put(d, v.Resources, key2, value2)
 				}
 			}
 		case "actions":
@@ -2328,7 +2328,7 @@ func DecodeProblemDomain(d *codec.Decoder, v *ProblemDomain) {
 				v.Actions = []Action{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Actions)
+					item2 := codec.Grow(&items2, &v.Actions)
 					DecodeAction(d, item2)
 				}
 			}
@@ -2337,7 +2337,7 @@ func DecodeProblemDomain(d *codec.Decoder, v *ProblemDomain) {
 				v.Tasks = []Task{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Tasks)
+					item2 := codec.Grow(&items2, &v.Tasks)
 					DecodeTask(d, item2)
 				}
 			}
@@ -2346,7 +2346,7 @@ func DecodeProblemDomain(d *codec.Decoder, v *ProblemDomain) {
 				v.Summaries = []Summary{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Summaries)
+					item2 := codec.Grow(&items2, &v.Summaries)
 					DecodeSummary(d, item2)
 				}
 			}
@@ -2366,13 +2366,13 @@ func DecodeProblemGoals(d *codec.Decoder, v *ProblemGoals) {
 				v.Complete = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Complete)
+					item2 := codec.Grow(&items2, &v.Complete)
 					*item2 = d.String()
 				}
 			}
 		case "achieve":
 			if m.Optional(1, codec.Object) {
-				v.Achieve = map[string]Condition{}
+				v.Achieve = codec.NewMap[Condition](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2382,7 +2382,7 @@ func DecodeProblemGoals(d *codec.Decoder, v *ProblemGoals) {
 					}
 					var value2 Condition
 					DecodeCondition(d, &value2)
-					v.Achieve[key2] = value2
+					codec.Put(d, v.Achieve, key2, value2)
 				}
 			}
 		default:
@@ -2414,7 +2414,7 @@ func DecodeProject(d *codec.Decoder, v *Project) {
 				DecodeMoment(d, &v.DueDate)
 			}
 		case "weight":
-			if m.Optional(3, codec.Number) {
+			if m.Droppable(3, codec.Number) {
 				v.Weight = new(d.Float())
 				if *v.Weight < 0 || *v.Weight > 1000000 {
 					d.Refuse("a number from 0 to 1000000")
@@ -2468,7 +2468,7 @@ func DecodeRecipe(d *codec.Decoder, v *Recipe) {
 			}
 		case "requires":
 			if m.Optional(2, codec.Object) {
-				v.Requires = map[string]Condition{}
+				v.Requires = codec.NewMap[Condition](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2478,7 +2478,7 @@ func DecodeRecipe(d *codec.Decoder, v *Recipe) {
 					}
 					var value2 Condition
 					DecodeCondition(d, &value2)
-					v.Requires[key2] = value2
+					codec.Put(d, v.Requires, key2, value2)
 				}
 			}
 		case "steps":
@@ -2486,12 +2486,12 @@ func DecodeRecipe(d *codec.Decoder, v *Recipe) {
 				v.Steps = []Call{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Steps)
+					item2 := codec.Grow(&items2, &v.Steps)
 					DecodeCall(d, item2)
 				}
 			}
 		case "ordered":
-			if m.Optional(3, codec.Boolean) {
+			if m.Droppable(3, codec.Boolean) {
 				v.Ordered = new(d.Bool())
 			}
 		default:
@@ -2512,14 +2512,14 @@ func DecodeRenderScheduleInput(d *codec.Decoder, v *RenderScheduleInput) {
 				d.Match(v.ScheduleName, &patternOfScheduleName)
 			}
 		case "offset":
-			if m.Optional(1, codec.Number) {
+			if m.Droppable(1, codec.Number) {
 				v.Offset = new(d.Int())
 				if *v.Offset < 0 || *v.Offset > 1000000 {
 					d.Refuse("an integer from 0 to 1000000")
 				}
 			}
 		case "limit":
-			if m.Optional(2, codec.Number) {
+			if m.Droppable(2, codec.Number) {
 				v.Limit = new(d.Int())
 				if *v.Limit < 1 || *v.Limit > 400 {
 					d.Refuse("an integer from 1 to 400")
@@ -2551,7 +2551,7 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 				v.Progress = []Report{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Progress)
+					item2 := codec.Grow(&items2, &v.Progress)
 					DecodeReport(d, item2)
 				}
 			}
@@ -2560,7 +2560,7 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 				v.Add = []Activity{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Add)
+					item2 := codec.Grow(&items2, &v.Add)
 					DecodeActivity(d, item2)
 				}
 			}
@@ -2569,7 +2569,7 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 				v.Summaries = []Summary{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Summaries)
+					item2 := codec.Grow(&items2, &v.Summaries)
 					DecodeSummary(d, item2)
 				}
 			}
@@ -2578,7 +2578,7 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 				v.Remove = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Remove)
+					item2 := codec.Grow(&items2, &v.Remove)
 					*item2 = d.String()
 				}
 			}
@@ -2587,13 +2587,13 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 				v.Update = []Activity{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Update)
+					item2 := codec.Grow(&items2, &v.Update)
 					DecodeActivity(d, item2)
 				}
 			}
 		case "resources":
 			if m.Optional(7, codec.Object) {
-				v.Resources = map[string]Supply{}
+				v.Resources = codec.NewMap[Supply](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2603,12 +2603,12 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 					}
 					var value2 Supply
 					DecodeSupply(d, &value2)
-					v.Resources[key2] = value2
+					codec.Put(d, v.Resources, key2, value2)
 				}
 			}
 		case "constraints":
 			if m.Optional(8, codec.Object) {
-				v.Constraints = new(Constraints)
+				v.Constraints = codec.New[Constraints](d)
 				DecodeConstraints(d, v.Constraints)
 			}
 		case "compact":
@@ -2621,7 +2621,7 @@ func DecodeReplanScheduleInput(d *codec.Decoder, v *ReplanScheduleInput) {
 			}
 		case "detail":
 			if m.Optional(11, codec.String) {
-				v.Detail = new(Detail)
+				v.Detail = codec.New[Detail](d)
 				DecodeDetail(d, v.Detail)
 			}
 		case "requestId":
@@ -2646,7 +2646,7 @@ func DecodeReport(d *codec.Decoder, v *Report) {
 			}
 		case "status":
 			if m.Optional(1, codec.String) {
-				v.Status = new(ProgressStatus)
+				v.Status = codec.New[ProgressStatus](d)
 				DecodeProgressStatus(d, v.Status)
 			}
 		case "actual_start":
@@ -2694,13 +2694,13 @@ func DecodeRequest(d *codec.Decoder, v *Request) {
 				v.Activities = []Activity{}
 				items2 := d.Array(0, 200000)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Activities)
+					item2 := codec.Grow(&items2, &v.Activities)
 					DecodeActivity(d, item2)
 				}
 			}
 		case "resources":
 			if m.Optional(2, codec.Object) {
-				v.Resources = map[string]Supply{}
+				v.Resources = codec.NewMap[Supply](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2710,17 +2710,17 @@ func DecodeRequest(d *codec.Decoder, v *Request) {
 					}
 					var value2 Supply
 					DecodeSupply(d, &value2)
-					v.Resources[key2] = value2
+					codec.Put(d, v.Resources, key2, value2)
 				}
 			}
 		case "constraints":
 			if m.Optional(3, codec.Object) {
-				v.Constraints = new(Constraints)
+				v.Constraints = codec.New[Constraints](d)
 				DecodeConstraints(d, v.Constraints)
 			}
 		case "domain":
 			if m.Optional(4, codec.Object) {
-				v.Domain = new(Domain)
+				v.Domain = codec.New[Domain](d)
 				DecodeDomain(d, v.Domain)
 			}
 		case "summaries":
@@ -2728,13 +2728,13 @@ func DecodeRequest(d *codec.Decoder, v *Request) {
 				v.Summaries = []Summary{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Summaries)
+					item2 := codec.Grow(&items2, &v.Summaries)
 					DecodeSummary(d, item2)
 				}
 			}
 		case "detail":
 			if m.Optional(6, codec.String) {
-				v.Detail = new(Detail)
+				v.Detail = codec.New[Detail](d)
 				DecodeDetail(d, v.Detail)
 			}
 		default:
@@ -2749,16 +2749,16 @@ func DecodeResource(d *codec.Decoder, v *Resource) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "capacity":
-			if m.Optional(0, codec.Number|codec.Array) {
+			if m.Droppable(0, codec.Number|codec.Array) {
 				DecodeCapacity(d, &v.Capacity)
 			}
 		case "renewable":
-			if m.Optional(1, codec.Boolean) {
+			if m.Droppable(1, codec.Boolean) {
 				v.Renewable = new(d.Bool())
 			}
 		case "calendar":
 			if m.Optional(2, codec.Object) {
-				v.Calendar = new(Calendar)
+				v.Calendar = codec.New[Calendar](d)
 				DecodeCalendar(d, v.Calendar)
 			}
 		case "skills":
@@ -2766,7 +2766,7 @@ func DecodeResource(d *codec.Decoder, v *Resource) {
 				v.Skills = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Skills)
+					item2 := codec.Grow(&items2, &v.Skills)
 					*item2 = d.String()
 					d.Length(*item2, 1, -1)
 				}
@@ -2780,7 +2780,7 @@ func DecodeResource(d *codec.Decoder, v *Resource) {
 			}
 		case "setup_times":
 			if m.Optional(5, codec.Object) {
-				v.SetupTimes = map[string]map[string]Span{}
+				v.SetupTimes = codec.NewMap[map[string]Span](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2789,7 +2789,7 @@ func DecodeResource(d *codec.Decoder, v *Resource) {
 						continue
 					}
 					var value2 map[string]Span
-					value2 = map[string]Span{}
+					value2 = codec.NewMap[Span](d)
 					m3 := d.Object(nil)
 					for m3.Next() {
 						key3 := string(m3.Key)
@@ -2799,9 +2799,9 @@ func DecodeResource(d *codec.Decoder, v *Resource) {
 						}
 						var value3 Span
 						DecodeSpan(d, &value3)
-						value2[key3] = value3
+						codec.Put(d, value2, key3, value3)
 					}
-					v.SetupTimes[key2] = value2
+					codec.Put(d, v.SetupTimes, key2, value2)
 				}
 			}
 		default:
@@ -2828,7 +2828,7 @@ func DecodeResult(d *codec.Decoder, v *Result) {
 				v.Schedule = []Row{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Schedule)
+					item2 := codec.Grow(&items2, &v.Schedule)
 					DecodeRow(d, item2)
 				}
 			}
@@ -2915,7 +2915,7 @@ func DecodeRootCause(d *codec.Decoder, v *RootCause) {
 				v.Activities = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Activities)
+					item2 := codec.Grow(&items2, &v.Activities)
 					*item2 = d.String()
 				}
 			}
@@ -2960,7 +2960,7 @@ func DecodeRow(d *codec.Decoder, v *Row) {
 			}
 		case "resources":
 			if m.Field(5) {
-				v.Resources = map[string]float64{}
+				v.Resources = codec.NewMap[float64](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2970,7 +2970,7 @@ func DecodeRow(d *codec.Decoder, v *Row) {
 					}
 					var value2 float64
 					value2 = d.Float()
-					v.Resources[key2] = value2
+					codec.Put(d, v.Resources, key2, value2)
 				}
 			}
 		case "mode":
@@ -2986,7 +2986,7 @@ func DecodeRow(d *codec.Decoder, v *Row) {
 				v.Assignments = []Assignment{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Assignments)
+					item2 := codec.Grow(&items2, &v.Assignments)
 					DecodeAssignment(d, item2)
 				}
 			}
@@ -2995,7 +2995,7 @@ func DecodeRow(d *codec.Decoder, v *Row) {
 				v.Segments = []Segment{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Segments)
+					item2 := codec.Grow(&items2, &v.Segments)
 					DecodeSegment(d, item2)
 				}
 			}
@@ -3004,7 +3004,7 @@ func DecodeRow(d *codec.Decoder, v *Row) {
 				v.Setups = []Setup{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Setups)
+					item2 := codec.Grow(&items2, &v.Setups)
 					DecodeSetup(d, item2)
 				}
 			}
@@ -3049,13 +3049,13 @@ func DecodeRow(d *codec.Decoder, v *Row) {
 				v.Args = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Args)
+					item2 := codec.Grow(&items2, &v.Args)
 					*item2 = d.String()
 				}
 			}
 		case "status":
 			if m.Optional(23, codec.String) {
-				v.Status = new(ProgressStatus)
+				v.Status = codec.New[ProgressStatus](d)
 				DecodeProgressStatus(d, v.Status)
 			}
 		case "percent_complete":
@@ -3119,7 +3119,7 @@ func DecodeSegment(d *codec.Decoder, v *Segment) {
 			}
 		case "resources":
 			if m.Optional(5, codec.Object) {
-				v.Resources = map[string]float64{}
+				v.Resources = codec.NewMap[float64](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -3129,7 +3129,7 @@ func DecodeSegment(d *codec.Decoder, v *Segment) {
 					}
 					var value2 float64
 					value2 = d.Float()
-					v.Resources[key2] = value2
+					codec.Put(d, v.Resources, key2, value2)
 				}
 			}
 		default:
@@ -3189,13 +3189,13 @@ func DecodeSkills(d *codec.Decoder, v *Skills) {
 		x = []string{}
 		items2 := d.Array(0, -1)
 		for items2.Next() {
-			item2 := codec.Grow(&x)
+			item2 := codec.Grow(&items2, &x)
 			*item2 = d.String()
 		}
 		*v = SkillsArray(x)
 	case codec.Object:
 		var x map[string]int64
-		x = map[string]int64{}
+		x = codec.NewMap[int64](d)
 		m2 := d.Object(nil)
 		for m2.Next() {
 			key2 := string(m2.Key)
@@ -3208,7 +3208,7 @@ func DecodeSkills(d *codec.Decoder, v *Skills) {
 			if value2 < 0 || value2 > 1000000 {
 				d.Refuse("an integer from 0 to 1000000")
 			}
-			x[key2] = value2
+			codec.Put(d, x, key2, value2)
 		}
 		*v = SkillsObject(x)
 	}
@@ -3260,7 +3260,7 @@ func DecodeSummary(d *codec.Decoder, v *Summary) {
 				v.Dependencies = []Dependency{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Dependencies)
+					item2 := codec.Grow(&items2, &v.Dependencies)
 					DecodeDependency(d, item2)
 				}
 			}
@@ -3289,7 +3289,7 @@ func DecodeSupply(d *codec.Decoder, v *Supply) {
 		}
 		*v = SupplyNumber(x)
 	case codec.Object:
-		x := new(Resource)
+		x := codec.New[Resource](d)
 		DecodeResource(d, x)
 		*v = x
 	}
@@ -3311,7 +3311,7 @@ func DecodeTask(d *codec.Decoder, v *Task) {
 				v.Parameters = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Parameters)
+					item2 := codec.Grow(&items2, &v.Parameters)
 					*item2 = d.String()
 					d.Match(*item2, &patternOfParametersItem)
 				}
@@ -3319,7 +3319,7 @@ func DecodeTask(d *codec.Decoder, v *Task) {
 			}
 		case "achieves":
 			if m.Optional(3, codec.Object) {
-				v.Achieves = map[string]FluentValue{}
+				v.Achieves = codec.NewMap[FluentValue](d)
 				m2 := d.Object(&shapeOfTaskAchieves)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -3329,7 +3329,7 @@ func DecodeTask(d *codec.Decoder, v *Task) {
 					}
 					var value2 FluentValue
 					DecodeFluentValue(d, &value2)
-					v.Achieves[key2] = value2
+					codec.Put(d, v.Achieves, key2, value2)
 				}
 			}
 		case "methods":
@@ -3337,7 +3337,7 @@ func DecodeTask(d *codec.Decoder, v *Task) {
 				v.Methods = []Recipe{}
 				items2 := d.Array(1, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Methods)
+					item2 := codec.Grow(&items2, &v.Methods)
 					DecodeRecipe(d, item2)
 				}
 			}
@@ -3427,11 +3427,11 @@ func DecodeTiming(d *codec.Decoder, v *Timing) {
 				v.Pauses = [][]string{}
 				items2 := d.Array(0, 1000)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Pauses)
+					item2 := codec.Grow(&items2, &v.Pauses)
 					*item2 = []string{}
 					items3 := d.Array(2, 2)
 					for items3.Next() {
-						item3 := codec.Grow(item2)
+						item3 := codec.Grow(&items3, item2)
 						*item3 = d.String()
 					}
 				}
@@ -3473,7 +3473,7 @@ func DecodeTruncation(d *codec.Decoder, v *Truncation) {
 			}
 		case "lists":
 			if m.Optional(3, codec.Object) {
-				v.Lists = map[string]int64{}
+				v.Lists = codec.NewMap[int64](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -3483,7 +3483,7 @@ func DecodeTruncation(d *codec.Decoder, v *Truncation) {
 					}
 					var value2 int64
 					value2 = d.Int()
-					v.Lists[key2] = value2
+					codec.Put(d, v.Lists, key2, value2)
 				}
 			}
 		case "rest":

@@ -9,14 +9,17 @@ func EncodeAction(e *codec.Encoder, v *Action) {
 	e.Literal("{")
 	e.Key("name")
 	e.String(v.Name)
+	e.Length(v.Name, 1, -1)
 	if v.Parameters != nil {
 		e.Key("parameters")
 		e.Literal("[")
 		for i := range v.Parameters {
 			e.Item()
 			e.String(v.Parameters[i])
+			e.Match(v.Parameters[i], &patternOfParametersItem)
 		}
 		e.Literal("]")
+		codec.Unique(e, v.Parameters)
 	}
 	e.Key("duration")
 	EncodeSpan(e, &v.Duration)
@@ -52,6 +55,7 @@ func EncodeActivity(e *codec.Encoder, v *Activity) {
 	e.Literal("{")
 	e.Key("id")
 	e.String(v.ID)
+	e.Length(v.ID, 0, 500)
 	if v.Name != nil {
 		e.Key("name")
 		e.String(*v.Name)
@@ -75,6 +79,9 @@ func EncodeActivity(e *codec.Encoder, v *Activity) {
 	if v.MaxPeople != nil {
 		e.Key("max_people")
 		e.Int(*v.MaxPeople)
+		if *v.MaxPeople < 1 || *v.MaxPeople > 1000 {
+			e.Doubt()
+		}
 	}
 	if v.Dependencies != nil {
 		e.Key("dependencies")
@@ -134,6 +141,9 @@ func EncodeActivity(e *codec.Encoder, v *Activity) {
 	if v.Weight != nil {
 		e.Key("weight")
 		e.Float(*v.Weight)
+		if *v.Weight < 0 || *v.Weight > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Priority != nil {
 		e.Key("priority")
@@ -146,6 +156,9 @@ func EncodeActivity(e *codec.Encoder, v *Activity) {
 	if v.Cost != nil {
 		e.Key("cost")
 		e.Float(*v.Cost)
+		if *v.Cost < 0 || *v.Cost > 1000000000000 {
+			e.Doubt()
+		}
 	}
 	if v.Interruptible != nil {
 		e.Key("interruptible")
@@ -227,7 +240,7 @@ func EncodeActivity(e *codec.Encoder, v *Activity) {
 		}
 		e.Literal("}")
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfActivity.Names...)
 	e.Literal("}")
 }
 
@@ -478,6 +491,7 @@ func EncodeBegun(e *codec.Encoder, v *Begun) {
 
 // EncodeBounds writes one [Bounds].
 func EncodeBounds(e *codec.Encoder, v *Bounds) {
+	mark := e.Mark()
 	e.Literal("{")
 	if v.Min != nil {
 		e.Key("min")
@@ -492,6 +506,7 @@ func EncodeBounds(e *codec.Encoder, v *Bounds) {
 		EncodeFluentValue(e, &v.Not)
 	}
 	e.Literal("}")
+	e.Also(mark, checkBounds)
 }
 
 // EncodeCalendar writes one [Calendar].
@@ -505,6 +520,9 @@ func EncodeCalendar(e *codec.Encoder, v *Calendar) {
 			e.String(v.WorkingDays[i])
 		}
 		e.Literal("]")
+		if len(v.WorkingDays) > 7 {
+			e.Doubt()
+		}
 	}
 	if v.Hours != nil {
 		e.Key("hours")
@@ -517,8 +535,14 @@ func EncodeCalendar(e *codec.Encoder, v *Calendar) {
 				e.String(v.Hours[i][i2])
 			}
 			e.Literal("]")
+			if len(v.Hours[i]) < 2 || len(v.Hours[i]) > 2 {
+				e.Doubt()
+			}
 		}
 		e.Literal("]")
+		if len(v.Hours) > 48 {
+			e.Doubt()
+		}
 	}
 	if v.DayHours != nil {
 		e.Key("day_hours")
@@ -535,8 +559,14 @@ func EncodeCalendar(e *codec.Encoder, v *Calendar) {
 					e.String(value[i2][i3])
 				}
 				e.Literal("]")
+				if len(value[i2]) < 2 || len(value[i2]) > 2 {
+					e.Doubt()
+				}
 			}
 			e.Literal("]")
+			if len(value) > 48 {
+				e.Doubt()
+			}
 		}
 		e.Literal("}")
 	}
@@ -548,6 +578,9 @@ func EncodeCalendar(e *codec.Encoder, v *Calendar) {
 			EncodeHoliday(e, &v.Holidays[i])
 		}
 		e.Literal("]")
+		if len(v.Holidays) > 50000 {
+			e.Doubt()
+		}
 	}
 	if v.RemoveHolidays != nil {
 		e.Key("remove_holidays")
@@ -557,6 +590,9 @@ func EncodeCalendar(e *codec.Encoder, v *Calendar) {
 			EncodeHoliday(e, &v.RemoveHolidays[i])
 		}
 		e.Literal("]")
+		if len(v.RemoveHolidays) > 50000 {
+			e.Doubt()
+		}
 	}
 	if v.Exceptions != nil {
 		e.Key("exceptions")
@@ -566,6 +602,9 @@ func EncodeCalendar(e *codec.Encoder, v *Calendar) {
 			EncodeCalendarException(e, &v.Exceptions[i])
 		}
 		e.Literal("]")
+		if len(v.Exceptions) > 50000 {
+			e.Doubt()
+		}
 	}
 	if v.Ics != nil {
 		e.Key("ics")
@@ -579,7 +618,7 @@ func EncodeCalendar(e *codec.Encoder, v *Calendar) {
 		e.Key("base")
 		e.String(*v.Base)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfCalendar.Names...)
 	e.Literal("}")
 }
 
@@ -600,6 +639,9 @@ func EncodeCalendarException(e *codec.Encoder, v *CalendarException) {
 			e.String(v.Days[i])
 		}
 		e.Literal("]")
+		if len(v.Days) > 7 {
+			e.Doubt()
+		}
 	}
 	e.Key("hours")
 	e.Literal("[")
@@ -611,8 +653,14 @@ func EncodeCalendarException(e *codec.Encoder, v *CalendarException) {
 			e.String(v.Hours[i][i2])
 		}
 		e.Literal("]")
+		if len(v.Hours[i]) < 2 || len(v.Hours[i]) > 2 {
+			e.Doubt()
+		}
 	}
 	e.Literal("]")
+	if len(v.Hours) > 48 {
+		e.Doubt()
+	}
 	e.Literal("}")
 }
 
@@ -651,6 +699,9 @@ func EncodeCapacity(e *codec.Encoder, v *Capacity) {
 	case CapacityNumber:
 		value := float64(x)
 		e.Float(value)
+		if value < 0 {
+			e.Doubt()
+		}
 	case CapacityArray:
 		value := []CapacityStep(x)
 		e.Literal("[")
@@ -659,6 +710,9 @@ func EncodeCapacity(e *codec.Encoder, v *Capacity) {
 			EncodeCapacityStep(e, &value[i2])
 		}
 		e.Literal("]")
+		if len(value) < 1 || len(value) > 10000 {
+			e.Doubt()
+		}
 	default:
 		e.Fail("no Capacity was given")
 	}
@@ -673,6 +727,9 @@ func EncodeCapacityStep(e *codec.Encoder, v *CapacityStep) {
 	}
 	e.Key("capacity")
 	e.Float(v.Capacity)
+	if v.Capacity < 0 {
+		e.Doubt()
+	}
 	e.Literal("}")
 }
 
@@ -699,6 +756,11 @@ func EncodeCause(e *codec.Encoder, v *Cause) {
 // EncodeCauseKind writes one [CauseKind].
 func EncodeCauseKind(e *codec.Encoder, v *CauseKind) {
 	e.String(string(*v))
+	switch *v {
+	case CauseKindReport, CauseKindEdit, CauseKindLeave, CauseKindLink, CauseKindResource, CauseKindReplan:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeChange writes one [Change].
@@ -754,6 +816,11 @@ func EncodeChange(e *codec.Encoder, v *Change) {
 // EncodeChangeKind writes one [ChangeKind].
 func EncodeChangeKind(e *codec.Encoder, v *ChangeKind) {
 	e.String(string(*v))
+	switch *v {
+	case ChangeKindMoved, ChangeKindResized, ChangeKindReassigned, ChangeKindAdded, ChangeKindRemoved:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeChoice writes one [Choice].
@@ -770,6 +837,9 @@ func EncodeChoice(e *codec.Encoder, v *Choice) {
 			e.String(value[i2])
 		}
 		e.Literal("]")
+		if len(value) < 1 {
+			e.Doubt()
+		}
 	default:
 		e.Fail("no Choice was given")
 	}
@@ -832,6 +902,7 @@ func EncodeConstraints(e *codec.Encoder, v *Constraints) {
 			EncodeObjective(e, &v.Objective[i])
 		}
 		e.Literal("]")
+		codec.Unique(e, v.Objective)
 	}
 	if v.LevelResources != nil {
 		e.Key("level_resources")
@@ -840,6 +911,9 @@ func EncodeConstraints(e *codec.Encoder, v *Constraints) {
 	if v.TimeLimitMs != nil {
 		e.Key("time_limit_ms")
 		e.Int(*v.TimeLimitMs)
+		if *v.TimeLimitMs < 1 || *v.TimeLimitMs > 600000 {
+			e.Doubt()
+		}
 	}
 	if v.Seed != nil {
 		e.Key("seed")
@@ -878,6 +952,9 @@ func EncodeConstraints(e *codec.Encoder, v *Constraints) {
 	if v.HoursPerDay != nil {
 		e.Key("hours_per_day")
 		e.Float(*v.HoursPerDay)
+		if *v.HoursPerDay <= 0 || *v.HoursPerDay > 24 {
+			e.Doubt()
+		}
 	}
 	if v.Rules != nil {
 		e.Key("rules")
@@ -907,7 +984,7 @@ func EncodeConstraints(e *codec.Encoder, v *Constraints) {
 		e.Key("trace")
 		e.Bool(*v.Trace)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfConstraints.Names...)
 	e.Literal("}")
 }
 
@@ -945,6 +1022,11 @@ func EncodeConvertActivitiesOutput(e *codec.Encoder, v *ConvertActivitiesOutput)
 // EncodeDateOrder writes one [DateOrder].
 func EncodeDateOrder(e *codec.Encoder, v *DateOrder) {
 	e.String(string(*v))
+	switch *v {
+	case DateOrderDmy, DateOrderMdy:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeDemand writes one [Demand].
@@ -957,6 +1039,9 @@ func EncodeDemand(e *codec.Encoder, v *Demand) {
 			value2 := value[key2]
 			e.Key(key2)
 			e.Float(value2)
+			if value2 < 0 {
+				e.Doubt()
+			}
 		}
 		e.Literal("}")
 	case DemandArray:
@@ -988,6 +1073,11 @@ func EncodeDependency(e *codec.Encoder, v *Dependency) {
 // EncodeDetail writes one [Detail].
 func EncodeDetail(e *codec.Encoder, v *Detail) {
 	e.String(string(*v))
+	switch *v {
+	case DetailSummary, DetailFull:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeDomain writes one [Domain].
@@ -1073,6 +1163,11 @@ func EncodeExportAnalysis(e *codec.Encoder, v *ExportAnalysis) {
 // EncodeExportFormat writes one [ExportFormat].
 func EncodeExportFormat(e *codec.Encoder, v *ExportFormat) {
 	e.String(string(*v))
+	switch *v {
+	case ExportFormatIcs, ExportFormatCSV, ExportFormatXlsx, ExportFormatMspdi, ExportFormatMermaid, ExportFormatSVG:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeExportScheduleInput writes one [ExportScheduleInput].
@@ -1080,11 +1175,14 @@ func EncodeExportScheduleInput(e *codec.Encoder, v *ExportScheduleInput) {
 	e.Literal("{")
 	e.Key("schedule_name")
 	e.String(v.ScheduleName)
+	e.Length(v.ScheduleName, 1, 200)
+	e.Match(v.ScheduleName, &patternOfScheduleName)
 	e.Key("format")
 	EncodeExportFormat(e, &v.Format)
 	if v.Path != nil {
 		e.Key("path")
 		e.String(*v.Path)
+		e.Length(*v.Path, 1, -1)
 	}
 	if v.Overwrite != nil {
 		e.Key("overwrite")
@@ -1137,6 +1235,9 @@ func EncodeFailure(e *codec.Encoder, v *Failure) {
 		EncodeRow(e, &v.Schedule[i])
 	}
 	e.Literal("]")
+	if len(v.Schedule) > 0 {
+		e.Doubt()
+	}
 	e.Key("analysis")
 	EncodeAnalysis(e, &v.Analysis)
 	e.Literal("}")
@@ -1162,6 +1263,11 @@ func EncodeFluentValue(e *codec.Encoder, v *FluentValue) {
 // EncodeFreeDays writes one [FreeDays].
 func EncodeFreeDays(e *codec.Encoder, v *FreeDays) {
 	e.String(string(*v))
+	switch *v {
+	case FreeDaysOff, FreeDaysWorking:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeHistory writes one [History].
@@ -1228,6 +1334,9 @@ func EncodeHoliday(e *codec.Encoder, v *Holiday) {
 			e.String(value[i2])
 		}
 		e.Literal("]")
+		if len(value) < 2 || len(value) > 2 {
+			e.Doubt()
+		}
 	case *HolidayRange:
 		EncodeHolidayRange(e, x)
 	default:
@@ -1268,6 +1377,11 @@ func EncodeHolidayRange(e *codec.Encoder, v *HolidayRange) {
 // EncodeImportFormat writes one [ImportFormat].
 func EncodeImportFormat(e *codec.Encoder, v *ImportFormat) {
 	e.String(string(*v))
+	switch *v {
+	case ImportFormatMspdi, ImportFormatXML, ImportFormatXer, ImportFormatP6xml, ImportFormatGan, ImportFormatCSV, ImportFormatXlsx, ImportFormatPsplib, ImportFormatSm, ImportFormatMm, ImportFormatSch, ImportFormatRcp, ImportFormatRcmp:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeImportScheduleInput writes one [ImportScheduleInput].
@@ -1292,6 +1406,8 @@ func EncodeImportScheduleInput(e *codec.Encoder, v *ImportScheduleInput) {
 	if v.ScheduleName != nil {
 		e.Key("schedule_name")
 		e.String(*v.ScheduleName)
+		e.Length(*v.ScheduleName, 1, 200)
+		e.Match(*v.ScheduleName, &patternOfScheduleName)
 	}
 	if v.LevelResources != nil {
 		e.Key("level_resources")
@@ -1318,6 +1434,9 @@ func EncodeImportScheduleInput(e *codec.Encoder, v *ImportScheduleInput) {
 			e.String(value)
 		}
 		e.Literal("}")
+		if len(v.Columns) > 100 {
+			e.Doubt()
+		}
 	}
 	if v.DefaultDuration != nil {
 		e.Key("default_duration")
@@ -1334,6 +1453,7 @@ func EncodeImportScheduleInput(e *codec.Encoder, v *ImportScheduleInput) {
 	if v.ResourceSeparator != nil {
 		e.Key("resource_separator")
 		e.String(*v.ResourceSeparator)
+		e.Match(*v.ResourceSeparator, &patternOfImportScheduleInputResourceSeparator)
 	}
 	if v.Project != nil {
 		e.Key("project")
@@ -1379,18 +1499,28 @@ func EncodeLink(e *codec.Encoder, v *Link) {
 		e.Key("calendar")
 		e.String(*v.Calendar)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfLink.Names...)
 	e.Literal("}")
 }
 
 // EncodeLinkType writes one [LinkType].
 func EncodeLinkType(e *codec.Encoder, v *LinkType) {
 	e.String(string(*v))
+	switch *v {
+	case LinkTypeFs, LinkTypeSs, LinkTypeFf, LinkTypeSf:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeManageAction writes one [ManageAction].
 func EncodeManageAction(e *codec.Encoder, v *ManageAction) {
 	e.String(string(*v))
+	switch *v {
+	case ManageActionSetBaseline, ManageActionCopy, ManageActionRename, ManageActionRevert, ManageActionDelete:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeManageScheduleInput writes one [ManageScheduleInput].
@@ -1398,15 +1528,22 @@ func EncodeManageScheduleInput(e *codec.Encoder, v *ManageScheduleInput) {
 	e.Literal("{")
 	e.Key("schedule_name")
 	e.String(v.ScheduleName)
+	e.Length(v.ScheduleName, 1, 200)
+	e.Match(v.ScheduleName, &patternOfScheduleName)
 	e.Key("action")
 	EncodeManageAction(e, &v.Action)
 	if v.NewName != nil {
 		e.Key("new_name")
 		e.String(*v.NewName)
+		e.Length(*v.NewName, 1, 200)
+		e.Match(*v.NewName, &patternOfScheduleName)
 	}
 	if v.Version != nil {
 		e.Key("version")
 		e.Int(*v.Version)
+		if *v.Version < 1 {
+			e.Doubt()
+		}
 	}
 	if v.Purge != nil {
 		e.Key("purge")
@@ -1415,6 +1552,7 @@ func EncodeManageScheduleInput(e *codec.Encoder, v *ManageScheduleInput) {
 	if v.RequestID != nil {
 		e.Key("requestId")
 		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 1, 200)
 	}
 	e.Literal("}")
 }
@@ -1463,7 +1601,7 @@ func EncodeMethod(e *codec.Encoder, v *Method) {
 		e.Key("ordered")
 		e.Bool(*v.Ordered)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfMethod.Names...)
 	e.Literal("}")
 }
 
@@ -1495,12 +1633,15 @@ func EncodeMode(e *codec.Encoder, v *Mode) {
 	if v.Cost != nil {
 		e.Key("cost")
 		e.Float(*v.Cost)
+		if *v.Cost < 0 || *v.Cost > 1000000000000 {
+			e.Doubt()
+		}
 	}
 	if v.RequiredResources != nil {
 		e.Key("required_resources")
 		EncodeDemand(e, &v.RequiredResources)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfMode.Names...)
 	e.Literal("}")
 }
 
@@ -1521,6 +1662,11 @@ func EncodeMoment(e *codec.Encoder, v *Moment) {
 // EncodeObjective writes one [Objective].
 func EncodeObjective(e *codec.Encoder, v *Objective) {
 	e.String(string(*v))
+	switch *v {
+	case ObjectiveLateness, ObjectiveMakespan, ObjectiveCost, ObjectiveSetupTime, ObjectivePeakLoad:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeObservation writes one [Observation].
@@ -1673,13 +1819,21 @@ func EncodePlanParams(e *codec.Encoder, v *PlanParams) {
 	e.Literal("{")
 	e.Key("schedule_name")
 	e.String(v.ScheduleName)
+	e.Length(v.ScheduleName, 1, 200)
+	e.Match(v.ScheduleName, &patternOfScheduleName)
 	if v.Page != nil {
 		e.Key("page")
 		e.Int(*v.Page)
+		if *v.Page < 1 {
+			e.Doubt()
+		}
 	}
 	if v.Version != nil {
 		e.Key("version")
 		e.Int(*v.Version)
+		if *v.Version < 1 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -1690,6 +1844,9 @@ func EncodePriority(e *codec.Encoder, v *Priority) {
 	case PriorityNumber:
 		value := float64(x)
 		e.Float(value)
+		if value < -1000000000 || value > 1000000000 {
+			e.Doubt()
+		}
 	case PriorityString:
 		value := string(x)
 		e.String(value)
@@ -1703,6 +1860,8 @@ func EncodeProblem(e *codec.Encoder, v *Problem) {
 	e.Literal("{")
 	e.Key("schedule_name")
 	e.String(v.ScheduleName)
+	e.Length(v.ScheduleName, 1, 200)
+	e.Match(v.ScheduleName, &patternOfScheduleName)
 	e.Key("domain")
 	EncodeProblemDomain(e, &v.Domain)
 	e.Key("initial_state")
@@ -1738,6 +1897,9 @@ func EncodeProblemDomain(e *codec.Encoder, v *ProblemDomain) {
 		EncodeActivity(e, &v.Activities[i])
 	}
 	e.Literal("]")
+	if len(v.Activities) > 200000 {
+		e.Doubt()
+	}
 	if v.Resources != nil {
 		e.Key("resources")
 		e.Literal("{")
@@ -1804,6 +1966,11 @@ func EncodeProblemGoals(e *codec.Encoder, v *ProblemGoals) {
 // EncodeProgressStatus writes one [ProgressStatus].
 func EncodeProgressStatus(e *codec.Encoder, v *ProgressStatus) {
 	e.String(string(*v))
+	switch *v {
+	case ProgressStatusDone, ProgressStatusStarted, ProgressStatusFailed:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeProject writes one [Project].
@@ -1824,6 +1991,9 @@ func EncodeProject(e *codec.Encoder, v *Project) {
 	if v.Weight != nil {
 		e.Key("weight")
 		e.Float(*v.Weight)
+		if *v.Weight < 0 || *v.Weight > 1000000 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -1884,13 +2054,21 @@ func EncodeRenderScheduleInput(e *codec.Encoder, v *RenderScheduleInput) {
 	e.Literal("{")
 	e.Key("schedule_name")
 	e.String(v.ScheduleName)
+	e.Length(v.ScheduleName, 1, 200)
+	e.Match(v.ScheduleName, &patternOfScheduleName)
 	if v.Offset != nil {
 		e.Key("offset")
 		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
+		if *v.Limit < 1 || *v.Limit > 400 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -1900,6 +2078,8 @@ func EncodeReplanScheduleInput(e *codec.Encoder, v *ReplanScheduleInput) {
 	e.Literal("{")
 	e.Key("schedule_name")
 	e.String(v.ScheduleName)
+	e.Length(v.ScheduleName, 1, 200)
+	e.Match(v.ScheduleName, &patternOfScheduleName)
 	e.Key("now")
 	EncodeMoment(e, &v.Now)
 	if v.Progress != nil {
@@ -1976,6 +2156,7 @@ func EncodeReplanScheduleInput(e *codec.Encoder, v *ReplanScheduleInput) {
 	if v.RequestID != nil {
 		e.Key("requestId")
 		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 1, 200)
 	}
 	e.Literal("}")
 }
@@ -2004,6 +2185,9 @@ func EncodeReport(e *codec.Encoder, v *Report) {
 	if v.PercentComplete != nil {
 		e.Key("percent_complete")
 		e.Float(*v.PercentComplete)
+		if *v.PercentComplete < 0 || *v.PercentComplete > 100 {
+			e.Doubt()
+		}
 	}
 	if v.Resume != nil {
 		e.Key("resume")
@@ -2017,6 +2201,8 @@ func EncodeRequest(e *codec.Encoder, v *Request) {
 	e.Literal("{")
 	e.Key("schedule_name")
 	e.String(v.ScheduleName)
+	e.Length(v.ScheduleName, 1, 200)
+	e.Match(v.ScheduleName, &patternOfScheduleName)
 	e.Key("activities")
 	e.Literal("[")
 	for i := range v.Activities {
@@ -2024,6 +2210,9 @@ func EncodeRequest(e *codec.Encoder, v *Request) {
 		EncodeActivity(e, &v.Activities[i])
 	}
 	e.Literal("]")
+	if len(v.Activities) > 200000 {
+		e.Doubt()
+	}
 	if v.Resources != nil {
 		e.Key("resources")
 		e.Literal("{")
@@ -2055,7 +2244,7 @@ func EncodeRequest(e *codec.Encoder, v *Request) {
 		e.Key("detail")
 		EncodeDetail(e, v.Detail)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfRequest.Names...)
 	e.Literal("}")
 }
 
@@ -2080,12 +2269,16 @@ func EncodeResource(e *codec.Encoder, v *Resource) {
 		for i := range v.Skills {
 			e.Item()
 			e.String(v.Skills[i])
+			e.Length(v.Skills[i], 1, -1)
 		}
 		e.Literal("]")
 	}
 	if v.Rate != nil {
 		e.Key("rate")
 		e.Float(*v.Rate)
+		if *v.Rate < 0 || *v.Rate > 1000000000 {
+			e.Doubt()
+		}
 	}
 	if v.SetupTimes != nil {
 		e.Key("setup_times")
@@ -2103,7 +2296,7 @@ func EncodeResource(e *codec.Encoder, v *Resource) {
 		}
 		e.Literal("}")
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfResource.Names...)
 	e.Literal("}")
 }
 
@@ -2300,6 +2493,11 @@ func EncodeRow(e *codec.Encoder, v *Row) {
 // EncodeRules writes one [Rules].
 func EncodeRules(e *codec.Encoder, v *Rules) {
 	e.String(string(*v))
+	switch *v {
+	case RulesMsproject, RulesPrimavera:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeRunPlannerInput writes one [RunPlannerInput].
@@ -2376,6 +2574,9 @@ func EncodeSkills(e *codec.Encoder, v *Skills) {
 			value2 := value[key2]
 			e.Key(key2)
 			e.Int(value2)
+			if value2 < 0 || value2 > 1000000 {
+				e.Doubt()
+			}
 		}
 		e.Literal("}")
 	case SkillsArray:
@@ -2408,6 +2609,11 @@ func EncodeSpan(e *codec.Encoder, v *Span) {
 // EncodeStatus writes one [Status].
 func EncodeStatus(e *codec.Encoder, v *Status) {
 	e.String(string(*v))
+	switch *v {
+	case StatusSuccess, StatusError:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeSummary writes one [Summary].
@@ -2415,6 +2621,7 @@ func EncodeSummary(e *codec.Encoder, v *Summary) {
 	e.Literal("{")
 	e.Key("id")
 	e.String(v.ID)
+	e.Length(v.ID, 1, -1)
 	if v.Name != nil {
 		e.Key("name")
 		e.String(*v.Name)
@@ -2455,6 +2662,9 @@ func EncodeSupply(e *codec.Encoder, v *Supply) {
 	case SupplyNumber:
 		value := float64(x)
 		e.Float(value)
+		if value < 0 {
+			e.Doubt()
+		}
 	default:
 		e.Fail("no Supply was given")
 	}
@@ -2465,14 +2675,17 @@ func EncodeTask(e *codec.Encoder, v *Task) {
 	e.Literal("{")
 	e.Key("name")
 	e.String(v.Name)
+	e.Length(v.Name, 1, -1)
 	if v.Parameters != nil {
 		e.Key("parameters")
 		e.Literal("[")
 		for i := range v.Parameters {
 			e.Item()
 			e.String(v.Parameters[i])
+			e.Match(v.Parameters[i], &patternOfParametersItem)
 		}
 		e.Literal("]")
+		codec.Unique(e, v.Parameters)
 	}
 	if v.Achieves != nil {
 		e.Key("achieves")
@@ -2483,6 +2696,9 @@ func EncodeTask(e *codec.Encoder, v *Task) {
 			EncodeFluentValue(e, &value)
 		}
 		e.Literal("}")
+		if len(v.Achieves) < 1 || len(v.Achieves) > 1 {
+			e.Doubt()
+		}
 	}
 	e.Key("methods")
 	e.Literal("[")
@@ -2491,12 +2707,20 @@ func EncodeTask(e *codec.Encoder, v *Task) {
 		EncodeRecipe(e, &v.Methods[i])
 	}
 	e.Literal("]")
+	if len(v.Methods) < 1 {
+		e.Doubt()
+	}
 	e.Literal("}")
 }
 
 // EncodeTimeUnit writes one [TimeUnit].
 func EncodeTimeUnit(e *codec.Encoder, v *TimeUnit) {
 	e.String(string(*v))
+	switch *v {
+	case TimeUnitDay, TimeUnitHour, TimeUnitMinute:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeTiming writes one [Timing].
@@ -2529,6 +2753,9 @@ func EncodeTiming(e *codec.Encoder, v *Timing) {
 	if v.DelayMinutes != nil {
 		e.Key("delay_minutes")
 		e.Float(*v.DelayMinutes)
+		if *v.DelayMinutes < 0 || *v.DelayMinutes > 50000000 {
+			e.Doubt()
+		}
 	}
 	if v.FixedStart != nil {
 		e.Key("fixed_start")
@@ -2549,10 +2776,16 @@ func EncodeTiming(e *codec.Encoder, v *Timing) {
 	if v.RemainingMinutes != nil {
 		e.Key("remaining_minutes")
 		e.Float(*v.RemainingMinutes)
+		if *v.RemainingMinutes < 0 || *v.RemainingMinutes > 50000000 {
+			e.Doubt()
+		}
 	}
 	if v.PercentComplete != nil {
 		e.Key("percent_complete")
 		e.Float(*v.PercentComplete)
+		if *v.PercentComplete < 0 || *v.PercentComplete > 100 {
+			e.Doubt()
+		}
 	}
 	if v.Resume != nil {
 		e.Key("resume")
@@ -2569,8 +2802,14 @@ func EncodeTiming(e *codec.Encoder, v *Timing) {
 				e.String(v.Pauses[i][i2])
 			}
 			e.Literal("]")
+			if len(v.Pauses[i]) < 2 || len(v.Pauses[i]) > 2 {
+				e.Doubt()
+			}
 		}
 		e.Literal("]")
+		if len(v.Pauses) > 1000 {
+			e.Doubt()
+		}
 	}
 	if v.RetainedLogic != nil {
 		e.Key("retained_logic")

@@ -11,8 +11,9 @@ import (
 	"github.com/tenon/tenon/generated/content"
 )
 
-// Handler serves the toolset. Arguments are valid when it is called, and calls can overlap. The text
-// of an error reaches the model, so it should say how to mend the call.
+// Handler serves the toolset. Arguments are valid when it is called, results are checked, and calls
+// can overlap. The text of an error reaches the model, so it should say how to mend the call;
+// [runtime.Internal] hides one.
 type Handler interface {
 	// ConvertActivities is the tool convert_activities.
 	//
@@ -93,27 +94,36 @@ func Bind(h Handler) runtime.Table {
 					Decode: DecodeRequest,
 				},
 				h.ConvertActivities,
-				EncodeConvertActivitiesOutput,
-				func(v *ConvertActivitiesOutput) *[]string {
-					return &v.Analysis.Warnings
+				bind.Output[ConvertActivitiesOutput]{
+					Encode: EncodeConvertActivitiesOutput,
+					Decode: DecodeConvertActivitiesOutput,
+					Warnings: func(v *ConvertActivitiesOutput) *[]string {
+						return &v.Analysis.Warnings
+					},
 				},
 			),
 			"export_schedule": bind.Tool(
 				bind.Params[ExportScheduleInput]{
-					Decode: DecodeExportScheduleInput,
+					Decode:           DecodeExportScheduleInput,
+					RefuseBlanks:     true,
+					RefuseNearMisses: true,
 					State: func(v *ExportScheduleInput) string {
 						return "schedule/" + v.ScheduleName
 					},
 				},
 				h.ExportSchedule,
-				EncodeExportScheduleOutput,
-				func(v *ExportScheduleOutput) *[]string {
-					return &v.Analysis.Warnings
+				bind.Output[ExportScheduleOutput]{
+					Encode: EncodeExportScheduleOutput,
+					Decode: DecodeExportScheduleOutput,
+					Warnings: func(v *ExportScheduleOutput) *[]string {
+						return &v.Analysis.Warnings
+					},
 				},
 			),
 			"import_schedule": bind.Tool(
 				bind.Params[ImportScheduleInput]{
-					Decode: DecodeImportScheduleInput,
+					Decode:           DecodeImportScheduleInput,
+					RefuseNearMisses: true,
 					State: func(v *ImportScheduleInput) string {
 						if v.ScheduleName == nil {
 							return ""
@@ -122,21 +132,28 @@ func Bind(h Handler) runtime.Table {
 					},
 				},
 				h.ImportSchedule,
-				EncodeResult,
-				func(v *Result) *[]string {
-					return &v.Analysis.Warnings
+				bind.Output[Result]{
+					Encode: EncodeResult,
+					Decode: DecodeResult,
+					Warnings: func(v *Result) *[]string {
+						return &v.Analysis.Warnings
+					},
 				},
 			),
 			"manage_schedule": bind.Tool(
 				bind.Params[ManageScheduleInput]{
-					Decode: DecodeManageScheduleInput,
+					Decode:           DecodeManageScheduleInput,
+					RefuseBlanks:     true,
+					RefuseNearMisses: true,
 					State: func(v *ManageScheduleInput) string {
 						return "schedule/" + v.ScheduleName
 					},
 				},
 				h.ManageSchedule,
-				EncodeManageScheduleOutput,
-				nil,
+				bind.Output[ManageScheduleOutput]{
+					Encode: EncodeManageScheduleOutput,
+					Decode: DecodeManageScheduleOutput,
+				},
 			),
 			"render_schedule": bind.ContentTool(
 				bind.Params[RenderScheduleInput]{
@@ -149,41 +166,53 @@ func Bind(h Handler) runtime.Table {
 			),
 			"replan_schedule": bind.Tool(
 				bind.Params[ReplanScheduleInput]{
-					Decode: DecodeReplanScheduleInput,
+					Decode:           DecodeReplanScheduleInput,
+					RefuseNearMisses: true,
 					State: func(v *ReplanScheduleInput) string {
 						return "schedule/" + v.ScheduleName
 					},
 				},
 				h.ReplanSchedule,
-				EncodeResult,
-				func(v *Result) *[]string {
-					return &v.Analysis.Warnings
+				bind.Output[Result]{
+					Encode: EncodeResult,
+					Decode: DecodeResult,
+					Warnings: func(v *Result) *[]string {
+						return &v.Analysis.Warnings
+					},
 				},
 			),
 			"run_planner": bind.Tool(
 				bind.Params[RunPlannerInput]{
-					Decode: DecodeRunPlannerInput,
+					Decode:           DecodeRunPlannerInput,
+					RefuseNearMisses: true,
 					State: func(v *RunPlannerInput) string {
 						return "schedule/" + v.Problem.ScheduleName
 					},
 				},
 				h.RunPlanner,
-				EncodeResult,
-				func(v *Result) *[]string {
-					return &v.Analysis.Warnings
+				bind.Output[Result]{
+					Encode: EncodeResult,
+					Decode: DecodeResult,
+					Warnings: func(v *Result) *[]string {
+						return &v.Analysis.Warnings
+					},
 				},
 			),
 			"schedule_activities": bind.Tool(
 				bind.Params[Request]{
-					Decode: DecodeRequest,
+					Decode:           DecodeRequest,
+					RefuseNearMisses: true,
 					State: func(v *Request) string {
 						return "schedule/" + v.ScheduleName
 					},
 				},
 				h.ScheduleActivities,
-				EncodeResult,
-				func(v *Result) *[]string {
-					return &v.Analysis.Warnings
+				bind.Output[Result]{
+					Encode: EncodeResult,
+					Decode: DecodeResult,
+					Warnings: func(v *Result) *[]string {
+						return &v.Analysis.Warnings
+					},
 				},
 			),
 		},
@@ -199,14 +228,14 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *PlanParams) string {
 						return "schedule/" + v.ScheduleName
 					},
-				}, bind.JSON(h.ReadPlan, EncodePlanPage)),
+				}, bind.JSON(h.ReadPlan, EncodePlanPage, DecodePlanPage)),
 				Complete: map[string]runtime.Completer{
 					"schedule_name": h.CompletePlanScheduleName,
 				},
 			},
 		},
 		Fail: func(ctx context.Context, failure runtime.Failure) (json.RawMessage, error) {
-			return codec.Marshal(new(h.Failure(ctx, failure)), EncodeFailure)
+			return codec.MarshalResult(new(h.Failure(ctx, failure)), EncodeFailure, DecodeFailure)
 		},
 	}
 }

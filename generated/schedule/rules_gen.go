@@ -48,6 +48,97 @@ var shapeOfBounds = codec.Shape{
 	Least: 1,
 }
 
+func checkBoundsMin(d *codec.Decoder) {
+	switch d.Expect(codec.Number, "a number") {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkBoundsMax(d *codec.Decoder) {
+	switch d.Expect(codec.Number, "a number") {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkFluentValueString(d *codec.Decoder) {
+	switch d.Expect(codec.String, "a string") {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkFluentValueNumber(d *codec.Decoder) {
+	switch d.Expect(codec.Number, "a number") {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkFluentValueBoolean(d *codec.Decoder) {
+	switch d.Expect(codec.Boolean, "true or false") {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkFluentValue(d *codec.Decoder) {
+	mark := d.Mark()
+	switch d.Expect(codec.String|codec.Number|codec.Boolean, "a string, a number or true or false") {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+	d.Alternatives(
+		mark,
+		false,
+		codec.Branch{ID: "schedule.checkFluentValueString", Want: "a string", Check: checkFluentValueString},
+		codec.Branch{ID: "schedule.checkFluentValueNumber", Want: "a number", Check: checkFluentValueNumber},
+		codec.Branch{ID: "schedule.checkFluentValueBoolean", Want: "true or false", Check: checkFluentValueBoolean},
+	)
+}
+
+func checkBounds(d *codec.Decoder) {
+	switch d.Expect(codec.Object, "an object") {
+	case codec.Object:
+		m := d.Object(&shapeOfBounds)
+		for m.Next() {
+			switch string(m.Key) {
+			case "min":
+				if m.Optional(0, codec.Number) {
+					checkBoundsMin(d)
+				}
+			case "max":
+				if m.Optional(1, codec.Number) {
+					checkBoundsMax(d)
+				}
+			case "not":
+				if m.Optional(2, codec.String|codec.Number|codec.Boolean) {
+					checkFluentValue(d)
+				}
+			default:
+				m.Unknown()
+			}
+		}
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
 var shapeOfCalendar = codec.Shape{
 	Names:          []string{"working_days", "hours", "day_hours", "holidays", "remove_holidays", "exceptions", "ics", "ics_free_days", "base"},
 	RefuseNearMiss: true,

@@ -172,50 +172,50 @@ func DecodeBelt(d *codec.Decoder, v *Belt) {
 				v.AsteroidIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.AsteroidIDs)
+					item2 := codec.Grow(&items2, &v.AsteroidIDs)
 					*item2 = d.String()
 				}
 			}
 		case "color":
-			if m.Optional(10, codec.String) {
+			if m.Droppable(10, codec.String) {
 				v.Color = new(d.String())
 			}
 		case "beltType":
-			if m.Optional(11, codec.String) {
-				v.BeltType = new(BeltType)
+			if m.Droppable(11, codec.String) {
+				v.BeltType = codec.New[BeltType](d)
 				DecodeBeltType(d, v.BeltType)
 			}
 		case "regionLabel":
-			if m.Optional(12, codec.String) {
+			if m.Droppable(12, codec.String) {
 				v.RegionLabel = new(d.String())
 			}
 		case "isIcy":
-			if m.Optional(13, codec.Boolean) {
+			if m.Droppable(13, codec.Boolean) {
 				v.IsIcy = new(d.Bool())
 			}
 		case "visible":
-			if m.Optional(14, codec.Boolean) {
+			if m.Droppable(14, codec.Boolean) {
 				v.Visible = new(d.Bool())
 			}
 		case "inclinationSigma":
-			if m.Optional(15, codec.Number) {
+			if m.Droppable(15, codec.Number) {
 				v.InclinationSigma = new(d.Float())
 			}
 		case "radialRangeHint":
-			if m.Optional(16, codec.Array) {
+			if m.Droppable(16, codec.Array) {
 				v.RadialRangeHint = []float64{}
 				items2 := d.Array(2, 2)
 				for items2.Next() {
-					item2 := codec.Grow(&v.RadialRangeHint)
+					item2 := codec.Grow(&items2, &v.RadialRangeHint)
 					*item2 = d.Float()
 				}
 			}
 		case "lodLevel":
-			if m.Optional(17, codec.Number) {
+			if m.Droppable(17, codec.Number) {
 				v.LodLevel = new(d.Float())
 			}
 		case "seed":
-			if m.Optional(18, codec.String|codec.Number) {
+			if m.Droppable(18, codec.String|codec.Number) {
 				v.Seed = d.Raw(checkSeed)
 			}
 		default:
@@ -311,47 +311,47 @@ func DecodeBlackHole(d *codec.Decoder, v *BlackHole) {
 				v.Seed = d.Raw(checkSeed)
 			}
 		case "diskTurbulenceScale":
-			if m.Optional(19, codec.Number) {
+			if m.Droppable(19, codec.Number) {
 				v.DiskTurbulenceScale = new(d.Float())
 			}
 		case "diskStreakiness":
-			if m.Optional(20, codec.Number) {
+			if m.Droppable(20, codec.Number) {
 				v.DiskStreakiness = new(d.Float())
 			}
 		case "diskInnerColor":
-			if m.Optional(21, codec.String) {
+			if m.Droppable(21, codec.String) {
 				v.DiskInnerColor = new(d.String())
 			}
 		case "diskOuterColor":
-			if m.Optional(22, codec.String) {
+			if m.Droppable(22, codec.String) {
 				v.DiskOuterColor = new(d.String())
 			}
 		case "jetBaseColor":
-			if m.Optional(23, codec.String) {
+			if m.Droppable(23, codec.String) {
 				v.JetBaseColor = new(d.String())
 			}
 		case "jetTipColor":
-			if m.Optional(24, codec.String) {
+			if m.Droppable(24, codec.String) {
 				v.JetTipColor = new(d.String())
 			}
 		case "jetGradientPower":
-			if m.Optional(25, codec.Number) {
+			if m.Droppable(25, codec.Number) {
 				v.JetGradientPower = new(d.Float())
 			}
 		case "photonRingMultiImageCount":
-			if m.Optional(26, codec.Number) {
+			if m.Droppable(26, codec.Number) {
 				v.PhotonRingMultiImageCount = new(d.Float())
 			}
 		case "photonRingWidth":
-			if m.Optional(27, codec.Number) {
+			if m.Droppable(27, codec.Number) {
 				v.PhotonRingWidth = new(d.Float())
 			}
 		case "diskTilt":
-			if m.Optional(28, codec.Number) {
+			if m.Droppable(28, codec.Number) {
 				v.DiskTilt = new(d.Float())
 			}
 		case "diskTiltAxisAngle":
-			if m.Optional(29, codec.Number) {
+			if m.Droppable(29, codec.Number) {
 				v.DiskTiltAxisAngle = new(d.Float())
 			}
 		default:
@@ -375,8 +375,8 @@ func DecodeBody(d *codec.Decoder, v *Body) {
 				v.Name = d.String()
 			}
 		case "bodyType":
-			if m.Optional(10, codec.String) {
-				v.BodyType = new(BodyType)
+			if m.Droppable(10, codec.String) {
+				v.BodyType = codec.New[BodyType](d)
 				DecodeBodyType(d, v.BodyType)
 			}
 		case "parentId":
@@ -390,7 +390,7 @@ func DecodeBody(d *codec.Decoder, v *Body) {
 				v.Children = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Children)
+					item2 := codec.Grow(&items2, &v.Children)
 					*item2 = d.String()
 				}
 			}
@@ -419,80 +419,80 @@ func DecodeBody(d *codec.Decoder, v *Body) {
 				v.OrbitalPhase = d.Float()
 			}
 		case "semiMajorAxis":
-			if m.Optional(11, codec.Number) {
+			if m.Droppable(11, codec.Number) {
 				v.SemiMajorAxis = new(d.Float())
 			}
 		case "eccentricity":
-			if m.Optional(12, codec.Number) {
+			if m.Droppable(12, codec.Number) {
 				v.Eccentricity = new(d.Float())
 				if *v.Eccentricity < 0 || *v.Eccentricity >= 1 {
 					d.Refuse("a number of at least 0 and below 1")
 				}
 			}
 		case "orbitOffsetX":
-			if m.Optional(13, codec.Number) {
+			if m.Droppable(13, codec.Number) {
 				v.OrbitOffsetX = new(d.Float())
 			}
 		case "orbitOffsetY":
-			if m.Optional(14, codec.Number) {
+			if m.Droppable(14, codec.Number) {
 				v.OrbitOffsetY = new(d.Float())
 			}
 		case "orbitOffsetZ":
-			if m.Optional(15, codec.Number) {
+			if m.Droppable(15, codec.Number) {
 				v.OrbitOffsetZ = new(d.Float())
 			}
 		case "orbitRotX":
-			if m.Optional(16, codec.Number) {
+			if m.Droppable(16, codec.Number) {
 				v.OrbitRotX = new(d.Float())
 			}
 		case "orbitRotY":
-			if m.Optional(17, codec.Number) {
+			if m.Droppable(17, codec.Number) {
 				v.OrbitRotY = new(d.Float())
 			}
 		case "orbitRotZ":
-			if m.Optional(18, codec.Number) {
+			if m.Droppable(18, codec.Number) {
 				v.OrbitRotZ = new(d.Float())
 			}
 		case "ring":
-			if m.Optional(19, codec.Object) {
-				v.Ring = new(Ring)
+			if m.Droppable(19, codec.Object) {
+				v.Ring = codec.New[Ring](d)
 				DecodeRing(d, v.Ring)
 			}
 		case "comet":
-			if m.Optional(20, codec.Object) {
-				v.Comet = new(Comet)
+			if m.Droppable(20, codec.Object) {
+				v.Comet = codec.New[Comet](d)
 				DecodeComet(d, v.Comet)
 			}
 		case "lagrangePoint":
-			if m.Optional(21, codec.Object) {
-				v.LagrangePoint = new(LagrangePoint)
+			if m.Droppable(21, codec.Object) {
+				v.LagrangePoint = codec.New[LagrangePoint](d)
 				DecodeLagrangePoint(d, v.LagrangePoint)
 			}
 		case "blackHole":
-			if m.Optional(22, codec.Object) {
-				v.BlackHole = new(BlackHole)
+			if m.Droppable(22, codec.Object) {
+				v.BlackHole = codec.New[BlackHole](d)
 				DecodeBlackHole(d, v.BlackHole)
 			}
 		case "isRoguePlanet":
-			if m.Optional(23, codec.Boolean) {
+			if m.Droppable(23, codec.Boolean) {
 				v.IsRoguePlanet = new(d.Bool())
 			}
 		case "roguePlanet":
-			if m.Optional(24, codec.Object) {
-				v.RoguePlanet = new(RoguePlanet)
+			if m.Droppable(24, codec.Object) {
+				v.RoguePlanet = codec.New[RoguePlanet](d)
 				DecodeRoguePlanet(d, v.RoguePlanet)
 			}
 		case "asteroidSubType":
-			if m.Optional(25, codec.String) {
-				v.AsteroidSubType = new(AsteroidSubType)
+			if m.Droppable(25, codec.String) {
+				v.AsteroidSubType = codec.New[AsteroidSubType](d)
 				DecodeAsteroidSubType(d, v.AsteroidSubType)
 			}
 		case "parentBeltId":
-			if m.Optional(26, codec.String) {
+			if m.Droppable(26, codec.String) {
 				v.ParentBeltID = new(d.String())
 			}
 		case "lagrangeHostId":
-			if m.Optional(27, codec.String) {
+			if m.Droppable(27, codec.String) {
 				v.LagrangeHostID = new(d.String())
 			}
 		default:
@@ -517,7 +517,7 @@ func DecodeBodyPatch(d *codec.Decoder, v *BodyPatch) {
 			}
 		case "bodyType":
 			if m.Optional(2, codec.String) {
-				v.BodyType = new(BodyType)
+				v.BodyType = codec.New[BodyType](d)
 				DecodeBodyType(d, v.BodyType)
 			}
 		case "parentId":
@@ -532,7 +532,7 @@ func DecodeBodyPatch(d *codec.Decoder, v *BodyPatch) {
 				v.Children = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Children)
+					item2 := codec.Grow(&items2, &v.Children)
 					*item2 = d.String()
 				}
 			}
@@ -597,22 +597,22 @@ func DecodeBodyPatch(d *codec.Decoder, v *BodyPatch) {
 			}
 		case "ring":
 			if m.Optional(19, codec.Object) {
-				v.Ring = new(Ring)
+				v.Ring = codec.New[Ring](d)
 				DecodeRing(d, v.Ring)
 			}
 		case "comet":
 			if m.Optional(20, codec.Object) {
-				v.Comet = new(Comet)
+				v.Comet = codec.New[Comet](d)
 				DecodeComet(d, v.Comet)
 			}
 		case "lagrangePoint":
 			if m.Optional(21, codec.Object) {
-				v.LagrangePoint = new(LagrangePoint)
+				v.LagrangePoint = codec.New[LagrangePoint](d)
 				DecodeLagrangePoint(d, v.LagrangePoint)
 			}
 		case "blackHole":
 			if m.Optional(22, codec.Object) {
-				v.BlackHole = new(BlackHole)
+				v.BlackHole = codec.New[BlackHole](d)
 				DecodeBlackHole(d, v.BlackHole)
 			}
 		case "isRoguePlanet":
@@ -621,12 +621,12 @@ func DecodeBodyPatch(d *codec.Decoder, v *BodyPatch) {
 			}
 		case "roguePlanet":
 			if m.Optional(24, codec.Object) {
-				v.RoguePlanet = new(RoguePlanet)
+				v.RoguePlanet = codec.New[RoguePlanet](d)
 				DecodeRoguePlanet(d, v.RoguePlanet)
 			}
 		case "asteroidSubType":
 			if m.Optional(25, codec.String) {
-				v.AsteroidSubType = new(AsteroidSubType)
+				v.AsteroidSubType = codec.New[AsteroidSubType](d)
 				DecodeAsteroidSubType(d, v.AsteroidSubType)
 			}
 		case "parentBeltId":
@@ -690,11 +690,11 @@ func DecodeComet(d *codec.Decoder, v *Comet) {
 				v.ActivityFalloffDistance = d.Float()
 			}
 		case "lastPerihelionTime":
-			if m.Optional(9, codec.Number) {
+			if m.Droppable(9, codec.Number) {
 				v.LastPerihelionTime = new(d.Float())
 			}
 		case "seed":
-			if m.Optional(10, codec.String|codec.Number) {
+			if m.Droppable(10, codec.String|codec.Number) {
 				v.Seed = d.Raw(checkSeed)
 			}
 		default:
@@ -707,103 +707,103 @@ func DecodeComet(d *codec.Decoder, v *Comet) {
 func DecodeCommand(d *codec.Decoder, v *Command) {
 	switch d.Tag("type", tagsOfCommand) {
 	case 0:
-		x := new(Tick)
+		x := codec.New[Tick](d)
 		DecodeTick(d, x)
 		*v = x
 	case 1:
-		x := new(AddStar)
+		x := codec.New[AddStar](d)
 		DecodeAddStar(d, x)
 		*v = x
 	case 2:
-		x := new(UpdateStar)
+		x := codec.New[UpdateStar](d)
 		DecodeUpdateStar(d, x)
 		*v = x
 	case 3:
-		x := new(RemoveStar)
+		x := codec.New[RemoveStar](d)
 		DecodeRemoveStar(d, x)
 		*v = x
 	case 4:
-		x := new(AttachStar)
+		x := codec.New[AttachStar](d)
 		DecodeAttachStar(d, x)
 		*v = x
 	case 5:
-		x := new(DetachStar)
+		x := codec.New[DetachStar](d)
 		DecodeDetachStar(d, x)
 		*v = x
 	case 6:
-		x := new(AddGroup)
+		x := codec.New[AddGroup](d)
 		DecodeAddGroup(d, x)
 		*v = x
 	case 7:
-		x := new(UpdateGroup)
+		x := codec.New[UpdateGroup](d)
 		DecodeUpdateGroup(d, x)
 		*v = x
 	case 8:
-		x := new(RemoveGroup)
+		x := codec.New[RemoveGroup](d)
 		DecodeRemoveGroup(d, x)
 		*v = x
 	case 9:
-		x := new(AddToGroup)
+		x := codec.New[AddToGroup](d)
 		DecodeAddToGroup(d, x)
 		*v = x
 	case 10:
-		x := new(RemoveFromGroup)
+		x := codec.New[RemoveFromGroup](d)
 		DecodeRemoveFromGroup(d, x)
 		*v = x
 	case 11:
-		x := new(MoveToGroup)
+		x := codec.New[MoveToGroup](d)
 		DecodeMoveToGroup(d, x)
 		*v = x
 	case 12:
-		x := new(SetSmallBodyFields)
+		x := codec.New[SetSmallBodyFields](d)
 		DecodeSetSmallBodyFields(d, x)
 		*v = x
 	case 13:
-		x := new(UpdateSmallBodyField)
+		x := codec.New[UpdateSmallBodyField](d)
 		DecodeUpdateSmallBodyField(d, x)
 		*v = x
 	case 14:
-		x := new(RemoveSmallBodyField)
+		x := codec.New[RemoveSmallBodyField](d)
 		DecodeRemoveSmallBodyField(d, x)
 		*v = x
 	case 15:
-		x := new(SetProtoplanetaryDisks)
+		x := codec.New[SetProtoplanetaryDisks](d)
 		DecodeSetProtoplanetaryDisks(d, x)
 		*v = x
 	case 16:
-		x := new(AddProtoplanetaryDisk)
+		x := codec.New[AddProtoplanetaryDisk](d)
 		DecodeAddProtoplanetaryDisk(d, x)
 		*v = x
 	case 17:
-		x := new(UpdateProtoplanetaryDisk)
+		x := codec.New[UpdateProtoplanetaryDisk](d)
 		DecodeUpdateProtoplanetaryDisk(d, x)
 		*v = x
 	case 18:
-		x := new(RemoveProtoplanetaryDisk)
+		x := codec.New[RemoveProtoplanetaryDisk](d)
 		DecodeRemoveProtoplanetaryDisk(d, x)
 		*v = x
 	case 19:
-		x := new(SetNebulae)
+		x := codec.New[SetNebulae](d)
 		DecodeSetNebulae(d, x)
 		*v = x
 	case 20:
-		x := new(UpdateNebula)
+		x := codec.New[UpdateNebula](d)
 		DecodeUpdateNebula(d, x)
 		*v = x
 	case 21:
-		x := new(RemoveNebula)
+		x := codec.New[RemoveNebula](d)
 		DecodeRemoveNebula(d, x)
 		*v = x
 	case 22:
-		x := new(UpdateRing)
+		x := codec.New[UpdateRing](d)
 		DecodeUpdateRing(d, x)
 		*v = x
 	case 23:
-		x := new(RemoveRing)
+		x := codec.New[RemoveRing](d)
 		DecodeRemoveRing(d, x)
 		*v = x
 	case 24:
-		x := new(ReplaceSnapshot)
+		x := codec.New[ReplaceSnapshot](d)
 		DecodeReplaceSnapshot(d, x)
 		*v = x
 	}
@@ -839,7 +839,7 @@ func DecodeDisk(d *codec.Decoder, v *Disk) {
 				d.Length(v.ID, 1, 400)
 			}
 		case "name":
-			if m.Optional(15, codec.String) {
+			if m.Droppable(15, codec.String) {
 				v.Name = new(d.String())
 			}
 		case "systemId":
@@ -899,43 +899,43 @@ func DecodeDisk(d *codec.Decoder, v *Disk) {
 				DecodeDiskStyle(d, &v.Style)
 			}
 		case "bandStrength":
-			if m.Optional(16, codec.Number) {
+			if m.Droppable(16, codec.Number) {
 				v.BandStrength = new(d.Float())
 			}
 		case "bandFrequency":
-			if m.Optional(17, codec.Number) {
+			if m.Droppable(17, codec.Number) {
 				v.BandFrequency = new(d.Float())
 			}
 		case "gapSharpness":
-			if m.Optional(18, codec.Number) {
+			if m.Droppable(18, codec.Number) {
 				v.GapSharpness = new(d.Float())
 			}
 		case "innerGlowStrength":
-			if m.Optional(19, codec.Number) {
+			if m.Droppable(19, codec.Number) {
 				v.InnerGlowStrength = new(d.Float())
 			}
 		case "noiseScale":
-			if m.Optional(20, codec.Number) {
+			if m.Droppable(20, codec.Number) {
 				v.NoiseScale = new(d.Float())
 			}
 		case "noiseStrength":
-			if m.Optional(21, codec.Number) {
+			if m.Droppable(21, codec.Number) {
 				v.NoiseStrength = new(d.Float())
 			}
 		case "spiralStrength":
-			if m.Optional(22, codec.Number) {
+			if m.Droppable(22, codec.Number) {
 				v.SpiralStrength = new(d.Float())
 			}
 		case "spiralArmCount":
-			if m.Optional(23, codec.Number) {
+			if m.Droppable(23, codec.Number) {
 				v.SpiralArmCount = new(d.Float())
 			}
 		case "edgeSoftness":
-			if m.Optional(24, codec.Number) {
+			if m.Droppable(24, codec.Number) {
 				v.EdgeSoftness = new(d.Float())
 			}
 		case "temperatureGradient":
-			if m.Optional(25, codec.Number) {
+			if m.Droppable(25, codec.Number) {
 				v.TemperatureGradient = new(d.Float())
 			}
 		default:
@@ -1012,7 +1012,7 @@ func DecodeDiskPatch(d *codec.Decoder, v *DiskPatch) {
 			}
 		case "style":
 			if m.Optional(15, codec.String) {
-				v.Style = new(DiskStyle)
+				v.Style = codec.New[DiskStyle](d)
 				DecodeDiskStyle(d, v.Style)
 			}
 		case "bandStrength":
@@ -1111,7 +1111,7 @@ func DecodeEvent(d *codec.Decoder, v *Event) {
 				v.RemovedIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.RemovedIDs)
+					item2 := codec.Grow(&items2, &v.RemovedIDs)
 					*item2 = d.String()
 				}
 			}
@@ -1136,7 +1136,7 @@ func DecodeField(d *codec.Decoder, v *Field) {
 				d.Length(v.ID, 1, 400)
 			}
 		case "name":
-			if m.Optional(18, codec.String) {
+			if m.Droppable(18, codec.String) {
 				v.Name = new(d.String())
 			}
 		case "systemId":
@@ -1208,11 +1208,11 @@ func DecodeField(d *codec.Decoder, v *Field) {
 				DecodeFieldStyle(d, &v.Style)
 			}
 		case "inclinationSigma":
-			if m.Optional(19, codec.Number) {
+			if m.Droppable(19, codec.Number) {
 				v.InclinationSigma = new(d.Float())
 			}
 		case "visible":
-			if m.Optional(20, codec.Boolean) {
+			if m.Droppable(20, codec.Boolean) {
 				v.Visible = new(d.Bool())
 			}
 		default:
@@ -1245,7 +1245,7 @@ func DecodeFieldPatch(d *codec.Decoder, v *FieldPatch) {
 			}
 		case "beltType":
 			if m.Optional(4, codec.String) {
-				v.BeltType = new(BeltType)
+				v.BeltType = codec.New[BeltType](d)
 				DecodeBeltType(d, v.BeltType)
 			}
 		case "regionLabel":
@@ -1302,7 +1302,7 @@ func DecodeFieldPatch(d *codec.Decoder, v *FieldPatch) {
 			}
 		case "style":
 			if m.Optional(18, codec.String) {
-				v.Style = new(FieldStyle)
+				v.Style = codec.New[FieldStyle](d)
 				DecodeFieldStyle(d, v.Style)
 			}
 		case "inclinationSigma":
@@ -1349,21 +1349,21 @@ func DecodeGroup(d *codec.Decoder, v *Group) {
 				v.Children = []Member{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Children)
+					item2 := codec.Grow(&items2, &v.Children)
 					DecodeMember(d, item2)
 				}
 			}
 		case "color":
-			if m.Optional(4, codec.String) {
+			if m.Droppable(4, codec.String) {
 				v.Color = new(d.String())
 			}
 		case "icon":
-			if m.Optional(5, codec.String) {
+			if m.Droppable(5, codec.String) {
 				v.Icon = new(d.String())
 			}
 		case "position":
-			if m.Optional(6, codec.Object) {
-				v.Position = new(Vector)
+			if m.Droppable(6, codec.Object) {
+				v.Position = codec.New[Vector](d)
 				DecodeVector(d, v.Position)
 			}
 		default:
@@ -1398,7 +1398,7 @@ func DecodeGroupPatch(d *codec.Decoder, v *GroupPatch) {
 				v.Children = []Member{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Children)
+					item2 := codec.Grow(&items2, &v.Children)
 					DecodeMember(d, item2)
 				}
 			}
@@ -1412,7 +1412,7 @@ func DecodeGroupPatch(d *codec.Decoder, v *GroupPatch) {
 			}
 		case "position":
 			if m.Optional(6, codec.Object) {
-				v.Position = new(Vector)
+				v.Position = codec.New[Vector](d)
 				DecodeVector(d, v.Position)
 			}
 		default:
@@ -1450,7 +1450,7 @@ func DecodeLagrangePoint(d *codec.Decoder, v *LagrangePoint) {
 				DecodeLagrangePointPairType(d, &v.PairType)
 			}
 		case "label":
-			if m.Optional(5, codec.String) {
+			if m.Droppable(5, codec.String) {
 				v.Label = new(d.String())
 			}
 		default:
@@ -1568,21 +1568,21 @@ func DecodeNebula(d *codec.Decoder, v *Nebula) {
 				v.Seed = d.Raw(checkSeed)
 			}
 		case "dimensions":
-			if m.Optional(11, codec.Object) {
-				v.Dimensions = new(Vector)
+			if m.Droppable(11, codec.Object) {
+				v.Dimensions = codec.New[Vector](d)
 				DecodeVector(d, v.Dimensions)
 			}
 		case "associatedGroupIds":
-			if m.Optional(12, codec.Array) {
+			if m.Droppable(12, codec.Array) {
 				v.AssociatedGroupIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.AssociatedGroupIDs)
+					item2 := codec.Grow(&items2, &v.AssociatedGroupIDs)
 					*item2 = d.String()
 				}
 			}
 		case "visible":
-			if m.Optional(13, codec.Boolean) {
+			if m.Droppable(13, codec.Boolean) {
 				v.Visible = new(d.Bool())
 			}
 		default:
@@ -1607,7 +1607,7 @@ func DecodeNebulaPatch(d *codec.Decoder, v *NebulaPatch) {
 			}
 		case "position":
 			if m.Optional(2, codec.Object) {
-				v.Position = new(Vector)
+				v.Position = codec.New[Vector](d)
 				DecodeVector(d, v.Position)
 			}
 		case "radius":
@@ -1644,7 +1644,7 @@ func DecodeNebulaPatch(d *codec.Decoder, v *NebulaPatch) {
 			}
 		case "dimensions":
 			if m.Optional(11, codec.Object) {
-				v.Dimensions = new(Vector)
+				v.Dimensions = codec.New[Vector](d)
 				DecodeVector(d, v.Dimensions)
 			}
 		case "associatedGroupIds":
@@ -1652,7 +1652,7 @@ func DecodeNebulaPatch(d *codec.Decoder, v *NebulaPatch) {
 				v.AssociatedGroupIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.AssociatedGroupIDs)
+					item2 := codec.Grow(&items2, &v.AssociatedGroupIDs)
 					*item2 = d.String()
 				}
 			}
@@ -1672,7 +1672,7 @@ func DecodeNewBody(d *codec.Decoder, v *NewBody) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "id":
-			if m.Optional(7, codec.String) {
+			if m.Droppable(7, codec.String) {
 				v.ID = new(d.String())
 				d.Length(*v.ID, 1, 400)
 			}
@@ -1681,8 +1681,8 @@ func DecodeNewBody(d *codec.Decoder, v *NewBody) {
 				v.Name = d.String()
 			}
 		case "bodyType":
-			if m.Optional(8, codec.String) {
-				v.BodyType = new(BodyType)
+			if m.Droppable(8, codec.String) {
+				v.BodyType = codec.New[BodyType](d)
 				DecodeBodyType(d, v.BodyType)
 			}
 		case "parentId":
@@ -1692,11 +1692,11 @@ func DecodeNewBody(d *codec.Decoder, v *NewBody) {
 				}
 			}
 		case "children":
-			if m.Optional(9, codec.Array) {
+			if m.Droppable(9, codec.Array) {
 				v.Children = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Children)
+					item2 := codec.Grow(&items2, &v.Children)
 					*item2 = d.String()
 				}
 			}
@@ -1721,84 +1721,84 @@ func DecodeNewBody(d *codec.Decoder, v *NewBody) {
 				v.OrbitalSpeed = d.Float()
 			}
 		case "orbitalPhase":
-			if m.Optional(10, codec.Number) {
+			if m.Droppable(10, codec.Number) {
 				v.OrbitalPhase = new(d.Float())
 			}
 		case "semiMajorAxis":
-			if m.Optional(11, codec.Number) {
+			if m.Droppable(11, codec.Number) {
 				v.SemiMajorAxis = new(d.Float())
 			}
 		case "eccentricity":
-			if m.Optional(12, codec.Number) {
+			if m.Droppable(12, codec.Number) {
 				v.Eccentricity = new(d.Float())
 				if *v.Eccentricity < 0 || *v.Eccentricity >= 1 {
 					d.Refuse("a number of at least 0 and below 1")
 				}
 			}
 		case "orbitOffsetX":
-			if m.Optional(13, codec.Number) {
+			if m.Droppable(13, codec.Number) {
 				v.OrbitOffsetX = new(d.Float())
 			}
 		case "orbitOffsetY":
-			if m.Optional(14, codec.Number) {
+			if m.Droppable(14, codec.Number) {
 				v.OrbitOffsetY = new(d.Float())
 			}
 		case "orbitOffsetZ":
-			if m.Optional(15, codec.Number) {
+			if m.Droppable(15, codec.Number) {
 				v.OrbitOffsetZ = new(d.Float())
 			}
 		case "orbitRotX":
-			if m.Optional(16, codec.Number) {
+			if m.Droppable(16, codec.Number) {
 				v.OrbitRotX = new(d.Float())
 			}
 		case "orbitRotY":
-			if m.Optional(17, codec.Number) {
+			if m.Droppable(17, codec.Number) {
 				v.OrbitRotY = new(d.Float())
 			}
 		case "orbitRotZ":
-			if m.Optional(18, codec.Number) {
+			if m.Droppable(18, codec.Number) {
 				v.OrbitRotZ = new(d.Float())
 			}
 		case "ring":
-			if m.Optional(19, codec.Object) {
-				v.Ring = new(Ring)
+			if m.Droppable(19, codec.Object) {
+				v.Ring = codec.New[Ring](d)
 				DecodeRing(d, v.Ring)
 			}
 		case "comet":
-			if m.Optional(20, codec.Object) {
-				v.Comet = new(Comet)
+			if m.Droppable(20, codec.Object) {
+				v.Comet = codec.New[Comet](d)
 				DecodeComet(d, v.Comet)
 			}
 		case "lagrangePoint":
-			if m.Optional(21, codec.Object) {
-				v.LagrangePoint = new(LagrangePoint)
+			if m.Droppable(21, codec.Object) {
+				v.LagrangePoint = codec.New[LagrangePoint](d)
 				DecodeLagrangePoint(d, v.LagrangePoint)
 			}
 		case "blackHole":
-			if m.Optional(22, codec.Object) {
-				v.BlackHole = new(BlackHole)
+			if m.Droppable(22, codec.Object) {
+				v.BlackHole = codec.New[BlackHole](d)
 				DecodeBlackHole(d, v.BlackHole)
 			}
 		case "isRoguePlanet":
-			if m.Optional(23, codec.Boolean) {
+			if m.Droppable(23, codec.Boolean) {
 				v.IsRoguePlanet = new(d.Bool())
 			}
 		case "roguePlanet":
-			if m.Optional(24, codec.Object) {
-				v.RoguePlanet = new(RoguePlanet)
+			if m.Droppable(24, codec.Object) {
+				v.RoguePlanet = codec.New[RoguePlanet](d)
 				DecodeRoguePlanet(d, v.RoguePlanet)
 			}
 		case "asteroidSubType":
-			if m.Optional(25, codec.String) {
-				v.AsteroidSubType = new(AsteroidSubType)
+			if m.Droppable(25, codec.String) {
+				v.AsteroidSubType = codec.New[AsteroidSubType](d)
 				DecodeAsteroidSubType(d, v.AsteroidSubType)
 			}
 		case "parentBeltId":
-			if m.Optional(26, codec.String) {
+			if m.Droppable(26, codec.String) {
 				v.ParentBeltID = new(d.String())
 			}
 		case "lagrangeHostId":
-			if m.Optional(27, codec.String) {
+			if m.Droppable(27, codec.String) {
 				v.LagrangeHostID = new(d.String())
 			}
 		default:
@@ -1813,7 +1813,7 @@ func DecodeNewGroup(d *codec.Decoder, v *NewGroup) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "id":
-			if m.Optional(3, codec.String) {
+			if m.Droppable(3, codec.String) {
 				v.ID = new(d.String())
 				d.Length(*v.ID, 1, 400)
 			}
@@ -1832,21 +1832,21 @@ func DecodeNewGroup(d *codec.Decoder, v *NewGroup) {
 				v.Children = []Member{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Children)
+					item2 := codec.Grow(&items2, &v.Children)
 					DecodeMember(d, item2)
 				}
 			}
 		case "color":
-			if m.Optional(4, codec.String) {
+			if m.Droppable(4, codec.String) {
 				v.Color = new(d.String())
 			}
 		case "icon":
-			if m.Optional(5, codec.String) {
+			if m.Droppable(5, codec.String) {
 				v.Icon = new(d.String())
 			}
 		case "position":
-			if m.Optional(6, codec.Object) {
-				v.Position = new(Vector)
+			if m.Droppable(6, codec.Object) {
+				v.Position = codec.New[Vector](d)
 				DecodeVector(d, v.Position)
 			}
 		default:
@@ -1861,8 +1861,8 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "stars":
-			if m.Optional(0, codec.Object) {
-				v.Stars = map[string]Body{}
+			if m.Droppable(0, codec.Object) {
+				v.Stars = codec.NewMap[Body](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1872,21 +1872,21 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 					}
 					var value2 Body
 					DecodeBody(d, &value2)
-					v.Stars[key2] = value2
+					codec.Put(d, v.Stars, key2, value2)
 				}
 			}
 		case "rootIds":
-			if m.Optional(1, codec.Array) {
+			if m.Droppable(1, codec.Array) {
 				v.RootIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.RootIDs)
+					item2 := codec.Grow(&items2, &v.RootIDs)
 					*item2 = d.String()
 				}
 			}
 		case "groups":
-			if m.Optional(2, codec.Object) {
-				v.Groups = map[string]Group{}
+			if m.Droppable(2, codec.Object) {
+				v.Groups = codec.NewMap[Group](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1896,21 +1896,21 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 					}
 					var value2 Group
 					DecodeGroup(d, &value2)
-					v.Groups[key2] = value2
+					codec.Put(d, v.Groups, key2, value2)
 				}
 			}
 		case "rootGroupIds":
-			if m.Optional(3, codec.Array) {
+			if m.Droppable(3, codec.Array) {
 				v.RootGroupIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.RootGroupIDs)
+					item2 := codec.Grow(&items2, &v.RootGroupIDs)
 					*item2 = d.String()
 				}
 			}
 		case "belts":
-			if m.Optional(4, codec.Object) {
-				v.Belts = map[string]Belt{}
+			if m.Droppable(4, codec.Object) {
+				v.Belts = codec.NewMap[Belt](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1920,12 +1920,12 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 					}
 					var value2 Belt
 					DecodeBelt(d, &value2)
-					v.Belts[key2] = value2
+					codec.Put(d, v.Belts, key2, value2)
 				}
 			}
 		case "smallBodyFields":
-			if m.Optional(5, codec.Object) {
-				v.SmallBodyFields = map[string]Field{}
+			if m.Droppable(5, codec.Object) {
+				v.SmallBodyFields = codec.NewMap[Field](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1935,12 +1935,12 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 					}
 					var value2 Field
 					DecodeField(d, &value2)
-					v.SmallBodyFields[key2] = value2
+					codec.Put(d, v.SmallBodyFields, key2, value2)
 				}
 			}
 		case "protoplanetaryDisks":
-			if m.Optional(6, codec.Object) {
-				v.ProtoplanetaryDisks = map[string]Disk{}
+			if m.Droppable(6, codec.Object) {
+				v.ProtoplanetaryDisks = codec.NewMap[Disk](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1950,12 +1950,12 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 					}
 					var value2 Disk
 					DecodeDisk(d, &value2)
-					v.ProtoplanetaryDisks[key2] = value2
+					codec.Put(d, v.ProtoplanetaryDisks, key2, value2)
 				}
 			}
 		case "nebulae":
-			if m.Optional(7, codec.Object) {
-				v.Nebulae = map[string]Nebula{}
+			if m.Droppable(7, codec.Object) {
+				v.Nebulae = codec.NewMap[Nebula](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -1965,11 +1965,11 @@ func DecodePartialState(d *codec.Decoder, v *PartialState) {
 					}
 					var value2 Nebula
 					DecodeNebula(d, &value2)
-					v.Nebulae[key2] = value2
+					codec.Put(d, v.Nebulae, key2, value2)
 				}
 			}
 		case "time":
-			if m.Optional(8, codec.Number) {
+			if m.Droppable(8, codec.Number) {
 				v.Time = new(d.Float())
 			}
 		default:
@@ -2168,11 +2168,11 @@ func DecodeRing(d *codec.Decoder, v *Ring) {
 				v.Density = d.Float()
 			}
 		case "warpFactor":
-			if m.Optional(7, codec.Number) {
+			if m.Droppable(7, codec.Number) {
 				v.WarpFactor = new(d.Float())
 			}
 		case "seed":
-			if m.Optional(8, codec.String|codec.Number) {
+			if m.Droppable(8, codec.String|codec.Number) {
 				v.Seed = d.Raw(checkSeed)
 			}
 		default:
@@ -2246,62 +2246,62 @@ func DecodeRoguePlanet(d *codec.Decoder, v *RoguePlanet) {
 				DecodeVector(d, &v.Velocity)
 			}
 		case "colorOverride":
-			if m.Optional(3, codec.String) {
+			if m.Droppable(3, codec.String) {
 				v.ColorOverride = new(d.String())
 			}
 		case "pathCurvature":
-			if m.Optional(4, codec.Number) {
+			if m.Droppable(4, codec.Number) {
 				v.PathCurvature = new(d.Float())
 			}
 		case "semiMajorAxis":
-			if m.Optional(5, codec.Number) {
+			if m.Droppable(5, codec.Number) {
 				v.SemiMajorAxis = new(d.Float())
 			}
 		case "eccentricity":
-			if m.Optional(6, codec.Number) {
+			if m.Droppable(6, codec.Number) {
 				v.Eccentricity = new(d.Float())
 				if *v.Eccentricity < 0 || *v.Eccentricity >= 1 {
 					d.Refuse("a number of at least 0 and below 1")
 				}
 			}
 		case "pathOffsetX":
-			if m.Optional(7, codec.Number) {
+			if m.Droppable(7, codec.Number) {
 				v.PathOffsetX = new(d.Float())
 			}
 		case "pathOffsetY":
-			if m.Optional(8, codec.Number) {
+			if m.Droppable(8, codec.Number) {
 				v.PathOffsetY = new(d.Float())
 			}
 		case "pathOffsetZ":
-			if m.Optional(9, codec.Number) {
+			if m.Droppable(9, codec.Number) {
 				v.PathOffsetZ = new(d.Float())
 			}
 		case "orbitRotX":
-			if m.Optional(10, codec.Number) {
+			if m.Droppable(10, codec.Number) {
 				v.OrbitRotX = new(d.Float())
 			}
 		case "orbitRotY":
-			if m.Optional(11, codec.Number) {
+			if m.Droppable(11, codec.Number) {
 				v.OrbitRotY = new(d.Float())
 			}
 		case "orbitRotZ":
-			if m.Optional(12, codec.Number) {
+			if m.Droppable(12, codec.Number) {
 				v.OrbitRotZ = new(d.Float())
 			}
 		case "pathPeriod":
-			if m.Optional(13, codec.Number) {
+			if m.Droppable(13, codec.Number) {
 				v.PathPeriod = new(d.Float())
 			}
 		case "showTrajectory":
-			if m.Optional(14, codec.Boolean) {
+			if m.Droppable(14, codec.Boolean) {
 				v.ShowTrajectory = new(d.Bool())
 			}
 		case "trajectoryPastWindow":
-			if m.Optional(15, codec.Number) {
+			if m.Droppable(15, codec.Number) {
 				v.TrajectoryPastWindow = new(d.Float())
 			}
 		case "trajectoryFutureWindow":
-			if m.Optional(16, codec.Number) {
+			if m.Droppable(16, codec.Number) {
 				v.TrajectoryFutureWindow = new(d.Float())
 			}
 		default:
@@ -2321,7 +2321,7 @@ func DecodeSetNebulae(d *codec.Decoder, v *SetNebulae) {
 			}
 		case "nebulae":
 			if m.Field(1) {
-				v.Nebulae = map[string]Nebula{}
+				v.Nebulae = codec.NewMap[Nebula](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2331,7 +2331,7 @@ func DecodeSetNebulae(d *codec.Decoder, v *SetNebulae) {
 					}
 					var value2 Nebula
 					DecodeNebula(d, &value2)
-					v.Nebulae[key2] = value2
+					codec.Put(d, v.Nebulae, key2, value2)
 				}
 			}
 		default:
@@ -2351,7 +2351,7 @@ func DecodeSetProtoplanetaryDisks(d *codec.Decoder, v *SetProtoplanetaryDisks) {
 			}
 		case "disks":
 			if m.Field(1) {
-				v.Disks = map[string]Disk{}
+				v.Disks = codec.NewMap[Disk](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2361,7 +2361,7 @@ func DecodeSetProtoplanetaryDisks(d *codec.Decoder, v *SetProtoplanetaryDisks) {
 					}
 					var value2 Disk
 					DecodeDisk(d, &value2)
-					v.Disks[key2] = value2
+					codec.Put(d, v.Disks, key2, value2)
 				}
 			}
 		default:
@@ -2381,7 +2381,7 @@ func DecodeSetSmallBodyFields(d *codec.Decoder, v *SetSmallBodyFields) {
 			}
 		case "fields":
 			if m.Field(1) {
-				v.Fields = map[string]Field{}
+				v.Fields = codec.NewMap[Field](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2391,7 +2391,7 @@ func DecodeSetSmallBodyFields(d *codec.Decoder, v *SetSmallBodyFields) {
 					}
 					var value2 Field
 					DecodeField(d, &value2)
-					v.Fields[key2] = value2
+					codec.Put(d, v.Fields, key2, value2)
 				}
 			}
 		default:
@@ -2407,7 +2407,7 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 		switch string(m.Key) {
 		case "stars":
 			if m.Field(0) {
-				v.Stars = map[string]Body{}
+				v.Stars = codec.NewMap[Body](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2417,7 +2417,7 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 					}
 					var value2 Body
 					DecodeBody(d, &value2)
-					v.Stars[key2] = value2
+					codec.Put(d, v.Stars, key2, value2)
 				}
 			}
 		case "rootIds":
@@ -2425,13 +2425,13 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 				v.RootIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.RootIDs)
+					item2 := codec.Grow(&items2, &v.RootIDs)
 					*item2 = d.String()
 				}
 			}
 		case "groups":
-			if m.Optional(2, codec.Object) {
-				v.Groups = map[string]Group{}
+			if m.Droppable(2, codec.Object) {
+				v.Groups = codec.NewMap[Group](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2441,21 +2441,21 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 					}
 					var value2 Group
 					DecodeGroup(d, &value2)
-					v.Groups[key2] = value2
+					codec.Put(d, v.Groups, key2, value2)
 				}
 			}
 		case "rootGroupIds":
-			if m.Optional(3, codec.Array) {
+			if m.Droppable(3, codec.Array) {
 				v.RootGroupIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.RootGroupIDs)
+					item2 := codec.Grow(&items2, &v.RootGroupIDs)
 					*item2 = d.String()
 				}
 			}
 		case "belts":
-			if m.Optional(4, codec.Object) {
-				v.Belts = map[string]Belt{}
+			if m.Droppable(4, codec.Object) {
+				v.Belts = codec.NewMap[Belt](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2465,12 +2465,12 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 					}
 					var value2 Belt
 					DecodeBelt(d, &value2)
-					v.Belts[key2] = value2
+					codec.Put(d, v.Belts, key2, value2)
 				}
 			}
 		case "smallBodyFields":
-			if m.Optional(5, codec.Object) {
-				v.SmallBodyFields = map[string]Field{}
+			if m.Droppable(5, codec.Object) {
+				v.SmallBodyFields = codec.NewMap[Field](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2480,12 +2480,12 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 					}
 					var value2 Field
 					DecodeField(d, &value2)
-					v.SmallBodyFields[key2] = value2
+					codec.Put(d, v.SmallBodyFields, key2, value2)
 				}
 			}
 		case "protoplanetaryDisks":
-			if m.Optional(6, codec.Object) {
-				v.ProtoplanetaryDisks = map[string]Disk{}
+			if m.Droppable(6, codec.Object) {
+				v.ProtoplanetaryDisks = codec.NewMap[Disk](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2495,12 +2495,12 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 					}
 					var value2 Disk
 					DecodeDisk(d, &value2)
-					v.ProtoplanetaryDisks[key2] = value2
+					codec.Put(d, v.ProtoplanetaryDisks, key2, value2)
 				}
 			}
 		case "nebulae":
-			if m.Optional(7, codec.Object) {
-				v.Nebulae = map[string]Nebula{}
+			if m.Droppable(7, codec.Object) {
+				v.Nebulae = codec.NewMap[Nebula](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2510,11 +2510,11 @@ func DecodeSnapshot(d *codec.Decoder, v *Snapshot) {
 					}
 					var value2 Nebula
 					DecodeNebula(d, &value2)
-					v.Nebulae[key2] = value2
+					codec.Put(d, v.Nebulae, key2, value2)
 				}
 			}
 		case "time":
-			if m.Optional(8, codec.Number) {
+			if m.Droppable(8, codec.Number) {
 				v.Time = new(d.Float())
 			}
 		default:
@@ -2530,7 +2530,7 @@ func DecodeState(d *codec.Decoder, v *State) {
 		switch string(m.Key) {
 		case "stars":
 			if m.Field(0) {
-				v.Stars = map[string]Body{}
+				v.Stars = codec.NewMap[Body](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2540,7 +2540,7 @@ func DecodeState(d *codec.Decoder, v *State) {
 					}
 					var value2 Body
 					DecodeBody(d, &value2)
-					v.Stars[key2] = value2
+					codec.Put(d, v.Stars, key2, value2)
 				}
 			}
 		case "rootIds":
@@ -2548,13 +2548,13 @@ func DecodeState(d *codec.Decoder, v *State) {
 				v.RootIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.RootIDs)
+					item2 := codec.Grow(&items2, &v.RootIDs)
 					*item2 = d.String()
 				}
 			}
 		case "groups":
 			if m.Field(2) {
-				v.Groups = map[string]Group{}
+				v.Groups = codec.NewMap[Group](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2564,7 +2564,7 @@ func DecodeState(d *codec.Decoder, v *State) {
 					}
 					var value2 Group
 					DecodeGroup(d, &value2)
-					v.Groups[key2] = value2
+					codec.Put(d, v.Groups, key2, value2)
 				}
 			}
 		case "rootGroupIds":
@@ -2572,13 +2572,13 @@ func DecodeState(d *codec.Decoder, v *State) {
 				v.RootGroupIDs = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.RootGroupIDs)
+					item2 := codec.Grow(&items2, &v.RootGroupIDs)
 					*item2 = d.String()
 				}
 			}
 		case "belts":
 			if m.Field(4) {
-				v.Belts = map[string]Belt{}
+				v.Belts = codec.NewMap[Belt](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2588,12 +2588,12 @@ func DecodeState(d *codec.Decoder, v *State) {
 					}
 					var value2 Belt
 					DecodeBelt(d, &value2)
-					v.Belts[key2] = value2
+					codec.Put(d, v.Belts, key2, value2)
 				}
 			}
 		case "smallBodyFields":
 			if m.Field(5) {
-				v.SmallBodyFields = map[string]Field{}
+				v.SmallBodyFields = codec.NewMap[Field](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2603,12 +2603,12 @@ func DecodeState(d *codec.Decoder, v *State) {
 					}
 					var value2 Field
 					DecodeField(d, &value2)
-					v.SmallBodyFields[key2] = value2
+					codec.Put(d, v.SmallBodyFields, key2, value2)
 				}
 			}
 		case "protoplanetaryDisks":
 			if m.Field(6) {
-				v.ProtoplanetaryDisks = map[string]Disk{}
+				v.ProtoplanetaryDisks = codec.NewMap[Disk](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2618,12 +2618,12 @@ func DecodeState(d *codec.Decoder, v *State) {
 					}
 					var value2 Disk
 					DecodeDisk(d, &value2)
-					v.ProtoplanetaryDisks[key2] = value2
+					codec.Put(d, v.ProtoplanetaryDisks, key2, value2)
 				}
 			}
 		case "nebulae":
 			if m.Field(7) {
-				v.Nebulae = map[string]Nebula{}
+				v.Nebulae = codec.NewMap[Nebula](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					key2 := string(m2.Key)
@@ -2633,7 +2633,7 @@ func DecodeState(d *codec.Decoder, v *State) {
 					}
 					var value2 Nebula
 					DecodeNebula(d, &value2)
-					v.Nebulae[key2] = value2
+					codec.Put(d, v.Nebulae, key2, value2)
 				}
 			}
 		case "time":

@@ -11,6 +11,7 @@ func EncodeAddGroup(e *codec.Encoder, v *AddGroup) {
 	e.Literal(`"addGroup"`)
 	e.Key("id")
 	e.String(v.ID)
+	e.Length(v.ID, 1, 400)
 	e.Key("payload")
 	EncodeNewGroup(e, &v.Payload)
 	e.Literal("}")
@@ -33,6 +34,7 @@ func EncodeAddStar(e *codec.Encoder, v *AddStar) {
 	e.Literal(`"addStar"`)
 	e.Key("id")
 	e.String(v.ID)
+	e.Length(v.ID, 1, 400)
 	e.Key("payload")
 	EncodeNewBody(e, &v.Payload)
 	e.Literal("}")
@@ -53,6 +55,11 @@ func EncodeAddToGroup(e *codec.Encoder, v *AddToGroup) {
 // EncodeAsteroidSubType writes one [AsteroidSubType].
 func EncodeAsteroidSubType(e *codec.Encoder, v *AsteroidSubType) {
 	e.String(string(*v))
+	switch *v {
+	case AsteroidSubTypeMainBelt, AsteroidSubTypeKuiperBelt, AsteroidSubTypeGeneric:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeAttachStar writes one [AttachStar].
@@ -72,6 +79,7 @@ func EncodeBelt(e *codec.Encoder, v *Belt) {
 	e.Literal("{")
 	e.Key("id")
 	e.String(v.ID)
+	e.Length(v.ID, 1, 400)
 	e.Key("name")
 	e.String(v.Name)
 	e.Key("parentId")
@@ -84,6 +92,9 @@ func EncodeBelt(e *codec.Encoder, v *Belt) {
 	e.Float(v.Thickness)
 	e.Key("eccentricity")
 	e.Float(v.Eccentricity)
+	if v.Eccentricity < 0 || v.Eccentricity >= 1 {
+		e.Doubt()
+	}
 	e.Key("inclination")
 	e.Float(v.Inclination)
 	e.Key("asteroidCount")
@@ -127,6 +138,9 @@ func EncodeBelt(e *codec.Encoder, v *Belt) {
 			e.Float(v.RadialRangeHint[i])
 		}
 		e.Literal("]")
+		if len(v.RadialRangeHint) < 2 || len(v.RadialRangeHint) > 2 {
+			e.Doubt()
+		}
 	}
 	if v.LodLevel != nil {
 		e.Key("lodLevel")
@@ -134,15 +148,24 @@ func EncodeBelt(e *codec.Encoder, v *Belt) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		e.Raw(v.Seed)
+		{
+			mark := e.Mark()
+			e.Raw(v.Seed)
+			e.Also(mark, checkSeed)
+		}
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfBelt.Names...)
 	e.Literal("}")
 }
 
 // EncodeBeltType writes one [BeltType].
 func EncodeBeltType(e *codec.Encoder, v *BeltType) {
 	e.String(string(*v))
+	switch *v {
+	case BeltTypeMain, BeltTypeKuiper:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeBlackHole writes one [BlackHole].
@@ -185,7 +208,11 @@ func EncodeBlackHole(e *codec.Encoder, v *BlackHole) {
 	e.Key("rotationSpeedMultiplier")
 	e.Float(v.RotationSpeedMultiplier)
 	e.Key("seed")
-	e.Raw(v.Seed)
+	{
+		mark := e.Mark()
+		e.Raw(v.Seed)
+		e.Also(mark, checkSeed)
+	}
 	if v.DiskTurbulenceScale != nil {
 		e.Key("diskTurbulenceScale")
 		e.Float(*v.DiskTurbulenceScale)
@@ -230,7 +257,7 @@ func EncodeBlackHole(e *codec.Encoder, v *BlackHole) {
 		e.Key("diskTiltAxisAngle")
 		e.Float(*v.DiskTiltAxisAngle)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfBlackHole.Names...)
 	e.Literal("}")
 }
 
@@ -239,6 +266,7 @@ func EncodeBody(e *codec.Encoder, v *Body) {
 	e.Literal("{")
 	e.Key("id")
 	e.String(v.ID)
+	e.Length(v.ID, 1, 400)
 	e.Key("name")
 	e.String(v.Name)
 	if v.BodyType != nil {
@@ -277,6 +305,9 @@ func EncodeBody(e *codec.Encoder, v *Body) {
 	if v.Eccentricity != nil {
 		e.Key("eccentricity")
 		e.Float(*v.Eccentricity)
+		if *v.Eccentricity < 0 || *v.Eccentricity >= 1 {
+			e.Doubt()
+		}
 	}
 	if v.OrbitOffsetX != nil {
 		e.Key("orbitOffsetX")
@@ -338,7 +369,7 @@ func EncodeBody(e *codec.Encoder, v *Body) {
 		e.Key("lagrangeHostId")
 		e.String(*v.LagrangeHostID)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfBody.Names...)
 	e.Literal("}")
 }
 
@@ -348,6 +379,7 @@ func EncodeBodyPatch(e *codec.Encoder, v *BodyPatch) {
 	if v.ID != nil {
 		e.Key("id")
 		e.String(*v.ID)
+		e.Length(*v.ID, 1, 400)
 	}
 	if v.Name != nil {
 		e.Key("name")
@@ -405,6 +437,9 @@ func EncodeBodyPatch(e *codec.Encoder, v *BodyPatch) {
 	if v.Eccentricity != nil {
 		e.Key("eccentricity")
 		e.Float(*v.Eccentricity)
+		if *v.Eccentricity < 0 || *v.Eccentricity >= 1 {
+			e.Doubt()
+		}
 	}
 	if v.OrbitOffsetX != nil {
 		e.Key("orbitOffsetX")
@@ -466,13 +501,18 @@ func EncodeBodyPatch(e *codec.Encoder, v *BodyPatch) {
 		e.Key("lagrangeHostId")
 		e.String(*v.LagrangeHostID)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfBodyPatch.Names...)
 	e.Literal("}")
 }
 
 // EncodeBodyType writes one [BodyType].
 func EncodeBodyType(e *codec.Encoder, v *BodyType) {
 	e.String(string(*v))
+	switch *v {
+	case BodyTypeStar, BodyTypePlanet, BodyTypeMoon, BodyTypeAsteroid, BodyTypeComet, BodyTypeLagrangePoint, BodyTypeBlackHole:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeComet writes one [Comet].
@@ -502,9 +542,13 @@ func EncodeComet(e *codec.Encoder, v *Comet) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		e.Raw(v.Seed)
+		{
+			mark := e.Mark()
+			e.Raw(v.Seed)
+			e.Also(mark, checkSeed)
+		}
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfComet.Names...)
 	e.Literal("}")
 }
 
@@ -581,6 +625,7 @@ func EncodeDisk(e *codec.Encoder, v *Disk) {
 	e.Literal("{")
 	e.Key("id")
 	e.String(v.ID)
+	e.Length(v.ID, 1, 400)
 	if v.Name != nil {
 		e.Key("name")
 		e.String(*v.Name)
@@ -610,7 +655,11 @@ func EncodeDisk(e *codec.Encoder, v *Disk) {
 	e.Key("rotationSpeedMultiplier")
 	e.Float(v.RotationSpeedMultiplier)
 	e.Key("seed")
-	e.Raw(v.Seed)
+	{
+		mark := e.Mark()
+		e.Raw(v.Seed)
+		e.Also(mark, checkSeed)
+	}
 	e.Key("style")
 	EncodeDiskStyle(e, &v.Style)
 	if v.BandStrength != nil {
@@ -653,7 +702,7 @@ func EncodeDisk(e *codec.Encoder, v *Disk) {
 		e.Key("temperatureGradient")
 		e.Float(*v.TemperatureGradient)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfDisk.Names...)
 	e.Literal("}")
 }
 
@@ -663,6 +712,7 @@ func EncodeDiskPatch(e *codec.Encoder, v *DiskPatch) {
 	if v.ID != nil {
 		e.Key("id")
 		e.String(*v.ID)
+		e.Length(*v.ID, 1, 400)
 	}
 	if v.Name != nil {
 		e.Key("name")
@@ -718,7 +768,11 @@ func EncodeDiskPatch(e *codec.Encoder, v *DiskPatch) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		e.Raw(v.Seed)
+		{
+			mark := e.Mark()
+			e.Raw(v.Seed)
+			e.Also(mark, checkSeed)
+		}
 	}
 	if v.Style != nil {
 		e.Key("style")
@@ -764,13 +818,18 @@ func EncodeDiskPatch(e *codec.Encoder, v *DiskPatch) {
 		e.Key("temperatureGradient")
 		e.Float(*v.TemperatureGradient)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfDiskPatch.Names...)
 	e.Literal("}")
 }
 
 // EncodeDiskStyle writes one [DiskStyle].
 func EncodeDiskStyle(e *codec.Encoder, v *DiskStyle) {
 	e.String(string(*v))
+	switch *v {
+	case DiskStyleThin, DiskStyleModerate, DiskStyleThick, DiskStyleExtreme:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeEvent writes one [Event].
@@ -831,6 +890,7 @@ func EncodeField(e *codec.Encoder, v *Field) {
 	e.Literal("{")
 	e.Key("id")
 	e.String(v.ID)
+	e.Length(v.ID, 1, 400)
 	if v.Name != nil {
 		e.Key("name")
 		e.String(*v.Name)
@@ -866,7 +926,11 @@ func EncodeField(e *codec.Encoder, v *Field) {
 	e.Key("isIcy")
 	e.Bool(v.IsIcy)
 	e.Key("seed")
-	e.Raw(v.Seed)
+	{
+		mark := e.Mark()
+		e.Raw(v.Seed)
+		e.Also(mark, checkSeed)
+	}
 	e.Key("style")
 	EncodeFieldStyle(e, &v.Style)
 	if v.InclinationSigma != nil {
@@ -877,7 +941,7 @@ func EncodeField(e *codec.Encoder, v *Field) {
 		e.Key("visible")
 		e.Bool(*v.Visible)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfField.Names...)
 	e.Literal("}")
 }
 
@@ -887,6 +951,7 @@ func EncodeFieldPatch(e *codec.Encoder, v *FieldPatch) {
 	if v.ID != nil {
 		e.Key("id")
 		e.String(*v.ID)
+		e.Length(*v.ID, 1, 400)
 	}
 	if v.Name != nil {
 		e.Key("name")
@@ -954,7 +1019,11 @@ func EncodeFieldPatch(e *codec.Encoder, v *FieldPatch) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		e.Raw(v.Seed)
+		{
+			mark := e.Mark()
+			e.Raw(v.Seed)
+			e.Also(mark, checkSeed)
+		}
 	}
 	if v.Style != nil {
 		e.Key("style")
@@ -968,13 +1037,18 @@ func EncodeFieldPatch(e *codec.Encoder, v *FieldPatch) {
 		e.Key("visible")
 		e.Bool(*v.Visible)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfFieldPatch.Names...)
 	e.Literal("}")
 }
 
 // EncodeFieldStyle writes one [FieldStyle].
 func EncodeFieldStyle(e *codec.Encoder, v *FieldStyle) {
 	e.String(string(*v))
+	switch *v {
+	case FieldStyleThin, FieldStyleModerate, FieldStyleThick, FieldStyleScattered:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeGroup writes one [Group].
@@ -982,6 +1056,7 @@ func EncodeGroup(e *codec.Encoder, v *Group) {
 	e.Literal("{")
 	e.Key("id")
 	e.String(v.ID)
+	e.Length(v.ID, 1, 400)
 	e.Key("name")
 	e.String(v.Name)
 	e.Key("parentGroupId")
@@ -1009,7 +1084,7 @@ func EncodeGroup(e *codec.Encoder, v *Group) {
 		e.Key("position")
 		EncodeVector(e, v.Position)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfGroup.Names...)
 	e.Literal("}")
 }
 
@@ -1019,6 +1094,7 @@ func EncodeGroupPatch(e *codec.Encoder, v *GroupPatch) {
 	if v.ID != nil {
 		e.Key("id")
 		e.String(*v.ID)
+		e.Length(*v.ID, 1, 400)
 	}
 	if v.Name != nil {
 		e.Key("name")
@@ -1053,7 +1129,7 @@ func EncodeGroupPatch(e *codec.Encoder, v *GroupPatch) {
 		e.Key("position")
 		EncodeVector(e, v.Position)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfGroupPatch.Names...)
 	e.Literal("}")
 }
 
@@ -1066,6 +1142,9 @@ func EncodeLagrangePoint(e *codec.Encoder, v *LagrangePoint) {
 	e.String(v.SecondaryID)
 	e.Key("pointIndex")
 	e.Int(v.PointIndex)
+	if v.PointIndex < 1 || v.PointIndex > 5 {
+		e.Doubt()
+	}
 	e.Key("stable")
 	e.Bool(v.Stable)
 	e.Key("pairType")
@@ -1074,13 +1153,18 @@ func EncodeLagrangePoint(e *codec.Encoder, v *LagrangePoint) {
 		e.Key("label")
 		e.String(*v.Label)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfLagrangePoint.Names...)
 	e.Literal("}")
 }
 
 // EncodeLagrangePointPairType writes one [LagrangePointPairType].
 func EncodeLagrangePointPairType(e *codec.Encoder, v *LagrangePointPairType) {
 	e.String(string(*v))
+	switch *v {
+	case LagrangePointPairTypeStarPlanet, LagrangePointPairTypePlanetMoon:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeMember writes one [Member].
@@ -1090,13 +1174,18 @@ func EncodeMember(e *codec.Encoder, v *Member) {
 	e.String(v.ID)
 	e.Key("type")
 	EncodeMemberType(e, &v.Type)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfMember.Names...)
 	e.Literal("}")
 }
 
 // EncodeMemberType writes one [MemberType].
 func EncodeMemberType(e *codec.Encoder, v *MemberType) {
 	e.String(string(*v))
+	switch *v {
+	case MemberTypeSystem, MemberTypeGroup:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeMoveToGroup writes one [MoveToGroup].
@@ -1122,6 +1211,7 @@ func EncodeNebula(e *codec.Encoder, v *Nebula) {
 	e.Literal("{")
 	e.Key("id")
 	e.String(v.ID)
+	e.Length(v.ID, 1, 400)
 	e.Key("name")
 	e.String(v.Name)
 	e.Key("position")
@@ -1141,7 +1231,11 @@ func EncodeNebula(e *codec.Encoder, v *Nebula) {
 	e.Key("noiseDetail")
 	e.Float(v.NoiseDetail)
 	e.Key("seed")
-	e.Raw(v.Seed)
+	{
+		mark := e.Mark()
+		e.Raw(v.Seed)
+		e.Also(mark, checkSeed)
+	}
 	if v.Dimensions != nil {
 		e.Key("dimensions")
 		EncodeVector(e, v.Dimensions)
@@ -1159,7 +1253,7 @@ func EncodeNebula(e *codec.Encoder, v *Nebula) {
 		e.Key("visible")
 		e.Bool(*v.Visible)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfNebula.Names...)
 	e.Literal("}")
 }
 
@@ -1169,6 +1263,7 @@ func EncodeNebulaPatch(e *codec.Encoder, v *NebulaPatch) {
 	if v.ID != nil {
 		e.Key("id")
 		e.String(*v.ID)
+		e.Length(*v.ID, 1, 400)
 	}
 	if v.Name != nil {
 		e.Key("name")
@@ -1208,7 +1303,11 @@ func EncodeNebulaPatch(e *codec.Encoder, v *NebulaPatch) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		e.Raw(v.Seed)
+		{
+			mark := e.Mark()
+			e.Raw(v.Seed)
+			e.Also(mark, checkSeed)
+		}
 	}
 	if v.Dimensions != nil {
 		e.Key("dimensions")
@@ -1227,7 +1326,7 @@ func EncodeNebulaPatch(e *codec.Encoder, v *NebulaPatch) {
 		e.Key("visible")
 		e.Bool(*v.Visible)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfNebulaPatch.Names...)
 	e.Literal("}")
 }
 
@@ -1237,6 +1336,7 @@ func EncodeNewBody(e *codec.Encoder, v *NewBody) {
 	if v.ID != nil {
 		e.Key("id")
 		e.String(*v.ID)
+		e.Length(*v.ID, 1, 400)
 	}
 	e.Key("name")
 	e.String(v.Name)
@@ -1280,6 +1380,9 @@ func EncodeNewBody(e *codec.Encoder, v *NewBody) {
 	if v.Eccentricity != nil {
 		e.Key("eccentricity")
 		e.Float(*v.Eccentricity)
+		if *v.Eccentricity < 0 || *v.Eccentricity >= 1 {
+			e.Doubt()
+		}
 	}
 	if v.OrbitOffsetX != nil {
 		e.Key("orbitOffsetX")
@@ -1341,7 +1444,7 @@ func EncodeNewBody(e *codec.Encoder, v *NewBody) {
 		e.Key("lagrangeHostId")
 		e.String(*v.LagrangeHostID)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfNewBody.Names...)
 	e.Literal("}")
 }
 
@@ -1351,6 +1454,7 @@ func EncodeNewGroup(e *codec.Encoder, v *NewGroup) {
 	if v.ID != nil {
 		e.Key("id")
 		e.String(*v.ID)
+		e.Length(*v.ID, 1, 400)
 	}
 	e.Key("name")
 	e.String(v.Name)
@@ -1379,7 +1483,7 @@ func EncodeNewGroup(e *codec.Encoder, v *NewGroup) {
 		e.Key("position")
 		EncodeVector(e, v.Position)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfNewGroup.Names...)
 	e.Literal("}")
 }
 
@@ -1468,7 +1572,7 @@ func EncodePartialState(e *codec.Encoder, v *PartialState) {
 		e.Key("time")
 		e.Float(*v.Time)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfPartialState.Names...)
 	e.Literal("}")
 }
 
@@ -1577,9 +1681,13 @@ func EncodeRing(e *codec.Encoder, v *Ring) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		e.Raw(v.Seed)
+		{
+			mark := e.Mark()
+			e.Raw(v.Seed)
+			e.Also(mark, checkSeed)
+		}
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfRing.Names...)
 	e.Literal("}")
 }
 
@@ -1620,9 +1728,13 @@ func EncodeRingPatch(e *codec.Encoder, v *RingPatch) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		e.Raw(v.Seed)
+		{
+			mark := e.Mark()
+			e.Raw(v.Seed)
+			e.Also(mark, checkSeed)
+		}
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfRingPatch.Names...)
 	e.Literal("}")
 }
 
@@ -1630,7 +1742,11 @@ func EncodeRingPatch(e *codec.Encoder, v *RingPatch) {
 func EncodeRoguePlanet(e *codec.Encoder, v *RoguePlanet) {
 	e.Literal("{")
 	e.Key("seed")
-	e.Raw(v.Seed)
+	{
+		mark := e.Mark()
+		e.Raw(v.Seed)
+		e.Also(mark, checkSeed)
+	}
 	e.Key("initialPosition")
 	EncodeVector(e, &v.InitialPosition)
 	e.Key("velocity")
@@ -1650,6 +1766,9 @@ func EncodeRoguePlanet(e *codec.Encoder, v *RoguePlanet) {
 	if v.Eccentricity != nil {
 		e.Key("eccentricity")
 		e.Float(*v.Eccentricity)
+		if *v.Eccentricity < 0 || *v.Eccentricity >= 1 {
+			e.Doubt()
+		}
 	}
 	if v.PathOffsetX != nil {
 		e.Key("pathOffsetX")
@@ -1691,7 +1810,7 @@ func EncodeRoguePlanet(e *codec.Encoder, v *RoguePlanet) {
 		e.Key("trajectoryFutureWindow")
 		e.Float(*v.TrajectoryFutureWindow)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfRoguePlanet.Names...)
 	e.Literal("}")
 }
 
@@ -1824,7 +1943,7 @@ func EncodeSnapshot(e *codec.Encoder, v *Snapshot) {
 		e.Key("time")
 		e.Float(*v.Time)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfSnapshot.Names...)
 	e.Literal("}")
 }
 
@@ -1895,7 +2014,7 @@ func EncodeState(e *codec.Encoder, v *State) {
 	e.Literal("}")
 	e.Key("time")
 	e.Float(v.Time)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfState.Names...)
 	e.Literal("}")
 }
 
@@ -1990,6 +2109,6 @@ func EncodeVector(e *codec.Encoder, v *Vector) {
 	e.Float(v.Y)
 	e.Key("z")
 	e.Float(v.Z)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfVector.Names...)
 	e.Literal("}")
 }

@@ -69,31 +69,36 @@ func checkSeed(d *codec.Decoder) {
 }
 
 var shapeOfBelt = codec.Shape{
-	Names:    []string{"id", "name", "parentId", "innerRadius", "outerRadius", "thickness", "eccentricity", "inclination", "asteroidCount", "asteroidIds", "color", "beltType", "regionLabel", "isIcy", "visible", "inclinationSigma", "radialRangeHint", "lodLevel", "seed"},
-	Wants:    []string{"a string of 1 to 400 characters", "a string", "a string", "a number", "a number", "a number", "a number of at least 0 and below 1", "a number", "a number", "an array (each a string)"},
-	Required: 10,
+	Names:        []string{"id", "name", "parentId", "innerRadius", "outerRadius", "thickness", "eccentricity", "inclination", "asteroidCount", "asteroidIds", "color", "beltType", "regionLabel", "isIcy", "visible", "inclinationSigma", "radialRangeHint", "lodLevel", "seed"},
+	Wants:        []string{"a string of 1 to 400 characters", "a string", "a string", "a number", "a number", "a number", "a number of at least 0 and below 1", "a number", "a number", "an array (each a string)"},
+	Required:     10,
+	KeepNearMiss: true,
 }
 
 var shapeOfBlackHole = codec.Shape{
-	Names:    []string{"hasAccretionDisk", "hasRelativisticJet", "hasPhotonRing", "spin", "shadowRadius", "accretionInnerRadius", "accretionOuterRadius", "diskThickness", "diskBrightness", "diskOpacity", "diskTemperature", "diskClumpiness", "jetLength", "jetOpeningAngle", "jetBrightness", "dopplerBeamingStrength", "lensingStrength", "rotationSpeedMultiplier", "seed", "diskTurbulenceScale", "diskStreakiness", "diskInnerColor", "diskOuterColor", "jetBaseColor", "jetTipColor", "jetGradientPower", "photonRingMultiImageCount", "photonRingWidth", "diskTilt", "diskTiltAxisAngle"},
-	Wants:    []string{"true or false", "true or false", "true or false", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a string or a number"},
-	Required: 19,
+	Names:        []string{"hasAccretionDisk", "hasRelativisticJet", "hasPhotonRing", "spin", "shadowRadius", "accretionInnerRadius", "accretionOuterRadius", "diskThickness", "diskBrightness", "diskOpacity", "diskTemperature", "diskClumpiness", "jetLength", "jetOpeningAngle", "jetBrightness", "dopplerBeamingStrength", "lensingStrength", "rotationSpeedMultiplier", "seed", "diskTurbulenceScale", "diskStreakiness", "diskInnerColor", "diskOuterColor", "jetBaseColor", "jetTipColor", "jetGradientPower", "photonRingMultiImageCount", "photonRingWidth", "diskTilt", "diskTiltAxisAngle"},
+	Wants:        []string{"true or false", "true or false", "true or false", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a number", "a string or a number"},
+	Required:     19,
+	KeepNearMiss: true,
 }
 
 var shapeOfBody = codec.Shape{
-	Names:    []string{"id", "name", "parentId", "children", "mass", "radius", "color", "orbitalDistance", "orbitalSpeed", "orbitalPhase", "bodyType", "semiMajorAxis", "eccentricity", "orbitOffsetX", "orbitOffsetY", "orbitOffsetZ", "orbitRotX", "orbitRotY", "orbitRotZ", "ring", "comet", "lagrangePoint", "blackHole", "isRoguePlanet", "roguePlanet", "asteroidSubType", "parentBeltId", "lagrangeHostId"},
-	Wants:    []string{"a string of 1 to 400 characters", "a string", "a string or null", "an array (each a string)", "a number", "a number", "a string", "a number", "a number", "a number"},
-	Required: 10,
+	Names:        []string{"id", "name", "parentId", "children", "mass", "radius", "color", "orbitalDistance", "orbitalSpeed", "orbitalPhase", "bodyType", "semiMajorAxis", "eccentricity", "orbitOffsetX", "orbitOffsetY", "orbitOffsetZ", "orbitRotX", "orbitRotY", "orbitRotZ", "ring", "comet", "lagrangePoint", "blackHole", "isRoguePlanet", "roguePlanet", "asteroidSubType", "parentBeltId", "lagrangeHostId"},
+	Wants:        []string{"a string of 1 to 400 characters", "a string", "a string or null", "an array (each a string)", "a number", "a number", "a string", "a number", "a number", "a number"},
+	Required:     10,
+	KeepNearMiss: true,
 }
 
 var shapeOfBodyPatch = codec.Shape{
-	Names: []string{"id", "name", "bodyType", "parentId", "children", "mass", "radius", "color", "orbitalDistance", "orbitalSpeed", "orbitalPhase", "semiMajorAxis", "eccentricity", "orbitOffsetX", "orbitOffsetY", "orbitOffsetZ", "orbitRotX", "orbitRotY", "orbitRotZ", "ring", "comet", "lagrangePoint", "blackHole", "isRoguePlanet", "roguePlanet", "asteroidSubType", "parentBeltId", "lagrangeHostId"},
+	Names:        []string{"id", "name", "bodyType", "parentId", "children", "mass", "radius", "color", "orbitalDistance", "orbitalSpeed", "orbitalPhase", "semiMajorAxis", "eccentricity", "orbitOffsetX", "orbitOffsetY", "orbitOffsetZ", "orbitRotX", "orbitRotY", "orbitRotZ", "ring", "comet", "lagrangePoint", "blackHole", "isRoguePlanet", "roguePlanet", "asteroidSubType", "parentBeltId", "lagrangeHostId"},
+	KeepNearMiss: true,
 }
 
 var shapeOfComet = codec.Shape{
-	Names:    []string{"isPeriodic", "perihelionDistance", "aphelionDistance", "hasTail", "tailLengthBase", "tailWidthBase", "tailColor", "tailOpacityBase", "activityFalloffDistance", "lastPerihelionTime", "seed"},
-	Wants:    []string{"true or false", "a number", "a number", "true or false", "a number", "a number", "a string", "a number", "a number"},
-	Required: 9,
+	Names:        []string{"isPeriodic", "perihelionDistance", "aphelionDistance", "hasTail", "tailLengthBase", "tailWidthBase", "tailColor", "tailOpacityBase", "activityFalloffDistance", "lastPerihelionTime", "seed"},
+	Wants:        []string{"true or false", "a number", "a number", "true or false", "a number", "a number", "a string", "a number", "a number"},
+	Required:     9,
+	KeepNearMiss: true,
 }
 
 var tagsOfCommand = []string{
@@ -131,13 +136,15 @@ var shapeOfDetachStar = codec.Shape{
 }
 
 var shapeOfDisk = codec.Shape{
-	Names:    []string{"id", "systemId", "centralStarId", "innerRadius", "outerRadius", "thickness", "particleCount", "baseColor", "highlightColor", "opacity", "brightness", "clumpiness", "rotationSpeedMultiplier", "seed", "style", "name", "bandStrength", "bandFrequency", "gapSharpness", "innerGlowStrength", "noiseScale", "noiseStrength", "spiralStrength", "spiralArmCount", "edgeSoftness", "temperatureGradient"},
-	Wants:    []string{"a string of 1 to 400 characters", "a string", "a string", "a number", "a number", "a number", "a number", "a string", "a string", "a number", "a number", "a number", "a number", "a string or a number", `one of "thin", "moderate", "thick", "extreme"`},
-	Required: 15,
+	Names:        []string{"id", "systemId", "centralStarId", "innerRadius", "outerRadius", "thickness", "particleCount", "baseColor", "highlightColor", "opacity", "brightness", "clumpiness", "rotationSpeedMultiplier", "seed", "style", "name", "bandStrength", "bandFrequency", "gapSharpness", "innerGlowStrength", "noiseScale", "noiseStrength", "spiralStrength", "spiralArmCount", "edgeSoftness", "temperatureGradient"},
+	Wants:        []string{"a string of 1 to 400 characters", "a string", "a string", "a number", "a number", "a number", "a number", "a string", "a string", "a number", "a number", "a number", "a number", "a string or a number", `one of "thin", "moderate", "thick", "extreme"`},
+	Required:     15,
+	KeepNearMiss: true,
 }
 
 var shapeOfDiskPatch = codec.Shape{
-	Names: []string{"id", "name", "systemId", "centralStarId", "innerRadius", "outerRadius", "thickness", "particleCount", "baseColor", "highlightColor", "opacity", "brightness", "clumpiness", "rotationSpeedMultiplier", "seed", "style", "bandStrength", "bandFrequency", "gapSharpness", "innerGlowStrength", "noiseScale", "noiseStrength", "spiralStrength", "spiralArmCount", "edgeSoftness", "temperatureGradient"},
+	Names:        []string{"id", "name", "systemId", "centralStarId", "innerRadius", "outerRadius", "thickness", "particleCount", "baseColor", "highlightColor", "opacity", "brightness", "clumpiness", "rotationSpeedMultiplier", "seed", "style", "bandStrength", "bandFrequency", "gapSharpness", "innerGlowStrength", "noiseScale", "noiseStrength", "spiralStrength", "spiralArmCount", "edgeSoftness", "temperatureGradient"},
+	KeepNearMiss: true,
 }
 
 var shapeOfEvent = codec.Shape{
@@ -147,35 +154,41 @@ var shapeOfEvent = codec.Shape{
 }
 
 var shapeOfField = codec.Shape{
-	Names:    []string{"id", "systemId", "hostStarId", "beltType", "regionLabel", "innerRadius", "outerRadius", "thickness", "particleCount", "baseColor", "highlightColor", "opacity", "brightness", "clumpiness", "rotationSpeedMultiplier", "isIcy", "seed", "style", "name", "inclinationSigma", "visible"},
-	Wants:    []string{"a string of 1 to 400 characters", "a string", "a string", `one of "main", "kuiper"`, "a string", "a number", "a number", "a number", "a number", "a string", "a string", "a number", "a number", "a number", "a number", "true or false", "a string or a number", `one of "thin", "moderate", "thick", "scattered"`},
-	Required: 18,
+	Names:        []string{"id", "systemId", "hostStarId", "beltType", "regionLabel", "innerRadius", "outerRadius", "thickness", "particleCount", "baseColor", "highlightColor", "opacity", "brightness", "clumpiness", "rotationSpeedMultiplier", "isIcy", "seed", "style", "name", "inclinationSigma", "visible"},
+	Wants:        []string{"a string of 1 to 400 characters", "a string", "a string", `one of "main", "kuiper"`, "a string", "a number", "a number", "a number", "a number", "a string", "a string", "a number", "a number", "a number", "a number", "true or false", "a string or a number", `one of "thin", "moderate", "thick", "scattered"`},
+	Required:     18,
+	KeepNearMiss: true,
 }
 
 var shapeOfFieldPatch = codec.Shape{
-	Names: []string{"id", "name", "systemId", "hostStarId", "beltType", "regionLabel", "innerRadius", "outerRadius", "thickness", "particleCount", "baseColor", "highlightColor", "opacity", "brightness", "clumpiness", "rotationSpeedMultiplier", "isIcy", "seed", "style", "inclinationSigma", "visible"},
+	Names:        []string{"id", "name", "systemId", "hostStarId", "beltType", "regionLabel", "innerRadius", "outerRadius", "thickness", "particleCount", "baseColor", "highlightColor", "opacity", "brightness", "clumpiness", "rotationSpeedMultiplier", "isIcy", "seed", "style", "inclinationSigma", "visible"},
+	KeepNearMiss: true,
 }
 
 var shapeOfGroup = codec.Shape{
-	Names:    []string{"id", "name", "parentGroupId", "children", "color", "icon", "position"},
-	Wants:    []string{"a string of 1 to 400 characters", "a string", "a string or null", "an array (each an object with id, type)"},
-	Required: 4,
+	Names:        []string{"id", "name", "parentGroupId", "children", "color", "icon", "position"},
+	Wants:        []string{"a string of 1 to 400 characters", "a string", "a string or null", "an array (each an object with id, type)"},
+	Required:     4,
+	KeepNearMiss: true,
 }
 
 var shapeOfGroupPatch = codec.Shape{
-	Names: []string{"id", "name", "parentGroupId", "children", "color", "icon", "position"},
+	Names:        []string{"id", "name", "parentGroupId", "children", "color", "icon", "position"},
+	KeepNearMiss: true,
 }
 
 var shapeOfLagrangePoint = codec.Shape{
-	Names:    []string{"primaryId", "secondaryId", "pointIndex", "stable", "pairType", "label"},
-	Wants:    []string{"a string", "a string", "an integer from 1 to 5", "true or false", `one of "starPlanet", "planetMoon"`},
-	Required: 5,
+	Names:        []string{"primaryId", "secondaryId", "pointIndex", "stable", "pairType", "label"},
+	Wants:        []string{"a string", "a string", "an integer from 1 to 5", "true or false", `one of "starPlanet", "planetMoon"`},
+	Required:     5,
+	KeepNearMiss: true,
 }
 
 var shapeOfMember = codec.Shape{
-	Names:    []string{"id", "type"},
-	Wants:    []string{"a string", `one of "system", "group"`},
-	Required: 2,
+	Names:        []string{"id", "type"},
+	Wants:        []string{"a string", `one of "system", "group"`},
+	Required:     2,
+	KeepNearMiss: true,
 }
 
 var shapeOfMoveToGroup = codec.Shape{
@@ -185,25 +198,29 @@ var shapeOfMoveToGroup = codec.Shape{
 }
 
 var shapeOfNebula = codec.Shape{
-	Names:    []string{"id", "name", "position", "radius", "density", "brightness", "baseColor", "accentColor", "noiseScale", "noiseDetail", "seed", "dimensions", "associatedGroupIds", "visible"},
-	Wants:    []string{"a string of 1 to 400 characters", "a string", "an object with x, y, z", "a number", "a number", "a number", "a string", "a string", "a number", "a number", "a string or a number"},
-	Required: 11,
+	Names:        []string{"id", "name", "position", "radius", "density", "brightness", "baseColor", "accentColor", "noiseScale", "noiseDetail", "seed", "dimensions", "associatedGroupIds", "visible"},
+	Wants:        []string{"a string of 1 to 400 characters", "a string", "an object with x, y, z", "a number", "a number", "a number", "a string", "a string", "a number", "a number", "a string or a number"},
+	Required:     11,
+	KeepNearMiss: true,
 }
 
 var shapeOfNebulaPatch = codec.Shape{
-	Names: []string{"id", "name", "position", "radius", "density", "brightness", "baseColor", "accentColor", "noiseScale", "noiseDetail", "seed", "dimensions", "associatedGroupIds", "visible"},
+	Names:        []string{"id", "name", "position", "radius", "density", "brightness", "baseColor", "accentColor", "noiseScale", "noiseDetail", "seed", "dimensions", "associatedGroupIds", "visible"},
+	KeepNearMiss: true,
 }
 
 var shapeOfNewBody = codec.Shape{
-	Names:    []string{"name", "parentId", "mass", "radius", "color", "orbitalDistance", "orbitalSpeed", "id", "bodyType", "children", "orbitalPhase", "semiMajorAxis", "eccentricity", "orbitOffsetX", "orbitOffsetY", "orbitOffsetZ", "orbitRotX", "orbitRotY", "orbitRotZ", "ring", "comet", "lagrangePoint", "blackHole", "isRoguePlanet", "roguePlanet", "asteroidSubType", "parentBeltId", "lagrangeHostId"},
-	Wants:    []string{"a string", "a string or null", "a number", "a number", "a string", "a number", "a number"},
-	Required: 7,
+	Names:        []string{"name", "parentId", "mass", "radius", "color", "orbitalDistance", "orbitalSpeed", "id", "bodyType", "children", "orbitalPhase", "semiMajorAxis", "eccentricity", "orbitOffsetX", "orbitOffsetY", "orbitOffsetZ", "orbitRotX", "orbitRotY", "orbitRotZ", "ring", "comet", "lagrangePoint", "blackHole", "isRoguePlanet", "roguePlanet", "asteroidSubType", "parentBeltId", "lagrangeHostId"},
+	Wants:        []string{"a string", "a string or null", "a number", "a number", "a string", "a number", "a number"},
+	Required:     7,
+	KeepNearMiss: true,
 }
 
 var shapeOfNewGroup = codec.Shape{
-	Names:    []string{"name", "parentGroupId", "children", "id", "color", "icon", "position"},
-	Wants:    []string{"a string", "a string or null", "an array (each an object with id, type)"},
-	Required: 3,
+	Names:        []string{"name", "parentGroupId", "children", "id", "color", "icon", "position"},
+	Wants:        []string{"a string", "a string or null", "an array (each an object with id, type)"},
+	Required:     3,
+	KeepNearMiss: true,
 }
 
 var shapeOfPartialState = codec.Shape{
@@ -260,19 +277,22 @@ var shapeOfReplaceSnapshot = codec.Shape{
 }
 
 var shapeOfRing = codec.Shape{
-	Names:    []string{"innerRadiusMultiplier", "outerRadiusMultiplier", "thickness", "opacity", "albedo", "color", "density", "warpFactor", "seed"},
-	Wants:    []string{"a number", "a number", "a number", "a number", "a number", "a string", "a number"},
-	Required: 7,
+	Names:        []string{"innerRadiusMultiplier", "outerRadiusMultiplier", "thickness", "opacity", "albedo", "color", "density", "warpFactor", "seed"},
+	Wants:        []string{"a number", "a number", "a number", "a number", "a number", "a string", "a number"},
+	Required:     7,
+	KeepNearMiss: true,
 }
 
 var shapeOfRingPatch = codec.Shape{
-	Names: []string{"innerRadiusMultiplier", "outerRadiusMultiplier", "thickness", "opacity", "albedo", "color", "density", "warpFactor", "seed"},
+	Names:        []string{"innerRadiusMultiplier", "outerRadiusMultiplier", "thickness", "opacity", "albedo", "color", "density", "warpFactor", "seed"},
+	KeepNearMiss: true,
 }
 
 var shapeOfRoguePlanet = codec.Shape{
-	Names:    []string{"seed", "initialPosition", "velocity", "colorOverride", "pathCurvature", "semiMajorAxis", "eccentricity", "pathOffsetX", "pathOffsetY", "pathOffsetZ", "orbitRotX", "orbitRotY", "orbitRotZ", "pathPeriod", "showTrajectory", "trajectoryPastWindow", "trajectoryFutureWindow"},
-	Wants:    []string{"a string or a number", "an object with x, y, z", "an object with x, y, z"},
-	Required: 3,
+	Names:        []string{"seed", "initialPosition", "velocity", "colorOverride", "pathCurvature", "semiMajorAxis", "eccentricity", "pathOffsetX", "pathOffsetY", "pathOffsetZ", "orbitRotX", "orbitRotY", "orbitRotZ", "pathPeriod", "showTrajectory", "trajectoryPastWindow", "trajectoryFutureWindow"},
+	Wants:        []string{"a string or a number", "an object with x, y, z", "an object with x, y, z"},
+	Required:     3,
+	KeepNearMiss: true,
 }
 
 var shapeOfSetNebulae = codec.Shape{
@@ -350,7 +370,8 @@ var shapeOfUpdateStar = codec.Shape{
 }
 
 var shapeOfVector = codec.Shape{
-	Names:    []string{"x", "y", "z"},
-	Wants:    []string{"a number", "a number", "a number"},
-	Required: 3,
+	Names:        []string{"x", "y", "z"},
+	Wants:        []string{"a number", "a number", "a number"},
+	Required:     3,
+	KeepNearMiss: true,
 }

@@ -21,7 +21,7 @@ func DecodeCategory(d *codec.Decoder, v *Category) {
 				v.Commands = []CommandListing{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Commands)
+					item2 := codec.Grow(&items2, &v.Commands)
 					DecodeCommandListing(d, item2)
 				}
 			}
@@ -49,7 +49,7 @@ func DecodeCommandListing(d *codec.Decoder, v *CommandListing) {
 				v.Required = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Required)
+					item2 := codec.Grow(&items2, &v.Required)
 					*item2 = d.String()
 				}
 			}
@@ -111,7 +111,7 @@ func DecodeListUniverseCommandsOutput(d *codec.Decoder, v *ListUniverseCommandsO
 				v.CommandTypes = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.CommandTypes)
+					item2 := codec.Grow(&items2, &v.CommandTypes)
 					*item2 = d.String()
 				}
 			}
@@ -120,7 +120,7 @@ func DecodeListUniverseCommandsOutput(d *codec.Decoder, v *ListUniverseCommandsO
 				v.Categories = []Category{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Categories)
+					item2 := codec.Grow(&items2, &v.Categories)
 					DecodeCategory(d, item2)
 				}
 			}
@@ -129,7 +129,7 @@ func DecodeListUniverseCommandsOutput(d *codec.Decoder, v *ListUniverseCommandsO
 				v.Recipes = []Recipe{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Recipes)
+					item2 := codec.Grow(&items2, &v.Recipes)
 					DecodeRecipe(d, item2)
 				}
 			}
@@ -157,7 +157,7 @@ func DecodeRecipe(d *codec.Decoder, v *Recipe) {
 				v.Commands = []shared.Command{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Commands)
+					item2 := codec.Grow(&items2, &v.Commands)
 					shared.DecodeCommand(d, item2)
 				}
 			}
@@ -181,7 +181,7 @@ func DecodeSendUniverseCommandInput(d *codec.Decoder, v *SendUniverseCommandInpu
 				shared.DecodeCommand(d, &v.Command)
 			}
 		case "includeState":
-			if m.Optional(2, codec.Boolean) {
+			if m.Droppable(2, codec.Boolean) {
 				v.IncludeState = new(d.Bool())
 			}
 		case "expectedVersion":
@@ -192,7 +192,7 @@ func DecodeSendUniverseCommandInput(d *codec.Decoder, v *SendUniverseCommandInpu
 				}
 			}
 		case "requestId":
-			if m.Optional(4, codec.String) {
+			if m.Droppable(4, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 1, 128)
 			}
@@ -212,7 +212,7 @@ func DecodeSendUniverseCommandOutput(d *codec.Decoder, v *SendUniverseCommandOut
 				v.Events = []shared.Event{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Events)
+					item2 := codec.Grow(&items2, &v.Events)
 					shared.DecodeEvent(d, item2)
 				}
 			}
@@ -225,13 +225,13 @@ func DecodeSendUniverseCommandOutput(d *codec.Decoder, v *SendUniverseCommandOut
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
 		case "nextState":
 			if m.Optional(3, codec.Object) {
-				v.NextState = new(shared.State)
+				v.NextState = codec.New[shared.State](d)
 				shared.DecodeState(d, v.NextState)
 			}
 		default:

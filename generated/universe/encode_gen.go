@@ -37,10 +37,18 @@ func EncodeCommandListing(e *codec.Encoder, v *CommandListing) {
 	}
 	e.Literal("]")
 	e.Key("example")
-	e.Raw(v.Example)
+	{
+		mark := e.Mark()
+		e.Raw(v.Example)
+		e.Also(mark, checkCommandListingExample)
+	}
 	if v.Schema != nil {
 		e.Key("schema")
-		e.Raw(v.Schema)
+		{
+			mark := e.Mark()
+			e.Raw(v.Schema)
+			e.Also(mark, checkCommandListingSchema)
+		}
 	}
 	e.Literal("}")
 }
@@ -123,10 +131,14 @@ func EncodeSendUniverseCommandInput(e *codec.Encoder, v *SendUniverseCommandInpu
 	if v.ExpectedVersion != nil {
 		e.Key("expectedVersion")
 		e.Int(*v.ExpectedVersion)
+		if *v.ExpectedVersion < 0 {
+			e.Doubt()
+		}
 	}
 	if v.RequestID != nil {
 		e.Key("requestId")
 		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 1, 128)
 	}
 	e.Literal("}")
 }
@@ -168,6 +180,11 @@ func EncodeUniverseDocsSectionParams(e *codec.Encoder, v *UniverseDocsSectionPar
 // EncodeUniverseDocsSectionParamsSectionID writes one [UniverseDocsSectionParamsSectionID].
 func EncodeUniverseDocsSectionParamsSectionID(e *codec.Encoder, v *UniverseDocsSectionParamsSectionID) {
 	e.String(string(*v))
+	switch *v {
+	case UniverseDocsSectionParamsSectionIDSystemOverview, UniverseDocsSectionParamsSectionIDUniverseStructure, UniverseDocsSectionParamsSectionIDCommandsReference, UniverseDocsSectionParamsSectionIDValidationRules, UniverseDocsSectionParamsSectionIDRealtimeStreaming:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeUniverseParams writes one [UniverseParams].

@@ -10,8 +10,9 @@ import (
 	"github.com/tenon/tenon/generated/shared"
 )
 
-// Handler serves the toolset. Arguments are valid when it is called, and calls can overlap. The text
-// of an error reaches the model, so it should say how to mend the call.
+// Handler serves the toolset. Arguments are valid when it is called, results are checked, and calls
+// can overlap. The text of an error reaches the model, so it should say how to mend the call;
+// [runtime.Internal] hides one.
 type Handler interface {
 	// GetUniverseState is the tool get_universe_state.
 	//
@@ -62,8 +63,10 @@ func Bind(h Handler) runtime.Table {
 					},
 				},
 				h.GetUniverseState,
-				shared.EncodeState,
-				nil,
+				bind.Output[shared.State]{
+					Encode: shared.EncodeState,
+					Decode: shared.DecodeState,
+				},
 			),
 			"list_universe_commands": bind.Tool(
 				bind.Params[ListUniverseCommandsInput]{
@@ -73,20 +76,27 @@ func Bind(h Handler) runtime.Table {
 					},
 				},
 				h.ListUniverseCommands,
-				EncodeListUniverseCommandsOutput,
-				nil,
+				bind.Output[ListUniverseCommandsOutput]{
+					Encode: EncodeListUniverseCommandsOutput,
+					Decode: DecodeListUniverseCommandsOutput,
+				},
 			),
 			"send_universe_command": bind.Tool(
 				bind.Params[SendUniverseCommandInput]{
-					Decode: DecodeSendUniverseCommandInput,
+					Decode:           DecodeSendUniverseCommandInput,
+					RefuseBlanks:     true,
+					RefuseNearMisses: true,
 					State: func(v *SendUniverseCommandInput) string {
 						return "universes"
 					},
 				},
 				h.SendUniverseCommand,
-				EncodeSendUniverseCommandOutput,
-				func(v *SendUniverseCommandOutput) *[]string {
-					return &v.Warnings
+				bind.Output[SendUniverseCommandOutput]{
+					Encode: EncodeSendUniverseCommandOutput,
+					Decode: DecodeSendUniverseCommandOutput,
+					Warnings: func(v *SendUniverseCommandOutput) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 		},
@@ -144,7 +154,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *UniverseParams) string {
 						return "universes"
 					},
-				}, bind.JSON(h.ReadUniverse, shared.EncodeState)),
+				}, bind.JSON(h.ReadUniverse, shared.EncodeState, shared.DecodeState)),
 				Watch: bind.Watch(DecodeUniverseParams, h.WatchUniverse),
 				Complete: map[string]runtime.Completer{
 					"universeId": h.CompleteUniverseUniverseID,

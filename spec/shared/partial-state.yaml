@@ -1,6 +1,7 @@
 type: object
 description: A universe's state. What is left out is empty.
 x-near-miss: refuse
+x-blanks: drop
 properties:
   stars:
     type: object

@@ -21,7 +21,7 @@ func generateCommand(dir *string) *cobra.Command {
 	var check, watching bool
 	command := &cobra.Command{
 		Use: "generate", Short: "Write the Go code and reference pages of spec/", Args: cobra.NoArgs,
-		Long: "Writes the Go code and reference pages of spec/tenon.yaml, and scaffolds the handlers of a toolset that has none.\n" +
+		Long: "Writes the Go code and reference pages of spec/tenon.yaml, and a stub for each handler that is missing.\n" +
 			"It never rewrites a hand-written file, and a failed run changes nothing.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {

@@ -56,7 +56,7 @@ func snapshot(dir string) map[string]string {
 func TestGenerateKeepsHandWrittenFilesAndRemovesOnlyItsOwn(t *testing.T) {
 	smallProject(t)
 	mustRun(t, "generate")
-	write(t, "handwritten/net/ping_tool.go", "package net // mine")
+	write(t, "handwritten/net/ping_tool.go", "package net\n\nfunc (h *handler) Ping() {} // mine")
 	write(t, "generated/net/notes.txt", "mine")
 	before := snapshot("handwritten")
 	write(t, "spec/tenon.yaml", "name: try\ntoolsets: []\n")
@@ -72,6 +72,26 @@ func TestGenerateKeepsHandWrittenFilesAndRemovesOnlyItsOwn(t *testing.T) {
 	mustRun(t, "generate", "--check")
 	if diff := cmp.Diff(before, snapshot("handwritten")); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAStubIsWrittenOnlyWhereItHidesNothing(t *testing.T) {
+	for source, want := range map[string]string{
+		"type handler struct{ sync.Mutex }":                         "func (h *handler) Ping(",
+		"type server struct{}; func (server) Pong() {}":             "func (h server) Ping(",
+		"type handler struct{ part }; func (part) Ping() {}":        "",
+		"type handler struct{ *other.Tools }":                       "",
+		"func New() {}":                                             "",
+		"type handler struct{}; func (h *handler) Ping( unfinished": "",
+	} {
+		smallProject(t)
+		write(t, "spec/net/tools/pong.yaml", strings.Replace(toolSpec, "ping", "pong", 1))
+		write(t, "handwritten/net/module.go", "package net; "+source)
+		mustRun(t, "generate")
+		mustRun(t, "generate", "--check")
+		if stub := snapshot("handwritten")["handwritten/net/ping_tool.go"]; !strings.Contains(stub, want) || (want == "") != (stub == "") {
+			t.Errorf("beside %s, wrote %q", source, stub)
+		}
 	}
 }
 

@@ -68,7 +68,7 @@ func (w *writer) checkBody(s *schema.Schema) code {
 func (w *writer) checkKind(s *schema.Schema, kind schema.Kinds) code {
 	switch kind {
 	case schema.String:
-		if rules := w.stringRules(s, "s"); len(rules) > 0 {
+		if rules := w.stringRules("d", s, "s"); len(rules) > 0 {
 			return append(code{goCode("s := d.String()")}, rules...)
 		}
 	case schema.Number:
@@ -127,7 +127,7 @@ func (w *writer) checkMember(s *schema.Schema) code {
 				guard = fieldGuard(s, names, name)
 			}
 		}
-		cases = append(cases, jen.Case(str(name)).Block(jen.If(guard).Block(read...)))
+		cases = append(cases, memberCase(s, name, guard, read))
 	}
 	if len(patterns) == 0 {
 		return byKey(cases, other)

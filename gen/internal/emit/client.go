@@ -2,13 +2,14 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tenon/tenon/gen/internal/ir"
 )
 
-// client writes the typed client and the functions that spell the resources' URIs.
+// client writes the typed client, and the functions that spell and link to the resources' URIs.
 func (w *writer) client(t *ir.Toolset) {
 	f := w.file("client_gen.go")
 	declare(f, "Client calls the toolset on a server. A tool's failure is a [*runtime.ToolError].", jen.Type().Id("Client").Struct(goCode("caller").Add(runtimeName("Caller"))))
@@ -21,6 +22,8 @@ func (w *writer) client(t *ir.Toolset) {
 		arguments := code{goCode("ctx, c.caller"), str(tool.Name), goCode("in"), w.encoder(tool.Input.Type)}
 		if tool.Output.Type == nil {
 			declareMethod(w.toolMethod(tool), bind("CallContent").Call(arguments...))
+		} else if tool.Source.Attachments {
+			declareMethod(w.toolMethod(tool), bind("CallAttached").Call(append(arguments, w.decoder(tool.Output.Type))...))
 		} else {
 			declareMethod(w.toolMethod(tool), bind("Call").Call(append(arguments, w.decoder(tool.Output.Type))...))
 		}
@@ -40,4 +43,21 @@ func (w *writer) client(t *ir.Toolset) {
 			declareMethod(w.readMethod(r), bind("Read").Call(goCode("ctx, c.caller"), uri, w.decoder(r.Output.Type)))
 		}
 	}
+}
+
+// declareLink writes the function that makes a link to a resource, unless a type has its name.
+func (w *writer) declareLink(f *jen.File, t *ir.Toolset, r *ir.Resource, uri jen.Code) {
+	name := r.GoName + "Link"
+	if !slices.ContainsFunc(t.Types, func(other *ir.Type) bool { return slices.Contains(other.Declares(), name) }) {
+		declare(f, fmt.Sprintf("%s is a content block that points to the resource %s.", name, r.Name),
+			jen.Func().Id(name).Params(w.paramsOf("params", r.Params)...).Add(runtimeName("Link")).Block(jen.Return(link(r, uri))))
+	}
+}
+
+func link(r *ir.Resource, uri jen.Code) *jen.Statement {
+	fields := code{keyed("URI", uri), keyed("Name", str(r.Name)), keyed("MIMEType", str(r.MIMEType))}
+	if r.Title != "" {
+		fields = append(fields, keyed("Title", str(r.Title)))
+	}
+	return runtimeName("Link").Values(fields...)
 }

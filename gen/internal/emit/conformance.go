@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tenon/tenon/gen/internal/ir"
@@ -16,11 +18,26 @@ func (w *writer) conformance(t *ir.Toolset) {
 		if v.Type == nil {
 			return jen.Nil()
 		}
-		return jen.Qual(conformancePath, "For").Call(w.decoder(v.Type), w.encoder(v.Type), str(v.Schema.Exact().JSON()))
+		pair := jen.Qual(conformancePath, "For").Call(w.decoder(v.Type), w.encoder(v.Type), str(v.Schema.Exact().JSON()))
+		if converts(v.Type, map[*ir.Type]bool{}) {
+			pair.Dot("Converting").Call()
+		}
+		return pair
 	}
 	for _, tool := range t.Tools {
 		declare(f, "", jen.Func().Id("Test"+tool.GoName+"Conforms").Params(testParam()).Block(
 			jen.Qual(conformancePath, "Tool").Add(argumentRows(
 				goCode("t,").Qual(w.generatedPath("content"), t.GoName).Op(",").Add(str(tool.Name)), side(tool.Input), side(tool.Output)))))
 	}
+}
+
+// converts reports whether a type holds one of the engineer's own.
+func converts(t *ir.Type, seen map[*ir.Type]bool) bool {
+	if t == nil || seen[t] {
+		return false
+	}
+	seen[t] = true
+	return t.Kind == ir.Custom || converts(t.Elem, seen) ||
+		slices.ContainsFunc(t.Fields, func(f *ir.Field) bool { return converts(f.Type, seen) }) ||
+		slices.ContainsFunc(t.Variants, func(v *ir.Variant) bool { return converts(v.Type, seen) })
 }

@@ -64,6 +64,8 @@ func (w *writer) decode(t *ir.Type, target string, depth int) code {
 		return code{goCode(target + " = d.Raw(nil)")}
 	case t.Kind == ir.Raw:
 		return code{goCode(target + " =").Add(call("d.Raw", w.check(t.Schema)))}
+	case t.Kind == ir.Custom:
+		return code{codec("Convert").Call(goCode("d"), addressOf(target), w.check(t.Schema), codec("Read"+conversion(t)))}
 	case t.Scalar():
 		read = append(code{goCode(target + " = d." + scalarMethods[t.Kind] + "()")}, w.scalarRules(t, target)...)
 	case t.Kind == ir.Nullable:
@@ -76,10 +78,10 @@ func (w *writer) decode(t *ir.Type, target string, depth int) code {
 		item := nested("item", depth)
 		read = code{
 			goCode(target + " =").Add(w.goType(t)).Values(),
-			eachItem(t.Schema, depth, append(code{goCode(item + " :=").Add(codec("Grow")).Call(addressOf(target))}, w.decode(t.Elem, "*"+item, depth+1)...)),
+			eachItem(t.Schema, depth, append(code{goCode(item+" :=").Add(codec("Grow")).Call(goCode("&"+nested("items", depth)), addressOf(target))}, w.decode(t.Elem, "*"+item, depth+1)...)),
 		}
 	case t.Kind == ir.Map:
-		read = code{goCode(target + " =").Add(w.goType(t)).Values(), w.eachMember(t.Schema, nil, depth, w.decodeEntry(t.Elem, target, depth))}
+		read = code{w.newMap(t.Elem, target), w.eachMember(t.Schema, nil, depth, w.decodeEntry(t.Elem, target, depth))}
 	}
 	return w.withRest(t, read, depth)
 }
@@ -89,7 +91,28 @@ func (w *writer) decodePointer(t *ir.Type, target string, depth int) code {
 	if t.Scalar() {
 		return w.withRest(t, append(code{goCode(target + " = new(d." + scalarMethods[t.Kind] + "())")}, w.scalarRules(t, "*"+target)...), depth)
 	}
-	return append(code{goCode(target + " =").New(w.goType(t))}, w.decode(t, "*"+target, depth)...)
+	return append(code{goCode(target + " =").Add(codec("New")).Types(w.goType(t)).Call(goCode("d"))}, w.decode(t, "*"+target, depth)...)
+}
+
+func (w *writer) newMap(elem *ir.Type, target string) jen.Code {
+	return goCode(target + " =").Add(codec("NewMap")).Types(w.goType(elem)).Call(goCode("d"))
+}
+
+// conversion ends the names of the codec's functions that read and write one of the engineer's own types.
+func conversion(t *ir.Type) string {
+	switch format := t.Schema.Text("format"); {
+	case t.GoType == schema.GoTime && format == "date":
+		return "Date"
+	case t.GoType == schema.GoTime:
+		return "Time"
+	case t.GoType == schema.GoDuration && format == "duration":
+		return "ISODuration"
+	case t.GoType == schema.GoDuration:
+		return "Duration"
+	case t.GoType == schema.GoBytes:
+		return "Base64"
+	}
+	return "Any"
 }
 
 // decodeEntry reads the current member into a map.
@@ -100,7 +123,7 @@ func (w *writer) decodeEntry(t *ir.Type, target string, depth int) code {
 		goCode(key + " := string(" + m + ".Key)"),
 		jen.If(goCode("_, repeated := "+entry+"; repeated")).Block(call(m+".Repeated"), jen.Continue()),
 		jen.Var().Id(value).Add(w.goType(t)),
-	}, w.decode(t, value, depth+1), code{goCode(entry + " = " + value)})
+	}, w.decode(t, value, depth+1), code{codec("Put").Call(goCode("d, " + target + ", " + key + ", " + value))})
 }
 
 func (w *writer) decodeStruct(t *ir.Type) code {
@@ -119,12 +142,12 @@ func (w *writer) decodeStruct(t *ir.Type) code {
 		default:
 			read = w.decode(field.Type, target, 1)
 		}
-		cases = append(cases, jen.Case(str(field.Name)).Block(jen.If(fieldGuard(t.Schema, names, field.Name)).Block(read...)))
+		cases = append(cases, memberCase(t.Schema, field.Name, fieldGuard(t.Schema, names, field.Name), read))
 	}
 	other := code{call("m.Unknown")}
 	if extra := "v." + t.Extra; t.Elem != nil {
-		create := jen.If(goCode(extra + " == nil")).Block(goCode(extra + " =").Map(jen.String()).Add(w.goType(t.Elem)).Values())
-		other = append(code{create}, w.decodeEntry(t.Elem, extra, 0)...)
+		create := jen.If(goCode(extra + " == nil")).Block(w.newMap(t.Elem, extra))
+		other = append(code{jen.If(call("m.NearMiss")).Block(jen.Continue()), create}, w.decodeEntry(t.Elem, extra, 0)...)
 	} else if t.Extra != "" {
 		other = code{call("m.Keep", addressOf(extra))}
 	}
@@ -134,7 +157,7 @@ func (w *writer) decodeStruct(t *ir.Type) code {
 // decodeVariant reads one variant into *v.
 func (w *writer) decodeVariant(v *ir.Variant) code {
 	if v.Pointer() {
-		return code{goCode("x := new(" + v.GoName + ")"), w.decoder(v.Type).Call(goCode("d, x")), goCode("*v = x")}
+		return code{goCode("x :=").Add(codec("New")).Types(goCode(v.GoName)).Call(goCode("d")), w.decoder(v.Type).Call(goCode("d, x")), goCode("*v = x")}
 	}
 	member := map[ir.Form]string{ir.Itself: "x", ir.Defined: v.GoName + "(x)", ir.Wrapped: v.GoName + "{Value: x}"}[v.Form]
 	return slices.Concat(code{jen.Var().Id("x").Add(w.goType(v.Type))}, w.decode(v.Type, "x", 1), code{goCode("*v = " + member)})

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"path"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -89,6 +90,8 @@ func (o output) toolset(t *ir.Toolset) {
 	w.handler(t)
 	w.client(t)
 	w.settings(t)
+	w.forms(t)
+	w.errorCodes(t)
 	w.api(t)
 	w.conformance(t)
 	w.finish()
@@ -101,6 +104,8 @@ func (p Project) handlersPath(folder string) string {
 	return path.Join(p.ImportPath, p.Handlers, folder)
 }
 
+var variableName = regexp.MustCompile(`^([a-z]|ctx|in|out|data|name|opts|config|params|arguments|item|items|key|value|mark|flags|host|visitor)\d*$`)
+
 // newFile starts a Go file. Source is the part of the spec that it comes from, or empty for a file that people go on to edit.
 func (o output) newFile(file, packageName, source string) *jen.File {
 	f := jen.NewFilePathName(path.Join(o.ImportPath, path.Dir(file)), packageName)
@@ -112,6 +117,12 @@ func (o output) newFile(file, packageName, source string) *jen.File {
 		o.generatedPath("content"), o.generatedPath(o.Shared.Folder),
 	} {
 		f.ImportName(known, path.Base(known))
+	}
+	// One of the engineer's packages may be called as a variable of the generated code is.
+	for _, imported := range o.Imports {
+		if name := path.Base(imported); variableName.MatchString(name) {
+			f.ImportAlias(imported, name+"pkg")
+		}
 	}
 	o.sources[file] = f
 	return f

@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -26,8 +25,8 @@ func (w *writer) handler(t *ir.Toolset) {
 	for _, p := range t.Prompts {
 		prompts = append(prompts, str(p.Name).Op(":").Add(rows(w.bindPrompt(p)...)))
 	}
-	declare(f, "Handler serves the toolset. Arguments are valid when it is called, and calls can overlap. "+
-		"The text of an error reaches the model, so it should say how to mend the call.", jen.Type().Id("Handler").Interface(methods...))
+	declare(f, "Handler serves the toolset. Arguments are valid when it is called, results are checked, and calls can overlap. "+
+		"The text of an error reaches the model, so it should say how to mend the call; [runtime.Internal] hides one.", jen.Type().Id("Handler").Interface(methods...))
 
 	var table code
 	for i, entries := range []code{tools, resources, prompts} {
@@ -38,20 +37,26 @@ func (w *writer) handler(t *ir.Toolset) {
 	if t.Failure != nil {
 		table = append(table, keyed("Fail", jen.Func().Params(ctxParam(), goCode("failure").Add(runtimeName("Failure"))).
 			Params(jen.Qual("encoding/json", "RawMessage"), jen.Error()).Block(
-			jen.Return(codec("Marshal").Call(goCode("new(h.Failure(ctx, failure))"), w.encoder(t.Failure))))))
+			jen.Return(codec("MarshalResult").Call(goCode("new(h.Failure(ctx, failure))"), w.encoder(t.Failure), w.decoder(t.Failure))))))
 	}
 	declare(f, "Bind returns the table that a [runtime.Module] serves h through.",
 		jen.Func().Id("Bind(h Handler)").Add(runtimeName("Table")).Block(jen.Return(runtimeName("Table").Add(rows(table...)))))
 }
 
 // bindParams describes how a request's arguments are decoded and ordered.
-func (w *writer) bindParams(params ir.Value, state []ir.StatePart) *jen.Statement {
+func (w *writer) bindParams(params ir.Value, state []ir.StatePart, flags ...string) *jen.Statement {
 	paramsType, fields := bind("None"), code{keyed("Decode", bind("DecodeNone"))}
 	if params.Type != nil {
 		paramsType, fields = w.goType(params.Type), code{keyed("Decode", w.decoder(params.Type))}
 	}
+	if params.Type != nil && params.Schema.HoldsSecret() {
+		flags = append(flags, "HasSecrets")
+	}
+	for _, flag := range flags {
+		fields = append(fields, keyed(flag, jen.True()))
+	}
 	if len(state) > 0 {
-		fields = append(fields, keyed("State", jen.Func().Params(goCode("v *").Add(paramsType)).String().Block(stateName(state)...)))
+		fields = append(fields, keyed("State", jen.Func().Params(goCode("v *").Add(paramsType)).String().Block(w.stateName(state)...)))
 	}
 	return bind("Params").Types(paramsType).Add(rows(fields...))
 }
@@ -74,11 +79,12 @@ func returnIfAny(conditions []string, value string) code {
 	return code{jen.If(goCode(strings.Join(conditions, " || "))).Block(jen.Return(goCode(value)))}
 }
 
-func stateName(parts []ir.StatePart) code {
-	var terms, absent []string
+func (w *writer) stateName(parts []ir.StatePart) code {
+	var terms code
+	var absent []string
 	for _, part := range parts {
 		if part.Path == nil {
-			terms = append(terms, strconv.Quote(part.Text))
+			terms = append(terms, jen.Op("+"), jen.Lit(part.Text))
 			continue
 		}
 		value, conditions := reach(part.Path)
@@ -86,25 +92,40 @@ func stateName(parts []ir.StatePart) code {
 		if last.Pointer() {
 			value = "*" + value
 		}
+		term := goCode(value)
 		if last.Type.Kind == ir.Enum {
-			value = "string(" + value + ")"
+			term = call("string", term)
+		} else if last.Type.Kind != ir.String {
+			term = bind("Text").Call(term, w.encoder(last.Type))
 		}
-		terms, absent = append(terms, value), append(absent, conditions...)
+		terms, absent = append(terms, jen.Op("+"), term), append(absent, conditions...)
 	}
-	return append(returnIfAny(absent, `""`), jen.Return(goCode(strings.Join(terms, " + "))))
+	return append(returnIfAny(absent, `""`), jen.Return(jen.Add(terms[1:]...)))
 }
 
 func (w *writer) bindTool(tool *ir.Tool) *jen.Statement {
-	params, handle := w.bindParams(tool.Input, tool.State), goCode("h."+tool.GoName)
+	var flags []string
+	if tool.RefuseBlanks {
+		flags = append(flags, "RefuseBlanks")
+	}
+	if tool.RefuseNearMisses {
+		flags = append(flags, "RefuseNearMisses")
+	}
+	params, handle := w.bindParams(tool.Input, tool.State, flags...), goCode("h."+tool.GoName)
 	if tool.Output.Type == nil {
 		return bind("ContentTool").Add(argumentRows(params, handle))
 	}
-	warnings := jen.Nil()
+	output := w.goType(tool.Output.Type)
+	fields := code{keyed("Encode", w.encoder(tool.Output.Type)), keyed("Decode", w.decoder(tool.Output.Type))}
 	if tool.Warnings != nil {
 		list, absent := reach(tool.Warnings)
-		warnings = jen.Func().Params(goCode("v *").Add(w.goType(tool.Output.Type))).Id("*[]string").Block(append(returnIfAny(absent, "nil"), jen.Return(addressOf(list)))...)
+		fields = append(fields, keyed("Warnings", jen.Func().Params(goCode("v *").Add(output)).Id("*[]string").Block(append(returnIfAny(absent, "nil"), jen.Return(addressOf(list)))...)))
 	}
-	bound := bind("Tool").Add(argumentRows(params, handle, w.encoder(tool.Output.Type), warnings))
+	binder := "Tool"
+	if tool.Source.Attachments {
+		binder = "AttachingTool"
+	}
+	bound := bind(binder).Add(argumentRows(params, handle, bind("Output").Types(output).Add(rows(fields...))))
 	if callsAPI(tool) {
 		return jen.Qual(restPath, "Attaching").Call(bound)
 	}
@@ -135,7 +156,7 @@ func (w *writer) bindResource(t *ir.Toolset, r *ir.Resource) code {
 	}
 	read := handlerFunc("Read"+r.GoName, r.Params)
 	if r.Output.Type != nil {
-		read = bind("JSON").Call(read, w.encoder(r.Output.Type))
+		read = bind("JSON").Call(read, w.encoder(r.Output.Type), w.decoder(r.Output.Type))
 	}
 	fields := code{keyed("Read", bind("Get").Call(w.bindParams(r.Params, r.State), read))}
 	if r.Subscribable && r.Params.Type != nil {
@@ -143,6 +164,10 @@ func (w *writer) bindResource(t *ir.Toolset, r *ir.Resource) code {
 	} else if r.Subscribable {
 		fields = append(fields, keyed("Watch", jen.Func().Params(ctxParam(), goCode("_ []byte, changed func()")).Error().Block(
 			jen.Return(goCode("h.Watch"+r.GoName+"(ctx, changed)")))))
+	}
+	if r.Source.List {
+		fields = append(fields, keyed("List", bind("List").Call(goCode("h.List"+r.GoName+"Resources"),
+			jen.Func().Params(w.paramsOf("params", r.Params)...).Add(runtimeName("Link")).Block(jen.Return(link(r, goCode(r.GoName+"URI(params)")))))))
 	}
 	return append(fields, bindCompleters(r.GoName, r.Complete)...)
 }

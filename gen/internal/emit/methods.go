@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -16,6 +17,8 @@ type method struct {
 	result jen.Code
 	// infallible marks a method that returns no error.
 	infallible bool
+	// attaches marks one that returns content blocks after its result.
+	attaches bool
 }
 
 func (m method) signature() *jen.Statement {
@@ -23,6 +26,8 @@ func (m method) signature() *jen.Statement {
 	switch {
 	case m.infallible:
 		return signature.Add(m.result)
+	case m.attaches:
+		return signature.Params(m.result, jen.Index().Add(runtimeName("Content")), jen.Error())
 	case m.result == nil:
 		return signature.Error()
 	}
@@ -38,8 +43,8 @@ func (p Project) paramsOf(name string, v ir.Value) code {
 
 func (p Project) toolMethod(tool *ir.Tool) method {
 	m := method{
-		name: tool.GoName, comment: fmt.Sprintf("%s is the tool %s.\n\n%s", tool.GoName, tool.Name, tool.Description),
-		params: p.paramsOf("in", tool.Input), result: jen.Index().Add(runtimeName("Content")),
+		name: tool.GoName, comment: fmt.Sprintf("%s is the tool %s.\n\n%s", tool.GoName, tool.Name, strings.TrimSpace(tool.Source.Description)) + deprecation(tool.Deprecated, "tool"),
+		params: p.paramsOf("in", tool.Input), result: jen.Index().Add(runtimeName("Content")), attaches: tool.Source.Attachments,
 	}
 	if tool.Output.Type != nil {
 		m.result = p.goType(tool.Output.Type)
@@ -56,6 +61,14 @@ func (p Project) readMethod(r *ir.Resource) method {
 		m.result = p.goType(r.Output.Type)
 	}
 	return m
+}
+
+func (p Project) promptMethod(prompt *ir.Prompt) method {
+	name := "Get" + prompt.GoName + "Prompt"
+	return method{
+		name: name, comment: fmt.Sprintf("%s is the prompt %s.\n\n%s", name, prompt.Name, prompt.Description),
+		params: p.paramsOf("arguments", prompt.Params), result: jen.Index().Add(runtimeName("Message")),
+	}
 }
 
 func completeMethods(owner string, fields []*ir.Field) []method {
@@ -78,6 +91,11 @@ func (p Project) otherMethods(t *ir.Toolset) []method {
 			continue
 		}
 		methods = append(methods, p.readMethod(r))
+		if name := "List" + r.GoName + "Resources"; r.Source.List {
+			methods = append(methods, method{
+				name: name, comment: fmt.Sprintf("%s returns the variables of each resource that fits %s.", name, r.URI), result: jen.Index().Add(p.goType(r.Params.Type)),
+			})
+		}
 		if r.Subscribable {
 			methods = append(methods, method{
 				name:    "Watch" + r.GoName,
@@ -88,11 +106,8 @@ func (p Project) otherMethods(t *ir.Toolset) []method {
 		methods = append(methods, completeMethods(r.GoName, r.Complete)...)
 	}
 	for _, prompt := range t.Prompts {
-		if name := "Get" + prompt.GoName + "Prompt"; prompt.Template == "" {
-			methods = append(methods, method{
-				name: name, comment: fmt.Sprintf("%s is the prompt %s.\n\n%s", name, prompt.Name, prompt.Description),
-				params: p.paramsOf("arguments", prompt.Params), result: jen.Index().Add(runtimeName("Message")),
-			})
+		if prompt.Template == "" {
+			methods = append(methods, p.promptMethod(prompt))
 		}
 		methods = append(methods, completeMethods(prompt.GoName, prompt.Complete)...)
 	}

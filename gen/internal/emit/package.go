@@ -15,17 +15,19 @@ type writer struct {
 	output
 	pkg *ir.Package
 	// helpers are the unexported declarations that decoders and encoders have asked for.
-	helpers  code
-	taken    map[string]bool
-	checks   map[*schema.Schema]string
-	patterns map[string]string
-	decoders map[*ir.Type]string
-	encoders map[*ir.Type]string
+	helpers           code
+	taken             map[string]bool
+	checks            map[*schema.Schema]string
+	shapes            map[*schema.Schema]string
+	patterns, formats map[string]string
+	decoders          map[*ir.Type]string
+	encoders          map[*ir.Type]string
 }
 
 func (o output) newPackage(pkg *ir.Package) *writer {
 	return &writer{
 		output: o, pkg: pkg, taken: map[string]bool{}, checks: map[*schema.Schema]string{},
+		shapes: map[*schema.Schema]string{}, formats: map[string]string{},
 		patterns: map[string]string{}, decoders: map[*ir.Type]string{}, encoders: map[*ir.Type]string{},
 	}
 }
@@ -79,6 +81,11 @@ func (p Project) goType(t *ir.Type) *jen.Statement {
 		return jen.Qual("encoding/json", "RawMessage")
 	case ir.Number:
 		return jen.Qual("encoding/json", "Number")
+	case ir.Custom:
+		if t.GoType.Path == "" {
+			return goCode(t.GoType.Name)
+		}
+		return jen.Qual(t.GoType.Path, t.GoType.Name)
 	case ir.Array:
 		return jen.Index().Add(p.goType(t.Elem))
 	case ir.Map:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tenon/tenon/gen/internal/ir"
 	"github.com/tenon/tenon/gen/internal/manual"
+	"github.com/tenon/tenon/gen/internal/schema"
 	"github.com/tenon/tenon/gen/runtime/catalog"
 )
 
@@ -44,6 +45,9 @@ func reference(m *ir.Model, files Files) {
 func flagTable(flags []catalog.Flag) string {
 	var rows [][]string
 	for _, flag := range flags {
+		if flag.Required {
+			flag.Default = "required"
+		}
 		rows = append(rows, []string{manual.Code(strings.TrimSpace("--" + flag.Name + " " + flag.Placeholder)), flag.Default, flag.Description})
 	}
 	return manual.Table([]string{"Flag", "Default", "Description"}, rows)
@@ -64,7 +68,11 @@ func (p *page) toolset(t *ir.Toolset) {
 		p.add("### Failures\n\nEvery failed call returns this.\n\n")
 		p.value(t.Failure)
 	}
-	var resources, prompts [][]string
+	var codes, resources, prompts [][]string
+	for _, code := range t.Source.Errors {
+		codes = append(codes, []string{manual.Code(code.Code), code.Description})
+	}
+	p.section("Error codes", manual.Table([]string{"Code", "Description"}, codes))
 	for _, r := range t.Resources {
 		holds := r.MIMEType
 		if r.Output.Type != nil {
@@ -104,6 +112,12 @@ func (p *page) tool(tool *ir.Tool) {
 	if len(hints) > 0 {
 		p.add("Hints: ", strings.Join(hints, ", "), ".\n\n")
 	}
+	if len(tool.Scopes) > 0 {
+		p.add("Scopes: ", manual.Code(strings.Join(tool.Scopes, " ")), ".\n\n")
+	}
+	if tool.TimeoutMillis > 0 {
+		p.add("Timeout: ", tool.Source.Timeout, ".\n\n")
+	}
 	p.add("**Input**\n\n")
 	p.value(tool.Input.Type)
 	if tool.Output.Type != nil {
@@ -123,6 +137,9 @@ func (p *page) value(t *ir.Type) {
 	var fields []catalog.Field
 	for _, f := range t.Fields {
 		row := catalog.Field{Name: f.Name, Type: f.Schema.Describe(), Required: f.Required, Default: catalog.JSON(f.Default.JSON()), Description: f.Schema.Text("description")}
+		if f.Deprecated() {
+			row.Description = schema.Deprecate(row.Description)
+		}
 		if f.Const == nil {
 			row.Type = p.link(f.Type)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tenon/tenon/gen/internal/goname"
 	"github.com/tenon/tenon/gen/internal/ir"
 	"github.com/tenon/tenon/gen/internal/schema"
 )
@@ -40,29 +41,37 @@ func kindSet(kinds schema.Kinds) *jen.Statement {
 func (w *writer) scalarRules(t *ir.Type, value string) code {
 	switch t.Kind {
 	case ir.String:
-		return w.stringRules(t.Schema, value)
+		return w.stringRules("d", t.Schema, value)
 	case ir.Number:
 		return exactNumberRules(t.Schema)
-	case ir.Float:
-		return numberRules(t.Schema, func(b bound, limit string) string { return value + " " + b.breaks + " " + limit })
-	case ir.Int:
-		return numberRules(t.Schema, integerTest(value, big.NewInt(math.MinInt64), big.NewInt(math.MaxInt64)))
-	case ir.Uint:
-		return numberRules(t.Schema, integerTest(value, new(big.Int), new(big.Int).SetUint64(math.MaxUint64)))
+	case ir.Float, ir.Int, ir.Uint:
+		return numberRules(t.Schema, boundTest(t.Kind, value))
 	}
 	return nil
 }
 
-func (w *writer) stringRules(s *schema.Schema, value string) code {
+// boundTest gives the condition under which a Go number breaks a bound.
+func boundTest(kind ir.Kind, value string) func(b bound, limit string) string {
+	switch kind {
+	case ir.Int:
+		return integerTest(value, big.NewInt(math.MinInt64), big.NewInt(math.MaxInt64))
+	case ir.Uint:
+		return integerTest(value, new(big.Int), new(big.Int).SetUint64(math.MaxUint64))
+	}
+	return func(b bound, limit string) string { return value + " " + b.breaks + " " + limit }
+}
+
+// stringRules has the decoder d or the encoder e check a string.
+func (w *writer) stringRules(by string, s *schema.Schema, value string) code {
 	var rules code
 	if least, most := s.Count("minLength", 0), s.Count("maxLength", -1); least > 0 || most >= 0 {
-		rules = append(rules, call("d.Length", goCode(value), jen.Lit(least), jen.Lit(most)))
+		rules = append(rules, call(by+".Length", goCode(value), jen.Lit(least), jen.Lit(most)))
 	}
 	if s.Has("pattern") {
-		rules = append(rules, call("d.Match", goCode(value), goCode("&"+w.pattern(s.Text("pattern"), s.Name))))
+		rules = append(rules, call(by+".Match", goCode(value), goCode("&"+w.pattern(s.Text("pattern"), s.Name))))
 	}
 	if s.Get("format").Asserts() {
-		rules = append(rules, call("d.Format", goCode(value), str(s.Text("format"))))
+		rules = append(rules, call(by+".Format", goCode(value), goCode(w.format(s.Text("format")))))
 	}
 	return rules
 }
@@ -75,6 +84,14 @@ func (w *writer) pattern(source, owner string) string {
 	return w.patterns[source]
 }
 
+func (w *writer) format(name string) string {
+	if w.formats[name] == "" {
+		w.formats[name] = w.private("format" + goname.Suffix(name))
+		w.helpers = append(w.helpers, jen.Var().Id(w.formats[name]).Op("=").Add(codec("FormatNamed")).Call(str(name)))
+	}
+	return w.formats[name]
+}
+
 // bound is a keyword and the comparison by which a value breaks it.
 type bound struct{ keyword, breaks string }
 
@@ -82,24 +99,28 @@ var bounds = []bound{{"minimum", "<"}, {"exclusiveMinimum", "<="}, {"maximum", "
 
 // numberRules checks the number just read. Test gives the condition under which it breaks a bound.
 func numberRules(s *schema.Schema, test func(b bound, limit string) string) code {
+	var rules code
+	kind := schema.Number
+	if s.Kinds()&schema.Fraction == 0 {
+		kind = schema.Integer
+	}
+	if broken := outOfBounds(s, test); broken != "" {
+		rules = append(rules, jen.If(goCode(broken)).Block(call("d.Refuse", str(s.DescribeRange(kind)))))
+	}
+	if s.Has("multipleOf") {
+		rules = append(rules, call("d.MultipleOf", str(s.Text("multipleOf"))))
+	}
+	return rules
+}
+
+func outOfBounds(s *schema.Schema, test func(b bound, limit string) string) string {
 	var conditions []string
 	for _, b := range bounds {
 		if s.Has(b.keyword) {
 			conditions = append(conditions, test(b, s.Text(b.keyword)))
 		}
 	}
-	var rules code
-	kind := schema.Number
-	if s.Kinds()&schema.Fraction == 0 {
-		kind = schema.Integer
-	}
-	if len(conditions) > 0 {
-		rules = append(rules, jen.If(goCode(strings.Join(conditions, " || "))).Block(call("d.Refuse", str(s.DescribeRange(kind)))))
-	}
-	if s.Has("multipleOf") {
-		rules = append(rules, call("d.MultipleOf", str(s.Text("multipleOf"))))
-	}
-	return rules
+	return strings.Join(conditions, " || ")
 }
 
 func exactNumberRules(s *schema.Schema) code {
@@ -150,6 +171,9 @@ func (w *writer) eachMember(s *schema.Schema, names []string, depth int, body co
 }
 
 func (w *writer) shape(s *schema.Schema, names []string) string {
+	if name, declared := w.shapes[s]; declared {
+		return name
+	}
 	var fields code
 	if len(names) > 0 {
 		fields = append(fields, keyed("Names", jen.Index().String().Values(strs(names)...)))
@@ -169,15 +193,22 @@ func (w *writer) shape(s *schema.Schema, names []string) string {
 			fields = append(fields, keyed(count.field, jen.Lit(count.n)))
 		}
 	}
-	if s.Has("x-near-miss") {
+	// A key that a pattern allows is no slip.
+	if s.Text("x-near-miss") == "refuse" {
 		fields = append(fields, keyed("RefuseNearMiss", jen.True()))
+	} else if s.Has("x-near-miss", "patternProperties") {
+		fields = append(fields, keyed("KeepNearMiss", jen.True()))
+	}
+	if unsent := slices.DeleteFunc(s.Required(), func(name string) bool { return s.Property(name) == nil || !s.Property(name).WriteOnly() }); len(unsent) > 0 {
+		fields = append(fields, keyed("WriteOnly", literal(unsent)))
 	}
 	if len(fields) == 0 {
 		return "nil"
 	}
 	name := w.private("shapeOf" + s.Name)
 	w.helpers = append(w.helpers, jen.Var().Id(name).Op("=").Add(codec("Shape")).Add(rows(fields...)))
-	return "&" + name
+	w.shapes[s] = "&" + name
+	return w.shapes[s]
 }
 
 // fieldGuard is the condition under which a named member's value is read.
@@ -187,7 +218,24 @@ func fieldGuard(s *schema.Schema, names []string, name string) *jen.Statement {
 	if s.Requires(name) || s.Property(name).Kinds()&blank == blank {
 		return call("m.Field", index)
 	}
-	return call("m.Optional", index, kindSet(s.Property(name).Kinds()))
+	property := s.Property(name).Flat()
+	if property.Has("default", "x-blank") || s.Has("x-blanks") {
+		return call("m.Droppable", index, kindSet(property.Kinds()))
+	}
+	return call("m.Optional", index, kindSet(property.Kinds()))
+}
+
+// memberCase reads a named member, under its own name or an alias, if guard holds.
+func memberCase(s *schema.Schema, name string, guard jen.Code, read code) jen.Code {
+	property := cmp.Or(s.Property(name), s.Anything())
+	if property.Secret() {
+		read = append(code{call("d.Secret")}, read...)
+	}
+	body := code{jen.If(guard).Block(read...)}
+	if property.Has("aliases") {
+		body = append(code{call("m.Rename", str(name))}, body...)
+	}
+	return jen.Case(strs(append([]string{name}, property.Aliases()...))...).Block(body...)
 }
 
 func byKey(cases, other code) code {

@@ -26,11 +26,38 @@ func Scaffold(p Project, t *ir.Toolset) (Files, error) {
 		jen.Func().Id("New").Params(goCode("host *").Add(runtimeName("Host"))).Params(runtimeName("Module"), jen.Error()).Block(
 			jen.Return(runtimeName("Module").Values(keyed("Table", jen.Qual(o.generatedPath(t.Folder), "Bind").Call(handler))), jen.Nil())))
 	for _, m := range p.otherMethods(t) {
-		stub(f, "handler", m, m.name)
+		stub(f, "*handler", m, m.name)
 	}
 	for _, tool := range t.Tools {
 		if !callsAPI(tool) {
-			o.toolStub(t, tool, "handler")
+			o.toolStub(t, tool, "*handler")
+		}
+	}
+	return o.render()
+}
+
+// MethodNames lists the methods of a toolset's Handler.
+func (p Project) MethodNames(t *ir.Toolset) (names []string) {
+	for _, tool := range t.Tools {
+		names = append(names, tool.GoName)
+	}
+	for _, m := range p.otherMethods(t) {
+		names = append(names, m.name)
+	}
+	return names
+}
+
+// Stubs returns a file for each method that is not written yet, as a method of receiver.
+func Stubs(p Project, t *ir.Toolset, receiver string, written map[string]bool) (Files, error) {
+	o := output{p, map[string]*jen.File{}}
+	for _, tool := range t.Tools {
+		if !written[tool.GoName] && !callsAPI(tool) {
+			o.toolStub(t, tool, receiver)
+		}
+	}
+	for _, m := range p.otherMethods(t) {
+		if !written[m.name] {
+			stub(o.handwritten(t, goname.File(m.name, "_")+"_handler.go"), receiver, m, m.name)
 		}
 	}
 	return o.render()
@@ -72,8 +99,10 @@ func stub(f *jen.File, receiver string, m method, subject string) {
 	body := code{jen.Return(failure)}
 	if m.infallible {
 		body = code{jen.Comment("Fill this in from failure.Message."), jen.Var().Id("out").Add(m.result), jen.Return(goCode("out"))}
+	} else if m.attaches {
+		body = code{jen.Var().Id("out").Add(m.result), jen.Return(goCode("out, nil"), failure)}
 	} else if m.result != nil {
 		body = code{jen.Var().Id("out").Add(m.result), jen.Return(goCode("out"), failure)}
 	}
-	declare(f, "", jen.Func().Params(goCode("h *"+receiver)).Add(m.signature()).Block(body...))
+	declare(f, "", jen.Func().Params(goCode("h "+receiver)).Add(m.signature()).Block(body...))
 }

@@ -2,8 +2,10 @@ package emit
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -49,6 +51,14 @@ func (w *writer) declareEnum(f *jen.File, t *ir.Type) {
 	declare(f, t.Name+"Values lists them in the spec's order.", jen.Var().Id(t.Name+"Values").Op("=").Index().Id(t.Name).Add(rows(names...)))
 }
 
+// deprecation is the paragraph that Go's tools look for in a doc comment.
+func deprecation(deprecated bool, kind string) string {
+	if !deprecated {
+		return ""
+	}
+	return "\n\nDeprecated: the spec marks this " + kind + " as deprecated."
+}
+
 var taggable = regexp.MustCompile(`^[\w$.@][\w$.@-]*$`)
 
 func (w *writer) declareStruct(f *jen.File, t *ir.Type) {
@@ -58,13 +68,14 @@ func (w *writer) declareStruct(f *jen.File, t *ir.Type) {
 			continue
 		}
 		declaration := jen.Id(field.GoName).Add(w.fieldType(field))
-		if tag := field.Name; taggable.MatchString(tag) {
-			if !field.Required {
-				tag += ",omitzero"
+		tags := map[string]string{}
+		maps.Copy(tags, field.Tags)
+		if taggable.MatchString(field.Name) {
+			if tags["json"] = field.Name; !field.Required {
+				tags["json"] += ",omitzero"
 			}
-			declaration.Tag(map[string]string{"json": tag})
 		}
-		fields = append(fields, commented(field.Schema.Text("description"), declaration))
+		fields = append(fields, commented(field.Schema.Text("description")+deprecation(field.Deprecated(), "property"), declaration.Tag(tags)))
 	}
 	if t.Extra != "" {
 		extra := codec("Extra")
@@ -78,6 +89,10 @@ func (w *writer) declareStruct(f *jen.File, t *ir.Type) {
 		jen.Return(codec("Marshal").Call(goCode("&v"), w.encoder(t)))))
 	declare(f, "UnmarshalJSON decodes and validates the value.", jen.Func().Params(goCode("v *"+t.Name)).Id("UnmarshalJSON(data []byte) error").Block(
 		jen.Return(codec("UnmarshalExact").Call(goCode("data, v"), w.decoder(t)))))
+	if t.Schema.HoldsSecret() && !slices.ContainsFunc(t.Fields, func(f *ir.Field) bool { return f.GoName == "LogValue" }) {
+		declare(f, "LogValue keeps the value's secrets out of logs.", jen.Func().Params(goCode("v "+t.Name)).Id("LogValue()").Qual("log/slog", "Value").Block(
+			jen.Return(jen.Qual("log/slog", "StringValue").Call(codec("Masked").Call(goCode("&v"), w.encoder(t))))))
+	}
 	for _, field := range t.Fields {
 		if field.Default != nil {
 			w.declareDefault(f, t, field)

@@ -32,9 +32,13 @@ func (t *fieldTable) add(s *schema.Schema, prefix, skip string) {
 	}
 	for _, property := range s.Properties() {
 		if flat := property.Schema.Flat(); property.Name != skip {
+			description := flat.Text("description")
+			if flat.Value("deprecated").True() {
+				description = schema.Deprecate(description)
+			}
 			t.rows = append(t.rows, catalog.Field{
 				Name: dotted + property.Name, Type: flat.Describe(), Required: s.Requires(property.Name),
-				Default: catalog.JSON(flat.Value("default").JSON()), Description: flat.Text("description"),
+				Default: catalog.JSON(flat.Value("default").JSON()), Description: description,
 			})
 			t.add(flat, dotted+property.Name, "")
 		}

@@ -144,7 +144,7 @@ func (b *builder) checkToolset(t *Toolset) {
 		declarations.claim("this error", b.places.Of(&t.Source.Errors[i]), "Err"+goname.Suffix(code.Code))
 	}
 	for _, form := range t.Forms {
-		declarations.claim(fmt.Sprintf("the form %q", form.Source.Name), b.places.Of(form.Source), "Ask"+form.GoName, "CanAsk"+form.GoName)
+		declarations.claim(fmt.Sprintf("the form %q", form.Source.Name), b.places.Of(form.Source), "Ask"+form.GoName)
 	}
 	// Types named after colliding tools collide too, and mending the one mends the other.
 	if len(*b.findings) == before {

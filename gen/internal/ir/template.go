@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yosida95/uritemplate/v3"
+	stduritemplate "github.com/std-uritemplate/std-uritemplate/go/v2"
 
 	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/specformat"
@@ -28,7 +28,7 @@ func (b *builder) variables(resource *specformat.Resource) (variables []template
 	}
 	for _, match := range variable.FindAllStringSubmatch(resource.URI, -1) {
 		// The library also refuses a hyphen in a name, which templates in use do have.
-		if _, err := uritemplate.New(strings.ReplaceAll(match[0], "-", "_")); err != nil || match[1] == "" {
+		if _, err := stduritemplate.Expand(strings.ReplaceAll(match[0], "-", "_"), nil); err != nil || strings.Trim(match[1], "+#./;?&") == "" {
 			b.findings.Add(pos, "invalid-uri", "%s is not an RFC 6570 expression, such as {name}, {+path}, {/path*} or {?a,b}", match[0])
 			return nil, false
 		}

@@ -77,6 +77,9 @@ func Plan(dir string, p emit.Project) (*Changes, error) {
 	}
 	for _, toolset := range p.Toolsets {
 		if HasSource(filepath.Join(dir, p.Handlers, toolset.Folder)) {
+			if err := changes.addStubs(p, toolset); err != nil {
+				return nil, err
+			}
 			continue
 		}
 		scaffold, err := emit.Scaffold(p, toolset)

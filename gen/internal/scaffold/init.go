@@ -6,9 +6,9 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"go/build"
 	"go/format"
 	"io/fs"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -61,7 +61,7 @@ func Init(dir, modulePath string, source Source) (*project.Changes, error) {
 		return nil, err
 	}
 	changes := project.NewChanges(dir)
-	changes.KeepExisting(own, "README.md", ".gitignore")
+	changes.KeepExisting(own, "README.md", ".gitignore", ".github/workflows/ci.yml")
 	if err := changes.Create(project.Merge(own, requirements)); err != nil {
 		return nil, err
 	}
@@ -82,16 +82,24 @@ func checkModule(modulePath string) error {
 	if err := module.CheckImportPath(modulePath); err != nil {
 		return err
 	}
-	standard, _ := filepath.Glob(filepath.Join(build.Default.GOROOT, "src", modulePath, "*.go"))
 	switch {
 	case modulePath == emit.Module:
 		return fmt.Errorf("%s is Tenon's own module", modulePath)
 	case slices.Contains(strings.Split(modulePath, "/"), "vendor"):
 		return errors.New(`the go command cannot import from a path that has the element "vendor"`)
-	case build.Default.GOROOT != "" && len(standard) > 0:
+	case isStandard(modulePath):
 		return fmt.Errorf("%s is a package of Go's standard library", modulePath)
 	}
 	return nil
+}
+
+func isStandard(importPath string) bool {
+	if first, _, _ := strings.Cut(importPath, "/"); strings.Contains(first, ".") {
+		return false
+	}
+	root, _ := exec.Command("go", "env", "GOROOT").Output() // with no go command there is nothing to clash with
+	files, _ := filepath.Glob(filepath.Join(strings.TrimSpace(string(root)), "src", importPath, "*.go"))
+	return len(root) > 0 && len(files) > 0
 }
 
 func render(data names) (emit.Files, error) {

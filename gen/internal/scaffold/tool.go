@@ -1,15 +1,12 @@
 package scaffold
 
 import (
+	"cmp"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tenon/tenon/gen/internal/emit"
 	"github.com/tenon/tenon/gen/internal/ir"
@@ -72,7 +69,8 @@ func NewTool(dir, toolset, name string) (*project.Changes, error) {
 	}
 	t := model.Toolsets[slices.IndexFunc(model.Toolsets, func(t *ir.Toolset) bool { return t.Folder == toolset })]
 	tool := t.Tools[slices.IndexFunc(t.Tools, func(tool *ir.Tool) bool { return tool.Name == name })]
-	stub, err := emit.ScaffoldTool(p, t, tool, receiver(filepath.Join(dir, model.Handlers, toolset), t))
+	handlers := project.ReadHandlers(filepath.Join(dir, model.Handlers, toolset), p.MethodNames(t))
+	stub, err := emit.ScaffoldTool(p, t, tool, cmp.Or(handlers.Receiver, "*handler"))
 	if err != nil {
 		return nil, err
 	}
@@ -82,27 +80,4 @@ func NewTool(dir, toolset, name string) (*project.Changes, error) {
 	}
 	changes.Update(manifest)
 	return changes, changes.Create(project.Merge(own, stub))
-}
-
-// receiver returns the name of the type that has the toolset's other handlers.
-func receiver(dir string, t *ir.Toolset) string {
-	files, _ := filepath.Glob(filepath.Join(dir, "*.go")) // with none, the scaffold's name is right
-	for _, name := range files {
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
-		if err != nil || strings.HasSuffix(name, "_test.go") {
-			continue
-		}
-		for _, declaration := range file.Decls {
-			method, ok := declaration.(*ast.FuncDecl)
-			if !ok || method.Recv == nil || !slices.ContainsFunc(t.Tools, func(tool *ir.Tool) bool { return tool.GoName == method.Name.Name }) {
-				continue
-			}
-			for node := range ast.Preorder(method.Recv.List[0].Type) {
-				if typeName, ok := node.(*ast.Ident); ok {
-					return typeName.Name
-				}
-			}
-		}
-	}
-	return "handler"
 }

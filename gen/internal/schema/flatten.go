@@ -36,7 +36,7 @@ func (s *Schema) flatten() *Schema {
 	if len(asserting) == 0 && len(parts) == 1 {
 		asserting = parts
 	}
-	if len(asserting) == 1 && !flat.Asserts() && len(unevaluated) == 0 && !s.Has("x-go-name", "x-go-type", "x-near-miss") {
+	if len(asserting) == 1 && !flat.Asserts() && len(unevaluated) == 0 && !s.Has("x-go-name", "x-go-type", "x-near-miss", "x-blanks") {
 		return describeAnew(asserting[0].Flat(), parts, own)
 	}
 	var unmerged []*Schema

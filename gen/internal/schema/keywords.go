@@ -108,6 +108,7 @@ var keywords = map[string]rule{
 	"x-go-type":     {annotates: true, private: true, want: wantGoType},
 	"x-go-tags":     {annotates: true, private: true, want: wantTags},
 	"aliases":       {annotates: true, private: true, want: wantNames},
+	"x-blanks":      {annotates: true, private: true, want: wantOneOf("drop")},
 	"x-blank":       {annotates: true, private: true, want: wantOneOf("drop")},
 	"x-advertise":   {annotates: true, private: true, holds: HoldsOne},
 	"x-near-miss":   {annotates: true, private: true, want: wantOneOf("refuse", "keep")},

@@ -7,12 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/tree"
+	"github.com/tenon/tenon/gen/runtime/files"
 )
 
 // Parse reads one document: JSON if the file is named so or is JSON anyway, otherwise YAML.
@@ -35,9 +32,14 @@ func Parse(file string, data []byte) (*tree.Node, error) {
 
 // Text returns a file's content as UTF-8 with \n line ends, whatever its byte order mark says.
 func Text(file string, data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
+	decoded, guessed, err := files.Text(data, "")
 	if err != nil {
 		return nil, tree.SyntaxError(diag.Start(file), "%v", err)
+	}
+	// A spec is not read by a guess: its first stray byte is reported.
+	text := data
+	if guessed == "" {
+		text = []byte(decoded)
 	}
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	for i := 0; i < len(text); {

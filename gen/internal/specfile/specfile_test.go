@@ -15,6 +15,13 @@ func TestScalarsFollowYAML12(t *testing.T) {
 	}
 }
 
+func TestAColonWithNoSpaceAfterItIsText(t *testing.T) {
+	node, err := Parse("a.yaml", []byte("at: {enum: [09:00, 12:30, repo:read, 16:9, http://a/b?c, late], k:v: a:b}"))
+	if want := `{"at":{"enum":["09:00","12:30","repo:read","16:9","http://a/b?c","late"],"k:v":"a:b"}}`; node.JSON() != want {
+		t.Errorf("got %s (%v)", node.JSON(), err)
+	}
+}
+
 func TestAliasesCannotExplode(t *testing.T) {
 	text := "a: &a [1, 1, 1, 1]\n"
 	for c := 'b'; c <= 'z'; c++ {

@@ -1,16 +1,16 @@
 package specfile
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
+	"io"
 	"math/big"
 	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/tree"
@@ -19,37 +19,38 @@ import (
 // maxAliased bounds what aliases may expand to, since each can double a document.
 const maxAliased = 200_000
 
+// version12 finds the directive %YAML 1.2, which the library refuses though it reads such files.
+var version12 = regexp.MustCompile(`^((?:[ \t]*(?:#.*)?\n|%TAG.*\n)*%YAML[ \t]+1\.)2`)
+
 type yamlReader struct {
-	file    string
-	anchors map[string]*tree.Node
-	aliased int
+	file     string
+	text     []byte
+	anchored map[*yaml.Node]*tree.Node
+	aliased  int
 }
 
-func parseYAML(file string, text []byte) (node *tree.Node, err error) {
-	r := yamlReader{file: file, anchors: map[string]*tree.Node{}}
-	defer func() {
-		if recover() != nil {
-			node, err = nil, tree.SyntaxError(diag.Start(file), "not valid YAML")
+func parseYAML(file string, text []byte) (*tree.Node, error) {
+	r := yamlReader{file: file, text: text, anchored: map[*yaml.Node]*tree.Node{}}
+	loader, err := yaml.NewLoader(bytes.NewReader(version12.ReplaceAll(text, []byte("${1}1"))))
+	if err != nil {
+		return nil, err
+	}
+	var node *tree.Node
+	for {
+		var document yaml.Node
+		if err := loader.Load(&document); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, r.syntaxError(err)
 		}
-	}()
-	tokens := lexer.Tokenize(string(text))
-	if deep := tooDeep(tokens); deep != nil {
-		return nil, tree.SyntaxError(r.pos(deep), "nested more than %d levels deep", tree.MaxDepth)
-	}
-	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
-	if bad, ok := errors.AsType[yaml.Error](err); ok {
-		return nil, tree.SyntaxError(r.pos(bad.GetToken()), "not valid YAML: %s", explain(bad.GetMessage()))
-	} else if err != nil {
-		return nil, tree.SyntaxError(diag.Start(file), "not valid YAML: %v", err)
-	}
-	for _, document := range parsed.Docs {
-		if _, directive := document.Body.(*ast.DirectiveNode); directive || document.Body == nil {
+		body := document.Content[0]
+		if body.Kind == yaml.ScalarNode && body.Value == "" && body.Style == 0 {
 			continue
 		}
 		if node != nil {
-			return nil, tree.SyntaxError(r.pos(document.Body.GetToken()), "a second document starts here; give each its own file")
+			return nil, tree.SyntaxError(r.pos(body), "a second document starts here; give each its own file")
 		}
-		if node, err = r.value(document.Body, 0); err != nil {
+		if node, err = r.value(body, 0); err != nil {
 			return nil, err
 		}
 	}
@@ -59,128 +60,117 @@ func parseYAML(file string, text []byte) (node *tree.Node, err error) {
 	return node, nil
 }
 
-// tooDeep finds nesting past the limit before the parser does, whose memory grows with the square of the depth.
-// Nesting by indentation is left to it: there the text grows as fast.
-func tooDeep(tokens token.Tokens) *token.Token {
-	brackets, dashes, line := 0, 0, 0
-	for _, t := range tokens {
-		if t.Position.Line != line {
-			dashes, line = 0, t.Position.Line
-		}
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets = max(0, brackets-1)
-		case token.SequenceEntryType, token.MappingKeyType:
-			dashes++
-		}
-		if brackets+dashes > tree.MaxDepth {
-			return t
-		}
+func (r *yamlReader) syntaxError(err error) error {
+	bad, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return tree.SyntaxError(diag.Start(r.file), "not valid YAML: %v", err)
 	}
-	return nil
+	pos := diag.Pos{File: r.file, Line: max(1, bad.Mark.Line), Column: max(1, bad.Mark.Column)}
+	switch message := bad.Message; {
+	case strings.Contains(message, "max depth"):
+		return tooDeep(pos)
+	case r.startsWithTab(pos):
+		return tree.SyntaxError(pos, "not valid YAML: a tab cannot indent a line; use spaces")
+	case strings.Contains(message, "mapping values are not allowed"):
+		return tree.SyntaxError(pos, "not valid YAML: %s; put a text that has a colon in quotes, or check the indentation", message)
+	case bad.ContextMsg != "" && bad.ContextMark.Line > 0 && bad.ContextMark.Line < pos.Line:
+		return tree.SyntaxError(pos, "not valid YAML: %s, %s that starts on line %d", message, bad.ContextMsg, bad.ContextMark.Line)
+	}
+	return tree.SyntaxError(pos, "not valid YAML: %s", bad.Message)
 }
 
-func (r *yamlReader) pos(t *token.Token) diag.Pos {
-	if t == nil || t.Position == nil {
-		return diag.Start(r.file)
-	}
-	return diag.Pos{File: r.file, Line: t.Position.Line, Column: t.Position.Column}
+func (r *yamlReader) startsWithTab(pos diag.Pos) bool {
+	lines := bytes.SplitN(r.text, []byte("\n"), pos.Line+1)
+	return pos.Line <= len(lines) && bytes.HasPrefix(bytes.TrimLeft(lines[pos.Line-1], " "), []byte("\t"))
 }
 
-func (r *yamlReader) value(source ast.Node, depth int) (*tree.Node, error) {
-	pos := r.pos(source.GetToken())
+func tooDeep(pos diag.Pos) error {
+	return tree.SyntaxError(pos, "nested more than %d levels deep", tree.MaxDepth)
+}
+
+func (r *yamlReader) pos(source *yaml.Node) diag.Pos {
+	return diag.Pos{File: r.file, Line: source.Line, Column: source.Column}
+}
+
+func (r *yamlReader) value(source *yaml.Node, depth int) (node *tree.Node, err error) {
+	pos := r.pos(source)
 	if depth > tree.MaxDepth {
-		return nil, tree.SyntaxError(pos, "nested more than %d levels deep", tree.MaxDepth)
+		return nil, tooDeep(pos)
 	}
-	switch source := source.(type) {
-	case *ast.MappingNode:
-		if !source.IsFlowStyle && len(source.Values) > 0 {
-			pos = r.pos(source.Values[0].Key.GetToken())
-		}
-		return r.mapping(pos, source.Values, depth)
-	case *ast.MappingValueNode:
-		return r.mapping(r.pos(source.Key.GetToken()), []*ast.MappingValueNode{source}, depth)
-	case *ast.MappingKeyNode:
-		return r.value(source.Value, depth)
-	case *ast.SequenceNode:
-		node := &tree.Node{Kind: tree.Array, Pos: pos}
-		for _, value := range source.Values {
-			item, err := r.value(value, depth+1)
-			if err != nil {
-				return nil, err
-			}
-			node.Items = append(node.Items, item)
-		}
-		return node, nil
-	case *ast.AnchorNode:
-		node, err := r.value(source.Value, depth)
-		r.anchors[source.Name.GetToken().Value] = node
-		return node, err
-	case *ast.AliasNode:
-		return r.alias(pos, source.Value.GetToken().Value)
-	case *ast.TagNode:
-		node, err := r.value(source.Value, depth)
-		if err == nil && source.Start.Value == "!!str" && node.Kind < tree.Array {
-			node.Kind, node.Text = tree.String, source.Value.GetToken().Value
-		} else if !strings.HasPrefix(source.Start.Value, "!!") {
-			err = tree.SyntaxError(pos, "the tag %s has no meaning here; to use another file, write $ref", source.Start.Value)
-		}
-		return node, err
-	case *ast.LiteralNode:
-		return &tree.Node{Kind: tree.String, Text: source.Value.Value, Pos: pos}, nil
-	case *ast.NullNode:
-		return &tree.Node{Text: "null", Pos: pos}, nil
+	tagged := source.Style&yaml.TaggedStyle != 0
+	if tagged && !strings.HasPrefix(source.Tag, "!!") {
+		return nil, tree.SyntaxError(pos, "the tag %s has no meaning here; to use another file, write $ref", source.Tag)
 	}
-	node := tree.NewString(source.GetToken().Value)
-	if t := source.GetToken().Type; t != token.SingleQuoteType && t != token.DoubleQuoteType {
-		node = plainScalar(node.Text)
+	switch source.Kind {
+	case yaml.AliasNode:
+		return r.alias(source)
+	case yaml.MappingNode:
+		node, err = r.mapping(source, depth)
+	case yaml.SequenceNode:
+		node, err = r.sequence(source, depth)
+	default:
+		typed := slices.Contains([]string{"!!int", "!!float", "!!bool", "!!null"}, source.Tag)
+		if node = tree.NewString(source.Value); (tagged && typed) || (source.Style == 0 && source.Tag != "!") {
+			node = plainScalar(source.Value)
+		}
 	}
-	node.Pos = pos
+	if err != nil {
+		return nil, err
+	}
+	if node.Pos = pos; source.Anchor != "" {
+		r.anchored[source] = node
+	}
 	return node, nil
 }
 
-func (r *yamlReader) alias(pos diag.Pos, name string) (*tree.Node, error) {
-	target := r.anchors[name]
+func (r *yamlReader) alias(source *yaml.Node) (*tree.Node, error) {
+	target := r.anchored[source.Alias]
 	if target == nil {
-		return nil, tree.SyntaxError(pos, "no anchor &%s comes before this alias", name)
+		return nil, tree.SyntaxError(r.pos(source), "the value &%s cannot hold itself; use $ref instead", source.Value)
 	}
 	target.Walk(func(*tree.Node) { r.aliased++ })
 	if r.aliased > maxAliased {
-		return nil, tree.SyntaxError(pos, "aliases expand to more than %d values; use $ref instead", maxAliased)
+		return nil, tree.SyntaxError(r.pos(source), "aliases expand to more than %d values; use $ref instead", maxAliased)
 	}
 	return target.Clone(), nil
 }
 
-func (r *yamlReader) mapping(pos diag.Pos, entries []*ast.MappingValueNode, depth int) (*tree.Node, error) {
-	node, seen := &tree.Node{Kind: tree.Object, Pos: pos}, map[string]diag.Pos{}
+func (r *yamlReader) sequence(source *yaml.Node, depth int) (*tree.Node, error) {
+	node := tree.NewArray()
+	for _, value := range source.Content {
+		item, err := r.value(value, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		node.Items = append(node.Items, item)
+	}
+	return node, nil
+}
+
+func (r *yamlReader) mapping(source *yaml.Node, depth int) (*tree.Node, error) {
+	node, seen := tree.NewObject(), map[string]diag.Pos{}
 	var merged []*tree.Node
-	for _, entry := range entries {
-		value, err := r.value(entry.Value, depth+1)
+	for entry := range slices.Chunk(source.Content, 2) {
+		key, err := r.value(entry[0], depth+1)
 		if err != nil {
 			return nil, err
 		}
-		if entry.Key.IsMergeKey() {
+		value, err := r.value(entry[1], depth+1)
+		if err != nil {
+			return nil, err
+		}
+		// A key is its text as written, whatever that would mean as a value.
+		name := cmp.Or(entry[0].Alias, entry[0]).Value
+		if name == "<<" && entry[0].Style == 0 {
 			merged = append(append(merged, value), value.Items...)
-			continue
-		}
-		key, err := r.value(entry.Key, depth+1)
-		if err != nil {
-			return nil, err
-		}
-		if key.Kind >= tree.Array {
+		} else if key.Kind >= tree.Array {
 			return nil, tree.SyntaxError(key.Pos, "a key must be text; put it in quotes")
-		}
-		if scalar, ok := entry.Key.(ast.ScalarNode); ok && key.Kind != tree.String && entry.Key.Type() != ast.AliasType {
-			key.Text = scalar.GetToken().Value
-		}
-		if err := node.Add(tree.Member{Key: key.Text, Value: value, Pos: key.Pos}, seen); err != nil {
+		} else if err := node.Add(tree.Member{Key: name, Value: value, Pos: r.pos(entry[0])}, seen); err != nil {
 			return nil, err
 		}
 	}
-	for _, source := range merged {
-		for _, member := range source.Members {
+	for _, other := range merged {
+		for _, member := range other.Members {
 			if node.Get(member.Key) == nil {
 				node.Members = append(node.Members, member)
 			}
@@ -195,7 +185,7 @@ var (
 )
 
 // plainScalar types unquoted text by YAML 1.2's core schema. The library
-// differs from it: there 1e3 is a string, and 010 is eight.
+// differs from it: there 010 is eight, and 1_000 a number.
 func plainScalar(text string) *tree.Node {
 	switch text {
 	case "", "~", "null", "Null", "NULL":
@@ -219,15 +209,4 @@ func plainScalar(text string) *tree.Node {
 		number += "." + m[3]
 	}
 	return tree.NewNumber(strings.TrimPrefix(m[1], "+") + number + m[4])
-}
-
-// explain adds the fix to the parser's words for the commonest slips.
-func explain(message string) string {
-	switch {
-	case strings.Contains(message, "'\t'"):
-		return "a tab cannot indent a line; use spaces"
-	case strings.Contains(message, "mapping value is not allowed"):
-		return message + "; put a text that has a colon in quotes, or check the indentation"
-	}
-	return message
 }

@@ -4,8 +4,11 @@ package bind
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
@@ -16,6 +19,17 @@ type Params[P any] struct {
 	Decode func(*codec.Decoder, *P)
 	// State may be nil, for calls in no order.
 	State func(*P) string
+	// RefuseBlanks and RefuseNearMisses are added to a call's [codec.Options].
+	RefuseBlanks, RefuseNearMisses bool
+	HasSecrets                     bool
+}
+
+// Output says how a tool's result is encoded and checked.
+type Output[R any] struct {
+	Encode func(*codec.Encoder, *R)
+	Decode func(*codec.Decoder, *R)
+	// Warnings, which may be nil, finds a result's list of them.
+	Warnings func(*R) *[]string
 }
 
 // None stands for the parameters of a resource or prompt that has none.
@@ -37,6 +51,9 @@ func prepare[P, R any](p Params[P], data []byte, opts codec.Options, run func(co
 		data = []byte("{}")
 	}
 	params := new(P)
+	if opts.RefuseBlanks, opts.RefuseNearMisses = p.RefuseBlanks, p.RefuseNearMisses; p.HasSecrets {
+		opts.Secrets = new([]string)
+	}
 	warnings, err := codec.Unmarshal(data, params, p.Decode, opts)
 	if err != nil {
 		return runtime.Call[R]{}, err
@@ -48,20 +65,28 @@ func prepare[P, R any](p Params[P], data []byte, opts codec.Options, run func(co
 	return call, nil
 }
 
-// Tool binds a tool that has an output schema. List, which may be nil, finds a result's warnings.
-func Tool[P, R any](p Params[P], handle func(context.Context, P) (R, error), encode func(*codec.Encoder, *R), list func(*R) *[]string) runtime.Tool {
-	run := func(ctx context.Context, params P, warnings []string) (runtime.Result, error) {
+// Tool binds a tool that has an output schema.
+func Tool[P, R any](p Params[P], handle func(context.Context, P) (R, error), output Output[R]) runtime.Tool {
+	return AttachingTool(p, func(ctx context.Context, params P) (R, []runtime.Content, error) {
 		out, err := handle(ctx, params)
+		return out, nil, err
+	}, output)
+}
+
+// AttachingTool binds a tool that returns content blocks beside its output.
+func AttachingTool[P, R any](p Params[P], handle func(context.Context, P) (R, []runtime.Content, error), output Output[R]) runtime.Tool {
+	run := func(ctx context.Context, params P, warnings []string) (runtime.Result, error) {
+		out, content, err := handle(ctx, params)
 		if err != nil {
 			return runtime.Result{}, err
 		}
-		if len(warnings) > 0 && list != nil {
-			if own := list(&out); own != nil {
+		if len(warnings) > 0 && output.Warnings != nil {
+			if own := output.Warnings(&out); own != nil {
 				*own = slices.Concat(warnings, slices.DeleteFunc(slices.Clone(*own), func(w string) bool { return slices.Contains(warnings, w) }))
 			}
 		}
-		structured, err := codec.Marshal(&out, encode)
-		return runtime.Result{Structured: structured}, err
+		structured, err := codec.MarshalResult(&out, output.Encode, output.Decode)
+		return runtime.Result{Structured: structured, Content: content}, err
 	}
 	return func(arguments []byte, opts codec.Options) (runtime.Call[runtime.Result], error) {
 		return prepare(p, arguments, opts, run)
@@ -81,19 +106,41 @@ func ContentTool[P any](p Params[P], handle func(context.Context, P) ([]runtime.
 
 // Get binds the reading of a resource or the getting of a prompt.
 func Get[P, R any](p Params[P], handle func(context.Context, P) (R, error)) func([]byte) (runtime.Call[R], error) {
+	run := func(ctx context.Context, params P, _ []string) (R, error) { return handle(ctx, params) }
 	return func(parameters []byte) (runtime.Call[R], error) {
-		return prepare(p, parameters, asText, func(ctx context.Context, params P, _ []string) (R, error) { return handle(ctx, params) })
+		call, err := prepare(p, parameters, asText, run)
+		if refusal, ok := errors.AsType[*codec.Error](err); ok {
+			if again, err := prepare(p, withoutBlanks(parameters, refusal), asText, run); err == nil {
+				return again, nil
+			}
+		}
+		return call, err
 	}
 }
 
+// withoutBlanks leaves out the parameters that were refused for being empty, as a form sends those that were not filled in.
+func withoutBlanks(parameters []byte, refusal *codec.Error) []byte {
+	var values map[string]string
+	if json.Unmarshal(parameters, &values) != nil {
+		return parameters
+	}
+	for _, fault := range refusal.Faults {
+		if name := strings.TrimPrefix(fault.Pointer, "/"); values[name] == "" {
+			delete(values, name)
+		}
+	}
+	rest, _ := json.Marshal(values) // strings always marshal
+	return rest
+}
+
 // JSON adapts a handler that returns a typed resource.
-func JSON[P, R any](handle func(context.Context, P) (R, error), encode func(*codec.Encoder, *R)) func(context.Context, P) (runtime.Contents, error) {
+func JSON[P, R any](handle func(context.Context, P) (R, error), encode func(*codec.Encoder, *R), decode func(*codec.Decoder, *R)) func(context.Context, P) (runtime.Contents, error) {
 	return func(ctx context.Context, params P) (runtime.Contents, error) {
 		out, err := handle(ctx, params)
 		if err != nil {
 			return runtime.Contents{}, err
 		}
-		text, err := codec.Marshal(&out, encode)
+		text, err := codec.MarshalResult(&out, encode, decode)
 		return runtime.Contents{Text: string(text)}, err
 	}
 }

@@ -2,10 +2,7 @@ package bind
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"net/url"
-	"strings"
 
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
@@ -18,12 +15,18 @@ func CallContent[P any](ctx context.Context, caller runtime.Caller, name string,
 }
 
 // Call calls a tool and decodes its result.
-func Call[P, R any](ctx context.Context, caller runtime.Caller, name string, in P, encode func(*codec.Encoder, *P), decode func(*codec.Decoder, *R)) (out R, err error) {
+func Call[P, R any](ctx context.Context, caller runtime.Caller, name string, in P, encode func(*codec.Encoder, *P), decode func(*codec.Decoder, *R)) (R, error) {
+	out, _, err := CallAttached(ctx, caller, name, in, encode, decode)
+	return out, err
+}
+
+// CallAttached is [Call], with the content blocks that came beside the result.
+func CallAttached[P, R any](ctx context.Context, caller runtime.Caller, name string, in P, encode func(*codec.Encoder, *P), decode func(*codec.Decoder, *R)) (out R, content []runtime.Content, err error) {
 	result, err := call(ctx, caller, name, in, encode)
-	if err != nil {
-		return out, err
+	if err == nil {
+		out, err = decodeReply(name, result.Structured, decode)
 	}
-	return decodeReply(name, result.Structured, decode)
+	return out, result.Content, err
 }
 
 func call[P any](ctx context.Context, caller runtime.Caller, name string, in P, encode func(*codec.Encoder, *P)) (runtime.Result, error) {
@@ -49,37 +52,4 @@ func decodeReply[R any](source string, text []byte, decode func(*codec.Decoder, 
 		return out, fmt.Errorf("%s returned something unexpected: %w", source, err)
 	}
 	return out, nil
-}
-
-// URI fills in a template's variables, percent-encoded.
-func URI[P any](template string, params P, encode func(*codec.Encoder, *P)) string {
-	values := texts(params, encode)
-	escape := func(s string) string { return strings.ReplaceAll(url.QueryEscape(s), "+", "%20") }
-	template, query, _ := strings.Cut(template, "{?")
-	var pairs []string
-	for name, value := range values {
-		pairs = append(pairs, "{"+name+"}", escape(value))
-	}
-	uri, separator := strings.NewReplacer(pairs...).Replace(template), "?"
-	for name := range strings.SplitSeq(strings.TrimSuffix(query, "}"), ",") {
-		if value, given := values[name]; given {
-			uri, separator = uri+separator+name+"="+escape(value), "&"
-		}
-	}
-	return uri
-}
-
-// texts returns each of the parameters that are present, as text.
-func texts[P any](params P, encode func(*codec.Encoder, *P)) map[string]string {
-	var members map[string]json.RawMessage
-	if object, err := codec.Marshal(&params, encode); err != nil || json.Unmarshal(object, &members) != nil {
-		return nil
-	}
-	values := make(map[string]string, len(members))
-	for name, member := range members {
-		value := string(member)
-		_ = json.Unmarshal(member, &value) // anything but a string stays JSON
-		values[name] = value
-	}
-	return values
 }

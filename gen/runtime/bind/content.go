@@ -69,7 +69,7 @@ func Template[P any](template string, encode func(*codec.Encoder, *P), absent ma
 		var pairs []string
 		if len(absent) > 0 {
 			values := maps.Clone(absent)
-			maps.Copy(values, texts(arguments, encode))
+			maps.Copy(values, Texts(arguments, encode))
 			for name := range absent {
 				pairs = append(pairs, "{{"+name+"}}", values[name])
 			}

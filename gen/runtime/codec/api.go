@@ -18,11 +18,17 @@ const maxReported = 20
 type Options struct {
 	// Repair mends a value that fails its schema and has one sensible reading.
 	Repair bool
+	// RefuseBlanks keeps repair from dropping a null or "", but for the fields where the spec says that is safe.
+	RefuseBlanks bool
+	// RefuseNearMisses makes a fault of an unknown key that is close to a known one, unless its object keeps those.
+	RefuseNearMisses bool
 	// NullMeansAbsent says that the caller was told to send null for a field that it leaves out, so repair always drops one.
 	NullMeansAbsent bool
 	// Trusted reads data that was valid when it was stored: types must still
 	// fit, but bounds, patterns, enums and required fields are not enforced, and there are no warnings.
 	Trusted bool
+	// Secrets, if not nil, is set to the writeOnly and password values that were read.
+	Secrets *[]string
 }
 
 // Fault is one way in which a value breaks its schema.
@@ -57,11 +63,6 @@ func (e *Error) Error() string {
 	}
 	return strings.Join(lines, "\n")
 }
-
-// ResultError reports a handler's result that breaks its schema. The handler has run.
-type ResultError struct{ Faults *Error }
-
-func (e *ResultError) Error() string { return "the result breaks its schema:\n" + e.Faults.Error() }
 
 // Opt is an optional field that also takes null, so T is a pointer:
 // absent is the zero Opt, and null is Set with a nil Value.

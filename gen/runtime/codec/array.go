@@ -45,11 +45,13 @@ func (it *Items) Next() bool {
 // Unique requires the items of the array at mark to differ.
 func (d *Decoder) Unique(mark Mark) {
 	seen := map[string]int{}
+	defer func(before int) { d.allocated = before }(d.allocated)
 	d.eachItem(mark, func(index int) {
 		start := d.pos
 		text := string(d.canonical(nil))
 		if first, repeated := seen[text]; !repeated {
 			seen[text] = index
+			d.spend(entryBytes*(sizeOf[string]()+sizeOf[int]()) + len(text))
 		} else if d.counts() {
 			d.record(start, fmt.Sprintf("%s, the same as item %d; items must be unique", d.found(start), first))
 		}

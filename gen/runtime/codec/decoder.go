@@ -2,6 +2,7 @@ package codec
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -36,8 +37,12 @@ type Decoder struct {
 	mismatched bool
 	// keeping is set while the value of an unknown property is read.
 	keeping bool
-	repair  bool
-	trusted bool
+	// repair is opts.Repair, but for while a value is read again.
+	repair bool
+	// result is set while a handler's result is checked.
+	result    bool
+	opts      Options
+	allocated int
 
 	faults     []fault
 	faultCount int
@@ -45,30 +50,47 @@ type Decoder struct {
 	broken *fault
 	notes  notes
 
+	secrets []extent
+	renames []rename
+
 	block  strings.Builder
 	edits  editor
 	trials trials
 }
 
 // Unmarshal decodes data into v with a generated Decode function. The warnings
-// name dropped nulls and unknown keys that were kept. The error is an [*Error].
-// Data is neither changed nor kept.
+// name dropped nulls, aliases, and unknown keys that were kept. The error is an
+// [*Error]. Data is neither changed nor kept.
 func Unmarshal[T any](data []byte, v *T, decode func(*Decoder, *T), opts Options) (warnings []string, err error) {
 	d := decoders.Get().(*Decoder)
 	defer d.release()
-	d.buf, d.repair, d.trusted = data, opts.Repair, opts.Trusted
 	var zero T
-	*v = zero
-	decode(d, v)
-	if d.next(); d.pos < len(d.buf) {
-		d.syntax("the end of the text")
+	for renamings := 0; ; renamings++ {
+		d.buf, d.repair, d.opts = data, opts.Repair, opts
+		*v = zero
+		decode(d, v)
+		if d.next(); d.pos < len(d.buf) {
+			d.syntax("the end of the text")
+		}
+		if d.renames == nil || d.broken != nil || renamings == maxRenamings {
+			break
+		}
+		// Unknown keys will be met again; what was dropped or renamed will not.
+		d.notes.list = slices.DeleteFunc(d.notes.list, note.unknown)
+		warnings, data = append(warnings, d.warnings()...), d.renamed()
+		*d = Decoder{}
 	}
-	if d.broken != nil || d.faultCount > 0 {
+	if d.failed() {
 		*v = zero
 		return nil, d.report()
 	}
-	return d.warnings(), nil
+	if opts.Secrets != nil {
+		*opts.Secrets = d.secretValues()
+	}
+	return append(warnings, d.warnings()...), nil
 }
+
+func (d *Decoder) failed() bool { return d.broken != nil || d.faultCount > 0 }
 
 // decoders saves an allocation that is bigger than most decoded values.
 var decoders = sync.Pool{New: func() any { return new(Decoder) }}
@@ -125,6 +147,7 @@ func (d *Decoder) NotNull(kinds Kind, want string) bool {
 	if kind == Null {
 		d.literal("null")
 	}
+	d.spend(sizeOf[string]())
 	return kind > Null
 }
 
@@ -150,16 +173,6 @@ func (d *Decoder) Raw(check Check) []byte {
 	} else {
 		check(d)
 	}
+	d.spend(8 + d.pos - start)
 	return appendCompact(nil, d.buf[start:d.pos])
-}
-
-// Grow appends a zero item to a list and returns its address.
-func Grow[S ~[]T, T any](list *S) *T {
-	var zero T
-	if len(*list) == cap(*list) {
-		// Past 256 items append grows by a quarter, and would copy a long list five times over.
-		*list = append(make(S, 0, max(1, 2*len(*list))), *list...)
-	}
-	*list = append(*list, zero)
-	return &(*list)[len(*list)-1]
 }

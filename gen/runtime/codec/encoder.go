@@ -15,6 +15,9 @@ type Encoder struct {
 	buf []byte
 	key string
 	err error
+	// result is set under [MarshalResult], and masking under [Masked].
+	result, masking bool
+	doubted         bool
 }
 
 // Marshal encodes v with a generated Encode function.
@@ -110,9 +113,10 @@ func (e *Encoder) Raw(text []byte) {
 	e.buf = appendCompact(e.buf, text)
 }
 
-// Extra writes an open object's unknown properties.
-func (e *Encoder) Extra(extra Extra) {
+// Extra writes an open object's unknown properties. Names are its declared ones.
+func (e *Encoder) Extra(extra Extra, names ...string) {
 	for _, member := range extra {
+		e.Unnamed(member.Name, names)
 		e.Key(member.Name)
 		e.Raw(member.Value)
 	}

@@ -69,7 +69,9 @@ func (d *Decoder) canonical(out []byte) []byte {
 		d.enter()
 		for first := true; d.more('}', first); first = false {
 			members = append(members, d.canonical(appendString(nil, string(d.key()))))
+			d.spend(entryBytes * sizeOf[[]byte]())
 		}
+		d.allocated -= len(members) * entryBytes * sizeOf[[]byte]()
 		slices.SortFunc(members, bytes.Compare)
 		return append(append(append(out, '{'), bytes.Join(members, []byte{','})...), '}')
 	}

@@ -33,7 +33,7 @@ func (d *Decoder) spellsOut() bool {
 func (d *Decoder) counts() bool { return d.enforcing() && d.count() }
 
 // enforcing is true in trials even for trusted data, since the rules tell a union's variants apart.
-func (d *Decoder) enforcing() bool { return !d.trusted || d.trials.running > 0 }
+func (d *Decoder) enforcing() bool { return !d.opts.Trusted || d.trials.running > 0 }
 
 func (d *Decoder) record(offset int, message string) {
 	d.faults = append(d.faults, fault{offset: offset, message: message})
@@ -76,13 +76,17 @@ func (d *Decoder) report() *Error {
 // found describes the value at offset.
 func (d *Decoder) found(offset int) string {
 	scan := Decoder{buf: d.buf, pos: offset}
-	switch kindOf[d.buf[offset]] {
-	case String:
-		return "found the string " + quote(string(scan.text()))
-	case Array:
+	switch kind := kindOf[d.buf[offset]]; {
+	case kind == Array:
 		return "found an array"
-	case Object:
+	case kind == Object:
 		return "found an object"
+	case kind == String && d.hides(offset):
+		return "found a string, which is not shown"
+	case kind == Number && d.hides(offset):
+		return "found a number, which is not shown"
+	case kind == String:
+		return "found the string " + quote(string(scan.text()))
 	}
 	scan.Skip()
 	return "found " + shorten(string(d.buf[offset:scan.pos]))

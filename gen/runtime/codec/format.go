@@ -2,6 +2,7 @@ package codec
 
 import (
 	"encoding/base64"
+	"encoding/binary"
 	"maps"
 	"net/netip"
 	"regexp"
@@ -11,6 +12,15 @@ import (
 	"time"
 	"unicode/utf8"
 )
+
+// Format is one of the [Formats].
+type Format struct {
+	name string
+	format
+}
+
+// FormatNamed returns one of the [Formats].
+func FormatNamed(name string) *Format { return &Format{name, formats[name]} }
 
 type format struct {
 	valid   func(string) bool
@@ -31,7 +41,7 @@ var formats = map[string]format{
 	"iri":                   {uriFormat(true, true), "https://example.com/café"},
 	"iri-reference":         {uriFormat(false, true), "../café"},
 	"uri-template":          {uriTemplatePattern.Matches, "https://example.com/{id}"},
-	"uuid":                  {uuidPattern.Matches, "123e4567-e89b-12d3-a456-426614174000"},
+	"uuid":                  {isUUID, "123e4567-e89b-12d3-a456-426614174000"},
 	"json-pointer":          {pointerPattern.Matches, "/items/0"},
 	"relative-json-pointer": {relativePointerPattern.Matches, "1/name"},
 	"regex":                 {isRegexp, "^[a-z]+$"},
@@ -60,8 +70,6 @@ const (
 
 var (
 	durationPattern        = &Pattern{Source: `^P((\d+D|\d+M(\d+D)?|\d+Y(\d+M(\d+D)?)?)(` + durationTime + `)?|` + durationTime + `|\d+W)$`}
-	timePattern            = &Pattern{Source: `^\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d)$`}
-	uuidPattern            = &Pattern{Source: `^[[:xdigit:]]{8}-[[:xdigit:]]{4}-[[:xdigit:]]{4}-[[:xdigit:]]{4}-[[:xdigit:]]{12}$`}
 	pointerPattern         = &Pattern{Source: `^` + pointer + `$`}
 	relativePointerPattern = &Pattern{Source: `^(0|[1-9]\d*)(#|` + pointer + `)$`}
 	uriTemplatePattern     = &Pattern{Source: `^([^{}\x00-\x20\x7f]|\{[+#./;?&]?` + templateName + `(,` + templateName + `)*\})*$`}
@@ -70,21 +78,63 @@ var (
 	futureHostPattern      = &Pattern{Source: `^[vV][[:xdigit:]]+\.[\w.~!$&'()*+,;=:-]+$`}
 )
 
+// The commonest formats are read by hand, since every result that has them is checked.
+
+// twoDigits returns the number at s[i:i+2], or more than any field allows if there is none.
+func twoDigits(s string, i int) int {
+	if !isDigit(s[i]) || !isDigit(s[i+1]) {
+		return 100
+	}
+	return int(s[i]-'0')*10 + int(s[i+1]-'0')
+}
+
 func isDate(s string) bool {
-	_, err := time.Parse(time.DateOnly, s)
-	return err == nil
+	if len(s) != 10 || s[4] != '-' || s[7] != '-' {
+		return false
+	}
+	century, year, month, day := twoDigits(s, 0), twoDigits(s, 2), twoDigits(s, 5), twoDigits(s, 8)
+	return century < 100 && year < 100 && 1 <= month && month <= 12 && 1 <= day &&
+		(day <= 28 || day <= time.Date(century*100+year, time.Month(month+1), 0, 0, 0, 0, 0, time.UTC).Day())
 }
 
 func isTime(s string) bool {
-	if !timePattern.Matches(s) {
+	if len(s) < 9 || s[2] != ':' || s[5] != ':' {
 		return false
 	}
-	leap := s[6:8] == "60"
-	if leap {
-		s = s[:6] + "59" + s[8:]
+	hour, minute, second, zone := twoDigits(s, 0), twoDigits(s, 3), twoDigits(s, 6), s[8:]
+	if len(zone) > 1 && zone[0] == '.' && isDigit(zone[1]) {
+		for zone = zone[2:]; zone != "" && isDigit(zone[0]); {
+			zone = zone[1:]
+		}
 	}
-	t, err := time.Parse("15:04:05Z07:00", strings.ToUpper(s))
-	return err == nil && (!leap || (t.UTC().Hour() == 23 && t.UTC().Minute() == 59))
+	offset := 0
+	if zone != "Z" && zone != "z" {
+		if len(zone) != 6 || (zone[0] != '+' && zone[0] != '-') || zone[3] != ':' || twoDigits(zone, 1) > 23 || twoDigits(zone, 4) > 59 {
+			return false
+		}
+		if offset = twoDigits(zone, 1)*60 + twoDigits(zone, 4); zone[0] == '-' {
+			offset = -offset
+		}
+	}
+	const day = 24 * 60
+	leap := second == 60 && (hour*60+minute-offset+day)%day == day-1
+	return hour < 24 && minute < 60 && (second < 60 || leap)
+}
+
+// isUUID tests eight digits at a time.
+func isUUID(s string) bool {
+	if len(s) != 36 || s[8] != '-' || s[13] != '-' || s[18] != '-' || s[23] != '-' {
+		return false
+	}
+	four := func(i int) uint64 { return uint64(binary.LittleEndian.Uint32([]byte(s[i : i+4]))) }
+	return isHex(four(0)|four(4)<<32) && isHex(four(9)|four(14)<<32) && isHex(four(19)|four(24)<<32) && isHex(four(28)|four(32)<<32)
+}
+
+func isHex(word uint64) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	// Adding sets the high bit of an ASCII byte that is at least the first bound, and of one that is above the second.
+	within := func(w, low, high uint64) uint64 { return (w + ones*(0x80-low)) &^ (w + ones*(0x7f-high)) }
+	return (within(word, '0', '9')|within(word|ones*0x20, 'a', 'f'))&^word&highs == highs && word&highs == 0
 }
 
 func isDateTime(s string) bool {

@@ -15,14 +15,18 @@ type notes struct {
 	index    map[noteKey]int
 	list     []note
 	unlisted int
+	// misspellings remembers the known name, or "", that each unknown key is close to.
+	misspellings map[noteKey]string
 }
 
 type noteKey struct {
 	shape *Shape
 	name  string
-	// dropped is the value that was read as absent, or empty for an unknown key.
-	dropped string
+	// dropped is the value that was read as absent, and renamed the name that an alias was read as.
+	dropped, renamed string
 }
+
+func (n note) unknown() bool { return n.dropped == "" && n.renamed == "" }
 
 type note struct {
 	noteKey
@@ -33,7 +37,7 @@ type note struct {
 
 func (d *Decoder) note(key noteKey, object int) {
 	n := &d.notes
-	if d.trusted || d.trials.running > 0 {
+	if d.opts.Trusted || d.result || d.trials.running > 0 {
 		return
 	}
 	if i, known := n.index[key]; known {
@@ -49,7 +53,7 @@ func (d *Decoder) note(key noteKey, object int) {
 	}
 	n.index[key] = len(n.list)
 	entry := note{noteKey: key, object: object}
-	if key.dropped == "" {
+	if entry.unknown() {
 		entry.near = Nearest(key.name, key.shape.Names)
 	}
 	n.list = append(n.list, entry)
@@ -59,6 +63,8 @@ func (n note) message() string {
 	message := "unknown key, kept"
 	if n.dropped != "" {
 		message = n.dropped + " is not a value of this field, so it was dropped, as if left out"
+	} else if n.renamed != "" {
+		message = fmt.Sprintf("is now called %q", n.renamed)
 	}
 	if n.repeats > 0 {
 		message += fmt.Sprintf(" (and in %s)", plural(n.repeats, "more place"))

@@ -14,8 +14,10 @@ type Shape struct {
 	Wants []string
 	// Least and Most bound the number of properties; Most is one more than the bound, so that 0 is none.
 	Least, Most int
-	// RefuseNearMiss makes a misspelling of one of Names a fault even though the object is open.
-	RefuseNearMiss bool
+	// RefuseNearMiss and KeepNearMiss say what an open object does with a misspelling of one of Names, whatever the options.
+	RefuseNearMiss, KeepNearMiss bool
+	// WriteOnly are the required properties that a result lacks.
+	WriteOnly []string
 }
 
 // Members steps through an object. Call Next until it returns false, and after
@@ -88,7 +90,7 @@ func (m *Members) finish() {
 	shape, d := m.shape, m.d
 	if need := uint64(1)<<shape.Required - 1; m.seen&need != need || shape.Required > 64 {
 		for i := range shape.Required {
-			if !m.has(i) && d.counts() {
+			if !m.has(i) && (!d.result || !slices.Contains(shape.WriteOnly, shape.Names[i])) && d.counts() {
 				m.missing(shape.Names[i], shape.Wants[i])
 			}
 		}
@@ -138,9 +140,17 @@ func (m *Members) rareField(i int) bool {
 }
 
 // Optional is [Members.Field] for an optional property whose values have the given kinds.
-// Repair reads null and "" as absent, where they are not among them.
+// Repair reads null and "" as absent, where they are not among them, unless the options refuse that.
 func (m *Members) Optional(i int, kinds Kind) bool {
-	if d := m.d; kindOf[d.next()]&(Null|String)&^kinds != 0 && d.repair && m.dropIfBlank() {
+	if d := m.d; kindOf[d.next()]&(Null|String)&^kinds != 0 && d.repair && m.settleBlank(d.opts.RefuseBlanks) {
+		return false
+	}
+	return m.Field(i)
+}
+
+// Droppable is [Members.Optional] for a property that it is always safe to read as absent.
+func (m *Members) Droppable(i int, kinds Kind) bool {
+	if d := m.d; kindOf[d.next()]&(Null|String)&^kinds != 0 && d.repair && m.settleBlank(false) {
 		return false
 	}
 	return m.Field(i)
@@ -171,24 +181,46 @@ func (m *Members) Unknown() {
 
 // Keep adds a member that an open object does not name to extra, with a warning.
 func (m *Members) Keep(extra *Extra) {
-	name := string(m.Key)
+	d, name := m.d, string(m.Key)
 	// Looking for a repeat among very many keys would take quadratic time; they are all kept.
 	if len(*extra) < 64 && extra.Get(name) != nil {
 		m.Repeated()
 		return
 	}
-	m.d.keeping = true
-	*extra = append(*extra, Member{Name: name, Value: m.d.Raw(nil)})
-	m.d.keeping = false
-	if m.shape.RefuseNearMiss {
-		if near := misspelling(name, m.shape.Names); near != "" {
-			if m.d.counts() {
-				m.d.recordMember(m.start, name, fmt.Sprintf("is not a known field; did you mean %q?", near))
-			}
-			return
-		}
+	if m.NearMiss() || !d.spend(entryBytes*sizeOf[Member]()+len(name)) {
+		return
 	}
-	m.d.note(noteKey{shape: m.shape, name: name}, m.start)
+	d.keeping = true
+	*extra = append(*extra, Member{Name: name, Value: d.Raw(nil)})
+	d.keeping = false
+	d.note(noteKey{shape: m.shape, name: name}, m.start)
+}
+
+// comparisonBytes is what looking for a misspelling costs, and so bounds its time too.
+const comparisonBytes = 1024
+
+// NearMiss refuses and consumes a member that an open object does not name, if it looks like one that it does and that is not allowed.
+func (m *Members) NearMiss() (refused bool) {
+	d, shape := m.d, m.shape
+	if refuses := shape.RefuseNearMiss || (d.opts.RefuseNearMisses && !shape.KeepNearMiss); !refuses || d.result || !d.enforcing() {
+		return false
+	}
+	key := noteKey{shape: shape, name: string(m.Key)}
+	near, known := d.notes.misspellings[key]
+	if !known && d.spend(comparisonBytes) {
+		if d.notes.misspellings == nil {
+			d.notes.misspellings = map[noteKey]string{}
+		}
+		near = misspelling(key.name, shape.Names)
+		d.notes.misspellings[key] = near
+	}
+	if near == "" {
+		return false
+	}
+	if d.Skip(); d.count() {
+		d.recordMember(m.start, key.name, fmt.Sprintf("is not a known field; did you mean %q?", near))
+	}
+	return true
 }
 
 // CheckKey runs check on the member's name.

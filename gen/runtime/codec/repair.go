@@ -71,8 +71,8 @@ func (d *Decoder) Reinterpret(kinds Kind, asString Branch) {
 	}
 }
 
-// dropIfBlank erases the member if its value, which comes next, is null or "".
-func (m *Members) dropIfBlank() bool {
+// settleBlank erases or refuses the member if its value, which comes next, is null or "".
+func (m *Members) settleBlank(refuse bool) bool {
 	d := m.d
 	rest := d.buf[d.pos:]
 	value := "null"
@@ -81,6 +81,12 @@ func (m *Members) dropIfBlank() bool {
 	}
 	if !bytes.HasPrefix(rest, []byte(value)) {
 		return false
+	}
+	if refuse && (value != "null" || !d.opts.NullMeansAbsent) {
+		if d.Skip(); d.count() {
+			d.record(d.start, "found "+value+", which is not a value of this field; give it a value, or leave the field out")
+		}
+		return true
 	}
 	d.note(noteKey{shape: m.shape, name: string(m.Key), dropped: value}, m.start)
 	d.pos += len(value)
@@ -95,5 +101,6 @@ func (m *Members) dropIfBlank() bool {
 		d.syntax("',' or '}'")
 	}
 	d.overwrite(from, d.pos, nil)
+	d.spend(sizeOf[edit]())
 	return true
 }

@@ -56,13 +56,17 @@ func Enum[T ~string](d *Decoder, values []T) T {
 
 // Length requires the string just read to have from least to most characters; -1 is no bound.
 func (d *Decoder) Length(s string, least, most int) {
-	// A character takes one to four bytes, so most strings need no count.
-	if d.mismatched || (len(s) >= 4*least-3 && (most < 0 || len(s) <= most)) {
+	if d.mismatched || surelyFits(s, least, most) {
 		return
 	}
 	if n := utf8.RuneCountInString(s); (n < least || (most >= 0 && n > most)) && d.counts() {
 		d.record(d.start, fmt.Sprintf("%s, of %s; expected %s", d.found(d.start), plural(n, "character"), span(least, most, "character")))
 	}
+}
+
+// surelyFits spares most strings a count, since a character takes one to four bytes.
+func surelyFits(s string, least, most int) bool {
+	return len(s) >= 4*least-3 && (most < 0 || len(s) <= most)
 }
 
 // Pattern is a regular expression that is compiled at first use.
@@ -95,9 +99,9 @@ func (p *Pattern) Matches(s string) bool {
 	return p.compiled.MatchString(s)
 }
 
-// Format requires the string just read to have one of the [Formats].
-func (d *Decoder) Format(s, name string) {
-	if format := formats[name]; !format.valid(s) {
-		d.Refuse(fmt.Sprintf("the format %s, such as %q", name, format.example))
+// Format requires the string just read to have a format.
+func (d *Decoder) Format(s string, f *Format) {
+	if !f.valid(s) {
+		d.Refuse(fmt.Sprintf("the format %s, such as %q", f.name, f.example))
 	}
 }

@@ -101,7 +101,7 @@ func (d *Decoder) try(offset int, branch Branch, repair bool) int {
 	d.repair, d.faultCount, d.trials.depth, d.trials.score = wasRepair, faultCount, depth, score
 	d.rollBack(edits)
 	// Only a value that holds others can be tried again and again.
-	if d.trials.running > 0 && kindOf[key.first]&(Array|Object) != 0 {
+	if d.trials.running > 0 && kindOf[key.first]&(Array|Object) != 0 && d.spend(entryBytes*sizeOf[trialKey]()) {
 		if d.trials.outcomes == nil {
 			d.trials.outcomes = map[trialKey]int{}
 		}
@@ -209,13 +209,21 @@ func describe(branches []Branch, only []int, separator string) string {
 	return strings.Join(wants, separator)
 }
 
+// libraryBytes is what a library may allocate for each byte that it reads.
+const libraryBytes = 64
+
 // Delegate has a library check the text of the value at mark.
 func (d *Decoder) Delegate(mark Mark, validate func(text []byte) []Fault) {
-	if d.broken != nil || d.faultCount > mark.faultCount {
+	if d.faultCount > mark.faultCount || !d.spend(libraryBytes*(d.pos-mark.offset)) {
 		return
 	}
+	// What the library made is garbage once it returns.
+	defer func(bytes int) { d.allocated -= bytes }(libraryBytes * (d.pos - mark.offset))
 	for _, f := range validate(d.buf[mark.offset:d.pos]) {
 		if d.counts() {
+			if d.opts.Secrets != nil || d.touchesSecret(mark.offset, d.pos) {
+				f.Message = "breaks its schema; it is not shown, since it may hold a secret"
+			}
 			d.faults = append(d.faults, fault{offset: mark.offset, below: f.Pointer, message: f.Message})
 		}
 	}

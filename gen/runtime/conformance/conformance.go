@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"bytes"
 	"encoding/json"
 	"hash/fnv"
 	"math/rand/v2"
@@ -28,6 +29,15 @@ type Codec struct {
 	schema string
 	// roundTrip decodes a text and encodes the result.
 	roundTrip func(text []byte, opts codec.Options) ([]byte, error)
+	// asResult decodes whatever the Go types can hold of a text, and encodes that plainly and as a result.
+	asResult   func(text []byte) (plain, result []byte, err error)
+	converting bool
+}
+
+// Converting says that some values become the engineer's own types, which may refuse more than the schema does, and respell what they take.
+func (c *Codec) Converting() *Codec {
+	c.converting = true
+	return c
 }
 
 // For pairs a decoder and encoder with their self-contained schema.
@@ -38,6 +48,12 @@ func For[T any](decode func(*codec.Decoder, *T), encode func(*codec.Encoder, *T)
 			return nil, err
 		}
 		return codec.Marshal(&v, encode)
+	}, asResult: func(text []byte) (plain, result []byte, err error) {
+		var v T
+		_, _ = codec.Unmarshal(text, &v, decode, codec.Options{Trusted: true}) // the zero value is a fair result too
+		plain, _ = codec.Marshal(&v, encode)
+		result, err = codec.MarshalResult(&v, encode, decode)
+		return plain, result, err
 	}}
 }
 
@@ -127,6 +143,10 @@ func (j *judge) agree(text []byte) (valid bool) {
 	faults := j.decider.Validate(text)
 	valid = len(faults) == 0
 	encoded, err := j.codec.roundTrip(text, codec.Options{})
+	j.judgeResult(text)
+	if j.codec.converting && valid {
+		return err == nil
+	}
 	if (err == nil) != valid {
 		j.t.Errorf("on %s\nthe decoder says: %v\nthe 2020-12 validator says: %v", text, err, faults)
 		return valid
@@ -142,10 +162,21 @@ func (j *judge) agree(text []byte) (valid bool) {
 		j.t.Errorf("%s\nwas decoded and encoded as\n%s", text, encoded)
 	case valid && string(repaired) != string(encoded):
 		j.t.Errorf("%s\nis valid, yet repair made it\n%s (%v)", text, repaired, err)
-	case !valid && err == nil && len(j.decider.Validate(repaired)) > 0:
+	case !valid && err == nil && !j.codec.converting && len(j.decider.Validate(repaired)) > 0:
 		j.t.Errorf("%s\nwas repaired to something invalid:\n%s", text, repaired)
 	}
 	return valid
+}
+
+// judgeResult fails the test if a result is sent though it is invalid.
+func (j *judge) judgeResult(text []byte) {
+	plain, result, err := j.codec.asResult(text)
+	// They differ where a writeOnly property was left out.
+	if err == nil && bytes.Equal(plain, result) {
+		if faults := j.decider.Validate(result); len(faults) > 0 {
+			j.t.Errorf("the result %s\nwas let through, but the validator says: %v", result, faults)
+		}
+	}
 }
 
 func marshal(value any) []byte {

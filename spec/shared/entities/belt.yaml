@@ -1,4 +1,6 @@
 type: object
+x-near-miss: keep
+x-blanks: drop
 description: A belt in the editor's older form. New belts are small-body fields.
 required: [id, name, parentId, innerRadius, outerRadius, thickness, eccentricity, inclination, asteroidCount,
   asteroidIds]

@@ -1,4 +1,6 @@
 type: object
+x-near-miss: keep
+x-blanks: drop
 description: A black hole's look. Spin, strengths, brightnesses, opacity and clumpiness run from 0 to 1.
 required: [hasAccretionDisk, hasRelativisticJet, hasPhotonRing, spin, shadowRadius, accretionInnerRadius,
   accretionOuterRadius, diskThickness, diskBrightness, diskOpacity, diskTemperature, diskClumpiness, jetLength,

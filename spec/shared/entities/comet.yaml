@@ -1,4 +1,6 @@
 type: object
+x-near-miss: keep
+x-blanks: drop
 description: A comet's tail.
 required: [isPeriodic, perihelionDistance, aphelionDistance, hasTail, tailLengthBase, tailWidthBase, tailColor,
   tailOpacityBase, activityFalloffDistance]

@@ -1,4 +1,6 @@
 type: object
+x-near-miss: keep
+x-blanks: drop
 description: What a Lagrange marker stands for.
 required: [primaryId, secondaryId, pointIndex, stable, pairType]
 properties:

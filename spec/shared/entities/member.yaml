@@ -1,4 +1,5 @@
 type: object
+x-near-miss: keep
 description: A system (by the id of its root body) or a group.
 required: [id, type]
 properties:

@@ -1,4 +1,5 @@
 type: object
+x-near-miss: keep
 description: The fields to change.
 properties:
   id: {$ref: entity-id.yaml}

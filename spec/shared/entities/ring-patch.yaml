@@ -1,4 +1,5 @@
 type: object
+x-near-miss: keep
 description: The fields to change.
 properties:
   innerRadiusMultiplier: {type: number, description: Times the body's radius.}

@@ -1,4 +1,6 @@
 type: object
+x-near-miss: keep
+x-blanks: drop
 description: The path of a body with isRoguePlanet, which replaces its orbit.
 required: [seed, initialPosition, velocity]
 properties:

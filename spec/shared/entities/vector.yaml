@@ -1,4 +1,5 @@
 type: object
+x-near-miss: keep
 required: [x, "y", z]
 properties:
   x: {type: number}

@@ -7,80 +7,131 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/tenon/tenon/gen/runtime/catalog"
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
 
-// Router maps URI templates to values. A template may hold {name} variables,
-// each within one path segment, and end in a {?a,b} query.
+// Router maps RFC 6570 templates to values.
 type Router[T any] struct {
-	routes []route[T] // most specific first
+	routes []*route[T] // most specific first
 }
 
 type route[T any] struct {
 	template string
-	// literals stand before, between and after the variables.
-	literals  []string
-	variables []string
-	query     []string
-	value     T
+	// fixed is how much fixed text the template has, and free how many variables outside its query.
+	fixed, free, optional int
+	// form is made at first use, since most runs of a server read no resource.
+	form  func() form
+	value T
+}
+
+// form is a template in its two parts. The query's keys may come in any order.
+type form struct {
+	// path has the fragment too.
+	path pattern
+	keys []queryKey
+	// open says that a ? is part of a variable, and fragment that a # is not.
+	open, fragment bool
+}
+
+type queryKey struct {
+	name string
+	// written is set for name=..., which must be there, and variable for {?name}.
+	written  *pattern
+	variable variable
+	exploded bool
 }
 
 // Add registers a template.
-func (r *Router[T]) Add(template string, value T) {
-	added := route[T]{template: template, value: value}
-	path, query, hasQuery := strings.Cut(template, "{?")
-	if hasQuery {
-		added.query = strings.Split(strings.TrimSuffix(query, "}"), ",")
-	}
-	for {
-		literal, rest, found := strings.Cut(path, "{")
-		added.literals = append(added.literals, literal)
-		if !found {
-			break
+func (r *Router[T]) Add(template string, value T, parameters ...catalog.Parameter) {
+	added := &route[T]{template: template, value: value, fixed: len(template)}
+	added.form = sync.OnceValue(func() form { return newForm(template, parameters) })
+	for rest := template; strings.Contains(rest, "{"); {
+		var inner string
+		_, rest, _ = strings.Cut(rest, "{")
+		inner, rest, _ = strings.Cut(rest, "}")
+		added.fixed -= len(inner) + 2
+		switch n := strings.Count(inner, ",") + 1; {
+		case strings.IndexAny(inner, "?&") == 0:
+			added.optional += n
+		// One that can take slashes gives way to any number that cannot.
+		case strings.HasPrefix(inner, "+") || strings.Contains(inner, "*"):
+			added.free += 100 * n
+		default:
+			added.free += n
 		}
-		var name string
-		name, path, _ = strings.Cut(rest, "}")
-		added.variables = append(added.variables, name)
 	}
 	r.routes = append(r.routes, added)
-	slices.SortStableFunc(r.routes, func(a, b route[T]) int {
-		return cmp.Or(b.literalSize()-a.literalSize(), len(a.variables)-len(b.variables), len(a.query)-len(b.query))
-	})
+	slices.SortStableFunc(r.routes, func(a, b *route[T]) int { return cmp.Or(b.fixed-a.fixed, a.free-b.free, a.optional-b.optional) })
 }
 
-func (r *route[T]) literalSize() int {
-	size := 0
-	for _, literal := range r.literals {
-		size += len(literal)
+// cutAt splits a template before the first of some characters, or before the expression that it opens.
+func cutAt(template string, starts ...string) (before, from string) {
+	at := len(template)
+	for _, start := range starts {
+		if i := strings.Index(template, start); i >= 0 {
+			at = min(at, i)
+		}
 	}
-	return size
+	return template[:at], template[at:]
 }
+
+func newForm(template string, parameters []catalog.Parameter) form {
+	var lists []string
+	for _, parameter := range parameters {
+		if parameter.List {
+			lists = append(lists, parameter.Name)
+		}
+	}
+	path, fragment := cutAt(template, "{#", "#")
+	path, query := cutAt(path, "{?", "{&", "?")
+	f := form{path: compile(path+fragment, lists), open: query == "" && strings.Contains(path, "{+"), fragment: fragment != ""}
+	written := expression.ReplaceAllStringFunc(query, func(text string) string {
+		if text[1] != '?' && text[1] != '&' {
+			return text
+		}
+		for name, exploded := range specs(text[2 : len(text)-1]) {
+			f.keys = append(f.keys, queryKey{name: name, exploded: exploded, variable: variable{name: name, separator: ",", list: slices.Contains(lists, name)}})
+		}
+		return ""
+	})
+	for _, pair := range strings.FieldsFunc(strings.TrimPrefix(written, "?"), func(r rune) bool { return r == '&' }) {
+		name, value, _ := strings.Cut(pair, "=")
+		f.keys = append(f.keys, queryKey{name: unescape(name, url.QueryUnescape), written: new(compile(value, lists))})
+	}
+	return f
+}
+
+// maxURI is far above what any client or proxy sends.
+const maxURI = 1 << 20
 
 // Match returns the value of the most specific template that uri fits: the
 // one with the most fixed text, so an exact URI always wins. The variables are
-// percent-decoded. The error says why nothing fits.
+// percent-decoded, and a list is a JSON array. The error says why nothing fits.
 func (r *Router[T]) Match(uri string) (value T, variables map[string]string, err error) {
-	path, query, _ := strings.Cut(uri, "?")
-	refusedSize := 0
-	for i := range r.routes {
-		candidate := &r.routes[i]
+	if len(uri) > maxURI {
+		return value, nil, fmt.Errorf("the URI is over %d bytes long, which is the limit", maxURI)
+	}
+	refused := 0
+	for _, candidate := range r.routes {
 		// A looser template must not take a fixed word for a variable just because the query is wrong.
-		if err != nil && candidate.literalSize() < refusedSize {
+		if err != nil && candidate.fixed < refused {
 			break
 		}
-		if candidate.template == uri && len(candidate.variables)+len(candidate.query) == 0 {
-			return candidate.value, map[string]string{}, nil
-		}
-		values, ok := split(path, candidate.literals)
-		if !ok {
+		f := candidate.form()
+		path, query := f.split(uri)
+		variables := map[string]string{}
+		if !f.path.match(path, variables, url.PathUnescape) {
 			continue
 		}
-		variables, problem := candidate.decode(values, query)
-		if problem == nil {
+		fits, problem := f.matchQuery(query, variables)
+		if fits && problem == nil {
 			return candidate.value, variables, nil
+		} else if fits {
+			err, refused = fmt.Errorf("%s %w", candidate.template, problem), candidate.fixed
 		}
-		err, refusedSize = problem, candidate.literalSize()
 	}
 	if err == nil {
 		err = r.unknown(uri)
@@ -88,55 +139,47 @@ func (r *Router[T]) Match(uri string) (value T, variables map[string]string, err
 	return value, nil, err
 }
 
-// split returns the text of path between the literals.
-func split(path string, literals []string) ([]string, bool) {
-	rest, ok := strings.CutPrefix(path, literals[0])
-	if !ok || len(literals) == 1 {
-		return nil, ok && rest == ""
+func (f form) split(uri string) (path, query string) {
+	fragment := ""
+	if f.fragment {
+		uri, fragment = cutAt(uri, "#")
 	}
-	if rest, ok = strings.CutSuffix(rest, literals[len(literals)-1]); !ok {
-		return nil, false
+	if !f.open {
+		uri, query, _ = strings.Cut(uri, "?")
 	}
-	var values []string
-	for _, literal := range literals[1 : len(literals)-1] {
-		var value string
-		if value, rest, ok = strings.Cut(rest, literal); !ok {
-			return nil, false
-		}
-		values = append(values, value)
-	}
-	values = append(values, rest)
-	return values, !slices.ContainsFunc(values, func(value string) bool { return value == "" || strings.Contains(value, "/") })
+	return uri + fragment, query
 }
 
-func (r *route[T]) decode(values []string, query string) (map[string]string, error) {
-	variables := make(map[string]string, len(values))
-	for i, value := range values {
-		variables[r.variables[i]] = unescape(value, url.PathUnescape)
+// matchQuery adds the query's variables to into. Fits is false if the URI is plainly another template's.
+func (f form) matchQuery(query string, into map[string]string) (fits bool, problem error) {
+	given := map[string][]string{}
+	var names []string
+	for _, key := range f.keys {
+		names = append(names, key.name)
 	}
 	for pair := range strings.SplitSeq(query, "&") {
-		if pair == "" {
-			continue
-		}
 		name, value, _ := strings.Cut(pair, "=")
-		name = unescape(name, url.QueryUnescape)
-		if !slices.Contains(r.query, name) {
-			return nil, fmt.Errorf("%s takes no query parameter %.200q%s", r.template, name, codec.Suggest(name, r.query))
+		if name = unescape(name, url.QueryUnescape); slices.Contains(names, name) {
+			given[name] = append(given[name], value)
+		} else if pair != "" && problem == nil {
+			problem = fmt.Errorf("takes no query parameter %.200q%s", name, codec.Suggest(name, names))
 		}
-		if _, repeated := variables[name]; repeated {
-			return nil, fmt.Errorf("the query parameter %q is given twice", name)
+	}
+	for _, key := range f.keys {
+		switch values := given[key.name]; {
+		case key.written != nil && (len(values) != 1 || !key.written.match(values[0], into, url.QueryUnescape)):
+			return false, nil
+		case key.written != nil || values == nil:
+		case len(values) > 1 && (!key.exploded || !key.variable.list):
+			problem = fmt.Errorf("has the query parameter %q once, but it is given twice", key.name)
+		default:
+			if key.exploded {
+				key.variable.separator = "&"
+			}
+			into[key.name] = key.variable.value(strings.Join(values, "&"), url.QueryUnescape)
 		}
-		variables[name] = unescape(value, url.QueryUnescape)
 	}
-	return variables, nil
-}
-
-// unescape takes text that is not percent-encoded, such as "50%", as it stands.
-func unescape(text string, decode func(string) (string, error)) string {
-	if decoded, err := decode(text); err == nil {
-		return decoded
-	}
-	return text
+	return true, problem
 }
 
 func (r *Router[T]) unknown(uri string) error {

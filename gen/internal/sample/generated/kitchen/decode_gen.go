@@ -26,11 +26,11 @@ func DecodeCheeseConfig(d *codec.Decoder, v *CheeseConfig) {
 func DecodeDish(d *codec.Decoder, v *Dish) {
 	switch d.Tag("kind", tagsOfDish) {
 	case 0:
-		x := new(DishSoup)
+		x := codec.New[DishSoup](d)
 		DecodeDishSoup(d, x)
 		*v = x
 	case 1:
-		x := new(DishPizza)
+		x := codec.New[DishPizza](d)
 		DecodeDishPizza(d, x)
 		*v = x
 	}
@@ -54,7 +54,7 @@ func DecodeDishPizza(d *codec.Decoder, v *DishPizza) {
 			}
 		case "topping":
 			if m.Optional(2, codec.String) {
-				v.Topping = new(Topping)
+				v.Topping = codec.New[Topping](d)
 				DecodeTopping(d, v.Topping)
 			}
 		default:
@@ -142,17 +142,17 @@ func DecodeOrder(d *codec.Decoder, v *Order) {
 			if m.Optional(2, codec.Object|codec.Null) {
 				v.Tip.Set = true
 				if d.NotNull(codec.Object, "an object with cents or null") {
-					v.Tip.Value = new(shared.Money)
+					v.Tip.Value = codec.New[shared.Money](d)
 					shared.DecodeMoney(d, v.Tip.Value)
 				}
 			}
 		case "rush":
-			if m.Optional(3, codec.Boolean) {
+			if m.Droppable(3, codec.Boolean) {
 				v.Rush = new(d.Bool())
 			}
 		case "size":
-			if m.Optional(4, codec.String) {
-				v.Size = new(OrderPatchSize)
+			if m.Droppable(4, codec.String) {
+				v.Size = codec.New[OrderPatchSize](d)
 				DecodeOrderPatchSize(d, v.Size)
 			}
 		case "wait":
@@ -175,31 +175,31 @@ func DecodeOrder(d *codec.Decoder, v *Order) {
 		case "at":
 			if m.Optional(9, codec.String) {
 				v.At = new(d.String())
-				d.Format(*v.At, "date-time")
+				d.Format(*v.At, formatDateTime)
 			}
 		case "dishes":
 			if m.Optional(10, codec.Array) {
 				v.Dishes = []Dish{}
 				items2 := d.Array(0, 3)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Dishes)
+					item2 := codec.Grow(&items2, &v.Dishes)
 					DecodeDish(d, item2)
 				}
 			}
 		case "labels":
-			if m.Optional(11, codec.Array) {
+			if m.Droppable(11, codec.Array) {
 				mark2 := d.Mark()
 				v.Labels = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Labels)
+					item2 := codec.Grow(&items2, &v.Labels)
 					*item2 = d.String()
 				}
 				d.Also(mark2, checkOrderPatchLabels)
 			}
 		case "stock":
 			if m.Optional(12, codec.Object) {
-				v.Stock = map[string]int64{}
+				v.Stock = codec.NewMap[int64](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					m2.CheckKey(checkOrderPatchStockPropertyNames)
@@ -210,7 +210,7 @@ func DecodeOrder(d *codec.Decoder, v *Order) {
 					}
 					var value2 int64
 					value2 = d.Int()
-					v.Stock[key2] = value2
+					codec.Put(d, v.Stock, key2, value2)
 				}
 			}
 		case "recipe":
@@ -219,7 +219,7 @@ func DecodeOrder(d *codec.Decoder, v *Order) {
 			}
 		case "guest":
 			if m.Optional(14, codec.Object) {
-				v.Guest = new(OrderPatchGuest)
+				v.Guest = codec.New[OrderPatchGuest](d)
 				DecodeOrderPatchGuest(d, v.Guest)
 			}
 		default:
@@ -251,17 +251,17 @@ func DecodeOrderPatch(d *codec.Decoder, v *OrderPatch) {
 			if m.Optional(2, codec.Object|codec.Null) {
 				v.Tip.Set = true
 				if d.NotNull(codec.Object, "an object with cents or null") {
-					v.Tip.Value = new(shared.Money)
+					v.Tip.Value = codec.New[shared.Money](d)
 					shared.DecodeMoney(d, v.Tip.Value)
 				}
 			}
 		case "rush":
-			if m.Optional(3, codec.Boolean) {
+			if m.Droppable(3, codec.Boolean) {
 				v.Rush = new(d.Bool())
 			}
 		case "size":
-			if m.Optional(4, codec.String) {
-				v.Size = new(OrderPatchSize)
+			if m.Droppable(4, codec.String) {
+				v.Size = codec.New[OrderPatchSize](d)
 				DecodeOrderPatchSize(d, v.Size)
 			}
 		case "wait":
@@ -284,31 +284,31 @@ func DecodeOrderPatch(d *codec.Decoder, v *OrderPatch) {
 		case "at":
 			if m.Optional(9, codec.String) {
 				v.At = new(d.String())
-				d.Format(*v.At, "date-time")
+				d.Format(*v.At, formatDateTime)
 			}
 		case "dishes":
 			if m.Optional(10, codec.Array) {
 				v.Dishes = []Dish{}
 				items2 := d.Array(0, 3)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Dishes)
+					item2 := codec.Grow(&items2, &v.Dishes)
 					DecodeDish(d, item2)
 				}
 			}
 		case "labels":
-			if m.Optional(11, codec.Array) {
+			if m.Droppable(11, codec.Array) {
 				mark2 := d.Mark()
 				v.Labels = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Labels)
+					item2 := codec.Grow(&items2, &v.Labels)
 					*item2 = d.String()
 				}
 				d.Also(mark2, checkOrderPatchLabels)
 			}
 		case "stock":
 			if m.Optional(12, codec.Object) {
-				v.Stock = map[string]int64{}
+				v.Stock = codec.NewMap[int64](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
 					m2.CheckKey(checkOrderPatchStockPropertyNames)
@@ -319,7 +319,7 @@ func DecodeOrderPatch(d *codec.Decoder, v *OrderPatch) {
 					}
 					var value2 int64
 					value2 = d.Int()
-					v.Stock[key2] = value2
+					codec.Put(d, v.Stock, key2, value2)
 				}
 			}
 		case "recipe":
@@ -328,7 +328,7 @@ func DecodeOrderPatch(d *codec.Decoder, v *OrderPatch) {
 			}
 		case "guest":
 			if m.Optional(14, codec.Object) {
-				v.Guest = new(OrderPatchGuest)
+				v.Guest = codec.New[OrderPatchGuest](d)
 				DecodeOrderPatchGuest(d, v.Guest)
 			}
 		default:
@@ -362,7 +362,7 @@ func DecodeOrderPatchGuest(d *codec.Decoder, v *OrderPatchGuest) {
 				v.Allergies = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Allergies)
+					item2 := codec.Grow(&items2, &v.Allergies)
 					*item2 = d.String()
 				}
 			}
@@ -373,7 +373,7 @@ func DecodeOrderPatchGuest(d *codec.Decoder, v *OrderPatchGuest) {
 		case "email":
 			if m.Optional(2, codec.String) {
 				v.Email = new(d.String())
-				d.Format(*v.Email, "email")
+				d.Format(*v.Email, formatEmail)
 			}
 		default:
 			m.Keep(&v.Extra)
@@ -424,7 +424,7 @@ func DecodePlaceOrderOutput(d *codec.Decoder, v *PlaceOrderOutput) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.Warnings)
+					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
 			}
@@ -444,11 +444,11 @@ func DecodeStep(d *codec.Decoder, v *Step) {
 			codec.Branch{ID: "kitchen.checkStepParallel", Want: "an object with all", Check: checkStepParallel},
 		) {
 		case 0:
-			x := new(StepSingle)
+			x := codec.New[StepSingle](d)
 			DecodeStepSingle(d, x)
 			*v = x
 		case 1:
-			x := new(StepParallel)
+			x := codec.New[StepParallel](d)
 			DecodeStepParallel(d, x)
 			*v = x
 		}
@@ -457,7 +457,7 @@ func DecodeStep(d *codec.Decoder, v *Step) {
 
 // DecodeStepParallel reads and validates one [StepParallel].
 func DecodeStepParallel(d *codec.Decoder, v *StepParallel) {
-	m := d.Object(&shapeOfStepParallel2)
+	m := d.Object(&shapeOfStepParallel)
 	for m.Next() {
 		switch string(m.Key) {
 		case "all":
@@ -465,7 +465,7 @@ func DecodeStepParallel(d *codec.Decoder, v *StepParallel) {
 				v.All = []Step{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
-					item2 := codec.Grow(&v.All)
+					item2 := codec.Grow(&items2, &v.All)
 					DecodeStep(d, item2)
 				}
 			}
@@ -481,7 +481,7 @@ func DecodeStepParallel(d *codec.Decoder, v *StepParallel) {
 
 // DecodeStepSingle reads and validates one [StepSingle].
 func DecodeStepSingle(d *codec.Decoder, v *StepSingle) {
-	m := d.Object(&shapeOfStepSingle2)
+	m := d.Object(&shapeOfStepSingle)
 	for m.Next() {
 		switch string(m.Key) {
 		case "do":
@@ -508,7 +508,7 @@ func DecodeSuggestArguments(d *codec.Decoder, v *SuggestArguments) {
 				v.Mood = d.String()
 			}
 		case "count":
-			if m.Optional(1, codec.Number) {
+			if m.Droppable(1, codec.Number) {
 				v.Count = new(d.Int())
 			}
 		default:
@@ -550,7 +550,7 @@ func ParseToppingConfig(name Topping, data []byte, opts codec.Options) (config T
 	decode := func(d *codec.Decoder, v *ToppingConfig) {
 		switch name {
 		case ToppingCheese:
-			x := new(CheeseConfig)
+			x := codec.New[CheeseConfig](d)
 			DecodeCheeseConfig(d, x)
 			*v = x
 		case ToppingHerbs:
@@ -558,7 +558,7 @@ func ParseToppingConfig(name Topping, data []byte, opts codec.Options) (config T
 			x = []string{}
 			items2 := d.Array(0, -1)
 			for items2.Next() {
-				item2 := codec.Grow(&x)
+				item2 := codec.Grow(&items2, &x)
 				*item2 = d.String()
 			}
 			*v = HerbsConfig(x)

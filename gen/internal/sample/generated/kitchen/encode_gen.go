@@ -12,7 +12,7 @@ func EncodeCheeseConfig(e *codec.Encoder, v *CheeseConfig) {
 	e.Literal("{")
 	e.Key("grams")
 	e.Int(v.Grams)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfCheeseConfig.Names...)
 	e.Literal("}")
 }
 
@@ -35,11 +35,14 @@ func EncodeDishPizza(e *codec.Encoder, v *DishPizza) {
 	e.Literal(`"pizza"`)
 	e.Key("slices")
 	e.Int(v.Slices)
+	if v.Slices < 1 || v.Slices > 12 {
+		e.Doubt()
+	}
 	if v.Topping != nil {
 		e.Key("topping")
 		EncodeTopping(e, v.Topping)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfDishPizza.Names...)
 	e.Literal("}")
 }
 
@@ -50,6 +53,9 @@ func EncodeDishSoup(e *codec.Encoder, v *DishSoup) {
 	e.Literal(`"soup"`)
 	e.Key("litres")
 	e.Float(v.Litres)
+	if v.Litres <= 0 || v.Litres > 2 {
+		e.Doubt()
+	}
 	e.Literal("}")
 }
 
@@ -60,7 +66,7 @@ func EncodeFailure(e *codec.Encoder, v *Failure) {
 	e.Literal("false")
 	e.Key("error")
 	e.String(v.Error)
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfFailure.Names...)
 	e.Literal("}")
 }
 
@@ -77,12 +83,14 @@ func EncodeOrder(e *codec.Encoder, v *Order) {
 	e.Literal("{")
 	e.Key("table")
 	e.String(v.Table)
+	e.Match(v.Table, &patternOfOrderPatchTable)
 	if v.Waiter.Set {
 		e.Key("waiter")
 		if v.Waiter.Value == nil {
 			e.Literal("null")
 		} else {
 			e.String(*v.Waiter.Value)
+			e.Length(*v.Waiter.Value, 1, -1)
 		}
 	}
 	if v.Tip.Set {
@@ -107,7 +115,11 @@ func EncodeOrder(e *codec.Encoder, v *Order) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		e.Raw(v.Seed)
+		{
+			mark := e.Mark()
+			e.Raw(v.Seed)
+			e.Also(mark, checkOrderPatchSeed)
+		}
 	}
 	if v.Code != nil {
 		e.Key("code")
@@ -115,11 +127,16 @@ func EncodeOrder(e *codec.Encoder, v *Order) {
 	}
 	if v.Exact != nil {
 		e.Key("exact")
-		e.Number(*v.Exact)
+		{
+			mark := e.Mark()
+			e.Number(*v.Exact)
+			e.Also(mark, checkOrderPatchExact)
+		}
 	}
 	if v.At != nil {
 		e.Key("at")
 		e.String(*v.At)
+		e.Format(*v.At, formatDateTime)
 	}
 	if v.Dishes != nil {
 		e.Key("dishes")
@@ -129,6 +146,9 @@ func EncodeOrder(e *codec.Encoder, v *Order) {
 			EncodeDish(e, &v.Dishes[i])
 		}
 		e.Literal("]")
+		if len(v.Dishes) > 3 {
+			e.Doubt()
+		}
 	}
 	if v.Labels != nil {
 		e.Key("labels")
@@ -138,6 +158,7 @@ func EncodeOrder(e *codec.Encoder, v *Order) {
 			e.String(v.Labels[i])
 		}
 		e.Literal("]")
+		codec.Unique(e, v.Labels)
 	}
 	if v.Stock != nil {
 		e.Key("stock")
@@ -145,6 +166,7 @@ func EncodeOrder(e *codec.Encoder, v *Order) {
 		for _, key := range codec.Keys(v.Stock) {
 			value := v.Stock[key]
 			e.Key(key)
+			e.Length(key, 2, -1)
 			e.Int(value)
 		}
 		e.Literal("}")
@@ -157,7 +179,7 @@ func EncodeOrder(e *codec.Encoder, v *Order) {
 		e.Key("guest")
 		EncodeOrderPatchGuest(e, v.Guest)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfOrder.Names...)
 	e.Literal("}")
 }
 
@@ -167,6 +189,7 @@ func EncodeOrderPatch(e *codec.Encoder, v *OrderPatch) {
 	if v.Table != nil {
 		e.Key("table")
 		e.String(*v.Table)
+		e.Match(*v.Table, &patternOfOrderPatchTable)
 	}
 	if v.Waiter.Set {
 		e.Key("waiter")
@@ -174,6 +197,7 @@ func EncodeOrderPatch(e *codec.Encoder, v *OrderPatch) {
 			e.Literal("null")
 		} else {
 			e.String(*v.Waiter.Value)
+			e.Length(*v.Waiter.Value, 1, -1)
 		}
 	}
 	if v.Tip.Set {
@@ -198,7 +222,11 @@ func EncodeOrderPatch(e *codec.Encoder, v *OrderPatch) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		e.Raw(v.Seed)
+		{
+			mark := e.Mark()
+			e.Raw(v.Seed)
+			e.Also(mark, checkOrderPatchSeed)
+		}
 	}
 	if v.Code != nil {
 		e.Key("code")
@@ -206,11 +234,16 @@ func EncodeOrderPatch(e *codec.Encoder, v *OrderPatch) {
 	}
 	if v.Exact != nil {
 		e.Key("exact")
-		e.Number(*v.Exact)
+		{
+			mark := e.Mark()
+			e.Number(*v.Exact)
+			e.Also(mark, checkOrderPatchExact)
+		}
 	}
 	if v.At != nil {
 		e.Key("at")
 		e.String(*v.At)
+		e.Format(*v.At, formatDateTime)
 	}
 	if v.Dishes != nil {
 		e.Key("dishes")
@@ -220,6 +253,9 @@ func EncodeOrderPatch(e *codec.Encoder, v *OrderPatch) {
 			EncodeDish(e, &v.Dishes[i])
 		}
 		e.Literal("]")
+		if len(v.Dishes) > 3 {
+			e.Doubt()
+		}
 	}
 	if v.Labels != nil {
 		e.Key("labels")
@@ -229,6 +265,7 @@ func EncodeOrderPatch(e *codec.Encoder, v *OrderPatch) {
 			e.String(v.Labels[i])
 		}
 		e.Literal("]")
+		codec.Unique(e, v.Labels)
 	}
 	if v.Stock != nil {
 		e.Key("stock")
@@ -236,6 +273,7 @@ func EncodeOrderPatch(e *codec.Encoder, v *OrderPatch) {
 		for _, key := range codec.Keys(v.Stock) {
 			value := v.Stock[key]
 			e.Key(key)
+			e.Length(key, 2, -1)
 			e.Int(value)
 		}
 		e.Literal("}")
@@ -248,7 +286,7 @@ func EncodeOrderPatch(e *codec.Encoder, v *OrderPatch) {
 		e.Key("guest")
 		EncodeOrderPatchGuest(e, v.Guest)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfOrderPatch.Names...)
 	e.Literal("}")
 }
 
@@ -268,6 +306,7 @@ func EncodeOrderPatchCode(e *codec.Encoder, v *OrderPatchCode) {
 
 // EncodeOrderPatchGuest writes one [OrderPatchGuest].
 func EncodeOrderPatchGuest(e *codec.Encoder, v *OrderPatchGuest) {
+	mark := e.Mark()
 	e.Literal("{")
 	if v.Allergies != nil {
 		e.Key("allergies")
@@ -285,14 +324,21 @@ func EncodeOrderPatchGuest(e *codec.Encoder, v *OrderPatchGuest) {
 	if v.Email != nil {
 		e.Key("email")
 		e.String(*v.Email)
+		e.Format(*v.Email, formatEmail)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfOrderPatchGuest.Names...)
 	e.Literal("}")
+	e.Also(mark, checkOrderPatchGuest)
 }
 
 // EncodeOrderPatchSize writes one [OrderPatchSize].
 func EncodeOrderPatchSize(e *codec.Encoder, v *OrderPatchSize) {
 	e.String(string(*v))
+	switch *v {
+	case OrderPatchSizeSmall, OrderPatchSizeMedium, OrderPatchSizeLarge, OrderPatchSizeXMinusLarge, OrderPatchSizeXUnderscoreLarge:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeOrderPatchWait writes one [OrderPatchWait].
@@ -301,9 +347,13 @@ func EncodeOrderPatchWait(e *codec.Encoder, v *OrderPatchWait) {
 	case OrderPatchWaitNumber:
 		value := float64(x)
 		e.Float(value)
+		if value < 0 {
+			e.Doubt()
+		}
 	case OrderPatchWaitString:
 		value := string(x)
 		e.String(value)
+		e.Match(value, &patternOfOrderPatchWaitString)
 	default:
 		e.Fail("no OrderPatchWait was given")
 	}
@@ -323,7 +373,7 @@ func EncodePlaceOrderOutput(e *codec.Encoder, v *PlaceOrderOutput) {
 		e.String(v.Warnings[i])
 	}
 	e.Literal("]")
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfPlaceOrderOutput.Names...)
 	e.Literal("}")
 }
 
@@ -353,7 +403,7 @@ func EncodeStepParallel(e *codec.Encoder, v *StepParallel) {
 		e.Key("then")
 		EncodeStep(e, &v.Then)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfStepParallel.Names...)
 	e.Literal("}")
 }
 
@@ -366,7 +416,7 @@ func EncodeStepSingle(e *codec.Encoder, v *StepSingle) {
 		e.Key("then")
 		EncodeStep(e, &v.Then)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfStepSingle.Names...)
 	e.Literal("}")
 }
 
@@ -379,7 +429,7 @@ func EncodeSuggestArguments(e *codec.Encoder, v *SuggestArguments) {
 		e.Key("count")
 		e.Int(*v.Count)
 	}
-	e.Extra(v.Extra)
+	e.Extra(v.Extra, shapeOfSuggestArguments.Names...)
 	e.Literal("}")
 }
 
@@ -391,6 +441,9 @@ func EncodeTableParams(e *codec.Encoder, v *TableParams) {
 	if v.Seats != nil {
 		e.Key("seats")
 		e.Int(*v.Seats)
+		if *v.Seats < 1 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
@@ -398,6 +451,11 @@ func EncodeTableParams(e *codec.Encoder, v *TableParams) {
 // EncodeTopping writes one [Topping].
 func EncodeTopping(e *codec.Encoder, v *Topping) {
 	e.String(string(*v))
+	switch *v {
+	case ToppingCheese, ToppingHerbs:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeToppingConfig writes one [ToppingConfig].

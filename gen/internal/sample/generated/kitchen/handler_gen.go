@@ -11,8 +11,9 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
 
-// Handler serves the toolset. Arguments are valid when it is called, and calls can overlap. The text
-// of an error reaches the model, so it should say how to mend the call.
+// Handler serves the toolset. Arguments are valid when it is called, results are checked, and calls
+// can overlap. The text of an error reaches the model, so it should say how to mend the call;
+// [runtime.Internal] hides one.
 type Handler interface {
 	// PlaceOrder is the tool place_order.
 	//
@@ -34,15 +35,19 @@ func Bind(h Handler) runtime.Table {
 		Tools: map[string]runtime.Tool{
 			"place_order": bind.Tool(
 				bind.Params[Order]{
-					Decode: DecodeOrder,
+					Decode:           DecodeOrder,
+					RefuseNearMisses: true,
 					State: func(v *Order) string {
 						return "table/" + v.Table
 					},
 				},
 				h.PlaceOrder,
-				EncodePlaceOrderOutput,
-				func(v *PlaceOrderOutput) *[]string {
-					return &v.Warnings
+				bind.Output[PlaceOrderOutput]{
+					Encode: EncodePlaceOrderOutput,
+					Decode: DecodePlaceOrderOutput,
+					Warnings: func(v *PlaceOrderOutput) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 		},
@@ -59,7 +64,7 @@ func Bind(h Handler) runtime.Table {
 					State: func(v *TableParams) string {
 						return "kitchen"
 					},
-				}, bind.JSON(h.ReadTable, encodeTableContents)),
+				}, bind.JSON(h.ReadTable, encodeTableContents, decodeTableContents)),
 				Complete: map[string]runtime.Completer{
 					"name": h.CompleteTableName,
 				},
@@ -76,7 +81,7 @@ func Bind(h Handler) runtime.Table {
 			},
 		},
 		Fail: func(ctx context.Context, failure runtime.Failure) (json.RawMessage, error) {
-			return codec.Marshal(new(h.Failure(ctx, failure)), EncodeFailure)
+			return codec.MarshalResult(new(h.Failure(ctx, failure)), EncodeFailure, DecodeFailure)
 		},
 	}
 }

@@ -50,7 +50,7 @@ func decodeOrderPatchLabels(d *codec.Decoder, v *[]string) {
 	*v = []string{}
 	items := d.Array(0, -1)
 	for items.Next() {
-		item := codec.Grow(v)
+		item := codec.Grow(&items, v)
 		*item = d.String()
 	}
 	d.Also(mark, checkOrderPatchLabels)
@@ -79,6 +79,8 @@ func checkOrderPatchSeed(d *codec.Decoder) {
 	}
 }
 
+var formatDateTime = codec.FormatNamed("date-time")
+
 func checkOrderPatchStockPropertyNames(d *codec.Decoder) {
 	switch d.Expect(codec.String|codec.Number|codec.Boolean|codec.Array|codec.Object|codec.Null, "a string of at least 2 characters") {
 	case codec.String:
@@ -97,9 +99,23 @@ var shapeOfOrder = codec.Shape{
 	Required: 1,
 }
 
+func checkOrderPatchExact(d *codec.Decoder) {
+	switch d.Expect(codec.Number, "a number") {
+	case codec.Number:
+		d.Number()
+		d.MultipleOf("0.01")
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
 var shapeOfOrderPatch = codec.Shape{
 	Names: []string{"table", "waiter", "tip", "rush", "size", "wait", "seed", "code", "exact", "at", "dishes", "labels", "stock", "recipe", "guest"},
 }
+
+var formatEmail = codec.FormatNamed("email")
 
 var shapeOfOrderPatchGuest = codec.Shape{
 	Names:          []string{"allergies", "phone", "email"},
@@ -322,18 +338,6 @@ func checkStepSingle(d *codec.Decoder) {
 	}
 }
 
-var shapeOfStepParallel2 = codec.Shape{
-	Names:    []string{"all", "then"},
-	Wants:    []string{"an array (each an object with do or an object with all)"},
-	Required: 1,
-}
-
-var shapeOfStepSingle2 = codec.Shape{
-	Names:    []string{"do", "then"},
-	Wants:    []string{"a string"},
-	Required: 1,
-}
-
 var shapeOfSuggestArguments = codec.Shape{
 	Names:    []string{"mood", "count"},
 	Wants:    []string{"a string"},
@@ -359,7 +363,7 @@ func decodeTableContents(d *codec.Decoder, v *[]string) {
 	*v = []string{}
 	items := d.Array(0, -1)
 	for items.Next() {
-		item := codec.Grow(v)
+		item := codec.Grow(&items, v)
 		*item = d.String()
 	}
 }

@@ -12,6 +12,9 @@ func EncodeMoney(e *codec.Encoder, v *Money) {
 	if v.Serial != nil {
 		e.Key("serial")
 		e.Uint(*v.Serial)
+		if *v.Serial < 0 {
+			e.Doubt()
+		}
 	}
 	e.Literal("}")
 }
