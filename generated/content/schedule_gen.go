@@ -110,6 +110,7 @@ var Schedule = &catalog.Toolset{
 			}},
 			Heavy:    true,
 			Overflow: "Leave out detail, and read the stored plan a page at a time from schedule://{schedule_name}.",
+			View:     "ui://tenon/schedule",
 		},
 		{
 			Name:         "manage_schedule",
@@ -133,6 +134,7 @@ var Schedule = &catalog.Toolset{
 				IdempotentHint: true,
 			},
 			Examples: []catalog.Example{{Input: `{"schedule_name":"website"}`}},
+			View:     "ui://tenon/schedule",
 		},
 		{
 			Name:         "replan_schedule",
@@ -175,15 +177,50 @@ var Schedule = &catalog.Toolset{
 			},
 			Heavy:    true,
 			Overflow: "Leave out detail, and read the stored plan a page at a time from schedule://{schedule_name}.",
+			View:     "ui://tenon/schedule",
 		},
 	},
 	Resources: []catalog.Resource{
+		{
+			Name:        "chart",
+			Title:       "What the Gantt page shows",
+			Description: "A plan's bars and loads, which the Gantt page reads through its client. For a model, query_schedule is the way.",
+			URI:         "ui://tenon/schedule/{schedule_name}{?offset,why,time}",
+			MIMEType:    "application/json",
+			Parameters: []catalog.Parameter{
+				{
+					Name:        "schedule_name",
+					Description: "The name that the plan is stored under.",
+					Required:    true,
+				},
+				{
+					Name:        "offset",
+					Description: "The rows to skip. Without it there are no rows, which is cheap.",
+				},
+				{
+					Name:        "why",
+					Description: "The id of an activity whose date is to be explained.",
+				},
+				{
+					Name:        "time",
+					Description: "It only keeps a client from answering out of its cache.",
+				},
+			},
+		},
 		{
 			Name:        "schedule_manual",
 			Title:       "Scheduling manual",
 			Description: "Every field of a scheduling request, and how to write methods, fluents and domains.",
 			URI:         "schedule-guide://manual",
 			MIMEType:    "text/markdown",
+		},
+		{
+			Name:        "page",
+			Title:       "The Gantt page",
+			Description: "Shows the plan beside a tool's result, in a client that has MCP Apps.",
+			URI:         "ui://tenon/schedule",
+			MIMEType:    "text/html;profile=mcp-app",
+			Meta:        `{"ui":{"prefersBorder":true}}`,
 		},
 		{
 			Name:        "plan",

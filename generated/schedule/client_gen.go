@@ -101,6 +101,19 @@ func (c *Client) ScheduleActivities(ctx context.Context, in Request) (Result, er
 	return bind.Call(ctx, c.caller, "schedule_activities", in, EncodeRequest, DecodeResult)
 }
 
+// ChartURI fills in ui://tenon/schedule/{schedule_name}{?offset,why,time}.
+func ChartURI(params ChartParams) string {
+	return bind.URI("ui://tenon/schedule/{schedule_name}{?offset,why,time}", params, EncodeChartParams)
+}
+
+// ReadChart reads ui://tenon/schedule/{schedule_name}{?offset,why,time}.
+//
+// A plan's bars and loads, which the Gantt page reads through its client. For a model,
+// query_schedule is the way.
+func (c *Client) ReadChart(ctx context.Context, params ChartParams) (Chart, error) {
+	return bind.Read(ctx, c.caller, ChartURI(params), DecodeChart)
+}
+
 // ScheduleManualURI is where the resource schedule_manual is.
 const ScheduleManualURI = "schedule-guide://manual"
 
@@ -109,6 +122,16 @@ const ScheduleManualURI = "schedule-guide://manual"
 // Every field of a scheduling request, and how to write methods, fluents and domains.
 func (c *Client) ReadScheduleManual(ctx context.Context) (runtime.Contents, error) {
 	return c.caller.ReadResource(ctx, ScheduleManualURI)
+}
+
+// PageURI is where the resource page is.
+const PageURI = "ui://tenon/schedule"
+
+// ReadPage reads ui://tenon/schedule.
+//
+// Shows the plan beside a tool's result, in a client that has MCP Apps.
+func (c *Client) ReadPage(ctx context.Context) (runtime.Contents, error) {
+	return c.caller.ReadResource(ctx, PageURI)
 }
 
 // PlanURI fills in schedule://{schedule_name}{?page,version}.

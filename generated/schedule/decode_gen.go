@@ -954,6 +954,336 @@ func DecodeChangeKind(d *codec.Decoder, v *ChangeKind) {
 	*v = codec.Enum(d, ChangeKindValues)
 }
 
+// DecodeChart reads and validates one [Chart].
+func DecodeChart(d *codec.Decoder, v *Chart) {
+	m := d.Object(&shapeOfChart)
+	for m.Next() {
+		switch string(m.Key) {
+		case "plan":
+			if m.Field(0) {
+				DecodePlanInfo(d, &v.Plan)
+			}
+		case "time_unit":
+			if m.Optional(1, codec.String) {
+				v.TimeUnit = new(d.String())
+			}
+		case "time_zone":
+			if m.Optional(2, codec.String) {
+				v.TimeZone = new(d.String())
+			}
+		case "hours":
+			if m.Optional(3, codec.Array) {
+				v.Hours = []float64{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Hours)
+					*item2 = d.Float()
+				}
+			}
+		case "now":
+			if m.Optional(4, codec.Number) {
+				v.Now = new(d.Float())
+			}
+		case "slip":
+			if m.Optional(5, codec.Number) {
+				v.Slip = new(d.Float())
+			}
+		case "days_off":
+			if m.Optional(6, codec.Array) {
+				v.DaysOff = [][]float64{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.DaysOff)
+					*item2 = []float64{}
+					items3 := d.Array(0, -1)
+					for items3.Next() {
+						item3 := codec.Grow(&items3, item2)
+						*item3 = d.Float()
+					}
+				}
+			}
+		case "rows_total":
+			if m.Optional(7, codec.Number) {
+				v.RowsTotal = new(d.Int())
+			}
+		case "rows":
+			if m.Optional(8, codec.Array) {
+				v.Rows = []ChartRow{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Rows)
+					DecodeChartRow(d, item2)
+				}
+			}
+		case "resources":
+			if m.Optional(9, codec.Array) {
+				v.Resources = []ChartResource{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Resources)
+					DecodeChartResource(d, item2)
+				}
+			}
+		case "why":
+			if m.Optional(10, codec.Array) {
+				v.Why = []ChartReason{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Why)
+					DecodeChartReason(d, item2)
+				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeChartParams reads and validates one [ChartParams].
+func DecodeChartParams(d *codec.Decoder, v *ChartParams) {
+	m := d.Object(&shapeOfChartParams)
+	for m.Next() {
+		switch string(m.Key) {
+		case "schedule_name":
+			if m.Field(0) {
+				v.ScheduleName = d.String()
+				d.Length(v.ScheduleName, 1, 200)
+				d.Match(v.ScheduleName, &patternOfScheduleName)
+			}
+		case "offset":
+			if m.Optional(1, codec.Number) {
+				v.Offset = new(d.Int())
+				if *v.Offset < 0 || *v.Offset > 1000000 {
+					d.Refuse("an integer from 0 to 1000000")
+				}
+			}
+		case "why":
+			if m.Optional(2, codec.String) {
+				v.Why = new(d.String())
+			}
+		case "time":
+			if m.Optional(3, codec.Number) {
+				v.Time = new(d.Int())
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeChartReason reads and validates one [ChartReason].
+func DecodeChartReason(d *codec.Decoder, v *ChartReason) {
+	m := d.Object(&shapeOfChartReason)
+	for m.Next() {
+		switch string(m.Key) {
+		case "id":
+			if m.Field(0) {
+				v.ID = d.String()
+			}
+		case "text":
+			if m.Field(1) {
+				v.Text = d.String()
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeChartResource reads and validates one [ChartResource].
+func DecodeChartResource(d *codec.Decoder, v *ChartResource) {
+	m := d.Object(&shapeOfChartResource)
+	for m.Next() {
+		switch string(m.Key) {
+		case "name":
+			if m.Field(0) {
+				v.Name = d.String()
+			}
+		case "capacity":
+			if m.Field(1) {
+				v.Capacity = [][]float64{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Capacity)
+					*item2 = []float64{}
+					items3 := d.Array(0, -1)
+					for items3.Next() {
+						item3 := codec.Grow(&items3, item2)
+						*item3 = d.Float()
+					}
+				}
+			}
+		case "load":
+			if m.Field(2) {
+				v.Load = [][]float64{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Load)
+					*item2 = []float64{}
+					items3 := d.Array(0, -1)
+					for items3.Next() {
+						item3 := codec.Grow(&items3, item2)
+						*item3 = d.Float()
+					}
+				}
+			}
+		case "leave":
+			if m.Field(3) {
+				v.Leave = [][]float64{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Leave)
+					*item2 = []float64{}
+					items3 := d.Array(0, -1)
+					for items3.Next() {
+						item3 := codec.Grow(&items3, item2)
+						*item3 = d.Float()
+					}
+				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeChartRow reads and validates one [ChartRow].
+func DecodeChartRow(d *codec.Decoder, v *ChartRow) {
+	m := d.Object(&shapeOfChartRow)
+	for m.Next() {
+		switch string(m.Key) {
+		case "id":
+			if m.Field(0) {
+				v.ID = d.String()
+			}
+		case "name":
+			if m.Field(1) {
+				v.Name = d.String()
+			}
+		case "depth":
+			if m.Field(2) {
+				v.Depth = d.Int()
+			}
+		case "start":
+			if m.Field(3) {
+				v.Start = d.Float()
+			}
+		case "end":
+			if m.Field(4) {
+				v.End = d.Float()
+			}
+		case "duration":
+			if m.Field(5) {
+				v.Duration = d.Float()
+			}
+		case "float":
+			if m.Field(6) {
+				v.Float = d.Float()
+			}
+		case "summary":
+			if m.Optional(7, codec.Boolean) {
+				v.Summary = new(d.Bool())
+			}
+		case "critical":
+			if m.Optional(8, codec.Boolean) {
+				v.Critical = new(d.Bool())
+			}
+		case "done":
+			if m.Optional(9, codec.Boolean) {
+				v.Done = new(d.Bool())
+			}
+		case "percent":
+			if m.Optional(10, codec.Number) {
+				v.Percent = new(d.Float())
+			}
+		case "baseline":
+			if m.Optional(11, codec.Array) {
+				v.Baseline = []float64{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Baseline)
+					*item2 = d.Float()
+				}
+			}
+		case "slip":
+			if m.Optional(12, codec.Number) {
+				v.Slip = new(d.Float())
+			}
+		case "due":
+			if m.Optional(13, codec.Number) {
+				v.Due = new(d.Float())
+			}
+		case "segments":
+			if m.Optional(14, codec.Array) {
+				v.Segments = [][]float64{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Segments)
+					*item2 = []float64{}
+					items3 := d.Array(0, -1)
+					for items3.Next() {
+						item3 := codec.Grow(&items3, item2)
+						*item3 = d.Float()
+					}
+				}
+			}
+		case "setups":
+			if m.Optional(15, codec.Array) {
+				v.Setups = [][]float64{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Setups)
+					*item2 = []float64{}
+					items3 := d.Array(0, -1)
+					for items3.Next() {
+						item3 := codec.Grow(&items3, item2)
+						*item3 = d.Float()
+					}
+				}
+			}
+		case "links":
+			if m.Optional(16, codec.Array) {
+				v.Links = [][]float64{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Links)
+					*item2 = []float64{}
+					items3 := d.Array(0, -1)
+					for items3.Next() {
+						item3 := codec.Grow(&items3, item2)
+						*item3 = d.Float()
+					}
+				}
+			}
+		case "resources":
+			if m.Optional(17, codec.Object) {
+				v.Resources = codec.NewMap[float64](d)
+				m2 := d.Object(nil)
+				for m2.Next() {
+					key2 := string(m2.Key)
+					if _, repeated := v.Resources[key2]; repeated {
+						m2.Repeated()
+						continue
+					}
+					var value2 float64
+					value2 = d.Float()
+					codec.Put(d, v.Resources, key2, value2)
+				}
+			}
+		case "cost":
+			if m.Optional(18, codec.Number) {
+				v.Cost = new(d.Float())
+			}
+		case "notes":
+			if m.Optional(19, codec.String) {
+				v.Notes = new(d.String())
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
 // DecodeChoice reads and validates one [Choice].
 func DecodeChoice(d *codec.Decoder, v *Choice) {
 	switch d.Expect(codec.String|codec.Array, "a string or an array of at least 1 item (each a string)") {

@@ -823,6 +823,276 @@ func EncodeChangeKind(e *codec.Encoder, v *ChangeKind) {
 	}
 }
 
+// EncodeChart writes one [Chart].
+func EncodeChart(e *codec.Encoder, v *Chart) {
+	e.Literal("{")
+	e.Key("plan")
+	EncodePlanInfo(e, &v.Plan)
+	if v.TimeUnit != nil {
+		e.Key("time_unit")
+		e.String(*v.TimeUnit)
+	}
+	if v.TimeZone != nil {
+		e.Key("time_zone")
+		e.String(*v.TimeZone)
+	}
+	if v.Hours != nil {
+		e.Key("hours")
+		e.Literal("[")
+		for i := range v.Hours {
+			e.Item()
+			e.Float(v.Hours[i])
+		}
+		e.Literal("]")
+	}
+	if v.Now != nil {
+		e.Key("now")
+		e.Float(*v.Now)
+	}
+	if v.Slip != nil {
+		e.Key("slip")
+		e.Float(*v.Slip)
+	}
+	if v.DaysOff != nil {
+		e.Key("days_off")
+		e.Literal("[")
+		for i := range v.DaysOff {
+			e.Item()
+			e.Literal("[")
+			for i2 := range v.DaysOff[i] {
+				e.Item()
+				e.Float(v.DaysOff[i][i2])
+			}
+			e.Literal("]")
+		}
+		e.Literal("]")
+	}
+	if v.RowsTotal != nil {
+		e.Key("rows_total")
+		e.Int(*v.RowsTotal)
+	}
+	if v.Rows != nil {
+		e.Key("rows")
+		e.Literal("[")
+		for i := range v.Rows {
+			e.Item()
+			EncodeChartRow(e, &v.Rows[i])
+		}
+		e.Literal("]")
+	}
+	if v.Resources != nil {
+		e.Key("resources")
+		e.Literal("[")
+		for i := range v.Resources {
+			e.Item()
+			EncodeChartResource(e, &v.Resources[i])
+		}
+		e.Literal("]")
+	}
+	if v.Why != nil {
+		e.Key("why")
+		e.Literal("[")
+		for i := range v.Why {
+			e.Item()
+			EncodeChartReason(e, &v.Why[i])
+		}
+		e.Literal("]")
+	}
+	e.Literal("}")
+}
+
+// EncodeChartParams writes one [ChartParams].
+func EncodeChartParams(e *codec.Encoder, v *ChartParams) {
+	e.Literal("{")
+	e.Key("schedule_name")
+	e.String(v.ScheduleName)
+	e.Length(v.ScheduleName, 1, 200)
+	e.Match(v.ScheduleName, &patternOfScheduleName)
+	if v.Offset != nil {
+		e.Key("offset")
+		e.Int(*v.Offset)
+		if *v.Offset < 0 || *v.Offset > 1000000 {
+			e.Doubt()
+		}
+	}
+	if v.Why != nil {
+		e.Key("why")
+		e.String(*v.Why)
+	}
+	if v.Time != nil {
+		e.Key("time")
+		e.Int(*v.Time)
+	}
+	e.Literal("}")
+}
+
+// EncodeChartReason writes one [ChartReason].
+func EncodeChartReason(e *codec.Encoder, v *ChartReason) {
+	e.Literal("{")
+	e.Key("id")
+	e.String(v.ID)
+	e.Key("text")
+	e.String(v.Text)
+	e.Literal("}")
+}
+
+// EncodeChartResource writes one [ChartResource].
+func EncodeChartResource(e *codec.Encoder, v *ChartResource) {
+	e.Literal("{")
+	e.Key("name")
+	e.String(v.Name)
+	e.Key("capacity")
+	e.Literal("[")
+	for i := range v.Capacity {
+		e.Item()
+		e.Literal("[")
+		for i2 := range v.Capacity[i] {
+			e.Item()
+			e.Float(v.Capacity[i][i2])
+		}
+		e.Literal("]")
+	}
+	e.Literal("]")
+	e.Key("load")
+	e.Literal("[")
+	for i := range v.Load {
+		e.Item()
+		e.Literal("[")
+		for i2 := range v.Load[i] {
+			e.Item()
+			e.Float(v.Load[i][i2])
+		}
+		e.Literal("]")
+	}
+	e.Literal("]")
+	e.Key("leave")
+	e.Literal("[")
+	for i := range v.Leave {
+		e.Item()
+		e.Literal("[")
+		for i2 := range v.Leave[i] {
+			e.Item()
+			e.Float(v.Leave[i][i2])
+		}
+		e.Literal("]")
+	}
+	e.Literal("]")
+	e.Literal("}")
+}
+
+// EncodeChartRow writes one [ChartRow].
+func EncodeChartRow(e *codec.Encoder, v *ChartRow) {
+	e.Literal("{")
+	e.Key("id")
+	e.String(v.ID)
+	e.Key("name")
+	e.String(v.Name)
+	e.Key("depth")
+	e.Int(v.Depth)
+	e.Key("start")
+	e.Float(v.Start)
+	e.Key("end")
+	e.Float(v.End)
+	e.Key("duration")
+	e.Float(v.Duration)
+	e.Key("float")
+	e.Float(v.Float)
+	if v.Summary != nil {
+		e.Key("summary")
+		e.Bool(*v.Summary)
+	}
+	if v.Critical != nil {
+		e.Key("critical")
+		e.Bool(*v.Critical)
+	}
+	if v.Done != nil {
+		e.Key("done")
+		e.Bool(*v.Done)
+	}
+	if v.Percent != nil {
+		e.Key("percent")
+		e.Float(*v.Percent)
+	}
+	if v.Baseline != nil {
+		e.Key("baseline")
+		e.Literal("[")
+		for i := range v.Baseline {
+			e.Item()
+			e.Float(v.Baseline[i])
+		}
+		e.Literal("]")
+	}
+	if v.Slip != nil {
+		e.Key("slip")
+		e.Float(*v.Slip)
+	}
+	if v.Due != nil {
+		e.Key("due")
+		e.Float(*v.Due)
+	}
+	if v.Segments != nil {
+		e.Key("segments")
+		e.Literal("[")
+		for i := range v.Segments {
+			e.Item()
+			e.Literal("[")
+			for i2 := range v.Segments[i] {
+				e.Item()
+				e.Float(v.Segments[i][i2])
+			}
+			e.Literal("]")
+		}
+		e.Literal("]")
+	}
+	if v.Setups != nil {
+		e.Key("setups")
+		e.Literal("[")
+		for i := range v.Setups {
+			e.Item()
+			e.Literal("[")
+			for i2 := range v.Setups[i] {
+				e.Item()
+				e.Float(v.Setups[i][i2])
+			}
+			e.Literal("]")
+		}
+		e.Literal("]")
+	}
+	if v.Links != nil {
+		e.Key("links")
+		e.Literal("[")
+		for i := range v.Links {
+			e.Item()
+			e.Literal("[")
+			for i2 := range v.Links[i] {
+				e.Item()
+				e.Float(v.Links[i][i2])
+			}
+			e.Literal("]")
+		}
+		e.Literal("]")
+	}
+	if v.Resources != nil {
+		e.Key("resources")
+		e.Literal("{")
+		for _, key := range codec.Keys(v.Resources) {
+			value := v.Resources[key]
+			e.Key(key)
+			e.Float(value)
+		}
+		e.Literal("}")
+	}
+	if v.Cost != nil {
+		e.Key("cost")
+		e.Float(*v.Cost)
+	}
+	if v.Notes != nil {
+		e.Key("notes")
+		e.String(*v.Notes)
+	}
+	e.Literal("}")
+}
+
 // EncodeChoice writes one [Choice].
 func EncodeChoice(e *codec.Encoder, v *Choice) {
 	switch x := (*v).(type) {

@@ -74,6 +74,15 @@ type Handler interface {
 	// reason names the activities and constraints at fault. The plan is stored under schedule_name, for
 	// replan_schedule, export_schedule, render_schedule and schedule://{schedule_name}.
 	ScheduleActivities(ctx context.Context, in Request) (Result, error)
+	// ReadChart reads ui://tenon/schedule/{schedule_name}{?offset,why,time}.
+	//
+	// A plan's bars and loads, which the Gantt page reads through its client. For a model,
+	// query_schedule is the way.
+	ReadChart(ctx context.Context, params ChartParams) (Chart, error)
+	// ReadPage reads ui://tenon/schedule.
+	//
+	// Shows the plan beside a tool's result, in a client that has MCP Apps.
+	ReadPage(ctx context.Context) (runtime.Contents, error)
 	// ReadPlan reads schedule://{schedule_name}{?page,version}.
 	//
 	// The latest plan of that name, a page at a time. With version, an earlier one.
@@ -105,7 +114,6 @@ func Bind(h Handler) runtime.Table {
 			"export_schedule": bind.Tool(
 				bind.Params[ExportScheduleInput]{
 					Decode:           DecodeExportScheduleInput,
-					RefuseBlanks:     true,
 					RefuseNearMisses: true,
 					State: func(v *ExportScheduleInput) string {
 						return "schedule/" + v.ScheduleName
@@ -217,10 +225,23 @@ func Bind(h Handler) runtime.Table {
 			),
 		},
 		Resources: map[string]runtime.Resource{
+			"chart": {
+				Read: bind.Get(bind.Params[ChartParams]{
+					Decode: DecodeChartParams,
+					State: func(v *ChartParams) string {
+						return "schedule/" + v.ScheduleName
+					},
+				}, bind.JSON(h.ReadChart, EncodeChart, DecodeChart)),
+			},
 			"schedule_manual": {
 				Read: bind.Manual{
 					Documentation: &content.Schedule.Documentation,
 				}.Read,
+			},
+			"page": {
+				Read: bind.Get(bind.Params[bind.None]{
+					Decode: bind.DecodeNone,
+				}, bind.Fixed(h.ReadPage)),
 			},
 			"plan": {
 				Read: bind.Get(bind.Params[PlanParams]{

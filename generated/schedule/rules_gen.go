@@ -172,6 +172,38 @@ var shapeOfChange = codec.Shape{
 	Required: 2,
 }
 
+var shapeOfChart = codec.Shape{
+	Names:    []string{"plan", "time_unit", "time_zone", "hours", "now", "slip", "days_off", "rows_total", "rows", "resources", "why"},
+	Wants:    []string{"an object with schedule_name, version, activities, makespan"},
+	Required: 1,
+}
+
+var patternOfScheduleName = codec.Pattern{Source: `\S`}
+
+var shapeOfChartParams = codec.Shape{
+	Names:    []string{"schedule_name", "offset", "why", "time"},
+	Wants:    []string{`a string of 1 to 200 characters that matches \S`},
+	Required: 1,
+}
+
+var shapeOfChartReason = codec.Shape{
+	Names:    []string{"id", "text"},
+	Wants:    []string{"a string", "a string"},
+	Required: 2,
+}
+
+var shapeOfChartResource = codec.Shape{
+	Names:    []string{"name", "capacity", "load", "leave"},
+	Wants:    []string{"a string", "an array (each an array (each a number))", "an array (each an array (each a number))", "an array (each an array (each a number))"},
+	Required: 4,
+}
+
+var shapeOfChartRow = codec.Shape{
+	Names:    []string{"id", "name", "depth", "start", "end", "duration", "float", "summary", "critical", "done", "percent", "baseline", "slip", "due", "segments", "setups", "links", "resources", "cost", "notes"},
+	Wants:    []string{"a string", "a string", "an integer", "a number", "a number", "a number", "a number"},
+	Required: 7,
+}
+
 var shapeOfConflict = codec.Shape{
 	Names:    []string{"resource", "start", "end", "demand", "capacity", "activities"},
 	Wants:    []string{"a string", "a number", "a number", "a number", "a number", "an array (each a string)"},
@@ -216,8 +248,6 @@ var shapeOfExportAnalysis = codec.Shape{
 	Wants:    []string{"an array (each a string)"},
 	Required: 1,
 }
-
-var patternOfScheduleName = codec.Pattern{Source: `\S`}
 
 var shapeOfExportScheduleInput = codec.Shape{
 	Names:    []string{"schedule_name", "format", "path", "overwrite", "start_date"},

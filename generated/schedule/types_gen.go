@@ -532,6 +532,137 @@ var ChangeKindValues = []ChangeKind{
 	ChangeKindRemoved,
 }
 
+// Chart comes from spec/schedule/schemas/chart.
+//
+// A plan to draw. With dates its times are the project's wall clock, in seconds since 1970; without,
+// time units.
+type Chart struct {
+	// One stored version of a plan, in brief.
+	Plan     PlanInfo `json:"plan"`
+	TimeUnit *string  `json:"time_unit,omitzero"`
+	TimeZone *string  `json:"time_zone,omitzero"`
+	// With dates, the first and last time of day at which anyone works.
+	Hours []float64 `json:"hours,omitzero"`
+	// The time up to which progress is known.
+	Now *float64 `json:"now,omitzero"`
+	// How much later the plan ends than its baseline, in time units.
+	Slip      *float64    `json:"slip,omitzero"`
+	DaysOff   [][]float64 `json:"days_off,omitzero"`
+	RowsTotal *int64      `json:"rows_total,omitzero"`
+	Rows      []ChartRow  `json:"rows,omitzero"`
+	// Those that are used and renewable. They come with the first rows.
+	Resources []ChartResource `json:"resources,omitzero"`
+	// The chain that drives the activity's date, from it backwards.
+	Why []ChartReason `json:"why,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Chart) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeChart)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Chart) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeChart)
+}
+
+// ChartParams comes from spec/schedule/resources/chart.
+type ChartParams struct {
+	// The name that the plan is stored under.
+	ScheduleName string `json:"schedule_name"`
+	// The rows to skip. Without it there are no rows, which is cheap.
+	Offset *int64 `json:"offset,omitzero"`
+	// The id of an activity whose date is to be explained.
+	Why *string `json:"why,omitzero"`
+	// It only keeps a client from answering out of its cache.
+	Time *int64 `json:"time,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ChartParams) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeChartParams)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ChartParams) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeChartParams)
+}
+
+// ChartReason comes from spec/schedule/schemas/chart.
+type ChartReason struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ChartReason) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeChartReason)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ChartReason) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeChartReason)
+}
+
+// ChartResource comes from spec/schedule/schemas/chart.
+type ChartResource struct {
+	Name string `json:"name"`
+	// Each is a time and the capacity from then on.
+	Capacity [][]float64 `json:"capacity"`
+	// Each is a start, an end and the amount in use.
+	Load [][]float64 `json:"load"`
+	// The time off that is not the project's.
+	Leave [][]float64 `json:"leave"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ChartResource) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeChartResource)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ChartResource) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeChartResource)
+}
+
+// ChartRow comes from spec/schedule/schemas/chart.
+type ChartRow struct {
+	ID       string  `json:"id"`
+	Name     string  `json:"name"`
+	Depth    int64   `json:"depth"`
+	Start    float64 `json:"start"`
+	End      float64 `json:"end"`
+	Duration float64 `json:"duration"`
+	Float    float64 `json:"float"`
+	Summary  *bool   `json:"summary,omitzero"`
+	Critical *bool   `json:"critical,omitzero"`
+	Done     *bool   `json:"done,omitzero"`
+	// Of work that has begun.
+	Percent  *float64  `json:"percent,omitzero"`
+	Baseline []float64 `json:"baseline,omitzero"`
+	// How much later it ends than in the baseline, in time units.
+	Slip *float64 `json:"slip,omitzero"`
+	// Its deadline, or else its due date.
+	Due      *float64    `json:"due,omitzero"`
+	Segments [][]float64 `json:"segments,omitzero"`
+	Setups   [][]float64 `json:"setups,omitzero"`
+	// Each is the predecessor's row, the type (FS, SS, FF or SF, from 0), and 1 if it is critical.
+	Links     [][]float64        `json:"links,omitzero"`
+	Resources map[string]float64 `json:"resources,omitzero"`
+	Cost      *float64           `json:"cost,omitzero"`
+	Notes     *string            `json:"notes,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ChartRow) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeChartRow)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ChartRow) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeChartRow)
+}
+
 // Choice comes from spec/schedule/schemas/choice.
 //
 // A resource's name, or a list of names of which one is needed.

@@ -10,5 +10,6 @@ import (
 
 // New returns the toolset's module.
 func New(host *runtime.Host) (runtime.Module, error) {
-	return runtime.Module{Table: gen.Bind(&handler{shelf: storage.NewShelf(store.For(host, storage.Schema))})}, nil
+	h := &handler{shelf: storage.NewShelf(store.For(host, storage.Schema))}
+	return runtime.Module{Table: gen.Bind(h), Routes: h.routes}, nil
 }

@@ -89,9 +89,15 @@ func key(heading string) string { return cmp.Or(Fold(heading), strings.TrimSpace
 
 // offer reports whether one of the rows is the best so far: it names the most fields or, of such rows, is the fullest.
 func (f *finder) offer(separator rune, rows []Row) (taken bool) {
+	fullest := 0
 	for _, row := range rows {
-		columns := f.match(row)
-		if score := [2]int{len(columns), len(row.Filled())}; slices.Compare(score[:], f.score[:]) > 0 {
+		columns, filled := f.match(row), len(row.Filled())
+		// Under a row that is as full, one cell such as "Done" is data.
+		if len(columns) < 2 && filled > 1 && filled <= fullest {
+			continue
+		}
+		fullest = max(fullest, filled)
+		if score := [2]int{len(columns), filled}; slices.Compare(score[:], f.score[:]) > 0 {
 			f.best, f.score, taken = &Table{Separator: separator, Header: row, options: f.Options, columns: columns}, score, true
 		}
 	}

@@ -48,6 +48,7 @@ func TestReadText(t *testing.T) {
 		{"Task,Hours\n\"Dig,2\nFill,1\n", nil, "line 2: a quoted cell is not closed properly; a quote inside one is written twice"},
 		{"Rota\nLength;Event\n2;Dig\n", nil, `line 2: no column is known to give name or hours; the headings are "Length", "Event". Say which does, as in columns: {"name": "Event", "hours": "Length"}`},
 		{"Rota\nLength;Event;Task\n2;Dig;x\n", map[string]string{"name": "event", "hours": "Length"}, "3:Dig/2/ Task"},
+		{"Event,Kind\nDig,Task\n", nil, `line 1: no column is known to give name or hours; the headings are "Event", "Kind". Say which does, as in columns: {"name": "Event", "hours": "its heading"}`},
 		{"Task,Hours,Tag\nDig,2,a\n", map[string]string{"tags": ""}, "2:Dig/2/ Tag"},
 		{"Event,Hours\nDig,2\n", map[string]string{"name": "Evnet"}, `line 1: no column is headed "Evnet"; the headings are "Event", "Hours". Pass columns: {"name": "Event"}`},
 		{"Event,Hours\n", map[string]string{"Event": "name"}, `columns goes from a field to a heading; write {"name": "Event"}`},

@@ -6,6 +6,7 @@ description: >-
   xlsx, csv and mspdi import back to the same plan, with progress, baseline and costs. What the format cannot say is in
   analysis.warnings.
 annotations: {readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false}
+blanks: drop
 state: schedule/{schedule_name}
 overflow: Give a path to write the file, or read the plan a page at a time from schedule://{schedule_name}.
 input:

@@ -6,6 +6,7 @@ description: >-
   the dates that the tool computes. A sheet may be a Jira or Asana export, or have a task column and Duration (or Start and
   Finish), Predecessors (3, 4FS+2d), Resources, Due and % Complete. What was not honoured is in analysis.warnings.
 annotations: {readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false}
+view: ui://tenon/schedule
 state: schedule/{schedule_name}
 heavy: true
 overflow: Leave out detail, and read the stored plan a page at a time from schedule://{schedule_name}.

@@ -4,6 +4,7 @@ description: >-
   Draws a stored plan as a Gantt chart in PNG: the critical path in red, dependencies, progress, the baseline, days off
   and each resource's load. A long plan is drawn some rows at a time.
 annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
+view: ui://tenon/schedule
 state: schedule/{schedule_name}
 input:
   type: object

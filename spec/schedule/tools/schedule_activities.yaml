@@ -7,6 +7,7 @@ description: >-
   If no plan exists, status is "error" and reason names the activities and constraints at fault.
   The plan is stored under schedule_name, for replan_schedule, export_schedule, render_schedule and schedule://{schedule_name}.
 annotations: {readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false}
+view: ui://tenon/schedule
 state: schedule/{schedule_name}
 heavy: true
 overflow: Leave out detail, and read the stored plan a page at a time from schedule://{schedule_name}.

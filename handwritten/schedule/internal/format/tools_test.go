@@ -35,7 +35,7 @@ func server() runtime.Server {
 
 // connect allows paths in the test's temporary folders, the package's own and the shared data.
 func connect(t testing.TB) client {
-	return client{t, runtimetest.Start(t, server(), "--allow-dir", filepath.Dir(t.TempDir()), "--allow-dir", ".", "--allow-dir", sharedFolder())}
+	return client{t, runtimetest.Start(t, server(), "--allow-dir", filepath.Dir(t.TempDir()), "--allow-dir", ".", "--allow-dir", sharedFolder(), "--max-result", "33554432")}
 }
 
 func sharedFolder() string {

@@ -37,6 +37,8 @@ type Outline struct {
 	Revised bool
 	// Now is the time up to which progress is known, or nil.
 	Now *Period
+	// Agreed is the period of the whole baseline, or nil.
+	Agreed *Period
 }
 
 // Row is an activity or, with Summary set, a heading over others.

@@ -207,8 +207,13 @@ func (b *builder) addBaseline(agreed []gen.Row) {
 	byID := b.ByID()
 	for i := range agreed {
 		source := &agreed[i]
-		if row := byID[source.ID]; row != nil && !row.Summary && (source.StartDate == nil) == (b.Clock == nil) {
-			row.Baseline = &Baseline{period(source.Start, source.End, source.StartDate, source.EndDate), source.Duration * b.UnitSeconds(row.Pace), codec.Or(source.Cost, 0)}
+		if (source.StartDate == nil) != (b.Clock == nil) {
+			continue
+		}
+		own := period(source.Start, source.End, source.StartDate, source.EndDate)
+		b.Agreed = new(own.Union(codec.Or(b.Agreed, own)))
+		if row := byID[source.ID]; row != nil && !row.Summary {
+			row.Baseline = &Baseline{own, source.Duration * b.UnitSeconds(row.Pace), codec.Or(source.Cost, 0)}
 		}
 	}
 }
@@ -294,4 +299,12 @@ func (o *Outline) Extent() Period {
 		extent = extent.Union(row.Period)
 	}
 	return extent
+}
+
+// Slip returns how many time units later a period ends than the agreed one.
+func (o *Outline) Slip(agreed, p Period) float64 {
+	if o.Clock == nil {
+		return p.End - agreed.End
+	}
+	return o.units(p.Dates.To) - o.units(agreed.Dates.To)
 }

@@ -132,11 +132,15 @@ func (a *axis) labels(row *outline.Row) (start, end string) {
 }
 
 // daysOff returns the runs of whole days without work or, where days are wide, every pause.
-func (a *axis) daysOff(c *calendar.Calendar, window calendar.Span) (days []calendar.Span) {
+func (a *axis) daysOff(c *calendar.Calendar, window calendar.Span) []calendar.Span {
 	if a.dayWidth() >= hoursWidth {
 		return c.Gaps(window)
 	}
-	for _, gap := range c.Gaps(window) {
+	return wholeDays(c.Gaps(window))
+}
+
+func wholeDays(gaps []calendar.Span) (days []calendar.Span) {
+	for _, gap := range gaps {
 		if whole := (calendar.Span{From: (gap.From + calendar.Day - 1).Midnight(), To: gap.To.Midnight()}); whole.From < whole.To {
 			days = append(days, whole)
 		}

@@ -177,6 +177,9 @@ func (c *chart) subtitle(first int) string {
 		text = fmt.Sprintf("%d %s  ·  %s working %s  ·  %s to %s", count, activities, number(end), unit,
 			extent.From.Clock().Format(layout), max(extent.To-1, extent.From).Clock().Format(layout))
 	}
+	if c.plan.Agreed != nil {
+		text += fmt.Sprintf("  ·  slip against the baseline %+g", math.Round(c.plan.Slip(*c.plan.Agreed, c.plan.Extent())*100)/100)
+	}
 	if len(c.rows) < len(c.plan.Rows) {
 		text += fmt.Sprintf("  ·  rows %d to %d of %d", first+1, first+len(c.rows), len(c.plan.Rows))
 	}

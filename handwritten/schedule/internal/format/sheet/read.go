@@ -396,7 +396,7 @@ func (r *reader) inferDuration(t *task, start, finish gen.Moment) error {
 		if err != nil {
 			return fmt.Errorf("default_duration: %w", err)
 		}
-		t.Seconds, t.Pace, r.inDays = l.seconds, l.pace, r.inDays || l.inDays && !r.has(fieldDuration)
+		t.Seconds, t.Pace, r.inDays = l.seconds, l.pace, r.inDays || l.inDays && (r.tracked || !r.has(fieldDuration))
 		r.Warnings.Add(fmt.Sprintf("rows without a duration were given %.40s, which default_duration sets", text), t.ID)
 	default:
 		return fmt.Errorf("task %q has no duration; give it one, write 0 for a milestone, pass default_duration, or if it is a heading add an Outline level column", t.ID)
