@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
 // shortage returns the fault if one activity, or the least that all of them can

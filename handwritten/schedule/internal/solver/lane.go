@@ -1,10 +1,10 @@
 package solver
 
 import (
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/evolve"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/exact"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/evolve"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/exact"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
 // The methods between which a lane divides its work.

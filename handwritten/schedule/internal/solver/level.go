@@ -5,11 +5,11 @@ import (
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/check"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/bound"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/evolve"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/profile"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/bound"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/evolve"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/profile"
 	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/check"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/exact"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/exact"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
 // planted draws a plan, then a problem that it only just satisfies. grain is the

@@ -3,10 +3,10 @@ package solver
 import (
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/evolve"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/exact"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/evolve"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/exact"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
 // stayShare is the part of a run that is kept for moving as little as can be.

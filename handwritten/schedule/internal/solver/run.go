@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 )
 
 const (

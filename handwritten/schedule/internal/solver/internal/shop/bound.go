@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 )
 
 // LowerBound raises a known bound on the makespan towards that of a known plan, for as long as

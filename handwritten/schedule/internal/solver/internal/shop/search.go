@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 )
 
 // alikePercent is how many operations in a hundred may differ between plans that count as one.

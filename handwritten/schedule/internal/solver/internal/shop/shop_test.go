@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 )
 
 // randomShop has forks, lags, releases, milestones, and jobs that come back to a machine.

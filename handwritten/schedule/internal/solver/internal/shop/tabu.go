@@ -3,7 +3,7 @@ package shop
 import (
 	"math"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 )
 
 // A move may not be undone for a number of steps drawn from [tenure, tenure+spread).

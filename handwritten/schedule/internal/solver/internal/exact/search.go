@@ -6,8 +6,8 @@ package exact
 import (
 	"math/bits"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
 const (

@@ -3,7 +3,7 @@ package evolve
 import (
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
 // How much a child is changed after crossover, each drawn from 0 up to this.

@@ -4,8 +4,8 @@
 package evolve
 
 import (
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/profile"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/profile"
 )
 
 // Time is in the instance's units.

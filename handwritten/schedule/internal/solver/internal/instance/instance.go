@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 )
 
 // Time counts units of [Instance.Unit] ticks.

@@ -9,7 +9,7 @@ package profile
 import (
 	"math/bits"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
 // Time is in the instance's units, and never negative here.

@@ -1,7 +1,7 @@
 package evolve
 
 import (
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
 // modeTable describes the choice of modes.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
 // offer gives the last forward pass the place of the members near it if it is as

@@ -3,9 +3,9 @@ package evolve
 import (
 	"math"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/profile"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/profile"
 )
 
 // hopeless is the cost of a list that gave no plan at all.

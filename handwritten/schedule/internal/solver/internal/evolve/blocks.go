@@ -3,7 +3,7 @@ package evolve
 import (
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
 const (

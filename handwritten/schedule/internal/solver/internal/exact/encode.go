@@ -3,7 +3,7 @@ package exact
 import (
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
 // activity holds the variables of one activity.

@@ -3,7 +3,7 @@ package exact
 import (
 	"math"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
 // addMakespan leaves out the activities that a successor outlasts.

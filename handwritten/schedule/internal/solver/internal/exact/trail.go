@@ -1,6 +1,6 @@
 package exact
 
-import "github.com/tenon/tenon/handwritten/schedule/internal/solver/effort"
+import "github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 
 // variable is an integer. Variables come in pairs, x and -x, so that an upper
 // bound is a lower bound on the other of the pair.
