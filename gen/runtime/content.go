@@ -2,7 +2,7 @@ package runtime
 
 import "github.com/modelcontextprotocol/go-sdk/mcp"
 
-// Content is one block of a result or a prompt: [Text], [Image], [Audio] or [Contents].
+// Content is one block of a result or a prompt: [Text], [Image], [Audio], [Contents] or [Link].
 type Content interface{ block() mcp.Content }
 
 // Text is a block of text.
@@ -29,6 +29,15 @@ type Contents struct {
 	Blob     []byte
 }
 
+// Link points to a resource, which the client may read if it wants to. URI and Name are required.
+type Link struct {
+	URI         string
+	Name        string
+	Title       string
+	Description string
+	MIMEType    string
+}
+
 // Message is one turn of a prompt. Role is "user" or "assistant".
 type Message struct {
 	Role    string
@@ -39,6 +48,11 @@ func (t Text) block() mcp.Content     { return &mcp.TextContent{Text: string(t)}
 func (i Image) block() mcp.Content    { return &mcp.ImageContent{MIMEType: i.MIMEType, Data: i.Data} }
 func (a Audio) block() mcp.Content    { return &mcp.AudioContent{MIMEType: a.MIMEType, Data: a.Data} }
 func (c Contents) block() mcp.Content { return &mcp.EmbeddedResource{Resource: c.bind()} }
+func (l Link) block() mcp.Content     { return l.bind() }
+
+func (l Link) bind() *mcp.ResourceLink {
+	return &mcp.ResourceLink{URI: l.URI, Name: l.Name, Title: l.Title, Description: l.Description, MIMEType: l.MIMEType}
+}
 
 func (c Contents) bind() *mcp.ResourceContents {
 	return &mcp.ResourceContents{URI: c.URI, MIMEType: c.MIMEType, Text: c.Text, Blob: c.Blob}

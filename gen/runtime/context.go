@@ -21,13 +21,28 @@ func Progress(ctx context.Context, done, total float64, message string) {
 	}
 }
 
-// Logger returns a logger that writes to standard error, and to the client if
-// it asked for logs. Outside a call it returns [slog.Default].
+// Logger returns the operator's log. Its lines name the call, the caller and the
+// trace, and have secrets masked. Outside a call it returns [slog.Default].
 func Logger(ctx context.Context) *slog.Logger {
 	if scope := engine.ScopeOf(ctx); scope != nil {
 		return scope.Logger()
 	}
 	return slog.Default()
+}
+
+// ClientLogger returns a logger to the client, which discards all unless the client asked for logs.
+func ClientLogger(ctx context.Context) *slog.Logger {
+	if scope := engine.ScopeOf(ctx); scope != nil {
+		return scope.ClientLogger()
+	}
+	return slog.New(slog.DiscardHandler)
+}
+
+// AddLogAttrs adds attributes to every later line of the call's [Logger], and to the runtime's own lines about the call.
+func AddLogAttrs(ctx context.Context, attrs ...slog.Attr) {
+	if scope := engine.ScopeOf(ctx); scope != nil {
+		scope.AddLogAttrs(attrs)
+	}
 }
 
 // LocalPaths reports whether the caller may name files on this machine. That is
@@ -42,20 +57,21 @@ func LocalPaths(ctx context.Context) bool {
 // nulls, and unknown keys that were kept.
 func Warnings(ctx context.Context) []string {
 	if scope := engine.ScopeOf(ctx); scope != nil {
-		return scope.Warnings
+		return scope.Warnings()
 	}
 	return nil
 }
 
 // ReadResource reads one of the server's resources from inside a handler, as
 // part of that handler's turn. If uri fits no template, or breaks its
-// parameters' schemas, the error says so and matches [ErrNotFound].
+// parameters' schemas, the error says so and matches [ErrNotFound]. The caller
+// needs the resource's scopes, unless it is an ordinary one of the handler's own toolset.
 func ReadResource(ctx context.Context, uri string) (Contents, error) {
 	scope := engine.ScopeOf(ctx)
 	if scope == nil {
 		return Contents{}, errors.New("runtime.ReadResource needs a handler's context")
 	}
-	contents, err := scope.Engine.Read(ctx, uri, engine.Request{})
+	contents, err := scope.ReadResource(ctx, uri)
 	if err != nil {
 		return Contents{}, err
 	}

@@ -106,7 +106,7 @@ func TestHTTPLimitsAndLocalPaths(t *testing.T) {
 func TestOriginAndHost(t *testing.T) {
 	url := runtimetest.StartHTTP(t, probeServer(), "--allow-origin", "https://Team.example:443/", "--allow-host", "mcp.example").URL
 	for sent, status := range map[string]string{
-		"Origin: " + url: "200", "Origin: http://localhost:5173": "200", "Origin: https://team.example": "200",
+		"Origin: " + url: "200", "Origin: https://team.example": "200",
 		"Origin: http://localhost:5174": "403", "Origin: null": "403", "Origin: https://team.example.other.example": "403",
 		"Host: localhost:1": "200", "Host: [::1]:1": "200", "Host: MCP.example": "200", "Host: other.example": "403", "Host: 127.0.0.1.other.example": "403",
 	} {
@@ -144,7 +144,7 @@ func TestTokenGuardsAllButHealth(t *testing.T) {
 	}
 
 	form := "Content-Type: application/x-www-form-urlencoded"
-	wantAll(t, fetch(t, "GET", url+"/", "", "Accept: text/html"), "status 401", `<form method="post" action="/link">`)
+	wantAll(t, fetch(t, "GET", url+"/", "", "Accept: text/html"), "status 401", `<form method="post">`)
 	wantAll(t, fetch(t, "POST", url+"/link", "token=wrong", form), "status 401")
 	wantAll(t, fetch(t, "GET", url+header(fetch(t, "POST", url+"/link", "token=open+sesame", form), "Location")+"page/a", ""), "page a")
 	if strings.Contains(server.Stderr()+link.URL, "sesame") {

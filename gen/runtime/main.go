@@ -1,12 +1,14 @@
 // Package runtime is what generated servers run on: the protocol, the
 // transports and the command line.
 //
-// A program calls [Main]. A toolset's [Constructor] returns a [Module], and its
-// handlers use their context with [Progress], [Logger], [Warnings],
-// [LocalPaths], [ReadResource] and [Ask]. Package runtimetest tests them.
+// A program calls [Main], or [Open] to mount the server in its own. A toolset's
+// [Constructor] returns a [Module], and its handlers use their context with
+// [PrincipalOf], [Progress], [Logger], [ReadResource] and [Ask], and package files.
+// They say why they fail with a [Code], or hide it with [Internal]. An
+// [Interceptor] wraps them all. Package runtimetest tests them.
 //
-// Handlers run concurrently. One stdio connection's calls on the same state
-// take turns, but HTTP clients and other processes do not wait for each other.
+// Handlers run concurrently. One stdio connection's writes on the same state
+// take turns, but slow reads, HTTP clients and other processes do not wait for each other.
 package runtime
 
 import (
@@ -46,5 +48,5 @@ type Process struct {
 // as an interrupt would. The result is the exit code: 0, 1 if the command
 // failed, or 2 if the command line is wrong.
 func Run(ctx context.Context, server Server, process Process) int {
-	return cli.Run(ctx, cli.Program{Catalog: server.Catalog, Open: server.open}, cli.Process(process))
+	return cli.Run(ctx, server.program(), cli.Process(process))
 }

@@ -14,6 +14,8 @@ import (
 type Server struct {
 	Catalog *catalog.Server
 	Modules map[string]Constructor
+	// Intercept wraps every call, the first outermost, however the server is run.
+	Intercept []Interceptor
 }
 
 // Constructor makes a toolset's module once the flags are known. It touches no
@@ -24,12 +26,15 @@ type Constructor func(host *Host) (Module, error)
 // Every field is optional.
 type Module struct {
 	Table Table
-	// Routes adds HTTP routes, which the runtime guards as it does its own.
+	// Routes adds HTTP routes, which the runtime guards as it does its own: a GET
+	// needs the scope NAME:read, where NAME is the module's, and any other method NAME:write.
 	// A browser may reach them under a path prefix, so pages use relative URLs.
 	// A GET that flushes is a stream: its context ends when shutdown begins.
 	Routes func(mux *http.ServeMux)
-	// Origins are browser origins that may call the server without --allow-origin.
+	// Origins are browser origins whose pages may use these routes, and no others, without --allow-origin.
 	Origins []string
+	// Ready returns an error while the module cannot serve, which fails /ready. It is called often, so it must be quick.
+	Ready func(ctx context.Context) error
 	// Check says what the module can reach, for the doctor command.
 	Check func(ctx context.Context) []Finding
 	// Backup writes all that the module stores, and Restore reads it back, all
@@ -75,12 +80,12 @@ type Host struct {
 	Strict bool
 
 	mu       sync.Mutex
-	services []*service
+	services []*sharedService
 	// opened are the services made since the runtime last looked, in order of completion.
-	opened []*service
+	opened []*sharedService
 }
 
-type service struct {
+type sharedService struct {
 	name   string
 	once   sync.Once
 	value  any
@@ -102,7 +107,7 @@ func Service[T any](host *Host, name string, open func() (T, Module)) T {
 	return value
 }
 
-func (h *Host) service(name string) *service {
+func (h *Host) service(name string) *sharedService {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, entry := range h.services {
@@ -110,12 +115,12 @@ func (h *Host) service(name string) *service {
 			return entry
 		}
 	}
-	entry := &service{name: name}
+	entry := &sharedService{name: name}
 	h.services = append(h.services, entry)
 	return entry
 }
 
-func (h *Host) takeOpened() []*service {
+func (h *Host) takeOpened() []*sharedService {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	opened := h.opened

@@ -36,18 +36,24 @@ type probe struct {
 	viaSDK bool
 }
 
+type tenantKey struct{}
+
 // order is the argument of every probe tool.
 type order struct {
-	State  string `json:"state"`
-	Name   string `json:"name"`
-	Block  bool   `json:"block"`
-	Fail   string `json:"fail"`
-	Panic  string `json:"panic"`
-	Size   int    `json:"size"`
-	Report int    `json:"report"`
-	Ask    bool   `json:"ask"`
-	Read   string `json:"read"`
-	Raw    string `json:"raw"`
+	State    string `json:"state"`
+	Name     string `json:"name"`
+	Block    bool   `json:"block"`
+	Fail     string `json:"fail"`
+	Panic    string `json:"panic"`
+	Size     int    `json:"size"`
+	Report   int    `json:"report"`
+	Ask      bool   `json:"ask"`
+	Read     string `json:"read"`
+	Raw      string `json:"raw"`
+	Code     string `json:"code"`
+	Secret   string `json:"secret"`
+	Who      bool   `json:"who"`
+	Unlisted bool   `json:"unlisted"`
 }
 
 const (
@@ -182,7 +188,7 @@ func decodeOrder(arguments []byte) (o order, err error) {
 
 func (p *probe) tool(arguments []byte, opts codec.Options) (runtime.Call[runtime.Result], error) {
 	o, err := decodeOrder(arguments)
-	return runtime.Call[runtime.Result]{State: o.State, Warnings: []string{"noted"}, Run: func(ctx context.Context) (runtime.Result, error) {
+	return runtime.Call[runtime.Result]{State: o.State, Warnings: []string{"noted"}, WarningsListed: !o.Unlisted, Secrets: []string{o.Secret}, Run: func(ctx context.Context) (runtime.Result, error) {
 		text, err := p.obey(ctx, o)
 		if err != nil || o.Raw != "" {
 			return runtime.Result{Structured: json.RawMessage(o.Raw)}, err
@@ -209,8 +215,9 @@ func (p *probe) obey(ctx context.Context, o order) (string, error) {
 	for i := range o.Report {
 		runtime.Progress(ctx, float64(i), float64(o.Report), "working")
 		runtime.Progress(ctx, float64(i), float64(o.Report), "no news")
-		runtime.Logger(ctx).With("step", i).Warn("reported")
-		runtime.Logger(ctx).Debug("detail")
+		runtime.ClientLogger(ctx).With("step", i).Warn("reported")
+		runtime.ClientLogger(ctx).Debug("detail")
+		runtime.Logger(ctx).Warn("for the operator", "name", o.Name)
 	}
 	switch {
 	case o.Block:
@@ -222,6 +229,12 @@ func (p *probe) obey(ctx context.Context, o order) (string, error) {
 		}
 	case o.Panic != "":
 		panic(o.Panic)
+	case o.Who:
+		return fmt.Sprint(runtime.PrincipalOf(ctx).Subject, " ", ctx.Value(tenantKey{})), nil
+	case o.Code == "broken":
+		return "", &codec.ResultError{Faults: &codec.Error{Faults: []codec.Fault{{Pointer: "/id", Message: o.Fail}}}}
+	case o.Code != "":
+		return "", fmt.Errorf("wrapped: %w", runtime.Code(o.Code).Errorf("%s", o.Fail))
 	case o.Fail != "":
 		return "", errors.New(o.Fail)
 	case o.Ask:
@@ -335,6 +348,16 @@ func wantAll(t *testing.T, got any, parts ...string) {
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
 			t.Errorf("no %s in:\n%.1500s", part, text)
+		}
+	}
+}
+
+func wantNone(t *testing.T, got any, parts ...string) {
+	t.Helper()
+	text := fmt.Sprintf("%s", got)
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("found %s in:\n%.1500s", part, text)
 		}
 	}
 }

@@ -69,8 +69,8 @@ func TestFailuresAreResults(t *testing.T) {
 	for arguments, want := range map[string]string{
 		`{"x":1}`:            "/x: is not allowed",
 		`{"fail":"no luck"}`: "no luck",
-		`{"panic":"now"}`:    "panicked (now)",
-		`{"panic":"decode"}`: "panicked (in the decoder)",
+		`{"panic":"now"}`:    "internal error in",
+		`{"panic":"decode"}`: "internal error in",
 		`{"size":1000}`:      "over the limit of 2048 bytes (--max-result raises it). The call itself took effect",
 	} {
 		for _, tool := range []string{"write", "shaped"} {
@@ -91,12 +91,12 @@ func TestFailuresAreResults(t *testing.T) {
 
 func TestTheLargestResultFitsAClientsBuffer(t *testing.T) {
 	s := runtimetest.Start(t, probeServer())
-	s.Send(call(1, readOnly, fmt.Sprintf(`{"size":%d}`, 5<<20-300)))
-	if line := s.Next(); len(line) > 10<<20 || strings.Contains(line, "isError") {
+	s.Send(call(1, readOnly, fmt.Sprintf(`{"size":%d}`, 4<<20-300)))
+	if line := s.Next(); len(line) > 8<<20 || strings.Contains(line, "isError") {
 		t.Errorf("got %d bytes: %.200s", len(line), line)
 	}
-	s.Send(call(2, readOnly, fmt.Sprintf(`{"size":%d}`, 5<<20)))
-	wantAll(t, s.Next(), "over the limit of 10 MiB", `"isError":true`)
+	s.Send(call(2, readOnly, fmt.Sprintf(`{"size":%d}`, 4<<20)))
+	wantAll(t, s.Next(), "over the limit of 8 MiB", `"isError":true`)
 }
 
 func TestWhatAHandlerGetsFromItsContext(t *testing.T) {
@@ -114,7 +114,8 @@ func TestWhatAHandlerGetsFromItsContext(t *testing.T) {
 	wantAll(t, s.Next()+s.Next(), `"level":"warning"`, `"level":"debug"`)
 	s.Close()
 	wantEqual(t, s.Next(), "")
-	wantAll(t, s.Stderr(), "level=WARN msg=reported call=write step=0")
+	wantAll(t, s.Stderr(), `level=WARN msg="for the operator" call=write`)
+	wantNone(t, s.Stderr(), "reported")
 
 	wantAll(t, ask(t, runtimetest.Start(t, probeServer(), "--strict"), "tools/call", `{"name":"write"}`), `"repair":false`)
 }
@@ -140,12 +141,13 @@ func TestResourcesPromptsAndCompletion(t *testing.T) {
 	for _, test := range []struct{ method, params, want string }{
 		{"resources/read", `{"uri":"notes://a%2Fb?page=2"}`, `{"uri":"notes://a%2Fb?page=2","mimeType":"text/plain","text":"{\"id\":\"a/b\",\"page\":\"2\"}"}`},
 		{"resources/read", `{"uri":"notes://all"}`, `"text":"{}"`},
-		{"resources/read", `{"uri":"notes://missing"}`, `-32602 Resource not found: note missing: not found {"uri":"notes://missing"}`},
-		{"resources/read", `{"uri":"notes://a/b"}`, `-32602 Resource not found: no resource has the URI`},
-		{"resources/read", `{"uri":"notes://panic"}`, `-32603 internal error: notes://panic panicked`},
+		{"resources/read", `{"uri":"notes://missing"}`, `-32002 Resource not found: note missing: not found {"uri":"notes://missing","code":"not_found"}`},
+		{"resources/read", `{"uri":"notes://missing","_meta":{` + modernMeta + `}}`, `-32602 Resource not found`},
+		{"resources/read", `{"uri":"notes://a/b"}`, `-32002 Resource not found: no resource has the URI`},
+		{"resources/read", `{"uri":"notes://panic"}`, `-32603 internal error in note`},
 		{"resources/read", `{"uri":"notes://big"}`, `too big to send`},
 		{"resources/subscribe", `{"uri":"notes://all"}`, `does not report its changes`},
-		{"resources/subscribe", `{"uri":"notes://missing"}`, `-32602 Resource not found`},
+		{"resources/subscribe", `{"uri":"notes://missing"}`, `-32002 Resource not found`},
 		{"prompts/get", `{"name":"review","arguments":{"name":"this"}}`, `"messages":[{"content":{"type":"text","text":"this"},"role":"user"}]`},
 		{"prompts/get", `{"name":"review","arguments":{"x":"1"}}`, "-32602 Invalid arguments for review:\n/x"},
 		{"prompts/get", `{"name":"review","arguments":{"panic":"now"}}`, `-32603 internal error`},

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -67,7 +68,7 @@ func TestShortPathAnswersAsTheSDKDoes(t *testing.T) {
 				s.Send(request(`"i\"d"`, "tools/call", fmt.Sprintf(`{"name":%q,"arguments":%s,"_meta":{%s"progressToken":5}%s}`, tool, arguments, meta, extra)))
 				for line := ""; !strings.HasPrefix(line, `{"jsonrpc":"2.0","id":`); {
 					line = s.Next()
-					messages = append(messages, parsed(t, line))
+					messages = append(messages, parsed(t, withoutIDs(line)))
 				}
 				return messages
 			}
@@ -84,13 +85,18 @@ func TestShortPathAnswersAsTheSDKDoes(t *testing.T) {
 	}
 }
 
+// withoutIDs blanks the ids of failures, which are random.
+func withoutIDs(text string) string {
+	return regexp.MustCompile(`(the id |"id":")[a-z2-7]{10}\b`).ReplaceAllString(text, "${1}ID")
+}
+
 func TestCallsOnOneStateTakeTurns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p, server := newProbe()
 		s := runtimetest.Start(t, server)
 		settled := func(want ...string) {
 			t.Helper()
-			time.Sleep(time.Second)
+			time.Sleep(20 * time.Millisecond)
 			wantEqual(t, p.seen(), want)
 		}
 		s.Send(call(1, readOnly, `{"state":"a","name":"r1","block":true}`))
@@ -107,6 +113,32 @@ func TestCallsOnOneStateTakeTurns(t *testing.T) {
 		close(p.gate("w1"))
 		settled("r1", "r2", "other", "w1", "read a", "w2")
 	})
+}
+
+func TestASlowReadHoldsUpNothingAndALongWaitIsLogged(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, server := newProbe()
+		s := runtimetest.Start(t, server)
+		for id := range 20 {
+			s.Send(call(id, readOnly, `{"state":"a","name":"export","block":true}`))
+		}
+		s.Send(call(20, "write", `{"state":"a","name":"w","block":true}`))
+		s.Send(call(21, readOnly, `{"state":"a","name":"after"}`))
+		time.Sleep(time.Second)
+		wantEqual(t, p.seen()[19:], []string{"export", "w"})
+		wantEqual(t, s.Stderr(), "")
+		time.Sleep(time.Minute)
+		wantEqual(t, strings.Count(s.Stderr(), `msg="a call is waiting" call=peek for=write state=a waiting=1`), 1)
+		close(p.gate("w"))
+		wantAll(t, s.Next()+s.Next(), `"id":20`, `"id":21`)
+	})
+}
+
+func TestInitializeMayFollowDiscover(t *testing.T) {
+	script := []string{request(7, "server/discover", `{"_meta":{`+modernMeta+`}}`), hello("2025-11-25"), call(8, "write", "{}"), request(9, "initialize", `{"protocolVersion":"2025-11-25"}`)}
+	stdout, _, code := execute(probeServer(), nil, strings.Join(script, "\n"), "serve", "--data", t.TempDir())
+	wantEqual(t, code, 0)
+	wantAll(t, stdout, `"id":7,"result"`, `"id":0,"result"`, `"id":8,"result":{"content"`, `"id":9,"error"`)
 }
 
 func TestAPipedScriptIsAnsweredWholeAndInOrder(t *testing.T) {

@@ -23,15 +23,19 @@ type Call[R any] struct {
 	// take effect in the order in which one connection sent them.
 	State string
 	// Warnings name dropped nulls and unknown keys that were kept.
-	Warnings []string
-	Run      func(ctx context.Context) (R, error)
+	// They follow a tool's result as a block of text, unless WarningsListed says that it has them.
+	Warnings       []string
+	WarningsListed bool
+	// Secrets are values in the arguments that the call's errors and log lines must not hold.
+	Secrets []string
+	Run     func(ctx context.Context) (R, error)
 }
 
 // Tool decodes a call's arguments, a JSON object. Invalid ones give a [*codec.Error].
 // Neither it nor the call keeps or changes arguments.
 type Tool func(arguments []byte, opts codec.Options) (Call[Result], error)
 
-// Result is what a tool returned: Structured if it has an output schema, otherwise Content.
+// Result is what a tool returned: Structured if it has an output schema, and any blocks of Content.
 type Result struct {
 	Structured json.RawMessage
 	Content    []Content
@@ -43,7 +47,9 @@ type Resource struct {
 	Read func(parameters []byte) (Call[Contents], error)
 	// Watch is nil unless the resource is subscribable. It returns once the
 	// watch is set up, and calls changed after each change until ctx ends.
-	Watch    func(ctx context.Context, parameters []byte, changed func()) error
+	Watch func(ctx context.Context, parameters []byte, changed func()) error
+	// List, unless nil, returns those of a template's resources that resources/list is to show this caller.
+	List     func(ctx context.Context) ([]Link, error)
 	Complete map[string]Completer
 }
 
@@ -64,6 +70,7 @@ type Failure struct {
 	Arguments json.RawMessage
 	// Message is the text that the caller would get without a failure shape.
 	Message string
-	// Err is what the handler returned, or a [*codec.Error] for invalid arguments.
+	// Err is what the handler returned, or wraps a [*codec.Error] for invalid arguments.
+	// Of an internal error it has only the code and the message.
 	Err error
 }

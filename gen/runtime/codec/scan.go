@@ -51,11 +51,13 @@ func (d *Decoder) literal(text string) {
 	d.syntax(text)
 }
 
+var tooDeep = fmt.Sprintf("nested more than %d levels deep, which is the limit; send a flatter value", MaxDepth)
+
 // enter steps into the array or object that starts here.
 func (d *Decoder) enter() {
 	d.pos++
 	if d.depth++; d.depth > MaxDepth {
-		d.abort(fmt.Sprintf("nested more than %d levels deep, which is the limit; send a flatter value", MaxDepth))
+		d.abort(tooDeep)
 	}
 }
 
@@ -97,7 +99,7 @@ func (d *Decoder) Skip() {
 	start := d.pos
 	switch kindOf[c] {
 	case String:
-		d.text()
+		d.skipText()
 	case Number:
 		if text := d.number(); d.keeping {
 			d.checkFinite(start, text)
@@ -202,6 +204,22 @@ func (d *Decoder) text() []byte {
 	}
 	d.pos = i
 	return d.unescape(append([]byte(nil), buf[start:i]...))
+}
+
+// skipText consumes a string without copying it.
+func (d *Decoder) skipText() {
+	for d.pos++; ; {
+		d.pos = plainEnd(d.buf, d.pos)
+		switch r, size := utf8.DecodeRune(d.buf[d.pos:]); {
+		case r == '\\':
+			d.escape()
+		case size > 1:
+			d.pos += size
+		default:
+			d.unescape(nil) // the closing quote, or an error
+			return
+		}
+	}
 }
 
 func (d *Decoder) unescape(out []byte) []byte {

@@ -29,10 +29,11 @@ type Process struct {
 	stdout io.ReadCloser
 	stderr logBuffer
 	// system is nil for a server in this process.
-	system    *os.Process
-	interrupt func()
-	exited    chan struct{}
-	code      int
+	system     *os.Process
+	interrupt  func()
+	exited     chan struct{}
+	code       int
+	principals principals
 }
 
 // serveArgs returns the arguments of a serve command on a temporary data directory.
@@ -63,6 +64,7 @@ func startInProcess(t testing.TB, server runtime.Server, flags []string) *Proces
 	stdin, toServer := io.Pipe()
 	fromServer, stdout := io.Pipe()
 	p := &Process{t: t, stdin: toServer, stdout: fromServer, interrupt: cancel, exited: make(chan struct{})}
+	server.Intercept = append([]runtime.Interceptor{p.principals.signIn}, server.Intercept...)
 	args := p.serveArgs(flags)
 	go func() {
 		defer close(p.exited)

@@ -22,7 +22,7 @@ func (a *app) backupCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "backup FILE", Short: "Write all stored data to one file, or to standard output with -", Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withEngine(a.Catalog.Toolsets, engine.Options{}, func(e *engine.Engine) error { return a.backup(cmd.Context(), e, args[0]) })
+			return a.withEngine(a.Catalog.Toolsets, func(e *engine.Engine) error { return a.backup(cmd.Context(), e, args[0]) })
 		},
 	}
 }
@@ -131,7 +131,7 @@ func (a *app) restoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "restore FILE", Short: "Load all stored data from a backup, or from standard input with -", Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withEngine(a.Catalog.Toolsets, engine.Options{}, func(e *engine.Engine) error {
+			return a.withEngine(a.Catalog.Toolsets, func(e *engine.Engine) error {
 				if err := a.restore(cmd.Context(), e, args[0], replace); err != nil {
 					return fmt.Errorf("cannot restore from %s: %w", args[0], err)
 				}

@@ -25,7 +25,7 @@ func (a *app) callCommand() *cobra.Command {
 			"The exit code is 1 if the tool failed, and 2 if the command line is wrong.",
 		ValidArgsFunction: a.completeTool,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withEngine(a.toolsets, engine.Options{Paths: &engine.Paths{Any: true}, MaxResult: int(a.maxResult)}, func(e *engine.Engine) error {
+			return a.withEngine(a.toolsets, func(e *engine.Engine) error {
 				return a.call(cmd.Context(), e, args[0], strings.Join(args[1:], ""), out)
 			})
 		},
@@ -35,14 +35,14 @@ func (a *app) callCommand() *cobra.Command {
 }
 
 func (a *app) call(ctx context.Context, e *engine.Engine, tool, source, out string) error {
-	if err := e.CheckTool(tool); err != nil {
-		return usagef("%s\nRun '%s tools' for the list.", err.Message, a.Catalog.Name)
+	if _, err := e.FindTool(tool); err != nil {
+		return usagef("%v\nRun '%s tools' for the list.", err, a.Catalog.Name)
 	}
 	arguments, err := a.readArguments(ctx, source)
 	if err != nil {
 		return usageError{err}
 	}
-	call := e.Prepare(tool, arguments)
+	call := e.Tool(tool, arguments, e.Profiles.For(""))
 	if out == "" {
 		result, err := a.run(ctx, call)
 		if err != nil {
@@ -53,7 +53,7 @@ func (a *app) call(ctx context.Context, e *engine.Engine, tool, source, out stri
 	return a.callToFile(ctx, call, out)
 }
 
-func (a *app) callToFile(ctx context.Context, call *engine.ToolCall, path string) error {
+func (a *app) callToFile(ctx context.Context, call *engine.Call, path string) error {
 	var result engine.Result
 	var saved file
 	called := false
@@ -81,14 +81,14 @@ func (a *app) callToFile(ctx context.Context, call *engine.ToolCall, path string
 	if named := typeNamedBy(path); named != "" && saved.mimeType != "" && saved.mimeType != named {
 		fmt.Fprintf(a.Stderr, "warning: it holds %s, not the %s that its name says; rename it\n", saved.mimeType, named)
 	}
-	if len(result.Structured) > 0 && isTerminal(a.Stdout) {
+	if saved.isResult && isTerminal(a.Stdout) {
 		return nil // the file holds all of it
 	}
 	return a.printResult(&result)
 }
 
 // run runs a call. A failure is an error, and its shape, if it has one, is printed.
-func (a *app) run(ctx context.Context, call *engine.ToolCall) (engine.Result, error) {
+func (a *app) run(ctx context.Context, call *engine.Call) (engine.Result, error) {
 	var request engine.Request
 	line := progressLine{out: a.Stderr}
 	if isTerminal(a.Stderr) {
@@ -96,13 +96,16 @@ func (a *app) run(ctx context.Context, call *engine.ToolCall) (engine.Result, er
 	}
 	result, err := call.Run(ctx, request)
 	line.clear()
-	if err != nil || !result.IsError {
+	for _, warning := range result.Warnings {
+		fmt.Fprintf(a.Stderr, "warning: %s\n", warning)
+	}
+	if result.Warnings = nil; err != nil || result.Failure == nil {
 		return result, err
 	}
 	if len(result.Structured) > 0 {
 		err = a.printJSON(result.Structured)
 	}
-	return result, errors.Join(errors.New(result.Message), err)
+	return result, errors.Join(result.Failure, err)
 }
 
 func (a *app) readArguments(ctx context.Context, source string) ([]byte, error) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"os"
 	"runtime/debug"
 	"strings"
@@ -16,22 +15,8 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/catalog"
 	"github.com/tenon/tenon/gen/runtime/internal/engine"
+	"github.com/tenon/tenon/gen/runtime/internal/service"
 )
-
-// Program is a server, ready to be given its settings.
-type Program struct {
-	Catalog *catalog.Server
-	// Open makes the modules of some toolsets, and of the services that they share.
-	Open func(toolsets []*catalog.Toolset, host Host) ([]engine.Module, error)
-}
-
-// Host is what modules are told of their settings.
-type Host struct {
-	DataDir string
-	Logger  *slog.Logger
-	Flags   map[string]string
-	Strict  bool
-}
 
 // Process is what a program has from the operating system.
 type Process struct {
@@ -44,7 +29,7 @@ type Process struct {
 
 // app is one run of the command line.
 type app struct {
-	Program
+	service.Program
 	Process
 	settings
 	// started is whether the command line was read, so that an error is the command's own.
@@ -57,7 +42,7 @@ type usageError struct{ error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // Run runs a command. It returns 0, 1 if the command failed, or 2 if the command line is wrong.
-func Run(ctx context.Context, program Program, process Process) int {
+func Run(ctx context.Context, program service.Program, process Process) int {
 	a := &app{Program: program, Process: process}
 	root, err := a.root()
 	failed := root
@@ -67,11 +52,12 @@ func Run(ctx context.Context, program Program, process Process) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintf(a.Stderr, "%s: %s\n", a.Catalog.Name, strings.TrimSpace(err.Error()))
+	fmt.Fprintf(a.Stderr, "%s: %s\n", a.Catalog.Name, a.redact(strings.TrimSpace(err.Error())))
 	if !a.started {
 		fmt.Fprintf(a.Stderr, "Run '%s --help' for usage.\n", failed.CommandPath())
 	}
-	if _, wrong := errors.AsType[usageError](err); wrong || !a.started {
+	_, badSetting := errors.AsType[service.SettingError](err)
+	if _, wrong := errors.AsType[usageError](err); wrong || badSetting || !a.started {
 		return 2
 	}
 	return 1
@@ -97,7 +83,7 @@ func (a *app) root() (*cobra.Command, error) {
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(a.serveCommand(), a.callCommand(), a.readCommand(), a.toolsCommand(),
+	root.AddCommand(a.serveCommand(), a.callCommand(), a.readCommand(), a.promptCommand(), a.toolsCommand(),
 		a.installCommand(), a.doctorCommand(), a.backupCommand(), a.restoreCommand())
 	root.InitDefaultCompletionCmd()
 	refuseUnknownShells(root)
@@ -116,7 +102,7 @@ func refuseUnknownShells(root *cobra.Command) {
 		if len(args) == 0 {
 			return usagef("name a shell: %s", strings.Join(shells, ", "))
 		}
-		return unknown("shell", args[0], shells)
+		return service.Unknown("shell", args[0], shells)
 	}
 }
 
@@ -129,27 +115,24 @@ func revision() string {
 	return " (" + info.Main.Version + ")"
 }
 
-// withEngine opens the toolsets, runs use, and closes them.
-func (a *app) withEngine(toolsets []*catalog.Toolset, opts engine.Options, use func(*engine.Engine) error) (err error) {
-	dataDir, err := a.dataDir()
+// withService opens the toolsets, runs use, and closes them.
+func (a *app) withService(settings service.Settings, use func(*service.Service) error) error {
+	opened, err := service.Open(a.Program, settings)
 	if err != nil {
 		return err
 	}
-	modules, err := a.Open(toolsets, Host{DataDir: dataDir, Logger: a.logger, Flags: a.specFlagValues(), Strict: a.strict})
-	defer func() { err = errors.Join(err, engine.Close(modules)) }()
-	if err != nil {
-		return usageError{err}
-	}
-	if opts.Paths != nil {
-		opts.Paths.DataDir = dataDir
-		opts.Paths.Home, _ = a.home() // without one, "~" is a name like any other
-	}
-	opts.Logger, opts.Strict, opts.Advertise = a.logger, a.strict, a.advertiser.advertise
-	e, err := engine.New(a.Catalog, modules, opts)
-	if err != nil {
-		return err
-	}
-	return use(e)
+	err = use(opened)
+	return errors.Join(err, opened.Shutdown(context.Background()))
+}
+
+// withEngine is withService for a command that makes its own calls.
+func (a *app) withEngine(toolsets []*catalog.Toolset, use func(*engine.Engine) error) error {
+	return a.withService(a.serviceSettings(toolsets), func(opened *service.Service) error { return use(opened.CommandLine()) })
+}
+
+// redact masks the secrets among the settings.
+func (a *app) redact(text string) string {
+	return service.Redactor(a.Catalog, a.specFlagValues()).String(text)
 }
 
 func isTerminal(stream any) bool {

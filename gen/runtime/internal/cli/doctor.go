@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tenon/tenon/gen/runtime/internal/engine"
+	"github.com/tenon/tenon/gen/runtime/internal/service"
 )
 
 // checkTimeout bounds all modules' checks, which run side by side.
@@ -18,8 +19,8 @@ func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "doctor", Short: "Say what the toolsets can reach, and how to mend what they cannot", Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withEngine(a.toolsets, engine.Options{}, func(e *engine.Engine) error {
-				detail := fmt.Sprintf("version %s, %d tools in %s", cmd.Root().Version, len(e.Tools("")), strings.Join(toolsetNames(a.toolsets), ", "))
+			return a.withEngine(a.toolsets, func(e *engine.Engine) error {
+				detail := fmt.Sprintf("version %s, %d tools in %s", cmd.Root().Version, len(e.Tools("")), strings.Join(service.ToolsetNames(a.toolsets), ", "))
 				return a.report(append([]engine.Finding{{Subject: a.Catalog.Name, OK: true, Detail: detail}}, examine(cmd.Context(), e)...))
 			})
 		},
@@ -68,9 +69,9 @@ func (a *app) report(findings []engine.Finding) error {
 			mark = "FAIL"
 			problems++
 		}
-		fmt.Fprintf(a.Stdout, "%s  %s: %s\n", mark, finding.Subject, finding.Detail)
+		fmt.Fprintf(a.Stdout, "%s  %s: %s\n", mark, a.redact(finding.Subject), a.redact(finding.Detail))
 		if finding.Fix != "" {
-			fmt.Fprintf(a.Stdout, "      fix: %s\n", finding.Fix)
+			fmt.Fprintf(a.Stdout, "      fix: %s\n", a.redact(finding.Fix))
 		}
 	}
 	if problems > 0 {

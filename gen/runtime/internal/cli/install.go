@@ -13,6 +13,7 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/internal/engine"
 	"github.com/tenon/tenon/gen/runtime/internal/install"
+	"github.com/tenon/tenon/gen/runtime/internal/service"
 )
 
 type installFlags struct {
@@ -35,13 +36,13 @@ func (a *app) installCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			index := slices.Index(names, args[0])
 			if index < 0 {
-				return unknown("client", args[0], names)
+				return service.Unknown("client", args[0], names)
 			}
 			if err := clients[index].CheckName(f.name); err != nil {
 				return usagef("--name: %w", err)
 			}
 			// Making the modules checks their flags, which the client would do out of sight.
-			return a.withEngine(a.toolsets, engine.Options{}, func(e *engine.Engine) error { return a.install(cmd, e, clients[index], f) })
+			return a.withEngine(a.toolsets, func(e *engine.Engine) error { return a.install(cmd, e, clients[index], f) })
 		},
 	}
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "Print the entry and the file's path, and write nothing.")
@@ -111,7 +112,7 @@ func (a *app) configFile(client install.Client, project bool) (string, error) {
 	if project {
 		return filepath.Abs(client.ProjectFile)
 	}
-	home, err := a.home()
+	home, err := a.environment().Home()
 	return client.UserFile(install.Machine{OS: runtime.GOOS, Home: home, Getenv: a.Getenv}), err
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,8 @@ import (
 	"github.com/tenon/tenon/gen/runtime/internal/engine"
 	"github.com/tenon/tenon/gen/runtime/internal/install"
 	"github.com/tenon/tenon/gen/runtime/internal/profile"
+	"github.com/tenon/tenon/gen/runtime/internal/redact"
+	"github.com/tenon/tenon/gen/runtime/internal/service"
 )
 
 // entry returns the command that serves, from any directory, with the earlier entry's settings and then this command line's.
@@ -52,7 +53,7 @@ func (a *app) entry(cmd *cobra.Command, e *engine.Engine, client install.Client,
 		} else if name != strings.ToUpper(name) {
 			var known []string
 			flags.VisitAll(func(flag *pflag.Flag) { known = append(known, flag.Name) })
-			return entry, unknown("setting", name, known)
+			return entry, service.Unknown("setting", name, known)
 		}
 		delete(entry.Secrets, name)
 		entry.Unset = append(entry.Unset, name)
@@ -106,7 +107,7 @@ func (a *app) addSetting(entry *install.Entry, flag *pflag.Flag, value string) {
 
 func isSecret(flag *pflag.Flag, value string) bool {
 	declared, ok := flag.Value.(*specValue)
-	return ok && declared.flag.Secret || regexp.MustCompile(`(?i)://[^:/@]*:.+@|password=`).MatchString(value)
+	return ok && declared.flag.Secret || flag.Name == "token" || flag.Name == "signing-key" || redact.HasPassword(value)
 }
 
 // portableValues returns a flag's values as they would be typed, with paths made absolute.
@@ -115,13 +116,13 @@ func (a *app) portableValues(flag *pflag.Flag) ([]string, error) {
 	var err error
 	switch {
 	case flag.Name == "allow-dir":
-		return a.allowedFolders()
+		return a.environment().Folders(a.allowDirs)
 	case flag.Name == "data":
 		value, err = a.dataDir()
 	case flag.Name == "toolsets":
 		value = strings.Join(a.toolsetNames, ",")
 	case value != "" && (placeholder == "FILE" || placeholder == "DIR"):
-		value, err = a.absolute(value)
+		value, err = a.environment().Absolute(value)
 	}
 	return []string{value}, err
 }

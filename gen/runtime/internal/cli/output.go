@@ -28,6 +28,11 @@ func (a *app) printJSON(value []byte) error {
 
 func (a *app) printResult(result *engine.Result) error {
 	if len(result.Structured) > 0 {
+		for _, block := range result.Content {
+			if file := fileOf(block); file.mimeType != "" {
+				fmt.Fprintf(a.Stderr, "the result also has %d bytes of %s: save them with --out FILE\n", len(file.data), file.mimeType)
+			}
+		}
 		return a.printJSON(result.Structured)
 	}
 	for i, block := range result.Content {
@@ -35,7 +40,7 @@ func (a *app) printResult(result *engine.Result) error {
 			result.Content[i] = &mcp.TextContent{Text: fmt.Sprintf("%s, %d bytes: save it with --out FILE", file.mimeType, len(file.data))}
 		}
 	}
-	return a.printJSON(append(result.AppendMembers([]byte("{")), '}'))
+	return a.printJSON(append(result.AppendMembers([]byte("{"), nil), '}'))
 }
 
 // file is a block as it would be saved.
@@ -43,19 +48,21 @@ type file struct {
 	data     []byte
 	mimeType string
 	binary   bool
+	// isResult marks a structured result's own JSON.
+	isResult bool
 }
 
 func fileOf(block mcp.Content) file {
 	switch block := block.(type) {
 	case *mcp.ImageContent:
-		return file{block.Data, block.MIMEType, true}
+		return file{data: block.Data, mimeType: block.MIMEType, binary: true}
 	case *mcp.AudioContent:
-		return file{block.Data, block.MIMEType, true}
+		return file{data: block.Data, mimeType: block.MIMEType, binary: true}
 	case *mcp.EmbeddedResource:
 		if block.Resource.Blob != nil {
-			return file{block.Resource.Blob, block.Resource.MIMEType, true}
+			return file{data: block.Resource.Blob, mimeType: block.Resource.MIMEType, binary: true}
 		}
-		return file{[]byte(block.Resource.Text), block.Resource.MIMEType, false}
+		return file{data: []byte(block.Resource.Text), mimeType: block.Resource.MIMEType}
 	case *mcp.TextContent:
 		return file{data: []byte(block.Text)}
 	}
@@ -65,14 +72,15 @@ func fileOf(block mcp.Content) file {
 // takeFile returns what --out saves, and takes it out of the result: the block
 // of the type that path's extension names, else the first picture, sound or
 // resource, else the longest text. A structured result is saved as its JSON,
-// but never in a picture's place.
+// unless a file comes with it and path is not of JSON, but never in a picture's place.
 func takeFile(result *engine.Result, path string) (file, error) {
 	wanted := typeNamedBy(path)
-	if len(result.Structured) > 0 || len(result.Content) == 0 {
+	hasFile := slices.ContainsFunc(result.Content, func(block mcp.Content) bool { return fileOf(block).mimeType != "" })
+	if len(result.Content) == 0 || len(result.Structured) > 0 && (!hasFile || wanted == "application/json") {
 		if strings.HasPrefix(wanted, "image/") {
 			return file{}, fmt.Errorf("the call succeeded, but its result is JSON and no picture, so %s was not written", path)
 		}
-		return file{data: append(bytes.Clone(result.Structured), '\n')}, nil
+		return file{data: append(bytes.Clone(result.Structured), '\n'), isResult: true}, nil
 	}
 	best := slices.IndexFunc(result.Content, func(block mcp.Content) bool { return wanted != "" && fileOf(block).mimeType == wanted })
 	if best < 0 {

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os/user"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +15,8 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/catalog"
 	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/gen/runtime/internal/profile"
+	"github.com/tenon/tenon/gen/runtime/internal/service"
 )
 
 // settings are the flags that every command takes, and what follows from them.
@@ -27,40 +27,40 @@ type settings struct {
 	strict       bool
 	profileName  string
 	logLevel     string
+	logFormat    string
 	maxResult    byteSize
 	specFlags    []*pflag.Flag
 	// fromEnvironment names the flags that the environment has set.
 	fromEnvironment []string
 
-	toolsets   []*catalog.Toolset
-	logger     *slog.Logger
-	advertiser advertiser
+	toolsets []*catalog.Toolset
+	logger   *slog.Logger
+	profiles profile.Choice
 }
 
-var logLevels = []string{"debug", "info", "warn", "error"}
+var logLevels, logFormats = []string{"debug", "info", "warn", "error"}, []string{"text", "json"}
+
+func profileNames() []string { return append(profile.Names(), profile.None) }
 
 // declare adds the runtime's flags and the spec's to every command.
 func (a *app) declare(root *cobra.Command) error {
 	flags := root.PersistentFlags()
-	names := toolsetNames(a.Catalog.Toolsets)
+	names := service.ToolsetNames(a.Catalog.Toolsets)
 	flags.StringSliceVar(&a.toolsetNames, "toolsets", nil, "The toolsets to offer, as `a,b`: any of "+strings.Join(names, ", ")+". All by default.")
 	flags.StringVar(&a.data, "data", "", "The `DIR` that stored data lives in. By default, "+a.Catalog.Name+" in the user's data directory.")
 	flags.StringArrayVar(&a.allowDirs, "allow-dir", nil, "Let tools on stdio use files in `DIR`, beside the client's roots and the working folder. Repeat it for more.")
 	flags.BoolVar(&a.strict, "strict", false, `Refuse garbled arguments, such as "5" for a number, instead of repairing them.`)
 	flags.StringVar(&a.profileName, "profile", "", "Advertise schemas in the form that the client `NAME` needs: "+strings.Join(profileNames(), ", ")+". Chosen from the client's name by default.")
 	flags.StringVar(&a.logLevel, "log-level", "info", "Log to standard error from this `LEVEL` up: "+strings.Join(logLevels, ", ")+".")
-	flags.Var(&a.maxResult, "max-result", "The largest reply that the server sends, as a `SIZE` such as 64MiB. By default 10MiB on stdio, and no limit elsewhere.")
-	for name, values := range map[string][]string{"toolsets": names, "profile": profileNames(), "log-level": logLevels} {
+	flags.StringVar(&a.logFormat, "log-format", "text", "Write the log in this `FORMAT`: "+strings.Join(logFormats, " or ")+".")
+	flags.Var(&a.maxResult, "max-result", "The largest reply that the server sends, as a `SIZE` such as 64MiB. By default 8MiB on stdio, and no limit elsewhere.")
+	for name, values := range map[string][]string{"toolsets": names, "profile": profileNames(), "log-level": logLevels, "log-format": logFormats} {
 		_ = root.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
 	}
 	_ = root.MarkPersistentFlagDirname("data")
 	_ = root.MarkPersistentFlagDirname("allow-dir")
 
-	declared := slices.Clone(a.Catalog.Flags)
-	for _, toolset := range a.Catalog.Toolsets {
-		declared = append(declared, toolset.Flags...)
-	}
-	for _, flag := range declared {
+	for _, flag := range service.Flags(a.Catalog, a.Catalog.Toolsets) {
 		if err := a.declareSpecFlag(root, flag); err != nil {
 			return err
 		}
@@ -79,7 +79,14 @@ func (a *app) declareSpecFlag(root *cobra.Command, flag catalog.Flag) error {
 		return fmt.Errorf("the spec declares --%s, which every server already has; rename it", flag.Name)
 	}
 	// Back quotes would name the placeholder.
-	added := flags.VarPF(&specValue{flag: flag, text: flag.Default}, flag.Name, "", strings.ReplaceAll(flag.Description, "`", ""))
+	usage := strings.ReplaceAll(flag.Description, "`", "")
+	if flag.Required {
+		usage += " Required."
+	}
+	if flag.Secret {
+		usage += " Other users can see flags: prefer " + a.envName(flag.Name) + "."
+	}
+	added := flags.VarPF(&specValue{flag: flag, text: flag.Default}, flag.Name, "", usage)
 	if flag.Type == "boolean" {
 		added.NoOptDefVal = "true"
 	}
@@ -107,12 +114,26 @@ func (a *app) configure(cmd *cobra.Command, _ []string) error {
 			}
 		}
 	})
-	if err = errors.Join(err, a.chooseToolsets(), a.chooseLogger(), a.chooseProfile()); err != nil {
+	if slices.Contains(a.fromEnvironment, "allow-dir") {
+		a.allowDirs = filepath.SplitList(a.allowDirs[0])
+	}
+	if err = errors.Join(err, a.chooseToolsets(cmd), a.chooseLogger(), a.chooseProfile()); err != nil {
 		return err
 	}
 	a.started = true
 	return nil
 }
+
+func (a *app) serviceSettings(toolsets []*catalog.Toolset) service.Settings {
+	return service.Settings{
+		Environment: a.Getenv, Toolsets: toolsets, DataDir: a.data, AllowDirs: a.allowDirs, Flags: a.specFlagValues(),
+		Logger: a.logger, Strict: a.strict, Profiles: a.profiles, MaxResult: int(a.maxResult),
+	}
+}
+
+func (a *app) environment() service.Environment { return a.Getenv }
+
+func (a *app) dataDir() (string, error) { return a.environment().DataDir(a.Catalog.Name, a.data) }
 
 func (a *app) envName(flag string) string {
 	return strings.Map(func(c rune) rune {
@@ -123,45 +144,38 @@ func (a *app) envName(flag string) string {
 	}, strings.ToUpper(a.Catalog.Name+"_"+flag))
 }
 
-func (a *app) chooseToolsets() error {
-	known := toolsetNames(a.Catalog.Toolsets)
-	var chosen []string
-	for _, name := range a.toolsetNames {
-		if name = strings.TrimSpace(name); name == "" {
-			continue
-		}
-		if !slices.Contains(known, name) {
-			return unknown("toolset", name, known)
-		}
-		chosen = append(chosen, name)
+func (a *app) chooseToolsets(cmd *cobra.Command) (err error) {
+	if a.toolsets, err = service.ChooseToolsets(a.Catalog, a.toolsetNames); err != nil {
+		return err
 	}
-	for _, toolset := range a.Catalog.Toolsets {
-		if chosen == nil || slices.Contains(chosen, toolset.Name) {
-			a.toolsets = append(a.toolsets, toolset)
-		}
+	callsHandlers := slices.Contains([]string{"serve", "call", "read", "prompt", "doctor"}, cmd.Name())
+	if missing := service.MissingFlag(a.Catalog, a.toolsets, a.specFlagValues()); missing != nil && callsHandlers {
+		return fmt.Errorf("--%s or %s is required: %s", missing.Name, a.envName(missing.Name), missing.Description)
 	}
 	return nil
-}
-
-func toolsetNames(toolsets []*catalog.Toolset) []string {
-	names := make([]string, len(toolsets))
-	for i, toolset := range toolsets {
-		names[i] = toolset.Name
-	}
-	return names
 }
 
 func (a *app) chooseLogger() error {
 	var level slog.Level
 	if level.UnmarshalText([]byte(strings.TrimSuffix(a.logLevel, "ing"))) != nil { // "warning" is the protocol's word
-		return unknown("log level", a.logLevel, logLevels)
+		return service.Unknown("log level", a.logLevel, logLevels)
 	}
-	a.logger = slog.New(slog.NewTextHandler(a.Stderr, &slog.HandlerOptions{Level: level}))
+	switch opts := (&slog.HandlerOptions{Level: level}); a.logFormat {
+	case "text":
+		a.logger = slog.New(slog.NewTextHandler(a.Stderr, opts))
+	case "json":
+		a.logger = slog.New(slog.NewJSONHandler(a.Stderr, opts))
+	default:
+		return service.Unknown("log format", a.logFormat, logFormats)
+	}
 	return nil
 }
 
-func unknown(kind, name string, known []string) error {
-	return usagef("unknown %s %q: the choices are %s%s", kind, name, strings.Join(known, ", "), codec.Suggest(name, known))
+func (a *app) chooseProfile() (err error) {
+	if a.profiles, err = profile.Choose(a.profileName); err != nil {
+		return service.Unknown("profile", a.profileName, profileNames())
+	}
+	return nil
 }
 
 func suggestFlag(cmd *cobra.Command, err error) error {
@@ -172,42 +186,6 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	var names []string
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
 	return fmt.Errorf("%w%s", err, codec.Suggest("--"+missing.GetSpecifiedName(), names))
-}
-
-// dataDir returns an absolute path, since a client may start the server anywhere.
-func (a *app) dataDir() (string, error) {
-	if a.data != "" {
-		return a.absolute(a.data)
-	}
-	variable, usual := "XDG_DATA_HOME", ".local/share"
-	switch runtime.GOOS {
-	case "darwin":
-		usual = "Library/Application Support"
-	case "windows":
-		variable, usual = "LOCALAPPDATA", "AppData/Local"
-	}
-	if base := a.Getenv(variable); filepath.IsAbs(base) {
-		return filepath.Join(base, a.Catalog.Name), nil
-	}
-	home, err := a.home()
-	if err != nil {
-		return "", fmt.Errorf("%w; name a data directory in full with --data", err)
-	}
-	return filepath.Join(home, usual, a.Catalog.Name), nil
-}
-
-func (a *app) home() (string, error) {
-	variable := "HOME"
-	if runtime.GOOS == "windows" {
-		variable = "USERPROFILE"
-	}
-	if home := a.Getenv(variable); home != "" {
-		return filepath.Abs(home)
-	}
-	if account, err := user.Current(); err == nil && account.HomeDir != "" {
-		return account.HomeDir, nil
-	}
-	return "", fmt.Errorf("cannot find the home directory: %s is not set", variable)
 }
 
 // specValue is the value of a flag that the spec declares.
@@ -228,21 +206,11 @@ func (v *specValue) Type() string {
 	return v.flag.Type
 }
 
-func (v *specValue) Set(text string) error {
-	switch v.flag.Type {
-	case "integer":
-		if _, err := strconv.ParseInt(text, 10, 64); err != nil {
-			return errors.New("expected a whole number")
-		}
-	case "boolean":
-		on, err := strconv.ParseBool(text)
-		if err != nil {
-			return errors.New("expected true or false")
-		}
-		text = strconv.FormatBool(on)
+func (v *specValue) Set(text string) (err error) {
+	if text, err = service.CheckFlag(v.flag, text); err == nil {
+		v.text = text
 	}
-	v.text = text
-	return nil
+	return err
 }
 
 // byteSize is a flag such as 64MiB. Zero means that it was not given.

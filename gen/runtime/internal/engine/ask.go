@@ -5,12 +5,18 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tenon/tenon/gen/runtime/internal/profile"
 )
 
-// Client is what a client can be asked. The zero value can be asked nothing.
+// Client is what a client has said of itself. The zero value can be asked nothing.
 type Client struct {
+	Name string
+	// Profile is nil if it needs none.
+	Profile *profile.Profile
+	// Views is whether it shows MCP Apps.
+	Views bool
 	// Modern is whether it speaks a protocol with no handshake: 2026-07-28 or later.
 	Modern                       bool
 	Elicitation, Sampling, Roots bool
@@ -39,10 +45,10 @@ type Pending struct {
 
 func (*Pending) Error() string { return "the call is waiting for the client's answers" }
 
-// missingCapability is the name of a capability that the client lacks.
-type missingCapability string
+// MissingCapability is the name of a capability that the client lacks.
+type MissingCapability string
 
-func (m missingCapability) Error() string {
+func (m MissingCapability) Error() string {
 	return fmt.Sprintf("this call has a question for the client, which does not offer %s", string(m))
 }
 
@@ -56,13 +62,18 @@ func (c Client) CheckAsk(request mcp.InputRequest) error {
 		name, offered = "roots", c.Roots
 	}
 	if !offered {
-		return missingCapability(name)
+		return MissingCapability(name)
 	}
 	return nil
 }
 
-// Client returns what the call's sender can be asked.
-func (s *Scope) Client() Client { return s.request.Client }
+// Client returns what the call's sender can be asked. Only tools and prompts may ask.
+func (s *Scope) Client() Client {
+	if method := s.call.info.Method; method != CallTool && method != GetPrompt {
+		return Client{}
+	}
+	return s.request.Client
+}
 
 // Ask returns the answers if the client has given them all, and otherwise a [*Pending].
 func (s *Scope) Ask(questions []Question) ([]Answer, error) {
@@ -73,7 +84,7 @@ func (s *Scope) Ask(questions []Question) ([]Answer, error) {
 		if answers[i], answered = s.request.Answers[question.Key]; answered {
 			continue
 		}
-		if err := s.request.Client.CheckAsk(question.Request); err != nil {
+		if err := s.Client().CheckAsk(question.Request); err != nil {
 			return nil, err
 		}
 		open[question.Key] = question.Request
@@ -98,12 +109,8 @@ func (s *Scope) interruption(err error) error {
 	if s.pending != nil {
 		return s.pending
 	}
-	if missing, ok := errors.AsType[missingCapability](err); ok && s.request.Client.Modern {
-		return &jsonrpc.Error{
-			Code:    mcp.CodeMissingRequiredClientCapabilities,
-			Message: missing.Error(),
-			Data:    fmt.Appendf(nil, `{"requiredCapabilities":{%q:{}}}`, string(missing)),
-		}
+	if missing, ok := errors.AsType[MissingCapability](err); ok && s.Client().Modern {
+		return missing
 	}
 	return nil
 }

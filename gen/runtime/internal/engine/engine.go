@@ -1,25 +1,45 @@
 // Package engine runs the calls of a server's modules, whatever brought them:
-// stdio, HTTP or the command line. Start at [New].
+// stdio, HTTP or the command line. Start at [New], and then at [Call].
 package engine
 
 import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tenon/tenon/gen/runtime/catalog"
+	"github.com/tenon/tenon/gen/runtime/internal/profile"
+	"github.com/tenon/tenon/gen/runtime/internal/redact"
 	"github.com/tenon/tenon/gen/runtime/internal/route"
 )
 
-// Options are the settings that hold for every call.
-type Options struct {
-	Logger *slog.Logger
+// Config holds for every call of a server.
+type Config struct {
+	// Logger masks what Redactor does.
+	Logger   *slog.Logger
+	Redactor *redact.Redactor
 	// Strict turns argument repair off.
-	Strict bool
+	Strict    bool
+	Profiles  profile.Choice
+	Intercept []Interceptor
+}
+
+// Transport is what brought a call.
+type Transport string
+
+// The transports.
+const (
+	Stdio       Transport = "stdio"
+	HTTP        Transport = "http"
+	CommandLine Transport = "cli"
+)
+
+// Options hold for the calls of one transport.
+type Options struct {
+	Transport Transport
 	// Paths is nil unless callers are on this machine.
 	Paths *Paths
 	// MaxResult bounds a reply's bytes, and Timeout a call's time. Zero is no bound.
@@ -28,8 +48,6 @@ type Options struct {
 	// MaxHeavy is how many heavy calls run at once, and MaxHeavyWaiting how many more may wait.
 	MaxHeavy        int
 	MaxHeavyWaiting int
-	// Advertise, if set, rewrites the tool list for a client of that name.
-	Advertise func(clientName string, tools []catalog.Tool) []catalog.Tool
 }
 
 // Engine holds a server's modules. It is safe for concurrent use.
@@ -37,21 +55,23 @@ type Engine struct {
 	Catalog *catalog.Server
 	// Modules are in the order in which they were made.
 	Modules []Module
+	Config
 	Options
 
+	// tools are by name and by alias.
 	tools     map[string]*tool
-	resources route.Router[*resource]
+	resources *route.Router[*resource]
 	templates map[string]*resource
 	prompts   map[string]*prompt
-	heavy     gate
+	listed    *listings
+	heavy     *gate
 }
 
 // New indexes the modules. It fails if one lacks a handler that its toolset declares.
-func New(server *catalog.Server, modules []Module, opts Options) (*Engine, error) {
+func New(server *catalog.Server, modules []Module, config Config) (*Engine, error) {
 	e := &Engine{
-		Catalog: server, Modules: modules, Options: opts,
+		Catalog: server, Modules: modules, Config: config, resources: new(route.Router[*resource]), listed: new(listings),
 		tools: map[string]*tool{}, templates: map[string]*resource{}, prompts: map[string]*prompt{},
-		heavy: gate{slots: make(chan struct{}, max(opts.MaxHeavy, 1)), maxWaiting: int64(opts.MaxHeavyWaiting)},
 	}
 	for i := range modules {
 		if module := &modules[i]; module.Toolset != nil {
@@ -60,7 +80,15 @@ func New(server *catalog.Server, modules []Module, opts Options) (*Engine, error
 			}
 		}
 	}
-	return e, nil
+	return e.With(Options{}), nil
+}
+
+// With returns an engine of the same modules, for one transport.
+func (e *Engine) With(opts Options) *Engine {
+	with := *e
+	with.Options = opts
+	with.heavy = &gate{slots: make(chan struct{}, max(opts.MaxHeavy, 1)), maxWaiting: int64(opts.MaxHeavyWaiting)}
+	return &with
 }
 
 // Toolsets returns the toolsets that are on, in spec order.
@@ -74,25 +102,31 @@ func (e *Engine) Toolsets() []*catalog.Toolset {
 	return toolsets
 }
 
-// Tools returns the tool list that a client of that name is shown.
-func (e *Engine) Tools(clientName string) []catalog.Tool {
-	var tools []catalog.Tool
-	for _, toolset := range e.Toolsets() {
-		tools = append(tools, toolset.Tools...)
-	}
-	if e.Advertise != nil {
-		return e.Advertise(clientName, tools)
-	}
-	return tools
-}
-
-// Instructions returns the server's instructions, then each toolset's.
+// Instructions returns a line that names every job, which is all that some
+// clients show a model at first, then the server's instructions and each toolset's.
 func (e *Engine) Instructions() string {
-	parts := []string{strings.TrimSpace(e.Catalog.Instructions)}
+	var jobs []string
+	parts, described := []string{"", strings.TrimSpace(e.Catalog.Instructions)}, false
 	for _, toolset := range e.Toolsets() {
-		parts = append(parts, strings.TrimSpace(toolset.Instructions))
+		job := toolset.Name
+		if summary := strings.TrimSuffix(FirstSentence(toolset.Description), "."); summary != "" {
+			job, described = job+" ("+summary+")", true
+		}
+		jobs, parts = append(jobs, job), append(parts, strings.TrimSpace(toolset.Instructions))
+	}
+	if described {
+		parts[0] = "Tools for: " + strings.Join(jobs, "; ") + "."
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
+}
+
+// FirstSentence returns the start of a description, on one line.
+func FirstSentence(text string) string {
+	text = strings.Join(strings.Fields(text), " ")
+	if end := strings.Index(text, ". "); end >= 0 {
+		return text[:end+1]
+	}
+	return text
 }
 
 // Close closes modules, last made first.
@@ -107,14 +141,4 @@ func Close(modules []Module) error {
 		}
 	}
 	return errors.Join(errs...)
-}
-
-var errPanic = errors.New("internal error")
-
-// Recover, when deferred, turns a panic into *err and logs its stack.
-func (e *Engine) Recover(subject string, err *error) {
-	if value := recover(); value != nil {
-		e.Logger.Error("handler panicked", "in", subject, "panic", value, "stack", string(debug.Stack()))
-		*err = fmt.Errorf("%w: %s panicked (%v). This is a bug in the server, not in the request; its log has the details", errPanic, subject, value)
-	}
 }

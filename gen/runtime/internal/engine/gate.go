@@ -2,12 +2,13 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"fmt"
+	"log/slog"
 	"sync/atomic"
+	"time"
 )
 
-var errBusy = errors.New("the server is busy")
+// LongWait is how long a call waits before the log says what for.
+const LongWait = 2 * time.Second
 
 // gate caps the heavy calls that run at once, and those that wait to.
 type gate struct {
@@ -16,7 +17,7 @@ type gate struct {
 	maxWaiting int64
 }
 
-func (g *gate) enter(ctx context.Context) error {
+func (g *gate) enter(ctx context.Context, logger func() *slog.Logger) error {
 	select {
 	case g.slots <- struct{}{}:
 		return nil
@@ -24,8 +25,11 @@ func (g *gate) enter(ctx context.Context) error {
 	}
 	defer g.waiting.Add(-1)
 	if g.waiting.Add(1) > g.maxWaiting {
-		return fmt.Errorf("%w: it is at its limit of %d heavy calls running (--max-heavy) and %d waiting; try again shortly", errBusy, cap(g.slots), g.maxWaiting)
+		return Busy.Errorf("the server is busy: it is at its limit of %d heavy calls running (--max-heavy) and %d waiting; try again shortly", cap(g.slots), g.maxWaiting)
 	}
+	defer time.AfterFunc(LongWait, func() {
+		logger().WarnContext(ctx, "a call is waiting", "for", "other heavy calls to end (--max-heavy)", "running", cap(g.slots))
+	}).Stop()
 	select {
 	case g.slots <- struct{}{}:
 		return nil

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"testing"
 	"testing/synctest"
 )
@@ -13,10 +14,10 @@ func TestGateBoundsThoseWhoWait(t *testing.T) {
 		entered := make(chan error, 3)
 		impatient, giveUp := context.WithCancel(t.Context())
 		for _, ctx := range []context.Context{t.Context(), impatient, t.Context()} {
-			go func() { entered <- g.enter(ctx) }()
+			go func() { entered <- g.enter(ctx, slog.Default) }()
 			synctest.Wait()
 		}
-		if err := g.enter(t.Context()); !errors.Is(err, errBusy) || len(entered) != 1 || <-entered != nil {
+		if err := g.enter(t.Context(), slog.Default); !errors.Is(err, Busy) || len(entered) != 1 || <-entered != nil {
 			t.Fatalf("with one running and two waiting, got %v", err)
 		}
 		giveUp()

@@ -25,6 +25,7 @@ type Module struct {
 
 	Routes  func(mux *http.ServeMux)
 	Origins []string
+	Ready   func(ctx context.Context) error
 	Check   func(ctx context.Context) []Finding
 	Backup  func(ctx context.Context, w io.Writer) error
 	Restore func(ctx context.Context, r io.Reader, replace bool, others func() error) error
@@ -36,26 +37,37 @@ type Module struct {
 	Environment []string
 }
 
-// Job is a decoded request.
-type Job[R any] struct {
-	State    string
-	Warnings []string
-	Run      func(ctx context.Context) (R, error)
+// Scope returns what a caller needs by default to read from the module, or else to write to it.
+func (m *Module) Scope(readOnly bool) string {
+	if readOnly {
+		return m.Name + ":read"
+	}
+	return m.Name + ":write"
+}
+
+// Job is a runtime.Call, whose fields are documented there.
+type Job struct {
+	State          string
+	Warnings       []string
+	WarningsListed bool
+	Secrets        []string
+	Run            func(ctx context.Context) (Result, error)
 }
 
 // ToolFunc decodes a tool's arguments.
-type ToolFunc func(arguments []byte, opts codec.Options) (Job[Result], error)
+type ToolFunc func(arguments []byte, opts codec.Options) (Job, error)
 
 // Resource serves a resource or a template.
 type Resource struct {
-	Read     func(parameters []byte) (Job[*mcp.ResourceContents], error)
+	Read     func(parameters []byte) (Job, error)
 	Watch    func(ctx context.Context, parameters []byte, changed func()) error
+	List     func(ctx context.Context) ([]*mcp.ResourceLink, error)
 	Complete map[string]Completer
 }
 
 // Prompt serves a prompt.
 type Prompt struct {
-	Get      func(arguments []byte) (Job[[]*mcp.PromptMessage], error)
+	Get      func(arguments []byte) (Job, error)
 	Complete map[string]Completer
 }
 

@@ -30,8 +30,10 @@ func PrincipalOf(ctx context.Context) *Principal {
 	if p := signedIn(ctx); p != nil {
 		return p
 	}
-	return &Principal{Scopes: []string{AllScopes}}
+	return owner
 }
+
+var owner = &Principal{Scopes: []string{AllScopes}}
 
 func signedIn(ctx context.Context) *Principal {
 	p, _ := ctx.Value(principalKey{}).(*Principal)
@@ -46,6 +48,35 @@ func (p *Principal) Allows(scopes ...string) bool {
 		}
 	}
 	return true
+}
+
+// Check returns an error that names the scopes, unless p holds them all.
+func (p *Principal) Check(subject string, scopes []string) error {
+	if p.Allows(scopes...) {
+		return nil
+	}
+	return Forbidden.Errorf("%s needs the scope %q, which the caller was not granted; sign in again, and ask for it", subject, strings.Join(scopes, " "))
+}
+
+// Scopes returns every scope that some tool, resource, prompt or route needs, sorted.
+func (e *Engine) Scopes() []string {
+	var scopes []string
+	for _, tool := range e.tools {
+		scopes = append(scopes, tool.scopes...)
+	}
+	for _, resource := range e.templates {
+		scopes = append(scopes, resource.scopes...)
+	}
+	for _, prompt := range e.prompts {
+		scopes = append(scopes, prompt.scopes...)
+	}
+	for _, module := range e.Modules {
+		if module.Routes != nil {
+			scopes = append(scopes, module.Scope(true), module.Scope(false))
+		}
+	}
+	slices.Sort(scopes)
+	return slices.Compact(scopes)
 }
 
 func implies(held, needed string) bool {

@@ -1,19 +1,16 @@
 package engine
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
-
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tenon/tenon/gen/runtime/catalog"
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
 
 type prompt struct {
+	target
 	definition *catalog.Prompt
 	Prompt
 }
@@ -21,7 +18,7 @@ type prompt struct {
 func (e *Engine) addPrompts(module *Module) error {
 	for i := range module.Toolset.Prompts {
 		definition := &module.Toolset.Prompts[i]
-		added := &prompt{definition, module.Prompts[definition.Name]}
+		added := &prompt{newTarget(module, definition.Name, true, definition.Scopes), definition, module.Prompts[definition.Name]}
 		if added.Get == nil {
 			return fmt.Errorf("no handler for the prompt %s", definition.Name)
 		}
@@ -30,53 +27,21 @@ func (e *Engine) addPrompts(module *Module) error {
 	return nil
 }
 
-// CheckPrompt returns the protocol's error for a prompt that is not on, or nil.
-func (e *Engine) CheckPrompt(name string) *jsonrpc.Error {
-	if e.prompts[name] != nil {
-		return nil
+// FindPrompt returns a prompt's definition, or says why none is on.
+func (e *Engine) FindPrompt(name string) (*catalog.Prompt, error) {
+	if found := e.prompts[name]; found != nil {
+		return found.definition, nil
 	}
-	return invalidParams("unknown prompt %.200q%s", name, codec.Suggest(name, slices.Sorted(maps.Keys(e.prompts))))
+	return nil, fmt.Errorf("unknown prompt %.200q%s", name, codec.Suggest(name, slices.Sorted(maps.Keys(e.prompts))))
 }
 
-func (e *Engine) preparePrompt(name string, arguments []byte) (job Job[[]*mcp.PromptMessage], err error) {
-	defer e.Recover(name, &err)
-	if err := e.CheckPrompt(name); err != nil {
-		return job, err
+// Prompt decodes the filling in of a prompt.
+func (e *Engine) Prompt(name string, arguments []byte) *Call {
+	if _, err := e.FindPrompt(name); err != nil {
+		return e.unknown(GetPrompt, name, err)
 	}
-	if len(arguments) == 0 || string(arguments) == "null" {
-		arguments = []byte("{}")
-	}
-	if job, err = e.prompts[name].Get(arguments); err != nil {
-		return job, invalidParams("Invalid arguments for %s:\n%v", name, err)
-	}
-	return job, nil
-}
-
-// PromptState returns the state that getting a prompt touches, or "".
-func (e *Engine) PromptState(name string, arguments []byte) string {
-	job, _ := e.preparePrompt(name, arguments)
-	return job.State
-}
-
-// Prompt fills a prompt in. The error may be a [*Pending].
-func (e *Engine) Prompt(ctx context.Context, name string, arguments []byte, request Request) (messages []*mcp.PromptMessage, err error) {
-	defer e.Recover(name, &err)
-	job, err := e.preparePrompt(name, arguments)
-	if err != nil {
-		return nil, err
-	}
-	ctx, scope := e.enter(ctx, name, request, job.Warnings)
-	defer scope.leave()
-	messages, err = runJob(ctx, e, job)
-	if interruption := scope.interruption(err); interruption != nil {
-		return nil, interruption
-	}
-	size := framing
-	for _, message := range messages {
-		size += framing + blockSize(message.Content)
-	}
-	if e.MaxResult > 0 && size > e.MaxResult {
-		return nil, e.overflow(size, "Ask for less at a time.")
-	}
-	return messages, err
+	found := e.prompts[name]
+	c := e.newCall(GetPrompt, &found.target, arguments)
+	c.decode(func() (Job, error) { return found.Get(c.info.Arguments) })
+	return c
 }

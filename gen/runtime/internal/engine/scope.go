@@ -6,15 +6,22 @@ import (
 	"encoding/json"
 	"log/slog"
 	"math"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/tenon/tenon/gen/runtime/internal/wire"
 )
 
 // Request is what a transport knows of a call's sender. Every field is optional.
 type Request struct {
 	ID jsonrpc.ID
+	// Meta is the request's _meta object.
+	Meta       []byte
+	RemoteAddr string
 	// Progress and Log reach the client. Each is nil unless the client asked for it.
 	Progress func(done, total float64, message string)
 	Log      func(level slog.Level, data json.RawMessage)
@@ -25,17 +32,18 @@ type Request struct {
 
 // Scope is what a handler's context knows of its call.
 type Scope struct {
-	Engine   *Engine
-	Warnings []string
-	name     string
-	request  Request
+	Engine  *Engine
+	call    *Call
+	request Request
 
-	mu       sync.Mutex
-	ended    bool
-	reports  int
-	lastDone float64
-	lastSent time.Time
-	pending  *Pending
+	mu        sync.Mutex
+	ended     bool
+	reports   int
+	lastDone  float64
+	lastSent  time.Time
+	pending   *Pending
+	principal *Principal
+	logAttrs  []slog.Attr
 }
 
 type scopeKey struct{}
@@ -46,16 +54,20 @@ func ScopeOf(ctx context.Context) *Scope {
 	return scope
 }
 
-func (e *Engine) enter(ctx context.Context, name string, request Request, warnings []string) (context.Context, *Scope) {
-	scope := &Scope{Engine: e, Warnings: warnings, name: name, request: request}
-	return context.WithValue(ctx, scopeKey{}, scope), scope
+// Warnings returns what the decoder noted of the call's arguments.
+func (s *Scope) Warnings() []string { return s.call.job.Warnings }
+
+func (s *Scope) setPrincipal(p *Principal) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.principal = p
 }
 
 // leave silences the scope: nothing of a call may follow its reply.
 func (s *Scope) leave() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.ended = true
+	s.ended, s.request.Meta = true, nil // the transport reuses its memory
 }
 
 // After its first few reports, a call's progress is thinned.
@@ -80,18 +92,54 @@ func (s *Scope) Progress(done, total float64, message string) {
 	}
 	s.reports++
 	s.lastDone, s.lastSent = done, now
-	s.request.Progress(done, total, message)
+	s.request.Progress(done, total, s.call.redactor().String(message))
 }
 
-// Logger returns a logger to the server's log and, if it asked, to the client.
-func (s *Scope) Logger() *slog.Logger {
-	local := s.Engine.Logger.With("call", s.name)
+// AddLogAttrs adds attributes to every later line that the call logs.
+func (s *Scope) AddLogAttrs(attrs []slog.Attr) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.logAttrs = append(s.logAttrs, attrs...)
+}
+
+// Logger returns the operator's logger, which names the call, the caller and the trace.
+func (s *Scope) Logger() *slog.Logger { return s.logger().With("call", s.call.info.Name) }
+
+func (s *Scope) logger() *slog.Logger {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var attrs []slog.Attr
+	if s.principal != nil && s.principal.Subject != "" {
+		attrs = append(attrs, slog.String("caller", s.principal.Subject))
+	}
+	attrs = append(attrs, s.logAttrs...)
+	if id := traceID(s.request.Meta); id != "" && !slices.ContainsFunc(attrs, func(attr slog.Attr) bool { return attr.Key == "trace_id" }) {
+		attrs = append(attrs, slog.String("trace_id", id))
+	}
+	logger := slog.New(s.Engine.Logger.Handler().WithAttrs(attrs))
+	if len(s.call.job.Secrets) > 0 {
+		return s.call.redactor().Logger(logger)
+	}
+	return logger
+}
+
+// traceID reads a W3C traceparent, which is VERSION-TRACE-PARENT-FLAGS.
+func traceID(meta []byte) string {
+	_, rest, _ := strings.Cut(string(wire.Unquote(wire.Member(meta, "traceparent"))), "-")
+	if id, _, _ := strings.Cut(rest, "-"); len(id) == 32 && strings.Trim(id, "0123456789abcdef") == "" {
+		return id
+	}
+	return ""
+}
+
+// ClientLogger returns a logger to the client, which discards all unless the client asked for logs.
+func (s *Scope) ClientLogger() *slog.Logger {
 	if s.request.Log == nil {
-		return local
+		return slog.New(slog.DiscardHandler)
 	}
 	client := clientLog{scope: s, buffer: new(bytes.Buffer)}
 	client.Handler = slog.NewJSONHandler(client.buffer, &slog.HandlerOptions{Level: slog.LevelDebug, ReplaceAttr: dropTimeAndLevel})
-	return slog.New(slog.NewMultiHandler(local.Handler(), client))
+	return s.call.redactor().Logger(slog.New(client))
 }
 
 func dropTimeAndLevel(groups []string, attr slog.Attr) slog.Attr {

@@ -2,7 +2,6 @@ package httpserver
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,11 +11,12 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/gen/runtime/internal/engine"
+	"github.com/tenon/tenon/gen/runtime/internal/protocol"
 	"github.com/tenon/tenon/gen/runtime/internal/wire"
 )
 
 // serveRPC answers JSON-RPC in plain JSON, with no handshake and whatever the headers say.
-func (s *server) serveRPC(w http.ResponseWriter, r *http.Request) {
+func (h *Handler) serveRPC(w http.ResponseWriter, r *http.Request) {
 	if !allow(w, r, http.MethodPost) {
 		return
 	}
@@ -25,25 +25,103 @@ func (s *server) serveRPC(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if wire.IsBatch(body) {
-		s.serveBatch(w, r, body)
-	} else if status, reply := s.answer(r.Context(), body); reply != nil {
-		writeJSON(w, status, reply)
-	} else {
-		w.WriteHeader(status)
+		if messages, ok := h.admitBatch(w, r, body); ok {
+			h.serveBatch(w, r, messages)
+		}
+		return
+	}
+	request, status, refusal := h.readBare(r, body)
+	switch {
+	case refusal != nil:
+		writeJSON(w, status, refusal)
+	case request == nil:
+		w.WriteHeader(http.StatusAccepted)
+	case h.authorize(w, r, request):
+		writeJSON(w, http.StatusOK, request.Answer(r.Context()))
 	}
 }
 
-// serveBatch runs a batch's messages one after another, and holds only one reply at a time.
-func (s *server) serveBatch(w http.ResponseWriter, r *http.Request, body []byte) {
+// readBare reads a message that has no session. It returns neither a request nor a refusal for one that calls for no reply.
+func (h *Handler) readBare(r *http.Request, data []byte) (request *protocol.Request, status int, refusal []byte) {
+	message, err := wire.Parse(data)
+	if err == nil && !message.ID.IsValid() && slices.Contains(methods, message.Method) {
+		err = wire.InvalidRequest(`%s needs an "id", such as 1`, message.Method)
+	}
+	if err != nil {
+		return nil, http.StatusBadRequest, wire.AppendError(nil, message.ID, err)
+	}
+	if !message.ID.IsValid() || message.Method == "" {
+		return nil, 0, nil
+	}
+	if err = h.checkMethod(message); message.Method == engine.Subscribe || message.Method == listen {
+		err = errNeedsSession
+	}
+	if err != nil {
+		return nil, http.StatusOK, wire.AppendError(nil, message.ID, err)
+	}
+	request = h.protocol.ReadBare(message)
+	request.RemoteAddr = r.RemoteAddr
+	return request, 0, nil
+}
+
+// authorize reports whether the caller has a request's scopes. If not, it has been answered with the challenge to step up.
+func (h *Handler) authorize(w http.ResponseWriter, r *http.Request, request *protocol.Request) bool {
+	needed := request.Scopes()
+	caller := engine.PrincipalOf(r.Context())
+	if caller.Allows(needed...) {
+		return true
+	}
+	subject := request.Method
+	if call := request.Call; call != nil {
+		// The interceptors and the log see this attempt too.
+		subject = call.Name()
+		call.Refuse(caller.Check(subject, needed))
+		request.Run(r.Context(), nil)
+	}
+	h.forbid(w, request.ID, caller.Check(subject, needed), needed)
+	return false
+}
+
+func (h *Handler) forbid(w http.ResponseWriter, id jsonrpc.ID, why error, needed []string) {
+	h.access.challenge(w, "insufficient_scope", needed)
+	writeError(w, http.StatusForbidden, id, &jsonrpc.Error{Code: wire.CodeRefused, Message: why.Error(), Data: fmt.Appendf(nil, `{"code":%q}`, string(engine.Forbidden))})
+}
+
+// admitBatch returns a batch's messages, if the caller has the scopes of them all. If not, none is run, and the request has been answered.
+func (h *Handler) admitBatch(w http.ResponseWriter, r *http.Request, body []byte) ([][]byte, bool) {
 	messages, err := wire.Split(body)
 	if err != nil {
 		writeError(w, http.StatusBadRequest, jsonrpc.ID{}, err)
-		return
+		return nil, false
 	}
-	w.Header().Set("Content-Type", "application/json")
+	caller := engine.PrincipalOf(r.Context())
+	if caller.Allows(engine.AllScopes) {
+		return messages, true
+	}
+	var needed []string
+	for _, data := range messages {
+		message, _ := wire.Parse(data) // one that is broken is refused in its turn
+		needed = append(needed, h.protocol.ReadBare(message).Scopes()...)
+	}
+	slices.Sort(needed)
+	needed = slices.Compact(needed)
+	if err := caller.Check("this batch", needed); err != nil {
+		h.forbid(w, jsonrpc.ID{}, err, needed)
+		return nil, false
+	}
+	return messages, true
+}
+
+// serveBatch runs a batch's messages one after another, and holds only one reply at a time.
+func (h *Handler) serveBatch(w http.ResponseWriter, r *http.Request, messages [][]byte) {
+	w.Header()["Content-Type"] = jsonType
 	separator := "["
-	for _, message := range messages {
-		if _, reply := s.answer(r.Context(), message); reply != nil {
+	for _, data := range messages {
+		request, _, reply := h.readBare(r, data)
+		if request != nil {
+			reply = request.Answer(r.Context())
+		}
+		if reply != nil {
 			fmt.Fprintf(w, "%s%s", separator, reply)
 			separator = ","
 		}
@@ -55,80 +133,21 @@ func (s *server) serveBatch(w http.ResponseWriter, r *http.Request, body []byte)
 	fmt.Fprintln(w, "]")
 }
 
-// answer returns the reply to one message, or nil if it calls for none.
-func (s *server) answer(ctx context.Context, data []byte) (status int, reply []byte) {
-	message, err := wire.Parse(data)
-	if err == nil && !message.ID.IsValid() && slices.Contains(methods, message.Method) {
-		err = wire.InvalidRequest(`%s needs an "id", such as 1`, message.Method)
-	}
-	if err != nil {
-		return http.StatusBadRequest, wire.AppendError(nil, message.ID, err)
-	}
-	if !message.ID.IsValid() || message.Method == "" {
-		return http.StatusAccepted, nil
-	}
-	switch message.Method {
-	case "tools/call":
-		reply, err = s.callTool(ctx, message)
-	case "resources/subscribe", "subscriptions/listen":
-		err = errNeedsSession
-	default:
-		if err = s.checkMethod(message); err == nil {
-			reply, err = s.askSDK(ctx, data)
-		}
-	}
-	if err != nil {
-		reply = wire.AppendError(nil, message.ID, err)
-	}
-	return http.StatusOK, reply
-}
-
-func (s *server) callTool(ctx context.Context, message wire.Message) ([]byte, *jsonrpc.Error) {
-	name := string(wire.Unquote(message.Name))
-	if err := s.protocol.Engine.CheckTool(name); err != nil {
-		return nil, err
-	}
-	result, err := s.protocol.Engine.Prepare(name, message.Arguments).Run(ctx, engine.Request{ID: message.ID})
-	if err != nil {
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()}
-	}
-	reply := wire.AppendHead(make([]byte, 0, 256+3*len(result.Structured)), message.ID)
-	return append(result.AppendMembers(append(reply, `"result":{`...)), "}}"...), nil
-}
-
-func (s *server) askSDK(ctx context.Context, data []byte) ([]byte, *jsonrpc.Error) {
-	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, "/mcp", bytes.NewReader(data)) // the method and URL are valid
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Accept", "*/*")
-	recorded := &recorder{header: http.Header{}}
-	s.sessions.plain.ServeHTTP(recorded, request)
-	if recorded.header.Get("Content-Type") != "application/json" || recorded.Len() == 0 {
-		return nil, wire.InvalidRequest("%s", bytes.TrimSpace(recorded.Bytes()))
-	}
-	return recorded.Bytes(), nil
-}
-
-type recorder struct {
-	header http.Header
-	bytes.Buffer
-}
-
-func (r *recorder) Header() http.Header { return r.header }
-func (r *recorder) WriteHeader(int)     {}
+const listen = "subscriptions/listen"
 
 // methods are the requests that a client may send, in any protocol version.
 var methods = []string{
-	"initialize", "server/discover", "ping", "logging/setLevel", "completion/complete", "subscriptions/listen",
-	"tools/list", "tools/call", "prompts/list", "prompts/get",
+	"tools/call", "tools/list", "prompts/list", "prompts/get",
 	"resources/list", "resources/templates/list", "resources/read", "resources/subscribe", "resources/unsubscribe",
+	"initialize", "server/discover", "ping", "logging/setLevel", "completion/complete", listen,
 }
 
-func (s *server) checkMethod(message wire.Message) *jsonrpc.Error {
+func (h *Handler) checkMethod(message wire.Message) *jsonrpc.Error {
 	if message.Method == "" || !message.ID.IsValid() || slices.Contains(methods, message.Method) {
 		return nil
 	}
 	advice := codec.Suggest(message.Method, methods)
-	if s.protocol.Engine.CheckTool(message.Method) == nil {
+	if _, err := h.protocol.Engine.FindTool(message.Method); err == nil {
 		advice = `; it is a tool, so send the method "tools/call", with its "name" and "arguments" in "params"`
 	}
 	return &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: fmt.Sprintf("method not found: %.100q%s", message.Method, advice)}
@@ -138,7 +157,11 @@ func (s *server) checkMethod(message wire.Message) *jsonrpc.Error {
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
 	var body []byte
 	var err error
-	if r.ContentLength <= wire.MaxMessage {
+	switch {
+	case r.ContentLength > 0 && r.ContentLength <= smallBody:
+		body = make([]byte, r.ContentLength)
+		_, err = io.ReadFull(r.Body, body)
+	case r.ContentLength <= wire.MaxMessage:
 		body, err = io.ReadAll(io.LimitReader(r.Body, wire.MaxMessage+1))
 	}
 	if r.ContentLength > wire.MaxMessage || len(body) > wire.MaxMessage {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/catalog"
 	"github.com/tenon/tenon/gen/runtime/internal/engine"
-	"github.com/tenon/tenon/gen/runtime/internal/protocol"
 )
 
 // oneClient is a listener with a single connection, in memory so that it keeps synctest's time.
@@ -36,7 +35,7 @@ func send(t *testing.T, request string) (client net.Conn, stop func() error) {
 		mux.HandleFunc("/slow", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 		mux.HandleFunc("/stuck", func(http.ResponseWriter, *http.Request) { <-t.Context().Done() })
 	}
-	e, err := engine.New(&catalog.Server{Name: "test"}, []engine.Module{{Routes: routes}}, engine.Options{Logger: slog.New(slog.DiscardHandler)})
+	e, err := engine.New(&catalog.Server{Name: "test"}, []engine.Module{{Routes: routes}}, engine.Config{Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,7 +43,7 @@ func send(t *testing.T, request string) (client net.Conn, stop func() error) {
 	listener, served := make(oneClient, 1), make(chan error)
 	listener <- accepted
 	ctx, cancel := context.WithCancel(t.Context())
-	go func() { served <- Serve(ctx, protocol.New(e), listener, Options{}) }()
+	go func() { served <- Serve(ctx, New(e, Options{Binding: Loopback}), listener) }()
 	if _, err := io.WriteString(client, request); err != nil {
 		t.Fatal(err)
 	}

@@ -1,103 +1,118 @@
 package httpserver
 
 import (
+	"context"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/tenon/tenon/gen/runtime/internal/engine"
 	"github.com/tenon/tenon/gen/runtime/internal/protocol"
 	"github.com/tenon/tenon/gen/runtime/internal/wire"
 )
 
-const (
-	sessionHeader = "Mcp-Session-Id"
-	versionHeader = "Mcp-Protocol-Version"
-	// Past maxSessions, the session that has been idle longest is let go.
-	maxSessions = 1000
-)
+// Past maxSessions, the session that has been idle longest is let go.
+const maxSessions = 1000
 
-// sessions serves /mcp for both eras of the protocol. An older client gets a
-// session, which carries its subscriptions and the server's questions. All else
-// is served without one, and so is a session that this process does not hold:
-// another replica's, one from before a restart, or one that was let go.
+// sessions are for older clients, and carry their subscriptions and the server's
+// questions. All else is served without one, and so are the calls of a session that
+// this process does not hold: another replica's, one from before a restart, or one that was let go.
 type sessions struct {
 	stateful, stateless http.Handler
-	// plain is stateless, and answers in JSON.
-	plain http.Handler
 
 	mu   sync.Mutex
 	live map[string]*session
-	// deleted are the latest ids that clients have ended.
-	deleted []string
+	// deleted are the latest that their owners have ended.
+	deleted []sessionName
 }
+
+type sessionName struct{ id, owner string }
 
 type session struct {
 	*mcp.ServerSession
+	owner string
+	peer  *protocol.Peer
+	// The table's lock guards requests and used.
 	requests int
 	used     time.Time
+
+	mu sync.Mutex
+	// running cancels the calls that go-sdk does not know of.
+	running map[jsonrpc.ID]context.CancelFunc
 }
 
 func newSessions(p *protocol.Server) *sessions {
-	handler := func(opts mcp.StreamableHTTPOptions) http.Handler {
+	handler := func(stateless bool) http.Handler {
 		// The guard has checked the Host.
-		opts.DisableLocalhostProtection, opts.MaxRequestBodyBytes = true, wire.MaxMessage
-		sdk := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return p.SDK }, &opts)
-		if !opts.Stateless {
-			return sdk
-		}
-		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			sdk.ServeHTTP(w, r.WithContext(protocol.CancelWith(r.Context())))
-		})
+		opts := &mcp.StreamableHTTPOptions{Stateless: stateless, DisableLocalhostProtection: true, MaxRequestBodyBytes: wire.MaxMessage, StreamKeepAlive: keepAlive}
+		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return p.SDK }, opts)
 	}
-	s := &sessions{
-		stateful:  handler(mcp.StreamableHTTPOptions{}),
-		stateless: handler(mcp.StreamableHTTPOptions{Stateless: true}),
-		plain:     handler(mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true}),
-		live:      map[string]*session{},
-	}
+	s := &sessions{stateful: handler(false), stateless: handler(true), live: map[string]*session{}}
 	p.Initialized = s.add
 	return s
 }
 
-// serve passes a request on. The message is the zero one unless it is a POST of a single message.
-func (s *sessions) serve(w http.ResponseWriter, r *http.Request, message wire.Message) {
+var errNeedsSession = wire.InvalidRequest("a subscription needs a session on /mcp: send initialize first, or use subscriptions/listen")
+
+// enter returns the request's session, or nil if it is served without one. If it returns false, the request has been answered.
+func (s *sessions) enter(w http.ResponseWriter, r *http.Request, message wire.Message) (*session, bool) {
 	id := r.Header.Get(sessionHeader)
 	switch {
 	case isModern(r):
-		s.stateless.ServeHTTP(w, r)
-	case id == "" && message.Method == "initialize":
-		s.stateful.ServeHTTP(w, r)
-	case id == "" && message.Method == "resources/subscribe":
+		return nil, true
+	case id == "" && message.Method == engine.Subscribe:
 		writeError(w, http.StatusOK, message.ID, errNeedsSession)
+		return nil, false
 	case id == "":
-		s.stateless.ServeHTTP(w, r)
-	default:
-		s.serveSession(w, r, id, message)
+		return nil, true
 	}
-}
-
-var errNeedsSession = wire.InvalidRequest("a subscription needs a session on /mcp: send initialize first, or use subscriptions/listen")
-
-func (s *sessions) serveSession(w http.ResponseWriter, r *http.Request, id string, message wire.Message) {
-	held, known := s.enter(id, r.Method == http.MethodDelete)
+	held, known := s.find(sessionName{id, engine.PrincipalOf(r.Context()).Subject}, r.Method == http.MethodDelete)
 	switch {
 	case held != nil:
-		defer s.leave(held)
-		s.stateful.ServeHTTP(w, r)
-	case !known || message.Method == "resources/subscribe":
+		return held, true
+	case !known || r.Method == http.MethodGet || message.Method == engine.Subscribe:
 		writeError(w, http.StatusNotFound, message.ID, wire.InvalidRequest("session not found: send initialize again"))
 	case r.Method == http.MethodDelete:
 		w.WriteHeader(http.StatusNoContent)
 	default:
-		s.stateless.ServeHTTP(w, r)
+		return nil, true
 	}
+	return nil, false
 }
 
-func (s *sessions) add(added *mcp.ServerSession) {
+// find returns the session if it is held here, and whether some replica may have issued it to that owner.
+func (s *sessions) find(name sessionName, deleting bool) (held *session, known bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch held = s.live[name.id]; {
+	case held != nil && held.owner == name.owner:
+		held.requests++
+	case held != nil, !isSessionID(name.id), slices.Contains(s.deleted, name):
+		return nil, false
+	}
+	if deleting {
+		delete(s.live, name.id)
+		s.deleted = append(s.deleted[max(0, len(s.deleted)+1-maxSessions):], name)
+	}
+	return held, true
+}
+
+func (s *sessions) leave(held *session) {
+	if held == nil {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	held.requests--
+	held.used = time.Now()
+}
+
+func (s *sessions) add(ctx context.Context, added *mcp.ServerSession, peer *protocol.Peer) {
 	if added.ID() == "" {
 		return
 	}
@@ -115,30 +130,9 @@ func (s *sessions) add(added *mcp.ServerSession) {
 			go idlest.Close() // waits for any call whose client hung up
 		}
 	}
-	s.live[added.ID()] = &session{ServerSession: added, used: time.Now()}
-}
-
-// enter returns the session if it is held here, and whether some replica may have issued its id.
-func (s *sessions) enter(id string, deleting bool) (held *session, known bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if held = s.live[id]; held != nil {
-		held.requests++
-	} else if !isSessionID(id) || slices.Contains(s.deleted, id) {
-		return nil, false
+	s.live[added.ID()] = &session{
+		ServerSession: added, owner: engine.PrincipalOf(ctx).Subject, peer: peer, used: time.Now(), running: map[jsonrpc.ID]context.CancelFunc{},
 	}
-	if deleting {
-		delete(s.live, id)
-		s.deleted = append(s.deleted[max(0, len(s.deleted)+1-maxSessions):], id)
-	}
-	return held, true
-}
-
-func (s *sessions) leave(held *session) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	held.requests--
-	held.used = time.Now()
 }
 
 func (s *sessions) count() int {
@@ -147,7 +141,32 @@ func (s *sessions) count() int {
 	return len(s.live)
 }
 
-// isSessionID reports whether id has the form of crypto/rand.Text, which the SDK uses.
+// isSessionID reports whether id has the form of crypto/rand.Text, which go-sdk uses.
 func isSessionID(id string) bool {
 	return len(id) >= 26 && len(id) <= 64 && strings.Trim(id, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") == ""
+}
+
+// track reports false if a running call has that id.
+func (s *session) track(id jsonrpc.ID, cancel context.CancelFunc) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.running[id] != nil {
+		return false
+	}
+	s.running[id] = cancel
+	return true
+}
+
+func (s *session) untrack(id jsonrpc.ID) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.running, id)
+}
+
+func (s *session) cancel(id jsonrpc.ID) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if cancel := s.running[id]; cancel != nil {
+		cancel()
+	}
 }

@@ -6,22 +6,20 @@ import (
 	"net/http"
 	"sync/atomic"
 	"time"
+
+	"github.com/tenon/tenon/gen/runtime/internal/engine"
 )
 
-// streamWriter ends a response's context at shutdown, once a flush has shown it
-// to be a stream. Other responses are left to finish.
+// streamWriter ends a response's context at shutdown, or when its caller's credentials
+// expire, once a flush has shown it to be a stream. Other responses are left to finish.
 type streamWriter struct {
 	http.ResponseWriter
-	server *server
-	ctx    context.Context
-	cancel context.CancelFunc
+	handler *Handler
+	ctx     context.Context
+	cancel  context.CancelFunc
 	// stopWatching is nil until the first flush.
 	stopWatching func() bool
-}
-
-func (s *server) watchForStream(w http.ResponseWriter, r *http.Request) *streamWriter {
-	ctx, cancel := context.WithCancel(r.Context())
-	return &streamWriter{ResponseWriter: w, server: s, ctx: ctx, cancel: cancel}
+	expiry       *time.Timer
 }
 
 func (w *streamWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
@@ -30,17 +28,22 @@ func (w *streamWriter) Flush() { _ = w.FlushError() }
 
 func (w *streamWriter) FlushError() error {
 	if w.stopWatching == nil {
-		w.stopWatching = context.AfterFunc(w.server.draining, w.cancel)
-		w.server.streams.Add(1)
+		w.stopWatching = context.AfterFunc(w.handler.draining, w.cancel)
+		if expires := engine.PrincipalOf(w.ctx).Expires; !expires.IsZero() {
+			w.expiry = time.AfterFunc(time.Until(expires), w.cancel)
+		}
+		w.handler.streams.Add(1)
 	}
 	return http.NewResponseController(w.ResponseWriter).Flush()
 }
 
 func (w *streamWriter) end() {
-	w.cancel()
+	if w.expiry != nil {
+		w.expiry.Stop()
+	}
 	if w.stopWatching != nil {
 		w.stopWatching()
-		w.server.streams.Add(-1)
+		w.handler.streams.Add(-1)
 	}
 }
 

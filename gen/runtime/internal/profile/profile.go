@@ -3,6 +3,7 @@
 package profile
 
 import (
+	"bytes"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/tenon/tenon/gen/internal/tree"
 	"github.com/tenon/tenon/gen/runtime/catalog"
 	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/gen/runtime/internal/wire"
 )
 
 // Profile is what one client takes. A zero limit is none.
@@ -33,6 +35,8 @@ type Profile struct {
 	MaxBytes      int  `json:"maxBytes"`
 	MaxProperties int  `json:"maxProperties"`
 	MaxEnumValues int  `json:"maxEnumValues"`
+	// AddedArguments are those that the client itself adds to every tool's schema, and then sends.
+	AddedArguments []string `json:"addedArguments"`
 }
 
 //go:embed profiles.json
@@ -62,6 +66,32 @@ func Lookup(name string) (*Profile, error) {
 	return nil, fmt.Errorf("there is no profile %q; the profiles are %s%s", name, strings.Join(Names(), ", "), codec.Suggest(name, Names()))
 }
 
+// None is the name that shows every client the spec's own schemas.
+const None = "none"
+
+// Choice is how a server picks a client's profile. The zero value goes by the client's name.
+type Choice struct {
+	fixed bool
+	// chosen is nil for none.
+	chosen *Profile
+}
+
+// Choose returns the choice that --profile makes: a profile's name, [None] or "".
+func Choose(name string) (choice Choice, err error) {
+	if choice.fixed = name != ""; choice.fixed && name != None {
+		choice.chosen, err = Lookup(name)
+	}
+	return choice, err
+}
+
+// For returns the profile for a client of that name, or nil.
+func (c Choice) For(clientName string) *Profile {
+	if c.fixed || clientName == "" {
+		return c.chosen
+	}
+	return ForClient(clientName)
+}
+
 // ForClient returns the profile for a client's name, or nil.
 func ForClient(clientName string) *Profile {
 	for _, p := range profiles() {
@@ -70,6 +100,24 @@ func ForClient(clientName string) *Profile {
 		}
 	}
 	return nil
+}
+
+// Trim returns a call's arguments without those that the client added, unless the tool declares them too.
+func (p *Profile) Trim(tool *catalog.Tool, arguments []byte) []byte {
+	for _, name := range p.AddedArguments {
+		if !bytes.Contains(arguments, []byte(name)) || wire.Member(wire.Member([]byte(tool.InputSchema), "properties"), name) != nil {
+			continue
+		}
+		kept := []byte("{")
+		if wire.Members(arguments, func(key, value []byte) {
+			if string(key) != name {
+				kept = append(append(append(wire.AppendString(kept, key), ':'), value...), ',')
+			}
+		}) {
+			arguments = append(bytes.TrimSuffix(kept, []byte(",")), '}')
+		}
+	}
+	return arguments
 }
 
 // Rewrite returns the tools as the client is to see them.

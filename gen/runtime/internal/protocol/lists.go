@@ -1,27 +1,58 @@
 package protocol
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tenon/tenon/gen/runtime/catalog"
+	"github.com/tenon/tenon/gen/runtime/internal/engine"
 	"github.com/tenon/tenon/gen/runtime/internal/wire"
 )
 
-// Every list is one page, in spec order.
+var public, private = mcp.Cacheable{CacheScope: "public"}, mcp.Cacheable{CacheScope: "private"}
 
-var public = mcp.Cacheable{CacheScope: "public"}
+// MaxLine is the longest message that every client takes.
+const MaxLine = 8 << 20
 
-func listTools(tools []catalog.Tool) *mcp.ListToolsResult {
-	// The list may depend on the client's name.
-	return &mcp.ListToolsResult{Cacheable: mcp.Cacheable{CacheScope: "private"}, Tools: Tools(tools)}
+// page returns as much of a list as fits in one reply, from the cursor on, and
+// the cursor of the rest. Pages are as long as they can be: some clients read only the first.
+func page[T any](s *Server, list []T, cursor string) (_ []T, next string, err error) {
+	start := 0
+	if cursor != "" {
+		if start, err = strconv.Atoi(cursor); err != nil || start < 0 {
+			return nil, "", &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "invalid cursor: send back a nextCursor unchanged, or start again without one"}
+		}
+	}
+	const envelope = 512
+	list = list[min(start, len(list)):]
+	room := cmp.Or(s.Engine.MaxResult, MaxLine) - envelope
+	for i, entry := range list {
+		encoded, err := json.Marshal(entry)
+		if err != nil {
+			return nil, "", err
+		}
+		if room -= len(encoded) + len(","); room < 0 && i > 0 {
+			return list[:i], strconv.Itoa(start + i), nil
+		}
+	}
+	return list, "", nil
 }
 
-// Tools returns definitions as tools/list shows them.
-func Tools(tools []catalog.Tool) []*mcp.Tool {
+func (s *Server) listTools(to engine.Client, params *mcp.ListToolsParams) (_ *mcp.ListToolsResult, err error) {
+	result := &mcp.ListToolsResult{Cacheable: private} // it depends on the client
+	result.Tools, result.NextCursor, err = page(s, Tools(s.Engine.Tools(to.Name), to.Views), cmp.Or(params, new(mcp.ListToolsParams)).Cursor)
+	return result, err
+}
+
+// Tools returns definitions as tools/list shows them, to a client that shows views or to one that does not.
+func Tools(tools []catalog.Tool, views bool) []*mcp.Tool {
 	listed := make([]*mcp.Tool, len(tools))
 	for i, tool := range tools {
 		listed[i] = &mcp.Tool{
@@ -32,15 +63,31 @@ func Tools(tools []catalog.Tool) []*mcp.Tool {
 				IdempotentHint:  tool.Annotations.IdempotentHint,
 				OpenWorldHint:   &tool.Annotations.OpenWorldHint,
 			},
-			Meta: mcp.Meta{},
+			Meta: engine.MetaOf(tool.Meta), Icons: icons(tool.Icons),
 		}
 		if tool.OutputSchema != "" {
 			listed[i].OutputSchema = tool.OutputSchema
 		}
-		wire.Members([]byte(tool.Meta), func(key, value []byte) { listed[i].Meta[string(key)] = json.RawMessage(value) })
+		if views && tool.View != "" {
+			// The spec's own _meta.ui may say more, such as the tool's visibility.
+			ui := engine.MetaOf(catalog.JSON(wire.Member([]byte(tool.Meta), "ui")))
+			ui["resourceUri"] = tool.View
+			listed[i].Meta["ui"] = ui
+		}
 	}
 	return listed
 }
+
+func icons(declared []catalog.Icon) []mcp.Icon {
+	var listed []mcp.Icon
+	for _, icon := range declared {
+		listed = append(listed, mcp.Icon{Source: icon.Source, MIMEType: icon.MIMEType, Sizes: icon.Sizes, Theme: mcp.IconTheme(icon.Theme)})
+	}
+	return listed
+}
+
+// isView reports whether a resource is the page of an MCP App. Its tools point to it, so it is in no list.
+func isView(r catalog.Resource) bool { return strings.HasPrefix(r.URI, "ui://") }
 
 // withoutQuery moves a query that is wholly optional from a resource's URI to
 // its description: many clients cannot expand {?a,b}.
@@ -57,26 +104,45 @@ func withoutQuery(r catalog.Resource) catalog.Resource {
 
 func isTemplate(r catalog.Resource) bool { return strings.Contains(r.URI, "{") }
 
-func listResources(toolsets []*catalog.Toolset) *mcp.ListResourcesResult {
-	result := &mcp.ListResourcesResult{Cacheable: public, Resources: []*mcp.Resource{}}
-	for _, toolset := range toolsets {
-		for _, r := range toolset.Resources {
-			if r = withoutQuery(r); !isTemplate(r) {
-				result.Resources = append(result.Resources,
-					&mcp.Resource{Name: r.Name, Title: r.Title, Description: r.Description, URI: r.URI, MIMEType: r.MIMEType})
+// listResources lists the fixed resources, and then what each template that the caller may read lists of its own.
+func (s *Server) listResources(ctx context.Context, req *mcp.ListResourcesRequest) (_ *mcp.ListResourcesResult, err error) {
+	result := &mcp.ListResourcesResult{Cacheable: public}
+	fixed, found := []*mcp.Resource{}, []*mcp.Resource{}
+	for _, toolset := range s.Engine.Toolsets() {
+		for _, declared := range toolset.Resources {
+			if r := withoutQuery(declared); !isTemplate(r) && !isView(r) {
+				fixed = append(fixed, &mcp.Resource{
+					Name: r.Name, Title: r.Title, Description: r.Description, URI: r.URI, MIMEType: r.MIMEType, Icons: icons(r.Icons), Meta: engine.MetaOf(r.Meta),
+				})
+			}
+			call := s.Engine.List(declared.URI)
+			if call == nil {
+				continue
+			}
+			if result.Cacheable = private; !engine.PrincipalOf(ctx).Allows(call.Scopes()...) {
+				continue
+			}
+			listed, err := run(ctx, req, nil, func(engine.Client) *engine.Call { return call })
+			if err != nil {
+				return nil, refusal(err, "", requestOf(ctx).Modern())
+			}
+			for _, link := range listed.Links {
+				found = append(found, &mcp.Resource{Name: link.Name, Title: link.Title, Description: link.Description, URI: link.URI, MIMEType: link.MIMEType})
 			}
 		}
 	}
-	return result
+	result.Resources, result.NextCursor, err = page(s, append(fixed, found...), cmp.Or(req.Params, new(mcp.ListResourcesParams)).Cursor)
+	return result, err
 }
 
 func listTemplates(toolsets []*catalog.Toolset) *mcp.ListResourceTemplatesResult {
 	result := &mcp.ListResourceTemplatesResult{Cacheable: public, ResourceTemplates: []*mcp.ResourceTemplate{}}
 	for _, toolset := range toolsets {
 		for _, r := range toolset.Resources {
-			if r = withoutQuery(r); isTemplate(r) {
-				result.ResourceTemplates = append(result.ResourceTemplates,
-					&mcp.ResourceTemplate{Name: r.Name, Title: r.Title, Description: r.Description, URITemplate: r.URI, MIMEType: r.MIMEType})
+			if r = withoutQuery(r); isTemplate(r) && !isView(r) {
+				result.ResourceTemplates = append(result.ResourceTemplates, &mcp.ResourceTemplate{
+					Name: r.Name, Title: r.Title, Description: r.Description, URITemplate: r.URI, MIMEType: r.MIMEType, Icons: icons(r.Icons), Meta: engine.MetaOf(r.Meta),
+				})
 			}
 		}
 	}
@@ -87,7 +153,7 @@ func listPrompts(toolsets []*catalog.Toolset) *mcp.ListPromptsResult {
 	result := &mcp.ListPromptsResult{Cacheable: public, Prompts: []*mcp.Prompt{}}
 	for _, toolset := range toolsets {
 		for _, prompt := range toolset.Prompts {
-			listed := &mcp.Prompt{Name: prompt.Name, Title: prompt.Title, Description: prompt.Description}
+			listed := &mcp.Prompt{Name: prompt.Name, Title: prompt.Title, Description: prompt.Description, Icons: icons(prompt.Icons)}
 			for _, argument := range prompt.Arguments {
 				listed.Arguments = append(listed.Arguments,
 					&mcp.PromptArgument{Name: argument.Name, Description: argument.Description, Required: argument.Required})

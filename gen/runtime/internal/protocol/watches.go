@@ -3,6 +3,7 @@ package protocol
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -12,36 +13,42 @@ import (
 // maxSubscriptions is how many resources one session may subscribe to.
 const maxSubscriptions = 1000
 
-// watches keeps one watch for each URI that some session has subscribed to.
+// watches keeps a watch for each subscription of each session. Sessions share
+// none, since a handler decides by its caller what a URI means and who may watch it.
 type watches struct {
 	server  *Server
 	running sync.WaitGroup
 
-	mu    sync.Mutex
-	byURI map[string]*watch
-	// held counts each session's subscriptions, by URI.
-	held map[*mcp.ServerSession]map[string]int
+	mu   sync.Mutex
+	held map[*mcp.ServerSession]map[string]*watch
+	// due are the watches that have a change to report, by URI. A URI is there while its reporter runs.
+	due map[string]map[*watch]bool
 }
 
 type watch struct {
-	sessions int
-	ctx      context.Context
-	stop     context.CancelFunc
-	start    sync.Once
-	err      error
+	// listens counts a modern client's requests for it; an older client has one subscription or none.
+	listens int
+	stop    context.CancelFunc
+	// reporting is set while the session is being told of a change.
+	reporting atomic.Bool
 }
 
-func (w *watches) subscribe(_ context.Context, req *mcp.SubscribeRequest) error {
-	uri := req.Params.URI
-	// Each listen of a modern client is its own subscription; an older client has one or none.
-	held, err := w.hold(req.Session, uri, req.ProtocolVersion() >= ModernVersion)
-	if err != nil {
+func (w *watches) subscribe(ctx context.Context, req *mcp.SubscribeRequest) error {
+	uri, r := req.Params.URI, requestOf(ctx)
+	lifetime, stop := context.WithCancel(context.Background())
+	added := &watch{listens: 1, stop: stop}
+	if isNew, err := w.hold(req.Session, uri, added, r.Modern()); !isNew {
+		stop()
 		return err
 	}
-	held.start.Do(func() { held.err = w.start(held.ctx, uri) })
-	if held.err != nil {
+	call := w.server.Engine.Watch(lifetime, uri, func() {
+		if lifetime.Err() == nil {
+			w.changed(uri, added)
+		}
+	})
+	if _, err := call.Run(ctx, r.forEngine(ctx, r.client, nil)); err != nil {
 		w.release(req.Session, uri)
-		return resourceError(uri, held.err)
+		return refusal(err, uri, r.Modern())
 	}
 	return nil
 }
@@ -51,67 +58,89 @@ func (w *watches) unsubscribe(_ context.Context, req *mcp.UnsubscribeRequest) er
 	return nil
 }
 
-func (w *watches) hold(session *mcp.ServerSession, uri string, counted bool) (*watch, error) {
+// hold gives the session a watch, unless it has one of that URI.
+func (w *watches) hold(session *mcp.ServerSession, uri string, added *watch, counted bool) (isNew bool, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.held == nil {
-		w.held, w.byURI = map[*mcp.ServerSession]map[string]int{}, map[string]*watch{}
+		w.held, w.due = map[*mcp.ServerSession]map[string]*watch{}, map[string]map[*watch]bool{}
 	}
 	if w.held[session] == nil {
-		w.held[session] = map[string]int{}
+		w.held[session] = map[string]*watch{}
 		w.running.Go(func() { w.releaseAtEnd(session) })
 	}
-	counts := w.held[session]
-	if counts[uri] > 0 {
+	own := w.held[session]
+	if earlier := own[uri]; earlier != nil {
 		if counted {
-			counts[uri]++
+			earlier.listens++
 		}
-		return w.byURI[uri], nil
+		return false, nil
 	}
-	if len(counts) >= maxSubscriptions {
-		return nil, wire.InvalidRequest("this session is at the limit of %d subscriptions; unsubscribe from some first", maxSubscriptions)
+	if len(own) >= maxSubscriptions {
+		return false, wire.InvalidRequest("this session is at the limit of %d subscriptions; unsubscribe from some first", maxSubscriptions)
 	}
-	counts[uri] = 1
-	if w.byURI[uri] == nil {
-		ctx, stop := context.WithCancel(context.Background())
-		w.byURI[uri] = &watch{ctx: ctx, stop: stop}
-	}
-	w.byURI[uri].sessions++
-	return w.byURI[uri], nil
+	own[uri] = added
+	return true, nil
 }
 
-// start sets a watch up. Changes are passed on from a goroutine, several as
-// one, so that a slow client never holds up whoever made them.
-func (w *watches) start(ctx context.Context, uri string) error {
-	changed := make(chan struct{}, 1)
-	w.running.Go(func() {
-		for {
-			select {
-			case <-changed:
-				_ = w.server.SDK.ResourceUpdated(ctx, &mcp.ResourceUpdatedNotificationParams{URI: uri})
-			case <-ctx.Done():
-				return
+// changed passes a change on from a goroutine, several as one, so that a slow client never holds up whoever made them.
+func (w *watches) changed(uri string, seen *watch) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(w.held) == 0 {
+		return // the server may be closing
+	}
+	if w.due[uri] == nil {
+		w.due[uri] = map[*watch]bool{}
+		w.running.Go(func() { w.report(uri) })
+	}
+	w.due[uri][seen] = true
+}
+
+func (w *watches) report(uri string) {
+	for {
+		w.mu.Lock()
+		due := w.due[uri]
+		if w.due[uri] = map[*watch]bool{}; len(due) == 0 {
+			delete(w.due, uri)
+			w.mu.Unlock()
+			return
+		}
+		w.mu.Unlock()
+		for seen := range due {
+			seen.reporting.Store(true)
+		}
+		_ = w.server.SDK.ResourceUpdated(context.Background(), &mcp.ResourceUpdatedNotificationParams{URI: uri})
+		for seen := range due {
+			seen.reporting.Store(false)
+		}
+	}
+}
+
+// address lets an update through only to the sessions whose own watch saw it. go-sdk tells all who have subscribed to the URI.
+func (w *watches) address(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		if update, ok := req.GetParams().(*mcp.ResourceUpdatedNotificationParams); ok {
+			session, _ := req.GetSession().(*mcp.ServerSession)
+			w.mu.Lock()
+			own := w.held[session][update.URI]
+			w.mu.Unlock()
+			if own == nil || !own.reporting.Load() {
+				return nil, nil
 			}
 		}
-	})
-	return w.server.Engine.Watch(ctx, uri, func() {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-	})
+		return next(ctx, method, req)
+	}
 }
 
 func (w *watches) release(session *mcp.ServerSession, uri string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	switch counts := w.held[session]; counts[uri] {
-	case 0:
-	case 1:
-		delete(counts, uri)
-		w.leave(uri)
-	default:
-		counts[uri]--
+	if own := w.held[session][uri]; own != nil {
+		if own.listens--; own.listens == 0 {
+			own.stop()
+			delete(w.held[session], uri)
+		}
 	}
 }
 
@@ -119,16 +148,8 @@ func (w *watches) releaseAtEnd(session *mcp.ServerSession) {
 	_ = session.Wait()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for uri := range w.held[session] {
-		w.leave(uri)
+	for _, own := range w.held[session] {
+		own.stop()
 	}
 	delete(w.held, session)
-}
-
-func (w *watches) leave(uri string) {
-	left := w.byURI[uri]
-	if left.sessions--; left.sessions == 0 {
-		left.stop()
-		delete(w.byURI, uri)
-	}
 }

@@ -21,7 +21,7 @@ type batch struct {
 
 func (c *conn) handleBatch(line []byte) {
 	messages, err := wire.Split(bytes.Clone(line))
-	if params := c.session.InitializeParams(); err == nil && (params == nil || params.ProtocolVersion > protocol.LastBatchVersion) {
+	if params := c.pipe.Session.InitializeParams(); err == nil && (params == nil || params.ProtocolVersion > protocol.LastBatchVersion) {
 		err = wire.InvalidRequest("a batch needs a session on protocol version %s or older; send each message on its own line", protocol.LastBatchVersion)
 	}
 	if err != nil {

@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/tenon/tenon/gen/runtime/internal/protocol"
 )
 
 const (
@@ -48,8 +51,9 @@ type call struct {
 	batch *batch
 	// answered, if set, is closed after the reply.
 	answered chan struct{}
-	// stopRelaying is set when the SDK is given the call, and stops a cancellation being passed on.
-	stopRelaying func() bool
+	// pipe is the session that the call belongs to, and unlend is set when go-sdk is given it.
+	pipe   *protocol.Pipe
+	unlend func()
 }
 
 // calls is the table of one connection's unanswered requests.
@@ -66,8 +70,10 @@ type calls struct {
 	finite int
 }
 
-func newCalls() *calls {
-	return &calls{open: map[jsonrpc.ID]*call{}, order: order{lanes: map[string]*lane{}}, ended: make(chan struct{}, 1)}
+func newCalls(logger *slog.Logger) *calls {
+	t := &calls{open: map[jsonrpc.ID]*call{}, ended: make(chan struct{}, 1)}
+	t.order = order{lanes: map[string]*lane{}, logger: logger, mu: &t.mu}
+	return t
 }
 
 // admit enters a call and gives it its place in the order. It calls beforePause before it waits for room.

@@ -2,6 +2,7 @@ package stdio
 
 import (
 	"errors"
+	"log/slog"
 	"strconv"
 	"testing"
 	"testing/synctest"
@@ -15,13 +16,13 @@ func TestBoundsOnOpenCalls(t *testing.T) {
 		running, admitted int
 	}{
 		"writes":       {func(int) call { return call{turn: turn{state: "a"}} }, 1, 1 + 1024},
-		"reads":        {func(int) call { return call{turn: turn{state: "a", shared: true}} }, 16, 16 + 1024},
+		"reads":        {func(int) call { return call{turn: turn{state: "a", shared: true}} }, 128, 128 + 1024},
 		"no state":     {func(int) call { return call{} }, 128, 128 + 1024},
 		"many states":  {func(i int) call { return call{turn: turn{state: strconv.Itoa(i)}} }, 2048, 2048},
 		"big messages": {func(int) call { return call{size: 32 << 20} }, 4, 4},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			table := newCalls()
+			table := newCalls(slog.New(slog.DiscardHandler))
 			var open []*call
 			var err error
 			for i := 0; err == nil; i++ {

@@ -8,11 +8,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/tenon/tenon/gen/runtime/internal/engine"
+	"github.com/tenon/tenon/gen/runtime/internal/protocol"
 	"github.com/tenon/tenon/gen/runtime/internal/wire"
 )
-
-// codeBusy is in the range that JSON-RPC leaves to servers.
-const codeBusy = -32000
 
 // handle deals with one message. It returns what is left to run, or nil; until
 // that has run, data must not change.
@@ -22,58 +20,46 @@ func (c *conn) handle(data []byte, in *batch) (task func()) {
 	case err != nil:
 		c.refuse(in, message.ID, err)
 	case message.Method == "":
-		c.bridge.passReply(data)
+		c.questions.answer(data)
 	case message.ID.IsValid():
-		return c.handleRequest(&message, &call{id: message.ID, size: len(data), batch: in})
+		return c.handleRequest(message, &call{id: message.ID, size: len(data), batch: in})
 	case message.Method == "notifications/cancelled":
 		c.withdraw(message.Params)
 	default:
-		c.bridge.pass(&jsonrpc.Request{Method: message.Method, Params: bytes.Clone(message.Params)})
+		c.pipe.Pass(&jsonrpc.Request{Method: message.Method, Params: bytes.Clone(message.Params)})
 	}
 	return nil
 }
 
-func (c *conn) handleRequest(message *wire.Message, call *call) (task func()) {
-	from := c.senders.identify(c.session, message)
-	call.modern = from.modern
-	tool := c.classify(message, call)
-	short := tool != nil && from.plain && !message.Resumes
+func (c *conn) handleRequest(message wire.Message, call *call) (task func()) {
+	// A client that tires of waiting for server/discover shakes hands on the same pipe.
+	if message.Method == "initialize" && c.discovered && !c.peer.Initialized() {
+		c.discovered = false
+		c.openSession()
+	}
+	request := c.server.Read(message, c.peer)
+	call.modern, call.pipe = request.Modern(), c.pipe
+	c.discovered = c.discovered || call.modern
+	c.classify(request, call)
 
 	call.ctx, call.cancel = context.WithCancelCause(c.ctx)
 	if err := c.calls.admit(call, func() { go c.out.flush() }); err != nil {
-		defer call.cancel(nil)
-		switch {
-		case errors.Is(err, errDuplicate):
-			c.refuse(call.batch, call.id, wire.InvalidRequest("%v", err))
-		case short:
-			tool.Refuse(err)
-			result, _ := tool.Run(call.ctx, engine.Request{ID: call.id})
-			c.send(call.batch, call.id, func(buf []byte) []byte { return c.appendResult(buf, call, &result) })
-		default:
-			c.refuse(call.batch, call.id, &jsonrpc.Error{Code: codeBusy, Message: err.Error()})
-		}
+		c.turnAway(request, call, err)
 		return nil
 	}
 	call.batch.expect()
 
-	method, params, waits := message.Method, message.Params, call.turn.ready != nil
-	if waits || !short {
-		params = bytes.Clone(params)
-	}
-	run := func() { c.bridge.passCall(call, method, params) }
-	if short {
-		run = func() { c.runShort(call, tool, from.Sender, params) }
+	waits := call.turn.ready != nil
+	if waits || !request.Plain {
+		request.Detach()
 	}
 	switch {
 	case waits:
-		if short {
-			tool.Detach()
-		}
-		go c.runInTurn(call, run, short)
-	case short:
-		return run
+		go c.runInTurn(call, request)
+	case request.Plain:
+		return func() { c.run(call, request) }
 	default:
-		run()
+		c.run(call, request)
 		if call.answered != nil {
 			<-call.answered
 		}
@@ -81,56 +67,63 @@ func (c *conn) handleRequest(message *wire.Message, call *call) (task func()) {
 	return nil
 }
 
-// classify says how a request is ordered, and decodes it if it calls a tool that is on.
-func (c *conn) classify(message *wire.Message, call *call) *engine.ToolCall {
-	e := c.server.Engine
-	switch message.Method {
-	case "tools/call":
-		tool := e.Prepare(string(wire.Unquote(message.Name)), message.Arguments)
-		if tool != nil {
-			call.ordered = true
-			call.turn.state, call.turn.shared = tool.State()
-		}
-		return tool
-	case "resources/read":
-		call.ordered, call.turn = true, turn{state: e.ResourceState(string(wire.Unquote(message.URI))), shared: true}
-	case "resources/subscribe", "resources/unsubscribe":
-		call.ordered, call.turn = true, turn{state: e.ResourceState(string(wire.Unquote(message.URI)))}
-	case "prompts/get":
-		call.ordered, call.turn = true, turn{state: e.PromptState(string(wire.Unquote(message.Name)), message.Arguments), shared: true}
+// classify says how a request is ordered.
+func (c *conn) classify(request *protocol.Request, call *call) {
+	switch request.Method {
+	case engine.CallTool, engine.ReadResource, engine.GetPrompt:
+		call.ordered, call.turn.name = request.Call.Known(), request.Call.Name()
+		call.turn.state, call.turn.shared = request.Call.State()
+	case engine.Subscribe, "resources/unsubscribe":
+		call.ordered, call.turn.name = true, request.Method
+		call.turn.state, _ = c.server.Engine.Resource(string(wire.Unquote(request.URI))).State()
 	case "subscriptions/listen":
 		call.endless = true
 	case "initialize", "logging/setLevel":
 		call.answered = make(chan struct{}) // they change how the next line is served
 	}
-	return nil
 }
 
-func (c *conn) runInTurn(call *call, run func(), short bool) {
+// turnAway answers a request for which there is no room.
+func (c *conn) turnAway(request *protocol.Request, call *call, why error) {
+	defer call.cancel(nil)
+	switch {
+	case errors.Is(why, errDuplicate):
+		c.refuse(call.batch, call.id, wire.InvalidRequest("%v", why))
+	case request.Plain:
+		request.Call.Refuse(engine.Busy.Wrap(why))
+		request.Run(call.ctx, nil)
+		c.send(call.batch, call.id, request.AppendReply)
+	default:
+		c.refuse(call.batch, call.id, &jsonrpc.Error{Code: wire.CodeRefused, Message: why.Error()})
+	}
+}
+
+// runInTurn waits for a call's turn. One that is cancelled meanwhile fails without reaching its handler.
+func (c *conn) runInTurn(call *call, request *protocol.Request) {
 	defer c.out.flush()
 	select {
 	case <-call.turn.ready:
 	case <-call.ctx.Done():
 	}
-	// A cancelled call on the short path fails without reaching its handler. The SDK would start it.
-	if call.ctx.Err() != nil && !short {
-		cancelled := &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "the call was cancelled"}
-		c.answer(call, func(buf []byte) []byte { return wire.AppendError(buf, call.id, cancelled) })
-		return
+	c.run(call, request)
+}
+
+func (c *conn) run(call *call, request *protocol.Request) {
+	if request.Plain {
+		if request.Run(call.ctx, call.pipe.Session) {
+			c.answer(call, request.AppendReply)
+			return
+		}
+		request.Detach()
 	}
-	run()
+	c.passToSDK(call, request)
 }
 
 func (c *conn) withdraw(params []byte) {
-	wire.Members(params, func(key, value []byte) {
-		if string(key) != "requestId" {
-			return
-		}
-		id, _ := wire.ParseID(value)
-		if call := c.calls.find(id); call != nil {
-			call.cancel(errWithdrawn)
-		}
-	})
+	id, _ := wire.ParseID(wire.Member(params, "requestId"))
+	if call := c.calls.find(id); call != nil {
+		call.cancel(errWithdrawn)
+	}
 }
 
 // answer ends a call with the reply that encode appends.

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tenon/tenon/gen/runtime/internal/protocol"
 	"github.com/tenon/tenon/gen/runtime/internal/wire"
@@ -25,22 +24,22 @@ import (
 const stopGrace = 5 * time.Second
 
 type conn struct {
-	server  *protocol.Server
-	session *mcp.ServerSession
+	server *protocol.Server
 	// ctx is the parent of every call's.
-	ctx    context.Context
-	out    *writer
-	calls  *calls
-	bridge bridge
-	relay  relay
+	ctx       context.Context
+	out       *writer
+	calls     *calls
+	questions questions
+	relay     relay
 	// eof gets the error that ended the input.
 	eof chan error
-	// resultMeta is what starts a modern client's results.
-	resultMeta []byte
 
 	// These belong to the reader.
-	lines   lineReader
-	senders senders
+	lines lineReader
+	pipe  *protocol.Pipe
+	peer  *protocol.Peer
+	// discovered is whether a modern request has gone to pipe, whose session then takes no handshake.
+	discovered bool
 }
 
 // Serve answers requests until the input ends and all are answered, the client
@@ -49,22 +48,19 @@ func Serve(ctx context.Context, server *protocol.Server, in io.Reader, out io.Wr
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	c := &conn{
-		server: server, ctx: ctx, calls: newCalls(), eof: make(chan error, 1),
-		out:        newWriter(out, server.Engine.Logger, stop),
-		lines:      lineReader{in: in, limit: wire.MaxMessage},
-		resultMeta: resultMeta(server.Info),
+		server: server, ctx: ctx, calls: newCalls(server.Engine.Logger), eof: make(chan error, 1),
+		out:       newWriter(out, server.Engine.Logger, stop),
+		lines:     lineReader{in: in, limit: wire.MaxMessage},
+		questions: questions{asked: map[jsonrpc.ID]*protocol.Pipe{}},
 	}
-	c.bridge = bridge{conn: c, incoming: make(chan jsonrpc.Message), closed: make(chan struct{}), asked: map[jsonrpc.ID]bool{}}
 	c.relay = relay{tick: c.out.flush, takeOver: func() { c.lines.detach(); c.read() }}
-	var err error
-	if c.session, err = server.SDK.Connect(context.WithoutCancel(ctx), &c.bridge, nil); err != nil {
-		return err
-	}
+	c.openSession()
 	go c.read()
 
+	var err error
 	select {
 	case err = <-c.eof:
-		c.bridge.endQuestions()
+		c.questions.end()
 	case <-ctx.Done():
 	}
 	if errors.Is(err, io.EOF) {

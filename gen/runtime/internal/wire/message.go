@@ -1,3 +1,5 @@
+// Package wire reads the envelope of a JSON-RPC message in one pass, and
+// writes replies without reflection. Start at [Parse].
 package wire
 
 import (
@@ -14,6 +16,9 @@ import (
 
 // MaxMessage is the size of the longest message, in bytes.
 const MaxMessage = 32 << 20
+
+// envelopeLevels leave a call's arguments all their levels, inside the message and its params.
+const envelopeLevels = 2
 
 // maxBatch is the number of messages in the longest batch.
 const maxBatch = 1000
@@ -36,19 +41,14 @@ type Message struct {
 // answer to, if there is one.
 func Parse(data []byte) (Message, *jsonrpc.Error) {
 	var head envelope
-	s := scanner{data: data}
-	isObject := s.peek() == '{'
-	if isObject {
-		s.members(func(key []byte) { head.read(&s, key) })
-	} else {
-		s.value()
-	}
-	if s.end(); s.err != nil {
+	if err := codec.Scan(data, envelopeLevels, func(s *codec.Scanner) {
+		s.Members(func(key []byte) { head.read(s, key) })
+	}); err != nil {
 		var outline Outline
 		outline.Add(data)
-		return Message{ID: outline.ID()}, syntaxError(s.err)
+		return Message{ID: outline.ID()}, syntaxError(err)
 	}
-	if !isObject {
+	if !startsWith(data, '{') {
 		return Message{}, InvalidRequest("a message must be a JSON object")
 	}
 	if err := head.check(); err != nil {
@@ -58,23 +58,19 @@ func Parse(data []byte) (Message, *jsonrpc.Error) {
 }
 
 // IsBatch reports whether data starts as an array.
-func IsBatch(data []byte) bool {
-	s := scanner{data: data}
-	return s.peek() == '['
-}
+func IsBatch(data []byte) bool { return startsWith(data, '[') }
 
 // Split returns the messages of a batch, unparsed.
 func Split(batch []byte) ([][]byte, *jsonrpc.Error) {
 	var messages [][]byte
-	s := scanner{data: batch, depth: -1}
-	s.peek()
-	s.items(func() {
-		if message := s.value(); len(messages) <= maxBatch {
-			messages = append(messages, message)
-		}
-	})
-	if s.end(); s.err != nil {
-		return nil, syntaxError(s.err)
+	if err := codec.Scan(batch, envelopeLevels+1, func(s *codec.Scanner) {
+		s.Items(func() {
+			if message := s.Value(); len(messages) <= maxBatch {
+				messages = append(messages, message)
+			}
+		})
+	}); err != nil {
+		return nil, syntaxError(err)
 	}
 	if len(messages) == 0 || len(messages) > maxBatch {
 		return nil, InvalidRequest("a batch must hold from 1 to %d messages", maxBatch)
@@ -88,34 +84,29 @@ type envelope struct {
 	isReply             bool
 }
 
-func (e *envelope) read(s *scanner, key []byte) {
-	switch string(Unquote(key)) {
+func (e *envelope) read(s *codec.Scanner, key []byte) {
+	switch string(key) {
 	case "jsonrpc":
-		e.version = s.value()
+		e.version = s.Value()
 	case "id":
-		e.id = s.value()
+		e.id = s.Value()
 	case "method":
-		e.method = s.value()
+		e.method = s.Value()
 	case "params":
 		e.readParams(s)
 	case "result", "error":
 		e.isReply = true
-		s.value()
+		s.Value()
 	default:
-		s.value()
+		s.Value()
 	}
 }
 
-func (e *envelope) readParams(s *scanner) {
+func (e *envelope) readParams(s *codec.Scanner) {
 	e.Message = Message{}
-	if s.peek() != '{' {
-		e.Params = s.value()
-		return
-	}
-	start := s.pos
-	s.members(func(key []byte) {
-		value := s.value()
-		switch string(Unquote(key)) {
+	e.Params = s.Members(func(key []byte) {
+		value := s.Value()
+		switch string(key) {
 		case "name":
 			e.Name = value
 		case "uri":
@@ -128,7 +119,6 @@ func (e *envelope) readParams(s *scanner) {
 			e.Resumes = true
 		}
 	})
-	e.Params = s.data[start:s.pos]
 }
 
 func (e *envelope) check() *jsonrpc.Error {
@@ -171,6 +161,9 @@ func isInteger(number string) bool {
 	return err == nil && f == math.Trunc(f) && math.Abs(f) <= 1<<53
 }
 
+// CodeRefused is for a request that was not run: the server is busy, or the caller may not. JSON-RPC leaves its range to servers.
+const CodeRefused = -32000
+
 // InvalidRequest returns the error for a message that is JSON but not a request.
 func InvalidRequest(format string, args ...any) *jsonrpc.Error {
 	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf(format, args...)}
@@ -182,8 +175,8 @@ func TooLong() *jsonrpc.Error {
 }
 
 func syntaxError(err error) *jsonrpc.Error {
-	if errors.Is(err, errTooDeep) {
+	if errors.Is(err, codec.ErrTooDeep) {
 		return InvalidRequest("the message is nested deeper than the limit of %d levels", codec.MaxDepth)
 	}
-	return &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "the message is not valid JSON: " + err.Error()}
+	return &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "cannot read the message: " + err.Error()}
 }

@@ -39,15 +39,11 @@ func (o *Outline) Add(part []byte) {
 // ID returns the message's id, or the zero id if its top level is broken too.
 func (o *Outline) ID() jsonrpc.ID {
 	var raw []byte
-	s := scanner{data: o.top}
-	if s.peek() == '{' {
-		s.members(func(key []byte) {
-			if value := s.value(); string(key) == `"id"` {
-				raw = value
-			}
-		})
-	}
-	if s.end(); s.err != nil {
+	if !Members(o.top, func(key, value []byte) {
+		if string(key) == "id" {
+			raw = value
+		}
+	}) {
 		return jsonrpc.ID{}
 	}
 	id, _ := ParseID(raw)

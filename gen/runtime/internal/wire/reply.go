@@ -41,7 +41,7 @@ func AppendString(buf, text []byte) []byte {
 	buf = append(buf, '"')
 	start := 0
 	for i, c := range text {
-		if !special[c] {
+		if c >= ' ' && c != '"' && c != '\\' {
 			continue
 		}
 		buf = append(buf, text[start:i]...)

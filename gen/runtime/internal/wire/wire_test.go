@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
@@ -24,11 +25,11 @@ func FuzzParse(f *testing.F) {
 			if reply := AppendError(nil, message.ID, err); !json.Valid(reply) {
 				t.Fatalf("the reply is not JSON: %q", reply)
 			}
-			if strings.Contains(err.Message, "nested deeper") {
+			if strings.Contains(err.Message, "limit") {
 				return
 			}
 		}
-		if valid := err == nil || err.Code != jsonrpc.CodeParseError; valid != json.Valid(data) {
+		if valid := err == nil || err.Code != jsonrpc.CodeParseError; valid != (json.Valid(data) && utf8.Valid(data)) {
 			t.Fatalf("got %v, but encoding/json disagrees", err)
 		}
 		var members, params map[string]json.RawMessage
