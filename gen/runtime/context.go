@@ -22,13 +22,8 @@ func Progress(ctx context.Context, done, total float64, message string) {
 }
 
 // Logger returns the operator's log. Its lines name the call, the caller and the
-// trace, and have secrets masked. Outside a call it returns [slog.Default].
-func Logger(ctx context.Context) *slog.Logger {
-	if scope := engine.ScopeOf(ctx); scope != nil {
-		return scope.Logger()
-	}
-	return slog.Default()
-}
+// trace, and have secrets masked. It works in a module's HTTP routes too; elsewhere it returns [slog.Default].
+func Logger(ctx context.Context) *slog.Logger { return engine.LoggerOf(ctx) }
 
 // ClientLogger returns a logger to the client, which discards all unless the client asked for logs.
 func ClientLogger(ctx context.Context) *slog.Logger {

@@ -102,6 +102,28 @@ func (s *Scope) AddLogAttrs(attrs []slog.Attr) {
 	s.logAttrs = append(s.logAttrs, attrs...)
 }
 
+type routeKey struct{}
+
+// ForRoute returns the context of a request to one of a module's own HTTP routes.
+func (e *Engine) ForRoute(ctx context.Context) context.Context {
+	return context.WithValue(ctx, routeKey{}, e)
+}
+
+// LoggerOf returns the operator's logger for a call's or a route's context.
+func LoggerOf(ctx context.Context) *slog.Logger {
+	if scope := ScopeOf(ctx); scope != nil {
+		return scope.Logger()
+	}
+	e, inRoute := ctx.Value(routeKey{}).(*Engine)
+	if !inRoute {
+		return slog.Default()
+	}
+	if subject := PrincipalOf(ctx).Subject; subject != "" {
+		return e.Logger.With("caller", subject)
+	}
+	return e.Logger
+}
+
 // Logger returns the operator's logger, which names the call, the caller and the trace.
 func (s *Scope) Logger() *slog.Logger { return s.logger().With("call", s.call.info.Name) }
 

@@ -65,7 +65,7 @@ func (h *Handler) serveModule(w http.ResponseWriter, r *http.Request, m *module)
 	}
 	h.bodies.admit(w, r, func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, wire.MaxMessage)
-		m.mux.ServeHTTP(w, r)
+		m.mux.ServeHTTP(w, r.WithContext(h.protocol.Engine.ForRoute(r.Context())))
 	})
 }
 
