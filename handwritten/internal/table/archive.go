@@ -16,7 +16,7 @@ import (
 const (
 	maxUnpackedBytes = 64 << 20
 	maxParts         = 5000
-	maxMarks         = 7_000_000
+	maxMarks         = 6_000_000
 	maxOtherElements = 300_000
 	maxDepth         = 64
 )

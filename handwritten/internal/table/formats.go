@@ -2,20 +2,56 @@ package table
 
 import (
 	"cmp"
+	"fmt"
+	"math"
+	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/xuri/excelize/v2"
 	"github.com/xuri/nfp"
 )
 
+// A number that stands for something else is formatted as all its digits, a mark and its kind, for
+// [spell] to finish. The library takes ten times as long to format a date.
 const (
-	dateFormat     = "yyyy-mm-dd"
-	dateTimeFormat = "yyyy-mm-dd hh:mm:ss"
-	timeFormat     = "[h]:mm:ss"
-	percentFormat  = "0.00000000%"
+	mark           = "\ue000"
+	markedFormat   = `0.000000000000"` + mark
+	dateFormat     = markedFormat + `D"`
+	dateTimeFormat = markedFormat + `DT"`
+	timeFormat     = markedFormat + `T"`
+	percentFormat  = markedFormat + `P"`
 	deepestIndent  = 15
 )
+
+// spell writes a marked number as people do. Any other cell stays as it is.
+func spell(cell string, from1904 bool) string {
+	digits, kind, marked := strings.Cut(cell, mark)
+	if !marked {
+		return cell
+	}
+	number, err := strconv.ParseFloat(digits, 64)
+	if err != nil {
+		return cell
+	}
+	const day = 24 * 60 * 60
+	seconds, epoch := int64(math.Round(number*day)), time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
+	if from1904 {
+		epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
+	}
+	switch date := time.Unix(epoch.Unix()+seconds, 0).UTC(); {
+	case kind == "P":
+		return strconv.FormatFloat(math.Round(number*1e12)/1e10, 'f', -1, 64) + "%"
+	case kind == "D":
+		return date.Format(time.DateOnly)
+	case kind == "DT":
+		return date.Format(time.DateTime)
+	case kind == "T" && seconds >= 0:
+		return fmt.Sprintf("%d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
+	}
+	return strconv.FormatFloat(number, 'f', -1, 64) + strings.TrimPrefix(kind, "T")
+}
 
 // plainFormats replaces each style's number format with one that loses nothing
 // and has one reading: 03/04/27 may be two dates, and a cell that shows 3 may hold 2.5.
@@ -100,7 +136,7 @@ func plainFormat(code string) string {
 	case hasTime:
 		return timeFormat
 	case hasDigits && suffix != "" && !strings.ContainsFunc(suffix, func(r rune) bool { return !unicode.IsLetter(r) }):
-		return `0.00000000" ` + suffix + `"`
+		return markedFormat + " " + suffix + `"`
 	}
 	return ""
 }

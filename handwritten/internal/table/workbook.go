@@ -37,7 +37,11 @@ func ReadWorkbook(data []byte, options Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &sheetReader{book: book}
+	properties, err := book.GetWorkbookProps()
+	if err != nil {
+		return nil, damaged(err)
+	}
+	r := &sheetReader{book: book, from1904: properties.Date1904 != nil && *properties.Date1904}
 	var filled []string
 	for _, sheet := range sheets {
 		rows, err := r.rows(sheet, headerRows)
@@ -89,7 +93,8 @@ func sheetsToTry(book *excelize.File, wanted string) ([]string, error) {
 }
 
 type sheetReader struct {
-	book *excelize.File
+	book     *excelize.File
+	from1904 bool
 	// textBytes counts a shared string each time that a cell uses it.
 	textBytes int
 }
@@ -106,7 +111,8 @@ func (r *sheetReader) rows(sheet string, stopAt int) ([]Row, error) {
 		if err != nil {
 			return nil, damaged(err)
 		}
-		for _, cell := range cells {
+		for i, cell := range cells {
+			cells[i] = spell(cell, r.from1904)
 			r.textBytes += len(cell) + 1
 		}
 		if r.textBytes > maxUnpackedBytes {

@@ -1,12 +1,16 @@
 package format_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/format"
 )
 
 // numbered repeats a format with the numbers from 1 to count.
@@ -86,5 +90,34 @@ func TestLimitsOfCharts(t *testing.T) {
 	long := call[gen.ExportScheduleOutput](c, "export_schedule", arguments{"schedule_name": "imported", "format": "svg"})
 	if !strings.Contains(long.Analysis.Warnings[0], "the first 5000 of 5001 rows") || strings.Contains(*long.Content, ">t5001<") {
 		t.Errorf("the longest chart warns %q", long.Analysis.Warnings)
+	}
+}
+
+func TestFilesThatMultiplyAreRefused(t *testing.T) {
+	const million = 1_000_000
+	var packed bytes.Buffer
+	zipper, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+	_, _ = zipper.Write(make([]byte, 65<<20))
+	_ = zipper.Close()
+	for want, text := range map[string]string{
+		"limit of 5000000 elements": field("Project", strings.Repeat("<a/>", 6*million)),
+		"missing or used twice":     field("Project", field("Tasks", strings.Repeat("<Task/>", 3*million))),
+		"limit of 50000 calendars":  field("Project", field("Calendars", strings.Repeat("<Calendar/>", 2*million))),
+		"limit of 500000 links":     field("Project", field("Tasks", field("Task", "<UID>1</UID>"+strings.Repeat("<PredecessorLink/>", million)))),
+		"limit of 1200000 records":  field("APIBusinessObjects", strings.Repeat("<WBS/>", 3*million)),
+		"limit of 200000 resources": field("project", "<tasks/>"+field("resources", strings.Repeat("<resource/>", million))),
+		"limit of 1200000 rows":     "%T\tTASK\n%F\ta\n" + strings.Repeat("%R\n", 8*million),
+		"limit of 200000 rows":      "Task,Days\n" + strings.Repeat("a,1\n", 6*million),
+		"limit of 262144 bytes":     "Task,Days,After\na,1," + strings.Repeat("a ", 10*million),
+		"that gzip may unpack to":   packed.String(),
+	} {
+		data := []byte(text)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := format.Read(data, &gen.ImportScheduleInput{})
+		runtime.ReadMemStats(&after)
+		if allocated := (after.TotalAlloc - before.TotalAlloc) >> 20; err == nil || !strings.Contains(err.Error(), want) || allocated > 400 {
+			t.Errorf("after %d MiB: got %.200v, want %q", allocated, err, want)
+		}
 	}
 }

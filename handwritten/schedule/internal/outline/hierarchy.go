@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// MaxDepth is the most levels of an outline.
-const MaxDepth = 100
+// What a file may hold: levels of its outline, and links.
+const MaxDepth, MaxLinks = 100, 500_000
 
 // Levels finds parents from outline levels: the nearest earlier row with a lower one.
 type Levels struct {
@@ -37,8 +37,11 @@ func (o *Outline) ByID() map[string]*Row {
 
 // Check ends the reading of a file. It refuses an outline that is no tree, and hands down the dates that a summary cannot hold.
 func (o *Outline) Check() error {
-	byID := o.ByID()
+	byID, links := o.ByID(), 0
 	for _, row := range o.Rows {
+		if links += len(row.Links); links > MaxLinks {
+			return TooMany("links", MaxLinks)
+		}
 		if byID[row.ID] != row {
 			return fmt.Errorf("the id %q is used twice; give each task its own", row.ID)
 		}

@@ -14,6 +14,8 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
 )
 
+const maxDaysOff = 50_000
+
 type element = xmltree.Element
 
 type task struct {
@@ -114,7 +116,7 @@ func (r *reader) readHolidays(source element, days []calendar.Shift, first, last
 		r.At("%s", day)
 		kind, year := day.Attribute("type"), int(r.number(day, "year", 0))
 		month, number := time.Month(r.number(day, "month", 1)), int(r.number(day, "date", 1))
-		for y := cmp.Or(year, first); y <= cmp.Or(year, last) && kind != "NEUTRAL" && r.Within(len(exceptions), 50_000, "holidays"); y++ {
+		for y := cmp.Or(year, first); y <= cmp.Or(year, last) && kind != "NEUTRAL" && r.Within(len(exceptions), maxDaysOff, "holidays"); y++ {
 			date := time.Date(y, month, number, 0, 0, 0, 0, time.UTC)
 			e := calendar.Exception{First: calendar.FromClock(date), Last: calendar.FromClock(date)}
 			if kind == "WORKING_DAY" {
@@ -139,7 +141,7 @@ func (r *reader) readLinks() {
 			to := r.byID[source.Attribute("id")]
 			if count++; to == nil {
 				r.Warnings.Add("links to tasks that are not in the file were left out", t.ID)
-			} else if r.Within(count, gen.LimitLinks/2, "links") {
+			} else if r.Within(count, outline.MaxLinks, "links") {
 				to.AddLink(outline.Link{From: t.ID, Type: linkTypes[source.Attribute("type")], Lag: r.number(source, "difference", 0) * r.DaySeconds})
 				to.driven = to.driven || source.Attribute("hardness") != "Rubber"
 			}
@@ -161,7 +163,11 @@ func (r *reader) readResources() {
 			t.Demand(name, outline.RoundAmount(r.number(source, "load", 100)/100))
 		}
 	}
+	count := 0
 	for source := range r.file.Child("vacations").All("vacation") {
+		if count++; !r.Within(count, maxDaysOff, "vacations") {
+			return
+		}
 		r.At("%s", source)
 		// Its end is the first day back.
 		name, from, back := r.names[source.Attribute("resourceid")], r.date(source, "start"), r.date(source, "end")

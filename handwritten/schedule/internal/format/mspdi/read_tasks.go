@@ -24,7 +24,7 @@ type task struct {
 	inactive, commented bool
 }
 
-func (r *reader) at(t *task) { r.At("task UID %s (%.60q)", t.uid, t.Name) }
+func (r *reader) at(t *task) { r.At("task UID %.20s (%.60q)", t.uid, t.Name) }
 
 // listTasks reads what links need of their predecessors.
 func (r *reader) listTasks() {
@@ -38,7 +38,7 @@ func (r *reader) listTasks() {
 			r.Fail("its UID is missing or used twice")
 		}
 		for l := range source.All("PredecessorLink") {
-			if r.links++; r.Within(r.links, gen.LimitLinks, "links") {
+			if r.links++; r.Within(r.links, outline.MaxLinks, "links") {
 				t.links = append(t.links, l)
 			}
 		}
@@ -309,7 +309,7 @@ func (r *reader) applyComment(t *task) bool {
 		if r.links++; !known {
 			r.Fail("the link's type %.20q is not FS, SS, FF or SF", kept.Type)
 		}
-		if from := r.predecessor(t, kept.UID); from != nil && !from.inactive && r.Within(r.links, 2*gen.LimitLinks, "links") {
+		if from := r.predecessor(t, kept.UID); from != nil && !from.inactive && r.Within(r.links, 2*outline.MaxLinks, "links") {
 			t.Links = append(t.Links, outline.Link{
 				From: from.ID, Type: kind, Lag: kept.Seconds, MaxLag: kept.MaxSeconds, Pace: r.pace(kept.Format), Calendar: r.calendarNames[kept.CalendarUID],
 			})
@@ -364,7 +364,7 @@ const maxBridged = 100
 // 2013 on. The file does not say which version saved it, but its dates show whether it did so.
 func (r *reader) bridge(t *task, first element) {
 	open, seen := []element{first}, map[*task]bool{nil: true}
-	for next := 0; next < min(len(open), maxBridged) && r.Within(r.links, 2*gen.LimitLinks, "links through inactive tasks"); next++ {
+	for next := 0; next < min(len(open), maxBridged) && r.Within(r.links, gen.LimitLinks, "links through inactive tasks"); next++ {
 		from := r.tasks[open[next].Get("PredecessorUID")]
 		if r.links++; seen[from] || r.linkType(open[next]) != outline.FS {
 			continue

@@ -17,6 +17,9 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
 )
 
+// What a sheet may hold. An export's settings may be a longer cell.
+const maxTextBytes, maxCellBytes = 48 << 20, 256 << 10
+
 // task is a row of the plan with its row of the sheet.
 type task struct {
 	*outline.Row
@@ -54,6 +57,9 @@ type reader struct {
 
 // ReadText fills an outline from CSV or TSV.
 func ReadText(o *outline.Outline, text string, in *gen.ImportScheduleInput) error {
+	if len(text) > maxTextBytes {
+		return outline.TooMany("bytes of CSV", maxTextBytes)
+	}
 	sheet, err := table.ReadText(text, options(in))
 	if err != nil {
 		return err
@@ -74,6 +80,13 @@ func ReadWorkbook(o *outline.Outline, data []byte, in *gen.ImportScheduleInput) 
 }
 
 func read(o *outline.Outline, sheet *table.Table, in *gen.ImportScheduleInput) error {
+	for _, row := range sheet.Rows {
+		for column, cell := range row.Cells {
+			if len(cell) > maxCellBytes && (column != sheet.Column(fieldSettings) || len(cell) > 32*maxCellBytes) {
+				return fmt.Errorf("line %d has a cell of more than the limit of %d bytes; shorten it", row.Line, maxCellBytes)
+			}
+		}
+	}
 	r := &reader{
 		Outline: o, sheet: sheet, in: in, weekDays: 5, byID: map[string]*task{}, byName: map[string]*task{},
 		spelling: map[string]string{}, skipped: map[string]int{}, units: map[string]string{}, lengths: map[[2]string]length{},

@@ -149,7 +149,7 @@ func (r *reader) splitTeams() {
 func (r *reader) firstSpelling(name string) string {
 	folded := foldName(name)
 	if _, seen := r.spelling[folded]; !seen {
-		r.spelling[folded] = strings.Clone(name)
+		r.spelling[folded] = strings.Join(strings.Fields(name), " ")
 	}
 	return r.spelling[folded]
 }

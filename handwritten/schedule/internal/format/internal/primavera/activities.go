@@ -134,7 +134,7 @@ type externalLink struct {
 }
 
 func (r *reader) readLinks() {
-	r.Within(len(r.Tables["TASKPRED"]), gen.LimitLinks/2, "links")
+	r.Within(len(r.Tables["TASKPRED"]), outline.MaxLinks, "links")
 	outside := map[*activity]*outline.Row{}
 	r.each("TASKPRED", func(record Record) {
 		from, to := r.activities[record.Get("pred_task_id")], r.chosenActivity(record, "task_id")

@@ -32,7 +32,7 @@ type File struct {
 }
 
 // MaxRecords bounds all the tables of a file together.
-const MaxRecords = 2_500_000
+const MaxRecords = 1_200_000
 
 // NotCarried names the tables whose content a plan has no place for.
 var NotCarried = map[string]string{
@@ -130,12 +130,19 @@ func (r *reader) readCalendars() {
 		name := outline.UniqueName(named, record.Get("clndr_name"), record.Get("clndr_id"))
 		r.calendarNames[record.Get("clndr_id")], named[name] = name, gen.Calendar{}
 	})
-	count := 0
+	used, count := map[string]bool{}, 0
+	for table, column := range map[string]string{"PROJECT": "clndr_id", "TASK": "clndr_id", "RSRC": "clndr_id", "CALENDAR": "base_clndr_id"} {
+		r.each(table, func(record Record) { used[record.Get(column)] = true })
+	}
 	r.each("CALENDAR", func(record Record) {
 		name := r.calendarNames[record.Get("clndr_id")]
 		r.At("%s, calendar %.60q", record, name)
 		c := gen.Calendar{Base: new(r.calendarNames[record.Get("base_clndr_id")])}
 		week, exceptions := r.Hours(record, &r.Fields)
+		if r.Err != nil && !used[record.Get("clndr_id")] {
+			r.Warnings.Add("calendars that nothing uses are damaged, and were left out", name)
+			r.Err, week, exceptions = nil, nil, nil
+		}
 		if week != nil || *c.Base == "" {
 			outline.SetWeek(&c, *cmp.Or(week, new(standardWeek())))
 		}
