@@ -7,6 +7,18 @@ import (
 	"github.com/tenon/tenon/gen/runtime"
 )
 
+// ping fails while the store cannot be read, or a newer program has migrated it.
+func (s *Store) ping(ctx context.Context) error {
+	db, err := s.open(ctx)
+	if err != nil {
+		return err
+	}
+	return s.transact(ctx, db.engine, reading, "", func(tx *Tx) error {
+		_, err := db.schemas.readVersions(tx)
+		return err
+	})
+}
+
 // check finds whether the store can be reached, understood and written. It migrates nothing.
 func (s *Store) check(ctx context.Context) []runtime.Finding {
 	finding := runtime.Finding{Subject: "store"}

@@ -5,6 +5,7 @@ var (
 	Restore            = (*Store).restore
 	IsEmpty            = (*Store).isEmpty
 	Identity           = (*Store).identity
+	Ping               = (*Store).ping
 	Check              = (*Store).check
 	ExplainSQLite      = new(sqlite).explain
 	WhileBusy          = whileBusy

@@ -161,6 +161,7 @@ func TestRunningProgramStopsWritingOnceANewerOneMigrates(t *testing.T) {
 		must(t, exec(t.Context(), old, "DELETE FROM notes"))
 		must(t, exec(t.Context(), db.Open(t, withTitles(notes)), "DELETE FROM notes"))
 		wantFailure(t, old, "newer Tenon", "upgrade")
+		wantError(t, store.Ping(old, t.Context()), "newer Tenon")
 	})
 }
 

@@ -99,7 +99,10 @@ func For(host *runtime.Host, schemas ...Schema) *Store {
 			// The store opens lazily, so a server or an installer would say nothing until the first call.
 			s.logger.Warn("--db is not a postgres:// URL, so every call that needs the store will fail; for SQLite, use --data")
 		}
-		return s, runtime.Module{Check: s.check, Backup: s.backup, Restore: s.restore, IsEmpty: s.isEmpty, Identity: s.identity, Environment: s.environment(), Close: s.Close}
+		return s, runtime.Module{
+			Ready: s.ping, Check: s.check, Environment: s.environment(), Close: s.Close,
+			Backup: s.backup, Restore: s.restore, IsEmpty: s.isEmpty, Identity: s.identity,
+		}
 	})
 	s.add(schemas...)
 	return s
