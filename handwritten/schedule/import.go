@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/gen/runtime/files"
 	gen "github.com/tenon/tenon/generated/schedule"
@@ -27,7 +28,7 @@ func (h *handler) ImportSchedule(ctx context.Context, in gen.ImportScheduleInput
 	}
 	file, err := format.Read(data, &in)
 	if err != nil {
-		return gen.Result{}, err
+		return gen.Result{}, runtime.CodeInvalidArguments.Wrap(err)
 	}
 	stated := file.Request(codec.Or(in.ScheduleName, defaultName(codec.Or(in.Path, ""), file.Name)))
 	stated.Detail = in.Detail
