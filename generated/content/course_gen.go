@@ -10,7 +10,7 @@ var Course = &catalog.Toolset{
 	Title:        "Course",
 	Description:  "Authors a vue-skuilder course, and tries navigation strategies before learners meet them.",
 	Version:      "0.1.0",
-	Instructions: "Course: a stored strategy is live for every learner, and can be neither updated nor deleted. Read its class's schema (read_course strategies://schema/CLASS), try it as a draft in preview_pipeline, and only then call create_strategy.",
+	Instructions: "Course: load cards with import_course, and finish with export_course. A stored strategy can be neither updated nor deleted: try it as a draft in simulate_learners or preview_pipeline, and only then call create_strategy.",
 	Flags: []catalog.Flag{
 		{
 			Name:        "course",
@@ -24,6 +24,7 @@ var Course = &catalog.Toolset{
 			Description: "Works on a live course in CouchDB, not the embedded store. Give the server's URL with --course, or the URL of the course's database. Credentials go in the URL, or in COUCHDB_USERNAME and COUCHDB_PASSWORD.",
 			Type:        "string",
 			Placeholder: "URL",
+			Secret:      true,
 		},
 	},
 	Limits: []catalog.Limit{
@@ -36,6 +37,51 @@ var Course = &catalog.Toolset{
 			Name:        "import-bytes",
 			Description: "Bytes of JSON in one export folder.",
 			Value:       268435456,
+		},
+		{
+			Name:        "sheet-bytes",
+			Description: "Bytes in a sheet or a text of cards, apart from the media in its cells.",
+			Value:       33554432,
+		},
+		{
+			Name:        "sheet-cards",
+			Description: "Cards from one sheet or text.",
+			Value:       100000,
+		},
+		{
+			Name:        "import-taggings",
+			Description: "Entries of taggedCards in one import of documents.",
+			Value:       1000000,
+		},
+		{
+			Name:        "new-taggings",
+			Description: "Tags put on cards by one sheet, or one tag_card call.",
+			Value:       300000,
+		},
+		{
+			Name:        "tag-characters",
+			Description: "Characters in a new tag's name.",
+			Value:       200,
+		},
+		{
+			Name:        "media-file-bytes",
+			Description: "Bytes in one picture or sound.",
+			Value:       16777216,
+		},
+		{
+			Name:        "media-bytes",
+			Description: "Bytes of pictures and sound in one import or CSV export.",
+			Value:       134217728,
+		},
+		{
+			Name:        "simulated-minutes",
+			Description: "Learners times days times minutes a day, doubled with a draft.",
+			Value:       150000,
+		},
+		{
+			Name:        "simulated-steps",
+			Description: "Steps in one simulation. Scoring a card takes one or two.",
+			Value:       120000000,
 		},
 		{
 			Name:        "config-bytes",
@@ -62,16 +108,16 @@ var Course = &catalog.Toolset{
 		{
 			Name:         "create_card",
 			Title:        "Create a card",
-			Description:  `Creates a card from data that fits one of the course's shapes (read_course shapes://all). A shape with several views gets one card for each. For a fill-in card use datashape default.datashape.Blanks and data {"Input": "Markdown with a {{blank}}"}: {{a|b}} takes either answer, and {{right||wrong1|wrong2}} is multiple choice. Missing tags are created.`,
-			InputSchema:  `{"type":"object","required":["datashape","data"],"additionalProperties":false,"properties":{"datashape":{"type":"string","minLength":1,"description":"The shape's name, such as default.datashape.Blanks."},"data":{"type":"object","description":"The shape's fields by name (JSON text of that is taken too)."},"tags":{"type":"array","maxItems":100,"items":{"type":"string","minLength":1,"maxLength":200},"description":"Tag names. Strategies act on these."},"elo":{"type":"number","minimum":0,"maximum":5000,"default":1000,"description":"Difficulty, from 0 to 5000; 1000 by default."},"sourceRef":{"type":"string","maxLength":2000,"description":"Where the content came from."},"requestId":{"type":"string","minLength":1,"maxLength":200,"description":"Any unique text. Repeating the call with it returns the first result, and writes nothing."}}}`,
-			OutputSchema: `{"type":"object","required":["cardId","initialElo","created","cardIds","warnings"],"properties":{"cardId":{"type":"string"},"initialElo":{"type":"number"},"created":{"type":"boolean"},"cardIds":{"type":"array","items":{"type":"string"},"description":"One for each view; cardId is the first."},"warnings":{"type":"array","items":{"type":"string"}}}}`,
+			Description:  `Creates one card (for many, use import_course), unless the course has it. For a fill-in card use datashape Blanks and data {"Input": "Markdown with one {{answer}}"}, which is typed exactly; {{right||wrong1|wrong2}} is multiple choice.`,
+			InputSchema:  `{"type":"object","required":["datashape","data"],"additionalProperties":false,"properties":{"datashape":{"type":"string","minLength":1,"description":"From shapes://all."},"data":{"type":"object","description":"The shape's fields."},"tags":{"type":"array","maxItems":100,"items":{"type":"string","minLength":1,"maxLength":200},"description":"Strategies act on these."},"elo":{"type":"number","minimum":0,"maximum":5000,"default":1000,"description":"Difficulty."},"sourceRef":{"type":"string","maxLength":2000,"description":"Where the content came from."},"confirm":{"type":"boolean","default":false,"description":"Keeps a blank that would be misgraded."},"requestId":{"type":"string","minLength":1,"maxLength":200,"description":"A repeat with it writes nothing."}}}`,
+			OutputSchema: `{"type":"object","required":["cardId","initialElo","created","cardIds","warnings"],"properties":{"cardId":{"type":"string"},"initialElo":{"type":"number"},"created":{"type":"boolean","description":"False if the course had the card. It then only gains the tags."},"cardIds":{"type":"array","items":{"type":"string"},"description":"One for each view; cardId is the first."},"warnings":{"type":"array","items":{"type":"string"}}}}`,
 			Examples:     []catalog.Example{{Input: `{"datashape":"default.datashape.Blanks","data":{"Input":"Cheese is el {{queso||beso|peso}}."},"tags":["food"],"elo":1050}`}},
 		},
 		{
 			Name:         "create_strategy",
 			Title:        "Create a navigation strategy",
-			Description:  "Stores a navigation strategy. It is live for every learner at once and can never be updated or deleted, so first try it as a draft in preview_pipeline. The config is checked against its class: read_course strategies://schema/CLASS gives the schema and an example. Generators propose cards: elo (near the learner's rating), srs (due reviews), hardcodedOrder (a fixed list), prescribed (must-see cards). Filters rescale them: hierarchyDefinition (prerequisites), interferenceMitigator (keeps confusable tags apart), relativePriority (favours tags), userTagPreference (each learner's choices). Read the warnings in the result.",
-			InputSchema:  `{"type":"object","additionalProperties":false,"required":["name","description","implementingClass"],"properties":{"name":{"type":"string","minLength":1,"maxLength":200,"description":"Filters run in the alphabetical order of their names."},"description":{"type":"string","maxLength":10000,"description":"What it is for; may be empty."},"implementingClass":{"type":"string","description":"A strategy's class. Generators propose cards; filters rescale their scores.","enum":["elo","srs","hardcodedOrder","prescribed","hierarchyDefinition","interferenceMitigator","relativePriority","userTagPreference"]},"serializedData":{"type":"string","description":"The class's config as JSON text (an object is taken too). See strategies://schema/CLASS."},"learnable":{"type":"object","description":"A weight that varies by learner. It is an exponent on a filter's effect, and a generator's share of a mean.","required":["weight","confidence","sampleSize"],"additionalProperties":false,"properties":{"weight":{"type":"number","description":"Above 0; 1 is neutral."},"confidence":{"type":"number","minimum":0,"maximum":1,"description":"From 0 to 1; higher narrows the variation."},"sampleSize":{"type":"integer","minimum":0}}},"staticWeight":{"type":"boolean","description":"Gives every learner exactly learnable.weight."},"requestId":{"type":"string","minLength":1,"maxLength":200,"description":"Any unique text. Repeating the call with it returns the first result, and writes nothing."}}}`,
+			Description:  `Stores a navigation strategy for good: it can never be updated or deleted, so first try it as a draft in simulate_learners. read_course strategies://schema/CLASS gives a class's config, and strategies://roles says what each does. Prerequisites are a hierarchyDefinition: {"prerequisites":{"TAG":[{"tag":"FIRST","masteryThreshold":{"minCount":8}}]}}.`,
+			InputSchema:  `{"type":"object","additionalProperties":false,"required":["name","description","implementingClass"],"properties":{"name":{"type":"string","minLength":1,"maxLength":200,"description":"Filters run in order of name."},"description":{"type":"string","maxLength":10000,"description":"May be empty."},"implementingClass":{"type":"string","description":"A strategy's class. Generators propose cards; filters rescale their scores.","enum":["elo","srs","hardcodedOrder","prescribed","hierarchyDefinition","interferenceMitigator","relativePriority","userTagPreference"]},"serializedData":{"type":"string","description":"The config as JSON text."},"learnable":{"type":"object","description":"A weight that varies by learner: {weight, confidence, sampleSize}."},"staticWeight":{"type":"boolean","description":"Stops it varying."},"confirm":{"type":"boolean","default":false,"description":"Stores one that locks cards for ever."},"requestId":{"type":"string","minLength":1,"maxLength":200,"description":"A repeat with it writes nothing."}}}`,
 			OutputSchema: `{"type":"object","required":["success","strategyId","message","warnings"],"properties":{"success":{"type":"boolean"},"strategyId":{"type":"string"},"message":{"type":"string"},"warnings":{"type":"array","items":{"type":"string"}}}}`,
 			Examples: []catalog.Example{{
 				Description: "Hold food back until numbers have had four attempts.",
@@ -81,8 +127,8 @@ var Course = &catalog.Toolset{
 		{
 			Name:         "delete_card",
 			Title:        "Delete a card",
-			Description:  "Deletes a card for good, takes it out of its tags, and deletes its content unless another card shows it. Without confirm it only says what would go.",
-			InputSchema:  `{"type":"object","required":["cardId"],"additionalProperties":false,"properties":{"cardId":{"type":"string","minLength":1,"description":"A card's id, as cards://all lists it."},"confirm":{"type":"boolean","default":false,"description":"Must be true to delete."},"reason":{"type":"string","maxLength":2000,"description":"Repeated in the message."}}}`,
+			Description:  "Deletes a card for good. Without confirm it only says what would go.",
+			InputSchema:  `{"type":"object","required":["cardId"],"additionalProperties":false,"properties":{"cardId":{"type":"string","minLength":1,"description":"From cards://all."},"confirm":{"type":"boolean","default":false,"description":"Must be true to delete."},"reason":{"type":"string","maxLength":2000,"description":"Repeated in the message."}}}`,
 			OutputSchema: `{"type":"object","required":["cardId","deleted","message","warnings"],"properties":{"cardId":{"type":"string"},"deleted":{"type":"boolean"},"message":{"type":"string"},"warnings":{"type":"array","items":{"type":"string"}}}}`,
 			Annotations: catalog.Annotations{
 				DestructiveHint: true,
@@ -94,25 +140,52 @@ var Course = &catalog.Toolset{
 			}},
 		},
 		{
-			Name:         "import_course",
-			Title:        "Import a course",
-			Description:  "Loads a vue-skuilder static export folder (path) or a list of CouchDB documents (documents) into this course, with ids and unknown fields unchanged. Everything is checked first, and one bad document refuses the whole import. A document replaces the stored one of the same id, except that a tag keeps its other cards and a stored strategy never changes. Imported strategies go live. To keep courses apart, start the server with another --course.",
-			InputSchema:  `{"type":"object","additionalProperties":false,"properties":{"path":{"type":"string","minLength":1,"description":"The folder that holds manifest.json, or a JSON file of documents. Not over HTTP."},"documents":{"type":"array","description":"Instead of path. Each has an _id and, but for CourseConfig, a docType: CARD, DISPLAYABLE_DATA, TAG, NAVIGATION_STRATEGY or another. Rows of _all_docs?include_docs=true are taken too.","items":{"type":"object"}}}}`,
-			OutputSchema: `{"type":"object","required":["success","courseId","imported","added","replaced","unchanged","byType","warnings"],"properties":{"success":{"type":"boolean"},"courseId":{"type":"string"},"imported":{"type":"integer","description":"Documents added, replaced or found unchanged."},"added":{"type":"integer"},"replaced":{"type":"integer"},"unchanged":{"type":"integer"},"byType":{"type":"object","additionalProperties":{"type":"integer"}},"warnings":{"type":"array","items":{"type":"string"}}}}`,
+			Name:         "export_course",
+			Title:        "Export the course",
+			Description:  "Writes the course as a static folder that vue-skuilder serves, or as a CSV that imports back. Without path, returns a small course.",
+			InputSchema:  `{"type":"object","additionalProperties":false,"properties":{"path":{"type":"string","minLength":1,"description":"A folder or .csv file. Not over HTTP."},"format":{"type":"string","enum":["static","csv"],"description":"Told from the path by default."},"withoutStrategies":{"type":"array","maxItems":1000,"description":"Ids or names to leave out.","items":{"type":"string"}},"overwrite":{"type":"boolean","default":false,"description":"Replaces an earlier export."},"full":{"type":"boolean","default":false,"description":"Returns over 40 KB."}}}`,
+			OutputSchema: `{"type":"object","required":["success","courseId","format","cards","tags","strategies","media","warnings"],"properties":{"success":{"type":"boolean"},"courseId":{"type":"string"},"format":{"type":"string"},"path":{"type":"string","description":"Where it was written."},"cards":{"type":"integer"},"tags":{"type":"integer"},"strategies":{"type":"integer"},"media":{"type":"integer","description":"Pictures and sounds."},"documents":{"type":"array","description":"Without path: the course, as import_course takes it.","items":{"type":"object"}},"content":{"type":"string","description":"Without path: the CSV."},"warnings":{"type":"array","items":{"type":"string"}}}}`,
 			Annotations: catalog.Annotations{
 				DestructiveHint: true,
 				IdempotentHint:  true,
 			},
-			Examples: []catalog.Example{{
-				Description: "A card, its text and a tag.",
-				Input:       `{"documents":[{"_id":"dd-gato","docType":"DISPLAYABLE_DATA","id_datashape":"default.datashape.Blanks","data":[{"name":"Input","data":"A cat is un {{gato}}."}]},{"_id":"c-gato","docType":"CARD","id_displayable_data":["dd-gato"],"id_view":"default.question.BlanksCard.FillInView","elo":{"global":{"score":950,"count":0},"tags":{},"misc":{}}},{"_id":"TAG-animals","docType":"TAG","name":"animals","taggedCards":["c-gato"]}]}`,
-			}},
+			Examples: []catalog.Example{
+				{
+					Description: "The demo course, less its gates.",
+					Input:       `{"withoutStrategies":["Gates"]}`,
+				},
+				{Input: `{"format":"csv"}`},
+			},
+			Heavy:    true,
+			Overflow: "Give a path.",
+		},
+		{
+			Name:         "import_course",
+			Title:        "Import a course",
+			Description:  "Loads cards from CSV, TSV or .xlsx (columns Question, Answer, and optionally Wrong, Tags, Elo, Media, Id), Anki's text export or vue-skuilder's bulk text; or a static course folder, or documents. One bad row stores nothing. Loading again adds nothing, and updates the rows that have an id.",
+			InputSchema:  `{"type":"object","additionalProperties":false,"properties":{"path":{"type":"string","minLength":1,"description":"A file or folder. Not over HTTP."},"content":{"type":"string","description":"A file's text."},"documents":{"type":"array","description":"CouchDB documents, each with its _id.","items":{"type":"object"}},"format":{"type":"string","enum":["csv","tsv","xlsx","anki","bulk","json"],"description":"Told from the content by default."},"columns":{"type":"object","description":"{field: heading}, such as {\"question\": \"Spanish\"}.","maxProperties":20,"additionalProperties":{"type":"string"}},"sheet":{"type":"string","description":"A workbook's sheet."},"encoding":{"type":"string","description":"Such as windows-1251."},"dryRun":{"type":"boolean","default":false,"description":"Stores nothing."},"overwrite":{"type":"boolean","default":false,"description":"Replaces cards that were edited since."},"confirm":{"type":"boolean","default":false,"description":"Keeps a blank that would be misgraded."}}}`,
+			OutputSchema: `{"type":"object","required":["success","courseId","imported","added","replaced","unchanged","kept","byType","format","dryRun","warnings"],"properties":{"success":{"type":"boolean"},"courseId":{"type":"string"},"imported":{"type":"integer","description":"The sum of the next four. They count a sheet's cards, or else documents."},"added":{"type":"integer"},"replaced":{"type":"integer"},"unchanged":{"type":"integer"},"kept":{"type":"integer","description":"Edited since their last import, and so not overwritten."},"byType":{"type":"object","additionalProperties":{"type":"integer"}},"format":{"type":"string","description":"What the input was read as."},"dryRun":{"type":"boolean"},"columns":{"type":"object","description":"The heading that each field was read from.","additionalProperties":{"type":"string"}},"tags":{"type":"object","description":"A sheet's first 100 tags, with their numbers of cards.","additionalProperties":{"type":"integer"}},"sample":{"type":"array","description":"A sheet's first cards.","items":{"type":"object","required":["line","cardId","text"],"properties":{"line":{"type":"integer"},"cardId":{"type":"string"},"text":{"type":"string"}}}},"warnings":{"type":"array","items":{"type":"string"}}}}`,
+			Annotations: catalog.Annotations{
+				DestructiveHint: true,
+				IdempotentHint:  true,
+			},
+			Examples: []catalog.Example{
+				{
+					Description: "Two rows of a spreadsheet.",
+					Input:       `{"content":"Question,Answer,Wrong,Tags,Elo\nA dog is un,perro,,animals,900\nA ___ is un caballo.,horse,cow|hen,animals,1000\n"}`,
+				},
+				{
+					Description: "A card, its text and a tag.",
+					Input:       `{"documents":[{"_id":"dd-gato","docType":"DISPLAYABLE_DATA","id_datashape":"default.datashape.Blanks","data":[{"name":"Input","data":"A cat is un {{gato}}."}]},{"_id":"c-gato","docType":"CARD","id_displayable_data":["dd-gato"],"id_view":"default.question.BlanksCard.FillInView","elo":{"global":{"score":950,"count":0},"tags":{},"misc":{}}},{"_id":"TAG-animals","docType":"TAG","name":"animals","taggedCards":["c-gato"]}]}`,
+				},
+			},
+			Heavy: true,
 		},
 		{
 			Name:         "preview_pipeline",
 			Title:        "Preview what a learner gets",
-			Description:  "Runs the course's strategies for one learner and returns the best cards, each with its score after every step. Writes nothing. Mode session is what the learner would study now; forecast is the filters' view of the whole course, each card starting at 1. Put unsaved strategies in draft to try them before create_strategy: each card then has its rank, its score and rank without them, and why. The result's draft.displaced has the cards that they push out, and draft.mostChanged those that they affect most, whatever their rank. Use learner.mastered to see the far side of a prerequisite gate.",
-			InputSchema:  `{"type":"object","additionalProperties":false,"properties":{"learner":{"type":"object","description":"Whom to preview for. By default, a new learner rated 1000.","additionalProperties":false,"properties":{"mastered":{"type":"array","description":"Tags taken as mastered, whatever the threshold. Shows the far side of a gate.","items":{"type":"string"}},"userName":{"type":"string","minLength":1,"maxLength":100,"description":"Reads a real learner's state (with --couchdb only). Other fields override it."},"id":{"type":"string","description":"Seeds learnable weights."},"elo":{"type":"object","description":"{\"global\": {\"score\": 1100, \"count\": 40}, \"tags\": {\"<tag>\": {\"score\": 1050, \"count\": 6}}}, or a bare number."},"reviews":{"type":"array","description":"Scheduled reviews, due or not. Times are like 2026-03-01T12:00:00Z.","items":{"type":"object","required":["cardId","scheduledAt","reviewTime"],"properties":{"cardId":{"type":"string"},"scheduledAt":{"type":"string","format":"date-time"},"reviewTime":{"type":"string","format":"date-time"},"courseId":{"type":"string"}}}},"seen":{"type":"array","description":"Ids of cards already met.","items":{"type":"string"}},"tagPreferences":{"type":"object","description":"A multiplier by tag, for userTagPreference.","additionalProperties":{"type":"number"}},"prescribedState":{"type":"object","description":"{\"groups\": {\"<id>\": {\"encounteredCardIds\": [], \"sessionsSinceSurfaced\": 0}}, \"practiceDebt\": {\"<tag>\": \"<time>\"}}"}}},"mode":{"type":"string","enum":["session","forecast"],"default":"session","description":"session by default."},"limit":{"type":"integer","minimum":1,"maximum":1000000,"description":"Most cards to return. By default 20 in a session, and about 30 KB of a forecast."},"now":{"type":"string","format":"date-time","description":"The clock, like 2026-03-01T12:00:00Z; the present by default."},"random":{"type":"number","description":"The value of every random draw, from 0 to below 1; 0.5 by default. 0 samples the nearest-rated cards."},"forecast":{"type":"object","description":"For mode forecast.","additionalProperties":false,"properties":{"threshold":{"type":"number","default":0.1,"description":"Lowest score kept; 0.1 by default, 0 shows locked cards."},"unseenOnly":{"type":"boolean","default":true,"description":"Leaves out seen cards; true by default."}}},"hints":{"type":"object","description":"Applied after the filters. Entries are tag names or card ids; * is a wildcard. Required cards score Infinity.","additionalProperties":false,"properties":{"excludeCards":{"type":"array","maxItems":500,"items":{"type":"string"}},"excludeTags":{"type":"array","maxItems":500,"items":{"type":"string"}},"boostTags":{"type":"object","maxProperties":500,"additionalProperties":{"type":"number","minimum":0}},"boostCards":{"type":"object","maxProperties":500,"additionalProperties":{"type":"number","minimum":0}},"requireCards":{"type":"array","maxItems":500,"items":{"type":"string"}},"requireTags":{"type":"array","maxItems":500,"items":{"type":"string"}}}},"draft":{"type":"array","description":"Unsaved strategies, as for create_strategy.","maxItems":20,"items":{"type":"object","additionalProperties":false,"required":["name","description","implementingClass"],"properties":{"name":{"type":"string","minLength":1,"maxLength":200,"description":"Filters run in the alphabetical order of their names."},"description":{"type":"string","maxLength":10000,"description":"What it is for; may be empty."},"implementingClass":{"type":"string","description":"A strategy's class. Generators propose cards; filters rescale their scores.","enum":["elo","srs","hardcodedOrder","prescribed","hierarchyDefinition","interferenceMitigator","relativePriority","userTagPreference"]},"serializedData":{"type":"string","description":"The class's config as JSON text (an object is taken too). See strategies://schema/CLASS."},"learnable":{"type":"object","description":"A weight that varies by learner. It is an exponent on a filter's effect, and a generator's share of a mean.","required":["weight","confidence","sampleSize"],"additionalProperties":false,"properties":{"weight":{"type":"number","description":"Above 0; 1 is neutral."},"confidence":{"type":"number","minimum":0,"maximum":1,"description":"From 0 to 1; higher narrows the variation."},"sampleSize":{"type":"integer","minimum":0}}},"staticWeight":{"type":"boolean","description":"Gives every learner exactly learnable.weight."},"requestId":{"type":"string","minLength":1,"maxLength":200,"description":"Any unique text. Repeating the call with it returns the first result, and writes nothing."}}}},"explain":{"type":"boolean","description":"Says why in words without a draft too."}}}`,
+			Description:  "Returns the best cards for one learner now, with each score's steps. Writes nothing. With draft, says how each card would move, and why.",
+			InputSchema:  `{"type":"object","additionalProperties":false,"properties":{"learner":{"type":"object","description":"A new learner by default. Keys: mastered [tag], elo (a number, or {global: {score, count}, tags: {TAG: {score, count}}}), seen [cardId], reviews [{cardId, scheduledAt, reviewTime}], tagPreferences {TAG: factor}, prescribedState, id, userName (CouchDB)."},"mode":{"type":"string","enum":["session","forecast"],"default":"session","description":"forecast filters the whole course."},"limit":{"type":"integer","minimum":1,"maximum":1000000,"description":"Most cards to return."},"now":{"type":"string","format":"date-time","description":"The clock."},"random":{"type":"number","description":"Every random draw; 0.5 by default."},"forecast":{"type":"object","description":"{threshold: 0.1, unseenOnly: true}. Threshold 0 shows locked cards."},"hints":{"type":"object","description":"excludeCards, excludeTags, requireCards, requireTags: lists; boostCards, boostTags: {name: factor}. * is a wildcard."},"draft":{"type":"array","description":"Unsaved strategies, as for create_strategy.","items":{"type":"object"}},"explain":{"type":"boolean","description":"Says why in words."}}}`,
 			OutputSchema: `{"type":"object","required":["generators","filters","skipped","cards","total","warnings"],"properties":{"generators":{"type":"array","items":{"type":"string"},"description":"Strategy ids in run order."},"filters":{"type":"array","items":{"type":"string"},"description":"Strategy ids in run order."},"skipped":{"type":"array","items":{"type":"string"},"description":"Stored strategies that do not run."},"error":{"type":"string","description":"Set if a stored strategy makes every run fail. Learners then get no cards."},"cards":{"type":"array","description":"Best first.","items":{"type":"object","required":["id","score","trace"],"properties":{"id":{"type":"string"},"score":{"description":"A number, or \"Infinity\".","anyOf":[{"type":"number"},{"type":"string"}]},"trace":{"type":"array","description":"Pairs of a strategy's id and the score after it.","items":{"type":"array","items":{"anyOf":[{"type":"string"},{"type":"number"}]}}},"rank":{"type":"integer","description":"With a draft: its place, from 1; absent if the draft removes the card."},"without":{"type":"object","description":"With a draft: how the card does without it. No rank means that it is not offered.","required":["score"],"properties":{"score":{"description":"A number, or \"Infinity\".","anyOf":[{"type":"number"},{"type":"string"}]},"rank":{"type":"integer"}}},"why":{"type":"string","description":"What made the score or changed it."},"text":{"type":"string","description":"The start of the card's text."}}}},"total":{"type":"integer","description":"Cards before the limit."},"draft":{"type":"object","required":["strategyIds","summary","displaced","mostChanged"],"properties":{"strategyIds":{"type":"array","items":{"type":"string"}},"summary":{"type":"string"},"displaced":{"type":"array","description":"Cards that are within the limit only without the draft.","items":{"type":"object","required":["id","score","trace"],"properties":{"id":{"type":"string"},"score":{"description":"A number, or \"Infinity\".","anyOf":[{"type":"number"},{"type":"string"}]},"trace":{"type":"array","description":"Pairs of a strategy's id and the score after it.","items":{"type":"array","items":{"anyOf":[{"type":"string"},{"type":"number"}]}}},"rank":{"type":"integer","description":"With a draft: its place, from 1; absent if the draft removes the card."},"without":{"type":"object","description":"With a draft: how the card does without it. No rank means that it is not offered.","required":["score"],"properties":{"score":{"description":"A number, or \"Infinity\".","anyOf":[{"type":"number"},{"type":"string"}]},"rank":{"type":"integer"}}},"why":{"type":"string","description":"What made the score or changed it."},"text":{"type":"string","description":"The start of the card's text."}}}},"mostChanged":{"type":"array","description":"Up to five cards of any rank that the draft brings in, removes, or rescales by the largest factor.","items":{"type":"object","required":["id","score","trace"],"properties":{"id":{"type":"string"},"score":{"description":"A number, or \"Infinity\".","anyOf":[{"type":"number"},{"type":"string"}]},"trace":{"type":"array","description":"Pairs of a strategy's id and the score after it.","items":{"type":"array","items":{"anyOf":[{"type":"string"},{"type":"number"}]}}},"rank":{"type":"integer","description":"With a draft: its place, from 1; absent if the draft removes the card."},"without":{"type":"object","description":"With a draft: how the card does without it. No rank means that it is not offered.","required":["score"],"properties":{"score":{"description":"A number, or \"Infinity\".","anyOf":[{"type":"number"},{"type":"string"}]},"rank":{"type":"integer"}}},"why":{"type":"string","description":"What made the score or changed it."},"text":{"type":"string","description":"The start of the card's text."}}}}}},"warnings":{"type":"array","items":{"type":"string"}}}}`,
 			Annotations: catalog.Annotations{
 				ReadOnlyHint:   true,
@@ -137,8 +210,8 @@ var Course = &catalog.Toolset{
 		{
 			Name:         "read_course",
 			Title:        "Read the course",
-			Description:  "Returns one course resource as JSON. Percent-encode names. Lists take ?limit=&offset=, and give the next page's URI as next.\nstrategies://all, strategies://{strategyId}, strategies://role/{roleType} (generator or filter)\nstrategies://roles: the strategy classes\nstrategies://schema/{implementingClass}: a class's config schema and example\ncourse://config: settings and rating statistics\ncards://all, cards://{cardId}, cards://tag/{tagName}, cards://shape/{shapeName}, cards://elo/{eloRange} (900-1100)\ntags://all, tags://stats, tags://distribution, tags://{tagName}\ntags://union/{tags}, tags://intersect/{tags} (a+b), tags://exclusive/{tags} (a-b: with a, without b)\nshapes://all, shapes://{shapeName}, schema://{dataShapeName}: the kinds of card, and their data",
-			InputSchema:  `{"type":"object","required":["uri"],"additionalProperties":false,"properties":{"uri":{"type":"string","minLength":1,"description":"Such as tags://all."},"full":{"type":"boolean","default":false,"description":"Returns a document of over 40 KB whole. Otherwise its longest parts are cut, unless the URI has a limit."}}}`,
+			Description:  "Returns a course resource. Percent-encode names. Lists take ?limit=&offset=.\nstrategies://all, strategies://{strategyId}, strategies://role/{roleType}, strategies://roles, strategies://schema/{implementingClass}\ncourse://config, shapes://all, shapes://{shapeName}, schema://{dataShapeName}\ncards://all, cards://{cardId}, cards://tag/{tagName}, cards://shape/{shapeName}, cards://elo/{eloRange} (900-1100)\ntags://all, tags://stats, tags://distribution, tags://{tagName}, tags://union/{tags}, tags://intersect/{tags} (a+b), tags://exclusive/{tags} (a-b)",
+			InputSchema:  `{"type":"object","required":["uri"],"additionalProperties":false,"properties":{"uri":{"type":"string","minLength":1,"description":"Such as tags://all."},"full":{"type":"boolean","default":false,"description":"Cuts nothing past 40 KB."}}}`,
 			OutputSchema: `{"type":"object","description":"The resource.","properties":{"abridged":{"type":"string","description":"What was cut for its size, if anything was."}}}`,
 			Annotations: catalog.Annotations{
 				ReadOnlyHint:   true,
@@ -151,22 +224,47 @@ var Course = &catalog.Toolset{
 			Overflow: "Add ?limit= to the URI, with a smaller number.",
 		},
 		{
+			Name:         "simulate_learners",
+			Title:        "Simulate a class",
+			Description:  "Lets model pupils study daily, and returns the day that each tag is met and unlocked, the load, and findings with remedies. Stores nothing. With draft, compares the same pupils with and without it.",
+			InputSchema:  `{"type":"object","additionalProperties":false,"properties":{"days":{"type":"integer","minimum":1,"maximum":365,"default":30,"description":"One session a day."},"minutesPerDay":{"type":"number","minimum":0.05,"maximum":240,"default":10,"description":"Its length."},"learners":{"type":"integer","minimum":1,"maximum":1000,"default":30,"description":"Pupils."},"accuracy":{"type":"number","minimum":0,"maximum":1,"description":"A fixed share of right answers."},"seed":{"type":"integer","default":1,"description":"Picks the pupils."},"draft":{"type":"array","description":"Unsaved strategies, as for create_strategy.","items":{"type":"object"}},"chart":{"type":"boolean","default":false,"description":"Adds a picture."},"full":{"type":"boolean","default":false,"description":"Cuts nothing past 40 KB."}}}`,
+			OutputSchema: `{"type":"object","required":["model","findings","totals","shownWhileLocked","neverReached","neverUnlocked","tags","daily","warnings"],"properties":{"model":{"type":"string","description":"What is vue-skuilder's, and what is assumed."},"findings":{"type":"array","items":{"type":"string"},"description":"What goes wrong, why, and what to do."},"totals":{"type":"object","description":"The whole simulation, for the mean pupil.","required":["cardsSeen","reviews","shownWhileLocked","accuracy","finalElo","minutesPerDay"],"properties":{"cardsSeen":{"type":"number","description":"Different cards."},"reviews":{"type":"number"},"shownWhileLocked":{"type":"number","description":"Times that a card came up with a gate still shut."},"accuracy":{"type":"number","description":"The share of first attempts that were right."},"finalElo":{"type":"number"},"minutesPerDay":{"type":"number","description":"Less than was given if the cards run out."}}},"shownWhileLocked":{"type":"number","description":"As in totals."},"neverReached":{"type":"array","items":{"type":"string"},"description":"Tags of which the median pupil is never shown a card."},"neverUnlocked":{"type":"array","items":{"type":"string"},"description":"Tags whose gate never opens for the median pupil."},"tags":{"type":"array","description":"In the order in which they open. A day is the median pupil's.","items":{"type":"object","required":["name","cards","firstSeenDay","unlockedDay","firstSeenUnlockedDay","reachedBy","unlockedBy","shownWhileLocked"],"properties":{"name":{"type":"string"},"cards":{"type":"integer"},"firstSeenDay":{"type":["integer","null"],"description":"When a card of it is first shown, locked or not."},"unlockedDay":{"type":["integer","null"],"description":"When its gate first opens; 1 if it has none."},"firstSeenUnlockedDay":{"type":["integer","null"],"description":"When a card of it is first shown with every gate open."},"firstSeenSpread":{"type":"array","description":"The days of the 10th and the 90th percentile.","items":{"type":["integer","null"],"description":"A day, counted from 1, or null for not within the simulation."}},"unlockedSpread":{"type":"array","description":"The days of the 10th and the 90th percentile.","items":{"type":["integer","null"],"description":"A day, counted from 1, or null for not within the simulation."}},"reachedBy":{"type":"integer","description":"Pupils who are shown a card of it."},"unlockedBy":{"type":"integer","description":"Pupils for whom it opens."},"shownWhileLocked":{"type":"number","description":"Times that a card of it came up with its gate shut, for the mean pupil."},"without":{"type":"object","description":"The same without the draft.","required":["firstSeenDay","unlockedDay"],"properties":{"firstSeenDay":{"type":["integer","null"],"description":"A day, counted from 1, or null for not within the simulation."},"unlockedDay":{"type":["integer","null"],"description":"A day, counted from 1, or null for not within the simulation."}}}}}},"daily":{"type":"array","description":"The mean pupil's load.","items":{"type":"object","required":["day","newCards","reviews","overdue","minutes"],"properties":{"day":{"type":"integer"},"newCards":{"type":"number","description":"Cards shown that have no review yet."},"reviews":{"type":"number"},"overdue":{"type":"number","description":"Reviews still due after the session."},"minutes":{"type":"number"}}}},"draft":{"type":"object","description":"Everything else is with the draft.","required":["strategyIds","summary","without"],"properties":{"strategyIds":{"type":"array","items":{"type":"string"}},"summary":{"type":"string"},"without":{"type":"object","description":"The whole simulation, for the mean pupil.","required":["cardsSeen","reviews","shownWhileLocked","accuracy","finalElo","minutesPerDay"],"properties":{"cardsSeen":{"type":"number","description":"Different cards."},"reviews":{"type":"number"},"shownWhileLocked":{"type":"number","description":"Times that a card came up with a gate still shut."},"accuracy":{"type":"number","description":"The share of first attempts that were right."},"finalElo":{"type":"number"},"minutesPerDay":{"type":"number","description":"Less than was given if the cards run out."}}}}},"warnings":{"type":"array","items":{"type":"string"}}}}`,
+			Annotations: catalog.Annotations{
+				ReadOnlyHint:   true,
+				IdempotentHint: true,
+			},
+			Examples: []catalog.Example{
+				{Input: `{"days":10,"minutesPerDay":1,"learners":10}`},
+				{
+					Description: "What a gate would change.",
+					Input:       `{"days":10,"minutesPerDay":1,"learners":10,"draft":[{"name":"Numbers before food","description":"","implementingClass":"hierarchyDefinition","serializedData":"{\"prerequisites\":{\"food\":[{\"tag\":\"numbers\",\"masteryThreshold\":{\"minCount\":4}}]}}"}]}`,
+				},
+			},
+			Heavy: true,
+		},
+		{
 			Name:         "tag_card",
 			Title:        "Tag cards",
-			Description:  "Adds tags to one card (cardId) or many (cardIds), or removes them. Missing tags are created. If a card does not exist, nothing is changed.",
-			InputSchema:  `{"type":"object","required":["action","tags"],"additionalProperties":false,"properties":{"cardId":{"type":"string","minLength":1,"description":"A card's id, as cards://all lists it."},"cardIds":{"type":"array","maxItems":10000,"description":"Many cards, up to 10,000.","items":{"type":"string","minLength":1}},"action":{"type":"string","enum":["add","remove"],"description":"Whether to put the tags on or take them off."},"tags":{"type":"array","maxItems":100,"items":{"type":"string","minLength":1,"maxLength":200},"minItems":1,"description":"Tag names."},"updateELO":{"type":"boolean","default":false,"description":"Also starts the card's rating on each added tag at its global one, or drops that of each removed tag."}}}`,
-			OutputSchema: `{"type":"object","required":["cardId","action","tagsProcessed","success","currentTags","cardCount","changed","warnings"],"properties":{"cardId":{"type":"string","description":"The first card."},"action":{"type":"string"},"tagsProcessed":{"type":"array","items":{"type":"string"}},"success":{"type":"boolean"},"currentTags":{"type":"array","items":{"type":"string"},"description":"The tags that all the cards now have."},"cardCount":{"type":"integer"},"changed":{"type":"integer","description":"Tags put on or taken off a card."},"warnings":{"type":"array","items":{"type":"string"}}}}`,
+			Description:  "Adds tags to cards, or removes them. Action repair, alone, gives every card the ratings for its tags that gates need.",
+			InputSchema:  `{"type":"object","required":["action"],"additionalProperties":false,"properties":{"cardId":{"type":"string","minLength":1,"description":"From cards://all."},"cardIds":{"type":"array","maxItems":10000,"description":"Many cards.","items":{"type":"string","minLength":1}},"action":{"type":"string","enum":["add","remove","repair"],"description":"What to do."},"tags":{"type":"array","maxItems":100,"items":{"type":"string","minLength":1,"maxLength":200},"minItems":1,"description":"Tag names."},"updateELO":{"type":"boolean","default":true,"description":"False keeps a removed tag's rating."}}}`,
+			OutputSchema: `{"type":"object","required":["cardId","action","tagsProcessed","success","currentTags","cardCount","changed","warnings"],"properties":{"cardId":{"type":"string","description":"The first card, or empty after a repair."},"action":{"type":"string"},"tagsProcessed":{"type":"array","items":{"type":"string"}},"success":{"type":"boolean"},"currentTags":{"type":"array","items":{"type":"string"},"description":"The tags that all the cards now have."},"cardCount":{"type":"integer"},"changed":{"type":"integer","description":"Tags put on a card, taken off one, or given the rating that they lacked."},"warnings":{"type":"array","items":{"type":"string"}}}}`,
 			Annotations: catalog.Annotations{
 				DestructiveHint: true,
 				IdempotentHint:  true,
 			},
-			Examples: []catalog.Example{{Input: `{"cardIds":["c-pan","c-agua"],"action":"add","tags":["nouns"]}`}},
+			Examples: []catalog.Example{
+				{Input: `{"cardIds":["c-pan","c-agua"],"action":"add","tags":["nouns"]}`},
+				{
+					Description: "Repair a course whose gates never open.",
+					Input:       `{"action":"repair"}`,
+				},
+			},
 		},
 		{
 			Name:         "update_card",
 			Title:        "Update a card",
-			Description:  "Changes a card's data, tags, rating or source. What is left out stays as it is.",
-			InputSchema:  `{"type":"object","required":["cardId"],"additionalProperties":false,"properties":{"cardId":{"type":"string","minLength":1,"description":"A card's id, as cards://all lists it."},"data":{"type":"object","description":"The fields to change, by name; null clears one. Other views of the same content change too."},"tags":{"type":"array","maxItems":100,"items":{"type":"string","minLength":1,"maxLength":200},"description":"The full new set; other tags are removed."},"elo":{"type":"number","minimum":0,"maximum":5000,"description":"From 0 to 5000. Replaces the whole rating, and forgets learners' attempts."},"sourceRef":{"type":"string","maxLength":2000,"description":"Where the content came from."}}}`,
+			Description:  "Changes a card. What is left out stays as it is.",
+			InputSchema:  `{"type":"object","required":["cardId"],"additionalProperties":false,"properties":{"cardId":{"type":"string","minLength":1,"description":"From cards://all."},"data":{"type":"object","description":"The fields to change; null clears one."},"tags":{"type":"array","maxItems":100,"items":{"type":"string","minLength":1,"maxLength":200},"description":"The full new set."},"elo":{"type":"number","minimum":0,"maximum":5000,"description":"Starts the rating afresh."},"sourceRef":{"type":"string","maxLength":2000,"description":"Where the content came from."},"confirm":{"type":"boolean","default":false,"description":"Keeps a blank that would be misgraded."}}}`,
 			OutputSchema: `{"type":"object","required":["cardId","updated","changes","warnings"],"properties":{"cardId":{"type":"string"},"updated":{"type":"boolean"},"changes":{"type":"object","description":"Which parts are now different.","required":["data","tags","elo","sourceRef"],"properties":{"data":{"type":"boolean"},"tags":{"type":"boolean"},"elo":{"type":"boolean"},"sourceRef":{"type":"boolean"}}},"warnings":{"type":"array","items":{"type":"string"}}}}`,
 			Annotations: catalog.Annotations{
 				DestructiveHint: true,
@@ -515,7 +613,7 @@ var Course = &catalog.Toolset{
 			{
 				ID:      "limits",
 				Heading: "Limits",
-				Body:    "| Limit | Value | Of |\n| --- | --- | --- |\n| import-documents | 500000 | Documents in one import. |\n| import-bytes | 268435456 | Bytes of JSON in one export folder. |\n| config-bytes | 1048576 | Bytes in a new strategy's config. |\n| card-bytes | 262144 | Bytes in a card's data. |\n| page-bytes | 30000 | Bytes of items in a list or a preview that was given no limit. |\n| id-bytes | 850 | Bytes in an imported document's id. |",
+				Body:    "| Limit | Value | Of |\n| --- | --- | --- |\n| import-documents | 500000 | Documents in one import. |\n| import-bytes | 268435456 | Bytes of JSON in one export folder. |\n| sheet-bytes | 33554432 | Bytes in a sheet or a text of cards, apart from the media in its cells. |\n| sheet-cards | 100000 | Cards from one sheet or text. |\n| import-taggings | 1000000 | Entries of taggedCards in one import of documents. |\n| new-taggings | 300000 | Tags put on cards by one sheet, or one tag_card call. |\n| tag-characters | 200 | Characters in a new tag's name. |\n| media-file-bytes | 16777216 | Bytes in one picture or sound. |\n| media-bytes | 134217728 | Bytes of pictures and sound in one import or CSV export. |\n| simulated-minutes | 150000 | Learners times days times minutes a day, doubled with a draft. |\n| simulated-steps | 120000000 | Steps in one simulation. Scoring a card takes one or two. |\n| config-bytes | 1048576 | Bytes in a new strategy's config. |\n| card-bytes | 262144 | Bytes in a card's data. |\n| page-bytes | 30000 | Bytes of items in a list or a preview that was given no limit. |\n| id-bytes | 850 | Bytes in an imported document's id. |",
 			},
 		},
 	},

@@ -21,88 +21,90 @@ func NewClient(caller runtime.Caller) *Client {
 
 // CreateCard is the tool create_card.
 //
-// Creates a card from data that fits one of the course's shapes (read_course shapes://all). A shape
-// with several views gets one card for each. For a fill-in card use datashape
-// default.datashape.Blanks and data {"Input": "Markdown with a {{blank}}"}: {{a|b}} takes either
-// answer, and {{right||wrong1|wrong2}} is multiple choice. Missing tags are created.
+// Creates one card (for many, use import_course), unless the course has it. For a fill-in card use
+// datashape Blanks and data {"Input": "Markdown with one {{answer}}"}, which is typed exactly;
+// {{right||wrong1|wrong2}} is multiple choice.
 func (c *Client) CreateCard(ctx context.Context, in CreateCardInput) (CreateCardOutput, error) {
 	return bind.Call(ctx, c.caller, "create_card", in, EncodeCreateCardInput, DecodeCreateCardOutput)
 }
 
 // CreateStrategy is the tool create_strategy.
 //
-// Stores a navigation strategy. It is live for every learner at once and can never be updated or
-// deleted, so first try it as a draft in preview_pipeline. The config is checked against its class:
-// read_course strategies://schema/CLASS gives the schema and an example. Generators propose cards:
-// elo (near the learner's rating), srs (due reviews), hardcodedOrder (a fixed list), prescribed
-// (must-see cards). Filters rescale them: hierarchyDefinition (prerequisites), interferenceMitigator
-// (keeps confusable tags apart), relativePriority (favours tags), userTagPreference (each learner's
-// choices). Read the warnings in the result.
+// Stores a navigation strategy for good: it can never be updated or deleted, so first try it as a
+// draft in simulate_learners. read_course strategies://schema/CLASS gives a class's config, and
+// strategies://roles says what each does. Prerequisites are a hierarchyDefinition:
+// {"prerequisites":{"TAG":[{"tag":"FIRST","masteryThreshold":{"minCount":8}}]}}.
 func (c *Client) CreateStrategy(ctx context.Context, in NewStrategy) (CreateStrategyOutput, error) {
 	return bind.Call(ctx, c.caller, "create_strategy", in, EncodeNewStrategy, DecodeCreateStrategyOutput)
 }
 
 // DeleteCard is the tool delete_card.
 //
-// Deletes a card for good, takes it out of its tags, and deletes its content unless another card
-// shows it. Without confirm it only says what would go.
+// Deletes a card for good. Without confirm it only says what would go.
 func (c *Client) DeleteCard(ctx context.Context, in DeleteCardInput) (DeleteCardOutput, error) {
 	return bind.Call(ctx, c.caller, "delete_card", in, EncodeDeleteCardInput, DecodeDeleteCardOutput)
 }
 
+// ExportCourse is the tool export_course.
+//
+// Writes the course as a static folder that vue-skuilder serves, or as a CSV that imports back.
+// Without path, returns a small course.
+func (c *Client) ExportCourse(ctx context.Context, in ExportCourseInput) (ExportCourseOutput, error) {
+	return bind.Call(ctx, c.caller, "export_course", in, EncodeExportCourseInput, DecodeExportCourseOutput)
+}
+
 // ImportCourse is the tool import_course.
 //
-// Loads a vue-skuilder static export folder (path) or a list of CouchDB documents (documents) into
-// this course, with ids and unknown fields unchanged. Everything is checked first, and one bad
-// document refuses the whole import. A document replaces the stored one of the same id, except that
-// a tag keeps its other cards and a stored strategy never changes. Imported strategies go live. To
-// keep courses apart, start the server with another --course.
+// Loads cards from CSV, TSV or .xlsx (columns Question, Answer, and optionally Wrong, Tags, Elo,
+// Media, Id), Anki's text export or vue-skuilder's bulk text; or a static course folder, or
+// documents. One bad row stores nothing. Loading again adds nothing, and updates the rows that have
+// an id.
 func (c *Client) ImportCourse(ctx context.Context, in ImportCourseInput) (ImportCourseOutput, error) {
 	return bind.Call(ctx, c.caller, "import_course", in, EncodeImportCourseInput, DecodeImportCourseOutput)
 }
 
 // PreviewPipeline is the tool preview_pipeline.
 //
-// Runs the course's strategies for one learner and returns the best cards, each with its score after
-// every step. Writes nothing. Mode session is what the learner would study now; forecast is the
-// filters' view of the whole course, each card starting at 1. Put unsaved strategies in draft to try
-// them before create_strategy: each card then has its rank, its score and rank without them, and
-// why. The result's draft.displaced has the cards that they push out, and draft.mostChanged those
-// that they affect most, whatever their rank. Use learner.mastered to see the far side of a
-// prerequisite gate.
+// Returns the best cards for one learner now, with each score's steps. Writes nothing. With draft,
+// says how each card would move, and why.
 func (c *Client) PreviewPipeline(ctx context.Context, in PreviewPipelineInput) (PreviewPipelineOutput, error) {
 	return bind.Call(ctx, c.caller, "preview_pipeline", in, EncodePreviewPipelineInput, DecodePreviewPipelineOutput)
 }
 
 // ReadCourse is the tool read_course.
 //
-// Returns one course resource as JSON. Percent-encode names. Lists take ?limit=&offset=, and give
-// the next page's URI as next.
-// strategies://all, strategies://{strategyId}, strategies://role/{roleType} (generator or filter)
-// strategies://roles: the strategy classes
-// strategies://schema/{implementingClass}: a class's config schema and example
-// course://config: settings and rating statistics
+// Returns a course resource. Percent-encode names. Lists take ?limit=&offset=.
+// strategies://all, strategies://{strategyId}, strategies://role/{roleType}, strategies://roles,
+// strategies://schema/{implementingClass}
+// course://config, shapes://all, shapes://{shapeName}, schema://{dataShapeName}
 // cards://all, cards://{cardId}, cards://tag/{tagName}, cards://shape/{shapeName},
 // cards://elo/{eloRange} (900-1100)
-// tags://all, tags://stats, tags://distribution, tags://{tagName}
-// tags://union/{tags}, tags://intersect/{tags} (a+b), tags://exclusive/{tags} (a-b: with a, without
-// b)
-// shapes://all, shapes://{shapeName}, schema://{dataShapeName}: the kinds of card, and their data
+// tags://all, tags://stats, tags://distribution, tags://{tagName}, tags://union/{tags},
+// tags://intersect/{tags} (a+b), tags://exclusive/{tags} (a-b)
 func (c *Client) ReadCourse(ctx context.Context, in ReadCourseInput) (json.RawMessage, error) {
 	return bind.Call(ctx, c.caller, "read_course", in, EncodeReadCourseInput, decodeReadCourseOutput)
 }
 
+// SimulateLearners is the tool simulate_learners.
+//
+// Lets model pupils study daily, and returns the day that each tag is met and unlocked, the load,
+// and findings with remedies. Stores nothing. With draft, compares the same pupils with and without
+// it.
+func (c *Client) SimulateLearners(ctx context.Context, in SimulateLearnersInput) (SimulateLearnersOutput, error) {
+	return bind.Call(ctx, c.caller, "simulate_learners", in, EncodeSimulateLearnersInput, DecodeSimulateLearnersOutput)
+}
+
 // TagCard is the tool tag_card.
 //
-// Adds tags to one card (cardId) or many (cardIds), or removes them. Missing tags are created. If a
-// card does not exist, nothing is changed.
+// Adds tags to cards, or removes them. Action repair, alone, gives every card the ratings for its
+// tags that gates need.
 func (c *Client) TagCard(ctx context.Context, in TagCardInput) (TagCardOutput, error) {
 	return bind.Call(ctx, c.caller, "tag_card", in, EncodeTagCardInput, DecodeTagCardOutput)
 }
 
 // UpdateCard is the tool update_card.
 //
-// Changes a card's data, tags, rating or source. What is left out stays as it is.
+// Changes a card. What is left out stays as it is.
 func (c *Client) UpdateCard(ctx context.Context, in UpdateCardInput) (UpdateCardOutput, error) {
 	return bind.Call(ctx, c.caller, "update_card", in, EncodeUpdateCardInput, DecodeUpdateCardOutput)
 }

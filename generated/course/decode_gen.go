@@ -395,6 +395,41 @@ func DecodeClassSummary(d *codec.Decoder, v *ClassSummary) {
 	}
 }
 
+// DecodeClassTotals reads and validates one [ClassTotals].
+func DecodeClassTotals(d *codec.Decoder, v *ClassTotals) {
+	m := d.Object(&shapeOfClassTotals)
+	for m.Next() {
+		switch string(m.Key) {
+		case "cardsSeen":
+			if m.Field(0) {
+				v.CardsSeen = d.Float()
+			}
+		case "reviews":
+			if m.Field(1) {
+				v.Reviews = d.Float()
+			}
+		case "shownWhileLocked":
+			if m.Field(2) {
+				v.ShownWhileLocked = d.Float()
+			}
+		case "accuracy":
+			if m.Field(3) {
+				v.Accuracy = d.Float()
+			}
+		case "finalElo":
+			if m.Field(4) {
+				v.FinalElo = d.Float()
+			}
+		case "minutesPerDay":
+			if m.Field(5) {
+				v.MinutesPerDay = d.Float()
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
 // DecodeCombineMode reads and validates one [CombineMode].
 func DecodeCombineMode(d *codec.Decoder, v *CombineMode) {
 	*v = codec.Enum(d, CombineModeValues)
@@ -459,8 +494,12 @@ func DecodeCreateCardInput(d *codec.Decoder, v *CreateCardInput) {
 				v.SourceRef = new(d.String())
 				d.Length(*v.SourceRef, 0, 2000)
 			}
+		case "confirm":
+			if m.Droppable(5, codec.Boolean) {
+				v.Confirm = new(d.Bool())
+			}
 		case "requestId":
-			if m.Droppable(5, codec.String) {
+			if m.Droppable(6, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 1, 200)
 			}
@@ -543,6 +582,37 @@ func DecodeCreateStrategyOutput(d *codec.Decoder, v *CreateStrategyOutput) {
 	}
 }
 
+// DecodeDailyLoad reads and validates one [DailyLoad].
+func DecodeDailyLoad(d *codec.Decoder, v *DailyLoad) {
+	m := d.Object(&shapeOfDailyLoad)
+	for m.Next() {
+		switch string(m.Key) {
+		case "day":
+			if m.Field(0) {
+				v.Day = d.Int()
+			}
+		case "newCards":
+			if m.Field(1) {
+				v.NewCards = d.Float()
+			}
+		case "reviews":
+			if m.Field(2) {
+				v.Reviews = d.Float()
+			}
+		case "overdue":
+			if m.Field(3) {
+				v.Overdue = d.Float()
+			}
+		case "minutes":
+			if m.Field(4) {
+				v.Minutes = d.Float()
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
 // DecodeDeleteCardInput reads and validates one [DeleteCardInput].
 func DecodeDeleteCardInput(d *codec.Decoder, v *DeleteCardInput) {
 	m := d.Object(&shapeOfDeleteCardInput)
@@ -593,6 +663,34 @@ func DecodeDeleteCardOutput(d *codec.Decoder, v *DeleteCardOutput) {
 					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
+// DecodeDraftComparison reads and validates one [DraftComparison].
+func DecodeDraftComparison(d *codec.Decoder, v *DraftComparison) {
+	m := d.Object(&shapeOfDraftComparison)
+	for m.Next() {
+		switch string(m.Key) {
+		case "strategyIds":
+			if m.Field(0) {
+				v.StrategyIDs = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.StrategyIDs)
+					*item2 = d.String()
+				}
+			}
+		case "summary":
+			if m.Field(1) {
+				v.Summary = d.String()
+			}
+		case "without":
+			if m.Field(2) {
+				DecodeClassTotals(d, &v.Without)
 			}
 		default:
 			m.Keep(&v.Extra)
@@ -684,6 +782,114 @@ func DecodeEloStats(d *codec.Decoder, v *EloStats) {
 			m.Keep(&v.Extra)
 		}
 	}
+}
+
+// DecodeExportCourseInput reads and validates one [ExportCourseInput].
+func DecodeExportCourseInput(d *codec.Decoder, v *ExportCourseInput) {
+	m := d.Object(&shapeOfExportCourseInput)
+	for m.Next() {
+		switch string(m.Key) {
+		case "path":
+			if m.Optional(0, codec.String) {
+				v.Path = new(d.String())
+				d.Length(*v.Path, 1, -1)
+			}
+		case "format":
+			if m.Optional(1, codec.String) {
+				v.Format = codec.New[ExportFormat](d)
+				DecodeExportFormat(d, v.Format)
+			}
+		case "withoutStrategies":
+			if m.Optional(2, codec.Array) {
+				v.WithoutStrategies = []string{}
+				items2 := d.Array(0, 1000)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.WithoutStrategies)
+					*item2 = d.String()
+				}
+			}
+		case "overwrite":
+			if m.Droppable(3, codec.Boolean) {
+				v.Overwrite = new(d.Bool())
+			}
+		case "full":
+			if m.Droppable(4, codec.Boolean) {
+				v.Full = new(d.Bool())
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeExportCourseOutput reads and validates one [ExportCourseOutput].
+func DecodeExportCourseOutput(d *codec.Decoder, v *ExportCourseOutput) {
+	m := d.Object(&shapeOfExportCourseOutput)
+	for m.Next() {
+		switch string(m.Key) {
+		case "success":
+			if m.Field(0) {
+				v.Success = d.Bool()
+			}
+		case "courseId":
+			if m.Field(1) {
+				v.CourseID = d.String()
+			}
+		case "format":
+			if m.Field(2) {
+				v.Format = d.String()
+			}
+		case "path":
+			if m.Optional(8, codec.String) {
+				v.Path = new(d.String())
+			}
+		case "cards":
+			if m.Field(3) {
+				v.Cards = d.Int()
+			}
+		case "tags":
+			if m.Field(4) {
+				v.Tags = d.Int()
+			}
+		case "strategies":
+			if m.Field(5) {
+				v.Strategies = d.Int()
+			}
+		case "media":
+			if m.Field(6) {
+				v.Media = d.Int()
+			}
+		case "documents":
+			if m.Optional(9, codec.Array) {
+				v.Documents = []json.RawMessage{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Documents)
+					*item2 = d.Raw(checkDocument)
+				}
+			}
+		case "content":
+			if m.Optional(10, codec.String) {
+				v.Content = new(d.String())
+			}
+		case "warnings":
+			if m.Field(7) {
+				v.Warnings = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Warnings)
+					*item2 = d.String()
+				}
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
+// DecodeExportFormat reads and validates one [ExportFormat].
+func DecodeExportFormat(d *codec.Decoder, v *ExportFormat) {
+	*v = codec.Enum(d, ExportFormatValues)
 }
 
 // DecodeForecastOptions reads and validates one [ForecastOptions].
@@ -847,14 +1053,58 @@ func DecodeImportCourseInput(d *codec.Decoder, v *ImportCourseInput) {
 				v.Path = new(d.String())
 				d.Length(*v.Path, 1, -1)
 			}
+		case "content":
+			if m.Optional(1, codec.String) {
+				v.Content = new(d.String())
+			}
 		case "documents":
-			if m.Optional(1, codec.Array) {
+			if m.Optional(2, codec.Array) {
 				v.Documents = []json.RawMessage{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
 					item2 := codec.Grow(&items2, &v.Documents)
 					*item2 = d.Raw(checkDocument)
 				}
+			}
+		case "format":
+			if m.Optional(3, codec.String) {
+				v.Format = codec.New[ImportFormat](d)
+				DecodeImportFormat(d, v.Format)
+			}
+		case "columns":
+			if m.Optional(4, codec.Object) {
+				v.Columns = codec.NewMap[string](d)
+				m2 := d.Object(&shapeOfImportCourseInputColumns)
+				for m2.Next() {
+					key2 := string(m2.Key)
+					if _, repeated := v.Columns[key2]; repeated {
+						m2.Repeated()
+						continue
+					}
+					var value2 string
+					value2 = d.String()
+					codec.Put(d, v.Columns, key2, value2)
+				}
+			}
+		case "sheet":
+			if m.Optional(5, codec.String) {
+				v.Sheet = new(d.String())
+			}
+		case "encoding":
+			if m.Optional(6, codec.String) {
+				v.Encoding = new(d.String())
+			}
+		case "dryRun":
+			if m.Droppable(7, codec.Boolean) {
+				v.DryRun = new(d.Bool())
+			}
+		case "overwrite":
+			if m.Droppable(8, codec.Boolean) {
+				v.Overwrite = new(d.Bool())
+			}
+		case "confirm":
+			if m.Droppable(9, codec.Boolean) {
+				v.Confirm = new(d.Bool())
 			}
 		default:
 			m.Unknown()
@@ -891,8 +1141,12 @@ func DecodeImportCourseOutput(d *codec.Decoder, v *ImportCourseOutput) {
 			if m.Field(5) {
 				v.Unchanged = d.Int()
 			}
-		case "byType":
+		case "kept":
 			if m.Field(6) {
+				v.Kept = d.Int()
+			}
+		case "byType":
+			if m.Field(7) {
 				v.ByType = codec.NewMap[int64](d)
 				m2 := d.Object(nil)
 				for m2.Next() {
@@ -906,14 +1160,89 @@ func DecodeImportCourseOutput(d *codec.Decoder, v *ImportCourseOutput) {
 					codec.Put(d, v.ByType, key2, value2)
 				}
 			}
+		case "format":
+			if m.Field(8) {
+				v.Format = d.String()
+			}
+		case "dryRun":
+			if m.Field(9) {
+				v.DryRun = d.Bool()
+			}
+		case "columns":
+			if m.Optional(11, codec.Object) {
+				v.Columns = codec.NewMap[string](d)
+				m2 := d.Object(nil)
+				for m2.Next() {
+					key2 := string(m2.Key)
+					if _, repeated := v.Columns[key2]; repeated {
+						m2.Repeated()
+						continue
+					}
+					var value2 string
+					value2 = d.String()
+					codec.Put(d, v.Columns, key2, value2)
+				}
+			}
+		case "tags":
+			if m.Optional(12, codec.Object) {
+				v.Tags = codec.NewMap[int64](d)
+				m2 := d.Object(nil)
+				for m2.Next() {
+					key2 := string(m2.Key)
+					if _, repeated := v.Tags[key2]; repeated {
+						m2.Repeated()
+						continue
+					}
+					var value2 int64
+					value2 = d.Int()
+					codec.Put(d, v.Tags, key2, value2)
+				}
+			}
+		case "sample":
+			if m.Optional(13, codec.Array) {
+				v.Sample = []ImportedCard{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Sample)
+					DecodeImportedCard(d, item2)
+				}
+			}
 		case "warnings":
-			if m.Field(7) {
+			if m.Field(10) {
 				v.Warnings = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
 					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
+// DecodeImportFormat reads and validates one [ImportFormat].
+func DecodeImportFormat(d *codec.Decoder, v *ImportFormat) {
+	*v = codec.Enum(d, ImportFormatValues)
+}
+
+// DecodeImportedCard reads and validates one [ImportedCard].
+func DecodeImportedCard(d *codec.Decoder, v *ImportedCard) {
+	m := d.Object(&shapeOfImportedCard)
+	for m.Next() {
+		switch string(m.Key) {
+		case "line":
+			if m.Field(0) {
+				v.Line = d.Int()
+			}
+		case "cardId":
+			if m.Field(1) {
+				v.CardID = d.String()
+			}
+		case "text":
+			if m.Field(2) {
+				v.Text = d.String()
 			}
 		default:
 			m.Keep(&v.Extra)
@@ -1204,8 +1533,12 @@ func DecodeNewStrategy(d *codec.Decoder, v *NewStrategy) {
 			if m.Optional(5, codec.Boolean) {
 				v.StaticWeight = new(d.Bool())
 			}
+		case "confirm":
+			if m.Droppable(6, codec.Boolean) {
+				v.Confirm = new(d.Bool())
+			}
 		case "requestId":
-			if m.Droppable(6, codec.String) {
+			if m.Droppable(7, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 1, 200)
 			}
@@ -1920,6 +2253,148 @@ func DecodeShapesParams(d *codec.Decoder, v *ShapesParams) {
 	}
 }
 
+// DecodeSimulateLearnersInput reads and validates one [SimulateLearnersInput].
+func DecodeSimulateLearnersInput(d *codec.Decoder, v *SimulateLearnersInput) {
+	m := d.Object(&shapeOfSimulateLearnersInput)
+	for m.Next() {
+		switch string(m.Key) {
+		case "days":
+			if m.Droppable(0, codec.Number) {
+				v.Days = new(d.Int())
+				if *v.Days < 1 || *v.Days > 365 {
+					d.Refuse("an integer from 1 to 365")
+				}
+			}
+		case "minutesPerDay":
+			if m.Droppable(1, codec.Number) {
+				v.MinutesPerDay = new(d.Float())
+				if *v.MinutesPerDay < 0.05 || *v.MinutesPerDay > 240 {
+					d.Refuse("a number from 0.05 to 240")
+				}
+			}
+		case "learners":
+			if m.Droppable(2, codec.Number) {
+				v.Learners = new(d.Int())
+				if *v.Learners < 1 || *v.Learners > 1000 {
+					d.Refuse("an integer from 1 to 1000")
+				}
+			}
+		case "accuracy":
+			if m.Optional(3, codec.Number) {
+				v.Accuracy = new(d.Float())
+				if *v.Accuracy < 0 || *v.Accuracy > 1 {
+					d.Refuse("a number from 0 to 1")
+				}
+			}
+		case "seed":
+			if m.Droppable(4, codec.Number) {
+				v.Seed = new(d.Int())
+			}
+		case "draft":
+			if m.Optional(5, codec.Array) {
+				v.Draft = []NewStrategy{}
+				items2 := d.Array(0, 20)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Draft)
+					DecodeNewStrategy(d, item2)
+				}
+			}
+		case "chart":
+			if m.Droppable(6, codec.Boolean) {
+				v.Chart = new(d.Bool())
+			}
+		case "full":
+			if m.Droppable(7, codec.Boolean) {
+				v.Full = new(d.Bool())
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeSimulateLearnersOutput reads and validates one [SimulateLearnersOutput].
+func DecodeSimulateLearnersOutput(d *codec.Decoder, v *SimulateLearnersOutput) {
+	m := d.Object(&shapeOfSimulateLearnersOutput)
+	for m.Next() {
+		switch string(m.Key) {
+		case "model":
+			if m.Field(0) {
+				v.Model = d.String()
+			}
+		case "findings":
+			if m.Field(1) {
+				v.Findings = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Findings)
+					*item2 = d.String()
+				}
+			}
+		case "totals":
+			if m.Field(2) {
+				DecodeClassTotals(d, &v.Totals)
+			}
+		case "shownWhileLocked":
+			if m.Field(3) {
+				v.ShownWhileLocked = d.Float()
+			}
+		case "neverReached":
+			if m.Field(4) {
+				v.NeverReached = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.NeverReached)
+					*item2 = d.String()
+				}
+			}
+		case "neverUnlocked":
+			if m.Field(5) {
+				v.NeverUnlocked = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.NeverUnlocked)
+					*item2 = d.String()
+				}
+			}
+		case "tags":
+			if m.Field(6) {
+				v.Tags = []TagProgress{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Tags)
+					DecodeTagProgress(d, item2)
+				}
+			}
+		case "daily":
+			if m.Field(7) {
+				v.Daily = []DailyLoad{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Daily)
+					DecodeDailyLoad(d, item2)
+				}
+			}
+		case "draft":
+			if m.Optional(9, codec.Object) {
+				v.Draft = codec.New[DraftComparison](d)
+				DecodeDraftComparison(d, v.Draft)
+			}
+		case "warnings":
+			if m.Field(8) {
+				v.Warnings = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Warnings)
+					*item2 = d.String()
+				}
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
 // DecodeSrsConfig reads and validates one [SrsConfig].
 func DecodeSrsConfig(d *codec.Decoder, v *SrsConfig) {
 	m := d.Object(&shapeOfSrsConfig)
@@ -2247,18 +2722,41 @@ func DecodeTagAction(d *codec.Decoder, v *TagAction) {
 	*v = codec.Enum(d, TagActionValues)
 }
 
+// DecodeTagBaseline reads and validates one [TagBaseline].
+func DecodeTagBaseline(d *codec.Decoder, v *TagBaseline) {
+	m := d.Object(&shapeOfTagBaseline)
+	for m.Next() {
+		switch string(m.Key) {
+		case "firstSeenDay":
+			if m.Field(0) {
+				if d.NotNull(codec.Number, "an integer or null") {
+					v.FirstSeenDay = new(d.Int())
+				}
+			}
+		case "unlockedDay":
+			if m.Field(1) {
+				if d.NotNull(codec.Number, "an integer or null") {
+					v.UnlockedDay = new(d.Int())
+				}
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
 // DecodeTagCardInput reads and validates one [TagCardInput].
 func DecodeTagCardInput(d *codec.Decoder, v *TagCardInput) {
 	m := d.Object(&shapeOfTagCardInput)
 	for m.Next() {
 		switch string(m.Key) {
 		case "cardId":
-			if m.Optional(2, codec.String) {
+			if m.Optional(1, codec.String) {
 				v.CardID = new(d.String())
 				d.Length(*v.CardID, 1, -1)
 			}
 		case "cardIds":
-			if m.Optional(3, codec.Array) {
+			if m.Optional(2, codec.Array) {
 				v.CardIDs = []string{}
 				items2 := d.Array(0, 10000)
 				for items2.Next() {
@@ -2272,7 +2770,7 @@ func DecodeTagCardInput(d *codec.Decoder, v *TagCardInput) {
 				DecodeTagAction(d, &v.Action)
 			}
 		case "tags":
-			if m.Field(1) {
+			if m.Optional(3, codec.Array) {
 				v.Tags = []string{}
 				items2 := d.Array(1, 100)
 				for items2.Next() {
@@ -2544,6 +3042,82 @@ func DecodeTagParams(d *codec.Decoder, v *TagParams) {
 	}
 }
 
+// DecodeTagProgress reads and validates one [TagProgress].
+func DecodeTagProgress(d *codec.Decoder, v *TagProgress) {
+	m := d.Object(&shapeOfTagProgress)
+	for m.Next() {
+		switch string(m.Key) {
+		case "name":
+			if m.Field(0) {
+				v.Name = d.String()
+			}
+		case "cards":
+			if m.Field(1) {
+				v.Cards = d.Int()
+			}
+		case "firstSeenDay":
+			if m.Field(2) {
+				if d.NotNull(codec.Number, "an integer or null") {
+					v.FirstSeenDay = new(d.Int())
+				}
+			}
+		case "unlockedDay":
+			if m.Field(3) {
+				if d.NotNull(codec.Number, "an integer or null") {
+					v.UnlockedDay = new(d.Int())
+				}
+			}
+		case "firstSeenUnlockedDay":
+			if m.Field(4) {
+				if d.NotNull(codec.Number, "an integer or null") {
+					v.FirstSeenUnlockedDay = new(d.Int())
+				}
+			}
+		case "firstSeenSpread":
+			if m.Optional(8, codec.Array) {
+				v.FirstSeenSpread = []*int64{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.FirstSeenSpread)
+					if d.NotNull(codec.Number, "an integer or null") {
+						*item2 = new(d.Int())
+					}
+				}
+			}
+		case "unlockedSpread":
+			if m.Optional(9, codec.Array) {
+				v.UnlockedSpread = []*int64{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.UnlockedSpread)
+					if d.NotNull(codec.Number, "an integer or null") {
+						*item2 = new(d.Int())
+					}
+				}
+			}
+		case "reachedBy":
+			if m.Field(5) {
+				v.ReachedBy = d.Int()
+			}
+		case "unlockedBy":
+			if m.Field(6) {
+				v.UnlockedBy = d.Int()
+			}
+		case "shownWhileLocked":
+			if m.Field(7) {
+				v.ShownWhileLocked = d.Float()
+			}
+		case "without":
+			if m.Optional(10, codec.Object) {
+				v.Without = codec.New[TagBaseline](d)
+				DecodeTagBaseline(d, v.Without)
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
 // DecodeTagSelection reads and validates one [TagSelection].
 func DecodeTagSelection(d *codec.Decoder, v *TagSelection) {
 	m := d.Object(&shapeOfTagSelection)
@@ -2750,6 +3324,10 @@ func DecodeUpdateCardInput(d *codec.Decoder, v *UpdateCardInput) {
 			if m.Optional(4, codec.String) {
 				v.SourceRef = new(d.String())
 				d.Length(*v.SourceRef, 0, 2000)
+			}
+		case "confirm":
+			if m.Droppable(5, codec.Boolean) {
+				v.Confirm = new(d.Bool())
 			}
 		default:
 			m.Unknown()

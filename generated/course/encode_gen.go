@@ -279,6 +279,25 @@ func EncodeClassSummary(e *codec.Encoder, v *ClassSummary) {
 	e.Literal("}")
 }
 
+// EncodeClassTotals writes one [ClassTotals].
+func EncodeClassTotals(e *codec.Encoder, v *ClassTotals) {
+	e.Literal("{")
+	e.Key("cardsSeen")
+	e.Float(v.CardsSeen)
+	e.Key("reviews")
+	e.Float(v.Reviews)
+	e.Key("shownWhileLocked")
+	e.Float(v.ShownWhileLocked)
+	e.Key("accuracy")
+	e.Float(v.Accuracy)
+	e.Key("finalElo")
+	e.Float(v.FinalElo)
+	e.Key("minutesPerDay")
+	e.Float(v.MinutesPerDay)
+	e.Extra(v.Extra, shapeOfClassTotals.Names...)
+	e.Literal("}")
+}
+
 // EncodeCombineMode writes one [CombineMode].
 func EncodeCombineMode(e *codec.Encoder, v *CombineMode) {
 	e.String(string(*v))
@@ -343,6 +362,10 @@ func EncodeCreateCardInput(e *codec.Encoder, v *CreateCardInput) {
 		e.String(*v.SourceRef)
 		e.Length(*v.SourceRef, 0, 2000)
 	}
+	if v.Confirm != nil {
+		e.Key("confirm")
+		e.Bool(*v.Confirm)
+	}
 	if v.RequestID != nil {
 		e.Key("requestId")
 		e.String(*v.RequestID)
@@ -398,6 +421,23 @@ func EncodeCreateStrategyOutput(e *codec.Encoder, v *CreateStrategyOutput) {
 	e.Literal("}")
 }
 
+// EncodeDailyLoad writes one [DailyLoad].
+func EncodeDailyLoad(e *codec.Encoder, v *DailyLoad) {
+	e.Literal("{")
+	e.Key("day")
+	e.Int(v.Day)
+	e.Key("newCards")
+	e.Float(v.NewCards)
+	e.Key("reviews")
+	e.Float(v.Reviews)
+	e.Key("overdue")
+	e.Float(v.Overdue)
+	e.Key("minutes")
+	e.Float(v.Minutes)
+	e.Extra(v.Extra, shapeOfDailyLoad.Names...)
+	e.Literal("}")
+}
+
 // EncodeDeleteCardInput writes one [DeleteCardInput].
 func EncodeDeleteCardInput(e *codec.Encoder, v *DeleteCardInput) {
 	e.Literal("{")
@@ -433,6 +473,24 @@ func EncodeDeleteCardOutput(e *codec.Encoder, v *DeleteCardOutput) {
 	}
 	e.Literal("]")
 	e.Extra(v.Extra, shapeOfDeleteCardOutput.Names...)
+	e.Literal("}")
+}
+
+// EncodeDraftComparison writes one [DraftComparison].
+func EncodeDraftComparison(e *codec.Encoder, v *DraftComparison) {
+	e.Literal("{")
+	e.Key("strategyIds")
+	e.Literal("[")
+	for i := range v.StrategyIDs {
+		e.Item()
+		e.String(v.StrategyIDs[i])
+	}
+	e.Literal("]")
+	e.Key("summary")
+	e.String(v.Summary)
+	e.Key("without")
+	EncodeClassTotals(e, &v.Without)
+	e.Extra(v.Extra, shapeOfDraftComparison.Names...)
 	e.Literal("}")
 }
 
@@ -493,6 +551,100 @@ func EncodeEloStats(e *codec.Encoder, v *EloStats) {
 	e.Literal("]")
 	e.Extra(v.Extra, shapeOfEloStats.Names...)
 	e.Literal("}")
+}
+
+// EncodeExportCourseInput writes one [ExportCourseInput].
+func EncodeExportCourseInput(e *codec.Encoder, v *ExportCourseInput) {
+	e.Literal("{")
+	if v.Path != nil {
+		e.Key("path")
+		e.String(*v.Path)
+		e.Length(*v.Path, 1, -1)
+	}
+	if v.Format != nil {
+		e.Key("format")
+		EncodeExportFormat(e, v.Format)
+	}
+	if v.WithoutStrategies != nil {
+		e.Key("withoutStrategies")
+		e.Literal("[")
+		for i := range v.WithoutStrategies {
+			e.Item()
+			e.String(v.WithoutStrategies[i])
+		}
+		e.Literal("]")
+		if len(v.WithoutStrategies) > 1000 {
+			e.Doubt()
+		}
+	}
+	if v.Overwrite != nil {
+		e.Key("overwrite")
+		e.Bool(*v.Overwrite)
+	}
+	if v.Full != nil {
+		e.Key("full")
+		e.Bool(*v.Full)
+	}
+	e.Literal("}")
+}
+
+// EncodeExportCourseOutput writes one [ExportCourseOutput].
+func EncodeExportCourseOutput(e *codec.Encoder, v *ExportCourseOutput) {
+	e.Literal("{")
+	e.Key("success")
+	e.Bool(v.Success)
+	e.Key("courseId")
+	e.String(v.CourseID)
+	e.Key("format")
+	e.String(v.Format)
+	if v.Path != nil {
+		e.Key("path")
+		e.String(*v.Path)
+	}
+	e.Key("cards")
+	e.Int(v.Cards)
+	e.Key("tags")
+	e.Int(v.Tags)
+	e.Key("strategies")
+	e.Int(v.Strategies)
+	e.Key("media")
+	e.Int(v.Media)
+	if v.Documents != nil {
+		e.Key("documents")
+		e.Literal("[")
+		for i := range v.Documents {
+			e.Item()
+			{
+				mark2 := e.Mark()
+				e.Raw(v.Documents[i])
+				e.Also(mark2, checkDocument)
+			}
+		}
+		e.Literal("]")
+	}
+	if v.Content != nil {
+		e.Key("content")
+		e.String(*v.Content)
+	}
+	e.Key("warnings")
+	e.Literal("[")
+	for i := range v.Warnings {
+		e.Item()
+		e.String(v.Warnings[i])
+	}
+	e.Literal("]")
+	e.Extra(v.Extra, shapeOfExportCourseOutput.Names...)
+	e.Literal("}")
+}
+
+// EncodeExportFormat writes one [ExportFormat].
+func EncodeExportFormat(e *codec.Encoder, v *ExportFormat) {
+	e.String(string(*v))
+	switch *v {
+	case ExportFormatStatic, ExportFormatCSV:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeForecastOptions writes one [ForecastOptions].
@@ -647,6 +799,10 @@ func EncodeImportCourseInput(e *codec.Encoder, v *ImportCourseInput) {
 		e.String(*v.Path)
 		e.Length(*v.Path, 1, -1)
 	}
+	if v.Content != nil {
+		e.Key("content")
+		e.String(*v.Content)
+	}
 	if v.Documents != nil {
 		e.Key("documents")
 		e.Literal("[")
@@ -659,6 +815,43 @@ func EncodeImportCourseInput(e *codec.Encoder, v *ImportCourseInput) {
 			}
 		}
 		e.Literal("]")
+	}
+	if v.Format != nil {
+		e.Key("format")
+		EncodeImportFormat(e, v.Format)
+	}
+	if v.Columns != nil {
+		e.Key("columns")
+		e.Literal("{")
+		for _, key := range codec.Keys(v.Columns) {
+			value := v.Columns[key]
+			e.Key(key)
+			e.String(value)
+		}
+		e.Literal("}")
+		if len(v.Columns) > 20 {
+			e.Doubt()
+		}
+	}
+	if v.Sheet != nil {
+		e.Key("sheet")
+		e.String(*v.Sheet)
+	}
+	if v.Encoding != nil {
+		e.Key("encoding")
+		e.String(*v.Encoding)
+	}
+	if v.DryRun != nil {
+		e.Key("dryRun")
+		e.Bool(*v.DryRun)
+	}
+	if v.Overwrite != nil {
+		e.Key("overwrite")
+		e.Bool(*v.Overwrite)
+	}
+	if v.Confirm != nil {
+		e.Key("confirm")
+		e.Bool(*v.Confirm)
 	}
 	e.Literal("}")
 }
@@ -678,6 +871,8 @@ func EncodeImportCourseOutput(e *codec.Encoder, v *ImportCourseOutput) {
 	e.Int(v.Replaced)
 	e.Key("unchanged")
 	e.Int(v.Unchanged)
+	e.Key("kept")
+	e.Int(v.Kept)
 	e.Key("byType")
 	e.Literal("{")
 	for _, key := range codec.Keys(v.ByType) {
@@ -686,6 +881,39 @@ func EncodeImportCourseOutput(e *codec.Encoder, v *ImportCourseOutput) {
 		e.Int(value)
 	}
 	e.Literal("}")
+	e.Key("format")
+	e.String(v.Format)
+	e.Key("dryRun")
+	e.Bool(v.DryRun)
+	if v.Columns != nil {
+		e.Key("columns")
+		e.Literal("{")
+		for _, key := range codec.Keys(v.Columns) {
+			value := v.Columns[key]
+			e.Key(key)
+			e.String(value)
+		}
+		e.Literal("}")
+	}
+	if v.Tags != nil {
+		e.Key("tags")
+		e.Literal("{")
+		for _, key := range codec.Keys(v.Tags) {
+			value := v.Tags[key]
+			e.Key(key)
+			e.Int(value)
+		}
+		e.Literal("}")
+	}
+	if v.Sample != nil {
+		e.Key("sample")
+		e.Literal("[")
+		for i := range v.Sample {
+			e.Item()
+			EncodeImportedCard(e, &v.Sample[i])
+		}
+		e.Literal("]")
+	}
 	e.Key("warnings")
 	e.Literal("[")
 	for i := range v.Warnings {
@@ -694,6 +922,29 @@ func EncodeImportCourseOutput(e *codec.Encoder, v *ImportCourseOutput) {
 	}
 	e.Literal("]")
 	e.Extra(v.Extra, shapeOfImportCourseOutput.Names...)
+	e.Literal("}")
+}
+
+// EncodeImportFormat writes one [ImportFormat].
+func EncodeImportFormat(e *codec.Encoder, v *ImportFormat) {
+	e.String(string(*v))
+	switch *v {
+	case ImportFormatCSV, ImportFormatTsv, ImportFormatXlsx, ImportFormatAnki, ImportFormatBulk, ImportFormatJSON:
+	default:
+		e.Doubt()
+	}
+}
+
+// EncodeImportedCard writes one [ImportedCard].
+func EncodeImportedCard(e *codec.Encoder, v *ImportedCard) {
+	e.Literal("{")
+	e.Key("line")
+	e.Int(v.Line)
+	e.Key("cardId")
+	e.String(v.CardID)
+	e.Key("text")
+	e.String(v.Text)
+	e.Extra(v.Extra, shapeOfImportedCard.Names...)
 	e.Literal("}")
 }
 
@@ -932,6 +1183,10 @@ func EncodeNewStrategy(e *codec.Encoder, v *NewStrategy) {
 	if v.StaticWeight != nil {
 		e.Key("staticWeight")
 		e.Bool(*v.StaticWeight)
+	}
+	if v.Confirm != nil {
+		e.Key("confirm")
+		e.Bool(*v.Confirm)
 	}
 	if v.RequestID != nil {
 		e.Key("requestId")
@@ -1507,6 +1762,123 @@ func EncodeShapesParams(e *codec.Encoder, v *ShapesParams) {
 	e.Literal("}")
 }
 
+// EncodeSimulateLearnersInput writes one [SimulateLearnersInput].
+func EncodeSimulateLearnersInput(e *codec.Encoder, v *SimulateLearnersInput) {
+	e.Literal("{")
+	if v.Days != nil {
+		e.Key("days")
+		e.Int(*v.Days)
+		if *v.Days < 1 || *v.Days > 365 {
+			e.Doubt()
+		}
+	}
+	if v.MinutesPerDay != nil {
+		e.Key("minutesPerDay")
+		e.Float(*v.MinutesPerDay)
+		if *v.MinutesPerDay < 0.05 || *v.MinutesPerDay > 240 {
+			e.Doubt()
+		}
+	}
+	if v.Learners != nil {
+		e.Key("learners")
+		e.Int(*v.Learners)
+		if *v.Learners < 1 || *v.Learners > 1000 {
+			e.Doubt()
+		}
+	}
+	if v.Accuracy != nil {
+		e.Key("accuracy")
+		e.Float(*v.Accuracy)
+		if *v.Accuracy < 0 || *v.Accuracy > 1 {
+			e.Doubt()
+		}
+	}
+	if v.Seed != nil {
+		e.Key("seed")
+		e.Int(*v.Seed)
+	}
+	if v.Draft != nil {
+		e.Key("draft")
+		e.Literal("[")
+		for i := range v.Draft {
+			e.Item()
+			EncodeNewStrategy(e, &v.Draft[i])
+		}
+		e.Literal("]")
+		if len(v.Draft) > 20 {
+			e.Doubt()
+		}
+	}
+	if v.Chart != nil {
+		e.Key("chart")
+		e.Bool(*v.Chart)
+	}
+	if v.Full != nil {
+		e.Key("full")
+		e.Bool(*v.Full)
+	}
+	e.Literal("}")
+}
+
+// EncodeSimulateLearnersOutput writes one [SimulateLearnersOutput].
+func EncodeSimulateLearnersOutput(e *codec.Encoder, v *SimulateLearnersOutput) {
+	e.Literal("{")
+	e.Key("model")
+	e.String(v.Model)
+	e.Key("findings")
+	e.Literal("[")
+	for i := range v.Findings {
+		e.Item()
+		e.String(v.Findings[i])
+	}
+	e.Literal("]")
+	e.Key("totals")
+	EncodeClassTotals(e, &v.Totals)
+	e.Key("shownWhileLocked")
+	e.Float(v.ShownWhileLocked)
+	e.Key("neverReached")
+	e.Literal("[")
+	for i := range v.NeverReached {
+		e.Item()
+		e.String(v.NeverReached[i])
+	}
+	e.Literal("]")
+	e.Key("neverUnlocked")
+	e.Literal("[")
+	for i := range v.NeverUnlocked {
+		e.Item()
+		e.String(v.NeverUnlocked[i])
+	}
+	e.Literal("]")
+	e.Key("tags")
+	e.Literal("[")
+	for i := range v.Tags {
+		e.Item()
+		EncodeTagProgress(e, &v.Tags[i])
+	}
+	e.Literal("]")
+	e.Key("daily")
+	e.Literal("[")
+	for i := range v.Daily {
+		e.Item()
+		EncodeDailyLoad(e, &v.Daily[i])
+	}
+	e.Literal("]")
+	if v.Draft != nil {
+		e.Key("draft")
+		EncodeDraftComparison(e, v.Draft)
+	}
+	e.Key("warnings")
+	e.Literal("[")
+	for i := range v.Warnings {
+		e.Item()
+		e.String(v.Warnings[i])
+	}
+	e.Literal("]")
+	e.Extra(v.Extra, shapeOfSimulateLearnersOutput.Names...)
+	e.Literal("}")
+}
+
 // EncodeSrsConfig writes one [SrsConfig].
 func EncodeSrsConfig(e *codec.Encoder, v *SrsConfig) {
 	e.Literal("{")
@@ -1751,10 +2123,29 @@ func EncodeTag(e *codec.Encoder, v *Tag) {
 func EncodeTagAction(e *codec.Encoder, v *TagAction) {
 	e.String(string(*v))
 	switch *v {
-	case TagActionAdd, TagActionRemove:
+	case TagActionAdd, TagActionRemove, TagActionRepair:
 	default:
 		e.Doubt()
 	}
+}
+
+// EncodeTagBaseline writes one [TagBaseline].
+func EncodeTagBaseline(e *codec.Encoder, v *TagBaseline) {
+	e.Literal("{")
+	e.Key("firstSeenDay")
+	if v.FirstSeenDay == nil {
+		e.Literal("null")
+	} else {
+		e.Int(*v.FirstSeenDay)
+	}
+	e.Key("unlockedDay")
+	if v.UnlockedDay == nil {
+		e.Literal("null")
+	} else {
+		e.Int(*v.UnlockedDay)
+	}
+	e.Extra(v.Extra, shapeOfTagBaseline.Names...)
+	e.Literal("}")
 }
 
 // EncodeTagCardInput writes one [TagCardInput].
@@ -1780,16 +2171,18 @@ func EncodeTagCardInput(e *codec.Encoder, v *TagCardInput) {
 	}
 	e.Key("action")
 	EncodeTagAction(e, &v.Action)
-	e.Key("tags")
-	e.Literal("[")
-	for i := range v.Tags {
-		e.Item()
-		e.String(v.Tags[i])
-		e.Length(v.Tags[i], 1, 200)
-	}
-	e.Literal("]")
-	if len(v.Tags) < 1 || len(v.Tags) > 100 {
-		e.Doubt()
+	if v.Tags != nil {
+		e.Key("tags")
+		e.Literal("[")
+		for i := range v.Tags {
+			e.Item()
+			e.String(v.Tags[i])
+			e.Length(v.Tags[i], 1, 200)
+		}
+		e.Literal("]")
+		if len(v.Tags) < 1 || len(v.Tags) > 100 {
+			e.Doubt()
+		}
 	}
 	if v.UpdateElo != nil {
 		e.Key("updateELO")
@@ -1977,6 +2370,71 @@ func EncodeTagParams(e *codec.Encoder, v *TagParams) {
 	e.Literal("}")
 }
 
+// EncodeTagProgress writes one [TagProgress].
+func EncodeTagProgress(e *codec.Encoder, v *TagProgress) {
+	e.Literal("{")
+	e.Key("name")
+	e.String(v.Name)
+	e.Key("cards")
+	e.Int(v.Cards)
+	e.Key("firstSeenDay")
+	if v.FirstSeenDay == nil {
+		e.Literal("null")
+	} else {
+		e.Int(*v.FirstSeenDay)
+	}
+	e.Key("unlockedDay")
+	if v.UnlockedDay == nil {
+		e.Literal("null")
+	} else {
+		e.Int(*v.UnlockedDay)
+	}
+	e.Key("firstSeenUnlockedDay")
+	if v.FirstSeenUnlockedDay == nil {
+		e.Literal("null")
+	} else {
+		e.Int(*v.FirstSeenUnlockedDay)
+	}
+	if v.FirstSeenSpread != nil {
+		e.Key("firstSeenSpread")
+		e.Literal("[")
+		for i := range v.FirstSeenSpread {
+			e.Item()
+			if v.FirstSeenSpread[i] == nil {
+				e.Literal("null")
+			} else {
+				e.Int(*v.FirstSeenSpread[i])
+			}
+		}
+		e.Literal("]")
+	}
+	if v.UnlockedSpread != nil {
+		e.Key("unlockedSpread")
+		e.Literal("[")
+		for i := range v.UnlockedSpread {
+			e.Item()
+			if v.UnlockedSpread[i] == nil {
+				e.Literal("null")
+			} else {
+				e.Int(*v.UnlockedSpread[i])
+			}
+		}
+		e.Literal("]")
+	}
+	e.Key("reachedBy")
+	e.Int(v.ReachedBy)
+	e.Key("unlockedBy")
+	e.Int(v.UnlockedBy)
+	e.Key("shownWhileLocked")
+	e.Float(v.ShownWhileLocked)
+	if v.Without != nil {
+		e.Key("without")
+		EncodeTagBaseline(e, v.Without)
+	}
+	e.Extra(v.Extra, shapeOfTagProgress.Names...)
+	e.Literal("}")
+}
+
 // EncodeTagSelection writes one [TagSelection].
 func EncodeTagSelection(e *codec.Encoder, v *TagSelection) {
 	e.Literal("{")
@@ -2140,6 +2598,10 @@ func EncodeUpdateCardInput(e *codec.Encoder, v *UpdateCardInput) {
 		e.Key("sourceRef")
 		e.String(*v.SourceRef)
 		e.Length(*v.SourceRef, 0, 2000)
+	}
+	if v.Confirm != nil {
+		e.Key("confirm")
+		e.Bool(*v.Confirm)
 	}
 	e.Literal("}")
 }

@@ -92,6 +92,12 @@ var shapeOfClassSummary = codec.Shape{
 	Required: 3,
 }
 
+var shapeOfClassTotals = codec.Shape{
+	Names:    []string{"cardsSeen", "reviews", "shownWhileLocked", "accuracy", "finalElo", "minutesPerDay"},
+	Wants:    []string{"a number", "a number", "a number", "a number", "a number", "a number"},
+	Required: 6,
+}
+
 var shapeOfCourseOverview = codec.Shape{
 	Names:    []string{"courseId", "config", "eloStats"},
 	Wants:    []string{"a string", "an object", "an object with min, max, mean, count, distribution"},
@@ -108,7 +114,7 @@ func checkCardData(d *codec.Decoder) {
 }
 
 var shapeOfCreateCardInput = codec.Shape{
-	Names:    []string{"datashape", "data", "tags", "elo", "sourceRef", "requestId"},
+	Names:    []string{"datashape", "data", "tags", "elo", "sourceRef", "confirm", "requestId"},
 	Wants:    []string{"a string of at least 1 character", "a string, an array or an object"},
 	Required: 2,
 }
@@ -125,6 +131,12 @@ var shapeOfCreateStrategyOutput = codec.Shape{
 	Required: 4,
 }
 
+var shapeOfDailyLoad = codec.Shape{
+	Names:    []string{"day", "newCards", "reviews", "overdue", "minutes"},
+	Wants:    []string{"an integer", "a number", "a number", "a number", "a number"},
+	Required: 5,
+}
+
 var shapeOfDeleteCardInput = codec.Shape{
 	Names:    []string{"cardId", "confirm", "reason"},
 	Wants:    []string{"a string of at least 1 character"},
@@ -137,6 +149,12 @@ var shapeOfDeleteCardOutput = codec.Shape{
 	Required: 4,
 }
 
+var shapeOfDraftComparison = codec.Shape{
+	Names:    []string{"strategyIds", "summary", "without"},
+	Wants:    []string{"an array (each a string)", "a string", "an object with cardsSeen, reviews, shownWhileLocked, accuracy, finalElo, minutesPerDay"},
+	Required: 3,
+}
+
 var shapeOfDraftEffect = codec.Shape{
 	Names:    []string{"strategyIds", "summary", "displaced", "mostChanged"},
 	Wants:    []string{"an array (each a string)", "a string", "an array (each an object with id, score, trace)", "an array (each an object with id, score, trace)"},
@@ -147,6 +165,16 @@ var shapeOfEloStats = codec.Shape{
 	Names:    []string{"min", "max", "mean", "count", "distribution"},
 	Wants:    []string{"a number", "a number", "a number", "an integer", "an array (each an integer)"},
 	Required: 5,
+}
+
+var shapeOfExportCourseInput = codec.Shape{
+	Names: []string{"path", "format", "withoutStrategies", "overwrite", "full"},
+}
+
+var shapeOfExportCourseOutput = codec.Shape{
+	Names:    []string{"success", "courseId", "format", "cards", "tags", "strategies", "media", "warnings", "path", "documents", "content"},
+	Wants:    []string{"true or false", "a string", "a string", "an integer", "an integer", "an integer", "an integer", "an array (each a string)"},
+	Required: 8,
 }
 
 var shapeOfForecastOptions = codec.Shape{
@@ -201,14 +229,24 @@ var shapeOfHints = codec.Shape{
 	Names: []string{"excludeCards", "excludeTags", "boostTags", "boostCards", "requireCards", "requireTags"},
 }
 
+var shapeOfImportCourseInputColumns = codec.Shape{
+	Most: 21,
+}
+
 var shapeOfImportCourseInput = codec.Shape{
-	Names: []string{"path", "documents"},
+	Names: []string{"path", "content", "documents", "format", "columns", "sheet", "encoding", "dryRun", "overwrite", "confirm"},
 }
 
 var shapeOfImportCourseOutput = codec.Shape{
-	Names:    []string{"success", "courseId", "imported", "added", "replaced", "unchanged", "byType", "warnings"},
-	Wants:    []string{"true or false", "a string", "an integer", "an integer", "an integer", "an integer", "a map (each value an integer)", "an array (each a string)"},
-	Required: 8,
+	Names:    []string{"success", "courseId", "imported", "added", "replaced", "unchanged", "kept", "byType", "format", "dryRun", "warnings", "columns", "tags", "sample"},
+	Wants:    []string{"true or false", "a string", "an integer", "an integer", "an integer", "an integer", "an integer", "a map (each value an integer)", "a string", "true or false", "an array (each a string)"},
+	Required: 11,
+}
+
+var shapeOfImportedCard = codec.Shape{
+	Names:    []string{"line", "cardId", "text"},
+	Wants:    []string{"an integer", "a string", "a string"},
+	Required: 3,
 }
 
 var shapeOfInterferenceMitigatorConfig = codec.Shape{
@@ -249,7 +287,7 @@ func checkNewStrategySerializedData(d *codec.Decoder) {
 }
 
 var shapeOfNewStrategy = codec.Shape{
-	Names:    []string{"name", "description", "implementingClass", "serializedData", "learnable", "staticWeight", "requestId"},
+	Names:    []string{"name", "description", "implementingClass", "serializedData", "learnable", "staticWeight", "confirm", "requestId"},
 	Wants:    []string{"a string of 1 to 200 characters", "a string of at most 10000 characters", `one of "elo", "srs", "hardcodedOrder", "prescribed", "hierarchyDefinition", "interferenceMitigator", "relativePriority", "userTagPreference"`},
 	Required: 3,
 }
@@ -420,6 +458,16 @@ var shapeOfShapesParams = codec.Shape{
 	Names: []string{"limit", "offset"},
 }
 
+var shapeOfSimulateLearnersInput = codec.Shape{
+	Names: []string{"days", "minutesPerDay", "learners", "accuracy", "seed", "draft", "chart", "full"},
+}
+
+var shapeOfSimulateLearnersOutput = codec.Shape{
+	Names:    []string{"model", "findings", "totals", "shownWhileLocked", "neverReached", "neverUnlocked", "tags", "daily", "warnings", "draft"},
+	Wants:    []string{"a string", "an array (each a string)", "an object with cardsSeen, reviews, shownWhileLocked, accuracy, finalElo, minutesPerDay", "a number", "an array (each a string)", "an array (each a string)", "an array (each an object with name, cards, firstSeenDay, unlockedDay, firstSeenUnlockedDay, reachedBy, unlockedBy, shownWhileLocked)", "an array (each an object with day, newCards, reviews, overdue, minutes)", "an array (each a string)"},
+	Required: 9,
+}
+
 var shapeOfSrsConfig = codec.Shape{
 	Names: []string{"healthyBacklog"},
 }
@@ -476,10 +524,16 @@ var shapeOfTag = codec.Shape{
 	Required: 4,
 }
 
-var shapeOfTagCardInput = codec.Shape{
-	Names:    []string{"action", "tags", "cardId", "cardIds", "updateELO"},
-	Wants:    []string{`one of "add", "remove"`, "an array of 1 to 100 items (each a string of 1 to 200 characters)"},
+var shapeOfTagBaseline = codec.Shape{
+	Names:    []string{"firstSeenDay", "unlockedDay"},
+	Wants:    []string{"an integer or null", "an integer or null"},
 	Required: 2,
+}
+
+var shapeOfTagCardInput = codec.Shape{
+	Names:    []string{"action", "cardId", "cardIds", "tags", "updateELO"},
+	Wants:    []string{`one of "add", "remove", "repair"`},
+	Required: 1,
 }
 
 var shapeOfTagCardOutput = codec.Shape{
@@ -528,6 +582,12 @@ var shapeOfTagParams = codec.Shape{
 	Required: 1,
 }
 
+var shapeOfTagProgress = codec.Shape{
+	Names:    []string{"name", "cards", "firstSeenDay", "unlockedDay", "firstSeenUnlockedDay", "reachedBy", "unlockedBy", "shownWhileLocked", "firstSeenSpread", "unlockedSpread", "without"},
+	Wants:    []string{"a string", "an integer", "an integer or null", "an integer or null", "an integer or null", "an integer", "an integer", "a number"},
+	Required: 8,
+}
+
 var shapeOfTagSelection = codec.Shape{
 	Names:    []string{"cardIds", "operation", "total", "tags", "includeTag", "excludeTag", "next"},
 	Wants:    []string{"an array (each a string)", "a string", "an integer"},
@@ -557,7 +617,7 @@ var shapeOfTagsParams = codec.Shape{
 }
 
 var shapeOfUpdateCardInput = codec.Shape{
-	Names:    []string{"cardId", "data", "tags", "elo", "sourceRef"},
+	Names:    []string{"cardId", "data", "tags", "elo", "sourceRef", "confirm"},
 	Wants:    []string{"a string of at least 1 character"},
 	Required: 1,
 }

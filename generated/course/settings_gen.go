@@ -14,6 +14,51 @@ const LimitImportDocuments = 500000
 // Bytes of JSON in one export folder.
 const LimitImportBytes = 268435456
 
+// LimitSheetBytes is the limit sheet-bytes.
+//
+// Bytes in a sheet or a text of cards, apart from the media in its cells.
+const LimitSheetBytes = 33554432
+
+// LimitSheetCards is the limit sheet-cards.
+//
+// Cards from one sheet or text.
+const LimitSheetCards = 100000
+
+// LimitImportTaggings is the limit import-taggings.
+//
+// Entries of taggedCards in one import of documents.
+const LimitImportTaggings = 1000000
+
+// LimitNewTaggings is the limit new-taggings.
+//
+// Tags put on cards by one sheet, or one tag_card call.
+const LimitNewTaggings = 300000
+
+// LimitTagCharacters is the limit tag-characters.
+//
+// Characters in a new tag's name.
+const LimitTagCharacters = 200
+
+// LimitMediaFileBytes is the limit media-file-bytes.
+//
+// Bytes in one picture or sound.
+const LimitMediaFileBytes = 16777216
+
+// LimitMediaBytes is the limit media-bytes.
+//
+// Bytes of pictures and sound in one import or CSV export.
+const LimitMediaBytes = 134217728
+
+// LimitSimulatedMinutes is the limit simulated-minutes.
+//
+// Learners times days times minutes a day, doubled with a draft.
+const LimitSimulatedMinutes = 150000
+
+// LimitSimulatedSteps is the limit simulated-steps.
+//
+// Steps in one simulation. Scoring a card takes one or two.
+const LimitSimulatedSteps = 120000000
+
 // LimitConfigBytes is the limit config-bytes.
 //
 // Bytes in a new strategy's config.

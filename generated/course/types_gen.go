@@ -274,6 +274,34 @@ func (v *ClassSummary) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeClassSummary)
 }
 
+// ClassTotals comes from spec/course/schemas/class-totals.
+//
+// The whole simulation, for the mean pupil.
+type ClassTotals struct {
+	// Different cards.
+	CardsSeen float64 `json:"cardsSeen"`
+	Reviews   float64 `json:"reviews"`
+	// Times that a card came up with a gate still shut.
+	ShownWhileLocked float64 `json:"shownWhileLocked"`
+	// The share of first attempts that were right.
+	Accuracy float64 `json:"accuracy"`
+	FinalElo float64 `json:"finalElo"`
+	// Less than was given if the cards run out.
+	MinutesPerDay float64 `json:"minutesPerDay"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ClassTotals) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeClassTotals)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ClassTotals) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeClassTotals)
+}
+
 // CombineMode comes from spec/course/families/strategy-class/7-relative-priority.
 //
 // How the priorities of all of a card's tags, listed or not, combine.
@@ -314,16 +342,18 @@ func (v *CourseOverview) UnmarshalJSON(data []byte) error {
 
 // CreateCardInput comes from spec/course/tools/create_card.
 type CreateCardInput struct {
-	// The shape's name, such as default.datashape.Blanks.
+	// From shapes://all.
 	Datashape string          `json:"datashape"`
 	Data      json.RawMessage `json:"data"`
-	// Tag names. Strategies act on these.
+	// Strategies act on these.
 	Tags []string `json:"tags,omitzero"`
-	// Difficulty, from 0 to 5000; 1000 by default.
+	// Difficulty.
 	Elo *float64 `json:"elo,omitzero"`
 	// Where the content came from.
 	SourceRef *string `json:"sourceRef,omitzero"`
-	// Any unique text. Repeating the call with it returns the first result, and writes nothing.
+	// Keeps a blank that would be misgraded.
+	Confirm *bool `json:"confirm,omitzero"`
+	// A repeat with it writes nothing.
 	RequestID *string `json:"requestId,omitzero"`
 }
 
@@ -345,11 +375,20 @@ func (v *CreateCardInput) EloOrDefault() float64 {
 	return *v.Elo
 }
 
+// ConfirmOrDefault returns Confirm, or false if it is absent. The receiver may be nil.
+func (v *CreateCardInput) ConfirmOrDefault() bool {
+	if v == nil || v.Confirm == nil {
+		return false
+	}
+	return *v.Confirm
+}
+
 // CreateCardOutput comes from spec/course/tools/create_card.
 type CreateCardOutput struct {
 	CardID     string  `json:"cardId"`
 	InitialElo float64 `json:"initialElo"`
-	Created    bool    `json:"created"`
+	// False if the course had the card. It then only gains the tags.
+	Created bool `json:"created"`
 	// One for each view; cardId is the first.
 	CardIDs  []string `json:"cardIds"`
 	Warnings []string `json:"warnings"`
@@ -387,9 +426,32 @@ func (v *CreateStrategyOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeCreateStrategyOutput)
 }
 
+// DailyLoad comes from spec/course/tools/simulate_learners.
+type DailyLoad struct {
+	Day int64 `json:"day"`
+	// Cards shown that have no review yet.
+	NewCards float64 `json:"newCards"`
+	Reviews  float64 `json:"reviews"`
+	// Reviews still due after the session.
+	Overdue float64 `json:"overdue"`
+	Minutes float64 `json:"minutes"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v DailyLoad) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeDailyLoad)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *DailyLoad) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeDailyLoad)
+}
+
 // DeleteCardInput comes from spec/course/tools/delete_card.
 type DeleteCardInput struct {
-	// A card's id, as cards://all lists it.
+	// From cards://all.
 	CardID string `json:"cardId"`
 	// Must be true to delete.
 	Confirm *bool `json:"confirm,omitzero"`
@@ -433,6 +495,28 @@ func (v DeleteCardOutput) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *DeleteCardOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeDeleteCardOutput)
+}
+
+// DraftComparison comes from spec/course/tools/simulate_learners.
+//
+// Everything else is with the draft.
+type DraftComparison struct {
+	StrategyIDs []string `json:"strategyIds"`
+	Summary     string   `json:"summary"`
+	// The whole simulation, for the mean pupil.
+	Without ClassTotals `json:"without"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v DraftComparison) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeDraftComparison)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *DraftComparison) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeDraftComparison)
 }
 
 // DraftEffect comes from spec/course/tools/preview_pipeline.
@@ -493,6 +577,94 @@ func (v EloStats) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *EloStats) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeEloStats)
+}
+
+// ExportCourseInput comes from spec/course/tools/export_course.
+type ExportCourseInput struct {
+	// A folder or .csv file. Not over HTTP.
+	Path *string `json:"path,omitzero"`
+	// Told from the path by default.
+	Format *ExportFormat `json:"format,omitzero"`
+	// Ids or names to leave out.
+	WithoutStrategies []string `json:"withoutStrategies,omitzero"`
+	// Replaces an earlier export.
+	Overwrite *bool `json:"overwrite,omitzero"`
+	// Returns over 40 KB.
+	Full *bool `json:"full,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ExportCourseInput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeExportCourseInput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ExportCourseInput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeExportCourseInput)
+}
+
+// OverwriteOrDefault returns Overwrite, or false if it is absent. The receiver may be nil.
+func (v *ExportCourseInput) OverwriteOrDefault() bool {
+	if v == nil || v.Overwrite == nil {
+		return false
+	}
+	return *v.Overwrite
+}
+
+// FullOrDefault returns Full, or false if it is absent. The receiver may be nil.
+func (v *ExportCourseInput) FullOrDefault() bool {
+	if v == nil || v.Full == nil {
+		return false
+	}
+	return *v.Full
+}
+
+// ExportCourseOutput comes from spec/course/tools/export_course.
+type ExportCourseOutput struct {
+	Success  bool   `json:"success"`
+	CourseID string `json:"courseId"`
+	Format   string `json:"format"`
+	// Where it was written.
+	Path       *string `json:"path,omitzero"`
+	Cards      int64   `json:"cards"`
+	Tags       int64   `json:"tags"`
+	Strategies int64   `json:"strategies"`
+	// Pictures and sounds.
+	Media int64 `json:"media"`
+	// Without path: the course, as import_course takes it.
+	Documents []json.RawMessage `json:"documents,omitzero"`
+	// Without path: the CSV.
+	Content  *string  `json:"content,omitzero"`
+	Warnings []string `json:"warnings"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ExportCourseOutput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeExportCourseOutput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ExportCourseOutput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeExportCourseOutput)
+}
+
+// ExportFormat comes from spec/course/tools/export_course.
+//
+// Told from the path by default.
+type ExportFormat string
+
+// The values of [ExportFormat].
+const (
+	ExportFormatStatic ExportFormat = "static"
+	ExportFormatCSV    ExportFormat = "csv"
+)
+
+// ExportFormatValues lists them in the spec's order.
+var ExportFormatValues = []ExportFormat{
+	ExportFormatStatic,
+	ExportFormatCSV,
 }
 
 // ForecastOptions comes from spec/course/tools/preview_pipeline.
@@ -631,11 +803,26 @@ func (v *Hints) UnmarshalJSON(data []byte) error {
 
 // ImportCourseInput comes from spec/course/tools/import_course.
 type ImportCourseInput struct {
-	// The folder that holds manifest.json, or a JSON file of documents. Not over HTTP.
+	// A file or folder. Not over HTTP.
 	Path *string `json:"path,omitzero"`
-	// Instead of path. Each has an _id and, but for CourseConfig, a docType: CARD, DISPLAYABLE_DATA,
-	// TAG, NAVIGATION_STRATEGY or another. Rows of _all_docs?include_docs=true are taken too.
+	// A file's text.
+	Content *string `json:"content,omitzero"`
+	// CouchDB documents, each with its _id.
 	Documents []json.RawMessage `json:"documents,omitzero"`
+	// Told from the content by default.
+	Format *ImportFormat `json:"format,omitzero"`
+	// {field: heading}, such as {"question": "Spanish"}.
+	Columns map[string]string `json:"columns,omitzero"`
+	// A workbook's sheet.
+	Sheet *string `json:"sheet,omitzero"`
+	// Such as windows-1251.
+	Encoding *string `json:"encoding,omitzero"`
+	// Stores nothing.
+	DryRun *bool `json:"dryRun,omitzero"`
+	// Replaces cards that were edited since.
+	Overwrite *bool `json:"overwrite,omitzero"`
+	// Keeps a blank that would be misgraded.
+	Confirm *bool `json:"confirm,omitzero"`
 }
 
 // MarshalJSON encodes the value in the spec's order.
@@ -648,17 +835,52 @@ func (v *ImportCourseInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeImportCourseInput)
 }
 
+// DryRunOrDefault returns DryRun, or false if it is absent. The receiver may be nil.
+func (v *ImportCourseInput) DryRunOrDefault() bool {
+	if v == nil || v.DryRun == nil {
+		return false
+	}
+	return *v.DryRun
+}
+
+// OverwriteOrDefault returns Overwrite, or false if it is absent. The receiver may be nil.
+func (v *ImportCourseInput) OverwriteOrDefault() bool {
+	if v == nil || v.Overwrite == nil {
+		return false
+	}
+	return *v.Overwrite
+}
+
+// ConfirmOrDefault returns Confirm, or false if it is absent. The receiver may be nil.
+func (v *ImportCourseInput) ConfirmOrDefault() bool {
+	if v == nil || v.Confirm == nil {
+		return false
+	}
+	return *v.Confirm
+}
+
 // ImportCourseOutput comes from spec/course/tools/import_course.
 type ImportCourseOutput struct {
 	Success  bool   `json:"success"`
 	CourseID string `json:"courseId"`
-	// Documents added, replaced or found unchanged.
-	Imported  int64            `json:"imported"`
-	Added     int64            `json:"added"`
-	Replaced  int64            `json:"replaced"`
-	Unchanged int64            `json:"unchanged"`
-	ByType    map[string]int64 `json:"byType"`
-	Warnings  []string         `json:"warnings"`
+	// The sum of the next four. They count a sheet's cards, or else documents.
+	Imported  int64 `json:"imported"`
+	Added     int64 `json:"added"`
+	Replaced  int64 `json:"replaced"`
+	Unchanged int64 `json:"unchanged"`
+	// Edited since their last import, and so not overwritten.
+	Kept   int64            `json:"kept"`
+	ByType map[string]int64 `json:"byType"`
+	// What the input was read as.
+	Format string `json:"format"`
+	DryRun bool   `json:"dryRun"`
+	// The heading that each field was read from.
+	Columns map[string]string `json:"columns,omitzero"`
+	// A sheet's first 100 tags, with their numbers of cards.
+	Tags map[string]int64 `json:"tags,omitzero"`
+	// A sheet's first cards.
+	Sample   []ImportedCard `json:"sample,omitzero"`
+	Warnings []string       `json:"warnings"`
 	// Extra holds the properties that the schema does not name.
 	Extra codec.Extra `json:"-"`
 }
@@ -671,6 +893,50 @@ func (v ImportCourseOutput) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *ImportCourseOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeImportCourseOutput)
+}
+
+// ImportFormat comes from spec/course/tools/import_course.
+//
+// Told from the content by default.
+type ImportFormat string
+
+// The values of [ImportFormat].
+const (
+	ImportFormatCSV  ImportFormat = "csv"
+	ImportFormatTsv  ImportFormat = "tsv"
+	ImportFormatXlsx ImportFormat = "xlsx"
+	ImportFormatAnki ImportFormat = "anki"
+	ImportFormatBulk ImportFormat = "bulk"
+	ImportFormatJSON ImportFormat = "json"
+)
+
+// ImportFormatValues lists them in the spec's order.
+var ImportFormatValues = []ImportFormat{
+	ImportFormatCSV,
+	ImportFormatTsv,
+	ImportFormatXlsx,
+	ImportFormatAnki,
+	ImportFormatBulk,
+	ImportFormatJSON,
+}
+
+// ImportedCard comes from spec/course/tools/import_course.
+type ImportedCard struct {
+	Line   int64  `json:"line"`
+	CardID string `json:"cardId"`
+	Text   string `json:"text"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ImportedCard) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeImportedCard)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ImportedCard) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeImportedCard)
 }
 
 // InterferenceEntry comes from spec/course/families/strategy-class/6-interference-mitigator.
@@ -769,6 +1035,7 @@ func (v *InterferenceSet) UnmarshalJSON(data []byte) error {
 // A weight that varies by learner. It is an exponent on a filter's effect, and a generator's share
 // of a mean.
 type Learnable struct {
+	// Above 0; 1 is neutral.
 	Weight float64 `json:"weight"`
 	// From 0 to 1; higher narrows the variation.
 	Confidence float64 `json:"confidence"`
@@ -925,9 +1192,9 @@ func (v *MaturityThreshold) MinElapsedDaysOrDefault() float64 {
 
 // NewStrategy comes from spec/course/schemas/new-strategy.
 type NewStrategy struct {
-	// Filters run in the alphabetical order of their names.
+	// Filters run in order of name.
 	Name string `json:"name"`
-	// What it is for; may be empty.
+	// May be empty.
 	Description string `json:"description"`
 	// A strategy's class. Generators propose cards; filters rescale their scores.
 	ImplementingClass StrategyClass   `json:"implementingClass"`
@@ -935,9 +1202,11 @@ type NewStrategy struct {
 	// A weight that varies by learner. It is an exponent on a filter's effect, and a generator's share
 	// of a mean.
 	Learnable *Learnable `json:"learnable,omitzero"`
-	// Gives every learner exactly learnable.weight.
+	// Stops it varying.
 	StaticWeight *bool `json:"staticWeight,omitzero"`
-	// Any unique text. Repeating the call with it returns the first result, and writes nothing.
+	// Stores one that locks cards for ever.
+	Confirm *bool `json:"confirm,omitzero"`
+	// A repeat with it writes nothing.
 	RequestID *string `json:"requestId,omitzero"`
 }
 
@@ -949,6 +1218,14 @@ func (v NewStrategy) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *NewStrategy) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeNewStrategy)
+}
+
+// ConfirmOrDefault returns Confirm, or false if it is absent. The receiver may be nil.
+func (v *NewStrategy) ConfirmOrDefault() bool {
+	if v == nil || v.Confirm == nil {
+		return false
+	}
+	return *v.Confirm
 }
 
 // Prerequisite comes from spec/course/families/strategy-class/5-hierarchy-definition.
@@ -1097,7 +1374,7 @@ func (v *PrescribedState) UnmarshalJSON(data []byte) error {
 
 // PreviewMode comes from spec/course/tools/preview_pipeline.
 //
-// session by default.
+// forecast filters the whole course.
 type PreviewMode string
 
 // The values of [PreviewMode].
@@ -1116,21 +1393,20 @@ var PreviewModeValues = []PreviewMode{
 type PreviewPipelineInput struct {
 	// Whom to preview for. By default, a new learner rated 1000.
 	Learner *Learner `json:"learner,omitzero"`
-	// session by default.
+	// forecast filters the whole course.
 	Mode *PreviewMode `json:"mode,omitzero"`
-	// Most cards to return. By default 20 in a session, and about 30 KB of a forecast.
+	// Most cards to return.
 	Limit *int64 `json:"limit,omitzero"`
-	// The clock, like 2026-03-01T12:00:00Z; the present by default.
+	// The clock.
 	Now    *string  `json:"now,omitzero"`
 	Random *float64 `json:"random,omitzero"`
 	// For mode forecast.
 	Forecast *ForecastOptions `json:"forecast,omitzero"`
 	// Applied after the filters. Entries are tag names or card ids; * is a wildcard. Required cards
 	// score Infinity.
-	Hints *Hints `json:"hints,omitzero"`
-	// Unsaved strategies, as for create_strategy.
+	Hints *Hints        `json:"hints,omitzero"`
 	Draft []NewStrategy `json:"draft,omitzero"`
-	// Says why in words without a draft too.
+	// Says why in words.
 	Explain *bool `json:"explain,omitzero"`
 }
 
@@ -1230,8 +1506,7 @@ func (v *Ratings) UnmarshalJSON(data []byte) error {
 type ReadCourseInput struct {
 	// Such as tags://all.
 	URI string `json:"uri"`
-	// Returns a document of over 40 KB whole. Otherwise its longest parts are cut, unless the URI has a
-	// limit.
+	// Cuts nothing past 40 KB.
 	Full *bool `json:"full,omitzero"`
 }
 
@@ -1479,6 +1754,118 @@ func (v ShapesParams) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *ShapesParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeShapesParams)
+}
+
+// SimulateLearnersInput comes from spec/course/tools/simulate_learners.
+type SimulateLearnersInput struct {
+	// One session a day.
+	Days *int64 `json:"days,omitzero"`
+	// Its length.
+	MinutesPerDay *float64 `json:"minutesPerDay,omitzero"`
+	// Pupils.
+	Learners *int64 `json:"learners,omitzero"`
+	// A fixed share of right answers.
+	Accuracy *float64 `json:"accuracy,omitzero"`
+	// Picks the pupils.
+	Seed  *int64        `json:"seed,omitzero"`
+	Draft []NewStrategy `json:"draft,omitzero"`
+	// Adds a picture.
+	Chart *bool `json:"chart,omitzero"`
+	// Cuts nothing past 40 KB.
+	Full *bool `json:"full,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v SimulateLearnersInput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeSimulateLearnersInput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *SimulateLearnersInput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeSimulateLearnersInput)
+}
+
+// DaysOrDefault returns Days, or 30 if it is absent. The receiver may be nil.
+func (v *SimulateLearnersInput) DaysOrDefault() int64 {
+	if v == nil || v.Days == nil {
+		return 30
+	}
+	return *v.Days
+}
+
+// MinutesPerDayOrDefault returns MinutesPerDay, or 10 if it is absent. The receiver may be nil.
+func (v *SimulateLearnersInput) MinutesPerDayOrDefault() float64 {
+	if v == nil || v.MinutesPerDay == nil {
+		return 10
+	}
+	return *v.MinutesPerDay
+}
+
+// LearnersOrDefault returns Learners, or 30 if it is absent. The receiver may be nil.
+func (v *SimulateLearnersInput) LearnersOrDefault() int64 {
+	if v == nil || v.Learners == nil {
+		return 30
+	}
+	return *v.Learners
+}
+
+// SeedOrDefault returns Seed, or 1 if it is absent. The receiver may be nil.
+func (v *SimulateLearnersInput) SeedOrDefault() int64 {
+	if v == nil || v.Seed == nil {
+		return 1
+	}
+	return *v.Seed
+}
+
+// ChartOrDefault returns Chart, or false if it is absent. The receiver may be nil.
+func (v *SimulateLearnersInput) ChartOrDefault() bool {
+	if v == nil || v.Chart == nil {
+		return false
+	}
+	return *v.Chart
+}
+
+// FullOrDefault returns Full, or false if it is absent. The receiver may be nil.
+func (v *SimulateLearnersInput) FullOrDefault() bool {
+	if v == nil || v.Full == nil {
+		return false
+	}
+	return *v.Full
+}
+
+// SimulateLearnersOutput comes from spec/course/tools/simulate_learners.
+type SimulateLearnersOutput struct {
+	// What is vue-skuilder's, and what is assumed.
+	Model string `json:"model"`
+	// What goes wrong, why, and what to do.
+	Findings []string `json:"findings"`
+	// The whole simulation, for the mean pupil.
+	Totals ClassTotals `json:"totals"`
+	// As in totals.
+	ShownWhileLocked float64 `json:"shownWhileLocked"`
+	// Tags of which the median pupil is never shown a card.
+	NeverReached []string `json:"neverReached"`
+	// Tags whose gate never opens for the median pupil.
+	NeverUnlocked []string `json:"neverUnlocked"`
+	// In the order in which they open. A day is the median pupil's.
+	Tags []TagProgress `json:"tags"`
+	// The mean pupil's load.
+	Daily []DailyLoad `json:"daily"`
+	// Everything else is with the draft.
+	Draft    *DraftComparison `json:"draft,omitzero"`
+	Warnings []string         `json:"warnings"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v SimulateLearnersOutput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeSimulateLearnersOutput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *SimulateLearnersOutput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeSimulateLearnersOutput)
 }
 
 // SrsConfig comes from spec/course/families/strategy-class/2-srs.
@@ -2112,33 +2499,56 @@ func (v *Tag) UnmarshalJSON(data []byte) error {
 
 // TagAction comes from spec/course/tools/tag_card.
 //
-// Whether to put the tags on or take them off.
+// What to do.
 type TagAction string
 
 // The values of [TagAction].
 const (
 	TagActionAdd    TagAction = "add"
 	TagActionRemove TagAction = "remove"
+	TagActionRepair TagAction = "repair"
 )
 
 // TagActionValues lists them in the spec's order.
 var TagActionValues = []TagAction{
 	TagActionAdd,
 	TagActionRemove,
+	TagActionRepair,
+}
+
+// TagBaseline comes from spec/course/tools/simulate_learners.
+//
+// The same without the draft.
+type TagBaseline struct {
+	// A day, counted from 1, or null for not within the simulation.
+	FirstSeenDay *int64 `json:"firstSeenDay"`
+	// A day, counted from 1, or null for not within the simulation.
+	UnlockedDay *int64 `json:"unlockedDay"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v TagBaseline) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeTagBaseline)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *TagBaseline) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeTagBaseline)
 }
 
 // TagCardInput comes from spec/course/tools/tag_card.
 type TagCardInput struct {
-	// A card's id, as cards://all lists it.
+	// From cards://all.
 	CardID *string `json:"cardId,omitzero"`
-	// Many cards, up to 10,000.
+	// Many cards.
 	CardIDs []string `json:"cardIds,omitzero"`
-	// Whether to put the tags on or take them off.
+	// What to do.
 	Action TagAction `json:"action"`
 	// Tag names.
-	Tags []string `json:"tags"`
-	// Also starts the card's rating on each added tag at its global one, or drops that of each removed
-	// tag.
+	Tags []string `json:"tags,omitzero"`
+	// False keeps a removed tag's rating.
 	UpdateElo *bool `json:"updateELO,omitzero"`
 }
 
@@ -2152,17 +2562,17 @@ func (v *TagCardInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagCardInput)
 }
 
-// UpdateEloOrDefault returns UpdateElo, or false if it is absent. The receiver may be nil.
+// UpdateEloOrDefault returns UpdateElo, or true if it is absent. The receiver may be nil.
 func (v *TagCardInput) UpdateEloOrDefault() bool {
 	if v == nil || v.UpdateElo == nil {
-		return false
+		return true
 	}
 	return *v.UpdateElo
 }
 
 // TagCardOutput comes from spec/course/tools/tag_card.
 type TagCardOutput struct {
-	// The first card.
+	// The first card, or empty after a repair.
 	CardID        string   `json:"cardId"`
 	Action        string   `json:"action"`
 	TagsProcessed []string `json:"tagsProcessed"`
@@ -2170,7 +2580,7 @@ type TagCardOutput struct {
 	// The tags that all the cards now have.
 	CurrentTags []string `json:"currentTags"`
 	CardCount   int64    `json:"cardCount"`
-	// Tags put on or taken off a card.
+	// Tags put on a card, taken off one, or given the rating that they lacked.
 	Changed  int64    `json:"changed"`
 	Warnings []string `json:"warnings"`
 	// Extra holds the properties that the schema does not name.
@@ -2325,6 +2735,42 @@ func (v *TagParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTagParams)
 }
 
+// TagProgress comes from spec/course/tools/simulate_learners.
+type TagProgress struct {
+	Name  string `json:"name"`
+	Cards int64  `json:"cards"`
+	// When a card of it is first shown, locked or not.
+	FirstSeenDay *int64 `json:"firstSeenDay"`
+	// When its gate first opens; 1 if it has none.
+	UnlockedDay *int64 `json:"unlockedDay"`
+	// When a card of it is first shown with every gate open.
+	FirstSeenUnlockedDay *int64 `json:"firstSeenUnlockedDay"`
+	// The days of the 10th and the 90th percentile.
+	FirstSeenSpread []*int64 `json:"firstSeenSpread,omitzero"`
+	// The days of the 10th and the 90th percentile.
+	UnlockedSpread []*int64 `json:"unlockedSpread,omitzero"`
+	// Pupils who are shown a card of it.
+	ReachedBy int64 `json:"reachedBy"`
+	// Pupils for whom it opens.
+	UnlockedBy int64 `json:"unlockedBy"`
+	// Times that a card of it came up with its gate shut, for the mean pupil.
+	ShownWhileLocked float64 `json:"shownWhileLocked"`
+	// The same without the draft.
+	Without *TagBaseline `json:"without,omitzero"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v TagProgress) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeTagProgress)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *TagProgress) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeTagProgress)
+}
+
 // TagSelection comes from spec/course/schemas/tag-selection.
 type TagSelection struct {
 	CardIDs    []string `json:"cardIds"`
@@ -2434,15 +2880,17 @@ func (v *TagsParams) UnmarshalJSON(data []byte) error {
 
 // UpdateCardInput comes from spec/course/tools/update_card.
 type UpdateCardInput struct {
-	// A card's id, as cards://all lists it.
+	// From cards://all.
 	CardID string          `json:"cardId"`
 	Data   json.RawMessage `json:"data,omitzero"`
-	// The full new set; other tags are removed.
+	// The full new set.
 	Tags []string `json:"tags,omitzero"`
-	// From 0 to 5000. Replaces the whole rating, and forgets learners' attempts.
+	// Starts the rating afresh.
 	Elo *float64 `json:"elo,omitzero"`
 	// Where the content came from.
 	SourceRef *string `json:"sourceRef,omitzero"`
+	// Keeps a blank that would be misgraded.
+	Confirm *bool `json:"confirm,omitzero"`
 }
 
 // MarshalJSON encodes the value in the spec's order.
@@ -2453,6 +2901,14 @@ func (v UpdateCardInput) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *UpdateCardInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeUpdateCardInput)
+}
+
+// ConfirmOrDefault returns Confirm, or false if it is absent. The receiver may be nil.
+func (v *UpdateCardInput) ConfirmOrDefault() bool {
+	if v == nil || v.Confirm == nil {
+		return false
+	}
+	return *v.Confirm
 }
 
 // UpdateCardOutput comes from spec/course/tools/update_card.

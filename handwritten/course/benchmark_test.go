@@ -3,6 +3,7 @@ package course_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/tenon/tenon/gen/runtime"
@@ -106,21 +107,75 @@ func BenchmarkCourse(b *testing.B) {
 				{"forecast", "preview_pipeline", preview + `,"mode":"forecast"}`},
 				{"session-draft", "preview_pipeline", preview + draft},
 				{"forecast-draft", "preview_pipeline", preview + `,"mode":"forecast"` + draft},
-				{"create-card", "create_card", `{"datashape":"Blanks","data":{"Input":"{{a}}"},"tags":["level-0"]}`},
+				{"create-card", "create_card", `{"datashape":"Blanks","data":{"Input":"{{NUMBER}}"},"tags":["level-0"]}`},
 			} {
 				b.Run(job[0], func(b *testing.B) {
 					b.ReportAllocs()
-					for b.Loop() {
-						call(b, job[1], job[2])
+					for i := 0; b.Loop(); i++ {
+						call(b, job[1], strings.Replace(job[2], "NUMBER", fmt.Sprint(i), 1))
 					}
 				})
 			}
+			b.Run("first-shapes", func(b *testing.B) {
+				for b.Loop() {
+					read, err := open().Table.Resources["shapes"].Read([]byte("{}"))
+					if err == nil {
+						_, err = read.Run(b.Context())
+					}
+					if err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
 			b.Run("first-call", func(b *testing.B) {
 				for b.Loop() {
 					module = open()
 					call(b, "preview_pipeline", preview+`}`)
 				}
 			})
+		})
+	}
+}
+
+// ladderSheet returns a sheet whose cards rise in rating through some tags, and the strategy that gates each tag behind the one before.
+func ladderSheet(cards, rungs int) (sheet, strategy string) {
+	var rows strings.Builder
+	rows.WriteString("Question,Answer,Tags,Elo\n")
+	for i := range cards {
+		fmt.Fprintf(&rows, "After %d comes,%d,rung-%02d,%d\n", i, i+1, i*rungs/cards, 800+600*i/cards)
+	}
+	var gates []jsondoc.Field
+	for i := 1; i < rungs; i++ {
+		gates = append(gates, jsondoc.Field{Name: fmt.Sprintf("rung-%02d", i), Value: fmt.Sprintf(`[{"tag":"rung-%02d","masteryThreshold":{"minCount":%d}}]`, i-1, cards*8/rungs/10)})
+	}
+	return rows.String(), `{"name":"Ladder","description":"","implementingClass":"hierarchyDefinition","serializedData":{"prerequisites":` + jsondoc.Object(gates...) + `}}`
+}
+
+func BenchmarkSimulation(b *testing.B) {
+	sheet, ladder := ladderSheet(1000, 20)
+	rows, documents := [2]string{"import_course", `{"content":` + jsondoc.Of(sheet) + `}`}, [2]string{"import_course", `{"documents":` + largeCourse(1000) + `}`}
+	for _, design := range []struct {
+		name  string
+		calls [][2]string
+	}{
+		{"no-strategies", [][2]string{rows}},
+		{"ladder", [][2]string{rows, {"create_strategy", ladder}}},
+		{"four-filters", [][2]string{documents, {"tag_card", `{"action":"repair"}`}}},
+		{"gates-never-open", [][2]string{rows, {"create_strategy", strings.ReplaceAll(ladder, `"minCount":`, `"minCount":99`)}}},
+	} {
+		b.Run(design.name, func(b *testing.B) {
+			module, err := course.New(hostFor(b, "class"))
+			for _, call := range design.calls {
+				if err == nil {
+					_, err = invoke(b, module, call[0], call[1])
+				}
+			}
+			for err == nil && b.Loop() {
+				_, err = invoke(b, module, "simulate_learners", `{"learners":30,"days":60,"minutesPerDay":10}`)
+			}
+			if err != nil {
+				b.Fatal(err)
+			}
 		})
 	}
 }

@@ -77,7 +77,7 @@ func parseRange(text string) (low, high float64, err error) {
 }
 
 func (h *handler) ReadCard(ctx context.Context, p spec.CardParams) (spec.Card, error) {
-	return read(ctx, h, func(course *content.Course) (spec.Card, error) {
+	return readPart(ctx, h, oneCard(p.CardID), func(course *content.Course) (spec.Card, error) {
 		card := course.Lookup(p.CardID)
 		if !card.Exists {
 			return spec.Card{}, notFound("no card %s; cards://all lists them", course.SuggestCard(p.CardID))

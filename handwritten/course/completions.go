@@ -9,7 +9,7 @@ import (
 )
 
 func (h *handler) CompleteStrategyStrategyID(ctx context.Context, _ string) ([]string, error) {
-	return read(ctx, h, func(course *content.Course) ([]string, error) { return strategyIDs(course.Strategies()), nil })
+	return readPart(ctx, h, strategiesOnly, func(course *content.Course) ([]string, error) { return content.StrategyIDs(course.Strategies()), nil })
 }
 
 func (h *handler) CompleteStrategySchemaImplementingClass(context.Context, string) ([]string, error) {
@@ -34,7 +34,7 @@ func (h *handler) CompleteCardsByTagTagName(ctx context.Context, prefix string) 
 }
 
 func (h *handler) CompleteShapeShapeName(ctx context.Context, _ string) ([]string, error) {
-	return read(ctx, h, func(course *content.Course) ([]string, error) { return course.ShapeNames(), nil })
+	return readPart(ctx, h, configOnly, func(course *content.Course) ([]string, error) { return course.ShapeNames(), nil })
 }
 
 func (h *handler) CompleteCardsByShapeShapeName(ctx context.Context, prefix string) ([]string, error) {

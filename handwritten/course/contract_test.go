@@ -124,7 +124,7 @@ func TestRequestIDMakesARepeatHarmless(t *testing.T) {
 			second.call(tool, arguments, "r2")
 		}
 		first.refuses("create_card", `{"datashape":"Blanks","data":{"Input":"{{B}}"},"requestId":"r1"}`, "already used with other arguments")
-		want(t, first.read("cards://all"), "total", "2")
+		want(t, first.read("cards://all"), "total", "1")
 		want(t, first.read("strategies://all"), "total", "2")
 	})
 }
@@ -181,7 +181,7 @@ func TestImportIsAllOrNothing(t *testing.T) {
 func TestRealExport(t *testing.T) {
 	path := shareddata.Path(t, "course/go-course")
 	onEveryStore(t, func(t *testing.T, newCourse backend) {
-		c := start(t, newCourse(t)...)
+		c := start(t, append(newCourse(t), "--allow-dir", path)...)
 		imported := c.call("import_course", `{"path":%s}`, path)
 		want(t, imported, "byType", `{"CourseConfig":1,"CARD":202,"DISPLAYABLE_DATA":206,"TAG":80}`)
 		wantText(t, warnings(imported), "256 of the tags' 394")

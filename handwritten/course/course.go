@@ -1,10 +1,9 @@
-// Package course authors a vue-skuilder course, and shows what its navigation strategies do to a learner.
+// Package course authors a vue-skuilder course, and shows what its navigation strategies do to a learner or a class.
 package course
 
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -16,8 +15,6 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/storage"
 	"github.com/tenon/tenon/handwritten/course/internal/storage/couch"
 	"github.com/tenon/tenon/handwritten/course/internal/storage/embedded"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
-	"github.com/tenon/tenon/handwritten/internal/store"
 )
 
 // New returns the course toolset.
@@ -27,7 +24,13 @@ func New(host *runtime.Host) (runtime.Module, error) {
 		return runtime.Module{}, err
 	}
 	h := &handler{store: courseStore}
-	return runtime.Module{Table: spec.Bind(h), Check: h.check, Close: courseStore.Close}, nil
+	module := runtime.Module{Table: spec.Bind(h), Check: h.check, Close: courseStore.Close}
+	module.Table.Tools["simulate_learners"] = withPicture(module.Table.Tools["simulate_learners"])
+	if _, live := courseStore.(*couch.Store); live {
+		embedded.Declare(host)
+		module.Elsewhere, module.Environment = "the course in "+courseStore.String(), []string{"COUCHDB_USERNAME", "COUCHDB_PASSWORD"}
+	}
+	return module, nil
 }
 
 func open(host *runtime.Host) (storage.Store, error) {
@@ -73,25 +76,3 @@ type missing struct{ error }
 func (missing) Is(target error) bool { return target == runtime.ErrNotFound }
 
 func notFound(format string, args ...any) error { return missing{fmt.Errorf(format, args...)} }
-
-func (h *handler) check(ctx context.Context) []runtime.Finding {
-	findings, err := read(ctx, h, func(course *content.Course) ([]runtime.Finding, error) {
-		findings := []runtime.Finding{{Subject: "course", OK: true, Detail: fmt.Sprintf("%s has %s, %s and %d strategies, in %s",
-			words.Quote(course.ID), words.Count(len(course.Cards()), "card"), words.Count(len(course.Tags()), "tag"), len(course.Strategies()), h.store)}}
-		for _, strategy := range course.Strategies() {
-			if reading := strategy.Config(); reading.Fatal {
-				problem, fix, _ := strings.Cut(reading.Problem, ". ")
-				findings = append(findings, runtime.Finding{Subject: "course", Detail: "strategy " + strategy.ID + " " + problem, Fix: fix})
-			}
-		}
-		return findings, nil
-	})
-	if err == nil {
-		return findings
-	}
-	finding := runtime.Finding{Subject: "course", Detail: err.Error()}
-	if failure, ok := errors.AsType[*store.Error](err); ok {
-		finding.Detail, finding.Fix = failure.Problem, failure.Fix
-	}
-	return []runtime.Finding{finding}
-}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -48,7 +50,7 @@ type client struct {
 }
 
 func start(t testing.TB, flags ...string) client {
-	return client{runtimetest.Start(t, server, flags...), t}
+	return client{runtimetest.Start(t, server, append(slices.Clip(flags), "--allow-dir", filepath.Dir(t.TempDir()))...), t}
 }
 
 // try calls a tool. The values are put into the arguments as JSON.
@@ -95,7 +97,7 @@ func (c client) newCard(text string, tags ...string) string {
 
 func (c client) newStrategy(name, class, config string) gjson.Result {
 	c.t.Helper()
-	return c.call("create_strategy", `{"name":%s,"description":"","implementingClass":%s,"serializedData":%s}`, name, class, config)
+	return c.call("create_strategy", `{"name":%s,"description":"","implementingClass":%s,"serializedData":%s,"confirm":true}`, name, class, config)
 }
 
 // want compares a result with pairs of a gjson path and the JSON expected there; "" is absence.
@@ -115,6 +117,35 @@ func wantText(t testing.TB, got string, parts ...string) {
 			t.Errorf("got %s\nwant it to say %s", got, part)
 		}
 	}
+}
+
+// writeFiles makes a folder of files, given pairs of a name and its content.
+func writeFiles(t testing.TB, pairs ...string) (dir string) {
+	dir = t.TempDir()
+	for pair := range slices.Chunk(pairs, 2) {
+		path := filepath.Join(dir, pair[0])
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(pair[1]), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func readFile(t testing.TB, parts ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(parts...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// texts returns the texts of the course's cards, in order.
+func (c client) texts() string {
+	return strings.Join(slices.Sorted(slices.Values(jsondoc.Strings(c.read("cards://all?limit=1000").Get("cards.#.data.0.data")))), " ¶ ")
 }
 
 func warnings(result gjson.Result) string {

@@ -62,7 +62,7 @@ func TestOversizedImportIsRefusedUnread(t *testing.T) {
 	if err := os.Truncate(path, spec.LimitImportBytes+1); err != nil {
 		t.Fatal(err)
 	}
-	c.refuses("import_course", arguments, "nothing was imported", fmt.Sprintf("the limit of %d bytes", spec.LimitImportBytes))
+	c.refuses("import_course", arguments, "nothing was imported", "over the limit of 256 MiB")
 }
 
 func TestHugeDocumentIsAbridgedUnlessAsked(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/gen/runtime/fit"
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 )
@@ -46,9 +47,7 @@ func page[In, Out any](w window, items []In, show func(In) (Out, int)) (shown []
 
 // sized adds to a value the length of its JSON.
 func sized[T any](value T, encode func(*codec.Encoder, *T)) (T, int) {
-	// A value that cannot be encoded fails again, and is reported, as part of the result.
-	encoded, _ := codec.Marshal(&value, encode)
-	return value, len(encoded)
+	return value, fit.Size(&value, encode)
 }
 
 func pageOfIDs(w window, cards []*content.Card) ([]string, *string) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/gen/runtime/fit"
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/authoring"
 	"github.com/tenon/tenon/handwritten/course/internal/config"
@@ -57,7 +58,7 @@ func (p *preview) warn(format string, args ...any) {
 
 func (p *preview) prepare(learner pipeline.Learner) (err error) {
 	in := p.in
-	p.request = pipeline.Request{Learner: learner, Now: time.Now(), Random: in.RandomOrDefault(), Hints: readHints(in.Hints)}
+	p.request = pipeline.Request{Learner: learner, Now: time.Now(), Random: pipeline.Constant(in.RandomOrDefault()), Hints: readHints(in.Hints)}
 	p.request.Limit = int(codec.Or(in.Limit, defaultSessionLimit))
 	if in.ModeOrDefault() == spec.PreviewModeForecast {
 		p.request.Forecast = &pipeline.Forecast{Threshold: in.Forecast.ThresholdOrDefault(), UnseenOnly: in.Forecast.UnseenOnlyOrDefault()}
@@ -91,13 +92,19 @@ func (p *preview) run() {
 		path := outcome.Explain(i)
 		return p.annotate(format.card(path), path, path.Why())
 	})
-	p.report(outcome)
+	p.report(outcome, nil)
 }
 
 func (p *preview) compare() error {
-	drafts, err := p.drafts()
+	drafts, warnings, err := readDrafts(p.course, p.in.Draft, p.request.Now)
 	if err != nil {
 		return err
+	}
+	p.out.Warnings = append(p.out.Warnings, warnings...)
+	for i, draft := range drafts {
+		if p.request.Forecast != nil && config.Role(draft.Class) == spec.RoleGenerator {
+			p.warn("/draft/%d: a forecast runs no generators; use mode session to see this one", i)
+		}
 	}
 	comparison, format := pipeline.Compare(p.course, drafts, p.request), newFormatter()
 	show := func(card *content.Card) spec.ScoredCard {
@@ -113,36 +120,31 @@ func (p *preview) compare() error {
 		shownUpTo = len(p.out.Cards)
 	}
 	displaced := comparison.Displaced(shownUpTo)
-	p.out.Draft = &spec.DraftEffect{StrategyIDs: strategyIDs(drafts), Summary: comparison.Summary()}
+	p.out.Draft = &spec.DraftEffect{StrategyIDs: content.StrategyIDs(drafts), Summary: comparison.Summary()}
 	p.out.Draft.Displaced = p.fill(len(displaced), spec.LimitPageBytes/4, func(i int) spec.ScoredCard { return show(displaced[i]) })
 	changed := comparison.MostChanged(mostChangedCards)
 	p.out.Draft.MostChanged = p.fill(len(changed), spec.LimitPageBytes/8, func(i int) spec.ScoredCard { return show(changed[i]) })
 	if len(p.out.Draft.Displaced) < len(displaced) {
 		p.warn("draft.displaced has the first %d of %d cards; give a limit for them all", len(p.out.Draft.Displaced), len(displaced))
 	}
-	p.report(comparison.With)
+	p.report(comparison.With, drafts)
 	return nil
 }
 
-// drafts checks the unsaved strategies as create_strategy would, one after another.
-func (p *preview) drafts() ([]*content.Strategy, error) {
-	var drafts []*content.Strategy
-	for i, in := range p.in.Draft {
-		at := fmt.Sprintf("/draft/%d", i)
-		draft, warnings, err := authoring.DraftStrategy(p.course, drafts, in, storage.DefaultAuthor, p.request.Now, at)
+// readDrafts checks unsaved strategies as create_strategy would, one after another, but only warns of one that locks cards.
+func readDrafts(course *content.Course, given []spec.NewStrategy, now time.Time) (drafts []*content.Strategy, warnings []string, err error) {
+	for i, in := range given {
+		at, others := fmt.Sprintf("/draft/%d", i), slices.Concat(course.Strategies(), drafts)
+		draft, faults, err := authoring.DraftStrategy(course, drafts, in, storage.DefaultAuthor, now, at)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		p.out.Warnings = append(p.out.Warnings, warnings...)
-		for _, warning := range authoring.Review(p.course, slices.Concat(p.course.Strategies(), drafts), draft.Strategy) {
-			p.warn("%s: %s", at, warning)
+		drafts, warnings = append(drafts, draft.Strategy), append(warnings, faults...)
+		for _, warning := range append(authoring.Locks(course, nil, others, draft.Strategy), authoring.Review(course, others, draft.Strategy)...) {
+			warnings = append(warnings, at+": "+warning)
 		}
-		if p.request.Forecast != nil && config.Role(draft.Class) == spec.RoleGenerator {
-			p.warn("%s: a forecast runs no generators; use mode session to see this one", at)
-		}
-		drafts = append(drafts, draft.Strategy)
 	}
-	return drafts, nil
+	return drafts, warnings, nil
 }
 
 // fill returns the first of count cards, up to the limit, or to a size if the caller gave no limit.
@@ -170,12 +172,16 @@ func (p *preview) annotate(shown spec.ScoredCard, path pipeline.Path, why string
 	return shown
 }
 
-func (p *preview) report(outcome *pipeline.Outcome) {
+func (p *preview) report(outcome *pipeline.Outcome, drafts []*content.Strategy) {
 	out := &p.out
 	out.Generators, out.Filters, out.Skipped, out.Total = outcome.Generators, outcome.Filters, outcome.Skipped, int64(outcome.Total)
-	out.Warnings = append(words.Fit(out.Warnings, spec.LimitPageBytes/8), words.Fit(outcome.Problems, spec.LimitPageBytes/10)...)
+	problems := slices.Concat(authoring.UnratedWarnings(p.course, slices.Concat(p.course.Strategies(), drafts)),
+		authoring.Locks(p.course, nil, nil, p.course.Strategies()...), outcome.Problems)
+	out.Warnings = append(fit.Messages(out.Warnings, spec.LimitPageBytes/8), fit.Messages(problems, spec.LimitPageBytes/10)...)
 	if outcome.Failure != "" {
 		out.Error = &outcome.Failure
+	} else if outcome.Total == 0 {
+		out.Warnings = slices.Insert(out.Warnings, 0, fit.Text(outcome.WhyEmpty(), spec.LimitPageBytes/10))
 	}
 	var absent []string
 	for _, scored := range outcome.Ranked[:len(out.Cards)] {

@@ -118,7 +118,7 @@ func TestResultsStaySmallUnlessAsked(t *testing.T) {
 func TestDraftShowsItsEffectOnCardsBeyondTheLimit(t *testing.T) {
 	c := start(t, "--course", "new")
 	for _, elo := range []int{1001, 1002, 1003} {
-		c.call("create_card", `{"datashape":"Blanks","data":{"Input":"{{a}}"},"tags":["early"],"elo":%s}`, elo)
+		c.call("create_card", `{"datashape":"Blanks","data":{"Input":%s},"tags":["early"],"elo":%s}`, fmt.Sprint("{{", elo, "}}"), elo)
 	}
 	late := c.call("create_card", `{"datashape":"Blanks","data":{"Input":"{{b}}"},"tags":["late"],"elo":1300}`).Get("cardId")
 	const draft = `"draft":[{"name":"G","description":"","implementingClass":"hierarchyDefinition","serializedData":{"prerequisites":{"late":[{"tag":"early"}]}}}]`

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tenon/tenon/gen/runtime"
+	"github.com/tenon/tenon/gen/runtime/fit"
 	catalogue "github.com/tenon/tenon/generated/content"
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
@@ -49,7 +50,7 @@ func hasLimit(uri string) bool {
 func abridge(resource string) string {
 	const noteBytes = 5000
 	// Cutting a page's list would lose the items between it and the next.
-	text, cuts := jsondoc.Abridge(resource, runtime.ResultBudget-noteBytes, gjson.Get(resource, "next").Exists())
+	text, cuts := fit.JSON(resource, runtime.ResultBudget-noteBytes, gjson.Get(resource, "next").Exists())
 	var places []string
 	for _, cut := range cuts {
 		cut.Pointer = words.Excerpt(cut.Pointer, 70)

@@ -3,7 +3,6 @@ package course_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -92,15 +91,7 @@ func TestExportFolders(t *testing.T) {
 		"not a manifest":  {`{}`, chunk, "neither a manifest"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := filepath.Join(t.TempDir(), "export")
-			if err := os.MkdirAll(filepath.Join(dir, "chunks"), 0o700); err != nil {
-				t.Fatal(err)
-			}
-			for file, text := range map[string]string{"manifest.json": test.manifest, "chunks/a.json": test.chunk, "../outside.json": chunk} {
-				if err := os.WriteFile(filepath.Join(dir, file), []byte(text), 0o600); err != nil {
-					t.Fatal(err)
-				}
-			}
+			dir := filepath.Join(writeFiles(t, "export/manifest.json", test.manifest, "export/chunks/a.json", test.chunk, "outside.json", chunk), "export")
 			c, arguments, ids := start(t, "--course", "new"), fmt.Sprintf(`{"path":%q}`, dir), `["é"]`
 			if test.refusal == "" {
 				c.call("import_course", "%s", json.RawMessage(arguments))
@@ -169,7 +160,7 @@ func TestImportNamesWhatItCannotUse(t *testing.T) {
 	result := c.call("import_course", `{"documents":[{"id":"gone","key":"gone","value":{"rev":"2-a","deleted":true},"doc":null},
 		{"_id":"lower","docType":"card"},{"_id":"empty","docType":"CARD"}]}`)
 	wantText(t, warnings(result), `not imported: "gone"`, `or TAG: "lower"`, `notes are missing: "empty"`)
-	c.refuses("import_course", `{"path":"~/no-such-export"}`, "/path: ", "without ~")
+	c.refuses("import_course", `{"path":"no-such-export"}`, "/path: ", "no such file")
 	c.call("import_course", `{"documents":[{"_id":"CourseConfig"}]}`)
 	c.refuses("create_card", `{"datashape":"Blanks","data":{}}`, "import_course")
 }

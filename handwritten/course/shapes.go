@@ -38,7 +38,7 @@ func eloStats(sorted []*content.Card) spec.EloStats {
 }
 
 func (h *handler) ReadShapes(ctx context.Context, p spec.ShapesParams) (spec.ShapeList, error) {
-	return read(ctx, h, func(course *content.Course) (spec.ShapeList, error) {
+	return readPart(ctx, h, withExamples, func(course *content.Course) (spec.ShapeList, error) {
 		shapes := course.Shapes()
 		list := spec.ShapeList{Total: int64(len(shapes)), AvailableShapes: course.ShapeNames()}
 		list.Shapes, list.Next = page(window{uri: "shapes://all", limit: p.Limit, offset: p.Offset}, shapes, func(shape content.Shape) (spec.Shape, int) {
@@ -49,7 +49,7 @@ func (h *handler) ReadShapes(ctx context.Context, p spec.ShapesParams) (spec.Sha
 }
 
 func (h *handler) ReadShape(ctx context.Context, p spec.ShapeParams) (spec.Shape, error) {
-	return read(ctx, h, func(course *content.Course) (spec.Shape, error) {
+	return readPart(ctx, h, withExamples, func(course *content.Course) (spec.Shape, error) {
 		shape, err := course.Shape(p.ShapeName)
 		if err != nil {
 			return spec.Shape{}, missing{err}
@@ -59,13 +59,13 @@ func (h *handler) ReadShape(ctx context.Context, p spec.ShapeParams) (spec.Shape
 }
 
 func showShape(course *content.Course, shape content.Shape) spec.Shape {
-	const examples, exampleBytes = 3, 2000
+	const exampleBytes = 2000
 	shown := spec.Shape{Name: shape.Name, Schema: json.RawMessage(cmp.Or(shape.Schema, "null")), Fields: course.FieldNames(shape)}
 	shown.Description = fmt.Sprintf("Content that is shown by %s.", cmp.Or(strings.Join(shape.Views, ", "), "no view"))
 	if shape.Name == content.FillInShape {
 		shown.Description = "A fill-in card: Markdown with each answer in double braces."
 	}
-	for _, card := range course.CardsOfShape(shape.Name, examples) {
+	for _, card := range course.CardsOfShape(shape.Name, examplesPerShape) {
 		if data := content.DataObject(course.Data(card)); len(data) <= exampleBytes {
 			shown.Examples = append(shown.Examples, json.RawMessage(data))
 		}
@@ -74,7 +74,7 @@ func showShape(course *content.Course, shape content.Shape) spec.Shape {
 }
 
 func (h *handler) ReadShapeSchema(ctx context.Context, p spec.ShapeSchemaParams) (spec.ShapeSchema, error) {
-	return read(ctx, h, func(course *content.Course) (spec.ShapeSchema, error) {
+	return readPart(ctx, h, configOnly, func(course *content.Course) (spec.ShapeSchema, error) {
 		shape, err := course.Shape(p.DataShapeName)
 		if err != nil {
 			return spec.ShapeSchema{}, missing{err}

@@ -14,14 +14,14 @@ import (
 )
 
 func (h *handler) ReadStrategies(ctx context.Context, p spec.StrategiesParams) (spec.StrategyList, error) {
-	return read(ctx, h, func(course *content.Course) (spec.StrategyList, error) {
+	return readPart(ctx, h, strategiesOnly, func(course *content.Course) (spec.StrategyList, error) {
 		return listStrategies(window{uri: "strategies://all", limit: p.Limit, offset: p.Offset}, course.Strategies()), nil
 	})
 }
 
 func (h *handler) ReadStrategiesByRole(ctx context.Context, p spec.StrategiesByRoleParams) (spec.StrategyList, error) {
 	role := spec.Role(p.RoleType)
-	return read(ctx, h, func(course *content.Course) (spec.StrategyList, error) {
+	return readPart(ctx, h, strategiesOnly, func(course *content.Course) (spec.StrategyList, error) {
 		strategies := slices.DeleteFunc(slices.Clone(course.Strategies()), func(s *content.Strategy) bool { return config.Role(s.Class) != role })
 		list := listStrategies(window{uri: "strategies://role/" + string(role), limit: p.Limit, offset: p.Offset}, strategies)
 		list.Role = &role
@@ -41,10 +41,10 @@ func listStrategies(w window, strategies []*content.Strategy) spec.StrategyList 
 }
 
 func (h *handler) ReadStrategy(ctx context.Context, p spec.StrategyParams) (spec.StrategyDetail, error) {
-	return read(ctx, h, func(course *content.Course) (spec.StrategyDetail, error) {
+	return readPart(ctx, h, strategiesOnly, func(course *content.Course) (spec.StrategyDetail, error) {
 		s := course.Strategy(p.StrategyID)
 		if s == nil {
-			return spec.StrategyDetail{}, notFound("no strategy %s; strategies://all lists them", words.Suggest(p.StrategyID, strategyIDs(course.Strategies())))
+			return spec.StrategyDetail{}, notFound("no strategy %s; strategies://all lists them", words.Suggest(p.StrategyID, content.StrategyIDs(course.Strategies())))
 		}
 		detail := spec.StrategyDetail{Strategy: json.RawMessage(course.Body(s.ID)), Role: config.Role(s.Class)}
 		if jsondoc.Valid(s.Data) {
@@ -52,14 +52,6 @@ func (h *handler) ReadStrategy(ctx context.Context, p spec.StrategyParams) (spec
 		}
 		return detail, nil
 	})
-}
-
-func strategyIDs(strategies []*content.Strategy) []string {
-	ids := make([]string, len(strategies))
-	for i, s := range strategies {
-		ids[i] = s.ID
-	}
-	return ids
 }
 
 func (h *handler) ReadStrategyRoles(context.Context) (list spec.ClassList, err error) {

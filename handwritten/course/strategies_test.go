@@ -73,8 +73,8 @@ func TestConfigsThatAreWarnedOf(t *testing.T) {
 		{"hierarchyDefinition", ``, "nothing to do"},
 		{"interferenceMitigator", `{"interferenceSets":[["ser"]]}`, "nothing to do"},
 		{"relativePriority", `{"tagPriorities":{"food":1},"priorityInfluence":0}`, "nothing to do"},
-		{"relativePriority", `{"tagPriorities":{"food":0.70, "greetings":0.8}}`, "twin of \"NAVIGATION_STRATEGY-relativePriority-useful-first"},
-		{"userTagPreference", `{}`, "twin"},
+		{"relativePriority", `{"tagPriorities":{"food":0.70, "greetings":0.8}}`, "duplicate of \"NAVIGATION_STRATEGY-relativePriority-useful-first"},
+		{"userTagPreference", `{}`, "duplicate"},
 		{"relativePriority", `{"tagPriorities":{"food":1},"combineMod":"min"}`, "combineMode"},
 		{"relativePriority", `{"tagPriorities":{"fod":1},"combineMode":null}`, `no tag "fod" (did you mean "food"?)`},
 		{"prescribed", `{"groups":[{"targetCardIds":["c-holla"]}]}`, `no card "c-holla" (did you mean "c-hola"?)`},
@@ -103,10 +103,10 @@ func TestConfigsThatAreWarnedOf(t *testing.T) {
 		"learnable":{"weight":9,"confidence":1,"sampleSize":0}}`)), "between 0.1 and 3")
 }
 
-func TestTwinsAreJudgedByWhatTheyDo(t *testing.T) {
+func TestDuplicatesAreJudgedByWhatTheyDo(t *testing.T) {
 	for _, test := range []struct {
 		class, first, second string
-		twins                bool
+		duplicates           bool
 	}{
 		{"srs", ``, `{"healthyBacklog":20}`, true},
 		{"srs", ``, `{"healthyBacklog":0}`, false},
@@ -123,7 +123,7 @@ func TestTwinsAreJudgedByWhatTheyDo(t *testing.T) {
 	} {
 		c := start(t, "--course", "new")
 		c.newStrategy("First", test.class, test.first)
-		if got := warnings(c.newStrategy("Second", test.class, test.second)); strings.Contains(got, "twin") != test.twins {
+		if got := warnings(c.newStrategy("Second", test.class, test.second)); strings.Contains(got, "duplicate") != test.duplicates {
 			t.Errorf("%+v: got the warnings %s", test, got)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/tenon/tenon/gen/runtime"
@@ -23,11 +25,17 @@ func (h *handler) CreateStrategy(ctx context.Context, in spec.NewStrategy) (spec
 		if err != nil {
 			return spec.CreateStrategyOutput{}, nil, err
 		}
+		locks := authoring.Locks(course, nil, course.Strategies(), draft.Strategy)
+		if locks != nil && !in.ConfirmOrDefault() {
+			return spec.CreateStrategyOutput{}, nil, fmt.Errorf("/serializedData: %s. A strategy can never be changed or deleted, so it was not stored. "+
+				"Correct it, or add the cards first; to store it as it is, give confirm: true", strings.Join(locks, "; and "))
+		}
+		unrated := authoring.UnratedWarnings(course, append(slices.Clip(course.Strategies()), draft.Strategy))
 		return spec.CreateStrategyOutput{
 			Success:    true,
 			StrategyID: draft.ID,
 			Message:    fmt.Sprintf("Created %s strategy: %s", config.Role(draft.Class), in.Name),
-			Warnings:   append(warnings, authoring.Review(course, course.Strategies(), draft.Strategy)...),
+			Warnings:   slices.Concat(locks, warnings, authoring.Review(course, course.Strategies(), draft.Strategy), unrated),
 		}, []content.Change{{ID: draft.ID, Body: draft.Body}}, nil
 	})
 }
@@ -75,32 +83,20 @@ func (h *handler) DeleteCard(ctx context.Context, in spec.DeleteCardInput) (spec
 }
 
 func (h *handler) ImportCourse(ctx context.Context, in spec.ImportCourseInput) (spec.ImportCourseOutput, error) {
-	runtime.Progress(ctx, 1, 3, "checking the documents")
-	batch, err := readBatch(ctx, in)
+	runtime.Progress(ctx, 1, 3, "reading")
+	source, err := importing.Read(ctx, in)
 	if err != nil {
 		return spec.ImportCourseOutput{}, err
 	}
-	runtime.Progress(ctx, 2, 3, "storing them")
+	runtime.Progress(ctx, 2, 3, "storing")
+	// A plan that is made again after a conflict would count what has landed as unchanged.
+	var first *spec.ImportCourseOutput
 	request := storage.Request{Tool: "import_course", Arguments: &in}
 	return write(ctx, h, request, func(course *content.Course, w storage.Writer) (spec.ImportCourseOutput, []content.Change, error) {
-		return importing.Plan(course, w, batch)
+		out, changes, err := source.Plan(course, w)
+		if first == nil || first.Kept != out.Kept {
+			first = &out
+		}
+		return *first, changes, err
 	})
-}
-
-func readBatch(ctx context.Context, in spec.ImportCourseInput) (*importing.Batch, error) {
-	switch {
-	case in.Path != nil && len(in.Documents) > 0:
-		return nil, errors.New("give path or documents, not both")
-	case in.Path != nil && !runtime.LocalPaths(ctx):
-		return nil, errors.New("/path: a server's files cannot be read over HTTP; send the export's documents as documents, or use tenon call on that machine")
-	case in.Path != nil:
-		return importing.ReadPath(*in.Path)
-	case in.Documents == nil:
-		return nil, errors.New("give path, an export folder, or documents, a list of CouchDB documents")
-	}
-	texts := make([]string, len(in.Documents))
-	for i, document := range in.Documents {
-		texts[i] = string(document)
-	}
-	return importing.Parse(texts, "/documents")
 }

@@ -1,3 +1,3 @@
 type: string
 minLength: 1
-description: A card's id, as cards://all lists it.
+description: From cards://all.

@@ -1,5 +1,8 @@
 type: object
 description: Applied after the filters. Entries are tag names or card ids; * is a wildcard. Required cards score Infinity.
+x-advertise:
+  type: object
+  description: "excludeCards, excludeTags, requireCards, requireTags: lists; boostCards, boostTags: {name: factor}. * is a wildcard."
 additionalProperties: false
 properties:
   excludeCards: {$ref: "#/$defs/patterns"}

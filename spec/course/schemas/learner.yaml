@@ -1,5 +1,10 @@
 type: object
 description: Whom to preview for. By default, a new learner rated 1000.
+x-advertise:
+  type: object
+  description: >-
+    A new learner by default. Keys: mastered [tag], elo (a number, or {global: {score, count}, tags: {TAG: {score, count}}}),
+    seen [cardId], reviews [{cardId, scheduledAt, reviewTime}], tagPreferences {TAG: factor}, prescribedState, id, userName (CouchDB).
 additionalProperties: false
 properties:
   mastered:

@@ -1,12 +1,9 @@
 name: create_strategy
 title: Create a navigation strategy
 description: >-
-  Stores a navigation strategy. It is live for every learner at once and can never be updated or deleted, so first try
-  it as a draft in preview_pipeline. The config is checked against its class: read_course strategies://schema/CLASS
-  gives the schema and an example. Generators propose cards: elo (near the learner's rating), srs (due reviews),
-  hardcodedOrder (a fixed list), prescribed (must-see cards). Filters rescale them: hierarchyDefinition (prerequisites),
-  interferenceMitigator (keeps confusable tags apart), relativePriority (favours tags), userTagPreference (each
-  learner's choices). Read the warnings in the result.
+  Stores a navigation strategy for good: it can never be updated or deleted, so first try it as a draft in
+  simulate_learners. read_course strategies://schema/CLASS gives a class's config, and strategies://roles says what each does.
+  Prerequisites are a hierarchyDefinition: {"prerequisites":{"TAG":[{"tag":"FIRST","masteryThreshold":{"minCount":8}}]}}.
 annotations: {readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false}
 input: {$ref: ../schemas/new-strategy.yaml}
 output:

@@ -1,9 +1,8 @@
 name: delete_card
 title: Delete a card
-description: >-
-  Deletes a card for good, takes it out of its tags, and deletes its content unless another card shows it. Without
-  confirm it only says what would go.
+description: Deletes a card for good. Without confirm it only says what would go.
 annotations: {readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false}
+blanks: drop
 input:
   type: object
   required: [cardId]

@@ -1,35 +1,65 @@
 name: import_course
 title: Import a course
 description: >-
-  Loads a vue-skuilder static export folder (path) or a list of CouchDB documents (documents) into this course, with ids
-  and unknown fields unchanged. Everything is checked first, and one bad document refuses the whole import. A document
-  replaces the stored one of the same id, except that a tag keeps its other cards and a stored strategy never changes.
-  Imported strategies go live. To keep courses apart, start the server with another --course.
+  Loads cards from CSV, TSV or .xlsx (columns Question, Answer, and optionally Wrong, Tags, Elo, Media, Id), Anki's text
+  export or vue-skuilder's bulk text; or a static course folder, or documents. One bad row stores nothing. Loading again
+  adds nothing, and updates the rows that have an id.
 annotations: {readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false}
+blanks: drop
+heavy: true
 input:
   type: object
   additionalProperties: false
   properties:
-    path: {type: string, minLength: 1, description: "The folder that holds manifest.json, or a JSON file of documents. Not over HTTP."}
-    documents:
-      type: array
-      description: >-
-        Instead of path. Each has an _id and, but for CourseConfig, a docType: CARD, DISPLAYABLE_DATA, TAG,
-        NAVIGATION_STRATEGY or another. Rows of _all_docs?include_docs=true are taken too.
-      items: {$ref: ../schemas/document.yaml}
+    path: {type: string, minLength: 1, description: A file or folder. Not over HTTP.}
+    content: {type: string, description: A file's text.}
+    documents: {type: array, description: "CouchDB documents, each with its _id.", items: {$ref: ../schemas/document.yaml}}
+    format: {x-go-name: ImportFormat, type: string, enum: [csv, tsv, xlsx, anki, bulk, json], description: Told from the content by default.}
+    columns:
+      type: object
+      description: '{field: heading}, such as {"question": "Spanish"}.'
+      maxProperties: 20
+      additionalProperties: {type: string}
+    sheet: {type: string, description: A workbook's sheet.}
+    encoding: {type: string, description: Such as windows-1251.}
+    dryRun: {type: boolean, default: false, description: Stores nothing.}
+    overwrite: {type: boolean, default: false, description: Replaces cards that were edited since.}
+    confirm: {$ref: ../schemas/confirm-blank.yaml}
 output:
   type: object
-  required: [success, courseId, imported, added, replaced, unchanged, byType, warnings]
+  required: [success, courseId, imported, added, replaced, unchanged, kept, byType, format, dryRun, warnings]
   properties:
     success: {type: boolean}
     courseId: {type: string}
-    imported: {type: integer, description: "Documents added, replaced or found unchanged."}
+    imported: {type: integer, description: "The sum of the next four. They count a sheet's cards, or else documents."}
     added: {type: integer}
     replaced: {type: integer}
     unchanged: {type: integer}
+    kept: {type: integer, description: "Edited since their last import, and so not overwritten."}
     byType: {type: object, additionalProperties: {type: integer}}
+    format: {type: string, description: What the input was read as.}
+    dryRun: {type: boolean}
+    columns: {type: object, description: The heading that each field was read from., additionalProperties: {type: string}}
+    tags: {type: object, description: "A sheet's first 100 tags, with their numbers of cards.", additionalProperties: {type: integer}}
+    sample:
+      type: array
+      description: A sheet's first cards.
+      items:
+        x-go-name: ImportedCard
+        type: object
+        required: [line, cardId, text]
+        properties:
+          line: {type: integer}
+          cardId: {type: string}
+          text: {type: string}
     warnings: {$ref: ../schemas/strings.yaml}
 examples:
+  - description: Two rows of a spreadsheet.
+    input:
+      content: |
+        Question,Answer,Wrong,Tags,Elo
+        A dog is un,perro,,animals,900
+        A ___ is un caballo.,horse,cow|hen,animals,1000
   - description: A card, its text and a tag.
     input:
       documents:

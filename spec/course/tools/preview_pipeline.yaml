@@ -1,11 +1,8 @@
 name: preview_pipeline
 title: Preview what a learner gets
 description: >-
-  Runs the course's strategies for one learner and returns the best cards, each with its score after every step. Writes
-  nothing. Mode session is what the learner would study now; forecast is the filters' view of the whole course, each card
-  starting at 1. Put unsaved strategies in draft to try them before create_strategy: each card then has its rank, its
-  score and rank without them, and why. The result's draft.displaced has the cards that they push out, and
-  draft.mostChanged those that they affect most, whatever their rank. Use learner.mastered to see the far side of a prerequisite gate.
+  Returns the best cards for one learner now, with each score's steps. Writes nothing. With draft, says how each card
+  would move, and why.
 annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 overflow: Give a smaller limit.
 input:
@@ -13,34 +10,31 @@ input:
   additionalProperties: false
   properties:
     learner: {$ref: ../schemas/learner.yaml}
-    mode: {x-go-name: PreviewMode, type: string, enum: [session, forecast], default: session, description: session by default.}
+    mode: {x-go-name: PreviewMode, type: string, enum: [session, forecast], default: session, description: "forecast filters the whole course."}
     limit:
       type: integer
       minimum: 1
       maximum: 1000000
-      description: Most cards to return. By default 20 in a session, and about 30 KB of a forecast.
-    now: {type: string, format: date-time, description: "The clock, like 2026-03-01T12:00:00Z; the present by default."}
+      description: Most cards to return.
+    now: {type: string, format: date-time, description: The clock.}
     random:
       type: number
       minimum: 0
       exclusiveMaximum: 1
       default: 0.5
-      x-advertise: {type: number, description: "The value of every random draw, from 0 to below 1; 0.5 by default. 0 samples the nearest-rated cards."}
+      x-advertise: {type: number, description: "Every random draw; 0.5 by default."}
     forecast:
       x-go-name: ForecastOptions
       type: object
       description: For mode forecast.
+      x-advertise: {type: object, description: "{threshold: 0.1, unseenOnly: true}. Threshold 0 shows locked cards."}
       additionalProperties: false
       properties:
         threshold: {type: number, default: 0.1, description: "Lowest score kept; 0.1 by default, 0 shows locked cards."}
         unseenOnly: {type: boolean, default: true, description: Leaves out seen cards; true by default.}
     hints: {$ref: ../schemas/hints.yaml}
-    draft:
-      type: array
-      description: Unsaved strategies, as for create_strategy.
-      maxItems: 20
-      items: {$ref: ../schemas/new-strategy.yaml}
-    explain: {type: boolean, description: Says why in words without a draft too.}
+    draft: {$ref: ../schemas/drafts.yaml}
+    explain: {type: boolean, description: Says why in words.}
 output:
   type: object
   required: [generators, filters, skipped, cards, total, warnings]

@@ -1,6 +1,6 @@
 name: update_card
 title: Update a card
-description: Changes a card's data, tags, rating or source. What is left out stays as it is.
+description: Changes a card. What is left out stays as it is.
 annotations: {readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false}
 input:
   type: object
@@ -10,10 +10,11 @@ input:
     cardId: {$ref: ../schemas/card-id.yaml}
     data:
       $ref: ../schemas/card-data.yaml
-      x-advertise: {type: object, description: "The fields to change, by name; null clears one. Other views of the same content change too."}
-    tags: {$ref: ../schemas/tag-names.yaml, description: The full new set; other tags are removed.}
-    elo: {$ref: ../schemas/card-elo.yaml, description: "From 0 to 5000. Replaces the whole rating, and forgets learners' attempts."}
+      x-advertise: {type: object, description: "The fields to change; null clears one."}
+    tags: {$ref: ../schemas/tag-names.yaml, description: The full new set.}
+    elo: {$ref: ../schemas/card-elo.yaml, description: Starts the rating afresh.}
     sourceRef: {type: string, maxLength: 2000, description: Where the content came from.}
+    confirm: {$ref: ../schemas/confirm-blank.yaml}
 output:
   type: object
   required: [cardId, updated, changes, warnings]

@@ -1,43 +1,36 @@
 package authoring
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
 	spec "github.com/tenon/tenon/generated/course"
+	"github.com/tenon/tenon/handwritten/course/internal/blank"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 	"github.com/tenon/tenon/handwritten/course/internal/storage"
 	"github.com/tenon/tenon/handwritten/course/internal/words"
 )
 
-type noteDocument struct {
-	ID      string       `json:"_id"`
-	DocType content.Kind `json:"docType"`
-	Course  string       `json:"course"`
-	Shape   string       `json:"id_datashape"`
-	Author  string       `json:"author"`
+// derivedID returns the same UUID for the same text, so that a repeat of a write, or another server, finds what it made.
+func derivedID(from string) string {
+	return uuid.NewHash(sha256.New(), uuid.Nil, []byte(from), 4).String()
 }
 
-type cardDocument struct {
-	ID      string       `json:"_id"`
-	DocType content.Kind `json:"docType"`
-	// Namespace is the first part of the view's name, not the course's id.
-	Namespace string   `json:"course"`
-	Notes     []string `json:"id_displayable_data"`
-	View      string   `json:"id_view"`
-	Author    string   `json:"author"`
-	SourceRef *string  `json:"sourceRef,omitempty"`
+// FindNote returns the id of a note with a fingerprint, one that has a card if any has, or "".
+func FindNote(course *content.Course, fingerprint string) string {
+	notes := course.NotesLike(fingerprint)
+	if len(notes) == 0 {
+		return ""
+	}
+	return notes[max(0, slices.IndexFunc(notes, func(id string) bool { return len(course.CardsShowing(id)) > 0 }))]
 }
 
-func newRating(score float64) string {
-	return fmt.Sprintf(`{"global":{"score":%s,"count":0},"tags":{},"misc":{}}`, jsondoc.Of(score))
-}
-
-// CreateCard plans a note, its tags, and last its cards, so that no learner meets one before its tags gate it.
+// CreateCard plans a note, its tags and a card for each view. If the course has the card, it only gains the tags.
 func CreateCard(course *content.Course, w storage.Writer, in spec.CreateCardInput) (out spec.CreateCardOutput, changes []content.Change, err error) {
 	shape, err := course.Shape(in.Datashape)
 	if err != nil {
@@ -53,31 +46,62 @@ func CreateCard(course *content.Course, w storage.Writer, in spec.CreateCardInpu
 	if err := checkTagNames(course, in.Tags); err != nil {
 		return out, nil, err
 	}
-	noteID := "dd-" + w.NewID("note")
-	// An earlier card of the same request may since have been edited into another.
-	for course.Kind(noteID) != "" && !jsondoc.Equal(gjson.Get(course.Body(noteID), "data").Raw, data) {
-		noteID = "dd-" + w.NewID(noteID)
+	edit, tags := NewEdit(course, w.Author), words.Distinct(in.Tags)
+	fingerprint := content.Fingerprint(edit.NewNote("", shape.Name, data))
+	noteID := FindNote(course, fingerprint)
+	if noteID == "" {
+		// An earlier card of the same content may since have been edited into another.
+		for noteID = "dd-" + derivedID(fingerprint); course.Kind(noteID) != ""; {
+			noteID = "dd-" + derivedID(noteID)
+		}
+		note := edit.NewNote(noteID, shape.Name, data)
+		if warnings, err = checkBlank(note, in.ConfirmOrDefault(), warnings); err != nil {
+			return out, nil, err
+		}
+		edit.Put(noteID, note, nil)
 	}
-	out = spec.CreateCardOutput{InitialElo: in.EloOrDefault(), Warnings: append(warnings, nearTags(course, in.Tags)...)}
-	var cards []content.Change
-	for _, view := range words.Distinct(shape.Views) {
-		id := "c-" + w.NewID(noteID+view)
-		if out.CardIDs = append(out.CardIDs, id); course.Kind(id) == "" {
-			namespace, _, _ := strings.Cut(view, ".")
-			body := jsondoc.Of(cardDocument{id, content.KindCard, namespace, []string{noteID}, view, w.Author, in.SourceRef})
-			cards = append(cards, content.Change{ID: id, Body: jsondoc.With(body, "elo", newRating(out.InitialElo))})
+	out = spec.CreateCardOutput{InitialElo: in.EloOrDefault(), Warnings: append(warnings, NearTags(course, tags)...)}
+	existing, views := course.CardsShowing(noteID), words.Distinct(shape.Views)
+	for _, view := range views {
+		shown := slices.ContainsFunc(existing, func(card *content.Card) bool { return gjson.Get(course.Body(card.ID), "id_view").Str == view })
+		if id := "c-" + derivedID(noteID+view); !shown && len(existing) < len(views) {
+			for course.Kind(id) != "" {
+				id = "c-" + derivedID(id)
+			}
+			edit.AddCard(NewCard{id, noteID, view, out.InitialElo, tags, in.SourceRef})
+			out.CardIDs, out.Created = append(out.CardIDs, id), true
 		}
 	}
-	out.CardID, out.Created = out.CardIDs[0], cards != nil
-	if !out.Created {
-		out.Warnings = []string{"the same call has already made this card, so nothing was added; for a second copy, give a new requestId"}
-		return out, nil, nil
+	for _, card := range existing {
+		body, _ := edit.Tag(card, course.Body(card.ID), tags)
+		edit.Put(card.ID, body, nil)
 	}
-	if course.Kind(noteID) == "" {
-		note := jsondoc.Of(noteDocument{noteID, content.KindNote, course.ID, shape.Name, w.Author})
-		changes = append(changes, content.Change{ID: noteID, Body: jsondoc.With(note, "data", data)})
+	out.CardIDs = append(content.IDs(existing), out.CardIDs...)
+	if out.CardID = out.CardIDs[0]; !out.Created {
+		out.InitialElo = existing[0].Elo
+		out.Warnings = append(out.Warnings, "the course already has this card, as "+words.Quote(out.CardID)+
+			", so no card was added. It has the tags that were given, and keeps its rating; update_card changes that")
 	}
-	return out, slices.Concat(changes, addTags(course, w, in.Tags, out.CardIDs), cards), nil
+	return out, edit.Changes(), nil
+}
+
+// checkBlank refuses a fill-in note that would be misgraded, unless it is confirmed, and adds to the warnings.
+func checkBlank(note string, confirmed bool, warnings []string) ([]string, error) {
+	input, fillIn := content.InputOf(note)
+	if !fillIn {
+		return warnings, nil
+	}
+	if problem := blank.Unanswerable(input); problem != "" {
+		warnings = append(warnings, "/data/Input "+problem)
+	}
+	switch fault := blank.Misgrading(input); {
+	case fault == "":
+		return warnings, nil
+	case confirmed:
+		return append(warnings, "/data/Input will be misgraded: "+fault), nil
+	default:
+		return nil, fmt.Errorf("/data/Input would be misgraded: %s\nNothing was stored. To keep it as it is, give confirm: true", fault)
+	}
 }
 
 // UpdateCard plans the changes to a card, its note and its tags.
@@ -89,30 +113,29 @@ func UpdateCard(course *content.Course, w storage.Writer, in spec.UpdateCardInpu
 	if err := checkTagNames(course, in.Tags); err != nil {
 		return out, nil, err
 	}
+	edit := NewEdit(course, w.Author)
 	out.CardID = card.ID
 	if in.Data != nil {
-		if changes, out.Warnings, err = updateNote(course, card, in); err != nil {
+		if out.Changes.Data, out.Warnings, err = updateNote(edit, card, in); err != nil {
 			return out, nil, err
 		}
-		out.Changes.Data = changes != nil
 	}
-	body := course.Body(card.ID)
-	if in.Elo != nil {
-		body, out.Changes.Elo = setField(body, "elo", newRating(*in.Elo))
+	body, tags := course.Body(card.ID), content.Names(card.Tags)
+	if in.Tags != nil {
+		tags = in.Tags
+	}
+	if tags = words.Distinct(tags); in.Elo != nil {
+		body, out.Changes.Elo = setField(body, "elo", content.NewRating(*in.Elo, tags...))
 	}
 	if in.SourceRef != nil {
 		body, out.Changes.SourceRef = setField(body, "sourceRef", jsondoc.Of(*in.SourceRef))
 	}
-	if out.Changes.Elo || out.Changes.SourceRef {
-		changes = append(changes, content.Change{ID: card.ID, Body: body})
-	}
 	if in.Tags != nil {
-		dropped := slices.DeleteFunc(content.Names(card.Tags), func(name string) bool { return slices.Contains(in.Tags, name) })
-		retagged := append(addTags(course, w, in.Tags, []string{card.ID}), removeTags(course, dropped, []string{card.ID})...)
-		changes, out.Changes.Tags = append(changes, retagged...), retagged != nil
-		out.Warnings = append(out.Warnings, nearTags(course, in.Tags)...)
+		body, out.Changes.Tags = edit.SetTags(card, body, tags)
+		out.Warnings = append(out.Warnings, NearTags(course, tags)...)
 	}
-	return out, changes, nil
+	edit.Put(card.ID, body, nil)
+	return out, edit.Changes(), nil
 }
 
 func setField(body, name, value string) (updated string, changed bool) {
@@ -122,10 +145,10 @@ func setField(body, name, value string) (updated string, changed bool) {
 	return jsondoc.With(body, name, value), true
 }
 
-func updateNote(course *content.Course, card *content.Card, in spec.UpdateCardInput) ([]content.Change, []string, error) {
-	noteID := course.NoteOf(card)
+func updateNote(edit *Edit, card *content.Card, in spec.UpdateCardInput) (changed bool, warnings []string, err error) {
+	course, noteID := edit.course, edit.course.NoteOf(card)
 	if noteID == "" {
-		return nil, nil, fmt.Errorf("/data: the note of card %s is missing; delete the card and create it again", words.Quote(card.ID))
+		return false, nil, fmt.Errorf("/data: the note of card %s is missing; delete the card and create it again", words.Quote(card.ID))
 	}
 	shape, err := course.Shape(course.ShapeOf(card))
 	if err != nil {
@@ -133,16 +156,20 @@ func updateNote(course *content.Course, card *content.Card, in spec.UpdateCardIn
 	}
 	data, warnings, err := mergeData(course, shape, gjson.Get(course.Body(noteID), "data").Raw, in.Data)
 	if err != nil {
-		return nil, nil, err
+		return false, nil, err
 	}
 	body, changed := setField(course.Body(noteID), "data", data)
-	if !changed {
-		return nil, warnings, nil
+	if warnings, err = checkBlank(body, in.ConfirmOrDefault() || !changed, warnings); err != nil || !changed {
+		return false, warnings, err
 	}
-	if others := course.NoteUses(noteID) - 1; others > 0 {
+	if others := len(course.CardsShowing(noteID)) - 1; others > 0 {
 		warnings = append(warnings, "this also changes "+words.Count(others, "other card")+" with the same content")
 	}
-	return []content.Change{{ID: noteID, Body: body}}, warnings, nil
+	if like := FindNote(course, content.Fingerprint(body)); like != noteID && len(course.CardsShowing(like)) > 0 {
+		warnings = append(warnings, "the card is now the same as "+words.Quote(course.CardsShowing(like)[0].ID)+"; delete_card removes one")
+	}
+	edit.Put(noteID, body, nil)
+	return true, warnings, nil
 }
 
 // DeleteCard plans a card's deletion, and then that of what only it needs. For
@@ -160,11 +187,13 @@ func DeleteCard(course *content.Course, in spec.DeleteCardInput) (out spec.Delet
 		changes = append(changes, deletion(course, card.ID))
 	}
 	for _, note := range words.Distinct(notes) {
-		if course.Kind(note) == content.KindNote && course.NoteUses(note) == ownUses {
+		if course.Kind(note) == content.KindNote && len(course.CardsShowing(note)) == ownUses {
 			changes = append(changes, deletion(course, note))
 		}
 	}
-	changes = append(changes, removeTags(course, content.Names(card.Tags), []string{card.ID})...)
+	for _, tag := range card.Tags {
+		changes = append(changes, content.Change{ID: tag.ID, Remove: []string{card.ID}})
+	}
 	out.Warnings = strategiesNaming(course, card.ID)
 	switch {
 	case changes == nil:

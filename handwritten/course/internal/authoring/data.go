@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -32,10 +31,7 @@ func mergeData(course *content.Course, shape content.Shape, stored string, given
 		}
 		warnings = append(warnings, problem+"; it was kept")
 	}
-	var entries []string
-	for _, entry := range gjson.Parse(stored).Array() {
-		entries = append(entries, entry.Raw)
-	}
+	entries := entriesOf(stored)
 	if entries == nil {
 		for _, name := range names {
 			entries = append(entries, blankEntry(name))
@@ -47,9 +43,6 @@ func mergeData(course *content.Course, shape content.Shape, stored string, given
 		warnings = append(warnings, "/data was not checked: "+err.Error())
 	case err != nil:
 		return "", nil, fmt.Errorf("%w. %s", err, shapeHint(shape, names))
-	}
-	if input := jsondoc.Member(text, content.FillInField); shape.Name == content.FillInShape && input.Exists() {
-		warnings = append(warnings, blankWarnings(input.Str)...)
 	}
 	return jsondoc.Array(entries...), warnings, nil
 }
@@ -96,6 +89,21 @@ func shapeHint(shape content.Shape, names []string) string {
 	return fmt.Sprintf("Its fields are %s; see shapes://%s", words.List(names), shape.Name)
 }
 
+// FillInData returns a fill-in note's data with its text set. A new note's data is "".
+func FillInData(stored, input string) string {
+	if stored == "" {
+		return `[{"name":"Input","data":` + jsondoc.Text(input) + `},{"name":"Uploads"}]`
+	}
+	return jsondoc.Array(setEntries(entriesOf(stored), []jsondoc.Field{text(content.FillInField, input)})...)
+}
+
+func entriesOf(data string) (entries []string) {
+	for _, entry := range gjson.Parse(data).Array() {
+		entries = append(entries, entry.Raw)
+	}
+	return entries
+}
+
 func blankEntry(name string) string { return jsondoc.With("{}", "name", jsondoc.Of(name)) }
 
 func setEntries(entries []string, fields []jsondoc.Field) []string {
@@ -127,31 +135,4 @@ func valuesOf(entries, names []string, shape content.Shape) string {
 		}
 	}
 	return content.DataObject(fields)
-}
-
-// blankWarnings finds the slips that leave a fill-in card with nothing to answer.
-func blankWarnings(markdown string) []string {
-	var prose strings.Builder
-	for i, part := range strings.Split(markdown, "```") {
-		if i%2 == 0 {
-			prose.WriteString(part)
-		}
-	}
-	blanks := strings.Split(prose.String(), "{{")[1:]
-	switch {
-	case len(blanks) == 0 && strings.Contains(markdown, "{{"):
-		return []string{"/data/Input: its only {{blanks}} are inside a code fence, where they are plain text"}
-	case len(blanks) == 0:
-		return []string{"/data/Input has no {{blank}}, so there is nothing to answer"}
-	}
-	for _, blank := range blanks {
-		inside, _, closed := strings.Cut(blank, "}}")
-		if !closed {
-			return []string{"/data/Input has a {{ without its }}"}
-		}
-		if answers, _, _ := strings.Cut(inside, "||"); strings.TrimSpace(answers) == "" {
-			return []string{"/data/Input has a blank with no right answer"}
-		}
-	}
-	return nil
 }

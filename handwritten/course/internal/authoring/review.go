@@ -14,14 +14,14 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/words"
 )
 
-// Review warns of what a valid new strategy would do, beside the others, that its author may not mean.
+// Review warns of what a valid new strategy would do, beside the others, that its author may not mean. See also [Locks].
 func Review(course *content.Course, others []*content.Strategy, s *content.Strategy) []string {
 	r := &reviewer{course: course, others: others, strategy: s}
 	if len(others) == 0 {
 		r.warn("this is the course's first strategy, so the default ELO distance filter no longer runs: " +
 			"cards rated far from a learner are held back less than before")
 	}
-	r.warnOfTwins()
+	r.warnOfDuplicates()
 	r.warnOfWeight()
 	if idle, _ := spec.VisitStrategyClassConfig(s.Config().Config, r); idle != "" {
 		r.warnings = slices.Insert(r.warnings, 0, fmt.Sprintf("this strategy has nothing to do: %s. strategies://schema/%s shows a config", idle, s.Class))
@@ -106,13 +106,9 @@ func (r *reviewer) VisitHierarchyDefinition(c *spec.HierarchyDefinitionConfig) (
 			}
 		}
 	}
-	r.needTags(slices.Concat(gated, prerequisites))
+	r.needTags(gated)
 	if weak != nil {
 		r.warn("a boost below 1 has no effect, and the gate of %s has one; boosts multiply, so 1.5 adds half", words.List(words.Distinct(weak)))
-	}
-	for _, cycle := range findCycles(pipeline.Gates(append(slices.Clip(r.others), r.strategy)), c.Prerequisites) {
-		r.warn("the prerequisites form a cycle, so these tags lock each other for a new learner: %s",
-			words.Excerpt(strings.Join(cycle, " needs "), 500))
 	}
 	return unless(prerequisites != nil, "no tag has prerequisites"), nil
 }
@@ -186,21 +182,21 @@ func (r *reviewer) needCards(ids []string) {
 	}
 }
 
-func (r *reviewer) warnOfTwins() {
-	var twins, namesakes []string
+func (r *reviewer) warnOfDuplicates() {
+	var duplicates, namesakes []string
 	s := r.strategy
 	essence := config.Essence(s.Class, s.Config().Config)
 	for _, other := range r.others {
 		switch {
 		case other.Class != s.Class || other.Config().Config == nil:
 		case !other.Config().Fatal && config.Essence(s.Class, other.Config().Config) == essence:
-			twins = append(twins, other.ID)
+			duplicates = append(duplicates, other.ID)
 		case strings.EqualFold(other.Name, s.Name):
 			namesakes = append(namesakes, other.ID)
 		}
 	}
-	if twins != nil {
-		r.warn("this is a twin of %s, with the same class and config. Both run, so the effect is compounded", words.List(twins))
+	if duplicates != nil {
+		r.warn("this is a duplicate of %s, with the same class and config. Both run, so the effect is compounded", words.List(duplicates))
 	}
 	if namesakes != nil {
 		r.warn("this does not replace %s, of the same name. Both run", words.List(namesakes))

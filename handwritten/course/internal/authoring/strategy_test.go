@@ -12,7 +12,7 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 )
 
-// Whatever config is accepted must run as written, and be its own twin.
+// Whatever config is accepted must run as written, and be its own duplicate.
 func FuzzNewStrategy(f *testing.F) {
 	for i, class := range spec.StrategyClassVariants {
 		f.Add(uint8(i), string(class.Examples[0]))
@@ -29,8 +29,8 @@ func FuzzNewStrategy(f *testing.F) {
 			t.Fatalf("an accepted config %s", problem)
 		}
 		warnings := Review(course, []*content.Strategy{draft.Strategy}, draft.Strategy)
-		if !slices.ContainsFunc(warnings, func(warning string) bool { return strings.Contains(warning, "twin") }) {
-			t.Fatalf("no twin in %q", warnings)
+		if !slices.ContainsFunc(warnings, func(warning string) bool { return strings.Contains(warning, "duplicate") }) {
+			t.Fatalf("no duplicate in %q", warnings)
 		}
 	})
 }

@@ -50,7 +50,7 @@ func Read(className, text string) Reading {
 	case *spec.HierarchyDefinitionConfig:
 		if gatesThrow(tree) {
 			return Reading{Config: defaults, Fatal: true, Problem: "makes every run fail, for every learner: " +
-				"its prerequisites must map each gated tag to a list. Remove it from the database by hand"}
+				"its prerequisites must map each gated tag to a list. Leave it behind with export_course and withoutStrategies, or remove it from CouchDB by hand"}
 		}
 	case *spec.InterferenceMitigatorConfig:
 		if i := firstUnreadableSet(tree); i >= 0 {

@@ -23,8 +23,12 @@ type Course struct {
 	// cards also holds the ids that tags list but that are not cards.
 	cards       map[string]*Card
 	byID, byElo []*Card
-	// noteUses counts the cards that show each note.
-	noteUses map[string]int
+	slots       int
+	freeSlots   []int
+	// showing holds the cards that show each note.
+	showing map[string][]*Card
+	// prints finds notes by what they say.
+	prints printIndex
 	// orphans holds the notes of deleted cards, for a deletion that was cut short.
 	orphans map[string][]string
 
@@ -46,7 +50,7 @@ func New(id string) *Course {
 		ID:             id,
 		bodies:         map[string]stored{},
 		cards:          map[string]*Card{},
-		noteUses:       map[string]int{},
+		showing:        map[string][]*Card{},
 		orphans:        map[string][]string{},
 		tagsByID:       map[string]*Tag{},
 		tagsByName:     map[string]*Tag{},
@@ -65,6 +69,12 @@ func (c *Course) Salt() string {
 	return cmp.Or(gjson.Get(c.Body(ConfigID), "orchestration.salt").String(), "default_salt")
 }
 
+// DocumentIDs returns every document's id, in any order.
+func (c *Course) DocumentIDs() []string { return slices.Collect(maps.Keys(c.bodies)) }
+
+// Slots returns the length of a table that any card's Slot can index.
+func (c *Course) Slots() int { return c.slots }
+
 // Cards returns the cards in id order.
 func (c *Course) Cards() []*Card { return c.byID }
 
@@ -72,21 +82,18 @@ func (c *Course) Cards() []*Card { return c.byID }
 func (c *Course) CardsByElo() []*Card { return c.byElo }
 
 // Lookup returns the card of that id, which may be one that does not exist.
+// An id that the course has never heard of has no slot.
 func (c *Course) Lookup(id string) *Card {
 	if card := c.cards[id]; card != nil {
 		return card
 	}
-	return &Card{ID: id, Elo: DefaultElo}
+	return &Card{ID: id, Slot: -1, Elo: DefaultElo}
 }
 
 // SuggestCard quotes an id that is no card's, with what was probably meant.
 func (c *Course) SuggestCard(id string) string {
-	if c.Kind(id) == KindNote {
-		for _, card := range c.byID {
-			if slices.Contains(card.Notes, id) {
-				return words.Quote(id) + " (a note; its card is " + words.Quote(card.ID) + ")"
-			}
-		}
+	if cards := c.showing[id]; len(cards) > 0 {
+		return words.Quote(id) + " (a note; its card is " + words.Quote(cards[0].ID) + ")"
 	}
 	// Only its neighbours are tried, so that a mistake stays cheap in a large course.
 	const reach = 500
@@ -99,8 +106,8 @@ func (c *Course) MissingCards(ids []string) []string {
 	return slices.DeleteFunc(words.Distinct(ids), func(id string) bool { return c.Kind(id) == KindCard })
 }
 
-// NoteUses returns the number of cards that show a note.
-func (c *Course) NoteUses(id string) int { return c.noteUses[id] }
+// CardsShowing returns the cards that show a note, in id order.
+func (c *Course) CardsShowing(noteID string) []*Card { return c.showing[noteID] }
 
 // NotesOfDeleted returns the notes that a deleted card showed, if its store recalls them.
 func (c *Course) NotesOfDeleted(id string) []string { return c.orphans[id] }

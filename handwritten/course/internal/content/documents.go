@@ -3,6 +3,7 @@ package content
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -57,7 +58,11 @@ func KindOf(id, body string) Kind {
 type Card struct {
 	ID     string
 	Exists bool
+	// Slot is a small number that no other card of the course has, below [Course.Slots].
+	Slot int
+	// Elo is the global score in Rating, which is the document's elo field as written.
 	Elo    float64
+	Rating string
 	// Tags are those that list the id, in id order.
 	Tags  []*Tag
 	Notes []string
@@ -68,6 +73,42 @@ type Card struct {
 // HasTag reports whether a tag of that name lists the card.
 func (c *Card) HasTag(name string) bool {
 	return slices.ContainsFunc(c.Tags, func(tag *Tag) bool { return tag.Name == name })
+}
+
+// Rates reports whether the card has a rating for a tag. An answer counts towards a learner's tag only if it has.
+func (c *Card) Rates(name string) bool {
+	for tag := range gjson.Get(c.Rating, "tags").ForEach {
+		if tag.Str == name {
+			return true
+		}
+	}
+	return false
+}
+
+// Attempts returns how many answers have moved the card's rating.
+func (c *Card) Attempts() float64 {
+	return max(gjson.Get(c.Rating, "global.count").Num, gjson.Get(c.Rating, "count").Num)
+}
+
+// FullRating returns the card's rating in the current form, whichever it is stored in.
+func (c *Card) FullRating() string {
+	switch stored := gjson.Parse(c.Rating); {
+	case stored.Get("global.score").Type == gjson.Number:
+		return c.Rating
+	case stored.Get("score").Exists():
+		return jsondoc.With(NewRating(c.Elo), "global", c.Rating)
+	}
+	return NewRating(c.Elo)
+}
+
+// NewRating returns the rating of a card that nobody has answered, with the same score for each of its tags.
+func NewRating(score float64, tags ...string) string {
+	start := `{"score":` + strconv.FormatFloat(score, 'f', -1, 64) + `,"count":0}`
+	fields := make([]jsondoc.Field, len(tags))
+	for i, tag := range tags {
+		fields[i] = jsondoc.Field{Name: tag, Value: start}
+	}
+	return `{"global":` + start + `,"tags":` + jsondoc.Object(fields...) + `,"misc":{}}`
 }
 
 // GlobalScore reads a rating in any of its forms: a number, {score} or {global: {score}}.
@@ -96,6 +137,14 @@ type Tag struct {
 	Index int
 	// Listed is taggedCards, without repeats. It may hold ids that are not cards.
 	Listed []*Card
+	// Unrated counts its cards that have no rating for it.
+	Unrated int
+}
+
+func (t *Tag) countUnrated(card *Card, step int) {
+	if card.Exists && !card.Rates(t.Name) {
+		t.Unrated += step
+	}
 }
 
 // Cards returns the listed cards that exist.
@@ -156,4 +205,13 @@ func ParseStrategy(id, body string) *Strategy {
 	}
 	s.Config = sync.OnceValue(func() config.Reading { return config.Read(s.Class, s.Data) })
 	return s
+}
+
+// StrategyIDs returns the strategies' ids.
+func StrategyIDs(strategies []*Strategy) []string {
+	ids := make([]string, len(strategies))
+	for i, s := range strategies {
+		ids[i] = s.ID
+	}
+	return ids
 }

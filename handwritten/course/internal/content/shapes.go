@@ -93,6 +93,9 @@ func (s Shape) CheckedSchema() string {
 	return s.Schema
 }
 
+// FieldSample is how many cards are looked at for the fields of a shape without a schema.
+const FieldSample = 200
+
 // FieldNames returns a shape's fields: its schema's, or else those that its notes have.
 func (c *Course) FieldNames(shape Shape) []string {
 	var names []string
@@ -102,8 +105,7 @@ func (c *Course) FieldNames(shape Shape) []string {
 	if names != nil {
 		return names
 	}
-	const sample = 200
-	for _, card := range c.CardsOfShape(shape.Name, sample) {
+	for _, card := range c.CardsOfShape(shape.Name, FieldSample) {
 		for _, field := range c.Data(card) {
 			names = append(names, field.Name)
 		}
@@ -155,6 +157,14 @@ func (c *Course) Text(card *Card) string {
 		}
 	}
 	return ""
+}
+
+// Input returns the text of a fill-in card, and false for any other.
+func (c *Course) Input(card *Card) (text string, fillIn bool) { return InputOf(c.Body(c.NoteOf(card))) }
+
+// InputOf returns the text of a fill-in note, and false for any other.
+func InputOf(note string) (text string, fillIn bool) {
+	return gjson.Get(note, `data.#(name=="`+FillInField+`").data`).Str, gjson.Get(note, "id_datashape").Str == FillInShape
 }
 
 // DataObject returns the fields that have a value, as one object.

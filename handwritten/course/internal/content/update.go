@@ -22,7 +22,14 @@ type Change struct {
 	// Add and Remove change the ids that a tag lists. With Relist, Add is the whole list.
 	Add, Remove []string
 	Relist      bool
+	// Media are the bytes of those attachments in Body that the store does not have yet, by name.
+	Media map[string][]byte
+	// Baseline, if set, is kept apart from the documents, for the next import to tell an edit by.
+	Baseline string
 }
+
+// EditsDocument reports whether the change has more than a Baseline.
+func (c Change) EditsDocument() bool { return c.Body != "" || c.Delete || len(c.Add)+len(c.Remove) > 0 }
 
 // Whole returns the change that stores a whole document, taggedCards and all.
 func Whole(id, body string) Change {
@@ -100,6 +107,8 @@ func (a *applier) put(id, body string) {
 	switch kind {
 	case KindCard:
 		a.addCard(id, body)
+	case KindNote:
+		a.prints.add(id, body)
 	case KindTag:
 		a.putTag(id, body)
 	case KindStrategy:
@@ -111,6 +120,8 @@ func (a *applier) remove(id string) {
 	switch a.Kind(id) {
 	case KindCard:
 		a.removeCard(a.cards[id])
+	case KindNote:
+		a.prints.remove(id, a.Body(id))
 	case KindTag:
 		a.unlist(a.tagsByID[id], IDs(a.tagsByID[id].Listed))
 		delete(a.tagsByID, id)
@@ -123,13 +134,31 @@ func (a *applier) remove(id string) {
 	delete(a.orphans, id)
 }
 
+// admit returns the card of an id, and gives a new one a slot.
+func (a *applier) admit(id string) *Card {
+	if card := a.cards[id]; card != nil {
+		return card
+	}
+	// The id may be a slice of a large document, which must not be kept alive.
+	card := &Card{ID: strings.Clone(id), Slot: a.slots, Elo: DefaultElo}
+	if last := len(a.freeSlots) - 1; last >= 0 {
+		card.Slot, a.freeSlots = a.freeSlots[last], a.freeSlots[:last]
+	} else {
+		a.slots++
+	}
+	a.cards[card.ID] = card
+	return card
+}
+
 func (a *applier) addCard(id, body string) {
-	card := a.Lookup(id)
-	a.cards[id] = card
-	card.Exists, card.Notes = true, notesOf(body)
-	card.Elo, _ = GlobalScore(gjson.Get(body, "elo"))
+	card, rating := a.admit(id), gjson.Get(body, "elo")
+	card.Exists, card.Notes, card.Rating = true, notesOf(body), rating.Raw
+	card.Elo, _ = GlobalScore(rating)
 	for _, note := range card.Notes {
-		a.noteUses[note]++
+		a.showing[note] = insert(a.showing[note], card, compareIDs)
+	}
+	for _, tag := range card.Tags {
+		tag.countUnrated(card, 1)
 	}
 	if !a.bulk {
 		a.byID = insert(a.byID, card, compareIDs)
@@ -143,17 +172,21 @@ func (a *applier) removeCard(card *Card) {
 		a.byElo = extract(a.byElo, card, compareElos)
 	}
 	for _, note := range card.Notes {
-		if a.noteUses[note]--; a.noteUses[note] == 0 {
-			delete(a.noteUses, note)
+		if a.showing[note] = extract(a.showing[note], card, compareIDs); len(a.showing[note]) == 0 {
+			delete(a.showing, note)
 		}
 	}
-	card.Exists, card.Notes, card.Elo = false, nil, DefaultElo
+	for _, tag := range card.Tags {
+		tag.countUnrated(card, -1)
+	}
+	card.Exists, card.Notes, card.Elo, card.Rating = false, nil, DefaultElo, ""
 	a.forgetIfUnused(card)
 }
 
 func (a *applier) forgetIfUnused(card *Card) {
 	if !card.Exists && len(card.Tags) == 0 {
 		delete(a.cards, card.ID)
+		a.freeSlots = append(a.freeSlots, card.Slot)
 	}
 }
 
@@ -167,20 +200,19 @@ func (a *applier) putTag(id, body string) {
 		tag = &Tag{ID: id}
 		a.tagsByID[id] = tag
 	}
-	tag.Name, a.tagsChanged = name, true
+	tag.Name, tag.Unrated, a.tagsChanged = name, 0, true
+	for _, card := range tag.Listed {
+		tag.countUnrated(card, 1)
+	}
 }
 
 func (a *applier) list(tag *Tag, ids []string) {
 	for _, id := range ids {
-		card := a.cards[id]
-		if card == nil {
-			// The id may be a slice of a large document, which must not be kept alive.
-			card = a.Lookup(strings.Clone(id))
-			a.cards[card.ID] = card
-		}
+		card := a.admit(id)
 		if at, listed := slices.BinarySearchFunc(card.Tags, tag, compareTags); !listed {
 			card.Tags = slices.Insert(card.Tags, at, tag)
 			tag.Listed = append(tag.Listed, card)
+			tag.countUnrated(card, 1)
 		}
 	}
 }
@@ -190,6 +222,7 @@ func (a *applier) unlist(tag *Tag, ids []string) {
 	for _, id := range ids {
 		if card := a.cards[id]; card != nil && slices.Contains(card.Tags, tag) {
 			gone[card] = true
+			tag.countUnrated(card, -1)
 			card.Tags = extract(card.Tags, tag, compareTags)
 			a.forgetIfUnused(card)
 		}

@@ -53,12 +53,12 @@ func randomChange(random *rand.Rand, course *Course) Change {
 }
 
 func describe(c *Course) []string {
-	lines := []string{fmt.Sprint(IDs(c.Cards()), IDs(c.CardsByElo()), c.noteUses, len(c.cards))}
+	lines := []string{fmt.Sprint(IDs(c.Cards()), IDs(c.CardsByElo()), len(c.showing), len(c.cards), c.slots-len(c.freeSlots))}
 	for _, card := range c.Cards() {
 		lines = append(lines, fmt.Sprint(card.ID, card.Elo, Names(card.Tags)))
 	}
 	for _, tag := range c.Tags() {
-		lines = append(lines, fmt.Sprint(tag.ID, tag.Index, IDs(tag.Listed), c.Tag(tag.Name).ID))
+		lines = append(lines, fmt.Sprint(tag.ID, tag.Index, tag.Unrated, IDs(tag.Listed), c.Tag(tag.Name).ID))
 	}
 	return lines
 }

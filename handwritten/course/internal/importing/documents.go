@@ -1,10 +1,12 @@
-// Package importing loads documents from elsewhere into a course. [Parse] or
-// [ReadPath] checks them all, and [Plan] then fits them to the course.
+// Package importing loads a sheet, or documents from elsewhere, into a course. [Read]
+// checks all of it, and [Source.Plan] then fits it to the course.
 package importing
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 	"unicode/utf8"
 
@@ -18,9 +20,11 @@ import (
 
 // Batch is documents that are fit to store.
 type Batch struct {
-	documents []document
-	places    map[string]int
-	offered   int
+	documents                     []document
+	places                        map[string]int
+	offered, taggings, mediaBytes int
+	// folder has the media of a static export, or is nil.
+	folder *folder
 	// passedOver are design, local and deleted documents.
 	passedOver, faults, warnings []string
 }
@@ -28,18 +32,20 @@ type Batch struct {
 type document struct {
 	id, body string
 	kind     content.Kind
+	// attachments are not in body. They have their Data if that was given.
+	attachments []content.Attachment
 }
 
-// Parse checks a list of JSON documents, found at a JSON Pointer.
-func Parse(texts []string, at string) (*Batch, error) {
-	b := &Batch{places: map[string]int{}}
-	if err := b.admit(len(texts)); err != nil {
-		return nil, fmt.Errorf("nothing was imported: %w", err)
+func newBatch() *Batch { return &Batch{places: map[string]int{}} }
+
+func (b *Batch) addList(documents []json.RawMessage) error {
+	if err := b.admit(len(documents)); err != nil {
+		return err
 	}
-	for i, text := range texts {
-		b.add(text, func() string { return fmt.Sprintf("%s/%d", at, i) })
+	for i, text := range documents {
+		b.add(string(text), func() string { return fmt.Sprintf("/documents/%d", i) })
 	}
-	return b, b.err()
+	return nil
 }
 
 // admit counts a list of documents before any of them is looked at.
@@ -61,10 +67,14 @@ func (b *Batch) err() error {
 }
 
 func refusal(faults []string) error {
-	return errors.New("nothing was imported:\n" + strings.Join(words.Cap(faults, 20), "\n"))
+	return errors.New(strings.Join(words.Cap(faults, 20), "\n"))
 }
 
 func (b *Batch) add(text string, place func() string) {
+	const mostFaults = 1000
+	if len(b.faults) >= mostFaults {
+		return
+	}
 	doc := gjson.Parse(text)
 	// The row of a deleted document has null for its doc.
 	if !doc.Get("_id").Exists() && doc.Get("value.deleted").Bool() {
@@ -84,7 +94,13 @@ func (b *Batch) add(text string, place func() string) {
 		return
 	}
 	d := document{id: id.Str, body: doc.Raw, kind: content.KindOf(id.Str, doc.Raw)}
-	fault := check(d, doc)
+	fault := b.checkSize(d, doc)
+	if fault == "" {
+		fault = check(d, doc)
+	}
+	if fault == "" && doc.Get("_attachments").Exists() {
+		fault = b.takeAttachments(&d)
+	}
 	earlier, repeated := b.places[d.id]
 	switch {
 	case fault != "":
@@ -95,6 +111,51 @@ func (b *Batch) add(text string, place func() string) {
 		b.places[d.id], b.documents = len(b.documents), append(b.documents, d)
 	}
 }
+
+// checkSize bounds the lists that grow in memory far beyond their text.
+func (b *Batch) checkSize(d document, doc gjson.Result) string {
+	const mostNotes = 100
+	if d.kind == content.KindTag {
+		if b.taggings += int(doc.Get("taggedCards.#").Int()); b.taggings > spec.LimitImportTaggings {
+			return fmt.Sprintf("/taggedCards: the tags list more than the limit of %d cards in all; import them in parts", spec.LimitImportTaggings)
+		}
+	}
+	if d.kind == content.KindCard && doc.Get("id_displayable_data.#").Int() > mostNotes {
+		return fmt.Sprintf("/id_displayable_data: the card shows more than the limit of %d notes", mostNotes)
+	}
+	return ""
+}
+
+// takeAttachments moves a document's attachments out of its body, and reads those that are files of the export.
+func (b *Batch) takeAttachments(d *document) string {
+	for _, a := range content.Attachments(d.body) {
+		at := "/_attachments/" + words.Excerpt(a.Name, 80)
+		if a.Data == nil && a.Path != "" && b.folder != nil {
+			data, err := b.folder.read(b.folder.beside(a.Path), min(spec.LimitMediaFileBytes, max(0, int64(spec.LimitMediaBytes-b.mediaBytes))))
+			if err == nil {
+				a = content.NewAttachment(a.Name, a.Type, data)
+				a.Data = data
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				return fmt.Sprintf("%s: %v", at, err)
+			}
+		}
+		switch b.mediaBytes += len(a.Data); {
+		case a.Name == "" || a.Name[0] == '_':
+			return at + ": CouchDB takes no name that is empty or starts with an underscore"
+		case len(a.Data) > spec.LimitMediaFileBytes || b.mediaBytes > spec.LimitMediaBytes:
+			return fmt.Sprintf("%s: the limit is %d bytes a file, and %d in all", at, spec.LimitMediaFileBytes, spec.LimitMediaBytes)
+		case a.Data == nil && jsondoc.Member(gjson.Get(d.body, "_attachments").Raw, a.Name).Get("data").Type != gjson.Null:
+			return at + "/data: it is not base64"
+		}
+		if d.attachments = append(d.attachments, a); len(d.attachments) > mostAttachments {
+			return fmt.Sprintf("/_attachments: there are more than the limit of %d", mostAttachments)
+		}
+	}
+	d.body = jsondoc.Without(d.body, "_attachments")
+	return ""
+}
+
+const mostAttachments = 200
 
 // check returns a document's first fault, starting with the field's pointer, or "".
 func check(d document, doc gjson.Result) string {

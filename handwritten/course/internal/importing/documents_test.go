@@ -1,8 +1,10 @@
 package importing
 
 import (
+	"encoding/json"
 	"testing"
 
+	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 	"github.com/tenon/tenon/handwritten/course/internal/storage"
@@ -17,22 +19,28 @@ func FuzzImportTwice(f *testing.F) {
 		if checkJSON(first) != nil || checkJSON(second) != nil {
 			return
 		}
-		batch, err := Parse([]string{first, second}, "")
+		source, err := Read(t.Context(), spec.ImportCourseInput{Documents: []json.RawMessage{[]byte(first), []byte(second)}})
 		if err != nil {
 			return
 		}
-		course := content.New("c")
-		_, changes, err := Plan(course, storage.Writer{}, batch)
+		course, baselines, media := content.New("c"), map[string]string{}, map[string]map[string][]byte{}
+		writer := storage.Writer{
+			Baselines: func() (map[string]string, error) { return baselines, nil },
+			Media:     func(id, name string) ([]byte, error) { return media[id][name], nil },
+		}
+		_, changes, err := source.Plan(course, writer)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, change := range changes {
-			if !jsondoc.IsObject(course.Render(change)) {
+			if !change.EditsDocument() {
+				baselines[change.ID] = change.Baseline
+			} else if media[change.ID] = change.Media; !jsondoc.IsObject(course.Render(change)) {
 				t.Fatalf("would store %s", course.Render(change))
 			}
 		}
 		course.Apply(changes)
-		if _, again, err := Plan(course, storage.Writer{}, batch); err != nil || again != nil {
+		if _, again, err := source.Plan(course, writer); err != nil || len(again) > 0 {
 			t.Fatalf("the second import gave %+v, %v", again, err)
 		}
 	})

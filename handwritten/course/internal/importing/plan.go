@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tenon/tenon/gen/runtime/fit"
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
@@ -15,83 +16,173 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/words"
 )
 
-// Plan returns the changes that load a batch into a course.
-func Plan(course *content.Course, w storage.Writer, batch *Batch) (spec.ImportCourseOutput, []content.Change, error) {
-	p := planner{course: course, writer: w, batch: batch}
-	p.out = spec.ImportCourseOutput{Success: true, CourseID: course.ID, Imported: int64(len(batch.documents)), ByType: map[string]int64{}}
-	// If the write is cut short, no card is without its note or its tags, and no strategy without its cards.
-	for _, kind := range []content.Kind{content.KindConfig, content.KindOther, content.KindNote, content.KindTag, content.KindCard, content.KindStrategy} {
-		for _, d := range batch.documents {
-			if d.kind == kind {
-				p.out.ByType[cmp.Or(gjson.Get(d.body, "docType").Str, string(kind))]++
-				p.place(d)
-			}
-		}
+// Plan returns the changes that load the source into a course. A dry run returns none.
+func (s *Source) Plan(course *content.Course, w storage.Writer) (spec.ImportCourseOutput, []content.Change, error) {
+	p := &planner{Source: *s, course: course, writer: w}
+	p.warnings = slices.Clip(p.warnings)
+	p.out = spec.ImportCourseOutput{Success: true, CourseID: course.ID, ByType: map[string]int64{}, Format: string(s.format), DryRun: s.in.DryRunOrDefault()}
+	var err error
+	if p.ledger.stored, err = w.Baselines(); err != nil {
+		return p.out, nil, err
 	}
-	if p.faults != nil {
-		return p.out, nil, refusal(p.faults)
+	if s.sheet != nil {
+		err = p.planSheet()
+	} else {
+		err = p.planDocuments()
 	}
-	p.out.Replaced, p.out.Warnings = int64(len(p.replaced)), p.report()
-	return p.out, p.changes, nil
+	if err == nil && p.faults != nil {
+		err = refusal(p.faults)
+	}
+	if err != nil {
+		return p.out, nil, fmt.Errorf("nothing was imported: %w", err)
+	}
+	if p.out.Kept = int64(len(p.kept)); p.kept != nil {
+		p.warnings = slices.Insert(p.warnings, 0, "what was edited since it was last imported is kept: "+listOf(p.kept)+". To replace it, give overwrite: true")
+	}
+	p.out.Imported = p.out.Added + p.out.Replaced + p.out.Unchanged + p.out.Kept
+	if p.out.Warnings = fit.Messages(p.warnings, spec.LimitPageBytes/2); p.out.DryRun {
+		return p.out, nil, nil
+	}
+	return p.out, append(p.changes, p.ledger.changes...), nil
 }
 
 type planner struct {
+	Source
 	course *content.Course
 	writer storage.Writer
-	batch  *Batch
+	ledger ledger
+	// notesByBaseline is built at first use.
+	notesByBaseline map[string]string
 
-	out                       spec.ImportCourseOutput
-	changes                   []content.Change
-	faults, replaced, noMedia []string
-	keptShapes                []string
+	out     spec.ImportCourseOutput
+	changes []content.Change
+	// kept names what was edited since, and so is not overwritten.
+	faults, kept []string
 }
 
-func (p *planner) place(d document) {
+func (p *planner) warn(format string, args ...any) {
+	p.warnings = append(p.warnings, fmt.Sprintf(format, args...))
+}
+
+// documentPlanner fits documents that have their own ids to a course.
+type documentPlanner struct {
+	*planner
+	replaced, noMedia, keptShapes []string
+	// tagsAfter has the tags that cards will have, for those that the import tags or untags.
+	tagsAfter map[string][]string
+	// keptTags are the cards whose edited tags the import would have changed.
+	keptTags map[string]bool
+}
+
+func (p *planner) planDocuments() error {
+	d := &documentPlanner{planner: p, tagsAfter: map[string][]string{}, keptTags: map[string]bool{}}
+	// If the write is cut short, no card is without its note or its tags, and no strategy without its cards.
+	for _, kind := range []content.Kind{content.KindConfig, content.KindOther, content.KindNote, content.KindTag, content.KindCard, content.KindStrategy} {
+		for _, doc := range p.batch.documents {
+			if doc.kind != kind {
+				continue
+			}
+			p.out.ByType[cmp.Or(gjson.Get(doc.body, "docType").Str, string(kind))]++
+			if err := d.place(doc); err != nil {
+				return err
+			}
+		}
+	}
+	for id, tags := range d.tagsAfter {
+		if _, imported := p.batch.places[id]; !imported && p.course.Kind(id) == content.KindCard && !d.tagsEdited(id) {
+			p.ledger.set(id, baseline{p.ledger.of(id).body, tagsDigest(tags)})
+		}
+	}
+	p.out.Replaced = int64(len(d.replaced))
+	d.report()
+	return nil
+}
+
+func (p *documentPlanner) place(d document) error {
 	stored := p.course.Body(d.id)
 	if stored != "" && p.course.Kind(d.id) != d.kind {
 		p.faults = append(p.faults, fmt.Sprintf("%s is of type %s, but the course's document of that id is of type %s",
 			words.Quote(d.id), d.kind, p.course.Kind(d.id)))
-		return
+		return nil
 	}
-	change := content.Whole(d.id, p.adapt(d, stored))
-	if change.Relist {
+	body, media, err := p.adapt(d, stored)
+	if err != nil {
+		return err
+	}
+	change := content.Whole(d.id, body)
+	if change.Media = media; change.Relist {
 		p.mergeTag(&change)
 	}
-	switch same := stored != "" && jsondoc.Equal(stored, change.Body); {
+	hasBaseline := d.kind == content.KindCard || d.kind == content.KindNote
+	differs := stored == "" || media != nil || len(change.Add)+len(change.Remove) > 0 || !jsondoc.Equal(stored, change.Body)
+	outcome := p.judge(differs, differs && hasBaseline && stored != "" && bodyDigest(d.kind, stored) != p.ledger.of(d.id).body)
+	if hasBaseline {
+		p.rebase(d, body, outcome)
+	}
+	if outcome == replaced {
+		p.changes = append(p.changes, change)
+	}
+	switch {
 	case stored == "":
 		p.out.Added++
-	case same && len(change.Add)+len(change.Remove) == 0:
+	case outcome == kept || p.keptTags[d.id]:
+		p.kept = append(p.kept, words.Quote(d.id))
+	case outcome == same:
 		p.out.Unchanged++
-		return
 	case d.kind == content.KindStrategy:
 		p.faults = append(p.faults, fmt.Sprintf("%s differs from the stored strategy of that id, which can never be changed; leave it out, or give it another id", words.Quote(d.id)))
 	default:
 		p.replaced = append(p.replaced, d.id)
 	}
-	p.changes = append(p.changes, change)
+	return nil
 }
 
-// adapt returns a document as this course can hold it.
-func (p *planner) adapt(d document, stored string) string {
-	body := d.body
+// rebase records a card or a note as imported, but for the parts that were kept.
+func (p *documentPlanner) rebase(d document, body string, outcome verdict) {
+	base := p.ledger.of(d.id)
+	if outcome != kept {
+		base.body = bodyDigest(d.kind, body)
+	}
+	if d.kind == content.KindCard && !p.keptTags[d.id] && (base.tags == "" || !p.tagsEdited(d.id) || p.in.OverwriteOrDefault()) {
+		base.tags = tagsDigest(p.tagsOf(d.id))
+	}
+	p.ledger.set(d.id, base)
+}
+
+func (p *documentPlanner) tagsOf(id string) []string {
+	if tags, changed := p.tagsAfter[id]; changed {
+		return tags
+	}
+	return content.Names(p.course.Lookup(id).Tags)
+}
+
+func (p *documentPlanner) tagsEdited(id string) bool {
+	card := p.course.Lookup(id)
+	return card.Exists && tagsDigest(content.Names(card.Tags)) != p.ledger.of(id).tags
+}
+
+// adapt returns a document as this course can hold it, and the media that the store lacks.
+func (p *documentPlanner) adapt(d document, stored string) (body string, media map[string][]byte, err error) {
+	body, wanted := d.body, d.attachments
 	if d.kind == content.KindConfig {
 		body = p.keepShapesInUse(body)
 	}
-	if hasBareAttachment(body) {
-		p.noMedia = append(p.noMedia, d.id)
-		if p.writer.Live {
-			body = jsondoc.Without(body, "_attachments")
-		}
+	if wanted == nil {
+		wanted = content.Attachments(stored)
 	}
-	if !p.writer.Live {
-		return body
+	body, media, missing, err := attach(p.writer, d.id, body, stored, wanted)
+	if missing {
+		p.noMedia = append(p.noMedia, d.id)
+	}
+	if err != nil || !p.writer.Live {
+		return body, media, err
 	}
 	for _, field := range jsondoc.Fields(body) {
 		if strings.HasPrefix(field.Name, "_") && !slices.Contains([]string{"_id", "_attachments", "_deleted"}, field.Name) {
 			p.faults = append(p.faults, fmt.Sprintf("%s has a field %s, but CouchDB reserves names that start with an underscore", words.Quote(d.id), words.Quote(field.Name)))
 		}
 	}
-	for _, name := range []string{"_rev", "author", "_attachments"} {
+	for _, name := range []string{"_rev", "author"} {
 		if value := gjson.Get(stored, name); value.Exists() && !gjson.Get(body, name).Exists() {
 			body = jsondoc.With(body, name, value.Raw)
 		}
@@ -99,20 +190,11 @@ func (p *planner) adapt(d document, stored string) string {
 	if stored == "" && !gjson.Get(body, "author").Exists() {
 		body = jsondoc.With(body, "author", jsondoc.Of(p.writer.Author))
 	}
-	return body
-}
-
-func hasBareAttachment(body string) bool {
-	for _, attachment := range gjson.Get(body, "_attachments").Map() {
-		if !attachment.Get("data").Exists() {
-			return true
-		}
-	}
-	return false
+	return body, media, nil
 }
 
 // keepShapesInUse adds to a new config the shapes that the course's cards need and that it lacks.
-func (p *planner) keepShapesInUse(config string) string {
+func (p *documentPlanner) keepShapesInUse(config string) string {
 	stored := p.course.Body(content.ConfigID)
 	for _, shape := range gjson.Get(stored, "dataShapes").Array() {
 		name := shape.Get("name").Str
@@ -142,18 +224,34 @@ func appendTo(config, list, item string) string {
 	return jsondoc.With(config, list, jsondoc.Array(append(items, item)...))
 }
 
-// mergeTag lets an imported tag decide for the cards that come with it, and keeps its others.
-func (p *planner) mergeTag(change *content.Change) {
-	change.Relist, change.Add = false, words.Distinct(change.Add)
-	tag := p.course.TagByID(change.ID)
-	if tag == nil {
-		return
+// mergeTag lets an imported tag decide for the cards that come with it, unless their tags were edited since, and keeps its others.
+func (p *documentPlanner) mergeTag(change *content.Change) {
+	name := cmp.Or(gjson.Get(change.Body, "name").Str, strings.TrimPrefix(change.ID, content.TagPrefix))
+	wanted := words.Distinct(change.Add)
+	var listed []string
+	if tag := p.course.TagByID(change.ID); tag != nil {
+		listed = content.IDs(tag.Listed)
 	}
-	wanted, listed := words.Set(change.Add), words.Set(content.IDs(tag.Listed))
-	for _, card := range tag.Listed {
-		if _, imported := p.batch.places[card.ID]; imported && !wanted[card.ID] {
-			change.Remove = append(change.Remove, card.ID)
+	// protects notes a card whose tags must stay. Adding one to a card that was never imported undoes no edit.
+	protects := func(id string, adding bool) bool {
+		_, imported := p.batch.places[id]
+		if imported && !p.in.OverwriteOrDefault() && p.tagsEdited(id) && (!adding || p.ledger.of(id).tags != "") {
+			p.keptTags[id] = true
+			return true
+		}
+		return false
+	}
+	change.Relist, change.Add = false, nil
+	isWanted, isListed := words.Set(wanted), words.Set(listed)
+	for _, id := range listed {
+		if _, imported := p.batch.places[id]; imported && !isWanted[id] && !protects(id, false) {
+			change.Remove = append(change.Remove, id)
+			p.tagsAfter[id] = slices.DeleteFunc(p.tagsOf(id), func(other string) bool { return other == name })
 		}
 	}
-	change.Add = slices.DeleteFunc(change.Add, func(id string) bool { return listed[id] })
+	for _, id := range wanted {
+		if !isListed[id] && !protects(id, true) {
+			change.Add, p.tagsAfter[id] = append(change.Add, id), append(p.tagsOf(id), name)
+		}
+	}
 }

@@ -3,8 +3,11 @@
 package jsondoc
 
 import (
+	"bytes"
 	"encoding/json"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -81,16 +84,50 @@ func Of(value any) string {
 	return strings.TrimSuffix(b.String(), "\n")
 }
 
+// Text returns the JSON of a string.
+func Text(text string) string {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return Of(text)
+		}
+	}
+	return `"` + text + `"`
+}
+
 // Compact returns the text without insignificant space.
 func Compact(text string) string { return gjson.Get(text, "@ugly").Raw }
 
-// Canonical returns a text that is the same for equal values, however they are spelt.
+// Canonical returns a text that is the same for equal values, however they are spelt. Integers keep all their digits.
 func Canonical(text string) string {
-	var value any
-	if json.Unmarshal([]byte(text), &value) != nil {
+	if !gjson.Valid(text) {
 		return text
 	}
-	return Of(value)
+	return string(appendCanonical(make([]byte, 0, len(text)), gjson.Parse(text)))
+}
+
+func appendCanonical(text []byte, value gjson.Result) []byte {
+	switch {
+	case value.IsObject():
+		text = append(text, '{')
+		fields := Fields(value.Raw)
+		slices.SortFunc(fields, func(a, b Field) int { return strings.Compare(a.Name, b.Name) })
+		for _, field := range fields {
+			text = append(gjson.AppendJSONString(text, field.Name), ':')
+			text = append(appendCanonical(text, gjson.Parse(field.Value)), ',')
+		}
+		return append(bytes.TrimSuffix(text, []byte(",")), '}')
+	case value.IsArray():
+		text = append(text, '[')
+		for _, item := range value.ForEach {
+			text = append(appendCanonical(text, item), ',')
+		}
+		return append(bytes.TrimSuffix(text, []byte(",")), ']')
+	case value.Type == gjson.String:
+		return gjson.AppendJSONString(text, value.Str)
+	case value.Type == gjson.Number && strings.ContainsAny(value.Raw, ".eE") && !math.IsInf(value.Num, 0):
+		return strconv.AppendFloat(text, value.Num, 'f', -1, 64)
+	}
+	return append(text, value.Raw...)
 }
 
 // Equal reports whether two texts hold the same value.

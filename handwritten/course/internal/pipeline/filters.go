@@ -13,7 +13,12 @@ import (
 )
 
 // interference holds back tags that could be confused with one still being learnt.
-type interference struct{ avoided []avoidance }
+type interference struct {
+	config  *spec.InterferenceMitigatorConfig
+	sets    []spec.InterferenceSet
+	indexes map[string][]int
+	avoided []avoidance
+}
 
 type avoidance struct {
 	decay float64
@@ -35,28 +40,38 @@ func InterferenceSets(config *spec.InterferenceMitigatorConfig) []spec.Interfere
 	return sets
 }
 
-func newInterference(r *run, config *spec.InterferenceMitigatorConfig) interference {
-	maturity := config.MaturityThreshold
+func newInterference(course *content.Course, config *spec.InterferenceMitigatorConfig) *interference {
+	return &interference{config, InterferenceSets(config), tagIndexes(course), make([]avoidance, len(course.Tags()))}
+}
+
+func (f *interference) prepare(learner *Learner) (work int) {
+	maturity := f.config.MaturityThreshold
 	immature := func(tag string) bool {
-		rating := r.Learner.Tags[tag]
+		rating := learner.Tags[tag]
 		return rating.Count != 0 && (rating.Count < maturity.MinCountOrDefault() ||
 			rating.Count < 2*maturity.MinElapsedDaysOrDefault() ||
 			maturity != nil && maturity.MinElo != nil && rating.Score < *maturity.MinElo)
 	}
-	avoided := map[string]avoidance{}
-	for _, set := range InterferenceSets(config) {
+	clear(f.avoided)
+	for _, set := range f.sets {
+		work += 1 + len(set.Tags)
 		rival := slices.IndexFunc(set.Tags, immature)
-		decay := codec.Or(set.Decay, config.DefaultDecayOrDefault())
+		if rival < 0 {
+			continue
+		}
+		decay := codec.Or(set.Decay, f.config.DefaultDecayOrDefault())
 		for _, tag := range set.Tags {
-			if rival >= 0 && !immature(tag) && decay > avoided[tag].decay {
-				avoided[tag] = avoidance{decay, set.Tags[rival]}
+			for _, i := range f.indexes[tag] {
+				if !immature(tag) && decay > f.avoided[i].decay {
+					f.avoided[i] = avoidance{decay, set.Tags[rival]}
+				}
 			}
 		}
 	}
-	return interference{byTag(r.course, func(name string) avoidance { return avoided[name] })}
+	return work
 }
 
-func (f interference) apply(card *content.Card, score float64) float64 {
+func (f *interference) apply(card *content.Card, score float64) float64 {
 	kept := 1.0
 	for _, tag := range card.Tags {
 		kept *= 1 - f.avoided[tag.Index].decay
@@ -64,7 +79,7 @@ func (f interference) apply(card *content.Card, score float64) float64 {
 	return score * kept
 }
 
-func (f interference) reason(card *content.Card) string {
+func (f *interference) reason(card *content.Card) string {
 	var reasons []string
 	for _, tag := range card.Tags {
 		if a := f.avoided[tag.Index]; a.decay > 0 {
@@ -81,9 +96,9 @@ type priority struct {
 	mode                spec.CombineMode
 }
 
-func newPriority(r *run, config *spec.RelativePriorityConfig) *priority {
+func newPriority(course *content.Course, config *spec.RelativePriorityConfig) *priority {
 	f := &priority{fallback: config.DefaultPriorityOrDefault(), influence: config.PriorityInfluenceOrDefault(), mode: config.CombineModeOrDefault()}
-	f.byTag = byTag(r.course, func(name string) float64 {
+	f.byTag = byTag(course, func(name string) float64 {
 		if p, listed := config.TagPriorities[name]; listed {
 			return p
 		}
@@ -91,6 +106,8 @@ func newPriority(r *run, config *spec.RelativePriorityConfig) *priority {
 	})
 	return f
 }
+
+func (*priority) prepare(*Learner) int { return 0 }
 
 func (f *priority) of(card *content.Card) float64 {
 	if len(card.Tags) == 0 {
@@ -127,17 +144,19 @@ type preference struct {
 	byTag []float64
 }
 
-func newPreference(r *run) preference {
-	if len(r.Learner.Preferences) == 0 {
+func newPreference(course *content.Course, multipliers map[string]float64) preference {
+	if len(multipliers) == 0 {
 		return preference{}
 	}
-	return preference{byTag(r.course, func(name string) float64 {
-		if m, set := r.Learner.Preferences[name]; set {
+	return preference{byTag(course, func(name string) float64 {
+		if m, set := multipliers[name]; set {
 			return m
 		}
 		return math.Inf(-1)
 	})}
 }
+
+func (preference) prepare(*Learner) int { return 0 }
 
 func (f preference) of(card *content.Card) float64 {
 	largest := math.Inf(-1)
@@ -164,10 +183,15 @@ func (f preference) reason(card *content.Card) string {
 // distance is the filter of a course that has no strategies.
 type distance struct{ learner float64 }
 
-func (f distance) apply(card *content.Card, score float64) float64 {
+func (f *distance) prepare(learner *Learner) int {
+	f.learner = learner.Global
+	return 0
+}
+
+func (f *distance) apply(card *content.Card, score float64) float64 {
 	return score * (0.3 + 0.7*closeness(card.Elo-f.learner, 200))
 }
 
-func (f distance) reason(card *content.Card) string {
+func (f *distance) reason(card *content.Card) string {
 	return fmt.Sprintf("its rating is %.0f from the learner's", math.Abs(card.Elo-f.learner))
 }

@@ -6,6 +6,7 @@ import (
 )
 
 func (r *run) forecast() (ranked []Scored, total int) {
+	r.prepareFilters()
 	r.hints = compileHints(r.course, r.Hints, nil)
 	top := leaders{limit: r.Limit}
 	offer := func(s Scored) {

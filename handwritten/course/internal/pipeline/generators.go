@@ -1,53 +1,79 @@
 package pipeline
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"sort"
-	"strings"
 	"time"
 
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 )
 
 // elo proposes a sample of the unscheduled cards that are rated nearest the learner.
-type elo struct{ *run }
+type elo struct {
+	*run
+	buffer []*content.Card
+}
 
-func (g elo) propose() []proposal {
+func (g *elo) propose(into []proposal) []proposal {
 	pool := g.nearby()
-	proposals := make([]proposal, 0, min(len(pool), poolSize))
-	for len(pool) > 0 && len(proposals) < poolSize {
-		i := int(g.Random * g.Random * g.Random * float64(len(pool)))
+	for len(pool) > 0 && len(into) < poolSize {
+		i := int(g.Random() * g.Random() * g.Random() * float64(len(pool)))
 		card := pool[i]
 		// Few cards come before i, so closing the gap from the front is the shorter move.
 		copy(pool[1:], pool[:i])
 		pool = pool[1:]
-		score := closeness(card.Elo-g.Learner.Global, 300) * (0.5 + 0.5*g.Random)
-		proposals = append(proposals, proposal{Scored{card, score}, "by how near its rating is to the learner's"})
+		score := closeness(card.Elo-g.Learner.Global, 300) * (0.5 + 0.5*g.Random())
+		into = append(into, proposal{Scored: Scored{card, score}, reason: "by how near its rating is to the learner's"})
 	}
-	return proposals
+	return into
 }
 
-// nearby returns the cards to sample from, nearest first. Like vue-skuilder, it
+// nearby returns the cards to sample from, nearest first, and then by id. Like vue-skuilder, it
 // misses a rating strictly between the learner's whole points and the next.
-func (g elo) nearby() []*content.Card {
+func (g *elo) nearby() []*content.Card {
 	const easier, inAll = 1000, 2000
-	cards, whole := g.course.CardsByElo(), math.Trunc(g.Learner.Global)
+	cards, learner := g.course.CardsByElo(), g.Learner.Global
+	whole := math.Trunc(learner)
 	split := sort.Search(len(cards), func(i int) bool { return cards[i].Elo > whole })
 	below := cards[max(0, split-easier):split]
 	above := cards[split:]
 	above = above[sort.Search(len(above), func(i int) bool { return above[i].Elo >= whole+1 }):]
 	above = above[:min(len(above), inAll-len(below))]
+	g.work += (len(below) + len(above)) / 8
 
-	pool := slices.DeleteFunc(slices.Concat(below, above), func(card *content.Card) bool { return g.scheduled[card.ID] })
-	slices.SortFunc(pool, func(a, b *content.Card) int {
-		if order := cmp.Compare(math.Abs(a.Elo-g.Learner.Global), math.Abs(b.Elo-g.Learner.Global)); order != 0 {
-			return order
+	// Both sides are in order already, so each step takes the cards of the nearest rating that is left.
+	g.buffer = g.buffer[:0]
+	for len(below)+len(above) > 0 {
+		under, over, start, end := math.Inf(1), math.Inf(1), len(below), 0
+		if start > 0 {
+			under = learner - below[start-1].Elo
 		}
-		return strings.Compare(a.ID, b.ID)
-	})
-	return pool
+		if len(above) > 0 {
+			over = above[0].Elo - learner
+		}
+		for under <= over && start > 0 && below[start-1].Elo == below[len(below)-1].Elo {
+			start--
+		}
+		for over <= under && end < len(above) && above[end].Elo == above[0].Elo {
+			end++
+		}
+		g.takeInIDOrder(below[start:], above[:end])
+		below, above = below[:start], above[end:]
+	}
+	return g.buffer
+}
+
+func (g *elo) takeInIDOrder(a, b []*content.Card) {
+	for len(a)+len(b) > 0 {
+		if len(a) == 0 || len(b) > 0 && b[0].ID < a[0].ID {
+			a, b = b, a
+		}
+		if !g.marks[a[0].Slot].scheduled {
+			g.buffer = append(g.buffer, a[0])
+		}
+		a = a[1:]
+	}
 }
 
 // closeness falls from 1 as a difference in rating grows past width.
@@ -55,35 +81,37 @@ func closeness(difference, width float64) float64 {
 	return math.Exp(-(difference / width) * (difference / width))
 }
 
+// SkipTag marks the cards that are never reviewed.
+const SkipTag = "srs:skip"
+
 // srs proposes the due reviews.
 type srs struct {
 	*run
 	healthyBacklog float64
 }
 
-func (g srs) propose() []proposal {
-	var proposals []proposal
-	for _, review := range g.Learner.Reviews {
-		card := g.course.Lookup(review.CardID)
-		if !review.Due.Before(g.Now) || card.HasTag("srs:skip") {
+func (g srs) propose(into []proposal) []proposal {
+	now := g.Now.UnixMilli()
+	for _, review := range g.reviews {
+		if review.due >= now || review.card.HasTag(SkipTag) {
 			continue
 		}
-		interval := max(1, wholeHours(review.ScheduledAt, review.Due))
-		urgency := 0.5*min(1, wholeHours(review.Due, g.Now)/interval) + 0.5*(0.3+0.7*math.Exp(-interval/720))
-		proposals = append(proposals, proposal{Scored{card, 0.5 + 0.45*urgency}, "as a due review"})
+		interval := max(1, wholeHours(review.due-review.scheduledAt))
+		urgency := 0.5*min(1, wholeHours(now-review.due)/interval) + 0.5*(0.3+0.7*math.Exp(-interval/720))
+		into = append(into, proposal{Scored: Scored{review.card, 0.5 + 0.45*urgency}, reason: "as a due review"})
 	}
-	if due := float64(len(proposals)); due > g.healthyBacklog {
+	if due := float64(len(into)); due > g.healthyBacklog {
 		pressure := math.Pow(2, (due-g.healthyBacklog)/g.healthyBacklog)
-		for i := range proposals {
-			proposals[i].Score *= pressure
-			proposals[i].reason = "as a due review, raised by the backlog"
+		for i := range into {
+			into[i].Score *= pressure
+			into[i].reason = "as a due review, raised by the backlog"
 		}
 	}
-	return proposals
+	return into
 }
 
-func wholeHours(from, to time.Time) float64 {
-	return float64((to.UnixMilli() - from.UnixMilli()) / time.Hour.Milliseconds())
+func wholeHours(milliseconds int64) float64 {
+	return float64(milliseconds / time.Hour.Milliseconds())
 }
 
 // fixedOrder proposes a list's unscheduled cards in order.
@@ -92,12 +120,12 @@ type fixedOrder struct {
 	ids []string
 }
 
-func (g fixedOrder) propose() []proposal {
-	ids := slices.DeleteFunc(slices.Clone(g.ids), func(id string) bool { return g.scheduled[id] })
-	proposals := make([]proposal, min(len(ids), poolSize))
-	for i := range proposals {
+func (g fixedOrder) propose(into []proposal) []proposal {
+	ids := slices.DeleteFunc(slices.Clone(g.ids), g.scheduled)
+	g.work += len(g.ids)
+	for i, id := range ids[:min(len(ids), poolSize)] {
 		score := 1 - 0.5*float64(i)/float64(len(ids))
-		proposals[i] = proposal{Scored{g.course.Lookup(ids[i]), score}, "by its place in the list"}
+		into = append(into, proposal{Scored: Scored{g.card(id), score}, reason: "by its place in the list"})
 	}
-	return proposals
+	return into
 }

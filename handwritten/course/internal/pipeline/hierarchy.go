@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
@@ -14,41 +15,80 @@ import (
 const lockedShare = 0.02
 
 // hierarchy holds back the cards of tags whose prerequisites are not mastered.
-type hierarchy struct{ gates []gate }
+type hierarchy struct {
+	// gates is by tag, and skills are the tags that are prerequisites.
+	gates   []gate
+	skills  []*skill
+	entries int
+}
 
-// gate is a tag's state for one learner.
+// skill is a prerequisite tag. It is mastered once any entry that names it is met.
+type skill struct {
+	name     string
+	entries  []spec.Prerequisite
+	boost    float64
+	mastered bool
+}
+
+// gate is a tag's part in a hierarchy.
 type gate struct {
-	// waitsFor are its prerequisites that are not mastered; with none it is open.
-	waitsFor []string
+	// needs are its prerequisites, and skill is itself as one, or nil.
+	needs []*skill
+	skill *skill
+	shut  bool
 	// asPrerequisite and asTarget are its boosts, which count only above 1.
 	asPrerequisite, asTarget float64
 }
 
-func newHierarchy(r *run, config *spec.HierarchyDefinitionConfig) hierarchy {
-	mastered := map[string]bool{}
+func newHierarchy(course *content.Course, config *spec.HierarchyDefinitionConfig) *hierarchy {
+	h, skills := &hierarchy{}, map[string]*skill{}
 	for _, entries := range config.Prerequisites {
 		for _, entry := range entries {
-			mastered[entry.Tag] = mastered[entry.Tag] || r.Learner.meets(entry)
-		}
-	}
-	wanted := map[string]float64{}
-	for _, entries := range config.Prerequisites {
-		for _, entry := range entries {
-			if !mastered[entry.Tag] {
-				wanted[entry.Tag] = max(wanted[entry.Tag], codec.Or(entry.PreReqBoost, 1))
+			h.entries++
+			s := skills[entry.Tag]
+			if s == nil {
+				s = &skill{name: entry.Tag}
+				skills[entry.Tag], h.skills = s, append(h.skills, s)
 			}
+			s.entries, s.boost = append(s.entries, entry), max(s.boost, codec.Or(entry.PreReqBoost, 1))
 		}
 	}
-	return hierarchy{byTag(r.course, func(name string) gate {
-		g := gate{asPrerequisite: wanted[name]}
+	h.gates = byTag(course, func(name string) gate {
+		g := gate{skill: skills[name]}
 		for _, entry := range config.Prerequisites[name] {
-			g.asTarget = max(g.asTarget, codec.Or(entry.TargetBoost, 1))
-			if !mastered[entry.Tag] {
-				g.waitsFor = append(g.waitsFor, entry.Tag)
-			}
+			g.needs, g.asTarget = append(g.needs, skills[entry.Tag]), max(g.asTarget, codec.Or(entry.TargetBoost, 1))
 		}
 		return g
-	})}
+	})
+	return h
+}
+
+func (s *skill) masteredBy(learner *Learner) bool {
+	return slices.ContainsFunc(s.entries, learner.meets)
+}
+
+func (h *hierarchy) prepare(learner *Learner) int {
+	for _, s := range h.skills {
+		s.mastered = s.masteredBy(learner)
+	}
+	for i := range h.gates {
+		g := &h.gates[i]
+		g.shut, g.asPrerequisite = slices.ContainsFunc(g.needs, func(s *skill) bool { return !s.mastered }), 0
+		if g.skill != nil && !g.skill.mastered {
+			g.asPrerequisite = g.skill.boost
+		}
+	}
+	return h.entries
+}
+
+func (g gate) waitsFor() []string {
+	var names []string
+	for _, s := range g.needs {
+		if !s.mastered {
+			names = append(names, s.name)
+		}
+	}
+	return words.Distinct(names)
 }
 
 func (l *Learner) meets(p spec.Prerequisite) bool {
@@ -64,11 +104,11 @@ func (l *Learner) meets(p spec.Prerequisite) bool {
 	return rating.Score >= l.Global
 }
 
-func (h hierarchy) apply(card *content.Card, score float64) float64 {
+func (h *hierarchy) apply(card *content.Card, score float64) float64 {
 	asPrerequisite, asTarget := 1.0, 1.0
 	for _, tag := range card.Tags {
 		g := &h.gates[tag.Index]
-		if g.waitsFor != nil {
+		if g.shut {
 			return score * lockedShare
 		}
 		asPrerequisite, asTarget = max(asPrerequisite, g.asPrerequisite), max(asTarget, g.asTarget)
@@ -76,12 +116,12 @@ func (h hierarchy) apply(card *content.Card, score float64) float64 {
 	return score * asPrerequisite * asTarget
 }
 
-func (h hierarchy) reason(card *content.Card) string {
+func (h *hierarchy) reason(card *content.Card) string {
 	var locks, boosts []string
 	for _, tag := range card.Tags {
 		g, name := h.gates[tag.Index], words.Quote(tag.Name)
-		if g.waitsFor != nil {
-			locks = append(locks, fmt.Sprintf("%s is locked until the learner masters %s", name, words.List(words.Distinct(g.waitsFor))))
+		if g.shut {
+			locks = append(locks, fmt.Sprintf("%s is locked until the learner masters %s", name, words.List(g.waitsFor())))
 		}
 		if g.asPrerequisite > 1 {
 			boosts = append(boosts, name+" is a prerequisite that is not yet mastered")

@@ -49,6 +49,7 @@ type compiledHints struct {
 	requiredIDs []string
 	// tags is nil if no hint is about tags.
 	tags []tagHints
+	none bool
 }
 
 type tagHints struct {
@@ -62,6 +63,7 @@ func compileHints(course *content.Course, hints Hints, generated []Boost) compil
 	h := compiledHints{Hints: hints}
 	h.requiredIDs = slices.DeleteFunc(words.Distinct(hints.RequireCards), func(p string) bool { return strings.Contains(p, "*") })
 	if len(hints.ExcludeTags)+len(hints.RequireTags)+len(hints.BoostTags) == 0 {
+		h.none = len(hints.ExcludeCards)+len(hints.RequireCards)+len(hints.BoostCards) == 0
 		return h
 	}
 	h.tags = byTag(course, func(name string) tagHints {

@@ -1,5 +1,5 @@
 // Package pipeline scores a course's cards for one learner, exactly as a
-// vue-skuilder study session does. Start at [Run].
+// vue-skuilder study session does. Start at [Run], or at [Follow] for one run after another.
 //
 // Scores are worked out without any record of how. [Outcome.Explain] replays
 // the steps for the few cards that are shown.
@@ -37,14 +37,17 @@ const (
 type Request struct {
 	Learner Learner
 	Now     time.Time
-	// Random is the value of every random draw.
-	Random float64
+	// Random draws a number from 0 to below 1.
+	Random func() float64
 	Hints  Hints
 	// Forecast is nil for a study session.
 	Forecast *Forecast
 	// Limit is how many of the best cards to rank.
 	Limit int
 }
+
+// Constant returns a source of random numbers that always draws the same one, so that a run repeats.
+func Constant(value float64) func() float64 { return func() float64 { return value } }
 
 // Forecast asks for the filters' view of the whole course.
 type Forecast struct {
@@ -73,16 +76,21 @@ type Scored struct {
 	Score float64
 }
 
-// A generator proposes cards, in any order.
-type generator interface{ propose() []proposal }
+// A generator appends the cards that it proposes. Of equal scores, the earlier is the better.
+type generator interface {
+	propose(into []proposal) []proposal
+}
 
 type proposal struct {
 	Scored
 	reason string
+	order  int
 }
 
 // A filter rescales a card's score, by the card and the score alone.
 type filter interface {
+	// prepare reads the learner as they are at the start of a run, and returns the work that took.
+	prepare(learner *Learner) int
 	apply(card *content.Card, score float64) float64
 	// reason says why apply changed the card's score.
 	reason(card *content.Card) string
@@ -94,34 +102,88 @@ type stage struct {
 	weight    float64
 	generator generator
 	filter    filter
+	// proposals are the generator's in the latest run.
+	proposals []proposal
 }
 
-// run is the state of one scoring.
+// run is the state of a scoring. Its tables and buffers serve again for the next one.
 type run struct {
 	Request
 	course     *content.Course
 	strategies []*content.Strategy
-	scheduled  map[string]bool
+	reviews    []review
+	// marks is by a card's slot. strays are the ids that the course has never heard of, with slots past its own.
+	marks  []mark
+	strays map[string]*content.Card
 
 	generators, filters []*stage
 	// boosts are those that generators ask for.
 	boosts []Boost
 	hints  compiledHints
-	// pool is a session's candidates after the merge, by id.
-	pool map[string]*candidate
+	// pool is a session's candidates after the merge, in any order.
+	pool      []candidate
+	diversity diversity
+	// work counts the steps taken, roughly.
+	work int
 }
 
-// Run scores the course under the given strategies, which need not be its own.
-func Run(course *content.Course, strategies []*content.Strategy, request Request) *Outcome {
+// mark is what a run knows of a card.
+type mark struct {
+	// place is one more than the card's index in the pool, or 0.
+	place               int32
+	scheduled, excluded bool
+}
+
+// review has its times in Unix milliseconds.
+type review struct {
+	card             *content.Card
+	scheduledAt, due int64
+}
+
+func newRun(course *content.Course, strategies []*content.Strategy, request Request) *run {
 	r := &run{
 		Request:    request,
 		course:     course,
 		strategies: slices.SortedStableFunc(slices.Values(strategies), content.CompareStrategies),
-		scheduled:  make(map[string]bool, len(request.Learner.Reviews)),
+		marks:      make([]mark, course.Slots()),
+		strays:     map[string]*content.Card{},
 	}
-	for _, review := range r.Learner.Reviews {
-		r.scheduled[review.CardID] = true
+	for _, given := range r.Learner.Reviews {
+		r.schedule(r.card(given.CardID), given.ScheduledAt, given.Due)
 	}
+	return r
+}
+
+func (r *run) schedule(card *content.Card, at, due time.Time) {
+	r.reviews, r.marks[card.Slot].scheduled = append(r.reviews, review{card, at.UnixMilli(), due.UnixMilli()}), true
+}
+
+// card returns the one card of an id, which has a slot even if it does not exist.
+func (r *run) card(id string) *content.Card {
+	if stray := r.strays[id]; stray != nil {
+		return stray
+	}
+	card := r.course.Lookup(id)
+	if card.Slot < 0 {
+		card.Slot, r.marks, r.strays[id] = len(r.marks), append(r.marks, mark{}), card
+	}
+	return card
+}
+
+func (r *run) scheduled(id string) bool {
+	slot := r.card(id).Slot
+	return r.marks[slot].scheduled
+}
+
+func (r *run) prepareFilters() {
+	for _, s := range r.filters {
+		r.work += s.filter.prepare(&r.Learner)
+	}
+}
+
+// Run scores the course under the given strategies, which need not be its own.
+func Run(course *content.Course, strategies []*content.Strategy, request Request) *Outcome {
+	r := newRun(course, strategies, request)
 	outcome := r.assemble()
 	switch {
 	case outcome.Failure != "":
@@ -166,7 +228,7 @@ func (r *run) addDefaults() {
 		r.add(DefaultSRSID, "default srs", 1, r.build(&spec.SrsConfig{}))
 	}
 	if len(r.strategies) == 0 {
-		r.add(DistanceID, "default distance filter", 1, stage{filter: distance{r.Learner.Global}})
+		r.add(DistanceID, "default distance filter", 1, stage{filter: &distance{}})
 	}
 }
 
@@ -203,7 +265,7 @@ func (r *run) build(config spec.StrategyClassConfig) stage {
 type builder struct{ *run }
 
 func (b builder) VisitElo(*spec.EloConfig) (stage, error) {
-	return stage{generator: elo(b)}, nil
+	return stage{generator: &elo{run: b.run}}, nil
 }
 
 func (b builder) VisitSrs(c *spec.SrsConfig) (stage, error) {
@@ -215,23 +277,23 @@ func (b builder) VisitHardcodedOrder(c spec.HardcodedOrderConfig) (stage, error)
 }
 
 func (b builder) VisitPrescribed(c *spec.PrescribedConfig) (stage, error) {
-	return stage{generator: &prescribed{run: b.run, groups: c.Groups}}, nil
+	return stage{generator: &prescribed{run: b.run, groups: c.Groups, gates: Gates(b.strategies)}}, nil
 }
 
 func (b builder) VisitHierarchyDefinition(c *spec.HierarchyDefinitionConfig) (stage, error) {
-	return stage{filter: newHierarchy(b.run, c)}, nil
+	return stage{filter: newHierarchy(b.course, c)}, nil
 }
 
 func (b builder) VisitInterferenceMitigator(c *spec.InterferenceMitigatorConfig) (stage, error) {
-	return stage{filter: newInterference(b.run, c)}, nil
+	return stage{filter: newInterference(b.course, c)}, nil
 }
 
 func (b builder) VisitRelativePriority(c *spec.RelativePriorityConfig) (stage, error) {
-	return stage{filter: newPriority(b.run, c)}, nil
+	return stage{filter: newPriority(b.course, c)}, nil
 }
 
 func (b builder) VisitUserTagPreference(*spec.UserTagPreferenceConfig) (stage, error) {
-	return stage{filter: newPreference(b.run)}, nil
+	return stage{filter: newPreference(b.course, b.Learner.Preferences)}, nil
 }
 
 // weight is a strategy's weight for this learner. A learnable one deviates by a
@@ -279,6 +341,15 @@ func byTag[T any](course *content.Course, value func(name string) T) []T {
 		table[i] = value(tag.Name)
 	}
 	return table
+}
+
+// tagIndexes returns the indexes of the course's tags by name. Untidy courses have several tags of one name.
+func tagIndexes(course *content.Course) map[string][]int {
+	indexes := make(map[string][]int, len(course.Tags()))
+	for _, tag := range course.Tags() {
+		indexes[tag.Name] = append(indexes[tag.Name], tag.Index)
+	}
+	return indexes
 }
 
 func bestFirst(a, b Scored) int { return cmp.Compare(b.Score, a.Score) }

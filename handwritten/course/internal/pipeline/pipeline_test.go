@@ -48,7 +48,7 @@ func TestShortcutsAgreeWithTheWholeRun(t *testing.T) {
 	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		course := randomCourse(random, 10+random.IntN(700))
-		request := Request{Learner: NewLearner("l"), Random: random.Float64(), Limit: math.MaxInt, Hints: Hints{
+		request := Request{Learner: NewLearner("l"), Random: Constant(random.Float64()), Limit: math.MaxInt, Hints: Hints{
 			ExcludeTags: []string{"t4"}, BoostTags: []Boost{{"t*", 1.5}}, BoostCards: []Boost{{"*7", 0}}, RequireCards: []string{"c9", "absent"},
 		}}
 		if seed%2 == 0 {
@@ -79,7 +79,7 @@ func TestEloDrawsFromTwoThousandCards(t *testing.T) {
 		}
 		course := content.New("c")
 		course.Apply(changes)
-		pool := elo{&run{course: course, Request: Request{Learner: Learner{Global: test.learner}}}}.nearby()
+		pool := (&elo{run: newRun(course, nil, Request{Learner: Learner{Global: test.learner}})}).nearby()
 		slices.SortFunc(pool, func(a, b *content.Card) int { return int(a.Elo - b.Elo) })
 		if lowest, highest := pool[0].Elo, pool[len(pool)-1].Elo; lowest != test.lowest || highest != test.highest {
 			t.Errorf("%+v: the pool runs from %v to %v", test, lowest, highest)
@@ -115,7 +115,7 @@ func FuzzStoredConfig(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, class := range config.Names() {
 			s := strategy(class, text)
-			outcome := Run(course, []*content.Strategy{s}, Request{Learner: NewLearner("l"), Limit: 5})
+			outcome := Run(course, []*content.Strategy{s}, Request{Learner: NewLearner("l"), Random: Constant(0), Limit: 5})
 			if _, err := config.Check(class, s.Data, ""); err == nil && outcome.Problems != nil {
 				t.Errorf("%s passes the check, but %s", text, outcome.Problems)
 			}

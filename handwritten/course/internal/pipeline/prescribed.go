@@ -7,11 +7,15 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/words"
 )
+
+// mapWork is the work of a card that goes through maps, beside that of one which goes through tables.
+const mapWork = 4
 
 // prescribed proposes each group's targets, the cards that would unlock them, and drills.
 type prescribed struct {
@@ -21,6 +25,9 @@ type prescribed struct {
 	gates     map[string][]spec.Prerequisite
 	proposals []proposal
 	emitted   map[string]bool
+	// progress and debt are what a real session would store after the latest run.
+	progress map[string]Progress
+	debt     map[string]time.Time
 }
 
 // Gates returns the prerequisites of each tag in all the strategies together.
@@ -44,11 +51,17 @@ func GroupID(group spec.PrescribedGroup, index int) string {
 	return fmt.Sprintf("group-%d", index+1)
 }
 
-func (g *prescribed) propose() []proposal {
-	g.gates, g.emitted = Gates(g.strategies), map[string]bool{}
+func (g *prescribed) propose(into []proposal) []proposal {
+	g.proposals, g.emitted, g.progress, g.debt = into, map[string]bool{}, map[string]Progress{}, map[string]time.Time{}
 	for i, group := range g.groups {
 		if len(group.TargetCardIDs) > 0 {
-			g.proposeGroup(GroupID(group, i), &group)
+			id, before := GroupID(group, i), len(g.proposals)
+			g.proposeGroup(id, &group)
+			progress := g.Learner.Progress[id]
+			if progress.SessionsSinceSurfaced++; len(g.proposals) > before {
+				progress.SessionsSinceSurfaced = 0
+			}
+			g.progress[id], g.work = progress, g.work+mapWork*(len(group.TargetCardIDs)+len(group.SupportCardIDs))
 			g.proposePractice(&group)
 		}
 	}
@@ -163,10 +176,11 @@ func (g *prescribed) proposePractice(group *spec.PrescribedGroup) {
 	for _, tag := range g.course.Tags() {
 		if len(g.gates[tag.Name]) > 0 && matchAny(group.PracticeTagPatterns, tag.Name) && len(g.unmet(tag.Name)) == 0 &&
 			g.Learner.Tags[tag.Name].Count < group.PracticeMinCountOrDefault() {
-			urgency[tag.Name] = 2
-			if since, owed := g.Learner.PracticeDebt[tag.Name]; owed {
-				urgency[tag.Name] = min(4, max(2, 2+0.5*g.Now.Sub(since).Hours()/24))
+			since, owed := g.Learner.PracticeDebt[tag.Name]
+			if !owed {
+				since = g.Now
 			}
+			urgency[tag.Name], g.debt[tag.Name] = min(4, max(2, 2+0.5*g.Now.Sub(since).Hours()/24)), since
 		}
 	}
 	for _, card := range g.find(slices.Sorted(maps.Keys(urgency)), g.emitted, group.MaxPracticeCardsPerRunOrDefault()) {
@@ -186,13 +200,13 @@ func (g *prescribed) emit(ids []string, limit, score float64, reason string) {
 		}
 		if !g.emitted[id] {
 			g.emitted[id] = true
-			g.proposals = append(g.proposals, proposal{Scored{g.course.Lookup(id), score}, reason})
+			g.proposals = append(g.proposals, proposal{Scored: Scored{g.card(id), score}, reason: reason})
 			limit--
 		}
 	}
 }
 
-func (g *prescribed) used(id string) bool { return g.scheduled[id] || g.Learner.Seen[id] }
+func (g *prescribed) used(id string) bool { return g.scheduled(id) || g.Learner.Seen[id] }
 
 func (g *prescribed) unused(ids []string) []string {
 	return slices.DeleteFunc(words.Distinct(ids), g.used)
@@ -204,6 +218,7 @@ func (g *prescribed) find(tags []string, excluded map[string]bool, limit float64
 	matches := map[*content.Card]int{}
 	for _, name := range tags {
 		if tag := g.course.Tag(name); tag != nil {
+			g.work += mapWork * len(tag.Listed)
 			for _, card := range tag.Listed {
 				if matches[card]++; matches[card] == 1 && !g.used(card.ID) && !excluded[card.ID] {
 					cards = append(cards, card)
@@ -233,7 +248,7 @@ func (g *prescribed) find(tags []string, excluded map[string]bool, limit float64
 
 func (g *prescribed) shuffle(cards []*content.Card) []*content.Card {
 	for i := len(cards) - 1; i > 0; i-- {
-		j := min(i, int(g.Random*float64(i+1)))
+		j := min(i, int(g.Random()*float64(i+1)))
 		cards[i], cards[j] = cards[j], cards[i]
 	}
 	return cards

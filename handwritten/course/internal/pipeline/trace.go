@@ -1,8 +1,11 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/tenon/tenon/handwritten/course/internal/content"
@@ -74,25 +77,35 @@ func (o *Outcome) follow(card *content.Card, rank int, explain bool) Path {
 }
 
 func (t *tracer) start() {
-	c := t.pool[t.Card.ID]
+	c := t.candidate(t.run.card(t.Card.ID))
 	switch {
 	case t.Forecast != nil && t.Card.Exists:
 		t.Score = 1
 		return
-	case c == nil:
+	case c == nil && t.scheduled(t.Card.ID):
+		t.Removal = "it is scheduled, and its review is not among those that are due"
+		return
+	case c == nil || c.proposals == 0:
 		t.Removal = fmt.Sprintf("it is not among the best %d that generators propose", poolSize)
 		return
 	}
-	for _, from := range c.sources {
-		step := Step{ID: from.stage.id, Score: from.score}
-		if t.explain {
-			step.Cause, step.Effect = words.Quote(from.stage.name)+" proposes it "+from.reason, "at "+words.Number(from.score)
+	for _, s := range t.generators {
+		first := len(t.Steps)
+		for _, p := range s.proposals {
+			if p.Card != c.Card {
+				continue
+			}
+			step := Step{ID: s.id, Score: p.Score}
+			if t.explain {
+				step.Cause, step.Effect = words.Quote(s.name)+" proposes it "+p.reason, "at "+words.Number(p.Score)
+			}
+			t.Steps = append(t.Steps, step)
 		}
-		t.Steps = append(t.Steps, step)
+		slices.SortStableFunc(t.Steps[first:], func(a, b Step) int { return cmp.Compare(b.Score, a.Score) })
 	}
 	t.Score = c.Score
 	merged := Step{ID: MergeID, Score: c.Score}
-	if t.explain && len(c.sources) > 1 {
+	if t.explain && c.proposals > 1 {
 		merged.Cause, merged.Effect = "its proposals are averaged", "to "+words.Number(c.Score)
 	}
 	t.Steps = append(t.Steps, merged)
@@ -123,6 +136,29 @@ func (t *tracer) rescaled(id string, score float64, cause func() string) {
 		step.Cause, step.Effect = cause(), "×"+words.Number(score/t.Score)
 	}
 	t.Score, t.Steps = score, append(t.Steps, step)
+}
+
+// WhyEmpty says why a run that did not fail has no cards.
+func (o *Outcome) WhyEmpty() string {
+	const sampled, shown = 500, 3
+	cards := o.run.course.Cards()
+	if len(cards) == 0 {
+		return "the course has no cards; add some with import_course or create_card"
+	}
+	counts := map[string]int{}
+	for i := 0; i < len(cards); i += 1 + len(cards)/sampled {
+		path := o.follow(cards[i], 0, true)
+		reason := path.Removal
+		for _, step := range path.Steps {
+			if strings.HasPrefix(step.Effect, "×0") {
+				reason += ", as " + step.describe()
+				break
+			}
+		}
+		counts[reason]++
+	}
+	reasons := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	return "no card is offered. A card is left out because " + strings.Join(words.Cap(reasons, shown), "; or because ")
 }
 
 // Why says what made an explained card's score.

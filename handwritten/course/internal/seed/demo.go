@@ -2,12 +2,12 @@ package seed
 
 var demoCards = []struct {
 	id         string
-	elo        int
+	elo        float64
 	tags, text string
 }{
 	{"hola", 820, "greetings", "To say hello in Spanish, say {{hola}}."},
 	{"gracias", 860, "greetings", "To thank someone, say {{gracias}}."},
-	{"adios", 900, "greetings", "To say goodbye, say {{adiós|adios}}."},
+	{"adios", 900, "greetings", "To say goodbye, say {{adiós}}."},
 	{"buenos-dias", 960, "greetings", "Good morning is buenos {{días||tardes|noches}}."},
 	{"tres", 880, "numbers", "Uno, dos, {{tres}}."},
 	{"siete", 970, "numbers", "Cinco más dos son {{siete||seis|nueve}}."},

@@ -2,6 +2,7 @@
 package seed
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,7 +24,7 @@ func For(courseID string) []content.Change {
 			document("dd-"+card.id, content.KindNote, `"course":%s,"id_datashape":%s,"data":[{"name":"Input","data":%s},{"name":"Uploads"}]`,
 				demoID, content.FillInShape, card.text),
 			document("c-"+card.id, content.KindCard, `"course":"default","id_displayable_data":[%s],"id_view":"default.question.BlanksCard.FillInView",`+
-				`"elo":{"global":{"score":%s,"count":0},"tags":{},"misc":{}}`, "dd-"+card.id, card.elo))
+				`"elo":%s`, "dd-"+card.id, json.RawMessage(content.NewRating(card.elo, strings.Fields(card.tags)...))))
 	}
 	for _, tag := range demoTags {
 		var ids []string

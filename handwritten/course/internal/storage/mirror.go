@@ -3,6 +3,7 @@ package storage
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 )
@@ -12,6 +13,7 @@ type Mirror[C any] struct {
 	// refreshing is held while news is fetched. It is a channel so that a waiting caller can give up.
 	refreshing chan struct{}
 	cursor     C
+	loaded     atomic.Bool
 
 	mu     sync.RWMutex
 	course *content.Course
@@ -50,8 +52,12 @@ func (m *Mirror[C]) Refresh(ctx context.Context, fetch func(since C) (News[C], e
 		m.course.Apply(news.Changes)
 	}
 	m.cursor = news.Cursor
+	m.loaded.Store(true)
 	return nil
 }
+
+// Loaded reports whether the course has been read once, so that catching up is cheap.
+func (m *Mirror[C]) Loaded() bool { return m.loaded.Load() }
 
 // View shows fn the course, which does not change until fn returns.
 func (m *Mirror[C]) View(fn func(*content.Course) error) error {

@@ -90,12 +90,9 @@ func Set(items []string) map[string]bool {
 	return members
 }
 
-// Fit is [Cap] by size. It keeps at least one message.
-func Fit(messages []string, bytes int) []string {
-	for i, message := range messages {
-		if bytes -= len(message); bytes < 0 {
-			return Cap(messages, max(1, i))
-		}
-	}
-	return messages
+// IsPlain reports whether a name is short, and means the same as a file's name and in a URL.
+func IsPlain(name string) bool {
+	return name != "" && len(name) <= 100 && name[0] != '.' && !strings.ContainsFunc(name, func(c rune) bool {
+		return (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && (c < '0' || c > '9') && !strings.ContainsRune("-_.,", c)
+	})
 }

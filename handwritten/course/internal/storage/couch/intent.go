@@ -49,7 +49,7 @@ func digest(text string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-func (a *attempt) localID() string { return "_local/tenon-" + digest(a.request.Tool+" "+a.request.ID) }
+func (a *attempt) localID() string { return "_local/tenon-" + digest(a.request.Tool+" "+a.key) }
 
 // recall returns the intent of an earlier call with this request, or the zero one.
 func (a *attempt) recall(ctx context.Context) (earlier intent, err error) {

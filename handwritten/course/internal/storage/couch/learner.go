@@ -50,21 +50,31 @@ func eachWithPrefix(ctx context.Context, db *kivik.DB, prefix string, bodies boo
 			"startkey": start, "endkey": prefix + "\U0010FFFF", "include_docs": bodies, "limit": pageSize,
 		}))
 		count = 0
-		for row, err := range rows.Iterator() {
-			var id string
-			var body json.RawMessage
-			if err == nil {
-				id, err = row.ID()
-			}
-			if err == nil && bodies {
-				err = row.ScanDoc(&body)
-			}
-			if err != nil {
-				return err
-			}
-			read(strings.TrimPrefix(id, prefix), gjson.ParseBytes(body))
+		err := eachRow(rows, bodies, func(id string, doc gjson.Result) {
+			read(strings.TrimPrefix(id, prefix), doc)
 			start, count = id+"\x00", count+1
+		})
+		if err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func eachRow(rows *kivik.ResultSet, bodies bool, read func(id string, doc gjson.Result)) error {
+	for row, err := range rows.Iterator() {
+		var id string
+		var body json.RawMessage
+		if err == nil {
+			id, err = row.ID()
+		}
+		if err == nil && bodies {
+			err = row.ScanDoc(&body)
+		}
+		if err != nil {
+			return err
+		}
+		read(id, gjson.ParseBytes(body))
 	}
 	return nil
 }

@@ -3,18 +3,17 @@ package couch
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/go-kivik/kivik/v4"
-	"github.com/google/uuid"
 
+	"github.com/tenon/tenon/gen/runtime"
+	"github.com/tenon/tenon/gen/runtime/replay"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 	"github.com/tenon/tenon/handwritten/course/internal/storage"
@@ -26,17 +25,38 @@ const (
 	maxAttempts = 30
 	// bulkAbove is the number of documents past which they are sent in batches.
 	bulkAbove = 200
+	// batchBytes ends a batch early, so that it fits in a request's time.
+	batchBytes = 4 << 20
 )
 
 var errConflict = errors.New("other writers keep changing it (409)")
 
 // document is a change as CouchDB takes it.
-type document struct{ id, body string }
+type document struct {
+	id, body string
+	media    map[string][]byte
+}
+
+// encode puts the bytes of new attachments in the place of their stubs.
+func (d document) encode() json.RawMessage {
+	if len(d.media) == 0 {
+		return json.RawMessage(d.body)
+	}
+	attachments := content.Attachments(d.body)
+	for i, stub := range attachments {
+		if data, isNew := d.media[stub.Name]; isNew {
+			attachments[i] = content.Attachment{Name: stub.Name, Type: stub.Type, Data: append([]byte{}, data...)}
+		}
+	}
+	return json.RawMessage(content.WithAttachments(d.body, attachments))
+}
 
 // attempt is one call of Write, through all its retries.
 type attempt struct {
 	*Store
-	request     storage.Request
+	request storage.Request
+	// key is the request's id among those of its caller.
+	key         string
 	fingerprint string
 	intent      intent
 	landed      []string
@@ -56,7 +76,11 @@ func (s *Store) Write(ctx context.Context, request storage.Request, plan storage
 	if err != nil {
 		return nil, err
 	}
-	a := &attempt{Store: s, request: request, fingerprint: digest(request.Tool + " " + string(arguments))}
+	identity, err := replay.NewRequest(ctx, request.ID, arguments)
+	if err != nil {
+		return nil, err
+	}
+	a := &attempt{Store: s, request: request, key: identity.Key, fingerprint: digest(request.Tool + " " + string(arguments))}
 	for failures := 0; ; {
 		before := len(a.landed)
 		err := a.try(ctx, plan)
@@ -87,42 +111,67 @@ func pause(ctx context.Context, failures int) bool {
 
 func (a *attempt) try(ctx context.Context, plan storage.Planner) error {
 	var documents []document
+	var changes []content.Change
+	writer := storage.Writer{
+		Author: cmp.Or(a.user, runtime.PrincipalOf(ctx).Subject, storage.DefaultAuthor), Live: true,
+		Baselines: func() (map[string]string, error) { return a.baselines(ctx) },
+		Media:     func(id, name string) ([]byte, error) { return a.Media(ctx, id, name) },
+	}
 	err := a.Read(ctx, func(course *content.Course) error {
 		earlier, err := a.recall(ctx)
 		if err != nil || earlier.fulfilled(course) {
 			a.intent = earlier
 			return err
 		}
-		result, changes, err := plan(course, storage.Writer{Author: cmp.Or(a.user, storage.DefaultAuthor), NewID: a.newID, Live: true})
-		if err != nil {
+		var result any
+		if result, changes, err = plan(course, writer); err != nil {
 			return err
 		}
 		for _, change := range changes {
-			documents = append(documents, render(course, change))
+			rendered, err := a.render(ctx, course, change)
+			if err != nil {
+				return err
+			}
+			documents = append(documents, rendered...)
 		}
 		a.intent, err = newIntent(a.fingerprint, result, documents)
 		return err
 	})
-	if err != nil || len(documents) == 0 {
+	if err == nil && len(documents) > 0 {
+		if err = a.record(ctx); err == nil {
+			err = a.send(ctx, documents)
+		}
+	}
+	if err != nil {
 		return err
 	}
-	if err := a.record(ctx); err != nil {
-		return err
+	return a.saveBaselines(ctx, changes)
+}
+
+// render returns the documents to write for a change. A deletion first takes the revisions
+// that lost a conflict, since CouchDB would otherwise bring one of them back.
+func (a *attempt) render(ctx context.Context, course *content.Course, change content.Change) ([]document, error) {
+	if !change.EditsDocument() {
+		return nil, nil
 	}
-	return a.send(ctx, documents)
-}
-
-// newID derives a UUID from the request.
-func (a *attempt) newID(part string) string {
-	return uuid.NewHash(sha256.New(), uuid.Nil, []byte(a.fingerprint+part), 4).String()
-}
-
-func render(course *content.Course, change content.Change) document {
 	body := course.Render(change)
-	if change.Delete {
-		body = jsondoc.With(body, "_deleted", "true")
+	if !change.Delete {
+		return []document{{change.ID, body, change.Media}}, nil
 	}
-	return document{change.ID, body}
+	var stored struct {
+		Conflicts []string `json:"_conflicts"`
+	}
+	current := a.db.Get(ctx, change.ID, kivik.Param("conflicts", true))
+	defer current.Close()
+	if err := current.ScanDoc(&stored); err != nil && kivik.HTTPStatus(err) != http.StatusNotFound {
+		return nil, a.explain(err, "read "+words.Quote(change.ID))
+	}
+	var tombstones []document
+	body = jsondoc.With(body, "_deleted", "true")
+	for _, revision := range stored.Conflicts {
+		tombstones = append(tombstones, document{id: change.ID, body: jsondoc.With(body, "_rev", jsondoc.Of(revision))})
+	}
+	return append(tombstones, document{id: change.ID, body: body}), nil
 }
 
 func (a *attempt) send(ctx context.Context, documents []document) error {
@@ -131,19 +180,34 @@ func (a *attempt) send(ctx context.Context, documents []document) error {
 		size, put = bulkAbove, a.putMany
 	}
 	a.missed = nil
-	var err error
-	for batch := range slices.Chunk(documents, size) {
-		if err == nil {
-			err = put(ctx, batch)
-		} else {
-			a.missed = append(a.missed, ids(batch)...)
+	for sent := 0; sent < len(documents); {
+		batch := firstBatch(documents[sent:], size)
+		sent += len(batch)
+		if err := put(ctx, batch); err != nil {
+			a.missed = append(a.missed, ids(documents[sent:])...)
+			return err
+		}
+		runtime.Progress(ctx, 2+float64(sent)/float64(len(documents)), 3, "storing")
+	}
+	return nil
+}
+
+func firstBatch(documents []document, most int) []document {
+	bytes := 0
+	for i, doc := range documents {
+		bytes += len(doc.body)
+		for _, data := range doc.media {
+			bytes += len(data)
+		}
+		if i+1 == most || bytes > batchBytes {
+			return documents[:i+1]
 		}
 	}
-	return err
+	return documents
 }
 
 func (a *attempt) putOne(ctx context.Context, batch []document) error {
-	if _, err := a.db.Put(ctx, batch[0].id, json.RawMessage(batch[0].body)); err != nil {
+	if _, err := a.db.Put(ctx, batch[0].id, batch[0].encode()); err != nil {
 		return a.refused(err, batch)
 	}
 	a.landed = append(a.landed, batch[0].id)
@@ -153,7 +217,7 @@ func (a *attempt) putOne(ctx context.Context, batch []document) error {
 func (a *attempt) putMany(ctx context.Context, batch []document) error {
 	bodies := make([]any, len(batch))
 	for i, doc := range batch {
-		bodies[i] = json.RawMessage(doc.body)
+		bodies[i] = doc.encode()
 	}
 	results, err := a.db.BulkDocs(ctx, bodies)
 	if err != nil {

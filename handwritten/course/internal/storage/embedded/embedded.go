@@ -6,12 +6,11 @@
 package embedded
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"math/rand/v2"
-
-	"github.com/google/uuid"
 
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
@@ -44,6 +43,18 @@ var schema = store.Schema{
 			listed INTEGER NOT NULL,
 			PRIMARY KEY (course, tag, card))`,
 		`CREATE INDEX course_taggings_by_serial ON course_taggings (course, serial, place)`,
+	}}, {SQL: []string{
+		`CREATE TABLE course_media (
+			course TEXT NOT NULL,
+			id     TEXT NOT NULL,
+			name   TEXT NOT NULL,
+			body   BLOB NOT NULL,
+			PRIMARY KEY (course, id, name))`,
+		`CREATE TABLE course_baselines (
+			course   TEXT NOT NULL,
+			id       TEXT NOT NULL,
+			baseline TEXT NOT NULL,
+			PRIMARY KEY (course, id))`,
 	}}},
 }
 
@@ -63,6 +74,9 @@ type Store struct {
 	seed     func() []content.Change
 	mirror   *storage.Mirror[cursor]
 }
+
+// Declare tells the host's store of the tables, so that it can back them up and restore them while the course is elsewhere.
+func Declare(host *runtime.Host) { store.For(host, schema) }
 
 // New returns a course's store. The course holds what seed returns, which is stored with its first write.
 func New(host *runtime.Host, courseID string, seed func() []content.Change) *Store {
@@ -122,10 +136,16 @@ func (s *Store) write(ctx context.Context, tx *store.Tx, plan storage.Planner) (
 	}
 	var result any
 	var changes []content.Change
-	writer := storage.Writer{Author: storage.DefaultAuthor, NewID: func(string) string { return uuid.NewString() }}
+	writer := storage.Writer{
+		Author:    cmp.Or(runtime.PrincipalOf(ctx).Subject, storage.DefaultAuthor),
+		Baselines: func() (map[string]string, error) { return s.baselines(tx) },
+		Media:     func(id, name string) ([]byte, error) { return s.media(tx, id, name) },
+	}
 	err = s.mirror.View(func(course *content.Course) (err error) {
-		result, changes, err = plan(course, writer)
-		return err
+		if result, changes, err = plan(course, writer); err != nil {
+			return err
+		}
+		return s.saveParts(tx, course, changes)
 	})
 	if err == nil && len(changes) > 0 {
 		if last == unwritten {

@@ -38,12 +38,14 @@ func (s *Store) fetch(tx *store.Tx, since cursor) (news storage.News[cursor], er
 }
 
 func (s *Store) documents(tx *store.Tx, after int64) ([]content.Change, error) {
-	return store.Collect(tx, func(row store.Row) (change content.Change, err error) {
-		var body []byte
-		err = row.Scan(&change.ID, &body)
-		change.Body, change.Delete = string(body), body == nil
-		return change, err
-	}, "SELECT id, body FROM course_documents WHERE course = ? AND serial > ?", s.courseID, after)
+	return store.Collect(tx, scanDocument, "SELECT id, body FROM course_documents WHERE course = ? AND serial > ?", s.courseID, after)
+}
+
+func scanDocument(row store.Row) (change content.Change, err error) {
+	var body []byte
+	err = row.Scan(&change.ID, &body)
+	change.Body, change.Delete = string(body), body == nil
+	return change, err
 }
 
 // taggings returns a change for each tag whose list changed.

@@ -1,0 +1,105 @@
+package embedded
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/course/internal/content"
+	"github.com/tenon/tenon/handwritten/course/internal/storage"
+	"github.com/tenon/tenon/handwritten/internal/store"
+)
+
+// Select implements [storage.Store].
+func (s *Store) Select(ctx context.Context, selection storage.Selection) (changes []content.Change, err error) {
+	if s.mirror.Loaded() {
+		return nil, storage.ErrReadWhole
+	}
+	const documents = "SELECT id, body FROM course_documents WHERE course = ? AND body IS NOT NULL AND "
+	err = s.db.Read(ctx, func(tx *store.Tx) error {
+		// An unwritten course is its seed, which is in no table.
+		if writes, err := store.Column[int64](tx, "SELECT serial FROM course_writes WHERE course = ? LIMIT 1", s.courseID); err != nil || len(writes) == 0 {
+			return cmp.Or(err, storage.ErrReadWhole)
+		}
+		var tags []string
+		if selection.TagsOf != "" {
+			if tags, err = store.Column[string](tx, "SELECT tag FROM course_taggings WHERE course = ? AND card = ? AND listed = 1", s.courseID, selection.TagsOf); err != nil {
+				return err
+			}
+		}
+		if selection.Limit > 0 {
+			if changes, err = store.Collect(tx, scanDocument, documents+"id >= ? AND id < ? ORDER BY id LIMIT ?", s.courseID, selection.From, selection.To, selection.Limit); err != nil {
+				return err
+			}
+		}
+		for chunk := range slices.Chunk(slices.Concat(selection.IDs, tags), 500) {
+			arguments := []any{s.courseID}
+			for _, id := range chunk {
+				arguments = append(arguments, id)
+			}
+			found, err := store.Collect(tx, scanDocument, documents+"id IN ("+store.Placeholders(len(chunk))+")", arguments...)
+			if err != nil {
+				return err
+			}
+			changes = append(changes, found...)
+		}
+		for _, tag := range tags {
+			changes = append(changes, content.Change{ID: tag, Add: []string{selection.TagsOf}})
+		}
+		return nil
+	})
+	return changes, err
+}
+
+// Media implements [storage.Store].
+func (s *Store) Media(ctx context.Context, id, name string) (data []byte, err error) {
+	err = s.db.Read(ctx, func(tx *store.Tx) error {
+		data, err = s.media(tx, id, name)
+		return err
+	})
+	return data, err
+}
+
+func (s *Store) media(tx *store.Tx, id, name string) (data []byte, err error) {
+	err = tx.QueryRow("SELECT body FROM course_media WHERE course = ? AND id = ? AND name = ?", s.courseID, id, store.Key(name)).Scan(&data)
+	if errors.Is(err, store.ErrNoRows) {
+		return nil, fmt.Errorf("%s of %s: %w", name, id, storage.ErrNoMedia)
+	}
+	return data, err
+}
+
+func (s *Store) baselines(tx *store.Tx) (map[string]string, error) {
+	all := map[string]string{}
+	return all, tx.Each("SELECT id, baseline FROM course_baselines WHERE course = ?", []any{s.courseID}, func(row store.Row) error {
+		var id, baseline string
+		err := row.Scan(&id, &baseline)
+		all[id] = baseline
+		return err
+	})
+}
+
+// saveParts writes what is kept beside the documents, and deletes the media that they no longer have.
+func (s *Store) saveParts(tx *store.Tx, course *content.Course, changes []content.Change) error {
+	var dropped, media, baselines [][]any
+	for _, change := range changes {
+		if change.Baseline != "" {
+			baselines = append(baselines, []any{s.courseID, change.ID, change.Baseline})
+		}
+		for name, data := range change.Media {
+			media = append(media, []any{s.courseID, change.ID, store.Key(name), append([]byte{}, data...)})
+		}
+		for _, old := range content.Attachments(course.Body(change.ID)) {
+			if change.Delete || change.Body != "" && !content.HasAttachment(change.Body, old.Name) {
+				dropped = append(dropped, []any{s.courseID, change.ID, store.Key(old.Name)})
+			}
+		}
+	}
+	return cmp.Or(
+		tx.ExecMany("DELETE FROM course_media WHERE course = ? AND id = ? AND name = ?", dropped),
+		tx.ExecMany(`INSERT INTO course_media (course, id, name, body) VALUES (?, ?, ?, ?)
+			ON CONFLICT (course, id, name) DO UPDATE SET body = excluded.body`, media),
+		tx.ExecMany(`INSERT INTO course_baselines (course, id, baseline) VALUES (?, ?, ?)
+			ON CONFLICT (course, id) DO UPDATE SET baseline = excluded.baseline`, baselines))
+}

@@ -1,0 +1,3 @@
+type: boolean
+default: false
+description: Keeps a blank that would be misgraded.
