@@ -54,7 +54,7 @@ func (h *handler) ReadCardsByShape(ctx context.Context, p spec.CardsByShapeParam
 func (h *handler) ReadCardsByElo(ctx context.Context, p spec.CardsByEloParams) (spec.CardList, error) {
 	low, high, err := parseRange(p.EloRange)
 	if err != nil {
-		return spec.CardList{}, err
+		return spec.CardList{}, mistake(err)
 	}
 	return read(ctx, h, func(course *content.Course) (spec.CardList, error) {
 		cards := course.CardsByElo()

@@ -4,6 +4,7 @@ package course
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -15,6 +16,7 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/storage"
 	"github.com/tenon/tenon/handwritten/course/internal/storage/couch"
 	"github.com/tenon/tenon/handwritten/course/internal/storage/embedded"
+	"github.com/tenon/tenon/handwritten/internal/store"
 )
 
 // New returns the course toolset.
@@ -51,7 +53,7 @@ type handler struct{ store storage.Store }
 func read[T any](ctx context.Context, h *handler, view func(*content.Course) (T, error)) (result T, err error) {
 	err = h.store.Read(ctx, func(course *content.Course) (err error) {
 		result, err = view(course)
-		return err
+		return mistake(err)
 	})
 	return result, err
 }
@@ -62,12 +64,20 @@ func write[T any](ctx context.Context, h *handler, request storage.Request,
 ) (result T, err error) {
 	encoded, err := h.store.Write(ctx, request, func(course *content.Course, w storage.Writer) (any, []content.Change, error) {
 		planned, changes, err := plan(course, w)
-		return &planned, changes, err
+		return &planned, changes, mistake(err)
 	})
 	if err != nil {
 		return result, err
 	}
 	return result, json.Unmarshal(encoded, &result)
+}
+
+// mistake marks an error as the caller's to correct, unless it is a store's or has a code of its own.
+func mistake(err error) error {
+	if _, stores := errors.AsType[*store.Error](err); err == nil || stores || runtime.CodeOf(err) != "" || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return runtime.CodeInvalidArguments.Wrap(err)
 }
 
 // missing is a resource's absence, in words of its own.

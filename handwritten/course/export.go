@@ -27,7 +27,7 @@ func (h *handler) ExportCourse(ctx context.Context, in spec.ExportCourseInput) (
 	case extension == ".csv":
 		format = spec.ExportFormatCSV
 	case extension == ".xlsx" || extension == ".json" || extension == ".zip" || extension == ".tsv":
-		return spec.ExportCourseOutput{}, fmt.Errorf("/path: an export is a folder or a .csv file, and no %s file", extension)
+		return spec.ExportCourseOutput{}, runtime.CodeInvalidArguments.Errorf("/path: an export is a folder or a .csv file, and no %s file", extension)
 	}
 	return read(ctx, h, func(course *content.Course) (out spec.ExportCourseOutput, err error) {
 		export, err := exporting.Take(course, in.WithoutStrategies, func(id, name string) ([]byte, error) { return h.store.Media(ctx, id, name) })

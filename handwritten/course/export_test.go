@@ -114,3 +114,13 @@ func TestExportReplacesOnlyAnExportAndOnlyIfAsked(t *testing.T) {
 		t.Errorf("the folder has %v", entries)
 	}
 }
+
+func TestExportedSheetCanBeCorrected(t *testing.T) {
+	c := start(t)
+	sheet := c.call("export_course", `{"format":"csv"}`).Get("content").Str
+	c.call("update_card", `{"cardId":"c-pan","data":{"Input":"Bread: {{pan}}"}}`)
+	corrected := strings.NewReplacer("Bread is", "Toast is", "A glass", "A cup", ",greetings,820", ",hello,700").Replace(sheet)
+	want(t, c.call("import_course", `{"content":%s}`, corrected), "[added,replaced,unchanged,kept]", "[0,2,17,1]")
+	want(t, c.read("cards://c-pan"), "data.0.data", `"Bread: {{pan}}"`)
+	want(t, c.read("cards://c-hola"), "tags", `["hello"]`, "elo", "700")
+}

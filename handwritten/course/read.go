@@ -25,7 +25,7 @@ func (h *handler) ReadCourse(ctx context.Context, in spec.ReadCourseInput) (json
 		schemes = append(schemes, schemeOf(resource.URI))
 	}
 	if !slices.Contains(schemes, schemeOf(uri)) {
-		return nil, fmt.Errorf("/uri: %s is not a course resource. Those start with %s, and this tool's description lists them",
+		return nil, runtime.CodeInvalidArguments.Errorf("/uri: %s is not a course resource. Those start with %s, and this tool's description lists them",
 			words.Quote(uri), strings.Join(words.Distinct(schemes), ", "))
 	}
 	contents, err := runtime.ReadResource(ctx, uri)

@@ -39,7 +39,7 @@ func (h *handler) SimulateLearners(ctx context.Context, in spec.SimulateLearners
 	}
 	classes, err := simulation.Run(ctx, course, settings, sets, func(done, total int) { runtime.Progress(ctx, float64(done), float64(total), "sessions") })
 	if err != nil {
-		return out, err
+		return out, mistake(err)
 	}
 	if drafts == nil {
 		out = classes[0].Report(nil)

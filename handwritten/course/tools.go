@@ -2,7 +2,6 @@ package course
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,7 +48,7 @@ func (h *handler) CreateCard(ctx context.Context, in spec.CreateCardInput) (spec
 
 func (h *handler) UpdateCard(ctx context.Context, in spec.UpdateCardInput) (spec.UpdateCardOutput, error) {
 	if in.Data == nil && in.Tags == nil && in.Elo == nil && in.SourceRef == nil {
-		return spec.UpdateCardOutput{}, errors.New("there is nothing to change: give data, tags, elo or sourceRef")
+		return spec.UpdateCardOutput{}, runtime.CodeInvalidArguments.Errorf("there is nothing to change: give data, tags, elo or sourceRef")
 	}
 	// A plan that is made again after a conflict no longer sees the parts that have landed.
 	var changed spec.CardChanges
@@ -86,7 +85,7 @@ func (h *handler) ImportCourse(ctx context.Context, in spec.ImportCourseInput) (
 	runtime.Progress(ctx, 1, 3, "reading")
 	source, err := importing.Read(ctx, in)
 	if err != nil {
-		return spec.ImportCourseOutput{}, err
+		return spec.ImportCourseOutput{}, mistake(err)
 	}
 	runtime.Progress(ctx, 2, 3, "storing")
 	// A plan that is made again after a conflict would count what has landed as unchanged.

@@ -196,7 +196,7 @@ func (e *Export) WriteCSV(w io.Writer, budget int) error {
 		if budget -= len(text); budget < 0 {
 			return ErrTooLarge
 		}
-		cards = append(cards, sheet.Card{ID: card.ID, Text: text, Tags: words.Distinct(content.Names(card.Tags)), Elo: &card.Elo, Media: media})
+		cards = append(cards, sheet.Card{ID: card.ID, Text: text, Tags: words.Distinct(content.Names(card.Tags)), Elo: &card.Elo, Media: media, Checksum: sheet.ChecksumOf(e.course, card)})
 	}
 	first := func(card sheet.Card) string { return strings.Join(card.Tags[:min(1, len(card.Tags))], "") }
 	place := map[string]int{}

@@ -22,8 +22,10 @@ func (s *Source) Plan(course *content.Course, w storage.Writer) (spec.ImportCour
 	p.warnings = slices.Clip(p.warnings)
 	p.out = spec.ImportCourseOutput{Success: true, CourseID: course.ID, ByType: map[string]int64{}, Format: string(s.format), DryRun: s.in.DryRunOrDefault()}
 	var err error
-	if p.ledger.stored, err = w.Baselines(); err != nil {
-		return p.out, nil, err
+	if len(course.Cards()) > 0 || s.batch != nil && slices.ContainsFunc(s.batch.documents, func(d document) bool { return course.Kind(d.id) == content.KindNote }) {
+		if p.ledger.stored, err = w.Baselines(); err != nil {
+			return p.out, nil, err
+		}
 	}
 	if s.sheet != nil {
 		err = p.planSheet()
@@ -137,10 +139,11 @@ func (p *documentPlanner) place(d document) error {
 	return nil
 }
 
-// rebase records a card or a note as imported, but for the parts that were kept.
+// rebase records a card or a note as imported, but for the parts that were kept. An import that
+// changes nothing, such as that of the course's own export, does not make an edit any less of one.
 func (p *documentPlanner) rebase(d document, body string, outcome verdict) {
 	base := p.ledger.of(d.id)
-	if outcome != kept {
+	if outcome == replaced || outcome == same && base.body == "" {
 		base.body = bodyDigest(d.kind, body)
 	}
 	if d.kind == content.KindCard && !p.keptTags[d.id] && (base.tags == "" || !p.tagsEdited(d.id) || p.in.OverwriteOrDefault()) {

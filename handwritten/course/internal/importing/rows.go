@@ -243,19 +243,27 @@ func (p *planner) judge(differs, edited bool) verdict {
 
 // update judges a card's content, tags and rating each on its own, so that an edit to one holds up no correction to another.
 func (r *rowPlanner) update(row *row, card *content.Card) error {
-	text, err := r.updateNote(row, card)
+	var now sheet.Checksum
+	exported := row.Checksum != now
+	if exported {
+		now = sheet.ChecksumOf(r.course, card)
+	}
+	text, err := r.updateNote(row, card, exported && now.Note == row.Checksum.Note)
 	if err != nil {
 		return err
 	}
 	base, body, current := r.ledger.of(card.ID), r.course.Body(card.ID), content.Names(card.Tags)
 	bodyEdited, tagsEdited := bodyDigest(content.KindCard, body) != base.body, tagsDigest(current) != base.tags
+	if exported {
+		bodyEdited, tagsEdited = bodyEdited && now.Elo != row.Checksum.Elo, tagsEdited && now.Tags != row.Checksum.Tags
+	}
 	// Only a row that has an id speaks for all of a card's tags. Adding one to a card that was never imported undoes no edit.
 	wanted := row.Tags
 	if row.ID == "" || !r.sheet.HasTags {
 		wanted = words.Distinct(slices.Concat(current, row.Tags))
 	}
 	onlyAdds := !slices.ContainsFunc(current, func(name string) bool { return !slices.Contains(wanted, name) })
-	tags := r.judge(tagsDigest(wanted) != tagsDigest(current), tagsEdited && (base.tags != "" || !onlyAdds))
+	tags := r.judge(tagsDigest(wanted) != tagsDigest(current), tagsEdited && (base.tags != "" || exported || !onlyAdds))
 	if tags == kept {
 		wanted = current
 	}
@@ -291,7 +299,7 @@ func (r *rowPlanner) update(row *row, card *content.Card) error {
 	return nil
 }
 
-func (r *rowPlanner) updateNote(row *row, card *content.Card) (verdict, error) {
+func (r *rowPlanner) updateNote(row *row, card *content.Card, asExported bool) (verdict, error) {
 	noteID := r.course.NoteOf(card)
 	stored := r.course.Body(noteID)
 	input, fillIn := content.InputOf(stored)
@@ -314,7 +322,7 @@ func (r *rowPlanner) updateNote(row *row, card *content.Card) (verdict, error) {
 		}
 	}
 	after := content.Fingerprint(note)
-	outcome := r.judge(after != before, before != r.ledger.of(noteID).body)
+	outcome := r.judge(after != before, !asExported && before != r.ledger.of(noteID).body)
 	if outcome == replaced {
 		r.checkText(row)
 		r.edit.Put(noteID, note, media)

@@ -23,6 +23,8 @@ type Card struct {
 	Tags     []string
 	Elo      *float64
 	Media    []content.Attachment
+	// Checksum is the card as it was exported, if the sheet is an export.
+	Checksum Checksum
 	// Fault says why the card should not be stored as it is, unless that is confirmed.
 	Fault string
 }

@@ -22,6 +22,7 @@ var fields = []table.Field{
 	{Name: "tags", Repeats: true, Headings: "tags tag topic topics category categories skill skills labels"},
 	{Name: "elo", Headings: "elo rating elorating difficulty"},
 	{Name: "media", Repeats: true, Headings: "media image images picture pictures photo audio sound sounds attachment attachments"},
+	{Name: "checksum", Headings: "checksum"},
 	{Name: "confirm", Headings: "confirm"},
 }
 
@@ -120,7 +121,7 @@ func (s *Sheet) addRow(t *table.Table, row table.Row) (err error) {
 		s.faults = append(s.faults, t.Fault(row, field, err).Error())
 		return nil
 	}
-	card := Card{Line: row.Line, ID: t.Cell(row, "id")}
+	card := Card{Line: row.Line, ID: t.Cell(row, "id"), Checksum: parseChecksum(t.Cell(row, "checksum"))}
 	for _, cell := range t.Cells(row, "tags") {
 		card.Tags = append(card.Tags, splitList(cell, ",;|\n")...)
 	}

@@ -2,18 +2,40 @@ package sheet
 
 import (
 	"encoding/base64"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/tenon/tenon/handwritten/course/internal/blank"
+	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 	"github.com/tenon/tenon/handwritten/internal/table"
 )
 
+// Checksum stands for the parts of a card. While a stored part still matches its row's, it has not been edited since the export.
+type Checksum struct{ Note, Tags, Elo string }
+
+// ChecksumOf returns that of a stored card.
+func ChecksumOf(course *content.Course, card *content.Card) Checksum {
+	const digits = 8
+	return Checksum{
+		content.Fingerprint(course.Body(course.NoteOf(card)))[:digits], content.Digest(content.Names(card.Tags)...)[:digits], content.Digest(fmt.Sprint(card.Elo))[:digits],
+	}
+}
+
+func (c Checksum) String() string { return c.Note + "-" + c.Tags + "-" + c.Elo }
+
+func parseChecksum(cell string) Checksum {
+	if parts := strings.Split(cell, "-"); len(parts) == 3 {
+		return Checksum{parts[0], parts[1], parts[2]}
+	}
+	return Checksum{}
+}
+
 // WriteCSV writes cards so that [ReadCSV] gives them back. Media go into their cells as data: URLs, so that the one file is whole.
 func WriteCSV(w io.Writer, cards []Card) error {
-	header := []string{"id", "question", "answer", "wrong", "tags", "elo", "media", "confirm"}
+	header := []string{"id", "question", "answer", "wrong", "tags", "elo", "checksum", "media", "confirm"}
 	rows := [][]table.Value{table.Texts(header...)}
 	var hasMedia, hasFault bool
 	for _, card := range cards {
@@ -32,7 +54,7 @@ func WriteCSV(w io.Writer, cards []Card) error {
 		}
 		hasMedia, hasFault = hasMedia || len(urls) > 0, hasFault || confirm != ""
 		row := append(table.Texts(card.ID, question, answer, wrong, tags), table.Number(*card.Elo))
-		rows = append(rows, append(row, table.Texts(strings.Join(urls, "|"), confirm)...))
+		rows = append(rows, append(row, table.Texts(card.Checksum.String(), strings.Join(urls, "|"), confirm)...))
 	}
 	// The last two columns are there only if a card needs them.
 	for i := range rows {

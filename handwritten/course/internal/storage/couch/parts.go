@@ -4,12 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"maps"
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/go-kivik/kivik/v4"
 	"github.com/tidwall/gjson"
@@ -82,14 +82,16 @@ func (s *Store) Media(ctx context.Context, id, name string) ([]byte, error) {
 // Baselines are spread over a few _local documents, which no view, feed or replica sees.
 const (
 	baselinePrefix = "_local/tenon-baselines-"
-	baselineShards = "0123456789abcdef"
+	baselineShards = 8
 )
 
 type baselineShard struct {
 	Baselines map[string]string `json:"baselines"`
 }
 
-func shardOf(id string) string { return baselinePrefix + content.Digest(id)[:1] }
+func shardOf(id string) string {
+	return fmt.Sprint(baselinePrefix, crc32.ChecksumIEEE([]byte(id))%baselineShards)
+}
 
 func (s *Store) readShard(ctx context.Context, id string) (shard baselineShard, err error) {
 	shard.Baselines = map[string]string{}
@@ -103,8 +105,8 @@ func (s *Store) readShard(ctx context.Context, id string) (shard baselineShard, 
 
 func (s *Store) baselines(ctx context.Context) (map[string]string, error) {
 	all := map[string]string{}
-	for digit := range strings.SplitSeq(baselineShards, "") {
-		shard, err := s.readShard(ctx, baselinePrefix+digit)
+	for number := range baselineShards {
+		shard, err := s.readShard(ctx, fmt.Sprint(baselinePrefix, number))
 		if err != nil {
 			return nil, err
 		}
