@@ -8,7 +8,7 @@ import "github.com/tenon/tenon/gen/runtime/catalog"
 var Observatory = &catalog.Toolset{
 	Name:        "observatory",
 	Title:       "Observatory",
-	Description: "Creates, searches, draws and rewinds universes, and edits them in batches.",
+	Description: "Generates, searches, draws and rewinds universes, loads real systems, and edits them in batches.",
 	Version:     "0.1.0",
 	Limits: []catalog.Limit{
 		{
@@ -21,22 +21,55 @@ var Observatory = &catalog.Toolset{
 			Description: "Bytes of entries in one page; a longer page ends early and says where to go on.",
 			Value:       30000,
 		},
+		{
+			Name:        "batch-bytes",
+			Description: "Bytes of entities that the commands of one call read and write, counted each time.",
+			Value:       536870912,
+		},
+		{
+			Name:        "generated-bodies",
+			Description: "Bodies that generate_universe may bring a universe to.",
+			Value:       100000,
+		},
+		{
+			Name:        "seed-bytes",
+			Description: "Bytes of the seed of generate_universe.",
+			Value:       1000,
+		},
+		{
+			Name:        "catalogue-bytes",
+			Description: "Bytes of one system's XML.",
+			Value:       1048576,
+		},
+		{
+			Name:        "catalogue-bodies",
+			Description: "Bodies in one system's XML.",
+			Value:       1000,
+		},
 	},
 	Tools: []catalog.Tool{
 		{
 			Name:         "create_universe",
 			Title:        "Create a universe",
-			Description:  "Creates a universe, empty or from a state such as get_universe_state returns, and gives its id. Fill it with send_universe_commands.",
-			InputSchema:  `{"type":"object","additionalProperties":false,"required":["name"],"properties":{"name":{"type":"string","minLength":1,"maxLength":200,"description":"What people call it. It need not be unique."},"state":{"type":"object","additionalProperties":true,"description":"The state to start from, in the form that get_universe_state returns. What is left out is empty."},"requestId":{"type":"string","minLength":1,"maxLength":128,"description":"Any unique text. Repeating a call with the same one returns the first result and changes nothing more."}}}`,
-			OutputSchema: `{"type":"object","description":"A universe, without its state.","required":["id","name","version","bodies","createdAt","updatedAt","warnings"],"properties":{"id":{"type":"string","description":"The universeId of other calls."},"name":{"type":"string"},"version":{"type":"integer","description":"0 when created, and one more with each change."},"bodies":{"type":"integer"},"createdAt":{"type":"string","description":"UTC, in RFC 3339 form."},"updatedAt":{"type":"string"},"warnings":{"type":"array","items":{"type":"string"}}}}`,
-			Examples:     []catalog.Example{{Input: `{"name":"Alpha Centauri"}`}},
+			Description:  "Creates a universe and gives its id: empty, from a state, or a real system from the Open Exoplanet Catalogue, on its true orbits.",
+			InputSchema:  `{"type":"object","additionalProperties":false,"required":["name"],"properties":{"name":{"type":"string","minLength":1,"maxLength":200,"description":"It need not be unique."},"state":{"type":"object","additionalProperties":true,"description":"As get_universe_state returns it."},"catalogue":{"type":"string","description":"The XML of one <system>."},"path":{"type":"string","description":"A file of that XML."},"encoding":{"type":"string","description":"The file's, if it is not Unicode."},"unitsPerAU":{"type":"number","minimum":0.000001,"maximum":1000000,"description":"One true scale for every orbit, in place of scales chosen to be seen."},"requestId":{"type":"string","minLength":1,"maxLength":128,"description":"Any unique text; a repeat returns the first result."}}}`,
+			OutputSchema: `{"type":"object","description":"A universe, without its state.","required":["id","name","version","bodies","createdAt","updatedAt","warnings"],"properties":{"id":{"type":"string","description":"The universeId of other calls."},"name":{"type":"string"},"version":{"type":"integer","description":"0 when created, and one more with each change."},"bodies":{"type":"integer"},"createdAt":{"type":"string","description":"UTC, in RFC 3339 form."},"updatedAt":{"type":"string"},"deletedAt":{"type":"string","description":"Present once it is deleted."},"deletedBy":{"type":"string","description":"Who deleted it, where callers sign in."},"scale":{"type":"object","description":"How a real system's measures became the scene's.","additionalProperties":false,"required":["unitsPerAU","secondsPerDay","exceptions","notes"],"properties":{"unitsPerAU":{"type":"number","description":"Scene units to an astronomical unit."},"secondsPerDay":{"type":"number","description":"Simulated seconds to a day."},"exceptions":{"type":"array","description":"The moons of a planet, or the stars of a wide binary, that have a scale of their own.","items":{"type":"object","additionalProperties":false,"required":["parentId","unitsPerAU","secondsPerDay"],"properties":{"parentId":{"type":"string"},"unitsPerAU":{"type":"number"},"secondsPerDay":{"type":"number"}}}},"notes":{"type":"array","items":{"type":"string"}}}},"derived":{"type":"array","description":"The values that the catalogue lacks, and what was put in their place.","items":{"type":"object","additionalProperties":false,"required":["id","field","value","from"],"properties":{"id":{"type":"string","description":"The body's."},"field":{"type":"string","description":"The catalogue's tag."},"value":{"type":"number","description":"In the catalogue's unit."},"from":{"type":"string"}}}},"warnings":{"type":"array","items":{"type":"string"}}}}`,
+			Examples: []catalog.Example{
+				{Input: `{"name":"Alpha Centauri"}`},
+				{
+					Description: "A real system.",
+					Input:       `{"name":"51 Pegasi","catalogue":"<system><star><name>51 Peg</name><mass>1.04</mass><planet><name>51 Peg b</name><period>4.23</period></planet></star></system>"}`,
+				},
+			},
+			Meta: `{"ui":{"resourceUri":"ui://tenon/universe"}}`,
+			View: "ui://tenon/universe",
 		},
 		{
 			Name:         "delete_universe",
 			Title:        "Delete a universe",
-			Description:  "Deletes a universe and its whole history. This cannot be undone; revert_universe undoes edits.",
-			InputSchema:  `{"type":"object","additionalProperties":false,"required":["universeId"],"properties":{"universeId":{"type":"string","description":"The universe's id, from list_universes. A new store holds \"sol\"."},"expectedVersion":{"type":"integer","minimum":0,"description":"Refuse the call unless the universe is still at this version."}}}`,
-			OutputSchema: `{"type":"object","additionalProperties":false,"required":["deleted"],"properties":{"deleted":{"type":"object","description":"A universe, without its state.","required":["id","name","version","bodies","createdAt","updatedAt"],"properties":{"id":{"type":"string","description":"The universeId of other calls."},"name":{"type":"string"},"version":{"type":"integer","description":"0 when created, and one more with each change."},"bodies":{"type":"integer"},"createdAt":{"type":"string","description":"UTC, in RFC 3339 form."},"updatedAt":{"type":"string"}}}}}`,
+			Description:  "Deletes a universe. revert_universe restores it with its history, unless it is purged.",
+			InputSchema:  `{"type":"object","additionalProperties":false,"required":["universeId"],"properties":{"universeId":{"type":"string","description":"From list_universes, or \"sol\"."},"purge":{"type":"boolean","default":false,"description":"Remove it for good, even if it is already deleted."},"expectedVersion":{"type":"integer","minimum":0,"description":"Refuse unless still at this version."}}}`,
+			OutputSchema: `{"type":"object","additionalProperties":false,"required":["deleted","purged"],"properties":{"deleted":{"type":"object","description":"A universe, without its state.","required":["id","name","version","bodies","createdAt","updatedAt"],"properties":{"id":{"type":"string","description":"The universeId of other calls."},"name":{"type":"string"},"version":{"type":"integer","description":"0 when created, and one more with each change."},"bodies":{"type":"integer"},"createdAt":{"type":"string","description":"UTC, in RFC 3339 form."},"updatedAt":{"type":"string"},"deletedAt":{"type":"string","description":"Present once it is deleted."},"deletedBy":{"type":"string","description":"Who deleted it, where callers sign in."}}},"purged":{"type":"boolean"}}}`,
 			Annotations: catalog.Annotations{
 				DestructiveHint: true,
 				IdempotentHint:  true,
@@ -44,11 +77,28 @@ var Observatory = &catalog.Toolset{
 			Examples: []catalog.Example{{Input: `{"universeId":"3f2b8c1e-5d47-4a09-9c63-7e1a0b6d2f58"}`}},
 		},
 		{
+			Name:         "generate_universe",
+			Title:        "Generate a universe",
+			Description:  "Makes whole systems, with distinct names and nothing overlapping, in a new universe or beside those of universeId. The same arguments and seed give the same state. What is left out comes from the preset.",
+			InputSchema:  `{"type":"object","additionalProperties":false,"properties":{"name":{"type":"string","minLength":1,"maxLength":200,"description":"Needed for a new universe."},"universeId":{"type":"string","description":"Add to this one, as one version."},"seed":{"anyOf":[{"type":"string"},{"type":"number"}],"description":"Random by default."},"systems":{"type":"integer","minimum":1,"maximum":10000,"description":"The presets have 3, 5, 15 and 50."},"preset":{"type":"string","enum":["sparse","solarLike","crowded","superDenseExperimental"],"default":"solarLike","description":"The style."},"topology":{"type":"string","enum":["classic","compact","multiStarHeavy","moonRich","sparseOutpost","deepHierarchy"],"default":"classic","description":"Sets the numbers of stars, planets and moons."},"maxStarsPerSystem":{"type":"integer","minimum":1,"maximum":3,"description":"1 to 3."},"planetDensity":{"type":"number","minimum":0,"maximum":1,"description":"0 to 1."},"moonDensity":{"type":"number","minimum":0,"maximum":1,"description":"0 to 1."},"scaleMode":{"type":"string","enum":["toy","compressed","realistic"],"description":"Spacing of orbits."},"orbitEccentricityStyle":{"type":"string","enum":["circular","mixed","eccentric"],"description":"Shape of orbits."},"orbitInclinationMax":{"type":"number","minimum":0,"maximum":90,"description":"Degrees."},"clusters":{"type":"integer","minimum":1,"maximum":100,"description":"How many clumps the systems form."},"smallBodyDetail":{"type":"string","enum":["low","medium","high","ultra"],"default":"medium","description":"Particles in belts."},"extras":{"type":"object","additionalProperties":{"type":"number"},"description":"How common each is, 0 (none) to 1: asteroidBelts, kuiperBelts, rings, comets, lagrangePoints, disks, nebulae, rogues, blackHoles."},"expectedVersion":{"type":"integer","minimum":0,"description":"Refuse unless still at this version."},"requestId":{"type":"string","minLength":1,"maxLength":128,"description":"Any unique text; a repeat returns the first result."}}}`,
+			OutputSchema: `{"type":"object","description":"A universe, without its state.","required":["id","name","version","bodies","createdAt","updatedAt","seed","added","systemIds","warnings"],"properties":{"id":{"type":"string","description":"The universeId of other calls."},"name":{"type":"string"},"version":{"type":"integer","description":"0 when created, and one more with each change."},"bodies":{"type":"integer"},"createdAt":{"type":"string","description":"UTC, in RFC 3339 form."},"updatedAt":{"type":"string"},"deletedAt":{"type":"string","description":"Present once it is deleted."},"deletedBy":{"type":"string","description":"Who deleted it, where callers sign in."},"seed":{"anyOf":[{"type":"string"},{"type":"number"}]},"added":{"type":"object","additionalProperties":{"type":"integer"},"description":"What was made: systems, and entities by kind."},"systemIds":{"type":"array","items":{"type":"string"},"description":"The first 50 new systems. query_universe with roots gives all."},"warnings":{"type":"array","items":{"type":"string"}}}}`,
+			Examples: []catalog.Example{
+				{Input: `{"name":"The Reach","seed":"tenon","systems":12}`},
+				{
+					Description: "Two more systems beside the Sun's, rich in moons and without comets.",
+					Input:       `{"universeId":"sol","seed":7,"systems":2,"topology":"moonRich","extras":{"comets":0}}`,
+				},
+			},
+			Meta:  `{"ui":{"resourceUri":"ui://tenon/universe"}}`,
+			Heavy: true,
+			View:  "ui://tenon/universe",
+		},
+		{
 			Name:         "get_universe_history",
 			Title:        "Get a universe's history",
-			Description:  "Lists a universe's versions, newest first: when each was made, by what command, and which entities it changed. Version 0 is the universe as created. Ask for one version to get a long command or a long list of changes.",
-			InputSchema:  `{"type":"object","additionalProperties":false,"required":["universeId"],"properties":{"universeId":{"type":"string","description":"The universe's id, from list_universes. A new store holds \"sol\"."},"limit":{"type":"integer","minimum":1,"maximum":200,"default":20,"description":"The most versions to return: 20 by default, up to 200."},"before":{"type":"integer","minimum":0,"description":"Only versions below this one: the nextBefore of the page before."},"version":{"type":"integer","minimum":0,"description":"Only this version, in more detail."},"offset":{"type":"integer","minimum":0,"default":0,"description":"How many versions to skip; with version, how many of its changes (the nextOffset of the page before)."}}}`,
-			OutputSchema: `{"type":"object","additionalProperties":false,"required":["version","entries"],"properties":{"version":{"type":"integer","description":"The universe's version now."},"entries":{"type":"array","items":{"type":"object","description":"One version of a universe, and what made it.","additionalProperties":false,"required":["version","at","action","events","changeCount","changes"],"properties":{"version":{"type":"integer"},"at":{"type":"string","description":"UTC, in RFC 3339 form."},"action":{"type":"string","enum":["create","command","save","revert"],"description":"A save is a whole state from the web editor."},"commandType":{"type":"string"},"command":{"type":"object","description":"Left out when it is long."},"revertedTo":{"type":"integer"},"events":{"type":"array","items":{"type":"object","description":"What a command did, or why it was refused.","additionalProperties":false,"required":["type"],"properties":{"type":{"type":"string","description":"Such as starAdded or movedToGroup."},"reason":{"type":"string"},"id":{"type":"string"},"groupId":{"type":"string"},"childId":{"type":"string"},"parentId":{"type":"string"},"targetGroupId":{"anyOf":[{"type":"string"},{"type":"null"}]},"planetId":{"type":"string"},"removedIds":{"type":"array","items":{"type":"string"},"description":"The bodies removed, each before its satellites."},"omittedIds":{"type":"integer","description":"How many of removedIds were left out to keep the result short."}}}},"changeCount":{"type":"integer","description":"How many entities changed. Ask for this version to page through them all."},"changes":{"type":"array","items":{"type":"object","additionalProperties":false,"required":["kind","id","change"],"properties":{"kind":{"type":"string","enum":["body","group","field","disk","nebula","belt"]},"id":{"type":"string"},"change":{"type":"string","enum":["added","updated","removed"]}}}}}}},"nextBefore":{"type":"integer","description":"Present while there are older versions."},"nextOffset":{"type":"integer","description":"Present while the one version asked for has more changes."}}}`,
+			Description:  "Lists a universe's versions, newest first: when, by whom and by what command each was made, and what it changed.",
+			InputSchema:  `{"type":"object","additionalProperties":false,"required":["universeId"],"properties":{"universeId":{"type":"string","description":"From list_universes, or \"sol\"."},"limit":{"type":"integer","minimum":1,"maximum":200,"default":20,"description":"Page size."},"before":{"type":"integer","minimum":0,"description":"The last nextBefore."},"version":{"type":"integer","minimum":0,"description":"Only this version, in more detail."},"offset":{"type":"integer","minimum":0,"default":0,"description":"Versions to skip; with version, changes."}}}`,
+			OutputSchema: `{"type":"object","additionalProperties":false,"required":["version","entries"],"properties":{"version":{"type":"integer","description":"The universe's version now."},"entries":{"type":"array","items":{"type":"object","description":"One version of a universe, and what made it.","additionalProperties":false,"required":["version","at","action","events","changeCount","changes"],"properties":{"version":{"type":"integer"},"at":{"type":"string","description":"UTC, in RFC 3339 form."},"action":{"type":"string","enum":["create","command","save","revert","generate"],"description":"A save is a whole state from the web editor."},"by":{"type":"string","description":"Who made it, where callers sign in."},"commandType":{"type":"string"},"command":{"type":"object","description":"The command, or the arguments of generate_universe with the seed that it used. Left out when it is long."},"revertedTo":{"type":"integer"},"events":{"type":"array","items":{"type":"object","description":"What a command did, or why it was refused.","additionalProperties":false,"required":["type"],"properties":{"type":{"type":"string","description":"Such as starAdded or movedToGroup."},"reason":{"type":"string"},"id":{"type":"string"},"groupId":{"type":"string"},"childId":{"type":"string"},"parentId":{"type":"string"},"targetGroupId":{"anyOf":[{"type":"string"},{"type":"null"}]},"planetId":{"type":"string"},"removedIds":{"type":"array","items":{"type":"string"},"description":"The bodies removed, each before its satellites."},"omittedIds":{"type":"integer","description":"How many of removedIds were left out to keep the result short."}}}},"changeCount":{"type":"integer","description":"How many entities changed. Ask for this version to page through them all."},"changes":{"type":"array","items":{"type":"object","additionalProperties":false,"required":["kind","id","change"],"properties":{"kind":{"type":"string","enum":["body","group","field","disk","nebula","belt"]},"id":{"type":"string"},"change":{"type":"string","enum":["added","updated","removed"]}}}}}}},"nextBefore":{"type":"integer","description":"Present while there are older versions."},"nextOffset":{"type":"integer","description":"Present while the one version asked for has more changes."}}}`,
 			Annotations: catalog.Annotations{
 				ReadOnlyHint:   true,
 				IdempotentHint: true,
@@ -58,9 +108,9 @@ var Observatory = &catalog.Toolset{
 		{
 			Name:         "list_universes",
 			Title:        "List universes",
-			Description:  "Lists the universes, newest first, each with its id, name, version and number of bodies.",
-			InputSchema:  `{"type":"object","additionalProperties":false,"properties":{"limit":{"type":"integer","minimum":1,"maximum":200,"default":50,"description":"The most to return: 50 by default, up to 200."},"offset":{"type":"integer","minimum":0,"default":0,"description":"The nextOffset of the page before."}}}`,
-			OutputSchema: `{"type":"object","additionalProperties":false,"required":["universes","total"],"properties":{"universes":{"type":"array","items":{"type":"object","description":"A universe, without its state.","required":["id","name","version","bodies","createdAt","updatedAt"],"properties":{"id":{"type":"string","description":"The universeId of other calls."},"name":{"type":"string"},"version":{"type":"integer","description":"0 when created, and one more with each change."},"bodies":{"type":"integer"},"createdAt":{"type":"string","description":"UTC, in RFC 3339 form."},"updatedAt":{"type":"string"}}}},"total":{"type":"integer"},"nextOffset":{"type":"integer","description":"Present while there are more."}}}`,
+			Description:  "Lists the universes, newest first.",
+			InputSchema:  `{"type":"object","additionalProperties":false,"properties":{"deleted":{"type":"boolean","default":false,"description":"List the deleted ones instead."},"limit":{"type":"integer","minimum":1,"maximum":200,"default":50,"description":"Page size."},"offset":{"type":"integer","minimum":0,"default":0,"description":"The last nextOffset."}}}`,
+			OutputSchema: `{"type":"object","additionalProperties":false,"required":["universes","total"],"properties":{"universes":{"type":"array","items":{"type":"object","description":"A universe, without its state.","required":["id","name","version","bodies","createdAt","updatedAt"],"properties":{"id":{"type":"string","description":"The universeId of other calls."},"name":{"type":"string"},"version":{"type":"integer","description":"0 when created, and one more with each change."},"bodies":{"type":"integer"},"createdAt":{"type":"string","description":"UTC, in RFC 3339 form."},"updatedAt":{"type":"string"},"deletedAt":{"type":"string","description":"Present once it is deleted."},"deletedBy":{"type":"string","description":"Who deleted it, where callers sign in."}}}},"total":{"type":"integer"},"nextOffset":{"type":"integer","description":"Present while there are more."}}}`,
 			Annotations: catalog.Annotations{
 				ReadOnlyHint:   true,
 				IdempotentHint: true,
@@ -70,8 +120,8 @@ var Observatory = &catalog.Toolset{
 		{
 			Name:         "query_universe",
 			Title:        "Query a universe",
-			Description:  "Finds entities of one kind in a universe, a page at a time: bodies (stars, planets, moons and the rest), groups, fields (asteroid and Kuiper belts), disks, nebulae or old-style belts. Every filter given must match. Returns a few fields of each unless you choose others, and with a time, where each is then. Also counts the entities of each kind.",
-			InputSchema:  `{"type":"object","additionalProperties":false,"required":["universeId"],"properties":{"universeId":{"type":"string","description":"The universe's id, from list_universes. A new store holds \"sol\"."},"kind":{"type":"string","enum":["body","group","field","disk","nebula","belt"],"default":"body","description":"What to find; body by default."},"ids":{"type":"array","items":{"type":"string"},"maxItems":1000,"description":"Only these ids."},"type":{"type":"string","description":"A body's bodyType (star, planet, moon, asteroid, comet, lagrangePoint, blackHole), a field's or belt's beltType (main, kuiper), or a disk's style."},"parentId":{"type":"string","description":"Only what this body holds directly (satellites, fields, disks, belts), or this group's own groups."},"systemId":{"type":"string","description":"Only this body and its descendants, or the fields, disks and belts on them."},"groupId":{"type":"string","description":"Only what lies in this group, at any depth, or the nebulae associated with it."},"roots":{"type":"boolean","default":false,"description":"Only bodies or groups without a parent."},"name":{"type":"string","description":"Text that the name contains, in any case."},"fields":{"type":"array","items":{"type":"string"},"maxItems":100,"description":"The fields to return beside id, such as [\"name\", \"mass\", \"ring\"]; [\"*\"] for all that are stored. Two are computed: worldPosition and childCount."},"time":{"type":"number","description":"Adds each entity's worldPosition at this simulated time. Without it, worldPosition is for the universe's own time."},"limit":{"type":"integer","minimum":1,"maximum":1000,"default":50,"description":"The most to return: 50 by default, up to 1000."},"offset":{"type":"integer","minimum":0,"default":0,"description":"The nextOffset of the page before."}}}`,
+			Description:  "Finds a universe's entities of one kind, a page at a time, and counts all kinds. A field is an asteroid or Kuiper belt. Every filter given must match.",
+			InputSchema:  `{"type":"object","additionalProperties":false,"required":["universeId"],"properties":{"universeId":{"type":"string","description":"From list_universes, or \"sol\"."},"kind":{"type":"string","enum":["body","group","field","disk","nebula","belt"],"default":"body","description":"What to find."},"ids":{"type":"array","items":{"type":"string"},"maxItems":1000,"description":"Only these ids."},"type":{"type":"string","description":"A bodyType (star, planet, moon, asteroid, comet, lagrangePoint, blackHole), beltType (main, kuiper) or disk style."},"parentId":{"type":"string","description":"Only what this body or group holds directly."},"systemId":{"type":"string","description":"Only this body and its descendants, or what they hold."},"groupId":{"type":"string","description":"Only what lies in this group, at any depth."},"roots":{"type":"boolean","default":false,"description":"Only bodies or groups without a parent."},"name":{"type":"string","description":"Text that the name contains, in any case."},"fields":{"type":"array","items":{"type":"string"},"maxItems":100,"description":"To return beside id; [\"*\"] is all that are stored. Computed: worldPosition, childCount, and an orbit's elements."},"time":{"type":"number","description":"Adds each worldPosition at this simulated time."},"limit":{"type":"integer","minimum":1,"maximum":1000,"default":50,"description":"Page size."},"offset":{"type":"integer","minimum":0,"default":0,"description":"The last nextOffset."}}}`,
 			OutputSchema: `{"type":"object","additionalProperties":false,"required":["version","time","counts","total","items","warnings"],"properties":{"version":{"type":"integer"},"time":{"type":"number","description":"The time that positions are for."},"counts":{"type":"object","additionalProperties":{"type":"integer"},"description":"Entities in the whole universe, by kind."},"total":{"type":"integer","description":"How many match, on all pages."},"items":{"type":"array","items":{"type":"object"}},"nextOffset":{"type":"integer","description":"Present while there are more."},"warnings":{"type":"array","items":{"type":"string"}}}}`,
 			Annotations: catalog.Annotations{
 				ReadOnlyHint:   true,
@@ -95,8 +145,8 @@ var Observatory = &catalog.Toolset{
 		{
 			Name:        "render_universe",
 			Title:       "Draw a universe",
-			Description: "Draws a labelled top-down PNG of a universe, or of one system or planet with its satellites, at a simulated time. Several systems are drawn as a map of where they lie, with a panel for each of the largest. A caption says what is shown and what was left out.",
-			InputSchema: `{"type":"object","additionalProperties":false,"required":["universeId"],"properties":{"universeId":{"type":"string","description":"The universe's id, from list_universes. A new store holds \"sol\"."},"systemId":{"type":"string","description":"Draw only this body and its descendants. Any body will do."},"time":{"type":"number","description":"Simulated seconds; the universe's own time by default."},"size":{"type":"integer","minimum":400,"maximum":2000,"default":1200,"description":"The width in pixels, 400 to 2000; 1200 by default."},"scale":{"type":"string","enum":["auto","linear","compressed"],"default":"auto","description":"Compressed pulls far orbits in so that near ones stay readable. By default it is used only where needed."}}}`,
+			Description: "Draws a labelled PNG from above, with a caption: one system, or a map of several with a panel for each of the largest.",
+			InputSchema: `{"type":"object","additionalProperties":false,"required":["universeId"],"properties":{"universeId":{"type":"string","description":"From list_universes, or \"sol\"."},"systemId":{"type":"string","description":"Draw only this body and its descendants."},"time":{"type":"number","description":"Simulated seconds; the universe's own time by default."},"size":{"type":"integer","minimum":400,"maximum":2000,"default":1200,"description":"Width in pixels."},"scale":{"type":"string","enum":["auto","linear","compressed"],"default":"auto","description":"Compressed pulls far orbits in, to keep near ones readable."}}}`,
 			Annotations: catalog.Annotations{
 				ReadOnlyHint:   true,
 				IdempotentHint: true,
@@ -108,14 +158,16 @@ var Observatory = &catalog.Toolset{
 					Input:       `{"universeId":"sol","systemId":"saturn","time":30}`,
 				},
 			},
+			Meta:  `{"ui":{"resourceUri":"ui://tenon/universe"}}`,
 			Heavy: true,
+			View:  "ui://tenon/universe",
 		},
 		{
 			Name:         "revert_universe",
 			Title:        "Revert a universe",
-			Description:  "Restores a universe to how it was at an earlier version, its time included. The revert is itself a new version, so no history is lost and it can be undone. get_universe_history lists the versions.",
-			InputSchema:  `{"type":"object","additionalProperties":false,"required":["universeId","version"],"properties":{"universeId":{"type":"string","description":"The universe's id, from list_universes. A new store holds \"sol\"."},"version":{"type":"integer","minimum":0,"description":"The version to restore; 0 is the universe as created."},"expectedVersion":{"type":"integer","minimum":0,"description":"Refuse the call unless the universe is still at this version."},"requestId":{"type":"string","minLength":1,"maxLength":128,"description":"Any unique text. Repeating a call with the same one returns the first result and changes nothing more."}}}`,
-			OutputSchema: `{"type":"object","additionalProperties":false,"required":["version","revertedTo","changeCount"],"properties":{"version":{"type":"integer","description":"The new version."},"revertedTo":{"type":"integer"},"changeCount":{"type":"integer","description":"How many entities changed."}}}`,
+			Description:  "Restores a universe to an earlier version, as a new version, so that no history is lost. Also brings back a deleted universe.",
+			InputSchema:  `{"type":"object","additionalProperties":false,"required":["universeId"],"properties":{"universeId":{"type":"string","description":"From list_universes, or \"sol\"."},"version":{"type":"integer","minimum":0,"description":"0 is as created. Only a deleted universe needs none."},"expectedVersion":{"type":"integer","minimum":0,"description":"Refuse unless still at this version."},"requestId":{"type":"string","minLength":1,"maxLength":128,"description":"Any unique text; a repeat returns the first result."}}}`,
+			OutputSchema: `{"type":"object","additionalProperties":false,"required":["version","revertedTo","changeCount"],"properties":{"version":{"type":"integer","description":"The universe's version now."},"revertedTo":{"type":"integer"},"changeCount":{"type":"integer","description":"How many entities changed."},"restored":{"type":"boolean","description":"True if the universe had been deleted."}}}`,
 			Annotations:  catalog.Annotations{DestructiveHint: true},
 			Examples: []catalog.Example{{
 				Description: "Back to the start.",
@@ -125,14 +177,57 @@ var Observatory = &catalog.Toolset{
 		{
 			Name:         "send_universe_commands",
 			Title:        "Send several universe commands",
-			Description:  "Applies commands in order, all or nothing: if one is refused, none takes effect. Each sees the ones before it, and each that changes something gets its own version. The commands are those of send_universe_command; list_universe_commands describes them. To undo the batch, revert to previousVersion.",
-			InputSchema:  `{"type":"object","additionalProperties":false,"required":["universeId","commands"],"properties":{"universeId":{"type":"string","description":"The universe's id, from list_universes. A new store holds \"sol\"."},"commands":{"type":"array","description":"Commands as send_universe_command takes them, such as {\"type\": \"removeStar\", \"id\": \"moon\"}.","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"additionalProperties":true}},"dryRun":{"type":"boolean","default":false,"description":"Check the commands and report what they would do, storing nothing."},"expectedVersion":{"type":"integer","minimum":0,"description":"Refuse the call unless the universe is still at this version."},"requestId":{"type":"string","minLength":1,"maxLength":128,"description":"Any unique text. Repeating a call with the same one returns the first result and changes nothing more."}}}`,
+			Description:  "Applies commands of send_universe_command in order, all or nothing. Each that changes something gets a version; to undo them all, revert to previousVersion.",
+			InputSchema:  `{"type":"object","additionalProperties":false,"required":["universeId","commands"],"properties":{"universeId":{"type":"string","description":"From list_universes, or \"sol\"."},"commands":{"type":"array","description":"Each such as {\"type\": \"removeStar\", \"id\": \"moon\"}.","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"additionalProperties":true}},"dryRun":{"type":"boolean","default":false,"description":"Report what they would do, storing nothing."},"expectedVersion":{"type":"integer","minimum":0,"description":"Refuse unless still at this version."},"requestId":{"type":"string","minLength":1,"maxLength":128,"description":"Any unique text; a repeat returns the first result."}}}`,
 			OutputSchema: `{"type":"object","additionalProperties":false,"required":["events","version","previousVersion","dryRun","warnings"],"properties":{"events":{"type":"array","items":{"type":"object","description":"What a command did, or why it was refused.","additionalProperties":false,"required":["type"],"properties":{"type":{"type":"string","description":"Such as starAdded or movedToGroup."},"reason":{"type":"string"},"id":{"type":"string"},"groupId":{"type":"string"},"childId":{"type":"string"},"parentId":{"type":"string"},"targetGroupId":{"anyOf":[{"type":"string"},{"type":"null"}]},"planetId":{"type":"string"},"removedIds":{"type":"array","items":{"type":"string"},"description":"The bodies removed, each before its satellites."},"omittedIds":{"type":"integer","description":"How many of removedIds were left out to keep the result short."}}}},"omittedEvents":{"type":"integer","description":"Events left out to keep the result short. get_universe_history has them."},"version":{"type":"integer","description":"The universe's version now. A dry run leaves it."},"previousVersion":{"type":"integer"},"dryRun":{"type":"boolean"},"warnings":{"type":"array","items":{"type":"string"}}}}`,
 			Annotations:  catalog.Annotations{DestructiveHint: true},
 			Examples: []catalog.Example{{
 				Description: "Try giving the Moon to Mars.",
 				Input:       `{"universeId":"sol","dryRun":true,"commands":[{"type":"attachStar","childId":"moon","parentId":"mars"},{"type":"updateStar","id":"moon","payload":{"orbitalDistance":2.2}}]}`,
 			}},
+		},
+		{
+			Name:         "set_orbit",
+			Title:        "Set an orbit",
+			Description:  "Puts a body on the orbit that Keplerian elements describe, with its parent at the focus. query_universe gives them back as the field elements.",
+			InputSchema:  `{"type":"object","additionalProperties":false,"required":["universeId","id","elements"],"properties":{"universeId":{"type":"string","description":"From list_universes, or \"sol\"."},"id":{"type":"string","description":"The body."},"elements":{"type":"object","description":"Scene units and degrees. Those left out are 0, but for the period, which stays.","additionalProperties":false,"required":["a"],"properties":{"a":{"type":"number","exclusiveMinimum":0,"description":"Semi-major axis."},"e":{"type":"number","minimum":0,"exclusiveMaximum":1,"description":"Eccentricity."},"i":{"type":"number","description":"Inclination."},"node":{"type":"number","description":"Longitude of the ascending node."},"argPeriapsis":{"type":"number","description":"Argument of periapsis."},"meanAnomaly":{"type":"number","description":"At time 0."},"period":{"type":"number","exclusiveMinimum":0,"description":"Simulated seconds."}}},"expectedVersion":{"type":"integer","minimum":0,"description":"Refuse unless still at this version."}}}`,
+			OutputSchema: `{"type":"object","additionalProperties":false,"required":["version","periapsis","apoapsis","events","warnings"],"properties":{"version":{"type":"integer","description":"The universe's version now, which holds an updateStar."},"periapsis":{"type":"number","description":"The least distance from the parent."},"apoapsis":{"type":"number"},"events":{"type":"array","items":{"type":"object","description":"What a command did, or why it was refused.","additionalProperties":false,"required":["type"],"properties":{"type":{"type":"string","description":"Such as starAdded or movedToGroup."},"reason":{"type":"string"},"id":{"type":"string"},"groupId":{"type":"string"},"childId":{"type":"string"},"parentId":{"type":"string"},"targetGroupId":{"anyOf":[{"type":"string"},{"type":"null"}]},"planetId":{"type":"string"},"removedIds":{"type":"array","items":{"type":"string"},"description":"The bodies removed, each before its satellites."},"omittedIds":{"type":"integer","description":"How many of removedIds were left out to keep the result short."}}}},"warnings":{"type":"array","items":{"type":"string"}}}}`,
+			Annotations: catalog.Annotations{
+				DestructiveHint: true,
+				IdempotentHint:  true,
+			},
+			Examples: []catalog.Example{{
+				Description: "Mercury's real orbit, at 20 units to the AU.",
+				Input:       `{"universeId":"sol","id":"mercury","elements":{"a":7.742,"e":0.2056,"i":7.006,"node":48.34,"argPeriapsis":29.12,"meanAnomaly":174.79,"period":8.8}}`,
+			}},
+		},
+	},
+	Resources: []catalog.Resource{
+		{
+			Name:        "scene",
+			Title:       "What the viewer shows",
+			Description: "A universe's state and its latest edits, which the viewer reads through its client.",
+			URI:         "ui://tenon/universe/{universeId}{?version}",
+			MIMEType:    "application/json",
+			Parameters: []catalog.Parameter{
+				{
+					Name:        "universeId",
+					Description: `From list_universes, or "sol".`,
+					Required:    true,
+				},
+				{
+					Name:        "version",
+					Description: "The version last heard of. It only keeps a client from answering out of its cache.",
+				},
+			},
+		},
+		{
+			Name:        "viewer",
+			Title:       "The universe viewer",
+			Description: "Shows the moving universe beside a tool's result, in a client that has MCP Apps.",
+			URI:         "ui://tenon/universe",
+			MIMEType:    "text/plain",
+			Meta:        `{"ui":{"prefersBorder":true}}`,
 		},
 	},
 	Documentation: catalog.Documentation{
@@ -141,7 +236,7 @@ var Observatory = &catalog.Toolset{
 		Sections: []catalog.Section{{
 			ID:      "observatory",
 			Heading: "Observatory",
-			Body:    "These tools work on the same universes as `send_universe_command`. The manual at `docs://universe` describes the state\nand the commands.\n\nEvery change to a universe is a numbered version, stored with what it replaced. `revert_universe` restores any of them\nas a new version. Pass `expectedVersion` to refuse a write when someone else has written since you read.\n\nLists come a page at a time. While a result has `nextOffset` or `nextBefore`, pass it back for the next page.\n\n| Limit | Value | Of |\n| --- | --- | --- |\n| batch-commands | 100000 | Commands in one send_universe_commands call. |\n| page-bytes | 30000 | Bytes of entries in one page; a longer page ends early and says where to go on. |",
+			Body:    "These tools work on the same universes as `send_universe_command`. The manual at `docs://universe` describes the state\nand the commands.\n\nEvery change to a universe is a numbered version, stored with what it replaced. `revert_universe` restores any of them\nas a new version. Pass `expectedVersion` to refuse a write when someone else has written since you read.\n\nLists come a page at a time. While a result has `nextOffset` or `nextBefore`, pass it back for the next page.\n\n| Limit | Value | Of |\n| --- | --- | --- |\n| batch-commands | 100000 | Commands in one send_universe_commands call. |\n| page-bytes | 30000 | Bytes of entries in one page; a longer page ends early and says where to go on. |\n| batch-bytes | 536870912 | Bytes of entities that the commands of one call read and write, counted each time. |\n| generated-bodies | 100000 | Bodies that generate_universe may bring a universe to. |\n| seed-bytes | 1000 | Bytes of the seed of generate_universe. |\n| catalogue-bytes | 1048576 | Bytes of one system's XML. |\n| catalogue-bodies | 1000 | Bodies in one system's XML. |",
 		}},
 	},
 }

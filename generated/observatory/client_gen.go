@@ -20,68 +20,101 @@ func NewClient(caller runtime.Caller) *Client {
 
 // CreateUniverse is the tool create_universe.
 //
-// Creates a universe, empty or from a state such as get_universe_state returns, and gives its id.
-// Fill it with send_universe_commands.
+// Creates a universe and gives its id: empty, from a state, or a real system from the Open Exoplanet
+// Catalogue, on its true orbits.
 func (c *Client) CreateUniverse(ctx context.Context, in CreateUniverseInput) (CreateUniverseOutput, error) {
 	return bind.Call(ctx, c.caller, "create_universe", in, EncodeCreateUniverseInput, DecodeCreateUniverseOutput)
 }
 
 // DeleteUniverse is the tool delete_universe.
 //
-// Deletes a universe and its whole history. This cannot be undone; revert_universe undoes edits.
+// Deletes a universe. revert_universe restores it with its history, unless it is purged.
 func (c *Client) DeleteUniverse(ctx context.Context, in DeleteUniverseInput) (DeleteUniverseOutput, error) {
 	return bind.Call(ctx, c.caller, "delete_universe", in, EncodeDeleteUniverseInput, DecodeDeleteUniverseOutput)
 }
 
+// GenerateUniverse is the tool generate_universe.
+//
+// Makes whole systems, with distinct names and nothing overlapping, in a new universe or beside
+// those of universeId. The same arguments and seed give the same state. What is left out comes from
+// the preset.
+func (c *Client) GenerateUniverse(ctx context.Context, in GenerateUniverseInput) (GenerateUniverseOutput, error) {
+	return bind.Call(ctx, c.caller, "generate_universe", in, EncodeGenerateUniverseInput, DecodeGenerateUniverseOutput)
+}
+
 // GetUniverseHistory is the tool get_universe_history.
 //
-// Lists a universe's versions, newest first: when each was made, by what command, and which entities
-// it changed. Version 0 is the universe as created. Ask for one version to get a long command or a
-// long list of changes.
+// Lists a universe's versions, newest first: when, by whom and by what command each was made, and
+// what it changed.
 func (c *Client) GetUniverseHistory(ctx context.Context, in GetUniverseHistoryInput) (GetUniverseHistoryOutput, error) {
 	return bind.Call(ctx, c.caller, "get_universe_history", in, EncodeGetUniverseHistoryInput, DecodeGetUniverseHistoryOutput)
 }
 
 // ListUniverses is the tool list_universes.
 //
-// Lists the universes, newest first, each with its id, name, version and number of bodies.
+// Lists the universes, newest first.
 func (c *Client) ListUniverses(ctx context.Context, in ListUniversesInput) (ListUniversesOutput, error) {
 	return bind.Call(ctx, c.caller, "list_universes", in, EncodeListUniversesInput, DecodeListUniversesOutput)
 }
 
 // QueryUniverse is the tool query_universe.
 //
-// Finds entities of one kind in a universe, a page at a time: bodies (stars, planets, moons and the
-// rest), groups, fields (asteroid and Kuiper belts), disks, nebulae or old-style belts. Every filter
-// given must match. Returns a few fields of each unless you choose others, and with a time, where
-// each is then. Also counts the entities of each kind.
+// Finds a universe's entities of one kind, a page at a time, and counts all kinds. A field is an
+// asteroid or Kuiper belt. Every filter given must match.
 func (c *Client) QueryUniverse(ctx context.Context, in QueryUniverseInput) (QueryUniverseOutput, error) {
 	return bind.Call(ctx, c.caller, "query_universe", in, EncodeQueryUniverseInput, DecodeQueryUniverseOutput)
 }
 
 // RenderUniverse is the tool render_universe.
 //
-// Draws a labelled top-down PNG of a universe, or of one system or planet with its satellites, at a
-// simulated time. Several systems are drawn as a map of where they lie, with a panel for each of the
-// largest. A caption says what is shown and what was left out.
+// Draws a labelled PNG from above, with a caption: one system, or a map of several with a panel for
+// each of the largest.
 func (c *Client) RenderUniverse(ctx context.Context, in RenderUniverseInput) ([]runtime.Content, error) {
 	return bind.CallContent(ctx, c.caller, "render_universe", in, EncodeRenderUniverseInput)
 }
 
 // RevertUniverse is the tool revert_universe.
 //
-// Restores a universe to how it was at an earlier version, its time included. The revert is itself a
-// new version, so no history is lost and it can be undone. get_universe_history lists the versions.
+// Restores a universe to an earlier version, as a new version, so that no history is lost. Also
+// brings back a deleted universe.
 func (c *Client) RevertUniverse(ctx context.Context, in RevertUniverseInput) (RevertUniverseOutput, error) {
 	return bind.Call(ctx, c.caller, "revert_universe", in, EncodeRevertUniverseInput, DecodeRevertUniverseOutput)
 }
 
 // SendUniverseCommands is the tool send_universe_commands.
 //
-// Applies commands in order, all or nothing: if one is refused, none takes effect. Each sees the
-// ones before it, and each that changes something gets its own version. The commands are those of
-// send_universe_command; list_universe_commands describes them. To undo the batch, revert to
-// previousVersion.
+// Applies commands of send_universe_command in order, all or nothing. Each that changes something
+// gets a version; to undo them all, revert to previousVersion.
 func (c *Client) SendUniverseCommands(ctx context.Context, in SendUniverseCommandsInput) (SendUniverseCommandsOutput, error) {
 	return bind.Call(ctx, c.caller, "send_universe_commands", in, EncodeSendUniverseCommandsInput, DecodeSendUniverseCommandsOutput)
+}
+
+// SetOrbit is the tool set_orbit.
+//
+// Puts a body on the orbit that Keplerian elements describe, with its parent at the focus.
+// query_universe gives them back as the field elements.
+func (c *Client) SetOrbit(ctx context.Context, in SetOrbitInput) (SetOrbitOutput, error) {
+	return bind.Call(ctx, c.caller, "set_orbit", in, EncodeSetOrbitInput, DecodeSetOrbitOutput)
+}
+
+// SceneURI fills in ui://tenon/universe/{universeId}{?version}.
+func SceneURI(params SceneParams) string {
+	return bind.URI("ui://tenon/universe/{universeId}{?version}", params, EncodeSceneParams)
+}
+
+// ReadScene reads ui://tenon/universe/{universeId}{?version}.
+//
+// A universe's state and its latest edits, which the viewer reads through its client.
+func (c *Client) ReadScene(ctx context.Context, params SceneParams) (Scene, error) {
+	return bind.Read(ctx, c.caller, SceneURI(params), DecodeScene)
+}
+
+// ViewerURI is where the resource viewer is.
+const ViewerURI = "ui://tenon/universe"
+
+// ReadViewer reads ui://tenon/universe.
+//
+// Shows the moving universe beside a tool's result, in a client that has MCP Apps.
+func (c *Client) ReadViewer(ctx context.Context) (runtime.Contents, error) {
+	return c.caller.ReadResource(ctx, ViewerURI)
 }

@@ -3,5 +3,5 @@
 // Package observatory is the typed face of the observatory toolset. Implement [Handler] and pass it
 // to [Bind]; call a server through [Client].
 //
-// Creates, searches, draws and rewinds universes, and edits them in batches.
+// Generates, searches, draws and rewinds universes, loads real systems, and edits them in batches.
 package observatory

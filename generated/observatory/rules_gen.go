@@ -4,27 +4,51 @@ package observatory
 
 import "github.com/tenon/tenon/gen/runtime/codec"
 
+var shapeOfCatalogueScale = codec.Shape{
+	Names:    []string{"unitsPerAU", "secondsPerDay", "exceptions", "notes"},
+	Wants:    []string{"a number", "a number", "an array (each an object with parentId, unitsPerAU, secondsPerDay)", "an array (each a string)"},
+	Required: 4,
+}
+
 var shapeOfCreateUniverseInput = codec.Shape{
-	Names:    []string{"name", "state", "requestId"},
+	Names:    []string{"name", "state", "catalogue", "path", "encoding", "unitsPerAU", "requestId"},
 	Wants:    []string{"a string of 1 to 200 characters"},
 	Required: 1,
 }
 
 var shapeOfCreateUniverseOutput = codec.Shape{
-	Names:    []string{"id", "name", "version", "bodies", "createdAt", "updatedAt", "warnings"},
+	Names:    []string{"id", "name", "version", "bodies", "createdAt", "updatedAt", "warnings", "deletedAt", "deletedBy", "scale", "derived"},
 	Wants:    []string{"a string", "a string", "an integer", "an integer", "a string", "a string", "an array (each a string)"},
 	Required: 7,
 }
 
 var shapeOfDeleteUniverseInput = codec.Shape{
-	Names:    []string{"universeId", "expectedVersion"},
+	Names:    []string{"universeId", "purge", "expectedVersion"},
 	Wants:    []string{"a string"},
 	Required: 1,
 }
 
 var shapeOfDeleteUniverseOutput = codec.Shape{
-	Names:    []string{"deleted"},
-	Wants:    []string{"an object with id, name, version, bodies, createdAt, updatedAt"},
+	Names:    []string{"deleted", "purged"},
+	Wants:    []string{"an object with id, name, version, bodies, createdAt, updatedAt", "true or false"},
+	Required: 2,
+}
+
+var shapeOfDerivedValue = codec.Shape{
+	Names:    []string{"id", "field", "value", "from"},
+	Wants:    []string{"a string", "a string", "a number", "a string"},
+	Required: 4,
+}
+
+var shapeOfEdit = codec.Shape{
+	Names:    []string{"version", "action", "id"},
+	Wants:    []string{"an integer", "a string"},
+	Required: 2,
+}
+
+var shapeOfElements = codec.Shape{
+	Names:    []string{"a", "e", "i", "node", "argPeriapsis", "meanAnomaly", "period"},
+	Wants:    []string{"a number above 0"},
 	Required: 1,
 }
 
@@ -32,6 +56,54 @@ var shapeOfEntityChange = codec.Shape{
 	Names:    []string{"kind", "id", "change"},
 	Wants:    []string{`one of "body", "group", "field", "disk", "nebula", "belt"`, "a string", `one of "added", "updated", "removed"`},
 	Required: 3,
+}
+
+var shapeOfExtras = codec.Shape{
+	Names: []string{"asteroidBelts", "kuiperBelts", "rings", "comets", "lagrangePoints", "disks", "nebulae", "rogues", "blackHoles"},
+}
+
+func checkSeedString(d *codec.Decoder) {
+	switch d.Expect(codec.String, "a string") {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkSeedNumber(d *codec.Decoder) {
+	switch d.Expect(codec.Number, "a number") {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkSeed(d *codec.Decoder) {
+	mark := d.Mark()
+	switch d.Expect(codec.String|codec.Number, "a string or a number") {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+	d.Alternatives(
+		mark,
+		false,
+		codec.Branch{ID: "observatory.checkSeedString", Want: "a string", Check: checkSeedString},
+		codec.Branch{ID: "observatory.checkSeedNumber", Want: "a number", Check: checkSeedNumber},
+	)
+}
+
+var shapeOfGenerateUniverseInput = codec.Shape{
+	Names: []string{"name", "universeId", "seed", "systems", "preset", "topology", "maxStarsPerSystem", "planetDensity", "moonDensity", "scaleMode", "orbitEccentricityStyle", "orbitInclinationMax", "clusters", "smallBodyDetail", "extras", "expectedVersion", "requestId"},
+}
+
+var shapeOfGenerateUniverseOutput = codec.Shape{
+	Names:    []string{"id", "name", "version", "bodies", "createdAt", "updatedAt", "seed", "added", "systemIds", "warnings", "deletedAt", "deletedBy"},
+	Wants:    []string{"a string", "a string", "an integer", "an integer", "a string", "a string", "a string or a number", "a map (each value an integer)", "an array (each a string)", "an array (each a string)"},
+	Required: 10,
 }
 
 var shapeOfGetUniverseHistoryInput = codec.Shape{
@@ -56,13 +128,13 @@ func checkHistoryEntryCommand(d *codec.Decoder) {
 }
 
 var shapeOfHistoryEntry = codec.Shape{
-	Names:    []string{"version", "at", "action", "events", "changeCount", "changes", "commandType", "command", "revertedTo"},
-	Wants:    []string{"an integer", "a string", `one of "create", "command", "save", "revert"`, "an array (each an object with type)", "an integer", "an array (each an object with kind, id, change)"},
+	Names:    []string{"version", "at", "action", "events", "changeCount", "changes", "by", "commandType", "command", "revertedTo"},
+	Wants:    []string{"an integer", "a string", `one of "create", "command", "save", "revert", "generate"`, "an array (each an object with type)", "an integer", "an array (each an object with kind, id, change)"},
 	Required: 6,
 }
 
 var shapeOfListUniversesInput = codec.Shape{
-	Names: []string{"limit", "offset"},
+	Names: []string{"deleted", "limit", "offset"},
 }
 
 var shapeOfListUniversesOutput = codec.Shape{
@@ -100,14 +172,32 @@ var shapeOfRenderUniverseInput = codec.Shape{
 
 var shapeOfRevertUniverseInput = codec.Shape{
 	Names:    []string{"universeId", "version", "expectedVersion", "requestId"},
-	Wants:    []string{"a string", "an integer of at least 0"},
-	Required: 2,
+	Wants:    []string{"a string"},
+	Required: 1,
 }
 
 var shapeOfRevertUniverseOutput = codec.Shape{
-	Names:    []string{"version", "revertedTo", "changeCount"},
+	Names:    []string{"version", "revertedTo", "changeCount", "restored"},
 	Wants:    []string{"an integer", "an integer", "an integer"},
 	Required: 3,
+}
+
+var shapeOfScaleException = codec.Shape{
+	Names:    []string{"parentId", "unitsPerAU", "secondsPerDay"},
+	Wants:    []string{"a string", "a number", "a number"},
+	Required: 3,
+}
+
+var shapeOfScene = codec.Shape{
+	Names:    []string{"name", "version", "state", "edits"},
+	Wants:    []string{"a string", "an integer", "an object with stars, rootIds, groups, rootGroupIds, belts, smallBodyFields, protoplanetaryDisks, nebulae, time", "an array (each an object with version, action)"},
+	Required: 4,
+}
+
+var shapeOfSceneParams = codec.Shape{
+	Names:    []string{"universeId", "version"},
+	Wants:    []string{"a string"},
+	Required: 1,
 }
 
 var shapeOfSendUniverseCommandsInput = codec.Shape{
@@ -122,8 +212,20 @@ var shapeOfSendUniverseCommandsOutput = codec.Shape{
 	Required: 5,
 }
 
+var shapeOfSetOrbitInput = codec.Shape{
+	Names:    []string{"universeId", "id", "elements", "expectedVersion"},
+	Wants:    []string{"a string", "a string", "an object with a"},
+	Required: 3,
+}
+
+var shapeOfSetOrbitOutput = codec.Shape{
+	Names:    []string{"version", "periapsis", "apoapsis", "events", "warnings"},
+	Wants:    []string{"an integer", "a number", "a number", "an array (each an object with type)", "an array (each a string)"},
+	Required: 5,
+}
+
 var shapeOfUniverseSummary = codec.Shape{
-	Names:    []string{"id", "name", "version", "bodies", "createdAt", "updatedAt"},
+	Names:    []string{"id", "name", "version", "bodies", "createdAt", "updatedAt", "deletedAt", "deletedBy"},
 	Wants:    []string{"a string", "a string", "an integer", "an integer", "a string", "a string"},
 	Required: 6,
 }

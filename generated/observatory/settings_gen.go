@@ -11,3 +11,28 @@ const LimitBatchCommands = 100000
 //
 // Bytes of entries in one page; a longer page ends early and says where to go on.
 const LimitPageBytes = 30000
+
+// LimitBatchBytes is the limit batch-bytes.
+//
+// Bytes of entities that the commands of one call read and write, counted each time.
+const LimitBatchBytes = 536870912
+
+// LimitGeneratedBodies is the limit generated-bodies.
+//
+// Bodies that generate_universe may bring a universe to.
+const LimitGeneratedBodies = 100000
+
+// LimitSeedBytes is the limit seed-bytes.
+//
+// Bytes of the seed of generate_universe.
+const LimitSeedBytes = 1000
+
+// LimitCatalogueBytes is the limit catalogue-bytes.
+//
+// Bytes of one system's XML.
+const LimitCatalogueBytes = 1048576
+
+// LimitCatalogueBodies is the limit catalogue-bodies.
+//
+// Bodies in one system's XML.
+const LimitCatalogueBodies = 1000

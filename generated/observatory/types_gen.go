@@ -8,6 +8,29 @@ import (
 	"github.com/tenon/tenon/generated/shared"
 )
 
+// CatalogueScale comes from spec/observatory/schemas/catalogue-scale.
+//
+// How a real system's measures became the scene's.
+type CatalogueScale struct {
+	// Scene units to an astronomical unit.
+	UnitsPerAu float64 `json:"unitsPerAU"`
+	// Simulated seconds to a day.
+	SecondsPerDay float64 `json:"secondsPerDay"`
+	// The moons of a planet, or the stars of a wide binary, that have a scale of their own.
+	Exceptions []ScaleException `json:"exceptions"`
+	Notes      []string         `json:"notes"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v CatalogueScale) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeCatalogueScale)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *CatalogueScale) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeCatalogueScale)
+}
+
 // ChangeType comes from spec/observatory/schemas/entity-change.
 type ChangeType string
 
@@ -27,12 +50,19 @@ var ChangeTypeValues = []ChangeType{
 
 // CreateUniverseInput comes from spec/observatory/tools/create_universe.
 type CreateUniverseInput struct {
-	// What people call it. It need not be unique.
+	// It need not be unique.
 	Name string `json:"name"`
 	// A universe's state. What is left out is empty.
 	State *shared.PartialState `json:"state,omitzero"`
-	// Any unique text. Repeating a call with the same one returns the first result and changes nothing
-	// more.
+	// The XML of one <system>.
+	Catalogue *string `json:"catalogue,omitzero"`
+	// A file of that XML.
+	Path *string `json:"path,omitzero"`
+	// The file's, if it is not Unicode.
+	Encoding *string `json:"encoding,omitzero"`
+	// One true scale for every orbit, in place of scales chosen to be seen.
+	UnitsPerAu *float64 `json:"unitsPerAU,omitzero"`
+	// Any unique text; a repeat returns the first result.
 	RequestID *string `json:"requestId,omitzero"`
 }
 
@@ -57,9 +87,17 @@ type CreateUniverseOutput struct {
 	Version int64 `json:"version"`
 	Bodies  int64 `json:"bodies"`
 	// UTC, in RFC 3339 form.
-	CreatedAt string   `json:"createdAt"`
-	UpdatedAt string   `json:"updatedAt"`
-	Warnings  []string `json:"warnings"`
+	CreatedAt string `json:"createdAt"`
+	UpdatedAt string `json:"updatedAt"`
+	// Present once it is deleted.
+	DeletedAt *string `json:"deletedAt,omitzero"`
+	// Who deleted it, where callers sign in.
+	DeletedBy *string `json:"deletedBy,omitzero"`
+	// How a real system's measures became the scene's.
+	Scale *CatalogueScale `json:"scale,omitzero"`
+	// The values that the catalogue lacks, and what was put in their place.
+	Derived  []DerivedValue `json:"derived,omitzero"`
+	Warnings []string       `json:"warnings"`
 	// Extra holds the properties that the schema does not name.
 	Extra codec.Extra `json:"-"`
 }
@@ -76,9 +114,11 @@ func (v *CreateUniverseOutput) UnmarshalJSON(data []byte) error {
 
 // DeleteUniverseInput comes from spec/observatory/tools/delete_universe.
 type DeleteUniverseInput struct {
-	// The universe's id, from list_universes. A new store holds "sol".
+	// From list_universes, or "sol".
 	UniverseID string `json:"universeId"`
-	// Refuse the call unless the universe is still at this version.
+	// Remove it for good, even if it is already deleted.
+	Purge *bool `json:"purge,omitzero"`
+	// Refuse unless still at this version.
 	ExpectedVersion *int64 `json:"expectedVersion,omitzero"`
 }
 
@@ -92,10 +132,19 @@ func (v *DeleteUniverseInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeDeleteUniverseInput)
 }
 
+// PurgeOrDefault returns Purge, or false if it is absent. The receiver may be nil.
+func (v *DeleteUniverseInput) PurgeOrDefault() bool {
+	if v == nil || v.Purge == nil {
+		return false
+	}
+	return *v.Purge
+}
+
 // DeleteUniverseOutput comes from spec/observatory/tools/delete_universe.
 type DeleteUniverseOutput struct {
 	// A universe, without its state.
 	Deleted UniverseSummary `json:"deleted"`
+	Purged  bool            `json:"purged"`
 }
 
 // MarshalJSON encodes the value in the spec's order.
@@ -106,6 +155,116 @@ func (v DeleteUniverseOutput) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *DeleteUniverseOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeDeleteUniverseOutput)
+}
+
+// DerivedValue comes from spec/observatory/schemas/derived-value.
+type DerivedValue struct {
+	// The body's.
+	ID string `json:"id"`
+	// The catalogue's tag.
+	Field string `json:"field"`
+	// In the catalogue's unit.
+	Value float64 `json:"value"`
+	From  string  `json:"from"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v DerivedValue) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeDerivedValue)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *DerivedValue) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeDerivedValue)
+}
+
+// Detail comes from spec/observatory/tools/generate_universe.
+//
+// Particles in belts.
+type Detail string
+
+// The values of [Detail].
+const (
+	DetailLow    Detail = "low"
+	DetailMedium Detail = "medium"
+	DetailHigh   Detail = "high"
+	DetailUltra  Detail = "ultra"
+)
+
+// DetailValues lists them in the spec's order.
+var DetailValues = []Detail{
+	DetailLow,
+	DetailMedium,
+	DetailHigh,
+	DetailUltra,
+}
+
+// EccentricityStyle comes from spec/observatory/tools/generate_universe.
+//
+// Shape of orbits.
+type EccentricityStyle string
+
+// The values of [EccentricityStyle].
+const (
+	EccentricityStyleCircular  EccentricityStyle = "circular"
+	EccentricityStyleMixed     EccentricityStyle = "mixed"
+	EccentricityStyleEccentric EccentricityStyle = "eccentric"
+)
+
+// EccentricityStyleValues lists them in the spec's order.
+var EccentricityStyleValues = []EccentricityStyle{
+	EccentricityStyleCircular,
+	EccentricityStyleMixed,
+	EccentricityStyleEccentric,
+}
+
+// Edit comes from spec/observatory/resources/scene.
+type Edit struct {
+	Version int64 `json:"version"`
+	// The command's type, or else the history's action.
+	Action string `json:"action"`
+	// What it acted on.
+	ID *string `json:"id,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Edit) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeEdit)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Edit) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeEdit)
+}
+
+// Elements comes from spec/observatory/schemas/elements.
+//
+// Scene units and degrees. Those left out are 0, but for the period, which stays.
+type Elements struct {
+	// Semi-major axis.
+	A float64 `json:"a"`
+	// Eccentricity.
+	E *float64 `json:"e,omitzero"`
+	// Inclination.
+	I *float64 `json:"i,omitzero"`
+	// Longitude of the ascending node.
+	Node *float64 `json:"node,omitzero"`
+	// Argument of periapsis.
+	ArgPeriapsis *float64 `json:"argPeriapsis,omitzero"`
+	// At time 0.
+	MeanAnomaly *float64 `json:"meanAnomaly,omitzero"`
+	// Simulated seconds.
+	Period *float64 `json:"period,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Elements) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeElements)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Elements) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeElements)
 }
 
 // EntityChange comes from spec/observatory/schemas/entity-change.
@@ -148,18 +307,149 @@ var EntityKindValues = []EntityKind{
 	EntityKindBelt,
 }
 
+// Extras comes from spec/observatory/tools/generate_universe.
+type Extras struct {
+	AsteroidBelts  *float64 `json:"asteroidBelts,omitzero"`
+	KuiperBelts    *float64 `json:"kuiperBelts,omitzero"`
+	Rings          *float64 `json:"rings,omitzero"`
+	Comets         *float64 `json:"comets,omitzero"`
+	LagrangePoints *float64 `json:"lagrangePoints,omitzero"`
+	Disks          *float64 `json:"disks,omitzero"`
+	Nebulae        *float64 `json:"nebulae,omitzero"`
+	Rogues         *float64 `json:"rogues,omitzero"`
+	BlackHoles     *float64 `json:"blackHoles,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Extras) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeExtras)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Extras) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeExtras)
+}
+
+// GenerateUniverseInput comes from spec/observatory/tools/generate_universe.
+type GenerateUniverseInput struct {
+	// Needed for a new universe.
+	Name *string `json:"name,omitzero"`
+	// Add to this one, as one version.
+	UniverseID *string `json:"universeId,omitzero"`
+	// Random by default.
+	Seed json.RawMessage `json:"seed,omitzero"`
+	// The presets have 3, 5, 15 and 50.
+	Systems *int64 `json:"systems,omitzero"`
+	// The style.
+	Preset *Preset `json:"preset,omitzero"`
+	// Sets the numbers of stars, planets and moons.
+	Topology *Topology `json:"topology,omitzero"`
+	// 1 to 3.
+	MaxStarsPerSystem *int64 `json:"maxStarsPerSystem,omitzero"`
+	// 0 to 1.
+	PlanetDensity *float64 `json:"planetDensity,omitzero"`
+	// 0 to 1.
+	MoonDensity *float64 `json:"moonDensity,omitzero"`
+	// Spacing of orbits.
+	ScaleMode *ScaleMode `json:"scaleMode,omitzero"`
+	// Shape of orbits.
+	OrbitEccentricityStyle *EccentricityStyle `json:"orbitEccentricityStyle,omitzero"`
+	// Degrees.
+	OrbitInclinationMax *float64 `json:"orbitInclinationMax,omitzero"`
+	// How many clumps the systems form.
+	Clusters *int64 `json:"clusters,omitzero"`
+	// Particles in belts.
+	SmallBodyDetail *Detail `json:"smallBodyDetail,omitzero"`
+	Extras          *Extras `json:"extras,omitzero"`
+	// Refuse unless still at this version.
+	ExpectedVersion *int64 `json:"expectedVersion,omitzero"`
+	// Any unique text; a repeat returns the first result.
+	RequestID *string `json:"requestId,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v GenerateUniverseInput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeGenerateUniverseInput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *GenerateUniverseInput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeGenerateUniverseInput)
+}
+
+// PresetOrDefault returns Preset, or "solarLike" if it is absent. The receiver may be nil.
+func (v *GenerateUniverseInput) PresetOrDefault() Preset {
+	if v == nil || v.Preset == nil {
+		return "solarLike"
+	}
+	return *v.Preset
+}
+
+// TopologyOrDefault returns Topology, or "classic" if it is absent. The receiver may be nil.
+func (v *GenerateUniverseInput) TopologyOrDefault() Topology {
+	if v == nil || v.Topology == nil {
+		return "classic"
+	}
+	return *v.Topology
+}
+
+// SmallBodyDetailOrDefault returns SmallBodyDetail, or "medium" if it is absent. The receiver may be
+// nil.
+func (v *GenerateUniverseInput) SmallBodyDetailOrDefault() Detail {
+	if v == nil || v.SmallBodyDetail == nil {
+		return "medium"
+	}
+	return *v.SmallBodyDetail
+}
+
+// GenerateUniverseOutput comes from spec/observatory/tools/generate_universe.
+//
+// A universe, without its state.
+type GenerateUniverseOutput struct {
+	// The universeId of other calls.
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// 0 when created, and one more with each change.
+	Version int64 `json:"version"`
+	Bodies  int64 `json:"bodies"`
+	// UTC, in RFC 3339 form.
+	CreatedAt string `json:"createdAt"`
+	UpdatedAt string `json:"updatedAt"`
+	// Present once it is deleted.
+	DeletedAt *string `json:"deletedAt,omitzero"`
+	// Who deleted it, where callers sign in.
+	DeletedBy *string         `json:"deletedBy,omitzero"`
+	Seed      json.RawMessage `json:"seed"`
+	// What was made: systems, and entities by kind.
+	Added map[string]int64 `json:"added"`
+	// The first 50 new systems. query_universe with roots gives all.
+	SystemIDs []string `json:"systemIds"`
+	Warnings  []string `json:"warnings"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v GenerateUniverseOutput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeGenerateUniverseOutput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *GenerateUniverseOutput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeGenerateUniverseOutput)
+}
+
 // GetUniverseHistoryInput comes from spec/observatory/tools/get_universe_history.
 type GetUniverseHistoryInput struct {
-	// The universe's id, from list_universes. A new store holds "sol".
+	// From list_universes, or "sol".
 	UniverseID string `json:"universeId"`
-	// The most versions to return: 20 by default, up to 200.
+	// Page size.
 	Limit *int64 `json:"limit,omitzero"`
-	// Only versions below this one: the nextBefore of the page before.
+	// The last nextBefore.
 	Before *int64 `json:"before,omitzero"`
 	// Only this version, in more detail.
 	Version *int64 `json:"version,omitzero"`
-	// How many versions to skip; with version, how many of its changes (the nextOffset of the page
-	// before).
+	// Versions to skip; with version, changes.
 	Offset *int64 `json:"offset,omitzero"`
 }
 
@@ -218,9 +508,12 @@ type HistoryEntry struct {
 	// UTC, in RFC 3339 form.
 	At string `json:"at"`
 	// A save is a whole state from the web editor.
-	Action      HistoryEntryAction `json:"action"`
-	CommandType *string            `json:"commandType,omitzero"`
-	// Left out when it is long.
+	Action HistoryEntryAction `json:"action"`
+	// Who made it, where callers sign in.
+	By          *string `json:"by,omitzero"`
+	CommandType *string `json:"commandType,omitzero"`
+	// The command, or the arguments of generate_universe with the seed that it used. Left out when it is
+	// long.
 	Command    json.RawMessage `json:"command,omitzero"`
 	RevertedTo *int64          `json:"revertedTo,omitzero"`
 	Events     []shared.Event  `json:"events"`
@@ -246,10 +539,11 @@ type HistoryEntryAction string
 
 // The values of [HistoryEntryAction].
 const (
-	HistoryEntryActionCreate  HistoryEntryAction = "create"
-	HistoryEntryActionCommand HistoryEntryAction = "command"
-	HistoryEntryActionSave    HistoryEntryAction = "save"
-	HistoryEntryActionRevert  HistoryEntryAction = "revert"
+	HistoryEntryActionCreate   HistoryEntryAction = "create"
+	HistoryEntryActionCommand  HistoryEntryAction = "command"
+	HistoryEntryActionSave     HistoryEntryAction = "save"
+	HistoryEntryActionRevert   HistoryEntryAction = "revert"
+	HistoryEntryActionGenerate HistoryEntryAction = "generate"
 )
 
 // HistoryEntryActionValues lists them in the spec's order.
@@ -258,13 +552,16 @@ var HistoryEntryActionValues = []HistoryEntryAction{
 	HistoryEntryActionCommand,
 	HistoryEntryActionSave,
 	HistoryEntryActionRevert,
+	HistoryEntryActionGenerate,
 }
 
 // ListUniversesInput comes from spec/observatory/tools/list_universes.
 type ListUniversesInput struct {
-	// The most to return: 50 by default, up to 200.
+	// List the deleted ones instead.
+	Deleted *bool `json:"deleted,omitzero"`
+	// Page size.
 	Limit *int64 `json:"limit,omitzero"`
-	// The nextOffset of the page before.
+	// The last nextOffset.
 	Offset *int64 `json:"offset,omitzero"`
 }
 
@@ -276,6 +573,14 @@ func (v ListUniversesInput) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *ListUniversesInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeListUniversesInput)
+}
+
+// DeletedOrDefault returns Deleted, or false if it is absent. The receiver may be nil.
+func (v *ListUniversesInput) DeletedOrDefault() bool {
+	if v == nil || v.Deleted == nil {
+		return false
+	}
+	return *v.Deleted
 }
 
 // LimitOrDefault returns Limit, or 50 if it is absent. The receiver may be nil.
@@ -312,36 +617,56 @@ func (v *ListUniversesOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeListUniversesOutput)
 }
 
+// Preset comes from spec/observatory/tools/generate_universe.
+//
+// The style.
+type Preset string
+
+// The values of [Preset].
+const (
+	PresetSparse                 Preset = "sparse"
+	PresetSolarLike              Preset = "solarLike"
+	PresetCrowded                Preset = "crowded"
+	PresetSuperDenseExperimental Preset = "superDenseExperimental"
+)
+
+// PresetValues lists them in the spec's order.
+var PresetValues = []Preset{
+	PresetSparse,
+	PresetSolarLike,
+	PresetCrowded,
+	PresetSuperDenseExperimental,
+}
+
 // QueryUniverseInput comes from spec/observatory/tools/query_universe.
 type QueryUniverseInput struct {
-	// The universe's id, from list_universes. A new store holds "sol".
+	// From list_universes, or "sol".
 	UniverseID string `json:"universeId"`
-	// What to find; body by default.
+	// What to find.
 	Kind *EntityKind `json:"kind,omitzero"`
 	// Only these ids.
 	IDs []string `json:"ids,omitzero"`
-	// A body's bodyType (star, planet, moon, asteroid, comet, lagrangePoint, blackHole), a field's or
-	// belt's beltType (main, kuiper), or a disk's style.
+	// A bodyType (star, planet, moon, asteroid, comet, lagrangePoint, blackHole), beltType (main,
+	// kuiper) or disk style.
 	Type *string `json:"type,omitzero"`
-	// Only what this body holds directly (satellites, fields, disks, belts), or this group's own groups.
+	// Only what this body or group holds directly.
 	ParentID *string `json:"parentId,omitzero"`
-	// Only this body and its descendants, or the fields, disks and belts on them.
+	// Only this body and its descendants, or what they hold.
 	SystemID *string `json:"systemId,omitzero"`
-	// Only what lies in this group, at any depth, or the nebulae associated with it.
+	// Only what lies in this group, at any depth.
 	GroupID *string `json:"groupId,omitzero"`
 	// Only bodies or groups without a parent.
 	Roots *bool `json:"roots,omitzero"`
 	// Text that the name contains, in any case.
 	Name *string `json:"name,omitzero"`
-	// The fields to return beside id, such as ["name", "mass", "ring"]; ["*"] for all that are stored.
-	// Two are computed: worldPosition and childCount.
+	// To return beside id; ["*"] is all that are stored. Computed: worldPosition, childCount, and an
+	// orbit's elements.
 	Fields []string `json:"fields,omitzero"`
-	// Adds each entity's worldPosition at this simulated time. Without it, worldPosition is for the
-	// universe's own time.
+	// Adds each worldPosition at this simulated time.
 	Time *float64 `json:"time,omitzero"`
-	// The most to return: 50 by default, up to 1000.
+	// Page size.
 	Limit *int64 `json:"limit,omitzero"`
-	// The nextOffset of the page before.
+	// The last nextOffset.
 	Offset *int64 `json:"offset,omitzero"`
 }
 
@@ -414,16 +739,15 @@ func (v *QueryUniverseOutput) UnmarshalJSON(data []byte) error {
 
 // RenderUniverseInput comes from spec/observatory/tools/render_universe.
 type RenderUniverseInput struct {
-	// The universe's id, from list_universes. A new store holds "sol".
+	// From list_universes, or "sol".
 	UniverseID string `json:"universeId"`
-	// Draw only this body and its descendants. Any body will do.
+	// Draw only this body and its descendants.
 	SystemID *string `json:"systemId,omitzero"`
 	// Simulated seconds; the universe's own time by default.
 	Time *float64 `json:"time,omitzero"`
-	// The width in pixels, 400 to 2000; 1200 by default.
+	// Width in pixels.
 	Size *int64 `json:"size,omitzero"`
-	// Compressed pulls far orbits in so that near ones stay readable. By default it is used only where
-	// needed.
+	// Compressed pulls far orbits in, to keep near ones readable.
 	Scale *RenderUniverseInputScale `json:"scale,omitzero"`
 }
 
@@ -455,8 +779,7 @@ func (v *RenderUniverseInput) ScaleOrDefault() RenderUniverseInputScale {
 
 // RenderUniverseInputScale comes from spec/observatory/tools/render_universe.
 //
-// Compressed pulls far orbits in so that near ones stay readable. By default it is used only where
-// needed.
+// Compressed pulls far orbits in, to keep near ones readable.
 type RenderUniverseInputScale string
 
 // The values of [RenderUniverseInputScale].
@@ -475,14 +798,13 @@ var RenderUniverseInputScaleValues = []RenderUniverseInputScale{
 
 // RevertUniverseInput comes from spec/observatory/tools/revert_universe.
 type RevertUniverseInput struct {
-	// The universe's id, from list_universes. A new store holds "sol".
+	// From list_universes, or "sol".
 	UniverseID string `json:"universeId"`
-	// The version to restore; 0 is the universe as created.
-	Version int64 `json:"version"`
-	// Refuse the call unless the universe is still at this version.
+	// 0 is as created. Only a deleted universe needs none.
+	Version *int64 `json:"version,omitzero"`
+	// Refuse unless still at this version.
 	ExpectedVersion *int64 `json:"expectedVersion,omitzero"`
-	// Any unique text. Repeating a call with the same one returns the first result and changes nothing
-	// more.
+	// Any unique text; a repeat returns the first result.
 	RequestID *string `json:"requestId,omitzero"`
 }
 
@@ -498,11 +820,13 @@ func (v *RevertUniverseInput) UnmarshalJSON(data []byte) error {
 
 // RevertUniverseOutput comes from spec/observatory/tools/revert_universe.
 type RevertUniverseOutput struct {
-	// The new version.
+	// The universe's version now.
 	Version    int64 `json:"version"`
 	RevertedTo int64 `json:"revertedTo"`
 	// How many entities changed.
 	ChangeCount int64 `json:"changeCount"`
+	// True if the universe had been deleted.
+	Restored *bool `json:"restored,omitzero"`
 }
 
 // MarshalJSON encodes the value in the spec's order.
@@ -515,17 +839,90 @@ func (v *RevertUniverseOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRevertUniverseOutput)
 }
 
+// ScaleException comes from spec/observatory/schemas/catalogue-scale.
+type ScaleException struct {
+	ParentID      string  `json:"parentId"`
+	UnitsPerAu    float64 `json:"unitsPerAU"`
+	SecondsPerDay float64 `json:"secondsPerDay"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ScaleException) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeScaleException)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ScaleException) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeScaleException)
+}
+
+// ScaleMode comes from spec/observatory/tools/generate_universe.
+//
+// Spacing of orbits.
+type ScaleMode string
+
+// The values of [ScaleMode].
+const (
+	ScaleModeToy        ScaleMode = "toy"
+	ScaleModeCompressed ScaleMode = "compressed"
+	ScaleModeRealistic  ScaleMode = "realistic"
+)
+
+// ScaleModeValues lists them in the spec's order.
+var ScaleModeValues = []ScaleMode{
+	ScaleModeToy,
+	ScaleModeCompressed,
+	ScaleModeRealistic,
+}
+
+// Scene comes from spec/observatory/resources/scene.
+type Scene struct {
+	Name    string `json:"name"`
+	Version int64  `json:"version"`
+	// A whole universe.
+	State shared.State `json:"state"`
+	// The latest versions, oldest first.
+	Edits []Edit `json:"edits"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Scene) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeScene)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Scene) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeScene)
+}
+
+// SceneParams comes from spec/observatory/resources/scene.
+type SceneParams struct {
+	// From list_universes, or "sol".
+	UniverseID string `json:"universeId"`
+	// The version last heard of. It only keeps a client from answering out of its cache.
+	Version *int64 `json:"version,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v SceneParams) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeSceneParams)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *SceneParams) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeSceneParams)
+}
+
 // SendUniverseCommandsInput comes from spec/observatory/tools/send_universe_commands.
 type SendUniverseCommandsInput struct {
-	// The universe's id, from list_universes. A new store holds "sol".
+	// From list_universes, or "sol".
 	UniverseID string           `json:"universeId"`
 	Commands   []shared.Command `json:"commands"`
-	// Check the commands and report what they would do, storing nothing.
+	// Report what they would do, storing nothing.
 	DryRun *bool `json:"dryRun,omitzero"`
-	// Refuse the call unless the universe is still at this version.
+	// Refuse unless still at this version.
 	ExpectedVersion *int64 `json:"expectedVersion,omitzero"`
-	// Any unique text. Repeating a call with the same one returns the first result and changes nothing
-	// more.
+	// Any unique text; a repeat returns the first result.
 	RequestID *string `json:"requestId,omitzero"`
 }
 
@@ -569,6 +966,74 @@ func (v *SendUniverseCommandsOutput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSendUniverseCommandsOutput)
 }
 
+// SetOrbitInput comes from spec/observatory/tools/set_orbit.
+type SetOrbitInput struct {
+	// From list_universes, or "sol".
+	UniverseID string `json:"universeId"`
+	// The body.
+	ID string `json:"id"`
+	// Scene units and degrees. Those left out are 0, but for the period, which stays.
+	Elements Elements `json:"elements"`
+	// Refuse unless still at this version.
+	ExpectedVersion *int64 `json:"expectedVersion,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v SetOrbitInput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeSetOrbitInput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *SetOrbitInput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeSetOrbitInput)
+}
+
+// SetOrbitOutput comes from spec/observatory/tools/set_orbit.
+type SetOrbitOutput struct {
+	// The universe's version now, which holds an updateStar.
+	Version int64 `json:"version"`
+	// The least distance from the parent.
+	Periapsis float64        `json:"periapsis"`
+	Apoapsis  float64        `json:"apoapsis"`
+	Events    []shared.Event `json:"events"`
+	Warnings  []string       `json:"warnings"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v SetOrbitOutput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeSetOrbitOutput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *SetOrbitOutput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeSetOrbitOutput)
+}
+
+// Topology comes from spec/observatory/tools/generate_universe.
+//
+// Sets the numbers of stars, planets and moons.
+type Topology string
+
+// The values of [Topology].
+const (
+	TopologyClassic        Topology = "classic"
+	TopologyCompact        Topology = "compact"
+	TopologyMultiStarHeavy Topology = "multiStarHeavy"
+	TopologyMoonRich       Topology = "moonRich"
+	TopologySparseOutpost  Topology = "sparseOutpost"
+	TopologyDeepHierarchy  Topology = "deepHierarchy"
+)
+
+// TopologyValues lists them in the spec's order.
+var TopologyValues = []Topology{
+	TopologyClassic,
+	TopologyCompact,
+	TopologyMultiStarHeavy,
+	TopologyMoonRich,
+	TopologySparseOutpost,
+	TopologyDeepHierarchy,
+}
+
 // UniverseSummary comes from spec/observatory/schemas/universe-summary.
 //
 // A universe, without its state.
@@ -582,6 +1047,10 @@ type UniverseSummary struct {
 	// UTC, in RFC 3339 form.
 	CreatedAt string `json:"createdAt"`
 	UpdatedAt string `json:"updatedAt"`
+	// Present once it is deleted.
+	DeletedAt *string `json:"deletedAt,omitzero"`
+	// Who deleted it, where callers sign in.
+	DeletedBy *string `json:"deletedBy,omitzero"`
 	// Extra holds the properties that the schema does not name.
 	Extra codec.Extra `json:"-"`
 }

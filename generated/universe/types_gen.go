@@ -51,7 +51,7 @@ func (v *CommandListing) UnmarshalJSON(data []byte) error {
 
 // GetUniverseStateInput comes from spec/universe/tools/get_universe_state.
 type GetUniverseStateInput struct {
-	// The universe's id, from list_universes. A new store holds "sol".
+	// From list_universes, or "sol".
 	UniverseID string `json:"universeId"`
 }
 
@@ -67,10 +67,10 @@ func (v *GetUniverseStateInput) UnmarshalJSON(data []byte) error {
 
 // ListUniverseCommandsInput comes from spec/universe/tools/list_universe_commands.
 type ListUniverseCommandsInput struct {
-	// The universe's id, from list_universes. A new store holds "sol".
+	// From list_universes, or "sol".
 	UniverseID string `json:"universeId"`
 	// One of simulation, star-crud, star-hierarchy, group-crud, group-hierarchy, small-body-fields,
-	// protoplanetary-disks, nebulae, rings, snapshot. All of them if absent.
+	// protoplanetary-disks, nebulae, rings, snapshot.
 	Category *string `json:"category,omitzero"`
 }
 
@@ -128,21 +128,21 @@ func RecipeExamples() []Recipe {
 		codec.MustUnmarshal(`{"name":"A moon","description":"A moon is a body whose parent is a planet, further out than their two radii together. For a planet that exists, send only the last command, with its id as parentId.","commands":[{"type":"addStar","id":"helios","payload":{"name":"Helios","bodyType":"star","parentId":null,"mass":1000,"radius":3,"color":"#FDB813","orbitalDistance":0,"orbitalSpeed":0}},{"type":"addStar","id":"gaia","payload":{"name":"Gaia","bodyType":"planet","parentId":"helios","mass":10,"radius":1.2,"color":"#4A90E2","orbitalDistance":20,"orbitalSpeed":12}},{"type":"addStar","id":"selene","payload":{"name":"Selene","bodyType":"moon","parentId":"gaia","mass":0.12,"radius":0.4,"color":"#C8C8C8","orbitalDistance":3,"orbitalSpeed":60}}]}`, DecodeRecipe),
 		codec.MustUnmarshal(`{"name":"A ring","description":"A ring shows only on a body whose bodyType is planet. For a planet that exists, send only the last command.","commands":[{"type":"addStar","id":"theia","payload":{"name":"Theia","bodyType":"star","parentId":null,"mass":1100,"radius":3.2,"color":"#FFF4E8","orbitalDistance":0,"orbitalSpeed":0}},{"type":"addStar","id":"kronos","payload":{"name":"Kronos","bodyType":"planet","parentId":"theia","mass":95,"radius":2,"color":"#E3C88F","orbitalDistance":26,"orbitalSpeed":6}},{"type":"updateRing","planetId":"kronos","patch":{"innerRadiusMultiplier":1.3,"outerRadiusMultiplier":2.3,"color":"#D8C9A3"}}]}`, DecodeRecipe),
 		codec.MustUnmarshal(`{"name":"A belt","description":"A belt is a small-body field round a host. setSmallBodyFields replaces every field in the universe, so first read those that exist and send them along with the new one.","commands":[{"type":"addStar","id":"astraea","payload":{"name":"Astraea","bodyType":"star","parentId":null,"mass":900,"radius":2.8,"color":"#FFD2A1","orbitalDistance":0,"orbitalSpeed":0}},{"type":"setSmallBodyFields","fields":{"astraea-belt":{"id":"astraea-belt","systemId":"astraea","hostStarId":"astraea","beltType":"main","regionLabel":"Main Belt","innerRadius":30,"outerRadius":38,"thickness":0.8,"particleCount":2000,"baseColor":"#8B7355","highlightColor":"#C4A882","opacity":0.8,"brightness":1,"clumpiness":0.3,"rotationSpeedMultiplier":1,"isIcy":false,"seed":7,"style":"moderate"}}}]}`, DecodeRecipe),
+		codec.MustUnmarshal(`{"name":"A comet","description":"An eccentricity alone leaves the parent at the centre of the ellipse. An offset of eccentricity times distance, against the long axis, puts it at the focus, so that this comet comes in to 6 and goes out to 114. set_orbit works out the offsets and rotations from orbital elements.","commands":[{"type":"addStar","id":"phoebus","payload":{"name":"Phoebus","bodyType":"star","parentId":null,"mass":1000,"radius":3,"color":"#FDB813","orbitalDistance":0,"orbitalSpeed":0}},{"type":"addStar","id":"encke","payload":{"name":"Encke","bodyType":"comet","parentId":"phoebus","mass":0.001,"radius":0.2,"color":"#CFE8FF","orbitalDistance":60,"orbitalSpeed":-4,"eccentricity":0.9,"orbitOffsetX":-54,"comet":{"isPeriodic":true,"perihelionDistance":6,"aphelionDistance":114,"hasTail":true,"tailLengthBase":6,"tailWidthBase":0.4,"tailColor":"#BFE3FF","tailOpacityBase":0.7,"activityFalloffDistance":40}}}]}`, DecodeRecipe),
 	}
 }
 
 // SendUniverseCommandInput comes from spec/universe/tools/send_universe_command.
 type SendUniverseCommandInput struct {
-	// The universe's id, from list_universes. A new store holds "sol".
+	// From list_universes, or "sol".
 	UniverseID string `json:"universeId"`
 	// One edit to a universe, chosen by its type.
 	Command shared.Command `json:"command"`
 	// Also return the whole state as nextState.
 	IncludeState *bool `json:"includeState,omitzero"`
-	// Refuse the call unless the universe is still at this version.
+	// Refuse unless still at this version.
 	ExpectedVersion *int64 `json:"expectedVersion,omitzero"`
-	// Any unique text. Repeating a call with the same one returns the first result and changes nothing
-	// more.
+	// Any unique text; a repeat returns the first result.
 	RequestID *string `json:"requestId,omitzero"`
 }
 
@@ -222,7 +222,7 @@ var UniverseDocsSectionParamsSectionIDValues = []UniverseDocsSectionParamsSectio
 
 // UniverseParams comes from spec/universe/resources/universe.
 type UniverseParams struct {
-	// The universe's id, from list_universes. A new store holds "sol".
+	// From list_universes, or "sol".
 	UniverseID string `json:"universeId"`
 }
 

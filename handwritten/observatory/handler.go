@@ -7,26 +7,32 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/gen/runtime/fit"
 	"github.com/tenon/tenon/generated/observatory"
-	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos"
+	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/query"
-	"github.com/tenon/tenon/handwritten/internal/cosmos/reducer"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/render"
+	"github.com/tenon/tenon/handwritten/internal/page"
 )
 
 type handler struct {
 	universes *cosmos.Service
+	viewer    *page.Page
 }
 
 func timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
 func summary(info cosmos.Info) observatory.UniverseSummary {
-	return observatory.UniverseSummary{
+	s := observatory.UniverseSummary{
 		ID: info.ID, Name: info.Name, Version: info.Version, Bodies: info.Bodies,
-		CreatedAt: timestamp(info.CreatedAt), UpdatedAt: timestamp(info.UpdatedAt),
+		CreatedAt: timestamp(info.CreatedAt), UpdatedAt: timestamp(info.UpdatedAt), DeletedBy: graph.OrNull(info.DeletedBy),
 	}
+	if !info.DeletedAt.IsZero() {
+		s.DeletedAt = new(timestamp(info.DeletedAt))
+	}
+	return s
 }
 
 // nextOffset returns where the page after this one starts, or nil at the end.
@@ -37,35 +43,29 @@ func nextOffset(offset int64, length int, total int64) *int64 {
 	return nil
 }
 
-func (h handler) CreateUniverse(ctx context.Context, in observatory.CreateUniverseInput) (observatory.CreateUniverseOutput, error) {
-	state := codec.Or(in.State, shared.PartialState{})
-	info, err := h.universes.Create(ctx, in.Name, state, codec.Or(in.RequestID, ""))
-	s := summary(info)
-	return observatory.CreateUniverseOutput{
-		ID: s.ID, Name: s.Name, Version: s.Version, Bodies: s.Bodies, CreatedAt: s.CreatedAt, UpdatedAt: s.UpdatedAt,
-		Warnings: reducer.Dropped(&state),
-	}, err
-}
-
 func (h handler) ListUniverses(ctx context.Context, in observatory.ListUniversesInput) (observatory.ListUniversesOutput, error) {
-	page, total, err := h.universes.List(ctx, int(in.OffsetOrDefault()), int(in.LimitOrDefault()))
+	infos, total, err := h.universes.List(ctx, in.DeletedOrDefault(), int(in.OffsetOrDefault()), int(in.LimitOrDefault()))
 	out := observatory.ListUniversesOutput{Total: int64(total)}
-	for _, info := range page {
+	for _, info := range infos {
 		out.Universes = append(out.Universes, summary(info))
 	}
-	out.Universes = out.Universes[:cosmos.Fit(out.Universes, observatory.LimitPageBytes)]
+	out.Universes = out.Universes[:fit.Count(out.Universes, observatory.LimitPageBytes, observatory.EncodeUniverseSummary)]
 	out.NextOffset = nextOffset(in.OffsetOrDefault(), len(out.Universes), out.Total)
 	return out, err
 }
 
 func (h handler) DeleteUniverse(ctx context.Context, in observatory.DeleteUniverseInput) (observatory.DeleteUniverseOutput, error) {
-	info, err := h.universes.Delete(ctx, in.UniverseID, in.ExpectedVersion)
-	return observatory.DeleteUniverseOutput{Deleted: summary(info)}, err
+	remove := h.universes.Delete
+	if in.PurgeOrDefault() {
+		remove = h.universes.Purge
+	}
+	info, err := remove(ctx, in.UniverseID, in.ExpectedVersion)
+	return observatory.DeleteUniverseOutput{Deleted: summary(info), Purged: in.PurgeOrDefault()}, err
 }
 
 func (h handler) QueryUniverse(ctx context.Context, in observatory.QueryUniverseInput) (out observatory.QueryUniverseOutput, err error) {
 	err = h.universes.Read(ctx, in.UniverseID, func(view *cosmos.View) error {
-		page, err := query.Run(view, query.Query{
+		found, err := query.Run(view, query.Query{
 			Kind: graph.Kind(in.KindOrDefault()), IDs: in.IDs, Type: codec.Or(in.Type, ""), Name: codec.Or(in.Name, ""),
 			ParentID: codec.Or(in.ParentID, ""), SystemID: codec.Or(in.SystemID, ""), GroupID: codec.Or(in.GroupID, ""), Roots: in.RootsOrDefault(),
 			Fields: in.Fields, Time: in.Time,
@@ -75,8 +75,8 @@ func (h handler) QueryUniverse(ctx context.Context, in observatory.QueryUniverse
 			return err
 		}
 		out = observatory.QueryUniverseOutput{
-			Version: view.Info.Version, Time: page.Time, Counts: map[string]int64{}, Total: int64(page.Total), Items: page.Items,
-			NextOffset: nextOffset(in.OffsetOrDefault(), len(page.Items), int64(page.Total)), Warnings: page.Warnings,
+			Version: view.Info.Version, Time: found.Time, Counts: map[string]int64{}, Total: int64(found.Total), Items: found.Items,
+			NextOffset: nextOffset(in.OffsetOrDefault(), len(found.Items), int64(found.Total)), Warnings: found.Warnings,
 		}
 		for _, kind := range graph.Entities {
 			if out.Counts[string(kind)], err = view.Count(kind); err != nil {
@@ -112,7 +112,29 @@ func (h handler) SendUniverseCommands(ctx context.Context, in observatory.SendUn
 
 func (h handler) RevertUniverse(ctx context.Context, in observatory.RevertUniverseInput) (observatory.RevertUniverseOutput, error) {
 	done, err := h.universes.Revert(ctx, in.UniverseID, in.Version, in.ExpectedVersion, codec.Or(in.RequestID, ""))
-	return observatory.RevertUniverseOutput{Version: done.Version, RevertedTo: in.Version, ChangeCount: done.ChangeCount}, err
+	out := observatory.RevertUniverseOutput{Version: done.Version, RevertedTo: codec.Or(in.Version, done.Version), ChangeCount: done.ChangeCount}
+	if done.Restored {
+		out.Restored = &done.Restored
+	}
+	return out, err
+}
+
+func (h handler) SetOrbit(ctx context.Context, in observatory.SetOrbitInput) (observatory.SetOrbitOutput, error) {
+	given := in.Elements
+	el := geometry.Elements{
+		A: given.A, E: codec.Or(given.E, 0), I: codec.Or(given.I, 0), Node: codec.Or(given.Node, 0),
+		ArgPeriapsis: codec.Or(given.ArgPeriapsis, 0), MeanAnomaly: codec.Or(given.MeanAnomaly, 0), Period: codec.Or(given.Period, 0),
+	}
+	outcome, err := h.universes.SetOrbit(ctx, in.UniverseID, in.ID, el, in.ExpectedVersion)
+	return observatory.SetOrbitOutput{
+		Version: outcome.Version, Periapsis: el.Periapsis(), Apoapsis: el.Apoapsis(), Events: outcome.Events, Warnings: outcome.Warnings,
+	}, err
+}
+
+func (h handler) ReadViewer(context.Context) (runtime.Contents, error) { return h.viewer.View() }
+
+func (h handler) ReadScene(ctx context.Context, params observatory.SceneParams) (observatory.Scene, error) {
+	return h.universes.Scene(ctx, params.UniverseID)
 }
 
 func (h handler) RenderUniverse(ctx context.Context, in observatory.RenderUniverseInput) ([]runtime.Content, error) {

@@ -3,8 +3,10 @@ package observatory
 import (
 	"context"
 
+	"github.com/tenon/tenon/gen/runtime/fit"
 	"github.com/tenon/tenon/generated/observatory"
 	"github.com/tenon/tenon/handwritten/internal/cosmos"
+	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
 )
 
 // detail is how much of a version is shown, in bytes of each part.
@@ -50,7 +52,7 @@ func versionsBefore(view *cosmos.View, before *int64, offset int64, limit int) (
 		}
 		out.Entries = append(out.Entries, entry)
 	}
-	out.Entries = out.Entries[:cosmos.Fit(out.Entries, observatory.LimitPageBytes)]
+	out.Entries = out.Entries[:fit.Count(out.Entries, observatory.LimitPageBytes, observatory.EncodeHistoryEntry)]
 	if n := len(out.Entries); n > 0 && out.Entries[n-1].Version > 0 {
 		out.NextBefore = &out.Entries[n-1].Version
 	}
@@ -65,9 +67,10 @@ func historyEntry(view *cosmos.View, version, offset int64, room detail) (observ
 	entry := observatory.HistoryEntry{
 		Version: version, At: timestamp(stored.At), Action: observatory.HistoryEntryAction(stored.Action),
 		RevertedTo: stored.RevertedTo, ChangeCount: stored.ChangeCount,
+		By: graph.OrNull(stored.By), CommandType: graph.OrNull(stored.CommandType),
 	}
-	if stored.Action == cosmos.Commanded {
-		entry.CommandType, entry.Command = &stored.CommandType, stored.Command
+	if len(stored.Command) > 0 {
+		entry.Command = stored.Command
 	}
 	for _, event := range stored.Events {
 		entry.Events = append(entry.Events, cosmos.Abridge(event, room.events))
@@ -80,6 +83,6 @@ func historyEntry(view *cosmos.View, version, offset int64, room detail) (observ
 			Kind: observatory.EntityKind(change.Kind), ID: change.ID, Change: observatory.ChangeType(change.How),
 		})
 	}
-	entry.Changes = entry.Changes[:cosmos.Fit(entry.Changes, room.changes)]
+	entry.Changes = entry.Changes[:fit.Count(entry.Changes, room.changes, observatory.EncodeEntityChange)]
 	return entry, err
 }

@@ -52,7 +52,7 @@ func (h handler) WatchUniverse(ctx context.Context, params universe.UniversePara
 }
 
 func (h handler) CompleteUniverseUniverseID(ctx context.Context, _ string) ([]string, error) {
-	all, _, err := h.universes.List(ctx, 0, math.MaxInt32)
+	all, _, err := h.universes.List(ctx, false, 0, math.MaxInt32)
 	ids := make([]string, len(all))
 	for i, info := range all {
 		ids[i] = info.ID

@@ -1,3 +1,3 @@
 type: integer
 minimum: 0
-description: Refuse the call unless the universe is still at this version.
+description: Refuse unless still at this version.

@@ -1,5 +1,5 @@
 type: string
 minLength: 1
 maxLength: 128
-description: Any unique text. Repeating a call with the same one returns the first result and changes nothing more.
 x-blank: drop
+description: Any unique text; a repeat returns the first result.

@@ -1,2 +1,2 @@
 type: string
-description: The universe's id, from list_universes. A new store holds "sol".
+description: From list_universes, or "sol".

@@ -18,6 +18,7 @@ const (
 	Commanded Action = "command"
 	Saved     Action = "save"
 	Reverted  Action = "revert"
+	Generated Action = "generate"
 )
 
 // What became of a node in one version. The values are stored.
@@ -55,6 +56,7 @@ func (v *View) wholesale(action Action) (entry version, err error) {
 	switch dt := v.Draft.Time - v.Info.Time; {
 	case len(entry.changes) > 0 || math.IsInf(dt, 0):
 		entry.snapshot = true
+		_, err = v.rows.tx.Exec("DELETE FROM universe_reaches WHERE universe = ?", v.Info.ID)
 	case dt != 0:
 		entry.editor, err = commandList{&shared.Tick{Dt: dt}}.MarshalJSON()
 	}
@@ -70,6 +72,19 @@ func (v *View) now() time.Time {
 		return v.Info.UpdatedAt
 	}
 	return now
+}
+
+// begin stores the draft as version 0 of a new universe. That replaces nothing, so it lists no changes.
+func (v *View) begin(entry version) error {
+	if err := v.Draft.Err(); err != nil {
+		return err
+	}
+	v.Info.CreatedAt = v.now()
+	v.Info.UpdatedAt, entry.changes = v.Info.CreatedAt, nil
+	if err := v.log(0, []version{entry}); err != nil {
+		return err
+	}
+	return v.store()
 }
 
 // commit stores the draft, as the outcome of the next versions.
@@ -103,10 +118,15 @@ func (v *View) store() error {
 	}
 	info := &v.Info
 	info.Time, info.lastRank = v.Draft.Time, v.Draft.LastRank
-	_, err := v.rows.tx.Exec(`INSERT INTO universe (id, name, version, bodies, clock, last_rank, created_at, updated_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name, version = excluded.version,
-		bodies = excluded.bodies, clock = excluded.clock, last_rank = excluded.last_rank, updated_at = excluded.updated_at`,
-		info.ID, info.Name, info.Version, info.Bodies, info.Time, info.lastRank, info.CreatedAt.UnixMicro(), info.UpdatedAt.UnixMicro())
+	var deleted int64
+	if !info.DeletedAt.IsZero() {
+		deleted = info.DeletedAt.UnixMicro()
+	}
+	_, err := v.rows.tx.Exec(`INSERT INTO universe (id, name, version, bodies, clock, last_rank, created_at, updated_at, deleted_at, deleted_by)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name, version = excluded.version,
+		bodies = excluded.bodies, clock = excluded.clock, last_rank = excluded.last_rank, updated_at = excluded.updated_at,
+		deleted_at = excluded.deleted_at, deleted_by = excluded.deleted_by`,
+		info.ID, info.Name, info.Version, info.Bodies, info.Time, info.lastRank, info.CreatedAt.UnixMicro(), info.UpdatedAt.UnixMicro(), deleted, info.DeletedBy)
 	return err
 }
 
@@ -117,7 +137,7 @@ func (v *View) log(first int64, versions []version) error {
 		number := first + int64(i)
 		history = append(history, []any{
 			v.Info.ID, number, v.Info.UpdatedAt.UnixMicro(), string(entry.action), entry.commandType, entry.clock, entry.entityChanges(),
-			entry.revertedTo, entry.snapshot, []byte(entry.events), []byte(entry.editor), []byte(entry.command),
+			entry.revertedTo, entry.snapshot, []byte(entry.events), []byte(entry.editor), []byte(entry.command), v.author,
 		})
 		for seq, change := range entry.changes {
 			before := change.Before
@@ -130,7 +150,7 @@ func (v *View) log(first int64, versions []version) error {
 		}
 	}
 	err := v.rows.tx.ExecMany(`INSERT INTO universe_history (universe, version, made_at, action, command_type, clock, change_count,
-		reverted_to, snapshot, events, editor, command) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, history)
+		reverted_to, snapshot, events, editor, command, made_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, history)
 	if err != nil {
 		return err
 	}

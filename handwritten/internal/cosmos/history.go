@@ -15,8 +15,10 @@ import (
 type Entry struct {
 	Version int64
 	At      time.Time
+	By      string
 	Action  Action
 	// CommandType and Command are set if Action is [Commanded], and RevertedTo if it is [Reverted].
+	// If it is [Generated], Command holds the arguments.
 	CommandType string
 	Command     json.RawMessage
 	RevertedTo  *int64
@@ -43,10 +45,10 @@ func (v *View) Entry(number int64, longest int) (Entry, error) {
 	entry := Entry{Version: number}
 	var at int64
 	var events, command []byte
-	err := v.rows.tx.QueryRow(`SELECT made_at, action, command_type, change_count, reverted_to, events,
+	err := v.rows.tx.QueryRow(`SELECT made_at, made_by, action, command_type, change_count, reverted_to, events,
 		CASE WHEN octet_length(command) <= ? THEN command END
 		FROM universe_history WHERE universe = ? AND version = ?`, longest, v.Info.ID, number).
-		Scan(&at, (*string)(&entry.Action), &entry.CommandType, &entry.ChangeCount, &entry.RevertedTo, &events, &command)
+		Scan(&at, &entry.By, (*string)(&entry.Action), &entry.CommandType, &entry.ChangeCount, &entry.RevertedTo, &events, &command)
 	if err == nil && len(events) > 0 {
 		err = json.Unmarshal(events, &entry.Events)
 	}
@@ -68,6 +70,24 @@ func (v *View) Changes(entry Entry, offset, limit int64) ([]Changed, error) {
 		v.Info.ID, entry.Version, offset, min(offset+limit, entry.ChangeCount))
 }
 
+// eachReplaced calls fn with what each change since a version replaced, oldest first.
+func (v *View) eachReplaced(number int64, fn func(graph.Change)) error {
+	return v.rows.tx.Each(`SELECT outcome, kind, id, parent, ordinal, doc, entry FROM universe_changes
+		WHERE universe = ? AND version > ? ORDER BY version, seq`, []any{v.Info.ID, number}, func(row store.Row) error {
+		var how string
+		var node graph.Node
+		err := row.Scan(&how, (*string)(&node.Kind), &node.ID, &node.Parent, &node.Rank, &node.Doc, &node.Entry)
+		switch {
+		case err != nil || how == relisted:
+		case how == added:
+			fn(graph.Change{Key: node.Key})
+		default:
+			fn(graph.Change{Key: node.Key, Before: &node})
+		}
+		return err
+	})
+}
+
 // rewind takes the draft back to a version, by putting back what later ones replaced.
 func (v *View) rewind(number int64) error {
 	if err := v.NeedVersion(number); err != nil {
@@ -75,20 +95,10 @@ func (v *View) rewind(number int64) error {
 	}
 	var earliest []graph.Change
 	seen := map[graph.Key]bool{}
-	err := v.rows.tx.Each(`SELECT outcome, kind, id, parent, ordinal, doc, entry FROM universe_changes
-		WHERE universe = ? AND version > ? ORDER BY version, seq`, []any{v.Info.ID, number}, func(row store.Row) error {
-		var how string
-		var node graph.Node
-		err := row.Scan(&how, (*string)(&node.Kind), &node.ID, &node.Parent, &node.Rank, &node.Doc, &node.Entry)
-		if how != relisted && !seen[node.Key] {
-			seen[node.Key] = true
-			change := graph.Change{Key: node.Key, Before: &node}
-			if how == added {
-				change.Before = nil
-			}
-			earliest = append(earliest, change)
+	err := v.eachReplaced(number, func(change graph.Change) {
+		if !seen[change.Key] {
+			seen[change.Key], earliest = true, append(earliest, change)
 		}
-		return err
 	})
 	if err != nil {
 		return err
@@ -113,24 +123,37 @@ func (s *Service) StateAt(ctx context.Context, id string, number int64) (state s
 type Reversion struct {
 	Version     int64 `json:"version"`
 	ChangeCount int64 `json:"changeCount"`
+	// Restored is set if the universe had been deleted.
+	Restored bool `json:"restored"`
 }
 
-// Revert makes a new version that is the same as an earlier one.
-func (s *Service) Revert(ctx context.Context, id string, number int64, expectedVersion *int64, requestID string) (Reversion, error) {
-	return write(ctx, s, id, "revert", requestID, []any{number, expectedVersion}, func(v *View) (Reversion, error) {
+// Revert makes a new version that is the same as an earlier one. It restores a deleted
+// universe first, and then needs no number: without one it adds no version.
+func (s *Service) Revert(ctx context.Context, id string, number, expectedVersion *int64, requestID string) (Reversion, error) {
+	r := request{id: id, evenDeleted: true, action: "revert", requestID: requestID, arguments: []any{number, expectedVersion}}
+	return write(ctx, s, r, func(v *View) (Reversion, error) {
 		if err := v.expect(expectedVersion); err != nil {
 			return Reversion{}, err
 		}
-		if err := v.rewind(number); err != nil {
+		restored := !v.Info.DeletedAt.IsZero()
+		v.Info.DeletedAt, v.Info.DeletedBy = time.Time{}, ""
+		switch {
+		case number == nil && restored:
+			v.rows.tx.Notify(topic(id))
+			return Reversion{Version: v.Info.Version, Restored: true}, v.store()
+		case number == nil:
+			return Reversion{}, fmt.Errorf("/version: this universe is not deleted, so name the version to go back to; it has 0 to %d", v.Info.Version)
+		}
+		if err := v.rewind(*number); err != nil {
 			return Reversion{}, err
 		}
 		entry, err := v.wholesale(Reverted)
 		if err != nil {
 			return Reversion{}, err
 		}
-		entry.revertedTo = &number
+		entry.revertedTo = number
 		err = v.commit(entry)
-		return Reversion{v.Info.Version, int64(entry.entityChanges())}, err
+		return Reversion{v.Info.Version, int64(entry.entityChanges()), restored}, err
 	})
 }
 

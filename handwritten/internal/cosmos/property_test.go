@@ -130,7 +130,7 @@ func TestRandomCommands(t *testing.T) {
 				d.state = r.states[r.version()]
 				if d.IntN(40) == 0 {
 					target := max(0, r.version()-d.Int64N(30))
-					must(service.Revert(t.Context(), r.id, target, nil, ""))
+					must(service.Revert(t.Context(), r.id, &target, nil, ""))
 					r.follow()
 					sameJSON(t, "the reverted state", r.states[target], r.states[r.version()])
 					continue

@@ -61,5 +61,17 @@ func schema() store.Schema {
 			doc      BLOB,
 			entry    BLOB,
 			PRIMARY KEY (universe, version, seq))`,
+	}}, {SQL: []string{
+		// A universe that is not deleted has 0 and "". Who did something is "" where callers do not sign in.
+		`ALTER TABLE universe ADD COLUMN deleted_at INTEGER NOT NULL DEFAULT 0`,
+		`ALTER TABLE universe ADD COLUMN deleted_by TEXT NOT NULL DEFAULT ''`,
+		`ALTER TABLE universe_history ADD COLUMN made_by TEXT NOT NULL DEFAULT ''`,
+
+		// An upper bound on how far some of the systems reach: see survey.
+		`CREATE TABLE universe_reaches (
+			universe TEXT NOT NULL,
+			id       TEXT NOT NULL,
+			reach    REAL NOT NULL,
+			PRIMARY KEY (universe, id))`,
 	}}}}
 }

@@ -4,9 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/generated/observatory"
 	"github.com/tenon/tenon/generated/shared"
+	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/reducer"
 )
@@ -39,25 +43,49 @@ type Outcome struct {
 func (s *Service) Send(ctx context.Context, id string, commands []shared.Command, opts SendOptions) (outcome Outcome, err error) {
 	if opts.DryRun {
 		err = s.Read(ctx, id, func(v *View) error {
-			outcome, _, err = v.apply(commands, opts)
+			outcome, err = v.send(commands, opts)
 			return err
 		})
 		return outcome, err
 	}
-	outcome, err = write(ctx, s, id, "send", opts.RequestID, []any{commandList(commands), opts.ExpectedVersion}, func(v *View) (Outcome, error) {
-		outcome, versions, err := v.apply(commands, opts)
-		if err == nil && len(versions) > 0 {
-			err = v.commit(versions...)
-			outcome.Version = v.Info.Version
-		}
-		return outcome, err
-	})
+	r := request{id: id, action: "send", requestID: opts.RequestID, arguments: []any{commandList(commands), opts.ExpectedVersion}}
+	outcome, err = write(ctx, s, r, func(v *View) (Outcome, error) { return v.send(commands, opts) })
 	if err == nil && opts.IncludeState && outcome.State == nil {
 		var state shared.State
 		state, err = s.StateAt(ctx, id, outcome.Version)
 		outcome.State = &state
 	}
 	return outcome, err
+}
+
+// send applies commands, and stores the outcome unless it is a dry run.
+func (v *View) send(commands []shared.Command, opts SendOptions) (Outcome, error) {
+	outcome, versions, err := v.apply(commands, opts)
+	if err != nil {
+		return Outcome{}, err
+	}
+	survey := v.newSurvey()
+	overlaps, err := survey.overlaps()
+	if err != nil {
+		return Outcome{}, err
+	}
+	if len(overlaps) > 0 {
+		outcome.Warnings = slices.Insert(outcome.Warnings, 0, geometry.Describe(overlaps))
+	}
+	if opts.Brief {
+		outcome.abridge()
+	}
+	if opts.IncludeState {
+		outcome.State = new(v.Draft.State())
+	}
+	if opts.DryRun || len(versions) == 0 {
+		return outcome, nil
+	}
+	if err := v.commit(versions...); err != nil {
+		return Outcome{}, err
+	}
+	outcome.Version = v.Info.Version
+	return outcome, survey.store()
 }
 
 // apply runs commands on the draft, and returns the versions that they would make.
@@ -73,6 +101,10 @@ func (v *View) apply(commands []shared.Command, opts SendOptions) (Outcome, []ve
 	var warnings reducer.Warnings
 	reducer.Prefetch(v.Draft, commands)
 	for i, command := range commands {
+		if v.Draft.Work > observatory.LimitBatchBytes {
+			return Outcome{}, nil, fmt.Errorf("%s: the %d commands before this one read and write more than the limit of %d MiB in one call (batch-bytes), "+
+				"so nothing was changed; send fewer at a time, or join the edits of one entity into one command", opts.Pointer(i), i, observatory.LimitBatchBytes>>20)
+		}
 		clock := v.Draft.Time
 		effect, err := reducer.Apply(v.Draft, command)
 		if rejection, ok := errors.AsType[*reducer.Rejection](err); ok {
@@ -95,12 +127,6 @@ func (v *View) apply(commands []shared.Command, opts SendOptions) (Outcome, []ve
 	warnings.Each(v.Draft, func(i int, warning string) {
 		outcome.Warnings = append(outcome.Warnings, codec.Fault{Pointer: opts.Pointer(i), Message: warning}.String())
 	})
-	if opts.Brief {
-		outcome.abridge()
-	}
-	if opts.IncludeState {
-		outcome.State = new(v.Draft.State())
-	}
 	return outcome, versions, v.Draft.Err()
 }
 

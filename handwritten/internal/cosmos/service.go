@@ -42,14 +42,25 @@ func For(host *runtime.Host) *Service {
 
 // Read runs fn on one snapshot of a universe.
 func (s *Service) Read(ctx context.Context, id string, fn func(v *View) error) error {
-	return s.db.Read(ctx, func(tx *store.Tx) error { return inView(tx, id, fn) })
+	return s.db.Read(ctx, func(tx *store.Tx) error { return inView(tx, id, false, fn) })
 }
 
-// write runs fn as a universe's only writer, and only the first time that a request id is seen.
-func write[T any](ctx context.Context, s *Service, id, action, requestID string, arguments any, fn func(v *View) (T, error)) (result T, err error) {
-	err = s.db.Write(ctx, topic(id), func(tx *store.Tx) error {
-		result, err = store.Once(tx, "universe "+action, requestID, []any{id, arguments}, func() (first T, err error) {
-			err = inView(tx, id, func(v *View) error {
+// request is a write to a universe.
+type request struct {
+	id string
+	// evenDeleted lets it find a universe that is deleted.
+	evenDeleted bool
+	// With a requestID, the write is done only once for one caller, action and arguments.
+	requestID, action string
+	arguments         any
+}
+
+// write runs fn as a universe's only writer.
+func write[T any](ctx context.Context, s *Service, r request, fn func(v *View) (T, error)) (result T, err error) {
+	err = s.db.Write(ctx, topic(r.id), func(tx *store.Tx) error {
+		result, err = store.Once(tx, "universe "+r.action, r.requestID, []any{r.id, r.arguments}, func() (first T, err error) {
+			err = inView(tx, r.id, r.evenDeleted, func(v *View) error {
+				v.author = runtime.PrincipalOf(ctx).Subject
 				first, err = fn(v)
 				return err
 			})
@@ -60,13 +71,30 @@ func write[T any](ctx context.Context, s *Service, id, action, requestID string,
 	return result, err
 }
 
-// List returns a page of the universes, newest first, and how many there are.
-func (s *Service) List(ctx context.Context, offset, limit int) (page []Info, total int, err error) {
+// create is write for a universe that is not stored yet. fn calls [View.begin].
+func create[T any](ctx context.Context, s *Service, r request, name string, fn func(v *View) (T, error)) (result T, err error) {
+	err = s.db.Write(ctx, topic(r.id), func(tx *store.Tx) error {
+		result, err = store.Once(tx, "universe "+r.action, r.requestID, r.arguments, func() (T, error) {
+			v := emptyView(tx, r.id, name)
+			v.author = runtime.PrincipalOf(ctx).Subject
+			return fn(v)
+		})
+		return err
+	})
+	return result, err
+}
+
+func emptyView(tx *store.Tx, id, name string) *View {
+	return &View{Info: Info{ID: id, Name: strings.TrimSpace(name)}, Draft: graph.NewDraft(graph.Empty{}, 0, 0), rows: rows{tx, id}}
+}
+
+// List returns a page of the universes, or of the deleted ones, newest first, and how many there are.
+func (s *Service) List(ctx context.Context, deleted bool, offset, limit int) (page []Info, total int, err error) {
 	err = s.db.Read(ctx, func(tx *store.Tx) error {
-		if page, err = listInfo(tx, offset, limit); err != nil {
+		if page, err = listInfo(tx, deleted, offset, limit); err != nil {
 			return err
 		}
-		return tx.QueryRow("SELECT count(*) FROM universe").Scan(&total)
+		return tx.QueryRow("SELECT count(*) FROM universe" + whereDeleted(deleted)).Scan(&total)
 	})
 	return page, total, err
 }
@@ -90,19 +118,13 @@ func (s *Service) Get(ctx context.Context, id string) (record Record, err error)
 }
 
 // Create stores a new universe at version 0, under an id that is never used again.
-func (s *Service) Create(ctx context.Context, name string, state shared.PartialState, requestID string) (info Info, err error) {
+func (s *Service) Create(ctx context.Context, name string, state shared.PartialState, requestID string) (Info, error) {
 	name = strings.TrimSpace(name)
 	if err := validate(&name, &state); err != nil {
 		return Info{}, err
 	}
-	id := uuid.NewString()
-	err = s.db.Write(ctx, topic(id), func(tx *store.Tx) error {
-		info, err = store.Once(tx, "universe create", requestID, []any{name, &state}, func() (Info, error) {
-			return create(tx, id, name, &state)
-		})
-		return err
-	})
-	return info, err
+	r := request{id: uuid.NewString(), action: "create", requestID: requestID, arguments: []any{name, &state}}
+	return create(ctx, s, r, name, func(v *View) (Info, error) { return v.fill(&state) })
 }
 
 func validate(name *string, state *shared.PartialState) error {
@@ -117,34 +139,34 @@ func validate(name *string, state *shared.PartialState) error {
 	return nil
 }
 
-func create(tx *store.Tx, id, name string, state *shared.PartialState) (Info, error) {
-	v := &View{Info: Info{ID: id, Name: name}, Draft: graph.NewDraft(graph.Empty{}, codec.Or(state.Time, 0), 0), rows: rows{tx, id}}
-	v.Info.CreatedAt = v.now()
-	v.Info.UpdatedAt = v.Info.CreatedAt
-	v.Draft.Replace(state)
-	if err := v.Draft.Err(); err != nil {
-		return Info{}, err
-	}
-	if err := v.log(0, []version{{action: Created, clock: v.Draft.Time, snapshot: true}}); err != nil {
-		return Info{}, err
-	}
-	err := v.store()
+// fill stores a new universe with a state.
+func (v *View) fill(state *shared.PartialState) (Info, error) {
+	v.Draft.Time = codec.Or(state.Time, 0)
+	v.Draft.Add(state)
+	err := v.begin(version{action: Created, clock: v.Draft.Time, snapshot: true})
 	return v.Info, err
 }
 
 // Save renames a universe, replaces its state, or both; nil leaves either alone.
 // A state without a time keeps the stored one. Only a state that differs makes a version.
-func (s *Service) Save(ctx context.Context, id string, name *string, state *shared.PartialState) (Record, error) {
+// Without an expected version, a save that undoes newer edits is made, with a warning.
+func (s *Service) Save(ctx context.Context, id string, name *string, state *shared.PartialState, expectedVersion *int64) (record Record, warning string, err error) {
 	if err := validate(name, state); err != nil {
-		return Record{}, err
+		return Record{}, "", err
 	}
-	return write(ctx, s, id, "save", "", nil, func(v *View) (Record, error) {
+	record, err = write(ctx, s, request{id: id}, func(v *View) (Record, error) {
+		if err := v.expect(expectedVersion); err != nil {
+			return Record{}, err
+		}
 		v.Info.Name = strings.TrimSpace(codec.Or(name, v.Info.Name))
 		var versions []version
 		if state != nil {
 			v.Draft.Replace(state)
 			v.Draft.Time = codec.Or(state.Time, v.Info.Time)
 			entry, err := v.wholesale(Saved)
+			if err == nil && expectedVersion == nil && len(entry.changes) > 0 {
+				warning, err = v.overwritten(entry.changes)
+			}
 			if err != nil {
 				return Record{}, err
 			}
@@ -155,27 +177,10 @@ func (s *Service) Save(ctx context.Context, id string, name *string, state *shar
 		err := v.commit(versions...)
 		return Record{v.Info, v.Draft.State()}, err
 	})
+	return record, warning, err
 }
 
-// Delete removes a universe and its history, and returns what it was.
-func (s *Service) Delete(ctx context.Context, id string, expectedVersion *int64) (Info, error) {
-	return write(ctx, s, id, "delete", "", nil, func(v *View) (Info, error) {
-		if err := v.expect(expectedVersion); err != nil {
-			return Info{}, err
-		}
-		for _, rows := range []string{
-			"universe WHERE id", "universe_entities WHERE universe", "universe_history WHERE universe", "universe_changes WHERE universe",
-		} {
-			if _, err := v.rows.tx.Exec("DELETE FROM "+rows+" = ?", id); err != nil {
-				return Info{}, err
-			}
-		}
-		v.rows.tx.Notify(topic(id))
-		return v.Info, nil
-	})
-}
-
-// Watch calls changed after a universe gains a version or is deleted, in any
+// Watch calls changed after a universe gains a version, is deleted or is restored, in any
 // process, until ctx ends. Several changes may share one call.
 func (s *Service) Watch(ctx context.Context, id string, changed func()) error {
 	return s.db.Watch(ctx, topic(id), changed)

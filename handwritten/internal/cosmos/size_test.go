@@ -10,6 +10,7 @@ import (
 )
 
 // Reading a row allocates, so allocations count the rows that a command reads, where a clock would be noise.
+// Only placing a system, or making it reach further than it has, looks at every other.
 func TestWorkDoesNotGrowWithTheUniverse(t *testing.T) {
 	service := cosmos.For(storetest.SQLite(t).Host(t))
 	add := func(id string, parent any) shared.Command {
@@ -23,7 +24,6 @@ func TestWorkDoesNotGrowWithTheUniverse(t *testing.T) {
 	round := []shared.Command{
 		add("new", "sun"), add("new-moon", "new"),
 		&shared.AttachStar{ChildID: "planet-0", ParentID: "sun"}, &shared.AttachStar{ChildID: "new", ParentID: "sun"},
-		&shared.DetachStar{ChildID: "new"}, move("new", "all"), move("star-0", "all"),
 		&shared.UpdateRing{PlanetID: "sun"}, &shared.RemoveRing{PlanetID: "sun"},
 		&shared.UpdateStar{ID: "sun", Payload: shared.BodyPatch{Name: new("Sol")}},
 		&shared.UpdateGroup{ID: "all", Payload: shared.GroupPatch{Name: new("All")}},
@@ -31,7 +31,7 @@ func TestWorkDoesNotGrowWithTheUniverse(t *testing.T) {
 	}
 
 	allocations := func(n int) float64 {
-		setup := []shared.Command{add("sun", nil), &shared.AddGroup{ID: "all"}}
+		setup := []shared.Command{add("sun", nil), add("far", "sun"), add("farther", "far"), add("farthest", "farther"), &shared.AddGroup{ID: "all"}}
 		for i := range n {
 			setup = append(setup, add(fmt.Sprint("planet-", i), "sun"), add(fmt.Sprint("star-", i), nil), move(fmt.Sprint("star-", i), "all"))
 		}
@@ -42,8 +42,8 @@ func TestWorkDoesNotGrowWithTheUniverse(t *testing.T) {
 			for _, command := range round {
 				outcome = must(service.Send(t.Context(), id, []shared.Command{command}, cosmos.SendOptions{}))
 			}
-			must(service.Revert(t.Context(), id, outcome.PreviousVersion-1, nil, ""))
-			must(service.Revert(t.Context(), id, outcome.Version, nil, ""))
+			must(service.Revert(t.Context(), id, new(outcome.PreviousVersion-1), nil, ""))
+			must(service.Revert(t.Context(), id, &outcome.Version, nil, ""))
 		})
 	}
 	if small, large := allocations(5), allocations(500); large > 1.1*small {

@@ -14,7 +14,7 @@ func seed(tx *store.Tx) error {
 	if err := validate(nil, state); err != nil {
 		return err
 	}
-	_, err := create(tx, "sol", "Solar System", state)
+	_, err := emptyView(tx, "sol", "Solar System").fill(state)
 	return err
 }
 

@@ -21,22 +21,35 @@ type Info struct {
 	Version, Bodies      int64
 	Time                 float64
 	CreatedAt, UpdatedAt time.Time
+	// DeletedAt is zero unless the universe is deleted.
+	DeletedAt time.Time
+	DeletedBy string
 
 	lastRank int64
 }
 
-const selectInfo = "SELECT id, name, version, bodies, clock, last_rank, created_at, updated_at FROM universe"
+const selectInfo = "SELECT id, name, version, bodies, clock, last_rank, created_at, updated_at, deleted_at, deleted_by FROM universe"
 
 func scanInfo(row store.Row) (Info, error) {
 	var info Info
-	var created, updated int64
-	err := row.Scan(&info.ID, &info.Name, &info.Version, &info.Bodies, &info.Time, &info.lastRank, &created, &updated)
+	var created, updated, deleted int64
+	err := row.Scan(&info.ID, &info.Name, &info.Version, &info.Bodies, &info.Time, &info.lastRank, &created, &updated, &deleted, &info.DeletedBy)
 	info.CreatedAt, info.UpdatedAt = time.UnixMicro(created).UTC(), time.UnixMicro(updated).UTC()
+	if deleted != 0 {
+		info.DeletedAt = time.UnixMicro(deleted).UTC()
+	}
 	return info, err
 }
 
-func listInfo(tx *store.Tx, offset, limit int) ([]Info, error) {
-	return store.Collect(tx, scanInfo, selectInfo+" ORDER BY created_at DESC, id LIMIT ? OFFSET ?", limit, offset)
+func whereDeleted(deleted bool) string {
+	if deleted {
+		return " WHERE deleted_at <> 0"
+	}
+	return " WHERE deleted_at = 0"
+}
+
+func listInfo(tx *store.Tx, deleted bool, offset, limit int) ([]Info, error) {
+	return store.Collect(tx, scanInfo, selectInfo+whereDeleted(deleted)+" ORDER BY deleted_at DESC, created_at DESC, id LIMIT ? OFFSET ?", limit, offset)
 }
 
 // View is one universe within a transaction.
@@ -45,6 +58,8 @@ type View struct {
 	Draft *graph.Draft
 
 	rows rows
+	// author is who the versions that it makes are by.
+	author string
 }
 
 func newView(tx *store.Tx, info Info) *View {
@@ -53,12 +68,14 @@ func newView(tx *store.Tx, info Info) *View {
 }
 
 // inView runs fn on a universe. A failure to read it overrules whatever fn made of the gap.
-func inView(tx *store.Tx, id string, fn func(v *View) error) error {
+func inView(tx *store.Tx, id string, evenDeleted bool, fn func(v *View) error) error {
 	info, err := scanInfo(tx.QueryRow(selectInfo+" WHERE id = ?", id))
 	if errors.Is(err, store.ErrNoRows) {
 		return notFound(tx, id)
 	} else if err != nil {
 		return err
+	} else if !info.DeletedAt.IsZero() && !evenDeleted {
+		return fmt.Errorf("/universeId: universe %s %w, as it was deleted; revert_universe with no version restores it", graph.Quote(id), ErrNotFound)
 	}
 	v := newView(tx, info)
 	err = fn(v)
@@ -70,7 +87,7 @@ func inView(tx *store.Tx, id string, fn func(v *View) error) error {
 
 func notFound(tx *store.Tx, id string) error {
 	const searched, shown = 1000, 5
-	known, err := listInfo(tx, 0, searched)
+	known, err := listInfo(tx, false, 0, searched)
 	if err != nil {
 		return err
 	}
@@ -93,18 +110,24 @@ func notFound(tx *store.Tx, id string) error {
 	case nearest != "":
 		return hint("did you mean %q?", nearest)
 	case len(ids) == 0:
-		return hint("the store has none, so make one with create_universe")
+		return hint("the store has none, so make one with create_universe or generate_universe")
 	case len(ids) > shown:
 		return hint("the newest are %s, and list_universes gives the rest", strings.Join(newest, ", "))
 	}
 	return hint("the store has %s", strings.Join(newest, ", "))
 }
 
-// expect refuses a write that was meant for another version.
+// StaleError refuses a write that was meant for another version.
+type StaleError struct{ Version, Expected int64 }
+
+func (e *StaleError) Error() string {
+	return fmt.Sprintf("/expectedVersion: the universe is at version %d, not %d, so nothing was changed; "+
+		"see what happened with get_universe_history, then send the call again", e.Version, e.Expected)
+}
+
 func (v *View) expect(version *int64) error {
 	if version != nil && *version != v.Info.Version {
-		return fmt.Errorf("/expectedVersion: the universe is at version %d, not %d, so nothing was changed; "+
-			"see what happened with get_universe_history, then send the call again", v.Info.Version, *version)
+		return &StaleError{v.Info.Version, *version}
 	}
 	return nil
 }

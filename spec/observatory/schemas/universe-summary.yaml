@@ -8,3 +8,5 @@ properties:
   bodies: {type: integer}
   createdAt: {type: string, description: "UTC, in RFC 3339 form."}
   updatedAt: {type: string}
+  deletedAt: {type: string, description: Present once it is deleted.}
+  deletedBy: {type: string, description: "Who deleted it, where callers sign in."}

@@ -1,8 +1,7 @@
 name: get_universe_history
 title: Get a universe's history
 description: >-
-  Lists a universe's versions, newest first: when each was made, by what command, and which entities it changed.
-  Version 0 is the universe as created. Ask for one version to get a long command or a long list of changes.
+  Lists a universe's versions, newest first: when, by whom and by what command each was made, and what it changed.
 annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 input:
   type: object
@@ -10,10 +9,10 @@ input:
   required: [universeId]
   properties:
     universeId: {$ref: ../../shared/universe-id.yaml}
-    limit: {type: integer, minimum: 1, maximum: 200, default: 20, description: "The most versions to return: 20 by default, up to 200."}
-    before: {type: integer, minimum: 0, description: "Only versions below this one: the nextBefore of the page before."}
+    limit: {type: integer, minimum: 1, maximum: 200, default: 20, description: Page size.}
+    before: {type: integer, minimum: 0, description: The last nextBefore.}
     version: {type: integer, minimum: 0, description: "Only this version, in more detail."}
-    offset: {type: integer, minimum: 0, default: 0, description: "How many versions to skip; with version, how many of its changes (the nextOffset of the page before)."}
+    offset: {type: integer, minimum: 0, default: 0, description: "Versions to skip; with version, changes."}
 output:
   type: object
   additionalProperties: false

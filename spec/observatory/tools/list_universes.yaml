@@ -1,13 +1,15 @@
 name: list_universes
 title: List universes
-description: Lists the universes, newest first, each with its id, name, version and number of bodies.
+description: >-
+  Lists the universes, newest first.
 annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 input:
   type: object
   additionalProperties: false
   properties:
-    limit: {type: integer, minimum: 1, maximum: 200, default: 50, description: "The most to return: 50 by default, up to 200."}
-    offset: {type: integer, minimum: 0, default: 0, description: The nextOffset of the page before.}
+    deleted: {type: boolean, default: false, description: List the deleted ones instead.}
+    limit: {type: integer, minimum: 1, maximum: 200, default: 50, description: Page size.}
+    offset: {type: integer, minimum: 0, default: 0, description: The last nextOffset.}
 output:
   type: object
   additionalProperties: false

@@ -1,9 +1,8 @@
 name: query_universe
 title: Query a universe
 description: >-
-  Finds entities of one kind in a universe, a page at a time: bodies (stars, planets, moons and the rest), groups,
-  fields (asteroid and Kuiper belts), disks, nebulae or old-style belts. Every filter given must match. Returns a few
-  fields of each unless you choose others, and with a time, where each is then. Also counts the entities of each kind.
+  Finds a universe's entities of one kind, a page at a time, and counts all kinds. A field is an asteroid or Kuiper belt.
+  Every filter given must match.
 annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 input:
   type: object
@@ -11,18 +10,17 @@ input:
   required: [universeId]
   properties:
     universeId: {$ref: ../../shared/universe-id.yaml}
-    kind: {$ref: ../schemas/entity-kind.yaml, default: body, description: What to find; body by default.}
+    kind: {$ref: ../schemas/entity-kind.yaml, default: body, description: What to find.}
     ids: {type: array, items: {type: string}, maxItems: 1000, description: Only these ids.}
     type:
       type: string
       description: >-
-        A body's bodyType (star, planet, moon, asteroid, comet, lagrangePoint, blackHole), a field's or belt's beltType
-        (main, kuiper), or a disk's style.
+        A bodyType (star, planet, moon, asteroid, comet, lagrangePoint, blackHole), beltType (main, kuiper) or disk style.
     parentId:
       type: string
-      description: Only what this body holds directly (satellites, fields, disks, belts), or this group's own groups.
-    systemId: {type: string, description: "Only this body and its descendants, or the fields, disks and belts on them."}
-    groupId: {type: string, description: "Only what lies in this group, at any depth, or the nebulae associated with it."}
+      description: Only what this body or group holds directly.
+    systemId: {type: string, description: "Only this body and its descendants, or what they hold."}
+    groupId: {type: string, description: "Only what lies in this group, at any depth."}
     roots: {type: boolean, default: false, description: Only bodies or groups without a parent.}
     name: {type: string, description: "Text that the name contains, in any case."}
     fields:
@@ -30,13 +28,12 @@ input:
       items: {type: string}
       maxItems: 100
       description: >-
-        The fields to return beside id, such as ["name", "mass", "ring"]; ["*"] for all that are stored. Two are
-        computed: worldPosition and childCount.
+        To return beside id; ["*"] is all that are stored. Computed: worldPosition, childCount, and an orbit's elements.
     time:
       type: number
-      description: Adds each entity's worldPosition at this simulated time. Without it, worldPosition is for the universe's own time.
-    limit: {type: integer, minimum: 1, maximum: 1000, default: 50, description: "The most to return: 50 by default, up to 1000."}
-    offset: {type: integer, minimum: 0, default: 0, description: The nextOffset of the page before.}
+      description: Adds each worldPosition at this simulated time.
+    limit: {type: integer, minimum: 1, maximum: 1000, default: 50, description: Page size.}
+    offset: {type: integer, minimum: 0, default: 0, description: The last nextOffset.}
 output:
   type: object
   additionalProperties: false

@@ -1,9 +1,8 @@
 name: send_universe_commands
 title: Send several universe commands
 description: >-
-  Applies commands in order, all or nothing: if one is refused, none takes effect. Each sees the ones before it, and
-  each that changes something gets its own version. The commands are those of send_universe_command;
-  list_universe_commands describes them. To undo the batch, revert to previousVersion.
+  Applies commands of send_universe_command in order, all or nothing. Each that changes something gets a version; to undo
+  them all, revert to previousVersion.
 annotations: {readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: false}
 input:
   type: object
@@ -16,9 +15,9 @@ input:
       items: {$ref: ../../shared/command.yaml}
       x-advertise:
         type: array
-        description: 'Commands as send_universe_command takes them, such as {"type": "removeStar", "id": "moon"}.'
+        description: 'Each such as {"type": "removeStar", "id": "moon"}.'
         items: {type: object, required: [type], properties: {type: {type: string}}, additionalProperties: true}
-    dryRun: {type: boolean, default: false, description: "Check the commands and report what they would do, storing nothing."}
+    dryRun: {type: boolean, default: false, description: "Report what they would do, storing nothing."}
     expectedVersion: {$ref: ../../shared/expected-version.yaml}
     requestId: {$ref: ../../shared/request-id.yaml}
 output:

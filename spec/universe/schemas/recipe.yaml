@@ -68,3 +68,19 @@ examples:
             regionLabel: Main Belt, innerRadius: 30, outerRadius: 38, thickness: 0.8, particleCount: 2000,
             baseColor: "#8B7355", highlightColor: "#C4A882", opacity: 0.8, brightness: 1, clumpiness: 0.3,
             rotationSpeedMultiplier: 1, isIcy: false, seed: 7, style: moderate}
+  - name: A comet
+    description: >-
+      An eccentricity alone leaves the parent at the centre of the ellipse. An offset of eccentricity times distance,
+      against the long axis, puts it at the focus, so that this comet comes in to 6 and goes out to 114. set_orbit works
+      out the offsets and rotations from orbital elements.
+    commands:
+      - type: addStar
+        id: phoebus
+        payload: {name: Phoebus, bodyType: star, parentId: null, mass: 1000, radius: 3, color: "#FDB813",
+          orbitalDistance: 0, orbitalSpeed: 0}
+      - type: addStar
+        id: encke
+        payload: {name: Encke, bodyType: comet, parentId: phoebus, mass: 0.001, radius: 0.2, color: "#CFE8FF",
+          orbitalDistance: 60, orbitalSpeed: -4, eccentricity: 0.9, orbitOffsetX: -54,
+          comet: {isPeriodic: true, perihelionDistance: 6, aphelionDistance: 114, hasTail: true, tailLengthBase: 6,
+            tailWidthBase: 0.4, tailColor: "#BFE3FF", tailOpacityBase: 0.7, activityFalloffDistance: 40}}

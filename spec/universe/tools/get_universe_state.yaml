@@ -1,8 +1,7 @@
 name: get_universe_state
 title: Get universe state
 description: >-
-  Returns one universe whole: every body, group, belt, field, disk and nebula, and the simulated time. That is up to
-  1 KB a body, so prefer query_universe for a big universe or a few facts.
+  Returns one universe whole, at up to 1 KB a body. Prefer query_universe for a big one or a few facts.
 annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 overflow: Read it a page at a time with query_universe.
 input:

@@ -1,9 +1,8 @@
 name: list_universe_commands
 title: List universe commands
 description: >-
-  Lists the 25 command types that send_universe_command takes, by category, each with its purpose, its required
-  parameters and an example, and gives recipes for a binary star, a moon, a ring and a belt. With a category, it also
-  gives those commands' full schemas, with every optional field. This is a catalogue, not a history.
+  Lists the 25 commands of send_universe_command, each with its purpose and an example, and recipes for a binary star,
+  moon, ring, belt and comet. With a category, also their full schemas. A catalogue, not a history.
 annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 input:
   type: object
@@ -15,7 +14,7 @@ input:
       type: string
       description: >-
         One of simulation, star-crud, star-hierarchy, group-crud, group-hierarchy, small-body-fields,
-        protoplanetary-disks, nebulae, rings, snapshot. All of them if absent.
+        protoplanetary-disks, nebulae, rings, snapshot.
 output:
   type: object
   additionalProperties: false

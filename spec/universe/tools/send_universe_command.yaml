@@ -8,8 +8,8 @@ description: >-
   setNebulae(nebulae); addProtoplanetaryDisk(disk); updateSmallBodyField, updateProtoplanetaryDisk, updateNebula(id,
   patch); removeSmallBodyField, removeProtoplanetaryDisk, removeNebula(id); updateRing(planetId, patch);
   removeRing(planetId); replaceSnapshot(snapshot). "Star" means any body: planets and moons too. A set... command
-  replaces all of its kind. list_universe_commands has examples and every field. Read the warnings: they tell of
-  edits that will not show.
+  replaces all of its kind. list_universe_commands has examples and every field. Warnings tell of edits that will
+  not show.
 annotations: {readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: false}
 overflow: The command was applied; do not send it again. Read the state a page at a time with query_universe.
 input:

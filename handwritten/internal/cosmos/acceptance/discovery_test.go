@@ -10,6 +10,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/catalog"
 	"github.com/tenon/tenon/gen/runtime/runtimetest"
 	"github.com/tenon/tenon/generated/content"
+	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/cosmostest"
 )
 
@@ -21,6 +22,7 @@ func testToolList(t *testing.T) {
 	type schema struct {
 		Required   []string
 		Const      string
+		Type       string
 		OneOf      []schema
 		Properties map[string]*schema
 	}
@@ -46,18 +48,25 @@ func testToolList(t *testing.T) {
 	// Some clients cut a schema this big down to nothing, so the description must name every command too.
 	variants := tools[2].InputSchema.Properties["command"].OneOf
 	equal(t, "the number of commands", 25, len(variants))
-	for _, variant := range variants {
-		commandType := variant.Properties["type"].Const
+	for i, variant := range variants {
+		commandType, full := variant.Properties["type"].Const, cosmostest.As[schema](t, json.RawMessage(shared.CommandVariants[i].Schema))
+		equal(t, "the advertised command", []any{full.Properties["type"].Const, full.Required}, []any{commandType, variant.Required})
+		equal(t, "the number of parameters of "+commandType, len(full.Properties), len(variant.Properties))
+		for name, parameter := range full.Properties {
+			equal(t, commandType+" "+name, parameter.Type, variant.Properties[name].Type)
+		}
 		_, rest, named := strings.Cut(tools[2].Description, commandType)
 		_, rest, _ = strings.Cut(rest, "(")
 		if parameters := strings.Join(variant.Required[1:], ", ") + ")"; commandType == "" || !named || !strings.HasPrefix(rest, parameters) {
 			t.Errorf("the description lacks %s(%s", commandType, parameters)
 		}
 	}
-	for _, tool := range content.Observatory.Tools {
-		if len(tool.InputSchema) > 5000 {
-			t.Errorf("the input schema of %s has %d bytes", tool.Name, len(tool.InputSchema))
-		}
+	advertised := 0
+	for _, tool := range slices.Concat(content.Universe.Tools, content.Observatory.Tools) {
+		advertised += len(tool.Description) + len(tool.InputSchema)
+	}
+	if advertised > 17_000 {
+		t.Errorf("the descriptions and input schemas have %d bytes, which some clients send with every request", advertised)
 	}
 }
 
@@ -81,7 +90,7 @@ type catalogue struct {
 func testCatalogue(t *testing.T) {
 	c := serve(t, "--strict", "--profile", "codex")
 	all := cosmostest.As[catalogue](t, c.raw("list_universe_commands", object{"universeId": "sol"}))
-	equal(t, "the numbers of commands, categories and recipes", []int{25, 10, 4}, []int{len(all.CommandTypes), len(all.Categories), len(all.Recipes)})
+	equal(t, "the numbers of commands, categories and recipes", []int{25, 10, 5}, []int{len(all.CommandTypes), len(all.Categories), len(all.Recipes)})
 
 	// Every example works on sol, once a group exists and the removals come last.
 	var examples []json.RawMessage

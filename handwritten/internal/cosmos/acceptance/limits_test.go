@@ -68,7 +68,7 @@ func testCuts(t *testing.T) {
 	kept := len(warnings) - 2
 	wantFull(t, "the events", result["events"], 26_000, 100)
 	wantFull(t, "the warnings", warnings[:kept], 8_000, 100)
-	equal(t, "the count", fmt.Sprintf("and %d more warnings", len(batch)-kept), warnings[kept])
+	equal(t, "the count", fmt.Sprintf("and %d more", len(batch)-kept), warnings[kept])
 
 	result = c.call("send_universe_command", object{"universeId": id, "includeState": true, "command": object{"type": "removeStar", "id": "sun"}})
 	equal(t, "the removed ids, with includeState", bodies, len(result["events"].([]any)[0].(object)["removedIds"].([]any)))
@@ -115,7 +115,7 @@ func testPictureLimits(t *testing.T) {
 
 	id := c.create(crowd(204, ""))
 	var batch []object
-	for i := range 301 {
+	for i := range 311 {
 		group := object{"name": "G", "parentGroupId": nil, "children": []object{}}
 		if system := fmt.Sprint("system-", i); i < 10 {
 			batch, group["children"] = append(batch, addStar(system, nil)), []object{{"id": system, "type": "system"}}
@@ -124,6 +124,6 @@ func testPictureLimits(t *testing.T) {
 	}
 	c.call("send_universe_commands", object{"universeId": id, "commands": batch})
 	_, caption = c.render(object{"universeId": id})
-	contains(t, caption, "11 systems, 301 groups", "At most 300 groups and as many nebulae", "at most 200 orbits, which left out 3")
+	contains(t, caption, "11 systems, 311 groups", "At most 300 groups and as many nebulae", "at most 200 orbits, which left out 3")
 	equal(t, "the panels", 8, strings.Count(caption, "(systemId "))
 }

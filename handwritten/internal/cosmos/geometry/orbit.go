@@ -18,6 +18,9 @@ func PointOf(v shared.Vector) Point { return Point{v.X, v.Y, v.Z} }
 // Add returns p + q.
 func (p Point) Add(q Point) Point { return Point{p.X + q.X, p.Y + q.Y, p.Z + q.Z} }
 
+// Distance returns how far apart two points are.
+func (p Point) Distance(q Point) float64 { return math.Hypot(math.Hypot(p.X-q.X, p.Y-q.Y), p.Z-q.Z) }
+
 // Finite reports whether no coordinate has overflowed.
 func (p Point) Finite() bool {
 	return math.Abs(p.X) <= math.MaxFloat64 && math.Abs(p.Y) <= math.MaxFloat64 && math.Abs(p.Z) <= math.MaxFloat64
@@ -94,7 +97,7 @@ func (o Orbit) At(degrees float64) Point {
 
 // Reach bounds how far from the parent the orbit goes.
 func (o Orbit) Reach() float64 {
-	return math.Abs(o.A) + math.Hypot(math.Hypot(o.Centre.X, o.Centre.Y), o.Centre.Z)
+	return math.Abs(o.A) + o.Centre.Distance(Point{})
 }
 
 func sincos(degrees float64) (sin, cos float64) {

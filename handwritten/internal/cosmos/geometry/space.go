@@ -13,11 +13,28 @@ type Space struct {
 	time  float64
 	// found holds the positions of bodies and groups, and the origins of grouped systems.
 	found map[graph.Key]Point
+	// members has every group's, once [Space.ReadGroups] has read them.
+	members map[string][]*graph.Node
 }
 
 // NewSpace returns the space of a universe at a time.
 func NewSpace(draft *graph.Draft, time float64) *Space {
 	return &Space{draft: draft, time: time, found: map[graph.Key]Point{}}
+}
+
+// ReadGroups reads all groups at once, which is quicker where most will be needed.
+func (s *Space) ReadGroups() {
+	if s.members == nil {
+		s.members = graph.Lists(append(s.draft.All(graph.Group), s.draft.All(graph.Membership)...))
+	}
+}
+
+// Members returns the groups and memberships in a group, in list order.
+func (s *Space) Members(group string) []*graph.Node {
+	if s.members != nil {
+		return s.members[group]
+	}
+	return s.draft.Members(group)
 }
 
 // Position returns where an entity is. A field, disk or belt is where its body is.
@@ -79,7 +96,7 @@ func (s *Space) layOutRoots() {
 // layOut puts a group's members on a square grid round it.
 func (s *Space) layOut(group string) {
 	centre := s.member(s.draft.Node(graph.Group, group))
-	members := s.draft.Members(group)
+	members := s.Members(group)
 	root := math.Sqrt(float64(len(members)))
 	size, columns := 8+2*root, int(math.Ceil(root))
 	step := 0.7 * size / float64(columns)

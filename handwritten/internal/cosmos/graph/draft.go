@@ -17,6 +17,9 @@ type Draft struct {
 	// LastRank is the highest rank ever given out in the universe.
 	LastRank int64
 
+	// Work is the bytes read, decoded and encoded so far. Each query and each node passed counts as the bytes that take as long.
+	Work int64
+
 	source Source
 	err    error
 	// known is every node read or written so far; nil if it does not exist.
@@ -29,6 +32,16 @@ type Draft struct {
 	step   []Change
 	inStep map[Key]bool
 }
+
+// What things count as in [Draft.Work].
+const (
+	queryCost  = 1000
+	rowCost    = 300
+	visitCost  = 30
+	memberCost = 30
+)
+
+func (d *Draft) spend(bytes int) { d.Work += int64(bytes) }
 
 // NewDraft returns a draft with no changes.
 func NewDraft(source Source, time float64, lastRank int64) *Draft {
@@ -76,8 +89,10 @@ func (d *Draft) unwritten(nodes []*Node, err error) []*Node {
 		d.fail(err)
 		return nil
 	}
+	d.spend(queryCost)
 	kept := nodes[:0]
 	for _, node := range nodes {
+		d.spend(rowCost + len(node.Doc))
 		if _, written := d.stored[node.Kind][node.ID]; !written {
 			d.known[node.Key] = node
 			kept = append(kept, node)
@@ -92,19 +107,16 @@ func (d *Draft) Under(kind Kind, parents ...string) []*Node {
 	for _, parent := range parents {
 		nodes = slices.AppendSeq(nodes, maps.Values(d.placed[Key{kind, parent}]))
 	}
+	d.spend(len(nodes) * visitCost)
 	slices.SortFunc(nodes, byRank)
 	return nodes
 }
 
-// First returns up to limit of the earliest nodes in a list. To stay quick, it
-// returns none once more than that many have been written to the list.
+// First returns up to limit of the earliest nodes in a list.
 func (d *Draft) First(kind Kind, parent string, limit int) []*Node {
-	placed := d.placed[Key{kind, parent}]
-	if len(placed) > limit {
-		return nil
-	}
-	nodes := slices.AppendSeq(d.unwritten(d.source.After(kind, parent, 0, limit)), maps.Values(placed))
-	nodes = slices.DeleteFunc(nodes, func(node *Node) bool { return node.Rank == 0 })
+	// Any that were written may have left the list.
+	nodes := d.unwritten(d.source.After(kind, parent, 0, limit+len(d.stored[kind])))
+	nodes = slices.DeleteFunc(slices.AppendSeq(nodes, maps.Values(d.placed[Key{kind, parent}])), func(node *Node) bool { return node.Rank == 0 })
 	slices.SortFunc(nodes, byRank)
 	return nodes[:min(limit, len(nodes))]
 }
@@ -134,6 +146,7 @@ func (d *Draft) Near(key Key) []*Node {
 }
 
 func (d *Draft) withWritten(kind Kind, nodes []*Node) []*Node {
+	d.spend(len(d.stored[kind]) * visitCost)
 	for id := range d.stored[kind] {
 		if node := d.known[Key{kind, id}]; node != nil {
 			nodes = append(nodes, node)
@@ -170,6 +183,7 @@ func (d *Draft) Within(node, ancestor *Node) bool {
 		return false
 	}
 	for node != nil && node.ID != ancestor.ID && node.Parent != "" {
+		d.spend(visitCost / 3)
 		node = d.Node(node.Kind, node.Parent)
 	}
 	return node != nil && node.ID == ancestor.ID
@@ -206,6 +220,7 @@ func (d *Draft) isLast(node *Node) bool {
 
 func (d *Draft) anyAfter(kind Kind, parent string, rank int64) bool {
 	for _, node := range d.placed[Key{kind, parent}] {
+		d.spend(visitCost / 10)
 		if node.Rank > rank {
 			return true
 		}

@@ -102,6 +102,7 @@ func (t Type[T]) Put(d *Draft, entity *T) {
 
 // Decode reads JSON that was valid when it was written, so that no later rule can refuse it.
 func Decode[T any](d *Draft, doc []byte, decode func(*codec.Decoder, *T)) *T {
+	d.spend(len(doc))
 	value := new(T)
 	if _, err := codec.Unmarshal(doc, value, decode, codec.Options{Trusted: true}); err != nil {
 		d.fail(unreadable(err))
@@ -116,18 +117,19 @@ func unreadable(cause error) error {
 // Encode returns a value's JSON.
 func Encode[T any](d *Draft, value *T, encode func(*codec.Encoder, *T)) []byte {
 	doc, err := codec.Marshal(value, encode)
+	d.spend(len(doc))
 	if err != nil {
 		d.fail(err)
 	}
 	return doc
 }
 
-// OrNull returns a parent as the state has it: nil for none.
-func OrNull(parent string) *string {
-	if parent == "" {
+// OrNull returns nil for "", as the state has it for no parent.
+func OrNull(text string) *string {
+	if text == "" {
 		return nil
 	}
-	return &parent
+	return &text
 }
 
 // MemberKey returns the key of the node that holds a member's place.

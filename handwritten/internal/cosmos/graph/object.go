@@ -14,6 +14,7 @@ type Object []codec.Member
 
 // Split returns the members of an encoded object.
 func (d *Draft) Split(doc []byte) Object {
+	d.spend(2*len(doc) + memberCost)
 	var object Object
 	decoder := json.NewDecoder(bytes.NewReader(doc))
 	_, err := decoder.Token()
@@ -25,6 +26,7 @@ func (d *Draft) Split(doc []byte) Object {
 			object = append(object, codec.Member{Name: fmt.Sprint(name), Value: value})
 		}
 	}
+	d.spend(len(object) * memberCost)
 	if err != nil {
 		d.fail(unreadable(err))
 	}
@@ -33,6 +35,15 @@ func (d *Draft) Split(doc []byte) Object {
 
 // Get returns a member's value, or nil.
 func (o Object) Get(name string) json.RawMessage { return codec.Extra(o).Get(name) }
+
+// Map returns the members' values by name.
+func (o Object) Map() map[string][]byte {
+	values := make(map[string][]byte, len(o))
+	for _, member := range o {
+		values[member.Name] = member.Value
+	}
+	return values
+}
 
 // Merge returns the object with each member of patch in place of its own.
 func (o Object) Merge(patch Object) Object {

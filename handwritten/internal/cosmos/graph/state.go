@@ -19,7 +19,7 @@ func (d *Draft) State() shared.State {
 		Nebulae:             Nebulae.byID(d, d.All(Nebula)),
 		Time:                d.Time,
 	}
-	for parent, list := range lists(bodies) {
+	for parent, list := range Lists(bodies) {
 		if body, ok := state.Stars[parent]; ok {
 			body.Children = IDs(list)
 			state.Stars[parent] = body
@@ -27,7 +27,7 @@ func (d *Draft) State() shared.State {
 			state.RootIDs = IDs(list)
 		}
 	}
-	for parent, list := range lists(append(groups, d.All(Membership)...)) {
+	for parent, list := range Lists(append(groups, d.All(Membership)...)) {
 		if group, ok := state.Groups[parent]; ok {
 			for _, node := range list {
 				group.Children = append(group.Children, d.Member(node))
@@ -48,8 +48,8 @@ func (t Type[T]) byID(d *Draft, nodes []*Node) map[string]T {
 	return entities
 }
 
-// lists sorts the listed nodes, and returns them by parent.
-func lists(nodes []*Node) map[string][]*Node {
+// Lists sorts the listed nodes, and returns them by parent.
+func Lists(nodes []*Node) map[string][]*Node {
 	slices.SortFunc(nodes, byRank)
 	byParent := map[string][]*Node{}
 	for _, node := range nodes {
@@ -63,21 +63,29 @@ func lists(nodes []*Node) map[string][]*Node {
 // Replace makes the universe's entities those of a state that keeps every
 // invariant. A node that is already right is not written.
 func (d *Draft) Replace(state *shared.PartialState) {
-	nodes := map[Key]*Node{}
+	old := map[Key]*Node{}
+	for _, kind := range allKinds() {
+		for _, node := range d.All(kind) {
+			old[node.Key] = node
+		}
+	}
+	d.put(state, old)
+}
+
+// Add adds the entities of a state that keeps every invariant, and has no id that the universe has.
+func (d *Draft) Add(state *shared.PartialState) { d.put(state, nil) }
+
+func allKinds() []Kind { return append(slices.Clone(Entities), Membership) }
+
+// put stores the nodes of a state in place of the old ones.
+func (d *Draft) put(state *shared.PartialState, old map[Key]*Node) {
+	nodes := make(map[Key]*Node, len(state.Stars))
 	Bodies.addNodes(d, nodes, state.Stars)
 	Groups.addNodes(d, nodes, state.Groups)
 	Belts.addNodes(d, nodes, state.Belts)
 	Fields.addNodes(d, nodes, state.SmallBodyFields)
 	Disks.addNodes(d, nodes, state.ProtoplanetaryDisks)
 	Nebulae.addNodes(d, nodes, state.Nebulae)
-
-	kinds := append(slices.Clone(Entities), Membership)
-	old := map[Key]*Node{}
-	for _, kind := range kinds {
-		for _, node := range d.All(kind) {
-			old[node.Key] = node
-		}
-	}
 	d.link(state, nodes, old)
 
 	ids := map[Kind][]string{}
@@ -90,7 +98,7 @@ func (d *Draft) Replace(state *shared.PartialState) {
 	for key := range old {
 		ids[key.Kind] = append(ids[key.Kind], key.ID)
 	}
-	for _, kind := range kinds {
+	for _, kind := range allKinds() {
 		slices.Sort(ids[kind])
 		for _, id := range ids[kind] {
 			d.Set(Key{kind, id}, nodes[Key{kind, id}])

@@ -39,7 +39,7 @@ func (s *Server) command(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 
-	options := cosmos.SendOptions{IncludeState: wantsState(r), RequestID: requestID(r)}
+	options := cosmos.SendOptions{IncludeState: wantsState(r), RequestID: requestID(r), ExpectedVersion: expectedVersion(r)}
 	done, err := s.universes.Send(r.Context(), r.PathValue("id"), []shared.Command{command}, options)
 	var rejection *reducer.Rejection
 	if errors.As(err, &rejection) {

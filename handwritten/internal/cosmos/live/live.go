@@ -50,11 +50,11 @@ func (s *Server) Routes(mux *http.ServeMux) {
 		"DELETE /universes/{id}":        s.delete,
 		"POST /universes/{id}/commands": s.command,
 		"GET /universes/{id}/events":    s.events,
+		"GET /universes/{id}/scene":     s.scene,
 	} {
 		// The editor's own server takes a trailing slash.
 		mux.Handle(pattern, s.serve(handle))
 		mux.Handle(pattern+"/{$}", s.serve(handle))
 	}
-	mux.HandleFunc("GET /{$}", serveViewer)
-	mux.HandleFunc("GET /viewer/{file}", serveViewer)
+	mux.Handle("GET /{$}", Viewer())
 }

@@ -25,15 +25,16 @@ type record struct {
 	ID        string        `json:"id"`
 	Name      string        `json:"name"`
 	State     *shared.State `json:"state,omitempty"`
+	Version   int64         `json:"version"`
 	CreatedAt string        `json:"createdAt"`
 	UpdatedAt string        `json:"updatedAt"`
-	// Warnings say what was repaired in a save.
+	// Warnings say what a save repaired or overwrote.
 	Warnings []string `json:"warnings,omitempty"`
 }
 
 func newRecord(info cosmos.Info, state *shared.State) record {
 	const layout = "2006-01-02T15:04:05.000Z"
-	return record{ID: info.ID, Name: info.Name, State: state, CreatedAt: info.CreatedAt.UTC().Format(layout), UpdatedAt: info.UpdatedAt.UTC().Format(layout)}
+	return record{ID: info.ID, Name: info.Name, State: state, Version: info.Version, CreatedAt: info.CreatedAt.UTC().Format(layout), UpdatedAt: info.UpdatedAt.UTC().Format(layout)}
 }
 
 func replyRecord(w http.ResponseWriter, status int, stored cosmos.Record, warnings []string) error {
@@ -43,16 +44,34 @@ func replyRecord(w http.ResponseWriter, status int, stored cosmos.Record, warnin
 	return reply(w, status, body)
 }
 
-// setVersion gives the Last-Event-ID that follows on from a reply with no gap.
+// setVersion gives the If-Match of a later write, and the Last-Event-ID that follows on from a reply with no gap.
 func setVersion(w http.ResponseWriter, version int64) {
 	w.Header().Set("Universe-Version", strconv.FormatInt(version, 10))
+	w.Header().Set("ETag", fmt.Sprintf(`"%d"`, version))
+	w.Header().Set("Cache-Control", "no-store")
+}
+
+// expectedVersion reads If-Match. It is nil if any version will do.
+func expectedVersion(r *http.Request) *int64 {
+	header := strings.TrimSpace(strings.Join(r.Header.Values("If-Match"), ","))
+	if header == "" || header == "*" {
+		return nil
+	}
+	// A proxy that compresses makes a tag weak. Of several, only the newest can match.
+	newest := int64(-1)
+	for tag := range strings.SplitSeq(header, ",") {
+		if version, err := strconv.ParseInt(strings.Trim(tag, ` W/"`), 10, 64); err == nil {
+			newest = max(newest, version)
+		}
+	}
+	return &newest
 }
 
 // wantsState is false where the caller has asked to be spared whole states.
 func wantsState(r *http.Request) bool { return r.URL.Query().Get("state") != "false" }
 
 func (s *Server) list(w http.ResponseWriter, r *http.Request) error {
-	infos, _, err := s.universes.List(r.Context(), 0, math.MaxInt32)
+	infos, _, err := s.universes.List(r.Context(), false, 0, math.MaxInt32)
 	if err != nil {
 		return err
 	}
@@ -87,7 +106,23 @@ func (s *Server) listed(r *http.Request, info cosmos.Info) ([]byte, error) {
 	return json.Marshal(newRecord(stored.Info, &stored.State))
 }
 
+func (s *Server) scene(w http.ResponseWriter, r *http.Request) error {
+	scene, err := s.universes.Scene(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	return reply(w, http.StatusOK, scene)
+}
+
 func (s *Server) get(w http.ResponseWriter, r *http.Request) error {
+	if !wantsState(r) {
+		info, err := s.universes.Info(r.Context(), r.PathValue("id"))
+		if err != nil {
+			return err
+		}
+		setVersion(w, info.Version)
+		return reply(w, http.StatusOK, newRecord(info, nil))
+	}
 	stored, err := s.universes.Get(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
@@ -126,15 +161,20 @@ func (s *Server) save(w http.ResponseWriter, r *http.Request) error {
 	if err := cmp.Or(unread, err); err != nil {
 		return err
 	}
-	stored, err := s.universes.Save(r.Context(), r.PathValue("id"), sent.name, sent.state)
+	stored, overwrote, err := s.universes.Save(r.Context(), r.PathValue("id"), sent.name, sent.state, expectedVersion(r))
 	if err != nil {
 		return err
+	}
+	if overwrote != "" {
+		// The editor shows its user no warning.
+		s.logger.Warn(overwrote, "universe", stored.ID)
+		sent.warnings = append(sent.warnings, overwrote)
 	}
 	return replyRecord(w, http.StatusOK, stored, sent.warnings)
 }
 
 func (s *Server) delete(w http.ResponseWriter, r *http.Request) error {
-	if _, err := s.universes.Delete(r.Context(), r.PathValue("id"), nil); err != nil {
+	if _, err := s.universes.Delete(r.Context(), r.PathValue("id"), expectedVersion(r)); err != nil {
 		return err
 	}
 	w.WriteHeader(http.StatusNoContent)
@@ -192,7 +232,7 @@ func (s *save) rename(name string) {
 // noteUnknown warns of a field that no record has, such as a state sent without its wrapper.
 func (s *save) noteUnknown(fields map[string]json.RawMessage) {
 	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), func(name string) bool {
-		return slices.Contains([]string{"id", "name", "state", "createdAt", "updatedAt", "warnings"}, name)
+		return slices.Contains([]string{"id", "name", "state", "version", "createdAt", "updatedAt", "warnings"}, name)
 	})
 	if len(unknown) > 0 {
 		s.warnings = append(s.warnings, fmt.Sprintf(`ignored %.200q: a save has only "name" and "state"`, strings.Join(unknown, ", ")))

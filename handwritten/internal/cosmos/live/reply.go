@@ -38,6 +38,11 @@ func (s *Server) serve(handle handler) http.HandlerFunc {
 			return
 		}
 		status, message := statusOf(err), err.Error()
+		if stale, ok := errors.AsType[*cosmos.StaleError](err); ok {
+			setVersion(w, stale.Version)
+			status, message = http.StatusPreconditionFailed, fmt.Sprintf("the universe is at version %d, which If-Match does not name, "+
+				"so nothing was changed; load it again, and send its ETag", stale.Version)
+		}
 		switch {
 		case status == http.StatusNotFound:
 			message = "Universe not found"

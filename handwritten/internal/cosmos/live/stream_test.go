@@ -66,7 +66,7 @@ func TestAChangeOfTimeAloneIsHeard(t *testing.T) {
 	stream := c.Subscribe(t, path, "")
 	c.Do(t, 200, "PUT", path, `{"state":{"time":7}}`)
 	wantJSON(t, stream.Next(t).Data, `{"type":"tick","dt":7}`)
-	if _, err := server.universes.Revert(t.Context(), strings.TrimPrefix(path, "/universes/"), 0, nil, ""); err != nil {
+	if _, err := server.universes.Revert(t.Context(), strings.TrimPrefix(path, "/universes/"), new(int64(0)), nil, ""); err != nil {
 		t.Fatal(err)
 	}
 	wantJSON(t, stream.Next(t).Data, `{"type":"tick","dt":-7}`)

@@ -1,13 +1,16 @@
 package query
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/generated/observatory"
 	"github.com/tenon/tenon/generated/shared"
+	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
 )
 
@@ -16,6 +19,7 @@ const (
 	allFields     = "*"
 	worldPosition = "worldPosition"
 	childCount    = "childCount"
+	elements      = "elements"
 )
 
 // items returns the chosen fields of as many nodes as fit in a page, and of one at least.
@@ -34,6 +38,9 @@ func (s *search) items(nodes []*graph.Node) []json.RawMessage {
 			break
 		}
 		items = append(items, item)
+	}
+	if len(s.offFocus) > 0 {
+		s.warn("the parent is not at a focus of the orbit of %s, so those elements give only its size, shape and plane; set_orbit with them puts it there", graph.QuoteAll(s.offFocus, 5))
 	}
 	for i, field := range s.Fields {
 		if seen[field] || slices.Contains(s.kind.known, field) {
@@ -79,6 +86,8 @@ func (s *search) item(node *graph.Node, fields []string) graph.Object {
 			continue
 		case field == worldPosition:
 			value = s.position(node)
+		case field == elements && node.Kind == graph.Body:
+			value = s.elements(node)
 		case field == childCount && count >= 0:
 			value = strconv.AppendInt(nil, int64(count), 10)
 		}
@@ -107,6 +116,26 @@ func (s *search) position(node *graph.Node) json.RawMessage {
 		return nil
 	}
 	return graph.Encode(s.Draft, &shared.Vector{X: tidy(p.X), Y: tidy(p.Y), Z: tidy(p.Z)}, shared.EncodeVector)
+}
+
+// elements returns nothing for a body that has no orbit round its parent.
+func (s *search) elements(node *graph.Node) json.RawMessage {
+	body := graph.Bodies.Of(s.Draft, node)
+	orbit, ok := geometry.Path(body)
+	if !ok || geometry.IsRogue(body) || orbit.A == 0 {
+		return nil
+	}
+	el, atFocus := orbit.Elements()
+	if !atFocus {
+		s.offFocus = append(s.offFocus, node.ID)
+	}
+	out := observatory.Elements{
+		A: el.A, E: &el.E, I: new(tidy(el.I)), Node: new(tidy(el.Node)), ArgPeriapsis: new(tidy(el.ArgPeriapsis)), MeanAnomaly: new(tidy(el.MeanAnomaly)),
+	}
+	if el.Period > 0 && el.Period <= math.MaxFloat64 {
+		out.Period = new(cmp.Or(tidy(el.Period), el.Period))
+	}
+	return graph.Encode(s.Draft, &out, observatory.EncodeElements)
 }
 
 // tidy rounds away the noise of trigonometry, such as 1.2e-15 for 0.

@@ -52,6 +52,9 @@ func kindOf[T any, E ~string](t graph.Type[T], usual string, types []E, facts fu
 		},
 		doc: func(d *graph.Draft, node *graph.Node) []byte { return t.Encode(d, t.Of(d, node)) },
 	}
+	if t.Kind == graph.Body {
+		k.known = append(k.known, elements)
+	}
 	for _, entityType := range types {
 		k.types = append(k.types, string(entityType))
 	}

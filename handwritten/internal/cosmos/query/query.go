@@ -47,6 +47,8 @@ type search struct {
 	kind     kind
 	space    *geometry.Space
 	warnings []string
+	// offFocus are the bodies whose elements do not describe their path.
+	offFocus []string
 }
 
 // Run returns one page. Matches come in the order of the first of IDs,

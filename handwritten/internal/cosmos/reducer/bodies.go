@@ -152,10 +152,8 @@ func (r *reducer) VisitDetachStar(c *shared.DetachStar) (Effect, error) {
 	case body.ParentID == nil:
 		return Effect{}, reject(failed, "/childId", "%s has no parent to be detached from", graph.Quote(c.ChildID))
 	}
-	before := *body
 	body.OrbitalDistance, body.ParentID = 0, nil
 	r.Append(graph.Bodies.Node(r.Draft, *body), "")
-	review(r, graph.Bodies, body, func(r *reducer, body *shared.Body) { r.checkOverlap(graph.Quote(body.ID), &before, body) })
 	return r.done(shared.Event{Type: "starDetached", ChildID: &c.ChildID})
 }
 

@@ -66,7 +66,7 @@ func (r *reducer) reviewBody(before, body *shared.Body) {
 	review(r, graph.Bodies, body, func(r *reducer, body *shared.Body) {
 		id := graph.Quote(body.ID)
 		r.checkOrbit(id, before, body)
-		r.checkOverlap(id, before, body)
+		r.checkFocus(id, before, body)
 		r.checkParts(id, before, body)
 		r.checkLook(id, before, body)
 	})
@@ -139,25 +139,23 @@ func isColor(text string) bool {
 	return named || strings.HasPrefix(text, "rgb") || strings.HasPrefix(text, "hsl")
 }
 
-// checkOverlap warns of a new system that lies on top of another. It looks at only
-// the first few, so that its cost does not grow with the universe.
-func (r *reducer) checkOverlap(id string, before, body *shared.Body) {
-	const compared = 4
-	if before.ParentID == nil || !r.atOrigin(body) {
+// checkFocus warns where real orbital elements seem to have been put in the editor's fields, which mean something else.
+func (r *reducer) checkFocus(id string, before, body *shared.Body) {
+	const marked = 0.5
+	orbit, ok := geometry.Path(body)
+	if !ok || geometry.IsRogue(body) {
 		return
 	}
-	for _, node := range r.First(graph.Body, "", compared) {
-		if node.ID != body.ID && r.atOrigin(graph.Bodies.Of(r.Draft, node)) {
-			r.warn("%s and %s are both at the origin, so one hides the other; give %[1]s an orbitalDistance, or put it in a group that has a position",
-				id, graph.Quote(node.ID))
-			return
+	const remedy = "set_orbit puts the parent at the focus"
+	switch was := geometry.OwnOrbit(before); {
+	case body.Comet != nil && (was != orbit || before.Comet == nil || before.Comet.PerihelionDistance != body.Comet.PerihelionDistance):
+		if nearest := orbit.Nearest(); math.Abs(nearest-body.Comet.PerihelionDistance) > 0.05*nearest {
+			r.warn("the comet.perihelionDistance of %s is %g, but moves nothing: its path comes in to %.4g; %s, and sets both", id, body.Comet.PerihelionDistance, nearest, remedy)
 		}
+	case orbit.Eccentricity >= marked && orbit.Eccentricity != was.Eccentricity && orbit.Centre == geometry.Point{}:
+		r.warn("the parent of %s is at the centre of its ellipse, so it comes in to %.4g, not to %.4g; %s",
+			id, orbit.Nearest(), math.Abs(orbit.A)*(1-orbit.Eccentricity), remedy)
 	}
-}
-
-// atOrigin reports whether a body is the visible, unmoving centre of an ungrouped system.
-func (r *reducer) atOrigin(body *shared.Body) bool {
-	return body.ParentID == nil && body.OrbitalDistance == 0 && body.Radius > 0 && !geometry.IsRogue(body) && r.Node(graph.Membership, body.ID) == nil
 }
 
 func (r *reducer) checkOrbit(id string, before, body *shared.Body) {

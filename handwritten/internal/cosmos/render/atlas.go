@@ -66,9 +66,15 @@ func (c chart) frameOf(closer chart) {
 	c.labels = append(c.labels, label{name: "the systems", at: centre, radius: half.y, face: c.normal, ink: white, away: xy{0, -1}, optional: true})
 }
 
+// drawnGroups leaves out each group of one system, whose star stands for it.
+func (a *atlas) drawnGroups() []cluster {
+	return slices.DeleteFunc(slices.Clone(a.groups), func(g cluster) bool { return g.lone })
+}
+
 // places draws the groups, the rogue planets and the systems.
 func (c chart) places(a *atlas) chart {
-	for _, group := range a.groups[:min(len(a.groups), mostClouds)] {
+	groups := a.drawnGroups()
+	for _, group := range groups[:min(len(groups), mostClouds)] {
 		c.group(group)
 	}
 	for _, rogue := range a.rogues {

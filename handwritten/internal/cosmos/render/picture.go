@@ -7,6 +7,8 @@ import (
 	"image"
 	"image/png"
 	"strings"
+
+	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
 )
 
 // Scale is how distances within a system become pixels.
@@ -138,7 +140,7 @@ func (s *Scene) caption(t tally) string {
 	if a := s.atlas; a != nil {
 		add(true, "The map has %s, %s, %s and %s.", plural(len(a.systems), "system", "systems"), plural(len(a.groups), "group", "groups"),
 			plural(len(a.rogues), "rogue planet", "rogue planets"), plural(len(a.nebulae), "nebula", "nebulae"))
-		add(max(len(a.groups), len(a.nebulae)) > mostClouds, "At most %d groups and as many nebulae are drawn.", mostClouds)
+		add(max(len(a.drawnGroups()), len(a.nebulae)) > mostClouds, "At most %d groups and as many nebulae are drawn.", mostClouds)
 		var ids []string
 		for _, site := range s.panels {
 			ids = append(ids, fmt.Sprintf("%s (systemId %q)", site.name, site.roots[0].ID))
@@ -147,6 +149,9 @@ func (s *Scene) caption(t tally) string {
 	}
 	for _, site := range s.panels {
 		add(len(site.roots) > 1, "Ungrouped systems share one origin, as in the editor; a group with a position sets one apart.")
+	}
+	if len(s.overlaps) > 0 {
+		add(true, "Warning: %s.", geometry.Describe(s.overlaps))
 	}
 	add(t.orbits > 0, "A panel has at most %d orbits, which left out %d.", mostOrbits, t.orbits)
 	add(t.bands > 0, "A panel has at most %d belts or disks, which left out %d.", mostBands, t.bands)

@@ -27,6 +27,8 @@ type Scene struct {
 	panels []*site
 	// atlas is nil if the panel shows all that there is.
 	atlas *atlas
+	// overlaps are the first few.
+	overlaps []geometry.Overlap
 }
 
 // site is the systems that share an origin: one in a group, or all the ungrouped ones.
@@ -77,6 +79,8 @@ type marker struct {
 type cluster struct {
 	marker
 	members []geometry.Point
+	// lone is set for a group of one system, which is there only to place it.
+	lone bool
 }
 
 // Gather reads a universe at a time, or only one body and its descendants if bodyID is set.
@@ -170,6 +174,14 @@ func (g *gatherer) site(roots []*graph.Node) *site {
 }
 
 func (g *gatherer) universe(scene *Scene) {
+	systems := g.space.Systems()
+	if len(systems) > 1 {
+		reaches := geometry.Reaches(g.Draft, geometry.Centres(systems)...)
+		for _, system := range systems {
+			system.Reach = reaches[system.ID]
+		}
+		scene.overlaps = geometry.Overlaps(systems, geometry.NamedOverlaps+1, func(*geometry.System) bool { return true }, func(geometry.Overlap) {})
+	}
 	grouped := map[string]bool{}
 	for _, node := range g.All(graph.Membership) {
 		grouped[node.ID] = true
@@ -224,9 +236,11 @@ func (g *gatherer) clusters() []cluster {
 	for _, node := range g.All(graph.Group) {
 		group := graph.Groups.Of(g.Draft, node)
 		c := cluster{marker: marker{name: nameOf(group.Name, group.ID), color: codec.Or(group.Color, "#7FA6D9"), at: g.space.Position(node)}}
-		for _, member := range g.Members(node.ID) {
+		members := g.space.Members(node.ID)
+		for _, member := range members {
 			c.members = append(c.members, g.space.Position(member))
 		}
+		c.lone = len(members) == 1 && members[0].Kind == graph.Membership
 		clusters = append(clusters, c)
 	}
 	return clusters

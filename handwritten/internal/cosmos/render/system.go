@@ -84,7 +84,7 @@ func drawSite(p *panel, s *site, time float64, scale Scale, t *tally) {
 
 // lens chooses the lens of the whole panel.
 func (d *system) lens(centre *body) lens {
-	e, own := d.extent(centre), 1.15*ownReach(centre)
+	e, own := d.extent(centre), 1.15*geometry.Girth(centre.Body)
 	if e.whole == 0 {
 		own *= 2.5
 	}
@@ -97,18 +97,6 @@ func (d *system) lens(centre *body) lens {
 		return e.compressed(d.radius * (1 - satelliteRoom/2))
 	}
 	return lens{reach: e.whole, radius: d.radius}
-}
-
-// ownReach is the radius of a body with its ring or accretion disk.
-func ownReach(b *body) float64 {
-	reach := math.Abs(b.Radius)
-	if hasRing(b) {
-		reach *= max(1, b.Ring.OuterRadiusMultiplier)
-	}
-	if hasAccretionDisk(b) {
-		reach = max(reach, b.BlackHole.AccretionOuterRadius)
-	}
-	return reach
 }
 
 // extent measures what goes round a body, satellites of satellites included.
@@ -125,7 +113,7 @@ func (d *system) extent(b *body) extent {
 			distance = orbit.Reach()
 		}
 		satellite.extent = new(d.extent(satellite))
-		own := ownReach(satellite)
+		own := geometry.Girth(satellite.Body)
 		reach := extent{distance, distance + own, distance + max(satellite.extent.whole, own)}
 		if satellite.encircles = distance < satellite.extent.far && (distance == 0 || isStar(satellite)); satellite.encircles {
 			reach.near, reach.far = max(distance, satellite.extent.near), distance+max(satellite.extent.far, own)

@@ -1,5 +1,8 @@
 // An orthographic camera above the orbital plane, and the gestures that move it.
 
+const MIN_SCALE = 1e-7;
+const MAX_SCALE = 1e6;
+
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export class Camera {
@@ -7,7 +10,7 @@ export class Camera {
   scale = 5; // Pixels to a scene unit.
   width = 1;
   height = 1;
-  inset = 0; // Pixels hidden on the left.
+  free = { left: 0, top: 0, right: 1, bottom: 1 }; // The part of the screen that no panel covers.
   cos = 1;
   sin = 0;
 
@@ -16,8 +19,8 @@ export class Camera {
     this.sin = Math.sin((degrees * Math.PI) / 180);
   }
 
-  get middleX() { return (this.width + this.inset) / 2; }
-  get middleY() { return this.height / 2; }
+  get middleX() { return (this.free.left + this.free.right) / 2; }
+  get middleY() { return (this.free.top + this.free.bottom) / 2; }
 
   screenX(point) { return this.middleX + (point.x - this.centre.x) * this.scale; }
   screenY(point) { return this.middleY + this.down(point) - this.down(this.centre); }
@@ -37,13 +40,14 @@ export class Camera {
   // Zooms about a point of the screen, which stays where it is.
   zoomBy(factor, x = this.middleX, y = this.middleY) {
     this.panBy(this.middleX - x, this.middleY - y);
-    this.scale = clamp(this.scale * factor, 1e-7, 1e4);
+    this.scale = clamp(this.scale * factor, MIN_SCALE, MAX_SCALE);
     this.panBy(x - this.middleX, y - this.middleY);
   }
 
   fit({ x, y, z }, radius) {
     this.centre = { x, y, z };
-    this.scale = clamp((0.47 * Math.min(this.width - this.inset, this.height / Math.max(this.cos, 0.6))) / radius, 1e-7, 1e4);
+    const { left, top, right, bottom } = this.free;
+    this.scale = clamp((0.47 * Math.min(right - left, (bottom - top) / Math.max(this.cos, 0.6))) / radius, MIN_SCALE, MAX_SCALE);
   }
 }
 

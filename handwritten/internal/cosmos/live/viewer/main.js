@@ -1,36 +1,44 @@
-// The viewer: one universe at a time, chosen by the address's fragment.
+// The viewer: one universe at a time, chosen by the address, or in a chat by the call that it stands beside.
 
+import { $, follow, inChat, toolCall } from "page";
+import { addressOf, readAddress, writeAddress } from "./address.js";
 import { Camera, bindGestures } from "./camera.js";
-import { follow, get } from "./feed.js";
+import { bindList, showBodies } from "./list.js";
 import { advance, buildNodes, bulk } from "./orbits.js";
-import { $, showBodies, showDetails, showEdits, showNotice, showStatus, showUniverses, subjectOf } from "./panels.js";
+import { freeArea, showDetails, showEdits, showNotice, showUniverses } from "./panels.js";
 import { Scene } from "./scene.js";
+import { listUniverses, sceneOf, versionOf } from "./source.js";
 
-const LIST_EVERY_MS = 3000;
+const LIST_EVERY_MS = 1500;
+const CHAT_HEIGHT = 480;
 
 const camera = new Camera();
 const scene = new Scene($("sky"), camera);
 
-let universeId = null;
-let stopFollowing = () => {};
+let asked = { universe: null }; // The view that was asked for, as readAddress gives it.
+let stopLoading = () => {};
+let missing = false; // The universe asked for is not there.
 let world = null;
-let selected = null;
+let selected = null; // The node whose card is open.
+let followed = null; // The node that the camera stays on.
 let fitted = null; // The camera's centre after the last fit. Any move replaces that object.
 let elapsed = 0; // Simulated seconds that the viewer has added to the universe's own time.
+let unchanged = false; // The picture on the canvas is still right, unless time or the camera has moved.
 
 const pressed = (id) => $(id).ariaPressed === "true";
 const press = (id, on = !pressed(id)) => ($(id).ariaPressed = on);
 const now = () => (world?.state.time ?? 0) + elapsed;
 
-function select(node) {
-  if (!node) press("follow", false);
-  selected = node ?? null;
+function focusOn(node, toFollow) {
+  [selected, followed, unchanged] = [node ?? null, toFollow ?? null, false];
+  press("follow", selected !== null && followed === selected);
   showDetails(selected);
-  showBodies(world, selected);
+  showBodies(world, selected ?? followed);
+  measure();
 }
 
 function fit() {
-  press("follow", false);
+  focusOn(selected, null);
   const { centre, radius } = bulk(world?.nodes ?? []);
   camera.fit(centre, radius);
   fitted = camera.centre;
@@ -38,104 +46,161 @@ function fit() {
 
 // Follows a body, from near enough to see its satellites.
 function visit(node) {
-  select(node);
-  press("follow", true);
+  if (!node) return;
+  focusOn(node, node);
   const reaches = node.body.children.map((id) => world.byId.get(id).reach).sort((a, b) => a - b);
-  camera.fit(node, Math.max(1.2 * (reaches[Math.round((reaches.length - 1) * 0.85)] ?? 0), 10 * Math.abs(node.body.radius), 1));
+  camera.fit(node, Math.max(1.2 * (reaches[Math.round((reaches.length - 1) * 0.85)] ?? 0), 10 * Math.abs(node.body.radius)) || 1);
 }
 
-function receive({ name, state }, commands) {
+function showAsked() {
+  if (asked.tilt != null) $("tilt").value = asked.tilt;
+  const body = world.byId.get(asked.body), target = world.byId.get(asked.follow);
+  fit();
+  visit(target);
+  focusOn(body, target);
+  if (asked.zoom > 0) camera.zoomBy(asked.zoom / camera.scale);
+  if (!target && asked.x != null) camera.centre = { x: asked.x, y: asked.y ?? 0, z: asked.z ?? 0 };
+}
+
+function currentView() {
+  const moved = camera.centre !== fitted;
+  return {
+    universe: asked.universe, body: selected?.body.id, follow: followed?.body.id,
+    ...(moved && { zoom: camera.scale, ...(!followed && camera.centre) }),
+    tilt: $("tilt").value === $("tilt").defaultValue ? null : $("tilt").valueAsNumber,
+  };
+}
+
+// Returns a node's successor in the present world, or else that of its nearest ancestor that is left.
+function survivor(node) {
+  while (node && !world.byId.has(node.body.id)) node = node.parent;
+  return node && world.byId.get(node.body.id);
+}
+
+function receive({ name, version, state, edits }) {
   const before = world;
   const nodes = buildNodes(state);
-  world = { state, nodes, byId: new Map(nodes.map((node) => [node.body.id, node])) };
+  [world, missing] = [{ version, state, nodes, byId: new Map(nodes.map((node) => [node.body.id, node])) }, false];
   advance(nodes, now());
-  // Until the user takes the camera, it keeps a growing universe in view.
-  if (!before?.nodes.length || (camera.centre === fitted && nodes.length !== before.nodes.length)) fit();
   document.title = `${name} · Tenon`;
+  if (inChat && name) $("title").textContent = name;
   showNotice(nodes.length > 0 ? "" : "This universe has no bodies yet. They will appear here as they are added.");
-  showEdits(commands, [state, before?.state ?? state]);
-  for (const command of commands.slice(-100)) scene.pulse(subjectOf(command));
-  select(selected && world.byId.get(selected.body.id));
+  if (!before) return showAsked();
+
+  const fresh = edits.filter((edit) => edit.version > before.version);
+  showEdits(fresh, [state, before.state]);
+  for (const { id } of fresh) scene.pulse(id);
+  const lost = followed && !world.byId.has(followed.body.id), heir = survivor(followed);
+  focusOn(world.byId.get(selected?.body.id), heir);
+  if (lost && heir) visit(heir);
+  // Until the user takes the camera, it keeps a growing universe in view.
+  else if (lost || before.nodes.length === 0 || (camera.centre === fitted && nodes.length !== before.nodes.length)) fit();
 }
 
 function fail(error) {
-  if (error.status === 404) {
-    open(null);
-    showNotice("This universe does not exist, or has been deleted. Pick another.");
-  } else {
+  if (error.status === 404 || (inChat && /not found/.test(error.message))) {
+    [world, missing] = [null, true];
+    focusOn(null, null);
+    showNotice(`This universe does not exist, or has been deleted.${inChat ? "" : " Pick another, or create one, which will open here."}`);
+  } else if (error.status || !world) {
     showNotice(error.status ? error.message : "The server cannot be reached. Trying again…");
   }
 }
 
-function open(id) {
-  stopFollowing();
-  [universeId, world, elapsed] = [id, null, 0];
-  select(null);
-  $("edits").replaceChildren();
-  $("universes").value = id ?? "";
-  showStatus(id === null ? "Idle" : "Connecting");
-  if (id === null) return;
-  stopFollowing = follow(id, { record: receive, live: (live) => showStatus(live ? "Live" : "Reconnecting"), failure: fail });
-}
-
-function openFromAddress() {
-  open(new URLSearchParams(location.hash.slice(1)).get("universe"));
-}
-
-const addressOf = (id) => `#${new URLSearchParams({ universe: id })}`;
-
-async function listUniverses() {
-  try {
-    const universes = await get("universes?state=false");
-    showUniverses(universes, universeId);
-    if (universes.length === 0) {
-      showNotice("There is no universe yet. Ask your model to create one.");
-    } else if (universeId === null && !location.hash.includes("universe=")) {
-      location.replace(addressOf(universes[0].id));
-    }
-  } catch (error) {
-    if (universeId === null) fail(error);
+function open(view) {
+  if (world && view.universe === asked.universe) {
+    asked = view;
+    return showAsked();
   }
-  setTimeout(listUniverses, LIST_EVERY_MS);
+  stopLoading();
+  [asked, world, missing, elapsed] = [view, null, false, 0];
+  focusOn(null, null);
+  showNotice("");
+  $("edits").replaceChildren();
+  $("universes").value = view.universe ?? "";
+  if (view.universe === null) return;
+  stopLoading = follow({
+    version: (signal) => versionOf(view.universe, signal),
+    load: async (version, signal) => receive(await sceneOf(view.universe, version, signal)),
+    failure: fail,
+    status: $("status"),
+  });
+}
+
+// Keeps the menu up to date. With nothing on show, it opens the newest universe, or one that has just been made.
+function followUniverses() {
+  let universes, known = null;
+  follow({
+    every: LIST_EVERY_MS,
+    version: async (signal) => JSON.stringify([missing, asked.universe, (universes = await listUniverses(signal)).map(({ id, name }) => [id, name])]),
+    load() {
+      showUniverses(universes, asked.universe);
+      const next = asked.universe === null ? universes[0] : missing && known && universes.find(({ id }) => !known.has(id));
+      // One made just before the open one was found missing is new too.
+      if (!known || missing || universes.some(({ id }) => id === asked.universe)) known = new Set(universes.map(({ id }) => id));
+      if (next) location.replace(addressOf({ universe: next.id }));
+      else if (asked.universe === null) showNotice("There is no universe yet. Ask your model to create one.");
+    },
+    failure: (error) => asked.universe === null && fail(error),
+  });
+}
+
+async function openFromChat() {
+  const { input, output, error } = await toolCall(CHAT_HEIGHT);
+  if (error) return showNotice(error);
+  open({ universe: output?.id ?? input.universeId, follow: input.systemId });
 }
 
 function measure() {
-  Object.assign(camera, { width: innerWidth, height: innerHeight, inset: innerWidth > 760 ? 250 : 0, tilt: $("tilt").valueAsNumber });
+  Object.assign(camera, { width: innerWidth, height: innerHeight, free: freeArea(), tilt: $("tilt").valueAsNumber });
 }
+
+let drawn = "";
 
 function frame(previous, stamp) {
   requestAnimationFrame((next) => frame(stamp, next));
   const speed = 2 ** $("speed").valueAsNumber;
   if (world && !pressed("pause")) elapsed += (speed * Math.min(stamp - previous, 250)) / 1000;
-  $("clock").value = `${speed < 1 ? `1/${1 / speed}` : speed}× · t = ${now().toFixed(1)}`;
   measure();
   if (world) advance(world.nodes, now());
-  if (selected && pressed("follow")) camera.centre = { x: selected.x, y: selected.y, z: selected.z };
-  scene.draw(world, now(), selected);
+  if (followed) camera.centre = { x: followed.x, y: followed.y, z: followed.z };
+  const picture = JSON.stringify([now(), camera, devicePixelRatio]);
+  if (!unchanged || picture !== drawn || scene.pulsing) scene.draw(world, now(), selected ?? followed);
+  [drawn, unchanged] = [picture, true];
+  // The address may have been changed by hand, and not yet be read.
+  if (world && readAddress().universe === asked.universe) writeAddress(currentView());
+  $("clock").value = `${speed < 1 ? `1/${1 / speed}` : speed}× · t = ${now().toFixed(1)}`;
 }
 
 bindGestures($("sky"), camera, {
-  pan: () => press("follow", false),
-  click: (x, y) => select(scene.nodeAt(x, y)),
+  pan: () => followed && focusOn(selected, null),
+  click: (x, y) => focusOn(scene.nodeAt(x, y), followed),
   hover: (x, y) => $("sky").classList.toggle("over-body", scene.nodeAt(x, y) !== null),
 });
-$("sky").addEventListener("dblclick", () => selected && visit(selected));
-$("bodies").addEventListener("click", (event) => {
-  const node = world?.byId.get(event.target.closest("button")?.value);
-  if (node) visit(node);
-});
-$("universes").addEventListener("change", (event) => (location.hash = addressOf(event.target.value)));
-$("search").addEventListener("input", () => showBodies(world, selected));
-$("close").addEventListener("click", () => select(null));
-$("follow").addEventListener("click", () => press("follow"));
+bindList((id) => visit(world?.byId.get(id)));
+$("sky").addEventListener("dblclick", () => visit(selected));
+$("universes").addEventListener("change", (event) => (location.hash = addressOf({ universe: event.target.value })));
+$("close").addEventListener("click", () => focusOn(null, followed));
+$("follow").addEventListener("click", () => focusOn(selected, followed === selected ? null : selected));
 $("pause").addEventListener("click", () => press("pause"));
 $("zoom-in").addEventListener("click", () => camera.zoomBy(1.6));
 $("zoom-out").addEventListener("click", () => camera.zoomBy(1 / 1.6));
 $("fit").addEventListener("click", fit);
-addEventListener("hashchange", openFromAddress);
+addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || !selected) return;
+  event.preventDefault();
+  if ($("details").contains(document.activeElement)) $("sky").focus();
+  focusOn(null, followed);
+});
+// A chat's frame gets its height after the page has loaded.
+addEventListener("resize", () => camera.centre === fitted && fit());
 
 press("pause", matchMedia("(prefers-reduced-motion: reduce)").matches);
-measure();
-openFromAddress();
-listUniverses();
 requestAnimationFrame((stamp) => frame(stamp, stamp));
+if (inChat) {
+  openFromChat();
+} else {
+  addEventListener("hashchange", () => open(readAddress()));
+  open(readAddress());
+  followUniverses();
+}

@@ -1,4 +1,4 @@
-// Where things are, by the editor's rules: motion is uniform in angle, and a parent sits at its ellipse's centre.
+// Where things are, by the editor's rules: motion is uniform in angle about the centre of an ellipse.
 
 const RADIANS = Math.PI / 180;
 const ORIGIN = { x: 0, y: 0, z: 0 };
@@ -24,10 +24,10 @@ const STILL = { centre: ORIGIN, major: ORIGIN, minor: ORIGIN, velocity: ORIGIN, 
 
 function ellipse(size, shape, centre, speed, phase) {
   const narrowing = Math.sqrt(Math.max(0, 1 - (shape.eccentricity ?? 0) ** 2));
+  const major = rotate(vector(size, 0, 0), shape), minor = rotate(vector(0, 0, size * narrowing), shape);
   return {
-    centre,
-    major: rotate(vector(size, 0, 0), shape),
-    minor: rotate(vector(0, 0, size * narrowing), shape),
+    centre, major, minor,
+    turning: speed * (major.x * minor.z - major.z * minor.x), // Positive is clockwise from above.
     velocity: ORIGIN,
     speed: speed * RADIANS,
     phase: phase * RADIANS,
@@ -90,9 +90,13 @@ export function buildNodes(state) {
       reach: length(path.centre) + length(path.major),
       x: 0, y: 0, z: 0,
     };
+    node.root = parent?.root ?? node;
     nodes.push(node);
     for (const child of body.children.toReversed()) pending.push([child, node]);
   }
+  // Systems that share a name are told apart by number.
+  const roots = nodes.filter((node) => !node.parent), byName = Map.groupBy(roots, ({ body }) => body.name);
+  roots.forEach((root, i) => Object.assign(root, { ordinal: i + 1, namesakes: byName.get(root.body.name).length > 1 }));
   return nodes;
 }
 
@@ -121,5 +125,5 @@ export function bulk(nodes) {
   const centre = vector(middle("x"), middle("y"), middle("z"));
   const distances = counted.map((node) => Math.hypot(node.x - centre.x, node.y - centre.y, node.z - centre.z) + 3 * Math.abs(node.body.radius));
   const farthestSystem = roots.reduce((most, place) => Math.max(most, Math.hypot(place.x - centre.x, place.y - centre.y, place.z - centre.z)), 0);
-  return { centre, radius: Math.max(quantile(distances, counted.length > 100 ? 0.75 : 1), 1.4 * farthestSystem, 5) };
+  return { centre, radius: Math.max(quantile(distances, counted.length > 100 ? 0.75 : 1), 1.15 * farthestSystem, 5) };
 }

@@ -113,15 +113,15 @@ function blackHole(pen, spot, { blackHole: hole }) {
   girdled(pen, spot, [hole.accretionInnerRadius * scale, hole.accretionOuterRadius * scale], colours, paintShadow);
 }
 
-function lagrangePoint(pen, { x, y }, body) {
+function marker(pen, { x, y }, body) {
   pen.strokeStyle = shade(body.color, 0.6);
   pen.lineWidth = 1;
   pen.stroke(new Path2D(`M${x - 3} ${y}l3 -3l3 3l-3 3z`));
 }
 
-const painters = { star, comet, blackHole, lagrangePoint };
+const painters = { star, comet, blackHole, lagrangePoint: marker, barycentre: marker };
 
-export const kindOf = (body) => body.bodyType ?? (body.parentId === null && !body.isRoguePlanet ? "star" : "planet");
+export const kindOf = (body) => body.bodyType ?? (body.radius === 0 ? "barycentre" : body.parentId === null && !body.isRoguePlanet ? "star" : "planet");
 
 export function paintBody(pen, spot, body) {
   (painters[kindOf(body)] ?? planet)(pen, spot, body);

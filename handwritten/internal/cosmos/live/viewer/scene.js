@@ -34,6 +34,8 @@ export class Scene {
     this.#pulses.set(id, performance.now());
   }
 
+  get pulsing() { return this.#pulses.size > 0; }
+
   // Returns the node nearest to a point, if it is near enough to have been meant.
   nodeAt(x, y) {
     let best = null, nearest = 10;
@@ -46,12 +48,12 @@ export class Scene {
 
   draw(world, time, selected) {
     this.#clear();
-    if (!world) return;
+    if (!world) return this.#pulses.clear();
     this.#visible = this.#locate(world.nodes, selected);
     Object.values(world.state.nebulae).forEach((nebula) => this.#nebula(nebula));
     this.#dust(world, time);
     this.#orbits(world.nodes, selected);
-    this.#bodies();
+    this.#bodies(selected);
     this.#marks(world, selected);
     this.#labels(selected);
   }
@@ -152,20 +154,34 @@ export class Scene {
     pen.stroke();
   }
 
-  #bodies() {
-    const pen = this.#pen, camera = this.#camera;
+  // Paints the selected body last, on a dark ground, and leaves out those that it is lost in.
+  #bodies(selected) {
+    const pen = this.#pen, focus = this.#visible.find((spot) => spot.node === selected);
+    const room = Math.min(this.#camera.width, this.#camera.height) / 2;
+    const engulfs = (spot) => focus && spot.radius > focus.radius && (spot.radius > room || Math.hypot(spot.x - focus.x, spot.y - focus.y) < spot.radius);
     let detailed = 0;
     for (const spot of this.#visible) {
-      const { node } = spot;
-      if (this.#visible.length > MAX_DETAILED && (spot.radius < 2.5 || ++detailed > MAX_DETAILED)) {
-        pen.fillStyle = node.dot ??= shade(node.body.color);
-        pen.fillRect(spot.x - 1, spot.y - 1, 2, 2);
-        continue;
+      if (spot === focus) continue;
+      if (engulfs(spot)) {
+        circle(pen, spot.x, spot.y, spot.radius, shade(spot.node.body.color, 0.5));
+      } else if (this.#visible.length > MAX_DETAILED && (spot.radius <= 2.5 || ++detailed > MAX_DETAILED)) {
+        const size = spot.node.parent ? 1.5 : 3;
+        pen.fillStyle = spot.node.dot ??= shade(spot.node.body.color);
+        pen.fillRect(spot.x - size / 2, spot.y - size / 2, size, size);
+      } else {
+        this.#body(spot);
       }
-      node.light ??= node.parent && (kindOf(node.parent.body) === "star" ? node.parent : node.parent.light ?? node.parent.parent);
-      const angle = node.light ? Math.atan2(camera.screenY(node.light) - spot.y, camera.screenX(node.light) - spot.x) : -2.4;
-      paintBody(pen, Object.assign(spot, { lightX: Math.cos(angle), lightY: Math.sin(angle) }), node.body);
     }
+    if (!focus) return;
+    if (focus.radius < room) for (let layer = 0; layer < 3; layer++) glow(pen, focus.x, focus.y, 4 * focus.radius + 24, "#04060e", 1);
+    this.#body(focus);
+  }
+
+  #body(spot) {
+    const camera = this.#camera, { node } = spot;
+    node.light ??= node.parent && (["star", "barycentre"].includes(kindOf(node.parent.body)) ? node.parent : node.parent.light ?? node.parent.parent);
+    const angle = node.light ? Math.atan2(camera.screenY(node.light) - spot.y, camera.screenX(node.light) - spot.x) : -2.4;
+    paintBody(this.#pen, Object.assign(spot, { lightX: Math.cos(angle), lightY: Math.sin(angle) }), node.body);
   }
 
   #marks({ byId }, selected) {
@@ -188,7 +204,8 @@ export class Scene {
   #labels(selected) {
     const pen = this.#pen, taken = [];
     const urgent = (node) => node === selected || this.#pulses.has(node.body.id);
-    const clear = ({ node, scale }) => !node.parent || (node.reach * scale > (node.depth > 1 ? 48 : 26) && node.body.bodyType !== "lagrangePoint");
+    const clear = ({ node, scale }) => kindOf(node.body) !== "barycentre"
+      && (!node.parent || (node.reach * scale > (node.depth > 1 ? 48 : 26) && node.body.bodyType !== "lagrangePoint"));
     const stride = Math.ceil(this.#visible.length / MAX_DETAILED);
     const spots = this.#visible
       .filter((spot, i) => this.#camera.sees(spot.x, spot.y, 0) && (urgent(spot.node) || (clear(spot) && (!spot.node.parent || i % stride === 0))))

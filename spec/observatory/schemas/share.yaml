@@ -1,0 +1,3 @@
+type: number
+minimum: 0
+maximum: 1
