@@ -8,6 +8,43 @@ import (
 	"github.com/tenon/tenon/generated/shared"
 )
 
+// DecodeCatalogueScale reads and validates one [CatalogueScale].
+func DecodeCatalogueScale(d *codec.Decoder, v *CatalogueScale) {
+	m := d.Object(&shapeOfCatalogueScale)
+	for m.Next() {
+		switch string(m.Key) {
+		case "unitsPerAU":
+			if m.Field(0) {
+				v.UnitsPerAu = d.Float()
+			}
+		case "secondsPerDay":
+			if m.Field(1) {
+				v.SecondsPerDay = d.Float()
+			}
+		case "exceptions":
+			if m.Field(2) {
+				v.Exceptions = []ScaleException{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Exceptions)
+					DecodeScaleException(d, item2)
+				}
+			}
+		case "notes":
+			if m.Field(3) {
+				v.Notes = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Notes)
+					*item2 = d.String()
+				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
 // DecodeChangeType reads and validates one [ChangeType].
 func DecodeChangeType(d *codec.Decoder, v *ChangeType) {
 	*v = codec.Enum(d, ChangeTypeValues)
@@ -28,8 +65,27 @@ func DecodeCreateUniverseInput(d *codec.Decoder, v *CreateUniverseInput) {
 				v.State = codec.New[shared.PartialState](d)
 				shared.DecodePartialState(d, v.State)
 			}
+		case "catalogue":
+			if m.Optional(2, codec.String) {
+				v.Catalogue = new(d.String())
+			}
+		case "path":
+			if m.Optional(3, codec.String) {
+				v.Path = new(d.String())
+			}
+		case "encoding":
+			if m.Optional(4, codec.String) {
+				v.Encoding = new(d.String())
+			}
+		case "unitsPerAU":
+			if m.Optional(5, codec.Number) {
+				v.UnitsPerAu = new(d.Float())
+				if *v.UnitsPerAu < 0.000001 || *v.UnitsPerAu > 1000000 {
+					d.Refuse("a number from 0.000001 to 1000000")
+				}
+			}
 		case "requestId":
-			if m.Droppable(2, codec.String) {
+			if m.Droppable(6, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 1, 128)
 			}
@@ -68,6 +124,28 @@ func DecodeCreateUniverseOutput(d *codec.Decoder, v *CreateUniverseOutput) {
 			if m.Field(5) {
 				v.UpdatedAt = d.String()
 			}
+		case "deletedAt":
+			if m.Optional(7, codec.String) {
+				v.DeletedAt = new(d.String())
+			}
+		case "deletedBy":
+			if m.Optional(8, codec.String) {
+				v.DeletedBy = new(d.String())
+			}
+		case "scale":
+			if m.Optional(9, codec.Object) {
+				v.Scale = codec.New[CatalogueScale](d)
+				DecodeCatalogueScale(d, v.Scale)
+			}
+		case "derived":
+			if m.Optional(10, codec.Array) {
+				v.Derived = []DerivedValue{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Derived)
+					DecodeDerivedValue(d, item2)
+				}
+			}
 		case "warnings":
 			if m.Field(6) {
 				v.Warnings = []string{}
@@ -92,8 +170,12 @@ func DecodeDeleteUniverseInput(d *codec.Decoder, v *DeleteUniverseInput) {
 			if m.Field(0) {
 				v.UniverseID = d.String()
 			}
+		case "purge":
+			if m.Droppable(1, codec.Boolean) {
+				v.Purge = new(d.Bool())
+			}
 		case "expectedVersion":
-			if m.Optional(1, codec.Number) {
+			if m.Optional(2, codec.Number) {
 				v.ExpectedVersion = new(d.Int())
 				if *v.ExpectedVersion < 0 {
 					d.Refuse("an integer of at least 0")
@@ -113,6 +195,118 @@ func DecodeDeleteUniverseOutput(d *codec.Decoder, v *DeleteUniverseOutput) {
 		case "deleted":
 			if m.Field(0) {
 				DecodeUniverseSummary(d, &v.Deleted)
+			}
+		case "purged":
+			if m.Field(1) {
+				v.Purged = d.Bool()
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeDerivedValue reads and validates one [DerivedValue].
+func DecodeDerivedValue(d *codec.Decoder, v *DerivedValue) {
+	m := d.Object(&shapeOfDerivedValue)
+	for m.Next() {
+		switch string(m.Key) {
+		case "id":
+			if m.Field(0) {
+				v.ID = d.String()
+			}
+		case "field":
+			if m.Field(1) {
+				v.Field = d.String()
+			}
+		case "value":
+			if m.Field(2) {
+				v.Value = d.Float()
+			}
+		case "from":
+			if m.Field(3) {
+				v.From = d.String()
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeDetail reads and validates one [Detail].
+func DecodeDetail(d *codec.Decoder, v *Detail) {
+	*v = codec.Enum(d, DetailValues)
+}
+
+// DecodeEccentricityStyle reads and validates one [EccentricityStyle].
+func DecodeEccentricityStyle(d *codec.Decoder, v *EccentricityStyle) {
+	*v = codec.Enum(d, EccentricityStyleValues)
+}
+
+// DecodeEdit reads and validates one [Edit].
+func DecodeEdit(d *codec.Decoder, v *Edit) {
+	m := d.Object(&shapeOfEdit)
+	for m.Next() {
+		switch string(m.Key) {
+		case "version":
+			if m.Field(0) {
+				v.Version = d.Int()
+			}
+		case "action":
+			if m.Field(1) {
+				v.Action = d.String()
+			}
+		case "id":
+			if m.Optional(2, codec.String) {
+				v.ID = new(d.String())
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeElements reads and validates one [Elements].
+func DecodeElements(d *codec.Decoder, v *Elements) {
+	m := d.Object(&shapeOfElements)
+	for m.Next() {
+		switch string(m.Key) {
+		case "a":
+			if m.Field(0) {
+				v.A = d.Float()
+				if v.A <= 0 {
+					d.Refuse("a number above 0")
+				}
+			}
+		case "e":
+			if m.Optional(1, codec.Number) {
+				v.E = new(d.Float())
+				if *v.E < 0 || *v.E >= 1 {
+					d.Refuse("a number of at least 0 and below 1")
+				}
+			}
+		case "i":
+			if m.Optional(2, codec.Number) {
+				v.I = new(d.Float())
+			}
+		case "node":
+			if m.Optional(3, codec.Number) {
+				v.Node = new(d.Float())
+			}
+		case "argPeriapsis":
+			if m.Optional(4, codec.Number) {
+				v.ArgPeriapsis = new(d.Float())
+			}
+		case "meanAnomaly":
+			if m.Optional(5, codec.Number) {
+				v.MeanAnomaly = new(d.Float())
+			}
+		case "period":
+			if m.Optional(6, codec.Number) {
+				v.Period = new(d.Float())
+				if *v.Period <= 0 {
+					d.Refuse("a number above 0")
+				}
 			}
 		default:
 			m.Unknown()
@@ -146,6 +340,268 @@ func DecodeEntityChange(d *codec.Decoder, v *EntityChange) {
 // DecodeEntityKind reads and validates one [EntityKind].
 func DecodeEntityKind(d *codec.Decoder, v *EntityKind) {
 	*v = codec.Enum(d, EntityKindValues)
+}
+
+// DecodeExtras reads and validates one [Extras].
+func DecodeExtras(d *codec.Decoder, v *Extras) {
+	m := d.Object(&shapeOfExtras)
+	for m.Next() {
+		switch string(m.Key) {
+		case "asteroidBelts":
+			if m.Optional(0, codec.Number) {
+				v.AsteroidBelts = new(d.Float())
+				if *v.AsteroidBelts < 0 || *v.AsteroidBelts > 1 {
+					d.Refuse("a number from 0 to 1")
+				}
+			}
+		case "kuiperBelts":
+			if m.Optional(1, codec.Number) {
+				v.KuiperBelts = new(d.Float())
+				if *v.KuiperBelts < 0 || *v.KuiperBelts > 1 {
+					d.Refuse("a number from 0 to 1")
+				}
+			}
+		case "rings":
+			if m.Optional(2, codec.Number) {
+				v.Rings = new(d.Float())
+				if *v.Rings < 0 || *v.Rings > 1 {
+					d.Refuse("a number from 0 to 1")
+				}
+			}
+		case "comets":
+			if m.Optional(3, codec.Number) {
+				v.Comets = new(d.Float())
+				if *v.Comets < 0 || *v.Comets > 1 {
+					d.Refuse("a number from 0 to 1")
+				}
+			}
+		case "lagrangePoints":
+			if m.Optional(4, codec.Number) {
+				v.LagrangePoints = new(d.Float())
+				if *v.LagrangePoints < 0 || *v.LagrangePoints > 1 {
+					d.Refuse("a number from 0 to 1")
+				}
+			}
+		case "disks":
+			if m.Optional(5, codec.Number) {
+				v.Disks = new(d.Float())
+				if *v.Disks < 0 || *v.Disks > 1 {
+					d.Refuse("a number from 0 to 1")
+				}
+			}
+		case "nebulae":
+			if m.Optional(6, codec.Number) {
+				v.Nebulae = new(d.Float())
+				if *v.Nebulae < 0 || *v.Nebulae > 1 {
+					d.Refuse("a number from 0 to 1")
+				}
+			}
+		case "rogues":
+			if m.Optional(7, codec.Number) {
+				v.Rogues = new(d.Float())
+				if *v.Rogues < 0 || *v.Rogues > 1 {
+					d.Refuse("a number from 0 to 1")
+				}
+			}
+		case "blackHoles":
+			if m.Optional(8, codec.Number) {
+				v.BlackHoles = new(d.Float())
+				if *v.BlackHoles < 0 || *v.BlackHoles > 1 {
+					d.Refuse("a number from 0 to 1")
+				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeGenerateUniverseInput reads and validates one [GenerateUniverseInput].
+func DecodeGenerateUniverseInput(d *codec.Decoder, v *GenerateUniverseInput) {
+	m := d.Object(&shapeOfGenerateUniverseInput)
+	for m.Next() {
+		switch string(m.Key) {
+		case "name":
+			if m.Optional(0, codec.String) {
+				v.Name = new(d.String())
+				d.Length(*v.Name, 1, 200)
+			}
+		case "universeId":
+			if m.Optional(1, codec.String) {
+				v.UniverseID = new(d.String())
+			}
+		case "seed":
+			if m.Optional(2, codec.String|codec.Number) {
+				v.Seed = d.Raw(checkSeed)
+			}
+		case "systems":
+			if m.Optional(3, codec.Number) {
+				v.Systems = new(d.Int())
+				if *v.Systems < 1 || *v.Systems > 10000 {
+					d.Refuse("an integer from 1 to 10000")
+				}
+			}
+		case "preset":
+			if m.Droppable(4, codec.String) {
+				v.Preset = codec.New[Preset](d)
+				DecodePreset(d, v.Preset)
+			}
+		case "topology":
+			if m.Droppable(5, codec.String) {
+				v.Topology = codec.New[Topology](d)
+				DecodeTopology(d, v.Topology)
+			}
+		case "maxStarsPerSystem":
+			if m.Optional(6, codec.Number) {
+				v.MaxStarsPerSystem = new(d.Int())
+				if *v.MaxStarsPerSystem < 1 || *v.MaxStarsPerSystem > 3 {
+					d.Refuse("an integer from 1 to 3")
+				}
+			}
+		case "planetDensity":
+			if m.Optional(7, codec.Number) {
+				v.PlanetDensity = new(d.Float())
+				if *v.PlanetDensity < 0 || *v.PlanetDensity > 1 {
+					d.Refuse("a number from 0 to 1")
+				}
+			}
+		case "moonDensity":
+			if m.Optional(8, codec.Number) {
+				v.MoonDensity = new(d.Float())
+				if *v.MoonDensity < 0 || *v.MoonDensity > 1 {
+					d.Refuse("a number from 0 to 1")
+				}
+			}
+		case "scaleMode":
+			if m.Optional(9, codec.String) {
+				v.ScaleMode = codec.New[ScaleMode](d)
+				DecodeScaleMode(d, v.ScaleMode)
+			}
+		case "orbitEccentricityStyle":
+			if m.Optional(10, codec.String) {
+				v.OrbitEccentricityStyle = codec.New[EccentricityStyle](d)
+				DecodeEccentricityStyle(d, v.OrbitEccentricityStyle)
+			}
+		case "orbitInclinationMax":
+			if m.Optional(11, codec.Number) {
+				v.OrbitInclinationMax = new(d.Float())
+				if *v.OrbitInclinationMax < 0 || *v.OrbitInclinationMax > 90 {
+					d.Refuse("a number from 0 to 90")
+				}
+			}
+		case "clusters":
+			if m.Optional(12, codec.Number) {
+				v.Clusters = new(d.Int())
+				if *v.Clusters < 1 || *v.Clusters > 100 {
+					d.Refuse("an integer from 1 to 100")
+				}
+			}
+		case "smallBodyDetail":
+			if m.Droppable(13, codec.String) {
+				v.SmallBodyDetail = codec.New[Detail](d)
+				DecodeDetail(d, v.SmallBodyDetail)
+			}
+		case "extras":
+			if m.Optional(14, codec.Object) {
+				v.Extras = codec.New[Extras](d)
+				DecodeExtras(d, v.Extras)
+			}
+		case "expectedVersion":
+			if m.Optional(15, codec.Number) {
+				v.ExpectedVersion = new(d.Int())
+				if *v.ExpectedVersion < 0 {
+					d.Refuse("an integer of at least 0")
+				}
+			}
+		case "requestId":
+			if m.Droppable(16, codec.String) {
+				v.RequestID = new(d.String())
+				d.Length(*v.RequestID, 1, 128)
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeGenerateUniverseOutput reads and validates one [GenerateUniverseOutput].
+func DecodeGenerateUniverseOutput(d *codec.Decoder, v *GenerateUniverseOutput) {
+	m := d.Object(&shapeOfGenerateUniverseOutput)
+	for m.Next() {
+		switch string(m.Key) {
+		case "id":
+			if m.Field(0) {
+				v.ID = d.String()
+			}
+		case "name":
+			if m.Field(1) {
+				v.Name = d.String()
+			}
+		case "version":
+			if m.Field(2) {
+				v.Version = d.Int()
+			}
+		case "bodies":
+			if m.Field(3) {
+				v.Bodies = d.Int()
+			}
+		case "createdAt":
+			if m.Field(4) {
+				v.CreatedAt = d.String()
+			}
+		case "updatedAt":
+			if m.Field(5) {
+				v.UpdatedAt = d.String()
+			}
+		case "deletedAt":
+			if m.Optional(10, codec.String) {
+				v.DeletedAt = new(d.String())
+			}
+		case "deletedBy":
+			if m.Optional(11, codec.String) {
+				v.DeletedBy = new(d.String())
+			}
+		case "seed":
+			if m.Field(6) {
+				v.Seed = d.Raw(checkSeed)
+			}
+		case "added":
+			if m.Field(7) {
+				v.Added = codec.NewMap[int64](d)
+				m2 := d.Object(nil)
+				for m2.Next() {
+					key2 := string(m2.Key)
+					if _, repeated := v.Added[key2]; repeated {
+						m2.Repeated()
+						continue
+					}
+					var value2 int64
+					value2 = d.Int()
+					codec.Put(d, v.Added, key2, value2)
+				}
+			}
+		case "systemIds":
+			if m.Field(8) {
+				v.SystemIDs = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.SystemIDs)
+					*item2 = d.String()
+				}
+			}
+		case "warnings":
+			if m.Field(9) {
+				v.Warnings = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Warnings)
+					*item2 = d.String()
+				}
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
 }
 
 // DecodeGetUniverseHistoryInput reads and validates one [GetUniverseHistoryInput].
@@ -240,16 +696,20 @@ func DecodeHistoryEntry(d *codec.Decoder, v *HistoryEntry) {
 			if m.Field(2) {
 				DecodeHistoryEntryAction(d, &v.Action)
 			}
-		case "commandType":
+		case "by":
 			if m.Optional(6, codec.String) {
+				v.By = new(d.String())
+			}
+		case "commandType":
+			if m.Optional(7, codec.String) {
 				v.CommandType = new(d.String())
 			}
 		case "command":
-			if m.Optional(7, codec.Object) {
+			if m.Optional(8, codec.Object) {
 				v.Command = d.Raw(checkHistoryEntryCommand)
 			}
 		case "revertedTo":
-			if m.Optional(8, codec.Number) {
+			if m.Optional(9, codec.Number) {
 				v.RevertedTo = new(d.Int())
 			}
 		case "events":
@@ -290,15 +750,19 @@ func DecodeListUniversesInput(d *codec.Decoder, v *ListUniversesInput) {
 	m := d.Object(&shapeOfListUniversesInput)
 	for m.Next() {
 		switch string(m.Key) {
+		case "deleted":
+			if m.Droppable(0, codec.Boolean) {
+				v.Deleted = new(d.Bool())
+			}
 		case "limit":
-			if m.Droppable(0, codec.Number) {
+			if m.Droppable(1, codec.Number) {
 				v.Limit = new(d.Int())
 				if *v.Limit < 1 || *v.Limit > 200 {
 					d.Refuse("an integer from 1 to 200")
 				}
 			}
 		case "offset":
-			if m.Droppable(1, codec.Number) {
+			if m.Droppable(2, codec.Number) {
 				v.Offset = new(d.Int())
 				if *v.Offset < 0 {
 					d.Refuse("an integer of at least 0")
@@ -336,6 +800,11 @@ func DecodeListUniversesOutput(d *codec.Decoder, v *ListUniversesOutput) {
 			m.Unknown()
 		}
 	}
+}
+
+// DecodePreset reads and validates one [Preset].
+func DecodePreset(d *codec.Decoder, v *Preset) {
+	*v = codec.Enum(d, PresetValues)
 }
 
 // DecodeQueryUniverseInput reads and validates one [QueryUniverseInput].
@@ -528,9 +997,9 @@ func DecodeRevertUniverseInput(d *codec.Decoder, v *RevertUniverseInput) {
 				v.UniverseID = d.String()
 			}
 		case "version":
-			if m.Field(1) {
-				v.Version = d.Int()
-				if v.Version < 0 {
+			if m.Optional(1, codec.Number) {
+				v.Version = new(d.Int())
+				if *v.Version < 0 {
 					d.Refuse("an integer of at least 0")
 				}
 			}
@@ -568,6 +1037,89 @@ func DecodeRevertUniverseOutput(d *codec.Decoder, v *RevertUniverseOutput) {
 		case "changeCount":
 			if m.Field(2) {
 				v.ChangeCount = d.Int()
+			}
+		case "restored":
+			if m.Optional(3, codec.Boolean) {
+				v.Restored = new(d.Bool())
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeScaleException reads and validates one [ScaleException].
+func DecodeScaleException(d *codec.Decoder, v *ScaleException) {
+	m := d.Object(&shapeOfScaleException)
+	for m.Next() {
+		switch string(m.Key) {
+		case "parentId":
+			if m.Field(0) {
+				v.ParentID = d.String()
+			}
+		case "unitsPerAU":
+			if m.Field(1) {
+				v.UnitsPerAu = d.Float()
+			}
+		case "secondsPerDay":
+			if m.Field(2) {
+				v.SecondsPerDay = d.Float()
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeScaleMode reads and validates one [ScaleMode].
+func DecodeScaleMode(d *codec.Decoder, v *ScaleMode) {
+	*v = codec.Enum(d, ScaleModeValues)
+}
+
+// DecodeScene reads and validates one [Scene].
+func DecodeScene(d *codec.Decoder, v *Scene) {
+	m := d.Object(&shapeOfScene)
+	for m.Next() {
+		switch string(m.Key) {
+		case "name":
+			if m.Field(0) {
+				v.Name = d.String()
+			}
+		case "version":
+			if m.Field(1) {
+				v.Version = d.Int()
+			}
+		case "state":
+			if m.Field(2) {
+				shared.DecodeState(d, &v.State)
+			}
+		case "edits":
+			if m.Field(3) {
+				v.Edits = []Edit{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Edits)
+					DecodeEdit(d, item2)
+				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeSceneParams reads and validates one [SceneParams].
+func DecodeSceneParams(d *codec.Decoder, v *SceneParams) {
+	m := d.Object(&shapeOfSceneParams)
+	for m.Next() {
+		switch string(m.Key) {
+		case "universeId":
+			if m.Field(0) {
+				v.UniverseID = d.String()
+			}
+		case "version":
+			if m.Optional(1, codec.Number) {
+				v.Version = new(d.Int())
 			}
 		default:
 			m.Unknown()
@@ -660,6 +1212,82 @@ func DecodeSendUniverseCommandsOutput(d *codec.Decoder, v *SendUniverseCommandsO
 	}
 }
 
+// DecodeSetOrbitInput reads and validates one [SetOrbitInput].
+func DecodeSetOrbitInput(d *codec.Decoder, v *SetOrbitInput) {
+	m := d.Object(&shapeOfSetOrbitInput)
+	for m.Next() {
+		switch string(m.Key) {
+		case "universeId":
+			if m.Field(0) {
+				v.UniverseID = d.String()
+			}
+		case "id":
+			if m.Field(1) {
+				v.ID = d.String()
+			}
+		case "elements":
+			if m.Field(2) {
+				DecodeElements(d, &v.Elements)
+			}
+		case "expectedVersion":
+			if m.Optional(3, codec.Number) {
+				v.ExpectedVersion = new(d.Int())
+				if *v.ExpectedVersion < 0 {
+					d.Refuse("an integer of at least 0")
+				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeSetOrbitOutput reads and validates one [SetOrbitOutput].
+func DecodeSetOrbitOutput(d *codec.Decoder, v *SetOrbitOutput) {
+	m := d.Object(&shapeOfSetOrbitOutput)
+	for m.Next() {
+		switch string(m.Key) {
+		case "version":
+			if m.Field(0) {
+				v.Version = d.Int()
+			}
+		case "periapsis":
+			if m.Field(1) {
+				v.Periapsis = d.Float()
+			}
+		case "apoapsis":
+			if m.Field(2) {
+				v.Apoapsis = d.Float()
+			}
+		case "events":
+			if m.Field(3) {
+				v.Events = []shared.Event{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Events)
+					shared.DecodeEvent(d, item2)
+				}
+			}
+		case "warnings":
+			if m.Field(4) {
+				v.Warnings = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Warnings)
+					*item2 = d.String()
+				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeTopology reads and validates one [Topology].
+func DecodeTopology(d *codec.Decoder, v *Topology) {
+	*v = codec.Enum(d, TopologyValues)
+}
+
 // DecodeUniverseSummary reads and validates one [UniverseSummary].
 func DecodeUniverseSummary(d *codec.Decoder, v *UniverseSummary) {
 	m := d.Object(&shapeOfUniverseSummary)
@@ -688,6 +1316,14 @@ func DecodeUniverseSummary(d *codec.Decoder, v *UniverseSummary) {
 		case "updatedAt":
 			if m.Field(5) {
 				v.UpdatedAt = d.String()
+			}
+		case "deletedAt":
+			if m.Optional(6, codec.String) {
+				v.DeletedAt = new(d.String())
+			}
+		case "deletedBy":
+			if m.Optional(7, codec.String) {
+				v.DeletedBy = new(d.String())
 			}
 		default:
 			m.Keep(&v.Extra)

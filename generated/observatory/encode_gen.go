@@ -7,6 +7,30 @@ import (
 	"github.com/tenon/tenon/generated/shared"
 )
 
+// EncodeCatalogueScale writes one [CatalogueScale].
+func EncodeCatalogueScale(e *codec.Encoder, v *CatalogueScale) {
+	e.Literal("{")
+	e.Key("unitsPerAU")
+	e.Float(v.UnitsPerAu)
+	e.Key("secondsPerDay")
+	e.Float(v.SecondsPerDay)
+	e.Key("exceptions")
+	e.Literal("[")
+	for i := range v.Exceptions {
+		e.Item()
+		EncodeScaleException(e, &v.Exceptions[i])
+	}
+	e.Literal("]")
+	e.Key("notes")
+	e.Literal("[")
+	for i := range v.Notes {
+		e.Item()
+		e.String(v.Notes[i])
+	}
+	e.Literal("]")
+	e.Literal("}")
+}
+
 // EncodeChangeType writes one [ChangeType].
 func EncodeChangeType(e *codec.Encoder, v *ChangeType) {
 	e.String(string(*v))
@@ -26,6 +50,25 @@ func EncodeCreateUniverseInput(e *codec.Encoder, v *CreateUniverseInput) {
 	if v.State != nil {
 		e.Key("state")
 		shared.EncodePartialState(e, v.State)
+	}
+	if v.Catalogue != nil {
+		e.Key("catalogue")
+		e.String(*v.Catalogue)
+	}
+	if v.Path != nil {
+		e.Key("path")
+		e.String(*v.Path)
+	}
+	if v.Encoding != nil {
+		e.Key("encoding")
+		e.String(*v.Encoding)
+	}
+	if v.UnitsPerAu != nil {
+		e.Key("unitsPerAU")
+		e.Float(*v.UnitsPerAu)
+		if *v.UnitsPerAu < 0.000001 || *v.UnitsPerAu > 1000000 {
+			e.Doubt()
+		}
 	}
 	if v.RequestID != nil {
 		e.Key("requestId")
@@ -50,6 +93,27 @@ func EncodeCreateUniverseOutput(e *codec.Encoder, v *CreateUniverseOutput) {
 	e.String(v.CreatedAt)
 	e.Key("updatedAt")
 	e.String(v.UpdatedAt)
+	if v.DeletedAt != nil {
+		e.Key("deletedAt")
+		e.String(*v.DeletedAt)
+	}
+	if v.DeletedBy != nil {
+		e.Key("deletedBy")
+		e.String(*v.DeletedBy)
+	}
+	if v.Scale != nil {
+		e.Key("scale")
+		EncodeCatalogueScale(e, v.Scale)
+	}
+	if v.Derived != nil {
+		e.Key("derived")
+		e.Literal("[")
+		for i := range v.Derived {
+			e.Item()
+			EncodeDerivedValue(e, &v.Derived[i])
+		}
+		e.Literal("]")
+	}
 	e.Key("warnings")
 	e.Literal("[")
 	for i := range v.Warnings {
@@ -66,6 +130,10 @@ func EncodeDeleteUniverseInput(e *codec.Encoder, v *DeleteUniverseInput) {
 	e.Literal("{")
 	e.Key("universeId")
 	e.String(v.UniverseID)
+	if v.Purge != nil {
+		e.Key("purge")
+		e.Bool(*v.Purge)
+	}
 	if v.ExpectedVersion != nil {
 		e.Key("expectedVersion")
 		e.Int(*v.ExpectedVersion)
@@ -81,6 +149,97 @@ func EncodeDeleteUniverseOutput(e *codec.Encoder, v *DeleteUniverseOutput) {
 	e.Literal("{")
 	e.Key("deleted")
 	EncodeUniverseSummary(e, &v.Deleted)
+	e.Key("purged")
+	e.Bool(v.Purged)
+	e.Literal("}")
+}
+
+// EncodeDerivedValue writes one [DerivedValue].
+func EncodeDerivedValue(e *codec.Encoder, v *DerivedValue) {
+	e.Literal("{")
+	e.Key("id")
+	e.String(v.ID)
+	e.Key("field")
+	e.String(v.Field)
+	e.Key("value")
+	e.Float(v.Value)
+	e.Key("from")
+	e.String(v.From)
+	e.Literal("}")
+}
+
+// EncodeDetail writes one [Detail].
+func EncodeDetail(e *codec.Encoder, v *Detail) {
+	e.String(string(*v))
+	switch *v {
+	case DetailLow, DetailMedium, DetailHigh, DetailUltra:
+	default:
+		e.Doubt()
+	}
+}
+
+// EncodeEccentricityStyle writes one [EccentricityStyle].
+func EncodeEccentricityStyle(e *codec.Encoder, v *EccentricityStyle) {
+	e.String(string(*v))
+	switch *v {
+	case EccentricityStyleCircular, EccentricityStyleMixed, EccentricityStyleEccentric:
+	default:
+		e.Doubt()
+	}
+}
+
+// EncodeEdit writes one [Edit].
+func EncodeEdit(e *codec.Encoder, v *Edit) {
+	e.Literal("{")
+	e.Key("version")
+	e.Int(v.Version)
+	e.Key("action")
+	e.String(v.Action)
+	if v.ID != nil {
+		e.Key("id")
+		e.String(*v.ID)
+	}
+	e.Literal("}")
+}
+
+// EncodeElements writes one [Elements].
+func EncodeElements(e *codec.Encoder, v *Elements) {
+	e.Literal("{")
+	e.Key("a")
+	e.Float(v.A)
+	if v.A <= 0 {
+		e.Doubt()
+	}
+	if v.E != nil {
+		e.Key("e")
+		e.Float(*v.E)
+		if *v.E < 0 || *v.E >= 1 {
+			e.Doubt()
+		}
+	}
+	if v.I != nil {
+		e.Key("i")
+		e.Float(*v.I)
+	}
+	if v.Node != nil {
+		e.Key("node")
+		e.Float(*v.Node)
+	}
+	if v.ArgPeriapsis != nil {
+		e.Key("argPeriapsis")
+		e.Float(*v.ArgPeriapsis)
+	}
+	if v.MeanAnomaly != nil {
+		e.Key("meanAnomaly")
+		e.Float(*v.MeanAnomaly)
+	}
+	if v.Period != nil {
+		e.Key("period")
+		e.Float(*v.Period)
+		if *v.Period <= 0 {
+			e.Doubt()
+		}
+	}
 	e.Literal("}")
 }
 
@@ -104,6 +263,231 @@ func EncodeEntityKind(e *codec.Encoder, v *EntityKind) {
 	default:
 		e.Doubt()
 	}
+}
+
+// EncodeExtras writes one [Extras].
+func EncodeExtras(e *codec.Encoder, v *Extras) {
+	e.Literal("{")
+	if v.AsteroidBelts != nil {
+		e.Key("asteroidBelts")
+		e.Float(*v.AsteroidBelts)
+		if *v.AsteroidBelts < 0 || *v.AsteroidBelts > 1 {
+			e.Doubt()
+		}
+	}
+	if v.KuiperBelts != nil {
+		e.Key("kuiperBelts")
+		e.Float(*v.KuiperBelts)
+		if *v.KuiperBelts < 0 || *v.KuiperBelts > 1 {
+			e.Doubt()
+		}
+	}
+	if v.Rings != nil {
+		e.Key("rings")
+		e.Float(*v.Rings)
+		if *v.Rings < 0 || *v.Rings > 1 {
+			e.Doubt()
+		}
+	}
+	if v.Comets != nil {
+		e.Key("comets")
+		e.Float(*v.Comets)
+		if *v.Comets < 0 || *v.Comets > 1 {
+			e.Doubt()
+		}
+	}
+	if v.LagrangePoints != nil {
+		e.Key("lagrangePoints")
+		e.Float(*v.LagrangePoints)
+		if *v.LagrangePoints < 0 || *v.LagrangePoints > 1 {
+			e.Doubt()
+		}
+	}
+	if v.Disks != nil {
+		e.Key("disks")
+		e.Float(*v.Disks)
+		if *v.Disks < 0 || *v.Disks > 1 {
+			e.Doubt()
+		}
+	}
+	if v.Nebulae != nil {
+		e.Key("nebulae")
+		e.Float(*v.Nebulae)
+		if *v.Nebulae < 0 || *v.Nebulae > 1 {
+			e.Doubt()
+		}
+	}
+	if v.Rogues != nil {
+		e.Key("rogues")
+		e.Float(*v.Rogues)
+		if *v.Rogues < 0 || *v.Rogues > 1 {
+			e.Doubt()
+		}
+	}
+	if v.BlackHoles != nil {
+		e.Key("blackHoles")
+		e.Float(*v.BlackHoles)
+		if *v.BlackHoles < 0 || *v.BlackHoles > 1 {
+			e.Doubt()
+		}
+	}
+	e.Literal("}")
+}
+
+// EncodeGenerateUniverseInput writes one [GenerateUniverseInput].
+func EncodeGenerateUniverseInput(e *codec.Encoder, v *GenerateUniverseInput) {
+	e.Literal("{")
+	if v.Name != nil {
+		e.Key("name")
+		e.String(*v.Name)
+		e.Length(*v.Name, 1, 200)
+	}
+	if v.UniverseID != nil {
+		e.Key("universeId")
+		e.String(*v.UniverseID)
+	}
+	if v.Seed != nil {
+		e.Key("seed")
+		{
+			mark := e.Mark()
+			e.Raw(v.Seed)
+			e.Also(mark, checkSeed)
+		}
+	}
+	if v.Systems != nil {
+		e.Key("systems")
+		e.Int(*v.Systems)
+		if *v.Systems < 1 || *v.Systems > 10000 {
+			e.Doubt()
+		}
+	}
+	if v.Preset != nil {
+		e.Key("preset")
+		EncodePreset(e, v.Preset)
+	}
+	if v.Topology != nil {
+		e.Key("topology")
+		EncodeTopology(e, v.Topology)
+	}
+	if v.MaxStarsPerSystem != nil {
+		e.Key("maxStarsPerSystem")
+		e.Int(*v.MaxStarsPerSystem)
+		if *v.MaxStarsPerSystem < 1 || *v.MaxStarsPerSystem > 3 {
+			e.Doubt()
+		}
+	}
+	if v.PlanetDensity != nil {
+		e.Key("planetDensity")
+		e.Float(*v.PlanetDensity)
+		if *v.PlanetDensity < 0 || *v.PlanetDensity > 1 {
+			e.Doubt()
+		}
+	}
+	if v.MoonDensity != nil {
+		e.Key("moonDensity")
+		e.Float(*v.MoonDensity)
+		if *v.MoonDensity < 0 || *v.MoonDensity > 1 {
+			e.Doubt()
+		}
+	}
+	if v.ScaleMode != nil {
+		e.Key("scaleMode")
+		EncodeScaleMode(e, v.ScaleMode)
+	}
+	if v.OrbitEccentricityStyle != nil {
+		e.Key("orbitEccentricityStyle")
+		EncodeEccentricityStyle(e, v.OrbitEccentricityStyle)
+	}
+	if v.OrbitInclinationMax != nil {
+		e.Key("orbitInclinationMax")
+		e.Float(*v.OrbitInclinationMax)
+		if *v.OrbitInclinationMax < 0 || *v.OrbitInclinationMax > 90 {
+			e.Doubt()
+		}
+	}
+	if v.Clusters != nil {
+		e.Key("clusters")
+		e.Int(*v.Clusters)
+		if *v.Clusters < 1 || *v.Clusters > 100 {
+			e.Doubt()
+		}
+	}
+	if v.SmallBodyDetail != nil {
+		e.Key("smallBodyDetail")
+		EncodeDetail(e, v.SmallBodyDetail)
+	}
+	if v.Extras != nil {
+		e.Key("extras")
+		EncodeExtras(e, v.Extras)
+	}
+	if v.ExpectedVersion != nil {
+		e.Key("expectedVersion")
+		e.Int(*v.ExpectedVersion)
+		if *v.ExpectedVersion < 0 {
+			e.Doubt()
+		}
+	}
+	if v.RequestID != nil {
+		e.Key("requestId")
+		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 1, 128)
+	}
+	e.Literal("}")
+}
+
+// EncodeGenerateUniverseOutput writes one [GenerateUniverseOutput].
+func EncodeGenerateUniverseOutput(e *codec.Encoder, v *GenerateUniverseOutput) {
+	e.Literal("{")
+	e.Key("id")
+	e.String(v.ID)
+	e.Key("name")
+	e.String(v.Name)
+	e.Key("version")
+	e.Int(v.Version)
+	e.Key("bodies")
+	e.Int(v.Bodies)
+	e.Key("createdAt")
+	e.String(v.CreatedAt)
+	e.Key("updatedAt")
+	e.String(v.UpdatedAt)
+	if v.DeletedAt != nil {
+		e.Key("deletedAt")
+		e.String(*v.DeletedAt)
+	}
+	if v.DeletedBy != nil {
+		e.Key("deletedBy")
+		e.String(*v.DeletedBy)
+	}
+	e.Key("seed")
+	{
+		mark := e.Mark()
+		e.Raw(v.Seed)
+		e.Also(mark, checkSeed)
+	}
+	e.Key("added")
+	e.Literal("{")
+	for _, key := range codec.Keys(v.Added) {
+		value := v.Added[key]
+		e.Key(key)
+		e.Int(value)
+	}
+	e.Literal("}")
+	e.Key("systemIds")
+	e.Literal("[")
+	for i := range v.SystemIDs {
+		e.Item()
+		e.String(v.SystemIDs[i])
+	}
+	e.Literal("]")
+	e.Key("warnings")
+	e.Literal("[")
+	for i := range v.Warnings {
+		e.Item()
+		e.String(v.Warnings[i])
+	}
+	e.Literal("]")
+	e.Extra(v.Extra, shapeOfGenerateUniverseOutput.Names...)
+	e.Literal("}")
 }
 
 // EncodeGetUniverseHistoryInput writes one [GetUniverseHistoryInput].
@@ -174,6 +558,10 @@ func EncodeHistoryEntry(e *codec.Encoder, v *HistoryEntry) {
 	e.String(v.At)
 	e.Key("action")
 	EncodeHistoryEntryAction(e, &v.Action)
+	if v.By != nil {
+		e.Key("by")
+		e.String(*v.By)
+	}
 	if v.CommandType != nil {
 		e.Key("commandType")
 		e.String(*v.CommandType)
@@ -213,7 +601,7 @@ func EncodeHistoryEntry(e *codec.Encoder, v *HistoryEntry) {
 func EncodeHistoryEntryAction(e *codec.Encoder, v *HistoryEntryAction) {
 	e.String(string(*v))
 	switch *v {
-	case HistoryEntryActionCreate, HistoryEntryActionCommand, HistoryEntryActionSave, HistoryEntryActionRevert:
+	case HistoryEntryActionCreate, HistoryEntryActionCommand, HistoryEntryActionSave, HistoryEntryActionRevert, HistoryEntryActionGenerate:
 	default:
 		e.Doubt()
 	}
@@ -222,6 +610,10 @@ func EncodeHistoryEntryAction(e *codec.Encoder, v *HistoryEntryAction) {
 // EncodeListUniversesInput writes one [ListUniversesInput].
 func EncodeListUniversesInput(e *codec.Encoder, v *ListUniversesInput) {
 	e.Literal("{")
+	if v.Deleted != nil {
+		e.Key("deleted")
+		e.Bool(*v.Deleted)
+	}
 	if v.Limit != nil {
 		e.Key("limit")
 		e.Int(*v.Limit)
@@ -256,6 +648,16 @@ func EncodeListUniversesOutput(e *codec.Encoder, v *ListUniversesOutput) {
 		e.Int(*v.NextOffset)
 	}
 	e.Literal("}")
+}
+
+// EncodePreset writes one [Preset].
+func EncodePreset(e *codec.Encoder, v *Preset) {
+	e.String(string(*v))
+	switch *v {
+	case PresetSparse, PresetSolarLike, PresetCrowded, PresetSuperDenseExperimental:
+	default:
+		e.Doubt()
+	}
 }
 
 // EncodeQueryUniverseInput writes one [QueryUniverseInput].
@@ -420,10 +822,12 @@ func EncodeRevertUniverseInput(e *codec.Encoder, v *RevertUniverseInput) {
 	e.Literal("{")
 	e.Key("universeId")
 	e.String(v.UniverseID)
-	e.Key("version")
-	e.Int(v.Version)
-	if v.Version < 0 {
-		e.Doubt()
+	if v.Version != nil {
+		e.Key("version")
+		e.Int(*v.Version)
+		if *v.Version < 0 {
+			e.Doubt()
+		}
 	}
 	if v.ExpectedVersion != nil {
 		e.Key("expectedVersion")
@@ -449,6 +853,63 @@ func EncodeRevertUniverseOutput(e *codec.Encoder, v *RevertUniverseOutput) {
 	e.Int(v.RevertedTo)
 	e.Key("changeCount")
 	e.Int(v.ChangeCount)
+	if v.Restored != nil {
+		e.Key("restored")
+		e.Bool(*v.Restored)
+	}
+	e.Literal("}")
+}
+
+// EncodeScaleException writes one [ScaleException].
+func EncodeScaleException(e *codec.Encoder, v *ScaleException) {
+	e.Literal("{")
+	e.Key("parentId")
+	e.String(v.ParentID)
+	e.Key("unitsPerAU")
+	e.Float(v.UnitsPerAu)
+	e.Key("secondsPerDay")
+	e.Float(v.SecondsPerDay)
+	e.Literal("}")
+}
+
+// EncodeScaleMode writes one [ScaleMode].
+func EncodeScaleMode(e *codec.Encoder, v *ScaleMode) {
+	e.String(string(*v))
+	switch *v {
+	case ScaleModeToy, ScaleModeCompressed, ScaleModeRealistic:
+	default:
+		e.Doubt()
+	}
+}
+
+// EncodeScene writes one [Scene].
+func EncodeScene(e *codec.Encoder, v *Scene) {
+	e.Literal("{")
+	e.Key("name")
+	e.String(v.Name)
+	e.Key("version")
+	e.Int(v.Version)
+	e.Key("state")
+	shared.EncodeState(e, &v.State)
+	e.Key("edits")
+	e.Literal("[")
+	for i := range v.Edits {
+		e.Item()
+		EncodeEdit(e, &v.Edits[i])
+	}
+	e.Literal("]")
+	e.Literal("}")
+}
+
+// EncodeSceneParams writes one [SceneParams].
+func EncodeSceneParams(e *codec.Encoder, v *SceneParams) {
+	e.Literal("{")
+	e.Key("universeId")
+	e.String(v.UniverseID)
+	if v.Version != nil {
+		e.Key("version")
+		e.Int(*v.Version)
+	}
 	e.Literal("}")
 }
 
@@ -513,6 +974,61 @@ func EncodeSendUniverseCommandsOutput(e *codec.Encoder, v *SendUniverseCommandsO
 	e.Literal("}")
 }
 
+// EncodeSetOrbitInput writes one [SetOrbitInput].
+func EncodeSetOrbitInput(e *codec.Encoder, v *SetOrbitInput) {
+	e.Literal("{")
+	e.Key("universeId")
+	e.String(v.UniverseID)
+	e.Key("id")
+	e.String(v.ID)
+	e.Key("elements")
+	EncodeElements(e, &v.Elements)
+	if v.ExpectedVersion != nil {
+		e.Key("expectedVersion")
+		e.Int(*v.ExpectedVersion)
+		if *v.ExpectedVersion < 0 {
+			e.Doubt()
+		}
+	}
+	e.Literal("}")
+}
+
+// EncodeSetOrbitOutput writes one [SetOrbitOutput].
+func EncodeSetOrbitOutput(e *codec.Encoder, v *SetOrbitOutput) {
+	e.Literal("{")
+	e.Key("version")
+	e.Int(v.Version)
+	e.Key("periapsis")
+	e.Float(v.Periapsis)
+	e.Key("apoapsis")
+	e.Float(v.Apoapsis)
+	e.Key("events")
+	e.Literal("[")
+	for i := range v.Events {
+		e.Item()
+		shared.EncodeEvent(e, &v.Events[i])
+	}
+	e.Literal("]")
+	e.Key("warnings")
+	e.Literal("[")
+	for i := range v.Warnings {
+		e.Item()
+		e.String(v.Warnings[i])
+	}
+	e.Literal("]")
+	e.Literal("}")
+}
+
+// EncodeTopology writes one [Topology].
+func EncodeTopology(e *codec.Encoder, v *Topology) {
+	e.String(string(*v))
+	switch *v {
+	case TopologyClassic, TopologyCompact, TopologyMultiStarHeavy, TopologyMoonRich, TopologySparseOutpost, TopologyDeepHierarchy:
+	default:
+		e.Doubt()
+	}
+}
+
 // EncodeUniverseSummary writes one [UniverseSummary].
 func EncodeUniverseSummary(e *codec.Encoder, v *UniverseSummary) {
 	e.Literal("{")
@@ -528,6 +1044,14 @@ func EncodeUniverseSummary(e *codec.Encoder, v *UniverseSummary) {
 	e.String(v.CreatedAt)
 	e.Key("updatedAt")
 	e.String(v.UpdatedAt)
+	if v.DeletedAt != nil {
+		e.Key("deletedAt")
+		e.String(*v.DeletedAt)
+	}
+	if v.DeletedBy != nil {
+		e.Key("deletedBy")
+		e.String(*v.DeletedBy)
+	}
 	e.Extra(v.Extra, shapeOfUniverseSummary.Names...)
 	e.Literal("}")
 }

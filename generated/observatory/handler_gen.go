@@ -14,48 +14,61 @@ import (
 type Handler interface {
 	// CreateUniverse is the tool create_universe.
 	//
-	// Creates a universe, empty or from a state such as get_universe_state returns, and gives its id.
-	// Fill it with send_universe_commands.
+	// Creates a universe and gives its id: empty, from a state, or a real system from the Open Exoplanet
+	// Catalogue, on its true orbits.
 	CreateUniverse(ctx context.Context, in CreateUniverseInput) (CreateUniverseOutput, error)
 	// DeleteUniverse is the tool delete_universe.
 	//
-	// Deletes a universe and its whole history. This cannot be undone; revert_universe undoes edits.
+	// Deletes a universe. revert_universe restores it with its history, unless it is purged.
 	DeleteUniverse(ctx context.Context, in DeleteUniverseInput) (DeleteUniverseOutput, error)
+	// GenerateUniverse is the tool generate_universe.
+	//
+	// Makes whole systems, with distinct names and nothing overlapping, in a new universe or beside
+	// those of universeId. The same arguments and seed give the same state. What is left out comes from
+	// the preset.
+	GenerateUniverse(ctx context.Context, in GenerateUniverseInput) (GenerateUniverseOutput, error)
 	// GetUniverseHistory is the tool get_universe_history.
 	//
-	// Lists a universe's versions, newest first: when each was made, by what command, and which entities
-	// it changed. Version 0 is the universe as created. Ask for one version to get a long command or a
-	// long list of changes.
+	// Lists a universe's versions, newest first: when, by whom and by what command each was made, and
+	// what it changed.
 	GetUniverseHistory(ctx context.Context, in GetUniverseHistoryInput) (GetUniverseHistoryOutput, error)
 	// ListUniverses is the tool list_universes.
 	//
-	// Lists the universes, newest first, each with its id, name, version and number of bodies.
+	// Lists the universes, newest first.
 	ListUniverses(ctx context.Context, in ListUniversesInput) (ListUniversesOutput, error)
 	// QueryUniverse is the tool query_universe.
 	//
-	// Finds entities of one kind in a universe, a page at a time: bodies (stars, planets, moons and the
-	// rest), groups, fields (asteroid and Kuiper belts), disks, nebulae or old-style belts. Every filter
-	// given must match. Returns a few fields of each unless you choose others, and with a time, where
-	// each is then. Also counts the entities of each kind.
+	// Finds a universe's entities of one kind, a page at a time, and counts all kinds. A field is an
+	// asteroid or Kuiper belt. Every filter given must match.
 	QueryUniverse(ctx context.Context, in QueryUniverseInput) (QueryUniverseOutput, error)
 	// RenderUniverse is the tool render_universe.
 	//
-	// Draws a labelled top-down PNG of a universe, or of one system or planet with its satellites, at a
-	// simulated time. Several systems are drawn as a map of where they lie, with a panel for each of the
-	// largest. A caption says what is shown and what was left out.
+	// Draws a labelled PNG from above, with a caption: one system, or a map of several with a panel for
+	// each of the largest.
 	RenderUniverse(ctx context.Context, in RenderUniverseInput) ([]runtime.Content, error)
 	// RevertUniverse is the tool revert_universe.
 	//
-	// Restores a universe to how it was at an earlier version, its time included. The revert is itself a
-	// new version, so no history is lost and it can be undone. get_universe_history lists the versions.
+	// Restores a universe to an earlier version, as a new version, so that no history is lost. Also
+	// brings back a deleted universe.
 	RevertUniverse(ctx context.Context, in RevertUniverseInput) (RevertUniverseOutput, error)
 	// SendUniverseCommands is the tool send_universe_commands.
 	//
-	// Applies commands in order, all or nothing: if one is refused, none takes effect. Each sees the
-	// ones before it, and each that changes something gets its own version. The commands are those of
-	// send_universe_command; list_universe_commands describes them. To undo the batch, revert to
-	// previousVersion.
+	// Applies commands of send_universe_command in order, all or nothing. Each that changes something
+	// gets a version; to undo them all, revert to previousVersion.
 	SendUniverseCommands(ctx context.Context, in SendUniverseCommandsInput) (SendUniverseCommandsOutput, error)
+	// SetOrbit is the tool set_orbit.
+	//
+	// Puts a body on the orbit that Keplerian elements describe, with its parent at the focus.
+	// query_universe gives them back as the field elements.
+	SetOrbit(ctx context.Context, in SetOrbitInput) (SetOrbitOutput, error)
+	// ReadScene reads ui://tenon/universe/{universeId}{?version}.
+	//
+	// A universe's state and its latest edits, which the viewer reads through its client.
+	ReadScene(ctx context.Context, params SceneParams) (Scene, error)
+	// ReadViewer reads ui://tenon/universe.
+	//
+	// Shows the moving universe beside a tool's result, in a client that has MCP Apps.
+	ReadViewer(ctx context.Context) (runtime.Contents, error)
 }
 
 // Bind returns the table that a [runtime.Module] serves h through.
@@ -92,6 +105,23 @@ func Bind(h Handler) runtime.Table {
 				bind.Output[DeleteUniverseOutput]{
 					Encode: EncodeDeleteUniverseOutput,
 					Decode: DecodeDeleteUniverseOutput,
+				},
+			),
+			"generate_universe": bind.Tool(
+				bind.Params[GenerateUniverseInput]{
+					Decode:           DecodeGenerateUniverseInput,
+					RefuseNearMisses: true,
+					State: func(v *GenerateUniverseInput) string {
+						return "universes"
+					},
+				},
+				h.GenerateUniverse,
+				bind.Output[GenerateUniverseOutput]{
+					Encode: EncodeGenerateUniverseOutput,
+					Decode: DecodeGenerateUniverseOutput,
+					Warnings: func(v *GenerateUniverseOutput) *[]string {
+						return &v.Warnings
+					},
 				},
 			),
 			"get_universe_history": bind.Tool(
@@ -178,6 +208,42 @@ func Bind(h Handler) runtime.Table {
 					},
 				},
 			),
+			"set_orbit": bind.Tool(
+				bind.Params[SetOrbitInput]{
+					Decode:           DecodeSetOrbitInput,
+					RefuseBlanks:     true,
+					RefuseNearMisses: true,
+					State: func(v *SetOrbitInput) string {
+						return "universes"
+					},
+				},
+				h.SetOrbit,
+				bind.Output[SetOrbitOutput]{
+					Encode: EncodeSetOrbitOutput,
+					Decode: DecodeSetOrbitOutput,
+					Warnings: func(v *SetOrbitOutput) *[]string {
+						return &v.Warnings
+					},
+				},
+			),
+		},
+		Resources: map[string]runtime.Resource{
+			"scene": {
+				Read: bind.Get(bind.Params[SceneParams]{
+					Decode: DecodeSceneParams,
+					State: func(v *SceneParams) string {
+						return "universes"
+					},
+				}, bind.JSON(h.ReadScene, EncodeScene, DecodeScene)),
+			},
+			"viewer": {
+				Read: bind.Get(bind.Params[bind.None]{
+					Decode: bind.DecodeNone,
+					State: func(v *bind.None) string {
+						return "universes"
+					},
+				}, bind.Fixed(h.ReadViewer)),
+			},
 		},
 	}
 }

@@ -16,15 +16,14 @@ import (
 type Handler interface {
 	// GetUniverseState is the tool get_universe_state.
 	//
-	// Returns one universe whole: every body, group, belt, field, disk and nebula, and the simulated
-	// time. That is up to 1 KB a body, so prefer query_universe for a big universe or a few facts.
+	// Returns one universe whole, at up to 1 KB a body. Prefer query_universe for a big one or a few
+	// facts.
 	GetUniverseState(ctx context.Context, in GetUniverseStateInput) (shared.State, error)
 	// ListUniverseCommands is the tool list_universe_commands.
 	//
-	// Lists the 25 command types that send_universe_command takes, by category, each with its purpose,
-	// its required parameters and an example, and gives recipes for a binary star, a moon, a ring and a
-	// belt. With a category, it also gives those commands' full schemas, with every optional field. This
-	// is a catalogue, not a history.
+	// Lists the 25 commands of send_universe_command, each with its purpose and an example, and recipes
+	// for a binary star, moon, ring, belt and comet. With a category, also their full schemas. A
+	// catalogue, not a history.
 	ListUniverseCommands(ctx context.Context, in ListUniverseCommandsInput) (ListUniverseCommandsOutput, error)
 	// SendUniverseCommand is the tool send_universe_command.
 	//
@@ -37,7 +36,7 @@ type Handler interface {
 	// patch); removeSmallBodyField, removeProtoplanetaryDisk, removeNebula(id); updateRing(planetId,
 	// patch); removeRing(planetId); replaceSnapshot(snapshot). "Star" means any body: planets and moons
 	// too. A set... command replaces all of its kind. list_universe_commands has examples and every
-	// field. Read the warnings: they tell of edits that will not show.
+	// field. Warnings tell of edits that will not show.
 	SendUniverseCommand(ctx context.Context, in SendUniverseCommandInput) (SendUniverseCommandOutput, error)
 	// ReadUniverse reads universe://{universeId}.
 	//

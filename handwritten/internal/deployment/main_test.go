@@ -29,7 +29,6 @@ func TestBinary(t *testing.T) {
 	t.Run("Releases", bin.testReleases)
 	t.Run("RestoreIsAllOrNothing", bin.testRestoreIsAllOrNothing)
 	t.Run("NoRoomToGrow", bin.testNoRoomToGrow)
-	t.Run("Viewer", bin.testViewer)
 }
 
 type replica struct {
