@@ -7,6 +7,10 @@ import (
 	"testing"
 )
 
+// setUpExample may be set by the init function of a hand-written test file. Without it, writes are
+// only decoded.
+var setUpExample runtimetest.SetUp
+
 func TestSpecExamples(t *testing.T) {
-	runtimetest.RunExamples(t, server())
+	runtimetest.RunExamples(t, server(), setUpExample)
 }

@@ -114,6 +114,11 @@ func CardURI(params CardParams) string {
 	return bind.URI("cards://{cardId}", params, EncodeCardParams)
 }
 
+// CardLink is a content block that points to the resource card.
+func CardLink(params CardParams) runtime.Link {
+	return runtime.Link{URI: CardURI(params), Name: "card", MIMEType: "application/json"}
+}
+
 // ReadCard reads cards://{cardId}.
 //
 // One card.
@@ -124,6 +129,11 @@ func (c *Client) ReadCard(ctx context.Context, params CardParams) (Card, error) 
 // CardsURI fills in cards://all{?limit,offset}.
 func CardsURI(params CardsParams) string {
 	return bind.URI("cards://all{?limit,offset}", params, EncodeCardsParams)
+}
+
+// CardsLink is a content block that points to the resource cards.
+func CardsLink(params CardsParams) runtime.Link {
+	return runtime.Link{URI: CardsURI(params), Name: "cards", MIMEType: "application/json"}
 }
 
 // ReadCards reads cards://all{?limit,offset}.
@@ -138,6 +148,11 @@ func CardsByEloURI(params CardsByEloParams) string {
 	return bind.URI("cards://elo/{eloRange}{?limit,offset}", params, EncodeCardsByEloParams)
 }
 
+// CardsByEloLink is a content block that points to the resource cards_by_elo.
+func CardsByEloLink(params CardsByEloParams) runtime.Link {
+	return runtime.Link{URI: CardsByEloURI(params), Name: "cards_by_elo", MIMEType: "application/json"}
+}
+
 // ReadCardsByElo reads cards://elo/{eloRange}{?limit,offset}.
 //
 // The cards rated within a range, easiest first.
@@ -148,6 +163,11 @@ func (c *Client) ReadCardsByElo(ctx context.Context, params CardsByEloParams) (C
 // CardsByShapeURI fills in cards://shape/{shapeName}{?limit,offset}.
 func CardsByShapeURI(params CardsByShapeParams) string {
 	return bind.URI("cards://shape/{shapeName}{?limit,offset}", params, EncodeCardsByShapeParams)
+}
+
+// CardsByShapeLink is a content block that points to the resource cards_by_shape.
+func CardsByShapeLink(params CardsByShapeParams) runtime.Link {
+	return runtime.Link{URI: CardsByShapeURI(params), Name: "cards_by_shape", MIMEType: "application/json"}
 }
 
 // ReadCardsByShape reads cards://shape/{shapeName}{?limit,offset}.
@@ -162,6 +182,11 @@ func CardsByTagURI(params CardsByTagParams) string {
 	return bind.URI("cards://tag/{tagName}{?limit,offset}", params, EncodeCardsByTagParams)
 }
 
+// CardsByTagLink is a content block that points to the resource cards_by_tag.
+func CardsByTagLink(params CardsByTagParams) runtime.Link {
+	return runtime.Link{URI: CardsByTagURI(params), Name: "cards_by_tag", MIMEType: "application/json"}
+}
+
 // ReadCardsByTag reads cards://tag/{tagName}{?limit,offset}.
 //
 // The cards that have a tag.
@@ -171,6 +196,11 @@ func (c *Client) ReadCardsByTag(ctx context.Context, params CardsByTagParams) (C
 
 // CourseConfigURI is where the resource course_config is.
 const CourseConfigURI = "course://config"
+
+// CourseConfigLink is a content block that points to the resource course_config.
+func CourseConfigLink() runtime.Link {
+	return runtime.Link{URI: CourseConfigURI, Name: "course_config", MIMEType: "application/json"}
+}
 
 // ReadCourseConfig reads course://config.
 //
@@ -182,6 +212,11 @@ func (c *Client) ReadCourseConfig(ctx context.Context) (CourseOverview, error) {
 // ShapeURI fills in shapes://{shapeName}.
 func ShapeURI(params ShapeParams) string {
 	return bind.URI("shapes://{shapeName}", params, EncodeShapeParams)
+}
+
+// ShapeLink is a content block that points to the resource shape.
+func ShapeLink(params ShapeParams) runtime.Link {
+	return runtime.Link{URI: ShapeURI(params), Name: "shape", MIMEType: "application/json"}
 }
 
 // ReadShape reads shapes://{shapeName}.
@@ -196,6 +231,11 @@ func ShapeSchemaURI(params ShapeSchemaParams) string {
 	return bind.URI("schema://{dataShapeName}", params, EncodeShapeSchemaParams)
 }
 
+// ShapeSchemaLink is a content block that points to the resource shape_schema.
+func ShapeSchemaLink(params ShapeSchemaParams) runtime.Link {
+	return runtime.Link{URI: ShapeSchemaURI(params), Name: "shape_schema", MIMEType: "application/json"}
+}
+
 // ReadShapeSchema reads schema://{dataShapeName}.
 //
 // The JSON Schema that the course holds for a shape's data.
@@ -206,6 +246,11 @@ func (c *Client) ReadShapeSchema(ctx context.Context, params ShapeSchemaParams) 
 // ShapesURI fills in shapes://all{?limit,offset}.
 func ShapesURI(params ShapesParams) string {
 	return bind.URI("shapes://all{?limit,offset}", params, EncodeShapesParams)
+}
+
+// ShapesLink is a content block that points to the resource shapes.
+func ShapesLink(params ShapesParams) runtime.Link {
+	return runtime.Link{URI: ShapesURI(params), Name: "shapes", MIMEType: "application/json"}
 }
 
 // ReadShapes reads shapes://all{?limit,offset}.
@@ -220,6 +265,11 @@ func StrategiesURI(params StrategiesParams) string {
 	return bind.URI("strategies://all{?limit,offset}", params, EncodeStrategiesParams)
 }
 
+// StrategiesLink is a content block that points to the resource strategies.
+func StrategiesLink(params StrategiesParams) runtime.Link {
+	return runtime.Link{URI: StrategiesURI(params), Name: "strategies", MIMEType: "application/json"}
+}
+
 // ReadStrategies reads strategies://all{?limit,offset}.
 //
 // The stored navigation strategies, in id order.
@@ -230,6 +280,11 @@ func (c *Client) ReadStrategies(ctx context.Context, params StrategiesParams) (S
 // StrategiesByRoleURI fills in strategies://role/{roleType}{?limit,offset}.
 func StrategiesByRoleURI(params StrategiesByRoleParams) string {
 	return bind.URI("strategies://role/{roleType}{?limit,offset}", params, EncodeStrategiesByRoleParams)
+}
+
+// StrategiesByRoleLink is a content block that points to the resource strategies_by_role.
+func StrategiesByRoleLink(params StrategiesByRoleParams) runtime.Link {
+	return runtime.Link{URI: StrategiesByRoleURI(params), Name: "strategies_by_role", MIMEType: "application/json"}
 }
 
 // ReadStrategiesByRole reads strategies://role/{roleType}{?limit,offset}.
@@ -244,6 +299,11 @@ func StrategyURI(params StrategyParams) string {
 	return bind.URI("strategies://{strategyId}", params, EncodeStrategyParams)
 }
 
+// StrategyLink is a content block that points to the resource strategy.
+func StrategyLink(params StrategyParams) runtime.Link {
+	return runtime.Link{URI: StrategyURI(params), Name: "strategy", MIMEType: "application/json"}
+}
+
 // ReadStrategy reads strategies://{strategyId}.
 //
 // One stored strategy, with all its fields.
@@ -253,6 +313,11 @@ func (c *Client) ReadStrategy(ctx context.Context, params StrategyParams) (Strat
 
 // StrategyRolesURI is where the resource strategy_roles is.
 const StrategyRolesURI = "strategies://roles"
+
+// StrategyRolesLink is a content block that points to the resource strategy_roles.
+func StrategyRolesLink() runtime.Link {
+	return runtime.Link{URI: StrategyRolesURI, Name: "strategy_roles", MIMEType: "application/json"}
+}
 
 // ReadStrategyRoles reads strategies://roles.
 //
@@ -264,6 +329,11 @@ func (c *Client) ReadStrategyRoles(ctx context.Context) (ClassList, error) {
 // StrategySchemaURI fills in strategies://schema/{implementingClass}.
 func StrategySchemaURI(params StrategySchemaParams) string {
 	return bind.URI("strategies://schema/{implementingClass}", params, EncodeStrategySchemaParams)
+}
+
+// StrategySchemaLink is a content block that points to the resource strategy_schema.
+func StrategySchemaLink(params StrategySchemaParams) runtime.Link {
+	return runtime.Link{URI: StrategySchemaURI(params), Name: "strategy_schema", MIMEType: "application/json"}
 }
 
 // ReadStrategySchema reads strategies://schema/{implementingClass}.
@@ -278,6 +348,11 @@ func TagURI(params TagParams) string {
 	return bind.URI("tags://{tagName}{?limit,offset}", params, EncodeTagParams)
 }
 
+// TagLink is a content block that points to the resource tag.
+func TagLink(params TagParams) runtime.Link {
+	return runtime.Link{URI: TagURI(params), Name: "tag", MIMEType: "application/json"}
+}
+
 // ReadTag reads tags://{tagName}{?limit,offset}.
 //
 // One tag, with its cards' ids.
@@ -288,6 +363,11 @@ func (c *Client) ReadTag(ctx context.Context, params TagParams) (Tag, error) {
 // TagDifferenceURI fills in tags://exclusive/{tags}{?limit,offset}.
 func TagDifferenceURI(params TagDifferenceParams) string {
 	return bind.URI("tags://exclusive/{tags}{?limit,offset}", params, EncodeTagDifferenceParams)
+}
+
+// TagDifferenceLink is a content block that points to the resource tag_difference.
+func TagDifferenceLink(params TagDifferenceParams) runtime.Link {
+	return runtime.Link{URI: TagDifferenceURI(params), Name: "tag_difference", MIMEType: "application/json"}
 }
 
 // ReadTagDifference reads tags://exclusive/{tags}{?limit,offset}.
@@ -302,6 +382,11 @@ func TagDistributionURI(params TagDistributionParams) string {
 	return bind.URI("tags://distribution{?limit,offset}", params, EncodeTagDistributionParams)
 }
 
+// TagDistributionLink is a content block that points to the resource tag_distribution.
+func TagDistributionLink(params TagDistributionParams) runtime.Link {
+	return runtime.Link{URI: TagDistributionURI(params), Name: "tag_distribution", MIMEType: "application/json"}
+}
+
 // ReadTagDistribution reads tags://distribution{?limit,offset}.
 //
 // Each tag's share of the cards, the most used first.
@@ -314,6 +399,11 @@ func TagIntersectionURI(params TagIntersectionParams) string {
 	return bind.URI("tags://intersect/{tags}{?limit,offset}", params, EncodeTagIntersectionParams)
 }
 
+// TagIntersectionLink is a content block that points to the resource tag_intersection.
+func TagIntersectionLink(params TagIntersectionParams) runtime.Link {
+	return runtime.Link{URI: TagIntersectionURI(params), Name: "tag_intersection", MIMEType: "application/json"}
+}
+
 // ReadTagIntersection reads tags://intersect/{tags}{?limit,offset}.
 //
 // The ids of the cards that have all of the tags.
@@ -323,6 +413,11 @@ func (c *Client) ReadTagIntersection(ctx context.Context, params TagIntersection
 
 // TagStatsURI is where the resource tag_stats is.
 const TagStatsURI = "tags://stats"
+
+// TagStatsLink is a content block that points to the resource tag_stats.
+func TagStatsLink() runtime.Link {
+	return runtime.Link{URI: TagStatsURI, Name: "tag_stats", MIMEType: "application/json"}
+}
 
 // ReadTagStats reads tags://stats.
 //
@@ -334,6 +429,11 @@ func (c *Client) ReadTagStats(ctx context.Context) (TagStats, error) {
 // TagUnionURI fills in tags://union/{tags}{?limit,offset}.
 func TagUnionURI(params TagUnionParams) string {
 	return bind.URI("tags://union/{tags}{?limit,offset}", params, EncodeTagUnionParams)
+}
+
+// TagUnionLink is a content block that points to the resource tag_union.
+func TagUnionLink(params TagUnionParams) runtime.Link {
+	return runtime.Link{URI: TagUnionURI(params), Name: "tag_union", MIMEType: "application/json"}
 }
 
 // ReadTagUnion reads tags://union/{tags}{?limit,offset}.
@@ -348,9 +448,28 @@ func TagsURI(params TagsParams) string {
 	return bind.URI("tags://all{?limit,offset}", params, EncodeTagsParams)
 }
 
+// TagsLink is a content block that points to the resource tags.
+func TagsLink(params TagsParams) runtime.Link {
+	return runtime.Link{URI: TagsURI(params), Name: "tags", MIMEType: "application/json"}
+}
+
 // ReadTags reads tags://all{?limit,offset}.
 //
 // The tags, with their card counts.
 func (c *Client) ReadTags(ctx context.Context, params TagsParams) (TagList, error) {
 	return bind.Read(ctx, c.caller, TagsURI(params), DecodeTagList)
+}
+
+// GetEloScoringGuidancePrompt is the prompt elo-scoring-guidance.
+//
+// How to choose a new card's first rating.
+func (c *Client) GetEloScoringGuidancePrompt(ctx context.Context) ([]runtime.Message, error) {
+	return c.caller.GetPrompt(ctx, "elo-scoring-guidance", nil)
+}
+
+// GetFillInCardAuthoringPrompt is the prompt fill-in-card-authoring.
+//
+// How to write fill-in and multiple-choice cards.
+func (c *Client) GetFillInCardAuthoringPrompt(ctx context.Context) ([]runtime.Message, error) {
+	return c.caller.GetPrompt(ctx, "fill-in-card-authoring", nil)
 }

@@ -33,11 +33,8 @@ func EncodeCard(e *codec.Encoder, v *Card) {
 	}
 	if v.Metadata != nil {
 		e.Key("metadata")
-		{
-			mark := e.Mark()
-			e.Raw(v.Metadata)
-			e.Also(mark, checkDocument)
-		}
+		e.Raw(v.Metadata)
+		e.Is(v.Metadata, codec.Object)
 	}
 	if v.Next != nil {
 		e.Key("next")
@@ -243,11 +240,8 @@ func EncodeClassSchema(e *codec.Encoder, v *ClassSchema) {
 	e.String(v.Description)
 	if v.Schema != nil {
 		e.Key("schema")
-		{
-			mark := e.Mark()
-			e.Raw(v.Schema)
-			e.Also(mark, checkDocument)
-		}
+		e.Raw(v.Schema)
+		e.Is(v.Schema, codec.Object)
 	}
 	if v.Example != nil {
 		e.Key("example")
@@ -314,11 +308,8 @@ func EncodeCourseOverview(e *codec.Encoder, v *CourseOverview) {
 	e.Key("courseId")
 	e.String(v.CourseID)
 	e.Key("config")
-	{
-		mark := e.Mark()
-		e.Raw(v.Config)
-		e.Also(mark, checkDocument)
-	}
+	e.Raw(v.Config)
+	e.Is(v.Config, codec.Object)
 	e.Key("eloStats")
 	EncodeEloStats(e, &v.EloStats)
 	e.Extra(v.Extra, shapeOfCourseOverview.Names...)
@@ -332,11 +323,8 @@ func EncodeCreateCardInput(e *codec.Encoder, v *CreateCardInput) {
 	e.String(v.Datashape)
 	e.Length(v.Datashape, 1, -1)
 	e.Key("data")
-	{
-		mark := e.Mark()
-		e.Raw(v.Data)
-		e.Also(mark, checkCardData)
-	}
+	e.Raw(v.Data)
+	e.Is(v.Data, codec.String|codec.Array|codec.Object)
 	if v.Tags != nil {
 		e.Key("tags")
 		e.Literal("[")
@@ -614,11 +602,8 @@ func EncodeExportCourseOutput(e *codec.Encoder, v *ExportCourseOutput) {
 		e.Literal("[")
 		for i := range v.Documents {
 			e.Item()
-			{
-				mark2 := e.Mark()
-				e.Raw(v.Documents[i])
-				e.Also(mark2, checkDocument)
-			}
+			e.Raw(v.Documents[i])
+			e.Is(v.Documents[i], codec.Object)
 		}
 		e.Literal("]")
 	}
@@ -808,11 +793,8 @@ func EncodeImportCourseInput(e *codec.Encoder, v *ImportCourseInput) {
 		e.Literal("[")
 		for i := range v.Documents {
 			e.Item()
-			{
-				mark2 := e.Mark()
-				e.Raw(v.Documents[i])
-				e.Also(mark2, checkDocument)
-			}
+			e.Raw(v.Documents[i])
+			e.Is(v.Documents[i], codec.Object)
 		}
 		e.Literal("]")
 	}
@@ -1170,11 +1152,8 @@ func EncodeNewStrategy(e *codec.Encoder, v *NewStrategy) {
 	EncodeStrategyClass(e, &v.ImplementingClass)
 	if v.SerializedData != nil {
 		e.Key("serializedData")
-		{
-			mark := e.Mark()
-			e.Raw(v.SerializedData)
-			e.Also(mark, checkNewStrategySerializedData)
-		}
+		e.Raw(v.SerializedData)
+		e.Is(v.SerializedData, codec.String|codec.Array|codec.Object)
 	}
 	if v.Learnable != nil {
 		e.Key("learnable")
@@ -1511,11 +1490,8 @@ func EncodeRatings(e *codec.Encoder, v *Ratings) {
 	}
 	if v.Misc != nil {
 		e.Key("misc")
-		{
-			mark := e.Mark()
-			e.Raw(v.Misc)
-			e.Also(mark, checkDocument)
-		}
+		e.Raw(v.Misc)
+		e.Is(v.Misc, codec.Object)
 	}
 	e.Literal("}")
 }
@@ -1606,11 +1582,8 @@ func EncodeScoredCard(e *codec.Encoder, v *ScoredCard) {
 	e.Key("id")
 	e.String(v.ID)
 	e.Key("score")
-	{
-		mark := e.Mark()
-		e.Raw(v.Score)
-		e.Also(mark, checkScore)
-	}
+	e.Raw(v.Score)
+	e.Is(v.Score, codec.String|codec.Number)
 	e.Key("trace")
 	e.Literal("[")
 	for i := range v.Trace {
@@ -1618,11 +1591,8 @@ func EncodeScoredCard(e *codec.Encoder, v *ScoredCard) {
 		e.Literal("[")
 		for i2 := range v.Trace[i] {
 			e.Item()
-			{
-				mark3 := e.Mark()
-				e.Raw(v.Trace[i][i2])
-				e.Also(mark3, checkScoredCardTraceItemItem)
-			}
+			e.Raw(v.Trace[i][i2])
+			e.Is(v.Trace[i][i2], codec.String|codec.Number)
 		}
 		e.Literal("]")
 	}
@@ -1662,11 +1632,8 @@ func EncodeShape(e *codec.Encoder, v *Shape) {
 	e.Literal("[")
 	for i := range v.Examples {
 		e.Item()
-		{
-			mark2 := e.Mark()
-			e.Raw(v.Examples[i])
-			e.Also(mark2, checkDocument)
-		}
+		e.Raw(v.Examples[i])
+		e.Is(v.Examples[i], codec.Object)
 	}
 	e.Literal("]")
 	e.Key("fields")
@@ -1721,11 +1688,8 @@ func EncodeShapeSchema(e *codec.Encoder, v *ShapeSchema) {
 	e.Key("dataShapeName")
 	e.String(v.DataShapeName)
 	e.Key("jsonSchema")
-	{
-		mark := e.Mark()
-		e.Raw(v.JSONSchema)
-		e.Also(mark, checkDocument)
-	}
+	e.Raw(v.JSONSchema)
+	e.Is(v.JSONSchema, codec.Object)
 	e.Key("schemaString")
 	e.String(v.SchemaString)
 	e.Key("available")
@@ -1897,11 +1861,8 @@ func EncodeSrsConfig(e *codec.Encoder, v *SrsConfig) {
 func EncodeStanding(e *codec.Encoder, v *Standing) {
 	e.Literal("{")
 	e.Key("score")
-	{
-		mark := e.Mark()
-		e.Raw(v.Score)
-		e.Also(mark, checkScore)
-	}
+	e.Raw(v.Score)
+	e.Is(v.Score, codec.String|codec.Number)
 	if v.Rank != nil {
 		e.Key("rank")
 		e.Int(*v.Rank)
@@ -2007,11 +1968,8 @@ func EncodeStrategyClassConfig(e *codec.Encoder, v *StrategyClassConfig) {
 func EncodeStrategyDetail(e *codec.Encoder, v *StrategyDetail) {
 	e.Literal("{")
 	e.Key("strategy")
-	{
-		mark := e.Mark()
-		e.Raw(v.Strategy)
-		e.Also(mark, checkDocument)
-	}
+	e.Raw(v.Strategy)
+	e.Is(v.Strategy, codec.Object)
 	e.Key("role")
 	EncodeRole(e, &v.Role)
 	if v.ParsedConfig != nil {
@@ -2105,11 +2063,8 @@ func EncodeTag(e *codec.Encoder, v *Tag) {
 	}
 	if v.Metadata != nil {
 		e.Key("metadata")
-		{
-			mark := e.Mark()
-			e.Raw(v.Metadata)
-			e.Also(mark, checkDocument)
-		}
+		e.Raw(v.Metadata)
+		e.Is(v.Metadata, codec.Object)
 	}
 	if v.Next != nil {
 		e.Key("next")
@@ -2568,11 +2523,8 @@ func EncodeUpdateCardInput(e *codec.Encoder, v *UpdateCardInput) {
 	e.Length(v.CardID, 1, -1)
 	if v.Data != nil {
 		e.Key("data")
-		{
-			mark := e.Mark()
-			e.Raw(v.Data)
-			e.Also(mark, checkCardData)
-		}
+		e.Raw(v.Data)
+		e.Is(v.Data, codec.String|codec.Array|codec.Object)
 	}
 	if v.Tags != nil {
 		e.Key("tags")

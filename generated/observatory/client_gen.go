@@ -102,6 +102,11 @@ func SceneURI(params SceneParams) string {
 	return bind.URI("ui://tenon/universe/{universeId}{?version}", params, EncodeSceneParams)
 }
 
+// SceneLink is a content block that points to the resource scene.
+func SceneLink(params SceneParams) runtime.Link {
+	return runtime.Link{URI: SceneURI(params), Name: "scene", MIMEType: "application/json", Title: "What the viewer shows"}
+}
+
 // ReadScene reads ui://tenon/universe/{universeId}{?version}.
 //
 // A universe's state and its latest edits, which the viewer reads through its client.
@@ -111,6 +116,11 @@ func (c *Client) ReadScene(ctx context.Context, params SceneParams) (Scene, erro
 
 // ViewerURI is where the resource viewer is.
 const ViewerURI = "ui://tenon/universe"
+
+// ViewerLink is a content block that points to the resource viewer.
+func ViewerLink() runtime.Link {
+	return runtime.Link{URI: ViewerURI, Name: "viewer", MIMEType: "text/html;profile=mcp-app", Title: "The universe viewer"}
+}
 
 // ReadViewer reads ui://tenon/universe.
 //

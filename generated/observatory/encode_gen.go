@@ -348,11 +348,8 @@ func EncodeGenerateUniverseInput(e *codec.Encoder, v *GenerateUniverseInput) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		{
-			mark := e.Mark()
-			e.Raw(v.Seed)
-			e.Also(mark, checkSeed)
-		}
+		e.Raw(v.Seed)
+		e.Is(v.Seed, codec.String|codec.Number)
 	}
 	if v.Systems != nil {
 		e.Key("systems")
@@ -459,11 +456,8 @@ func EncodeGenerateUniverseOutput(e *codec.Encoder, v *GenerateUniverseOutput) {
 		e.String(*v.DeletedBy)
 	}
 	e.Key("seed")
-	{
-		mark := e.Mark()
-		e.Raw(v.Seed)
-		e.Also(mark, checkSeed)
-	}
+	e.Raw(v.Seed)
+	e.Is(v.Seed, codec.String|codec.Number)
 	e.Key("added")
 	e.Literal("{")
 	for _, key := range codec.Keys(v.Added) {
@@ -568,11 +562,8 @@ func EncodeHistoryEntry(e *codec.Encoder, v *HistoryEntry) {
 	}
 	if v.Command != nil {
 		e.Key("command")
-		{
-			mark := e.Mark()
-			e.Raw(v.Command)
-			e.Also(mark, checkHistoryEntryCommand)
-		}
+		e.Raw(v.Command)
+		e.Is(v.Command, codec.Object)
 	}
 	if v.RevertedTo != nil {
 		e.Key("revertedTo")
@@ -759,11 +750,8 @@ func EncodeQueryUniverseOutput(e *codec.Encoder, v *QueryUniverseOutput) {
 	e.Literal("[")
 	for i := range v.Items {
 		e.Item()
-		{
-			mark2 := e.Mark()
-			e.Raw(v.Items[i])
-			e.Also(mark2, checkQueryUniverseOutputItemsItem)
-		}
+		e.Raw(v.Items[i])
+		e.Is(v.Items[i], codec.Object)
 	}
 	e.Literal("]")
 	if v.NextOffset != nil {

@@ -106,6 +106,11 @@ func ChartURI(params ChartParams) string {
 	return bind.URI("ui://tenon/schedule/{schedule_name}{?offset,why,time}", params, EncodeChartParams)
 }
 
+// ChartLink is a content block that points to the resource chart.
+func ChartLink(params ChartParams) runtime.Link {
+	return runtime.Link{URI: ChartURI(params), Name: "chart", MIMEType: "application/json", Title: "What the Gantt page shows"}
+}
+
 // ReadChart reads ui://tenon/schedule/{schedule_name}{?offset,why,time}.
 //
 // A plan's bars and loads, which the Gantt page reads through its client. For a model,
@@ -117,6 +122,11 @@ func (c *Client) ReadChart(ctx context.Context, params ChartParams) (Chart, erro
 // ScheduleManualURI is where the resource schedule_manual is.
 const ScheduleManualURI = "schedule-guide://manual"
 
+// ScheduleManualLink is a content block that points to the resource schedule_manual.
+func ScheduleManualLink() runtime.Link {
+	return runtime.Link{URI: ScheduleManualURI, Name: "schedule_manual", MIMEType: "text/markdown", Title: "Scheduling manual"}
+}
+
 // ReadScheduleManual reads schedule-guide://manual.
 //
 // Every field of a scheduling request, and how to write methods, fluents and domains.
@@ -126,6 +136,11 @@ func (c *Client) ReadScheduleManual(ctx context.Context) (runtime.Contents, erro
 
 // PageURI is where the resource page is.
 const PageURI = "ui://tenon/schedule"
+
+// PageLink is a content block that points to the resource page.
+func PageLink() runtime.Link {
+	return runtime.Link{URI: PageURI, Name: "page", MIMEType: "text/html;profile=mcp-app", Title: "The Gantt page"}
+}
 
 // ReadPage reads ui://tenon/schedule.
 //
@@ -137,6 +152,11 @@ func (c *Client) ReadPage(ctx context.Context) (runtime.Contents, error) {
 // PlanURI fills in schedule://{schedule_name}{?page,version}.
 func PlanURI(params PlanParams) string {
 	return bind.URI("schedule://{schedule_name}{?page,version}", params, EncodePlanParams)
+}
+
+// PlanLink is a content block that points to the resource plan.
+func PlanLink(params PlanParams) runtime.Link {
+	return runtime.Link{URI: PlanURI(params), Name: "plan", MIMEType: "application/json", Title: "Stored plan"}
 }
 
 // ReadPlan reads schedule://{schedule_name}{?page,version}.

@@ -148,11 +148,8 @@ func EncodeBelt(e *codec.Encoder, v *Belt) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		{
-			mark := e.Mark()
-			e.Raw(v.Seed)
-			e.Also(mark, checkSeed)
-		}
+		e.Raw(v.Seed)
+		e.Is(v.Seed, codec.String|codec.Number)
 	}
 	e.Extra(v.Extra, shapeOfBelt.Names...)
 	e.Literal("}")
@@ -208,11 +205,8 @@ func EncodeBlackHole(e *codec.Encoder, v *BlackHole) {
 	e.Key("rotationSpeedMultiplier")
 	e.Float(v.RotationSpeedMultiplier)
 	e.Key("seed")
-	{
-		mark := e.Mark()
-		e.Raw(v.Seed)
-		e.Also(mark, checkSeed)
-	}
+	e.Raw(v.Seed)
+	e.Is(v.Seed, codec.String|codec.Number)
 	if v.DiskTurbulenceScale != nil {
 		e.Key("diskTurbulenceScale")
 		e.Float(*v.DiskTurbulenceScale)
@@ -542,11 +536,8 @@ func EncodeComet(e *codec.Encoder, v *Comet) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		{
-			mark := e.Mark()
-			e.Raw(v.Seed)
-			e.Also(mark, checkSeed)
-		}
+		e.Raw(v.Seed)
+		e.Is(v.Seed, codec.String|codec.Number)
 	}
 	e.Extra(v.Extra, shapeOfComet.Names...)
 	e.Literal("}")
@@ -655,11 +646,8 @@ func EncodeDisk(e *codec.Encoder, v *Disk) {
 	e.Key("rotationSpeedMultiplier")
 	e.Float(v.RotationSpeedMultiplier)
 	e.Key("seed")
-	{
-		mark := e.Mark()
-		e.Raw(v.Seed)
-		e.Also(mark, checkSeed)
-	}
+	e.Raw(v.Seed)
+	e.Is(v.Seed, codec.String|codec.Number)
 	e.Key("style")
 	EncodeDiskStyle(e, &v.Style)
 	if v.BandStrength != nil {
@@ -768,11 +756,8 @@ func EncodeDiskPatch(e *codec.Encoder, v *DiskPatch) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		{
-			mark := e.Mark()
-			e.Raw(v.Seed)
-			e.Also(mark, checkSeed)
-		}
+		e.Raw(v.Seed)
+		e.Is(v.Seed, codec.String|codec.Number)
 	}
 	if v.Style != nil {
 		e.Key("style")
@@ -926,11 +911,8 @@ func EncodeField(e *codec.Encoder, v *Field) {
 	e.Key("isIcy")
 	e.Bool(v.IsIcy)
 	e.Key("seed")
-	{
-		mark := e.Mark()
-		e.Raw(v.Seed)
-		e.Also(mark, checkSeed)
-	}
+	e.Raw(v.Seed)
+	e.Is(v.Seed, codec.String|codec.Number)
 	e.Key("style")
 	EncodeFieldStyle(e, &v.Style)
 	if v.InclinationSigma != nil {
@@ -1019,11 +1001,8 @@ func EncodeFieldPatch(e *codec.Encoder, v *FieldPatch) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		{
-			mark := e.Mark()
-			e.Raw(v.Seed)
-			e.Also(mark, checkSeed)
-		}
+		e.Raw(v.Seed)
+		e.Is(v.Seed, codec.String|codec.Number)
 	}
 	if v.Style != nil {
 		e.Key("style")
@@ -1231,11 +1210,8 @@ func EncodeNebula(e *codec.Encoder, v *Nebula) {
 	e.Key("noiseDetail")
 	e.Float(v.NoiseDetail)
 	e.Key("seed")
-	{
-		mark := e.Mark()
-		e.Raw(v.Seed)
-		e.Also(mark, checkSeed)
-	}
+	e.Raw(v.Seed)
+	e.Is(v.Seed, codec.String|codec.Number)
 	if v.Dimensions != nil {
 		e.Key("dimensions")
 		EncodeVector(e, v.Dimensions)
@@ -1303,11 +1279,8 @@ func EncodeNebulaPatch(e *codec.Encoder, v *NebulaPatch) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		{
-			mark := e.Mark()
-			e.Raw(v.Seed)
-			e.Also(mark, checkSeed)
-		}
+		e.Raw(v.Seed)
+		e.Is(v.Seed, codec.String|codec.Number)
 	}
 	if v.Dimensions != nil {
 		e.Key("dimensions")
@@ -1681,11 +1654,8 @@ func EncodeRing(e *codec.Encoder, v *Ring) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		{
-			mark := e.Mark()
-			e.Raw(v.Seed)
-			e.Also(mark, checkSeed)
-		}
+		e.Raw(v.Seed)
+		e.Is(v.Seed, codec.String|codec.Number)
 	}
 	e.Extra(v.Extra, shapeOfRing.Names...)
 	e.Literal("}")
@@ -1728,11 +1698,8 @@ func EncodeRingPatch(e *codec.Encoder, v *RingPatch) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		{
-			mark := e.Mark()
-			e.Raw(v.Seed)
-			e.Also(mark, checkSeed)
-		}
+		e.Raw(v.Seed)
+		e.Is(v.Seed, codec.String|codec.Number)
 	}
 	e.Extra(v.Extra, shapeOfRingPatch.Names...)
 	e.Literal("}")
@@ -1742,11 +1709,8 @@ func EncodeRingPatch(e *codec.Encoder, v *RingPatch) {
 func EncodeRoguePlanet(e *codec.Encoder, v *RoguePlanet) {
 	e.Literal("{")
 	e.Key("seed")
-	{
-		mark := e.Mark()
-		e.Raw(v.Seed)
-		e.Also(mark, checkSeed)
-	}
+	e.Raw(v.Seed)
+	e.Is(v.Seed, codec.String|codec.Number)
 	e.Key("initialPosition")
 	EncodeVector(e, &v.InitialPosition)
 	e.Key("velocity")

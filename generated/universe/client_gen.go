@@ -57,6 +57,11 @@ func UniverseDocsSectionURI(params UniverseDocsSectionParams) string {
 	return bind.URI("docs://universe/{sectionId}", params, EncodeUniverseDocsSectionParams)
 }
 
+// UniverseDocsSectionLink is a content block that points to the resource universe_docs_section.
+func UniverseDocsSectionLink(params UniverseDocsSectionParams) runtime.Link {
+	return runtime.Link{URI: UniverseDocsSectionURI(params), Name: "universe_docs_section", MIMEType: "text/markdown", Title: "Universe manual section"}
+}
+
 // ReadUniverseDocsSection reads docs://universe/{sectionId}.
 //
 // One section of the universe manual.
@@ -66,6 +71,11 @@ func (c *Client) ReadUniverseDocsSection(ctx context.Context, params UniverseDoc
 
 // UniverseDocsURI is where the resource universe_docs is.
 const UniverseDocsURI = "docs://universe"
+
+// UniverseDocsLink is a content block that points to the resource universe_docs.
+func UniverseDocsLink() runtime.Link {
+	return runtime.Link{URI: UniverseDocsURI, Name: "universe_docs", MIMEType: "application/json", Title: "Universe manual"}
+}
 
 // ReadUniverseDocs reads docs://universe.
 //
@@ -77,6 +87,11 @@ func (c *Client) ReadUniverseDocs(ctx context.Context) (runtime.Contents, error)
 // CommandsReferenceURI is where the resource commands_reference is.
 const CommandsReferenceURI = "docs://solar-system-constructor/commands-reference"
 
+// CommandsReferenceLink is a content block that points to the resource commands_reference.
+func CommandsReferenceLink() runtime.Link {
+	return runtime.Link{URI: CommandsReferenceURI, Name: "commands_reference", MIMEType: "text/markdown", Title: "Commands Reference"}
+}
+
 // ReadCommandsReference reads docs://solar-system-constructor/commands-reference.
 //
 // The 25 commands by category, with their parameters.
@@ -86,6 +101,11 @@ func (c *Client) ReadCommandsReference(ctx context.Context) (runtime.Contents, e
 
 // FullDocumentationURI is where the resource full_documentation is.
 const FullDocumentationURI = "docs://solar-system-constructor/full"
+
+// FullDocumentationLink is a content block that points to the resource full_documentation.
+func FullDocumentationLink() runtime.Link {
+	return runtime.Link{URI: FullDocumentationURI, Name: "full_documentation", MIMEType: "text/markdown", Title: "Full Documentation"}
+}
 
 // ReadFullDocumentation reads docs://solar-system-constructor/full.
 //
@@ -97,6 +117,11 @@ func (c *Client) ReadFullDocumentation(ctx context.Context) (runtime.Contents, e
 // RealtimeStreamingURI is where the resource realtime_streaming is.
 const RealtimeStreamingURI = "docs://solar-system-constructor/realtime-streaming"
 
+// RealtimeStreamingLink is a content block that points to the resource realtime_streaming.
+func RealtimeStreamingLink() runtime.Link {
+	return runtime.Link{URI: RealtimeStreamingURI, Name: "realtime_streaming", MIMEType: "text/markdown", Title: "Real-Time Streaming"}
+}
+
 // ReadRealtimeStreaming reads docs://solar-system-constructor/realtime-streaming.
 //
 // How to follow changes as they happen.
@@ -106,6 +131,11 @@ func (c *Client) ReadRealtimeStreaming(ctx context.Context) (runtime.Contents, e
 
 // SystemOverviewURI is where the resource system_overview is.
 const SystemOverviewURI = "docs://solar-system-constructor/system-overview"
+
+// SystemOverviewLink is a content block that points to the resource system_overview.
+func SystemOverviewLink() runtime.Link {
+	return runtime.Link{URI: SystemOverviewURI, Name: "system_overview", MIMEType: "text/markdown", Title: "System Overview"}
+}
 
 // ReadSystemOverview reads docs://solar-system-constructor/system-overview.
 //
@@ -117,6 +147,11 @@ func (c *Client) ReadSystemOverview(ctx context.Context) (runtime.Contents, erro
 // UniverseStructureURI is where the resource universe_structure is.
 const UniverseStructureURI = "docs://solar-system-constructor/universe-structure"
 
+// UniverseStructureLink is a content block that points to the resource universe_structure.
+func UniverseStructureLink() runtime.Link {
+	return runtime.Link{URI: UniverseStructureURI, Name: "universe_structure", MIMEType: "text/markdown", Title: "Universe Structure"}
+}
+
 // ReadUniverseStructure reads docs://solar-system-constructor/universe-structure.
 //
 // The nine state fields and every entity.
@@ -126,6 +161,11 @@ func (c *Client) ReadUniverseStructure(ctx context.Context) (runtime.Contents, e
 
 // ValidationRulesURI is where the resource validation_rules is.
 const ValidationRulesURI = "docs://solar-system-constructor/validation-rules"
+
+// ValidationRulesLink is a content block that points to the resource validation_rules.
+func ValidationRulesLink() runtime.Link {
+	return runtime.Link{URI: ValidationRulesURI, Name: "validation_rules", MIMEType: "text/markdown", Title: "Validation Rules"}
+}
 
 // ReadValidationRules reads docs://solar-system-constructor/validation-rules.
 //
@@ -137,6 +177,11 @@ func (c *Client) ReadValidationRules(ctx context.Context) (runtime.Contents, err
 // UniverseURI fills in universe://{universeId}.
 func UniverseURI(params UniverseParams) string {
 	return bind.URI("universe://{universeId}", params, EncodeUniverseParams)
+}
+
+// UniverseLink is a content block that points to the resource universe.
+func UniverseLink(params UniverseParams) runtime.Link {
+	return runtime.Link{URI: UniverseURI(params), Name: "universe", MIMEType: "application/json", Title: "A universe"}
 }
 
 // ReadUniverse reads universe://{universeId}.

@@ -37,18 +37,12 @@ func EncodeCommandListing(e *codec.Encoder, v *CommandListing) {
 	}
 	e.Literal("]")
 	e.Key("example")
-	{
-		mark := e.Mark()
-		e.Raw(v.Example)
-		e.Also(mark, checkCommandListingExample)
-	}
+	e.Raw(v.Example)
+	e.Is(v.Example, codec.Object)
 	if v.Schema != nil {
 		e.Key("schema")
-		{
-			mark := e.Mark()
-			e.Raw(v.Schema)
-			e.Also(mark, checkCommandListingSchema)
-		}
+		e.Raw(v.Schema)
+		e.Is(v.Schema, codec.Object)
 	}
 	e.Literal("}")
 }

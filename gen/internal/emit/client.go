@@ -37,11 +37,19 @@ func (w *writer) client(t *ir.Toolset) {
 				jen.Return(bind("URI").Call(str(r.URI), goCode("params"), w.encoder(r.Params.Type)))))
 			uri = goCode(r.GoName + "URI(params)")
 		}
+		w.declareLink(f, t, r, uri)
 		if r.Output.Type == nil {
 			declareMethod(w.readMethod(r), call("c.caller.ReadResource", goCode("ctx"), uri))
 		} else {
 			declareMethod(w.readMethod(r), bind("Read").Call(goCode("ctx, c.caller"), uri, w.decoder(r.Output.Type)))
 		}
+	}
+	for _, p := range t.Prompts {
+		arguments := jen.Nil()
+		if p.Params.Type != nil {
+			arguments = bind("Texts").Call(goCode("arguments"), w.encoder(p.Params.Type))
+		}
+		declareMethod(w.promptMethod(p), call("c.caller.GetPrompt", goCode("ctx"), str(p.Name), arguments))
 	}
 }
 

@@ -48,7 +48,9 @@ func (o output) wiring() {
 		)))))
 
 	test := o.newFile(path.Join(o.Main, "toolsets_gen_test.go"), "main", o.File())
-	declare(test, "", jen.Func().Id("TestSpecExamples").Params(testParam()).Block(jen.Qual(runtimetestPath, "RunExamples").Call(goCode("t, server()"))))
+	declare(test, "setUpExample may be set by the init function of a hand-written test file. Without it, writes are only decoded.",
+		jen.Var().Id("setUpExample").Qual(runtimetestPath, "SetUp"))
+	declare(test, "", jen.Func().Id("TestSpecExamples").Params(testParam()).Block(jen.Qual(runtimetestPath, "RunExamples").Call(goCode("t, server(), setUpExample"))))
 }
 
 func testParam() *jen.Statement { return goCode("t *").Qual("testing", "T") }

@@ -31,6 +31,9 @@ func (w *writer) tests(t *ir.Type, value string) (tests code, rest *schema.Schem
 	s := t.Schema
 	switch t.Kind {
 	case ir.Raw:
+		if s != nil && s.Asserts() && onlyKinds(s) {
+			return code{call("e.Is", goCode(value), kindSet(s.Kinds()))}, nil
+		}
 		return nil, s
 	case ir.Number:
 		if len(exactNumberRules(s)) > 0 {
@@ -94,6 +97,15 @@ func outOfCount(s *schema.Schema, value, minKeyword, maxKeyword string) string {
 		conditions = append(conditions, fmt.Sprintf("len(%s) > %d", value, most))
 	}
 	return strings.Join(conditions, " || ")
+}
+
+// onlyKinds reports whether a value's first byte settles whether it is valid.
+func onlyKinds(s *schema.Schema) bool {
+	s = s.Flat()
+	if s.Without("type", "anyOf").Asserts() || s.Kinds()&schema.Number == schema.Integer {
+		return false
+	}
+	return !slices.ContainsFunc(s.Get("anyOf").List, func(branch *schema.Schema) bool { return !onlyKinds(branch) })
 }
 
 func onlyStringRules(s *schema.Schema) bool {

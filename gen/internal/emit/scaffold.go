@@ -75,7 +75,7 @@ func ScaffoldTool(p Project, t *ir.Toolset, tool *ir.Tool, receiver string) (Fil
 		goCode("client :=").Qual(api, "NewClient").Call(jen.Qual(runtimetestPath, "Start").Call(goCode("t"), server)),
 		goCode("_, err := client."+tool.GoName).Call(goCode("t.Context()"), o.goType(tool.Input.Type).Values()),
 		jen.Comment("Once the tool is written, check its result instead."),
-		jen.If(goCode("err == nil || !").Qual("strings", "Contains").Call(goCode("err.Error()"), runtimeName("ErrNotImplemented").Dot("Error").Call())).Block(
+		jen.If(goCode("!").Qual("errors", "Is").Call(goCode("err"), runtimeName("ErrNotImplemented"))).Block(
 			call("t.Fatalf", str("got %v, want the stub's error"), goCode("err"))),
 	))
 	return o.render()

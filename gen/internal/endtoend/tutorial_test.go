@@ -10,18 +10,25 @@ import (
 // block is a fenced block of the tutorial: a file if the line before names one, or a console session.
 var block = regexp.MustCompile("(?ms)(?:^`([^`\n]+)`:\n\n)?^```(\\w+)\n(.*?)^```$")
 
-// TestTutorial follows docs/tutorial.md in a new project: it writes each file, runs each command, and looks for each line of output.
+// TestTutorial follows the tutorial and the pages that go on from it in a new project: it writes each file, runs each
+// command, and looks for each line of output.
 func TestTutorial(t *testing.T) {
-	text, err := os.ReadFile("../../../docs/tutorial.md")
-	if err != nil {
-		t.Fatal(err)
-	}
 	p := newProjectAs(t, "example.com/you/notes")
 	p.run("go", "test", "./...")
 	if linked := p.run("go", "list", "-deps", "./cmd/notes"); regexp.MustCompile(`tenon/(generated|handwritten)|sqlite|pgx|serial|jennifer|yaml`).MatchString(linked) {
 		t.Errorf("a new project links more than the runtime:\n%s", linked)
 	}
 	t.Setenv("NOTES_DATA", t.TempDir())
+	for _, page := range []string{"tutorial.md", "howto/own-types.md", "howto/test.md", "howto/second-version.md"} {
+		p.followPage("../../../docs/" + page)
+	}
+}
+
+func (p project) followPage(page string) {
+	text, err := os.ReadFile(page)
+	if err != nil {
+		p.Fatal(err)
+	}
 	commands := 0
 	for _, match := range block.FindAllStringSubmatch(string(text), -1) {
 		if match[1] != "" {
@@ -33,8 +40,8 @@ func TestTutorial(t *testing.T) {
 			}
 		}
 	}
-	if commands < 5 {
-		t.Errorf("only %d commands were found", commands)
+	if commands < 2 {
+		p.Errorf("only %d commands were found in %s", commands, page)
 	}
 }
 

@@ -62,6 +62,9 @@ func prepare[P, R any](p Params[P], data []byte, opts codec.Options, run func(co
 	if p.State != nil {
 		call.State = p.State(params)
 	}
+	if p.HasSecrets {
+		call.Secrets = *opts.Secrets
+	}
 	return call, nil
 }
 
@@ -89,7 +92,9 @@ func AttachingTool[P, R any](p Params[P], handle func(context.Context, P) (R, []
 		return runtime.Result{Structured: structured, Content: content}, err
 	}
 	return func(arguments []byte, opts codec.Options) (runtime.Call[runtime.Result], error) {
-		return prepare(p, arguments, opts, run)
+		call, err := prepare(p, arguments, opts, run)
+		call.WarningsListed = output.Warnings != nil
+		return call, err
 	}
 }
 
@@ -131,6 +136,19 @@ func withoutBlanks(parameters []byte, refusal *codec.Error) []byte {
 	}
 	rest, _ := json.Marshal(values) // strings always marshal
 	return rest
+}
+
+// List binds the listing of a template's resources. Each is named by its URI, since the template's name is the same for all.
+func List[P any](list func(context.Context) ([]P, error), link func(P) runtime.Link) func(context.Context) ([]runtime.Link, error) {
+	return func(ctx context.Context) ([]runtime.Link, error) {
+		all, err := list(ctx)
+		links := make([]runtime.Link, len(all))
+		for i, params := range all {
+			links[i] = link(params)
+			links[i].Name, links[i].Title = links[i].URI, ""
+		}
+		return links, err
+	}
 }
 
 // JSON adapts a handler that returns a typed resource.

@@ -7,7 +7,7 @@ import (
 
 // MaxAllocation is how many bytes of Go values one document may decode to.
 // A message's size does not bound that: the two bytes {} can stand for a struct of any size.
-const MaxAllocation = 256 << 20
+const MaxAllocation = 320 << 20
 
 // exactAbove is the size from which a list's items are counted first, so that it is allocated once or refused at once.
 const exactAbove = 8 << 20
@@ -50,11 +50,14 @@ func NewMap[V any](d *Decoder) map[string]V {
 
 // Put adds an entry to a map.
 func Put[V any](d *Decoder, m map[string]V, key string, value V) {
-	cost := entryBytes * (sizeOf[string]() + sizeOf[V]())
+	const group = 8 // the first entry brings room for so many
+	entries := entryBytes
 	if len(m) == 0 {
-		cost *= 2 // the first entry brings room for eight
+		entries = group
+	} else if len(m) < group {
+		entries = 0
 	}
-	if d.spend(cost + len(key)) {
+	if d.spend(entries*(sizeOf[string]()+sizeOf[V]()) + len(key)) {
 		m[key] = value
 	}
 }

@@ -59,6 +59,13 @@ func (e *Encoder) Format(s string, f *Format) {
 	}
 }
 
+// Is doubts JSON text that is not of one of kinds.
+func (e *Encoder) Is(text []byte, kinds Kind) {
+	if len(text) == 0 || kindOf[text[0]]&kinds == 0 {
+		e.Doubt()
+	}
+}
+
 // Unnamed doubts the key of an additional property that is one of the declared names.
 func (e *Encoder) Unnamed(key string, names []string) {
 	if e.result && slices.Contains(names, key) {

@@ -28,7 +28,7 @@ func (e *Engine) addResources(module *Module) error {
 			return fmt.Errorf("no handler for the resource %s", definition.Name)
 		}
 		added.overflow = "Read a smaller part, or use a tool that pages."
-		e.resources.Add(definition.URI, added)
+		e.resources.Add(definition.URI, added, definition.Parameters...)
 		e.templates[definition.URI] = added
 	}
 	return nil

@@ -17,5 +17,6 @@ var Server = &catalog.Server{
 	Instructions: "",
 	Toolsets: []*catalog.Toolset{
 		Kitchen,
+		Desk,
 	},
 }

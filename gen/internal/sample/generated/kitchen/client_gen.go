@@ -30,6 +30,11 @@ func ManualURI(params ManualParams) string {
 	return bind.URI("docs://kitchen/{id}", params, EncodeManualParams)
 }
 
+// ManualLink is a content block that points to the resource manual.
+func ManualLink(params ManualParams) runtime.Link {
+	return runtime.Link{URI: ManualURI(params), Name: "manual", MIMEType: "text/markdown"}
+}
+
 // ReadManual reads docs://kitchen/{id}.
 //
 // One section of the manual.
@@ -42,9 +47,21 @@ func TableURI(params TableParams) string {
 	return bind.URI("tables://{name}{?seats}", params, EncodeTableParams)
 }
 
+// TableLink is a content block that points to the resource table.
+func TableLink(params TableParams) runtime.Link {
+	return runtime.Link{URI: TableURI(params), Name: "table", MIMEType: "application/json"}
+}
+
 // ReadTable reads tables://{name}{?seats}.
 //
 // One table.
 func (c *Client) ReadTable(ctx context.Context, params TableParams) ([]string, error) {
 	return bind.Read(ctx, c.caller, TableURI(params), decodeTableContents)
+}
+
+// GetSuggestPrompt is the prompt suggest.
+//
+// Asks for a dish.
+func (c *Client) GetSuggestPrompt(ctx context.Context, arguments SuggestArguments) ([]runtime.Message, error) {
+	return c.caller.GetPrompt(ctx, "suggest", bind.Texts(arguments, EncodeSuggestArguments))
 }

@@ -115,11 +115,8 @@ func EncodeOrder(e *codec.Encoder, v *Order) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		{
-			mark := e.Mark()
-			e.Raw(v.Seed)
-			e.Also(mark, checkOrderPatchSeed)
-		}
+		e.Raw(v.Seed)
+		e.Is(v.Seed, codec.String|codec.Number)
 	}
 	if v.Code != nil {
 		e.Key("code")
@@ -222,11 +219,8 @@ func EncodeOrderPatch(e *codec.Encoder, v *OrderPatch) {
 	}
 	if v.Seed != nil {
 		e.Key("seed")
-		{
-			mark := e.Mark()
-			e.Raw(v.Seed)
-			e.Also(mark, checkOrderPatchSeed)
-		}
+		e.Raw(v.Seed)
+		e.Is(v.Seed, codec.String|codec.Number)
 	}
 	if v.Code != nil {
 		e.Key("code")
