@@ -317,6 +317,9 @@ func (p *probe) prompt(arguments []byte) (runtime.Call[[]runtime.Message], error
 
 func routes(mux *http.ServeMux) {
 	mux.HandleFunc("GET /page/{name}", func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "page ", r.PathValue("name")) })
+	mux.HandleFunc("DELETE /thing", func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, "deleted by ", runtime.PrincipalOf(r.Context()).Subject)
+	})
 	mux.HandleFunc("GET /events", func(w http.ResponseWriter, r *http.Request) {
 		_ = http.NewResponseController(w).Flush()
 		<-r.Context().Done()
