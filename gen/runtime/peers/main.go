@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -57,6 +58,18 @@ func median(values []float64) float64 { return quantile(values, 0.5) }
 func quantile(values []float64, q float64) float64 {
 	slices.Sort(values)
 	return values[int(q*float64(len(values)-1))]
+}
+
+// processorTime returns how long a process's threads have run, or 0 where there is no /proc.
+func processorTime(pid int) (total time.Duration) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
+	for _, path := range threads {
+		text, _ := os.ReadFile(path)
+		var ran int64
+		_, _ = fmt.Sscan(string(text), &ran)
+		total += time.Duration(ran)
+	}
+	return total
 }
 
 // residentMiB returns a process's resident memory, or "?" where there is no /proc.

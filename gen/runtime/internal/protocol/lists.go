@@ -23,7 +23,7 @@ const MaxLine = 8 << 20
 
 // page returns as much of a list as fits in one reply, from the cursor on, and
 // the cursor of the rest. Pages are as long as they can be: some clients read only the first.
-func page[T any](s *Server, list []T, cursor string) (_ []T, next string, err error) {
+func page[T any](s *Server, list []T, cursor string, size func(T) int) (_ []T, next string, err error) {
 	start := 0
 	if cursor != "" {
 		if start, err = strconv.Atoi(cursor); err != nil || start < 0 {
@@ -34,20 +34,32 @@ func page[T any](s *Server, list []T, cursor string) (_ []T, next string, err er
 	list = list[min(start, len(list)):]
 	room := cmp.Or(s.Engine.MaxResult, MaxLine) - envelope
 	for i, entry := range list {
-		encoded, err := json.Marshal(entry)
-		if err != nil {
-			return nil, "", err
-		}
-		if room -= len(encoded) + len(","); room < 0 && i > 0 {
+		if room -= size(entry) + len(","); room < 0 && i > 0 {
 			return list[:i], strconv.Itoa(start + i), nil
 		}
 	}
 	return list, "", nil
 }
 
+func encodedSize[T any](entry T) int {
+	encoded, _ := json.Marshal(entry) // what cannot be encoded fails when the list is sent
+	return len(encoded)
+}
+
+// toolSize measures the schemas, which are most of a tool, without encoding them.
+func toolSize(tool *mcp.Tool) int {
+	bare, size := *tool, len(`,"outputSchema":`)
+	for _, schema := range []any{tool.InputSchema, tool.OutputSchema} {
+		text, _ := schema.(catalog.JSON)
+		size += len(text)
+	}
+	bare.InputSchema, bare.OutputSchema = nil, nil
+	return size + encodedSize(&bare)
+}
+
 func (s *Server) listTools(to engine.Client, params *mcp.ListToolsParams) (_ *mcp.ListToolsResult, err error) {
 	result := &mcp.ListToolsResult{Cacheable: private} // it depends on the client
-	result.Tools, result.NextCursor, err = page(s, Tools(s.Engine.Tools(to.Name), to.Views), cmp.Or(params, new(mcp.ListToolsParams)).Cursor)
+	result.Tools, result.NextCursor, err = page(s, Tools(s.Engine.Tools(to.Name), to.Views), cmp.Or(params, new(mcp.ListToolsParams)).Cursor, toolSize)
 	return result, err
 }
 
@@ -131,7 +143,7 @@ func (s *Server) listResources(ctx context.Context, req *mcp.ListResourcesReques
 			}
 		}
 	}
-	result.Resources, result.NextCursor, err = page(s, append(fixed, found...), cmp.Or(req.Params, new(mcp.ListResourcesParams)).Cursor)
+	result.Resources, result.NextCursor, err = page(s, append(fixed, found...), cmp.Or(req.Params, new(mcp.ListResourcesParams)).Cursor, encodedSize)
 	return result, err
 }
 
