@@ -52,7 +52,7 @@ func TestReadText(t *testing.T) {
 		{"Task,Hours,Tag\nDig,2,a\n", map[string]string{"tags": ""}, "2:Dig/2/ Tag"},
 		{"Event,Hours\nDig,2\n", map[string]string{"name": "Evnet"}, `line 1: no column is headed "Evnet"; the headings are "Event", "Hours". Pass columns: {"name": "Event"}`},
 		{"Event,Hours\n", map[string]string{"Event": "name"}, `columns goes from a field to a heading; write {"name": "Event"}`},
-		{"Event,Hours\n", map[string]string{"nmae": "Event"}, `columns has no field "nmae"; did you mean "name"?`},
+		{"Event,Hours\n", map[string]string{"namee": "Event"}, `columns has no field "namee"; did you mean "name"?`},
 		{"Task,Hours\n" + strings.Repeat("a,1\n", 4), nil, "the sheet has more than the limit of 3 rows; split it"},
 	} {
 		if got := show(ReadText(c.text, Options{Fields: fields, Columns: c.columns, MaxRows: 3})); got != c.want {

@@ -250,7 +250,7 @@ func (b *builder) cover(r *Row, children []*Row) {
 	r.Period, r.TotalFloat, r.Mode, r.Cost, r.Done, r.Segments = children[0].Period, children[0].TotalFloat, Mode{}, 0, true, nil
 	done := 0.0
 	for _, child := range children {
-		r.Period, r.TotalFloat = r.Period.Union(child.Period), min(r.TotalFloat, child.TotalFloat)
+		r.Period, r.TotalFloat = r.Union(child.Period), min(r.TotalFloat, child.TotalFloat)
 		r.Critical, r.Begun, r.Done = r.Critical || child.Critical, r.Begun || child.Begun, r.Done && child.Done
 		r.Seconds, r.Cost, done = r.Seconds+child.Seconds, r.Cost+child.Cost, done+child.Seconds*child.Percent
 		if own := child.Baseline; own != nil {
