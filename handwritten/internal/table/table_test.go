@@ -74,7 +74,7 @@ func TestNumber(t *testing.T) {
 }
 
 func TestTextStaysText(t *testing.T) {
-	names := []string{"=1+1", "Pour;=1+1;", "'=x", "'plain", "-2", "@a", " lead", "trail ", "two\nlines", `5" pipe`, "_x000D_", "007", "Ж<&>"}
+	names := []string{"=1+1", "Pour;=1+1;", "'=x", "'plain", "-2", "@a", " lead", "trail ", "two\nlines", `5" pipe`, "_x000D_", "bell\a", "007", "Ж<&>"}
 	rows := [][]Value{Texts("Task", "Hours")}
 	for _, name := range names {
 		rows = append(rows, []Value{Text(name), Number(-1.5)})

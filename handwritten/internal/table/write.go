@@ -2,20 +2,13 @@ package table
 
 import (
 	"bufio"
-	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
-
-	"github.com/xuri/excelize/v2"
 )
-
-// MaxCellLength is the most UTF-16 units that a workbook's cell holds.
-const MaxCellLength = excelize.TotalCellChars
 
 // Value is a cell to write. The zero value is an empty one.
 type Value struct {
@@ -76,71 +69,4 @@ func WriteCSV(w io.Writer, rows [][]Value) error {
 		}
 	}
 	return out.Flush()
-}
-
-// WriteWorkbook writes rows as an .xlsx file of one sheet, under a bold header that stays in view.
-func WriteWorkbook(w io.Writer, sheet string, rows [][]Value) error {
-	book := excelize.NewFile()
-	defer book.Close()
-	if err := book.SetSheetName(book.GetSheetName(0), sheet); err != nil {
-		return err
-	}
-	bold, err := book.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
-	if err != nil {
-		return err
-	}
-	dated, err := book.NewStyle(&excelize.Style{CustomNumFmt: new("yyyy-mm-dd hh:mm")})
-	if err != nil {
-		return err
-	}
-	stream, err := book.NewStreamWriter(sheet)
-	if err != nil {
-		return err
-	}
-	if err := layOut(stream, rows); err != nil {
-		return err
-	}
-	for line, row := range rows {
-		cells := make([]any, len(row))
-		for i, value := range row {
-			switch {
-			case value.number != nil:
-				cells[i] = *value.number
-			case !value.date.IsZero():
-				cells[i] = excelize.Cell{StyleID: dated, Value: value.date}
-			case len(value.text) > MaxCellLength && len(utf16.Encode([]rune(value.text))) > MaxCellLength:
-				return fmt.Errorf("row %d, column %d is longer than the %d characters that a workbook's cell holds; write CSV instead", line+1, i+1, MaxCellLength)
-			case line == 0:
-				cells[i] = excelize.Cell{StyleID: bold, Value: value.text}
-			case value.text != "":
-				cells[i] = value.text
-			}
-		}
-		if err := stream.SetRow("A"+strconv.Itoa(line+1), cells); err != nil {
-			return err
-		}
-	}
-	if err := stream.Flush(); err != nil {
-		return err
-	}
-	return book.Write(w)
-}
-
-// layOut fits the columns to their text, and freezes the header.
-func layOut(stream *excelize.StreamWriter, rows [][]Value) error {
-	var widths []int
-	for _, row := range rows {
-		for i, value := range row {
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			widths[i] = max(widths[i], min(len(value.text), 48))
-		}
-	}
-	for i, width := range widths {
-		if err := stream.SetColWidth(i+1, i+1, float64(width+2)); err != nil {
-			return err
-		}
-	}
-	return stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
 }
