@@ -9,7 +9,7 @@ import (
 )
 
 // Handler serves the toolset. Arguments are valid when it is called, results are checked, and calls
-// can overlap. The text of an error reaches the model, so it should say how to mend the call;
+// can overlap. The text of an error reaches the model, so it should say how to correct the call;
 // [runtime.Internal] hides one.
 type Handler interface {
 	// CreateUniverse is the tool create_universe.

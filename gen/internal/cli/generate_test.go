@@ -96,7 +96,7 @@ func TestAStubIsWrittenOnlyWhereItHidesNothing(t *testing.T) {
 }
 
 func TestAFailedRunChangesNothing(t *testing.T) {
-	for name, spoil := range map[string][2]string{
+	for name, obstacle := range map[string][2]string{
 		"a spec error":         {"spec/net/tools/bad.yaml", "anme: bad"},
 		"a file in the way":    {"handwritten", "not a folder"},
 		"someone else's page":  {"generated/docs/net.md", "mine"},
@@ -104,7 +104,7 @@ func TestAFailedRunChangesNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			smallProject(t)
-			write(t, spoil[0], spoil[1])
+			write(t, obstacle[0], obstacle[1])
 			before := snapshot(".")
 			if output, code := run(t, "generate"); code != 1 {
 				t.Errorf("exit %d: %s", code, output)

@@ -119,7 +119,7 @@ func (d *differ) flags(before, after []*specformat.Flag) {
 	})
 	for _, flag := range after {
 		if flag.Required && !slices.ContainsFunc(before, func(old *specformat.Flag) bool { return old.Name == flag.Name && old.Required }) {
-			d.add(true, d.now.Of(&flag.Required), "flag-changed", "--%s is now required", flag.Name)
+			d.add(true, d.now.Of(&flag.Required), "flag-changed", "the flag %s is now required", flag.Name)
 		}
 	}
 }
@@ -191,12 +191,12 @@ func (d *differ) tool(before, after *ir.Tool) {
 	}
 	// What follows from a changed hint has been reported with it.
 	if slices.Equal(was, is) && after.RefuseBlanks && !before.RefuseBlanks {
-		d.add(true, d.now.Of(&source.Blanks), "repair-changed", "%s now refuses a null or \"\" for an optional field", name)
+		d.add(true, d.now.Of(&source.Blanks), "repair-changed", "the tool %s now refuses a null or \"\" for an optional field", name)
 	}
 	if slices.Equal(was, is) && after.RefuseNearMisses && !before.RefuseNearMisses {
-		d.add(true, d.now.Of(&source.NearMisses), "repair-changed", "%s now refuses an unknown key that is close to a known one", name)
+		d.add(true, d.now.Of(&source.NearMisses), "repair-changed", "the tool %s now refuses an unknown key that is close to a known one", name)
 	}
-	d.scopes(name, &source.Scopes, before.Scopes)
+	d.scopes("the tool "+name, &source.Scopes, before.Scopes)
 	d.description(name, &source.Description, before.Source.Description)
 }
 
@@ -236,7 +236,7 @@ func (d *differ) resource(before, after *ir.Resource) {
 	if before.Subscribable != after.Subscribable {
 		d.add(before.Subscribable, pos, "resource-changed", "whether %s can be subscribed to changed", after.URI)
 	}
-	d.scopes(after.URI, &after.Source.Scopes, before.Scopes)
+	d.scopes("the resource "+after.URI, &after.Source.Scopes, before.Scopes)
 }
 
 func (d *differ) prompt(before, after *ir.Prompt) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -244,6 +245,6 @@ func (c *comparison) newlyTyped(outer, inner *schema.Schema, pointer string) {
 func (c *comparison) defaults(after, before *schema.Schema, pointer string, required bool) {
 	if was := before.Value("default"); c.narrowing && c.input && !required && was != nil && !tree.Equal(was, after.Value("default")) {
 		what := fmt.Sprintf("the default was %s, and is now %s", was.JSON(), cmp.Or(after.Value("default").JSON(), "not set"))
-		c.changes = append(c.changes, change{pos: after.Pos, pointer: pointer, kind: "default-changed", what: what, breaking: true})
+		c.changes = append(c.changes, change{pos: after.Pos, pointer: pointer, property: path.Base(pointer), kind: "default-changed", what: what, breaking: true})
 	}
 }

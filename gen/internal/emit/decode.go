@@ -65,7 +65,7 @@ func (w *writer) decode(t *ir.Type, target string, depth int) code {
 	case t.Kind == ir.Raw:
 		return code{goCode(target + " =").Add(call("d.Raw", w.check(t.Schema)))}
 	case t.Kind == ir.Custom:
-		return code{codec("Convert").Call(goCode("d"), addressOf(target), w.check(t.Schema), codec("Read"+conversion(t)))}
+		return code{codec("Convert").Call(goCode("d"), addressOf(target), w.check(t.Schema), codec("Read"+t.Conversion()))}
 	case t.Scalar():
 		read = append(code{goCode(target + " = d." + scalarMethods[t.Kind] + "()")}, w.scalarRules(t, target)...)
 	case t.Kind == ir.Nullable:
@@ -96,23 +96,6 @@ func (w *writer) decodePointer(t *ir.Type, target string, depth int) code {
 
 func (w *writer) newMap(elem *ir.Type, target string) jen.Code {
 	return goCode(target + " =").Add(codec("NewMap")).Types(w.goType(elem)).Call(goCode("d"))
-}
-
-// conversion ends the names of the codec's functions that read and write one of the engineer's own types.
-func conversion(t *ir.Type) string {
-	switch format := t.Schema.Text("format"); {
-	case t.GoType == schema.GoTime && format == "date":
-		return "Date"
-	case t.GoType == schema.GoTime:
-		return "Time"
-	case t.GoType == schema.GoDuration && format == "duration":
-		return "ISODuration"
-	case t.GoType == schema.GoDuration:
-		return "Duration"
-	case t.GoType == schema.GoBytes:
-		return "Base64"
-	}
-	return "Any"
 }
 
 // decodeEntry reads the current member into a map.

@@ -51,10 +51,10 @@ func (w *writer) encode(t *ir.Type, value string, depth int) code {
 		write = code{call("e.Raw", goCode(value))}
 	case ir.Custom:
 		arguments := code{goCode("e"), addressOf(value)}
-		if conversion(t) == "Any" {
+		if t.Conversion() == "Any" {
 			arguments = append(arguments, kindSet(t.Schema.Kinds()))
 		}
-		write = code{codec("Write" + conversion(t)).Call(arguments...)}
+		write = code{codec("Write" + t.Conversion()).Call(arguments...)}
 	case ir.Array:
 		i := nested("i", depth)
 		write = code{

@@ -26,7 +26,7 @@ func (w *writer) handler(t *ir.Toolset) {
 		prompts = append(prompts, str(p.Name).Op(":").Add(rows(w.bindPrompt(p)...)))
 	}
 	declare(f, "Handler serves the toolset. Arguments are valid when it is called, results are checked, and calls can overlap. "+
-		"The text of an error reaches the model, so it should say how to mend the call; [runtime.Internal] hides one.", jen.Type().Id("Handler").Interface(methods...))
+		"The text of an error reaches the model, so it should say how to correct the call; [runtime.Internal] hides one.", jen.Type().Id("Handler").Interface(methods...))
 
 	var table code
 	for i, entries := range []code{tools, resources, prompts} {

@@ -41,7 +41,7 @@ func (w *writer) tests(t *ir.Type, value string) (tests code, rest *schema.Schem
 		}
 	case ir.Custom:
 		// What the codec converts has its format already.
-		if conversion(t) == "Any" || s.Without("type", "format").Asserts() {
+		if t.Conversion() == "Any" || s.Without("type", "format").Asserts() {
 			return nil, s
 		}
 	case ir.String:

@@ -3,8 +3,11 @@ package ir
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/tenon/tenon/gen/internal/schema"
+	"github.com/tenon/tenon/gen/internal/tree"
+	"github.com/tenon/tenon/gen/runtime/codec"
 )
 
 // overrides reads the Go types that tenon.yaml gives to formats.
@@ -27,6 +30,10 @@ func (b *builder) goTypeOf(s *schema.Schema) schema.GoType {
 	goType, named := schema.ParseGoType(s.Text("x-go-type"))
 	if _, listed := s.Values(); !named && !listed {
 		goType = b.resolver.Overrides[s.Text("format")]
+		// A format for strings says nothing of other values.
+		if slices.Contains(codec.Formats(), s.Text("format")) && s.Kinds()&^schema.Null != schema.String {
+			goType = schema.GoType{}
+		}
 	}
 	if goType == schema.GoString {
 		if s.Kinds()&^schema.Null != schema.String {
@@ -60,5 +67,42 @@ func (b *builder) custom(t *Type, goType schema.GoType) {
 	}
 	if goType.Path != "" && !slices.Contains(b.model.Imports, goType.Path) {
 		b.model.Imports = append(b.model.Imports, goType.Path)
+	}
+}
+
+// Conversion ends the names of the codec's functions that read and write a [Custom] type.
+func (t *Type) Conversion() string {
+	switch format := t.Schema.Text("format"); {
+	case t.GoType == schema.GoTime && format == "date":
+		return "Date"
+	case t.GoType == schema.GoTime:
+		return "Time"
+	case t.GoType == schema.GoDuration && format == "duration":
+		return "ISODuration"
+	case t.GoType == schema.GoDuration:
+		return "Duration"
+	case t.GoType == schema.GoBytes:
+		return "Base64"
+	}
+	return "Any"
+}
+
+// checkDefault reports a default that one of the codec's conversions refuses, which would otherwise panic in a handler.
+func (b *builder) checkDefault(t *Type, value *tree.Node) {
+	var err error
+	switch text := []byte(value.JSON()); t.Conversion() {
+	case "Date":
+		err = codec.ReadDate(text, new(time.Time))
+	case "Time":
+		err = codec.ReadTime(text, new(time.Time))
+	case "ISODuration":
+		err = codec.ReadISODuration(text, new(time.Duration))
+	case "Duration":
+		err = codec.ReadDuration(text, new(time.Duration))
+	case "Base64":
+		err = codec.ReadBase64(text, new([]byte))
+	}
+	if err != nil {
+		b.findings.Add(value.Pos, "invalid-go-type", "the default is not a %s: %v", t.GoType, err)
 	}
 }

@@ -11,24 +11,33 @@ import (
 
 // Faults returns the ways in which a value breaks a schema.
 func Faults(s *schema.Schema, value *tree.Node) []codec.Fault {
-	return validator(s).Validate([]byte(value.JSON()))
+	return validator(s.Exact()).Validate([]byte(value.JSON()))
 }
 
-func validator(s *schema.Schema) *dynamic.Schema {
-	return &dynamic.Schema{Source: s.Exact().JSON(), Formats: true}
+func validator(exact *tree.Node) *dynamic.Schema {
+	return &dynamic.Schema{Source: exact.JSON(), Formats: true}
 }
 
 // exampleSet is values that a schema must allow.
 type exampleSet struct {
 	schema *schema.Schema
 	values []*tree.Node
+	// results lack what is writeOnly.
+	results bool
+}
+
+func (set exampleSet) exact() *tree.Node {
+	if set.results {
+		return set.schema.ExactResult()
+	}
+	return set.schema.Exact()
 }
 
 // checkExamples holds every example against its schema. Compiling the schemas
 // is most of the time that loading takes, so it runs on all cores.
 func (b *builder) checkExamples() {
 	for _, s := range b.resolver.All {
-		b.examples = append(b.examples, exampleSet{s, s.Value("examples").Elements()})
+		b.examples = append(b.examples, exampleSet{schema: s, values: s.Value("examples").Elements()})
 	}
 	var mu sync.Mutex
 	var wg sync.WaitGroup
@@ -36,8 +45,8 @@ func (b *builder) checkExamples() {
 		if len(set.values) == 0 {
 			continue
 		}
+		check := validator(set.exact()) // flattening is not safe to run side by side
 		wg.Go(func() {
-			check := validator(set.schema)
 			for _, value := range set.values {
 				for _, fault := range check.Validate([]byte(value.JSON())) {
 					at, _, _ := value.Follow(fault.Pointer)

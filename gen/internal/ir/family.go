@@ -46,6 +46,6 @@ func (b *builder) family(family load.Family) {
 			Attributes: member.Attributes, Schema: catalog.JSON(s.Advertised().JSON()),
 			Examples: jsonList(member.Examples), Fields: FieldTable(s, ""),
 		})
-		b.examples = append(b.examples, exampleSet{s, member.Examples})
+		b.examples = append(b.examples, exampleSet{schema: s, values: member.Examples})
 	}
 }

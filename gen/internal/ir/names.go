@@ -3,6 +3,7 @@ package ir
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tenon/tenon/gen/internal/diag"
 	"github.com/tenon/tenon/gen/internal/goname"
@@ -28,8 +29,9 @@ var collisionFixes = map[string]string{
 // packageNames are declared in every toolset's package.
 var packageNames = []string{"Handler", "Bind", "Client", "NewClient", "Flags", "ReadFlags", "API", "NewAPI"}
 
-// runtimeFlags are the command line's own.
-var runtimeFlags = []string{"data", "help", "http", "token", "toolsets", "strict", "profile", "log-level", "max-result", "allow-origin", "version", "out"}
+// RuntimeFlags are the command line's own.
+var RuntimeFlags = strings.Fields(`allow-dir allow-host allow-origin data dry-run help http json log-format log-level max-heavy max-result name no-token
+	oauth-audience oauth-issuer out profile project public-url rate-limit replace signing-key strict timeout token toolsets unset version`)
 
 // namespace reports names that are claimed twice. A collision is never
 // settled by a counter, since an edit elsewhere could then rename a type.
@@ -77,7 +79,7 @@ func (n namespace) claim(what string, pos diag.Pos, names ...string) {
 
 func (b *builder) checkNames() {
 	b.checkTypes(b.model.Shared, b.namespace(TypeCollision, "Flags", "ReadFlags"))
-	flags := b.namespace(DuplicateName, runtimeFlags...)
+	flags := b.namespace(DuplicateName, RuntimeFlags...)
 	claimFlags := func(sources []specformat.Flag) {
 		for i := range sources {
 			b.claimGiven(flags, "the flag", &sources[i].Name)
@@ -146,7 +148,7 @@ func (b *builder) checkToolset(t *Toolset) {
 	for _, form := range t.Forms {
 		declarations.claim(fmt.Sprintf("the form %q", form.Source.Name), b.places.Of(form.Source), "Ask"+form.GoName)
 	}
-	// Types named after colliding tools collide too, and mending the one mends the other.
+	// Types named after colliding tools collide too, and renaming the one renames the other.
 	if len(*b.findings) == before {
 		b.checkTypes(t.Package, declarations)
 	}

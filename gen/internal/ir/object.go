@@ -99,5 +99,8 @@ func (b *builder) settleDefaults() {
 		if fits {
 			f.Default = value
 		}
+		if fits && f.Type.Kind == Custom {
+			b.checkDefault(f.Type, value)
+		}
 	}
 }

@@ -113,7 +113,7 @@ func objectRoot(root *tree.Node) *tree.Node {
 }
 
 func (b *builder) toolExamples(t *Tool) {
-	inputs, outputs := exampleSet{schema: t.Input.Schema}, exampleSet{schema: t.Output.Schema}
+	inputs, outputs := exampleSet{schema: t.Input.Schema}, exampleSet{schema: t.Output.Schema, results: true}
 	for _, example := range t.Source.Examples {
 		input, output := example.Input, example.Output
 		if input == nil {

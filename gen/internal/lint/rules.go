@@ -237,7 +237,7 @@ var rules = []rule{
 	{
 		id: "undeclared-required", severity: diag.Warning, about: "a required name with no schema",
 		reason: "VS Code deletes such a name, and the model is never told what to send for it.",
-		fix:    "Declare it under properties, or mend its spelling.",
+		fix:    "Declare it under properties, or correct its spelling.",
 		schema: func(at place, report report) {
 			for _, name := range at.Required() {
 				if at.value && at.Property(name) == nil && !at.Has("oneOf", "anyOf") {
@@ -285,7 +285,7 @@ var rules = []rule{
 	{
 		id: "invalid-default", severity: diag.Warning, about: "a default that breaks its schema",
 		reason: "A model that sends the default is refused.",
-		fix:    "Mend the default or the schema.",
+		fix:    "Correct the default or the schema.",
 		schema: func(at place, report report) {
 			if value := at.Value("default"); value != nil {
 				if faults := ir.Faults(at.Schema, value); len(faults) > 0 {
@@ -297,7 +297,7 @@ var rules = []rule{
 	{
 		id: "enum-type", severity: diag.Warning, about: "an enum value that the type rules out",
 		reason: "It is advertised, and can never be sent.",
-		fix:    "Put a string in quotes, or mend the type.",
+		fix:    "Put a string in quotes, or correct the type.",
 		schema: func(at place, report report) {
 			for _, value := range at.Value("enum").Elements() {
 				if schema.KindOf(value)&at.Declared() != 0 {
@@ -314,7 +314,7 @@ var rules = []rule{
 	{
 		id: "invalid-bound", severity: diag.Warning, about: "a bound that is for another type, or above its maximum",
 		reason: "Such a bound checks nothing, or refuses every value.",
-		fix:    "Mend it: minimum is for a number, minLength for a string and minItems for a list.",
+		fix:    "Correct it: minimum is for a number, minLength for a string and minItems for a list.",
 		schema: checkBounds,
 	},
 }

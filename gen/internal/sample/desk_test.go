@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http/httptest"
 	"net/netip"
 	"reflect"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/shopspring/decimal"
 
 	"github.com/tenon/tenon/gen/internal/sample/generated/content"
@@ -112,6 +114,42 @@ func TestFailuresThroughTheClient(t *testing.T) {
 	}
 }
 
+func TestExamples(t *testing.T) {
+	runtimetest.RunExamples(t, deskServer, func(t *testing.T, example *runtimetest.Example) runtime.Caller {
+		if example.Tool != "open_ticket" {
+			return nil
+		}
+		return runtimetest.Start(t, deskServer)
+	})
+}
+
+func TestFormsAreTypedAndChecked(t *testing.T) {
+	app, err := runtime.Open(t.Context(), deskServer, &runtime.Options{Toolsets: []string{"desk"}, DataDir: t.TempDir(), Logger: slog.New(slog.DiscardHandler)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer app.Shutdown(context.Background()) //nolint:errcheck // the test is over
+	host := httptest.NewServer(app)
+	defer host.Close()
+	for want, answer := range map[string]*mcp.ElicitResult{
+		"<nil>":            {Action: "accept", Content: map[string]any{"sure": true}},
+		"the user said no": {Action: "decline"},
+		"/reason: found":   {Action: "accept", Content: map[string]any{"sure": true, "reason": "7"}},
+	} {
+		user := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
+			ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) { return answer, nil },
+		})
+		session, err := user.Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: host.URL + "/mcp"}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := api.NewClient(runtime.Connect(session)).CloseTickets(t.Context(), api.CloseTicketsInput{}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+		session.Close()
+	}
+}
+
 func TestSecretsStayOutOfLogsAndOutputSchemas(t *testing.T) {
 	var log bytes.Buffer
 	in := api.Ticket{Title: "a", Login: &api.TicketLogin{User: "u", Password: "hunter222", Pins: []string{"4711"}}}
@@ -173,13 +211,13 @@ func rows(n int) (out api.CloseTicketsOutput) {
 }
 
 func TestEachRuleOfAResultIsChecked(t *testing.T) {
-	for pointer, spoil := range map[string]func(*api.Row){
+	for pointer, breakRule := range map[string]func(*api.Row){
 		"id": func(r *api.Row) { r.ID = "" }, "title": func(r *api.Row) { r.Title = strings.Repeat("é", 201) }, "status": func(r *api.Row) { r.Status = "" },
 		"opened": func(r *api.Row) { r.Opened = "2026-02-30T09:30:00Z" }, "assignee": func(r *api.Row) { *r.Assignee = "Sam" }, "votes": func(r *api.Row) { r.Votes = -1 },
 		"score": func(r *api.Row) { *r.Score = 1.01 }, "labels/1": func(r *api.Row) { r.Labels[1] = r.Labels[0] },
 	} {
 		out := rows(3)
-		spoil(&out.Closed[2])
+		breakRule(&out.Closed[2])
 		_, err := codec.MarshalResult(&out, api.EncodeCloseTicketsOutput, api.DecodeCloseTicketsOutput)
 		if broken, ok := errors.AsType[*codec.ResultError](err); !ok || broken.Faults.Faults[0].Pointer != "/closed/2/"+pointer {
 			t.Errorf("%s: got %v", pointer, err)

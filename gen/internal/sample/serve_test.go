@@ -1,13 +1,17 @@
 package sample
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tenon/tenon/gen/internal/ir"
 	"github.com/tenon/tenon/gen/internal/sample/generated/content"
 	api "github.com/tenon/tenon/gen/internal/sample/generated/kitchen"
 	"github.com/tenon/tenon/gen/internal/sample/handwritten/kitchen"
@@ -67,5 +71,19 @@ func TestPromptTemplateKeepsArgumentsAsText(t *testing.T) {
 	}
 	if messages, _ := call.Run(t.Context()); messages[0].Content != runtime.Text("Suggest 2 dishes for {{count}}.") {
 		t.Errorf("got %v", messages)
+	}
+}
+
+func TestTheGeneratorKnowsTheCommandLinesOwnFlags(t *testing.T) {
+	for _, command := range strings.Fields("serve call read prompt tools install backup restore doctor") {
+		var help bytes.Buffer
+		if code := runtime.Run(t.Context(), server, runtime.Process{Args: []string{command, "--help"}, Stdout: &help, Stderr: &help}); code != 0 {
+			t.Fatalf("%s: %s", command, &help)
+		}
+		for _, flag := range regexp.MustCompile(`(?m)^ +(?:-., )?--([a-z-]+)`).FindAllStringSubmatch(help.String(), -1) {
+			if flag[1] != "ovens" && flag[1] != "grace" && !slices.Contains(ir.RuntimeFlags, flag[1]) {
+				t.Errorf("add %s to ir.RuntimeFlags, or a spec that declares it will not start", flag[1])
+			}
+		}
 	}
 }

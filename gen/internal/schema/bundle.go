@@ -30,8 +30,13 @@ func (s *Schema) advertised(result bool) *tree.Node {
 
 // Exact returns a self-contained schema that enforces all that this one does,
 // with its keywords as written, so that a library can judge independently.
-func (s *Schema) Exact() *tree.Node {
-	b := bundler{view: func(s *Schema) *Schema { return s }, hoisted: map[*Schema]bool{}, names: map[*Schema]string{}, defs: tree.NewObject()}
+func (s *Schema) Exact() *tree.Node { return s.exact(false) }
+
+// ExactResult is [Schema.Exact] for a result, which has no writeOnly property.
+func (s *Schema) ExactResult() *tree.Node { return s.exact(true) }
+
+func (s *Schema) exact(result bool) *tree.Node {
+	b := bundler{view: func(s *Schema) *Schema { return s }, result: result, hoisted: map[*Schema]bool{}, names: map[*Schema]string{}, defs: tree.NewObject()}
 	return b.finish(b.body(s))
 }
 

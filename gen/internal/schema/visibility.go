@@ -36,22 +36,22 @@ func (s *Schema) reaches(seen map[*Schema]bool, through ...string) bool {
 	})
 }
 
-// readable returns a flat schema less its writeOnly properties.
+// readable returns a schema less its writeOnly properties, those that it gets by reference included.
 func (s *Schema) readable() *Schema {
-	properties := s.Get("properties")
-	required := s.Required()
-	properties.Named = slices.DeleteFunc(slices.Clone(properties.Named), func(p Named) bool {
-		if !p.Schema.WriteOnly() {
-			return false
+	unsent := func(name string) bool {
+		property := s.Flat().Property(name)
+		return property != nil && property.WriteOnly()
+	}
+	keywords := slices.Clone(s.Keywords)
+	for i, k := range keywords {
+		switch k.Name {
+		case "properties":
+			keywords[i].Named = slices.DeleteFunc(slices.Clone(k.Named), func(p Named) bool { return unsent(p.Name) })
+		case "required":
+			keywords[i].Value = tree.NewStrings(slices.DeleteFunc(k.Value.Strings(), unsent)...)
 		}
-		required = slices.DeleteFunc(required, func(name string) bool { return name == p.Name })
-		return true
-	})
-	if len(properties.Named) == len(s.Properties()) {
-		return s
 	}
-	if len(required) == 0 {
-		return s.With(properties).Without("required")
-	}
-	return s.With(properties).With(Keyword{Name: "required", Value: tree.NewStrings(required...)})
+	readable := *s
+	readable.Keywords = keywords
+	return &readable
 }

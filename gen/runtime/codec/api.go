@@ -16,7 +16,7 @@ const maxReported = 20
 
 // Options choose how a value is read. The zero value enforces the schema exactly.
 type Options struct {
-	// Repair mends a value that fails its schema and has one sensible reading.
+	// Repair corrects a value that fails its schema and has one sensible reading.
 	Repair bool
 	// RefuseBlanks keeps repair from dropping a null or "", but for the fields where the spec says that is safe.
 	RefuseBlanks bool

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 )
 
@@ -155,6 +156,32 @@ func TestFormatsAgainstTheSuite(t *testing.T) {
 				// A host name's punycode is not decoded.
 				if text, ok := c.Data.(string); ok && !strings.Contains(strings.ToLower(text), "xn--") && formats[name].valid(text) != c.Valid {
 					t.Errorf("%s %q: valid should be %t", name, text, c.Valid)
+				}
+			}
+		}
+	}
+}
+
+func TestFormatsReadByHandAgreeWithTheStandardLibrary(t *testing.T) {
+	uuid := regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
+	clock := regexp.MustCompile(`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`)
+	isTime := func(s string) bool {
+		_, err := time.Parse(time.RFC3339, strings.ToUpper(s))
+		return err == nil && clock.MatchString(strings.ToUpper(s))
+	}
+	for _, c := range []struct {
+		format, seed string
+		valid        func(string) bool
+	}{
+		{"uuid", "123e4567-E89B-12d3-a456-4266141740ff", uuid.MatchString},
+		{"date-time", "2024-02-29T23:19:09.5+13:30", isTime}, {"date-time", "1900-12-31t00:00:00z", isTime},
+	} {
+		for i := range len(c.seed) {
+			for b := range 256 {
+				for _, s := range []string{c.seed[:i] + string([]byte{byte(b)}) + c.seed[i+1:], c.seed[:i]} {
+					if ok, _ := HasFormat(s, c.format); ok != c.valid(s) {
+						t.Errorf("%q: got %t", s, ok)
+					}
 				}
 			}
 		}

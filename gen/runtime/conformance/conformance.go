@@ -69,13 +69,13 @@ func Tool(t *testing.T, toolset *catalog.Toolset, name string, input, output *Co
 			outputs = append(outputs, example.Output)
 		}
 	}
-	t.Run("input", func(t *testing.T) { input.check(t, tool.InputSchema, inputs) })
+	t.Run("input", func(t *testing.T) { input.check(t, tool.InputSchema, inputs, false) })
 	if output != nil {
-		t.Run("output", func(t *testing.T) { output.check(t, tool.OutputSchema, outputs) })
+		t.Run("output", func(t *testing.T) { output.check(t, tool.OutputSchema, outputs, true) })
 	}
 }
 
-func (c *Codec) check(t *testing.T, advertised catalog.JSON, examples []catalog.JSON) {
+func (c *Codec) check(t *testing.T, advertised catalog.JSON, examples []catalog.JSON, results bool) {
 	shown := &dynamic.Schema{Source: string(advertised)}
 	if err := shown.Compile(); err != nil {
 		t.Fatalf("the advertised schema is invalid: %v", err)
@@ -86,7 +86,8 @@ func (c *Codec) check(t *testing.T, advertised catalog.JSON, examples []catalog.
 	s := newSampler(c.schema, rand.New(rand.NewPCG(seed.Sum64(), 1)))
 	var values []any
 	for _, example := range examples {
-		if !j.agree([]byte(example)) || len(shown.Validate([]byte(example))) > 0 {
+		// A result lacks what is writeOnly, which the full schema may require.
+		if valid := j.agree([]byte(example)); (!valid && !results) || len(shown.Validate([]byte(example))) > 0 {
 			t.Errorf("the example is invalid against the full schema or the advertised one: %s", example)
 		}
 		values = append(values, parse(string(example)))

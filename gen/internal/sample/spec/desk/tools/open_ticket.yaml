@@ -8,5 +8,5 @@ attachments: true
 input: {$ref: ../schemas/ticket.yaml}
 output: {$ref: ../schemas/ticket.yaml}
 examples:
-  - input: {title: Leak, price: 1.50}
-    output: {title: Leak, price: 1.5}
+  - input: {title: Leak, price: 1.50, login: {user: sam, password: open sesame}}
+    output: {title: Leak, price: 1.5, login: {user: sam}}
