@@ -43,9 +43,14 @@ func TestPublicDocumentsImportAndServe(t *testing.T) {
 	lists, _ := filepath.Glob(sharedData(t, "tool-lists") + "/*.json")
 	apis, _ := filepath.Glob(sharedData(t, "openapi") + "/*.[jy]*")
 	p := newProject(t)
-	for _, file := range slices.Concat(lists, apis) {
-		p.tenongen("import", file, "--toolset", strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
+	documents := map[string]string{}
+	for _, file := range slices.Concat(lists, apis, []string{"testdata/wire.yaml"}) {
+		name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+		if p.tenongen("import", file, "--toolset", name); !slices.Contains(lists, file) {
+			documents[name] = file
+		}
 	}
+	p.tenongen("lint")
 	p.tenongen("generate")
 	binary := p.build()
 	listing := parse(t, []byte(p.run(binary, "tools", "--json")))
@@ -53,7 +58,7 @@ func TestPublicDocumentsImportAndServe(t *testing.T) {
 	for _, tool := range listing.Get("tools").Elements() {
 		served[tool.Get("name").Text] = tool
 	}
-	if want := 1 + 227 + 60 + 100; len(served) != want {
+	if want := 1 + 227 + 60 + 100 + 44; len(served) != want {
 		t.Errorf("%d tools are served, want %d", len(served), want)
 	}
 	for _, file := range lists {
@@ -67,6 +72,8 @@ func TestPublicDocumentsImportAndServe(t *testing.T) {
 			}
 		}
 	}
+
+	p.judgeRequests(binary, documents)
 
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `{"count":1,"results":[{"name":%q,"url":""}]}`, r.URL)
