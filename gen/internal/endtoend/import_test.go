@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -43,12 +42,14 @@ func TestPublicDocumentsImportAndServe(t *testing.T) {
 	lists, _ := filepath.Glob(sharedData(t, "tool-lists") + "/*.json")
 	apis, _ := filepath.Glob(sharedData(t, "openapi") + "/*.[jy]*")
 	p := newProject(t)
-	documents := map[string]string{}
-	for _, file := range slices.Concat(lists, apis, []string{"testdata/wire.yaml"}) {
-		name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
-		if p.tenongen("import", file, "--toolset", name); !slices.Contains(lists, file) {
-			documents[name] = file
-		}
+	name := func(file string) string { return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) }
+	for _, file := range lists {
+		p.tenongen("import", file, "--toolset", name(file))
+	}
+	api, documents := newStandIn(t), map[string]string{}
+	for _, file := range append(apis, "testdata/wire.yaml") {
+		p.importFor(api, file, name(file))
+		documents[name(file)] = file
 	}
 	p.tenongen("lint")
 	p.tenongen("generate")
@@ -73,16 +74,7 @@ func TestPublicDocumentsImportAndServe(t *testing.T) {
 		}
 	}
 
-	p.judgeRequests(binary, documents)
-
-	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprintf(w, `{"count":1,"results":[{"name":%q,"url":""}]}`, r.URL)
-	}))
-	defer api.Close()
-	t.Setenv("POKEAPI_BASE_URL", api.URL)
-	if got := p.run(binary, "call", "ability_list", `{"limit":5}`); !strings.Contains(got, "/api/v2/ability/?limit=5") || strings.Contains(got, "warnings") {
-		t.Errorf("got %s", got)
-	}
+	p.judgeRequests(api, binary, documents)
 }
 
 type exchange struct {

@@ -62,9 +62,16 @@ func (a *api) security(op operation) (names []string) {
 	if requirements == nil {
 		requirements = a.model.Security
 	}
+	for _, requirement := range requirements {
+		for scheme := range requirement.Requirements.KeysFromOldest() {
+			if a.declaresNoScheme() || a.model.Components.SecuritySchemes.GetOrZero(scheme) == nil {
+				a.note(scheme, "operations name a security scheme that the document does not declare")
+			}
+		}
+	}
 	unsaid := requirements == nil && a.document.Get("security") == nil
 	for _, c := range a.credentials {
-		wanted := unsaid && c.scheme != ""
+		wanted := c.scheme != "" && (unsaid || len(requirements) > 0 && a.declaresNoScheme())
 		for _, requirement := range requirements {
 			for scheme, scopes := range requirement.Requirements.FromOldest() {
 				if scheme == c.scheme {

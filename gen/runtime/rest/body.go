@@ -15,6 +15,8 @@ import (
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/tenon/tenon/gen/runtime"
 )
 
 // Format is how a media type's bodies are made from a JSON value.
@@ -85,7 +87,7 @@ func (r *request) encodeBody(ctx context.Context) (err error) {
 		r.body, err = encodeText(text(value), charset(contentType))
 	}
 	if err != nil {
-		return fmt.Errorf("/%s: %w", body.Argument, err)
+		return runtime.CodeInvalidArguments.Errorf("/%s: %w", body.Argument, err)
 	}
 	r.header.Set("Content-Type", contentType)
 	return nil

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/tenon/tenon/gen/runtime"
 )
 
 // request is an operation's request as it is put together.
@@ -34,7 +36,7 @@ func newRequest(ctx context.Context, op *Operation, arguments map[string]gjson.R
 	r.header = http.Header{"Accept": {cmp.Or(op.Accept, "application/json, */*;q=0.5")}}
 	for _, p := range op.Parameters {
 		if err := r.add(&p, r.value(&p)); err != nil {
-			return nil, fmt.Errorf("/%s: %w", cmp.Or(p.Argument, p.Name), err)
+			return nil, runtime.CodeInvalidArguments.Errorf("/%s: %w", cmp.Or(p.Argument, p.Name), err)
 		}
 	}
 	return r, r.encodeBody(ctx)

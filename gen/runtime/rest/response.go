@@ -37,6 +37,22 @@ type StatusError struct {
 
 func (e *StatusError) Error() string { return e.message }
 
+// CodeRefused is the code of a status from 400 to 499 that has no better one.
+const CodeRefused runtime.Code = "api_refused"
+
+// Unwrap gives the failure's code. The API's own failures have none, and so are logged.
+func (e *StatusError) Unwrap() error {
+	switch {
+	case e.Status == http.StatusNotFound:
+		return runtime.CodeNotFound
+	case e.Status == http.StatusTooManyRequests:
+		return runtime.CodeRateLimited
+	case e.Status >= http.StatusBadRequest && e.Status < http.StatusInternalServerError:
+		return CodeRefused
+	}
+	return nil
+}
+
 // response is an API's answer, with no secret in it.
 type response struct {
 	op       *Operation
