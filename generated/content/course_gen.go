@@ -8,7 +8,7 @@ import "github.com/tenon/tenon/gen/runtime/catalog"
 var Course = &catalog.Toolset{
 	Name:         "course",
 	Title:        "Course",
-	Description:  "Authors a vue-skuilder course, and tries navigation strategies before learners meet them.",
+	Description:  "Builds a vue-skuilder flashcard course from a spreadsheet, simulates a class on it, and exports it.",
 	Version:      "0.1.0",
 	Instructions: "Course: load cards with import_course, and finish with export_course. A stored strategy can be neither updated nor deleted: try it as a draft in simulate_learners or preview_pipeline, and only then call create_strategy.",
 	Flags: []catalog.Flag{
@@ -40,8 +40,18 @@ var Course = &catalog.Toolset{
 		},
 		{
 			Name:        "sheet-bytes",
-			Description: "Bytes in a sheet or a text of cards, apart from the media in its cells.",
+			Description: "Bytes in a sheet or a text of cards, and in the cards that it gives.",
 			Value:       33554432,
+		},
+		{
+			Name:        "sheet-with-media-bytes",
+			Description: "Bytes in a sheet that has media in its cells.",
+			Value:       100663296,
+		},
+		{
+			Name:        "document-bytes",
+			Description: "Bytes in an imported document, apart from its media and its taggedCards.",
+			Value:       8388608,
 		},
 		{
 			Name:        "sheet-cards",
@@ -70,18 +80,18 @@ var Course = &catalog.Toolset{
 		},
 		{
 			Name:        "media-bytes",
-			Description: "Bytes of pictures and sound in one import or CSV export.",
+			Description: "Bytes of pictures and sound in one import.",
 			Value:       134217728,
 		},
 		{
 			Name:        "simulated-minutes",
 			Description: "Learners times days times minutes a day, doubled with a draft.",
-			Value:       150000,
+			Value:       108000,
 		},
 		{
 			Name:        "simulated-steps",
-			Description: "Steps in one simulation. Scoring a card takes one or two.",
-			Value:       120000000,
+			Description: "Steps in one simulation, in equal shares for its pupils. Scoring a card takes two or more.",
+			Value:       300000000,
 		},
 		{
 			Name:        "config-bytes",
@@ -613,7 +623,7 @@ var Course = &catalog.Toolset{
 			{
 				ID:      "limits",
 				Heading: "Limits",
-				Body:    "| Limit | Value | Of |\n| --- | --- | --- |\n| import-documents | 500000 | Documents in one import. |\n| import-bytes | 268435456 | Bytes of JSON in one export folder. |\n| sheet-bytes | 33554432 | Bytes in a sheet or a text of cards, apart from the media in its cells. |\n| sheet-cards | 100000 | Cards from one sheet or text. |\n| import-taggings | 1000000 | Entries of taggedCards in one import of documents. |\n| new-taggings | 300000 | Tags put on cards by one sheet, or one tag_card call. |\n| tag-characters | 200 | Characters in a new tag's name. |\n| media-file-bytes | 16777216 | Bytes in one picture or sound. |\n| media-bytes | 134217728 | Bytes of pictures and sound in one import or CSV export. |\n| simulated-minutes | 150000 | Learners times days times minutes a day, doubled with a draft. |\n| simulated-steps | 120000000 | Steps in one simulation. Scoring a card takes one or two. |\n| config-bytes | 1048576 | Bytes in a new strategy's config. |\n| card-bytes | 262144 | Bytes in a card's data. |\n| page-bytes | 30000 | Bytes of items in a list or a preview that was given no limit. |\n| id-bytes | 850 | Bytes in an imported document's id. |",
+				Body:    "| Limit | Value | Of |\n| --- | --- | --- |\n| import-documents | 500000 | Documents in one import. |\n| import-bytes | 268435456 | Bytes of JSON in one export folder. |\n| sheet-bytes | 33554432 | Bytes in a sheet or a text of cards, and in the cards that it gives. |\n| sheet-with-media-bytes | 100663296 | Bytes in a sheet that has media in its cells. |\n| document-bytes | 8388608 | Bytes in an imported document, apart from its media and its taggedCards. |\n| sheet-cards | 100000 | Cards from one sheet or text. |\n| import-taggings | 1000000 | Entries of taggedCards in one import of documents. |\n| new-taggings | 300000 | Tags put on cards by one sheet, or one tag_card call. |\n| tag-characters | 200 | Characters in a new tag's name. |\n| media-file-bytes | 16777216 | Bytes in one picture or sound. |\n| media-bytes | 134217728 | Bytes of pictures and sound in one import. |\n| simulated-minutes | 108000 | Learners times days times minutes a day, doubled with a draft. |\n| simulated-steps | 300000000 | Steps in one simulation, in equal shares for its pupils. Scoring a card takes two or more. |\n| config-bytes | 1048576 | Bytes in a new strategy's config. |\n| card-bytes | 262144 | Bytes in a card's data. |\n| page-bytes | 30000 | Bytes of items in a list or a preview that was given no limit. |\n| id-bytes | 850 | Bytes in an imported document's id. |",
 			},
 		},
 	},

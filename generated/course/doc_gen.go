@@ -3,5 +3,6 @@
 // Package course is the typed face of the course toolset. Implement [Handler] and pass it to [Bind];
 // call a server through [Client].
 //
-// Authors a vue-skuilder course, and tries navigation strategies before learners meet them.
+// Builds a vue-skuilder flashcard course from a spreadsheet, simulates a class on it, and exports
+// it.
 package course

@@ -16,8 +16,18 @@ const LimitImportBytes = 268435456
 
 // LimitSheetBytes is the limit sheet-bytes.
 //
-// Bytes in a sheet or a text of cards, apart from the media in its cells.
+// Bytes in a sheet or a text of cards, and in the cards that it gives.
 const LimitSheetBytes = 33554432
+
+// LimitSheetWithMediaBytes is the limit sheet-with-media-bytes.
+//
+// Bytes in a sheet that has media in its cells.
+const LimitSheetWithMediaBytes = 100663296
+
+// LimitDocumentBytes is the limit document-bytes.
+//
+// Bytes in an imported document, apart from its media and its taggedCards.
+const LimitDocumentBytes = 8388608
 
 // LimitSheetCards is the limit sheet-cards.
 //
@@ -46,18 +56,18 @@ const LimitMediaFileBytes = 16777216
 
 // LimitMediaBytes is the limit media-bytes.
 //
-// Bytes of pictures and sound in one import or CSV export.
+// Bytes of pictures and sound in one import.
 const LimitMediaBytes = 134217728
 
 // LimitSimulatedMinutes is the limit simulated-minutes.
 //
 // Learners times days times minutes a day, doubled with a draft.
-const LimitSimulatedMinutes = 150000
+const LimitSimulatedMinutes = 108000
 
 // LimitSimulatedSteps is the limit simulated-steps.
 //
-// Steps in one simulation. Scoring a card takes one or two.
-const LimitSimulatedSteps = 120000000
+// Steps in one simulation, in equal shares for its pupils. Scoring a card takes two or more.
+const LimitSimulatedSteps = 300000000
 
 // LimitConfigBytes is the limit config-bytes.
 //

@@ -95,3 +95,35 @@ func TestHugeDocumentIsAbridgedUnlessAsked(t *testing.T) {
 	}
 	want(t, c.call("read_course", `{"uri":"tags://t?limit=2000"}`), "cardIds.#", "2000", "abridged", "")
 }
+
+func TestInputsThatMultiplyAreRefusedByName(t *testing.T) {
+	c := start(t, "--course", "new")
+	var deletions, tags []string
+	for i := range 99 {
+		deletions, tags = append(deletions, fmt.Sprintf("{{c%d::a}}", i)), append(tags, fmt.Sprint("t", i))
+	}
+	picture := "data:image/png;base64," + strings.Repeat("A", 8000)
+	for name, content := range map[string]string{
+		"a long note with many deletions": strings.Repeat(strings.Join(deletions, " ")+strings.Repeat("x", 200_000)+"\n", 3),
+		"deletions inside each other":     strings.Repeat("{{c1::", 50_000),
+		"a row of blanks":                 "question,answer\n" + strings.Repeat("{{a}}", 200_000) + ",",
+		"a cell of tags":                  "question,answer,tags\na,b," + strings.Repeat("a;", 500_000),
+		"a row of cells":                  "question,answer\na" + strings.Repeat(",a", 1_000_000),
+		"tags for every note":             "#tags:" + strings.Join(tags, " ") + "\n" + strings.Repeat("a\tb\n", 4000),
+		"many pictures":                   "question,answer,media\na,b,\"" + strings.Repeat(picture+"|", 11) + `"`,
+		"a document of fields":            `[{"_id":"a"` + strings.Repeat(`,"b":1`, 2000) + `}]`,
+		"a card of notes":                 `[{"_id":"a","docType":"CARD","id_displayable_data":["n"` + strings.Repeat(`,"n"`, 200) + `]}]`,
+		"a tag of ids":                    `[{"_id":"a","docType":"TAG","taggedCards":[""` + strings.Repeat(`,""`, spec.LimitImportTaggings) + `]}]`,
+	} {
+		if _, err := c.try("import_course", `{"content":%s}`, content); err == nil || !strings.Contains(err.Error(), "limit") {
+			t.Errorf("%s gave %.300v", name, err)
+		}
+	}
+
+	sheet, _ := ladderSheet(4000, 1)
+	c.call("import_course", `{"content":%s}`, sheet)
+	ids := jsondoc.Strings(c.read("tags://rung-00?limit=4000").Get("cardIds"))
+	c.refuses("tag_card", `{"action":"add","cardIds":`+jsondoc.Of(ids)+`,"tags":`+jsondoc.Of(tags)+`}`, fmt.Sprint("the limit is ", spec.LimitNewTaggings))
+	c.newStrategy("P", "prescribed", `{"groups":[`+strings.Repeat(`,{"targetCardIds":`+jsondoc.Of(ids)+`}`, 10)[1:]+`]}`)
+	c.refuses("simulate_learners", `{"learners":1000,"days":10}`, fmt.Sprintf("the limit of %d steps", spec.LimitSimulatedSteps))
+}

@@ -184,8 +184,9 @@ func (e *Export) WriteCSV(w io.Writer, budget int) error {
 		// This puts image-10 after image-9.
 		slices.SortStableFunc(shown, func(a, b content.Attachment) int { return len(a.Name) - len(b.Name) })
 		media, err := e.attachments(noteID, shown, func(a *content.Attachment) error {
-			if mediaBytes += len(a.Data); mediaBytes > spec.LimitMediaBytes {
-				return fmt.Errorf("a CSV holds at most %d bytes of media; export the static folder", spec.LimitMediaBytes)
+			const most = (spec.LimitSheetWithMediaBytes - spec.LimitSheetBytes) / 4 * 3
+			if mediaBytes += len(a.Data); mediaBytes > most {
+				return fmt.Errorf("a CSV holds at most %d bytes of media; export the static folder", most)
 			}
 			budget -= len(a.Data)
 			return nil
@@ -204,6 +205,9 @@ func (e *Export) WriteCSV(w io.Writer, budget int) error {
 		place[first(card)] = i
 	}
 	slices.SortStableFunc(cards, func(a, b sheet.Card) int { return place[first(a)] - place[first(b)] })
+	if len(cards) > spec.LimitSheetCards {
+		e.warn("import_course takes %d cards at a time, so this sheet must be loaded in parts", spec.LimitSheetCards)
+	}
 	if others != nil {
 		e.warn("a sheet holds only fill-in cards, so it lacks %s; the static folder has them", words.List(others))
 	}

@@ -84,6 +84,10 @@ func (b *Batch) add(text string, place func() string) {
 	if !doc.Get("_id").Exists() && doc.Get("doc").IsObject() {
 		doc = doc.Get("doc")
 	}
+	if fault := checkBulk(doc); fault != "" {
+		b.faults = append(b.faults, place()+fault)
+		return
+	}
 	if doc.IsObject() {
 		// This also settles a repeated key, which readers would otherwise disagree on.
 		doc = gjson.Parse(jsondoc.Without(jsondoc.Compact(doc.Raw), "_rev", "_revisions", "_revs_info", "_conflicts", "_deleted_conflicts", "_local_seq"))
@@ -110,6 +114,27 @@ func (b *Batch) add(text string, place func() string) {
 	case !repeated:
 		b.places[d.id], b.documents = len(b.documents), append(b.documents, d)
 	}
+}
+
+// checkBulk comes before a document is taken apart.
+func checkBulk(doc gjson.Result) string {
+	const mostFields = 1000
+	size, fields := len(doc.Raw), 0
+	for name, value := range doc.ForEach {
+		if fields++; name.Str == "_attachments" || name.Str == "taggedCards" {
+			size -= len(value.Raw)
+		}
+		if name.Str == "_attachments" && value.Get("@keys.#").Int() > mostAttachments {
+			return fmt.Sprintf("/_attachments: there are more than the limit of %d", mostAttachments)
+		}
+		if fields > mostFields {
+			return fmt.Sprintf(": it has more than the limit of %d fields", mostFields)
+		}
+	}
+	if size > spec.LimitDocumentBytes {
+		return fmt.Sprintf(": it has %d bytes, and the limit is %d", size, spec.LimitDocumentBytes)
+	}
+	return ""
 }
 
 // checkSize bounds the lists that grow in memory far beyond their text.
@@ -147,9 +172,7 @@ func (b *Batch) takeAttachments(d *document) string {
 		case a.Data == nil && jsondoc.Member(gjson.Get(d.body, "_attachments").Raw, a.Name).Get("data").Type != gjson.Null:
 			return at + "/data: it is not base64"
 		}
-		if d.attachments = append(d.attachments, a); len(d.attachments) > mostAttachments {
-			return fmt.Sprintf("/_attachments: there are more than the limit of %d", mostAttachments)
-		}
+		d.attachments = append(d.attachments, a)
 	}
 	d.body = jsondoc.Without(d.body, "_attachments")
 	return ""

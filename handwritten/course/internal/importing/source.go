@@ -55,7 +55,14 @@ func Read(ctx context.Context, in spec.ImportCourseInput) (*Source, error) {
 }
 
 func (s *Source) readPath(ctx context.Context, path string) error {
-	data, err := files.Read(ctx, path, spec.LimitImportBytes)
+	limit := int64(spec.LimitSheetWithMediaBytes)
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		s.format = cmp.Or(s.format, spec.ImportFormatJSON)
+	}
+	if s.format == spec.ImportFormatJSON {
+		limit = spec.LimitImportBytes
+	}
+	data, err := files.Read(ctx, path, limit)
 	switch {
 	case errors.Is(err, files.ErrRemote):
 		return fmt.Errorf("/path: %w; send the file's text as content", err)
@@ -64,8 +71,6 @@ func (s *Source) readPath(ctx context.Context, path string) error {
 		return s.batch.readFolder(ctx, path)
 	case err != nil:
 		return fmt.Errorf("/path: %w", err)
-	case strings.EqualFold(filepath.Ext(path), ".json"):
-		s.format = cmp.Or(s.format, spec.ImportFormatJSON)
 	case strings.HasSuffix(path, ".apkg"), strings.HasSuffix(path, ".colpkg"):
 		return errors.New(`an Anki package cannot be read; in Anki, export "Notes in Plain Text" instead`)
 	}
@@ -90,7 +95,11 @@ func (s *Source) readBytes(ctx context.Context, data []byte, encoding, path stri
 	case readAs != "":
 		s.warnings = append(s.warnings, "the file is not Unicode, so it was read as "+readAs+"; if its letters look wrong, give encoding")
 	}
-	switch s.format = cmp.Or(s.format, sheet.Detect(text)); s.format {
+	s.format = cmp.Or(s.format, sheet.Detect(text))
+	if len(text) > spec.LimitSheetBytes && s.format != spec.ImportFormatJSON && !strings.Contains(text, ";base64,") {
+		return fmt.Errorf("it has %d bytes, and the limit is %d; import it in parts", len(text), spec.LimitSheetBytes)
+	}
+	switch s.format {
 	case spec.ImportFormatJSON:
 		s.batch = newBatch()
 		return s.batch.readText(ctx, text, path)

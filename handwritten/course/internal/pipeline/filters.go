@@ -181,7 +181,10 @@ func (f preference) reason(card *content.Card) string {
 }
 
 // distance is the filter of a course that has no strategies.
-type distance struct{ learner float64 }
+type distance struct {
+	learner float64
+	bell    bell
+}
 
 func (f *distance) prepare(learner *Learner) int {
 	f.learner = learner.Global
@@ -189,7 +192,7 @@ func (f *distance) prepare(learner *Learner) int {
 }
 
 func (f *distance) apply(card *content.Card, score float64) float64 {
-	return score * (0.3 + 0.7*closeness(card.Elo-f.learner, 200))
+	return score * (0.3 + 0.7*f.bell.at(card.Elo-f.learner, 200))
 }
 
 func (f *distance) reason(card *content.Card) string {

@@ -13,6 +13,7 @@ import (
 type elo struct {
 	*run
 	buffer []*content.Card
+	bell   bell
 }
 
 func (g *elo) propose(into []proposal) []proposal {
@@ -23,7 +24,7 @@ func (g *elo) propose(into []proposal) []proposal {
 		// Few cards come before i, so closing the gap from the front is the shorter move.
 		copy(pool[1:], pool[:i])
 		pool = pool[1:]
-		score := closeness(card.Elo-g.Learner.Global, 300) * (0.5 + 0.5*g.Random())
+		score := g.bell.at(card.Elo-g.Learner.Global, 300) * (0.5 + 0.5*g.Random())
 		into = append(into, proposal{Scored: Scored{card, score}, reason: "by how near its rating is to the learner's"})
 	}
 	return into
@@ -76,9 +77,21 @@ func (g *elo) takeInIDOrder(a, b []*content.Card) {
 	}
 }
 
-// closeness falls from 1 as a difference in rating grows past width.
-func closeness(difference, width float64) float64 {
-	return math.Exp(-(difference / width) * (difference / width))
+// bell is a curve that falls from 1 as a difference in rating grows past a width.
+// It remembers its values at whole differences, as nearly all are.
+type bell [1024]float64
+
+func (b *bell) at(difference, width float64) float64 {
+	difference = math.Abs(difference)
+	whole := difference < float64(len(b)) && difference == math.Trunc(difference)
+	if whole && b[int(difference)] > 0 {
+		return b[int(difference)]
+	}
+	value := math.Exp(-(difference / width) * (difference / width))
+	if whole {
+		b[int(difference)] = value
+	}
+	return value
 }
 
 // SkipTag marks the cards that are never reviewed.

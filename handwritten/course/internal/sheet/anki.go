@@ -66,6 +66,9 @@ func ReadAnki(text string, options Options) (*Sheet, error) {
 		if s.isHopeless() {
 			break
 		}
+		if !s.fits(row.Line, row.Cells...) {
+			continue
+		}
 		fields := []string{}
 		for column, cell := range row.Cells {
 			if !slices.Contains(special, column) {

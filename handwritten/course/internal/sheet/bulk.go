@@ -24,6 +24,9 @@ func ReadBulk(text string) (*Sheet, error) {
 		}
 		card := Card{Line: line + strings.Count(entry[:len(entry)-len(strings.TrimLeft(entry, " \t\n"))], "\n"), Text: strings.TrimSpace(entry)}
 		line, text = line+strings.Count(entry, "\n")+1, rest
+		if !s.fits(card.Line, card.Text) {
+			continue
+		}
 		if hasWord := readMetadata(&card); card.Text == "" {
 			continue
 		} else if hasWord {

@@ -95,6 +95,28 @@ func (s *Sheet) fault(line int, err error) {
 	s.faults = append(s.faults, fmt.Sprintf("line %d: %v", line, err))
 }
 
+// fits notes a fault for a row that is too long to be worth taking apart. Media in a cell do not count.
+func (s *Sheet) fits(line int, cells ...string) bool {
+	size := 0
+	for _, cell := range cells {
+		size += len(cell)
+		for rest, found := cell, true; found; {
+			if _, rest, found = strings.Cut(rest, ";base64,"); found {
+				// So short a run is no file, and many of them would make a long list.
+				if run := len(rest) - len(strings.TrimLeft(rest, base64Alphabet)); run > 1000 {
+					size -= run
+				}
+			}
+		}
+	}
+	if size > 2*spec.LimitCardBytes {
+		s.fault(line, fmt.Errorf("the row has %d bytes, and the limit for a card is %d", size, spec.LimitCardBytes))
+	}
+	return size <= 2*spec.LimitCardBytes
+}
+
+const base64Alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
+
 func (s *Sheet) isHopeless() bool { return len(s.faults) >= mostFaults }
 
 // add takes a card, and returns an error if that passes a limit. A confirmed card is one that its row says is meant as written.

@@ -98,6 +98,9 @@ func readTable(t *table.Table, options Options) (*Sheet, error) {
 		if s.isHopeless() {
 			break
 		}
+		if !s.fits(row.Line, row.Cells...) {
+			continue
+		}
 		if err := s.addRow(t, row); err != nil {
 			return nil, err
 		}

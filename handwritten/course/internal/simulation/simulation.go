@@ -54,15 +54,13 @@ func Run(ctx context.Context, course *content.Course, settings Settings, sets []
 		return nil, fmt.Errorf("learners times days times minutesPerDay, doubled with a draft, is %.0f, and the limit is %d; ask for fewer learners",
 			minutes, spec.LimitSimulatedMinutes)
 	}
-	var steps, done atomic.Int64
-	steps.Store(int64(len(sets) * settings.Learners * (setUpCard*course.Slots() + setUpTag*len(course.Tags()))))
-	if steps.Load() > spec.LimitSimulatedSteps {
-		return nil, errTooManySteps
-	}
+	// Each pupil has an equal share of the steps, so the first one shows if there will be too many.
+	share := spec.LimitSimulatedSteps/max(2, len(sets)*settings.Learners) - setUpCard*course.Slots() - setUpTag*len(course.Tags())
+	var done atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	spend := func(n int) error {
-		if n > 0 && steps.Add(int64(n)) > spec.LimitSimulatedSteps {
+	proceed := func(steps int) error {
+		if steps > share {
 			return errTooManySteps
 		}
 		return ctx.Err()
@@ -73,7 +71,7 @@ func Run(ctx context.Context, course *content.Course, settings Settings, sets []
 		classes = append(classes, class)
 		for i := range class.pupils {
 			group.Go(func() (err error) {
-				class.pupils[i], err = class.teach(i, spend, func() { progress(int(done.Add(1)), sessions) })
+				class.pupils[i], err = class.teach(i, proceed, func() { progress(int(done.Add(1)), sessions) })
 				return err
 			})
 		}
@@ -82,32 +80,29 @@ func Run(ctx context.Context, course *content.Course, settings Settings, sets []
 }
 
 // teach takes one pupil through the term. Their draws depend on the seed and their number alone.
-func (c *Class) teach(number int, spend func(steps int) error, sessionDone func()) (*record, error) {
-	if err := spend(0); err != nil {
+func (c *Class) teach(number int, proceed func(steps int) error, sessionDone func()) (*record, error) {
+	if err := proceed(0); err != nil {
 		return nil, err
 	}
-	source := func(stream int) *rand.Rand {
+	source := func(stream int) *rand.PCG {
 		seed := sha256.Sum256(fmt.Append(nil, c.Seed, number, stream))
-		return rand.New(rand.NewPCG(binary.LittleEndian.Uint64(seed[:]), binary.LittleEndian.Uint64(seed[8:])))
+		return rand.NewPCG(binary.LittleEndian.Uint64(seed[:]), binary.LittleEndian.Uint64(seed[8:]))
 	}
-	student, err := newStudent(c.course, c.strategies, fmt.Sprintf("pupil-%d-%d", c.Seed, number+1), source(0).Float64)
+	// A plan draws 2,000 numbers, so these skip rand.Rand's call through an interface.
+	draws := source(0)
+	draw := func() float64 { return float64(int64(draws.Uint64()>>11)) / (1 << 53) }
+	student, err := newStudent(c.course, c.strategies, fmt.Sprintf("pupil-%d-%d", c.Seed, number+1), draw)
 	if err != nil {
 		return nil, err
 	}
 	tags := student.course.Tags()
-	o := &observer{pupil: newPupil(source(1), c.Accuracy, len(tags)), student: student, record: &record{tags: make([]tagRecord, len(tags))}}
+	o := &observer{pupil: newPupil(rand.New(source(1)), c.Accuracy, len(tags)), student: student, record: &record{tags: make([]tagRecord, len(tags))}}
 	student.answerer = o
-	spent := 0
-	proceed := func() error {
-		before := spent
-		spent = student.Work() + o.work
-		return spend(spent - before)
-	}
 	for day := range c.Days {
 		start := firstSession.AddDate(0, 0, day)
 		o.days, o.today = append(o.days, dayRecord{}), nil
 		o.noteOpenGates()
-		end, err := student.study(start, time.Duration(c.Minutes*float64(time.Minute)), proceed)
+		end, err := student.study(start, time.Duration(c.Minutes*float64(time.Minute)), func() error { return proceed(student.Work() + o.work) })
 		if err != nil {
 			return nil, err
 		}
