@@ -59,6 +59,11 @@ const LimitMediaFileBytes = 16777216
 // Bytes of pictures and sound in one import.
 const LimitMediaBytes = 134217728
 
+// LimitPlanSteps is the limit plan-steps.
+//
+// Steps in one scoring of a session.
+const LimitPlanSteps = 50000000
+
 // LimitSimulatedMinutes is the limit simulated-minutes.
 //
 // Learners times days times minutes a day, doubled with a draft.

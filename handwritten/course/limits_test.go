@@ -124,6 +124,16 @@ func TestInputsThatMultiplyAreRefusedByName(t *testing.T) {
 	c.call("import_course", `{"content":%s}`, sheet)
 	ids := jsondoc.Strings(c.read("tags://rung-00?limit=4000").Get("cardIds"))
 	c.refuses("tag_card", `{"action":"add","cardIds":`+jsondoc.Of(ids)+`,"tags":`+jsondoc.Of(tags)+`}`, fmt.Sprint("the limit is ", spec.LimitNewTaggings))
-	c.newStrategy("P", "prescribed", `{"groups":[`+strings.Repeat(`,{"targetCardIds":`+jsondoc.Of(ids)+`}`, 10)[1:]+`]}`)
-	c.refuses("simulate_learners", `{"learners":1000,"days":10}`, fmt.Sprintf("the limit of %d steps", spec.LimitSimulatedSteps))
+	c.refuses("simulate_learners", `{"learners":1000,"days":1,"minutesPerDay":100}`, fmt.Sprintf("the limit of %d steps", spec.LimitSimulatedSteps))
+}
+
+func TestPrescribedGroupsCannotStallAPreview(t *testing.T) {
+	c, sheet := start(t, "--course", "new"), "question,answer,tags\n"
+	for i := range 1000 {
+		sheet += fmt.Sprintf("q%d,a,t%[1]d\n", i)
+	}
+	c.call("import_course", `{"content":%s}`, sheet)
+	c.newStrategy("P", "prescribed", `{"groups":[{"targetCardIds":["a"],"practiceTagPatterns":[""`+strings.Repeat(`,""`, 250_000)+`]}]}`)
+	wantText(t, c.call("preview_pipeline", "{}").Get("error").Str, fmt.Sprintf("the limit of %d steps", spec.LimitPlanSteps))
+	c.refuses("simulate_learners", `{"learners":1,"days":1}`, "the limit of")
 }

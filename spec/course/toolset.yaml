@@ -26,6 +26,7 @@ limits:
   - {name: tag-characters, value: 200, description: Characters in a new tag's name.}
   - {name: media-file-bytes, value: 16777216, description: Bytes in one picture or sound.}
   - {name: media-bytes, value: 134217728, description: Bytes of pictures and sound in one import.}
+  - {name: plan-steps, value: 50000000, description: Steps in one scoring of a session.}
   - {name: simulated-minutes, value: 108000, description: "Learners times days times minutes a day, doubled with a draft."}
   - {name: simulated-steps, value: 300000000, description: "Steps in one simulation, in equal shares for its pupils. Scoring a card takes two or more."}
   - {name: config-bytes, value: 1048576, description: Bytes in a new strategy's config.}

@@ -66,7 +66,8 @@ func (r *reviewer) VisitHardcodedOrder(c spec.HardcodedOrderConfig) (string, err
 }
 
 func (r *reviewer) VisitPrescribed(c *spec.PrescribedConfig) (string, error) {
-	var cards []string
+	const mostPatterns = 100
+	var cards, patterns []string
 	ids, gates := map[string]bool{}, pipeline.Gates(r.others)
 	for i, group := range c.Groups {
 		id := pipeline.GroupID(group, i)
@@ -78,9 +79,11 @@ func (r *reviewer) VisitPrescribed(c *spec.PrescribedConfig) (string, error) {
 			r.warn("two groups have the id %s, so they share a learner's progress", words.Quote(id))
 		}
 		ids[id], cards = true, append(append(cards, group.TargetCardIDs...), group.SupportCardIDs...)
-		for _, pattern := range group.PracticeTagPatterns {
-			r.needGatedTag(pattern, gates)
-		}
+		patterns = append(patterns, group.PracticeTagPatterns...)
+	}
+	patterns = words.Distinct(patterns)
+	for _, pattern := range patterns[:min(len(patterns), mostPatterns)] {
+		r.needGatedTag(pattern, gates)
 	}
 	r.needCards(cards)
 	return unless(len(ids) > 0, "no group has a target"), nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 )
 
@@ -36,8 +37,11 @@ func (f Follower) Plan(now time.Time, excluded []*content.Card, limit int) []Sco
 	}
 	exclude(true)
 	defer exclude(false)
-	r.Now, r.Limit = now, limit
+	r.Now, r.Limit, r.workBefore = now, limit, r.work
 	ranked, _ := r.session()
+	if r.exhausted() {
+		r.work += spec.LimitSimulatedSteps
+	}
 	r.Learner.PracticeDebt = nil
 	for _, s := range r.generators {
 		if g, ok := s.generator.(*prescribed); ok {

@@ -123,9 +123,12 @@ type run struct {
 	// pool is a session's candidates after the merge, in any order.
 	pool      []candidate
 	diversity diversity
-	// work counts the steps taken, roughly.
-	work int
+	// work counts the steps taken, roughly. Those of earlier scorings are workBefore.
+	work, workBefore int
 }
+
+// exhausted reports that this scoring has passed its limit, and is of no use.
+func (r *run) exhausted() bool { return r.work-r.workBefore > spec.LimitPlanSteps }
 
 // mark is what a run knows of a card.
 type mark struct {
@@ -191,6 +194,10 @@ func Run(course *content.Course, strategies []*content.Strategy, request Request
 		outcome.Ranked, outcome.Total = r.forecast()
 	default:
 		outcome.Ranked, outcome.Total = r.session()
+	}
+	if r.exhausted() {
+		outcome.Ranked, outcome.Total = nil, 0
+		outcome.Failure = fmt.Sprintf("the prescribed groups take more than the limit of %d steps to score on this course; use fewer groups", spec.LimitPlanSteps)
 	}
 	return outcome
 }

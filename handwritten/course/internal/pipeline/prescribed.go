@@ -54,7 +54,7 @@ func GroupID(group spec.PrescribedGroup, index int) string {
 func (g *prescribed) propose(into []proposal) []proposal {
 	g.proposals, g.emitted, g.progress, g.debt = into, map[string]bool{}, map[string]Progress{}, map[string]time.Time{}
 	for i, group := range g.groups {
-		if len(group.TargetCardIDs) > 0 {
+		if len(group.TargetCardIDs) > 0 && !g.exhausted() {
 			id, before := GroupID(group, i), len(g.proposals)
 			g.proposeGroup(id, &group)
 			progress := g.Learner.Progress[id]
@@ -101,6 +101,7 @@ func (g *prescribed) partition(targets []string, walk *spec.HierarchyWalk) (open
 	blocking := map[*content.Tag]bool{}
 	for _, id := range targets {
 		card, blocked := g.course.Lookup(id), false
+		g.work += mapWork * len(card.Tags)
 		for _, tag := range card.Tags {
 			if _, known := blocking[tag]; !known {
 				unmet := g.unmet(tag.Name)
@@ -123,6 +124,7 @@ func (g *prescribed) partition(targets []string, walk *spec.HierarchyWalk) (open
 
 func (g *prescribed) unmet(tag string) []string {
 	var unmet []string
+	g.work += mapWork * (1 + len(g.gates[tag]))
 	for _, prerequisite := range g.gates[tag] {
 		if !g.Learner.meets(prerequisite) {
 			unmet = append(unmet, prerequisite.Tag)
@@ -139,7 +141,7 @@ func (g *prescribed) roots(tags []string, walk *spec.HierarchyWalk) []string {
 	var roots []string
 	var descend func(tag string, depth float64, visited map[string]bool)
 	descend = func(tag string, depth float64, visited map[string]bool) {
-		if depth < 0 || visited[tag] {
+		if depth < 0 || visited[tag] || g.exhausted() {
 			return
 		}
 		visited[tag] = true
@@ -170,6 +172,9 @@ func (g *prescribed) neededExposure(tag string) (exposure string, needed bool) {
 // proposePractice drills the gated tags that are open but little practised.
 func (g *prescribed) proposePractice(group *spec.PrescribedGroup) {
 	if len(group.PracticeTagPatterns) == 0 {
+		return
+	}
+	if g.work += len(g.course.Tags()) * (1 + len(group.PracticeTagPatterns)/4); g.exhausted() {
 		return
 	}
 	urgency := map[string]float64{}
