@@ -8,11 +8,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/runtimetest"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 )
 
-func TestExamples(t *testing.T) { runtimetest.RunExamples(t, server) }
+func TestExamples(t *testing.T) {
+	runtimetest.RunExamples(t, server, func(t *testing.T, _ *runtimetest.Example) runtime.Caller { return start(t).Session })
+}
 
 func TestDemoHasEveryClassAndEachExampleFitsIt(t *testing.T) {
 	c := start(t)
