@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -48,6 +49,8 @@ func importCommand(dir *string) *cobra.Command {
 			"  tenongen import --toolset pets\n  tenongen import tools.json --toolset files\n  tenongen import --toolset files -- ./server --stdio",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			r.dir, r.out, r.errs = *dir, cmd.OutOrStdout(), cmd.ErrOrStderr()
+			// A large document is loaded several times over, and collecting more often halves the memory.
+			defer debug.SetGCPercent(debug.SetGCPercent(100))
 			return r.run(cmd, args)
 		},
 	}

@@ -1,10 +1,18 @@
 package importer
 
 import (
+	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"golang.org/x/tools/txtar"
+
+	"github.com/tenon/tenon/gen/internal/ir"
 	"github.com/tenon/tenon/gen/internal/specfile"
 )
 
@@ -56,4 +64,154 @@ func TestOperationsThatShareAnIDAreAllKept(t *testing.T) {
 	if got := strings.Join(toolset.tools, " "); got != "tools/read.yaml tools/get_b.yaml" {
 		t.Errorf("got %s", got)
 	}
+}
+
+// TestDocuments holds parts of what is imported against their right values. Each archive's first file is the
+// document; "want" has a line for each part: the file, a JSON Pointer and the JSON, or "note" and a note's text.
+func TestDocuments(t *testing.T) {
+	cases, _ := filepath.Glob("testdata/*.txtar")
+	for _, name := range cases {
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			archive, err := txtar.ParseFile(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			t.Chdir(t.TempDir())
+			var settings Settings
+			for _, file := range archive.Files {
+				if err := errors.Join(os.MkdirAll(filepath.Dir(file.Name), 0o755), os.WriteFile(file.Name, file.Data, 0o644)); err != nil {
+					t.Fatal(err)
+				}
+				if file.Name == "overlay.yaml" {
+					settings.Overlays = []string{file.Name}
+				}
+			}
+			toolset, settled, err := importText(archive.Files[0].Name, archive.Files[0].Data, settings)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for line := range strings.Lines(string(archive.Files[len(archive.Files)-1].Data)) {
+				file, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+				if notes := strings.Join(toolset.Notes(9), "\n"); file == "note" {
+					if !strings.Contains(notes, rest) {
+						t.Errorf("no note says %q:\n%s", rest, notes)
+					}
+					continue
+				}
+				pointer, want, _ := strings.Cut(rest, " ")
+				root, _ := specfile.Parse(file, settled.Files["spec/api/"+file+".yaml"])
+				got, _, found := root.Follow(pointer)
+				if found != (want != "") || found && got.JSON() != want {
+					t.Errorf("%s %s\n got %s\nwant %s", file, pointer, got.JSON(), want)
+				}
+			}
+		})
+	}
+}
+
+func importText(file string, text []byte, settings Settings) (*Toolset, Settled, error) {
+	document, err := specfile.Parse(file, text)
+	if err != nil {
+		return nil, Settled{}, err
+	}
+	toolset, err := Import("try", "api", document, settings)
+	if err != nil {
+		return nil, Settled{}, err
+	}
+	settled, err := toolset.Settle("spec", func(files map[string][]byte) (*ir.Model, error) {
+		spec := fstest.MapFS{"tenon.yaml": {Data: []byte("{name: try, toolsets: [api]}")}}
+		for name, data := range files {
+			spec[strings.TrimPrefix(name, "spec/")] = &fstest.MapFile{Data: data}
+		}
+		return ir.Load(spec, "spec")
+	})
+	return toolset, settled, err
+}
+
+// tangledAPI has Stripe's shape: many operations with deep forms, and responses that all lead to one another.
+func tangledAPI(operations int) []byte {
+	fields := func(n int, value func(i int) string) string {
+		members := make([]string, n)
+		for i := range members {
+			members[i] = fmt.Sprintf(`"field_%d":%s`, i, value(i))
+		}
+		return `{"type":"object","properties":{` + strings.Join(members, ",") + `}}`
+	}
+	leaf := func(seed int) func(int) string {
+		return func(i int) string {
+			return fmt.Sprintf(`{"type":"string","description":"Field %d of %d, %s"}`, i, seed, strings.Repeat("word ", 20))
+		}
+	}
+	var paths, schemas []string
+	for n := range operations {
+		schemas = append(schemas, fmt.Sprintf(`"thing_%d":`, n)+fields(20, func(i int) string {
+			if i%4 == 0 {
+				return fmt.Sprintf(`{"$ref":"#/components/schemas/thing_%d"}`, (n*7+i+1)%operations)
+			}
+			return leaf(n)(i)
+		}))
+		paths = append(paths, fmt.Sprintf(`"/things%d":{"post":{"requestBody":{"content":{"application/x-www-form-urlencoded":{"schema":%s}}},`+
+			`"responses":{"200":{"content":{"application/json":{"schema":{"$ref":"#/components/schemas/thing_%[1]d"}}}}}}}`,
+			n, fields(6, func(i int) string { return fields(6, leaf(n*6+i)) })))
+	}
+	return []byte(`{"openapi":"3.0.0","paths":{` + strings.Join(paths, ",") + `},"components":{"schemas":{` + strings.Join(schemas, ",") + `}}}`)
+}
+
+func TestOutputSchemasAreCutToSuitAClient(t *testing.T) {
+	for depth, limits := range map[string][2]int{"": {2000, 16_500}, "0": {0, 500}, "1": {2000, 4000}, "2": {10_000, 20_000}} {
+		_, settled, err := importText("api.json", tangledAPI(12), Settings{OutputDepth: depth})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, tool := range settled.Model.Toolsets[0].Tools {
+			if size := len(tool.OutputSchema); size < limits[0] || size > limits[1] {
+				t.Fatalf("at the depth %q, an output schema has %d bytes", depth, size)
+			}
+		}
+	}
+}
+
+func TestPatternsAreRespeltForClients(t *testing.T) {
+	for pattern, want := range map[string]string{
+		`^[a-z\:\-]+\-\_$`: `^[a-z:\-]+-_$`, `[\w-.]{2,3}`: `[\w\-.]{2,3}`, `\A{id}(?P<n>\p{L}\.)\z`: `^\{id\}(?<n>\p{L}\.)$`, `^[\w-]\\:\/$`: `^[\w-]\\:\/$`,
+	} {
+		if got := portablePattern(pattern); got != want {
+			t.Errorf("%s: got %s, want %s", pattern, got, want)
+		}
+	}
+}
+
+// Any document is imported or refused, without a crash.
+func FuzzImport(f *testing.F) {
+	cases, _ := filepath.Glob("testdata/*.txtar")
+	for _, name := range cases {
+		if archive, err := txtar.ParseFile(name); err == nil {
+			f.Add(archive.Files[0].Data)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if toolset, settled, err := importText(filepath.Join(t.TempDir(), "api.yaml"), text, Settings{}); err == nil && len(settled.Model.Toolsets[0].Tools) != toolset.Tools() {
+			t.Error("a tool was lost")
+		}
+	})
+}
+
+// BenchmarkImport takes the document that TENON_TEST_OPENAPI names, or else one of the size and shape of Stripe's.
+func BenchmarkImport(b *testing.B) {
+	file, text := "api.json", tangledAPI(600)
+	if named := os.Getenv("TENON_TEST_OPENAPI"); named != "" {
+		var err error
+		if text, err = os.ReadFile(named); err != nil {
+			b.Fatal(err)
+		}
+		file = named
+	}
+	for b.Loop() {
+		if _, _, err := importText(file, text, Settings{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	b.ReportMetric(float64(memory.Sys)/(1<<20), "peak-MiB")
 }

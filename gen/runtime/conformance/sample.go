@@ -168,8 +168,9 @@ func (s *sampler) number(schema object, integer bool) any {
 
 func (s *sampler) text(schema object) any {
 	if format, ok := schema["format"].(string); ok {
-		_, example := codec.HasFormat("", format)
-		return example
+		if _, example := codec.HasFormat("", format); example != "" {
+			return example
+		}
 	}
 	if pattern, ok := schema["pattern"].(string); ok {
 		if re, err := syntax.Parse(pattern, syntax.Perl); err == nil {
