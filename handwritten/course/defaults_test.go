@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenon/tenon/handwritten/course"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
+	"github.com/tenon/tenon/handwritten/internal/store/storetest"
 )
 
 const repairCall = `tag_card {"action":"repair"}`
@@ -187,5 +188,31 @@ func TestPartOfACourseAnswersAsTheWholeDoes(t *testing.T) {
 		whole.call("import_course", `{"documents":[{"_id":"CourseConfig","dataShapes":[{"name":"Late"}]},{"_id":"z","docType":"CARD","id_displayable_data":["A"]},
 			{"_id":"A","docType":"DISPLAYABLE_DATA","id_datashape":"Late","data":[{"name":"x","data":1}]}]}`)
 		compare("shapes://all")
+	})
+}
+
+// A process's first write reads only the documents that it needs.
+func TestFirstWritesDoAsLaterOnesDo(t *testing.T) {
+	storetest.Run(t, func(t *testing.T, db storetest.Database) {
+		flags := append(db.Args(), "--course", newID())
+		warm := start(t, "--course", flags[len(flags)-1])
+		for _, call := range [][2]string{
+			{"import_course", `{"content":"id,question,answer,tags\n1,one,1,a\n2,two,2,\"a,b\"\n3,three,3,b"}`},
+			{"import_course", `{"documents":[{"_id":"shares","docType":"CARD","id_displayable_data":["dd-1"]},{"_id":"both","docType":"CARD","id_displayable_data":["dd-3","dd-2"]},
+				{"_id":"odd","docType":"TAG","name":"c","taggedCards":["c-1"]},{"_id":"NAVIGATION_STRATEGY-o","implementingClass":"hardcodedOrder","serializedData":"[\"c-2\"]"}]}`},
+			{"create_card", `{"datashape":"Blanks","data":{"Input":"two {{2}}"},"tags":["b","c"]}`},
+			{"create_card", `{"datashape":"Blanks","data":{"Input":"four {{4}}"},"tags":["c","d"]}`},
+			{"update_card", `{"cardId":"c-1","data":{"Input":"four {{4}}"},"tags":["a","c"]}`},
+			{"tag_card", `{"cardIds":["c-1","c-3"],"action":"add","tags":["b"]}`},
+			{"tag_card", `{"cardId":"c-7","action":"add","tags":["b"]}`},
+			{"delete_card", `{"cardId":"c-2","confirm":true}`}, {"delete_card", `{"cardId":"c-1","confirm":true}`}, {"delete_card", `{"cardId":"shares","confirm":true}`},
+			{"tag_card", `{"action":"repair"}`}, {"export_course", `{}`},
+		} {
+			got, err := start(t, flags...).try(call[0], call[1])
+			wanted, wantErr := warm.try(call[0], call[1])
+			if got.Raw != wanted.Raw || fmt.Sprint(err) != fmt.Sprint(wantErr) {
+				t.Errorf("%s gave %s, %v\nwant %s, %v", call, got.Raw, err, wanted.Raw, wantErr)
+			}
+		}
 	})
 }

@@ -133,7 +133,7 @@ func TestPrescribedGroupsCannotStallAPreview(t *testing.T) {
 		sheet += fmt.Sprintf("q%d,a,t%[1]d\n", i)
 	}
 	c.call("import_course", `{"content":%s}`, sheet)
-	c.newStrategy("P", "prescribed", `{"groups":[{"targetCardIds":["a"],"practiceTagPatterns":[""`+strings.Repeat(`,""`, 250_000)+`]}]}`)
+	c.newStrategy("P", "prescribed", `{"groups":[{"targetCardIds":["a"],"practiceTagPatterns":["a"`+strings.Repeat(`,"a"`, 250_000)+`]}]}`)
 	wantText(t, c.call("preview_pipeline", "{}").Get("error").Str, fmt.Sprintf("the limit of %d steps", spec.LimitPlanSteps))
 	c.refuses("simulate_learners", `{"learners":1,"days":1}`, "the limit of")
 }

@@ -40,7 +40,7 @@ func (h *handler) CreateStrategy(ctx context.Context, in spec.NewStrategy) (spec
 }
 
 func (h *handler) CreateCard(ctx context.Context, in spec.CreateCardInput) (spec.CreateCardOutput, error) {
-	request := storage.Request{Tool: "create_card", ID: codec.Or(in.RequestID, ""), Arguments: &in}
+	request := storage.Request{Tool: "create_card", ID: codec.Or(in.RequestID, ""), Arguments: &in, FewCards: true}
 	return write(ctx, h, request, func(course *content.Course, w storage.Writer) (spec.CreateCardOutput, []content.Change, error) {
 		return authoring.CreateCard(course, w, in)
 	})
@@ -52,7 +52,7 @@ func (h *handler) UpdateCard(ctx context.Context, in spec.UpdateCardInput) (spec
 	}
 	// A plan that is made again after a conflict no longer sees the parts that have landed.
 	var changed spec.CardChanges
-	request := storage.Request{Tool: "update_card", Arguments: &in}
+	request := storage.Request{Tool: "update_card", Arguments: &in, FewCards: true}
 	return write(ctx, h, request, func(course *content.Course, w storage.Writer) (spec.UpdateCardOutput, []content.Change, error) {
 		out, changes, err := authoring.UpdateCard(course, w, in)
 		changed.Data, changed.Tags = changed.Data || out.Changes.Data, changed.Tags || out.Changes.Tags
@@ -64,7 +64,7 @@ func (h *handler) UpdateCard(ctx context.Context, in spec.UpdateCardInput) (spec
 
 func (h *handler) TagCard(ctx context.Context, in spec.TagCardInput) (spec.TagCardOutput, error) {
 	var changed int64
-	request := storage.Request{Tool: "tag_card", Arguments: &in}
+	request := storage.Request{Tool: "tag_card", Arguments: &in, FewCards: true}
 	return write(ctx, h, request, func(course *content.Course, w storage.Writer) (spec.TagCardOutput, []content.Change, error) {
 		out, changes, err := authoring.TagCards(course, w, in)
 		changed = max(changed, out.Changed)
@@ -74,7 +74,7 @@ func (h *handler) TagCard(ctx context.Context, in spec.TagCardInput) (spec.TagCa
 }
 
 func (h *handler) DeleteCard(ctx context.Context, in spec.DeleteCardInput) (spec.DeleteCardOutput, error) {
-	request := storage.Request{Tool: "delete_card", Arguments: &in}
+	request := storage.Request{Tool: "delete_card", Arguments: &in, FewCards: true}
 	return write(ctx, h, request, func(course *content.Course, _ storage.Writer) (spec.DeleteCardOutput, []content.Change, error) {
 		out, changes := authoring.DeleteCard(course, in)
 		return out, changes, nil

@@ -49,7 +49,8 @@ func TagCards(course *content.Course, w storage.Writer, in spec.TagCardInput) (o
 		}
 	}
 	for _, id := range ids {
-		card, body, changed := course.Lookup(id), course.Body(id), 0
+		var changed int
+		card, body := course.Lookup(id), course.Body(id)
 		if adding {
 			body, changed = edit.Tag(card, body, names)
 		} else if changed = edit.Untag(card, names); in.UpdateEloOrDefault() {

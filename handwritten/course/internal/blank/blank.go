@@ -109,9 +109,10 @@ func (b Blank) misgrading(text string) string {
 func spaced(text string) string {
 	depth, end := 0, len(text)
 	for i := 0; i < end; i++ {
-		if text[i] == '{' {
+		switch text[i] {
+		case '{':
 			depth++
-		} else if text[i] == '}' {
+		case '}':
 			if depth--; depth < 0 {
 				end = i
 			}

@@ -37,6 +37,9 @@ type Course struct {
 
 	strategiesByID map[string]*Strategy
 	strategies     []*Strategy
+
+	// wants is nil but in a part, which one goroutine uses.
+	wants *wants
 }
 
 type stored struct {
@@ -59,10 +62,16 @@ func New(id string) *Course {
 }
 
 // Body returns a document's JSON, or "" if there is none. A tag's lacks its taggedCards.
-func (c *Course) Body(id string) string { return c.bodies[id].body }
+func (c *Course) Body(id string) string {
+	c.wantID(id)
+	return c.bodies[id].body
+}
 
 // Kind returns what a document is, or "" if there is none.
-func (c *Course) Kind(id string) Kind { return c.bodies[id].kind }
+func (c *Course) Kind(id string) Kind {
+	c.wantID(id)
+	return c.bodies[id].kind
+}
 
 // Salt varies the learners' weights.
 func (c *Course) Salt() string {
@@ -70,20 +79,30 @@ func (c *Course) Salt() string {
 }
 
 // DocumentIDs returns every document's id, in any order.
-func (c *Course) DocumentIDs() []string { return slices.Collect(maps.Keys(c.bodies)) }
+func (c *Course) DocumentIDs() []string {
+	c.wantWhole()
+	return slices.Collect(maps.Keys(c.bodies))
+}
 
 // Slots returns the length of a table that any card's Slot can index.
 func (c *Course) Slots() int { return c.slots }
 
 // Cards returns the cards in id order.
-func (c *Course) Cards() []*Card { return c.byID }
+func (c *Course) Cards() []*Card {
+	c.wantWhole()
+	return c.byID
+}
 
 // CardsByElo returns the cards in order of rating, then of id.
-func (c *Course) CardsByElo() []*Card { return c.byElo }
+func (c *Course) CardsByElo() []*Card {
+	c.wantWhole()
+	return c.byElo
+}
 
 // Lookup returns the card of that id, which may be one that does not exist.
 // An id that the course has never heard of has no slot.
 func (c *Course) Lookup(id string) *Card {
+	c.wantID(id)
 	if card := c.cards[id]; card != nil {
 		return card
 	}
@@ -92,6 +111,7 @@ func (c *Course) Lookup(id string) *Card {
 
 // SuggestCard quotes an id that is no card's, with what was probably meant.
 func (c *Course) SuggestCard(id string) string {
+	c.wantWhole()
 	if cards := c.showing[id]; len(cards) > 0 {
 		return words.Quote(id) + " (a note; its card is " + words.Quote(cards[0].ID) + ")"
 	}
@@ -107,7 +127,12 @@ func (c *Course) MissingCards(ids []string) []string {
 }
 
 // CardsShowing returns the cards that show a note, in id order.
-func (c *Course) CardsShowing(noteID string) []*Card { return c.showing[noteID] }
+func (c *Course) CardsShowing(noteID string) []*Card {
+	if c.wants != nil {
+		ask(c.wants.links, Digest(noteID))
+	}
+	return c.showing[noteID]
+}
 
 // NotesOfDeleted returns the notes that a deleted card showed, if its store recalls them.
 func (c *Course) NotesOfDeleted(id string) []string { return c.orphans[id] }

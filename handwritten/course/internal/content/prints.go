@@ -39,6 +39,9 @@ func Fingerprint(note string) string {
 
 // NotesLike returns the ids of the notes that have a fingerprint, in order.
 func (c *Course) NotesLike(fingerprint string) []string {
+	if c.wants != nil {
+		ask(c.wants.links, fingerprint)
+	}
 	c.prints.built.Do(func() {
 		c.prints.notes = make(map[string][]string, len(c.byID))
 		for id, document := range c.bodies {

@@ -116,7 +116,7 @@ func (c *Course) FieldNames(shape Shape) []string {
 // CardsOfShape returns at most limit of a shape's cards, in id order.
 func (c *Course) CardsOfShape(name string, limit int) []*Card {
 	var cards []*Card
-	for _, card := range c.byID {
+	for _, card := range c.Cards() {
 		if len(cards) == limit {
 			break
 		}

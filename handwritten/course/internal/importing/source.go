@@ -95,7 +95,7 @@ func (s *Source) readBytes(ctx context.Context, data []byte, encoding, path stri
 	case readAs != "":
 		s.warnings = append(s.warnings, "the file is not Unicode, so it was read as "+readAs+"; if its letters look wrong, give encoding")
 	}
-	s.format = cmp.Or(s.format, sheet.Detect(text))
+	s.format = cmp.Or(s.format, sheet.Detect(text, options))
 	if len(text) > spec.LimitSheetBytes && s.format != spec.ImportFormatJSON && !strings.Contains(text, ";base64,") {
 		return fmt.Errorf("it has %d bytes, and the limit is %d; import it in parts", len(text), spec.LimitSheetBytes)
 	}

@@ -77,7 +77,7 @@ func (o *Outcome) follow(card *content.Card, rank int, explain bool) Path {
 }
 
 func (t *tracer) start() {
-	c := t.candidate(t.run.card(t.Card.ID))
+	c := t.candidate(t.card(t.Card.ID))
 	switch {
 	case t.Forecast != nil && t.Card.Exists:
 		t.Score = 1

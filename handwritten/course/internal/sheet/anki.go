@@ -34,6 +34,7 @@ func readAnkiLayout(text string) (layout ankiLayout, rest string, lines int) {
 		var line string
 		line, rest, _ = strings.Cut(rest, "\n")
 		key, value, _ := strings.Cut(strings.TrimPrefix(line, "#"), ":")
+		key = strings.ToLower(key)
 		word := strings.ToLower(strings.TrimSpace(value))
 		switch name, isColumn := strings.CutSuffix(key, " column"); {
 		case isColumn && slices.Contains([]string{"guid", "notetype", "deck", "tags"}, name):
@@ -103,6 +104,10 @@ func (s *Sheet) addNote(row table.Row, fields []string, layout ankiLayout) (used
 		}
 		if ankiCloze().MatchString(question) {
 			return s.addClozes(card, question, false)
+		}
+		if question == "" && files == nil {
+			s.fault(card.Line, errors.New("the note's front is empty"))
+			return nil
 		}
 		answer, _ := readField(back, layout.plain, false)
 		if answer = strings.Join(strings.Fields(answer), " "); answer == "" {

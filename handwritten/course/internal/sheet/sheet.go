@@ -67,14 +67,14 @@ func lazily(pattern string) func() *regexp.Regexp {
 }
 
 var (
-	ankiHeader = lazily(`^#(separator|html|tags|columns|notetype|deck|(guid|notetype|deck|tags) column):`)
+	ankiHeader = lazily(`(?i)^#(separator|html|tags|columns|notetype|deck|(guid|notetype|deck|tags) column):`)
 	ankiCloze  = lazily(`\{\{c\d+::`)
 	bulkMark   = lazily(`(?im)^---[ \t]*\r?\n---[ \t]*\r?$|^(tags|elo):`)
 )
 
 // Detect tells a text's format from its first lines.
-func Detect(text string) spec.ImportFormat {
-	text = strings.TrimSpace(text[:min(len(text), 1<<16)])
+func Detect(text string, options Options) spec.ImportFormat {
+	text = strings.TrimSpace(unixLines(text[:min(len(text), 1<<16)]))
 	first, _, _ := strings.Cut(text, "\n")
 	switch {
 	case ankiHeader().MatchString(first), ankiCloze().MatchString(first) && !bulkMark().MatchString(text):
@@ -83,7 +83,7 @@ func Detect(text string) spec.ImportFormat {
 		return spec.ImportFormatBulk
 	case strings.HasPrefix(text, "{"), strings.HasPrefix(text, "[") && strings.IndexAny(strings.TrimSpace(text[1:]), "{]") == 0:
 		return spec.ImportFormatJSON
-	case hasHeader(text):
+	case len(options.Columns) > 0, hasHeader(text):
 		return spec.ImportFormatCSV
 	case bulkMark().MatchString(text), strings.Count(text, "{{") == 1:
 		return spec.ImportFormatBulk

@@ -17,7 +17,7 @@ import (
 
 func read(text string) (*Sheet, error) {
 	options := Options{ReadFile: func(name string) ([]byte, error) { return []byte("GIF89a" + name), nil }}
-	switch Detect(text) {
+	switch Detect(text, options) {
 	case spec.ImportFormatAnki:
 		return ReadAnki(text, options)
 	case spec.ImportFormatBulk:
@@ -39,9 +39,10 @@ func describe(s *Sheet) (cards []string) {
 }
 
 var samples = map[string][]string{
-	"Question,Answer,Wrong\nQ,7,\"5,6, 8\"\nR,\"1,5\",\"2,5\"\nS,a,b;c":    {"2  Q {{7||5|6|8}} []", "3  R {{1,5||2,5}} []", "4  S {{a||b|c}} []"},
-	"Question;Answer;Wrong 1;Wrong 2\nA ___ barks;dog;cat, tame;hen":       {"2  A {{dog||cat, tame|hen}} barks []"},
-	"Question,Option A,Option B,Option C,Answer\nQ,x,y,z,B\nR,x,y,,x":      {"2  Q {{y||x|z}} []", "3  R {{x||y}} []"},
+	"Question,Answer,Wrong\nQ,7,\"5,6, 8\"\nR,\"1,5\",\"2,5\"\nS,a,b;c": {"2  Q {{7||5|6|8}} []", "3  R {{1,5||2,5}} []", "4  S {{a||b|c}} []"},
+	"Question;Answer;Wrong 1;Wrong 2\nA ___ barks;dog;cat, tame;hen":    {"2  A {{dog||cat, tame|hen}} barks []"},
+	"Question,Option A,Option B,Option C,Answer\nQ,x,y,z,B\nR,x,y,,x":   {"2  Q {{y||x|z}} []", "3  R {{x||y}} []"},
+	"Question\rtwo is {{2}}": {"2  two is {{2}} []"},
 	"Front,Back\n\"```\nx ___\n```\",x^{2}\n{{c1::Paris}} is big,":         {"2  ```\nx ___\n```\n\n{{x^{2} }} []", "5  {{Paris}} is big []"},
 	"a {{1}}\r\ntags: x\r\n---\r\n---\r\n\r\nb {{2}}\r\ntags: y\r\nmore":   {"1  a {{1}} [x]", "6  b {{2}}\nmore [y]"},
 	"{{c1::Paris::city}} is in {{c2::France}}\n{{c1::a}} and {{c1::b}}":    {"1  {{Paris}} (city) is in France []", "1  Paris is in {{France}} []", "2  {{a}} and […] []", "2  […] and {{b}} []"},

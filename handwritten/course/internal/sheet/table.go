@@ -42,11 +42,11 @@ func (o Options) forTable() table.Options {
 	return table.Options{Fields: fields, Columns: columns, Sheet: o.Sheet, MaxRows: spec.LimitSheetCards}
 }
 
-// hasHeader reports whether one of a text's first lines names a question column and another.
+// hasHeader reports whether one of a text's first lines names a question column, alone or with another of a card's.
 func hasHeader(text string) bool {
 	lines := strings.SplitN(text, "\n", 21)
-	for _, line := range lines[:min(len(lines), 20)] {
-		if t, err := table.ReadText(line, table.Options{Fields: fields}); err == nil && t.Has("question") && (t.Has("answer") || t.Has("tags")) {
+	for i, line := range lines[:min(len(lines), 20)] {
+		if t, err := table.ReadText(line, table.Options{Fields: fields}); err == nil && t.Has("question") && (i == 0 && len(t.Header.Cells) == 1 && !bulkMark().MatchString(text) || slices.ContainsFunc([]string{"answer", "tags", "id", "elo", "media"}, t.Has)) {
 			return true
 		}
 	}

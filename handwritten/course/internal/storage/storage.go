@@ -48,6 +48,8 @@ type Selection struct {
 type Request struct {
 	Tool, ID  string
 	Arguments any
+	// FewCards says that the plan looks at no tag's list of cards, so that a store may show it only what it asks for.
+	FewCards bool
 }
 
 // Planner works out a write. A store without transactions makes the changes in order.

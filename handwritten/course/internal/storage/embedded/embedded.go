@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math/rand/v2"
+	"sync/atomic"
 
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
@@ -55,7 +56,10 @@ var schema = store.Schema{
 			id       TEXT NOT NULL,
 			baseline TEXT NOT NULL,
 			PRIMARY KEY (course, id))`,
-	}}},
+	}}, {SQL: []string{
+		`ALTER TABLE course_documents ADD COLUMN link TEXT`,
+		`CREATE INDEX course_documents_by_link ON course_documents (course, link)`,
+	}, Run: linkDocuments}},
 }
 
 // rememberedWrites is how far behind a process can be and still catch up without reading everything.
@@ -73,6 +77,8 @@ type Store struct {
 	courseID string
 	seed     func() []content.Change
 	mirror   *storage.Mirror[cursor]
+	// hasWritten is set by the first write.
+	hasWritten atomic.Bool
 }
 
 // Declare tells the host's store of the tables, so that it can back them up and restore them while the course is elsewhere.
@@ -80,7 +86,7 @@ func Declare(host *runtime.Host) { store.For(host, schema) }
 
 // New returns a course's store. The course holds what seed returns, which is stored with its first write.
 func New(host *runtime.Host, courseID string, seed func() []content.Change) *Store {
-	return &Store{store.For(host, schema), courseID, seed, storage.NewMirror[cursor](courseID)}
+	return &Store{db: store.For(host, schema), courseID: courseID, seed: seed, mirror: storage.NewMirror[cursor](courseID)}
 }
 
 func (s *Store) String() string { return "the embedded store" }
@@ -111,29 +117,27 @@ func (s *Store) Read(ctx context.Context, fn func(*content.Course) error) error 
 
 // Write implements [storage.Store], in one transaction.
 func (s *Store) Write(ctx context.Context, request storage.Request, plan storage.Planner) (result json.RawMessage, err error) {
-	// Reading first keeps a large course's first load out of the lock.
-	if err := s.Read(ctx, func(*content.Course) error { return nil }); err != nil {
-		return nil, err
+	// A command makes one write, and need not load the course for it. For a server that goes on writing, loading pays.
+	inPart := !s.hasWritten.Swap(true) && request.FewCards && !s.mirror.Loaded()
+	if !inPart {
+		// Reading first keeps a large course's first load out of the lock.
+		if err := s.Read(ctx, func(*content.Course) error { return nil }); err != nil {
+			return nil, err
+		}
 	}
 	err = s.db.Write(ctx, "course "+s.courseID, func(tx *store.Tx) (err error) {
 		result, err = store.Once(tx, request.Tool+" "+s.courseID, request.ID, request.Arguments, func() (json.RawMessage, error) {
-			return s.write(ctx, tx, plan)
+			return s.write(ctx, tx, plan, inPart)
 		})
 		return err
 	})
+	if errors.Is(err, storage.ErrReadWhole) {
+		return s.Write(ctx, request, plan)
+	}
 	return result, err
 }
 
-func (s *Store) write(ctx context.Context, tx *store.Tx, plan storage.Planner) (json.RawMessage, error) {
-	var last cursor
-	err := s.mirror.Refresh(ctx, func(since cursor) (storage.News[cursor], error) {
-		news, err := s.fetch(tx, since)
-		last = news.Cursor
-		return news, err
-	})
-	if err != nil {
-		return nil, err
-	}
+func (s *Store) write(ctx context.Context, tx *store.Tx, plan storage.Planner, inPart bool) (_ json.RawMessage, err error) {
 	var result any
 	var changes []content.Change
 	writer := storage.Writer{
@@ -141,7 +145,24 @@ func (s *Store) write(ctx context.Context, tx *store.Tx, plan storage.Planner) (
 		Baselines: func() (map[string]string, error) { return s.baselines(tx) },
 		Media:     func(id, name string) ([]byte, error) { return s.media(tx, id, name) },
 	}
-	err = s.mirror.View(func(course *content.Course) (err error) {
+	var last cursor
+	view := s.mirror.View
+	if inPart {
+		var part *content.Course
+		// What a plan makes of a part that still lacks something is thrown away.
+		part, last, err = s.readFor(tx, func(part *content.Course) { _, _, _ = plan(part, writer) })
+		view = func(fn func(*content.Course) error) error { return fn(part) }
+	} else {
+		err = s.mirror.Refresh(ctx, func(since cursor) (storage.News[cursor], error) {
+			news, err := s.fetch(tx, since)
+			last = news.Cursor
+			return news, err
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = view(func(course *content.Course) (err error) {
 		if result, changes, err = plan(course, writer); err != nil {
 			return err
 		}
@@ -168,16 +189,16 @@ func (s *Store) save(tx *store.Tx, serial int64, changes []content.Change) error
 	}
 	for _, change := range changes {
 		if change.Delete {
-			documents = append(documents, []any{s.courseID, change.ID, serial, nil})
+			documents = append(documents, []any{s.courseID, change.ID, serial, nil, nil})
 		} else if change.Body != "" {
-			documents = append(documents, []any{s.courseID, change.ID, serial, []byte(change.Body)})
+			documents = append(documents, []any{s.courseID, change.ID, serial, []byte(change.Body), content.Link(change.ID, change.Body)})
 		}
 		tag(change.ID, change.Remove, false)
 		tag(change.ID, change.Add, true)
 	}
 	// A transaction keeps its first failure, so only the last statement's is checked.
-	_ = tx.ExecMany(`INSERT INTO course_documents (course, id, serial, body) VALUES (?, ?, ?, ?)
-		ON CONFLICT (course, id) DO UPDATE SET serial = excluded.serial, body = excluded.body`, documents)
+	_ = tx.ExecMany(`INSERT INTO course_documents (course, id, serial, body, link) VALUES (?, ?, ?, ?, ?)
+		ON CONFLICT (course, id) DO UPDATE SET serial = excluded.serial, body = excluded.body, link = excluded.link`, documents)
 	_ = tx.ExecMany(`INSERT INTO course_taggings (course, tag, card, serial, place, listed) VALUES (?, ?, ?, ?, ?, ?)
 		ON CONFLICT (course, tag, card) DO UPDATE SET serial = excluded.serial, place = excluded.place, listed = excluded.listed`, taggings)
 	_, _ = tx.Exec("DELETE FROM course_writes WHERE course = ? AND serial <= ?", s.courseID, serial-rememberedWrites)

@@ -17,38 +17,29 @@ func (s *Store) Select(ctx context.Context, selection storage.Selection) (change
 	if s.mirror.Loaded() {
 		return nil, storage.ErrReadWhole
 	}
-	const documents = "SELECT id, body FROM course_documents WHERE course = ? AND body IS NOT NULL AND "
 	err = s.db.Read(ctx, func(tx *store.Tx) error {
-		// An unwritten course is its seed, which is in no table.
-		if writes, err := store.Column[int64](tx, "SELECT serial FROM course_writes WHERE course = ? LIMIT 1", s.courseID); err != nil || len(writes) == 0 {
-			return cmp.Or(err, storage.ErrReadWhole)
+		if _, err := s.lastWrite(tx); err != nil {
+			return err
 		}
-		var tags []string
+		var taggings []content.Change
 		if selection.TagsOf != "" {
-			if tags, err = store.Column[string](tx, "SELECT tag FROM course_taggings WHERE course = ? AND card = ? AND listed = 1", s.courseID, selection.TagsOf); err != nil {
+			if taggings, err = s.taggingsOf(tx, []string{selection.TagsOf}); err != nil {
 				return err
 			}
 		}
 		if selection.Limit > 0 {
-			if changes, err = store.Collect(tx, scanDocument, documents+"id >= ? AND id < ? ORDER BY id LIMIT ?", s.courseID, selection.From, selection.To, selection.Limit); err != nil {
+			const inRange = selectDocuments + "id >= ? AND id < ? ORDER BY id LIMIT ?"
+			if changes, err = store.Collect(tx, scanDocument, inRange, s.courseID, selection.From, selection.To, selection.Limit); err != nil {
 				return err
 			}
 		}
-		for chunk := range slices.Chunk(slices.Concat(selection.IDs, tags), 500) {
-			arguments := []any{s.courseID}
-			for _, id := range chunk {
-				arguments = append(arguments, id)
-			}
-			found, err := store.Collect(tx, scanDocument, documents+"id IN ("+store.Placeholders(len(chunk))+")", arguments...)
-			if err != nil {
-				return err
-			}
-			changes = append(changes, found...)
+		ids := slices.Clone(selection.IDs)
+		for _, tagging := range taggings {
+			ids = append(ids, tagging.ID)
 		}
-		for _, tag := range tags {
-			changes = append(changes, content.Change{ID: tag, Add: []string{selection.TagsOf}})
-		}
-		return nil
+		found, err := s.documentsWhere(tx, "id", ids)
+		changes = slices.Concat(changes, found, taggings)
+		return err
 	})
 	return changes, err
 }
