@@ -55,14 +55,20 @@ func spell(cell string, from1904 bool) string {
 
 // plainFormats replaces each style's number format with one that loses nothing
 // and has one reading: 03/04/27 may be two dates, and a cell that shows 3 may hold 2.5.
-func plainFormats(book *excelize.File) error {
+// With asShown, it replaces only the formats that depend on the reader's locale, or are too long to be meant.
+func plainFormats(book *excelize.File, asShown bool) error {
 	if book.Styles == nil || book.Styles.CellXfs == nil {
 		return nil
 	}
-	plain := map[int]string{}
+	const longestShown = 80
+	plain, shown := map[int]string{}, map[int]bool{}
+	for _, id := range []int{1, 2, 3, 4, 9, 10, 11, 12, 13, 15, 16, 17, 18, 19, 20, 21, 45, 46, 47, 48} {
+		shown[id] = true
+	}
 	if book.Styles.NumFmts != nil {
 		for _, format := range book.Styles.NumFmts.NumFmt {
 			plain[format.NumFmtID] = plainFormat(format.FormatCode)
+			shown[format.NumFmtID] = len(format.FormatCode) <= longestShown && !strings.EqualFold(format.FormatCode, "General")
 		}
 	}
 	const mostFormats = 200
@@ -70,6 +76,9 @@ func plainFormats(book *excelize.File) error {
 	const unformatted = 163
 	ids := map[string]int{"": unformatted}
 	for i, style := range book.Styles.CellXfs.Xf {
+		if asShown && style.NumFmtID != nil && shown[*style.NumFmtID] {
+			continue
+		}
 		var format string
 		if id := style.NumFmtID; id != nil {
 			var custom bool

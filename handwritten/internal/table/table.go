@@ -28,6 +28,8 @@ type Options struct {
 	Columns map[string]string
 	// Sheet picks one of a workbook's. By default it is the visible one with the best header.
 	Sheet string
+	// AsShown gives a workbook's numbers as their formats show them, such as 1/2 or 3.50, for cells that are to be text.
+	AsShown bool
 	// MaxRows is the most rows under the header, or 0 for as many as [MaxCells] allows.
 	MaxRows int
 }

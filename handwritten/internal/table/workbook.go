@@ -30,7 +30,7 @@ func ReadWorkbook(data []byte, options Options) (*Table, error) {
 		return nil, damaged(err)
 	}
 	defer book.Close()
-	if err := plainFormats(book); err != nil {
+	if err := plainFormats(book, options.AsShown); err != nil {
 		return nil, damaged(err)
 	}
 	sheets, err := sheetsToTry(book, options.Sheet)

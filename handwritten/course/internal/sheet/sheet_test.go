@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+	"github.com/xuri/excelize/v2"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	spec "github.com/tenon/tenon/generated/course"
@@ -98,7 +100,7 @@ func FuzzRead(f *testing.F) {
 }
 
 func FuzzWrittenCardReadsBack(f *testing.F) {
-	for _, text := range []string{"1 + 1 = {{2}}", "{{-3||=1|a,b}} it is", "a ___ {{b}}", "{{a}} {{b}}", "none", "q\n\n{{a||b, c}}", "{{c1::x}}", "a {{b||1,2|3}}", "x {{a|b||c}}"} {
+	for _, text := range []string{"1 + 1 = {{2}}", "{{-3||=1|a,b}} it is", "a ___ {{b}}", "{{a}} {{b}}", "none", " ", "q\n\n{{a||b, c}}", "{{c1::x}}", "a {{b||1,2|3}}", "x {{a|b||c}}"} {
 		f.Add(text, "a, b")
 	}
 	f.Fuzz(func(t *testing.T, text, tag string) {
@@ -117,4 +119,28 @@ func FuzzWrittenCardReadsBack(f *testing.F) {
 			t.Errorf("%q reads as %+v", written.String(), card)
 		}
 	})
+}
+
+func TestWorkbookAnswersAreAsTheTeacherSeesThem(t *testing.T) {
+	book := excelize.NewFile()
+	defer book.Close()
+	styles := []excelize.Style{{}, {NumFmt: 12}, {NumFmt: 2}, {NumFmt: 9}, {NumFmt: 20}, {CustomNumFmt: new(`"£"0.00`)}}
+	err := book.SetSheetRow("Sheet1", "A1", &[]string{"Question", "Answer", "Elo"})
+	for i, style := range styles {
+		line := fmt.Sprint(i + 2)
+		id, styleErr := book.NewStyle(&style)
+		err = errors.Join(err, styleErr, book.SetSheetRow("Sheet1", "A"+line, &[]any{"Q", 0.5, "1,200"}), book.SetCellStyle("Sheet1", "B"+line, "B"+line, id))
+	}
+	data, writeErr := book.WriteToBuffer()
+	if err := errors.Join(err, writeErr); err != nil {
+		t.Fatal(err)
+	}
+	s, err := ReadWorkbook(data.Bytes(), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{"2  Q {{0.5}} []", "3  Q {{1/2}} []", "4  Q {{0.50}} []", "5  Q {{50%}} []", "6  Q {{12:00}} []", "7  Q {{£0.50}} []"}
+	if got := describe(s); !slices.Equal(got, want) || *s.Cards[0].Elo != 1200 {
+		t.Errorf("got %q, rated %v", got, *s.Cards[0].Elo)
+	}
 }

@@ -39,7 +39,7 @@ func (o Options) forTable() table.Options {
 		}
 		columns[field] = heading
 	}
-	return table.Options{Fields: fields, Columns: columns, Sheet: o.Sheet, MaxRows: spec.LimitSheetCards}
+	return table.Options{Fields: fields, Columns: columns, Sheet: o.Sheet, AsShown: true, MaxRows: spec.LimitSheetCards}
 }
 
 // hasHeader reports whether one of a text's first lines names a question column, alone or with another of a card's.
@@ -108,11 +108,20 @@ func readTable(t *table.Table, options Options) (*Sheet, error) {
 	return s.finish()
 }
 
+// ratingIn reads 1,200 as thousands, since nobody rates a card to three decimals.
+func ratingIn(t *table.Table, row table.Row) (float64, error) {
+	cell := t.Cell(row, "elo")
+	if len(cell) == 5 && cell[1] == ',' {
+		cell = cell[:1] + cell[2:]
+	}
+	return t.Number(cell)
+}
+
 // dropCoarseDifficulty leaves alone a Difficulty column of easy and hard, or of 1 to 10, which is no Elo rating.
 func dropCoarseDifficulty(t *table.Table) {
 	const lowestRating = 100
 	if !t.IsMapped("elo") && !strings.HasPrefix(table.Fold(t.Heading("elo")), "elo") && !slices.ContainsFunc(t.Rows, func(row table.Row) bool {
-		number, err := t.Number(t.Cell(row, "elo"))
+		number, err := ratingIn(t, row)
 		return err == nil && number >= lowestRating
 	}) {
 		t.Assign("elo")
@@ -128,8 +137,8 @@ func (s *Sheet) addRow(t *table.Table, row table.Row) (err error) {
 	for _, cell := range t.Cells(row, "tags") {
 		card.Tags = append(card.Tags, splitList(cell, ",;|\n")...)
 	}
-	if cell := t.Cell(row, "elo"); cell != "" {
-		elo, err := t.Number(cell)
+	if t.Cell(row, "elo") != "" {
+		elo, err := ratingIn(t, row)
 		if err != nil {
 			return fault("elo", err)
 		}
@@ -145,6 +154,13 @@ func (s *Sheet) addRow(t *table.Table, row table.Row) (err error) {
 	question, answer := unixLines(t.Cell(row, "question")), t.Cell(row, "answer")
 	confirmed := slices.Contains([]string{"yes", "true", "1", "x"}, strings.ToLower(t.Cell(row, "confirm")))
 	wrong := wrongOptions(t, row, answer)
+	if t.Separator == 0 {
+		// The library writes a whole part of 0 before a fraction, where Excel shows none.
+		answer = zeroWholePart().ReplaceAllString(answer, "$1$2")
+		for i, option := range wrong {
+			wrong[i] = zeroWholePart().ReplaceAllString(option, "$1$2")
+		}
+	}
 	blanks, _ := blank.Find(question)
 	switch {
 	case confirmed && answer == "":
@@ -194,8 +210,9 @@ func resolveChoice(t *table.Table, row table.Row, answer string, options []strin
 }
 
 var (
-	gap          = lazily(`_{3,}`)
-	numberCommas = lazily(`\d,\d`)
+	gap           = lazily(`_{3,}`)
+	zeroWholePart = lazily(`^(-?)0 +(\d+/\d+)$`)
+	numberCommas  = lazily(`\d,\d`)
 )
 
 // compose puts the blank in the place of the question's one gap, ___, or else after it.

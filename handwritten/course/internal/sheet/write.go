@@ -50,7 +50,7 @@ func WriteCSV(w io.Writer, cards []Card) error {
 		}
 		confirm := ""
 		if textFault(card.Text) != "" || ankiCloze().MatchString(card.Text) || *card.Elo < 0 || *card.Elo > highestElo {
-			question, answer, wrong, confirm = card.Text, "", "", "yes"
+			question, answer, wrong, confirm = strings.TrimSpace(card.Text), "", "", "yes"
 		}
 		hasMedia, hasFault = hasMedia || len(urls) > 0, hasFault || confirm != ""
 		row := append(table.Texts(card.ID, question, answer, wrong, tags), table.Number(*card.Elo))
