@@ -60,6 +60,16 @@ func (c *Client) ManageSchedule(ctx context.Context, in ManageScheduleInput) (Ma
 	return bind.Call(ctx, c.caller, "manage_schedule", in, EncodeManageScheduleInput, DecodeManageScheduleOutput)
 }
 
+// QuerySchedule is the tool query_schedule.
+//
+// Reads stored plans. With no schedule_name, lists them. With one, gives its rows, filtered and in
+// pages, and its phases; or with load, a resource's work by week; with why, the chain that drives
+// one activity's date; with compare_to, the slip of the finish, each variance with its cause, and
+// earned value; with history, its versions.
+func (c *Client) QuerySchedule(ctx context.Context, in QueryScheduleInput) (QueryScheduleOutput, error) {
+	return bind.Call(ctx, c.caller, "query_schedule", in, EncodeQueryScheduleInput, DecodeQueryScheduleOutput)
+}
+
 // RenderSchedule is the tool render_schedule.
 //
 // Draws a stored plan as a Gantt chart in PNG: the critical path in red, dependencies, progress, the

@@ -2,7 +2,10 @@
 
 package schedule
 
-import "github.com/tenon/tenon/gen/runtime/codec"
+import (
+	"encoding/json"
+	"github.com/tenon/tenon/gen/runtime/codec"
+)
 
 // DecodeAction reads and validates one [Action].
 func DecodeAction(d *codec.Decoder, v *Action) {
@@ -479,8 +482,12 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 			if m.Optional(33, codec.Number) {
 				v.Lateness = new(d.Float())
 			}
+		case "lateness_proved":
+			if m.Optional(34, codec.Boolean) {
+				v.LatenessProved = new(d.Bool())
+			}
 		case "missed_deadlines":
-			if m.Optional(34, codec.Array) {
+			if m.Optional(35, codec.Array) {
 				v.MissedDeadlines = []MissedDeadline{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -489,23 +496,23 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				}
 			}
 		case "old_makespan":
-			if m.Optional(35, codec.Number) {
+			if m.Optional(36, codec.Number) {
 				v.OldMakespan = new(d.Float())
 			}
 		case "old_end_date":
-			if m.Optional(36, codec.String) {
+			if m.Optional(37, codec.String) {
 				v.OldEndDate = new(d.String())
 			}
 		case "slip":
-			if m.Optional(37, codec.Number) {
+			if m.Optional(38, codec.Number) {
 				v.Slip = new(d.Float())
 			}
 		case "margin":
-			if m.Optional(38, codec.Number) {
+			if m.Optional(39, codec.Number) {
 				v.Margin = new(d.Float())
 			}
 		case "causes":
-			if m.Optional(39, codec.Array) {
+			if m.Optional(40, codec.Array) {
 				v.Causes = []RootCause{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -514,7 +521,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				}
 			}
 		case "changes":
-			if m.Optional(40, codec.Array) {
+			if m.Optional(41, codec.Array) {
 				v.Changes = []Change{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -541,7 +548,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				}
 			}
 		case "trace":
-			if m.Optional(41, codec.Array) {
+			if m.Optional(42, codec.Array) {
 				v.Trace = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -550,7 +557,7 @@ func DecodeAnalysis(d *codec.Decoder, v *Analysis) {
 				}
 			}
 		case "truncated":
-			if m.Optional(42, codec.Object) {
+			if m.Optional(43, codec.Object) {
 				v.Truncated = codec.New[Truncation](d)
 				DecodeTruncation(d, v.Truncated)
 			}
@@ -576,29 +583,6 @@ func DecodeAssignment(d *codec.Decoder, v *Assignment) {
 		case "amount":
 			if m.Field(1) {
 				v.Amount = d.Float()
-			}
-		default:
-			m.Unknown()
-		}
-	}
-}
-
-// DecodeBegun reads and validates one [Begun].
-func DecodeBegun(d *codec.Decoder, v *Begun) {
-	m := d.Object(&shapeOfBegun)
-	for m.Next() {
-		switch string(m.Key) {
-		case "at":
-			if m.Field(0) {
-				DecodeMoment(d, &v.At)
-			}
-		case "report":
-			if m.Field(1) {
-				DecodeReport(d, &v.Report)
-			}
-		case "planned":
-			if m.Field(2) {
-				DecodeRow(d, &v.Planned)
 			}
 		default:
 			m.Unknown()
@@ -1303,6 +1287,25 @@ func DecodeChoice(d *codec.Decoder, v *Choice) {
 	}
 }
 
+// DecodeCompareTo reads and validates one [CompareTo].
+func DecodeCompareTo(d *codec.Decoder, v *CompareTo) {
+	d.Reinterpret(codec.Number, codec.Branch{ID: "schedule.checkCompareTo", Want: "a string of at least 1 character or an integer of at least 1", Check: checkCompareTo})
+	switch d.Expect(codec.String|codec.Number, "a string of at least 1 character or an integer of at least 1") {
+	case codec.String:
+		var x string
+		x = d.String()
+		d.Length(x, 1, -1)
+		*v = CompareToString(x)
+	case codec.Number:
+		var x int64
+		x = d.Int()
+		if x < 1 {
+			d.Refuse("an integer of at least 1")
+		}
+		*v = CompareToInteger(x)
+	}
+}
+
 // DecodeCondition reads and validates one [Condition].
 func DecodeCondition(d *codec.Decoder, v *Condition) {
 	switch d.Expect(codec.String|codec.Number|codec.Boolean|codec.Object, "a string, a number, true or false or an object") {
@@ -1645,6 +1648,109 @@ func DecodeDomain(d *codec.Decoder, v *Domain) {
 	}
 }
 
+// DecodeDriver reads and validates one [Driver].
+func DecodeDriver(d *codec.Decoder, v *Driver) {
+	m := d.Object(&shapeOfDriver)
+	for m.Next() {
+		switch string(m.Key) {
+		case "id":
+			if m.Field(0) {
+				v.ID = d.String()
+			}
+		case "name":
+			if m.Field(1) {
+				v.Name = d.String()
+			}
+		case "start":
+			if m.Field(2) {
+				v.Start = d.Float()
+			}
+		case "end":
+			if m.Field(3) {
+				v.End = d.Float()
+			}
+		case "start_date":
+			if m.Optional(6, codec.String) {
+				v.StartDate = new(d.String())
+			}
+		case "end_date":
+			if m.Optional(7, codec.String) {
+				v.EndDate = new(d.String())
+			}
+		case "kind":
+			if m.Field(4) {
+				DecodeDriverKind(d, &v.Kind)
+			}
+		case "waits_for":
+			if m.Optional(8, codec.String) {
+				v.WaitsFor = new(d.String())
+			}
+		case "resource":
+			if m.Optional(9, codec.String) {
+				v.Resource = new(d.String())
+			}
+		case "text":
+			if m.Field(5) {
+				v.Text = d.String()
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeDriverKind reads and validates one [DriverKind].
+func DecodeDriverKind(d *codec.Decoder, v *DriverKind) {
+	*v = codec.Enum(d, DriverKindValues)
+}
+
+// DecodeEarnedValue reads and validates one [EarnedValue].
+func DecodeEarnedValue(d *codec.Decoder, v *EarnedValue) {
+	m := d.Object(&shapeOfEarnedValue)
+	for m.Next() {
+		switch string(m.Key) {
+		case "budget_at_completion":
+			if m.Field(0) {
+				v.BudgetAtCompletion = d.Float()
+			}
+		case "planned_value":
+			if m.Field(1) {
+				v.PlannedValue = d.Float()
+			}
+		case "earned_value":
+			if m.Field(2) {
+				v.EarnedValue = d.Float()
+			}
+		case "actual_cost":
+			if m.Field(3) {
+				v.ActualCost = d.Float()
+			}
+		case "estimate_at_completion":
+			if m.Field(4) {
+				v.EstimateAtCompletion = d.Float()
+			}
+		case "schedule_variance":
+			if m.Field(5) {
+				v.ScheduleVariance = d.Float()
+			}
+		case "cost_variance":
+			if m.Field(6) {
+				v.CostVariance = d.Float()
+			}
+		case "spi":
+			if m.Optional(7, codec.Number) {
+				v.Spi = new(d.Float())
+			}
+		case "cpi":
+			if m.Optional(8, codec.Number) {
+				v.Cpi = new(d.Float())
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
 // DecodeEffect reads and validates one [Effect].
 func DecodeEffect(d *codec.Decoder, v *Effect) {
 	switch d.Expect(codec.String|codec.Number|codec.Boolean|codec.Object, "a string, a number, true or false or an object with add") {
@@ -1852,13 +1958,19 @@ func DecodeHistory(d *codec.Decoder, v *History) {
 			if m.Field(0) {
 				DecodeMoment(d, &v.Now)
 			}
-		case "begun":
-			if m.Optional(1, codec.Array) {
-				v.Begun = []Begun{}
-				items2 := d.Array(0, -1)
-				for items2.Next() {
-					item2 := codec.Grow(&items2, &v.Begun)
-					DecodeBegun(d, item2)
+		case "paused":
+			if m.Optional(1, codec.Object) {
+				v.Paused = codec.NewMap[Moment](d)
+				m2 := d.Object(nil)
+				for m2.Next() {
+					key2 := string(m2.Key)
+					if _, repeated := v.Paused[key2]; repeated {
+						m2.Repeated()
+						continue
+					}
+					var value2 Moment
+					DecodeMoment(d, &value2)
+					codec.Put(d, v.Paused, key2, value2)
 				}
 			}
 		case "observed":
@@ -2155,7 +2267,7 @@ func DecodeManageScheduleInput(d *codec.Decoder, v *ManageScheduleInput) {
 				v.Purge = new(d.Bool())
 			}
 		case "requestId":
-			if m.Optional(5, codec.String) {
+			if m.Droppable(5, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 1, 200)
 			}
@@ -2780,6 +2892,273 @@ func DecodeProjectOutcome(d *codec.Decoder, v *ProjectOutcome) {
 		case "lateness":
 			if m.Field(2) {
 				v.Lateness = d.Float()
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeQueryScheduleInput reads and validates one [QueryScheduleInput].
+func DecodeQueryScheduleInput(d *codec.Decoder, v *QueryScheduleInput) {
+	m := d.Object(&shapeOfQueryScheduleInput)
+	for m.Next() {
+		switch string(m.Key) {
+		case "schedule_name":
+			if m.Optional(0, codec.String) {
+				v.ScheduleName = new(d.String())
+				d.Length(*v.ScheduleName, 1, 200)
+				d.Match(*v.ScheduleName, &patternOfScheduleName)
+			}
+		case "version":
+			if m.Optional(1, codec.Number) {
+				v.Version = new(d.Int())
+				if *v.Version < 1 {
+					d.Refuse("an integer of at least 1")
+				}
+			}
+		case "ids":
+			if m.Optional(2, codec.Array) {
+				v.IDs = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.IDs)
+					*item2 = d.String()
+				}
+			}
+		case "resource":
+			if m.Optional(3, codec.String) {
+				v.Resource = new(d.String())
+			}
+		case "phase":
+			if m.Optional(4, codec.String) {
+				v.Phase = new(d.String())
+			}
+		case "from":
+			if m.Optional(5, codec.String|codec.Number) {
+				DecodeMoment(d, &v.From)
+			}
+		case "to":
+			if m.Optional(6, codec.String|codec.Number) {
+				DecodeMoment(d, &v.To)
+			}
+		case "status":
+			if m.Optional(7, codec.String) {
+				v.Status = codec.New[StatusFilter](d)
+				DecodeStatusFilter(d, v.Status)
+			}
+		case "critical":
+			if m.Optional(8, codec.Boolean) {
+				v.Critical = new(d.Bool())
+			}
+		case "late":
+			if m.Optional(9, codec.Boolean) {
+				v.Late = new(d.Bool())
+			}
+		case "fields":
+			if m.Optional(10, codec.Array) {
+				v.Fields = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Fields)
+					*item2 = d.String()
+				}
+			}
+		case "offset":
+			if m.Droppable(11, codec.Number) {
+				v.Offset = new(d.Int())
+				if *v.Offset < 0 {
+					d.Refuse("an integer of at least 0")
+				}
+			}
+		case "limit":
+			if m.Optional(12, codec.Number) {
+				v.Limit = new(d.Int())
+				if *v.Limit < 1 {
+					d.Refuse("an integer of at least 1")
+				}
+			}
+		case "load":
+			if m.Optional(13, codec.String) {
+				v.Load = new(d.String())
+			}
+		case "why":
+			if m.Optional(14, codec.String) {
+				v.Why = new(d.String())
+			}
+		case "compare_to":
+			if m.Optional(15, codec.String|codec.Number) {
+				DecodeCompareTo(d, &v.CompareTo)
+			}
+		case "history":
+			if m.Optional(16, codec.Boolean) {
+				v.History = new(d.Bool())
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeQueryScheduleOutput reads and validates one [QueryScheduleOutput].
+func DecodeQueryScheduleOutput(d *codec.Decoder, v *QueryScheduleOutput) {
+	m := d.Object(&shapeOfQueryScheduleOutput)
+	for m.Next() {
+		switch string(m.Key) {
+		case "status":
+			if m.Field(0) {
+				DecodeStatus(d, &v.Status)
+			}
+		case "schedule_name":
+			if m.Optional(2, codec.String) {
+				v.ScheduleName = new(d.String())
+			}
+		case "version":
+			if m.Optional(3, codec.Number) {
+				v.Version = new(d.Int())
+			}
+		case "baseline_version":
+			if m.Optional(4, codec.Number) {
+				v.BaselineVersion = new(d.Int())
+			}
+		case "now":
+			if m.Optional(5, codec.String|codec.Number) {
+				DecodeMoment(d, &v.Now)
+			}
+		case "makespan":
+			if m.Optional(6, codec.Number) {
+				v.Makespan = new(d.Float())
+			}
+		case "end_date":
+			if m.Optional(7, codec.String) {
+				v.EndDate = new(d.String())
+			}
+		case "percent_complete":
+			if m.Optional(8, codec.Number) {
+				v.PercentComplete = new(d.Float())
+			}
+		case "compared_to":
+			if m.Optional(9, codec.String) {
+				v.ComparedTo = new(d.String())
+			}
+		case "old_makespan":
+			if m.Optional(10, codec.Number) {
+				v.OldMakespan = new(d.Float())
+			}
+		case "old_end_date":
+			if m.Optional(11, codec.String) {
+				v.OldEndDate = new(d.String())
+			}
+		case "slip":
+			if m.Optional(12, codec.Number) {
+				v.Slip = new(d.Float())
+			}
+		case "margin":
+			if m.Optional(13, codec.Number) {
+				v.Margin = new(d.Float())
+			}
+		case "earned_value":
+			if m.Optional(14, codec.Object) {
+				v.EarnedValue = codec.New[EarnedValue](d)
+				DecodeEarnedValue(d, v.EarnedValue)
+			}
+		case "causes":
+			if m.Optional(15, codec.Array) {
+				v.Causes = []RootCause{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Causes)
+					DecodeRootCause(d, item2)
+				}
+			}
+		case "total":
+			if m.Field(1) {
+				v.Total = d.Int()
+			}
+		case "next_offset":
+			if m.Optional(16, codec.Number) {
+				v.NextOffset = new(d.Int())
+			}
+		case "warnings":
+			if m.Optional(17, codec.Array) {
+				v.Warnings = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Warnings)
+					*item2 = d.String()
+				}
+			}
+		case "plans":
+			if m.Optional(18, codec.Array) {
+				v.Plans = []PlanInfo{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Plans)
+					DecodePlanInfo(d, item2)
+				}
+			}
+		case "deleted":
+			if m.Optional(19, codec.Array) {
+				v.Deleted = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Deleted)
+					*item2 = d.String()
+				}
+			}
+		case "versions":
+			if m.Optional(20, codec.Array) {
+				v.Versions = []PlanInfo{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Versions)
+					DecodePlanInfo(d, item2)
+				}
+			}
+		case "phases":
+			if m.Optional(21, codec.Array) {
+				v.Phases = []Phase{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Phases)
+					DecodePhase(d, item2)
+				}
+			}
+		case "schedule":
+			if m.Optional(22, codec.Array) {
+				v.Schedule = []json.RawMessage{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Schedule)
+					*item2 = d.Raw(checkQueryScheduleOutputScheduleItem)
+				}
+			}
+		case "load":
+			if m.Optional(23, codec.Array) {
+				v.Load = []WeekLoad{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Load)
+					DecodeWeekLoad(d, item2)
+				}
+			}
+		case "chain":
+			if m.Optional(24, codec.Array) {
+				v.Chain = []Driver{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Chain)
+					DecodeDriver(d, item2)
+				}
+			}
+		case "variances":
+			if m.Optional(25, codec.Array) {
+				v.Variances = []Change{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Variances)
+					DecodeChange(d, item2)
+				}
 			}
 		default:
 			m.Unknown()
@@ -3563,6 +3942,11 @@ func DecodeStatus(d *codec.Decoder, v *Status) {
 	*v = codec.Enum(d, StatusValues)
 }
 
+// DecodeStatusFilter reads and validates one [StatusFilter].
+func DecodeStatusFilter(d *codec.Decoder, v *StatusFilter) {
+	*v = codec.Enum(d, StatusFilterValues)
+}
+
 // DecodeSummary reads and validates one [Summary].
 func DecodeSummary(d *codec.Decoder, v *Summary) {
 	m := d.Object(&shapeOfSummary)
@@ -3819,6 +4203,50 @@ func DecodeTruncation(d *codec.Decoder, v *Truncation) {
 		case "rest":
 			if m.Field(2) {
 				v.Rest = d.String()
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeWeekLoad reads and validates one [WeekLoad].
+func DecodeWeekLoad(d *codec.Decoder, v *WeekLoad) {
+	m := d.Object(&shapeOfWeekLoad)
+	for m.Next() {
+		switch string(m.Key) {
+		case "resource":
+			if m.Field(0) {
+				v.Resource = d.String()
+			}
+		case "week":
+			if m.Optional(5, codec.String) {
+				v.Week = new(d.String())
+			}
+		case "start":
+			if m.Field(1) {
+				v.Start = d.Float()
+			}
+		case "work":
+			if m.Field(2) {
+				v.Work = d.Float()
+			}
+		case "available":
+			if m.Field(3) {
+				v.Available = d.Float()
+			}
+		case "utilization":
+			if m.Optional(6, codec.Number) {
+				v.Utilization = new(d.Float())
+			}
+		case "activities":
+			if m.Field(4) {
+				v.Activities = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Activities)
+					*item2 = d.String()
+				}
 			}
 		default:
 			m.Unknown()

@@ -390,6 +390,10 @@ func EncodeAnalysis(e *codec.Encoder, v *Analysis) {
 		e.Key("lateness")
 		e.Float(*v.Lateness)
 	}
+	if v.LatenessProved != nil {
+		e.Key("lateness_proved")
+		e.Bool(*v.LatenessProved)
+	}
 	if v.MissedDeadlines != nil {
 		e.Key("missed_deadlines")
 		e.Literal("[")
@@ -474,18 +478,6 @@ func EncodeAssignment(e *codec.Encoder, v *Assignment) {
 	}
 	e.Key("amount")
 	e.Float(v.Amount)
-	e.Literal("}")
-}
-
-// EncodeBegun writes one [Begun].
-func EncodeBegun(e *codec.Encoder, v *Begun) {
-	e.Literal("{")
-	e.Key("at")
-	EncodeMoment(e, &v.At)
-	e.Key("report")
-	EncodeReport(e, &v.Report)
-	e.Key("planned")
-	EncodeRow(e, &v.Planned)
 	e.Literal("}")
 }
 
@@ -1115,6 +1107,24 @@ func EncodeChoice(e *codec.Encoder, v *Choice) {
 	}
 }
 
+// EncodeCompareTo writes one [CompareTo].
+func EncodeCompareTo(e *codec.Encoder, v *CompareTo) {
+	switch x := (*v).(type) {
+	case CompareToString:
+		value := string(x)
+		e.String(value)
+		e.Length(value, 1, -1)
+	case CompareToInteger:
+		value := int64(x)
+		e.Int(value)
+		if value < 1 {
+			e.Doubt()
+		}
+	default:
+		e.Fail("no CompareTo was given")
+	}
+}
+
 // EncodeCondition writes one [Condition].
 func EncodeCondition(e *codec.Encoder, v *Condition) {
 	switch x := (*v).(type) {
@@ -1384,6 +1394,78 @@ func EncodeDomain(e *codec.Encoder, v *Domain) {
 	e.Literal("}")
 }
 
+// EncodeDriver writes one [Driver].
+func EncodeDriver(e *codec.Encoder, v *Driver) {
+	e.Literal("{")
+	e.Key("id")
+	e.String(v.ID)
+	e.Key("name")
+	e.String(v.Name)
+	e.Key("start")
+	e.Float(v.Start)
+	e.Key("end")
+	e.Float(v.End)
+	if v.StartDate != nil {
+		e.Key("start_date")
+		e.String(*v.StartDate)
+	}
+	if v.EndDate != nil {
+		e.Key("end_date")
+		e.String(*v.EndDate)
+	}
+	e.Key("kind")
+	EncodeDriverKind(e, &v.Kind)
+	if v.WaitsFor != nil {
+		e.Key("waits_for")
+		e.String(*v.WaitsFor)
+	}
+	if v.Resource != nil {
+		e.Key("resource")
+		e.String(*v.Resource)
+	}
+	e.Key("text")
+	e.String(v.Text)
+	e.Literal("}")
+}
+
+// EncodeDriverKind writes one [DriverKind].
+func EncodeDriverKind(e *codec.Encoder, v *DriverKind) {
+	e.String(string(*v))
+	switch *v {
+	case DriverKindLink, DriverKindResource, DriverKindCapacity, DriverKindRelease, DriverKindNow, DriverKindActual, DriverKindStart, DriverKindKept, DriverKindSteps:
+	default:
+		e.Doubt()
+	}
+}
+
+// EncodeEarnedValue writes one [EarnedValue].
+func EncodeEarnedValue(e *codec.Encoder, v *EarnedValue) {
+	e.Literal("{")
+	e.Key("budget_at_completion")
+	e.Float(v.BudgetAtCompletion)
+	e.Key("planned_value")
+	e.Float(v.PlannedValue)
+	e.Key("earned_value")
+	e.Float(v.EarnedValue)
+	e.Key("actual_cost")
+	e.Float(v.ActualCost)
+	e.Key("estimate_at_completion")
+	e.Float(v.EstimateAtCompletion)
+	e.Key("schedule_variance")
+	e.Float(v.ScheduleVariance)
+	e.Key("cost_variance")
+	e.Float(v.CostVariance)
+	if v.Spi != nil {
+		e.Key("spi")
+		e.Float(*v.Spi)
+	}
+	if v.Cpi != nil {
+		e.Key("cpi")
+		e.Float(*v.Cpi)
+	}
+	e.Literal("}")
+}
+
 // EncodeEffect writes one [Effect].
 func EncodeEffect(e *codec.Encoder, v *Effect) {
 	switch x := (*v).(type) {
@@ -1545,14 +1627,15 @@ func EncodeHistory(e *codec.Encoder, v *History) {
 	e.Literal("{")
 	e.Key("now")
 	EncodeMoment(e, &v.Now)
-	if v.Begun != nil {
-		e.Key("begun")
-		e.Literal("[")
-		for i := range v.Begun {
-			e.Item()
-			EncodeBegun(e, &v.Begun[i])
+	if v.Paused != nil {
+		e.Key("paused")
+		e.Literal("{")
+		for _, key := range codec.Keys(v.Paused) {
+			value := v.Paused[key]
+			e.Key(key)
+			EncodeMoment(e, &value)
 		}
-		e.Literal("]")
+		e.Literal("}")
 	}
 	if v.Observed != nil {
 		e.Key("observed")
@@ -2288,6 +2371,258 @@ func EncodeProjectOutcome(e *codec.Encoder, v *ProjectOutcome) {
 	e.Literal("}")
 }
 
+// EncodeQueryScheduleInput writes one [QueryScheduleInput].
+func EncodeQueryScheduleInput(e *codec.Encoder, v *QueryScheduleInput) {
+	e.Literal("{")
+	if v.ScheduleName != nil {
+		e.Key("schedule_name")
+		e.String(*v.ScheduleName)
+		e.Length(*v.ScheduleName, 1, 200)
+		e.Match(*v.ScheduleName, &patternOfScheduleName)
+	}
+	if v.Version != nil {
+		e.Key("version")
+		e.Int(*v.Version)
+		if *v.Version < 1 {
+			e.Doubt()
+		}
+	}
+	if v.IDs != nil {
+		e.Key("ids")
+		e.Literal("[")
+		for i := range v.IDs {
+			e.Item()
+			e.String(v.IDs[i])
+		}
+		e.Literal("]")
+	}
+	if v.Resource != nil {
+		e.Key("resource")
+		e.String(*v.Resource)
+	}
+	if v.Phase != nil {
+		e.Key("phase")
+		e.String(*v.Phase)
+	}
+	if v.From != nil {
+		e.Key("from")
+		EncodeMoment(e, &v.From)
+	}
+	if v.To != nil {
+		e.Key("to")
+		EncodeMoment(e, &v.To)
+	}
+	if v.Status != nil {
+		e.Key("status")
+		EncodeStatusFilter(e, v.Status)
+	}
+	if v.Critical != nil {
+		e.Key("critical")
+		e.Bool(*v.Critical)
+	}
+	if v.Late != nil {
+		e.Key("late")
+		e.Bool(*v.Late)
+	}
+	if v.Fields != nil {
+		e.Key("fields")
+		e.Literal("[")
+		for i := range v.Fields {
+			e.Item()
+			e.String(v.Fields[i])
+		}
+		e.Literal("]")
+	}
+	if v.Offset != nil {
+		e.Key("offset")
+		e.Int(*v.Offset)
+		if *v.Offset < 0 {
+			e.Doubt()
+		}
+	}
+	if v.Limit != nil {
+		e.Key("limit")
+		e.Int(*v.Limit)
+		if *v.Limit < 1 {
+			e.Doubt()
+		}
+	}
+	if v.Load != nil {
+		e.Key("load")
+		e.String(*v.Load)
+	}
+	if v.Why != nil {
+		e.Key("why")
+		e.String(*v.Why)
+	}
+	if v.CompareTo != nil {
+		e.Key("compare_to")
+		EncodeCompareTo(e, &v.CompareTo)
+	}
+	if v.History != nil {
+		e.Key("history")
+		e.Bool(*v.History)
+	}
+	e.Literal("}")
+}
+
+// EncodeQueryScheduleOutput writes one [QueryScheduleOutput].
+func EncodeQueryScheduleOutput(e *codec.Encoder, v *QueryScheduleOutput) {
+	e.Literal("{")
+	e.Key("status")
+	EncodeStatus(e, &v.Status)
+	if v.ScheduleName != nil {
+		e.Key("schedule_name")
+		e.String(*v.ScheduleName)
+	}
+	if v.Version != nil {
+		e.Key("version")
+		e.Int(*v.Version)
+	}
+	if v.BaselineVersion != nil {
+		e.Key("baseline_version")
+		e.Int(*v.BaselineVersion)
+	}
+	if v.Now != nil {
+		e.Key("now")
+		EncodeMoment(e, &v.Now)
+	}
+	if v.Makespan != nil {
+		e.Key("makespan")
+		e.Float(*v.Makespan)
+	}
+	if v.EndDate != nil {
+		e.Key("end_date")
+		e.String(*v.EndDate)
+	}
+	if v.PercentComplete != nil {
+		e.Key("percent_complete")
+		e.Float(*v.PercentComplete)
+	}
+	if v.ComparedTo != nil {
+		e.Key("compared_to")
+		e.String(*v.ComparedTo)
+	}
+	if v.OldMakespan != nil {
+		e.Key("old_makespan")
+		e.Float(*v.OldMakespan)
+	}
+	if v.OldEndDate != nil {
+		e.Key("old_end_date")
+		e.String(*v.OldEndDate)
+	}
+	if v.Slip != nil {
+		e.Key("slip")
+		e.Float(*v.Slip)
+	}
+	if v.Margin != nil {
+		e.Key("margin")
+		e.Float(*v.Margin)
+	}
+	if v.EarnedValue != nil {
+		e.Key("earned_value")
+		EncodeEarnedValue(e, v.EarnedValue)
+	}
+	if v.Causes != nil {
+		e.Key("causes")
+		e.Literal("[")
+		for i := range v.Causes {
+			e.Item()
+			EncodeRootCause(e, &v.Causes[i])
+		}
+		e.Literal("]")
+	}
+	e.Key("total")
+	e.Int(v.Total)
+	if v.NextOffset != nil {
+		e.Key("next_offset")
+		e.Int(*v.NextOffset)
+	}
+	if v.Warnings != nil {
+		e.Key("warnings")
+		e.Literal("[")
+		for i := range v.Warnings {
+			e.Item()
+			e.String(v.Warnings[i])
+		}
+		e.Literal("]")
+	}
+	if v.Plans != nil {
+		e.Key("plans")
+		e.Literal("[")
+		for i := range v.Plans {
+			e.Item()
+			EncodePlanInfo(e, &v.Plans[i])
+		}
+		e.Literal("]")
+	}
+	if v.Deleted != nil {
+		e.Key("deleted")
+		e.Literal("[")
+		for i := range v.Deleted {
+			e.Item()
+			e.String(v.Deleted[i])
+		}
+		e.Literal("]")
+	}
+	if v.Versions != nil {
+		e.Key("versions")
+		e.Literal("[")
+		for i := range v.Versions {
+			e.Item()
+			EncodePlanInfo(e, &v.Versions[i])
+		}
+		e.Literal("]")
+	}
+	if v.Phases != nil {
+		e.Key("phases")
+		e.Literal("[")
+		for i := range v.Phases {
+			e.Item()
+			EncodePhase(e, &v.Phases[i])
+		}
+		e.Literal("]")
+	}
+	if v.Schedule != nil {
+		e.Key("schedule")
+		e.Literal("[")
+		for i := range v.Schedule {
+			e.Item()
+			e.Raw(v.Schedule[i])
+			e.Is(v.Schedule[i], codec.Object)
+		}
+		e.Literal("]")
+	}
+	if v.Load != nil {
+		e.Key("load")
+		e.Literal("[")
+		for i := range v.Load {
+			e.Item()
+			EncodeWeekLoad(e, &v.Load[i])
+		}
+		e.Literal("]")
+	}
+	if v.Chain != nil {
+		e.Key("chain")
+		e.Literal("[")
+		for i := range v.Chain {
+			e.Item()
+			EncodeDriver(e, &v.Chain[i])
+		}
+		e.Literal("]")
+	}
+	if v.Variances != nil {
+		e.Key("variances")
+		e.Literal("[")
+		for i := range v.Variances {
+			e.Item()
+			EncodeChange(e, &v.Variances[i])
+		}
+		e.Literal("]")
+	}
+	e.Literal("}")
+}
+
 // EncodeRecipe writes one [Recipe].
 func EncodeRecipe(e *codec.Encoder, v *Recipe) {
 	e.Literal("{")
@@ -2886,6 +3221,16 @@ func EncodeStatus(e *codec.Encoder, v *Status) {
 	}
 }
 
+// EncodeStatusFilter writes one [StatusFilter].
+func EncodeStatusFilter(e *codec.Encoder, v *StatusFilter) {
+	e.String(string(*v))
+	switch *v {
+	case StatusFilterNotStarted, StatusFilterStarted, StatusFilterDone:
+	default:
+		e.Doubt()
+	}
+}
+
 // EncodeSummary writes one [Summary].
 func EncodeSummary(e *codec.Encoder, v *Summary) {
 	e.Literal("{")
@@ -3119,5 +3464,34 @@ func EncodeTruncation(e *codec.Encoder, v *Truncation) {
 	}
 	e.Key("rest")
 	e.String(v.Rest)
+	e.Literal("}")
+}
+
+// EncodeWeekLoad writes one [WeekLoad].
+func EncodeWeekLoad(e *codec.Encoder, v *WeekLoad) {
+	e.Literal("{")
+	e.Key("resource")
+	e.String(v.Resource)
+	if v.Week != nil {
+		e.Key("week")
+		e.String(*v.Week)
+	}
+	e.Key("start")
+	e.Float(v.Start)
+	e.Key("work")
+	e.Float(v.Work)
+	e.Key("available")
+	e.Float(v.Available)
+	if v.Utilization != nil {
+		e.Key("utilization")
+		e.Float(*v.Utilization)
+	}
+	e.Key("activities")
+	e.Literal("[")
+	for i := range v.Activities {
+		e.Item()
+		e.String(v.Activities[i])
+	}
+	e.Literal("]")
 	e.Literal("}")
 }

@@ -45,6 +45,13 @@ type Handler interface {
 	// undoes the last replan, displacement or delete, or goes back to version. delete hides a plan until
 	// revert, unless purge is true.
 	ManageSchedule(ctx context.Context, in ManageScheduleInput) (ManageScheduleOutput, error)
+	// QuerySchedule is the tool query_schedule.
+	//
+	// Reads stored plans. With no schedule_name, lists them. With one, gives its rows, filtered and in
+	// pages, and its phases; or with load, a resource's work by week; with why, the chain that drives
+	// one activity's date; with compare_to, the slip of the finish, each variance with its cause, and
+	// earned value; with history, its versions.
+	QuerySchedule(ctx context.Context, in QueryScheduleInput) (QueryScheduleOutput, error)
 	// RenderSchedule is the tool render_schedule.
 	//
 	// Draws a stored plan as a Gantt chart in PNG: the critical path in red, dependencies, progress, the
@@ -161,6 +168,22 @@ func Bind(h Handler) runtime.Table {
 				bind.Output[ManageScheduleOutput]{
 					Encode: EncodeManageScheduleOutput,
 					Decode: DecodeManageScheduleOutput,
+				},
+			),
+			"query_schedule": bind.Tool(
+				bind.Params[QueryScheduleInput]{
+					Decode: DecodeQueryScheduleInput,
+					State: func(v *QueryScheduleInput) string {
+						if v.ScheduleName == nil {
+							return ""
+						}
+						return "schedule/" + *v.ScheduleName
+					},
+				},
+				h.QuerySchedule,
+				bind.Output[QueryScheduleOutput]{
+					Encode: EncodeQueryScheduleOutput,
+					Decode: DecodeQueryScheduleOutput,
 				},
 			),
 			"render_schedule": bind.ContentTool(

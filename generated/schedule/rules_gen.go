@@ -26,7 +26,7 @@ var shapeOfActivity = codec.Shape{
 }
 
 var shapeOfAnalysis = codec.Shape{
-	Names:    []string{"schedule_name", "method", "activities_analyzed", "dependencies_found", "resource_conflicts", "circular_dependencies", "critical_path_length", "hybrid_planner_used", "makespan", "lower_bound", "optimal", "infeasible", "critical_path", "cycles", "conflicts", "utilization", "suggestions", "warnings", "version", "displaced_version", "empty_plan_reason", "start_date", "end_date", "at_fault", "projects", "phases", "weighted_lateness", "missed_due_dates", "cost", "setup_time", "peak_load", "percent_complete", "risk", "lateness", "missed_deadlines", "old_makespan", "old_end_date", "slip", "margin", "causes", "changes", "trace", "truncated"},
+	Names:    []string{"schedule_name", "method", "activities_analyzed", "dependencies_found", "resource_conflicts", "circular_dependencies", "critical_path_length", "hybrid_planner_used", "makespan", "lower_bound", "optimal", "infeasible", "critical_path", "cycles", "conflicts", "utilization", "suggestions", "warnings", "version", "displaced_version", "empty_plan_reason", "start_date", "end_date", "at_fault", "projects", "phases", "weighted_lateness", "missed_due_dates", "cost", "setup_time", "peak_load", "percent_complete", "risk", "lateness", "lateness_proved", "missed_deadlines", "old_makespan", "old_end_date", "slip", "margin", "causes", "changes", "trace", "truncated"},
 	Wants:    []string{"a string", "a string", "an integer", "an integer", "an integer", "an integer", "a number", "true or false", "a number", "a number", "true or false", "true or false", "an array (each a string)", "an array (each an array (each a string))", "an array (each an object with resource, start, end, demand, capacity, activities)", "a map (each value a number)", "an array (each a string)", "an array (each a string)"},
 	Required: 18,
 }
@@ -35,12 +35,6 @@ var shapeOfAssignment = codec.Shape{
 	Names:    []string{"resource", "amount", "skill"},
 	Wants:    []string{"a string", "a number"},
 	Required: 2,
-}
-
-var shapeOfBegun = codec.Shape{
-	Names:    []string{"at", "report", "planned"},
-	Wants:    []string{"a number or a string", "an object with id", "an object with id, name, start, end, duration, resources, total_float, free_float, critical"},
-	Required: 3,
 }
 
 var shapeOfBounds = codec.Shape{
@@ -204,6 +198,52 @@ var shapeOfChartRow = codec.Shape{
 	Required: 7,
 }
 
+func checkCompareToString(d *codec.Decoder) {
+	switch d.Expect(codec.String, "a string of at least 1 character") {
+	case codec.String:
+		s := d.String()
+		d.Length(s, 1, -1)
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkCompareToInteger(d *codec.Decoder) {
+	switch d.Expect(codec.Number, "an integer of at least 1") {
+	case codec.Number:
+		d.Number()
+		d.Whole()
+		if d.Compare("1") < 0 {
+			d.Refuse("an integer of at least 1")
+		}
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkCompareTo(d *codec.Decoder) {
+	mark := d.Mark()
+	switch d.Expect(codec.String|codec.Number, "a string of at least 1 character or an integer of at least 1") {
+	case codec.Number:
+		d.Number()
+		d.Whole()
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+	d.Alternatives(
+		mark,
+		false,
+		codec.Branch{ID: "schedule.checkCompareToString", Want: "a string of at least 1 character", Check: checkCompareToString},
+		codec.Branch{ID: "schedule.checkCompareToInteger", Want: "an integer of at least 1", Check: checkCompareToInteger},
+	)
+}
+
 var shapeOfConflict = codec.Shape{
 	Names:    []string{"resource", "start", "end", "demand", "capacity", "activities"},
 	Wants:    []string{"a string", "a number", "a number", "a number", "a number", "an array (each a string)"},
@@ -237,6 +277,18 @@ var shapeOfDomain = codec.Shape{
 	Names: []string{"actions", "tasks", "goals"},
 }
 
+var shapeOfDriver = codec.Shape{
+	Names:    []string{"id", "name", "start", "end", "kind", "text", "start_date", "end_date", "waits_for", "resource"},
+	Wants:    []string{"a string", "a string", "a number", "a number", `one of "link", "resource", "capacity", "release", "now", "actual", "start", "kept", "steps"`, "a string"},
+	Required: 6,
+}
+
+var shapeOfEarnedValue = codec.Shape{
+	Names:    []string{"budget_at_completion", "planned_value", "earned_value", "actual_cost", "estimate_at_completion", "schedule_variance", "cost_variance", "spi", "cpi"},
+	Wants:    []string{"a number", "a number", "a number", "a number", "a number", "a number", "a number"},
+	Required: 7,
+}
+
 var shapeOfEstimate = codec.Shape{
 	Names:    []string{"optimistic", "pessimistic", "most_likely"},
 	Wants:    []string{"a number or a string", "a number or a string"},
@@ -268,7 +320,7 @@ var shapeOfFailure = codec.Shape{
 }
 
 var shapeOfHistory = codec.Shape{
-	Names:    []string{"now", "begun", "observed", "failed_methods", "failed_actions"},
+	Names:    []string{"now", "paused", "observed", "failed_methods", "failed_actions"},
 	Wants:    []string{"a number or a string"},
 	Required: 1,
 }
@@ -390,6 +442,25 @@ var shapeOfProjectOutcome = codec.Shape{
 	Required: 3,
 }
 
+var shapeOfQueryScheduleInput = codec.Shape{
+	Names: []string{"schedule_name", "version", "ids", "resource", "phase", "from", "to", "status", "critical", "late", "fields", "offset", "limit", "load", "why", "compare_to", "history"},
+}
+
+func checkQueryScheduleOutputScheduleItem(d *codec.Decoder) {
+	switch d.Expect(codec.Object, "an object") {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+var shapeOfQueryScheduleOutput = codec.Shape{
+	Names:    []string{"status", "total", "schedule_name", "version", "baseline_version", "now", "makespan", "end_date", "percent_complete", "compared_to", "old_makespan", "old_end_date", "slip", "margin", "earned_value", "causes", "next_offset", "warnings", "plans", "deleted", "versions", "phases", "schedule", "load", "chain", "variances"},
+	Wants:    []string{`one of "success", "error"`, "an integer"},
+	Required: 2,
+}
+
 var shapeOfRecipe = codec.Shape{
 	Names:    []string{"steps", "name", "requires", "ordered"},
 	Wants:    []string{"an array (each an object)"},
@@ -493,4 +564,10 @@ var shapeOfTruncation = codec.Shape{
 	Names:    []string{"rows_shown", "rows_total", "rest", "lists"},
 	Wants:    []string{"an integer", "an integer", "a string"},
 	Required: 3,
+}
+
+var shapeOfWeekLoad = codec.Shape{
+	Names:    []string{"resource", "start", "work", "available", "activities", "week", "utilization"},
+	Wants:    []string{"a string", "a number", "a number", "a number", "an array (each a string)"},
+	Required: 5,
 }

@@ -19,13 +19,28 @@ const LimitResources = 1000
 
 // LimitModes is the limit modes.
 //
-// Modes of one activity, times the names in its `any_of`.
+// Modes of one activity, or make-ups of the crew that shares its effort.
 const LimitModes = 1000
+
+// LimitDemands is the limit demands.
+//
+// Demands in one plan: each mode of each activity and step, and each resource that it uses.
+const LimitDemands = 1000000
 
 // LimitRecursion is the limit recursion.
 //
-// Levels of tasks within tasks.
+// Levels of tasks within tasks, or of summaries within summaries.
 const LimitRecursion = 2000
+
+// LimitArgumentBytes is the limit argument-bytes.
+//
+// Bytes of an argument of a domain's task or action.
+const LimitArgumentBytes = 1000
+
+// LimitVariables is the limit variables.
+//
+// Mentions of variables in one action, one method's requires or one step.
+const LimitVariables = 1000
 
 // LimitExpansion is the limit expansion.
 //

@@ -3,6 +3,7 @@
 package schedule
 
 import (
+	"encoding/json"
 	"errors"
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
@@ -186,7 +187,9 @@ type Analysis struct {
 	// The finish that 50, 80 and 95 in 100 simulated runs meet.
 	Risk *Risk `json:"risk,omitzero"`
 	// After replanning, by how much the worst missed deadline is missed.
-	Lateness        *float64         `json:"lateness,omitzero"`
+	Lateness *float64 `json:"lateness,omitzero"`
+	// With lateness, whether it is proved that no plan keeps every deadline.
+	LatenessProved  *bool            `json:"lateness_proved,omitzero"`
 	MissedDeadlines []MissedDeadline `json:"missed_deadlines,omitzero"`
 	// After replanning, when the plan before ended.
 	OldMakespan *float64 `json:"old_makespan,omitzero"`
@@ -232,26 +235,6 @@ func (v Assignment) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *Assignment) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeAssignment)
-}
-
-// Begun comes from spec/schedule/schemas/history.
-type Begun struct {
-	// When it was reported.
-	At Moment `json:"at"`
-	// What has happened to one activity.
-	Report Report `json:"report"`
-	// Its row at that time.
-	Planned Row `json:"planned"`
-}
-
-// MarshalJSON encodes the value in the spec's order.
-func (v Begun) MarshalJSON() ([]byte, error) {
-	return codec.Marshal(&v, EncodeBegun)
-}
-
-// UnmarshalJSON decodes and validates the value.
-func (v *Begun) UnmarshalJSON(data []byte) error {
-	return codec.UnmarshalExact(data, v, DecodeBegun)
 }
 
 // Bounds comes from spec/schedule/schemas/bounds.
@@ -711,6 +694,54 @@ func VisitChoice[R any](v Choice, visitor ChoiceVisitor[R]) (R, error) {
 	return none, errors.New("no Choice was given")
 }
 
+// CompareTo comes from spec/schedule/tools/query_schedule.
+//
+// "baseline", a version, or the name of another plan. Filters apply to the variances.
+//
+// It is one of [CompareToString] or [CompareToInteger].
+type CompareTo interface {
+	isCompareTo()
+}
+
+// CompareToString is a [CompareTo] that is a string of at least 1 character.
+type CompareToString string
+
+// MarshalJSON encodes the value.
+func (v CompareToString) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(new(CompareTo(v)), EncodeCompareTo)
+}
+
+func (CompareToString) isCompareTo() {}
+
+// CompareToInteger is a [CompareTo] that is an integer of at least 1.
+type CompareToInteger int64
+
+// MarshalJSON encodes the value.
+func (v CompareToInteger) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(new(CompareTo(v)), EncodeCompareTo)
+}
+
+func (CompareToInteger) isCompareTo() {}
+
+// CompareToVisitor handles every variant of [CompareTo], so a new one does not compile until it is
+// handled.
+type CompareToVisitor[R any] interface {
+	VisitString(CompareToString) (R, error)
+	VisitInteger(CompareToInteger) (R, error)
+}
+
+// VisitCompareTo calls the visitor's method for v. It fails if v is nil.
+func VisitCompareTo[R any](v CompareTo, visitor CompareToVisitor[R]) (R, error) {
+	switch v := v.(type) {
+	case CompareToString:
+		return visitor.VisitString(v)
+	case CompareToInteger:
+		return visitor.VisitInteger(v)
+	}
+	var none R
+	return none, errors.New("no CompareTo was given")
+}
+
 // Condition comes from spec/schedule/schemas/condition.
 //
 // The value that a fluent must have, or its bounds.
@@ -1052,6 +1083,101 @@ func (v *Domain) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeDomain)
 }
 
+// Driver comes from spec/schedule/schemas/driver.
+//
+// An activity, and what keeps it from starting sooner.
+type Driver struct {
+	ID        string  `json:"id"`
+	Name      string  `json:"name"`
+	Start     float64 `json:"start"`
+	End       float64 `json:"end"`
+	StartDate *string `json:"start_date,omitzero"`
+	EndDate   *string `json:"end_date,omitzero"`
+	// link, resource: it waits for another activity. capacity: for more of a resource. release: for a
+	// date. now: it has not begun. actual: it has. start: it starts with the plan. kept: it could start
+	// sooner. steps: it spans others.
+	Kind     DriverKind `json:"kind"`
+	WaitsFor *string    `json:"waits_for,omitzero"`
+	Resource *string    `json:"resource,omitzero"`
+	Text     string     `json:"text"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Driver) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeDriver)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Driver) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeDriver)
+}
+
+// DriverKind comes from spec/schedule/schemas/driver.
+//
+// link, resource: it waits for another activity. capacity: for more of a resource. release: for a
+// date. now: it has not begun. actual: it has. start: it starts with the plan. kept: it could start
+// sooner. steps: it spans others.
+type DriverKind string
+
+// The values of [DriverKind].
+const (
+	DriverKindLink     DriverKind = "link"
+	DriverKindResource DriverKind = "resource"
+	DriverKindCapacity DriverKind = "capacity"
+	DriverKindRelease  DriverKind = "release"
+	DriverKindNow      DriverKind = "now"
+	DriverKindActual   DriverKind = "actual"
+	DriverKindStart    DriverKind = "start"
+	DriverKindKept     DriverKind = "kept"
+	DriverKindSteps    DriverKind = "steps"
+)
+
+// DriverKindValues lists them in the spec's order.
+var DriverKindValues = []DriverKind{
+	DriverKindLink,
+	DriverKindResource,
+	DriverKindCapacity,
+	DriverKindRelease,
+	DriverKindNow,
+	DriverKindActual,
+	DriverKindStart,
+	DriverKindKept,
+	DriverKindSteps,
+}
+
+// EarnedValue comes from spec/schedule/schemas/earned-value.
+//
+// Progress at now, valued at the costs of the plan that it is compared to.
+type EarnedValue struct {
+	BudgetAtCompletion float64 `json:"budget_at_completion"`
+	// The budget of the work that was to be done by now.
+	PlannedValue float64 `json:"planned_value"`
+	// Each activity's budget, times its percent_complete.
+	EarnedValue float64 `json:"earned_value"`
+	// Each activity's present cost, times the share of its duration that has been worked.
+	ActualCost float64 `json:"actual_cost"`
+	// What the plan now costs.
+	EstimateAtCompletion float64 `json:"estimate_at_completion"`
+	// Earned less planned.
+	ScheduleVariance float64 `json:"schedule_variance"`
+	// Earned less actual.
+	CostVariance float64 `json:"cost_variance"`
+	// Earned over planned.
+	Spi *float64 `json:"spi,omitzero"`
+	// Earned over actual.
+	Cpi *float64 `json:"cpi,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v EarnedValue) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeEarnedValue)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *EarnedValue) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeEarnedValue)
+}
+
 // Effect comes from spec/schedule/schemas/effect.
 //
 // A fluent's new value, or what is added to it.
@@ -1338,12 +1464,12 @@ var FreeDaysValues = []FreeDays{
 
 // History comes from spec/schedule/schemas/history.
 //
-// What has happened so far, as replan_schedule records it.
+// What has happened so far, as replan_schedule records it. What has begun is in the plan's rows.
 type History struct {
 	// Time units from the start or, with a start_date, an ISO 8601 date or date and time.
 	Now Moment `json:"now"`
-	// The latest report on each activity that is done or started.
-	Begun []Begun `json:"begun,omitzero"`
+	// For each started activity that is paused, when the rest may go on.
+	Paused map[string]Moment `json:"paused,omitzero"`
 	// Fluents as they were seen to be.
 	Observed []Observation `json:"observed,omitzero"`
 	// For each activity, the names of the methods that are not tried again.
@@ -2003,7 +2129,7 @@ type Problem struct {
 	InitialState map[string]FluentValue `json:"initial_state"`
 	Goals        ProblemGoals           `json:"goals"`
 	Options      Constraints            `json:"options"`
-	// What has happened so far, as replan_schedule records it.
+	// What has happened so far, as replan_schedule records it. What has begun is in the plan's rows.
 	History *History `json:"history,omitzero"`
 	// A plan over 40 KB comes as a summary and its first rows, unless this is full.
 	Detail *Detail `json:"detail,omitzero"`
@@ -2123,6 +2249,115 @@ func (v ProjectOutcome) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *ProjectOutcome) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeProjectOutcome)
+}
+
+// QueryScheduleInput comes from spec/schedule/tools/query_schedule.
+type QueryScheduleInput struct {
+	// The name that the plan is stored under.
+	ScheduleName *string `json:"schedule_name,omitzero"`
+	// The latest by default.
+	Version *int64 `json:"version,omitzero"`
+	// Only these rows.
+	IDs []string `json:"ids,omitzero"`
+	// Only rows that use it.
+	Resource *string `json:"resource,omitzero"`
+	// Only rows under this summary.
+	Phase *string `json:"phase,omitzero"`
+	// Only work from then on; a number or a date.
+	From Moment `json:"from,omitzero"`
+	// Only work up to then.
+	To Moment `json:"to,omitzero"`
+	// Only rows in this state.
+	Status *StatusFilter `json:"status,omitzero"`
+	// Only critical rows, or if false only others.
+	Critical *bool `json:"critical,omitzero"`
+	// Only rows that end after their deadline, due date or baseline.
+	Late *bool `json:"late,omitzero"`
+	// The fields of each row, beside id. All by default.
+	Fields []string `json:"fields,omitzero"`
+	// Entries to skip: the last answer's next_offset.
+	Offset *int64 `json:"offset,omitzero"`
+	// The most entries. By default as many as fit 40 KB.
+	Limit *int64 `json:"limit,omitzero"`
+	// A resource, or "*" for all.
+	Load *string `json:"load,omitzero"`
+	// An activity's id.
+	Why *string `json:"why,omitzero"`
+	// "baseline", a version, or the name of another plan. Filters apply to the variances.
+	CompareTo CompareTo `json:"compare_to,omitzero"`
+	// List the plan's versions.
+	History *bool `json:"history,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v QueryScheduleInput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeQueryScheduleInput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *QueryScheduleInput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeQueryScheduleInput)
+}
+
+// OffsetOrDefault returns Offset, or 0 if it is absent. The receiver may be nil.
+func (v *QueryScheduleInput) OffsetOrDefault() int64 {
+	if v == nil || v.Offset == nil {
+		return 0
+	}
+	return *v.Offset
+}
+
+// QueryScheduleOutput comes from spec/schedule/tools/query_schedule.
+type QueryScheduleOutput struct {
+	Status          Status  `json:"status"`
+	ScheduleName    *string `json:"schedule_name,omitzero"`
+	Version         *int64  `json:"version,omitzero"`
+	BaselineVersion *int64  `json:"baseline_version,omitzero"`
+	// The time up to which progress is known.
+	Now             Moment   `json:"now,omitzero"`
+	Makespan        *float64 `json:"makespan,omitzero"`
+	EndDate         *string  `json:"end_date,omitzero"`
+	PercentComplete *float64 `json:"percent_complete,omitzero"`
+	// The version that the variances count from.
+	ComparedTo  *string  `json:"compared_to,omitzero"`
+	OldMakespan *float64 `json:"old_makespan,omitzero"`
+	OldEndDate  *string  `json:"old_end_date,omitzero"`
+	// How much later the plan ends, in time units.
+	Slip *float64 `json:"slip,omitzero"`
+	// The time left before the tightest deadline; negative if it is missed.
+	Margin *float64 `json:"margin,omitzero"`
+	// Progress at now, valued at the costs of the plan that it is compared to.
+	EarnedValue *EarnedValue `json:"earned_value,omitzero"`
+	Causes      []RootCause  `json:"causes,omitzero"`
+	// The length of the whole list that was asked for: plans, versions, schedule, load, chain or
+	// variances.
+	Total int64 `json:"total"`
+	// Present if there is more of it.
+	NextOffset *int64     `json:"next_offset,omitzero"`
+	Warnings   []string   `json:"warnings,omitzero"`
+	Plans      []PlanInfo `json:"plans,omitzero"`
+	// The names of deleted plans that revert can bring back.
+	Deleted []string `json:"deleted,omitzero"`
+	// The latest first.
+	Versions []PlanInfo `json:"versions,omitzero"`
+	// On the first page of rows.
+	Phases []Phase `json:"phases,omitzero"`
+	// The rows, with the fields that were asked for.
+	Schedule []json.RawMessage `json:"schedule,omitzero"`
+	Load     []WeekLoad        `json:"load,omitzero"`
+	// The activity, then what it waits for, and so on back.
+	Chain     []Driver `json:"chain,omitzero"`
+	Variances []Change `json:"variances,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v QueryScheduleOutput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeQueryScheduleOutput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *QueryScheduleOutput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeQueryScheduleOutput)
 }
 
 // Recipe comes from spec/schedule/schemas/recipe.
@@ -2656,6 +2891,25 @@ var StatusValues = []Status{
 	StatusError,
 }
 
+// StatusFilter comes from spec/schedule/tools/query_schedule.
+//
+// Only rows in this state.
+type StatusFilter string
+
+// The values of [StatusFilter].
+const (
+	StatusFilterNotStarted StatusFilter = "not_started"
+	StatusFilterStarted    StatusFilter = "started"
+	StatusFilterDone       StatusFilter = "done"
+)
+
+// StatusFilterValues lists them in the spec's order.
+var StatusFilterValues = []StatusFilter{
+	StatusFilterNotStarted,
+	StatusFilterStarted,
+	StatusFilterDone,
+}
+
 // Summary comes from spec/schedule/schemas/summary.
 //
 // A phase: a heading over the activities that name it as their parent. It spans them, and its links
@@ -2793,7 +3047,7 @@ type Timing struct {
 	ActualEnd *string `json:"actual_end,omitzero"`
 	// Working time left of work begun.
 	RemainingMinutes *float64 `json:"remaining_minutes,omitzero"`
-	// What the row shows of work begun. Without remaining_minutes, it also says how much is left.
+	// What the row shows of work begun.
 	PercentComplete *float64 `json:"percent_complete,omitzero"`
 	// The earliest date of the remaining work.
 	Resume *string `json:"resume,omitzero"`
@@ -2839,4 +3093,33 @@ func (v Truncation) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *Truncation) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeTruncation)
+}
+
+// WeekLoad comes from spec/schedule/schemas/week-load.
+//
+// One resource's work in one week, in time units.
+type WeekLoad struct {
+	Resource string `json:"resource"`
+	// Its Monday.
+	Week *string `json:"week,omitzero"`
+	// Where it begins. Without dates, a week is seven days.
+	Start float64 `json:"start"`
+	// Amount times time worked.
+	Work float64 `json:"work"`
+	// Capacity times working time, less leave.
+	Available float64 `json:"available"`
+	// Work over available, if any is.
+	Utilization *float64 `json:"utilization,omitzero"`
+	// The first 20.
+	Activities []string `json:"activities"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v WeekLoad) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeWeekLoad)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *WeekLoad) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeWeekLoad)
 }

@@ -46,7 +46,7 @@ func scheduleServer() runtime.Server {
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func TestExamples(t *testing.T) { runtimetest.RunExamples(t, scheduleServer()) }
+func TestExamples(t *testing.T) { runtimetest.RunExamples(t, scheduleServer(), nil) }
 
 func TestCases(t *testing.T) {
 	session := runtimetest.Start(t, scheduleServer())

@@ -13,10 +13,10 @@ import (
 	"github.com/tenon/tenon/gen/runtime/files"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
-	"github.com/tenon/tenon/handwritten/schedule/internal/compile"
 	"github.com/tenon/tenon/handwritten/schedule/internal/format"
 	"github.com/tenon/tenon/handwritten/schedule/internal/format/gantt"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
+	"github.com/tenon/tenon/handwritten/schedule/internal/planner"
 	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
@@ -91,11 +91,12 @@ func (h *handler) datedOutline(ctx context.Context, in gen.ExportScheduleInput, 
 	}
 	problem := stored.Problem
 	problem.Options = outline.OnStandardWeek(problem.Options, start)
-	planned, err := coordinator(ctx).Plan(ctx, problem, compile.FromElsewhere)
+	planned, err := planner.Plan(ctx, problem, request.FromElsewhere, traceOf(ctx))
 	if err != nil {
 		return nil, fmt.Errorf("with dates, its durations in ISO 8601 are working time, and then: %w", err)
 	}
-	dated, err := outline.Of(&request.Scheduled{Problem: planned.Problem, Result: planned.Result, Implied: planned.Implied, UID: stored.UID}, nil)
+	planned.UID = stored.UID
+	dated, err := outline.Of(planned, nil)
 	if err != nil {
 		return nil, err
 	}

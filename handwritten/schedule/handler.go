@@ -8,11 +8,9 @@ import (
 	"slices"
 
 	"github.com/tenon/tenon/gen/runtime"
-	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/gen/runtime/fit"
 	gen "github.com/tenon/tenon/generated/schedule"
-	"github.com/tenon/tenon/handwritten/schedule/internal/compile"
-	"github.com/tenon/tenon/handwritten/schedule/internal/hybrid"
-	"github.com/tenon/tenon/handwritten/schedule/internal/report"
+	"github.com/tenon/tenon/handwritten/schedule/internal/planner"
 	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 	"github.com/tenon/tenon/handwritten/schedule/internal/storage"
 )
@@ -22,25 +20,25 @@ type handler struct {
 }
 
 func (h *handler) ScheduleActivities(ctx context.Context, in gen.Request) (gen.Result, error) {
-	return h.plan(ctx, request.Problem(in), compile.FromRequest, planOptions{})
+	return h.plan(ctx, request.Problem(in), request.FromRequest, planOptions{})
 }
 
 func (h *handler) ConvertActivities(ctx context.Context, in gen.Request) (gen.ConvertActivitiesOutput, error) {
 	problem := request.Problem(in)
-	analysis, err := coordinator(ctx).Check(ctx, &problem, compile.FromRequest)
+	analysis, err := planner.Check(&problem, request.FromRequest, traceOf(ctx))
 	if err != nil {
 		return gen.ConvertActivitiesOutput{}, err
 	}
 	return gen.ConvertActivitiesOutput{
 		Status: gen.StatusSuccess, Problem: problem,
-		Reason:   "Converted " + report.Count(int(analysis.ActivitiesAnalyzed), "activity", "activities") + "; pass the problem to run_planner",
+		Reason:   "Converted " + request.Count(int(analysis.ActivitiesAnalyzed), "activity", "activities") + "; pass the problem to run_planner",
 		Analysis: gen.Conversion{ActivitiesAnalyzed: analysis.ActivitiesAnalyzed, DependenciesFound: analysis.DependenciesFound, Warnings: analysis.Warnings},
 	}, nil
 }
 
 func (h *handler) RunPlanner(ctx context.Context, in gen.RunPlannerInput) (gen.Result, error) {
-	request.Activities(in.Problem.Domain.Activities)
-	return h.plan(ctx, in.Problem, compile.FromProblem, planOptions{})
+	request.Respell(&in.Problem)
+	return h.plan(ctx, in.Problem, request.FromProblem, planOptions{})
 }
 
 // planOptions are what an import adds to planning a problem.
@@ -54,21 +52,20 @@ type planOptions struct {
 }
 
 // plan plans and stores a problem.
-func (h *handler) plan(ctx context.Context, problem gen.Problem, origin compile.Origin, options planOptions) (gen.Result, error) {
-	planned, err := coordinator(ctx).Plan(ctx, problem, origin)
-	plan := &request.Scheduled{Problem: planned.Problem, Result: planned.Result, Implied: planned.Implied}
-	var warnings []string
-	if options.Review != nil {
-		warnings = options.Review(plan.Result.Schedule)
-	}
-	if failure, ok := errors.AsType[*report.Failure](err); ok {
-		failure.Analysis.Warnings = append(warnings, failure.Analysis.Warnings...)
+func (h *handler) plan(ctx context.Context, problem gen.Problem, origin request.Origin, options planOptions) (gen.Result, error) {
+	plan, err := planner.Plan(ctx, problem, origin, traceOf(ctx))
+	if failure, ok := errors.AsType[*planner.Failure](err); ok && options.Review != nil {
+		failure.Analysis.Warnings = append(options.Review(nil), failure.Analysis.Warnings...)
 	}
 	if err != nil {
 		return gen.Result{}, err
 	}
+	var warnings []string
+	if options.Review != nil {
+		warnings = options.Review(plan.Result.Schedule)
+	}
 	plan.Result.Analysis.Warnings = append(warnings, plan.Result.Analysis.Warnings...)
-	saved, err := h.shelf.Save(ctx, plan, storage.SaveOptions{KeepStored: options.KeepStored})
+	saved, err := h.shelf.Save(ctx, plan, storage.SaveOptions{KeepStored: options.KeepStored, Baseline: plan.Agreed(options.Baseline)})
 	if err != nil {
 		return gen.Result{}, notStored(ctx, err)
 	}
@@ -89,38 +86,19 @@ func notStored(ctx context.Context, err error) error {
 	return fmt.Errorf("the plan was not stored, so nothing of this call took effect: %w", err)
 }
 
-func coordinator(ctx context.Context) *hybrid.Coordinator {
-	return hybrid.New(&hybrid.Trace{
-		Logger: runtime.Logger(ctx),
-		Report: func(fraction float64, phase string) { runtime.Progress(ctx, fraction, 1, phase) },
-	})
-}
-
-// answer returns as much of a result as was asked for.
-func answer(ctx context.Context, result gen.Result, detail *gen.Detail) gen.Result {
-	if codec.Or(detail, gen.DetailSummary) == gen.DetailFull {
-		return result
-	}
-	rest := `Nothing was stored, so call again with detail: "full".`
-	if a := &result.Analysis; a.Version != nil {
-		rest = fmt.Sprintf("Read %s a page at a time, or ask query_schedule about version %d.", gen.PlanURI(gen.PlanParams{ScheduleName: a.ScheduleName, Version: a.Version}), *a.Version)
-	}
-	var reserved int
-	for _, warning := range runtime.Warnings(ctx) {
-		reserved += len(warning) + len(warning)/4
-	}
-	return report.Fit(result, rest, reserved)
+func traceOf(ctx context.Context) *planner.Trace {
+	return &planner.Trace{Logger: runtime.Logger(ctx), Report: func(fraction float64, phase string) { runtime.Progress(ctx, fraction, 1, phase) }}
 }
 
 func (h *handler) Failure(ctx context.Context, failure runtime.Failure) gen.Failure {
 	var analysis gen.Analysis
-	if known, ok := errors.AsType[*report.Failure](failure.Err); ok {
+	if known, ok := errors.AsType[*planner.Failure](failure.Err); ok {
 		analysis = known.Analysis
 	} else {
-		analysis = report.Blank(nameIn(failure.Arguments))
+		analysis = planner.Blank(nameIn(failure.Arguments))
 	}
 	analysis.Warnings = slices.Concat(runtime.Warnings(ctx), analysis.Warnings)
-	return gen.Failure{Status: gen.StatusError, Reason: report.ShortenReason(failure.Message), Analysis: report.Shorten(analysis)}
+	return gen.Failure{Status: gen.StatusError, Reason: fit.Text(failure.Message, storage.AnalysisBytes), Analysis: shorten(analysis)}
 }
 
 // nameIn finds the schedule's name in arguments that may be invalid.

@@ -20,8 +20,8 @@ func TestLimitsAreRefused(t *testing.T) {
 	for i := range 3000 {
 		wide[i%2] = append(wide[i%2], object{"id": fmt.Sprint(i), "duration": 1})
 	}
-	group := func(id string, steps []object, after ...string) object {
-		return object{"id": id, "dependencies": append([]string{}, after...), "methods": []object{{"ordered": false, "steps": steps}}}
+	group := func(id string, steps []object, after ...any) object {
+		return object{"id": id, "dependencies": append([]any{}, after...), "methods": []object{{"ordered": false, "steps": steps}}}
 	}
 	for _, c := range []struct {
 		limit   int
@@ -29,7 +29,7 @@ func TestLimitsAreRefused(t *testing.T) {
 	}{
 		{gen.LimitActivities, object{"schedule_name": "x", "activities": slices.Repeat([]object{{"id": ""}}, gen.LimitActivities+1)}},
 		{gen.LimitResources, largeRequest(1, gen.LimitResources+1)},
-		{gen.LimitLinks, object{"schedule_name": "x", "activities": []object{group("a", wide[0]), group("b", wide[1], "a")}}},
+		{gen.LimitLinks, object{"schedule_name": "x", "activities": []object{group("a", wide[0]), group("b", wide[1], object{"id": "a", "lag": -1})}}},
 		{gen.LimitModes, object{"schedule_name": "x", "activities": []object{manyModes}}},
 	} {
 		result := send(t, session, "schedule_activities", c.request)

@@ -2,8 +2,8 @@ package schedule
 
 import (
 	"context"
-	"fmt"
 
+	"github.com/tenon/tenon/gen/runtime"
 	gen "github.com/tenon/tenon/generated/schedule"
 )
 
@@ -12,7 +12,7 @@ func (h *handler) ManageSchedule(ctx context.Context, in gen.ManageScheduleInput
 	var stray string
 	switch {
 	case names && in.NewName == nil:
-		return gen.ManageScheduleOutput{}, fmt.Errorf("/new_name: %s needs a new_name", in.Action)
+		return gen.ManageScheduleOutput{}, runtime.CodeInvalidArguments.Errorf("/new_name: %s needs a new_name", in.Action)
 	case !names && in.NewName != nil:
 		stray = "new_name"
 	case in.Version != nil && (in.Action == gen.ManageActionRename || in.Action == gen.ManageActionDelete):
@@ -22,5 +22,5 @@ func (h *handler) ManageSchedule(ctx context.Context, in gen.ManageScheduleInput
 	default:
 		return h.shelf.Manage(ctx, in)
 	}
-	return gen.ManageScheduleOutput{}, fmt.Errorf("/%s: %s takes no %[1]s, so nothing was done", stray, in.Action)
+	return gen.ManageScheduleOutput{}, runtime.CodeInvalidArguments.Errorf("/%s: %s takes no %[1]s, so nothing was done", stray, in.Action)
 }

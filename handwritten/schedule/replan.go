@@ -8,8 +8,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/gen/runtime/replay"
 	gen "github.com/tenon/tenon/generated/schedule"
-	"github.com/tenon/tenon/handwritten/schedule/internal/hybrid"
-	"github.com/tenon/tenon/handwritten/schedule/internal/request"
+	"github.com/tenon/tenon/handwritten/schedule/internal/planner"
 	"github.com/tenon/tenon/handwritten/schedule/internal/storage"
 )
 
@@ -25,13 +24,7 @@ func (h *handler) ReplanSchedule(ctx context.Context, in gen.ReplanScheduleInput
 	if err != nil {
 		return gen.Result{}, err
 	}
-	result, err := untilStored(in.ScheduleName, func() (gen.Result, error) {
-		var events gen.ReplanScheduleInput
-		if _, err := codec.Unmarshal(arguments, &events, gen.DecodeReplanScheduleInput, codec.Options{Trusted: true}); err != nil {
-			return gen.Result{}, err
-		}
-		return h.replan(ctx, &events, call)
-	})
+	result, err := untilStored(in.ScheduleName, func() (gen.Result, error) { return h.replan(ctx, &in, call) })
 	return answer(ctx, result, in.Detail), err
 }
 
@@ -46,30 +39,47 @@ func untilStored(name string, revise func() (gen.Result, error)) (gen.Result, er
 }
 
 func (h *handler) replan(ctx context.Context, events *gen.ReplanScheduleInput, call replay.Request) (gen.Result, error) {
-	old, _, err := h.shelf.Answered(ctx, events.ScheduleName, call)
+	old, changed, err := h.shelf.Answered(ctx, events.ScheduleName, call)
+	switch {
+	case err != nil:
+		return gen.Result{}, err
+	case old.Scheduled != nil && changed:
+		return old.Result, nil
+	case old.Scheduled == nil:
+		if old, err = h.shelf.Load(ctx, events.ScheduleName, 0); err != nil {
+			return gen.Result{}, err
+		}
+	default:
+		// The first call stored no version, so its answer is worked out again from the one that it saw.
+		plan, _, err := planner.Replan(ctx, old.Scheduled, events, traceOf(ctx))
+		if err != nil {
+			return gen.Result{}, err
+		}
+		return asVersion(plan.Result, old, false), nil
+	}
+	plan, changed, err := planner.Replan(ctx, old.Scheduled, events, traceOf(ctx))
 	if err != nil {
 		return gen.Result{}, err
-	} else if old.Scheduled != nil {
-		return old.Result, nil
 	}
-	if old, err = h.shelf.Load(ctx, events.ScheduleName, 0); err != nil {
-		return gen.Result{}, err
-	}
-	plan := hybrid.Plan{Result: old.Result, Implied: old.Implied}
-	data, _ := codec.Marshal(&old.Problem, gen.EncodeProblem)
-	if _, err = codec.Unmarshal(data, &plan.Problem, gen.DecodeProblem, codec.Options{Trusted: true}); err != nil {
-		return gen.Result{}, err
-	}
-	if plan, err = coordinator(ctx).Replan(ctx, plan, events); err != nil {
-		return gen.Result{}, err
-	}
+	result := plan.Result
 	if codec.Or(events.DryRun, false) {
-		plan.Result.Reason += " (a dry run: nothing was stored)"
-		return plan.Result, nil
+		result.Reason += " (a dry run: nothing was stored)"
+		return result, nil
 	}
-	plan.Result.Analysis.Version = new(old.Number + 1)
-	if err := h.shelf.Revise(ctx, old, &request.Scheduled{Problem: plan.Problem, Result: plan.Result, Implied: plan.Implied}, call); err != nil {
+	if !changed {
+		plan = nil
+	}
+	if err := h.shelf.Revise(ctx, old, plan, call); err != nil {
 		return gen.Result{}, notStored(ctx, err)
 	}
-	return plan.Result, nil
+	return asVersion(result, old, changed), nil
+}
+
+// asVersion numbers the result of a replan, which makes no version if it changes nothing.
+func asVersion(result gen.Result, old storage.Version, changed bool) gen.Result {
+	if result.Analysis.Version = new(old.Number + 1); !changed {
+		result.Analysis.Version = &old.Number
+		result.Reason += fmt.Sprintf(" (version %d stands)", old.Number)
+	}
+	return result
 }

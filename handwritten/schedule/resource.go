@@ -5,7 +5,6 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
-	"github.com/tenon/tenon/handwritten/schedule/internal/report"
 )
 
 func (h *handler) ReadPlan(ctx context.Context, params gen.PlanParams) (gen.PlanPage, error) {
@@ -14,7 +13,7 @@ func (h *handler) ReadPlan(ctx context.Context, params gen.PlanParams) (gen.Plan
 		return gen.PlanPage{}, err
 	}
 	if page.Analysis != nil {
-		page.Analysis = new(report.Shorten(*page.Analysis))
+		page.Analysis = new(shorten(*page.Analysis))
 	}
 	if page.Page < page.Pages {
 		page.Next = new(gen.PlanURI(gen.PlanParams{ScheduleName: page.ScheduleName, Page: new(page.Page + 1), Version: &page.Version}))

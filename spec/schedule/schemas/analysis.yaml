@@ -57,6 +57,7 @@ properties:
   percent_complete: {type: number, description: "Of the whole plan, weighted by duration."}
   risk: {$ref: risk.yaml}
   lateness: {type: number, description: "After replanning, by how much the worst missed deadline is missed."}
+  lateness_proved: {type: boolean, description: "With lateness, whether it is proved that no plan keeps every deadline."}
   missed_deadlines:
     type: array
     items: {$ref: missed-deadline.yaml}

@@ -1,21 +1,13 @@
 type: object
-description: What has happened so far, as replan_schedule records it.
+description: What has happened so far, as replan_schedule records it. What has begun is in the plan's rows.
 additionalProperties: false
 required: [now]
 properties:
   now: {$ref: moment.yaml}
-  begun:
-    type: array
-    description: The latest report on each activity that is done or started.
-    items:
-      type: object
-      x-go-name: Begun
-      additionalProperties: false
-      required: [at, report, planned]
-      properties:
-        at: {$ref: moment.yaml, description: When it was reported.}
-        report: {$ref: report.yaml}
-        planned: {$ref: row.yaml, description: Its row at that time.}
+  paused:
+    type: object
+    description: For each started activity that is paused, when the rest may go on.
+    additionalProperties: {$ref: moment.yaml}
   observed:
     type: array
     description: Fluents as they were seen to be.

@@ -16,7 +16,7 @@ properties:
   actual_start: {type: string, description: When work began.}
   actual_end: {type: string, description: When work ended.}
   remaining_minutes: {type: number, minimum: 0, maximum: 50000000, description: Working time left of work begun.}
-  percent_complete: {type: number, minimum: 0, maximum: 100, description: "What the row shows of work begun. Without remaining_minutes, it also says how much is left."}
+  percent_complete: {type: number, minimum: 0, maximum: 100, description: What the row shows of work begun.}
   resume: {type: string, description: The earliest date of the remaining work.}
   pauses:
     description: "Times at which this one activity is not worked on, as [from, to]: a split."

@@ -20,7 +20,7 @@ input:
     new_name: {$ref: ../schemas/schedule-name.yaml, description: "For copy and rename: a name that is not in use."}
     version: {type: integer, minimum: 1, description: "For set_baseline, copy and revert."}
     purge: {type: boolean, default: false, description: "For delete: erase every version for good."}
-    requestId: {type: string, minLength: 1, maxLength: 200, description: A repeat with the same id returns the first result.}
+    requestId: {type: string, minLength: 1, maxLength: 200, x-blank: drop, description: A repeat with the same id returns the first result.}
 output:
   type: object
   additionalProperties: false

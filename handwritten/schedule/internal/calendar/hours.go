@@ -148,3 +148,15 @@ func (c *Calendar) run(t, sign int64) (from, to int64) {
 
 // Origin returns the time that has index 0, and is point 0.
 func (c *Calendar) Origin() Time { return c.origin }
+
+// Union returns the time in which any of some calendars works. They share an origin, and all of them stop.
+func Union(calendars []*Calendar) *Calendar {
+	return newCalendar(calendars[0].origin, nil, func(window Span) (spans []Span, err error) {
+		for _, c := range calendars {
+			if spans = merge(append(spans, c.Spans(window)...)); err == nil {
+				err = c.Check(window.To)
+			}
+		}
+		return spans, err
+	})
+}

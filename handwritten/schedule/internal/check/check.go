@@ -1,100 +1,167 @@
-// Package check verifies a plan against its problem. It shares no code with the
-// solver, only the types of package model, and is written to be plainly right.
+// Package check verifies a solution against its problem. It shares no code with the
+// solver, with cpm or with [model.Evaluate], only the model's types and the
+// calendars' arithmetic, and is written to be plainly right.
 package check
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
 
-// Plan returns the first constraint of a valid problem that plan breaks, or nil.
-func Plan(p *model.Problem, plan model.Plan) error {
-	if n := len(p.Activities); len(plan.Starts) != n || len(plan.Modes) != n {
-		return fmt.Errorf("the plan has %d starts and %d modes for %d activities", len(plan.Starts), len(plan.Modes), n)
+type checker struct {
+	*model.Problem
+	*model.Solution
+}
+
+// Solution returns the first constraint of a valid problem that s breaks, or nil.
+func Solution(p *model.Problem, s *model.Solution) error {
+	n := len(p.Activities)
+	if len(s.Starts) != n || len(s.Ends) != n || len(s.Modes) != n || s.Crews != nil && len(s.Crews) != n || s.Segments != nil && len(s.Segments) != n {
+		return fmt.Errorf("the solution is not one for %d activities", n)
 	}
-	ends := make([]model.Time, len(p.Activities))
-	for i, a := range p.Activities {
-		if plan.Modes[i] < 0 || plan.Modes[i] >= len(a.Modes) {
-			return fmt.Errorf("activity %d has no mode %d", i, plan.Modes[i])
+	c := checker{p, s}
+	for i := range p.Activities {
+		if s.Modes[i] < 0 || s.Modes[i] >= len(p.Activities[i].Modes) {
+			return fmt.Errorf("activity %d has no mode %d", i, s.Modes[i])
 		}
-		ends[i] = plan.Starts[i] + a.Modes[plan.Modes[i]].Duration
-		if err := dates(a, p.Deadline, plan.Starts[i], ends[i]); err != nil {
+		err := c.crew(i)
+		if err == nil {
+			err = c.dates(i)
+		}
+		if err != nil {
 			return fmt.Errorf("activity %d %w", i, err)
 		}
 	}
-	if err := links(p.Links, plan.Starts, ends); err != nil {
-		return err
+	for k := range p.Links {
+		if err := c.link(&p.Links[k]); err != nil {
+			return fmt.Errorf("link %d from activity %d to %d %w", k, p.Links[k].From, p.Links[k].To, err)
+		}
 	}
-	return resources(p, plan, ends)
+	return c.resources()
 }
 
-func dates(a model.Activity, deadline model.Limit, start, end model.Time) error {
+func (c checker) crew(i int) error {
+	needs, crew := c.Mode(c.Solution, i).Needs, c.Crew(i)
+	if len(needs)+len(crew) == 0 {
+		return nil
+	}
+	filled := make([]int64, len(needs))
+	for _, member := range crew {
+		if member.Need < 0 || member.Need >= len(needs) || !slices.Contains(needs[member.Need].Resources, member.Resource) {
+			return fmt.Errorf("has resource %d for need %d, which it does not suit", member.Resource, member.Need)
+		}
+		if filled[member.Need] += member.Amount; member.Amount <= 0 || member.Amount%needs[member.Need].Amount != 0 {
+			return fmt.Errorf("has part of a place filled by resource %d", member.Resource)
+		}
+	}
+	for k, need := range needs {
+		if filled[k] != int64(need.Count)*need.Amount {
+			return fmt.Errorf("has %d of the %d places of need %d filled", filled[k]/need.Amount, need.Count, k)
+		}
+	}
+	return nil
+}
+
+// hours returns when an activity, and all of its crew, can work.
+func (c checker) hours(i int) calendar.Hours {
+	mode := c.Mode(c.Solution, i)
+	hours := calendar.HoursOf(mode.Calendar)
+	for _, member := range c.Crew(i) {
+		if r := &c.Resources[member.Resource]; !r.Budget && !mode.IgnoresCrewCalendars {
+			if hours = hours.And(r.Calendar); r.Calendar == nil && !mode.OwnCalendar {
+				hours = hours.And(c.Calendar)
+			}
+		}
+	}
+	if hours.IsAlways() {
+		return calendar.HoursOf(c.Calendar)
+	}
+	return hours
+}
+
+// stretches returns when the work that is still to be done on an activity is done.
+func (c checker) stretches(i int) []model.Segment {
+	if segments := c.Segmented(i); segments != nil {
+		return segments
+	}
+	return []model.Segment{{Start: c.Starts[i], End: c.Ends[i]}}
+}
+
+func (c checker) dates(i int) error {
+	a, timing, hours := &c.Activities[i], c.TimingOf(i), c.hours(i)
+	start, end, stretches := c.Starts[i], c.Ends[i], c.stretches(i)
 	switch {
-	case start < a.Release:
-		return fmt.Errorf("starts at %d, before its release at %d", start, a.Release)
 	case end < start:
-		return fmt.Errorf("starts at %d, too late for its end to be counted", start)
-	case a.Fixed.Set && start != a.Fixed.Time:
+		return fmt.Errorf("ends at %d, before it starts", end)
+	case timing.ActualStart.Set && start != timing.ActualStart.Time, timing.ActualEnd.Set && end != max(start, timing.ActualEnd.Time):
+		return errors.New("has lost its actual dates")
+	case timing.Overrides():
+		return nil
+	case len(stretches) == 0 || len(stretches) > 1 && !a.Interruptible:
+		return fmt.Errorf("is in %d segments", len(stretches))
+	case stretches[len(stretches)-1].End != end || !timing.Begun() && stretches[0].Start != start:
+		return errors.New("has segments that do not reach from its start to its end")
+	}
+	var work model.Time
+	for k, s := range stretches {
+		if work += hours.Work(s.Start, s.End); s.End < s.Start || k > 0 && s.Start < stretches[k-1].End {
+			return errors.New("has segments out of order")
+		}
+	}
+	start = stretches[0].Start
+	late := func(limit model.Limit) bool { return limit.Set && hours.Work(limit.Time, end) > 0 }
+	switch duration := c.Mode(c.Solution, i).Duration; {
+	case work < duration, work > duration && !hours.IsContinuous():
+		return fmt.Errorf("has %d of work, not %d", work, duration)
+	case start < a.Release && (a.Release > 0 || c.Rules != model.MSProject):
+		return fmt.Errorf("starts at %d, before its release at %d", start, a.Release)
+	case timing.StartAfter.Set && start < timing.StartAfter.Time, timing.Begun() && timing.Resume.Set && start < timing.Resume.Time:
+		return fmt.Errorf("starts at %d, before its timing allows", start)
+	case late(a.Deadline) || late(c.Deadline):
+		return fmt.Errorf("ends at %d, after its deadline", end)
+	case a.Fixed.Set && hours.Work(a.Fixed.Time, start) != 0:
 		return fmt.Errorf("starts at %d, but is fixed at %d", start, a.Fixed.Time)
-	case a.Deadline.Set && end > a.Deadline.Time:
-		return fmt.Errorf("ends at %d, after its deadline at %d", end, a.Deadline.Time)
-	case deadline.Set && end > deadline.Time:
-		return fmt.Errorf("ends at %d, after the overall deadline at %d", end, deadline.Time)
 	}
 	return nil
 }
 
-func links(all []model.Link, starts, ends []model.Time) error {
-	for k, l := range all {
-		var gap model.Time
-		switch l.Type {
-		case model.FS:
-			gap = starts[l.To] - ends[l.From]
-		case model.SS:
-			gap = starts[l.To] - starts[l.From]
-		case model.FF:
-			gap = ends[l.To] - ends[l.From]
-		case model.SF:
-			gap = ends[l.To] - starts[l.From]
-		}
-		if gap < l.Lag {
-			return fmt.Errorf("link %d from activity %d to %d has a gap of %d, below its lag of %d", k, l.From, l.To, gap, l.Lag)
-		}
-		if l.MaxLag.Set && gap > l.MaxLag.Time {
-			return fmt.Errorf("link %d from activity %d to %d has a gap of %d, above its maximum lag of %d", k, l.From, l.To, gap, l.MaxLag.Time)
-		}
+func (c checker) link(link *model.Link) error {
+	source, target := c.TimingOf(link.From), c.TimingOf(link.To)
+	if target.Overrides() || source.SpansLinks || source.Begun() && c.Rules == model.Primavera {
+		return nil
 	}
-	return nil
-}
-
-// change is a step in the use of one resource.
-type change struct {
-	at model.Time
-	by int64
-}
-
-func resources(p *model.Problem, plan model.Plan, ends []model.Time) error {
-	changes := make([][]change, len(p.Resources))
-	for i, a := range p.Activities {
-		for _, d := range a.Modes[plan.Modes[i]].Demands {
-			changes[d.Resource] = append(changes[d.Resource], change{plan.Starts[i], d.Amount})
-			if !p.Resources[d.Resource].Budget {
-				changes[d.Resource] = append(changes[d.Resource], change{ends[i], -d.Amount})
-			}
-		}
+	from, to := c.Starts[link.From], c.stretches(link.To)[0].Start
+	if link.Type.FromEnd() {
+		from = c.Ends[link.From]
 	}
-	for r, steps := range changes {
-		// At one instant, what is given back counts before what is taken.
-		slices.SortFunc(steps, func(a, b change) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.by, b.by)) })
-		var used int64
-		for _, step := range steps {
-			if used += step.by; used > p.Resources[r].Capacity {
-				return fmt.Errorf("resource %d is over its capacity of %d at time %d", r, p.Resources[r].Capacity, step.at)
-			}
-		}
+	if link.Type.ToEnd() {
+		to = c.Ends[link.To]
+	}
+	hours := calendar.HoursOf(cmp.Or(link.Calendar, c.Calendar))
+	gap := hours.Work(from, to)
+	kept := gap >= link.Lag
+	switch {
+	case link.Lag == 0 && !link.Type.ToEnd():
+		kept = to >= from
+	case link.Type.ToEnd() && c.Rules != model.Plain:
+		// The other tools take a finish at the start of a pause for one at its end.
+		kept = link.Lag == 0 || hours.Work(from, c.hours(link.To).Next(to)) >= link.Lag
+	case link.Lag == 0:
+		kept = c.hours(link.From).Work(from, to) >= 0 && c.hours(link.To).Work(from, to) >= 0
+	case link.Lag < 0 && !link.Type.ToEnd():
+		// A lead reaches back to when work starts, and not into the pause before.
+		kept = to >= hours.Add(from, link.Lag)
+	}
+	switch {
+	case !kept:
+		return fmt.Errorf("has a gap of %d, below its lag of %d", gap, link.Lag)
+	case link.MaxLag.Set && gap > link.MaxLag.Time && (source.Begun() || !source.Overrides()):
+		return fmt.Errorf("has a gap of %d, above its maximum lag of %d", gap, link.MaxLag.Time)
 	}
 	return nil
 }

@@ -93,7 +93,7 @@ func (n *Network) timesOf(s *model.Solution) *Times {
 func (n *Network) postpone(t *Times) *Times {
 	finishes := n.finishes(t)
 	late, floors := n.backward(t, finishes), slices.Clone(t.Starts)
-	t = t.clone()
+	t = t.Clone()
 	for _, at := range slices.Backward(n.groups.items) {
 		i := int(at)
 		k := n.task(i, t.modes[i])

@@ -99,7 +99,7 @@ func (n *Network) floats(s *model.Solution) Floats {
 	late := n.backward(t, finishes)
 	f := Floats{Total: make([]Time, count), Free: make([]Time, count), Critical: make([]bool, count), Drivers: make([]Driver, count)}
 	// Junctions are put off as far as their successors allow.
-	yielding := t.clone()
+	yielding := t.Clone()
 	for _, at := range slices.Backward(n.groups.items) {
 		i := int(at)
 		k := n.task(i, t.modes[i])

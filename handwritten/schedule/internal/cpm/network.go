@@ -168,13 +168,15 @@ func (t *Times) mode(i int) int {
 	return t.modes[i]
 }
 
-func (t *Times) point(i int, end bool) Time {
+// Point returns the start or the end of an activity.
+func (t *Times) Point(i int, end bool) Time {
 	if end {
 		return t.Ends[i]
 	}
 	return t.Starts[i]
 }
 
-func (t *Times) clone() *Times {
+// Clone returns a copy that may be changed.
+func (t *Times) Clone() *Times {
 	return &Times{slices.Clone(t.Starts), slices.Clone(t.Ends), t.modes, slices.Clone(t.driver)}
 }

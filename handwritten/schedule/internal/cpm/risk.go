@@ -89,7 +89,7 @@ func newSimulation(n *Network, solution *model.Solution) *simulation {
 	}
 	for k := range n.Arcs {
 		a := &n.Arcs[k]
-		if s.lags[k] = float64(hours.Work(t.point(a.From, a.FromEnd), n.Bound(a, t.modes[a.To], t))); n.TimingOf(a.To).Pinned() {
+		if s.lags[k] = float64(hours.Work(t.Point(a.From, a.FromEnd), n.Bound(a, t.modes[a.To], t))); n.TimingOf(a.To).Pinned() {
 			s.lags[k] = math.Inf(-1)
 		}
 	}

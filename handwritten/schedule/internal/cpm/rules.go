@@ -34,7 +34,7 @@ func (n *Network) Bound(a *Arc, mode int, t *Times) Time {
 }
 
 func (n *Network) bound(a *Arc, target calendar.Hours, t *Times) Time {
-	from := t.point(a.From, a.FromEnd)
+	from := t.Point(a.From, a.FromEnd)
 	if from == anytime {
 		return anytime
 	}
@@ -253,7 +253,7 @@ func (n *Network) Deadline(i int) Time {
 
 // allowed returns the latest start that an arc leaves its source, given the times of its target.
 func (n *Network) allowed(a *Arc, source *task, t *Times) Time {
-	limit, target := t.point(a.To, a.ToEnd), n.TimingOf(a.To)
+	limit, target := t.Point(a.To, a.ToEnd), n.TimingOf(a.To)
 	if limit == never || target.Begun() && target.Pinned() {
 		return never
 	}
@@ -305,4 +305,37 @@ func (n *Network) lateEnd(k *task, start Time, early *Times) Time {
 		return end
 	}
 	return max(end, min(n.earliest(k, early, anytime).end, k.hours.Next(end)))
+}
+
+// Immovable reports whether an activity keeps its earliest times whatever else is put off.
+func (n *Network) Immovable(i int, early *Times) bool {
+	timing := n.Activities[i].Timing
+	switch {
+	case timing == nil:
+		return false
+	case timing.Pinned() || timing.ActualEnd.Set:
+		return true
+	case timing.Begun():
+		return !timing.Waits && !slices.ContainsFunc(n.in.at(i), func(arc int32) bool { return !n.TimingOf(n.Arcs[arc].From).ActualEnd.Set })
+	}
+	return timing.Mandatory && n.LatestStart(i, 0) <= early.Starts[i]
+}
+
+// Binds reports whether an arc is a maximum lag from a date of begun work that nothing
+// can change, and so a latest time for its other activity. It returns that date.
+func (n *Network) Binds(a *Arc, early *Times) (date Time, binds bool) {
+	timing := n.TimingOf(a.To)
+	if !a.Reversed || !timing.Begun() || n.Rules == model.Primavera || n.TimingOf(a.From).Overrides() {
+		return 0, false
+	}
+	if actual := timing.Actual(a.ToEnd); actual.Set {
+		return actual.Time, true
+	}
+	return early.Point(a.To, a.ToEnd), n.Immovable(a.To, early)
+}
+
+// Pinned returns the times of an immovable activity in a mode and with a crew.
+func (n *Network) Pinned(i, mode int, crew []model.Assignment, early *Times) (start, end Time) {
+	k := task{activity: i, timing: n.TimingOf(i), hours: n.Hours(&n.Activities[i].Modes[mode], crew), work: n.Remaining(i, mode)}
+	return n.fit(&k, window{start: early.Starts[i], end: anytime})
 }

@@ -3,21 +3,21 @@ package htn
 import (
 	"strings"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 )
 
 // Domain is the reusable actions and tasks. Their names, values and arguments
 // may hold variables such as ?x.
-type Domain interface {
-	// Action and Task return nil for an unknown name.
-	Action(name string) *Action
-	Task(name string) *Task
-	Actions() []*Action
-	Tasks() []*Task
-	// Barred reports whether a call, written as by [Call.String], must not be used.
-	Barred(call string) bool
+type Domain struct {
+	Actions []*Action
+	Tasks   []*Task
+	// ActionNamed and TaskNamed index them.
+	ActionNamed map[string]*Action
+	TaskNamed   map[string]*Task
+	// Barred holds the calls, written as by [Call.String], that must not be used.
+	Barred map[string]bool
 	// Equipped reports whether the resources that a call of an action names exist.
-	Equipped(call Call) bool
+	Equipped func(call Call) bool
 }
 
 // Action is a reusable primitive step.
@@ -104,14 +104,20 @@ func Variables(text string) (variables []string) {
 
 // Text replaces the bound variables in a text.
 func (b Bindings) Text(text string) string {
-	before, variable, after := cutVariable(text)
-	if variable == "" {
+	if !strings.Contains(text, "?") {
 		return text
 	}
-	if value, bound := b[variable]; bound {
-		variable = value
+	var bound strings.Builder
+	for text != "" {
+		before, variable, after := cutVariable(text)
+		if value, known := b[variable]; known {
+			variable = value
+		}
+		bound.WriteString(before)
+		bound.WriteString(variable)
+		text = after
 	}
-	return before + variable + b.Text(after)
+	return bound.String()
 }
 
 func isNameByte(c byte) bool {
@@ -153,4 +159,21 @@ func (b Bindings) call(c Call) Call {
 		bound.Args[i] = b.Text(arg)
 	}
 	return bound
+}
+
+// bytesPerStep is how much text that binding makes counts as one step of the search, which so bounds its memory too.
+const bytesPerStep = 48
+
+// weight returns the steps that making some conditions and effects takes, beyond the first few.
+func weight(conditions []fluent.Condition, effects []fluent.Effect) int {
+	size := 0
+	for _, c := range conditions {
+		text, _ := c.Value.AsText()
+		size += len(c.Fluent) + len(text) + bytesPerStep/2
+	}
+	for _, e := range effects {
+		text, _ := e.Value.AsText()
+		size += len(e.Fluent) + len(text) + bytesPerStep/2
+	}
+	return max(size/bytesPerStep-8, 0)
 }

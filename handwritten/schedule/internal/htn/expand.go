@@ -1,9 +1,10 @@
 package htn
 
 import (
+	"fmt"
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 )
 
 // callKey is a call and the state in which it was made. A call that comes back
@@ -42,8 +43,14 @@ type chain struct {
 // refine plans a call as a new step of parent, in each way that it can, and for
 // each calls then.
 func (s *search) refine(parent *node, call Call, outer *chain, then func() bool) bool {
-	if s.steps += 4; s.spent() {
+	name := call.String()
+	if s.steps += 4 + len(name)/bytesPerStep; s.spent() {
 		return true
+	}
+	if slices.ContainsFunc(call.Args, s.tooLong) {
+		s.doubtful = true
+		s.noteRunaway(&chain{call: name, outer: outer})
+		return false
 	}
 	defer s.undo(s.mark())
 	n := &node{parent: parent, ordered: true}
@@ -54,11 +61,11 @@ func (s *search) refine(parent *node, call Call, outer *chain, then func() bool)
 		return s.primitive(n, call.Achieve, nil, 0) && then()
 	}
 	s.trail.add(&s.supplied, 1)
-	if action := s.problem.Domain.Action(call.Name); action != nil {
+	if action := s.problem.Domain.ActionNamed[call.Name]; action != nil {
 		return s.act(n, action, call) && then()
 	}
 
-	here, key := &chain{call: call.String(), outer: outer}, callKey{call.String(), s.state.Hash()}
+	here, key := &chain{call: name, outer: outer}, callKey{name, s.state.Hash()}
 	if outer != nil {
 		here.depth = outer.depth + 1
 	}
@@ -80,12 +87,12 @@ func (s *search) refine(parent *node, call Call, outer *chain, then func() bool)
 	if call.Name == "" {
 		return s.achieve(n, call, here, leave)
 	}
-	return s.decompose(n, s.problem.Domain.Task(call.Name), call, here, leave)
+	return s.decompose(n, s.problem.Domain.TaskNamed[call.Name], call, here, leave)
 }
 
 // act plans an action if it can be done now.
 func (s *search) act(n *node, action *Action, call Call) bool {
-	if s.problem.Domain.Barred(call.String()) {
+	if s.problem.Domain.Barred[call.String()] {
 		return false
 	}
 	n.action = &call
@@ -94,6 +101,7 @@ func (s *search) act(n *node, action *Action, call Call) bool {
 }
 
 func (s *search) primitive(n *node, requires []fluent.Condition, effects []fluent.Effect, duration int64) bool {
+	s.steps += weight(requires, effects)
 	conditions, _ := inherit(n, requires)
 	if c := s.unmet(conditions); c != nil {
 		var via string
@@ -110,19 +118,21 @@ func (s *search) primitive(n *node, requires []fluent.Condition, effects []fluen
 // decompose tries each method of a task, with each binding of its variables.
 func (s *search) decompose(n *node, task *Task, call Call, here *chain, then func() bool) bool {
 	for _, recipe := range task.Recipes {
-		found, unmet := s.matches(recipe.Requires, Bind(task.Parameters, call.Args))
-		if len(found) == 0 {
-			s.noteObstacles(s.obstacle(n, "method "+recipe.Name+" of "+call.String(), unmet))
-		}
-		for _, b := range found {
+		var matched bool
+		stop, unmet := s.match(recipe.Requires, Bind(task.Parameters, call.Args), func(b Bindings) bool {
 			steps := make([]Call, len(recipe.Steps))
 			for i, step := range recipe.Steps {
 				steps[i] = b.call(step)
+				s.steps += len(steps[i].String()) / bytesPerStep
 			}
-			n.guard, n.ordered = b.Conditions(recipe.Requires), recipe.Ordered
-			if s.follow(n, steps, here, then) {
-				return true
-			}
+			matched, n.guard, n.ordered = true, b.Conditions(recipe.Requires), recipe.Ordered
+			return s.follow(n, steps, here, then)
+		})
+		if stop {
+			return true
+		}
+		if !matched {
+			s.noteObstacles(s.obstacle(n, "method "+recipe.Name+" of "+call.String(), unmet))
 		}
 	}
 	return s.spent()
@@ -150,7 +160,7 @@ func (s *search) achieve(n *node, call Call, here *chain, then func() bool) bool
 		if goal.Test != fluent.Is || goal.Admits(s.state.Get(goal.Fluent)) {
 			continue
 		}
-		for _, task := range s.problem.Domain.Tasks() {
+		for _, task := range s.problem.Domain.Tasks {
 			if way, ok := achiever(task, goal); ok && s.follow(n, []Call{way, call}, here, then) {
 				return true
 			}
@@ -175,6 +185,8 @@ func achiever(task *Task, goal fluent.Condition) (Call, bool) {
 	return b.call(Call{Name: task.Name, Args: task.Parameters}), ok
 }
 
+func (s *search) tooLong(argument string) bool { return len(argument) > s.problem.Limits.Argument }
+
 const runawayShown = 6
 
 func (s *search) noteRunaway(here *chain) {
@@ -182,7 +194,7 @@ func (s *search) noteRunaway(here *chain) {
 		return
 	}
 	for c := here; c != nil && len(s.outcome.Runaway) < runawayShown; c = c.outer {
-		s.outcome.Runaway = append(s.outcome.Runaway, c.call)
+		s.outcome.Runaway = append(s.outcome.Runaway, fmt.Sprintf("%.120s", c.call))
 	}
 	slices.Reverse(s.outcome.Runaway)
 }

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 )
 
 // world is a domain's actions with every choice of arguments, over numbered
@@ -69,13 +69,15 @@ func (w *world) tests(conditions []fluent.Condition) []test {
 	return tests
 }
 
-func (w *world) add(action *Action, args []string) {
+// add makes an operator of a call, and returns the steps that it took.
+func (w *world) add(action *Action, args []string) int {
 	b := Bind(action.Parameters, args)
-	op := operator{call: Call{Name: action.Name, Args: slices.Clone(args)}, tests: w.tests(b.Conditions(action.Requires))}
-	for _, e := range b.Effects(action.Effects) {
+	requires, effects := b.Conditions(action.Requires), b.Effects(action.Effects)
+	op, steps := operator{call: Call{Name: action.Name, Args: slices.Clone(args)}, tests: w.tests(requires)}, 16+4*weight(requires, effects)
+	for _, e := range effects {
 		next := write{w.fluent(e.Fluent), -1, e}
 		if slices.ContainsFunc(op.writes, func(other write) bool { return other.fluent == next.fluent }) {
-			return // the arguments coincide, and the effects contradict each other
+			return steps // the arguments coincide, and the effects contradict each other
 		}
 		if !e.Add {
 			next.fact = w.fact(next.fluent, e.Value)
@@ -83,6 +85,7 @@ func (w *world) add(action *Action, args []string) {
 		op.writes = append(op.writes, next)
 	}
 	w.operators = append(w.operators, op)
+	return steps
 }
 
 // ground gives each action every choice of arguments, among the objects that
@@ -90,14 +93,14 @@ func (w *world) add(action *Action, args []string) {
 func (s *search) ground(goals []fluent.Condition) *world {
 	w := &world{fluents: map[string]int32{}, facts: map[fact]int32{}}
 	changing := map[string]bool{}
-	for _, action := range s.problem.Domain.Actions() {
+	for _, action := range s.problem.Domain.Actions {
 		for _, e := range action.Effects {
 			predicate, _ := fluent.Split(e.Fluent)
 			changing[predicate] = true
 		}
 	}
-	objects := objectsOf(s.state.Values(), goals)
-	for _, action := range s.problem.Domain.Actions() {
+	objects := slices.DeleteFunc(objectsOf(s.state.Values(), goals), s.tooLong)
+	for _, action := range s.problem.Domain.Actions {
 		fixed := slices.DeleteFunc(slices.Clone(action.Requires), func(c fluent.Condition) bool {
 			predicate, _ := fluent.Split(c.Fluent)
 			return changing[predicate]
@@ -114,9 +117,8 @@ func (s *search) ground(goals []fluent.Condition) *world {
 				for i := 0; i < len(objects) && !s.spent(); i++ {
 					extend(append(args, objects[i]))
 				}
-			} else if !s.problem.Domain.Barred(fluent.Join(action.Name, args)) {
-				s.steps += 16
-				w.add(action, args)
+			} else if !s.problem.Domain.Barred[fluent.Join(action.Name, args)] {
+				s.steps += w.add(action, args)
 			}
 		}
 		first := len(w.operators)

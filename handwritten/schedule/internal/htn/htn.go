@@ -6,19 +6,7 @@
 // a [Domain] expands a call into is planned left to right, in one piece.
 package htn
 
-import "github.com/tenon/tenon/handwritten/schedule/internal/fluent"
-
-// State is the fluents as the search needs them.
-type State interface {
-	Get(fluent string) fluent.Value
-	Values() map[string]fluent.Value
-	// Named lists the fluents that are set and have that predicate.
-	Named(predicate string) []string
-	Apply(effects ...fluent.Effect)
-	Mark() int
-	Undo(mark int)
-	Hash() uint64
-}
+import "github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 
 // Problem is a to-do list and what may be used to work through it.
 type Problem struct {
@@ -30,10 +18,11 @@ type Problem struct {
 	// are kept from harm but not checked.
 	Begun []*Item
 	// Slots is the number of slots.
-	Slots  int
-	State  State
-	Domain Domain
-	Limits Limits
+	Slots int
+	// Initial is the fluents before any step.
+	Initial map[string]fluent.Value
+	Domain  *Domain
+	Limits  Limits
 }
 
 // Limits bound a search.
@@ -41,6 +30,8 @@ type Limits struct {
 	// Steps bounds the effort, Depth the nesting of a domain's tasks, and
 	// Expansion the number of tasks and actions that calls expand into.
 	Steps, Depth, Expansion int
+	// Argument bounds the bytes of a variable's value, which a recursive task could otherwise multiply.
+	Argument int
 }
 
 // Item is an activity. With neither Methods nor Call it is primitive.
@@ -91,7 +82,7 @@ type Step struct {
 	Open bool
 }
 
-// Order makes one step end before another starts.
+// Order makes one step end before another starts. A number past the plan's steps is one of its barriers.
 type Order struct {
 	Before, After int
 	// Fluent is the reason; it is empty between the steps of an ordered method.
@@ -108,6 +99,8 @@ type Turn struct {
 type Plan struct {
 	Steps  []Step
 	Orders []Order
+	// Barriers counts the instants that only stand between one group of steps and the next.
+	Barriers int
 	// Sequence is what the primitive steps need and do, in an order that is valid.
 	Sequence []Turn
 	// Partial plans have choices left to make. If one cannot be scheduled, none of its completions can.
@@ -115,7 +108,7 @@ type Plan struct {
 }
 
 // Cost ranks feasible plans, lower first, by each number in turn.
-type Cost [3]int64
+type Cost []float64
 
 // Verdict is what a [Judge] makes of a plan.
 type Verdict struct {

@@ -1,6 +1,6 @@
 package htn
 
-import "github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+import "github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 
 // ledger counts what the steps still to be planned may need of each fluent, and
 // may do to it. It lets the search give up a hopeless line at once, and skip

@@ -4,16 +4,24 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 )
 
-// matches lists each way to extend the bindings so that the conditions hold now.
-// If there is none, unmet is a condition that failed.
-func (s *search) matches(conditions []fluent.Condition, b Bindings) (found []Bindings, unmet fluent.Condition) {
+// match calls try with each way to extend the bindings so that the conditions hold now, until it
+// returns true. There may be too many ways to list. If there is none, unmet is a condition that failed.
+func (s *search) match(conditions []fluent.Condition, b Bindings, try func(Bindings) bool) (stop bool, unmet fluent.Condition) {
+	for _, value := range b {
+		if s.tooLong(value) {
+			s.doubtful = true
+			s.noteRunaway(&chain{call: value})
+			return false, unmet
+		}
+	}
 	if len(conditions) == 0 {
-		return []Bindings{b}, unmet
+		return try(b), unmet
 	}
 	bound := b.Conditions(conditions)
+	s.steps += weight(bound, nil)
 	pick := 0
 	for i, c := range bound {
 		if vagueness(c) < vagueness(bound[pick]) {
@@ -27,17 +35,15 @@ func (s *search) matches(conditions []fluent.Condition, b Bindings) (found []Bin
 		names = s.state.Named(predicate)
 	}
 	unmet = c
-	for _, name := range names {
+	for i := 0; i < len(names) && !stop; i++ {
 		if s.steps++; s.spent() {
-			break
+			return true, unmet
 		}
-		if extended, ok := unify(c, name, s.state.Get(name), b); ok {
-			var more []Bindings
-			more, unmet = s.matches(rest, extended)
-			found = append(found, more...)
+		if extended, ok := unify(c, names[i], s.state.Get(names[i]), b); ok {
+			stop, unmet = s.match(rest, extended, try)
 		}
 	}
-	return found, unmet
+	return stop, unmet
 }
 
 // vagueness ranks conditions by how much searching they take: first those that

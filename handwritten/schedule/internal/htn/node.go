@@ -3,7 +3,7 @@ package htn
 import (
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 )
 
 // node is an item's place in the search, or a step that the domain supplied.

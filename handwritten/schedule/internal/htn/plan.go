@@ -1,6 +1,10 @@
 package htn
 
-import "github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+import (
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
+)
 
 // plan writes down the current line of search. Forced reports that its fluents
 // could not be ordered in another way. Patient is as in [fluent.Orders].
@@ -26,9 +30,10 @@ func (s *search) plan(patient bool) (plan *Plan, forced bool) {
 		uses[i] = u.Use
 		w.plan.Sequence = append(w.plan.Sequence, Turn{w.places[u.node], u.Use})
 	}
-	orders, forced := fluent.Orders(s.initial, uses, patient)
+	orders, forced := fluent.Orders(s.problem.Initial, uses, patient)
 	for _, o := range orders {
-		w.order(s.sequence[o.Before], s.sequence[o.After], o.Fluent)
+		w.plan.Barriers = max(w.plan.Barriers, o.Before+1-len(uses), o.After+1-len(uses))
+		w.order(o)
 	}
 	return w.plan, forced
 }
@@ -73,18 +78,26 @@ func (w *writer) write(nodes []*node, parent int, ordered bool) {
 
 // order records an order between two uses. What a method requires must hold
 // before any of its steps starts, not only the one that was planned first.
-func (w *writer) order(before, after use, name string) {
-	from, to := w.places[before.node], w.places[after.node]
-	for n := after.node; after.within != nil && n != after.within; {
-		n = n.parent
-		for _, c := range n.guard {
-			if c.Fluent == name && n.item != nil {
-				w.plan.Orders = append(w.plan.Orders, Order{Before: from, After: w.ancestor(to, after.node, n), Fluent: name})
-				return
+func (w *writer) order(o fluent.Order) {
+	order := Order{Before: w.place(o.Before), After: w.place(o.After), Fluent: o.Fluent}
+	if o.After < len(w.sequence) {
+		after := w.sequence[o.After]
+		for n := after.node; after.within != nil && n != after.within; {
+			if n = n.parent; n.item != nil && slices.ContainsFunc(n.guard, func(c fluent.Condition) bool { return c.Fluent == o.Fluent }) {
+				order.After = w.ancestor(order.After, after.node, n)
+				break
 			}
 		}
 	}
-	w.plan.Orders = append(w.plan.Orders, Order{Before: from, After: to, Fluent: name})
+	w.plan.Orders = append(w.plan.Orders, order)
+}
+
+// place returns the number in the plan of a use or a barrier.
+func (w *writer) place(use int) int {
+	if use >= len(w.sequence) {
+		return len(w.plan.Steps) + use - len(w.sequence)
+	}
+	return w.places[w.sequence[use].node]
 }
 
 // ancestor returns the index of the step for target, given that of its descendant n.

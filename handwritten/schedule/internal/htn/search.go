@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 )
 
 const (
@@ -21,8 +21,7 @@ type search struct {
 	ctx     context.Context
 	problem *Problem
 	judge   Judge
-	state   State
-	initial map[string]fluent.Value
+	state   *fluent.State
 
 	// nodes[0] is the parent of the problem's items, and heads the list of ready
 	// nodes that involve fluents. Ready nodes that do not are in plain or, if they
@@ -69,7 +68,6 @@ func Search(ctx context.Context, problem *Problem, judge Judge) (Outcome, error)
 		return Outcome{Plan: plan, Exhaustive: true}, nil
 	}
 	s := newSearch(ctx, problem, judge)
-	defer s.state.Undo(s.state.Mark())
 	for _, n := range s.begun {
 		s.perform(n, n.item.Requires, n.item.Effects, n.item.Duration)
 	}
@@ -94,12 +92,16 @@ func Search(ctx context.Context, problem *Problem, judge Judge) (Outcome, error)
 // asItStands returns the plan of a list with nothing to break down or to order, or else nil.
 func asItStands(problem *Problem) *Plan {
 	needsPlanning := func(i *Item) bool { return i.compound() || len(i.Requires)+len(i.Effects) > 0 }
-	if problem.Final != nil || len(problem.Begun) > 0 || slices.ContainsFunc(problem.Items, needsPlanning) {
+	if problem.Final != nil || slices.ContainsFunc(problem.Items, needsPlanning) || slices.ContainsFunc(problem.Begun, needsPlanning) {
 		return nil
 	}
-	plan := &Plan{Steps: make([]Step, len(problem.Items))}
-	for i, item := range problem.Items {
-		plan.Steps[i] = Step{Item: item, Parent: -1}
+	plan, listed := &Plan{Steps: make([]Step, 0, len(problem.Items))}, make([]bool, problem.Slots)
+	for _, items := range [][]*Item{problem.Items, problem.Begun} {
+		for _, item := range items {
+			if !listed[item.Slot] {
+				plan.Steps, listed[item.Slot] = append(plan.Steps, Step{Item: item, Parent: -1}), true
+			}
+		}
 	}
 	return plan
 }
@@ -112,7 +114,7 @@ func Outline(problem *Problem) *Plan {
 
 func newSearch(ctx context.Context, problem *Problem, judge Judge) *search {
 	s := &search{
-		ctx: ctx, problem: problem, judge: judge, state: problem.State, initial: problem.State.Values(),
+		ctx: ctx, problem: problem, judge: judge, state: fluent.NewState(problem.Initial),
 		nodes: make([]*node, 1, problem.Slots+1), slots: make([]slot, problem.Slots), ledger: ledger{accounts: map[string]*account{}},
 		hopeless: map[[2]uint64]bool{}, calls: map[callKey]bool{}, stepLimit: problem.Limits.Steps,
 	}
@@ -130,7 +132,7 @@ func newSearch(ctx context.Context, problem *Problem, judge Judge) *search {
 		if n.parent == top {
 			s.ledger.bookItem(&s.trail, n.item, 1)
 		}
-		s.ledger.blind = s.ledger.blind || n.item.Call != nil && len(problem.Domain.Actions()) > 0
+		s.ledger.blind = s.ledger.blind || n.item.Call != nil && len(problem.Domain.Actions) > 0
 	}
 	return s
 }
@@ -320,7 +322,7 @@ func (s *search) complete() bool {
 	first := s.best == nil
 	verdict := s.ask(plan, forced)
 	if !alone && s.err == nil {
-		if v := s.ask(other, forced); v.Feasible && (!verdict.Feasible || slices.Compare(v.Cost[:], verdict.Cost[:]) < 0) {
+		if v := s.ask(other, forced); v.Feasible && (!verdict.Feasible || slices.Compare(v.Cost, verdict.Cost) < 0) {
 			plan, verdict = other, v
 		}
 	}
@@ -328,7 +330,7 @@ func (s *search) complete() bool {
 		s.careful = true
 		return s.spent()
 	}
-	if first || slices.Compare(verdict.Cost[:], s.bestCost[:]) < 0 {
+	if first || slices.Compare(verdict.Cost, s.bestCost) < 0 {
 		s.best, s.bestCost = plan, verdict.Cost
 	}
 	if !slices.ContainsFunc(plan.Orders, func(o Order) bool { return o.Fluent != "" }) {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/fluent"
+	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 )
 
 // position is a state that the search among actions has reached.

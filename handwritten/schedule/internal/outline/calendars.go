@@ -7,7 +7,7 @@ import (
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
-	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 func hoursOf(shifts []calendar.Shift) [][]string {
@@ -69,11 +69,11 @@ func MondayToFriday(shifts ...calendar.Shift) (week calendar.Week) {
 }
 
 // Clock turns the plan's times into dates.
-type Clock = dated.Clock
+type Clock = request.Clock
 
 // StartClock reads the calendars, once the start date, the constraints and the resources are in place.
 func (o *Outline) StartClock() (err error) {
-	o.Clock, err = dated.NewClock(&o.Constraints, o.Resources)
+	o.Clock, err = request.NewClock(&o.Constraints, o.Resources)
 	return err
 }
 

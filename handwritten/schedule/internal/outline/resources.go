@@ -8,7 +8,7 @@ import (
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
-	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // Step is a capacity from a time on.
@@ -125,7 +125,7 @@ func (o *Outline) ExcuseIdleResources() {
 		if row.Summary || len(row.Demands) == 0 {
 			continue
 		}
-		if _, err := o.ownDays(row); errors.Is(err, dated.ErrNoWorkingTime) {
+		if _, err := o.ownDays(row); errors.Is(err, request.ErrNoWorkingTime) {
 			row.Timing.IgnoreResourceCalendars = new(true)
 			o.Warnings.Add("tasks that have no working time in common with their resources ignore those resources' calendars", row.ID)
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
-	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
 	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
@@ -91,7 +90,7 @@ func (b *builder) startClocks() (err error) {
 		return err
 	}
 	options := RoundTheClock(b.Constraints, "2001-01-01")
-	if b.lengths, err = dated.NewClock(&options, nil); err != nil {
+	if b.lengths, err = request.NewClock(&options, nil); err != nil {
 		return err
 	}
 	b.Constraints.Projects = maps.Clone(b.Constraints.Projects)

@@ -7,7 +7,6 @@ import (
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
-	"github.com/tenon/tenon/handwritten/schedule/internal/dated"
 	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
@@ -28,7 +27,7 @@ func RoundTheClock(c gen.Constraints, date string) gen.Constraints {
 func (o *Outline) Lay(c gen.Constraints) (err error) {
 	oldUnit := o.UnitSeconds(Working)
 	o.Constraints = c
-	if o.Clock, err = dated.NewClock(&o.Constraints, nil); err != nil {
+	if o.Clock, err = request.NewClock(&o.Constraints, nil); err != nil {
 		return err
 	}
 	week := o.Clock.Project
@@ -84,7 +83,7 @@ func CountsClockTime(problem *gen.Problem) bool {
 			spans = append(spans, m.Duration)
 		}
 		for _, d := range a.Dependencies {
-			spans = append(spans, request.Link(d).Lag, request.Link(d).MaxLag)
+			spans = append(spans, request.InFull(d).Lag, request.InFull(d).MaxLag)
 		}
 	})
 	for _, action := range problem.Domain.Actions {

@@ -1,4 +1,3 @@
-// Package request reads what a tool was asked. [Problem] gives each thing one spelling.
 package request
 
 import (
@@ -6,6 +5,7 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
 
 // Scheduled is a problem with the plan that solves it. One that comes from storage is shared: do not change it.
@@ -42,14 +42,14 @@ func (s *Scheduled) Links() (links []Dependency) {
 	}
 	Walk(domain.Activities, func(a *gen.Activity) {
 		for _, dependency := range a.Dependencies {
-			if link := Link(dependency); planned[a.ID] && (summaries[link.ID] || planned[link.ID] && s.Implied == nil) {
+			if link := InFull(dependency); planned[a.ID] && (summaries[link.ID] || planned[link.ID] && s.Implied == nil) {
 				links = append(links, Dependency{link.ID, a.ID, link})
 			}
 		}
 	})
 	for _, summary := range domain.Summaries {
 		for _, dependency := range summary.Dependencies {
-			if link := Link(dependency); planned[link.ID] || summaries[link.ID] {
+			if link := InFull(dependency); planned[link.ID] || summaries[link.ID] {
 				links = append(links, Dependency{link.ID, summary.ID, link})
 			}
 		}
@@ -66,6 +66,42 @@ func (s *Scheduled) Now() gen.Moment {
 		return gen.MomentString(*s.Problem.Options.StatusDate)
 	}
 	return nil
+}
+
+// Agreed returns the plan as a file's baseline has it: the rows that have one, with its dates, durations and
+// costs, and no progress. It is nil if there are none.
+func (s *Scheduled) Agreed(baseline []gen.Row) *Scheduled {
+	clock, err := NewClock(&s.Problem.Options, nil)
+	if len(baseline) == 0 || err != nil || !clock.Dated() {
+		return nil
+	}
+	byID := make(map[string]*gen.Row, len(baseline))
+	for i := range baseline {
+		byID[baseline[i].ID] = &baseline[i]
+	}
+	agreed := &Scheduled{Problem: s.Problem, Implied: s.Implied, Result: gen.Result{Status: gen.StatusSuccess, Reason: "The baseline of an imported file"}}
+	a := &agreed.Result.Analysis
+	a.ScheduleName, a.Method, agreed.Problem.Options.StatusDate = s.Problem.ScheduleName, "Read from a file", nil
+	first, last := model.MaxTime, -model.MaxTime
+	for _, planned := range s.Result.Schedule {
+		given := byID[planned.ID]
+		if given == nil {
+			continue
+		}
+		start, end := clock.Times(given)
+		agreed.Result.Schedule = append(agreed.Result.Schedule, gen.Row{
+			ID: planned.ID, Name: planned.Name, Parent: planned.Parent, Project: planned.Project, Resources: planned.Resources, Mode: planned.Mode, Assignments: planned.Assignments,
+			Start: clock.Units(start), End: clock.Units(end), StartDate: clock.Date(start), EndDate: clock.Date(end), Duration: given.Duration, Cost: given.Cost,
+		})
+		if first, last = min(first, start), max(last, end); given.Cost != nil {
+			a.Cost = new(Round(codec.Or(a.Cost, 0)+*given.Cost, 6))
+		}
+	}
+	if agreed.Result.Schedule == nil {
+		return nil
+	}
+	a.Makespan, a.StartDate, a.EndDate = clock.Units(last), clock.Date(first), clock.Date(last)
+	return agreed
 }
 
 // Hint returns "; did you mean …?" for a misspelt name, or else a few of the names that there are.

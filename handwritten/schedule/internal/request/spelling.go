@@ -1,6 +1,7 @@
 package request
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 
@@ -9,11 +10,9 @@ import (
 
 // Problem returns the problem that a request states. It takes the request over.
 func Problem(request gen.Request) gen.Problem {
-	Activities(request.Activities)
 	problem := gen.Problem{
 		ScheduleName: request.ScheduleName,
 		Domain:       gen.ProblemDomain{Activities: request.Activities, Resources: Resources(request.Resources), Summaries: request.Summaries},
-		Goals:        gen.ProblemGoals{Complete: IDs(request.Activities)},
 		Detail:       request.Detail,
 	}
 	if request.Constraints != nil {
@@ -22,6 +21,8 @@ func Problem(request gen.Request) gen.Problem {
 	if domain := request.Domain; domain != nil {
 		problem.Domain.Actions, problem.Domain.Tasks, problem.Goals.Achieve = domain.Actions, domain.Tasks, domain.Goals
 	}
+	Respell(&problem)
+	problem.Goals.Complete = IDs(request.Activities)
 	return problem
 }
 
@@ -54,17 +55,12 @@ func Activities(activities []gen.Activity) {
 		if a.Duration == gen.SpanString("") {
 			a.Duration = nil
 		}
-		a.Resources, a.RequiredResources = merge(a.Resources, a.RequiredResources), nil
-		for k, dependency := range a.Dependencies {
-			switch d := dependency.(type) {
-			case gen.DependencyString:
-				if id := strings.TrimSpace(string(d)); len(id) != len(d) {
-					a.Dependencies[k] = gen.DependencyString(id)
-				}
-			case *gen.Link:
-				d.ID, d.Extra = strings.TrimSpace(d.ID), nil
-			}
+		if a.Effort == gen.SpanString("") {
+			a.Effort = nil
 		}
+		a.Notes, a.Note, a.Due, a.DueDate = cmp.Or(a.Notes, a.Note), nil, cmp.Or(a.Due, a.DueDate), nil
+		a.Resources, a.RequiredResources = merge(a.Resources, a.RequiredResources), nil
+		trimLinks(a.Dependencies)
 		for k := range a.Modes {
 			mode := &a.Modes[k]
 			mode.Resources, mode.RequiredResources, mode.Extra = merge(mode.Resources, mode.RequiredResources), nil, nil
@@ -73,6 +69,45 @@ func Activities(activities []gen.Activity) {
 			a.Methods[k].Extra = nil
 			Activities(a.Methods[k].Steps)
 		}
+	}
+}
+
+func trimLinks(dependencies []gen.Dependency) {
+	for k, dependency := range dependencies {
+		switch d := dependency.(type) {
+		case gen.DependencyString:
+			if id := strings.TrimSpace(string(d)); len(id) != len(d) {
+				dependencies[k] = gen.DependencyString(id)
+			}
+		case *gen.Link:
+			d.ID, d.Extra = strings.TrimSpace(d.ID), nil
+		}
+	}
+}
+
+// Respell gives a problem that the caller wrote the spellings that [Problem] gives a request. It drops
+// unknown keys, since one that was stored could come to have a meaning.
+func Respell(problem *gen.Problem) {
+	Activities(problem.Domain.Activities)
+	for _, summary := range problem.Domain.Summaries {
+		trimLinks(summary.Dependencies)
+	}
+	known := func(days *gen.Calendar) {
+		if days != nil {
+			days.Extra = nil
+		}
+	}
+	Walk(problem.Domain.Activities, func(a *gen.Activity) { known(a.Calendar) })
+	for name, resource := range problem.Domain.Resources {
+		known(resource.Calendar)
+		resource.Extra = nil
+		problem.Domain.Resources[name] = resource
+	}
+	known(problem.Options.Calendar)
+	problem.Options.Extra = nil
+	for name, days := range problem.Options.Calendars {
+		known(&days)
+		problem.Options.Calendars[name] = days
 	}
 }
 
@@ -123,8 +158,8 @@ func merge(first, second gen.Demand) gen.Demand {
 	return gen.DemandObject(amounts)
 }
 
-// Link returns a dependency in full.
-func Link(dependency gen.Dependency) gen.Link {
+// InFull returns a dependency as a link.
+func InFull(dependency gen.Dependency) gen.Link {
 	if link, ok := dependency.(*gen.Link); ok {
 		return *link
 	}

@@ -11,7 +11,7 @@ import (
 const (
 	// blockShare is the most of a run that goes to blocks on their own.
 	blockShare = 0.5
-	// largestLoose is the size up to which a block never counts as a knot.
+	// largestLoose is the size up to which a block never counts as a tangle.
 	largestLoose = 4
 )
 
@@ -20,7 +20,10 @@ const (
 // they can always be put one after another.
 func (l *levelling) solveBlocks() []*instance.Solution {
 	blocks := l.in.Blocks()
-	l.knotted = slices.ContainsFunc(blocks, func(b []int32) bool { return len(b) > max(largestLoose, len(l.in.Activities)/10) })
+	l.tangled = slices.ContainsFunc(blocks, func(b []int32) bool { return len(b) > max(largestLoose, len(l.in.Activities)/10) })
+	if !l.in.IsShiftable() {
+		return nil
+	}
 	parts := l.in.Isolate(blocks)
 	plans := make([]*instance.Solution, len(parts))
 	type queue struct {

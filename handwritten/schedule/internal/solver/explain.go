@@ -4,36 +4,40 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tenon/tenon/handwritten/schedule/internal/cpm"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
 // shortage returns the fault if one activity, or the least that all of them can
 // take from one budget, is more than there is.
 func shortage(p *model.Problem) *model.Fault {
+	if faults := cpm.Shortages(p); faults != nil {
+		return &faults[0]
+	}
 	type claim struct {
 		activity int
 		amount   int64
 	}
-	claims, totals := make([][]claim, len(p.Resources)), make([]int64, len(p.Resources))
+	// What work that has begun has spent is a fact, even if it is too much.
+	claims, totals, spent := make([][]claim, len(p.Resources)), make([]int64, len(p.Resources)), make([]int64, len(p.Resources))
 	for i := range p.Activities {
 		modes := p.Activities[i].Modes
-		if fault := excessDemand(p, i); fault != nil {
-			return fault
-		}
 		for _, d := range modes[0].Demands {
 			if !p.Resources[d.Resource].Budget {
 				continue
 			}
 			for _, m := range modes[1:] {
-				d.Amount = min(d.Amount, demand(m, d.Resource))
+				d.Amount = min(d.Amount, model.Amount(m.Demands, d.Resource))
+			}
+			if p.TimingOf(i).Begun() {
+				spent[d.Resource] = model.AddProduct(spent[d.Resource], 1, d.Amount)
 			}
 			claims[d.Resource] = append(claims[d.Resource], claim{i, d.Amount})
-			totals[d.Resource] = instance.AddProduct(totals[d.Resource], 1, d.Amount)
+			totals[d.Resource] = model.AddProduct(totals[d.Resource], 1, d.Amount)
 		}
 	}
 	for r, total := range totals {
-		if total <= p.Resources[r].Capacity {
+		if total <= max(p.Resources[r].Capacity, spent[r]) {
 			continue
 		}
 		slices.SortStableFunc(claims[r], func(a, b claim) int { return cmp.Compare(b.amount, a.amount) })
@@ -45,36 +49,6 @@ func shortage(p *model.Problem) *model.Fault {
 		return fault
 	}
 	return nil
-}
-
-func demand(m model.Mode, resource int) int64 {
-	for _, d := range m.Demands {
-		if d.Resource == resource {
-			return d.Amount
-		}
-	}
-	return 0
-}
-
-func excessDemand(p *model.Problem, i int) *model.Fault {
-	var resources []int
-	least := model.MaxAmount
-	for _, m := range p.Activities[i].Modes {
-		k := slices.IndexFunc(m.Demands, func(d model.Demand) bool {
-			r := p.Resources[d.Resource]
-			return d.Amount > r.Capacity && (r.Budget || m.Duration > 0)
-		})
-		if k < 0 {
-			return nil
-		}
-		d := m.Demands[k]
-		resources, least = append(resources, d.Resource), min(least, d.Amount-p.Resources[d.Resource].Capacity)
-	}
-	slices.Sort(resources)
-	if resources = slices.Compact(resources); len(resources) > 1 {
-		least = 0
-	}
-	return &model.Fault{Kind: model.FaultDemand, Activities: []int{i}, Resources: resources, Excess: least, Minimal: true}
 }
 
 // explain cuts down a problem that has no plan. It drops parts, many at a time
@@ -163,7 +137,9 @@ func (c *cutter) refuted() bool {
 		left /= int64(c.lanes)
 	}
 	trial := &run{options: Options{FirstPlan: true}, lanes: 1, budget: max(min(c.allowance, left/4), 1), stop: c.stop}
-	status := trial.solve(c.part()).Status
+	// A part that cannot be solved is not refuted.
+	result, _ := trial.solve(c.part())
+	status := result.Status
 	c.spent += (trial.spent + int64(len(c.index)+len(c.fault.Links))) * int64(c.lanes)
 	c.fault.Minimal = c.fault.Minimal && status != Unknown
 	c.report(false)
@@ -173,21 +149,23 @@ func (c *cutter) refuted() bool {
 // part builds the problem that has only what the fault names.
 func (c *cutter) part() *model.Problem {
 	p, f := c.problem, c.fault
-	part := &model.Problem{Resources: p.Resources}
+	part := &model.Problem{Resources: p.Resources, Calendar: p.Calendar, Rules: p.Rules, Unlevelled: p.Unlevelled, Grain: p.Grain}
 	if f.ProblemDeadline {
 		part.Deadline = p.Deadline
 	}
 	c.reindex()
-	dropped := func(d model.Demand) bool {
-		_, named := slices.BinarySearch(f.Resources, d.Resource)
+	dropped := func(resource int) bool {
+		_, named := slices.BinarySearch(f.Resources, resource)
 		return !named
 	}
 	for _, i := range f.Activities {
-		modes := slices.Clone(p.Activities[i].Modes)
+		a := &p.Activities[i]
+		modes := slices.Clone(a.Modes)
 		for m := range modes {
-			modes[m].Demands = slices.DeleteFunc(slices.Clone(modes[m].Demands), dropped)
+			modes[m].Demands = slices.DeleteFunc(slices.Clone(modes[m].Demands), func(d model.Demand) bool { return dropped(d.Resource) })
+			modes[m].Needs = slices.DeleteFunc(slices.Clone(modes[m].Needs), func(n model.Need) bool { return slices.ContainsFunc(n.Resources, dropped) })
 		}
-		part.Activities = append(part.Activities, model.Activity{Modes: modes})
+		part.Activities = append(part.Activities, model.Activity{Modes: modes, Timing: a.Timing, Family: a.Family, Interruptible: a.Interruptible})
 	}
 	each := func(list []int, restore func(to, from *model.Activity)) {
 		for _, i := range list {

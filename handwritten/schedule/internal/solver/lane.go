@@ -5,13 +5,16 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/evolve"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/exact"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/shop"
 )
 
-// The methods between which a lane divides its work.
+// The methods between which a lane divides its work. Each starts from the lane's
+// best plan and offers it a better one. A new one needs a share in [lane.mix].
 const (
 	byEvolution = iota
 	byProof
 	byNeighbourhood
+	byTabu
 	methods
 )
 
@@ -31,29 +34,34 @@ type lane struct {
 
 	evolving *evolve.Population
 	// seeded is the last plan from elsewhere that the population was given.
-	seeded           *instance.Solution
-	prover, improver *exact.Search
-	proverHorizon    instance.Time
+	seeded *instance.Solution
+	// prover works on proverLevel of the cost, among the plans that end by proverHorizon.
+	prover, improver               *exact.Search
+	proverLevel                    int
+	proverHorizon, improverHorizon instance.Time
 	// current is where the neighbourhood search stands.
 	current *instance.Solution
+	tabu    *shop.Search
 
-	// What it has to report: its best plan, a bound on any better, and whether
-	// it has proved that there is none.
-	found  *instance.Solution
-	bound  instance.Time
-	proved bool
+	// What it has to report: its best plan, a lower bound, and whether there is no plan.
+	found   *instance.Solution
+	bound   instance.Cost
+	refuted bool
 }
 
 func (w *lane) population() *evolve.Population {
 	if w.evolving == nil {
-		w.evolving = evolve.NewPopulation(w.space, w.lower.Makespan, w.budget/int64(w.lanes), w.rand.Fork())
+		w.evolving = evolve.NewPopulation(w.space, w.shortest, w.budget/int64(w.lanes), w.rand.Fork())
 	}
 	return w.evolving
 }
 
-// step gives a stint to the method that is furthest behind.
+// step gives a turn to the method that is furthest behind.
 func (w *lane) step(meter *effort.Meter, progress float64) (idle bool) {
 	w.keep(w.best)
+	if raise(&w.bound, &w.lower); w.content() {
+		return true
+	}
 	shares, method := w.mix(), -1
 	for m, share := range shares {
 		if share > 0 && (method < 0 || w.credit[m] > w.credit[method]) {
@@ -68,32 +76,50 @@ func (w *lane) step(meter *effort.Meter, progress float64) (idle bool) {
 		w.prove(meter)
 	case byNeighbourhood:
 		w.improve(meter)
+	case byTabu:
+		w.searchShop(meter, progress)
 	}
 	spent := meter.Spent - before
 	for m, share := range shares {
 		w.credit[m] += spent * share / 100
 	}
 	w.credit[method] -= spent
-	return w.proved || w.found != nil && w.found.Compare(w.enough()) <= 0
+	return w.content()
+}
+
+func (w *lane) content() bool {
+	return w.refuted || w.found != nil && w.found.Compare(w.enough(&w.bound)) <= 0
+}
+
+// open returns the first level of the cost at which a better plan may exist.
+func (w *lane) open() int {
+	if w.found == nil {
+		return 0
+	}
+	return w.found.Open(&w.bound)
 }
 
 // mix gives each kind of problem the methods that suit it. The first lane leans
 // to proof, and the others to finding plans.
 func (w *lane) mix() mix {
-	n, leads := len(w.in.Activities), w.index == 0
+	n, leads := w.in.Real, w.index == 0
 	var m mix
 	switch {
-	case !exact.Suits(w.in):
+	case w.shop != nil && w.found != nil && w.open() == 0:
+		if m = (mix{byTabu: 100}); leads && w.suitsExact && n <= mediumSize {
+			m = mix{byProof: 40, byTabu: 60}
+		}
+	case !w.suitsExact:
 		m = mix{100, 0, 0}
-	case w.found == nil && (leads || w.knotted):
+	case w.found == nil && (leads || w.tangled):
 		m = mix{20, 80, 0}
 	case w.found == nil:
 		m = mix{100, 0, 0}
-	case w.knotted && leads && n <= mediumSize:
+	case w.tangled && leads && n <= mediumSize:
 		m = mix{0, 80, 20}
-	case w.knotted && leads:
+	case w.tangled && leads:
 		m = mix{10, 30, 60}
-	case w.knotted:
+	case w.tangled:
 		m = mix{20, 0, 80}
 	case leads && n <= smallSize:
 		m = mix{10, 90, 0}
@@ -101,7 +127,7 @@ func (w *lane) mix() mix {
 		m = mix{70, 30, 0}
 	case leads:
 		m = mix{90, 10, 0}
-	case (w.in.MultiMode || w.in.Cyclic) && n <= 3*mediumSize:
+	case (w.in.MultiMode || w.in.Cyclic || w.in.Staffed || w.in.Levels[w.open()] != instance.Makespan) && n <= 3*mediumSize:
 		m = mix{70, 0, 30}
 	default:
 		m = mix{100, 0, 0}
@@ -125,55 +151,65 @@ func (w *lane) evolve(meter *effort.Meter, progress float64) {
 	population := w.population()
 	if w.found != w.seeded && w.in.Beats(w.found, population.Best()) {
 		w.seeded = w.found
-		population.Insert(meter, w.found.Starts, w.found.Modes)
+		population.Insert(meter, w.found)
 	}
-	population.Run(meter, progress, w.enough())
+	population.Run(meter, progress, w.enough(&w.bound))
 	w.keep(population.Best())
 }
 
 // horizon is the latest end of any plan that beats the lane's best.
 func (w *lane) horizon() instance.Time {
-	if w.found == nil || w.found.Lateness > w.lower.Lateness {
+	level := w.in.Level(instance.Makespan)
+	if w.found == nil || level > w.open() {
 		return w.in.Horizon
 	}
-	return min(w.found.Makespan, w.in.Horizon)
+	return min(w.found.Levels[level], w.in.Horizon)
 }
 
+// prove works on one level of the cost after another.
 func (w *lane) prove(meter *effort.Meter) {
-	// A search made for a far longer horizon would be coarse and slow.
-	if w.prover == nil || w.horizon() < w.proverHorizon/2 {
-		w.proverHorizon = w.horizon()
-		w.prover = exact.New(w.in, w.proverHorizon, exact.LeastCost, meter)
-		w.prover.Require(w.lower)
-	}
-	for {
+	for !w.content() && !meter.Out() {
+		// A search made for a far longer horizon would be coarse and slow.
+		level := w.open()
+		if w.prover == nil || level != w.proverLevel || w.horizon() < w.proverHorizon/2 {
+			w.proverLevel, w.proverHorizon = level, w.horizon()
+			w.prover = exact.New(w.in, w.proverHorizon, exact.LeastCost, meter)
+			w.prover.Require(&w.bound, level)
+		}
 		if w.found != nil {
-			w.prover.Beat(w.found, meter)
+			w.prover.Beat(w.found, level, meter)
 		}
-		better := w.prover.Run(meter)
-		if better == nil {
-			break
-		}
-		if w.keep(tighten(w.in, better, meter)); w.found.Compare(w.enough()) <= 0 {
+		switch better := w.prover.Run(meter); {
+		case better != nil:
+			w.keep(tighten(w.in, better, meter))
+		case !w.prover.Exhausted():
+			w.bound.Levels[level] = max(w.bound.Levels[level], w.prover.LowerBound())
 			return
+		case w.found == nil:
+			w.refuted = true
+		default:
+			w.bound.Levels[level] = w.found.Levels[level]
 		}
-	}
-	if w.proved = w.prover.Exhausted(); !w.proved {
-		w.bound = max(w.bound, w.prover.LowerBound())
 	}
 }
 
 func (w *lane) improve(meter *effort.Meter) {
-	if w.improver == nil {
-		w.improver = exact.New(w.in, max(w.horizon(), w.found.Makespan), exact.LeastCost, meter)
-	}
-	for !meter.Out() && !w.improver.Stuck() && w.found.Compare(w.enough()) > 0 {
+	for !meter.Out() && !w.content() {
 		if w.in.Beats(w.found, w.current) {
 			w.current = w.found
 		}
-		if s := w.improver.Improve(w.current, &w.rand, meter); s != nil {
+		if w.improver == nil || w.current.Makespan > w.improverHorizon {
+			w.improverHorizon = max(w.horizon(), w.current.Makespan)
+			w.improver = exact.New(w.in, w.improverHorizon, exact.LeastCost, meter)
+		}
+		if w.improver.Stuck() {
+			return
+		}
+		if s := w.improver.Improve(w.current, w.open(), &w.rand, meter); s != nil {
 			w.current = tighten(w.in, s, meter)
-			w.keep(w.current)
+			if w.keep(w.current); w.current.Levels[w.open()%len(w.in.Levels)] > w.found.Levels[w.open()%len(w.in.Levels)] {
+				w.current = w.found
+			}
 		}
 	}
 }

@@ -3,128 +3,101 @@ package solver
 import (
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/check"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/bound"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/evolve"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/exact"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/profile"
-	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
 )
 
 // levelling is the search for one instance's plan.
 type levelling struct {
 	*run
-	in     *instance.Instance
-	layout *profile.Layout
-	space  *evolve.Space
-	team   []*lane
-	// knotted means that loops tie many activities together, which lists handle badly.
-	knotted bool
+	in    *instance.Instance
+	space *evolve.Space
+	team  []*lane
+	// shop is nil unless the instance is one.
+	shop *workshop
+	// suitsExact means that clause learning can take part.
+	suitsExact bool
+	// tangled means that loops tie many activities together, which lists handle badly.
+	tangled bool
 
-	best  *instance.Solution
+	best *instance.Solution
+	// lower bounds each level of the cost, among the plans that are best by the levels before it.
 	lower instance.Cost
-	// exhausted means that no plan beats best or, without one, that there is none.
+	// proved is as much of lower as holds of the problem, and shortest such a bound on the makespan.
+	proved   instance.Cost
+	shortest instance.Time
+	// trusted means that what a search proves of the instance holds of the problem.
+	trusted bool
+	// exhausted means that there is no plan.
 	exhausted bool
 }
 
-// solve leaves Fault nil where it took more than a glance to see that there is
-// no plan.
-func (r *run) solve(p *model.Problem) Result {
-	r.enter("temporal")
-	r.spent += setupWork(p)
-	times, fault := stn.Analyze(p, nil)
-	if fault == nil {
-		fault = shortage(p)
-	}
-	if fault != nil {
-		return Result{Status: Infeasible, Fault: fault}
-	}
-	r.note(model.Limit{}, times.Length)
-	if unconstrained(p) {
-		return finish(p, model.Plan{Starts: times.Starts, Modes: make([]int, len(times.Starts))}, Optimal, times.Length)
-	}
-	r.enter("bounds")
-	l := &levelling{run: r, in: instance.Compile(p)}
-	if l.in == nil || !l.bound(times.Length) {
-		return Result{Status: Infeasible}
-	}
-	if r.options.Order != nil {
+func (l *levelling) solve(warm []*model.Solution, trusted bool) {
+	meter := l.meter(0)
+	lower, shortest, possible := bound.Lower(l.in, meter)
+	l.lower, l.proved, l.shortest, l.trusted, l.spent = lower, lower, shortest, trusted, l.spent+meter.Spent
+	l.suitsExact = exact.Suits(l.in)
+	switch l.exhausted = !possible || !l.fixedFit(); {
+	case l.exhausted:
+	case l.options.Order != nil:
 		l.push()
-	} else {
-		l.search(p)
-		l.settle()
-	}
-	lower := l.lower.Makespan * l.in.Unit
-	switch {
-	case l.best == nil && l.exhausted:
-		return Result{Status: Infeasible}
-	case l.best == nil:
-		return Result{LowerBound: lower}
-	}
-	status, settled := Feasible, l.exhausted || l.best.Lateness == l.lower.Lateness
-	if settled && l.best.Makespan <= l.lower.Makespan {
-		status = Optimal
-	}
-	return finish(p, l.in.Plan(l.best), status, min(lower, l.best.Makespan*l.in.Unit))
-}
-
-// setupWork is about what it takes to analyse, compile and check a problem.
-func setupWork(p *model.Problem) int64 {
-	size := 4*len(p.Activities) + len(p.Links) + len(p.Resources)
-	for i := range p.Activities {
-		for _, m := range p.Activities[i].Modes {
-			size += 1 + len(m.Demands)
+	default:
+		if l.search(warm); !l.outgrown() {
+			l.settle()
 		}
 	}
-	return int64(10_000 + 200*size)
 }
 
-// unconstrained reports whether the earliest times are plainly the best plan.
-func unconstrained(p *model.Problem) bool {
-	return !slices.ContainsFunc(p.Activities, func(a model.Activity) bool {
-		return len(a.Modes) > 1 || len(a.Modes[0].Demands) > 0 || a.Previous.Set && a.Previous.Time > max(a.Release, a.Fixed.Time)
-	})
-}
+// outgrown reports whether the best plan ends where the calendars are not known.
+func (l *levelling) outgrown() bool { return l.best != nil && l.best.Makespan > l.in.Window }
 
-func finish(p *model.Problem, plan model.Plan, status Status, lower model.Time) Result {
-	result := Result{Status: status, Plan: plan, LowerBound: lower}
-	end := func(i int) model.Time { return plan.Starts[i] + p.Activities[i].Modes[plan.Modes[i]].Duration }
-	for i := range p.Activities {
-		result.Makespan = max(result.Makespan, end(i))
-	}
-	for _, project := range p.Projects {
-		result.Lateness = instance.AddProduct(result.Lateness, project.Weight, instance.Finish(project, end)-project.Due)
-	}
-	return result
-}
-
-func (l *levelling) bound(criticalPath model.Time) (possible bool) {
-	meter := l.meter(0)
-	l.lower, possible = bound.Lower(l.in, meter)
-	l.lower.Makespan = max(l.lower.Makespan, criticalPath/l.in.Unit)
-	l.spent += meter.Spent
-	l.layout = profile.NewLayout(l.in)
-	return possible && l.fixedFit()
-}
-
-// fixedFit reports whether the activities that have no choice at all fit together.
+// fixedFit reports whether the activities that have no choice at all fit together, setups aside.
 func (l *levelling) fixedFit() bool {
-	free := l.layout.New()
+	board := profile.New(l.in)
 	for i := range l.in.Activities {
 		if a := &l.in.Activities[i]; a.Fixed && len(a.Modes) == 1 {
-			if !free.Fits(&l.layout.Loads[i][0], a.Release) {
+			load := a.Modes[0].Load
+			load.Machines = nil
+			start, end := board.Span(&load, a.Release)
+			if a.Modes[0].Needs != nil && !a.Modes[0].Needs.Uniform {
+				continue
+			}
+			if at, _ := board.FitLoad(int32(i), &load, start); len(load.Parts) > 0 && at != start {
 				return false
 			}
-			free.Take(&l.layout.Loads[i][0], a.Release)
+			board.Take(int32(i), &load, start, end)
 		}
 	}
 	return true
 }
 
-func (l *levelling) search(p *model.Problem) {
-	if l.tryEarliest(p); l.done() {
+// feasible returns the plan that has some starts, modes and crews, or nil if that breaks a constraint.
+func (l *levelling) feasible(like *instance.Solution) *instance.Solution {
+	s := l.in.NewSolution(like.Starts, like.Modes, like.Crews)
+	if !l.in.Fits(s) {
+		return nil
+	}
+	board := profile.New(l.in)
+	for _, i := range l.in.ByStart(s) {
+		load := l.in.Mode(s, int(i)).Load
+		if load.Machines = nil; len(load.Parts) == 0 {
+			continue
+		}
+		if at, _ := board.FitLoad(i, &load, s.Starts[i]); at != s.Starts[i] {
+			return nil
+		}
+		board.Take(i, &load, s.Starts[i], s.Ends[i])
+	}
+	return s
+}
+
+func (l *levelling) search(warm []*model.Solution) {
+	if l.tryEarliest(); l.done() {
 		return
 	}
 	var templates []*instance.Solution
@@ -136,13 +109,17 @@ func (l *levelling) search(p *model.Problem) {
 	}
 	l.enter("construct")
 	l.muster(templates)
-	if l.construct(p); l.done() {
+	if l.construct(warm); l.done() {
 		return
 	}
 	l.enter("search")
+	l.shop = newWorkshop(l.in)
 	until := 1.0
 	if l.in.Anchored {
 		until = 1 - stayShare
+	}
+	if l.in.Cut {
+		until -= joinShare
 	}
 	progress := 0.0
 	l.rounds(until, func(index int, meter *effort.Meter) bool { return l.team[index].step(meter, progress) }, func() bool {
@@ -153,39 +130,40 @@ func (l *levelling) search(p *model.Problem) {
 
 // muster makes the lanes. The templates are as for [evolve.NewSpace].
 func (l *levelling) muster(templates []*instance.Solution) {
-	l.space = evolve.NewSpace(l.in, l.layout, templates)
+	l.space = evolve.NewSpace(l.in, templates)
 	for index := range l.lanes {
-		l.team = append(l.team, &lane{levelling: l, index: index, rand: l.rand.Fork()})
+		l.team = append(l.team, &lane{levelling: l, index: index, rand: l.rand.Fork(), bound: l.lower})
 	}
 }
 
 // tryEarliest takes the earliest times if no resource or mode is in their way.
-func (l *levelling) tryEarliest(p *model.Problem) {
+func (l *levelling) tryEarliest() {
 	if len(l.in.Capacities)+len(l.in.Budgets) > 0 || l.in.Anchored && !l.in.Cyclic {
 		return
 	}
-	modes := make([]int32, len(l.in.Activities))
-	for i := range modes {
-		modes[i] = max(l.in.Activities[i].PreviousMode, 0)
-	}
-	if s := l.in.NewSolution(l.in.Head, modes); check.Plan(p, l.in.Plan(s)) == nil {
-		l.offer(s)
-	}
+	like, _ := previous(l.in)
+	like.Starts = slices.Clone(l.in.Head)
+	l.offer(l.feasible(like))
 }
 
 // construct makes the first plans, however little time there is.
-func (l *levelling) construct(p *model.Problem) {
+func (l *levelling) construct(warm []*model.Solution) {
 	meter := l.meter(0)
 	first := l.team[0].population()
 	if l.in.Anchored {
 		l.repair(first, meter)
 	}
-	if plan := l.options.WarmStart; plan != nil && (l.in.Anchored || !l.done()) {
-		starts, modes := l.in.Adopt(*plan)
-		first.Insert(meter, starts, modes)
-		if l.offer(first.Best()); check.Plan(p, *plan) == nil {
-			l.offer(l.in.NewSolution(starts, modes))
+	for _, solution := range warm {
+		if !l.in.Anchored && l.done() {
+			break
 		}
+		like := l.in.Adopt(solution)
+		if exact := l.feasible(like); exact != nil {
+			l.offer(exact)
+			like = exact
+		}
+		first.Insert(meter, like)
+		l.offer(first.Best())
 	}
 	if l.best == nil {
 		first.Seed(meter)
@@ -197,36 +175,39 @@ func (l *levelling) construct(p *model.Problem) {
 func (l *levelling) offer(s *instance.Solution) {
 	if l.in.Beats(s, l.best) || l.in.Steadier(s, l.best) {
 		l.best = s
-		l.note(model.At(s.Makespan*l.in.Unit), l.lower.Makespan*l.in.Unit)
+		l.note(model.At(s.Makespan*l.in.Unit), min(l.shortest, s.Makespan)*l.in.Unit)
 	}
 }
 
-// enough is the cost at which there is no more to look for.
-func (l *levelling) enough() instance.Cost {
+// enough is the cost at which there is no more to look for, given a lower bound.
+func (l *levelling) enough(lower *instance.Cost) *instance.Cost {
 	if l.options.FirstPlan {
-		return instance.Cost{Violation: 1}
+		return &instance.Cost{Violation: 1}
 	}
-	return instance.Cost{Lateness: l.lower.Lateness, Makespan: max(l.lower.Makespan, l.in.Target)}
+	return lower
 }
 
 func (l *levelling) done() bool {
-	return l.exhausted || l.best != nil && l.best.Compare(l.enough()) <= 0
+	return l.exhausted || l.best != nil && l.best.Compare(l.enough(&l.lower)) <= 0 || l.outgrown()
 }
 
 // gather takes in what the lanes found, in a fixed order.
 func (l *levelling) gather() (done bool) {
 	for _, member := range l.team {
 		l.offer(member.found)
+		l.exhausted = l.exhausted || member.refuted
+		raise(&l.lower, &member.bound)
 	}
-	for _, member := range l.team {
-		l.lower.Makespan = max(l.lower.Makespan, member.bound)
-		l.exhausted = l.exhausted || member.proved
-	}
-	if l.best != nil {
-		if l.exhausted && l.best.Makespan > l.in.Target {
-			l.lower.Makespan = l.best.Makespan
+	if level := l.in.Level(instance.Makespan); l.trusted {
+		if l.proved = l.lower; level < l.in.Stated && l.lower.Levels[level] > l.in.Target {
+			l.shortest = l.lower.Levels[level]
 		}
-		l.note(model.At(l.best.Makespan*l.in.Unit), min(l.lower.Makespan, l.best.Makespan)*l.in.Unit)
 	}
 	return l.done()
+}
+
+func raise(bound, to *instance.Cost) {
+	for level, value := range to.Levels {
+		bound.Levels[level] = max(bound.Levels[level], value)
+	}
 }

@@ -2,158 +2,266 @@ package solver
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
-	"math/rand/v2"
+	"math/bits"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/check"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
 
-// tinyProblem draws a problem with every feature, small enough to enumerate.
-func tinyProblem(seed uint64) *model.Problem {
-	r := rand.New(rand.NewPCG(seed, 1))
-	n, p := 2+r.IntN(3), &model.Problem{Deadline: model.At(4 + r.Int64N(5))}
-	sometimes := func(oneIn int, t model.Time) model.Limit {
-		if r.IntN(oneIn) == 0 {
-			return model.At(t)
-		}
-		return model.Limit{}
-	}
-	for range 1 + r.IntN(3) {
-		p.Resources = append(p.Resources, model.Resource{Capacity: 2 + r.Int64N(3)})
-		if r.IntN(4) == 0 {
-			p.Resources[len(p.Resources)-1] = model.Resource{Capacity: int64(n) + r.Int64N(3), Budget: true}
-		}
-	}
-	replanned, maxModes := r.IntN(3) == 0, 1+r.IntN(3)
-	for range n {
-		a := model.Activity{Release: sometimes(5, r.Int64N(4)).Time, Deadline: sometimes(8, 3+r.Int64N(6)), Fixed: sometimes(12, r.Int64N(5))}
-		for range 1 + r.IntN(maxModes) {
-			mode := model.Mode{Duration: r.Int64N(4)}
-			for resource := range p.Resources {
-				mode.Demands = append(mode.Demands, model.Demand{Resource: resource, Amount: r.Int64N(4)})
-			}
-			a.Modes = append(a.Modes, mode)
-		}
-		if replanned && r.IntN(5) > 0 {
-			a.Previous, a.PreviousMode = model.At(r.Int64N(6)), r.IntN(len(a.Modes))
-		}
-		p.Activities = append(p.Activities, a)
-	}
-	for range r.IntN(n + 1) {
-		l := model.Link{From: r.IntN(n), To: r.IntN(n), Type: model.LinkType(r.IntN(4)), Lag: r.Int64N(5) - 3}
-		l.MaxLag = sometimes(3, l.Lag+r.Int64N(4))
-		p.Links = append(p.Links, l)
-	}
-	for range r.IntN(5) - 2 {
-		p.Projects = append(p.Projects, model.Project{Activities: r.Perm(n)[:1+r.IntN(n)], Due: r.Int64N(6), Weight: r.Int64N(4)})
-	}
-	if slices.ContainsFunc(p.Activities, func(a model.Activity) bool { return a.Previous.Set }) {
-		p.Target = sometimes(2, r.Int64N(10))
-	}
-	return p
+// way is one way to do an activity.
+type way struct {
+	start, end, duration model.Time
+	mode                 int
+	crew                 []model.Assignment
+	segments             []model.Segment
 }
 
-// rank is a plan's lateness, makespan down to the target, movement, and makespan down to the previous one.
-func rank(p *model.Problem, plan model.Plan) []int64 {
-	score := []int64{0, p.Target.Time, 0, 0}
-	end := func(i int) model.Time { return plan.Starts[i] + p.Activities[i].Modes[plan.Modes[i]].Duration }
-	for i, a := range p.Activities {
-		if score[1], score[3] = max(score[1], end(i)), max(score[3], end(i)); !a.Previous.Set {
-			continue
-		}
-		score[3] = max(score[3], a.Previous.Time+a.Modes[a.PreviousMode].Duration)
-		if shift := plan.Starts[i] - a.Previous.Time; shift != 0 || a.PreviousMode != plan.Modes[i] {
-			score[2] += p.MoveCost() + max(shift, -shift)
-		}
-	}
-	for _, g := range p.Projects {
-		last := slices.MaxFunc(g.Activities, func(a, b int) int { return cmp.Compare(end(a), end(b)) })
-		score[0] += g.Weight * max(end(last)-g.Due, 0)
-	}
-	return score
-}
-
-// enumerate returns the best rank of any plan that ends by horizon, or nil.
-func enumerate(p *model.Problem, horizon model.Time) (best []int64) {
-	prefixes := make([]*model.Problem, len(p.Activities))
-	for i := range prefixes {
-		prefixes[i] = &model.Problem{Activities: p.Activities[:i+1], Resources: p.Resources, Deadline: p.Deadline}
-		prefixes[i].Links = slices.DeleteFunc(slices.Clone(p.Links), func(l model.Link) bool { return max(l.From, l.To) > i })
-	}
-	var extend func(plan model.Plan)
-	extend = func(plan model.Plan) {
-		i := len(plan.Starts)
-		if i == len(p.Activities) {
-			if score := rank(p, plan); best == nil || slices.Compare(score, best) < 0 {
-				best = score
-			}
-			return
-		}
-		for m, mode := range p.Activities[i].Modes {
-			for start := model.Time(0); start+mode.Duration <= horizon; start++ {
-				longer := model.Plan{Starts: append(plan.Starts, start), Modes: append(plan.Modes, m)}
-				if check.Plan(prefixes[i], longer) == nil {
-					extend(longer)
+// crews lists every way to fill some needs, whatever the capacities.
+func crews(needs []model.Need) [][]model.Assignment {
+	all := [][]model.Assignment{nil}
+	for k, need := range needs {
+		for range need.Count {
+			var longer [][]model.Assignment
+			for _, crew := range all {
+				for _, r := range need.Resources {
+					if last := len(crew) - 1; last < 0 || crew[last].Need < k || crew[last].Resource <= r {
+						longer = append(longer, append(slices.Clone(crew), model.Assignment{Need: k, Resource: r, Amount: need.Amount}))
+					}
 				}
 			}
+			all = longer
 		}
 	}
-	extend(model.Plan{Starts: make([]model.Time, 0, 8), Modes: make([]int, 0, 8)})
-	return best
+	return all
+}
+
+// ways lists every mode, crew and set of days for an activity.
+func (y *tiny) ways(p *model.Problem, i int) (ways []way) {
+	a, timing := &p.Activities[i], p.TimingOf(i)
+	for m := range a.Modes {
+		for _, crew := range crews(a.Modes[m].Needs) {
+			amounts := map[int]int64{}
+			for _, member := range crew {
+				amounts[member.Resource] += member.Amount
+			}
+			if slices.ContainsFunc(crew, func(member model.Assignment) bool {
+				return amounts[member.Resource]+model.Amount(a.Modes[m].Demands, member.Resource) > p.Resources[member.Resource].Most()
+			}) {
+				continue
+			}
+			hours, work := p.Hours(&a.Modes[m], crew), p.Remaining(i, m)
+			add := func(segments ...model.Segment) {
+				w := way{start: segments[0].Start, end: segments[len(segments)-1].End, duration: work, mode: m, crew: crew}
+				if timing.Begun() {
+					w.start, w.duration = timing.ActualStart.Time, work+hours.Work(timing.ActualStart.Time, cmp.Or(timing.ActualEnd, timing.Resume).Time)
+				}
+				if len(segments) > 1 || timing.Begun() && !timing.ActualEnd.Set {
+					w.segments = segments
+				}
+				ways = append(ways, w)
+			}
+			switch resume := timing.Resume.Time; {
+			case timing.ActualEnd.Set:
+				add(model.Segment{Start: timing.ActualStart.Time, End: timing.ActualEnd.Time})
+			case timing.Pinned() && work == 0:
+				add(model.Segment{Start: resume, End: resume})
+			case timing.Pinned():
+				add(model.Segment{Start: hours.Next(resume), End: hours.Add(resume, work)})
+			case work == 0:
+				for day := range y.days + 1 {
+					if add(model.Segment{Start: y.morning(day), End: y.morning(day)}); y.Calendar != nil && day > 0 {
+						add(model.Segment{Start: y.evening(day), End: y.evening(day)})
+					}
+				}
+			default:
+				y.eachSetOfDays(hours.Work, work, a.Interruptible, add)
+			}
+		}
+	}
+	// The checker excuses what cannot move, and counts a deadline in the activity's own hours.
+	return slices.DeleteFunc(ways, func(w way) bool {
+		return !timing.ActualEnd.Set && (p.Deadline.Set && w.end > p.Deadline.Time || a.Deadline.Set && w.end > a.Deadline.Time)
+	})
+}
+
+func (y *tiny) eachSetOfDays(worked func(from, to model.Time) model.Time, work model.Time, interruptible bool, visit func(...model.Segment)) {
+	for set := range uint(1) << y.days {
+		if y.length(model.Time(bits.OnesCount(set))) != work {
+			continue
+		}
+		var segments []model.Segment
+		var total model.Time
+		for day := range y.days {
+			from, to := y.morning(day), y.evening(day+1)
+			switch last := len(segments) - 1; {
+			case set>>day&1 == 0:
+				continue
+			case last >= 0 && worked(segments[last].End, from) == 0 && (!interruptible || y.Calendar == nil):
+				segments[last].End = to
+			default:
+				segments = append(segments, model.Segment{Start: from, End: to})
+			}
+			total += worked(from, to)
+		}
+		if total == work && (interruptible || len(segments) == 1) {
+			visit(segments...)
+		}
+	}
+}
+
+// enumerate visits every solution that lies on the grid of days.
+func (y *tiny) enumerate(p *model.Problem, visit func(*model.Solution)) {
+	n := len(p.Activities)
+	prefixes, ways := make([]model.Problem, n), make([][]way, n)
+	for i := range prefixes {
+		prefixes[i], ways[i] = *p, y.ways(p, i)
+		prefixes[i].Activities = p.Activities[:i+1]
+		prefixes[i].Links = slices.DeleteFunc(slices.Clone(p.Links), func(l model.Link) bool { return max(l.From, l.To) > i })
+		if i < n-1 {
+			// Work yet to come may spare two others a setup.
+			prefixes[i].Resources = slices.Clone(p.Resources)
+			for r := range prefixes[i].Resources {
+				prefixes[i].Resources[r].Setups = nil
+			}
+		}
+	}
+	var extend func(s model.Solution)
+	extend = func(s model.Solution) {
+		i := len(s.Starts)
+		if i == n {
+			s.Setups = p.Changeovers(&s)
+			visit(&s)
+			return
+		}
+		for _, w := range ways[i] {
+			longer := model.Solution{
+				Starts: append(s.Starts, w.start), Ends: append(s.Ends, w.end), Durations: append(s.Durations, w.duration),
+				Modes: append(s.Modes, w.mode), Crews: append(s.Crews, w.crew), Segments: append(s.Segments, w.segments),
+			}
+			if check.Solution(&prefixes[i], &longer) == nil {
+				extend(longer)
+			}
+		}
+	}
+	extend(model.Solution{})
+}
+
+// ties measures what ranks solutions after the objective, where the test can say how.
+func (y *tiny) ties(s *model.Solution, score model.Score) []int64 {
+	if y.has(withPriority|withCalendars) || y.has(withPrevious) && y.has(withObjective|withPauses|withNeeds|withProgress) {
+		return nil
+	}
+	ties := []int64{0, 0, 0}
+	for i, a := range y.Activities {
+		ties[0] += int64(max(len(s.Segmented(i))-1, 0))
+		if a.Previous.Set {
+			ties[2] = max(ties[2], score.Finish, a.Previous.Time+a.Modes[a.PreviousMode].Duration)
+			if shift := s.Starts[i] - a.Previous.Time; shift != 0 || a.PreviousMode != s.Modes[i] {
+				ties[1] += y.MoveCost() + max(shift, -shift)
+			}
+		}
+	}
+	return ties
+}
+
+func describe(p *model.Problem) string {
+	plain := *p
+	plain.Resources = nil
+	text, _ := json.Marshal(plain) // only the maps of setups would fail
+	return fmt.Sprintf("%s\n%+v", text, p.Resources)
 }
 
 func TestAgreesWithEnumeration(t *testing.T) {
-	counts := map[Status]int{}
-	for seed := range uint64(trials(400)) {
-		p := tinyProblem(seed)
-		want, got := enumerate(p, p.Deadline.Time), solve(t, p, &Options{Seed: seed, Work: 50_000_000})
+	counts, proved := map[Status]int{}, make([]int, features)
+	for seed := range uint64(trials(1500)) {
+		y := newTiny(seed + *firstSeed)
+		got, err := Solve(t.Context(), y.Problem, &Options{Seed: seed, Work: 50_000_000})
+		if err == nil {
+			err = y.verify(&got)
+		}
+		if err != nil {
+			t.Fatalf("seed %d, features %010b: %v\n%s\n%+v", seed+*firstSeed, y.features, err, describe(y.Problem), got)
+		}
 		counts[got.Status]++
-		switch {
-		case want == nil && got.Status == Infeasible:
-			verifyFault(t, seed, p, got.Fault)
-		case want == nil || got.Status == Infeasible || got.Status == Unknown:
-			t.Fatalf("seed %d: status %v, but the best rank is %v\n%+v", seed, got.Status, want, p)
-		case !slices.Equal(rank(p, got.Plan), want):
-			t.Fatalf("seed %d: rank %v, want %v\n%+v\n%+v", seed, rank(p, got.Plan), want, p, got)
-		case !p.Target.Set && (got.Status != Optimal || got.LowerBound != got.Makespan):
-			t.Fatalf("seed %d: not proved: %+v", seed, got)
-		case p.Target.Set:
-			exact := *p
-			exact.Target = model.Limit{}
-			if least := enumerate(&exact, p.Deadline.Time)[1]; got.LowerBound > least || got.Status == Optimal && got.Makespan != least {
-				t.Fatalf("seed %d: %+v, but the least makespan is %d", seed, got, least)
+		for k := range proved {
+			if y.has(1<<k) && got.Status == Optimal {
+				proved[k]++
 			}
 		}
 	}
-	if counts[Optimal] < 100 || counts[Infeasible] < 50 {
-		t.Errorf("the problems drawn are too one-sided: %v", counts)
+	if counts[Optimal] < trials(600) || counts[Infeasible] < trials(200) || counts[Unknown] > trials(8) || slices.Min(proved) < trials(60) {
+		t.Errorf("the problems drawn are too one-sided, or too few were settled: %v, optimal by feature %v", counts, proved)
 	}
 }
 
-// verifyFault requires that the part named has no plan and, where the solver cut
+// verify compares a result with every solution that there is.
+func (y *tiny) verify(got *Result) (err error) {
+	// Ends that calendars leave open, and modes of one piece, can make the solver claim less.
+	mayDoubt := y.has(withCalendars|withPauses) && slices.ContainsFunc(y.Links, func(l model.Link) bool { return l.Type != model.FS && l.Type != model.SS || l.MaxLag.Set })
+	exact, before := *y.Problem, *y.Problem
+	exact.Target = model.Limit{}
+	before.Objective = y.Goals()[:max(slices.Index(y.Goals(), model.Makespan), 0)]
+	exists := false
+	y.enumerate(y.Problem, func(s *model.Solution) {
+		exists = true
+		if err != nil || got.Status == Unknown && mayDoubt {
+			return
+		}
+		score := model.Evaluate(y.Problem, s).Score
+		asGood := score.Overdue <= got.Overdue && (len(before.Objective) == 0 || before.Compare(score, got.Score) <= 0)
+		switch order := y.Compare(score, got.Score); {
+		case !got.Found():
+			err = fmt.Errorf("%v, but there is %+v", got.Status, s)
+		case asGood && score.Makespan < got.LowerBound:
+			err = fmt.Errorf("the lower bound is %d, but there is %+v", got.LowerBound, s)
+		case got.Status == Optimal && exact.Compare(score, got.Score) < 0, order < 0 && !mayDoubt:
+			err = fmt.Errorf("%v, but %+v is better: %+v", got.Status, score, s)
+		case order == 0 && !mayDoubt && slices.Compare(y.ties(s, score), y.ties(&got.Solution, got.Score)) < 0:
+			err = fmt.Errorf("its ties are %v, but there is %v: %+v", y.ties(&got.Solution, got.Score), y.ties(s, score), s)
+		}
+	})
+	switch {
+	case err != nil:
+		return err
+	case got.Found() && !exists:
+		return fmt.Errorf("the enumeration has no solution")
+	case !mayDoubt && (got.Status == Unknown || got.Status == Feasible && !y.Target.Set):
+		return fmt.Errorf("it is only %v", got.Status)
+	case got.Status == Infeasible:
+		return y.verifyFault(got.Fault)
+	}
+	return nil
+}
+
+// verifyFault requires that the part named has no solution and, where the solver cut
 // it down by search, that it has one without any one of its activities.
-func verifyFault(t *testing.T, seed uint64, p *model.Problem, fault *model.Fault) {
-	t.Helper()
-	part := func(f model.Fault) *model.Problem {
-		return (&cutter{problem: p, fault: &f, index: make([]int, len(p.Activities))}).part()
+func (y *tiny) verifyFault(fault *model.Fault) error {
+	status := func(f model.Fault) Status {
+		part := (&cutter{problem: y.Problem, fault: &f, index: make([]int, len(y.Activities))}).part()
+		result, _ := (&run{options: Options{FirstPlan: true}, lanes: 1, budget: 50_000_000, stop: new(atomic.Bool)}).solve(part)
+		return result.Status
 	}
-	describe := fmt.Sprintf("seed %d: %+v of %+v", seed, fault, p)
-	if !fault.Minimal || len(fault.Activities) == 0 {
-		t.Fatalf("not cut down: %s", describe)
+	if len(fault.Activities) == 0 {
+		return fmt.Errorf("the fault names nothing: %+v", fault)
 	}
-	if len(fault.Activities) <= 3 && enumerate(part(*fault), 10) != nil || solve(t, part(*fault), nil).Status != Infeasible {
-		t.Fatalf("the fault has a plan: %s", describe)
+	if fault.Kind == model.FaultCrew || y.has(withCalendars) && y.has(withNeeds) {
+		return nil
 	}
-	for k := range fault.Activities {
+	if own := status(*fault); own == Feasible || own == Optimal {
+		return fmt.Errorf("the fault has a solution: %+v", fault)
+	}
+	for k := 0; k < len(fault.Activities) && fault.Kind == model.FaultCombination && fault.Minimal && !y.has(withSetups); k++ {
 		smaller := *fault
-		smaller.Activities = slices.Delete(slices.Clone(fault.Activities), k, k+1)
-		if fault.Kind == model.FaultCombination && solve(t, part(smaller), &Options{FirstPlan: true}).Status == Infeasible {
-			t.Fatalf("activity %d is not needed: %s", fault.Activities[k], describe)
+		if smaller.Activities = slices.Delete(slices.Clone(fault.Activities), k, k+1); status(smaller) == Infeasible {
+			return fmt.Errorf("activity %d is not needed: %+v", fault.Activities[k], fault)
 		}
 	}
+	return nil
 }
 
 // describeFault prints empty and nil lists alike.

@@ -1,11 +1,13 @@
 package solver
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/check"
+	"github.com/tenon/tenon/handwritten/schedule/internal/cpm"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/exact"
@@ -14,9 +16,9 @@ import (
 
 // planted draws a plan, then a problem that it only just satisfies. grain is the
 // size of a typical unit of time.
-func planted(seed uint64, n int, grain model.Time) (*model.Problem, model.Plan) {
+func planted(seed uint64, n int, grain model.Time) (*model.Problem, model.Solution) {
 	r := rand.New(rand.NewPCG(seed, 2))
-	p, plan, ends := &model.Problem{Resources: make([]model.Resource, 1+r.IntN(5))}, model.Plan{}, make([]model.Time, n)
+	p, plan, ends := &model.Problem{Resources: make([]model.Resource, 1+r.IntN(5))}, model.Solution{}, make([]model.Time, n)
 	modes, dated, loops := 1+r.IntN(2)*r.IntN(4), r.IntN(2) == 0, r.IntN(2) == 0
 	for k := range p.Resources {
 		p.Resources[k].Budget = k > 0 && modes > 1 && r.IntN(2) == 0
@@ -57,10 +59,11 @@ func planted(seed uint64, n int, grain model.Time) (*model.Problem, model.Plan) 
 		p.Projects = append(p.Projects, model.Project{Activities: r.Perm(n)[:1+n/4], Due: r.Int64N(grain * model.Time(n)), Weight: 1 + r.Int64N(3)})
 	}
 	fitCapacities(p, plan, ends)
+	plan.Ends, plan.Durations = ends, make([]model.Time, n)
 	return p, plan
 }
 
-func fitCapacities(p *model.Problem, plan model.Plan, ends []model.Time) {
+func fitCapacities(p *model.Problem, plan model.Solution, ends []model.Time) {
 	for i, now := range plan.Starts {
 		used := make([]int64, len(p.Resources))
 		for j, a := range p.Activities[:i+1] {
@@ -72,6 +75,10 @@ func fitCapacities(p *model.Problem, plan model.Plan, ends []model.Time) {
 			}
 		}
 	}
+}
+
+func evaluated(p *model.Problem, s model.Solution) Result {
+	return Result{Status: Feasible, Solution: s, Evaluation: model.Evaluate(p, &s)}
 }
 
 func cost(r Result) []int64 { return []int64{r.Lateness, r.Makespan} }
@@ -88,16 +95,23 @@ func TestClauseLearningAloneIsComplete(t *testing.T) {
 		if all.Status < Feasible || all.Status == Infeasible {
 			t.Fatalf("seed %d: %v, but %v is a plan", seed, all.Status, plan)
 		}
-		in, meter := instance.Compile(p), &effort.Meter{Limit: 10_000_000}
+		network, meter := cpm.New(p), &effort.Meter{Limit: 10_000_000}
+		early, _, _ := network.Earliest(nil)
+		in, _ := instance.Compile(instance.Source{Network: network, Early: early})
 		search := exact.New(in, in.Horizon, exact.LeastCost, meter)
-		alone := finish(p, plan, Unknown, 0)
-		for s := search.Run(meter); s != nil; s = search.Run(meter) {
-			s = tighten(in, s, meter)
-			if err := check.Plan(p, in.Plan(s)); err != nil {
-				t.Fatalf("seed %d: %v", seed, err)
+		alone, rival, level := Result{}, (*instance.Solution)(nil), 0
+		for s := search.Run(meter); s != nil || search.Exhausted() && rival != nil && level+1 < len(in.Levels); s = search.Run(meter) {
+			if s == nil {
+				search, level = exact.New(in, in.Horizon, exact.LeastCost, meter), level+1
+			} else {
+				rival = tighten(in, s, meter)
+				dated, err := network.Date(in.Draft(rival))
+				if err := cmp.Or(err, check.Solution(p, &dated)); err != nil {
+					t.Fatalf("seed %d: %v", seed, err)
+				}
+				alone = evaluated(p, dated)
 			}
-			alone = finish(p, in.Plan(s), Feasible, 0)
-			search.Beat(s, meter)
+			search.Beat(rival, level, meter)
 		}
 		order := slices.Compare(cost(alone), cost(all))
 		if search.Exhausted() && (order > 0 || alone.Status == Unknown) || all.Status == Optimal && order < 0 {
@@ -115,14 +129,14 @@ func TestClauseLearningAloneIsComplete(t *testing.T) {
 func TestFindsPlantedPlansAndBoundsThem(t *testing.T) {
 	for seed := range uint64(trials(40)) {
 		p, plan := planted(seed, 20+int(seed%60), grains[seed%4])
-		got, known := solve(t, p, &Options{Seed: seed, Work: 20_000_000}), finish(p, plan, Feasible, 0)
+		got, known := solve(t, p, &Options{Seed: seed, Work: 20_000_000}), evaluated(p, plan)
 		if got.Status != Feasible && got.Status != Optimal {
 			t.Fatalf("seed %d: %v", seed, got.Status)
 		}
 		if known.Lateness <= got.Lateness && got.LowerBound > known.Makespan || got.Status == Optimal && slices.Compare(cost(known), cost(got)) < 0 {
 			t.Fatalf("seed %d: %v at %v with bound %d, but %v is possible", seed, got.Status, cost(got), got.LowerBound, cost(known))
 		}
-		if again := solve(t, p, &Options{Work: 1, WarmStart: &got.Plan}); again.Status == Unknown || slices.Compare(cost(again), cost(got)) > 0 {
+		if again := solve(t, p, &Options{Work: 1, WarmStart: &got.Solution}); again.Status == Unknown || slices.Compare(cost(again), cost(got)) > 0 {
 			t.Fatalf("seed %d: a warm start at %v gave %v", seed, cost(got), cost(again))
 		}
 	}
@@ -131,11 +145,11 @@ func TestFindsPlantedPlansAndBoundsThem(t *testing.T) {
 func TestReplanningAnUnchangedProblemMovesNothing(t *testing.T) {
 	for seed := range uint64(trials(30)) {
 		p, plan := planted(seed, 10+int(seed%60), grains[seed%4])
-		p.Projects, p.Target = nil, model.At(finish(p, plan, Feasible, 0).Makespan)
+		p.Projects, p.Target = nil, model.At(evaluated(p, plan).Makespan)
 		for i := range p.Activities {
 			p.Activities[i].Previous, p.Activities[i].PreviousMode = model.At(plan.Starts[i]), plan.Modes[i]
 		}
-		if got := solve(t, p, &Options{Work: QuickWork}).Plan; !slices.Equal(got.Starts, plan.Starts) || !slices.Equal(got.Modes, plan.Modes) {
+		if got := solve(t, p, &Options{Work: QuickWork}).Solution; !slices.Equal(got.Starts, plan.Starts) || !slices.Equal(got.Modes, plan.Modes) {
 			t.Fatalf("seed %d:\n got %v\nwant %v", seed, got, plan)
 		}
 	}

@@ -12,37 +12,46 @@ import (
 // stayShare is the part of a run that is kept for moving as little as can be.
 const stayShare = 0.35
 
-// previous returns each activity's previous start and mode, or zeros.
-func previous(in *instance.Instance) (starts []instance.Time, modes []int32) {
-	starts, modes = make([]instance.Time, len(in.Activities)), make([]int32, len(in.Activities))
+// previous returns the previous modes, and each activity's previous start or 0. A piece has that of the first.
+func previous(in *instance.Instance) (like *instance.Solution, floors []instance.Time) {
+	like, floors = &instance.Solution{Modes: make([]int32, len(in.Activities))}, make([]instance.Time, len(in.Activities))
 	for i := range in.Activities {
-		if a := &in.Activities[i]; a.Previous.Set {
-			starts[i], modes[i] = a.Previous.Time, max(a.PreviousMode, 0)
+		if a := &in.Activities[in.Activities[i].Leader]; a.Previous.Set {
+			floors[i], like.Modes[i] = a.Previous.Time, max(a.PreviousMode, 0)
 		}
 	}
-	return starts, modes
+	return like, floors
 }
 
 // push makes the one plan that [Options.Order] asks for.
 func (l *levelling) push() {
 	meter := l.meter(0)
-	floors, modes := previous(l.in)
+	like, floors := previous(l.in)
+	like.Starts = make([]instance.Time, len(floors))
+	copy(like.Starts, l.options.Order)
 	l.muster(nil)
-	l.offer(l.team[0].population().Follow(meter, l.options.Order, floors, modes))
+	l.follow(l.team[0].population(), like, floors, meter)
 	l.spent += meter.Spent
+}
+
+// follow offers the plan of a list, with no pauses and with any that let work start sooner.
+func (l *levelling) follow(population *evolve.Population, like *instance.Solution, floors []instance.Time, meter *effort.Meter) {
+	if l.offer(population.Follow(meter, like, floors)); l.in.Cut {
+		l.offer(population.FollowPausing(meter, like, floors))
+	}
 }
 
 // repair offers the plans that come of the previous order, with and without its starts as floors.
 func (l *levelling) repair(population *evolve.Population, meter *effort.Meter) {
-	floors, modes := previous(l.in)
-	keys := slices.Clone(l.in.Head)
-	for i := range keys {
-		if l.in.Activities[i].Previous.Set {
-			keys[i] = floors[i]
+	like, floors := previous(l.in)
+	like.Starts = slices.Clone(l.in.Head)
+	for i := range like.Starts {
+		if l.in.Activities[l.in.Activities[i].Leader].Previous.Set {
+			like.Starts[i] = floors[i]
 		}
 	}
-	l.offer(population.Follow(meter, keys, floors, modes))
-	population.Insert(meter, keys, modes)
+	l.follow(population, like, floors, meter)
+	population.Insert(meter, like)
 	l.offer(population.Best())
 }
 
@@ -54,7 +63,7 @@ func (l *levelling) steadiest() bool {
 			return false
 		}
 	}
-	return l.best.Makespan <= max(l.in.PreviousEnd, l.lower.Makespan)
+	return l.best.Makespan <= max(l.in.PreviousEnd, l.shortest)
 }
 
 // moveLess searches for a steadier plan at the cost of the best.
@@ -96,9 +105,7 @@ type reviser struct {
 func (w *reviser) proved() bool { return w.complete != nil && w.complete.Exhausted() }
 
 func (w *reviser) step(meter *effort.Meter) (idle bool) {
-	if w.in.Beats(w.best, w.found) || w.in.Steadier(w.best, w.found) {
-		w.found = w.best
-	}
+	w.keep(w.best)
 	share, before := w.completeShare(), meter.Spent
 	searchCompletely := share > 0 && w.credit >= 0
 	var s *instance.Solution
@@ -110,16 +117,21 @@ func (w *reviser) step(meter *effort.Meter) (idle bool) {
 	} else {
 		s = w.team[w.index].population().Nudge(w.found, meter)
 	}
-	if w.credit += share * (meter.Spent - before); s != nil {
+	w.credit += share * (meter.Spent - before)
+	w.keep(s)
+	return w.proved()
+}
+
+func (w *reviser) keep(s *instance.Solution) {
+	if w.in.Beats(s, w.found) || w.in.Steadier(s, w.found) {
 		w.found = s
 	}
-	return w.proved()
 }
 
 // completeShare is the hundredths of a lane's work that go to clause learning.
 func (w *reviser) completeShare() int64 {
 	switch n := len(w.in.Activities); {
-	case n > 3*mediumSize || !exact.Suits(w.in) || w.complete != nil && w.complete.Stuck():
+	case n > 3*mediumSize || !w.suitsExact || w.complete != nil && w.complete.Stuck():
 		return 0
 	case n <= smallSize:
 		return 80
@@ -134,8 +146,8 @@ func (w *reviser) searchCompletely(meter *effort.Meter) *instance.Solution {
 		w.complete = exact.New(w.in, max(w.limit.Makespan, w.in.Target), exact.LeastMovement, meter)
 	}
 	if w.index > 0 {
-		return w.complete.Improve(w.found, &w.rand, meter)
+		return w.complete.Improve(w.found, 0, &w.rand, meter)
 	}
-	w.complete.Beat(w.found, meter)
+	w.complete.Beat(w.found, 0, meter)
 	return w.complete.Run(meter)
 }

@@ -2,7 +2,9 @@ package solver
 
 import (
 	"context"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,8 +20,8 @@ const (
 	// Lanes run apart for a round, then share what they found. Rounds start
 	// short, so that an easy problem ends early.
 	firstRound, longestRound = 50_000, 10_000_000
-	// stint is how much a lane does before it looks at the clock.
-	stint = 300_000
+	// turn is how much a lane does before it looks at the clock.
+	turn = 300_000
 	// nanosPerWork turns time into work, for sizing a search.
 	nanosPerWork   = 2
 	progressPeriod = 100 * time.Millisecond
@@ -66,6 +68,25 @@ func newRun(ctx context.Context, options *Options) (*run, func()) {
 	}
 }
 
+// stage returns a run for a share of what is left of this one, and a function that ends it.
+func (r *run) stage(share float64) (*run, func()) {
+	from := min(r.fraction(), 1)
+	share *= 1 - from
+	stage := *r
+	stage.spent, stage.budget, stage.began, stage.rand = 0, int64(share*float64(r.budget))+1, time.Now(), r.rand.Fork()
+	if stage.progress.Fraction = 0; r.timed() {
+		stage.options.TimeLimit = time.Duration(share*float64(r.options.TimeLimit)) + 1
+	}
+	if report := r.options.Progress; report != nil {
+		stage.options.Progress = func(p Progress) {
+			p.Fraction = max(from+share*p.Fraction, r.progress.Fraction)
+			r.progress = p
+			report(p)
+		}
+	}
+	return &stage, func() { r.spent += stage.spent }
+}
+
 func (r *run) timed() bool { return r.options.TimeLimit > 0 }
 
 // fraction is the share of the time or work that is spent.
@@ -110,7 +131,7 @@ func (r *run) rounds(until float64, step func(lane int, meter *effort.Meter) (id
 		inParallel(r.lanes, func(lane int) {
 			m := meters[lane]
 			for m.Spent = 0; !m.Stopped(); {
-				if m.Limit = m.Spent + min(length, stint); step(lane, m) {
+				if m.Limit = m.Spent + min(length, turn); step(lane, m) {
 					break
 				}
 				if r.timed() && !time.Now().Before(end) || !r.timed() && m.Spent >= length {
@@ -136,7 +157,11 @@ func inParallel(lanes int, f func(lane int)) {
 	var group sync.WaitGroup
 	panics := make([]any, lanes)
 	guarded := func(lane int) {
-		defer func() { panics[lane] = recover() }()
+		defer func() {
+			if p := recover(); p != nil {
+				panics[lane] = fmt.Sprintf("%v\n%s", p, debug.Stack())
+			}
+		}()
 		f(lane)
 	}
 	for lane := 1; lane < lanes; lane++ {
@@ -174,6 +199,6 @@ func (r *run) report(always bool) {
 	if r.options.Progress == nil || !always && time.Since(r.reportedAt) < progressPeriod {
 		return
 	}
-	r.reportedAt, r.progress.Fraction = time.Now(), min(r.fraction(), 1)
+	r.reportedAt, r.progress.Fraction = time.Now(), max(min(r.fraction(), 1), r.progress.Fraction)
 	r.options.Progress(r.progress)
 }

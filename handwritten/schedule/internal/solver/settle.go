@@ -4,46 +4,120 @@ import (
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/exact"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
-	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
 )
 
-// settle removes needless delays from the best plan or, where there are previous
-// starts, returns to as many as its cost allows.
+// maxPasses bounds the passes over a plan's order of work. Only loops of links need more than two.
+const maxPasses = 200
+
+// settle removes needless pauses and delays from the best plan or, where there are
+// previous starts, returns to as many as its cost allows.
 func (l *levelling) settle() {
 	// What the serial scheme alone has made has no needless delay.
-	if l.best == nil || !l.in.Anchored && (l.options.FirstPlan || !l.in.Cyclic && !exact.Suits(l.in)) {
+	if l.best == nil || !l.in.Anchored && !l.in.Cut && (l.options.FirstPlan || !l.in.Cyclic && !l.suitsExact && l.shop == nil) {
 		return
 	}
 	l.enter("settle")
-	meter := l.meter(0)
+	meter := l.meter(int64(joinShare * float64(l.budget) / float64(l.lanes)))
+	if l.in.Cut && l.team != nil {
+		l.best = l.team[0].population().Join(l.best, meter)
+	}
 	l.best = l.approach(l.best, meter)
 	if l.spent += meter.Spent; l.in.Anchored && !l.options.FirstPlan {
 		l.moveLess()
 	}
 }
 
-// network returns the arcs of an instance in the modes of s, with those that keep
-// the order of s on every resource. Any times that satisfy it fit the resources.
-func network(in *instance.Instance, s *instance.Solution, meter *effort.Meter) *stn.Network {
-	all := append(in.Chains(s, in.ByStart(s)), in.Arcs...)
-	arcs := make([]stn.Arc, len(all))
-	for k, a := range all {
-		arcs[k] = stn.Arc{From: int(a.From), To: int(a.To), Min: a.Gap(in.Mode(s, int(a.From)).Duration, in.Mode(s, int(a.To)).Duration)}
-	}
-	meter.Add(2000 + 200*len(s.Starts) + 80*len(arcs))
-	return stn.New(len(s.Starts), arcs)
+// order is the arcs of an instance with those that keep the order of a plan on every
+// resource. Any times that satisfy them fit the resources in that plan's modes.
+type order struct {
+	in       *instance.Instance
+	plan     *instance.Solution
+	arcs     []instance.Arc
+	touching [][]int32
+	byStart  []int32
+	meter    *effort.Meter
 }
 
-// tighten starts everything as early as the order on the resources allows.
-func tighten(in *instance.Instance, s *instance.Solution, meter *effort.Meter) *instance.Solution {
-	releases := make([]instance.Time, len(s.Starts))
-	for i := range releases {
-		releases[i] = in.Activities[i].Release
+func newOrder(in *instance.Instance, s *instance.Solution, meter *effort.Meter) *order {
+	o := &order{in: in, plan: s, byStart: in.ByStart(s), meter: meter}
+	o.arcs = append(in.Chains(s, o.byStart), in.Arcs...)
+	o.touching = in.Touching(o.arcs)
+	meter.Add(2000 + 150*len(s.Starts) + 40*len(o.arcs))
+	return o
+}
+
+// settle moves each activity from its given start until all keep the arcs: later or, with
+// backwards, earlier. It returns nil if that takes too long.
+func (o *order) settle(starts []instance.Time, backwards bool) []instance.Time {
+	s := &instance.Solution{Starts: slices.Clone(starts), Ends: make([]instance.Time, len(starts))}
+	put := func(i int32, start instance.Time) {
+		mode := o.in.Mode(o.plan, int(i))
+		s.Starts[i], s.Ends[i] = mode.Calendar.Span(start, mode.Duration)
 	}
-	earliest, _ := network(in, s, meter).Earliest(releases)
-	return in.NewSolution(earliest.Times, s.Modes)
+	dirty, waiting := slices.Repeat([]bool{true}, len(starts)), len(starts)
+	for i, start := range starts {
+		put(int32(i), start)
+	}
+	for pass := 0; waiting > 0; pass++ {
+		if pass == maxPasses {
+			return nil
+		}
+		for k := range o.byStart {
+			if backwards != (pass%2 == 1) {
+				k = len(starts) - 1 - k
+			}
+			i := o.byStart[k]
+			if !dirty[i] {
+				continue
+			}
+			dirty[i], waiting = false, waiting-1
+			o.meter.Add(20 + 8*len(o.touching[i]))
+			from, to := window(o.arcs, o.touching[i], s, i, o.in.Mode(o.plan, int(i)), s.Starts[i], instance.Never)
+			if backwards {
+				from = min(to, s.Starts[i])
+			}
+			if from == s.Starts[i] {
+				continue
+			}
+			put(i, from)
+			for _, at := range o.touching[i] {
+				if other := o.arcs[at].From + o.arcs[at].To - i; !dirty[other] && (o.arcs[at].To == i) == backwards {
+					dirty[other], waiting = true, waiting+1
+				}
+			}
+		}
+	}
+	return s.Starts
+}
+
+// window returns the first and the last start that some arcs allow an activity in a
+// mode, between a release and a latest end, with the others where a plan has them.
+func window(arcs []instance.Arc, touching []int32, s *instance.Solution, i int32, mode *instance.Mode, release, end instance.Time) (from, to instance.Time) {
+	from, to = release, instance.Never
+	for _, k := range touching {
+		switch a := &arcs[k]; {
+		case a.To == i && a.ToEnd:
+			from = max(from, mode.StartFor(a.Earliest(s.Point(a.From, a.FromEnd))))
+		case a.To == i:
+			from = max(from, a.Earliest(s.Point(a.From, a.FromEnd)))
+		case a.FromEnd:
+			end = min(end, a.Latest(s.Point(a.To, a.ToEnd)))
+		default:
+			to = min(to, a.Latest(s.Point(a.To, a.ToEnd)))
+		}
+	}
+	return from, mode.LatestStart(to, end)
+}
+
+// tighten starts everything as early as the order on the resources allows, unless that costs more.
+func tighten(in *instance.Instance, s *instance.Solution, meter *effort.Meter) *instance.Solution {
+	if starts := newOrder(in, s, meter).settle(in.Head, false); starts != nil {
+		if tight := in.NewSolution(starts, s.Modes, s.Crews); tight.Compare(&s.Cost) <= 0 {
+			return tight
+		}
+	}
+	return s
 }
 
 // approach brings each activity of s near its previous start, or else as early
@@ -51,24 +125,31 @@ func tighten(in *instance.Instance, s *instance.Solution, meter *effort.Meter) *
 func (l *levelling) approach(s *instance.Solution, meter *effort.Meter) *instance.Solution {
 	in := l.in
 	ends := latestEnds(in, s)
-	net, times := network(in, s, meter), make([]instance.Time, len(ends))
+	o, times := newOrder(in, s, meter), slices.Clone(s.Starts)
 	if in.Anchored {
-		for i := range times {
-			if times[i] = ends[i] - in.Mode(s, i).Duration; in.Activities[i].Fixed || in.Activities[i].Previous.Set && !in.Moved(s, i) {
-				times[i] = s.Starts[i]
+		for i := range in.Real {
+			if a := &in.Activities[i]; !a.Fixed && (!a.Previous.Set || in.Moved(s, i)) {
+				times[i] = in.Mode(s, i).LatestStart(instance.Never, ends[i])
 			}
 		}
-		times = net.Latest(times)
+		if times = o.settle(times, true); times == nil {
+			times = slices.Clone(s.Starts)
+		}
 	}
 	for i := range times {
-		times[i] = max(in.Activities[i].Release, min(times[i], wish(&in.Activities[i])))
+		times[i] = max(in.Head[i], min(times[i], wish(&in.Activities[i])))
 	}
-	earliest, _ := net.Earliest(times)
-	nearer := newMover(in, l.layout, in.NewSolution(earliest.Times, slices.Clone(s.Modes)), ends).run(meter)
-	if in.Steadier(s, nearer) {
-		return s
+	// Each step is kept only if it costs nothing: they mind the ends of the work, and not its peaks, pauses or setups.
+	keep := func(nearer *instance.Solution) {
+		if nearer.Compare(&s.Cost) <= 0 && (!in.Steadier(s, nearer) || in.Beats(nearer, s)) {
+			s = nearer
+		}
 	}
-	return nearer
+	if times = o.settle(times, false); times != nil {
+		keep(in.NewSolution(times, s.Modes, s.Crews))
+	}
+	keep(newMover(in, s, ends).run(meter))
+	return s
 }
 
 // wish is where an activity would start if nothing were in its way.
@@ -76,19 +157,21 @@ func wish(a *instance.Activity) instance.Time {
 	if a.Previous.Set {
 		return a.Previous.Time
 	}
-	return 0
+	return min(a.Release, 0)
 }
 
-// latestEnds returns how late each activity may end at no greater cost than s.
+// latestEnds returns how late each activity may end with no more lateness or makespan than s.
 func latestEnds(in *instance.Instance, s *instance.Solution) []instance.Time {
-	ends := make([]instance.Time, len(s.Starts))
-	for i := range ends {
+	ends := slices.Clone(s.Ends)
+	for i := range in.Real {
 		ends[i] = min(in.Activities[i].Due, max(s.Makespan, in.Target))
 	}
-	for _, project := range in.Projects {
-		finish := instance.Finish(project, func(i int) instance.Time { return in.End(s, i) })
-		for _, i := range project.Activities {
-			ends[i] = min(ends[i], finish)
+	for _, projects := range in.Projects {
+		for k := range projects {
+			finish := projects[k].Finish(s.Ends)
+			for _, i := range projects[k].Activities {
+				ends[i] = min(ends[i], finish)
+			}
 		}
 	}
 	return ends

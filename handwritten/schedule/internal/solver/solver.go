@@ -1,5 +1,8 @@
-// Package solver levels resources: [Solve] returns the best plan that it can
-// find for a problem, or the part of the problem that rules out every plan.
+// Package solver levels resources: [Solve] returns the best solution that it can
+// find for a problem, or the part of the problem that rules out every one.
+//
+// It compiles the problem to an instance (internal/instance), on which its methods
+// take turns and share their best plan: see lane.go.
 package solver
 
 import (
@@ -34,7 +37,7 @@ type Options struct {
 	Seed      uint64
 	// WarmStart is a plan to begin from. It need not be feasible; if it is, the
 	// result is no worse.
-	WarmStart *model.Plan
+	WarmStart *model.Solution
 	// Order, if it is not nil, gives each activity a rank, and takes the place of
 	// the search: each in turn, after its predecessors, takes the first time at which
 	// it fits from its Previous start on. The status is Unknown if that gives no plan.
@@ -67,8 +70,7 @@ const (
 	Unknown Status = iota
 	// Feasible means that there is a plan, which may not be the best.
 	Feasible
-	// Optimal means that no plan has less lateness or, with as little, a
-	// shorter makespan.
+	// Optimal means that no plan is better by the missed deadlines and the objective.
 	Optimal
 	// Infeasible means that no plan exists.
 	Infeasible
@@ -81,19 +83,22 @@ func (s Status) String() string {
 // Result is the outcome of a search.
 type Result struct {
 	Status Status
-	// Plan, Makespan and Lateness are set if Status is Feasible or Optimal.
-	Plan     model.Plan
-	Makespan model.Time
-	// Lateness is the weighted sum over the problem's projects.
-	Lateness int64
-	// LowerBound is a makespan that no plan beats, among those that are no later
-	// than Plan by weighted lateness.
+	// The solution and its evaluation are set if Status is Feasible or Optimal.
+	model.Solution
+	model.Evaluation
+	// LowerBound is a makespan that no plan beats, among those that are as good as the
+	// solution by the goals that come before the makespan.
 	LowerBound model.Time
 	// Fault is set if Status is Infeasible.
 	Fault *model.Fault
-	// Work is the effort spent.
-	Work Work
+	// Effort is the work spent.
+	Effort Work
+	// unit divides all the problem's times, if it is not 0.
+	unit model.Time
 }
+
+// Found reports whether there is a solution.
+func (r *Result) Found() bool { return r.Status == Feasible || r.Status == Optimal }
 
 // Solve searches for the best plan, and has package check verify the one that it
 // returns. It does not change p. The options may be nil.
@@ -109,21 +114,27 @@ func Solve(ctx context.Context, p *model.Problem, options *Options) (Result, err
 	}
 	r, done := newRun(ctx, options)
 	defer done()
-	result := r.solve(p)
+	result, err := r.solve(p)
+	if err != nil {
+		return Result{}, err
+	}
 	if result.Status == Infeasible && result.Fault == nil {
 		r.enter("explain")
 		result.Fault = r.explain(p)
 	}
-	if result.Status == Feasible || result.Status == Optimal {
+	if result.Found() {
 		r.enter("check")
-		if err := check.Plan(p, result.Plan); err != nil {
+		if err := check.Solution(p, &result.Solution); err != nil {
 			return Result{}, fmt.Errorf("the solver made a wrong plan: %w", err)
 		}
+		result.Setups = p.Changeovers(&result.Solution)
+		result.Evaluation = model.Evaluate(p, &result.Solution)
+		result.LowerBound = min(result.LowerBound, result.Makespan)
 	}
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return Result{}, ctx.Err()
 	}
-	result.Work = Work(r.spent)
+	result.Effort = Work(r.spent)
 	r.log("solver finished", "status", result.Status, "makespan", result.Makespan, "lower_bound", result.LowerBound)
 	return result, nil
 }

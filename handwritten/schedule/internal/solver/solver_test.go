@@ -21,7 +21,10 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
 
-var scale = flag.Int("scale", 1, "multiplies the number of random problems")
+var (
+	scale     = flag.Int("scale", 1, "multiplies the number of random problems")
+	firstSeed = flag.Uint64("first", 0, "the seed of the first problem that is enumerated")
+)
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
@@ -176,7 +179,7 @@ func TestReplanningMovesOneActivityRatherThanAChain(t *testing.T) {
 			p.Activities[i].Release, p.Activities[i].Previous = 2*i, model.At(2*i)
 		}
 		p.Activities[0].Release, want[0] = 3, 2*count
-		if got := solve(t, p, &Options{Work: DefaultWork / 4}).Plan.Starts; !slices.Equal(got, want) {
+		if got := solve(t, p, &Options{Work: DefaultWork / 4}).Solution.Starts; !slices.Equal(got, want) {
 			t.Errorf("got %v, want only the first moved, to the end", got)
 		}
 	}
@@ -205,8 +208,8 @@ func TestScalingTheTimesChangesNothingElse(t *testing.T) {
 		a.Modes[0].Duration *= factor
 	}
 	small, large := solve(t, p, &Options{Work: QuickWork}), solve(t, scaled, &Options{Work: QuickWork})
-	if large.Makespan != small.Makespan*factor || large.Work != small.Work {
-		t.Errorf("makespans %d and %d, work %d and %d", small.Makespan, large.Makespan, small.Work, large.Work)
+	if large.Makespan != small.Makespan*factor || large.Effort != small.Effort {
+		t.Errorf("makespans %d and %d, work %d and %d", small.Makespan, large.Makespan, small.Effort, large.Effort)
 	}
 }
 

@@ -80,6 +80,7 @@ func decodeFirstFormat(data []byte, problem *gen.Problem) error {
 		}
 	}
 	domain, options := drop(whole["domain"]), drop(whole["options"], "objective", "status_date")
+	drop(whole["history"], "begun") // the rows say the same
 	walk(domain["activities"])
 	keepKnown(options["calendar"])
 	for _, calendar := range drop(options["calendars"]) {

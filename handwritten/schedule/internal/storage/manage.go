@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/store"
@@ -78,7 +79,7 @@ func (m *manager) unused(name string) (head, error) {
 		if h.deleted {
 			holder = "a deleted plan that can still be brought back"
 		}
-		err = fmt.Errorf("/new_name: %q is the name of %s; choose another, or rename that plan, or delete it with purge", name, holder)
+		err = runtime.CodeInvalidArguments.Errorf("/new_name: %q is the name of %s; choose another, or rename that plan, or delete it with purge", name, holder)
 	}
 	return h, err
 }
@@ -138,7 +139,7 @@ func (m *manager) revert() (string, error) {
 		return "", err
 	}
 	if m.version == 0 && latest.Previous == 0 {
-		return "", fmt.Errorf("plan %q has no earlier change to undo; give a version, from 1 to %d, to go back to", h.name, h.version)
+		return "", runtime.CodeInvalidArguments.Errorf("plan %q has no earlier change to undo; give a version, from 1 to %d, to go back to", h.name, h.version)
 	}
 	version, err := h.pick(cmp.Or(m.version, latest.Previous))
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
@@ -20,25 +21,46 @@ const (
 	maxPools       = 32
 )
 
-// Lower returns lower bounds on lateness and makespan, or false if the work on
-// some resource cannot meet its deadlines.
-func Lower(in *instance.Instance, meter *effort.Meter) (bound instance.Cost, possible bool) {
-	end := func(i int) instance.Time { return in.Head[i] + in.Activities[i].Shortest }
-	bound.Lateness = in.Lateness(end)
-	dated := false
-	for i := range in.Activities {
-		bound.Makespan = max(bound.Makespan, end(i)+in.Tail[i])
-		dated = dated || in.LatestEnd[i] < in.Horizon
+// Lower returns a lower bound on each level of the cost and one on the makespan,
+// or false if the work on some resource cannot meet its deadlines.
+func Lower(in *instance.Instance, meter *effort.Meter) (bound instance.Cost, makespan instance.Time, possible bool) {
+	ends, dated := make([]instance.Time, len(in.Activities)), false
+	for i := range in.Real {
+		ends[i] = instance.Never
+		for m := range in.Activities[i].Modes {
+			mode := &in.Activities[i].Modes[m]
+			_, end := mode.Calendar.Span(in.Head[i], mode.Duration)
+			ends[i] = min(ends[i], end)
+		}
+		makespan, dated = max(makespan, ends[i]+in.Tail[i]), dated || in.LatestEnd[i] < in.Horizon
 	}
 	for m := range machines(in, meter) {
 		meter.Add(len(m.jobs) * (60 + 20*bits.Len(uint(len(m.jobs)))))
 		slices.SortFunc(m.jobs, func(a, b job) int { return cmp.Compare(in.Head[a.activity], in.Head[b.activity]) })
-		bound.Makespan = max(bound.Makespan, m.finish(in, func(i int32) instance.Time { return in.Tail[i] }))
+		makespan = max(makespan, m.finish(in, func(i int32) instance.Time { return in.Tail[i] }))
 		if dated && m.finish(in, func(i int32) instance.Time { return in.Horizon - min(in.LatestEnd[i], in.Horizon) }) > in.Horizon {
-			return bound, false
+			return bound, makespan, false
 		}
 	}
-	return bound, true
+	makespan = max(makespan, afterOutages(in))
+	if makespan > slices.Max(in.LatestEnd[:in.Real]) {
+		return bound, makespan, false
+	}
+	for level, measure := range in.Levels {
+		switch measure {
+		case instance.Overdue, instance.Lateness, instance.Priority:
+			bound.Levels[level] = in.Lateness(in.Projects[measure], ends)
+		case instance.Makespan:
+			bound.Levels[level] = max(makespan, in.Target)
+		case instance.Price:
+			bound.Levels[level] = leastPrice(in)
+		case instance.SetupTime:
+			bound.Levels[level] = leastSetups(in)
+		case instance.Peak:
+			bound.Levels[level] = leastPeaks(in)
+		}
+	}
+	return bound, makespan, true
 }
 
 // machine relaxes a resource to one machine that does speed units of work in a
@@ -46,6 +68,8 @@ func Lower(in *instance.Instance, meter *effort.Meter) (bound instance.Cost, pos
 type machine struct {
 	speed int64
 	jobs  []job
+	// calendar is that of every job, if they have the same.
+	calendar *instance.Calendar
 }
 
 type job struct {
@@ -60,13 +84,13 @@ func machines(in *instance.Instance, meter *effort.Meter) iter.Seq[machine] {
 	users := make([][]int32, len(in.Capacities))
 	var pools [][]int
 	known := map[string]bool{}
-	for i := range in.Activities {
+	for i := range in.Real {
 		var pool []int
 		for _, mode := range in.Activities[i].Modes {
 			for _, u := range mode.Uses {
 				if list := users[u.Resource]; len(list) == 0 || list[len(list)-1] != int32(i) {
 					users[u.Resource] = append(list, int32(i))
-					if slices.ContainsFunc(in.Activities[i].Modes, func(m instance.Mode) bool { return instance.Amount(m.Uses, u.Resource) == 0 }) {
+					if in.Resources[u.Resource].Source >= 0 && slices.ContainsFunc(in.Activities[i].Modes, func(m instance.Mode) bool { return model.Amount(m.Uses, u.Resource) == 0 }) {
 						pool = append(pool, u.Resource)
 					}
 				}
@@ -79,7 +103,7 @@ func machines(in *instance.Instance, meter *effort.Meter) iter.Seq[machine] {
 	return func(yield func(machine) bool) {
 		for r, capacity := range in.Capacities {
 			for k := int64(0); k <= roundings && k < capacity && (k == 0 || len(users[r]) <= maxRoundedUses); k++ {
-				demand := func(m *instance.Mode) int64 { return rounded(instance.Amount(m.Uses, r), capacity, k) }
+				demand := func(m *instance.Mode) int64 { return rounded(model.Amount(m.Uses, r), capacity, k) }
 				if !yield(newMachine(in, users[r], rounded(capacity, capacity, k), demand)) {
 					return
 				}
@@ -131,10 +155,19 @@ func newMachine(in *instance.Instance, activities []int32, capacity int64, deman
 	shift := max(0, bits.Len64(uint64(capacity))+bits.Len64(uint64(in.Horizon))-61)
 	m := machine{speed: (capacity-1)>>shift + 1, jobs: make([]job, 0, len(activities))}
 	for _, i := range activities {
-		work := instance.Never
-		for k := range in.Activities[i].Modes {
-			mode := &in.Activities[i].Modes[k]
-			work = min(work, demand(mode)>>shift*mode.Duration)
+		if int(i) >= in.Real {
+			continue
+		}
+		work, modes := instance.Never, in.Activities[i].Modes
+		for k := range modes {
+			work = min(work, demand(&modes[k])>>shift*max(modes[k].Calendar.Least(modes[k].Duration), 0))
+		}
+		for k := 0; k < len(modes) && work > 0; k++ {
+			if len(m.jobs)+k == 0 {
+				m.calendar = modes[k].Calendar
+			} else if modes[k].Calendar != m.calendar {
+				m.calendar = nil
+			}
 		}
 		if work > 0 {
 			m.jobs = append(m.jobs, job{activity: i, work: work})
@@ -147,20 +180,20 @@ func newMachine(in *instance.Instance, activities []int32, capacity int64, deman
 // tail can end. Jackson's rule gives it: always work on the longest tail.
 func (m machine) finish(in *instance.Instance, tail func(int32) instance.Time) (finish instance.Time) {
 	var ready jobHeap
-	var now int64 // in units of work
+	now := -instance.Never // in units of work
 	workUntil := func(limit int64) {
 		for len(ready) > 0 && now < limit {
 			top := &ready[0]
 			step := min(top.work, limit-now)
 			if now, top.work = now+step, top.work-step; top.work == 0 {
-				finish = max(finish, (now+m.speed-1)/m.speed+top.tail)
+				finish = max(finish, m.calendar.Finish((now+m.speed-1)/m.speed)+top.tail)
 				ready.pop()
 			}
 		}
 		now = limit
 	}
 	for _, j := range m.jobs {
-		workUntil(in.Head[j.activity] * m.speed)
+		workUntil(m.calendar.Index(in.Head[j.activity]) * m.speed)
 		j.tail = tail(j.activity)
 		ready.push(j)
 	}

@@ -43,12 +43,12 @@ func cliques(in *instance.Instance, meter *effort.Meter) (found []machine) {
 	order, covered := slices.Clone(in.Order), make([]bool, n)
 	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(promise[b], promise[a]) })
 	for _, seed := range order {
-		if covered[seed] || len(found) == maxCliques {
+		if covered[seed] || int(seed) >= in.Real || len(found) == maxCliques {
 			continue
 		}
 		members, open := []int32{seed}, new(big.Int).Set(&apart[seed])
 		for _, i := range order {
-			if open.Bit(int(i)) == 1 {
+			if open.Bit(int(i)) == 1 && int(i) < in.Real {
 				members, covered[i] = append(members, i), true
 				open.And(open, &apart[i])
 			}

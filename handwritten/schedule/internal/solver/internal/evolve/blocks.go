@@ -21,11 +21,13 @@ const (
 // blockState serves the activities that maximum lags tie into blocks. A block is
 // placed as a whole (Franck, Neumann and Schwindt 2001).
 type blockState struct {
-	// raised is how early each member of the current block may start, and slot
+	// raised is how early each member of the current block may be, and slot
 	// its position in the block's list.
-	raised []Time
+	raised []window
 	slot   []int32
 	slidTo Time
+	// blockKeys is by block label.
+	blockKeys []Time
 }
 
 // template is a plan for one block alone, which fits anywhere that is empty enough.
@@ -57,7 +59,7 @@ func (s *Space) addTemplates(plans []*instance.Solution) {
 // as far as the arcs between them allow.
 func (d *decoder) sortByBlocks(dir direction) {
 	work := d.sort(d.order)
-	blockKeys := d.raised
+	blockKeys := d.blockKeys
 	for _, i := range slices.Backward(d.order) {
 		blockKeys[d.in.Block[i]] = d.keys[i]
 	}
@@ -104,8 +106,7 @@ func (d *decoder) passByBlocks() {
 func (d *decoder) placeBlock(members []int32, retries int) (placed bool) {
 	sd := &d.sides[d.dir]
 	for k, i := range members {
-		d.slot[i] = int32(k)
-		d.raised[i] = d.follow(window{start: d.floor[d.dir][i]}, sd.before[i]).startFor(d.load(i).Duration)
+		d.slot[i], d.raised[i] = int32(k), d.follow(window{start: d.floor[d.dir][i]}, sd.before[i])
 	}
 	k := 0
 	for tries := min(retries*len(members)+8, len(members)+maxRetried); k < len(members); tries-- {
@@ -114,16 +115,17 @@ func (d *decoder) placeBlock(members []int32, retries int) (placed bool) {
 			return false
 		}
 		i := members[k]
-		load, start := d.load(i), d.raised[i]
-		for _, a := range sd.into[i] {
-			if int(d.slot[a.From]) < k {
-				start = max(start, d.start[a.From]+a.Gap(d.load(a.From).Duration, load.Duration))
+		w := d.raised[i]
+		for at := range sd.into[i] {
+			if int(d.slot[sd.into[i][at].From]) < k {
+				w = d.follow(w, sd.into[i][at:at+1])
 			}
 		}
 		if d.isPinned[i] {
-			d.missed = instance.AddProduct(d.missed, 1, start-d.start[i])
+			d.miss(i, w)
 		} else {
-			d.put(i, d.profile.Fit(load, start))
+			start, end := d.fit(i, w)
+			d.put(i, start, end)
 		}
 		resume := d.raiseEarlier(i, k)
 		d.takeOut(members[resume : k+1])
@@ -137,16 +139,18 @@ func (d *decoder) placeBlock(members []int32, retries int) (placed bool) {
 // returns the position of the first, or k+1.
 func (d *decoder) raiseEarlier(i int32, k int) (resume int) {
 	resume = k + 1
-	for _, a := range d.sides[d.dir].outOf[i] {
-		need := d.start[i] + a.Gap(d.load(i).Duration, d.load(a.To).Duration)
-		switch {
-		case int(d.slot[a.To]) > k || need <= d.start[a.To]:
-		case d.isPinned[a.To]:
-			d.missed = instance.AddProduct(d.missed, 1, need-d.start[a.To])
-		case need > 3*d.in.Horizon:
-			d.missed = instance.AddProduct(d.missed, 1, need)
+	arcs := d.sides[d.dir].outOf[i]
+	for at := range arcs {
+		to := arcs[at].To
+		if int(d.slot[to]) > k {
+			continue
+		}
+		switch w := d.follow(d.raised[to], arcs[at:at+1]); {
+		case w.start <= d.Starts[to] && w.end <= d.Ends[to]:
+		case d.isPinned[to] || max(w.start, w.end) > 3*d.in.Horizon:
+			d.miss(to, w)
 		default:
-			d.raised[a.To], resume = max(d.raised[a.To], need), min(resume, int(d.slot[a.To]))
+			d.raised[to], resume = w, min(resume, int(d.slot[to]))
 		}
 	}
 	return resume
@@ -155,7 +159,7 @@ func (d *decoder) raiseEarlier(i int32, k int) (resume int) {
 func (d *decoder) takeOut(activities []int32) {
 	for _, i := range activities {
 		if !d.isPinned[i] {
-			d.profile.Give(d.load(i), d.start[i])
+			d.board.Give(i, &d.mode(i).Load, d.Starts[i], d.Ends[i])
 		}
 	}
 }
@@ -167,15 +171,15 @@ func (d *decoder) slide(t *template) {
 	for k, i := range t.members {
 		d.setMode(i, t.modes[k])
 		earliest := d.follow(window{start: d.floor[d.dir][i]}, d.sides[d.dir].before[i])
-		at = max(at, earliest.startFor(d.load(i).Duration)-offsets[k])
+		at = max(at, d.startIn(earliest, d.mode(i))-offsets[k])
 	}
 	shifts := 0
 	for k := 0; k < len(t.members); {
 		i := t.members[k]
 		d.meter.Add(20)
-		start := d.profile.Fit(d.load(i), at+offsets[k])
+		start, end := d.board.FitLoad(i, &d.mode(i).Load, at+offsets[k])
 		if start == at+offsets[k] {
-			d.put(i, start)
+			d.put(i, start, end)
 			k++
 			continue
 		}

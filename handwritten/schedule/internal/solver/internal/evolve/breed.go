@@ -21,24 +21,53 @@ func (p *Population) breed() {
 	if p.symmetric && p.rand.Percent(50) {
 		dir = backward
 	}
+	p.calm()
 	p.cross(father, mother, dir)
 	for range p.rand.Below(maxShifts + 1) {
 		p.shift(dir)
 	}
-	if len(p.in.Projects) > 1 && p.rand.Percent(15) {
+	if len(p.in.Machines) > 0 {
+		p.board.Append = p.rand.Percent(50)
+		if p.rand.Percent(50) {
+			p.joinFamily()
+		}
+	}
+	if len(p.projects) > 1 && p.rand.Percent(15) {
 		p.shiftProject()
 	} else if p.in.Cyclic {
 		p.keyByPosition()
 		p.sortOrder(dir, false)
 	}
-	if p.in.MultiMode {
-		p.setModes(p.childModes)
+	if len(p.open) > 0 {
+		p.setModes(p.Modes)
 		for range p.rand.Below(maxModeChanges + 1) {
 			p.setMode(p.randomChange())
 		}
 		const steps, sample = 8, 8
 		p.repairBudgets(steps, sample, p.randomHaste())
 		p.trials = p.rand.Below(maxTrials + 1)
+	}
+	if p.in.Staffed {
+		p.changeCrews()
+	}
+	if p.thrifty {
+		p.cheapening = p.rand.Below(101)
+		if p.spending = p.rand.Percent(20); p.spending {
+			p.trials /= 4
+		}
+	}
+	if len(p.cut) > 0 {
+		for range p.rand.Below(3) {
+			i := p.cut[p.rand.Below(len(p.cut))]
+			p.whole[i] = !p.whole[i]
+		}
+	}
+	if p.board.Reserve != nil {
+		p.limitPeaks(father.peaks)
+		for range p.rand.Below(3) {
+			r := p.rand.Below(len(p.board.Reserve))
+			p.board.Reserve[r] = max(p.board.Reserve[r]+int64(p.rand.Below(3)*2-1)*(father.peaks[r]/32+1), 0)
+		}
 	}
 	rival := p.members[p.worst].cost
 	p.develop(dir, &rival)
@@ -69,10 +98,18 @@ func (p *Population) cross(father, mother *member, dir direction) {
 		}
 		p.inherit(hers, hi, n)
 	}
-	if p.meter.Add(60 + 3*n); p.in.MultiMode {
-		copy(p.childModes, ends.modes)
-		for _, i := range p.order[lo:hi] {
-			p.childModes[i] = middle.modes[i]
+	if p.meter.Add(60 + 3*n); !p.in.MultiMode && !p.in.Staffed && !p.in.Cut {
+		return
+	}
+	copy(p.Modes, ends.modes)
+	copy(p.Crews, ends.crews)
+	copy(p.whole, ends.whole)
+	for _, i := range p.order[lo:hi] {
+		if p.Modes[i] = middle.modes[i]; p.in.Staffed {
+			p.Crews[i] = middle.crews[i]
+		}
+		if p.in.Cut {
+			p.whole[i] = middle.whole[i]
 		}
 	}
 }
@@ -122,8 +159,22 @@ func (p *Population) shiftProject() {
 	p.keyByPosition()
 	reach := len(p.order)/(1+p.rand.Below(6)) + 1
 	by := Time(p.rand.Below(2*reach+1) - reach)
-	for _, i := range p.in.Projects[p.rand.Below(len(p.in.Projects))].Activities {
+	for _, i := range p.projects[p.rand.Below(len(p.projects))].Activities {
 		p.keys[i] += by
+	}
+	p.sortOrder(forward, false)
+}
+
+// joinFamily moves an activity, or a run of one family, to just after another of that family in a forward list.
+func (p *Population) joinFamily() {
+	n, family := len(p.order), func(k int) int32 { return p.in.Activities[p.order[k]].Family }
+	from, to := p.rand.Below(n), p.rand.Below(n)
+	for tries := 0; tries < n && family(to) != family(from); tries++ {
+		to = (to + 1) % n
+	}
+	p.keyByPosition()
+	for k, run := from, p.rand.Percent(50); k < n && family(k) == family(from) && (run || k == from); k++ {
+		p.keys[p.order[k]] = Time(to)
 	}
 	p.sortOrder(forward, false)
 }

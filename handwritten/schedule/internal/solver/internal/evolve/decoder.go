@@ -3,76 +3,119 @@ package evolve
 import (
 	"math"
 
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/profile"
 )
 
-// hopeless is the cost of a list that gave no plan at all.
-var hopeless = instance.Cost{Violation: math.MaxInt64}
-
 // decoder turns a list of the activities, each after its predecessors, into a
 // plan: each in turn takes the first time at which it fits.
 type decoder struct {
 	*Space
-	meter   *effort.Meter
-	rand    effort.Rand
-	profile profile.Profile
-	// octets takes the place of profile in a quick pass.
+	meter *effort.Meter
+	rand  effort.Rand
+	board *profile.Board
+	gauge instance.Gauge
+	// octets takes the place of the board in a quick pass.
 	octets     []octet
 	octetsUsed int
 	sorter
 
 	// The list, and the result of the last pass over it in that pass's direction.
-	order      []int32
-	dir        direction
-	start, end []Time
-	makespan   Time
-	// missed is by how much arcs into pinned activities were broken.
+	order []int32
+	dir   direction
+	instance.Solution
+	// spent is what the modes take from each budget.
+	spent []int64
+	// missed is by how much arcs into activities that had their places were broken.
 	missed int64
 	failed bool
 
 	// floor is each activity's earliest start in the next pass of a direction.
 	floor [2][]Time
-	// trials is the percentage of activities that try their other modes.
-	trials int
-	modeState
+	// mirror is the time from which a backward pass runs, and limits the forward starts as it sees them.
+	mirror Time
+	limits []Time
+	// whole says, by first piece, whether the pieces are placed with no pause.
+	whole []bool
+	variation
 	blockState
+	crewState
+}
+
+// variation is what a pass may change besides times. Each number is a percentage of the activities.
+type variation struct {
+	// trials try their other modes, restaffing pick their crews anew, and cheapening use their float to save.
+	trials, restaffing, cheapening int
+	// noise blurs the preference among people.
+	noise int
+	// spending lets a search in which price comes first take dearer modes and crews.
+	spending bool
 }
 
 func newDecoder(s *Space, rand effort.Rand) *decoder {
-	n := len(s.in.Activities)
+	in, n := s.in, len(s.in.Activities)
 	d := &decoder{
-		Space: s, rand: rand, profile: s.layout.New(), sorter: newSorter(n),
-		order: make([]int32, n), start: make([]Time, n), end: make([]Time, n),
-		floor:     [2][]Time{make([]Time, n), make([]Time, n)},
-		modeState: modeState{modes: make([]int32, n), spent: make([]int64, len(s.in.Budgets))},
+		Space: s, rand: rand, board: profile.New(in), sorter: newSorter(n), order: make([]int32, n),
+		Solution: instance.Solution{Starts: make([]Time, n), Ends: make([]Time, n), Modes: make([]int32, n)},
+		floor:    [2][]Time{make([]Time, n), make([]Time, n)}, spent: make([]int64, len(in.Budgets)),
 	}
 	d.resetFloor()
-	if s.in.Cyclic {
-		d.blockState = blockState{raised: make([]Time, n), slot: make([]int32, n)}
+	if in.Cyclic {
+		d.blockState = blockState{raised: make([]window, n), slot: make([]int32, n), blockKeys: make([]Time, n)}
+	}
+	if in.Staffed {
+		d.Crews = make([]*instance.Mode, n)
+	}
+	if in.Cut {
+		d.whole = make([]bool, n)
+	}
+	if in.Has(instance.Peak) {
+		d.board.Reserve, d.gauge.Peaks = make([]int64, len(in.Capacities)), make([]int64, len(in.Capacities))
+	}
+	if s.thrifty {
+		d.limits = make([]Time, n)
 	}
 	return d
 }
 
-func (d *decoder) resetFloor() {
-	for i := range d.in.Activities {
-		d.floor[forward][i] = d.in.Head[i]
+// calm has the next passes change nothing but times.
+func (d *decoder) calm() {
+	d.variation, d.board.Append = variation{}, false
+	clear(d.board.Reserve)
+}
+
+func (d *decoder) limitPeaks(peaks []int64) {
+	for r, peak := range peaks {
+		if d.in.Resources[r].Source >= 0 {
+			d.board.Reserve[r] = max(d.in.Capacities[r]-peak, 0)
+		}
 	}
 }
 
-func (d *decoder) load(i int32) *profile.Load { return &d.layout.Loads[i][d.modes[i]] }
+func (d *decoder) resetFloor() { copy(d.floor[forward], d.in.Head) }
+
+func (d *decoder) mode(i int32) *instance.Mode { return d.in.Mode(&d.Solution, int(i)) }
 
 // pass schedules d.order in the given direction.
 func (d *decoder) pass(dir direction) {
-	d.dir, d.makespan, d.missed, d.failed = dir, 0, 0, false
+	d.dir, d.Makespan, d.missed, d.failed = dir, 0, 0, false
 	if d.sides[dir].quick != nil {
 		d.quickPass()
 		return
 	}
-	d.profile.Clear()
+	d.board.Clear(dir == backward, d.mirror)
+	for i := 0; i < d.in.Real && d.in.Cut; i++ {
+		d.Modes[i] = d.Modes[d.in.Activities[i].Leader]
+	}
 	for _, i := range d.pinned {
-		d.put(i, d.floor[dir][i])
+		a := &d.in.Activities[i]
+		start, end := a.Modes[0].Calendar.Span(a.Release, a.Modes[0].Duration)
+		if dir == backward {
+			start, end = d.mirror-end, d.mirror-start
+		}
+		d.put(i, start, end)
 	}
 	if d.in.Cyclic {
 		d.passByBlocks()
@@ -81,76 +124,147 @@ func (d *decoder) pass(dir direction) {
 			d.place(i)
 		}
 	}
-	for _, end := range d.end {
-		d.makespan = max(d.makespan, end)
+	for _, end := range d.Ends[:d.in.Real] {
+		d.Makespan = max(d.Makespan, end)
 	}
-	d.meter.Add(d.profile.Work() + d.slowdown*(18*len(d.order)+2*len(d.in.Arcs)))
+	d.meter.Add(d.board.Work() + d.slowdown*(18*len(d.order)+2*len(d.in.Arcs)))
 }
 
 func (d *decoder) place(i int32) {
-	earliest := d.follow(window{start: d.floor[d.dir][i]}, d.sides[d.dir].before[i])
-	if d.isPinned[i] {
-		d.missed = instance.AddProduct(d.missed, 1, earliest.startFor(d.load(i).Duration)-d.start[i])
+	earliest, a := d.follow(window{start: d.floor[d.dir][i]}, d.sides[d.dir].before[i]), &d.in.Activities[i]
+	switch {
+	case d.isPinned[i]:
+		d.miss(i, earliest)
+		return
+	case d.whole != nil && d.whole[a.Leader]:
+		d.placeWhole(i, earliest)
 		return
 	}
-	load := d.load(i)
-	start := d.profile.Fit(load, earliest.startFor(load.Duration))
-	if d.trials > 0 && len(d.layout.Loads[i]) > 1 && d.rand.Percent(d.trials) {
-		start = d.tryModes(i, earliest, start)
+	start, end := d.fit(i, earliest)
+	switch {
+	case d.cheapening > 0 && d.dir == backward:
+		if !a.IsPiece() && d.rand.Percent(d.cheapening) {
+			start, end = d.cheapen(i, earliest, start, end)
+		}
+	case d.trials > 0 && len(a.Modes) > 1 && !a.IsPiece() && d.rand.Percent(d.trials):
+		start, end = d.tryModes(i, earliest, start, end)
 	}
-	d.put(i, start)
+	d.put(i, start, end)
 }
 
-func (d *decoder) put(i int32, start Time) {
-	load := d.load(i)
-	d.start[i], d.end[i] = start, start+load.Duration
-	d.profile.Take(load, start)
+// fit returns the first times in a window at which an activity fits, and gives it a crew if it needs one.
+func (d *decoder) fit(i int32, w window) (start, end Time) {
+	mode := &d.in.Activities[i].Modes[d.Modes[i]]
+	if mode.Needs != nil {
+		if mode = d.Crews[i]; mode == nil || d.restaffing > 0 && d.rand.Percent(d.restaffing) {
+			d.Crews[i], start, end = d.staff(i, d.Modes[i], w, mode)
+			return start, end
+		}
+	}
+	return d.board.Fit(i, mode, d.startIn(w, mode))
+}
+
+// placeWhole places all the pieces of some work when the first of them comes up.
+func (d *decoder) placeWhole(i int32, earliest window) {
+	next := func(i int32, dir direction) int32 {
+		if dir == forward {
+			return d.in.Activities[i].After
+		}
+		return d.in.Activities[i].Before
+	}
+	if next(i, d.dir.reversed()) >= 0 {
+		d.miss(i, earliest)
+		return
+	}
+	all := *d.mode(d.in.Activities[i].Leader)
+	all.Duration = 0
+	for piece := i; piece >= 0; piece = next(piece, d.dir) {
+		all.Duration += d.mode(piece).Duration
+	}
+	at, _ := d.board.Fit(i, &all, d.startIn(earliest, d.mode(i)))
+	for piece := i; piece >= 0; piece = next(piece, d.dir) {
+		start, end := d.board.Span(&d.mode(piece).Load, at)
+		d.put(piece, start, end)
+		at = end
+	}
+}
+
+// pauses reports whether the work that starts with a piece pauses in a plan.
+func (d *decoder) pauses(s *instance.Solution, first int32) bool {
+	for i := first; i >= 0; i = d.in.Activities[i].After {
+		if d.in.PausesBefore(s, int(i)) {
+			return true
+		}
+	}
+	return false
+}
+
+// miss counts how far an activity that has its place is before its window.
+func (d *decoder) miss(i int32, w window) {
+	if w.end == 0 {
+		w.end = d.Ends[i]
+	}
+	if d.Starts[i] < 0 && w.start == d.floor[d.dir][i] {
+		w.start = d.Starts[i]
+	}
+	d.missed = model.AddProduct(d.missed, 1, max(w.start-d.Starts[i], w.end-d.Ends[i], 0))
+}
+
+func (d *decoder) put(i int32, start, end Time) {
+	d.Starts[i], d.Ends[i] = start, end
+	d.board.Take(i, &d.mode(i).Load, start, end)
 }
 
 // window is how early an activity may start and end.
 type window struct{ start, end Time }
 
-func (w window) startFor(duration Time) Time { return max(w.start, w.end-duration) }
+func (d *decoder) startIn(w window, mode *instance.Mode) Time {
+	if w.end <= w.start {
+		return w.start
+	}
+	return max(w.start, d.board.StartFor(&mode.Load, w.end))
+}
 
 // follow narrows a window by arcs from activities that are placed.
 func (d *decoder) follow(w window, arcs []instance.Arc) window {
 	for k := range arcs {
 		a := &arcs[k]
-		t := d.start[a.From]
-		if a.FromEnd {
-			t = d.end[a.From]
+		t := d.Point(a.From, a.FromEnd)
+		if a.Calendar == nil {
+			t += a.Lag
+		} else {
+			t = d.board.Follow(a, t)
 		}
 		if a.ToEnd {
-			w.end = max(w.end, t+a.Lag)
+			w.end = max(w.end, t)
 		} else {
-			w.start = max(w.start, t+a.Lag)
+			w.start = max(w.start, t)
 		}
 	}
 	return w
 }
 
-// cost is that of the last pass, which was forward unless the space is symmetric.
-func (d *decoder) cost() instance.Cost {
+// measure sets the cost of the last pass, which was forward unless the space is symmetric.
+func (d *decoder) measure() {
 	if d.failed {
-		return hopeless
+		d.Cost = instance.Cost{Violation: math.MaxInt64}
+		return
 	}
-	cost := instance.Cost{Violation: instance.AddProduct(d.missed, 1, d.excess()), Makespan: d.makespan}
-	if d.dated {
-		for i := range d.in.Activities {
-			a := &d.in.Activities[i]
-			if cost.Violation = instance.AddProduct(cost.Violation, 1, max(d.end[i]-a.Due, 0)); a.Fixed {
-				cost.Violation = instance.AddProduct(cost.Violation, 1, d.start[i]-a.Release)
-			}
+	d.meter.Add(d.gauge.Measure(d.in, &d.Solution))
+	violation := model.AddProduct(model.AddProduct(d.Violation, 1, d.missed), 1, d.excess())
+	if !d.dated {
+		d.Violation = model.AddProduct(violation, 1, max(d.Makespan-d.in.Activities[0].Due, 0))
+		return
+	}
+	for i := range d.in.Real {
+		a := &d.in.Activities[i]
+		if violation = model.AddProduct(violation, 1, max(d.Ends[i]-a.Due, 0)); a.Fixed {
+			first, _ := d.mode(int32(i)).Calendar.Span(a.Release, 0)
+			violation = model.AddProduct(violation, 1, d.Starts[i]-first)
 		}
-		d.meter.Add(3 * len(d.end))
-	} else {
-		cost.Violation = instance.AddProduct(cost.Violation, 1, max(d.makespan-d.in.Activities[0].Due, 0))
 	}
-	if len(d.in.Projects) > 0 {
-		cost.Lateness = d.in.Lateness(func(i int) Time { return d.end[i] })
-		d.meter.Add(2 * len(d.end))
-	}
-	return cost
+	d.Violation = violation
+	d.meter.Add(3 * len(d.Ends))
 }
 
 // justify passes over the last plan in the other direction, last end first. This
@@ -158,7 +272,7 @@ func (d *decoder) cost() instance.Cost {
 // Ballestín and Quintanilla 2005).
 func (d *decoder) justify() {
 	if d.dir == forward && !d.symmetric {
-		d.anchor(d.end, d.makespan)
+		d.anchor()
 	}
 	d.reverseOrder()
 	d.pass(d.dir.reversed())
@@ -166,30 +280,42 @@ func (d *decoder) justify() {
 
 // reverseOrder lists the last plan for a pass in the other direction.
 func (d *decoder) reverseOrder() {
-	for i, end := range d.end {
-		d.keys[i] = d.makespan - end
+	for i, end := range d.Ends {
+		d.keys[i] = max(d.Makespan-end, 0)
 	}
 	for lo, hi := 0, len(d.order)-1; lo < hi; lo, hi = lo+1, hi-1 {
 		d.order[lo], d.order[hi] = d.order[hi], d.order[lo]
 	}
-	d.sortOrder(d.dir.reversed(), d.ordered && len(d.pinned) == 0)
+	d.sortOrder(d.dir.reversed(), d.ordered && len(d.pinned) == 0 && !d.in.Cut)
 }
 
-// anchor keeps the next backward pass from moving an activity past its deadline,
-// or its project's finish in the forward plan given.
-func (d *decoder) anchor(ends []Time, makespan Time) {
-	floor := d.floor[backward]
-	for i := range d.in.Activities {
-		a := &d.in.Activities[i]
-		if floor[i] = max(makespan-a.Due, 0); a.Fixed {
-			floor[i] = max(makespan-a.Release-a.Modes[d.modes[i]].Duration, 0)
+// anchor keeps the next backward pass from moving an activity past its deadline, or
+// its project's finish in the last plan. Where price comes first it may use all the time there is.
+func (d *decoder) anchor() {
+	in, floor := d.in, d.floor[backward]
+	if d.mirror = d.Makespan; d.thrifty {
+		for i := range in.Real {
+			d.mirror = max(d.mirror, min(in.Activities[i].Due, in.Horizon))
+		}
+		for i, start := range d.Starts {
+			d.limits[i] = d.mirror - start
 		}
 	}
-	for _, project := range d.in.Projects {
-		finish := instance.Finish(project, func(i int) Time { return ends[i] })
-		for _, i := range project.Activities {
-			if !d.isPinned[i] {
-				floor[i] = max(floor[i], makespan-finish)
+	for i := range in.Activities {
+		a := &in.Activities[i]
+		if floor[i] = max(d.mirror-a.Due, 0); a.Fixed {
+			floor[i] = max(d.mirror-d.Ends[i], 0)
+		}
+	}
+	for measure, projects := range in.Projects {
+		// What counts for less than the makespan is at times given up to shorten that.
+		if len(projects) == 0 || in.Level(instance.Measure(measure)) > in.Level(instance.Makespan) && d.rand.Percent(50) {
+			continue
+		}
+		for k := range projects {
+			finish := projects[k].Finish(d.Ends)
+			for _, i := range projects[k].Activities {
+				floor[i] = max(floor[i], d.mirror-finish)
 			}
 		}
 	}

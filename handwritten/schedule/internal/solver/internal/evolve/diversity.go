@@ -3,13 +3,12 @@ package evolve
 import (
 	"math"
 	"slices"
-
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
 // offer gives the last forward pass the place of the members near it if it is as
 // good as they are, or else that of the worst.
-func (p *Population) offer(cost instance.Cost) {
+func (p *Population) offer() {
+	cost := &p.Cost
 	full := len(p.members) >= p.size
 	if full && p.members[p.worst].cost.Compare(cost) < 0 {
 		return
@@ -35,20 +34,21 @@ func (p *Population) offer(cost instance.Cost) {
 	if m == nil {
 		m = &member{}
 	}
-	p.store(m, cost)
+	p.store(m)
 	p.members, p.worst = append(p.members, m), 0
 	for k, m := range p.members {
-		if m.cost.Compare(p.members[p.worst].cost) > 0 {
+		if m.cost.Compare(&p.members[p.worst].cost) > 0 {
 			p.worst = k
 		}
 	}
 	p.meter.Add(3 * len(p.members))
 }
 
-func (p *Population) store(m *member, cost instance.Cost) {
-	m.cost, m.sketch = cost, append(m.sketch[:0], p.sketch...)
-	m.modes = append(m.modes[:0], p.modes...)
-	copy(p.keys, p.start)
+func (p *Population) store(m *member) {
+	m.cost, m.sketch = p.Cost, append(m.sketch[:0], p.sketch...)
+	m.modes, m.crews, m.whole = append(m.modes[:0], p.Modes...), append(m.crews[:0], p.Crews...), append(m.whole[:0], p.whole...)
+	m.peaks = append(m.peaks[:0], p.gauge.Peaks...)
+	copy(p.keys, p.Starts)
 	p.sortOrder(forward, p.ordered && len(p.pinned) == 0)
 	m.orders[forward] = append(m.orders[forward][:0], p.order...)
 	p.reverseOrder()
@@ -59,14 +59,14 @@ func (p *Population) store(m *member, cost instance.Cost) {
 // mode counts as a small distance.
 func (p *Population) drawSketch() {
 	if p.sketchUnit == 0 {
-		p.sketchUnit = p.makespan/128 + 1
+		p.sketchUnit = p.Makespan/128 + 1
 	}
 	clear(p.sketch)
 	scale := 1 / float64(p.sketchUnit)
-	for i, start := range p.start {
-		p.sketch[i/8] |= uint64(min(Time(float64(start)*scale), 127)^Time(p.modes[i]&3)<<2) << (i % 8 * 8)
+	for i, start := range p.Starts[:p.in.Real] {
+		p.sketch[i/8] |= uint64(min(Time(float64(start)*scale), 127)^Time(p.Modes[i]&3)<<2) << (i % 8 * 8)
 	}
-	p.meter.Add(2 * len(p.start))
+	p.meter.Add(2 * len(p.Starts))
 }
 
 // distance sums the differences between two sketches, eight at a time. It stops

@@ -1,6 +1,7 @@
 package evolve
 
 import (
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
 
@@ -10,6 +11,8 @@ type modeTable struct {
 	open []int32
 	// burden is by activity, then mode.
 	burden [][]float64
+	// leastPrice is likewise, where price counts.
+	leastPrice [][]int64
 	// excessScale makes the budgets comparable.
 	excessScale []float64
 }
@@ -19,14 +22,19 @@ func newModeTable(in *instance.Instance) modeTable {
 		return modeTable{}
 	}
 	t := modeTable{burden: make([][]float64, len(in.Activities)), excessScale: make([]float64, len(in.Budgets))}
+	t.leastPrice = make([][]int64, len(in.Activities))
+	var matcher model.Matcher
 	dearest := make([]int64, len(in.Budgets))
 	for i := range in.Activities {
 		modes := in.Activities[i].Modes
-		if len(modes) > 1 {
+		if len(modes) > 1 && in.Activities[i].Before < 0 {
 			t.open = append(t.open, int32(i))
 		}
 		for _, mode := range modes {
 			t.burden[i] = append(t.burden[i], burden(in, &mode))
+			if in.Has(instance.Price) {
+				t.leastPrice[i] = append(t.leastPrice[i], mode.LeastPrice(&matcher))
+			}
 			for _, c := range mode.Costs {
 				dearest[c.Resource] = max(dearest[c.Resource], c.Amount)
 			}
@@ -47,19 +55,13 @@ func burden(in *instance.Instance, mode *instance.Mode) float64 {
 	return share * float64(mode.Duration) / float64(max(len(in.Capacities), 1))
 }
 
-// modeState is the modes chosen, and what they take from each budget.
-type modeState struct {
-	modes []int32
-	spent []int64
-}
-
 func (d *decoder) setModes(modes []int32) {
-	copy(d.modes, modes)
+	copy(d.Modes, modes)
 	if clear(d.spent); len(d.spent) == 0 {
 		return
 	}
 	for _, i := range d.open {
-		for _, c := range d.in.Activities[i].Modes[d.modes[i]].Costs {
+		for _, c := range d.in.Activities[i].Modes[d.Modes[i]].Costs {
 			d.spent[c.Resource] += c.Amount
 		}
 	}
@@ -68,13 +70,11 @@ func (d *decoder) setModes(modes []int32) {
 
 func (d *decoder) setMode(i, m int32) {
 	modes := d.in.Activities[i].Modes
-	for _, c := range modes[d.modes[i]].Costs {
-		d.spent[c.Resource] -= c.Amount
+	d.respend(&modes[d.Modes[i]], &modes[m])
+	if d.Modes[i] != m && d.Crews != nil {
+		d.Crews[i] = nil
 	}
-	for _, c := range modes[m].Costs {
-		d.spent[c.Resource] += c.Amount
-	}
-	d.modes[i] = m
+	d.Modes[i] = m
 }
 
 // excess measures how far the budgets are overspent; it is 0 only if none is.
@@ -89,46 +89,107 @@ func (d *decoder) excess() (sum int64) {
 
 // excessWith returns the excess if activity i had mode m.
 func (d *decoder) excessWith(i, m int32) int64 {
-	old := d.modes[i]
-	d.setMode(i, m)
+	if len(d.spent) == 0 {
+		return 0
+	}
+	modes := d.in.Activities[i].Modes
+	d.respend(&modes[d.Modes[i]], &modes[m])
 	excess := d.excess()
-	d.setMode(i, old)
+	d.respend(&modes[m], &modes[d.Modes[i]])
 	d.meter.Add(10 + 10*len(d.spent))
 	return excess
 }
 
-// tryModes gives activity i, which fits at start as it is, the mode that ends
-// first among those that the budgets allow. It returns the start in that mode.
-func (d *decoder) tryModes(i int32, earliest window, start Time) Time {
-	loads, current, excess := d.layout.Loads[i], d.modes[i], d.excess()
-	best, end := current, start+loads[current].Duration
-	fixed := d.in.Activities[i].Fixed && d.dir == forward
-	for m := range int32(len(loads)) {
-		load := &loads[m]
-		from := earliest.startFor(load.Duration)
+func (d *decoder) respend(from, to *instance.Mode) {
+	for _, c := range from.Costs {
+		d.spent[c.Resource] -= c.Amount
+	}
+	for _, c := range to.Costs {
+		d.spent[c.Resource] += c.Amount
+	}
+}
+
+// tryModes gives activity i, which fits from start to end as it is, the mode that ends
+// first among those that the budgets allow. It returns the times in that mode.
+func (d *decoder) tryModes(i int32, earliest window, start, end Time) (Time, Time) {
+	modes, current, excess := d.in.Activities[i].Modes, d.Modes[i], d.excess()
+	best, chosen, fixed := current, d.mode(i), d.in.Activities[i].Fixed && d.dir == forward
+	for m := range int32(len(modes)) {
+		mode := &modes[m]
+		from := d.startIn(earliest, mode)
 		misplaced := fixed && start > d.floor[forward][i]
-		if m == current || from+load.Duration > end && !misplaced || len(d.spent) > 0 && d.excessWith(i, m) > excess {
+		if m == current || from+mode.Duration > end && !misplaced || d.excessWith(i, m) > excess || d.tooDear(mode, chosen) {
 			continue
 		}
-		at := d.profile.Fit(load, from)
+		var at, until Time
+		if mode.Needs != nil {
+			if mode, at, until = d.staff(i, m, earliest, nil); d.tooDear(mode, chosen) {
+				continue
+			}
+		} else {
+			at, until = d.board.Fit(i, mode, from)
+		}
 		switch {
 		case fixed && at != start:
 			if at > start {
 				continue
 			}
-		case at+load.Duration > end, at+load.Duration == end && d.burden[i][m] >= d.burden[i][best]:
+		case until > end, until == end && (mode.Price > chosen.Price || mode.Price == chosen.Price && d.burden[i][m] >= d.burden[i][best]):
 			continue
 		}
-		best, start, end = m, at, at+load.Duration
+		best, chosen, start, end = m, mode, at, until
 	}
-	d.setMode(i, best)
-	d.meter.Add(d.slowdown * (15 + 6*len(loads)))
-	return start
+	d.choose(i, best, chosen)
+	d.meter.Add(d.slowdown * (15 + 6*len(modes)))
+	return start, end
+}
+
+func (d *decoder) tooDear(mode, than *instance.Mode) bool {
+	return d.thrifty && !d.spending && mode.Price > than.Price
+}
+
+// choose gives an activity a mode, which is staffed if that has needs.
+func (d *decoder) choose(i, m int32, staffed *instance.Mode) {
+	if d.setMode(i, m); d.in.Activities[i].Modes[m].Needs != nil {
+		d.Crews[i] = staffed
+	}
+}
+
+// cheapen gives activity i, in a backward pass, the cheapest mode with which it need
+// not start sooner than it did in the forward one. It returns the times in that mode.
+func (d *decoder) cheapen(i int32, earliest window, start, end Time) (Time, Time) {
+	modes, excess := d.in.Activities[i].Modes, d.excess()
+	best, chosen := d.Modes[i], d.mode(i)
+	for m := range int32(len(modes)) {
+		mode := &modes[m]
+		if mode.Price >= chosen.Price || d.excessWith(i, m) > excess {
+			continue
+		}
+		for range crewDraws {
+			if modes[m].Needs != nil {
+				mode = d.draw(i, m, d.rand.Below(maxNoise))
+			}
+			if mode.Price < chosen.Price {
+				if at, until := d.board.Fit(i, mode, d.startIn(earliest, mode)); until <= d.limits[i] {
+					best, chosen, start, end = m, mode, at, until
+				}
+			}
+			if modes[m].Needs == nil {
+				break
+			}
+		}
+	}
+	d.choose(i, best, chosen)
+	d.meter.Add(d.slowdown * (15 + 6*len(modes)))
+	return start, end
 }
 
 // price ranks an activity's modes before any plan is known. haste is how much its
 // own duration counts beside its burden on the resources.
 func (d *decoder) price(i, m int32, haste float64) float64 {
+	if d.thrifty && !d.spending {
+		return float64(d.leastPrice[i][m])
+	}
 	// The conversion forbids a fused multiply-add, which rounds otherwise.
 	return d.burden[i][m] + float64(haste*float64(d.in.Activities[i].Modes[m].Duration))
 }
@@ -148,10 +209,10 @@ func (d *decoder) chooseModes(chance int) {
 				}
 			}
 		}
-		d.modes[i] = best
+		d.Modes[i] = best
 		d.meter.Add(20 + 5*count)
 	}
-	d.setModes(d.modes)
+	d.setModes(d.Modes)
 	d.repairBudgets(4*len(d.open)+20, 24, haste)
 }
 
@@ -159,7 +220,7 @@ func (d *decoder) chooseModes(chance int) {
 func (d *decoder) randomChange() (i, m int32) {
 	i = d.open[d.rand.Below(len(d.open))]
 	count := len(d.burden[i])
-	return i, int32((int(d.modes[i]) + 1 + d.rand.Below(count-1)) % count)
+	return i, int32((int(d.Modes[i]) + 1 + d.rand.Below(count-1)) % count)
 }
 
 // repairBudgets changes modes until the budgets hold or the steps run out. Each
@@ -173,7 +234,7 @@ func (d *decoder) repairBudgets(steps, sample int, haste float64) {
 			if after > excess || after == excess && bestI >= 0 {
 				continue
 			}
-			rate := (d.price(i, m, haste) - d.price(i, d.modes[i], haste)) / float64(max(excess-after, 1))
+			rate := (d.price(i, m, haste) - d.price(i, d.Modes[i], haste)) / float64(max(excess-after, 1))
 			if bestExcess == excess || rate < bestRate {
 				bestI, bestM, bestExcess, bestRate = i, m, after, rate
 			}

@@ -18,7 +18,8 @@ const (
 func (p *Population) Nudge(plan *instance.Solution, meter *effort.Meter) *instance.Solution {
 	in, n := p.in, len(plan.Starts)
 	var unsettled []int32
-	floors, keys, modes := make([]Time, n), make([]Time, n), make([]int32, n)
+	floors, trial := make([]Time, n), plan.Clone()
+	keys, modes := trial.Starts, trial.Modes
 	for _, i := range in.ByStart(plan) {
 		a := &in.Activities[i]
 		if a.Previous.Set {
@@ -32,6 +33,7 @@ func (p *Population) Nudge(plan *instance.Solution, meter *effort.Meter) *instan
 	for len(unsettled) > 0 {
 		copy(keys, plan.Starts)
 		copy(modes, plan.Modes)
+		copy(trial.Crews, plan.Crews)
 		// The first to have moved push the others, so they are picked most often.
 		at := len(unsettled) - 1
 		for range 1 + p.rand.Below(3) {
@@ -40,9 +42,12 @@ func (p *Population) Nudge(plan *instance.Solution, meter *effort.Meter) *instan
 		for again := true; again; again = p.rand.Percent(againPercent) {
 			i := unsettled[min(at+p.rand.Below(nearby), len(unsettled)-1)]
 			keys[i], modes[i] = p.nudged(i, keys[i], floors[i], plan.Makespan, modes[i])
+			if trial.Crews != nil && (modes[i] != plan.Modes[i] || p.rand.Percent(50)) {
+				trial.Crews[i] = nil
+			}
 		}
 		meter.Add(40 * n * p.slowdown)
-		if s := p.Follow(meter, keys, floors, modes); in.Steadier(s, plan) {
+		if s := p.Follow(meter, trial, floors); in.Steadier(s, plan) || in.Beats(s, plan) {
 			return s
 		}
 		if meter.Out() {

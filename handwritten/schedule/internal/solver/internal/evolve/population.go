@@ -2,8 +2,8 @@ package evolve
 
 import (
 	"math"
-	"slices"
 
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
@@ -22,6 +22,9 @@ type member struct {
 	cost   instance.Cost
 	orders [2][]int32
 	modes  []int32
+	crews  []*instance.Mode
+	whole  []bool
+	peaks  []int64
 	// sketch is the starts, coarsely, for measuring distances.
 	sketch []uint64
 }
@@ -43,7 +46,6 @@ type Population struct {
 	sketchUnit   Time
 	sketch       []uint64
 	taken        []bool
-	childModes   []int32
 	neighbours   []int
 }
 
@@ -53,7 +55,7 @@ func NewPopulation(s *Space, lower Time, budget int64, rand effort.Rand) *Popula
 	n := len(s.in.Activities)
 	return &Population{
 		decoder: newDecoder(s, rand), size: 1, budget: budget, lower: lower,
-		sketch: make([]uint64, (n+7)/8), taken: make([]bool, n), childModes: make([]int32, n),
+		sketch: make([]uint64, (n+7)/8), taken: make([]bool, n),
 	}
 }
 
@@ -62,7 +64,7 @@ func (p *Population) Best() *instance.Solution { return p.best }
 
 // Run breeds until the meter is out or a plan is as good as enough. progress is
 // the share of the whole search that is over.
-func (p *Population) Run(meter *effort.Meter, progress float64, enough instance.Cost) {
+func (p *Population) Run(meter *effort.Meter, progress float64, enough *instance.Cost) {
 	p.meter = meter
 	for !meter.Out() && (p.best == nil || p.best.Compare(enough) > 0) {
 		if p.seeded < 2*p.size || len(p.members) < 2 {
@@ -88,84 +90,130 @@ func (p *Population) Seed(meter *effort.Meter) {
 	}
 }
 
-// Insert adds the plan that comes of listing the activities by the given starts.
-func (p *Population) Insert(meter *effort.Meter, starts []Time, modes []int32) {
+// Insert adds the plan that comes of listing the activities by the starts of another,
+// in its modes and with what crews it has. Only those need be set.
+func (p *Population) Insert(meter *effort.Meter, like *instance.Solution) {
 	p.meter = meter
-	p.list(starts, modes)
+	p.list(like)
 	p.develop(forward, nil)
 }
 
-// Follow returns the plan, if it is feasible, that comes of listing the activities
-// by key and starting none before its floor.
-func (p *Population) Follow(meter *effort.Meter, keys, floors []Time, modes []int32) *instance.Solution {
+// Follow returns the plan, if it is feasible, that comes of listing the activities as
+// [Population.Insert] does, and starting none before its floor.
+func (p *Population) Follow(meter *effort.Meter, like *instance.Solution, floors []Time) *instance.Solution {
 	p.meter = meter
-	p.list(keys, modes)
+	p.list(like)
+	return p.followList(floors)
+}
+
+// FollowPausing is [Population.Follow] with each piece at the first time at which it fits.
+func (p *Population) FollowPausing(meter *effort.Meter, like *instance.Solution, floors []Time) *instance.Solution {
+	p.meter = meter
+	p.list(like)
+	clear(p.whole)
+	return p.followList(floors)
+}
+
+func (p *Population) followList(floors []Time) *instance.Solution {
 	for i, floor := range floors {
 		if !p.in.Activities[i].Fixed {
 			p.floor[forward][i] = min(max(floor, p.in.Head[i]), 2*p.in.Horizon)
 		}
 	}
 	p.pass(forward)
-	if p.resetFloor(); p.cost().Violation > 0 {
+	p.measure()
+	if p.resetFloor(); p.Violation > 0 {
 		return nil
 	}
-	return p.solution()
+	return p.Clone()
 }
 
-func (p *Population) list(keys []Time, modes []int32) {
-	p.trials = 0
-	p.setModes(modes)
+func (p *Population) list(like *instance.Solution) {
+	p.calm()
+	p.setModes(like.Modes)
+	copy(p.Crews, like.Crews)
+	for _, i := range p.cut {
+		p.whole[i] = like.Ends == nil || !p.pauses(like, i)
+	}
+	if p.board.Reserve != nil && like.Ends != nil {
+		p.gauge.Measure(p.in, like.Clone())
+		p.limitPeaks(p.gauge.Peaks)
+	}
+	p.board.Append = p.in.Has(instance.SetupTime) && like.Ends != nil
 	p.topological(forward)
-	copy(p.keys, keys)
+	copy(p.keys, like.Starts)
 	p.sortOrder(forward, false)
-}
-
-func (p *Population) solution() *instance.Solution {
-	return p.in.NewSolution(slices.Clone(p.start), slices.Clone(p.modes))
 }
 
 // develop schedules the decoder's list, justifies it and offers it a place. It
 // gives up on one that stays well behind rival, if that is not nil.
 func (p *Population) develop(dir direction, rival *instance.Cost) {
 	p.pass(dir)
-	cost := p.cost()
-	if p.failed || rival != nil && farBehind(cost, *rival) {
+	if p.measure(); p.failed || rival != nil && p.farBehind(*rival) {
 		return
 	}
 	if p.dir == forward {
-		p.record(cost)
-		if p.justify(); p.symmetric && rival != nil && p.cost().Compare(*rival) > 0 {
-			return
+		p.record()
+		// Justifying minds only the ends of the work, and may spoil what else counts.
+		if p.irregular() && (rival == nil || p.Compare(rival) <= 0) {
+			if p.offer(); p.rand.Percent(50) && rival != nil {
+				return
+			}
+			p.restoreOrder()
+		}
+		if p.justify(); p.symmetric && rival != nil {
+			if p.measure(); p.Compare(rival) > 0 {
+				return
+			}
 		}
 	}
 	if !p.failed {
 		p.justify()
 	}
 	if !p.failed {
-		cost = p.cost()
-		p.record(cost)
-		p.offer(cost)
+		p.measure()
+		p.record()
+		p.offer()
 	}
 }
 
-// farBehind reports whether cost is further from rival than justifying is likely
-// to make up.
-func farBehind(cost, rival instance.Cost) bool {
-	rival.Makespan += 1 + rival.Makespan/32
-	if rival.Lateness > 0 {
-		rival.Lateness = instance.AddProduct(rival.Lateness, 1, rival.Lateness/8+1)
+// irregular reports whether anything but the makespan and the lateness before it counts.
+func (p *Population) irregular() bool {
+	return p.in.Levels[len(p.in.Levels)-1] != instance.Makespan && !p.symmetric || p.in.Level(instance.Makespan) > p.in.Level(instance.Priority) ||
+		p.in.Has(instance.SetupTime) || p.in.Has(instance.Peak) || p.in.Cut
+}
+
+// restoreOrder makes the list a forward one again, as storing a member leaves it a backward one.
+func (p *Population) restoreOrder() {
+	p.topological(forward)
+	copy(p.keys, p.Starts)
+	p.sortOrder(forward, false)
+}
+
+// farBehind reports whether the last pass is further from rival than justifying is likely to make up.
+func (p *Population) farBehind(rival instance.Cost) bool {
+	var makespan Time
+	for level, measure := range p.in.Levels {
+		switch value := &rival.Levels[level]; {
+		case measure == instance.Makespan:
+			*value += 1 + *value/32
+			makespan = *value
+		case *value > 0:
+			*value = model.AddProduct(*value, 1, *value/8+1)
+		}
 	}
+	cost := p.Cost
 	if rival.Violation > 0 {
-		rival.Violation = instance.AddProduct(rival.Violation, 1, rival.Violation/2+1)
-	} else if cost.Violation <= rival.Makespan/16 {
+		rival.Violation = model.AddProduct(rival.Violation, 1, rival.Violation/2+1)
+	} else if cost.Violation <= makespan/16 {
 		cost.Violation = 0
 	}
-	return cost.Compare(rival) > 0
+	return cost.Compare(&rival) > 0
 }
 
 // record keeps the last forward pass if it is the best plan yet.
-func (p *Population) record(cost instance.Cost) {
-	if cost.Violation == 0 && (p.best == nil || cost.Compare(p.best.Cost) < 0) {
-		p.best = p.solution()
+func (p *Population) record() {
+	if p.in.Beats(&p.Solution, p.best) {
+		p.best = p.Clone()
 	}
 }

@@ -61,7 +61,7 @@ type quickArc struct{ from, lag int32 }
 
 func (s *Space) suitsQuickPass() bool {
 	in := s.in
-	return s.layout.Dense() && !in.Cyclic && !in.MultiMode && len(s.pinned) == 0 && len(in.Capacities) <= quickResources &&
+	return in.Dense && in.IsShiftable() && !in.Has(instance.Peak) && !in.Cyclic && !in.MultiMode && len(s.pinned) == 0 && len(in.Capacities) <= quickResources &&
 		!slices.ContainsFunc(in.Capacities, func(c int64) bool { return c > quickCapacity }) &&
 		!slices.ContainsFunc(in.Activities, func(a instance.Activity) bool { return a.Longest > quickDuration })
 }
@@ -108,7 +108,7 @@ func (d *decoder) clearOctets() {
 
 func (d *decoder) quickPass() {
 	d.clearOctets()
-	all, floor, starts, ends := d.sides[d.dir].quick, d.floor[d.dir], d.start, d.end
+	all, floor, starts, ends := d.sides[d.dir].quick, d.floor[d.dir], d.Starts, d.Ends
 	var makespan, scanned Time
 	for _, i := range d.order {
 		q := &all[i]
@@ -121,7 +121,7 @@ func (d *decoder) quickPass() {
 		end := start + Time(q.duration)
 		starts[i], ends[i], makespan, scanned = start, end, max(makespan, end), scanned+end-from
 	}
-	d.makespan, d.octetsUsed = makespan, int(makespan/8+1)
+	d.Makespan, d.octetsUsed = makespan, int(makespan/8+1)
 	d.meter.Add(14*len(all) + len(d.in.Arcs) + int(scanned)/5)
 }
 

@@ -4,8 +4,10 @@
 package evolve
 
 import (
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
-	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/profile"
 )
 
 // Time is in the instance's units.
@@ -24,9 +26,8 @@ func (d direction) reversed() direction { return 1 - d }
 
 // Space is what the populations of one instance share. They only read it.
 type Space struct {
-	in     *instance.Instance
-	layout *profile.Layout
-	sides  [2]side
+	in    *instance.Instance
+	sides [2]side
 	// pinned are the fixed activities with one mode, which are placed first.
 	pinned   []int32
 	isPinned []bool
@@ -39,6 +40,12 @@ type Space struct {
 	ordered bool
 	// dated means that some activity is fixed, or has a deadline of its own.
 	dated bool
+	// projects are those of every measure.
+	projects []model.Project
+	// thrifty means that price counts for more than makespan.
+	thrifty bool
+	// staffed lists the activities that have needs in some mode, and cut the first pieces of those that can be placed whole.
+	staffed, cut []int32
 	// slowdown scales the work of a visit to an activity, which takes longer once
 	// the plan has outgrown the processor's cache.
 	slowdown int
@@ -56,19 +63,31 @@ type side struct {
 
 // NewSpace prepares an instance. plans may give a plan for each of its
 // [instance.Instance.Blocks] alone, to fall back on where a list cannot fit one.
-func NewSpace(in *instance.Instance, layout *profile.Layout, plans []*instance.Solution) *Space {
+func NewSpace(in *instance.Instance, plans []*instance.Solution) *Space {
 	n := len(in.Activities)
-	s := &Space{in: in, layout: layout, isPinned: make([]bool, n), blockSize: make([]int32, n), ordered: true}
-	s.symmetric, s.slowdown = len(in.Projects) == 0, 1+min(n/2000, 3)
+	s := &Space{in: in, isPinned: make([]bool, n), blockSize: make([]int32, n), ordered: true}
+	s.symmetric, s.slowdown = !in.Calendared && len(in.Machines) == 0 && !in.Cut, 1+min(n/2000, 3)
+	for _, measure := range in.Levels {
+		s.symmetric = s.symmetric && (measure == instance.Makespan || measure == instance.Price)
+	}
+	s.projects = slices.Concat(in.Projects[:]...)
+	s.thrifty = in.Level(instance.Price) < in.Level(instance.Makespan)
 	for i := range in.Activities {
 		a := &in.Activities[i]
 		s.blockSize[in.Block[i]]++
 		s.dated = s.dated || a.Due != in.Activities[0].Due || a.Fixed
 		s.symmetric = s.symmetric && a.Release == 0 && !s.dated
-	}
-	for i := range in.Activities {
-		if a := &in.Activities[i]; a.Fixed && len(a.Modes) == 1 {
+		if a.Fixed && len(a.Modes) == 1 && a.Modes[0].Needs == nil {
 			s.pinned, s.isPinned[i] = append(s.pinned, int32(i)), true
+		}
+		if slices.ContainsFunc(a.Modes, func(m instance.Mode) bool { return m.Needs != nil }) {
+			s.staffed = append(s.staffed, int32(i))
+		}
+	}
+	s.symmetric = s.symmetric && !s.thrifty
+	for i := range in.Real {
+		if in.Activities[i].After >= 0 && in.Activities[i].Before < 0 && s.isLoose(int32(i)) {
+			s.cut = append(s.cut, int32(i))
 		}
 	}
 	mirrored := make([]instance.Arc, len(in.Arcs))
@@ -80,6 +99,16 @@ func NewSpace(in *instance.Instance, layout *profile.Layout, plans []*instance.S
 	s.addTemplates(plans)
 	s.modeTable = newModeTable(in)
 	return s
+}
+
+// isLoose reports whether no piece of some work is fixed, or tied into a block.
+func (s *Space) isLoose(first int32) bool {
+	for i := first; i >= 0; i = s.in.Activities[i].After {
+		if s.in.Activities[i].Fixed || s.blockSize[s.in.Block[i]] > 1 {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *Space) newSide(arcs []instance.Arc) side {

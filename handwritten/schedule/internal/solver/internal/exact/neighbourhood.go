@@ -12,6 +12,8 @@ const (
 	workPerActivity = 20_000
 	// sidewaysPercent of steps accept an equal plan.
 	sidewaysPercent = 30
+	// laterPercent of steps may work on a later level of the cost than the first that is open.
+	laterPercent = 40
 )
 
 // The ways to choose the activities that are set free.
@@ -33,10 +35,11 @@ type neighbourhood struct {
 
 // Improve is one step of large neighbourhood search: it sets some activities of a
 // plan free, keeps the modes and the order on each resource of the others, and
-// searches briefly. It returns a plan at least as good, or nil.
+// searches briefly. It returns nil, or a plan that is at least as good up to the
+// level open of the cost, and perhaps beyond.
 //
 // A search that is used for Improve must be used for nothing else.
-func (s *Search) Improve(plan *instance.Solution, rand *effort.Rand, meter *effort.Meter) *instance.Solution {
+func (s *Search) Improve(plan *instance.Solution, open int, rand *effort.Rand, meter *effort.Meter) *instance.Solution {
 	if s.meter = meter; s.base == nil {
 		s.refuted = s.refuted || !s.propagate()
 		if s.refuted || s.overrun || s.unranked {
@@ -53,12 +56,15 @@ func (s *Search) Improve(plan *instance.Solution, rand *effort.Rand, meter *effo
 	s.applyArcs(arcs)
 	s.follow(plan)
 	// Sometimes an equal plan will do, if it is another: that crosses plateaus.
-	sideways := rand.Percent(sidewaysPercent)
+	sideways, level := rand.Percent(sidewaysPercent), open
+	if rand.Percent(laterPercent) {
+		level += rand.Below(len(s.in.Levels) - open)
+	}
 	if sideways {
-		s.demand(plan, 0)
+		s.demand(plan, level, 0)
 		s.scatter(free, plan, rand)
 	} else {
-		s.demand(plan, 1)
+		s.demand(plan, level, 1)
 	}
 	brief := effort.Meter{Limit: workPerActivity * int64(len(s.activities)+20), Stop: meter.Stop}
 	found := s.Run(&brief)
@@ -77,12 +83,18 @@ func (s *Search) Improve(plan *instance.Solution, rand *effort.Rand, meter *effo
 // impose ties down the activities that are not chosen, and returns the others.
 func (s *Search) impose(plan *instance.Solution, kind int, rand *effort.Rand) (free []int32) {
 	order := s.in.ByStart(plan)
-	n := len(order)
+	n := s.in.Real
 	count := min(max(n*s.share[kind]/1000, 2), n)
 	first, second := rand.Below(n+count/2)-count*3/4, rand.Below(n)-count/4
 	first = min(max(first, 0), n-count)
 	var tied []int32
-	for k, i := range order {
+	k := -1
+	for _, i := range order {
+		if int(i) >= n {
+			tied = append(tied, i)
+			continue
+		}
+		k++
 		var chosen bool
 		switch kind {
 		case freeWindow:
@@ -99,9 +111,13 @@ func (s *Search) impose(plan *instance.Solution, kind int, rand *effort.Rand) (f
 		if tied = append(tied, i); s.activities[i].modes != nil {
 			s.require(atLeast(s.activities[i].modes[plan.Modes[i]], 1))
 		}
+		for _, v := range s.activities[i].places {
+			s.require(atLeast(v, s.values[v/2](plan)))
+		}
 	}
 	for _, a := range s.in.Chains(plan, tied) {
-		s.addArc(s.activities[a.From].start, s.activities[a.To].start, a.Lag, always)
+		end := s.activities[a.From].end
+		s.addArc(end.v, s.activities[a.To].start, end.offset, always)
 	}
 	s.meter.Add(n * (200 + 100*len(s.in.Capacities)))
 	return free
@@ -109,10 +125,13 @@ func (s *Search) impose(plan *instance.Solution, kind int, rand *effort.Rand) (f
 
 // scatter guides the free activities away from where they are.
 func (s *Search) scatter(free []int32, plan *instance.Solution, rand *effort.Rand) {
-	other := &instance.Solution{Starts: slices.Clone(plan.Starts), Modes: slices.Clone(plan.Modes), Cost: plan.Cost}
+	other := plan.Clone()
 	for _, i := range free {
 		other.Starts[i] = plan.Starts[free[rand.Below(len(free))]]
-		other.Modes[i] = int32(rand.Below(len(s.in.Activities[i].Modes)))
+		other.Ends[i] += other.Starts[i] - plan.Starts[i]
+		if other.Modes[i] = int32(rand.Below(len(s.in.Activities[i].Modes))); other.Crews != nil {
+			other.Crews[i] = nil
+		}
 	}
 	s.follow(other)
 }

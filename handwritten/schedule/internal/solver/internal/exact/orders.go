@@ -9,6 +9,9 @@ import (
 // maxOrdered bounds the cubic work of finding every distance between activities.
 const maxOrdered = 250
 
+// maxPairs bounds the orders where no maximum lag calls for them.
+const maxPairs = 4000
+
 // addOrders gives each two activities that cannot overlap a variable for which
 // comes first. Under maximum lags a conflict is often about order and not time,
 // and a clause on order holds at all times (Schutt, Feydy, Stuckey and Wallace 2013).
@@ -19,13 +22,15 @@ func (c *encoder) addOrders() {
 	}
 	var pairs [][2]int
 	for i := range n {
-		for j := range i {
-			if in.Exclusive(i, j, c.meter) {
+		for j := range min(i, in.Real) {
+			if in.Activities[i].Leader != in.Activities[j].Leader && in.Exclusive(i, j, c.meter) {
 				pairs = append(pairs, [2]int{j, i})
 			}
 		}
 	}
-	c.loops = true
+	if c.loops = true; !in.Cyclic && len(pairs) > maxPairs {
+		return
+	}
 	d := c.distances()
 	for forced := true; forced && !c.refuted; {
 		before := len(pairs)

@@ -21,7 +21,7 @@ const (
 type Goal uint8
 
 const (
-	// LeastCost is lateness, then makespan.
+	// LeastCost is one level of the cost, at no greater cost in those before.
 	LeastCost Goal = iota
 	// LeastMovement is movement, at no greater cost, and then the end's move.
 	LeastMovement
@@ -34,32 +34,48 @@ type Search struct {
 	goal       Goal
 	activities []activity
 	// The objectives. makespan is never below enough, which the goal need not beat.
-	makespan, lateness, movement variable
-	moved                        []variable
-	enough                       instance.Time
-	// unranked is set if lateness or movement is too large to count; then the search can
+	makespan, movement variable
+	costs              []variable
+	moved              []variable
+	enough             instance.Time
+	// unranked is set if a level or the movement is too large to count; then the search can
 	// only find a first plan.
 	unranked bool
+	// leftover are the variables that are left to decide once every activity has its times.
+	leftover []variable
 
 	// By pair of variables: the value in a plan, and the value to try first.
 	values []func(*instance.Solution) int64
 	guide  []int64
 	// rival is the plan to beat.
 	rival *instance.Solution
+	level int
 
 	restarts, restartAt int64
 	maxLearnt           int
 	neighbourhood
 }
 
-// Suits reports whether an instance is small enough for a search to get anywhere.
+// Suits reports whether an instance can be encoded, and is small enough for a search to get anywhere.
 func Suits(in *instance.Instance) bool {
-	const maxModes = 3000
-	modes := 0
+	const maxModes, maxNeeds, maxSetups = 3000, 6, 6000
+	modes, users := 0, make([]int, len(in.Machines))
 	for i := range in.Activities {
-		modes += len(in.Activities[i].Modes)
+		for _, mode := range in.Activities[i].Modes {
+			if modes++; mode.Needs == nil {
+				continue
+			}
+			if modes += len(mode.Needs.Candidates); !mode.Needs.Uniform || len(mode.Needs.Needs) > maxNeeds {
+				return false
+			}
+		}
+		in.EachMachine(i, func(m int32, _ bool) { users[m]++ })
 	}
-	return modes <= maxModes && len(in.Arcs) <= 20*maxModes
+	setups := 0
+	for _, count := range users {
+		setups += count * count
+	}
+	return modes <= maxModes && len(in.Arcs) <= 20*maxModes && setups <= maxSetups
 }
 
 // New returns a search among the plans that end by horizon.
@@ -70,10 +86,10 @@ func New(in *instance.Instance, horizon instance.Time, goal Goal, meter *effort.
 	return s
 }
 
-// Require tells a new search of lower bounds on the cost.
-func (s *Search) Require(lower instance.Cost) {
-	if s.require(atLeast(s.makespan, lower.Makespan)); !s.unranked {
-		s.require(atLeast(s.lateness, lower.Lateness))
+// Require tells a new search of lower bounds on the cost, which hold up to a level of it.
+func (s *Search) Require(lower *instance.Cost, level int) {
+	for k := 0; k <= level && !s.unranked; k++ {
+		s.require(atLeast(s.costs[k], lower.Levels[k]))
 	}
 }
 
@@ -84,26 +100,26 @@ func (s *Search) Exhausted() bool { return s.refuted }
 // Stuck reports that the search has given up without an answer.
 func (s *Search) Stuck() bool { return s.overrun || s.unranked && s.rival != nil }
 
-// LowerBound returns a makespan below which no plan beats the rival, or 0.
-func (s *Search) LowerBound() instance.Time {
-	if low := s.root[s.makespan]; low > s.in.Target {
-		return low
+// LowerBound returns a value of the rival's level below which no plan beats the rival, or 0.
+func (s *Search) LowerBound() int64 {
+	if s.unranked {
+		return 0
 	}
-	return 0
+	return s.root[s.costs[s.level]]
 }
 
-// Beat restricts the search to plans better than rival, and has it look near that
-// one first. Each rival must be at least as good as the last.
-func (s *Search) Beat(rival *instance.Solution, meter *effort.Meter) {
+// Beat restricts the search to plans better than rival at a level of the cost, and has it
+// look near that one first. Each rival must be at least as good as the last, at the same level.
+func (s *Search) Beat(rival *instance.Solution, level int, meter *effort.Meter) {
 	if s.meter = meter; rival == s.rival {
 		return
 	}
-	if s.rival = rival; s.unranked {
+	if s.rival, s.level = rival, level; s.unranked {
 		return
 	}
 	s.backtrack(0)
 	s.follow(rival)
-	s.demand(rival, 1)
+	s.demand(rival, level, 1)
 }
 
 func (s *Search) follow(plan *instance.Solution) {
@@ -114,17 +130,20 @@ func (s *Search) follow(plan *instance.Solution) {
 }
 
 // demand requires a plan that is better than rival by margin, which may be 0.
-func (s *Search) demand(rival *instance.Solution, margin int64) {
-	makespan := max(rival.Makespan, s.in.Target)
-	s.require(atMost(s.lateness, rival.Lateness))
+func (s *Search) demand(rival *instance.Solution, level int, margin int64) {
 	if s.goal == LeastMovement {
-		s.require(atMost(s.makespan, makespan))
-		movement := s.in.Movement(rival)
-		s.require(atMost(s.movement, movement))
-		s.addClause(atMost(s.movement, movement-1), atMost(s.makespan, max(rival.Makespan, s.enough)-margin))
+		level = len(s.costs)
+	}
+	for k, v := range s.costs[:level] {
+		s.require(atMost(v, rival.Levels[k]))
+	}
+	if s.goal == LeastCost {
+		s.require(atMost(s.costs[level], rival.Levels[level]-margin))
 		return
 	}
-	s.addClause(atMost(s.lateness, rival.Lateness-1), atMost(s.makespan, makespan-margin))
+	movement := s.in.Movement(rival)
+	s.require(atMost(s.movement, movement))
+	s.addClause(atMost(s.movement, movement-1), atMost(s.makespan, max(rival.Makespan, s.enough)-margin))
 }
 
 // Run searches on until it has a plan that beats the rival, which it returns, or
@@ -196,7 +215,7 @@ func (s *Search) branch() (next atom, undecided bool) {
 	var first *activity
 	for i := range s.activities {
 		a := &s.activities[i]
-		if s.fixed(a.start) && (a.modes == nil || s.mode(a) >= 0) {
+		if s.fixed(a.start) && (a.modes == nil || s.mode(a) >= 0) && (a.places == nil || s.choose(a.places) == always) {
 			continue
 		}
 		if first == nil || s.low[a.start] < s.low[first.start] || s.low[a.start] == s.low[first.start] && s.high(a.start) < s.high(first.start) {
@@ -204,9 +223,16 @@ func (s *Search) branch() (next atom, undecided bool) {
 		}
 	}
 	if s.meter.Add(4*len(s.activities) + 2*len(s.moved)); first == nil {
-		return atom{}, false
+		next = s.choose(s.leftover)
+		return next, next != always
 	}
 	if first.modes == nil || s.mode(first) >= 0 {
+		if next = s.choose(first.places); next != always {
+			return next, true
+		}
+		if next = s.choose(first.follows); next != always && s.guide[next.v/2] == 1 {
+			return next, true
+		}
 		return atMost(first.start, s.low[first.start]), true
 	}
 	for _, v := range first.modes {
@@ -215,6 +241,21 @@ func (s *Search) branch() (next atom, undecided bool) {
 		}
 	}
 	return next, true
+}
+
+// choose raises one of some variables: to its guide if any is below that, or else the first that can be. It returns always if none can.
+func (s *Search) choose(variables []variable) (next atom) {
+	for _, v := range variables {
+		switch {
+		case s.fixed(v):
+		case s.guide[v/2] > s.low[v]:
+			return atLeast(v, min(s.guide[v/2], s.high(v)))
+		case next == always:
+			next = atLeast(v, s.low[v]+1)
+		}
+	}
+	s.meter.Add(len(variables))
+	return next
 }
 
 // mode returns the mode that an activity has been given, or -1.
@@ -232,5 +273,5 @@ func (s *Search) solution() *instance.Solution {
 	for i := range s.activities {
 		starts[i], modes[i] = s.low[s.activities[i].start], max(s.mode(&s.activities[i]), 0)
 	}
-	return s.in.NewSolution(starts, modes)
+	return s.in.NewSolution(starts, modes, s.crews(modes))
 }

@@ -29,6 +29,7 @@ const (
 	byDecision cause = iota
 	byClause
 	byArc
+	byCurve
 	byBrokenArc
 	byTimetable
 	byHeadroom
@@ -228,14 +229,14 @@ func (e *engine) explain(out []atom, a atom, why reason, position int32) []atom 
 	switch why.cause {
 	case byClause:
 		return e.explainClause(out, a, why.index)
-	case byArc:
+	case byArc, byCurve:
 		arc := &e.arcs[why.index]
-		return append(out, atLeast(arc.from, a.min-arc.lag), arc.when)
+		return append(out, atLeast(arc.from, arc.least(a.min)), arc.when)
 	case byBrokenArc:
 		arc := &e.arcs[why.index]
 		from := e.lowBefore(arc.from, position)
-		from -= (from + arc.lag - 1 + e.lowBefore(arc.to.neg(), position)) / 2
-		return append(out, atLeast(arc.from, from), atMost(arc.to, from+arc.lag-1))
+		from -= (from - arc.least(1-e.lowBefore(arc.to.neg(), position))) / 2
+		return append(out, atLeast(arc.from, from), atMost(arc.to, arc.at(from)-1))
 	case byTimetable:
 		return e.explainPush(out, a, why, position)
 	case byHeadroom:

@@ -22,15 +22,28 @@ type holding struct {
 // Chains follows each unit of each resource from one activity of s to the next,
 // and returns those hand-overs as arcs. The activities listed, which must be by
 // rising start, fit the resources in their modes at any times that keep the arcs.
+// Only if they are all listed do the arcs leave time for setups.
 func (in *Instance) Chains(s *Solution, activities []int32) (arcs []Arc) {
 	holdings := make([][]holding, len(in.Capacities)) // each by rising end
 	for r, capacity := range in.Capacities {
-		holdings[r] = []holding{{activity: -1, amount: capacity}}
+		holdings[r] = []holding{{activity: -1, end: -Never, amount: capacity}}
 	}
 	linked := slices.Repeat([]int32{-1}, len(in.Activities))
+	last := slices.Repeat([]int32{-1}, len(in.Machines))
 	for _, i := range activities {
 		mode := in.Mode(s, int(i))
+		for _, m := range mode.Machines {
+			if last[m] >= 0 && len(activities) == len(in.Activities) {
+				arcs = append(arcs, in.SetupArc(&in.Machines[m], last[m], i))
+			} else if last[m] >= 0 {
+				arcs = append(arcs, Arc{From: last[m], To: i, FromEnd: true})
+			}
+			last[m] = i
+		}
 		for _, u := range mode.Uses {
+			if in.Resources[u.Resource].Source < 0 {
+				continue
+			}
 			list := holdings[u.Resource]
 			// Taking what came back last leaves the most room to the others.
 			free := endingBy(list, s.Starts[i])
@@ -39,7 +52,7 @@ func (in *Instance) Chains(s *Solution, activities []int32) (arcs []Arc) {
 				h := &list[k-1]
 				if h.activity >= 0 && linked[h.activity] != i {
 					linked[h.activity] = i
-					arcs = append(arcs, Arc{From: h.activity, To: i, Lag: h.end - s.Starts[h.activity]})
+					arcs = append(arcs, Arc{From: h.activity, To: i, FromEnd: true})
 				}
 				taken := min(need, h.amount)
 				if need, h.amount = need-taken, h.amount-taken; h.amount == 0 {
@@ -47,7 +60,7 @@ func (in *Instance) Chains(s *Solution, activities []int32) (arcs []Arc) {
 				}
 			}
 			list = slices.Delete(list, k, free)
-			end := s.Starts[i] + mode.Duration
+			end := s.Ends[i]
 			holdings[u.Resource] = slices.Insert(list, endingBy(list, end), holding{activity: i, end: end, amount: u.Amount})
 		}
 	}

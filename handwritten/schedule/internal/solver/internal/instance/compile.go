@@ -1,271 +1,435 @@
 package instance
 
 import (
+	"cmp"
+	"errors"
+	"math"
 	"slices"
 
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/cpm"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
-	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
 )
 
-// Compile restates a valid problem. It returns nil if it finds on the way that
-// there is no plan.
-func Compile(p *model.Problem) *Instance {
-	in := &Instance{Unit: commonFactor(p), MoveCost: p.MoveCost()}
-	if p.Target.Set {
-		in.Target = max(in.floor(p.Target.Time), 0)
-	}
-	for _, g := range p.Projects {
-		if g.Weight > 0 && len(g.Activities) > 0 {
-			in.Projects = append(in.Projects, model.Project{Activities: g.Activities, Due: g.Due / in.Unit, Weight: g.Weight})
-		}
-	}
-	if !in.addActivities(p) || !in.reduce(p) {
-		return nil
-	}
-	in.addArcs(p)
-	if !in.addWindows() {
-		return nil
-	}
-	return in
+// Source is what an instance is made from.
+type Source struct {
+	// Network is of a valid problem in which nothing is interruptible, and Early its earliest times.
+	Network *cpm.Network
+	Early   *cpm.Times
+	// Next is as in [model.Cut], or nil.
+	Next []int
+	// MoveCost is [model.Problem.MoveCost] from before any cut.
+	MoveCost model.Time
+	// Until is the point up to which calendars are laid out.
+	Until model.Time
+	// Hint may be nil. It gives the crew where one has to be settled before the search.
+	Hint *model.Solution
+	// Lenient lets the search put work off past a mandatory date, which then wins over its resources.
+	Lenient bool
 }
 
-// commonFactor leaves out deadlines, which can be rounded down: a plan with no
-// needless delay has every time on a multiple of the other numbers' factor. But
-// work that is pulled before its previous start stops right at a deadline or the target.
-func commonFactor(p *model.Problem) model.Time {
-	var factor model.Time
-	include := func(l model.Limit) {
-		if l.Set && factor != 1 {
-			factor = gcd(factor, max(l.Time, -l.Time))
-		}
-	}
-	pulled := slices.ContainsFunc(p.Activities, func(a model.Activity) bool { return a.Previous.Set && a.Previous.Time > a.Release })
-	if pulled {
-		include(p.Deadline)
-		include(p.Target)
-	}
-	for i := range p.Activities {
-		a := &p.Activities[i]
-		if include(model.At(a.Release)); pulled {
-			include(a.Deadline)
-		}
-		include(a.Fixed)
-		include(a.Previous)
-		for _, m := range a.Modes {
-			include(model.At(m.Duration))
-		}
-	}
-	for _, l := range p.Links {
-		include(model.At(l.Lag))
-		include(l.MaxLag)
-	}
-	for _, g := range p.Projects {
-		include(model.At(g.Due))
-	}
-	return max(factor, 1)
+// ErrImpossible means that it was found on the way that there is no plan. It comes with the instance as far as that was made.
+var ErrImpossible = errors.New("there is no plan")
+
+type compiler struct {
+	*Instance
+	Source
+	problem *model.Problem
+	// immovable marks the activities that have their dates before the search.
+	immovable []bool
+	// held is, by resource of the problem, what those have of it, in points.
+	held [][]model.Hold
+	// calendars are the problem's, laid on the axis. Those that never stop on it are nil.
+	calendars map[*calendar.Calendar]*Calendar
+	both      map[[2]*Calendar]*Calendar
+	// loops are the arcs from an activity to itself, in ticks.
+	loops []Arc
+	// previousEnds is where each activity would end if it had not moved.
+	previousEnds []Time
+	// perMoney turns a cost into a price.
+	perMoney float64
+	staffing
 }
 
-func gcd(a, b int64) int64 {
-	for b != 0 {
-		a, b = b, a%b
+// Compile restates a problem.
+func Compile(source Source) (*Instance, error) {
+	p := source.Network.Problem
+	c := &compiler{Instance: &Instance{Real: len(p.Activities), MoveCost: source.MoveCost, Window: Never}, Source: source, problem: p}
+	c.Early = source.Early.Clone()
+	c.addActivities()
+	c.addResources()
+	c.pin()
+	c.addAxis()
+	c.addArcs()
+	outages := c.outages()
+	c.divide(outages)
+	c.mergePeople()
+	if err := c.addModes(); err != nil {
+		return nil, err
 	}
-	return a
+	c.addMachines()
+	open := c.addOutages(outages)
+	c.addPools()
+	if !c.reduce() {
+		return c.Instance, ErrImpossible
+	}
+	c.finish(open)
+	if !c.addWindows() {
+		return c.Instance, ErrImpossible
+	}
+	c.addProjects()
+	c.addLevels()
+	c.addLayout()
+	return c.Instance, nil
 }
 
-func (in *Instance) floor(t model.Time) Time {
-	if t < 0 {
-		t -= in.Unit - 1
+// addActivities leaves their times as points.
+func (c *compiler) addActivities() {
+	c.Activities, c.immovable = make([]Activity, c.Real), make([]bool, c.Real)
+	for i := range c.Activities {
+		c.Activities[i] = Activity{Leader: int32(i), Before: -1, After: -1, PreviousMode: -1, Due: Never}
 	}
-	return t / in.Unit
-}
-
-// addActivities leaves uses and costs numbered as the problem's resources are.
-func (in *Instance) addActivities(p *model.Problem) (possible bool) {
-	in.Activities = make([]Activity, len(p.Activities))
-	for i := range p.Activities {
-		from, a := &p.Activities[i], &in.Activities[i]
-		a.Release, a.Due, a.Fixed = from.Release/in.Unit, Never, from.Fixed.Set
-		if a.Fixed {
-			if from.Fixed.Time < from.Release {
-				return false
-			}
-			a.Release = from.Fixed.Time / in.Unit
+	for i, next := range c.Next {
+		if next >= 0 {
+			c.Activities[i].After, c.Activities[next].Before, c.Activities[next].Leader, c.Cut = int32(next), int32(i), c.Activities[i].Leader, true
 		}
-		for _, deadline := range [...]model.Limit{from.Deadline, p.Deadline} {
-			if deadline.Set {
-				a.Due = min(a.Due, in.floor(deadline.Time))
-			}
+	}
+	for i := range c.Real {
+		from, a := &c.problem.Activities[i], &c.Activities[i]
+		if c.immovable[i] = c.Network.Immovable(i, c.Early); c.immovable[i] {
+			continue
 		}
-		a.Previous = model.Limit{Time: from.Previous.Time / in.Unit, Set: from.Previous.Set}
-		if a.Previous.Set {
-			in.Anchored, in.PreviousEnd = true, max(in.PreviousEnd, a.Previous.Time+from.Modes[from.PreviousMode].Duration/in.Unit)
-		}
-		a.Modes = make([]Mode, 0, len(from.Modes))
+		a.Release, a.Due, a.Fixed, a.Previous = Never, c.Network.Deadline(i), from.Fixed.Set, from.Previous
+		c.Anchored = c.Anchored || a.Previous.Set
+		timing := c.problem.TimingOf(i)
 		for m := range from.Modes {
-			if mode, fits := in.newMode(p, from.Modes[m], m); fits && a.Release+mode.Duration <= a.Due {
-				a.Modes = append(a.Modes, mode)
+			a.Release = min(a.Release, c.Network.Release(i, m).Time)
+		}
+		if timing.Delay > 0 || a.Release < -model.MaxTime {
+			a.Release = c.Early.Starts[i]
+		}
+		if timing.FinishAfter.Set && (len(from.Modes) > 1 || len(from.Modes[0].Needs) > 0) {
+			c.Narrowed = true
+			for m := range from.Modes {
+				a.Release = max(a.Release, c.Network.Release(i, m).Time)
+			}
+		}
+		if timing.Mandatory && !c.Lenient {
+			if latest := c.Network.LatestStart(i, 0); latest < model.Forever {
+				a.Due = min(a.Due, c.problem.Hours(&from.Modes[0], nil).Add(latest, c.problem.Remaining(i, 0)))
 			}
 		}
 	}
-	for _, l := range p.Links {
-		if l.From != l.To {
+}
+
+// addResources numbers both the capacities and the budgets as the problem's resources are.
+func (c *compiler) addResources() {
+	p := c.problem
+	peaks := slices.Contains(p.Objective, model.PeakLoad)
+	var dearest float64
+	for r := range p.Resources {
+		resource := &p.Resources[r]
+		c.Capacities, c.Budgets = append(c.Capacities, resource.Most()), append(c.Budgets, resource.Capacity)
+		c.Resources = append(c.Resources, Resource{Source: r, Scale: 1, Machine: -1, kept: peaks})
+		if p.Unlevelled {
+			c.Capacities[r] = 0
+		}
+		dearest = max(dearest, resource.Rate)
+	}
+	var total float64
+	for i := range p.Activities {
+		var most float64
+		for m := range p.Activities[i].Modes {
+			mode := &p.Activities[i].Modes[m]
+			cost := mode.Cost
+			for _, d := range mode.Demands {
+				if cost += c.cost(d, mode.Duration); p.Unlevelled {
+					c.Capacities[d.Resource] = min(c.Capacities[d.Resource]+d.Amount, Never)
+				}
+			}
+			for _, need := range mode.Needs {
+				cost += dearest * float64(need.Count) * float64(need.Amount) * float64(max(mode.Duration, 1))
+				for k := 0; k < len(need.Resources) && p.Unlevelled; k++ {
+					r := need.Resources[k]
+					c.Capacities[r] = min(c.Capacities[r]+int64(need.Count)*need.Amount, Never)
+				}
+			}
+			most = max(most, cost)
+		}
+		total += most
+	}
+	// Decimals, and what comes of sharing them among a few people, are whole prices.
+	const shares, room = 2520, 1 << 46
+	if total > 0 {
+		c.perMoney = shares * math.Pow10(int(math.Floor(math.Log10(room/shares/total))))
+	}
+}
+
+func (c *compiler) cost(d model.Demand, ticks model.Time) float64 {
+	if c.problem.Resources[d.Resource].Budget {
+		ticks = 1
+	}
+	return float64(c.problem.Resources[d.Resource].Rate * float64(d.Amount) * float64(ticks))
+}
+
+func (c *compiler) price(cost float64) int64 { return int64(math.Round(cost * c.perMoney)) }
+
+// addAxis lays out the calendars that work, links and setups may follow, and turns the activities' points into ticks.
+func (c *compiler) addAxis() {
+	p := c.problem
+	var used []*calendar.Calendar
+	c.calendars, c.both = map[*calendar.Calendar]*Calendar{nil: nil}, map[[2]*Calendar]*Calendar{}
+	use := func(own *calendar.Calendar) {
+		if _, known := c.calendars[own]; !known {
+			c.calendars[own], used = nil, append(used, own)
+		}
+	}
+	use(p.Calendar)
+	origin := model.Forever
+	for i := range c.Real {
+		if c.immovable[i] {
 			continue
 		}
-		a := &in.Activities[l.From]
-		a.Modes = slices.DeleteFunc(a.Modes, func(m Mode) bool {
-			d := m.Duration * in.Unit
-			gap := -Arc{FromEnd: l.Type.FromEnd(), ToEnd: l.Type.ToEnd()}.Gap(d, d)
-			return gap < l.Lag || l.MaxLag.Set && gap > l.MaxLag.Time
-		})
-	}
-	return true
-}
-
-func (in *Instance) newMode(p *model.Problem, from model.Mode, source int) (mode Mode, fits bool) {
-	mode = Mode{Duration: from.Duration / in.Unit, Source: source, Uses: make([]Use, 0, len(from.Demands))}
-	for _, d := range from.Demands {
-		switch r := p.Resources[d.Resource]; {
-		case d.Amount == 0, !r.Budget && mode.Duration == 0:
-		case d.Amount > r.Capacity:
-			return mode, false
-		case r.Budget:
-			mode.Costs = append(mode.Costs, Use(d))
-		default:
-			mode.Uses = append(mode.Uses, Use(d))
+		origin = min(origin, c.Activities[i].Release)
+		for m := 0; m < len(p.Activities[i].Modes) && p.Calendar != nil; m++ {
+			mode := &p.Activities[i].Modes[m]
+			use(mode.Calendar)
+			for _, need := range mode.Needs {
+				for _, r := range need.Resources {
+					use(p.CrewCalendar(mode, r))
+				}
+			}
 		}
 	}
-	byResource := func(a, b Use) int { return a.Resource - b.Resource }
-	slices.SortFunc(mode.Uses, byResource)
-	slices.SortFunc(mode.Costs, byResource)
-	return mode, true
+	for k := range c.Network.Arcs {
+		if a := &c.Network.Arcs[k]; a.Lag != 0 || a.Reversed {
+			use(a.Calendar)
+		}
+	}
+	for r := range p.Resources {
+		if len(p.Resources[r].Setups) > 0 {
+			use(p.Resources[r].Calendar)
+		}
+	}
+	if c.axis = newAxis(used); origin == model.Forever {
+		origin = 0
+	}
+	c.origin = c.hours.Work(0, origin)
+	for k := 0; k < len(used) && len(used) > 1; k++ {
+		c.calendars[used[k]] = c.lay(used[k], min(origin, 0), c.Until)
+		c.Calendared = c.Calendared || c.calendars[used[k]] != nil
+	}
+	if len(used) > 1 {
+		c.Window = c.ticks(c.Until)
+	}
+	c.Clock = c.calendars[p.Calendar]
+	for i := range c.Real {
+		a := &c.Activities[i]
+		switch {
+		case c.immovable[i]:
+			// Only its end is left of it, for the makespan and for lateness.
+			if a.Release = 0; !p.TimingOf(i).SpansLinks {
+				a.Release = max(c.ticks(c.Early.Ends[i]), 0)
+			}
+			continue
+		case c.Calendared && !a.Fixed:
+			a.Release = max(a.Release, c.Early.Starts[i])
+		}
+		if a.Release = c.ticks(a.Release); a.Due < Never {
+			a.Due = c.ticks(a.Due)
+		}
+		if a.Previous.Set {
+			a.Previous.Time = c.ticks(a.Previous.Time)
+		}
+	}
+	if p.Target.Set {
+		c.Target = max(c.ticks(p.Target.Time), 0)
+	}
 }
 
-func (in *Instance) addArcs(p *model.Problem) {
-	in.Arcs = make([]Arc, 0, len(p.Links))
-	for _, l := range p.Links {
-		if l.From == l.To {
+// laid returns the calendar of a link or a resource, or the project's for nil.
+func (c *compiler) laid(own *calendar.Calendar) *Calendar {
+	return c.calendars[cmp.Or(own, c.problem.Calendar)]
+}
+
+func (c *compiler) and(a, b *Calendar) *Calendar {
+	if a == nil || b == nil || a == b {
+		return a.And(b)
+	}
+	if c.both[[2]*Calendar{a, b}] == nil {
+		c.both[[2]*Calendar{a, b}] = a.And(b)
+	}
+	return c.both[[2]*Calendar{a, b}]
+}
+
+// divide picks the unit. It leaves out deadlines, which can be rounded down: a plan with
+// no needless delay has every time on a multiple of the other numbers' factor. But work
+// that is pulled before its previous start stops right at a deadline or the target.
+func (c *compiler) divide(outages []outage) {
+	var unit model.Time
+	include := func(t model.Time) {
+		if unit != 1 && t < Never {
+			unit = model.GCD(unit, t)
+		}
+	}
+	pulled := slices.ContainsFunc(c.Activities, func(a Activity) bool { return a.Previous.Set && a.Previous.Time > a.Release })
+	if pulled {
+		include(c.Target)
+	}
+	for i := range c.Activities {
+		a := &c.Activities[i]
+		if include(a.Release); pulled {
+			include(a.Due)
+		}
+		include(a.Previous.Time)
+		for m := 0; i < c.Real && m < len(c.problem.Activities[i].Modes) && !c.immovable[i]; m++ {
+			include(c.problem.Remaining(i, m))
+		}
+	}
+	for k := range c.Arcs {
+		include(c.Arcs[k].Lag)
+	}
+	for _, g := range c.problem.Projects {
+		include(c.ticks(g.Due))
+	}
+	for _, o := range outages {
+		include(o.Start)
+		include(o.End)
+	}
+	for r := range c.problem.Resources {
+		for _, length := range c.problem.Resources[r].Setups {
+			include(length)
+		}
+	}
+	for _, laid := range c.calendars {
+		if laid != nil {
+			unit = laid.factor(unit)
+		}
+	}
+	c.Unit = max(unit, 1)
+	floor := func(t *Time) {
+		if *t < 0 {
+			*t -= c.Unit - 1
+		}
+		if *t < Never {
+			*t /= c.Unit
+		}
+	}
+	for _, laid := range c.calendars {
+		if laid != nil {
+			laid.divide(c.Unit)
+		}
+	}
+	for i := range c.Activities {
+		floor(&c.Activities[i].Release)
+		floor(&c.Activities[i].Due)
+		floor(&c.Activities[i].Previous.Time)
+	}
+	for k := range c.Arcs {
+		floor(&c.Arcs[k].Lag)
+	}
+	for k := range outages {
+		floor(&outages[k].Start)
+		floor(&outages[k].End)
+	}
+	floor(&c.Target)
+	floor(&c.Window)
+}
+
+func (c *compiler) addMachines() {
+	const maxTabled = 128
+	p := c.problem
+	families := map[int]int32{}
+	for r := range p.Resources {
+		if len(p.Resources[r].Setups) == 0 || p.Unlevelled {
 			continue
 		}
-		from, to, fromEnd, toEnd := int32(l.From), int32(l.To), l.Type.FromEnd(), l.Type.ToEnd()
-		in.Arcs = append(in.Arcs, in.NewArc(Arc{From: from, To: to, FromEnd: fromEnd, ToEnd: toEnd, Lag: l.Lag / in.Unit}))
-		if l.MaxLag.Set {
-			in.Arcs = append(in.Arcs, in.NewArc(Arc{From: to, To: from, FromEnd: toEnd, ToEnd: fromEnd, Lag: -l.MaxLag.Time / in.Unit}))
+		for i := 0; i < c.Real && len(c.Machines) == 0; i++ {
+			if _, known := families[p.Activities[i].Family]; !known {
+				families[p.Activities[i].Family] = int32(len(families))
+			}
+			c.Activities[i].Family = families[p.Activities[i].Family]
 		}
+		m := Machine{Calendar: c.laid(p.Resources[r].Calendar), families: int32(len(families)), times: map[[2]int32]Time{}}
+		if m.families <= maxTabled {
+			m.table = make([]Time, m.families*m.families)
+		}
+		for change, length := range p.Resources[r].Setups {
+			from, fromKnown := families[change.From]
+			to, toKnown := families[change.To]
+			if !fromKnown || !toKnown {
+				continue
+			}
+			if m.times[[2]int32{from, to}], m.longest = length/c.Unit, max(m.longest, length/c.Unit); m.table != nil {
+				m.table[from*m.families+to] = length / c.Unit
+			}
+		}
+		c.Resources[r].Machine, c.Resources[r].kept, c.Machines = int32(len(c.Machines)), true, append(c.Machines, m)
 	}
 }
 
-// addWindows works out what the arcs and dates alone imply.
-func (in *Instance) addWindows() (possible bool) {
-	n := len(in.Activities)
-	forward, backward := make([]stn.Arc, len(in.Arcs)), make([]stn.Arc, len(in.Arcs))
-	for k, a := range in.Arcs {
-		forward[k] = stn.Arc{From: int(a.From), To: int(a.To), Min: in.LeastGap(a)}
-		backward[k] = stn.Arc{From: int(a.To), To: int(a.From), Min: in.LeastGap(in.Mirror(a))}
-	}
-	releases, dues := make([]Time, n), make([]Time, n)
-	for i := range in.Activities {
-		a := &in.Activities[i]
-		if releases[i], dues[i] = a.Release, -a.Due; a.Fixed {
-			dues[i] = -min(a.Due, a.Release+a.Longest)
+// finish works out what follows from the modes that are left. The activities in open have no end yet.
+func (c *compiler) finish(open []int) {
+	var last Time
+	for _, laid := range c.calendars {
+		if laid != nil {
+			last = max(last, laid.starts[len(laid.starts)-1])
 		}
 	}
-	net, mirror := stn.New(n, forward), stn.New(n, backward)
-	heads, loop := net.Earliest(releases)
-	tails, mirrorLoop := mirror.Earliest(make([]Time, n))
-	if loop != nil || mirrorLoop != nil {
-		return false
+	for i := range c.Activities {
+		c.Activities[i].measure()
 	}
-	latest, _ := mirror.Earliest(dues)
-	in.Head, in.Tail, in.LatestEnd = heads.Times, tails.Times, latest.Times
-	in.Order, in.Block = net.Order(), net.Components()
-	in.Cyclic = n > 0 && int(in.Block[in.Order[n-1]]) < n-1
-	for i := range in.Activities {
-		a := &in.Activities[i]
-		if in.LatestEnd[i] = -in.LatestEnd[i]; in.Head[i]+a.Shortest > in.LatestEnd[i] || a.Fixed && in.Head[i] > a.Release {
-			return false
+	for k, a := range c.Arcs {
+		c.Arcs[k] = c.NewArc(a)
+	}
+	c.Horizon = c.horizon(last)
+	if len(open) > 0 {
+		for i := range c.Real {
+			// Work that is put back where it was may end later than a best plan must.
+			if a := &c.Activities[i]; a.Previous.Set {
+				last = max(last, a.Previous.Time)
+			}
+		}
+		c.Horizon = c.horizon(last)
+	}
+	for _, i := range open {
+		c.Activities[i].Modes[0].Duration = c.Horizon + 1 - c.Activities[i].Release
+		c.Activities[i].measure()
+	}
+	for i := range c.Real {
+		a := &c.Activities[i]
+		if c.MultiMode = c.MultiMode || len(a.Modes) > 1; len(open) > 0 {
+			a.Due = min(a.Due, c.Horizon)
+		}
+		if leader := &c.problem.Activities[a.Leader]; c.Activities[a.Leader].Previous.Set {
+			work := c.problem.Remaining(i, leader.PreviousMode) / c.Unit
+			if c.previousEnds == nil {
+				c.previousEnds = make([]Time, c.Real)
+			}
+			from := a.Previous.Time
+			if a.Before >= 0 {
+				from = c.previousEnds[a.Before]
+			}
+			_, c.previousEnds[i] = a.Modes[max(c.Activities[a.Leader].PreviousMode, 0)].Calendar.Span(from, work)
+			c.PreviousEnd = max(c.PreviousEnd, c.previousEnds[i])
+		} else if c.immovable[i] && c.Anchored {
+			c.PreviousEnd = max(c.PreviousEnd, a.Release)
 		}
 	}
-	in.Horizon = in.horizon()
-	return true
+	c.prefer()
 }
 
-// horizon is the last release, then every activity and its lags in single file.
-func (in *Instance) horizon() Time {
-	reach := make([]Time, len(in.Activities))
-	for _, a := range in.Arcs {
-		reach[a.From] = max(reach[a.From], a.Gap(in.Activities[a.From].Longest, in.Activities[a.To].Shortest))
-	}
-	var last, sum Time
-	for i := range in.Activities {
-		last, sum = max(last, in.Activities[i].Release), sum+max(reach[i], in.Activities[i].Longest)
-	}
-	return last + sum
-}
-
-// Blocks returns the blocks of more than one activity.
-func (in *Instance) Blocks() (blocks [][]int32) {
-	for lo, hi := 0, 0; lo < len(in.Order); lo = hi {
-		for hi < len(in.Order) && in.Block[in.Order[hi]] == in.Block[in.Order[lo]] {
-			hi++
+func (a *Activity) measure() {
+	a.Shortest, a.Longest = Never, 0
+	for m := range a.Modes {
+		mode := &a.Modes[m]
+		least, most := mode.Duration, mode.Calendar.Most(mode.Duration)
+		if least > 0 {
+			least = mode.Calendar.Least(least)
 		}
-		if hi-lo > 1 {
-			blocks = append(blocks, in.Order[lo:hi])
+		if mode.Needs != nil && !mode.Needs.Uniform {
+			most += mode.Needs.idle
 		}
+		a.Shortest, a.Longest = min(a.Shortest, least), max(a.Longest, most)
 	}
-	return blocks
-}
-
-// Isolate returns each block as an instance of its own, free of dates, whose
-// activity k is the block's member k. It gives nil for one that has no plan.
-// The whole has no plan unless each of these has.
-func (in *Instance) Isolate(blocks [][]int32) []*Instance {
-	parts, index := make([]*Instance, len(blocks)), make([]int32, len(in.Activities))
-	byLabel := make(map[int32]*Instance, len(blocks))
-	for b, members := range blocks {
-		part := &Instance{Unit: in.Unit, Capacities: in.Capacities, Budgets: in.Budgets}
-		for k, i := range members {
-			a := &in.Activities[i]
-			part.Activities = append(part.Activities, Activity{Modes: a.Modes, Shortest: a.Shortest, Longest: a.Longest, Due: Never})
-			index[i], part.MultiMode = int32(k), part.MultiMode || len(a.Modes) > 1
-		}
-		parts[b], byLabel[in.Block[members[0]]] = part, part
-	}
-	for _, a := range in.Arcs {
-		if part := byLabel[in.Block[a.From]]; in.Block[a.From] == in.Block[a.To] && part != nil {
-			a.From, a.To = index[a.From], index[a.To]
-			part.Arcs = append(part.Arcs, a)
-		}
-	}
-	for b, part := range parts {
-		if !part.addWindows() {
-			parts[b] = nil
-		}
-	}
-	return parts
-}
-
-// Pin returns a block from [Instance.Isolate] with one activity fixed, far enough
-// from time 0 to lose no plan. A search then need not refute every shift of it.
-func (in *Instance) Pin() *Instance {
-	pinned := *in
-	pinned.Activities = slices.Clone(in.Activities)
-	pinned.Activities[0].Release, pinned.Activities[0].Fixed = in.Horizon, true
-	pinned.addWindows()
-	return &pinned
-}
-
-// Adopt restates a plan of the problem, putting in the place of a mode that was
-// dropped one that is at least as good, if there is one. If the plan is feasible
-// so is the result.
-func (in *Instance) Adopt(plan model.Plan) (starts []Time, modes []int32) {
-	starts, modes = make([]Time, len(in.Activities)), make([]int32, len(in.Activities))
-	for i := range in.Activities {
-		if i < len(plan.Starts) {
-			starts[i] = min(max(plan.Starts[i], 0), 2*model.MaxTime) / in.Unit
-		}
-		if i < len(plan.Modes) {
-			modes[i] = in.standIn(i, plan.Modes[i])
-		}
-	}
-	return starts, modes
 }

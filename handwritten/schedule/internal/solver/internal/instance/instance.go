@@ -1,19 +1,17 @@
-// Package instance restates a problem in the form that the searches share: times
-// divided by their common factor, links as arcs, and without the modes and
-// resources that cannot matter. Activities keep their indexes. See [Compile].
+// Package instance restates a problem in the form that the searches share: working
+// time in its largest unit, links as arcs, date rules and progress as plain limits,
+// and without the modes and resources that cannot matter. Activities keep their
+// indexes. See [Compile].
 package instance
 
 import (
-	"cmp"
-	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 )
 
-// Time counts units of [Instance.Unit] ticks.
+// Time counts units of working time, from when the first work can start.
 type Time = int64
 
 // Never is later than any time in a plan.
@@ -21,13 +19,20 @@ const Never Time = 1 << 61
 
 // Instance is a compiled problem. The searches only read it.
 type Instance struct {
-	Unit       model.Time
+	axis
+	// Activities from Real on are no work. They are fixed, and stand for capacity
+	// that is missing, or for what cannot move.
 	Activities []Activity
+	Real       int
 	Arcs       []Arc
-	// Capacities are of the renewable resources. Budgets are what remains once
-	// each activity has had the least that it can take.
+	// Capacities are of the renewable resources, which Resources describes. Budgets
+	// are what remains once each activity has had the least that it can take.
 	Capacities, Budgets []int64
-	Projects            []model.Project
+	Resources           []Resource
+	Machines            []Machine
+	Layout
+	objective
+
 	// Target is a makespan that there is no need to beat.
 	Target Time
 	// PreviousEnd is where the activities would end if none had moved.
@@ -36,6 +41,8 @@ type Instance struct {
 	MoveCost model.Time
 	// Horizon is a time by which some best plan ends, if there is any plan.
 	Horizon Time
+	// Window is how far the calendars are known. A plan that ends later is wrong.
+	Window Time
 
 	// Head is each activity's earliest start and LatestEnd its latest end. Tail
 	// is the least time from its end to that of the plan.
@@ -43,79 +50,193 @@ type Instance struct {
 	// Order lists the activities so that arcs run forwards, except within a
 	// block: a run of activities that loops join. Block labels them, rising.
 	Order, Block []int32
-	// Cyclic is set if any block has two activities, MultiMode if any activity
-	// has two modes, and Anchored if any has a Previous start.
-	Cyclic, MultiMode, Anchored bool
+	// Cyclic is set if any block has two activities, MultiMode if any activity has
+	// two modes, and Anchored if any has a Previous start. Calendared is set if any
+	// mode or arc has a calendar, Staffed if any mode has Needs, and Cut if any
+	// activity is in pieces.
+	Cyclic, MultiMode, Anchored, Calendared, Staffed, Cut bool
+	// Narrowed is set if the instance has lost some of the problem's solutions, so
+	// that nothing that is proved of it holds of the problem.
+	Narrowed bool
+
+	// members lists, by resource of the problem, those that are merged into it, and each has the capacity of one.
+	members map[int][]int
+	each    map[int]int64
+}
+
+// IsPlain reports whether the instance has only modes, arcs, dates and resources of
+// steady capacity, and is ranked by makespan alone.
+func (in *Instance) IsPlain() bool {
+	return in.IsShiftable() && in.Real == len(in.Activities) && slices.Equal(in.Levels, []Measure{Makespan})
+}
+
+// IsShiftable reports whether starts and modes alone say if some activities fit
+// together, and would wherever in time they were.
+func (in *Instance) IsShiftable() bool {
+	return !in.Calendared && !in.Staffed && !in.Cut && len(in.Machines) == 0
 }
 
 // Activity is a [model.Activity] with its limits merged.
 type Activity struct {
-	Modes             []Mode
+	Modes []Mode
+	// Shortest and Longest bound the time from its start to its end.
 	Shortest, Longest Time
 	Release           Time
 	// Due is the latest end, or Never.
 	Due Time
-	// Fixed means that it starts at Release.
+	// Fixed means that it starts as soon as it can from Release.
 	Fixed    bool
 	Previous model.Limit
 	// PreviousMode is -1 if that mode is no longer possible.
 	PreviousMode int32
+	// Rank counts the lower priorities that there are.
+	Family, Rank int32
+	// Leader is the first piece of the work that it is a piece of, or else itself.
+	// Pieces have the same mode. Before and After are the next pieces, or -1.
+	Leader, Before, After int32
 }
+
+// IsPiece reports whether the activity is one of several pieces.
+func (a *Activity) IsPiece() bool { return a.Before >= 0 || a.After >= 0 }
 
 // Mode is a way to do an activity. Its uses and costs are above zero.
 type Mode struct {
-	Duration Time
+	Load
 	// Uses are of Capacities, and Costs of Budgets, in rising order of resource.
 	Uses, Costs []Use
-	// Source is the mode's index in the problem.
+	// Price is its part of the [Price] measure or, if it has Needs, that before its crew.
+	Price int64
+	// Needs is nil unless a crew is yet to be picked. See [Instance.Staff].
+	Needs *Needs
+	// Source is the mode's index in the problem, and Crew who fills its needs there.
 	Source int
+	Crew   []model.Assignment
 	// replaces lists the problem's modes that were dropped in favour of this one.
 	replaces []int
 }
 
-// Use is an amount of a resource.
-type Use struct {
-	Resource int
-	Amount   int64
+// StartFor returns the first time from which the mode's work ends no sooner than end.
+func (l *Load) StartFor(end Time) Time {
+	if l.Calendar == nil || l.Duration == 0 {
+		return end - l.Duration
+	}
+	return l.Calendar.Finish(l.Calendar.Index(end-1) + 1 - l.Duration)
 }
 
-// Amount returns how much of a resource is in uses.
-func Amount(uses []Use, resource int) int64 {
-	for _, u := range uses {
-		if u.Resource == resource {
-			return u.Amount
-		}
+// LatestStart returns the last time at which the mode's work can start, no later than start, to be done by end.
+func (l *Load) LatestStart(start, end Time) Time {
+	if l.Calendar == nil {
+		return min(start, end-l.Duration)
 	}
-	return 0
+	if l.Duration == 0 {
+		return l.Calendar.Start(l.Calendar.Index(min(start, end)+1) - 1)
+	}
+	return l.Calendar.Start(min(l.Calendar.Index(start+1)-1, l.Calendar.Index(end)-l.Duration))
+}
+
+// Use is an amount of a resource.
+type Use = model.Demand
+
+// Resource is what there is to know of a renewable resource besides its capacity.
+type Resource struct {
+	// Source is its index in the problem, or -1 for a pool: the sum of some others,
+	// which tells how many of them are left before it is known who does what.
+	Source int
+	// Scale is the amount in the problem that 1 stands for.
+	Scale int64
+	// Machine is its index in Machines, or -1.
+	Machine int32
+	// Held is what work that cannot move has of it, if peaks count.
+	Held []model.Hold
+	// kept is set if it matters even where there is enough of it.
+	kept bool
+}
+
+// Machine is a resource that does one activity at a time, with setups between them.
+type Machine struct {
+	Calendar *Calendar
+	// times is by pair of families: in a table if they are few, or else in a map.
+	families int32
+	table    []Time
+	times    map[[2]int32]Time
+	longest  Time
+}
+
+// Setup returns the work that it takes a machine to change from one activity to another.
+func (in *Instance) Setup(m *Machine, from, to int32) Time {
+	a, b := &in.Activities[from], &in.Activities[to]
+	switch {
+	case a.Leader == b.Leader || int(to) >= in.Real:
+		return 0
+	case m.table != nil:
+		return m.table[a.Family*m.families+b.Family]
+	}
+	return m.times[[2]int32{a.Family, b.Family}]
+}
+
+// SetupArc returns the arc that keeps one activity after another on a machine.
+func (in *Instance) SetupArc(m *Machine, from, to int32) Arc {
+	a := Arc{From: from, To: to, FromEnd: true, Lag: in.Setup(m, from, to)}
+	if a.Lag > 0 {
+		a.Calendar = m.Calendar
+	}
+	return a
 }
 
 // Arc keeps the start or end of To at least Lag after the start or end of From.
-// An end is named only if that activity's duration is open.
+// An end need be named only if that activity's duration is open.
 type Arc struct {
 	From, To       int32
 	FromEnd, ToEnd bool
-	Lag            Time
+	// Opening, Lag and Calendar are as in a [Shift].
+	Opening  bool
+	Lag      Time
+	Calendar *Calendar
 }
 
-// NewArc returns the arc with each known duration moved into its lag.
+// Shift returns the map from the time that the arc leaves to the earliest that it enters.
+func (a *Arc) Shift() Shift {
+	return Shift{In: a.Calendar, Out: a.Calendar, Lag: a.Lag, Opening: a.Opening}
+}
+
+// Earliest applies the arc's map.
+func (a *Arc) Earliest(from Time) Time {
+	if a.Calendar == nil {
+		return from + a.Lag
+	}
+	shift := a.Shift()
+	return shift.At(from)
+}
+
+// Latest returns the last time at which the arc can leave, to enter by to.
+func (a *Arc) Latest(to Time) Time {
+	if a.Calendar == nil {
+		return to - a.Lag
+	}
+	shift := a.Shift()
+	return shift.Least(to+1) - 1
+}
+
+// NewArc returns the arc with each known duration moved into its lag, unless it has a calendar.
 func (in *Instance) NewArc(a Arc) Arc {
-	if from := &in.Activities[a.From]; a.FromEnd && from.Shortest == from.Longest {
+	if from := &in.Activities[a.From]; a.FromEnd && a.Calendar == nil && from.Shortest == from.Longest {
 		a.FromEnd, a.Lag = false, a.Lag+from.Shortest
 	}
-	if to := &in.Activities[a.To]; a.ToEnd && to.Shortest == to.Longest {
+	if to := &in.Activities[a.To]; a.ToEnd && a.Calendar == nil && to.Shortest == to.Longest {
 		a.ToEnd, a.Lag = false, a.Lag-to.Shortest
 	}
 	return a
 }
 
-// Mirror returns the arc as it is when time runs backwards.
+// Mirror returns the arc as it is when time runs backwards. Its calendar is still the forward one.
 func (in *Instance) Mirror(a Arc) Arc {
-	return in.NewArc(Arc{From: a.To, To: a.From, FromEnd: !a.ToEnd, ToEnd: !a.FromEnd, Lag: a.Lag})
+	a.From, a.To, a.FromEnd, a.ToEnd = a.To, a.From, !a.ToEnd, !a.FromEnd
+	return in.NewArc(a)
 }
 
-// Gap returns the distance that the arc needs between starts, given durations.
-func (a Arc) Gap(from, to Time) Time {
-	gap := a.Lag
+// Gap returns the least distance that the arc needs between starts, given the time that each activity takes.
+func (a *Arc) Gap(from, to Time) Time {
+	gap := a.Calendar.Least(a.Lag)
 	if a.FromEnd {
 		gap += from
 	}
@@ -125,15 +246,24 @@ func (a Arc) Gap(from, to Time) Time {
 	return gap
 }
 
-// LeastGap returns the distance that an arc needs between starts in any modes.
+// LeastGap returns the distance that an arc needs between starts in any modes, and at any time.
 func (in *Instance) LeastGap(a Arc) Time {
 	return a.Gap(in.Activities[a.From].Shortest, in.Activities[a.To].Longest)
 }
 
 // Touching lists, for each activity, the arcs that have it at either end.
-func (in *Instance) Touching() [][]int32 {
-	arcs := make([][]int32, len(in.Activities))
-	for k, a := range in.Arcs {
+func (in *Instance) Touching(all []Arc) [][]int32 {
+	counts := make([]int32, len(in.Activities))
+	for k := range all {
+		counts[all[k].From]++
+		counts[all[k].To]++
+	}
+	arcs, store := make([][]int32, len(counts)), make([]int32, 2*len(all))
+	for i, count := range counts {
+		arcs[i], store = store[:0:count], store[count:]
+	}
+	for k := range all {
+		a := &all[k]
 		arcs[a.From], arcs[a.To] = append(arcs[a.From], int32(k)), append(arcs[a.To], int32(k))
 	}
 	return arcs
@@ -141,134 +271,14 @@ func (in *Instance) Touching() [][]int32 {
 
 // Exclusive reports whether two activities cannot overlap in any modes.
 func (in *Instance) Exclusive(i, j int, meter *effort.Meter) bool {
-	for _, a := range in.Activities[i].Modes {
-		for _, b := range in.Activities[j].Modes {
-			meter.Add(5 + 4*len(a.Uses))
-			if !slices.ContainsFunc(a.Uses, func(u Use) bool { return u.Amount+Amount(b.Uses, u.Resource) > in.Capacities[u.Resource] }) {
+	for m := range in.Activities[i].Modes {
+		for k := range in.Activities[j].Modes {
+			a, b := in.Activities[i].Modes[m].Uses, in.Activities[j].Modes[k].Uses
+			meter.Add(5 + 4*len(a))
+			if !slices.ContainsFunc(a, func(u Use) bool { return u.Amount+model.Amount(b, u.Resource) > in.Capacities[u.Resource] }) {
 				return false
 			}
 		}
 	}
 	return true
-}
-
-// Cost ranks plans, by its fields in order. Lower is better.
-type Cost struct {
-	// Violation is by how much deadlines and budgets are missed.
-	Violation int64
-	Lateness  int64
-	Makespan  Time
-}
-
-// Compare returns a negative number if c is better than d, and 0 if as good.
-func (c Cost) Compare(d Cost) int {
-	switch {
-	case c.Violation != d.Violation:
-		return cmp.Compare(c.Violation, d.Violation)
-	case c.Lateness != d.Lateness:
-		return cmp.Compare(c.Lateness, d.Lateness)
-	}
-	return cmp.Compare(c.Makespan, d.Makespan)
-}
-
-// Solution is a feasible plan. It is not changed once it is shared.
-type Solution struct {
-	Starts []Time
-	Modes  []int32
-	Cost
-}
-
-// NewSolution adds its cost to a feasible plan.
-func (in *Instance) NewSolution(starts []Time, modes []int32) *Solution {
-	s := &Solution{Starts: starts, Modes: modes}
-	for i := range starts {
-		s.Makespan = max(s.Makespan, in.End(s, i))
-	}
-	s.Lateness = in.Lateness(func(i int) Time { return in.End(s, i) })
-	return s
-}
-
-// Mode returns the mode of activity i in s.
-func (in *Instance) Mode(s *Solution, i int) *Mode { return &in.Activities[i].Modes[s.Modes[i]] }
-
-// End returns the end of activity i in s.
-func (in *Instance) End(s *Solution, i int) Time { return s.Starts[i] + in.Mode(s, i).Duration }
-
-// Finish returns when the last activity of a project ends, or its due date if
-// that is later.
-func Finish(project model.Project, end func(activity int) Time) Time {
-	finish := project.Due
-	for _, i := range project.Activities {
-		finish = max(finish, end(i))
-	}
-	return finish
-}
-
-// Lateness returns the weighted lateness of the projects.
-func (in *Instance) Lateness(end func(activity int) Time) (sum int64) {
-	for _, project := range in.Projects {
-		sum = AddProduct(sum, project.Weight, Finish(project, end)-project.Due)
-	}
-	return sum
-}
-
-// AddProduct returns sum + a*b, or the greatest int64 if that is less. None of
-// the three is negative.
-func AddProduct(sum, a, b int64) int64 {
-	hi, lo := bits.Mul64(uint64(a), uint64(b))
-	if hi != 0 || lo > uint64(math.MaxInt64-sum) {
-		return math.MaxInt64
-	}
-	return sum + int64(lo)
-}
-
-// Beats reports whether s is a plan worth having in place of old, which may be nil.
-func (in *Instance) Beats(s, old *Solution) bool {
-	if s == nil || old == nil {
-		return s != nil
-	}
-	if s.Lateness != old.Lateness {
-		return s.Lateness < old.Lateness
-	}
-	return max(s.Makespan, in.Target) < old.Makespan
-}
-
-// Steadier reports whether s costs no more than old and has less movement,
-// or as little and moves the end less.
-func (in *Instance) Steadier(s, old *Solution) bool {
-	if !in.Anchored || s == nil || in.Beats(old, s) {
-		return false
-	}
-	return cmp.Or(cmp.Compare(in.Movement(s), in.Movement(old)), cmp.Compare(max(s.Makespan, in.PreviousEnd), old.Makespan)) < 0
-}
-
-// Moved reports whether activity i has left its previous start or mode.
-func (in *Instance) Moved(s *Solution, i int) bool {
-	a := &in.Activities[i]
-	return a.Previous.Set && (s.Starts[i] != a.Previous.Time || s.Modes[i] != a.PreviousMode)
-}
-
-// Distance returns how far activity i is from its previous start, which it has.
-func (in *Instance) Distance(s *Solution, i int) Time {
-	shift := s.Starts[i] - in.Activities[i].Previous.Time
-	return max(shift, -shift)
-}
-
-// Movement adds up the cost and the distance, in ticks, of each activity that has moved.
-func (in *Instance) Movement(s *Solution) (sum int64) {
-	for i := range in.Activities {
-		if in.Moved(s, i) {
-			sum = AddProduct(AddProduct(sum, 1, in.MoveCost), in.Unit, in.Distance(s, i))
-		}
-	}
-	return sum
-}
-
-// Plan returns s in the problem's own terms.
-func (in *Instance) Plan(s *Solution) model.Plan {
-	plan := model.Plan{Starts: make([]model.Time, len(s.Starts)), Modes: make([]int, len(s.Starts))}
-	for i, start := range s.Starts {
-		plan.Starts[i], plan.Modes[i] = start*in.Unit, in.Mode(s, i).Source
-	}
-	return plan
 }

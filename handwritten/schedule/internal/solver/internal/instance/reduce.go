@@ -11,29 +11,27 @@ const maxComparedModes = 32
 
 // reduce drops modes and resources in turn, since each can free the other
 // (Sprecher, Hartmann and Drexl 1997).
-func (in *Instance) reduce(p *model.Problem) (possible bool) {
-	for _, r := range p.Resources {
-		in.Capacities, in.Budgets = append(in.Capacities, r.Capacity), append(in.Budgets, r.Capacity)
-	}
+func (in *Instance) reduce() (possible bool) {
 	// A shorter mode is not always better for an activity whose end is pushed.
-	endPushed := make([]bool, len(p.Activities))
-	for _, l := range p.Links {
-		endPushed[l.To] = endPushed[l.To] || l.Type.ToEnd()
-		endPushed[l.From] = endPushed[l.From] || l.Type.FromEnd() && l.MaxLag.Set
+	endPushed := make([]bool, len(in.Activities))
+	for _, a := range in.Arcs {
+		endPushed[a.To] = endPushed[a.To] || a.ToEnd
 	}
 	const rounds = 8
 	for round, combined := 1, false; ; round++ {
 		if !in.chargeLeast() {
 			return false
 		}
-		in.Capacities = in.keepScarce(in.Capacities, func(m *Mode) *[]Use { return &m.Uses })
-		in.Budgets = in.keepScarce(in.Budgets, func(m *Mode) *[]Use { return &m.Costs })
+		in.keepScarceResources()
+		in.Budgets, _, _ = in.keepScarce(in.Budgets, make([]int64, len(in.Budgets)), nil, func(m *Mode) *[]Use { return &m.Costs })
 		if round == rounds {
 			break
 		}
 		dropped := false
 		for i := range in.Activities {
-			dropped = in.dropModes(&in.Activities[i], &p.Activities[i], endPushed[i]) || dropped
+			if a := &in.Activities[i]; len(a.Modes) > 1 && !a.IsPiece() {
+				dropped = in.dropModes(a, endPushed[i]) || dropped
+			}
 		}
 		if !dropped {
 			if combined || !in.addCombinedBudget() {
@@ -42,18 +40,43 @@ func (in *Instance) reduce(p *model.Problem) (possible bool) {
 			combined = true
 		}
 	}
+	return true
+}
+
+// keepScarceResources renumbers the renewable resources wherever they are named.
+func (in *Instance) keepScarceResources() {
+	factors := make([]int64, len(in.Capacities))
+	for r := range in.Resources {
+		for _, hold := range in.Resources[r].Held {
+			factors[r] = model.GCD(factors[r], hold.Amount)
+		}
+	}
+	in.eachCandidate(func(c *Candidate) { factors[c.Resource] = model.GCD(factors[c.Resource], c.Amount) })
+	var index []int
+	in.Capacities, index, factors = in.keepScarce(in.Capacities, factors, func(r int) bool { return in.Resources[r].kept }, func(m *Mode) *[]Use { return &m.Uses })
+	in.eachCandidate(func(c *Candidate) { c.Resource, c.Amount = index[c.Resource], c.Amount/factors[c.Resource] })
+	for r, resource := range in.Resources {
+		if index[r] >= 0 {
+			for k := range resource.Held {
+				resource.Held[k].Amount /= factors[r]
+			}
+			resource.Scale *= factors[r]
+			in.Resources[index[r]] = resource
+		}
+	}
+	in.Resources = in.Resources[:len(in.Capacities)]
+}
+
+func (in *Instance) eachCandidate(visit func(*Candidate)) {
 	for i := range in.Activities {
-		a := &in.Activities[i]
-		a.Shortest, a.PreviousMode = Never, -1
-		for m, mode := range a.Modes {
-			a.Shortest, a.Longest = min(a.Shortest, mode.Duration), max(a.Longest, mode.Duration)
-			if mode.Source == p.Activities[i].PreviousMode {
-				a.PreviousMode = int32(m)
+		for m := range in.Activities[i].Modes {
+			if needs := in.Activities[i].Modes[m].Needs; needs != nil {
+				for k := range needs.Candidates {
+					visit(&needs.Candidates[k])
+				}
 			}
 		}
-		in.MultiMode = in.MultiMode || len(a.Modes) > 1
 	}
-	return true
 }
 
 // chargeLeast takes from the budgets, and from each mode's costs, what an
@@ -66,7 +89,7 @@ func (in *Instance) chargeLeast() (possible bool) {
 		}
 		for _, c := range slices.Clone(modes[0].Costs) {
 			for _, m := range modes[1:] {
-				c.Amount = min(c.Amount, Amount(m.Costs, c.Resource))
+				c.Amount = min(c.Amount, model.Amount(m.Costs, c.Resource))
 			}
 			if in.Budgets[c.Resource] -= c.Amount; in.Budgets[c.Resource] < 0 {
 				return false
@@ -84,27 +107,28 @@ func (in *Instance) chargeLeast() (possible bool) {
 }
 
 // keepScarce returns the limits that the activities together could exceed, each
-// divided by the common factor of its uses, and rewrites the uses to match.
-func (in *Instance) keepScarce(limits []int64, uses func(*Mode) *[]Use) (kept []int64) {
-	total, factor, most := make([]int64, len(limits)), make([]int64, len(limits)), make([]int64, len(limits))
+// divided by the common factor of its uses and of factor, and rewrites the uses to
+// match. It also keeps those that are used and that wanted, which may be nil, names.
+func (in *Instance) keepScarce(limits, factor []int64, wanted func(int) bool, uses func(*Mode) *[]Use) (kept []int64, index []int, _ []int64) {
+	total, most := make([]int64, len(limits)), make([]int64, len(limits))
 	for i := range in.Activities {
 		modes := in.Activities[i].Modes
 		for m := range modes {
 			for _, u := range *uses(&modes[m]) {
 				if most[u.Resource] = max(most[u.Resource], u.Amount); factor[u.Resource] != 1 {
-					factor[u.Resource] = gcd(factor[u.Resource], u.Amount)
+					factor[u.Resource] = model.GCD(factor[u.Resource], u.Amount)
 				}
 			}
 		}
 		for m := range modes {
 			for _, u := range *uses(&modes[m]) {
-				total[u.Resource], most[u.Resource] = AddProduct(total[u.Resource], most[u.Resource], 1), 0
+				total[u.Resource], most[u.Resource] = model.AddProduct(total[u.Resource], most[u.Resource], 1), 0
 			}
 		}
 	}
-	index := make([]int, len(limits))
+	index = make([]int, len(limits))
 	for r, limit := range limits {
-		if index[r] = -1; total[r] > limit {
+		if index[r] = -1; total[r] > limit || wanted != nil && wanted(r) && factor[r] > 0 {
 			index[r], kept = len(kept), append(kept, limit/factor[r])
 		}
 	}
@@ -120,26 +144,30 @@ func (in *Instance) keepScarce(limits []int64, uses func(*Mode) *[]Use) (kept []
 			*list = rewritten
 		}
 	}
-	return kept
+	return kept, index, factor
 }
 
 // dropModes removes the modes that cost too much or that another can replace.
-func (in *Instance) dropModes(a *Activity, from *model.Activity, endPushed bool) (dropped bool) {
+func (in *Instance) dropModes(a *Activity, endPushed bool) (dropped bool) {
 	before := len(a.Modes)
-	a.Modes = slices.DeleteFunc(a.Modes, func(m Mode) bool {
-		return slices.ContainsFunc(m.Costs, func(c Use) bool { return c.Amount > in.Budgets[c.Resource] })
-	})
+	drop := func(m int) {
+		if a.Modes = slices.Delete(a.Modes, m, m+1); int(a.PreviousMode) == m {
+			a.PreviousMode = -1
+		} else if int(a.PreviousMode) > m {
+			a.PreviousMode--
+		}
+	}
+	for m := len(a.Modes) - 1; m >= 0; m-- {
+		if slices.ContainsFunc(a.Modes[m].Costs, func(c Use) bool { return c.Amount > in.Budgets[c.Resource] }) {
+			drop(m)
+		}
+	}
 	for m := len(a.Modes) - 1; m >= 0 && len(a.Modes) <= maxComparedModes; m-- {
 		worse := &a.Modes[m]
-		if from.Previous.Set && worse.Source == from.PreviousMode {
-			continue
-		}
-		for k := range a.Modes {
-			better := &a.Modes[k]
-			if k != m && (better.Duration == worse.Duration || better.Duration < worse.Duration && !endPushed) &&
-				within(better.Uses, worse.Uses) && within(better.Costs, worse.Costs) {
+		for k := 0; k < len(a.Modes) && int(a.PreviousMode) != m; k++ {
+			if better := &a.Modes[k]; k != m && in.replaces(better, worse, endPushed) {
 				better.replaces = append(append(better.replaces, worse.Source), worse.replaces...)
-				a.Modes = slices.Delete(a.Modes, m, m+1)
+				drop(m)
 				break
 			}
 		}
@@ -147,15 +175,19 @@ func (in *Instance) dropModes(a *Activity, from *model.Activity, endPushed bool)
 	return len(a.Modes) < before
 }
 
-func within(uses, limits []Use) bool {
-	return !slices.ContainsFunc(uses, func(u Use) bool { return u.Amount > Amount(limits, u.Resource) })
+// replaces reports whether one mode is as good as another wherever that is used. Work
+// on a machine may be what spares its neighbours a setup.
+func (in *Instance) replaces(better, worse *Mode, endPushed bool) bool {
+	return (better.Duration == worse.Duration || better.Duration < worse.Duration && !endPushed) &&
+		better.Calendar == worse.Calendar && better.Price <= worse.Price && better.Needs == nil && worse.Needs == nil &&
+		within(better.Uses, worse.Uses) && within(better.Costs, worse.Costs) &&
+		!slices.ContainsFunc(worse.Uses, func(u Use) bool {
+			return in.Resources[u.Resource].Machine >= 0 && model.Amount(better.Uses, u.Resource) == 0
+		})
 }
 
-// standIn returns the mode that is or replaces the problem's mode source, or 0.
-func (in *Instance) standIn(activity, source int) int32 {
-	return int32(max(0, slices.IndexFunc(in.Activities[activity].Modes, func(m Mode) bool {
-		return m.Source == source || slices.Contains(m.replaces, source)
-	})))
+func within(uses, limits []Use) bool {
+	return !slices.ContainsFunc(uses, func(u Use) bool { return u.Amount > model.Amount(limits, u.Resource) })
 }
 
 // addCombinedBudget adds the weighted sum of the budgets that is hardest to meet.

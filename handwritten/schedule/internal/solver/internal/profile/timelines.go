@@ -18,7 +18,7 @@ const (
 // timelines is a profile with a list of segments for each word, so its speed
 // does not depend on the size of the times.
 type timelines struct {
-	layout  *Layout
+	layout  *instance.Layout
 	lines   []timeline
 	cursors []int32
 	// A search that has scanned patience segments skips to the frontier of its
@@ -44,19 +44,23 @@ type segment struct {
 	next int32
 }
 
-func newTimelines(l *Layout) *timelines {
-	p := &timelines{
-		layout: l, lines: make([]timeline, len(l.full)), cursors: make([]int32, len(l.full)),
-		patience: max(minPatience, scanAllowance/(l.modes+1)), frontier: make([]Time, l.resources+1),
+func newTimelines(in *instance.Instance) *timelines {
+	modes := 0
+	for i := range in.Activities {
+		modes += len(in.Activities[i].Modes)
 	}
-	p.Clear()
+	p := &timelines{
+		layout: &in.Layout, lines: make([]timeline, len(in.Full)), cursors: make([]int32, len(in.Full)),
+		patience: max(minPatience, scanAllowance/(modes+1)), frontier: make([]Time, len(in.Capacities)+1),
+	}
+	p.clear()
 	return p
 }
 
-func (p *timelines) Clear() {
+func (p *timelines) clear() {
 	for w := range p.lines {
 		line := &p.lines[w]
-		line.segments = append(line.segments[:0], segment{end: 2 * instance.Never, free: p.layout.full[w]})
+		line.segments = append(line.segments[:0], segment{end: 2 * instance.Never, free: p.layout.Full[w]})
 		line.markTimes, line.marks = append(line.markTimes[:0], 0), append(line.marks[:0], 0)
 	}
 	clear(p.frontier)
@@ -82,46 +86,66 @@ func (line *timeline) locate(t Time) (at int32, start Time) {
 	return at, start
 }
 
-func (p *timelines) Fit(load *Load, from Time) Time {
-	if len(load.parts) == 0 {
+func (p *timelines) fit(load *instance.Load, from, duration Time) Time {
+	if len(load.Parts) == 0 {
 		return from
 	}
-	start, found := p.scan(load, from, p.patience)
+	start, found := p.scan(load, from, duration, p.patience)
 	if found {
 		return start
 	}
-	frontier := &p.frontier[load.scarcest]
+	frontier := &p.frontier[load.Scarcest]
 	from = max(start, *frontier)
-	start, _ = p.scan(load, from, 1<<30)
+	start, _ = p.scan(load, from, duration, 1<<30)
 	if p.steps > p.patience {
 		*frontier = start - (start-from)/Time(p.steps/p.patience+1)
 	}
 	return start
 }
 
-func (p *timelines) Fits(load *Load, start Time) bool {
-	first, _ := p.scan(load, start, 0)
-	return first == start
+func (p *timelines) clash(parts []instance.Part, start, end Time) Time {
+	for _, part := range parts {
+		line, guards := &p.lines[part.Word], p.layout.Guards[part.Word]
+		p.work += 15
+		for at, from := line.locate(start); from < end; p.work += 3 {
+			s := &line.segments[at]
+			if from, at = s.end, s.next; (s.free-part.Need)&guards != guards {
+				start = s.end
+			}
+		}
+	}
+	return start
+}
+
+func (p *timelines) least(field instance.Field, start, end Time) uint64 {
+	line, mask := &p.lines[field.Word], (uint64(1)<<field.Width-1)<<field.Shift
+	least := mask
+	p.work += 15
+	for at, from := line.locate(start); from < end; p.work += 3 {
+		s := &line.segments[at]
+		from, at, least = s.end, s.next, min(least, s.free&mask)
+	}
+	return least >> field.Shift
 }
 
 // scan goes round the load's words until all agree on a start. Once it has taken
 // limit steps it gives up at the next clash, with the time that it has reached.
-func (p *timelines) scan(load *Load, start Time, limit int) (_ Time, found bool) {
-	for k, part := range load.parts {
-		p.cursors[k], _ = p.lines[part.word].locate(start)
+func (p *timelines) scan(load *instance.Load, start, duration Time, limit int) (_ Time, found bool) {
+	for k, part := range load.Parts {
+		p.cursors[k], _ = p.lines[part.Word].locate(start)
 	}
-	steps, duration := 0, load.Duration
+	steps := 0
 	found = true
-	for k, agreed := 0, 0; agreed < len(load.parts) && found; agreed++ {
-		part := load.parts[k]
-		segments, guards, at := p.lines[part.word].segments, p.layout.guards[part.word], p.cursors[k]
+	for k, agreed := 0, 0; agreed < len(load.Parts) && found; agreed++ {
+		part := load.Parts[k]
+		segments, guards, at := p.lines[part.Word].segments, p.layout.Guards[part.Word], p.cursors[k]
 		for ; segments[at].end <= start; steps++ {
 			at = segments[at].next
 		}
 		for p.cursors[k] = at; ; {
 			s := &segments[at]
 			steps, at = steps+1, s.next
-			if (s.free-part.need)&guards == guards {
+			if (s.free-part.Need)&guards == guards {
 				if s.end >= start+duration {
 					break
 				}
@@ -132,24 +156,18 @@ func (p *timelines) scan(load *Load, start Time, limit int) (_ Time, found bool)
 				break
 			}
 		}
-		if k++; k == len(load.parts) {
+		if k++; k == len(load.Parts) {
 			k = 0
 		}
 	}
 	p.steps = steps
-	p.work += 18*len(load.parts) + 3*steps
+	p.work += 18*len(load.Parts) + 3*steps
 	return start, found
 }
 
-func (p *timelines) Take(load *Load, start Time) {
-	for _, part := range load.parts {
-		p.work += p.lines[part.word].add(-part.need, start, start+load.Duration)
-	}
-}
-
-func (p *timelines) Give(load *Load, start Time) {
-	for _, part := range load.parts {
-		p.work += p.lines[part.word].add(part.need, start, start+load.Duration)
+func (p *timelines) add(parts []instance.Part, sign int64, start, end Time) {
+	for _, part := range parts {
+		p.work += p.lines[part.Word].add(uint64(sign)*part.Need, start, end)
 	}
 }
 
@@ -178,7 +196,7 @@ func (line *timeline) split(at int32, t Time) int32 {
 	return later
 }
 
-func (p *timelines) Work() (work int) {
+func (p *timelines) spent() (work int) {
 	work, p.work = p.work, 0
 	return work
 }

@@ -1,0 +1,131 @@
+package check
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+)
+
+// use is an activity's use of one resource.
+type use struct {
+	model.Segment
+	activity int
+	amount   int64
+}
+
+func (c checker) resources() error {
+	uses := make([][]use, len(c.Resources))
+	for i := range c.Activities {
+		add := func(resource int, amount int64) {
+			for k, s := range c.stretches(i) {
+				if budget := c.Resources[resource].Budget; amount > 0 && (budget && k == 0 || !budget && s.Start < s.End && !c.TimingOf(i).SpansLinks) {
+					uses[resource] = append(uses[resource], use{s, i, amount})
+				}
+			}
+		}
+		for _, d := range c.Mode(c.Solution, i).Demands {
+			add(d.Resource, d.Amount)
+		}
+		for _, member := range c.Crew(i) {
+			add(member.Resource, member.Amount)
+		}
+	}
+	for r := range c.Resources {
+		var err error
+		switch resource := &c.Resources[r]; {
+		case resource.Budget:
+			err = c.budget(resource, uses[r])
+		case !c.Unlevelled:
+			err = cmp.Or(c.capacity(resource, uses[r]), c.setups(resource, uses[r]))
+		}
+		if err != nil {
+			return fmt.Errorf("resource %d %w", r, err)
+		}
+	}
+	return nil
+}
+
+// budget lets work that has begun overspend, but then no other spend at all.
+func (c checker) budget(resource *model.Resource, uses []use) error {
+	left, overspent := resource.Capacity, false
+	for _, begun := range [...]bool{true, false} {
+		for _, u := range uses {
+			if c.TimingOf(u.activity).Begun() == begun {
+				left, overspent = max(left-u.amount, 0), overspent || !begun && u.amount > left
+			}
+		}
+	}
+	if overspent {
+		return errors.New("is overspent")
+	}
+	return nil
+}
+
+// capacity lets work that cannot move overload a resource, but no other join it.
+func (c checker) capacity(resource *model.Resource, uses []use) error {
+	type change struct {
+		at                       model.Time
+		movable, fixed, capacity int64
+	}
+	changes := make([]change, 0, 2*len(uses)+len(resource.Steps))
+	for _, u := range uses {
+		switch timing := c.TimingOf(u.activity); {
+		case !timing.Overrides():
+			changes = append(changes, change{at: u.Start, movable: u.amount}, change{at: u.End, movable: -u.amount})
+		case !timing.ActualEnd.Set && !timing.Mandatory:
+			changes = append(changes, change{at: u.Start, fixed: u.amount}, change{at: u.End, fixed: -u.amount})
+		}
+	}
+	before, most := resource.Capacity, resource.Capacity
+	for _, step := range resource.Steps {
+		changes, before, most = append(changes, change{at: step.From, capacity: step.Capacity - before}), step.Capacity, max(most, step.Capacity)
+	}
+	slices.SortFunc(changes, func(a, b change) int { return cmp.Compare(a.at, b.at) })
+	now := change{capacity: resource.Capacity}
+	for k, by := range changes {
+		now = change{by.at, now.movable + by.movable, now.fixed + by.fixed, now.capacity + by.capacity}
+		if now.movable == 0 || changes[k+1].at == now.at || now.movable+now.fixed <= now.capacity {
+			continue
+		}
+		// What happens while nobody at all works, as over a weekend, is in nobody's way.
+		if now.movable > most || c.anyWork(now.at, changes[k+1].at) {
+			return fmt.Errorf("is over its capacity of %d at time %d", now.capacity, now.at)
+		}
+	}
+	return nil
+}
+
+// anyWork reports whether the project, or any activity that could move, has work between two points.
+func (c checker) anyWork(from, to model.Time) bool {
+	for i := range c.Activities {
+		if !c.TimingOf(i).Overrides() && c.hours(i).Work(from, to) > 0 {
+			return true
+		}
+	}
+	return calendar.HoursOf(c.Calendar).Work(from, to) > 0
+}
+
+func (c checker) setups(resource *model.Resource, uses []use) error {
+	if len(resource.Setups) == 0 {
+		return nil
+	}
+	slices.SortFunc(uses, func(a, b use) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), a.activity-b.activity)
+	})
+	hours := calendar.HoursOf(cmp.Or(resource.Calendar, c.Calendar))
+	for k := 1; k < len(uses); k++ {
+		before, after := uses[k-1], uses[k]
+		if before.activity == after.activity || c.TimingOf(after.activity).Overrides() || c.TimingOf(before.activity).Mandatory {
+			continue
+		}
+		setup := resource.Setups[model.Change{From: c.Activities[before.activity].Family, To: c.Activities[after.activity].Family}]
+		if after.Start < before.End || hours.Work(before.End, after.Start) < setup {
+			return fmt.Errorf("has no time for a setup of %d between activities %d and %d", setup, before.activity, after.activity)
+		}
+	}
+	return nil
+}

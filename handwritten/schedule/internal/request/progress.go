@@ -1,0 +1,245 @@
+package request
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tenon/tenon/gen/runtime/codec"
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+)
+
+// Progress is work that has begun. Its duration is conserved: what its calendar has not let
+// be worked since its start remains, unless a report says what does.
+type Progress struct {
+	// Row is as it was last planned.
+	Row  *gen.Row
+	Done bool
+	// End is expected, unless it is done.
+	Start, End model.Time
+	// Past is what has been worked, and Remaining the rest, at the pace of those who are on it.
+	Past      []Stretch
+	Remaining model.Time
+	Percent   float64
+	// Restaffed is set if the rest is done in one of the work's own modes, and no longer by the row's resources.
+	Restaffed bool
+
+	// activity is the work as the model has it.
+	activity model.Activity
+	// next is when the previous plan had the rest go on, if it is now in a pause.
+	next model.Limit
+	ref  int
+}
+
+// tracker works out the progress of one activity.
+type tracker struct {
+	*reader
+	*Progress
+	work   *Work
+	report gen.Report
+	hours  calendar.Hours
+	// lacking is set if the rest could never be planned anew with its resources.
+	lacking bool
+	// total is the row's duration, and the planned points its times.
+	total, plannedStart, plannedEnd model.Time
+}
+
+// progressOf returns nil for a row that has not begun.
+func (c *reader) progressOf(row *gen.Row) (_ *Progress, err error) {
+	status := c.Revision.status(row.ID)
+	if status == "" {
+		return nil, nil
+	}
+	report, reported := c.Revision.reports[row.ID]
+	t := tracker{reader: c, report: report.Report, Progress: &Progress{Row: row, Done: status == gen.ProgressStatusDone, Restaffed: !c.Revision.keepsCrew(row.ID)}}
+	if t.ref, err = c.workOf(row); err != nil {
+		return nil, err
+	}
+	t.work = &c.Works[t.ref]
+	t.plannedStart, t.plannedEnd = c.Clock.Times(row)
+	t.Start, t.End, t.total = t.plannedStart, t.plannedEnd, c.Clock.Ticks(row.Duration, t.work.Elapsed())
+	if t.hours, err = c.Clock.HoursOf(t.work.Source, row.Resources); err != nil && (reported || !t.Done) {
+		return nil, err
+	}
+	if reported {
+		if err := t.readDates(); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case !t.Done:
+		err = t.carryOn()
+	case t.Start == t.plannedStart && t.End == t.plannedEnd && codec.Or(row.Status, "") == gen.ProgressStatusDone:
+		t.Percent, t.Past = 100, c.Clock.Stretches(row, t.work.Elapsed())
+	default:
+		t.Percent = 100
+		t.follow(t.End)
+		t.Past[len(t.Past)-1].End = t.End
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t.Progress, t.state()
+}
+
+// follow fills in the past up to a point, as the row had it, and returns the work in it.
+func (t *tracker) follow(until model.Time) (worked model.Time) {
+	planned := t.Clock.Stretches(t.Row, t.work.Elapsed())
+	if t.Start != t.plannedStart && (t.Row.Status == nil || t.Start >= planned[0].End) {
+		planned = planned[len(planned)-1:] // it has not gone as planned, so nothing is known of its pauses
+	}
+	planned[0].Start, t.Past, t.next = t.Start, nil, model.Limit{}
+	for k, s := range planned {
+		last := k == len(planned)-1 || s.End > until
+		if last {
+			s.End = max(until, s.Start)
+		}
+		hours, _ := t.Clock.HoursOf(t.work.Source, s.Resources) // hours that are no longer valid count as all work
+		s.Work = hours.Work(s.Start, s.End)
+		s.End = max(s.Start, hours.Prev(s.End))
+		if t.Past, worked = append(t.Past, s), worked+s.Work; last {
+			break
+		}
+		if next := planned[k+1].Start; next >= until {
+			t.next = model.At(next)
+			break
+		}
+	}
+	return worked
+}
+
+// carryOn works out what remains of started work.
+func (t *tracker) carryOn() error {
+	elapsed, now := t.work.Elapsed(), t.Now.Time
+	worked := t.follow(now)
+	remaining, err := t.span(t.report.Remaining, elapsed)
+	switch percent := t.report.PercentComplete; {
+	case err != nil:
+		return fmt.Errorf("remaining: %w", err)
+	case remaining.Time < 0:
+		return errors.New("remaining is negative")
+	case remaining.Set:
+		t.Remaining = remaining.Time
+	case percent != nil:
+		t.Remaining = t.share(t.fullLength(), (100-*percent)/100)
+	case worked > t.total:
+		t.warn("progress", "activity %q should have ended by now and is taken to end now; report it done, or give what remains", t.Row.ID)
+	default:
+		t.Remaining = t.total - worked
+	}
+	if t.End = t.Past[len(t.Past)-1].End; t.Remaining > 0 {
+		t.End = t.hours.Add(max(now, t.Start, t.next.Time), t.Remaining)
+	}
+	// Without a report, the share that was left shrinks as the work that was left does.
+	left, before := t.Clock.Length(t.Remaining, elapsed), codec.Or(t.Row.Remaining, 0)
+	switch {
+	case t.report.PercentComplete != nil:
+		t.Percent = *t.report.PercentComplete
+		return nil
+	case !remaining.Set && t.Start == t.plannedStart && t.Row.PercentComplete != nil && t.Row.Remaining != nil:
+		if t.Percent = *t.Row.PercentComplete; left >= before {
+			return nil
+		}
+		t.Percent = 100 - (100-t.Percent)*left/before
+	case worked > 0:
+		t.Percent = 100 * float64(worked) / float64(worked+t.Remaining)
+	}
+	t.Percent = min(Round(t.Percent, 1), 99)
+	return nil
+}
+
+// share returns a part of a length: whole minutes of it, where there are dates.
+func (t *tracker) share(length model.Time, part float64) model.Time {
+	units := t.Clock.Length(length, t.work.Elapsed()) * part
+	if part == 1 || !t.Clock.Dated() {
+		return t.Clock.Ticks(units, t.work.Elapsed())
+	}
+	return (t.Clock.Ticks(units, t.work.Elapsed()) + calendar.Minute - 1) / calendar.Minute * calendar.Minute
+}
+
+// fullLength returns how long all of the work takes those who are on it, by the request.
+func (t *tracker) fullLength() model.Time {
+	w := t.work
+	if w.Source.Effort != nil {
+		var people float64
+		for _, member := range t.Row.Assignments {
+			if member.Skill != nil || t.Row.Assignments[0].Skill == nil {
+				people += member.Amount
+			}
+		}
+		return t.effortLength(w, cmp.Or(people, 1))
+	}
+	if m := int(codec.Or(t.Row.Mode, 0)); m < len(w.Modes) && w.Modes[m].Duration > 0 {
+		return w.Modes[m].Duration
+	}
+	return t.total
+}
+
+// state gives the work its place in the model: its dates if it is over, and otherwise what remains.
+func (t *tracker) state() (err error) {
+	w, now := t.work, t.Now.Time
+	mode, timing := model.Mode{Duration: t.Remaining}, &model.Timing{ActualStart: model.At(t.Start)}
+	t.activity = model.Activity{Modes: []model.Mode{mode}, Timing: timing, Family: w.Family, Priority: w.Priority}
+	if mode.Demands, err = t.demands(nil, t.Row.Resources); err != nil {
+		return err
+	}
+	rest := t.Remaining
+	if t.Done && t.End > now && t.hours.Add(max(now, t.Start), t.hours.Work(max(now, t.Start), t.End)) == t.End {
+		rest = t.hours.Work(max(now, t.Start), t.End) // it is reported done later today, and has its resources until then
+	}
+	for _, s := range t.Past {
+		mode.Duration += s.Work
+	}
+	if rest == 0 {
+		t.activity.Modes[0], timing.ActualEnd, t.Restaffed = mode, model.At(t.End), false
+		return nil
+	}
+	err = t.finishMode(w.Source, &mode)
+	t.activity.Modes[0], timing.Remaining, timing.Resume = mode, model.At(rest), model.At(max(now, t.Start))
+	if err != nil || t.Done {
+		return err
+	}
+	paused, err := t.Clock.Limit(t.Source.History.Paused[t.Row.ID], false)
+	if err != nil {
+		return fmt.Errorf("resume: %w", err)
+	}
+	gives := t.meetsShortage(mode.Demands)
+	if waiting := t.next.Set && t.hours.Work(now, t.next.Time) > 0; t.lacking || !waiting && !gives && !w.Interruptible && !t.Restaffed && paused.Time <= now {
+		return nil
+	}
+	timing.Waits, timing.Resume.Time = true, max(timing.Resume.Time, paused.Time)
+	t.activity.Interruptible, t.activity.Modes[0].Duration = w.Interruptible || gives, rest
+	if t.activity.Previous = model.At(t.hours.Next(max(now, t.Start, t.next.Time))); t.Restaffed {
+		full := max(t.fullLength(), 1)
+		t.activity.Modes = slices.Clone(w.Modes)
+		for m := range t.activity.Modes {
+			t.activity.Modes[m].Duration = t.share(rest, float64(w.Modes[m].Duration)/float64(full))
+		}
+		t.activity.PreviousMode, t.activity.PreviousCrew, _ = t.wayOf(w, t.Row)
+	}
+	return nil
+}
+
+// meetsShortage reports whether a resource of the work drops out for a while before the work ends, so
+// that it must pause. One that is gone for good it keeps, with a warning.
+func (t *tracker) meetsShortage(demands []model.Demand) (short bool) {
+	for _, d := range demands {
+		resource := &t.Base.Resources[d.Resource]
+		steps, dips := append([]model.Step{{From: -model.MaxTime, Capacity: resource.Capacity}}, resource.Steps...), false
+		for k, step := range steps {
+			dips = dips || step.Capacity < d.Amount && step.From < t.End && (k+1 == len(steps) || steps[k+1].From > t.Now.Time)
+		}
+		switch {
+		case !dips || resource.Budget || t.Base.Unlevelled || t.Restaffed:
+		case steps[len(steps)-1].Capacity >= d.Amount:
+			short = true
+		default:
+			t.lacking = true
+			t.warn("progress", "activity %q is under way and keeps %q, of which there is no longer enough; update its resources to hand the rest to another", t.Row.ID, t.ResourceNames[d.Resource])
+		}
+	}
+	return short
+}

@@ -1,0 +1,123 @@
+package request
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tenon/tenon/gen/runtime/codec"
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+)
+
+func (c *reader) readResources() {
+	declared := c.Source.Domain.Resources
+	c.ResourceNames = slices.Sorted(maps.Keys(declared))
+	c.resources, c.skilled, c.families = make(map[string]int, len(declared)), map[string][]int{}, map[string]int{}
+	c.Base.Resources = make([]model.Resource, len(declared))
+	for r, name := range c.ResourceNames {
+		source, resource := declared[name], &c.Base.Resources[r]
+		c.resources[name], resource.Budget, resource.Calendar = r, !source.RenewableOrDefault(), c.Clock.ResourceCalendar(name)
+		c.warnUndated(source.Calendar != nil)
+		check := func(field string, err error) {
+			if err != nil {
+				c.Invalid.fault(c.pointer("/resources", "/problem/domain/resources", name, field), "resource %q: %v", name, err)
+			}
+		}
+		check("capacity", c.readCapacity(resource, source))
+		check("setup_times", c.readSetups(resource, source.SetupTimes))
+		if resource.Rate = codec.Or(source.Rate, 0) / float64(c.OneUnit()); !resource.Budget {
+			resource.Rate /= float64(c.Clock.perUnit(false))
+		}
+		c.Priced = c.Priced || source.Rate != nil
+		for _, skill := range source.Skills {
+			if list := c.skilled[skill]; len(list) == 0 || list[len(list)-1] != r {
+				c.skilled[skill] = append(list, r)
+			}
+		}
+	}
+}
+
+func (c *reader) readCapacity(resource *model.Resource, source gen.Resource) error {
+	steps, err := c.Clock.Capacities(source)
+	if err == nil && len(steps) > 1 && resource.Budget {
+		err = errors.New("it is not renewable, so its capacity is one total for the whole plan, and cannot change")
+	}
+	for k := 0; k < len(steps) && err == nil; k++ {
+		var amount int64
+		if amount, err = c.amount(steps[k].Capacity); k == 0 {
+			resource.Capacity = amount
+		} else {
+			resource.Steps = append(resource.Steps, model.Step{From: steps[k].From, Capacity: amount})
+		}
+	}
+	return err
+}
+
+func (c *reader) readSetups(resource *model.Resource, times map[string]map[string]gen.Span) error {
+	if len(times) == 0 {
+		return nil
+	}
+	if resource.Budget || resource.Most() > c.OneUnit() {
+		return errors.New("setup_times are for a renewable resource of one unit; declare each machine by itself, and let activities choose with any_of")
+	}
+	family := func(name string) int {
+		if c.families[name] == 0 {
+			c.families[name] = len(c.families) + 1
+		}
+		return c.families[name]
+	}
+	resource.Setups = map[model.Change]model.Time{}
+	for _, from := range slices.Sorted(maps.Keys(times)) {
+		for _, to := range slices.Sorted(maps.Keys(times[from])) {
+			length, err := c.length("time", times[from][to], false)
+			if err != nil {
+				return fmt.Errorf("the setup from %q to %q: %w", from, to, err)
+			}
+			resource.Setups[model.Change{From: family(from), To: family(to)}] = length
+		}
+	}
+	return nil
+}
+
+func (p *Project) amount(units float64) (int64, error) {
+	if units > p.amounts.room {
+		return 0, fmt.Errorf("%g is over the limit of %d; count it in a larger unit", units, model.MaxAmount)
+	}
+	p.amounts.size = max(p.amounts.size, units)
+	return p.amounts.ticks(units), nil
+}
+
+// demands adds amounts by name to a list, which it keeps in the order of the resources.
+func (p *Project) demands(demands []model.Demand, amounts map[string]float64) ([]model.Demand, error) {
+	if len(amounts) == 0 {
+		return demands, nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(amounts)) {
+		r, declared := p.resources[name]
+		if !declared {
+			return nil, &undeclared{name, p}
+		}
+		amount, err := p.amount(amounts[name])
+		if err != nil {
+			return nil, fmt.Errorf("its demand for %q: %w", name, err)
+		}
+		at, found := slices.BinarySearchFunc(demands, r, func(d model.Demand, r int) int { return d.Resource - r })
+		if found {
+			demands[at].Amount += amount
+		} else if amount > 0 {
+			demands = slices.Insert(demands, at, model.Demand{Resource: r, Amount: amount})
+		}
+	}
+	return demands, nil
+}
+
+type undeclared struct {
+	name    string
+	project *Project
+}
+
+func (e *undeclared) Error() string {
+	return fmt.Sprintf("it uses %q, which is not declared in resources (as %[1]q: {\"capacity\": 1})%s", e.name, hint(e.name, e.project.resources))
+}

@@ -1,0 +1,161 @@
+package instance
+
+import "slices"
+
+// Calendar is the part of an instance's time in which something works: a monotone
+// map from times to amounts of work. A nil one always works. Every one does before
+// time 0 and after [Instance.Window].
+type Calendar struct {
+	// Run k lasts from starts[k] to ends[k], and time t in it has index t+shifts[k].
+	// The first has no start and the last no end.
+	starts, ends, shifts []Time
+	// idle is the sum of its pauses, and jump the most that its index ever leaps,
+	// as that of elapsed hours does when clocks go back.
+	idle, jump Time
+}
+
+func newCalendar() *Calendar {
+	return &Calendar{starts: []Time{-2 * Never}, ends: []Time{2 * Never}, shifts: []Time{0}}
+}
+
+// pause stops work for a stretch that is later than every other, and then has the index leap.
+func (c *Calendar) pause(from, to, leap Time) {
+	last := len(c.ends) - 1
+	c.idle, c.jump = c.idle+to-from, max(c.jump, leap)
+	if from == c.starts[last] {
+		c.starts[last], c.shifts[last] = to, c.shifts[last]-(to-from)+leap
+		return
+	}
+	c.starts, c.ends, c.shifts = append(c.starts, to), append(c.ends, c.ends[last]), append(c.shifts, c.shifts[last]-(to-from)+leap)
+	c.ends[last] = from
+}
+
+// And returns the time in which both calendars work.
+func (c *Calendar) And(other *Calendar) *Calendar {
+	switch {
+	case c == nil || c == other:
+		return other
+	case other == nil:
+		return c
+	}
+	both := newCalendar()
+	size := max(len(c.ends), len(other.ends)) + 4
+	both.starts, both.ends, both.shifts = slices.Grow(both.starts, size), slices.Grow(both.ends, size), slices.Grow(both.shifts, size)
+	// Pause k is the one before run k.
+	for a, b := 1, 1; a < len(c.ends) || b < len(other.ends); {
+		var from, to Time
+		if b == len(other.ends) || a < len(c.ends) && c.ends[a-1] < other.ends[b-1] {
+			from, to, a = c.ends[a-1], c.starts[a], a+1
+		} else {
+			from, to, b = other.ends[b-1], other.starts[b], b+1
+		}
+		if from = max(from, both.starts[len(both.starts)-1]); from < to {
+			both.pause(from, to, 0)
+		}
+	}
+	return both
+}
+
+// Size returns the number of its runs of work.
+func (c *Calendar) Size() int {
+	if c == nil {
+		return 0
+	}
+	return len(c.ends)
+}
+
+// run returns the last run that starts by t.
+func (c *Calendar) run(t Time) (k int) {
+	for size := len(c.starts); size > 1; size -= size / 2 {
+		if half := k + size/2; c.starts[half] <= t {
+			k = half
+		}
+	}
+	return k
+}
+
+// Index returns the work done by t.
+func (c *Calendar) Index(t Time) Time {
+	if c == nil {
+		return t
+	}
+	k := c.run(t)
+	return min(t, c.ends[k]) + c.shifts[k]
+}
+
+// Finish returns the first time by which the work done is index.
+func (c *Calendar) Finish(index Time) Time {
+	if c == nil {
+		return index
+	}
+	k := 0
+	for size := len(c.starts); size > 1; size -= size / 2 {
+		if half := k + size/2; c.ends[half-1]+c.shifts[half-1] < index {
+			k = half
+		}
+	}
+	return max(index-c.shifts[k], c.starts[k])
+}
+
+// Start returns the last time by which the work done is index.
+func (c *Calendar) Start(index Time) Time { return c.Finish(index+1) - 1 }
+
+// Span returns when some work starts and ends, if it starts as soon as it can from a time on.
+func (c *Calendar) Span(from, work Time) (start, end Time) {
+	if c == nil {
+		return from, from + work
+	}
+	k := c.run(from)
+	if from >= c.ends[k] {
+		k++
+		from = c.starts[k]
+	}
+	if end = from + work; end > c.ends[k] {
+		end = c.Finish(end + c.shifts[k])
+	}
+	return from, end
+}
+
+// Least returns the least time from one moment to another that has so much more work done, which may be negative.
+func (c *Calendar) Least(work Time) Time {
+	switch {
+	case c == nil:
+		return work
+	case work > 0:
+		return max(work-c.jump, 0)
+	}
+	return work - c.idle - c.jump
+}
+
+// Most returns the most time that some work can take.
+func (c *Calendar) Most(work Time) Time {
+	if c == nil || work == 0 {
+		return work
+	}
+	return work + c.idle
+}
+
+// Shift maps a time to the one by which Lag more work is done: counted up to the
+// first on In, and to the second on Out.
+type Shift struct {
+	In, Out *Calendar
+	Lag     Time
+	// Opening takes the time at which work next starts, and not that at which it stopped.
+	Opening bool
+}
+
+// At applies the map.
+func (s *Shift) At(t Time) Time {
+	if s.Opening {
+		return s.Out.Start(s.In.Index(t) + s.Lag)
+	}
+	return s.Out.Finish(s.In.Index(t) + s.Lag)
+}
+
+// Least returns the first time that is mapped to t or later.
+func (s *Shift) Least(t Time) Time {
+	if s.Opening {
+		return s.In.Finish(s.Out.Index(t) - s.Lag)
+	}
+	return s.In.Finish(s.Out.Index(t-1) + 1 - s.Lag)
+}

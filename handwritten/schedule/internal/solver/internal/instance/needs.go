@@ -1,0 +1,366 @@
+package instance
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+)
+
+// Needs are the places of a mode that a search is to fill.
+type Needs struct {
+	// Needs are the problem's, of which only the counts matter here.
+	Needs []model.Need
+	// Candidates are in order of preference: those that others can best spare come first.
+	Candidates []Candidate
+	// Uniform means that whoever is picked, the work keeps to the mode's calendar.
+	Uniform bool
+
+	places   int
+	calendar *Calendar
+	// idle bounds the time that the crew's calendars add.
+	idle   Time
+	priced bool
+}
+
+// Candidate is a resource that can fill up to Room places, each with Amount and for Price.
+type Candidate struct {
+	model.Candidate
+	Room  int
+	Price int64
+	// Calendar is when it and the mode both work.
+	Calendar *Calendar
+	// Demand is how much the rest of the work wants it, for each unit of its capacity.
+	Demand float32
+	// source is its index in the problem.
+	source int32
+}
+
+// staffing is what the compiler keeps for picking crews.
+type staffing struct {
+	matcher    model.Matcher
+	candidates []model.Candidate
+	// leader is, by resource of the problem, the one that it is merged into.
+	leader []int
+	// picked is the work that has been given to each before the search.
+	picked []float64
+}
+
+// Places returns how many places there are to fill.
+func (n *Needs) Places() int { return n.places }
+
+func (c *compiler) newNeeds(mode *model.Mode, work model.Time) *Needs {
+	p := c.problem
+	needs := &Needs{Needs: mode.Needs, Uniform: true}
+	for _, need := range mode.Needs {
+		needs.places += need.Count
+	}
+	c.candidates = model.Candidates(c.candidates[:0], mode.Needs)
+	needs.Candidates = make([]Candidate, 0, len(c.candidates))
+	for _, k := range c.candidates {
+		if c.leader != nil && c.leader[k.Resource] != k.Resource {
+			continue
+		}
+		capacity := p.Resources[k.Resource].Most() * int64(max(len(c.members[k.Resource]), 1))
+		candidate := Candidate{Candidate: k, source: int32(k.Resource), Room: min(p.Room(mode, k, capacity), needs.places)}
+		if candidate.Room == 0 {
+			continue
+		}
+		candidate.Price = c.price(c.cost(model.Demand{Resource: k.Resource, Amount: k.Amount}, work))
+		if own := p.CrewCalendar(mode, k.Resource); own != nil || mode.Calendar != nil {
+			candidate.Calendar = c.and(c.calendars[mode.Calendar], c.calendars[own])
+		} else {
+			candidate.Calendar = c.Clock
+		}
+		needs.Candidates = append(needs.Candidates, candidate)
+		first := &needs.Candidates[0]
+		needs.Uniform, needs.priced = needs.Uniform && candidate.Calendar == first.Calendar, needs.priced || candidate.Price != first.Price
+		needs.idle = min(needs.idle+candidate.Calendar.Most(1)-1, c.Window)
+	}
+	if needs.calendar = c.calendars[mode.Calendar]; needs.Uniform && len(needs.Candidates) > 0 {
+		needs.calendar = needs.Candidates[0].Calendar
+	}
+	return needs
+}
+
+// list returns every crew, unless there are more than limit.
+func (c *compiler) list(needs *Needs, limit int) (crews [][]model.Assignment, all bool) {
+	if len(needs.Candidates) > limit && needs.places == 1 {
+		return nil, false
+	}
+	// rest[k] is how many places the candidates from k on can fill.
+	rest, taken := make([]int, len(needs.Candidates)+1), make([]int, len(needs.Candidates))
+	for k := len(taken) - 1; k >= 0; k-- {
+		rest[k] = rest[k+1] + needs.Candidates[k].Room
+	}
+	// fills reports whether the first k candidates fill as many places as are taken of them, and the rest can fill the others.
+	fills := func(k int) bool {
+		c.matcher.Reset(needs.Needs)
+		wanted := 0
+		for at := range needs.Candidates {
+			room := needs.Candidates[at].Room
+			if at < k {
+				room, wanted = taken[at], wanted+taken[at]
+			}
+			if c.matcher.Offer(at, needs.Candidates[at].Suits, room); at < k && len(c.matcher.Places) < wanted {
+				return false
+			}
+		}
+		return c.matcher.Full()
+	}
+	var extend func(k, left int) bool
+	extend = func(k, left int) bool {
+		if left > rest[k] || !fills(k) {
+			return true
+		}
+		if left == 0 {
+			crews = append(crews, needs.crew(c.matcher.Places))
+			return len(crews) <= limit
+		}
+		for taken[k] = min(left, needs.Candidates[k].Room); taken[k] >= 0; taken[k]-- {
+			if !extend(k+1, left-taken[k]) {
+				return false
+			}
+		}
+		return true
+	}
+	all = extend(0, needs.places)
+	return crews, all
+}
+
+// crew restates places, whose resources are indexes of candidates, in the problem's terms.
+func (n *Needs) crew(places []model.Place) []model.Assignment {
+	crew := make([]model.Assignment, 0, min(len(places), 4))
+	for _, place := range places {
+		member := model.Assignment{Need: place.Need, Resource: int(n.Candidates[place.Resource].source), Amount: n.Needs[place.Need].Amount}
+		at, found := slices.BinarySearchFunc(crew, member, byNeed)
+		if found {
+			crew[at].Amount += member.Amount
+		} else {
+			crew = slices.Insert(crew, at, member)
+		}
+	}
+	return crew
+}
+
+func byNeed(a, b model.Assignment) int { return cmp.Or(a.Need-b.Need, a.Resource-b.Resource) }
+
+// sameCrew reports whether two crews have the same amounts of the same resources.
+func sameCrew(a, b []model.Assignment) bool {
+	return len(a)+len(b) == 0 || slices.Equal(demandsOf(&model.Mode{}, a), demandsOf(&model.Mode{}, b))
+}
+
+// offer has a matcher fill places from a crew in the problem's terms alone, and reports whether that fills them all.
+func (n *Needs) offer(matcher *model.Matcher, crew []model.Assignment) bool {
+	matcher.Reset(n.Needs)
+	amounts := demandsOf(&model.Mode{}, crew)
+	for k := range n.Candidates {
+		candidate := &n.Candidates[k]
+		if amount := model.Amount(amounts, int(candidate.source)); amount > 0 {
+			each := n.Needs[bits.TrailingZeros64(candidate.Suits)].Amount
+			matcher.Offer(k, candidate.Suits, min(int(amount/each), candidate.Room))
+		}
+	}
+	return matcher.Full()
+}
+
+// match returns the given crew in the places of needs, or nil if it cannot fill them.
+func (c *compiler) match(needs *Needs, crew []model.Assignment) []model.Assignment {
+	if !needs.offer(&c.matcher, crew) {
+		return nil
+	}
+	return needs.crew(c.matcher.Places)
+}
+
+// pick returns one crew, or nil if there is none: the one that was hinted at or that the
+// activity had, or else those who are not busy, then the cheapest, then the least worked.
+func (c *compiler) pick(i, m int, needs *Needs, busy func(resource int) bool) []model.Assignment {
+	if c.Hint != nil && i < len(c.Hint.Modes) && c.Hint.Modes[i] == m {
+		if crew := c.match(needs, merged(c.Hint.Crew(i), c.leaders())); crew != nil {
+			return crew
+		}
+	}
+	if crew := c.match(needs, c.problem.Activities[i].PreviousCrew); crew != nil {
+		return crew
+	}
+	if c.picked == nil {
+		c.picked = make([]float64, len(c.problem.Resources))
+	}
+	order := make([]int, len(needs.Candidates))
+	for k := range order {
+		order[k] = k
+	}
+	rank := func(k int) int {
+		if busy != nil && busy(needs.Candidates[k].Resource) {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		x, y := &needs.Candidates[a], &needs.Candidates[b]
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(x.Price, y.Price), cmp.Compare(c.picked[x.Resource], c.picked[y.Resource]))
+	})
+	c.matcher.Reset(needs.Needs)
+	for _, k := range order {
+		c.matcher.Offer(k, needs.Candidates[k].Suits, needs.Candidates[k].Room)
+	}
+	if !c.matcher.Full() {
+		return nil
+	}
+	for _, place := range c.matcher.Places {
+		c.picked[needs.Candidates[place.Resource].Resource] += float64(c.problem.Remaining(i, m))
+	}
+	return needs.crew(c.matcher.Places)
+}
+
+// settle picks the mode and the crew of an activity that cannot move, with as few clashes with others such as it finds.
+func (c *compiler) settle(i int, at model.Segment) (best int, bestCrew []model.Assignment) {
+	from := &c.problem.Activities[i]
+	busy := func(r int) bool {
+		resource := &c.problem.Resources[r]
+		overlaps := func(hold model.Hold) bool { return hold.Start < at.End && at.Start < hold.End }
+		return slices.ContainsFunc(c.held[r], overlaps) || slices.ContainsFunc(resource.Outages(resource.Most()), overlaps) ||
+			resource.Calendar != nil && c.problem.HoursOf(resource.Calendar).Work(at.Start, at.End) == 0
+	}
+	fewest := -1
+	for k := range from.Modes {
+		m := (from.PreviousMode + k) % len(from.Modes)
+		mode := &from.Modes[m]
+		needs := c.newNeeds(mode, mode.Duration)
+		crew, clashes := c.pick(i, m, needs, busy), 0
+		if crew == nil && needs.places > 0 {
+			// Its dates stand even if there are too few people.
+			for n, need := range mode.Needs {
+				if need.Count > 0 && len(need.Resources) > 0 {
+					crew, clashes = append(crew, model.Assignment{Need: n, Resource: need.Resources[0], Amount: int64(need.Count) * need.Amount}), clashes+need.Count
+				}
+			}
+		}
+		for _, d := range demandsOf(mode, crew) {
+			if busy(d.Resource) || d.Amount > c.problem.Resources[d.Resource].Most() {
+				clashes++
+			}
+		}
+		if fewest < 0 || clashes < fewest {
+			best, bestCrew, fewest = m, crew, clashes
+		}
+	}
+	if len(bestCrew) == 0 {
+		return best, nil
+	}
+	return best, bestCrew
+}
+
+// prefer sorts each mode's candidates by how much other work wants them.
+func (c *compiler) prefer() {
+	if !c.Staffed {
+		return
+	}
+	demand := make([]float64, len(c.Capacities))
+	for i := range c.Real {
+		modes := c.Activities[i].Modes
+		for m := range modes {
+			share := float64(modes[m].Duration) / float64(len(modes))
+			for _, u := range modes[m].Uses {
+				demand[u.Resource] += share * float64(u.Amount) / float64(c.Capacities[u.Resource])
+			}
+			if modes[m].Needs != nil {
+				c.spread(demand, modes[m].Needs, share)
+			}
+		}
+	}
+	mean := 0.0
+	for _, d := range demand {
+		mean += d / float64(len(demand))
+	}
+	c.eachCandidate(func(k *Candidate) { k.Demand = float32(demand[k.Resource] / mean) })
+	for i := range c.Real {
+		for m := range c.Activities[i].Modes {
+			if needs := c.Activities[i].Modes[m].Needs; needs != nil {
+				slices.SortStableFunc(needs.Candidates, func(a, b Candidate) int { return cmp.Compare(a.Demand, b.Demand) })
+			}
+		}
+	}
+}
+
+// spread shares each need's work evenly among all that can do it.
+func (c *compiler) spread(demand []float64, needs *Needs, work float64) {
+	for n, need := range needs.Needs {
+		var people float64
+		for k := range needs.Candidates {
+			if candidate := &needs.Candidates[k]; candidate.Suits>>n&1 == 1 {
+				people += float64(c.Capacities[candidate.Resource] / candidate.Amount)
+			}
+		}
+		for k := range needs.Candidates {
+			if candidate := &needs.Candidates[k]; candidate.Suits>>n&1 == 1 {
+				demand[candidate.Resource] += work * float64(need.Count) / people
+			}
+		}
+	}
+}
+
+// Staff returns a mode with its needs filled. The places' resources are indexes of its
+// candidates. and intersects two calendars, or is nil for [Calendar.And].
+func (in *Instance) Staff(mode *Mode, places []model.Place, and func(a, b *Calendar) *Calendar) *Mode {
+	if and == nil {
+		and = (*Calendar).And
+	}
+	staffed := &Mode{Load: Load{Duration: mode.Duration, Calendar: mode.Calendar}, Costs: mode.Costs, Price: mode.Price, Source: mode.Source, Crew: mode.Needs.crew(places)}
+	staffed.Uses = append(make([]Use, 0, len(mode.Uses)+len(places)), mode.Uses...)
+	for k, place := range places {
+		candidate := &mode.Needs.Candidates[place.Resource]
+		staffed.Uses, staffed.Price = append(staffed.Uses, Use{Resource: candidate.Resource, Amount: candidate.Amount}), staffed.Price+candidate.Price
+		if k == 0 {
+			staffed.Calendar = candidate.Calendar
+		} else if candidate.Calendar != mode.Needs.Candidates[places[k-1].Resource].Calendar {
+			staffed.Calendar = and(staffed.Calendar, candidate.Calendar)
+		}
+	}
+	staffed.Uses = compact(staffed.Uses)
+	in.Pack(&staffed.Load, staffed.Uses, true)
+	return staffed
+}
+
+// staffAs is [Instance.Staff] for a crew in the problem's terms. It is nil if that cannot fill the needs.
+func (in *Instance) staffAs(mode *Mode, crew []model.Assignment) *Mode {
+	var matcher model.Matcher
+	if !mode.Needs.offer(&matcher, crew) {
+		return nil
+	}
+	return in.Staff(mode, matcher.Places, nil)
+}
+
+// LeastPrice returns a mode's price with its cheapest crew.
+func (m *Mode) LeastPrice(matcher *model.Matcher) int64 {
+	if m.Needs == nil {
+		return m.Price
+	}
+	candidates := slices.Clone(m.Needs.Candidates)
+	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(a.Price, b.Price) })
+	matcher.Reset(m.Needs.Needs)
+	for k := range candidates {
+		matcher.Offer(k, candidates[k].Suits, candidates[k].Room)
+	}
+	price := m.Price
+	for _, place := range matcher.Places {
+		price += candidates[place.Resource].Price
+	}
+	return price
+}
+
+// EachMachine visits, perhaps more than once, each machine that an activity may use, and says if it must.
+func (in *Instance) EachMachine(i int, visit func(machine int32, must bool)) {
+	modes := in.Activities[i].Modes
+	for k := range modes {
+		for _, m := range modes[k].Machines {
+			visit(m, !slices.ContainsFunc(modes, func(mode Mode) bool { return !slices.Contains(mode.Machines, m) }))
+		}
+		for c := 0; modes[k].Needs != nil && c < len(modes[k].Needs.Candidates); c++ {
+			if m := in.Resources[modes[k].Needs.Candidates[c].Resource].Machine; m >= 0 {
+				visit(m, false)
+			}
+		}
+	}
+}
