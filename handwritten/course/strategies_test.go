@@ -3,18 +3,26 @@ package course_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/tenon/tenon/gen/runtime"
+	"github.com/tenon/tenon/gen/runtime/catalog"
 	"github.com/tenon/tenon/gen/runtime/runtimetest"
+	catalogue "github.com/tenon/tenon/generated/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 )
 
 func TestExamples(t *testing.T) {
-	runtimetest.RunExamples(t, server, func(t *testing.T, _ *runtimetest.Example) runtime.Caller { return start(t).Session })
+	runtimetest.RunExamples(t, server, func(t *testing.T, example *runtimetest.Example) runtime.Caller {
+		if !slices.ContainsFunc(catalogue.Course.Tools, func(tool catalog.Tool) bool { return tool.Name == example.Tool }) {
+			return nil
+		}
+		return start(t).Session
+	})
 }
 
 func TestDemoHasEveryClassAndEachExampleFitsIt(t *testing.T) {
