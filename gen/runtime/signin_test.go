@@ -147,7 +147,7 @@ func TestASessionBelongsToItsCaller(t *testing.T) {
 	wantAll(t, fetch(t, "GET", s.URL+"/mcp", "", session, bob, "Accept: text/event-stream"), "status 404")
 	wantAll(t, fetch(t, "DELETE", s.URL+"/mcp", "", session, bob), "status 404")
 	wantAll(t, postMCP(t, s.URL, request(2, "resources/subscribe", `{"uri":"notes://a"}`), session, ann), `"result":{}`)
-	wantAll(t, postMCP(t, s.URL, call(1, "write", "{}"), session, s.bearer("ann", "plain:read")), "status 403")
+	wantAll(t, postMCP(t, s.URL, call(1, "write", "{}"), session, s.bearer("ann", "plain:read shaped:write openid")), "status 403", `scope="plain:write shaped:write"`)
 }
 
 func link(t *testing.T, url, query, bearer string) (path string, expires time.Time) {

@@ -78,11 +78,20 @@ func (h *Handler) authorize(w http.ResponseWriter, r *http.Request, request *pro
 		call.Refuse(caller.Check(subject, needed))
 		request.Run(r.Context(), nil)
 	}
-	h.forbid(w, request.ID, caller.Check(subject, needed), needed)
+	h.forbid(w, r, request.ID, caller.Check(subject, needed), needed)
 	return false
 }
 
-func (h *Handler) forbid(w http.ResponseWriter, id jsonrpc.ID, why error, needed []string) {
+func (h *Handler) forbid(w http.ResponseWriter, r *http.Request, id jsonrpc.ID, why error, needed []string) {
+	if r.Header.Get(sessionHeader) != "" {
+		// An older client asks for just what it is told. Without those that it has, it would sign in again at each change of toolset.
+		known, wanted := h.protocol.Engine.Scopes(), engine.Principal{Scopes: needed}
+		for _, held := range engine.PrincipalOf(r.Context()).Scopes {
+			if slices.Contains(known, held) && !wanted.Allows(held) {
+				needed = append(slices.Clip(needed), held)
+			}
+		}
+	}
 	h.access.challenge(w, "insufficient_scope", needed)
 	writeError(w, http.StatusForbidden, id, &jsonrpc.Error{Code: wire.CodeRefused, Message: why.Error(), Data: fmt.Appendf(nil, `{"code":%q}`, string(engine.Forbidden))})
 }
@@ -106,7 +115,7 @@ func (h *Handler) admitBatch(w http.ResponseWriter, r *http.Request, body []byte
 	slices.Sort(needed)
 	needed = slices.Compact(needed)
 	if err := caller.Check("this batch", needed); err != nil {
-		h.forbid(w, jsonrpc.ID{}, err, needed)
+		h.forbid(w, r, jsonrpc.ID{}, err, needed)
 		return nil, false
 	}
 	return messages, true
