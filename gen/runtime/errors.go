@@ -10,8 +10,9 @@ import "github.com/tenon/tenon/gen/runtime/internal/engine"
 //	return fmt.Errorf("ticket %d: %w", id, ErrClosed) // "ticket 7: ticket closed"
 //	return ErrClosed.Errorf("ticket %d was closed on %s; reopen it first", id, date)
 //
-// The code travels beside the message, so [errors.Is] finds it in what a generated
-// client returns. A failure that has a code is taken as expected, and is not logged.
+// Its Errorf and Wrap methods leave the message as it is. The code travels beside
+// the message, so [errors.Is] finds it in what a generated client returns.
+// A failure that has a code is taken as expected, and is not logged.
 type Code = engine.Code
 
 // The runtime's own codes.
@@ -27,7 +28,7 @@ const (
 	CodeTooLarge  Code = engine.TooLarge
 	CodeTimedOut  Code = engine.TimedOut
 	CodeCancelled Code = engine.Cancelled
-	// CodeInputRequired is no failure: the call has questions for the client, and will be made again. Only interceptors see it.
+	// CodeInputRequired is no failure: the call needs input from the client, and will be made again. Only interceptors see it.
 	CodeInputRequired Code = engine.InputRequired
 	// CodeInternal is for a panic, a result that breaks its schema, or an error marked with [Internal].
 	CodeInternal Code = engine.InternalError

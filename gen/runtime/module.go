@@ -64,7 +64,7 @@ type Finding struct {
 	Subject string
 	OK      bool
 	Detail  string
-	// Fix says how to mend what is not OK.
+	// Fix says how to put right what is not OK.
 	Fix string
 }
 

@@ -186,7 +186,7 @@ func TestSubscriptions(t *testing.T) {
 	})
 }
 
-// answeringClient takes every kind of question.
+// answeringClient takes every kind of input request.
 func answeringClient(opts mcp.ClientOptions) *mcp.Client {
 	opts.ElicitationHandler = func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 		return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"name": "Ada"}}, nil

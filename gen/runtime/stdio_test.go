@@ -238,7 +238,7 @@ func TestEndOfInputWaitsForCallsButNotForListens(t *testing.T) {
 	})
 }
 
-func TestAQuestionFailsAtEndOfInput(t *testing.T) {
+func TestElicitationFailsAtEndOfInput(t *testing.T) {
 	stdout, _, code := execute(probeServer(), nil, hello("2025-11-25")+"\n"+call(7, "write", `{"ask":true}`), "serve", "--data", t.TempDir())
 	wantEqual(t, code, 0)
 	wantAll(t, stdout, `"id":7,"error"`, "input ended before it answered")

@@ -154,7 +154,7 @@ func exists(path string) bool {
 }
 
 func clientRoots(scope *engine.Scope) ([]string, error) {
-	answers, err := scope.Ask([]engine.Question{{Key: "roots", Request: &mcp.ListRootsParams{}}})
+	answers, err := scope.Ask([]engine.InputRequest{{Key: "roots", Request: &mcp.ListRootsParams{}}})
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ const checkTimeout = 20 * time.Second
 
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "doctor", Short: "Say what the toolsets can reach, and how to mend what they cannot", Args: takes(0, 0),
+		Use: "doctor", Short: "Say what the toolsets can reach, and how to fix what they cannot", Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withEngine(a.toolsets, func(e *engine.Engine) error {
 				detail := fmt.Sprintf("version %s, %d tools in %s", cmd.Root().Version, len(e.Tools("")), strings.Join(service.ToolsetNames(a.toolsets), ", "))

@@ -22,13 +22,13 @@ type Client struct {
 	Elicitation, Sampling, Roots bool
 }
 
-// Question is one request to the client.
-type Question struct {
+// InputRequest is one request to the client.
+type InputRequest struct {
 	Key     string
 	Request mcp.InputRequest
 }
 
-// Answer is the client's reply to a question.
+// Answer is the client's reply to a request.
 type Answer struct {
 	Accepted bool            `json:"accepted,omitempty"`
 	Values   json.RawMessage `json:"values,omitempty"`
@@ -38,7 +38,7 @@ type Answer struct {
 
 // Pending ends a call that must be made again, with answers.
 type Pending struct {
-	Questions mcp.InputRequestMap
+	Requests mcp.InputRequestMap
 	// Answers are those that the client has given so far.
 	Answers map[string]Answer
 }
@@ -49,7 +49,7 @@ func (*Pending) Error() string { return "the call is waiting for the client's an
 type MissingCapability string
 
 func (m MissingCapability) Error() string {
-	return fmt.Sprintf("this call has a question for the client, which does not offer %s", string(m))
+	return fmt.Sprintf("this call needs input from the client, which does not offer %s", string(m))
 }
 
 // CheckAsk returns why the client cannot be sent that request, or nil.
@@ -76,25 +76,25 @@ func (s *Scope) Client() Client {
 }
 
 // Ask returns the answers if the client has given them all, and otherwise a [*Pending].
-func (s *Scope) Ask(questions []Question) ([]Answer, error) {
-	answers := make([]Answer, len(questions))
+func (s *Scope) Ask(requests []InputRequest) ([]Answer, error) {
+	answers := make([]Answer, len(requests))
 	open := mcp.InputRequestMap{}
-	for i, question := range questions {
+	for i, request := range requests {
 		var answered bool
-		if answers[i], answered = s.request.Answers[question.Key]; answered {
+		if answers[i], answered = s.request.Answers[request.Key]; answered {
 			continue
 		}
-		if err := s.Client().CheckAsk(question.Request); err != nil {
+		if err := s.Client().CheckAsk(request.Request); err != nil {
 			return nil, err
 		}
-		open[question.Key] = question.Request
+		open[request.Key] = request.Request
 	}
 	if len(open) == 0 {
 		return answers, nil
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.pending = &Pending{Questions: open, Answers: s.request.Answers}
+	s.pending = &Pending{Requests: open, Answers: s.request.Answers}
 	return nil, s.pending
 }
 

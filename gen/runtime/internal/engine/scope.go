@@ -26,7 +26,7 @@ type Request struct {
 	Progress func(done, total float64, message string)
 	Log      func(level slog.Level, data json.RawMessage)
 	Client   Client
-	// Answers are those to the call's earlier questions, by key.
+	// Answers are those to the call's earlier input requests, by key.
 	Answers map[string]Answer
 }
 

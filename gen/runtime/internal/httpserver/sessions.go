@@ -20,7 +20,7 @@ import (
 const maxSessions = 1000
 
 // sessions are for older clients, and carry their subscriptions and the server's
-// questions. All else is served without one, and so are the calls of a session that
+// input requests. All else is served without one, and so are the calls of a session that
 // this process does not hold: another replica's, one from before a restart, or one that was let go.
 type sessions struct {
 	stateful, stateless http.Handler

@@ -41,7 +41,7 @@ type Request struct {
 	// ctx is the caller's, while go-sdk has the request.
 	ctx    context.Context
 	result engine.Result
-	// err is a [*engine.Pending] if the client has questions to answer.
+	// err is a [*engine.Pending] if the client must first be asked for input.
 	err error
 }
 
@@ -153,8 +153,8 @@ func (r *Request) Scopes() []string {
 }
 
 // Run runs the request's call without go-sdk, which would parse it five more
-// times. It reports whether there is a reply. If not, the handler has questions,
-// which go-sdk knows how to put in each protocol version. The notifier may be nil.
+// times. It reports whether there is a reply. If not, the handler needs input,
+// which go-sdk knows how to ask for in each protocol version. The notifier may be nil.
 func (r *Request) Run(ctx context.Context, notifier Notifier) (answered bool) {
 	r.result, r.err = r.Call.Run(ctx, r.forEngine(ctx, r.client, notifier))
 	r.Call = nil

@@ -234,7 +234,7 @@ func senderOf[P mcp.Params](ctx context.Context, req *mcp.ServerRequest[P]) engi
 }
 
 // run runs a request that has come through go-sdk. Its call has been decoded
-// already, unless this is a later round of questions or one of a batch: then prepare does that.
+// already, unless this is a later round of input requests or one of a batch: then prepare does that.
 func run[P mcp.Params](ctx context.Context, req *mcp.ServerRequest[P], answers map[string]engine.Answer, prepare func(engine.Client) *engine.Call) (engine.Result, error) {
 	r, client := requestOf(ctx), senderOf(ctx, req)
 	if asked := r.err; asked != nil {
@@ -262,7 +262,7 @@ func (s *Server) callTool(ctx context.Context, req *mcp.CallToolRequest) (*mcp.C
 		return s.Engine.Tool(params.Name, params.Arguments, from.Profile)
 	})
 	if pending, ok := errors.AsType[*engine.Pending](err); ok {
-		return &mcp.CallToolResult{InputRequests: pending.Questions, RequestState: sealAnswers(params.Name, pending.Answers)}, nil
+		return &mcp.CallToolResult{InputRequests: pending.Requests, RequestState: sealAnswers(params.Name, pending.Answers)}, nil
 	}
 	if err != nil {
 		return nil, refusal(err, "", requestOf(ctx).Modern())
@@ -281,7 +281,7 @@ func (s *Server) getPrompt(ctx context.Context, req *mcp.GetPromptRequest) (*mcp
 		return s.Engine.Prompt(params.Name, arguments)
 	})
 	if pending, ok := errors.AsType[*engine.Pending](err); ok {
-		return &mcp.GetPromptResult{InputRequests: pending.Questions, RequestState: sealAnswers(params.Name, pending.Answers)}, nil
+		return &mcp.GetPromptResult{InputRequests: pending.Requests, RequestState: sealAnswers(params.Name, pending.Answers)}, nil
 	}
 	if err != nil {
 		return nil, refusal(err, "", requestOf(ctx).Modern())

@@ -46,7 +46,7 @@ func (env Environment) DataDir(server, given string) (string, error) {
 	}
 	home, err := env.Home()
 	if err != nil {
-		return "", fmt.Errorf("%w; name a data directory in full with --data", err)
+		return "", fmt.Errorf("%w; name a data directory in full, with --data or Options.DataDir", err)
 	}
 	return filepath.Join(home, usual, server), nil
 }

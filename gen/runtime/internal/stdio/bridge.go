@@ -9,8 +9,8 @@ import (
 	"github.com/tenon/tenon/gen/runtime/internal/protocol"
 )
 
-// questions holds the server's unanswered requests to the client.
-type questions struct {
+// inputRequests holds the server's unanswered requests to the client: elicitation, sampling and roots.
+type inputRequests struct {
 	mu sync.Mutex
 	// asked is nil once the input has ended.
 	asked map[jsonrpc.ID]*protocol.Pipe
@@ -39,7 +39,7 @@ func (c *conn) fromSDK(pipe *protocol.Pipe, message jsonrpc.Message, encoded []b
 			c.answer(call, encode)
 		}
 	case *jsonrpc.Request:
-		if message.IsCall() && !c.questions.add(message.ID, pipe) {
+		if message.IsCall() && !c.inputRequests.add(message.ID, pipe) {
 			go pipe.Pass(unanswerable(message.ID))
 			return
 		}
@@ -49,7 +49,7 @@ func (c *conn) fromSDK(pipe *protocol.Pipe, message jsonrpc.Message, encoded []b
 	go c.out.flush()
 }
 
-func (q *questions) add(id jsonrpc.ID, from *protocol.Pipe) bool {
+func (q *inputRequests) add(id jsonrpc.ID, from *protocol.Pipe) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.asked != nil {
@@ -59,7 +59,7 @@ func (q *questions) add(id jsonrpc.ID, from *protocol.Pipe) bool {
 }
 
 // answer gives go-sdk the client's reply. A broken or stray one is dropped: JSON-RPC never answers a reply.
-func (q *questions) answer(data []byte) {
+func (q *inputRequests) answer(data []byte) {
 	message, _ := jsonrpc.DecodeMessage(bytes.Clone(data))
 	if reply, ok := message.(*jsonrpc.Response); ok {
 		q.mu.Lock()
@@ -73,7 +73,7 @@ func (q *questions) answer(data []byte) {
 }
 
 // end fails the server's requests, which nothing can answer after the end of input.
-func (q *questions) end() {
+func (q *inputRequests) end() {
 	q.mu.Lock()
 	asked := q.asked
 	q.asked = nil

@@ -72,7 +72,7 @@ type calls struct {
 
 func newCalls(logger *slog.Logger) *calls {
 	t := &calls{open: map[jsonrpc.ID]*call{}, ended: make(chan struct{}, 1)}
-	t.order = order{lanes: map[string]*lane{}, logger: logger, mu: &t.mu}
+	t.order = order{states: map[string]*stateQueue{}, logger: logger, mu: &t.mu}
 	return t
 }
 

@@ -40,7 +40,7 @@ func TestBoundsOnOpenCalls(t *testing.T) {
 				table.retire(c)
 				table.release(c)
 			}
-			if len(table.order.lanes)+table.order.waiting+table.bytes+table.finite != 0 || table.stuck {
+			if len(table.order.states)+table.order.waiting+table.bytes+table.finite != 0 || table.stuck {
 				t.Errorf("%s: something is left: %+v", name, table)
 			}
 		})

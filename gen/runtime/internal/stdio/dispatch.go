@@ -20,7 +20,7 @@ func (c *conn) handle(data []byte, in *batch) (task func()) {
 	case err != nil:
 		c.refuse(in, message.ID, err)
 	case message.Method == "":
-		c.questions.answer(data)
+		c.inputRequests.answer(data)
 	case message.ID.IsValid():
 		return c.handleRequest(message, &call{id: message.ID, size: len(data), batch: in})
 	case message.Method == "notifications/cancelled":

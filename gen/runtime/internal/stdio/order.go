@@ -33,11 +33,12 @@ type turn struct {
 	logged bool
 }
 
-type lane struct {
+// stateQueue holds the calls on one state.
+type stateQueue struct {
 	// running is in the order of their turns.
 	running []*turn
-	queue   []*turn
-	// timer looks at the lane again, while calls wait in it.
+	waiting []*turn
+	// timer looks at the queue again, while calls wait in it.
 	timer *time.Timer
 }
 
@@ -45,20 +46,20 @@ type lane struct {
 type order struct {
 	mu      *sync.Mutex
 	logger  *slog.Logger
-	lanes   map[string]*lane
+	states  map[string]*stateQueue
 	waiting int
 }
 
 // holdUp returns the running call that t must wait for, or nil.
-func (l *lane) holdUp(t *turn) *turn {
-	if len(l.running) >= maxRunning && (t.shared || t.state == "") {
-		return l.running[0]
+func (q *stateQueue) holdUp(t *turn) *turn {
+	if len(q.running) >= maxRunning && (t.shared || t.state == "") {
+		return q.running[0]
 	}
 	if t.state == "" {
 		return nil
 	}
 	reads := 0
-	for _, running := range slices.Backward(l.running) {
+	for _, running := range slices.Backward(q.running) {
 		if !running.shared {
 			return running
 		}
@@ -71,76 +72,76 @@ func (l *lane) holdUp(t *turn) *turn {
 	return nil
 }
 
-func (l *lane) grant(t *turn) {
+func (q *stateQueue) grant(t *turn) {
 	t.began = time.Now()
-	l.running = append(l.running, t)
+	q.running = append(q.running, t)
 }
 
 // mustWait reports whether t would have to wait if it joined now.
 func (o *order) mustWait(t *turn) bool {
-	l := o.lanes[t.state]
-	return l != nil && (len(l.queue) > 0 || l.holdUp(t) != nil)
+	q := o.states[t.state]
+	return q != nil && (len(q.waiting) > 0 || q.holdUp(t) != nil)
 }
 
 func (o *order) join(t *turn) {
 	waits := o.mustWait(t)
-	l := o.lanes[t.state]
-	if l == nil {
-		l = new(lane)
-		o.lanes[t.state] = l
+	q := o.states[t.state]
+	if q == nil {
+		q = new(stateQueue)
+		o.states[t.state] = q
 	}
 	if !waits {
-		l.grant(t)
+		q.grant(t)
 		return
 	}
 	t.ready = make(chan struct{})
-	l.queue = append(l.queue, t)
+	q.waiting = append(q.waiting, t)
 	o.waiting++
-	if l.timer == nil {
-		l.timer = time.AfterFunc(slowRead/4, func() { o.review(l) })
+	if q.timer == nil {
+		q.timer = time.AfterFunc(slowRead/4, func() { o.review(q) })
 	}
 }
 
 // leave ends a turn, or gives up waiting for it.
 func (o *order) leave(t *turn) {
-	l := o.lanes[t.state]
+	q := o.states[t.state]
 	if t.began.IsZero() {
-		l.queue = slices.DeleteFunc(l.queue, func(queued *turn) bool { return queued == t })
+		q.waiting = slices.DeleteFunc(q.waiting, func(queued *turn) bool { return queued == t })
 		o.waiting--
 	} else {
-		l.running = slices.DeleteFunc(l.running, func(running *turn) bool { return running == t })
+		q.running = slices.DeleteFunc(q.running, func(running *turn) bool { return running == t })
 	}
-	if o.advance(l); len(l.running) == 0 {
-		delete(o.lanes, t.state)
+	if o.advance(q); len(q.running) == 0 {
+		delete(o.states, t.state)
 	}
 }
 
-func (o *order) advance(l *lane) {
-	for len(l.queue) > 0 && l.holdUp(l.queue[0]) == nil {
-		next := l.queue[0]
-		l.queue[0], l.queue = nil, l.queue[1:]
+func (o *order) advance(q *stateQueue) {
+	for len(q.waiting) > 0 && q.holdUp(q.waiting[0]) == nil {
+		next := q.waiting[0]
+		q.waiting[0], q.waiting = nil, q.waiting[1:]
 		o.waiting--
-		l.grant(next)
+		q.grant(next)
 		close(next.ready)
 	}
-	if len(l.queue) == 0 && l.timer != nil {
-		l.timer.Stop()
-		l.timer = nil
+	if len(q.waiting) == 0 && q.timer != nil {
+		q.timer.Stop()
+		q.timer = nil
 	}
 }
 
 // review lets calls past the reads that have become slow, and says once what holds them up for long.
-func (o *order) review(l *lane) {
+func (o *order) review(q *stateQueue) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.advance(l); l.timer == nil {
+	if o.advance(q); q.timer == nil {
 		return
 	}
-	l.timer.Reset(slowRead / 4)
-	next := l.queue[0]
-	if ahead := l.holdUp(next); ahead != nil && !ahead.logged && time.Since(ahead.began) >= engine.LongWait {
+	q.timer.Reset(slowRead / 4)
+	next := q.waiting[0]
+	if ahead := q.holdUp(next); ahead != nil && !ahead.logged && time.Since(ahead.began) >= engine.LongWait {
 		ahead.logged = true
 		// The client may not be reading the log.
-		go o.logger.Warn("a call is waiting", "call", next.name, "for", ahead.name, "state", next.state, "waiting", len(l.queue))
+		go o.logger.Warn("a call is waiting", "call", next.name, "for", ahead.name, "state", next.state, "waiting", len(q.waiting))
 	}
 }

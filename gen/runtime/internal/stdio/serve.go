@@ -26,11 +26,11 @@ const stopGrace = 5 * time.Second
 type conn struct {
 	server *protocol.Server
 	// ctx is the parent of every call's.
-	ctx       context.Context
-	out       *writer
-	calls     *calls
-	questions questions
-	relay     relay
+	ctx           context.Context
+	out           *writer
+	calls         *calls
+	inputRequests inputRequests
+	relay         relay
 	// eof gets the error that ended the input.
 	eof chan error
 
@@ -49,9 +49,9 @@ func Serve(ctx context.Context, server *protocol.Server, in io.Reader, out io.Wr
 	defer stop(nil)
 	c := &conn{
 		server: server, ctx: ctx, calls: newCalls(server.Engine.Logger), eof: make(chan error, 1),
-		out:       newWriter(out, server.Engine.Logger, stop),
-		lines:     lineReader{in: in, limit: wire.MaxMessage},
-		questions: questions{asked: map[jsonrpc.ID]*protocol.Pipe{}},
+		out:           newWriter(out, server.Engine.Logger, stop),
+		lines:         lineReader{in: in, limit: wire.MaxMessage},
+		inputRequests: inputRequests{asked: map[jsonrpc.ID]*protocol.Pipe{}},
 	}
 	c.relay = relay{tick: c.out.flush, takeOver: func() { c.lines.detach(); c.read() }}
 	c.openSession()
@@ -60,7 +60,7 @@ func Serve(ctx context.Context, server *protocol.Server, in io.Reader, out io.Wr
 	var err error
 	select {
 	case err = <-c.eof:
-		c.questions.end()
+		c.inputRequests.end()
 	case <-ctx.Done():
 	}
 	if errors.Is(err, io.EOF) {

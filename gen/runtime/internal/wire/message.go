@@ -33,7 +33,7 @@ type Message struct {
 	Params []byte
 	// These are members of Params.
 	Name, URI, Arguments, Meta []byte
-	// Resumes is whether Params carry answers to an earlier result's questions.
+	// Resumes is whether Params carry answers to an earlier result's input requests.
 	Resumes bool
 }
 
