@@ -2,10 +2,10 @@ package observatory
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/gen/runtime/files"
 	"github.com/tenon/tenon/gen/runtime/fit"
@@ -19,11 +19,11 @@ func (h handler) CreateUniverse(ctx context.Context, in observatory.CreateUniver
 	state, isReal := codec.Or(in.State, shared.PartialState{}), in.Catalogue != nil || in.Path != nil
 	switch {
 	case (isReal && in.State != nil) || (in.Catalogue != nil && in.Path != nil):
-		return out, errors.New("a universe starts from one of state, catalogue and path; send only one")
+		return out, runtime.CodeInvalidArguments.Errorf("a universe starts from one of state, catalogue and path; send only one")
 	case in.Encoding != nil && in.Path == nil:
-		return out, errors.New("/encoding: this is for the file at path; leave it out")
+		return out, runtime.CodeInvalidArguments.Errorf("/encoding: this is for the file at path; leave it out")
 	case in.UnitsPerAu != nil && !isReal:
-		return out, errors.New("/unitsPerAU: this is for a system from the catalogue; send its XML too, or leave this out")
+		return out, runtime.CodeInvalidArguments.Errorf("/unitsPerAU: this is for a system from the catalogue; send its XML too, or leave this out")
 	case isReal:
 		system, err := loadSystem(ctx, in)
 		if err != nil {
@@ -52,7 +52,7 @@ func loadSystem(ctx context.Context, in observatory.CreateUniverseInput) (*exopl
 	}
 	system, err := exoplanet.Load(document, codec.Or(in.UnitsPerAu, 0))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", pointer, err)
+		return nil, runtime.CodeInvalidArguments.Errorf("%s: %w", pointer, err)
 	}
 	if readAs != "" {
 		system.Warnings = append(system.Warnings, fmt.Sprintf("the file is not Unicode, and was read as %s; give its encoding if the names look wrong", readAs))
@@ -76,7 +76,7 @@ func report(system *exoplanet.System) observatory.CreateUniverseOutput {
 
 func (h handler) GenerateUniverse(ctx context.Context, in observatory.GenerateUniverseInput) (observatory.GenerateUniverseOutput, error) {
 	if len(in.Seed) > observatory.LimitSeedBytes {
-		return observatory.GenerateUniverseOutput{}, fmt.Errorf("/seed: this is over the limit of %d bytes (seed-bytes); send a shorter one", observatory.LimitSeedBytes)
+		return observatory.GenerateUniverseOutput{}, runtime.CodeTooLarge.Errorf("/seed: this is over the limit of %d bytes (seed-bytes); send a shorter one", observatory.LimitSeedBytes)
 	}
 	done, err := h.universes.Generate(ctx, in)
 	s := summary(done.Info)

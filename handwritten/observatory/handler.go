@@ -90,7 +90,7 @@ func (h handler) QueryUniverse(ctx context.Context, in observatory.QueryUniverse
 
 func (h handler) SendUniverseCommands(ctx context.Context, in observatory.SendUniverseCommandsInput) (observatory.SendUniverseCommandsOutput, error) {
 	if len(in.Commands) > observatory.LimitBatchCommands {
-		return observatory.SendUniverseCommandsOutput{}, fmt.Errorf("/commands: %d commands are over the limit of %d in one call; send them in several",
+		return observatory.SendUniverseCommandsOutput{}, runtime.CodeTooLarge.Errorf("/commands: %d commands are over the limit of %d in one call; send them in several",
 			len(in.Commands), observatory.LimitBatchCommands)
 	}
 	outcome, err := h.universes.Send(ctx, in.UniverseID, in.Commands, cosmos.SendOptions{

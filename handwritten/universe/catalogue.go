@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/catalog"
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/shared"
@@ -69,5 +70,5 @@ func findCategory(categories []universe.Category, sent string) (universe.Categor
 	if nearest != "" {
 		hint = fmt.Sprintf("; did you mean %q?", nearest)
 	}
-	return universe.Category{}, fmt.Errorf("/category: %s is not one of %s%s", graph.Quote(sent), strings.Join(names, ", "), hint)
+	return universe.Category{}, runtime.CodeInvalidArguments.Errorf("/category: %s is not one of %s%s", graph.Quote(sent), strings.Join(names, ", "), hint)
 }

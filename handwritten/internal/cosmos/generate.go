@@ -3,13 +3,13 @@ package cosmos
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"math/rand/v2"
 	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/observatory"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
@@ -40,11 +40,11 @@ func (s *Service) Generate(ctx context.Context, in observatory.GenerateUniverseI
 	}
 	switch {
 	case in.Name == nil:
-		return Generation{}, errors.New("/name: give a name for the new universe, or the universeId of one to add to")
+		return Generation{}, runtime.CodeInvalidArguments.Errorf("/name: give a name for the new universe, or the universeId of one to add to")
 	case strings.TrimSpace(*in.Name) == "":
 		return Generation{}, ErrBlankName
 	case in.ExpectedVersion != nil:
-		return Generation{}, errors.New("/expectedVersion: a new universe has no version yet; give the universeId to add to, or leave this out")
+		return Generation{}, runtime.CodeInvalidArguments.Errorf("/expectedVersion: a new universe has no version yet; give the universeId to add to, or leave this out")
 	}
 	r.id = uuid.NewString()
 	return create(ctx, s, r, *in.Name, func(v *View) (Generation, error) { return v.generate(in, v.begin) })

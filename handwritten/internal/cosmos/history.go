@@ -3,9 +3,9 @@ package cosmos
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"time"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
 	"github.com/tenon/tenon/handwritten/internal/store"
@@ -35,7 +35,7 @@ type Changed struct {
 // NeedVersion refuses a version that the universe has not reached.
 func (v *View) NeedVersion(number int64) error {
 	if number < 0 || number > v.Info.Version {
-		return fmt.Errorf("/version: there is no version %d; this universe has 0 to %d", number, v.Info.Version)
+		return runtime.CodeInvalidArguments.Errorf("/version: there is no version %d; this universe has 0 to %d", number, v.Info.Version)
 	}
 	return nil
 }
@@ -142,7 +142,7 @@ func (s *Service) Revert(ctx context.Context, id string, number, expectedVersion
 			v.rows.tx.Notify(topic(id))
 			return Reversion{Version: v.Info.Version, Restored: true}, v.store()
 		case number == nil:
-			return Reversion{}, fmt.Errorf("/version: this universe is not deleted, so name the version to go back to; it has 0 to %d", v.Info.Version)
+			return Reversion{}, runtime.CodeInvalidArguments.Errorf("/version: this universe is not deleted, so name the version to go back to; it has 0 to %d", v.Info.Version)
 		}
 		if err := v.rewind(*number); err != nil {
 			return Reversion{}, err

@@ -2,10 +2,10 @@ package cosmos
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
@@ -16,7 +16,7 @@ func (s *Service) SetOrbit(ctx context.Context, id, bodyID string, elements geom
 	return write(ctx, s, request{id: id}, func(v *View) (Outcome, error) {
 		body := graph.Bodies.Get(v.Draft, bodyID)
 		if body == nil {
-			return Outcome{}, errors.New("/id: " + v.Draft.Missing(graph.Body, bodyID))
+			return Outcome{}, runtime.CodeNotFound.Errorf("/id: %s", v.Draft.Missing(graph.Body, bodyID))
 		}
 		orbit := elements.Orbit()
 		if elements.Period == 0 && body.OrbitalSpeed != 0 {
@@ -24,7 +24,7 @@ func (s *Service) SetOrbit(ctx context.Context, id, bodyID string, elements geom
 		}
 		periapsis, apoapsis := elements.Periapsis(), elements.Apoapsis()
 		if math.IsInf(orbit.Speed, 0) || math.IsInf(apoapsis, 0) {
-			return Outcome{}, errors.New("/elements: the speed or the apoapsis overflows; send a longer period, or a smaller a")
+			return Outcome{}, runtime.CodeInvalidArguments.Errorf("/elements: the speed or the apoapsis overflows; send a longer period, or a smaller a")
 		}
 		orbit.Assign(body)
 		patch := shared.BodyPatch{

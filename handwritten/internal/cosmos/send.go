@@ -4,9 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/observatory"
 	"github.com/tenon/tenon/generated/shared"
@@ -102,7 +102,7 @@ func (v *View) apply(commands []shared.Command, opts SendOptions) (Outcome, []ve
 	reducer.Prefetch(v.Draft, commands)
 	for i, command := range commands {
 		if v.Draft.Work > observatory.LimitBatchBytes {
-			return Outcome{}, nil, fmt.Errorf("%s: the %d commands before this one read and write more than the limit of %d MiB in one call (batch-bytes), "+
+			return Outcome{}, nil, runtime.CodeTooLarge.Errorf("%s: the %d commands before this one read and write more than the limit of %d MiB in one call (batch-bytes), "+
 				"so nothing was changed; send fewer at a time, or join the edits of one entity into one command", opts.Pointer(i), i, observatory.LimitBatchBytes>>20)
 		}
 		clock := v.Draft.Time

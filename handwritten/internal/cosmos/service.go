@@ -7,7 +7,6 @@ package cosmos
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/google/uuid"
@@ -21,7 +20,7 @@ import (
 )
 
 // ErrBlankName is the error for a universe's name that is only white space.
-var ErrBlankName = errors.New("/name: a name cannot be blank")
+var ErrBlankName = runtime.CodeInvalidArguments.Errorf("/name: a name cannot be blank")
 
 // Service is the universes of one store. It is safe for concurrent use.
 // A command or state that it refuses gives a [*reducer.Rejection].

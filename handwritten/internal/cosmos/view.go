@@ -125,6 +125,9 @@ func (e *StaleError) Error() string {
 		"see what happened with get_universe_history, then send the call again", e.Version, e.Expected)
 }
 
+// Unwrap gives the error its code.
+func (e *StaleError) Unwrap() error { return runtime.Code("stale_version") }
+
 func (v *View) expect(version *int64) error {
 	if version != nil && *version != v.Info.Version {
 		return &StaleError{v.Info.Version, *version}

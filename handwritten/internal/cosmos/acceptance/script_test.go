@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,7 +48,7 @@ func runScript(c client, lines []string) {
 				word, rest = "send_universe_command", `{"command":`+rest+`}`
 			}
 			arguments := cosmostest.As[map[string]json.RawMessage](c, json.RawMessage(rest))
-			if arguments["universeId"] == nil && word != "create_universe" && word != "list_universes" {
+			if arguments["universeId"] == nil && !slices.Contains([]string{"create_universe", "generate_universe", "list_universes"}, word) {
 				arguments["universeId"] = json.RawMessage(`"sol"`)
 			}
 			if i+1 < len(lines) && strings.HasPrefix(lines[i+1], "!") {

@@ -181,10 +181,10 @@ func (r *reader) member(o *object, start xml.StartElement) error {
 		return r.fault("a <%s> cannot be in a <%s>, which holds only <%s>", tag, o.tag, strings.Join(holds(o.tag), ">, <"))
 	case tag == "name" || tag == "spectraltype" || slices.Contains(valueTags(), tag):
 		return r.value(o, start)
-	case len(tag) > 5 && len(r.warnings) < 10:
+	case len(r.warnings) < 10 && !slices.Contains([]string{"declination", "periastrontime"}, tag):
 		// The catalogue has many tags of no use here. Only a slip for one that is would lose something.
-		if nearest := codec.Nearest(tag, slices.Concat(valueTags(), holds(o.tag))); nearest != "" && tag != "periastrontime" {
-			r.warnings = append(r.warnings, r.fault("ignored <%s>; did you mean <%s>?", tag, nearest).Error())
+		if nearest := codec.Nearest(tag, slices.Concat(valueTags(), holds(o.tag))); nearest != "" {
+			r.warnings = append(r.warnings, r.fault("ignored <%.40s>; did you mean <%s>?", tag, nearest).Error())
 		}
 	}
 	return r.Skip()

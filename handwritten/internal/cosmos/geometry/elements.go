@@ -124,7 +124,7 @@ func (o Orbit) Elements() (el Elements, atFocus bool) {
 	}
 	el = Elements{A: math.Abs(o.A), E: o.Eccentricity}
 	// Stored offsets may have been rounded.
-	isFocus := func(side float64) bool { return o.Centre.Distance(q.longAxis(side*el.A*el.E)) <= 1e-3*el.A+0.002 }
+	isFocus := func(side float64) bool { return o.Centre.Distance(q.longAxis(side*el.A*el.E)) <= 1e-4*el.A }
 	if atFocus = isFocus(-1); !atFocus && isFocus(1) {
 		q, anomaly, atFocus = q.times(aboutY(180)), anomaly+180, true
 	}

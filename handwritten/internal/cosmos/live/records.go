@@ -25,7 +25,6 @@ type record struct {
 	ID        string        `json:"id"`
 	Name      string        `json:"name"`
 	State     *shared.State `json:"state,omitempty"`
-	Version   int64         `json:"version"`
 	CreatedAt string        `json:"createdAt"`
 	UpdatedAt string        `json:"updatedAt"`
 	// Warnings say what a save repaired or overwrote.
@@ -34,7 +33,7 @@ type record struct {
 
 func newRecord(info cosmos.Info, state *shared.State) record {
 	const layout = "2006-01-02T15:04:05.000Z"
-	return record{ID: info.ID, Name: info.Name, State: state, Version: info.Version, CreatedAt: info.CreatedAt.UTC().Format(layout), UpdatedAt: info.UpdatedAt.UTC().Format(layout)}
+	return record{ID: info.ID, Name: info.Name, State: state, CreatedAt: info.CreatedAt.UTC().Format(layout), UpdatedAt: info.UpdatedAt.UTC().Format(layout)}
 }
 
 func replyRecord(w http.ResponseWriter, status int, stored cosmos.Record, warnings []string) error {
@@ -121,7 +120,10 @@ func (s *Server) get(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 		setVersion(w, info.Version)
-		return reply(w, http.StatusOK, newRecord(info, nil))
+		return reply(w, http.StatusOK, struct {
+			record
+			Version int64 `json:"version"`
+		}{newRecord(info, nil), info.Version})
 	}
 	stored, err := s.universes.Get(r.Context(), r.PathValue("id"))
 	if err != nil {
@@ -232,7 +234,7 @@ func (s *save) rename(name string) {
 // noteUnknown warns of a field that no record has, such as a state sent without its wrapper.
 func (s *save) noteUnknown(fields map[string]json.RawMessage) {
 	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), func(name string) bool {
-		return slices.Contains([]string{"id", "name", "state", "version", "createdAt", "updatedAt", "warnings"}, name)
+		return slices.Contains([]string{"id", "name", "state", "createdAt", "updatedAt", "warnings"}, name)
 	})
 	if len(unknown) > 0 {
 		s.warnings = append(s.warnings, fmt.Sprintf(`ignored %.200q: a save has only "name" and "state"`, strings.Join(unknown, ", ")))

@@ -5,10 +5,10 @@
 package procedural
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/generated/observatory"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
@@ -24,7 +24,7 @@ type Existing struct {
 
 // TooMany is the error for a universe that would pass the limit on bodies, with room for only so many new systems.
 func TooMany(existing, room int) error {
-	return fmt.Errorf("/systems: that would bring the universe from %d bodies to over the limit of %d (generated-bodies); there is room for %d such systems",
+	return runtime.CodeTooLarge.Errorf("/systems: that would bring the universe from %d bodies to over the limit of %d (generated-bodies); there is room for %d such systems",
 		existing, observatory.LimitGeneratedBodies, room)
 }
 

@@ -1,10 +1,10 @@
 package procedural
 
 import (
-	"errors"
 	"math"
 	"slices"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
 )
@@ -111,5 +111,5 @@ func beside(d dice, radius milli, systems []*geometry.System) (spot, error) {
 			}
 		}
 	}
-	return spot{}, errors.New("/universeId: the universe's systems reach out beyond a billion units, which leaves no room beside them; generate a new universe instead")
+	return spot{}, runtime.CodeInvalidArguments.Errorf("/universeId: the universe's systems reach out beyond a billion units, which leaves no room beside them; generate a new universe instead")
 }

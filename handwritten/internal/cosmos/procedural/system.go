@@ -123,10 +123,12 @@ func (b *builder) attach(parent, satellite *body, gap, e milli, pace float64) {
 	x, y, z := x*pick[tenths](b.dice, 1, -1), b.angle(), (tenths(tilt)-x)*pick[tenths](b.dice, 1, -1)
 	satellite.OrbitRotX, satellite.OrbitRotY, satellite.OrbitRotZ = new(x.degrees()), new(y.degrees()), new(z.degrees())
 	if e > 0 {
-		flat, up := z.cos(-focus), z.sin(-focus)
+		// This is in millionths, as a moon's offset is tiny.
+		flat, up := z.cos(-a*e), z.sin(-a*e)
 		across := -y.sin(flat)
-		centre := spot{y.cos(flat), x.cos(up) - x.sin(across), x.sin(up) + x.cos(across)}.vector()
-		satellite.Eccentricity, satellite.OrbitOffsetX, satellite.OrbitOffsetY, satellite.OrbitOffsetZ = new(e.float()), &centre.X, &centre.Y, &centre.Z
+		offset := func(millionths milli) *float64 { return new(float64(millionths) / 1e6) }
+		satellite.Eccentricity, satellite.OrbitOffsetX = new(e.float()), offset(y.cos(flat))
+		satellite.OrbitOffsetY, satellite.OrbitOffsetZ = offset(x.cos(up)-x.sin(across)), offset(x.sin(up)+x.cos(across))
 	}
 	b.add(parent, satellite)
 }

@@ -1,9 +1,9 @@
 package query
 
 import (
-	"fmt"
 	"slices"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
 )
 
@@ -45,7 +45,7 @@ func intersect(ordered, others []*graph.Node) []*graph.Node {
 func (s *search) need(filter string, kind graph.Kind, id string) (*graph.Node, error) {
 	node := s.Node(kind, id)
 	if node == nil {
-		return nil, fmt.Errorf("/%s: %s", filter, s.Missing(kind, id))
+		return nil, runtime.CodeNotFound.Errorf("/%s: %s", filter, s.Missing(kind, id))
 	}
 	return node, nil
 }
@@ -79,7 +79,7 @@ func (s *search) byParent() ([]*graph.Node, error) {
 		parentKind = graph.Group
 	}
 	if s.ParentID == "null" && s.Node(parentKind, s.ParentID) == nil {
-		return nil, fmt.Errorf(`/parentId: there is no %s with the id "null"; for those without a parent, send "roots": true`, parentKind)
+		return nil, runtime.CodeInvalidArguments.Errorf(`/parentId: there is no %s with the id "null"; for those without a parent, send "roots": true`, parentKind)
 	}
 	_, err := s.need("parentId", parentKind, s.ParentID)
 	return s.Under(s.Kind, s.ParentID), err

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/handwritten/internal/cosmos"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
@@ -147,10 +148,10 @@ func (s *search) checkType() error {
 		if slices.Contains(graph.Entities, graph.Kind(s.Type)) {
 			hint = fmt.Sprintf("; send %q as the kind instead", s.Type)
 		}
-		return fmt.Errorf("/type: %s is not a type of %s, which are %s%s", graph.Quote(s.Type), s.Kind, strings.Join(types, ", "), hint)
+		return runtime.CodeInvalidArguments.Errorf("/type: %s is not a type of %s, which are %s%s", graph.Quote(s.Type), s.Kind, strings.Join(types, ", "), hint)
 	}
 }
 
 func (s *search) inapplicable(filter string) error {
-	return fmt.Errorf("/%s: this filter does not apply to the kind %s; leave it out, or ask for another kind", filter, s.Kind)
+	return runtime.CodeInvalidArguments.Errorf("/%s: this filter does not apply to the kind %s; leave it out, or ask for another kind", filter, s.Kind)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
@@ -26,6 +27,9 @@ func (r *Rejection) Error() string {
 	}
 	return fmt.Sprintf("%v\nNothing was changed (%s).", &codec.Error{Faults: r.Faults, Omitted: r.Omitted}, event)
 }
+
+// Unwrap gives the error its code.
+func (r *Rejection) Unwrap() error { return runtime.CodeInvalidArguments }
 
 // At puts a prefix on each fault's pointer, and returns the rejection.
 func (r *Rejection) At(prefix string) *Rejection {

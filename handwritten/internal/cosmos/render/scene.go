@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos"
@@ -94,7 +95,7 @@ func Gather(view *cosmos.View, bodyID string, time float64) (*Scene, error) {
 	}
 	root := g.Node(graph.Body, bodyID)
 	if root == nil {
-		return nil, fmt.Errorf("/systemId: %s", g.Missing(graph.Body, bodyID))
+		return nil, runtime.CodeNotFound.Errorf("/systemId: %s", g.Missing(graph.Body, bodyID))
 	}
 	g.index(g.Subtree(root))
 	only := g.site([]*graph.Node{root})

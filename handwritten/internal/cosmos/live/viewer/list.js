@@ -18,7 +18,7 @@ function setText(node, text) {
 function whereabouts(node) {
   if (!node.parent) return "";
   const { name } = node.root.body;
-  const system = node.root.namesakes ? `${name} (system ${node.root.ordinal})` : name;
+  const system = node.root.namesakes ? `${name} #${node.root.ordinal}` : name;
   return node.parent === node.root ? system : `${node.parent.body.name} · ${system}`;
 }
 
@@ -29,7 +29,7 @@ function rowOf(node, searching, selected) {
   const button = row.firstChild, [swatch, label, where] = button.children;
   swatch.style.background = shade(color);
   setText(label, name);
-  setText(where, !searching ? "" : whereabouts(node) || (node.namesakes ? `system ${node.ordinal}` : ""));
+  setText(where, !searching ? "" : whereabouts(node) || (node.namesakes ? `#${node.ordinal}` : ""));
   button.ariaCurrent = node === selected;
   button.style.setProperty("--depth", searching ? 0 : Math.min(node.depth, 6));
   return row;

@@ -71,7 +71,7 @@ function globe(pen, { x, y, radius, lightX, lightY }, colour) {
 }
 
 function star(pen, { x, y, radius }, body) {
-  glow(pen, x, y, radius * 3.4 + 5, body.color, 0.9);
+  glow(pen, x, y, radius + Math.min(radius * 2.4, 100 + radius / 4) + 5, body.color, 0.9);
   const core = pen.createRadialGradient(x, y, 0, x, y, radius);
   disc(pen, x, y, radius, gradient(core, shade(body.color, 1, 0.92), shade(body.color, 1, 0.65), shade(body.color, 1, 0.1)));
 }

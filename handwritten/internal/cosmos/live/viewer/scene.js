@@ -91,11 +91,17 @@ export class Scene {
     return spots.length > MAX_DETAILED ? spots : spots.sort((a, b) => camera.nearness(a.node) - camera.nearness(b.node));
   }
 
+  // Returns how much to show of a cloud of a radius in pixels. From well inside, it would be a flat colour over everything.
+  #presence(radius) {
+    const share = Math.min(1, (Math.max(this.#camera.width, this.#camera.height) / 2 / radius) ** 2);
+    return share < 0.05 ? 0 : share;
+  }
+
   #nebula(nebula) {
     const camera = this.#camera;
     const x = camera.screenX(nebula.position), y = camera.screenY(nebula.position), radius = nebula.radius * camera.scale;
-    if (nebula.visible === false || !(radius > 1 && radius < 1e5) || !camera.sees(x, y, radius)) return;
-    const strength = 0.1 + 0.25 * Math.min(nebula.density * nebula.brightness, 1);
+    if (nebula.visible === false || !(radius > 1 && this.#presence(radius)) || !camera.sees(x, y, radius)) return;
+    const strength = (0.1 + 0.25 * Math.min(nebula.density * nebula.brightness, 1)) * this.#presence(radius);
     glow(this.#pen, x, y, radius, nebula.baseColor, strength);
     glow(this.#pen, x + radius * 0.25, y - radius * 0.15, radius * 0.6, nebula.accentColor, strength);
   }
@@ -103,12 +109,14 @@ export class Scene {
   #dust({ state, byId }, time) {
     const { scale } = this.#camera;
     for (const disk of Object.values(state.protoplanetaryDisks)) {
-      const colours = [0, 1, 0.4, 0.7, 0.25, 0.35, 0].map((share, i) => shade(i < 2 ? disk.highlightColor : disk.baseColor, 0.7 * share * disk.opacity));
-      band(this.#pen, this.#spot(byId.get(disk.centralStarId)), [disk.innerRadius * scale, disk.outerRadius * scale], colours);
+      const host = this.#spot(byId.get(disk.centralStarId)), outer = disk.outerRadius * scale, opacity = 0.7 * disk.opacity * this.#presence(outer);
+      if (outer < 2 || !opacity || !this.#camera.sees(host.x, host.y, outer)) continue;
+      const colours = [0, 1, 0.4, 0.7, 0.25, 0.35, 0].map((share, i) => shade(i < 2 ? disk.highlightColor : disk.baseColor, share * opacity));
+      band(this.#pen, host, [disk.innerRadius * scale, outer], colours);
     }
     const belts = [...Object.values(state.smallBodyFields), ...Object.values(state.belts)]
       .map((belt) => [belt, this.#spot(byId.get(belt.hostStarId) ?? byId.get(belt.parentId))])
-      .filter(([belt, host]) => belt.visible !== false && this.#camera.sees(host.x, host.y, belt.outerRadius * scale));
+      .filter(([belt, host]) => belt.visible !== false && belt.outerRadius * scale > 5 && this.#camera.sees(host.x, host.y, belt.outerRadius * scale));
     for (const [belt, host] of belts) this.#belt(belt, host, time, MAX_PARTICLES / belts.length);
   }
 
@@ -116,7 +124,7 @@ export class Scene {
     const pen = this.#pen, camera = this.#camera;
     const inner = belt.innerRadius * camera.scale, outer = belt.outerRadius * camera.scale;
     const colour = belt.highlightColor ?? belt.color;
-    band(pen, host, [inner, outer], [0, 0.05, 0.05, 0].map((alpha) => shade(colour, alpha)));
+    if (outer > 20 && this.#presence(outer)) band(pen, host, [inner, outer], [0, 0.05, 0.05, 0].map((alpha) => shade(colour, alpha)));
     const count = Math.min(belt.particleCount ?? belt.asteroidCount, PARTICLES.length, budget, outer * 5);
     pen.fillStyle = shade(colour, 0.25 + 0.45 * (belt.opacity ?? 1));
     for (let i = 0; i < count; i++) {
