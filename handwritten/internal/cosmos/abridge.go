@@ -1,6 +1,8 @@
 package cosmos
 
 import (
+	"slices"
+
 	"github.com/tenon/tenon/gen/runtime/fit"
 	"github.com/tenon/tenon/generated/shared"
 )
@@ -29,7 +31,7 @@ func (o *Outcome) abridge() {
 		cut = cut || o.Events[i].OmittedIDs != nil
 	}
 	if n := max(1, fit.Count(o.Events, eventBytes, shared.EncodeEvent)); n < len(o.Events) {
-		o.Events, o.OmittedEvents, cut = o.Events[:n], int64(len(o.Events)-n), true
+		o.Events, o.OmittedEvents, cut = slices.Clone(o.Events[:n]), int64(len(o.Events)-n), true
 	}
 	if cut {
 		o.Warnings = append(o.Warnings, "the events were cut short; get_universe_history pages through all that each stored version changed")

@@ -1,6 +1,7 @@
 package cosmos
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"time"
@@ -89,6 +90,14 @@ func (v *View) begin(entry version) error {
 
 // commit stores the draft, as the outcome of the next versions.
 func (v *View) commit(versions ...version) error {
+	if err := v.record(versions); err != nil {
+		return err
+	}
+	return v.store()
+}
+
+// record adds the next versions to the history.
+func (v *View) record(versions []version) error {
 	if err := v.Draft.Err(); err != nil {
 		return err
 	}
@@ -100,7 +109,7 @@ func (v *View) commit(versions ...version) error {
 	if len(versions) > 0 {
 		v.rows.tx.Notify(topic(v.Info.ID))
 	}
-	return v.store()
+	return nil
 }
 
 // store writes the draft's entities and the universe's own row.
@@ -132,30 +141,20 @@ func (v *View) store() error {
 
 // log adds versions to the history, numbered from first.
 func (v *View) log(first int64, versions []version) error {
-	var history, changes [][]any
+	history := statement{tx: v.rows.tx, query: `INSERT INTO universe_history (universe, version, made_at, action, command_type, clock, change_count,
+		reverted_to, snapshot, events, editor, command, made_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`}
+	changes := statement{tx: v.rows.tx, query: `INSERT INTO universe_changes (universe, version, seq, outcome, kind, id, parent, ordinal, doc, entry)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`}
 	for i, entry := range versions {
 		number := first + int64(i)
-		history = append(history, []any{
-			v.Info.ID, number, v.Info.UpdatedAt.UnixMicro(), string(entry.action), entry.commandType, entry.clock, entry.entityChanges(),
-			entry.revertedTo, entry.snapshot, []byte(entry.events), []byte(entry.editor), []byte(entry.command), v.author,
-		})
+		history.add(v.Info.ID, number, v.Info.UpdatedAt.UnixMicro(), string(entry.action), entry.commandType, entry.clock, entry.entityChanges(),
+			entry.revertedTo, entry.snapshot, []byte(entry.events), []byte(entry.editor), []byte(entry.command), v.author)
 		for seq, change := range entry.changes {
-			before := change.Before
-			if before == nil {
-				before = &graph.Node{}
-			}
-			changes = append(changes, []any{
-				v.Info.ID, number, seq, outcome(change), string(change.Kind), change.ID, before.Parent, before.Rank, before.Doc, before.Entry,
-			})
+			before := cmp.Or(change.Before, &graph.Node{})
+			changes.add(v.Info.ID, number, seq, outcome(change), string(change.Kind), change.ID, before.Parent, before.Rank, before.Doc, before.Entry)
 		}
 	}
-	err := v.rows.tx.ExecMany(`INSERT INTO universe_history (universe, version, made_at, action, command_type, clock, change_count,
-		reverted_to, snapshot, events, editor, command, made_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, history)
-	if err != nil {
-		return err
-	}
-	return v.rows.tx.ExecMany(`INSERT INTO universe_changes (universe, version, seq, outcome, kind, id, parent, ordinal, doc, entry)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, changes)
+	return cmp.Or(history.flush(), changes.flush())
 }
 
 func outcome(change graph.Change) string {

@@ -1,6 +1,7 @@
 package cosmos
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
@@ -88,20 +89,42 @@ func (r rows) Near(key graph.Key) ([]*graph.Node, error) {
 	return append(below, above...), err
 }
 
+// statement is one that is run for many rows, a few at a time, so that a large write does not hold them all twice.
+type statement struct {
+	tx    *store.Tx
+	query string
+	rows  [][]any
+	err   error
+}
+
+func (s *statement) add(row ...any) {
+	const held = 2000
+	if s.rows = append(s.rows, row); len(s.rows) == held {
+		s.err = s.flush()
+	}
+}
+
+// flush runs the rows that remain, and returns the first failure.
+func (s *statement) flush() error {
+	if s.err == nil {
+		s.err = s.tx.ExecMany(s.query, s.rows)
+	}
+	s.rows = s.rows[:0]
+	return s.err
+}
+
 // write stores the outcome of changes.
 func (r rows) write(changes []graph.Change) error {
-	var removed, put [][]any
+	remove := statement{tx: r.tx, query: "DELETE FROM universe_entities WHERE universe = ? AND kind = ? AND id = ?"}
+	put := statement{tx: r.tx, query: `INSERT INTO universe_entities (universe, kind, id, place, parent, ordinal, doc, entry)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (universe, kind, id) DO UPDATE SET place = excluded.place,
+		parent = excluded.parent, ordinal = excluded.ordinal, doc = excluded.doc, entry = excluded.entry`}
 	for _, change := range changes {
 		if node := change.After; node == nil {
-			removed = append(removed, []any{r.universe, string(change.Kind), change.ID})
+			remove.add(r.universe, string(change.Kind), change.ID)
 		} else {
-			put = append(put, []any{r.universe, string(node.Kind), node.ID, r.place(node.Kind, node.Parent), node.Parent, node.Rank, node.Doc, node.Entry})
+			put.add(r.universe, string(node.Kind), node.ID, r.place(node.Kind, node.Parent), node.Parent, node.Rank, node.Doc, node.Entry)
 		}
 	}
-	if err := r.tx.ExecMany("DELETE FROM universe_entities WHERE universe = ? AND kind = ? AND id = ?", removed); err != nil {
-		return err
-	}
-	return r.tx.ExecMany(`INSERT INTO universe_entities (universe, kind, id, place, parent, ordinal, doc, entry)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (universe, kind, id) DO UPDATE SET place = excluded.place,
-		parent = excluded.parent, ordinal = excluded.ordinal, doc = excluded.doc, entry = excluded.entry`, put)
+	return cmp.Or(remove.flush(), put.flush())
 }

@@ -1,6 +1,7 @@
 package cosmos
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -64,6 +65,13 @@ func (v *View) send(commands []shared.Command, opts SendOptions) (Outcome, error
 	if err != nil {
 		return Outcome{}, err
 	}
+	stores := !opts.DryRun && len(versions) > 0
+	if stores {
+		if err := v.record(versions); err != nil {
+			return Outcome{}, err
+		}
+		outcome.Version = v.Info.Version
+	}
 	survey := v.newSurvey()
 	overlaps, err := survey.overlaps()
 	if err != nil {
@@ -78,13 +86,12 @@ func (v *View) send(commands []shared.Command, opts SendOptions) (Outcome, error
 	if opts.IncludeState {
 		outcome.State = new(v.Draft.State())
 	}
-	if opts.DryRun || len(versions) == 0 {
+	if !stores {
 		return outcome, nil
 	}
-	if err := v.commit(versions...); err != nil {
+	if err := v.store(); err != nil {
 		return Outcome{}, err
 	}
-	outcome.Version = v.Info.Version
 	return outcome, survey.store()
 }
 
@@ -133,7 +140,7 @@ func (v *View) apply(commands []shared.Command, opts SendOptions) (Outcome, []ve
 func commandVersion(draft *graph.Draft, command shared.Command, effect reducer.Effect, changes []graph.Change) (entry version, err error) {
 	entry = version{
 		action: Commanded, commandType: command.CommandType(), clock: draft.Time, changes: changes, snapshot: effect.NeedsSnapshot,
-		command: graph.Encode(draft, &command, shared.EncodeCommand),
+		command: bytes.Clone(graph.Encode(draft, &command, shared.EncodeCommand)),
 	}
 	if effect.Editor != nil && !effect.NeedsSnapshot {
 		if entry.editor, err = commandList(effect.Editor).MarshalJSON(); err != nil {

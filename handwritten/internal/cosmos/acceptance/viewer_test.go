@@ -353,3 +353,37 @@ func (v viewing) chat() {
 		}
 	}
 }
+
+// BenchmarkViewer reports the script's time for a frame of 5,000 bodies, and the time from one frame to the next, which
+// includes Chromium's painting with no graphics card. A frame is due every 16.7 ms.
+func BenchmarkViewer(b *testing.B) {
+	browser := browsertest.Start(b)
+	binary = runtimetest.Build(b, program)
+	model := serve(b)
+	server := runtimetest.SpawnHTTP(b, binary, "--data", model.DataDir)
+	for name, id := range map[string]any{
+		"350 systems": model.call("generate_universe", object{"name": "b", "seed": 1, "systems": 355})["id"],
+		"one system":  model.create(crowd(5000, "")),
+	} {
+		b.Run(name, func(b *testing.B) {
+			browser := browser.For(b)
+			browser.Open(fmt.Sprint(server.URL, "/#universe=", id))
+			browser.Await(live)
+			browser.Screenshot(name)
+			for b.Loop() {
+				times := browsertest.Value[[2]float64](browser, `new Promise((done) => {
+					const spent = [], stamps = [], median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+					const next = (stamp) => {
+						[spent[spent.length], stamps[stamps.length]] = [performance.now() - stamp, stamp];
+						if (spent.length < 90) requestAnimationFrame(next);
+						else done([median(spent), (stamp - stamps[0]) / (stamps.length - 1)]);
+					};
+					requestAnimationFrame(next);
+				})`)
+				b.ReportMetric(times[0], "ms/script")
+				b.ReportMetric(times[1], "ms/frame")
+			}
+			b.ReportMetric(0, "ns/op")
+		})
+	}
+}

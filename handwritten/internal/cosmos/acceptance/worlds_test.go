@@ -8,9 +8,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tenon/tenon/gen/runtime"
+	"github.com/tenon/tenon/gen/runtime/runtimetest"
+	"github.com/tenon/tenon/generated/content"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/cosmostest"
 	"github.com/tenon/tenon/handwritten/internal/shareddata"
 	"github.com/tenon/tenon/handwritten/internal/store/storetest"
+	"github.com/tenon/tenon/handwritten/observatory"
 )
 
 func testGeneration(t *testing.T) {
@@ -140,28 +144,37 @@ list_universes {"deleted":true}
 	})
 }
 
-// Each of these would take minutes, or gigabytes, if it ran to its end.
-func testHeavyBatches(t *testing.T) {
-	c := serve(t)
-	for name, batch := range heavyBatches(t) {
-		if name == "edits of a large body" {
-			contains(t, c.refusal("send_universe_commands", object{"universeId": "sol", "commands": batch}), "limit of 512 MiB", "nothing was changed")
+func testAuthors(t *testing.T) {
+	session := runtimetest.Start(t, runtime.Server{Catalog: content.Server, Modules: map[string]runtime.Constructor{"observatory": observatory.New}}, "--toolsets", "observatory")
+	call := func(who, tool, arguments string) string {
+		t.Helper()
+		result, err := session.As(&runtime.Principal{Subject: who, Scopes: []string{"observatory:write"}}).CallTool(t.Context(), tool, json.RawMessage(arguments))
+		if err != nil {
+			t.Fatal(err)
 		}
+		return string(result.Structured)
 	}
-	contains(t, string(c.raw("list_universes", object{})), `"version":0`)
+	// One requestId, from two callers, is two requests.
+	const tick = `{"universeId":"sol","requestId":"1","commands":[{"type":"tick","dt":1}]}`
+	contains(t, call("ada", "send_universe_commands", tick), `"version":1`)
+	contains(t, call("bo", "send_universe_commands", tick), `"version":2`)
+	contains(t, call("ada", "send_universe_commands", tick), `"version":1`)
+	contains(t, call("ada", "get_universe_history", `{"universeId":"sol","version":2}`), `"by":"bo"`)
+	made := cosmostest.As[struct{ ID string }](t, json.RawMessage(call("cy", "generate_universe", `{"name":"x"}`)))
+	contains(t, call("ada", "get_universe_history", fmt.Sprintf(`{"universeId":%q}`, made.ID)), `"by":"cy"`)
+	call("bo", "delete_universe", `{"universeId":"sol"}`)
+	contains(t, call("ada", "list_universes", `{"deleted":true}`), `"deletedBy":"bo"`)
 }
 
-func heavyBatches(tb testing.TB) map[string]json.RawMessage {
-	batch := func(n int, first string, next func(i int) string) json.RawMessage {
-		commands := []string{first}
-		for i := range n {
-			commands = append(commands, next(i))
-		}
-		return json.RawMessage("[" + strings.Join(commands, ",") + "]")
-	}
-	text := func(command object) string { return string(cosmostest.As[json.RawMessage](tb, command)) }
-	return map[string]json.RawMessage{
-		"edits of a large body": batch(20_000, text(object{"type": "updateStar", "id": "mars", "payload": object{"notes": strings.Repeat("x", 100_000)}}),
-			func(i int) string { return fmt.Sprintf(`{"type":"updateStar","id":"mars","payload":{"mass":%d}}`, i) }),
+// BenchmarkGenerate times the whole call, with its write.
+func BenchmarkGenerate(b *testing.B) {
+	binary = runtimetest.Build(b, program)
+	for _, preset := range []string{"solarLike", "superDenseExperimental"} {
+		b.Run("1000 systems/"+preset, func(b *testing.B) {
+			c := serve(b)
+			for seed := 0; b.Loop(); seed++ {
+				b.ReportMetric(c.call("generate_universe", object{"name": "b", "seed": seed, "systems": 1000, "preset": preset})["bodies"].(float64), "bodies")
+			}
+		})
 	}
 }

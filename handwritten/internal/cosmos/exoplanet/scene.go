@@ -115,7 +115,7 @@ func (s *stager) measure(o *object, room float64) (reach float64) {
 	case o.tag == binary:
 		reach = s.measurePair(o)
 	case o.tag == star:
-		o.size = min(3*math.Sqrt(o.values[radius]), room, nearest*units/2)
+		o.size = min(max(3*math.Sqrt(o.values[radius]), 0.5), room, nearest*units/2)
 	case s.oneScale:
 		o.size = min(2.1*math.Cbrt(o.values[radius]), room, nearest*units/2)
 	default:

@@ -48,7 +48,14 @@ func Reaches(d *graph.Draft, bodies ...*graph.Node) map[string]float64 {
 	all := d.Subtree(bodies...)
 	ids, reaches := graph.IDs(all), make(map[string]float64, len(all))
 	for _, kind := range graph.Hosted {
-		for _, node := range d.Under(kind, ids...) {
+		const many = 5000
+		var hosted []*graph.Node
+		if len(ids) > many {
+			hosted = d.All(kind)
+		} else {
+			hosted = d.Under(kind, ids...)
+		}
+		for _, node := range hosted {
 			reaches[node.Parent] = max(reaches[node.Parent], OuterRadius(d, node))
 		}
 	}
@@ -84,16 +91,14 @@ func (s *Space) System(node *graph.Node) *System {
 	if IsRogue(body) {
 		return nil
 	}
-	return &System{node, s.member(s.draft.Node(graph.Membership, node.ID)).Add(Offset(body, s.time)), Girth(body), Range(body)}
+	return &System{node, s.origin(node.ID).Add(Offset(body, s.time)), Girth(body), Range(body)}
 }
 
 // Systems returns every [Space.System] whose position is finite, in order.
 func (s *Space) Systems() []*System {
-	s.ReadGroups()
-	roots := s.draft.Under(graph.Body, "")
-	s.draft.Prefetch(graph.Membership, graph.IDs(roots))
+	s.readGroups()
 	var systems []*System
-	for _, node := range roots {
+	for _, node := range s.draft.Under(graph.Body, "") {
 		if system := s.System(node); system != nil && system.At.Finite() {
 			systems = append(systems, system)
 		}

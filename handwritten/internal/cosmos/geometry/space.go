@@ -13,8 +13,9 @@ type Space struct {
 	time  float64
 	// found holds the positions of bodies and groups, and the origins of grouped systems.
 	found map[graph.Key]Point
-	// members has every group's, once [Space.ReadGroups] has read them.
-	members map[string][]*graph.Node
+	// Once all groups are read, members has those of each group, and memberships that of each grouped system.
+	members     map[string][]*graph.Node
+	memberships map[string]*graph.Node
 }
 
 // NewSpace returns the space of a universe at a time.
@@ -22,11 +23,21 @@ func NewSpace(draft *graph.Draft, time float64) *Space {
 	return &Space{draft: draft, time: time, found: map[graph.Key]Point{}}
 }
 
-// ReadGroups reads all groups at once, which is quicker where most will be needed.
-func (s *Space) ReadGroups() {
-	if s.members == nil {
-		s.members = graph.Lists(append(s.draft.All(graph.Group), s.draft.All(graph.Membership)...))
+// readGroups reads all groups at once, which is quicker where most will be needed.
+func (s *Space) readGroups() {
+	memberships := s.draft.All(graph.Membership)
+	s.members, s.memberships = graph.Lists(append(s.draft.All(graph.Group), memberships...)), map[string]*graph.Node{}
+	for _, node := range memberships {
+		s.memberships[node.ID] = node
 	}
+}
+
+// origin returns the point that a system's centre goes round.
+func (s *Space) origin(system string) Point {
+	if s.memberships != nil {
+		return s.member(s.memberships[system])
+	}
+	return s.member(s.draft.Node(graph.Membership, system))
 }
 
 // Members returns the groups and memberships in a group, in list order.
@@ -62,7 +73,7 @@ func (s *Space) body(node *graph.Node) Point {
 	if node.Parent != "" {
 		origin = s.body(s.draft.Node(graph.Body, node.Parent))
 	} else if !IsRogue(body) {
-		origin = s.member(s.draft.Node(graph.Membership, node.ID))
+		origin = s.origin(node.ID)
 	}
 	s.found[node.Key] = origin.Add(Offset(body, s.time))
 	return s.found[node.Key]

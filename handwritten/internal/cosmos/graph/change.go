@@ -16,19 +16,22 @@ type Change struct {
 
 // Checkpoint returns what changed since the last one: the entities, and then the memberships.
 func (d *Draft) Checkpoint() []Change {
-	var entities, memberships []Change
+	changes := d.step[:0]
 	for _, change := range d.step {
-		change.After = d.known[change.Key]
-		switch {
-		case same(change.Before, change.After):
-		case change.Kind == Membership:
-			memberships = append(memberships, change)
-		default:
-			entities = append(entities, change)
+		if change.After = d.known[change.Key]; !same(change.Before, change.After) {
+			changes = append(changes, change)
 		}
 	}
 	d.step, d.inStep = nil, map[Key]bool{}
-	return slices.Concat(entities, relisted(slices.Concat(entities, memberships)), memberships)
+	isMembership := func(change Change) bool { return change.Kind == Membership }
+	var memberships []Change
+	for _, change := range changes {
+		if isMembership(change) {
+			memberships = append(memberships, change)
+		}
+	}
+	changes = append(slices.DeleteFunc(changes, isMembership), memberships...)
+	return slices.Insert(changes, len(changes)-len(memberships), relisted(changes)...)
 }
 
 // relisted returns the parents whose lists the changes touched, less those that changed themselves.

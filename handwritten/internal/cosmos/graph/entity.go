@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
@@ -87,7 +88,8 @@ func (t Type[T]) Node(d *Draft, entity T) Node {
 	if t.Host != nil {
 		node.Parent = t.Host(&entity)
 	}
-	node.Doc = t.Encode(d, &entity)
+	// A copy has no spare capacity, which would last as long as the draft.
+	node.Doc = bytes.Clone(t.Encode(d, &entity))
 	return node
 }
 

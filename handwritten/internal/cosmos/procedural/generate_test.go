@@ -108,7 +108,7 @@ func TestASeedAlwaysGivesTheSameState(t *testing.T) {
 	for _, seed := range []string{`42`, `"42"`, `4.2e1`} {
 		state, _ := generate(t, `{"seed":`+seed+`,"preset":"superDenseExperimental","topology":"deepHierarchy",`+everything+`}`)
 		encoded, err := json.Marshal(state)
-		if got := fmt.Sprintf("%.8x", sha256.Sum256(encoded)); err != nil || got != "DIGEST" {
+		if got := fmt.Sprintf("%.8x", sha256.Sum256(encoded)); err != nil || got != "ee5964464919653d" {
 			t.Errorf("the seed %s gives a state with the digest %s: %v", seed, got, err)
 		}
 	}

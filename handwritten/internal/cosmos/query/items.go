@@ -64,7 +64,12 @@ func (s *search) fields() []string {
 	if s.Query.Time != nil {
 		fields = append(fields, worldPosition)
 	}
-	return fields
+	seen := map[string]bool{}
+	return slices.DeleteFunc(fields, func(field string) bool {
+		repeated := seen[field]
+		seen[field] = true
+		return repeated
+	})
 }
 
 func (s *search) item(node *graph.Node, fields []string) graph.Object {

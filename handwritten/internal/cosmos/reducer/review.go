@@ -6,11 +6,8 @@ import (
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
 )
 
-// doubt is the warnings about how one entity shows, which a later command may settle.
-type doubt struct {
-	warnings []string
-	recheck  func(*reducer)
-}
+// doubt is a check of how one entity shows that has warned, which a later command may settle.
+type doubt func(*reducer)
 
 // review runs a check of how an entity shows, and keeps it for [Warnings.Each] if it warns.
 func review[T any](r *reducer, t graph.Type[T], entity *T, check func(*reducer, *T)) {
@@ -19,11 +16,11 @@ func review[T any](r *reducer, t graph.Type[T], entity *T, check func(*reducer, 
 		return
 	}
 	id := t.ID(entity)
-	r.effect.doubts = append(r.effect.doubts, doubt{first.effect.warnings, func(again *reducer) {
+	r.effect.doubts = append(r.effect.doubts, func(again *reducer) {
 		if entity := t.Get(again.Draft, id); entity != nil {
 			check(again, entity)
 		}
-	}})
+	})
 }
 
 // Warnings collects the warnings of commands that are applied as one.
@@ -55,13 +52,10 @@ func (w *Warnings) Each(draft *graph.Draft, report func(index int, warning strin
 		for _, warning := range effect.warnings {
 			report(effect.index, warning)
 		}
-		for _, d := range effect.doubts {
-			if effect.index < w.count-1 {
-				again := &reducer{Draft: draft}
-				d.recheck(again)
-				d.warnings = again.effect.warnings
-			}
-			for _, warning := range d.warnings {
+		for _, recheck := range effect.doubts {
+			again := &reducer{Draft: draft}
+			recheck(again)
+			for _, warning := range again.effect.warnings {
 				if !said[warning] {
 					said[warning] = true
 					report(effect.index, warning)

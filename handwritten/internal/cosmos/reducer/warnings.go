@@ -57,11 +57,14 @@ func warnRemoved[T any](r *reducer, t graph.Type[T], kept map[string]T, room int
 	return removed
 }
 
+// unborn is a body before it was added. It is never written to.
+var unborn = &shared.Body{ParentID: new("")}
+
 // reviewBody warns of what will not show in the editor about a body that was
 // added (before is nil) or changed. It is silent on what the change left alone.
 func (r *reducer) reviewBody(before, body *shared.Body) {
 	if before == nil {
-		before = &shared.Body{ParentID: new("")}
+		before = unborn
 	}
 	review(r, graph.Bodies, body, func(r *reducer, body *shared.Body) {
 		id := graph.Quote(body.ID)
