@@ -57,7 +57,7 @@ func (v *View) wholesale(action Action) (entry version, err error) {
 	switch dt := v.Draft.Time - v.Info.Time; {
 	case len(entry.changes) > 0 || math.IsInf(dt, 0):
 		entry.snapshot = true
-		_, err = v.rows.tx.Exec("DELETE FROM universe_reaches WHERE universe = ?", v.Info.ID)
+		err = v.newSurvey().keepUp()
 	case dt != 0:
 		entry.editor, err = commandList{&shared.Tick{Dt: dt}}.MarshalJSON()
 	}

@@ -3,7 +3,7 @@ package cosmos
 import (
 	"errors"
 	"maps"
-	"math"
+	"reflect"
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
@@ -13,93 +13,99 @@ import (
 
 // survey finds the systems that a draft's changes have made overlap.
 //
-// It is the one check that reads every system, so it runs only when one is placed, or grows past the
-// bound on its reach that universe_reaches holds. A system without a bound is measured when one is needed.
+// It is the one check that reads every system, so it runs only when one is placed, or reaches further than it
+// did. To know that without reading the whole system, universe_reaches keeps each reach once it has been measured.
 type survey struct {
 	*View
 	// suspects are the systems that have moved or grown.
 	suspects map[string]bool
-	// bounds are the rows to write, and dropped those to delete.
-	bounds  map[string]float64
-	dropped []string
-	// measured are the systems whose bounds are exact.
-	measured map[string]bool
+	// reaches are the rows to write. The rows in outdated are deleted first.
+	reaches  map[string]float64
+	outdated []string
 }
 
 func (v *View) newSurvey() *survey {
-	return &survey{View: v, suspects: map[string]bool{}, bounds: map[string]float64{}, measured: map[string]bool{}}
+	return &survey{View: v, suspects: map[string]bool{}, reaches: map[string]float64{}}
 }
 
 // overlaps returns enough of the overlaps for a warning.
 func (s *survey) overlaps() ([]geometry.Overlap, error) {
-	grown := s.growth(s.sortChanges())
-	if len(s.suspects)+len(grown) == 0 {
-		return nil, nil
-	}
-	if len(s.Draft.First(graph.Body, "", 2)) < 2 {
-		s.dropped = slices.AppendSeq(s.dropped, maps.Keys(grown))
-		return nil, nil
-	}
-	if err := s.raiseBounds(grown); err != nil || len(s.suspects) == 0 {
+	before, after := s.sortChanges()
+	several := len(s.suspects)+len(after) > 0 && len(s.Draft.First(graph.Body, "", 2)) > 1
+	if err := s.follow(before, after, several); err != nil || !several || len(s.suspects) == 0 {
 		return nil, err
 	}
 	if overlap, ok := s.atOrigin(); ok {
 		return []geometry.Overlap{overlap}, nil
 	}
 	systems, err := s.systems()
-	if err != nil {
-		return nil, err
-	}
-	isSuspect := func(system *geometry.System) bool { return s.suspects[system.ID] }
-	return geometry.Overlaps(systems, geometry.NamedOverlaps+1, isSuspect, func(o geometry.Overlap) { s.measure(o[:]) }), nil
+	return geometry.Overlaps(systems, func(system *geometry.System) bool { return s.suspects[system.ID] }), err
 }
 
-// sortChanges notes the systems that have moved, and returns the bodies, fields, disks and belts that may reach further.
-func (s *survey) sortChanges() (resized []*graph.Node) {
+// keepUp makes the stored reaches hold of the draft, and looks for no overlap.
+func (s *survey) keepUp() error {
+	before, after := s.sortChanges()
+	if err := s.follow(before, after, false); err != nil {
+		return err
+	}
+	return s.store()
+}
+
+// sortChanges notes the systems that have moved. It returns the bodies, fields,
+// disks and belts whose extent has changed, as they were and as they are.
+func (s *survey) sortChanges() (before, after []*graph.Node) {
 	var groups []*graph.Node
 	for _, change := range s.Draft.Pending() {
-		before, after := change.Before, change.After
-		moved := before == nil || after == nil || before.Parent != after.Parent
-		if change.Kind == graph.Body && before != nil && before.Parent == "" && moved {
-			s.dropped = append(s.dropped, change.ID)
-		}
-		switch {
-		case change.Kind == graph.Membership:
-			if body := s.Draft.Node(graph.Body, change.ID); body != nil && body.IsSystem() && (moved || before.Rank != after.Rank) {
+		was, is := change.Before, change.After
+		moved := was == nil || is == nil || was.Parent != is.Parent
+		resized := moved
+		switch change.Kind {
+		case graph.Nebula:
+			continue
+		case graph.Membership:
+			if moved || was.Rank != is.Rank {
 				s.suspects[change.ID] = true
 			}
-		case after == nil || change.Kind == graph.Nebula:
-		case change.Kind == graph.Group:
-			if moved || s.groupPosition(before) != s.groupPosition(after) {
-				groups = append(groups, after)
+			continue
+		case graph.Group:
+			if is != nil && (moved || !reflect.DeepEqual(graph.Groups.Of(s.Draft, was).Position, graph.Groups.Of(s.Draft, is).Position)) {
+				groups = append(groups, is)
 			}
-		case change.Kind != graph.Body:
-			if moved || geometry.OuterRadius(s.Draft, after) > geometry.OuterRadius(s.Draft, before) {
-				resized = append(resized, after)
-			}
-		case moved && after.Parent != "":
-			resized = append(resized, after)
-		case moved:
-			s.suspects[change.ID] = true
+			continue
+		case graph.Body:
+			resized = s.sortBody(change, moved)
 		default:
-			was, is := graph.Bodies.Of(s.Draft, before), graph.Bodies.Of(s.Draft, after)
-			if after.Parent == "" && (geometry.Offset(was, s.Draft.Time) != geometry.Offset(is, s.Draft.Time) || geometry.IsRogue(was) != geometry.IsRogue(is)) {
-				s.suspects[change.ID] = true
-			}
-			if geometry.Girth(is) > geometry.Girth(was) || geometry.Range(is) > geometry.Range(was) {
-				resized = append(resized, after)
-			}
+			resized = moved || geometry.OuterRadius(s.Draft, was) != geometry.OuterRadius(s.Draft, is)
+		}
+		if resized && was != nil {
+			before = append(before, was)
+		}
+		if resized && is != nil {
+			after = append(after, is)
 		}
 	}
 	s.suspectMembers(groups)
-	return resized
+	return before, after
 }
 
-func (s *survey) groupPosition(node *graph.Node) geometry.Point {
-	if position := graph.Groups.Of(s.Draft, node).Position; position != nil {
-		return geometry.PointOf(*position)
+// sortBody reports whether a body's extent has changed.
+func (s *survey) sortBody(change graph.Change, moved bool) bool {
+	isCentre := change.After != nil && change.After.Parent == ""
+	if moved {
+		if change.Before != nil && change.Before.Parent == "" {
+			s.outdated = append(s.outdated, change.ID)
+		}
+		if isCentre {
+			s.suspects[change.ID] = true
+		}
+		// A new system is measured whole.
+		return !isCentre || change.Before != nil
 	}
-	return geometry.Point{}
+	was, is := graph.Bodies.Of(s.Draft, change.Before), graph.Bodies.Of(s.Draft, change.After)
+	if isCentre && (geometry.Offset(was, s.Draft.Time) != geometry.Offset(is, s.Draft.Time) || geometry.IsRogue(was) != geometry.IsRogue(is)) {
+		s.suspects[change.ID] = true
+	}
+	return geometry.Girth(was) != geometry.Girth(is) || geometry.Range(was) != geometry.Range(is)
 }
 
 // suspectMembers suspects the systems in groups, at any depth.
@@ -117,82 +123,59 @@ func (s *survey) suspectMembers(groups []*graph.Node) {
 	}
 }
 
-// growth returns, by system, how far from its centre the resized nodes reach.
-func (s *survey) growth(resized []*graph.Node) map[string]float64 {
-	isResized := map[graph.Key]bool{}
-	for _, node := range resized {
-		isResized[node.Key] = node.Parent != ""
+// follow brings the known reaches up to date, and suspects the systems that have grown.
+// If measure is set, it first measures those of unknown reach that may have.
+func (s *survey) follow(before, after []*graph.Node, measure bool) error {
+	if len(before)+len(after) == 0 {
+		return nil
 	}
-	// place is how far a body can be from the centre of its system, and whether it or an ancestor was resized.
-	type place struct {
-		system   string
-		distance float64
-		resized  bool
-	}
-	places := map[string]place{}
-	var placeOf func(id string) place
-	placeOf = func(id string) place {
-		p, known := places[id]
-		if node := s.Draft.Node(graph.Body, id); !known && node != nil {
-			if p = (place{system: id}); node.Parent != "" {
-				p = placeOf(node.Parent)
-				p.distance += geometry.Range(graph.Bodies.Of(s.Draft, node))
-			}
-			p.resized = p.resized || isResized[node.Key]
-			places[id] = p
-		}
-		return p
-	}
-
-	grown := map[string]float64{}
-	grow := func(p place, reach float64) { grown[p.system] = max(grown[p.system], p.distance+reach) }
-	var topmost []*graph.Node
-	for _, node := range resized {
-		switch {
-		case node.Kind != graph.Body:
-			grow(placeOf(node.Parent), geometry.OuterRadius(s.Draft, node))
-		case node.Parent == "":
-			// The satellites of a system's centre are where they were.
-			grow(place{system: node.ID}, geometry.Girth(graph.Bodies.Of(s.Draft, node)))
-		case !placeOf(node.Parent).resized:
-			topmost = append(topmost, node)
+	if !measure {
+		var id string
+		if err := s.rows.tx.QueryRow("SELECT id FROM universe_reaches WHERE universe = ? LIMIT 1", s.Info.ID).Scan(&id); errors.Is(err, store.ErrNoRows) {
+			return nil
 		}
 	}
-	reaches := geometry.Reaches(s.Draft, topmost...)
-	for _, node := range topmost {
-		grow(placeOf(node.ID), reaches[node.ID])
-	}
-	return grown
-}
-
-// raiseBounds suspects the systems that have grown past their bounds.
-func (s *survey) raiseBounds(grown map[string]float64) error {
 	stored := newView(s.rows.tx, s.Info).Draft
-	var unbounded []*graph.Node
-	for id := range grown {
-		var bound float64
-		if s.suspects[id] {
-			s.dropped = append(s.dropped, id)
-		} else if err := s.rows.tx.QueryRow("SELECT reach FROM universe_reaches WHERE universe = ? AND id = ?", s.Info.ID, id).Scan(&bound); err == nil {
-			if grown[id] > bound {
-				s.bounds[id] = bound
-			}
-		} else if !errors.Is(err, store.ErrNoRows) {
+	was, is := geometry.Extents(stored, before), geometry.Extents(s.Draft, after)
+	touched := maps.Clone(was)
+	maps.Copy(touched, is)
+	stored.Prefetch(graph.Body, slices.Collect(maps.Keys(touched)))
+	var unknown []*graph.Node
+	for id := range touched {
+		centre, now := stored.Node(graph.Body, id), s.Draft.Node(graph.Body, id)
+		if centre == nil || centre.Parent != "" || now == nil || now.Parent != "" {
+			continue
+		}
+		var reach float64
+		switch err := s.rows.tx.QueryRow("SELECT reach FROM universe_reaches WHERE universe = ? AND id = ?", s.Info.ID, id).Scan(&reach); {
+		case err == nil:
+			s.resize(id, reach, was[id], is[id])
+		case !errors.Is(err, store.ErrNoRows):
 			return err
-		} else if node := stored.Node(graph.Body, id); node != nil {
-			unbounded = append(unbounded, node)
+		case measure && is[id] > 0:
+			unknown = append(unknown, centre)
 		}
 	}
-	reaches := geometry.Reaches(stored, unbounded...)
-	for _, node := range unbounded {
-		s.bounds[node.ID] = reaches[node.ID]
-	}
-	for id, bound := range s.bounds {
-		if grown[id] > bound {
-			s.bounds[id], s.suspects[id] = min(grown[id], math.MaxFloat64), true
-		}
+	reaches := geometry.Reaches(stored, unknown...)
+	for _, centre := range unknown {
+		s.reaches[centre.ID] = reaches[centre.ID]
+		s.resize(centre.ID, reaches[centre.ID], was[centre.ID], is[centre.ID])
 	}
 	return stored.Err()
+}
+
+// resize notes the new reach of a system, given its old one, and how far the parts that changed went and go.
+func (s *survey) resize(id string, reach, was, is float64) {
+	// The same distances, added in another order, differ in their last bits.
+	const slack = 1e-12
+	switch {
+	case is > reach*(1+slack):
+		s.reaches[id], s.suspects[id] = is, true
+	case was >= reach*(1-slack) && is < reach*(1-slack):
+		// What went furthest has come in, and what goes furthest now is not known.
+		delete(s.reaches, id)
+		s.outdated = append(s.outdated, id)
+	}
 }
 
 // atOrigin spares a survey where a lone suspect lies on one of the first systems, as each does that is added with no group.
@@ -221,7 +204,7 @@ func (s *survey) atOrigin() (geometry.Overlap, bool) {
 	return geometry.Overlap{}, false
 }
 
-// systems returns every system, each with a bound on its reach.
+// systems returns every system, with its reach.
 func (s *survey) systems() ([]*geometry.System, error) {
 	known := map[string]float64{}
 	err := s.rows.tx.Each("SELECT id, reach FROM universe_reaches WHERE universe = ?", []any{s.Info.ID}, func(row store.Row) error {
@@ -231,43 +214,38 @@ func (s *survey) systems() ([]*geometry.System, error) {
 		known[id] = reach
 		return err
 	})
-	for _, id := range s.dropped {
+	for _, id := range s.outdated {
 		delete(known, id)
 	}
-	maps.Copy(known, s.bounds)
+	maps.Copy(known, s.reaches)
 	systems := geometry.NewSpace(s.Draft, s.Draft.Time).Systems()
-	var unbounded []*geometry.System
+	var unknown []*geometry.System
 	for _, system := range systems {
 		var ok bool
 		if system.Reach, ok = known[system.ID]; !ok {
-			unbounded = append(unbounded, system)
+			unknown = append(unknown, system)
 		}
 	}
-	s.measure(unbounded)
+	geometry.Measure(s.Draft, unknown)
+	for _, system := range unknown {
+		s.reaches[system.ID] = system.Reach
+	}
 	return systems, err
 }
 
-// measure gives systems their exact reach.
-func (s *survey) measure(systems []*geometry.System) {
-	systems = slices.DeleteFunc(slices.Clone(systems), func(system *geometry.System) bool { return s.measured[system.ID] })
-	reaches := geometry.Reaches(s.Draft, geometry.Centres(systems)...)
-	for _, system := range systems {
-		system.Reach, s.bounds[system.ID], s.measured[system.ID] = reaches[system.ID], reaches[system.ID], true
-	}
-}
-
-// store writes the bounds, along with the changes that they allow for.
+// store writes the reaches, along with the changes that they allow for.
 func (s *survey) store() error {
-	var dropped, bounds [][]any
-	for _, id := range s.dropped {
-		dropped = append(dropped, []any{s.Info.ID, id})
+	drop := statement{tx: s.rows.tx, query: "DELETE FROM universe_reaches WHERE universe = ? AND id = ?"}
+	for _, id := range s.outdated {
+		drop.add(s.Info.ID, id)
 	}
-	for id, reach := range s.bounds {
-		bounds = append(bounds, []any{s.Info.ID, id, reach})
-	}
-	if err := s.rows.tx.ExecMany("DELETE FROM universe_reaches WHERE universe = ? AND id = ?", dropped); err != nil {
+	if err := drop.flush(); err != nil {
 		return err
 	}
-	return s.rows.tx.ExecMany(`INSERT INTO universe_reaches (universe, id, reach) VALUES (?, ?, ?)
-		ON CONFLICT (universe, id) DO UPDATE SET reach = excluded.reach`, bounds)
+	put := statement{tx: s.rows.tx, query: `INSERT INTO universe_reaches (universe, id, reach) VALUES (?, ?, ?)
+		ON CONFLICT (universe, id) DO UPDATE SET reach = excluded.reach`}
+	for id, reach := range s.reaches {
+		put.add(s.Info.ID, id, reach)
+	}
+	return put.flush()
 }

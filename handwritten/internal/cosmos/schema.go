@@ -67,7 +67,7 @@ func schema() store.Schema {
 		`ALTER TABLE universe ADD COLUMN deleted_by TEXT NOT NULL DEFAULT ''`,
 		`ALTER TABLE universe_history ADD COLUMN made_by TEXT NOT NULL DEFAULT ''`,
 
-		// An upper bound on how far some of the systems reach: see survey.
+		// How far each system reaches, of those that have been measured: see survey.
 		`CREATE TABLE universe_reaches (
 			universe TEXT NOT NULL,
 			id       TEXT NOT NULL,

@@ -336,7 +336,7 @@ func (v viewing) chat() {
 	chat.Call("send_universe_commands", `{"universeId": "sol", "commands": [{"type": "removeStar", "id": "rhea"}]}`)
 	v.b.Await(`$("#edits").textContent.includes("Removed Rhea")`)
 	v.b.Screenshot("chat")
-	v.b.Click("#expand")
+	v.b.Eval(`$("#expand").click()`)
 	v.b.Await(`innerHeight > 700 && $("#expand").ariaPressed === "true"`)
 
 	chat.Show("generate_universe", `{"name": "The Reach", "seed": "tenon"}`)

@@ -7,65 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenon/tenon/gen/runtime/codec"
-	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
 )
-
-// Girth returns the radius of a body with its ring or accretion disk, where the editor draws one.
-func Girth(b *shared.Body) float64 {
-	girth := math.Abs(b.Radius)
-	switch bodyType := codec.Or(b.BodyType, ""); {
-	case bodyType == shared.BodyTypePlanet && b.Ring != nil:
-		return girth * max(1, b.Ring.OuterRadiusMultiplier)
-	case bodyType == shared.BodyTypeBlackHole && b.BlackHole != nil && b.BlackHole.HasAccretionDisk:
-		return max(girth, b.BlackHole.AccretionOuterRadius)
-	}
-	return girth
-}
-
-// Range bounds how far a body goes from its parent. One that drifts away in a line counts as staying.
-func Range(b *shared.Body) float64 {
-	if orbit, ok := Path(b); ok {
-		return orbit.Reach()
-	}
-	return 0
-}
-
-// OuterRadius returns that of a field, disk or belt.
-func OuterRadius(d *graph.Draft, node *graph.Node) float64 {
-	switch node.Kind {
-	case graph.Field:
-		return graph.Fields.Of(d, node).OuterRadius
-	case graph.Disk:
-		return graph.Disks.Of(d, node).OuterRadius
-	}
-	return graph.Belts.Of(d, node).OuterRadius
-}
-
-// Reaches returns, by id, how far all that goes round a body can be from it. No body may descend from another.
-func Reaches(d *graph.Draft, bodies ...*graph.Node) map[string]float64 {
-	all := d.Subtree(bodies...)
-	ids, reaches := graph.IDs(all), make(map[string]float64, len(all))
-	for _, kind := range graph.Hosted {
-		const many = 5000
-		var hosted []*graph.Node
-		if len(ids) > many {
-			hosted = d.All(kind)
-		} else {
-			hosted = d.Under(kind, ids...)
-		}
-		for _, node := range hosted {
-			reaches[node.Parent] = max(reaches[node.Parent], OuterRadius(d, node))
-		}
-	}
-	for _, node := range slices.Backward(all) {
-		body := graph.Bodies.Of(d, node)
-		reaches[node.ID] = min(max(reaches[node.ID], Girth(body)), math.MaxFloat64)
-		reaches[node.Parent] = max(reaches[node.Parent], Range(body)+reaches[node.ID])
-	}
-	return reaches
-}
 
 // System is the sphere that a system fills.
 type System struct {
@@ -106,21 +49,27 @@ func (s *Space) Systems() []*System {
 	return systems
 }
 
-// Centres returns the central body of each system.
-func Centres(systems []*System) []*graph.Node {
-	nodes := make([]*graph.Node, len(systems))
+// Measure gives systems their whole reach.
+func Measure(d *graph.Draft, systems []*System) {
+	centres := make([]*graph.Node, len(systems))
 	for i, system := range systems {
-		nodes[i] = system.Node
+		centres[i] = system.Node
 	}
-	return nodes
+	reaches := Reaches(d, centres...)
+	for _, system := range systems {
+		system.Reach = reaches[system.ID]
+	}
 }
 
 // Overlap is two systems that lie partly inside one another.
 type Overlap [2]*System
 
-// Overlaps returns up to most overlaps, each with a suspect first. Where reaches are only
-// upper bounds, confirm can lower them before a pair is believed.
-func Overlaps(systems []*System, most int, suspect func(*System) bool, confirm func(Overlap)) []Overlap {
+// namedOverlaps is how many overlaps a warning spells out.
+const namedOverlaps = 3
+
+// Overlaps returns enough overlaps for [Describe], each with a suspect first.
+func Overlaps(systems []*System, suspect func(*System) bool) []Overlap {
+	const most = namedOverlaps + 1
 	// A sweep along an axis that no row or column of systems is likely to be square to.
 	along := func(s *System) float64 { return 0.8*s.At.X + 0.2*s.At.Y + 0.55*s.At.Z }
 	systems = slices.SortedStableFunc(slices.Values(systems), func(a, b *System) int { return cmp.Compare(along(a)-a.Reach, along(b)-b.Reach) })
@@ -132,9 +81,7 @@ func Overlaps(systems []*System, most int, suspect func(*System) bool, confirm f
 		meet := func(open []*System, pair func(*System) Overlap) []*System {
 			return slices.DeleteFunc(open, func(other *System) bool {
 				if len(found) < most && s.Overlaps(other) {
-					if confirm(pair(other)); s.Overlaps(other) {
-						found = append(found, pair(other))
-					}
+					found = append(found, pair(other))
 				}
 				return other.Reach == 0 || along(other)+other.Reach < start
 			})
@@ -151,13 +98,10 @@ func Overlaps(systems []*System, most int, suspect func(*System) bool, confirm f
 	return found
 }
 
-// NamedOverlaps is how many overlaps [Describe] spells out.
-const NamedOverlaps = 3
-
 // Describe returns a warning of one or more overlaps, with the remedy.
 func Describe(overlaps []Overlap) string {
 	var parts []string
-	for _, o := range overlaps[:min(len(overlaps), NamedOverlaps)] {
+	for _, o := range overlaps[:min(len(overlaps), namedOverlaps)] {
 		pair := graph.Quote(o[0].ID) + " and " + graph.Quote(o[1].ID)
 		if o[0].At == (Point{}) && o[1].At == (Point{}) {
 			parts = append(parts, pair+" are both at the origin")
@@ -165,7 +109,7 @@ func Describe(overlaps []Overlap) string {
 			parts = append(parts, fmt.Sprintf("%s are %.4g apart, and need %.4g", pair, o[0].At.Distance(o[1].At), o[0].Reach+o[1].Reach))
 		}
 	}
-	if len(overlaps) > NamedOverlaps {
+	if len(overlaps) > namedOverlaps {
 		parts = append(parts, "and there are more")
 	}
 	return "systems overlap (" + strings.Join(parts, "; ") + "): give each system a top-level group of its own, with a position, " +

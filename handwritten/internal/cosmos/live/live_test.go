@@ -83,7 +83,8 @@ func TestLifeOfAUniverse(t *testing.T) {
 		wantJSON(t, field(t, c.Do(t, 200, "PUT", path, `{"name":"Ours"}`).Body, "name"), `"Ours"`)
 		saved := c.Do(t, 200, "PUT", path, `{"state":{"stars":{},"rootIds":["ghost"]}}`).Body
 		wantJSON(t, field(t, saved, "state"), strings.Replace(emptyState, `"time":0`, `"time":7`, 1))
-		wantJSON(t, field(t, saved, "warnings"), `["removed a stray \"ghost\" from rootIds"]`)
+		wantJSON(t, field(t, saved, "warnings"), `["removed a stray \"ghost\" from rootIds",
+			"this save overwrote newer edits, of \"a\"; if it was not meant to, revert_universe to version 2 brings them back"]`)
 
 		if body := c.Do(t, 204, "DELETE", path, "").Body; body != "" {
 			t.Errorf("a deletion said %s", body)
@@ -183,13 +184,13 @@ func TestUnreachableStoreIsUnavailable(t *testing.T) {
 }
 
 func TestViewerIsSelfContained(t *testing.T) {
-	c := start(t, storetest.SQLite(t))
-	if policy := c.Do(t, 200, "GET", "/", "").Header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'self';") {
+	page := start(t, storetest.SQLite(t)).Do(t, 200, "GET", "/", "")
+	if policy := page.Header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") {
 		t.Errorf("the policy is %q", policy)
 	}
-	if kind := c.Do(t, 200, "GET", "/viewer/main.js", "").Header.Get("Content-Type"); !strings.HasPrefix(kind, "text/javascript") {
-		t.Errorf("a script is served as %q", kind)
+	for _, link := range regexp.MustCompile(`(?:src|href)="([^"]*)"`).FindAllStringSubmatch(page.Body, -1) {
+		if !strings.HasPrefix(link[1], "data:") {
+			t.Errorf("the page loads %s", link[1])
+		}
 	}
-	c.Do(t, 404, "GET", "/viewer/missing.js", "")
-	c.Do(t, 404, "GET", "/elsewhere", "")
 }

@@ -68,7 +68,7 @@ func check(state *shared.PartialState, s settings) error {
 	if len(systems) != int(s.systems) {
 		return fmt.Errorf("%d systems", len(systems))
 	}
-	reaches := geometry.Reaches(draft, geometry.Centres(systems)...)
+	reaches := geometry.Reaches(draft, draft.Under(graph.Body, "")...)
 	for i, system := range systems {
 		if system.Reach = reaches[system.ID]; slices.ContainsFunc(systems[:i], system.Overlaps) {
 			return fmt.Errorf("%s overlaps another system", system.ID)

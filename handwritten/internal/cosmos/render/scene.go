@@ -177,11 +177,8 @@ func (g *gatherer) site(roots []*graph.Node) *site {
 func (g *gatherer) universe(scene *Scene) {
 	systems := g.space.Systems()
 	if len(systems) > 1 {
-		reaches := geometry.Reaches(g.Draft, geometry.Centres(systems)...)
-		for _, system := range systems {
-			system.Reach = reaches[system.ID]
-		}
-		scene.overlaps = geometry.Overlaps(systems, geometry.NamedOverlaps+1, func(*geometry.System) bool { return true }, func(geometry.Overlap) {})
+		geometry.Measure(g.Draft, systems)
+		scene.overlaps = geometry.Overlaps(systems, func(*geometry.System) bool { return true })
 	}
 	grouped := map[string]bool{}
 	for _, node := range g.All(graph.Membership) {

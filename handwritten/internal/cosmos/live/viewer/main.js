@@ -22,6 +22,7 @@ let world = null;
 let selected = null; // The node whose card is open.
 let followed = null; // The node that the camera stays on.
 let fitted = null; // The camera's centre after the last fit. Any move replaces that object.
+let visitScale = null; // The camera's scale after the last visit.
 let elapsed = 0; // Simulated seconds that the viewer has added to the universe's own time.
 let unchanged = false; // The picture on the canvas is still right, unless time or the camera has moved.
 
@@ -50,6 +51,7 @@ function visit(node) {
   focusOn(node, node);
   const reaches = node.body.children.map((id) => world.byId.get(id).reach).sort((a, b) => a - b);
   camera.fit(node, Math.max(1.2 * (reaches[Math.round((reaches.length - 1) * 0.85)] ?? 0), 10 * Math.abs(node.body.radius)) || 1);
+  visitScale = camera.scale;
 }
 
 function showAsked() {
@@ -193,7 +195,12 @@ addEventListener("keydown", (event) => {
   focusOn(null, followed);
 });
 // A chat's frame gets its height after the page has loaded.
-addEventListener("resize", () => camera.centre === fitted && fit());
+addEventListener("resize", () => {
+  const card = selected;
+  if (camera.centre === fitted) fit();
+  else if (camera.scale === visitScale) visit(followed);
+  focusOn(card, followed);
+});
 
 press("pause", matchMedia("(prefers-reduced-motion: reduce)").matches);
 requestAnimationFrame((stamp) => frame(stamp, stamp));

@@ -3,10 +3,11 @@
 import { TAU, band, circle, glow, kindOf, paintBody, shade } from "./paint.js";
 
 // Budgets for one frame, so that 50,000 bodies still move.
-const MAX_DETAILED = 1500;
-const MAX_ORBITS = 400;
+const MAX_DETAILED = 600;
+const MAX_ORBITS = 200;
+const MAX_ORBIT_PIXELS = 15000; // The sum of their radii.
 const MAX_LABELS = 36;
-const MAX_PARTICLES = 12000;
+const MAX_PARTICLES = 4000;
 const PULSE_MS = 2500;
 
 // Returns n points in the unit cube, the same for the same seed.
@@ -125,7 +126,7 @@ export class Scene {
     const inner = belt.innerRadius * camera.scale, outer = belt.outerRadius * camera.scale;
     const colour = belt.highlightColor ?? belt.color;
     if (outer > 20 && this.#presence(outer)) band(pen, host, [inner, outer], [0, 0.05, 0.05, 0].map((alpha) => shade(colour, alpha)));
-    const count = Math.min(belt.particleCount ?? belt.asteroidCount, PARTICLES.length, budget, outer * 5);
+    const count = Math.min(belt.particleCount ?? belt.asteroidCount, PARTICLES.length, budget, outer * Math.min(outer / 10, 5));
     pen.fillStyle = shade(colour, 0.25 + 0.45 * (belt.opacity ?? 1));
     for (let i = 0; i < count; i++) {
       const [turn, a, b] = PARTICLES[i];
@@ -140,9 +141,11 @@ export class Scene {
   #orbits(nodes, selected) {
     const { scale, width, height } = this.#camera;
     const worthDrawing = (node) => node.orbit * scale > 6 && node.orbit * scale < 4 * Math.max(width, height)
-      && !["asteroid", "lagrangePoint"].includes(node.body.bodyType);
+      && !["asteroid", "lagrangePoint"].includes(node.body.bodyType)
+      && this.#camera.sees(this.#camera.screenX(node.anchor), this.#camera.screenY(node.anchor), node.reach * scale);
     const drawn = nodes.filter(worthDrawing);
-    const stride = Math.ceil(drawn.length / MAX_ORBITS);
+    const pixels = drawn.reduce((sum, node) => sum + Math.min(node.orbit * scale, width / 2), 0);
+    const stride = Math.ceil(Math.max(drawn.length / MAX_ORBITS, drawn.length > 40 ? pixels / MAX_ORBIT_PIXELS : 0));
     const alpha = drawn.length > 60 ? 0.1 : 0.26;
     for (let i = 0; i < drawn.length; i += stride) this.#orbit(drawn[i], alpha);
     if (selected?.orbit * scale < 1e5) this.#orbit(selected, 0.85);
@@ -162,27 +165,27 @@ export class Scene {
     pen.stroke();
   }
 
-  // Paints the selected body last, on a dark ground, and leaves out those that it is lost in.
+  // Paints the selected body and its satellites last, on a dark ground, and only outlines the bodies that it would be lost in.
   #bodies(selected) {
     const pen = this.#pen, focus = this.#visible.find((spot) => spot.node === selected);
     const room = Math.min(this.#camera.width, this.#camera.height) / 2;
     const engulfs = (spot) => focus && spot.radius > focus.radius && (spot.radius > room || Math.hypot(spot.x - focus.x, spot.y - focus.y) < spot.radius);
+    const isFamily = ({ node }) => focus && (node === selected || node.parent === selected || node.parent?.parent === selected);
     let detailed = 0;
-    for (const spot of this.#visible) {
-      if (spot === focus) continue;
+    const paint = (spot) => {
       if (engulfs(spot)) {
         circle(pen, spot.x, spot.y, spot.radius, shade(spot.node.body.color, 0.5));
-      } else if (this.#visible.length > MAX_DETAILED && (spot.radius <= 2.5 || ++detailed > MAX_DETAILED)) {
+      } else if (spot !== focus && this.#visible.length > MAX_DETAILED && (spot.radius <= 2.5 || ++detailed > MAX_DETAILED)) {
         const size = spot.node.parent ? 1.5 : 3;
         pen.fillStyle = spot.node.dot ??= shade(spot.node.body.color);
         pen.fillRect(spot.x - size / 2, spot.y - size / 2, size, size);
       } else {
         this.#body(spot);
       }
-    }
-    if (!focus) return;
-    if (focus.radius < room) for (let layer = 0; layer < 3; layer++) glow(pen, focus.x, focus.y, 4 * focus.radius + 24, "#04060e", 1);
-    this.#body(focus);
+    };
+    for (const spot of this.#visible) if (!isFamily(spot)) paint(spot);
+    if (focus?.node.parent && focus.radius < room) glow(pen, focus.x, focus.y, 4 * focus.radius + 24, "#04060e", 2.5);
+    for (const spot of this.#visible) if (isFamily(spot)) paint(spot);
   }
 
   #body(spot) {
@@ -213,7 +216,7 @@ export class Scene {
     const pen = this.#pen, taken = [];
     const urgent = (node) => node === selected || this.#pulses.has(node.body.id);
     const clear = ({ node, scale }) => kindOf(node.body) !== "barycentre"
-      && (!node.parent || (node.reach * scale > (node.depth > 1 ? 48 : 26) && node.body.bodyType !== "lagrangePoint"));
+      && (!node.parent || (node.reach * scale > (node.depth > 1 ? 48 : 26) && node.body.bodyType !== "lagrangePoint" && !node.body.lagrangeHostId));
     const stride = Math.ceil(this.#visible.length / MAX_DETAILED);
     const spots = this.#visible
       .filter((spot, i) => this.#camera.sees(spot.x, spot.y, 0) && (urgent(spot.node) || (clear(spot) && (!spot.node.parent || i % stride === 0))))
