@@ -10,9 +10,9 @@ import (
 	"github.com/tenon/tenon/gen/runtime/internal/engine"
 )
 
-// InputRequest is something to [Ask] the client: elicitation by a [Form], a [Sample] from its model, or its [Roots].
-// Its Key tells it from the call's other requests.
-type InputRequest interface{ bind() engine.InputRequest }
+// Question is an input request, to [Ask] the client: elicitation by a [Form], a [Sample] from its model, or its [Roots].
+// Its Key tells it from the call's other questions.
+type Question interface{ question() engine.InputRequest }
 
 // Form asks the user to fill in a form. Schema is a JSON Schema of a flat object.
 type Form struct {
@@ -31,7 +31,7 @@ type Sample struct {
 // Roots asks for the URIs of the folders that the client works in.
 type Roots struct{ Key string }
 
-// Answer is the client's reply to an [InputRequest].
+// Answer is the client's reply to a [Question].
 type Answer struct {
 	// Accepted is false if the user declined or dismissed a form.
 	Accepted bool
@@ -42,36 +42,36 @@ type Answer struct {
 	Roots []string
 }
 
-// Ask returns the client's answers, in the order of the requests.
+// Ask returns the client's answers, in the order of the questions.
 //
 // Until the client has answered, Ask returns an error, which the handler must
-// return. The runtime then sends the requests, and calls the handler again from
+// return. The runtime then puts the questions, and calls the handler again from
 // its start, perhaps on another replica. So ask before changing anything.
 // Only tools and prompts can ask, and only what [CanAsk] allows.
-func Ask(ctx context.Context, requests ...InputRequest) ([]Answer, error) {
+func Ask(ctx context.Context, questions ...Question) ([]Answer, error) {
 	scope := engine.ScopeOf(ctx)
 	if scope == nil {
 		return nil, errors.New("runtime.Ask needs a handler's context")
 	}
-	answers, err := scope.Ask(mapSlice(requests, InputRequest.bind))
+	answers, err := scope.Ask(mapSlice(questions, Question.question))
 	return mapSlice(answers, func(answer engine.Answer) Answer { return Answer(answer) }), err
 }
 
-// CanAsk reports whether the client takes that kind of request.
-func CanAsk(ctx context.Context, request InputRequest) bool {
+// CanAsk reports whether the client takes that kind of question.
+func CanAsk(ctx context.Context, question Question) bool {
 	scope := engine.ScopeOf(ctx)
-	return scope != nil && scope.Client().CheckAsk(request.bind().Request) == nil
+	return scope != nil && scope.Client().CheckAsk(question.question().Request) == nil
 }
 
-func (f Form) bind() engine.InputRequest {
+func (f Form) question() engine.InputRequest {
 	return engine.InputRequest{Key: f.Key, Request: &mcp.ElicitParams{Mode: "form", Message: f.Message, RequestedSchema: f.Schema}}
 }
 
-func (s Sample) bind() engine.InputRequest {
+func (s Sample) question() engine.InputRequest {
 	prompt := &mcp.SamplingMessage{Role: "user", Content: &mcp.TextContent{Text: s.Prompt}}
 	return engine.InputRequest{Key: s.Key, Request: &mcp.CreateMessageParams{Messages: []*mcp.SamplingMessage{prompt}, MaxTokens: s.MaxTokens}}
 }
 
-func (r Roots) bind() engine.InputRequest {
+func (r Roots) question() engine.InputRequest {
 	return engine.InputRequest{Key: r.Key, Request: &mcp.ListRootsParams{}}
 }
