@@ -16,7 +16,7 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule"
 )
 
-const house = "House / <b>?#%"
+const house, token = "House / <b>?#%", "a-token-that-is-long-enough"
 
 var server = runtime.Server{Catalog: content.Server, Modules: map[string]runtime.Constructor{"schedule": schedule.New}}
 
@@ -223,7 +223,6 @@ func TestTheViewInAChat(t *testing.T) {
 }
 
 func TestTheRoutesAreGuardedAndReadOnly(t *testing.T) {
-	const token = "a-token-that-is-long-enough"
 	s := open(t, "--token", token)
 	s.call("import_schedule", `{"schedule_name": "p", "content": "Task,Days\nsecret,1\n"}`)
 	for _, c := range []struct {
@@ -251,4 +250,14 @@ func TestTheRoutesAreGuardedAndReadOnly(t *testing.T) {
 			t.Errorf("%s %s: %d %.200s", c.method, c.path, response.StatusCode, body)
 		}
 	}
+}
+
+func TestSigningInLeadsBackToThePlan(t *testing.T) {
+	b, s := browsertest.Start(t), open(t, "--token", token)
+	s.call("import_schedule", `{"schedule_name": "p", "content": "Task,Days\na,1\n"}`)
+	b.Open(s.http.URL + "/schedules/#p")
+	b.Await(`$("input[type=password]")`)
+	b.Click("input[type=password]")
+	b.Type(token + browsertest.Enter)
+	awaitRows(b, "a")
 }

@@ -3,12 +3,15 @@ package format_test
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/base64"
 	"fmt"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
+	tenon "github.com/tenon/tenon/gen/runtime"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/format"
 )
@@ -119,5 +122,27 @@ func TestFilesThatMultiplyAreRefused(t *testing.T) {
 		if allocated := (after.TotalAlloc - before.TotalAlloc) >> 20; err == nil || !strings.Contains(err.Error(), want) || allocated > 400 {
 			t.Errorf("after %d MiB: got %.200v, want %q", allocated, err, want)
 		}
+	}
+}
+
+func TestACrowdedChartStaysUnderAMegabyte(t *testing.T) {
+	c, random := connect(t), rand.New(rand.NewPCG(1, 2))
+	var sheet strings.Builder
+	sheet.WriteString("ID,Task,Days,Not before,After\n")
+	for i := range 400 {
+		var after []string
+		for range min(i, 40) {
+			after = append(after, fmt.Sprint(random.IntN(i), "SS-900"))
+		}
+		fmt.Fprintf(&sheet, "%d,%x%x%x,%d,%d,%s\n", i, random.Uint64(), random.Uint64(), random.Uint64(), 1+random.IntN(60), random.IntN(200), strings.Join(after, ";"))
+	}
+	c.importFile(arguments{"content": sheet.String(), "start_date": monday})
+	result, err := c.try("render_schedule", arguments{"schedule_name": "imported", "limit": 400})
+	if err != nil {
+		t.Fatal(err)
+	}
+	size := base64.StdEncoding.EncodedLen(len(result.Content[0].(tenon.Image).Data))
+	if t.Log(size, result.Content[1]); size > 950_000 {
+		t.Errorf("the picture has %d bytes in base64", size)
 	}
 }
