@@ -1010,11 +1010,11 @@ func DecodeChart(d *codec.Decoder, v *Chart) {
 			}
 		case "why":
 			if m.Optional(10, codec.Array) {
-				v.Why = []ChartReason{}
+				v.Why = []Driver{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
 					item2 := codec.Grow(&items2, &v.Why)
-					DecodeChartReason(d, item2)
+					DecodeDriver(d, item2)
 				}
 			}
 		default:
@@ -1048,25 +1048,6 @@ func DecodeChartParams(d *codec.Decoder, v *ChartParams) {
 		case "time":
 			if m.Optional(3, codec.Number) {
 				v.Time = new(d.Int())
-			}
-		default:
-			m.Unknown()
-		}
-	}
-}
-
-// DecodeChartReason reads and validates one [ChartReason].
-func DecodeChartReason(d *codec.Decoder, v *ChartReason) {
-	m := d.Object(&shapeOfChartReason)
-	for m.Next() {
-		switch string(m.Key) {
-		case "id":
-			if m.Field(0) {
-				v.ID = d.String()
-			}
-		case "text":
-			if m.Field(1) {
-				v.Text = d.String()
 			}
 		default:
 			m.Unknown()

@@ -886,7 +886,7 @@ func EncodeChart(e *codec.Encoder, v *Chart) {
 		e.Literal("[")
 		for i := range v.Why {
 			e.Item()
-			EncodeChartReason(e, &v.Why[i])
+			EncodeDriver(e, &v.Why[i])
 		}
 		e.Literal("]")
 	}
@@ -915,16 +915,6 @@ func EncodeChartParams(e *codec.Encoder, v *ChartParams) {
 		e.Key("time")
 		e.Int(*v.Time)
 	}
-	e.Literal("}")
-}
-
-// EncodeChartReason writes one [ChartReason].
-func EncodeChartReason(e *codec.Encoder, v *ChartReason) {
-	e.Literal("{")
-	e.Key("id")
-	e.String(v.ID)
-	e.Key("text")
-	e.String(v.Text)
 	e.Literal("}")
 }
 

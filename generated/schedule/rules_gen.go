@@ -180,12 +180,6 @@ var shapeOfChartParams = codec.Shape{
 	Required: 1,
 }
 
-var shapeOfChartReason = codec.Shape{
-	Names:    []string{"id", "text"},
-	Wants:    []string{"a string", "a string"},
-	Required: 2,
-}
-
 var shapeOfChartResource = codec.Shape{
 	Names:    []string{"name", "capacity", "load", "leave"},
 	Wants:    []string{"a string", "an array (each an array (each a number))", "an array (each an array (each a number))", "an array (each an array (each a number))"},

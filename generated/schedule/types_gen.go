@@ -535,8 +535,8 @@ type Chart struct {
 	Rows      []ChartRow  `json:"rows,omitzero"`
 	// Those that are used and renewable. They come with the first rows.
 	Resources []ChartResource `json:"resources,omitzero"`
-	// The chain that drives the activity's date, from it backwards.
-	Why []ChartReason `json:"why,omitzero"`
+	// The first 30 steps of the chain that drives the activity's date, from it backwards.
+	Why []Driver `json:"why,omitzero"`
 }
 
 // MarshalJSON encodes the value in the spec's order.
@@ -569,22 +569,6 @@ func (v ChartParams) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *ChartParams) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeChartParams)
-}
-
-// ChartReason comes from spec/schedule/schemas/chart.
-type ChartReason struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
-}
-
-// MarshalJSON encodes the value in the spec's order.
-func (v ChartReason) MarshalJSON() ([]byte, error) {
-	return codec.Marshal(&v, EncodeChartReason)
-}
-
-// UnmarshalJSON decodes and validates the value.
-func (v *ChartReason) UnmarshalJSON(data []byte) error {
-	return codec.UnmarshalExact(data, v, DecodeChartReason)
 }
 
 // ChartResource comes from spec/schedule/schemas/chart.

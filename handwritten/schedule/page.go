@@ -5,6 +5,7 @@ import (
 	"embed"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/page"
 	"github.com/tenon/tenon/handwritten/schedule/internal/format/gantt"
+	"github.com/tenon/tenon/handwritten/schedule/internal/tracking"
 )
 
 //go:embed page/*.html page/*.css page/*.js page/*.svg
@@ -81,6 +83,25 @@ func (h *handler) ReadChart(ctx context.Context, params gen.ChartParams) (chart 
 		}
 		chart = gantt.Data(plan, int(*params.Offset))
 	}
-	chart.Plan = info
-	return chart, nil
+	if chart.Plan = info; params.Why != nil {
+		chart.Why, err = h.why(ctx, params.ScheduleName, *params.Why)
+	}
+	return chart, err
+}
+
+func (h *handler) why(ctx context.Context, name, id string) ([]gen.Driver, error) {
+	plan, err := h.shelf.Load(ctx, name, 0)
+	if err != nil {
+		return nil, err
+	}
+	view, err := tracking.Open(plan.Scheduled)
+	if err != nil {
+		return nil, err
+	}
+	chain, err := view.Why(id)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", runtime.ErrNotFound, err)
+	}
+	const mostSteps = 30
+	return chain[:min(len(chain), mostSteps)], nil
 }

@@ -33,8 +33,6 @@ export async function showDetails(chart, why) {
   $("facts").replaceChildren(...facts(row, axis));
   $("notes").textContent = row.notes ?? "";
   $("why").replaceChildren();
-  $("why-title").hidden = Boolean(row.summary);
-  if (row.summary) return;
   const { signal } = (asking = new AbortController());
   try {
     const steps = await why(row.id, signal);

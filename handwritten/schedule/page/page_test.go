@@ -106,8 +106,10 @@ func TestThePageOfAProjectUnderWay(t *testing.T) {
 	t.Run("a click says why", func(t *testing.T) {
 		b := b.For(t)
 		b.Click(`[data-id="walls"]`)
-		b.Await(`$("#facts").textContent.includes("days late") && $("#notes").textContent === "Lime mortar"`)
+		b.Await(`$("#facts").textContent.includes("days late") && $("#notes").textContent === "Lime mortar" && $("#why").textContent.includes("Pour the slab")`)
 		b.Screenshot("schedule-why")
+		b.Click("#why button")
+		b.Await(`$("#name").textContent === "Pour the slab"`)
 		b.Type(browsertest.Escape)
 		b.Await(`$("#details").hidden && document.activeElement.id === "view"`)
 	})
@@ -141,7 +143,7 @@ func TestThePageOfAProjectUnderWay(t *testing.T) {
 		b.Resize(375, 700)
 		b.Await(`$("#stage").offsetWidth <= 375 && document.body.scrollWidth <= 375`)
 		b.Click(`[data-id="roof"] .name`)
-		b.Await(`$("#view").clientHeight > 150`)
+		b.Await(`$("#why").children.length > 1 && $("#view").clientHeight > 150`)
 		b.Screenshot("schedule-phone")
 		b.Resize(1280, 800)
 	})
@@ -150,7 +152,7 @@ func TestThePageOfAProjectUnderWay(t *testing.T) {
 		b.Click("#back")
 		b.Await(`!$("#plans").hidden && ` + isLive)
 		b.Click(`#plans a[href="#Presses"]`)
-		b.Await(`$("#today").disabled `)
+		b.Await(`$("#today").disabled && ` + painted("setup") + " > 300")
 		b.Screenshot("schedule-setups")
 	})
 	if messages := b.ConsoleErrors(); len(messages) > 0 {
@@ -219,6 +221,7 @@ func TestTheViewInAChat(t *testing.T) {
 	chat.Call("replan_schedule", lateSlab())
 	b.Await(`$("#summary").textContent.includes("version 2")`)
 	b.Eval(`$('[data-id="walls"]').click()`)
+	b.Await(`$("#why").textContent.includes("Pour the slab")`)
 	b.Screenshot("schedule-chat")
 }
 

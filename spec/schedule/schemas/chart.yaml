@@ -55,15 +55,8 @@ properties:
         leave: {$ref: "#/$defs/Periods", description: The time off that is not the project's.}
   why:
     type: array
-    description: The chain that drives the activity's date, from it backwards.
-    items:
-      type: object
-      x-go-name: ChartReason
-      additionalProperties: false
-      required: [id, text]
-      properties:
-        id: {type: string}
-        text: {type: string}
+    description: The first 30 steps of the chain that drives the activity's date, from it backwards.
+    items: {$ref: driver.yaml}
 $defs:
   Times: {type: array, items: {type: number}}
   Periods: {type: array, items: {type: array, items: {type: number}}}

@@ -18,7 +18,6 @@ func (c client) compact(name string) string {
 }
 
 func TestWhatMSProjectKeepsComesBack(t *testing.T) {
-	t.Skip("the planner does not yet take costs, priorities and percentages")
 	c := connect(t)
 	result := c.importFile(arguments{"path": "testdata/mspdi-silent-loss.xml", "schedule_name": "p", "level_resources": true})
 	c.wantOutline(result, "1 03-08T08:00 03-12T17:00; 2 03-01T08:00 03-05T17:00")
@@ -39,7 +38,6 @@ func TestWhatMSProjectKeepsComesBack(t *testing.T) {
 }
 
 func TestRatesAndAvailabilityComeBack(t *testing.T) {
-	t.Skip("the planner does not yet take costs, priorities and percentages")
 	c := connect(t)
 	period := func(from, to string, units int) string {
 		return field("AvailabilityPeriod", dateXML("AvailableFrom", from)+dateXML("AvailableTo", to)+field("AvailableUnits", units))
@@ -55,7 +53,6 @@ func TestRatesAndAvailabilityComeBack(t *testing.T) {
 }
 
 func TestSplitsComeBack(t *testing.T) {
-	t.Skip("the planner does not yet take costs, priorities and percentages")
 	c := connect(t)
 	data := func(from, to string, hours int) string {
 		return field("TimephasedData", field("Type", 1)+dateXML("Start", from)+dateXML("Finish", to)+field("Value", fmt.Sprintf("PT%dH0M0S", hours)))
@@ -70,7 +67,6 @@ func TestSplitsComeBack(t *testing.T) {
 }
 
 func TestDatesThatFilesOnlySeemToHave(t *testing.T) {
-	t.Skip("the planner does not yet take costs, priorities and percentages")
 	c := connect(t)
 	c.wantOutline(c.importFile(arguments{"path": "testdata/exception-over-recurring.xml"}), "1 03-01T08:00 03-19T17:00")
 	placeholders := c.importFile(arguments{"path": "testdata/placeholder-actuals.xml"})
@@ -93,7 +89,6 @@ func TestPrimaveraOfOtherCountries(t *testing.T) {
 }
 
 func TestP6XML(t *testing.T) {
-	t.Skip("the planner does not yet take costs, priorities and percentages")
 	c := connect(t)
 	result := c.importFile(arguments{"path": "testdata/depot.xml"})
 	c.wantOutline(result, "A10 03-01T08:00 03-04T16:00; A20 03-10T08:00 03-11T16:00; A30 03-16T08:00 03-16T08:00")
@@ -104,7 +99,6 @@ func TestP6XML(t *testing.T) {
 }
 
 func TestGanttProject(t *testing.T) {
-	t.Skip("the planner does not yet take costs, priorities and percentages")
 	c := connect(t)
 	result := c.importFile(arguments{"path": "testdata/garden.gan"})
 	c.wantOutline(result, "1 03-01T09:00 03-05T17:00; 2 03-08T09:00 03-08T17:00; 3 03-04T09:00 03-05T17:00")
@@ -143,4 +137,36 @@ func TestExportsMeetTheirReaders(t *testing.T) {
 	_, exception, _ := strings.Cut(text, "<Exception>")
 	c.want("periods of work", strings.Count(exception, "<WorkingTime>"), 5)
 	c.wantRoundTrips("dated", busy)
+}
+
+func TestTheLinksOfSummariesComeBack(t *testing.T) {
+	c := connect(t)
+	plan := c.importFile(arguments{"schedule_name": "p", "start_date": monday, "content": "ID,Days,After,Level,Not before\n1,,,1,2027-03-02\n2,5,,2\n3,,1,1\n4,2,,2\n"})
+	c.wantOutline(plan, "2 03-02T09:00 03-08T17:00; 4 03-09T09:00 03-10T17:00")
+	c.wantRoundTrips("p", plan)
+	for _, text := range []string{c.export("p", "csv"), c.compact("p")} {
+		c.importFile(arguments{"schedule_name": "back", "content": text})
+		revised := c.replan(arguments{"schedule_name": "back", "now": monday, "add": []arguments{{"id": "5", "duration": 10, "parent": "1"}}})
+		c.wantIn(outline(revised), "4 03-16T09:00 03-17T17:00", "5 03-02T09:00 03-15T17:00")
+	}
+}
+
+func TestWhatTheSolverChoseIsExported(t *testing.T) {
+	c := connect(t)
+	for _, start := range []string{"", `"start_date": "2027-03-01"`} {
+		plan := c.schedule(`{"schedule_name": "shop", "constraints": {` + start + `}, "resources": {
+			"press": {"setup_times": {"red": {"blue": 1}, "blue": {"red": 2}}}, "Ann": {"skills": ["go"], "capacity": 0.5, "rate": 100},
+			"crew": {"capacity": [{"from": "P3D", "capacity": 2}, {"capacity": 1}]}}, "activities": [
+			{"id": "a", "duration": 2, "family": "red", "resources": ["press"]}, {"id": "b", "duration": 3, "family": "blue", "resources": ["press"], "due": 9},
+			{"id": "c", "effort": 2, "skills": ["go"]}, {"id": "d", "duration": 1, "resources": {"crew": 2}}]}`)
+		c.wantRoundTripsOf("shop", plan, false)
+		c.wantIn(c.export("shop", "svg"), ">Setup<", "peak 2 of 2")
+	}
+	paused := c.schedule(datedRequest("", `{"id": "long", "duration": 4, "resources": ["Ann"], "interruptible": true, "deadline": 5},
+		{"id": "urgent", "duration": 1, "resources": ["Ann"], "release": 2, "deadline": 3}`, `"Ann": 1`))
+	c.want("segments", len(paused.Schedule[0].Segments), 2)
+	c.wantIn(c.compact("dated"), "<Value>PT0H0M0S<")
+	for _, format := range []string{"csv", "mspdi"} {
+		c.wantSamePlan(format, paused, c.importFile(arguments{"content": c.export("dated", format)}), false)
+	}
 }

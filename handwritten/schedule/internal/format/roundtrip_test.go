@@ -21,6 +21,7 @@ func facts(row gen.Row, dated, floats bool) string {
 		text += fmt.Sprintf(", %s to %s, %s", or(row.StartDate), or(row.EndDate), or((*string)(row.Status)))
 	}
 	if floats {
+		text += fmt.Sprintf(", cost %.4f", *cmp.Or(row.Cost, new(0.0)))
 		text += fmt.Sprintf(", floats %.6f and %.6f, critical %v", row.TotalFloat, row.FreeFloat, row.Critical)
 	}
 	return text
@@ -118,6 +119,9 @@ func (p *planner) activity(id string) arguments {
 	p.sometimes(a, 8, "deadline", 12, "20")
 	p.sometimes(a, 3, "project", "north", "so--uth")
 	p.sometimes(a, 4, "parent", "phase", "part")
+	p.sometimes(a, 4, "cost", 12.5, 1200)
+	p.sometimes(a, 4, "priority", "high", -3)
+	p.sometimes(a, 4, "notes", awkwardNames[0], "two\nlines")
 	switch kind {
 	case 0:
 		a["modes"] = []arguments{{"duration": 1, "resources": arguments{"cash": 5}}, {"duration": 2, "resources": []string{"Ann"}}}
@@ -139,7 +143,7 @@ func (p *planner) activity(id string) arguments {
 }
 
 func (p *planner) request(name string) arguments {
-	resources := arguments{"crew, night": arguments{"capacity": 2}, "Ann": 1, "Bo": 1, "Cy": 1, "cash": arguments{"capacity": 30, "renewable": false}}
+	resources := arguments{"crew, night": arguments{"capacity": 2}, "Ann": 1, "Bo": arguments{"rate": 80}, "Cy": 1, "cash": arguments{"capacity": 30, "renewable": false}}
 	constraints := arguments{"time_unit": p.pick("day", "day", "hour")}
 	p.sometimes(constraints, 5, "level_resources", false)
 	p.sometimes(constraints, 4, "projects", arguments{"north": arguments{"due": 5}, "so--uth": arguments{"release": 1, "due": 9, "weight": 2}})

@@ -43,7 +43,6 @@ func (c client) wantIn(text string, parts ...string) {
 }
 
 func TestSheetsOfOtherTools(t *testing.T) {
-	t.Skip("the planner does not yet take costs, priorities and percentages")
 	c := connect(t)
 	file := func(name string) gen.Result {
 		return c.importFile(arguments{"path": "testdata/" + name + ".csv", "start_date": monday})
@@ -70,7 +69,6 @@ func TestSheetsOfOtherTools(t *testing.T) {
 }
 
 func TestAWholeExportOfJira(t *testing.T) {
-	t.Skip("the planner does not yet take costs, priorities and percentages")
 	c := connect(t)
 	result := c.importFile(arguments{"start_date": monday, "content": `Summary,Issue key,Issue id,Issue Type,Status,Priority,Assignee,Resolved,Due date,Labels,Labels,Description,` +
 		`Original estimate,Remaining Estimate,Σ Original Estimate,Inward issue link (Blocks),Inward issue link (Blocks),Outward issue link (Blocks),Parent,Parent summary
@@ -91,7 +89,6 @@ Ship,P-6,106,Task,To Do,Medium,"Smith, Mary",,05/Mar/27 12:00 AM,,,,,,,P-3,P-4,,
 }
 
 func TestSheetsAsProgramsPrintThem(t *testing.T) {
-	t.Skip("the planner does not yet take costs, priorities and percentages")
 	c := connect(t)
 	for text, want := range map[string]string{
 		"id,days,predecessors,resources\na,1,[],['Ann']\nb,2,\"('a',)\",[]\nc,1,\"['a', 'b']\",\"[\"\"Ann\"\"]\"\n":                  "a 0 1; b 1 3; c 3 4",

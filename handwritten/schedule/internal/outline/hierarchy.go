@@ -60,7 +60,7 @@ func (o *Outline) Check() error {
 	if nested := o.DropNestedLinks(); nested != nil {
 		return fmt.Errorf("tasks are linked, but one is part of the other; remove the link from %s", Some(nested))
 	}
-	return o.flatten(byID)
+	return nil
 }
 
 // DropNestedLinks removes, and lists, the links between a summary and its own tasks.

@@ -15,7 +15,10 @@ func (o *Outline) Request(name string) gen.Request {
 	request := gen.Request{ScheduleName: name, Constraints: &o.Constraints, Activities: make([]gen.Activity, 0, len(o.Rows)), Resources: map[string]gen.Supply{}}
 	for _, row := range o.Rows {
 		if row.Summary {
-			request.Summaries = append(request.Summaries, gen.Summary{ID: row.ID, Name: Optional(row.Name), Parent: Optional(row.Parent), Notes: Optional(row.Notes)})
+			request.Summaries = append(request.Summaries, gen.Summary{
+				ID: row.ID, Name: Optional(row.Name), Parent: Optional(row.Parent), Notes: Optional(row.Notes),
+				Release: row.Release, Deadline: row.Deadline, Dependencies: o.dependencies(row),
+			})
 			continue
 		}
 		request.Activities = append(request.Activities, o.activity(row))

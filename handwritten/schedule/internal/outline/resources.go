@@ -32,6 +32,9 @@ func (o *Outline) CapacitySteps(name string) (steps []Step) {
 		for _, step := range capacity {
 			steps = append(steps, Step{pick(step.From == nil, always, o.point(step.From)), step.Capacity})
 		}
+		slices.SortStableFunc(steps, func(a, b Step) int {
+			return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Dates.From, b.Dates.From))
+		})
 		return steps
 	}
 	return []Step{{always, 1}}

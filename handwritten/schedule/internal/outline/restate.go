@@ -66,6 +66,8 @@ func (o *Outline) KeptTiming(row *Row) gen.Timing {
 		timing.DelayMinutes = nil
 	}
 	switch {
+	case !o.Revised && row.Begun:
+		return timing // It explains its own pauses, a wait for its links included.
 	case !o.Revised:
 	case row.Begun:
 		timing = gen.Timing{ActualStart: DateText(row.Dates.From), IgnoreResourceCalendars: timing.IgnoreResourceCalendars}
@@ -175,6 +177,10 @@ func (o *Outline) keptLinks(row *Row) (kept []Link) {
 	return kept
 }
 
+func (r *Row) givesWay() bool {
+	return len(r.Segments) > 1 && len(r.Demands) > 0 && !r.Done && r.stated.Interruptible != nil && *r.stated.Interruptible
+}
+
 // RestatedConstraints returns those of the plan that are not about its calendars.
 func (o *Outline) RestatedConstraints() *gen.Constraints {
 	own := o.Constraints
@@ -186,6 +192,11 @@ func (o *Outline) RestatedConstraints() *gen.Constraints {
 	}
 	if o.Clock != nil && o.Now != nil {
 		c.StatusDate = DateText(o.Now.Dates.From)
+	}
+	// A pause in a file keeps its resources, which other work then has.
+	if o.Clock != nil && c.LevelResourcesOrDefault() && slices.ContainsFunc(o.Rows, (*Row).givesWay) {
+		o.Warnings.Add("work pauses for other work, so the file will import without levelling")
+		c.LevelResources = new(false)
 	}
 	if o.Clock != nil || !o.Revised {
 		return c

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -46,7 +47,7 @@ func (r *Row) IsMilestone() bool { return !r.Summary && r.Seconds == 0 && r.Date
 // builder makes the outline of a scheduled plan.
 type builder struct {
 	*Outline
-	// lengths reads durations: the plan's clock or, without dates, one that counts every hour of every day.
+	// lengths reads durations, with or without dates.
 	lengths *Clock
 }
 
@@ -83,15 +84,23 @@ func Of(plan, baseline *request.Scheduled) (*Outline, error) {
 }
 
 func (b *builder) startClocks() (err error) {
-	if b.Constraints.StartDate != nil {
-		if err = b.StartClock(); err == nil {
-			b.lengths, b.DaySeconds = b.Clock, float64(b.Clock.Day)
-		}
+	if b.lengths, err = request.NewClock(&b.Constraints, b.Resources); err != nil {
 		return err
 	}
-	options := RoundTheClock(b.Constraints, "2001-01-01")
-	if b.lengths, err = request.NewClock(&options, nil); err != nil {
-		return err
+	if b.lengths.Dated() {
+		b.Clock, b.DaySeconds = b.lengths, float64(b.lengths.Day)
+		return nil
+	}
+	b.Resources = maps.Clone(b.Resources)
+	for name, resource := range b.Resources {
+		if steps, changes := resource.Capacity.(gen.CapacityArray); changes {
+			steps = slices.Clone(steps)
+			for i := range steps {
+				steps[i].From = b.moment(steps[i].From)
+			}
+			resource.Capacity = steps
+			b.Resources[name] = resource
+		}
 	}
 	b.Constraints.Projects = maps.Clone(b.Constraints.Projects)
 	for name, project := range b.Constraints.Projects {
@@ -115,16 +124,11 @@ func (b *builder) moment(moment gen.Moment) gen.Moment {
 
 // seconds takes a span that was valid when it was planned.
 func (b *builder) seconds(span gen.Span, pace Pace) float64 {
-	units, _ := span.(gen.SpanNumber)
-	if text, isText := span.(gen.SpanString); isText {
-		number, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
-		if err != nil {
-			seconds, _ := b.lengths.Span(span, pace.IsElapsed())
-			number = b.lengths.Length(seconds, pace.IsElapsed())
-		}
-		units = gen.SpanNumber(number)
+	ticks, _ := b.lengths.Span(span, pace.IsElapsed())
+	seconds := b.lengths.Length(ticks, pace.IsElapsed()) * b.UnitSeconds(pace)
+	if units, isNumber := span.(gen.SpanNumber); isNumber {
+		seconds = float64(units) * b.UnitSeconds(pace)
 	}
-	seconds := float64(units) * b.UnitSeconds(pace)
 	return pick(b.Clock == nil, seconds, math.Round(seconds))
 }
 
