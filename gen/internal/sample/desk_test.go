@@ -205,6 +205,7 @@ func rows(n int) (out api.CloseTicketsOutput) {
 		out.Closed = append(out.Closed, api.Row{
 			ID: uuid.NewString(), Title: fmt.Sprint("The printer on floor ", i, " is out of toner again"), Status: api.RowStatusValues[i%3],
 			Opened: "2026-03-14T09:30:00Z", Assignee: new("sam"), Votes: int64(i), Score: new(float64(i%7) / 7), Labels: []string{"hardware", "office"},
+			Key: new(fmt.Sprint("DESK-", i)), Reporter: new("sam@example.com"), Link: new(fmt.Sprint("https://desk.example.com/tickets/", i)),
 		})
 	}
 	return out

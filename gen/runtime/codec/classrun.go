@@ -7,7 +7,7 @@ import (
 
 // classRun matches the patterns that ids and colours have, such as
 // ^#[0-9a-f]{6}$, ten times faster than the regexp package does: anchored ASCII
-// classes in a row, of which only the last varies in length.
+// classes in a row, where one that varies in length shares no byte with the next.
 type classRun []byteClass
 
 type byteClass struct {
@@ -25,13 +25,36 @@ func newClassRun(pattern string) classRun {
 	}
 	var run classRun
 	for _, part := range re.Sub[1 : len(re.Sub)-1] {
-		class, ok := newByteClass(part)
-		if !ok || (len(run) > 0 && run[len(run)-1].least != run[len(run)-1].most) {
-			return nil
+		for _, piece := range splitLiteral(part) {
+			class, ok := newByteClass(piece)
+			if !ok || (len(run) > 0 && !run[len(run)-1].endsBefore(&class)) {
+				return nil
+			}
+			run = append(run, class)
 		}
-		run = append(run, class)
 	}
 	return run
+}
+
+// splitLiteral makes a piece of each character of fixed text.
+func splitLiteral(re *syntax.Regexp) (pieces []*syntax.Regexp) {
+	if re.Op != syntax.OpLiteral {
+		return []*syntax.Regexp{re}
+	}
+	for _, r := range re.Rune {
+		pieces = append(pieces, &syntax.Regexp{Op: re.Op, Flags: re.Flags, Rune: []rune{r}})
+	}
+	return pieces
+}
+
+// endsBefore reports whether the class can take all that it may, and leave next nothing to want back.
+func (c *byteClass) endsBefore(next *byteClass) bool {
+	for b, has := range c.has {
+		if has && next.has[b] {
+			return c.least == c.most
+		}
+	}
+	return c.least == c.most || next.least > 0
 }
 
 func newByteClass(re *syntax.Regexp) (byteClass, bool) {

@@ -165,6 +165,7 @@ func TestFormatsAgainstTheSuite(t *testing.T) {
 func TestFormatsReadByHandAgreeWithTheStandardLibrary(t *testing.T) {
 	uuid := regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
 	clock := regexp.MustCompile(`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`)
+	email := regexp.MustCompile(strings.NewReplacer("WORD", "[\\w!#$%&'*+/=?^`{|}~-]+", "LABEL", "[[:alnum:]]([[:alnum:]-]*[[:alnum:]])?").Replace(`^WORD(\.WORD)*@LABEL(\.LABEL)*$`))
 	isTime := func(s string) bool {
 		_, err := time.Parse(time.RFC3339, strings.ToUpper(s))
 		return err == nil && clock.MatchString(strings.ToUpper(s))
@@ -174,6 +175,7 @@ func TestFormatsReadByHandAgreeWithTheStandardLibrary(t *testing.T) {
 		valid        func(string) bool
 	}{
 		{"uuid", "123e4567-E89B-12d3-a456-4266141740ff", uuid.MatchString},
+		{"email", "first.last+tag@mail-1.example.com", email.MatchString},
 		{"date-time", "2024-02-29T23:19:09.5+13:30", isTime}, {"date-time", "1900-12-31t00:00:00z", isTime},
 	} {
 		for i := range len(c.seed) {
@@ -185,5 +187,40 @@ func TestFormatsReadByHandAgreeWithTheStandardLibrary(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestShortcutsAgreeWithRegexp(t *testing.T) {
+	const url = "https://www.example.com/a/b?c=d"
+	for i := range len(url) {
+		for b := range 256 {
+			if s := url[:i] + string([]byte{byte(b)}) + url[i+1:]; isPlainURL(s) && !uriParts().MatchString(s) {
+				t.Errorf("%q is no URI", s)
+			}
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces, shortcuts := []string{"a", "ab", "-", "[ab]", "[ab]+", "[a1]*", "1{1,2}", "[0-9]{0,2}", "-?"}, 0
+	for range 400 {
+		source := "^"
+		for range 1 + random.IntN(4) {
+			source += pieces[random.IntN(len(pieces))]
+		}
+		pattern, want := &Pattern{Source: source + "$"}, regexp.MustCompile(source+"$")
+		for range 200 {
+			text := make([]byte, random.IntN(6))
+			for i := range text {
+				text[i] = "ab-1"[random.IntN(4)]
+			}
+			if pattern.Matches(string(text)) != want.Match(text) {
+				t.Fatalf("%s on %q", pattern.Source, text)
+			}
+		}
+		if pattern.simple != nil {
+			shortcuts++
+		}
+	}
+	if shortcuts < 100 {
+		t.Errorf("only %d patterns took the shortcut", shortcuts)
 	}
 }

@@ -73,8 +73,7 @@ var (
 	pointerPattern         = &Pattern{Source: `^` + pointer + `$`}
 	relativePointerPattern = &Pattern{Source: `^(0|[1-9]\d*)(#|` + pointer + `)$`}
 	uriTemplatePattern     = &Pattern{Source: `^([^{}\x00-\x20\x7f]|\{[+#./;?&]?` + templateName + `(,` + templateName + `)*\})*$`}
-	labelPattern           = &Pattern{Source: `^[[:alnum:]]([[:alnum:]-]{0,61}[[:alnum:]])?$`}
-	mailboxPattern         = &Pattern{Source: "^([\\w!#$%&'*+/=?^`{|}~-]+(\\.[\\w!#$%&'*+/=?^`{|}~-]+)*|\"([ !#-\\[\\]-~]|\\\\[ -~])*\")$"}
+	quotedMailboxPattern   = &Pattern{Source: `^"([ !#-\[\]-~]|\\[ -~])*"$`}
 	futureHostPattern      = &Pattern{Source: `^[vV][[:xdigit:]]+\.[\w.~!$&'()*+,;=:-]+$`}
 )
 
@@ -141,13 +140,55 @@ func isDateTime(s string) bool {
 	return len(s) > 11 && (s[10] == 'T' || s[10] == 't') && isDate(s[:10]) && isTime(s[11:])
 }
 
-func isHostname(s string) bool {
-	return len(s) <= 253 && !slices.ContainsFunc(strings.Split(s, "."), func(label string) bool { return !labelPattern.Matches(label) })
+// The bytes that may stand in a host's label, an unquoted mailbox, and a URL after its host.
+const (
+	inLabel = 1 << iota
+	inMailbox
+	inURL
+)
+
+var byteUses = func() (uses [256]uint8) {
+	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	for use, others := range map[uint8]string{inLabel: "-", inMailbox: "!#$%&'*+/=?^_`{|}~-", inURL: "_.~!$&'()*+,;=-:@/?"} {
+		for _, c := range []byte(alphanumeric + others) {
+			uses[c] |= use
+		}
+	}
+	return uses
+}()
+
+// isDotted reports whether s is words of one use's bytes, joined by dots. A label has at most 63, and no hyphen at either end.
+func isDotted(s string, use uint8) bool {
+	for start, i := 0, 0; i <= len(s); i++ {
+		if i < len(s) && byteUses[s[i]]&use != 0 {
+			continue
+		}
+		if i == start || (i < len(s) && s[i] != '.') || (use == inLabel && (i-start > 63 || s[start] == '-' || s[i-1] == '-')) {
+			return false
+		}
+		start = i + 1
+	}
+	return true
+}
+
+func isHostname(s string) bool { return len(s) <= 253 && isDotted(s, inLabel) }
+
+// isPlainURL is true of most web addresses, and spares them the grammar.
+func isPlainURL(s string) bool {
+	rest, ok := strings.CutPrefix(s, "https://")
+	host := strings.IndexByte(rest, '/')
+	if host < 0 {
+		host = len(rest)
+	}
+	for i := host; i < len(rest); i++ {
+		ok = ok && byteUses[rest[i]]&inURL != 0
+	}
+	return ok && isHostname(rest[:host])
 }
 
 func isEmail(s string) bool {
 	at := strings.LastIndexByte(s, '@')
-	if at < 0 || !mailboxPattern.Matches(s[:at]) {
+	if at < 0 || (!isDotted(s[:at], inMailbox) && !quotedMailboxPattern.Matches(s[:at])) {
 		return false
 	}
 	domain := s[at+1:]
@@ -173,6 +214,9 @@ var uriParts = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 // uriFormat follows RFC 3986's grammar, which net/url reads more loosely.
 func uriFormat(absolute, international bool) func(string) bool {
 	return func(s string) bool {
+		if isPlainURL(s) {
+			return true
+		}
 		parts := uriParts().FindStringSubmatch(s)
 		if parts == nil || (!international && utf8.RuneCountInString(s) != len(s)) {
 			return false

@@ -130,6 +130,21 @@ func DecodeRow(d *codec.Decoder, v *Row) {
 				v.Assignee = new(d.String())
 				d.Match(*v.Assignee, &patternOfRowAssignee)
 			}
+		case "key":
+			if m.Optional(7, codec.String) {
+				v.Key = new(d.String())
+				d.Match(*v.Key, &patternOfRowKey)
+			}
+		case "reporter":
+			if m.Optional(8, codec.String) {
+				v.Reporter = new(d.String())
+				d.Format(*v.Reporter, formatEmail)
+			}
+		case "link":
+			if m.Optional(9, codec.String) {
+				v.Link = new(d.String())
+				d.Format(*v.Link, formatURI)
+			}
 		case "votes":
 			if m.Field(4) {
 				v.Votes = d.Int()
@@ -138,7 +153,7 @@ func DecodeRow(d *codec.Decoder, v *Row) {
 				}
 			}
 		case "score":
-			if m.Optional(7, codec.Number) {
+			if m.Optional(10, codec.Number) {
 				v.Score = new(d.Float())
 				if *v.Score < 0 || *v.Score > 1 {
 					d.Refuse("a number from 0 to 1")

@@ -90,6 +90,21 @@ func EncodeRow(e *codec.Encoder, v *Row) {
 		e.String(*v.Assignee)
 		e.Match(*v.Assignee, &patternOfRowAssignee)
 	}
+	if v.Key != nil {
+		e.Key("key")
+		e.String(*v.Key)
+		e.Match(*v.Key, &patternOfRowKey)
+	}
+	if v.Reporter != nil {
+		e.Key("reporter")
+		e.String(*v.Reporter)
+		e.Format(*v.Reporter, formatEmail)
+	}
+	if v.Link != nil {
+		e.Key("link")
+		e.String(*v.Link)
+		e.Format(*v.Link, formatURI)
+	}
 	e.Key("votes")
 	e.Int(v.Votes)
 	if v.Votes < 0 {

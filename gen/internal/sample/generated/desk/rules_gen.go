@@ -38,6 +38,12 @@ var formatDateTime = codec.FormatNamed("date-time")
 
 var patternOfRowAssignee = codec.Pattern{Source: "^[a-z][a-z0-9]*$"}
 
+var patternOfRowKey = codec.Pattern{Source: "^[A-Z]+-[0-9]+$"}
+
+var formatEmail = codec.FormatNamed("email")
+
+var formatURI = codec.FormatNamed("uri")
+
 func checkRowLabels(d *codec.Decoder) {
 	mark := d.Mark()
 	d.Skip()
@@ -45,7 +51,7 @@ func checkRowLabels(d *codec.Decoder) {
 }
 
 var shapeOfRow = codec.Shape{
-	Names:    []string{"id", "title", "status", "opened", "votes", "labels", "assignee", "score"},
+	Names:    []string{"id", "title", "status", "opened", "votes", "labels", "assignee", "key", "reporter", "link", "score"},
 	Wants:    []string{"a string in the format uuid", "a string of 1 to 200 characters", `one of "open", "waiting", "closed"`, "a string in the format date-time", "an integer of at least 0", "an array of at most 10 items (each a string)"},
 	Required: 6,
 }

@@ -95,6 +95,9 @@ type Row struct {
 	Status   RowStatus `json:"status"`
 	Opened   string    `json:"opened"`
 	Assignee *string   `json:"assignee,omitzero"`
+	Key      *string   `json:"key,omitzero"`
+	Reporter *string   `json:"reporter,omitzero"`
+	Link     *string   `json:"link,omitzero"`
 	Votes    int64     `json:"votes"`
 	Score    *float64  `json:"score,omitzero"`
 	Labels   []string  `json:"labels"`
