@@ -150,7 +150,9 @@ func warningsPath(output *Type, pointer string) []*Field {
 	if path == nil {
 		return nil
 	}
-	if list := path[len(path)-1].Type; list.Kind != Array || list.Elem.Kind != String {
+	// A list with bounds is left to the handler, since the decoder's warnings could make a good result invalid.
+	list := path[len(path)-1].Type
+	if list.Kind != Array || list.Elem.Kind != String || list.Schema.Without("type", "items").Asserts() || list.Elem.Schema.Without("type").Asserts() {
 		return nil
 	}
 	return path

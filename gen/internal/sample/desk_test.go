@@ -51,6 +51,7 @@ func TestArgumentsAndResults(t *testing.T) {
 		{"open_ticket", `{"title":"a","day":null}`, `{"title":"a"}` + "\n/day: " + dropped},
 
 		{"open_ticket", `{"title":"a","dry_run":true}`, `/dry_run: is not a known field; did you mean "dryRun"?`},
+		{"open_ticket", `{"title":"a","ids":[]}`, `/ids: is not a known field; did you mean "id"?`},
 		{"open_ticket", `{"title":"a","custom":{"color":1}}`, `{"title":"a","custom":{"color":1}}` + "\n" + `/custom/color: unknown key, kept; did you mean "colour"?`},
 
 		{"open_ticket", `{"children":[{"subject":"b"}],"day":null,"subject":"a","z":1}`, `{"title":"a","children":[{"title":"b"}],"z":1}` + "\n" +

@@ -132,12 +132,20 @@ func (b *bundler) subschema(s *Schema, keyword string) *tree.Node {
 		if s.Text("description") != s.Identity.Text("description") {
 			ref.Set("description", s.Value("description"))
 		}
-		return ref
+		return deprecated(s, ref.Set("deprecated", s.Value("deprecated")))
 	// A boolean is the usual spelling here, but as a property's schema it makes some clients drop every tool.
 	case keyword != "properties" && (s.Never || (len(s.Keywords) == 0 && keyword == "additionalProperties")):
 		return tree.NewBool(!s.Never)
 	}
 	return b.body(s)
+}
+
+// deprecated makes an advertised schema's description say so, if it is.
+func deprecated(s *Schema, node *tree.Node) *tree.Node {
+	if s.Value("deprecated").True() {
+		node.Set("description", tree.NewString(Deprecate(s.Text("description"))))
+	}
+	return node
 }
 
 func (b *bundler) body(s *Schema) *tree.Node {
@@ -172,8 +180,8 @@ func (b *bundler) body(s *Schema) *tree.Node {
 		}
 		node.Members = append(node.Members, tree.Member{Key: keyword.Name, Value: value, Pos: keyword.Pos})
 	}
-	if node.Pos = s.Pos; b.advertising && s.Value("deprecated").True() {
-		node.Set("description", tree.NewString(Deprecate(s.Text("description"))))
+	if node.Pos = s.Pos; b.advertising {
+		deprecated(s, node)
 	}
 	if target != nil {
 		// Draft-07 ignores whatever stands beside a $ref, but reads allOf as 2020-12 does.

@@ -91,9 +91,11 @@ func AttachingTool[P, R any](p Params[P], handle func(context.Context, P) (R, []
 		structured, err := codec.MarshalResult(&out, output.Encode, output.Decode)
 		return runtime.Result{Structured: structured, Content: content}, err
 	}
+	// A list under an optional object may not be there to take them.
+	listed := output.Warnings != nil && output.Warnings(new(R)) != nil
 	return func(arguments []byte, opts codec.Options) (runtime.Call[runtime.Result], error) {
 		call, err := prepare(p, arguments, opts, run)
-		call.WarningsListed = output.Warnings != nil
+		call.WarningsListed = listed
 		return call, err
 	}
 }

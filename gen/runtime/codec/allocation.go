@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"bytes"
 	"fmt"
 	"unsafe"
 )
@@ -16,8 +17,8 @@ const exactAbove = 8 << 20
 const entryBytes = 4
 
 // spend counts an allocation, and reports whether the read goes on. What was stored or is being sent has no limit.
-func (d *Decoder) spend(bytes int) bool {
-	if d.allocated += bytes; d.allocated > MaxAllocation {
+func (d *Decoder) spend(size int) bool {
+	if d.allocated += size; d.allocated > MaxAllocation {
 		d.overspent()
 	}
 	return d.broken == nil
@@ -34,6 +35,12 @@ func (d *Decoder) overspent() {
 func sizeOf[T any]() int {
 	var zero T
 	return int(unsafe.Sizeof(zero))
+}
+
+// libraryBytes is what a library may allocate to read text into maps and slices of any value.
+func libraryBytes(text []byte) int {
+	count := func(token string) int { return bytes.Count(text, []byte(token)) }
+	return 4*len(text) + 400*count("{") + 100*(count("[")+count(",")+count(":"))
 }
 
 // New allocates a value.

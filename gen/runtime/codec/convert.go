@@ -21,7 +21,7 @@ func Convert[T any](d *Decoder, v *T, check Check, read func(text []byte, v *T) 
 	}
 	// A type that reads JSON by reflection can take as much as any library.
 	text := bytes.TrimSpace(d.buf[mark.offset:d.pos])
-	if kindOf[text[0]]&(Array|Object) != 0 && !d.spend(libraryBytes*len(text)) {
+	if kindOf[text[0]]&(Array|Object) != 0 && !d.spend(libraryBytes(text)) {
 		return
 	}
 	if err := read(text, v); err != nil && d.count() {

@@ -209,16 +209,13 @@ func describe(branches []Branch, only []int, separator string) string {
 	return strings.Join(wants, separator)
 }
 
-// libraryBytes is what a library may allocate for each byte that it reads.
-const libraryBytes = 64
-
 // Delegate has a library check the text of the value at mark.
 func (d *Decoder) Delegate(mark Mark, validate func(text []byte) []Fault) {
-	if d.faultCount > mark.faultCount || !d.spend(libraryBytes*(d.pos-mark.offset)) {
+	// What the library makes is garbage once it returns.
+	defer func(before int) { d.allocated = before }(d.allocated)
+	if d.broken != nil || d.faultCount > mark.faultCount || !d.spend(libraryBytes(d.buf[mark.offset:d.pos])) {
 		return
 	}
-	// What the library made is garbage once it returns.
-	defer func(bytes int) { d.allocated -= bytes }(libraryBytes * (d.pos - mark.offset))
 	for _, f := range validate(d.buf[mark.offset:d.pos]) {
 		if d.counts() {
 			if d.opts.Secrets != nil || d.touchesSecret(mark.offset, d.pos) {
