@@ -45,6 +45,9 @@ const onlyDecoded runtime.Code = "only_decoded"
 func RunExamples(t *testing.T, server runtime.Server, setUp SetUp) {
 	fallback := sync.OnceValue(func() *Session { return Start(t, harmless(server), "--strict") })
 	for _, toolset := range server.Catalog.Toolsets {
+		if server.Modules[toolset.Name] == nil {
+			continue
+		}
 		for _, tool := range toolset.Tools {
 			for i, source := range tool.Examples {
 				example := &Example{Example: source, Tool: tool.Name, Number: i + 1}
