@@ -1,7 +1,8 @@
 GOLANGCI_LINT ?= golangci-lint
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+BUNDLED := darwin/arm64,linux/amd64,windows/amd64
 
-.PHONY: generate test lint bench build dist clean
+.PHONY: bundle generate test lint bench build dist clean
 
 generate:
 	go generate ./...
@@ -26,7 +27,11 @@ bench: build
 	go run -C gen/runtime/peers . stdio
 	go run -C gen/runtime/peers . http
 
-dist: $(addprefix dist/,$(PLATFORMS))
+dist: $(addprefix dist/,$(PLATFORMS)) bundle
+
+# A host chooses a bundle's program by system alone, so it has one processor for each.
+bundle:
+	go run ./cmd/tenongen package --platform $(BUNDLED)
 
 dist/%: os = $(*D)
 dist/%: name = tenon-$(*D)-$(*F)

@@ -8,3 +8,7 @@ flags:
     placeholder: URL
     secret: true
     description: A postgres:// URL to store data in. Without it, data goes to SQLite in the data directory.
+package:
+  description: Edits solar systems, tunes courses, patches a disting NT and plans projects.
+  author: The Tenon authors
+  license: MIT

@@ -41,7 +41,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		},
 	}
 	dir := root.PersistentFlags().StringP("dir", "C", ".", "the project's `folder`")
-	root.AddCommand(generateCommand(dir), initCommand(), newCommand(dir), importCommand(dir), lintCommand(dir), diffCommand(dir), schemaCommand())
+	root.AddCommand(generateCommand(dir), initCommand(), newCommand(dir), importCommand(dir), lintCommand(dir), diffCommand(dir), packageCommand(dir), schemaCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

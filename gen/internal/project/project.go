@@ -39,14 +39,23 @@ func absolute(dir string) string {
 
 // Locate says where in Go's terms a model's code goes.
 func Locate(dir string, model *ir.Model) (emit.Project, error) {
-	for root := absolute(dir); ; root = filepath.Dir(root) {
-		if text, err := os.ReadFile(filepath.Join(root, "go.mod")); err == nil {
-			below, _ := filepath.Rel(root, absolute(dir))
-			importPath := path.Join(modfile.ModulePath(text), filepath.ToSlash(below))
-			return emit.Project{Model: model, ImportPath: importPath, HasMain: HasSource(filepath.Join(dir, model.Main))}, nil
+	root, text, err := Module(dir)
+	if err != nil {
+		return emit.Project{}, err
+	}
+	below, _ := filepath.Rel(root, absolute(dir))
+	importPath := path.Join(modfile.ModulePath(text), filepath.ToSlash(below))
+	return emit.Project{Model: model, ImportPath: importPath, HasMain: HasSource(filepath.Join(dir, model.Main))}, nil
+}
+
+// Module returns the folder of the module that dir is in, and its go.mod.
+func Module(dir string) (root string, text []byte, err error) {
+	for root = absolute(dir); ; root = filepath.Dir(root) {
+		if text, err = os.ReadFile(filepath.Join(root, "go.mod")); err == nil {
+			return root, text, nil
 		}
 		if root == filepath.Dir(root) {
-			return emit.Project{}, fmt.Errorf("there is no go.mod in or above %s; run go mod init there, or start with tenongen init", absolute(dir))
+			return "", nil, fmt.Errorf("there is no go.mod in or above %s; run go mod init there, or start with tenongen init", absolute(dir))
 		}
 	}
 }

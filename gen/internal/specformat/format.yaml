@@ -21,6 +21,7 @@ definitions:
       overrides: {type: array, items: {$ref: "#/definitions/override"}}
       flags: {$ref: "#/definitions/flags"}
       lint: {$ref: "#/definitions/lint"}
+      package: {$ref: "#/definitions/package"}
   toolset:
     description: spec/<toolset>/toolset.yaml
     type: object
@@ -213,6 +214,20 @@ definitions:
     properties:
       code: {type: string, pattern: "^[a-z][a-z0-9_]{0,63}$"}
       description: {type: string}
+  package:
+    description: What tenongen package says of the server. The defaults come from the module's path.
+    type: object
+    additionalProperties: false
+    properties:
+      description: {type: string, minLength: 1, maxLength: 100}
+      author: {type: string}
+      license: {type: string, description: "An SPDX identifier, such as MIT."}
+      repository: {type: string, pattern: "^https://"}
+      registryName: {type: string, maxLength: 200, pattern: "^[a-zA-Z0-9.-]+/[a-zA-Z0-9._-]+$", description: "The name in the MCP registry, such as io.github.USER/NAME."}
+      bundleUrl: {type: string, pattern: "^https://", description: "Where the bundle is to be downloaded; it may hold {version}."}
+      image: {type: string, pattern: "^[^@]*/[^:@/]+$", description: "Where the container image is pushed, without a tag."}
+      url: {type: string, pattern: "^https://", description: "The address of a hosted server, ending in /mcp."}
+      privacyPolicies: {type: array, items: {type: string, pattern: "^https?://"}, description: Those of the services that get users' data.}
   credential:
     type: object
     additionalProperties: false

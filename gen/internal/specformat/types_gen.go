@@ -223,6 +223,37 @@ type Override struct {
 	GoType string `json:"goType"`
 }
 
+// What tenongen package says of the server. The defaults come from the module's
+// path.
+type Package struct {
+	// Author corresponds to the JSON schema field "author".
+	Author string `json:"author"`
+
+	// Where the bundle is to be downloaded; it may hold {version}.
+	BundleURL string `json:"bundleUrl"`
+
+	// Description corresponds to the JSON schema field "description".
+	Description string `json:"description"`
+
+	// Where the container image is pushed, without a tag.
+	Image string `json:"image"`
+
+	// An SPDX identifier, such as MIT.
+	License string `json:"license"`
+
+	// Those of the services that get users' data.
+	PrivacyPolicies []string `json:"privacyPolicies"`
+
+	// The name in the MCP registry, such as io.github.USER/NAME.
+	RegistryName string `json:"registryName"`
+
+	// Repository corresponds to the JSON schema field "repository".
+	Repository string `json:"repository"`
+
+	// The address of a hosted server, ending in /mcp.
+	URL string `json:"url"`
+}
+
 // spec/<toolset>/prompts/*.yaml
 type Prompt struct {
 	// A JSON Schema.
@@ -491,6 +522,9 @@ type Server struct {
 
 	// Overrides corresponds to the JSON schema field "overrides".
 	Overrides []Override `json:"overrides"`
+
+	// Package corresponds to the JSON schema field "package".
+	Package *Package `json:"package"`
 
 	// Title corresponds to the JSON schema field "title".
 	Title string `json:"title"`
