@@ -95,10 +95,10 @@ func (r *request) body() *tree.Node {
 	// Some documents give every read an empty form.
 	empty := s.Get("properties").Is(tree.Object) && len(s.Get("properties").Members) == 0 && s.Get("required") == nil && len(alternatives(s)) == 0 && s.Get("$ref") == nil && s.Get("allOf") == nil
 	switch {
-	case empty && filled && c.format != rest.JSON:
-		return entry
-	case empty && c.format == rest.Form && !isSet(body.Required) && (isClosed(s) || len(replaced) > 0):
+	case empty && c.format == rest.Form && !filled && isClosed(s) && (r.operation.method == "GET" || r.operation.method == "HEAD"):
 		return nil
+	case empty && (c.format == rest.Form && (isClosed(s) || len(replaced) > 0) || c.format == rest.Multipart && filled):
+		return entry
 	}
 	stillRequired := slices.ContainsFunc(r.forms(c.schema), func(form *tree.Node) bool {
 		return slices.ContainsFunc(form.Get("required").Strings(), func(name string) bool { return !(edits{replaced: replaced}).removes(name) })

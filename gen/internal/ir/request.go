@@ -141,7 +141,7 @@ func (r requestBuilder) body(source *specformat.RequestBody) rest.Body {
 			Style: string(field.Style), AllowReserved: field.AllowReserved, ContentType: field.ContentType, Headers: field.Headers,
 		})
 	}
-	if body.Argument == "" && body.Fields == nil {
+	if body.Argument == "" && body.Fields == nil && rest.FormatOf(body.ContentType) != rest.Form {
 		r.fault(source, "a body needs an argument, or fields")
 	}
 	return body

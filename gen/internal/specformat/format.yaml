@@ -294,7 +294,7 @@ definitions:
     type: object
     additionalProperties: false
     properties:
-      argument: {type: string, description: Left out if all the fields are fixed.}
+      argument: {type: string, description: Left out if the caller gives no field.}
       contentType: {type: string}
       files: {type: array, items: {type: string}, description: "The parts of a multipart body that are files, or the argument if the whole body is one."}
       fields: {type: array, items: {$ref: "#/definitions/requestField"}}

@@ -316,7 +316,7 @@ type Request struct {
 }
 
 type RequestBody struct {
-	// Left out if all the fields are fixed.
+	// Left out if the caller gives no field.
 	Argument string `json:"argument"`
 
 	// ContentType corresponds to the JSON schema field "contentType".

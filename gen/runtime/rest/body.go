@@ -61,7 +61,9 @@ func charset(contentType string) string {
 func (r *request) encodeBody(ctx context.Context) (err error) {
 	body := &r.op.Body
 	value := r.complete(r.omit(r.arguments[body.Argument], "", body.Omit))
-	if !value.Exists() {
+	if !value.Exists() && FormatOf(body.ContentType) == Form {
+		value = gjson.Parse("{}") // servers look for a form's type even when it has no fields
+	} else if !value.Exists() {
 		return nil
 	}
 	contentType := cmp.Or(body.ContentType, "application/json")
@@ -80,7 +82,7 @@ func (r *request) encodeBody(ctx context.Context) (err error) {
 			r.body = append(append(r.body, item.Get("@ugly").Raw...), '\n')
 		}
 	case format == Form && value.IsObject():
-		r.body = []byte(body.form(value))
+		r.body = []byte(r.form(value))
 	case format == Multipart:
 		contentType, err = r.encodeParts(ctx, value)
 	case value.Type != gjson.Null:
@@ -186,10 +188,31 @@ func (p *Parameter) contents(value gjson.Result) []gjson.Result {
 	return items(value)
 }
 
-func (b *Body) form(value gjson.Result) string {
+// fields returns a form's, and warns of what they hold that a form cannot say, since the caller may mean to clear it.
+func (r *request) fields(form gjson.Result) []member {
+	var visit func(at string, value gjson.Result)
+	visit = func(at string, value gjson.Result) {
+		if value.Type == gjson.Null || value.Raw == "[]" || value.Raw == "{}" {
+			r.warnings = append(r.warnings, at+" is "+value.Raw+", which a form cannot say, and was not sent")
+		} else if value.Type == gjson.JSON {
+			for key, item := range value.ForEach {
+				visit(at+"/"+pointerEscapes.Replace(key.String()), item)
+			}
+		}
+	}
+	for key, value := range form.ForEach {
+		field := r.op.Body.field(key.Str)
+		if field.Style != "" && field.Style != "json" || value.Type == gjson.Null || value.Raw == "[]" && FormatOf(field.ContentType) != JSON {
+			visit("/"+r.op.Body.Argument+"/"+pointerEscapes.Replace(key.Str), value)
+		}
+	}
+	return members(form)
+}
+
+func (r *request) form(value gjson.Result) string {
 	var pairs []string
-	for _, m := range members(value) {
-		field := b.field(m.key)
+	for _, m := range r.fields(value) {
+		field := r.op.Body.field(m.key)
 		if field.Style != "" {
 			pairs = append(pairs, field.encoded(m.value)...)
 			continue
@@ -208,7 +231,7 @@ func (r *request) encodeParts(ctx context.Context, value gjson.Result) (contentT
 	}
 	var body bytes.Buffer
 	parts := multipart.NewWriter(&body)
-	for _, m := range members(value) {
+	for _, m := range r.fields(value) {
 		if err := r.op.Body.writeField(ctx, parts, m); err != nil {
 			return "", fmt.Errorf("%s: %w", m.key, err)
 		}

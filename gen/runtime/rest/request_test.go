@@ -141,13 +141,25 @@ func TestBodies(t *testing.T) {
 		{Body{ContentType: form}, `{"a":"null","b":null,"c":[1,2],"d":{"e":1}}`, "a=null&c=1&c=2&d=%7B%22e%22%3A1%7D"},
 		{
 			Body{ContentType: form, Fields: []Parameter{{Name: "i", Style: "deepObject"}, {Name: "j", Style: "deepObject"}, {Name: "t", Style: "comma"}, {Name: "o", Style: "form"}}},
-			`{"i":[{"p":"a"},{"p":"b"}],"j":[],"t":["a","b"],"o":{"x":1}}`, "i%5B0%5D%5Bp%5D=a&i%5B1%5D%5Bp%5D=b&j=&t=a,b&x=1",
+			`{"i":[{"p":"a"},{"p":"b"}],"j":[],"t":["a","b"],"o":{"x":1}}`, "i%5B0%5D%5Bp%5D=a&i%5B1%5D%5Bp%5D=b&t=a,b&x=1",
 		},
 	} {
 		c.body.Argument = "body"
 		if _, got := sent(t, Operation{Method: "POST", Path: "/", Body: c.body}, `{"body":`+c.value+`}`); got != c.want {
 			t.Errorf("%s as %s:\n got %q\nwant %q", c.value, c.body.ContentType, got, c.want)
 		}
+	}
+}
+
+func TestWhatAFormCannotSayIsNotLostInSilence(t *testing.T) {
+	op := Operation{Method: "POST", Path: "/", Body: Body{Argument: "body", ContentType: "application/x-www-form-urlencoded", Fields: []Parameter{{Name: "a", Style: "deepObject"}}}}
+	c := newClient(func(*http.Request) *http.Response { return answer(http.StatusOK, "") })
+	got, _ := call(t.Context(), c, op, `{"body":{"a":{"tags":[]},"b":null,"c":{"json":null}}}`)
+	if want := `{"status":200,"warnings":["/body/a/tags is [], which a form cannot say, and was not sent","/body/b is null, which a form cannot say, and was not sent"]}`; got != want {
+		t.Errorf("got %s", got)
+	}
+	if r, _ := sent(t, op, "{}"); r.Header.Get("Content-Type") != op.Body.ContentType {
+		t.Error("a form with no fields has no type")
 	}
 }
 

@@ -163,17 +163,12 @@ func items(value gjson.Result) []gjson.Result {
 	return slices.DeleteFunc(value.Array(), func(item gjson.Result) bool { return item.Type == gjson.Null })
 }
 
-// nested goes on where OpenAPI leaves deepObject undefined, as the APIs that use it do:
-// items are numbered, and in a body an empty list is an empty value, which clears the field.
+// nested goes on where OpenAPI leaves deepObject undefined, and numbers a list's items, as the APIs that use it do.
 func (p *Parameter) nested(list []pair, name string, value gjson.Result, escape func(string) string) []pair {
 	if value.Type != gjson.JSON {
 		return append(list, pair{name, escape(text(value))})
 	}
-	inner := members(value)
-	if len(inner) == 0 && value.IsArray() && p.In == "" {
-		return append(list, pair{name, ""})
-	}
-	for _, m := range inner {
+	for _, m := range members(value) {
 		list = p.nested(list, name+"["+m.key+"]", m.value, escape)
 	}
 	return list
