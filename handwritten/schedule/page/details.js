@@ -21,6 +21,14 @@ function facts(row, axis) {
   ].filter(([, value]) => value).flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]);
 }
 
+// A step's text is for a model, which knows activities by their ids.
+function inWords({ text, waits_for }, { byID, axis }) {
+  const other = byID.get(waits_for);
+  const dated = text.replace(/\d{4}-\d\d-\d\dT[\d:]{8}([+-][\d:]{5})?/g, (date) => axis.long(Date.parse(`${date.slice(0, 19)}Z`) / 1000));
+  const named = other ? dated.replace(JSON.stringify(waits_for), () => `“${other.name}”`) : dated;
+  return `${named.charAt(0).toUpperCase()}${named.slice(1)}.`;
+}
+
 let asking;
 
 // Shows the chart's chosen row. why(id, signal) returns the chain that drives its date.
@@ -36,12 +44,12 @@ export async function showDetails(chart, why) {
   const { signal } = (asking = new AbortController());
   try {
     const steps = await why(row.id, signal);
-    $("why").replaceChildren(...steps.map(({ id, text }) => {
-      const other = id !== row.id && chart.byID.get(id), onclick = () => {
+    $("why").replaceChildren(...steps.map((step) => {
+      const other = step.id !== row.id && chart.byID.get(step.id), onclick = () => {
         chart.view.focus();
         chart.choose(other);
       };
-      return element("li", {}, other ? element("button", { onclick }, other.name) : "", text);
+      return element("li", {}, other ? element("button", { onclick }, other.name) : "", inWords(step, chart));
     }));
   } catch (error) {
     if (!signal.aborted) $("why").replaceChildren(element("li", {}, error.message));
