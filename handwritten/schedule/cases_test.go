@@ -36,6 +36,8 @@ type exchange struct {
 	Times    map[string][2]float64
 	Rows     map[string]object
 	Analysis object
+	// Has lists some top-level keys, as query_schedule and manage_schedule give them.
+	Has object
 	// Says lists what must appear in the reason, a warning, a suggestion or the trace.
 	Says []string
 }
@@ -92,7 +94,7 @@ func checkComposition(t *testing.T, session runtime.Caller, in, direct object) {
 			}
 		}
 		analysis["schedule_name"], analysis["warnings"] = in["schedule_name"], warnings
-		if want := direct["analysis"].(object); want["displaced_version"] != nil {
+		if want := direct["analysis"].(object); want["version"] != 1.0 && want["version"] != nil {
 			analysis["version"], analysis["displaced_version"], analysis["warnings"] = want["version"], want["displaced_version"], want["warnings"]
 		}
 	} else if direct["reason"] == strings.ReplaceAll(composed["reason"].(string), "convert_activities", "schedule_activities") {
@@ -141,7 +143,13 @@ func (e exchange) compare(result object) (problems []string) {
 	if failed := result["status"] == "error"; failed != (e.Fails != nil) {
 		complain("status is %v", result["status"])
 	}
-	analysis, reason := result["analysis"].(object), result["reason"].(string)
+	analysis, _ := result["analysis"].(object)
+	reason, _ := result["reason"].(string)
+	for key, want := range e.Has {
+		if !includes(result[key], want) {
+			complain("%s is %v, want %v", key, result[key], want)
+		}
+	}
 	for _, text := range e.Fails {
 		if !strings.Contains(reason, text) {
 			complain("the reason lacks %q", text)
@@ -157,7 +165,9 @@ func (e exchange) compare(result object) (problems []string) {
 	for _, row := range list {
 		row := row.(object)
 		id := row["id"].(string)
-		rows[id], times[id] = row, [2]float64{row["start"].(float64), row["end"].(float64)}
+		start, _ := row["start"].(float64)
+		end, _ := row["end"].(float64)
+		rows[id], times[id] = row, [2]float64{start, end}
 	}
 	if len(rows) != len(list) {
 		complain("two rows have one id")

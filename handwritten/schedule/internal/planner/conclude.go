@@ -18,7 +18,12 @@ import (
 func (r *run) conclude(ctx context.Context, d *decision, t *timetable, plan *request.Scheduled) error {
 	n, a := d.network, &r.analysis
 	r.trace.Progress(0.9, "analysing")
-	floats := cpm.FloatsOf(&n.Problem, &t.Solution)
+	// Floats count to a deadline that is missed as they do to a due date, so that they show what drives the miss.
+	problem := n.Problem
+	if r.project.Now.Set && n.Problem.Rules == model.Plain {
+		problem = n.Softened()
+	}
+	floats := cpm.FloatsOf(&problem, &t.Solution)
 	table := tabulate(n, &t.Solution, &floats)
 	plan.Result, plan.Implied = gen.Result{Status: gen.StatusSuccess, Schedule: table.rows}, n.Implied(t.Ends)
 	r.addMeasures(n, t, table)

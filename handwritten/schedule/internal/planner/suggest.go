@@ -99,12 +99,14 @@ func (a *adviser) gain(o *outcome) string {
 	cheaper, byCost := request.Round(a.base.Cost-o.Cost, 6), slices.Contains(goals, model.Cost) && !ranksByEnd(&problem)
 	switch {
 	case o.overdue > base.overdue || o.overdue == base.overdue && (o.lateness > base.lateness || byCost && cheaper < 0):
+	case o.overdue < base.overdue && o.overdue == 0:
+		return "keeps the deadlines"
+	case o.overdue < base.overdue:
+		return "cuts the time by which deadlines are missed by " + a.clock.Say(request.Difference(base.overdue, o.overdue))
 	case byCost && cheaper > 0:
 		return "saves " + request.Number(cheaper)
 	case request.Difference(base.makespan, o.makespan) > 0:
 		return "finishes " + a.clock.Say(request.Difference(base.makespan, o.makespan)) + " sooner"
-	case o.overdue < base.overdue:
-		return "misses the deadlines by " + a.clock.Say(request.Difference(base.overdue, o.overdue)) + " less"
 	case request.Difference(base.lateness, o.lateness) > 0:
 		return "lowers the weighted lateness by " + request.Number(base.lateness-o.lateness)
 	}

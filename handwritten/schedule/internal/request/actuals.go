@@ -49,6 +49,8 @@ func (t *tracker) readDates() error {
 		if next := t.hours.Next(t.Start); next < cmp.Or(end, t.Now).Time {
 			t.Start = next
 		}
+	case t.reportedWork() > 0:
+		t.Start = min(now, t.hours.Next(max(0, t.hours.Add(now, -t.reportedWork()))))
 	case t.hours.Work(now, t.plannedStart) > 0 && !t.sameDay(now, t.hours.Next(now)):
 		t.Start = now
 	default:
@@ -68,6 +70,14 @@ func (t *tracker) readDates() error {
 		return fmt.Errorf("it ended at %s, before it started at %s", t.Clock.When(t.End), t.Clock.When(t.Start))
 	}
 	return nil
+}
+
+// reportedWork returns how much of its duration a report of started work implies is done.
+func (t *tracker) reportedWork() model.Time {
+	if remaining, _ := t.span(t.report.Remaining, t.work.Elapsed()); remaining.Set {
+		return t.total - remaining.Time
+	}
+	return t.total - t.share(t.total, (100-codec.Or(t.report.PercentComplete, 0))/100)
 }
 
 // expectedEnd returns when the work's duration ran out, but no time after now.

@@ -248,7 +248,7 @@ func (l *linker) isIdle(step int) bool {
 // anyPinned reports whether a step has work within it whose dates stand whatever its links.
 func (l *linker) anyPinned(step int) bool {
 	s := &l.Steps[step]
-	return s.Activity >= 0 && l.Problem.TimingOf(s.Activity).Overrides() || slices.ContainsFunc(s.children, l.anyPinned)
+	return s.Progress != nil || s.Activity >= 0 && l.Problem.TimingOf(s.Activity).Overrides() || slices.ContainsFunc(s.children, l.anyPinned)
 }
 
 // junctionLinks is how many of the activities before a junction, those that end last, stand for them all.

@@ -22,6 +22,8 @@ type cause struct {
 	// behind is the change that pushed or pulled it, if any, and own the part of its slip that that leaves unexplained.
 	behind *cause
 	own    model.Time
+	// detour says what adds to a delay that it only passes on.
+	detour string
 }
 
 // originKey tells root causes apart. Those that concern no one activity, such as a holiday, have no id.
@@ -45,7 +47,7 @@ func (c *comparer) rooted(root string, key originKey, text string, args ...any) 
 
 // following returns a cause that passes another on.
 func following(behind *cause, kind gen.CauseKind, via, text string) *cause {
-	return &cause{Cause: gen.Cause{Kind: kind, Root: behind.Root, Via: &via, Text: text + "; " + behind.origin.Text}, origin: behind.origin, behind: behind}
+	return &cause{Cause: gen.Cause{Kind: kind, Root: behind.Root, Via: &via, Text: text + ", and " + behind.origin.Text}, origin: behind.origin, behind: behind}
 }
 
 // causeOf returns why a row changed, or nil while that is being worked out.
@@ -114,7 +116,8 @@ func (c *comparer) explain(a *activity) *cause {
 	case why == nil && passed != nil:
 		why = passed
 		if met := c.leaveMet(a, from); met.time > c.old.leaveMet(was, was.start).time && !sooner {
-			why.Kind, why.Text = gen.CauseKindLeave, fmt.Sprintf("%s, which delays it further, as %s", c.sayLeave(met), why.Text)
+			why.Kind, why.Text = gen.CauseKindLeave, fmt.Sprintf("%s, and so now %s", why.Text, c.sayLeave(met))
+			why.detour = fmt.Sprintf("; then at %q %s", a.ID, c.sayLeave(met))
 			if met.resource != "" {
 				why.Resource = &met.resource
 			}
@@ -165,8 +168,10 @@ func (c *comparer) pulled(was, a *activity) (why *cause, from, inherited model.T
 		var behind *cause
 		if is := c.byID[h.by.ID]; !c.has(h.by.ID) {
 			behind, inherited = c.removal(h.by), -model.MaxTime
-		} else if c.difference(is) != "" && is.end < h.by.end+c.offset {
-			behind, inherited = c.causeOf(is), c.between(h.by.end+c.offset, is.end)
+		} else if c.difference(is) != "" && h.resource != "" {
+			behind, inherited = c.causeOf(is), -model.MaxTime // it has made way
+		} else if c.difference(is) != "" && (is.end < h.by.end+c.offset || is.start < h.by.start+c.offset) {
+			behind, inherited = c.causeOf(is), min(c.between(h.by.start+c.offset, is.start), c.between(h.by.end+c.offset, is.end))
 		}
 		if behind == nil {
 			continue
@@ -229,7 +234,7 @@ func (c *comparer) edit(was, a *activity, sooner bool) *cause {
 	for outer := a; outer != nil; outer = outer.parent {
 		if old := c.old.byID[outer.ID]; old != nil && (outer == a || was.isWithin(old)) {
 			if fields := edits(old.source, outer.source, sooner); fields != "" {
-				return c.rooted(outer.ID, key(outer.ID), "%q was given other %s", outer.ID, fields)
+				return c.rooted(outer.ID, key(outer.ID), "%q was changed (%s)", outer.ID, fields)
 			}
 		}
 	}
@@ -259,10 +264,7 @@ func edits(old, a *gen.Activity, sooner bool) string {
 			}
 		}
 	}
-	if names == nil {
-		return ""
-	}
-	return "values for " + strings.Join(names, " and ")
+	return strings.Join(names, ", ")
 }
 
 func isEmpty(v reflect.Value) bool {

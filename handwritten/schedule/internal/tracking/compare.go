@@ -23,8 +23,8 @@ type Comparison struct {
 	Slip float64
 }
 
-// namedInCause is how many activities a root cause names.
-const namedInCause = 10
+// namedInCause is how many activities a root cause names, and longestText about how much it says of their way to the finish.
+const namedInCause, longestText = 10, 300
 
 type comparer struct {
 	*View
@@ -162,6 +162,9 @@ func (c *comparer) apportion(slip float64) {
 		part := min(max(c.units(why.own), min(slip, 0)), max(slip, 0))
 		if why.behind == nil || steps > len(c.rows) {
 			part = slip
+		}
+		if part > 0 && len(why.origin.Text) < longestText {
+			why.origin.Text += why.detour
 		}
 		why.origin.FinishSlip, slip = request.Round(why.origin.FinishSlip+part, 9), request.Difference(slip, part)
 	}

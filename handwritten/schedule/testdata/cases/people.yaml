@@ -1,0 +1,138 @@
+skills pick people:
+  - in:
+      activities:
+        - {id: api, duration: 4, skills: [go]}
+        - {id: db, duration: 4, skills: {sql: 1}}
+        - {id: both, duration: 1, skills: [go, sql], dependencies: [api, db]}
+      resources: {ann: {skills: [go, sql]}, bob: {skills: [go]}}
+    times: {api: [0, 4], db: [0, 4], both: [4, 5]}
+    rows:
+      api: {assignments: [{resource: bob, skill: go, amount: 1}], resources: {bob: 1}}
+      both: {assignments: [{resource: bob, skill: go}, {resource: ann, skill: sql}]}
+    analysis: {optimal: true}
+a second person is suggested:
+  - in: {activities: [{id: a, duration: 4, skills: [go]}, {id: b, duration: 4, skills: [go]}], resources: {ann: {skills: [go]}}}
+    says: ["a second person with `go` finishes 4 days sooner"]
+  - tool: schedule_activities
+    in: {activities: [{id: a, duration: 4, skills: [go]}, {id: b, duration: 4, skills: [go]}], resources: {ann: {skills: [go]}}, constraints: {deadline: 5}}
+    fails: [No plan exists]
+    says: ["a second person with `go` makes a plan possible, ending at 4"]
+a skill that nobody has:
+  - in: {activities: [{id: api, duration: 1, skills: [golng]}], resources: {ann: {skills: [golang, sql]}}}
+    fails: [/activities/0/skills, '"api"', did you mean "golang"]
+too few people:
+  - in: {activities: [{id: weld, duration: 1, skills: {tig: 3}}], resources: {ann: {skills: [tig]}, bob: {skills: [tig]}}}
+    fails: ['"weld" needs 3 people with the skill "tig", but only 2']
+    analysis: {infeasible: true, at_fault: [weld]}
+one person gives one skill:
+  - in: {activities: [{id: a, duration: 1, skills: [go, sql]}], resources: {ann: {skills: [go, sql]}}}
+    fails: ['"a" needs', each giving one skill]
+effort in hours:
+  - in: {activities: [{id: api, effort: PT40H, skills: [go]}], resources: {x: {capacity: 1, skills: [go]}}, constraints: {start_date: "2027-03-01"}}
+    rows: {api: {duration: 5, end_date: "2027-03-05T17:00:00"}}
+part time:
+  - in: {activities: [{id: ui, duration: 3, resources: [x]}], resources: {x: 0.5}}
+    fails: [whose capacity is 0.5, effort in place of duration]
+  - tool: schedule_activities
+    in: {activities: [{id: ui, effort: 4, resources: [x]}], resources: {x: 0.5}}
+    rows: {ui: {duration: 8, resources: {x: 0.5}, assignments: [{resource: x, amount: 0.5}]}}
+effort is shared up to max_people:
+  - in:
+      activities: [{id: a, effort: 4, skills: [go], max_people: 3}]
+      resources: {ann: {skills: [go]}, bob: {skills: [go]}, cy: {skills: [go]}, di: {skills: [go]}}
+    rows: {a: {duration: 1.3333333333333333}}
+    says: ["max_people: 4 for `a` finishes 0.3333 days sooner"]
+effort and duration:
+  - in: {activities: [{id: a, effort: 4, duration: 2}, {id: b, effort: 1, skills: {go: 2}, max_people: 1}], resources: {ann: {skills: [go]}}}
+    fails: [/activities/0/effort, /activities/1/max_people]
+one from each list:
+  - in: {activities: [{id: pair, duration: 3, any_of: [[x, y], [q, r]]}, {id: hog, duration: 3, resources: [x, r]}], resources: {x: 1, y: 1, q: 1, r: 1}}
+    rows: {pair: {end: 3, assigned: y, assignments: [{resource: y}, {resource: q}]}}
+  - tool: schedule_activities
+    in: {activities: [{id: pair, duration: 3, any_of: [x, [x]]}], resources: {x: 1}}
+    fails: [/activities/0/any_of, mixes names and lists]
+priority:
+  - in:
+      activities: [{id: a, duration: 5, resources: [x], priority: Lowest}, {id: b, duration: 5, resources: [x]}, {id: c, duration: 5, resources: [x], priority: 1}]
+      resources: {x: 1}
+    times: {c: [0, 5], b: [5, 10], a: [10, 15]}
+  - tool: schedule_activities
+    in: {activities: [{id: a, duration: 1, priority: soon}]}
+    fails: [/activities/0/priority, highest]
+changeovers are traded against due dates:
+  - in:
+      activities:
+        - {id: a, duration: 1, resources: [mill], family: alu, due: 1}
+        - {id: b, duration: 1, resources: [mill], family: steel, due: 4}
+        - {id: c, duration: 5, resources: [mill], family: alu, due: 20}
+        - {id: d, duration: 1, resources: [mill], family: steel, due: 20}
+      resources: {mill: {capacity: 1, setup_times: {alu: {steel: 2}, steel: {alu: 2}}}}
+      constraints: {time_unit: hour}
+    times: {a: [0, 1], b: [3, 4], d: [4, 5], c: [7, 12]}
+    rows: {b: {setups: [{resource: mill, from: alu, to: steel, start: 1, end: 3, duration: 2}]}, d: {setups: null}}
+    analysis: {weighted_lateness: 0, setup_time: 4, optimal: true, lower_bound: 10}
+    says: ["halving the setup_times of `mill` finishes 2 hours sooner"]
+  - in: {now: 2, progress: [{id: a, status: done, actual_end: 2}]}
+    rows: {b: {start: 4}}
+    analysis: {missed_due_dates: [{id: a, late_by: 1}, {id: b, late_by: 1}]}
+setups need one unit:
+  - in: {activities: [{id: a, duration: 1}], resources: {mill: {capacity: 2, setup_times: {a: {b: 1}}}}}
+    fails: [/resources/mill/setup_times, any_of]
+capacity that changes:
+  - in:
+      activities: [{id: a, duration: 2, resources: {crew: 2}}, {id: b, duration: 2, resources: [crew]}]
+      resources: {crew: {capacity: [{capacity: 1}, {from: "2027-03-08", capacity: 2}]}}
+      constraints: {start_date: "2027-03-01"}
+    times: {a: [5, 7], b: [0, 2]}
+  - tool: query_schedule
+    in: {why: a}
+    has: {chain: [{kind: capacity, resource: crew}]}
+  - in: {now: 0, resources: {crew: {capacity: [{from: "2027-03-09", capacity: 0}, {from: "2027-03-10", capacity: 2}]}}}
+    times: {a: [7, 9], b: [0, 2]}
+    analysis: {changes: [{id: a, cause: {kind: resource, resource: crew}}]}
+the cheapest plan that meets a deadline:
+  - in:
+      activities:
+        - {id: a, cost: 7, modes: [{duration: 2, resources: [senior], cost: 50}, {duration: 5, resources: [junior]}]}
+        - {id: b, duration: 2, dependencies: [a], any_of: [senior, junior], resources: {paint: 3}}
+      resources: {senior: {rate: 100}, junior: {rate: 30}, paint: {capacity: 9, renewable: false, rate: 2}}
+      constraints: {objective: [cost], deadline: 6}
+    rows: {a: {mode: 0, cost: 257}, b: {assigned: junior, cost: 66}}
+    analysis: {cost: 323, optimal: true, lower_bound: 4}
+    says: [a deadline 1 day later saves 100]
+the least peak:
+  - in:
+      activities: [{id: a, duration: 2, resources: [crew]}, {id: b, duration: 2, resources: [crew]}]
+      resources: {crew: 5}
+      constraints: {objective: [peak_load], deadline: 4}
+    analysis: {peak_load: 1, makespan: 4}
+work pauses only if it may:
+  - in:
+      activities: [{id: a, duration: 9, resources: [x]}, {id: course, duration: 1, resources: [x], release: "2027-03-08", deadline: "2027-03-08"}]
+      resources: {x: 1}
+      constraints: {start_date: "2027-03-01"}
+    analysis: {end_date: "2027-03-19T17:00:00"}
+    says: ["interruptible: true for `a` finishes 5 days sooner"]
+  - in: {now: 0, compact: true, update: [{id: a, interruptible: true}]}
+    rows: {a: {duration: 9, end_date: "2027-03-12T17:00:00", segments: [{start: 0, end: 5, duration: 5}, {start: 6, end: 10, duration: 4}]}}
+  - in: {now: 7, progress: [{id: a, status: started}, {id: course, status: done}]}
+    rows: {a: {remaining: 3, segments: [{end: 5}, {start: 6, end: 10}]}}
+    analysis: {changes: []}
+no pause that gains nothing:
+  - in: {activities: [{id: a, duration: 10, resources: [x], interruptible: true}, {id: b, duration: 1, resources: [x]}], resources: {x: 1}}
+    rows: {a: {segments: null}}
+leave is not work:
+  - in:
+      activities: [{id: a, duration: 2, resources: [x]}, {id: z, duration: 20}]
+      resources: {x: {calendar: {holidays: [{from: "2027-03-02", to: "2027-03-12"}]}}}
+      constraints: {start_date: "2027-03-01"}
+    analysis: {utilization: {x: 0.1818}}
+steps take skills, and their activity a due date and a cost:
+  - in:
+      activities:
+        - {id: x, skills: [go], due: 2, cost: 5, methods: [{steps: [{id: s, effort: 1}, {id: t, duration: 2}]}]}
+        - {id: other, duration: 1, skills: [go]}
+      resources: {ann: {skills: [go], rate: 10}}
+    times: {x: [0, 3], s: [0, 1], t: [1, 3], other: [3, 4]}
+    rows: {x: {cost: 35}, t: {assignments: [{resource: ann, skill: go}]}}
+    analysis: {cost: 45, weighted_lateness: 1}
