@@ -124,7 +124,7 @@ func (c checker) dates(i int) error {
 		return fmt.Errorf("starts at %d, before its timing allows", start)
 	case late(a.Deadline) || late(c.Deadline):
 		return fmt.Errorf("ends at %d, after its deadline", end)
-	case a.Fixed.Set && hours.Work(a.Fixed.Time, start) != 0:
+	case a.Fixed.Set && (start < a.Fixed.Time || hours.Work(a.Fixed.Time, start) != 0):
 		return fmt.Errorf("starts at %d, but is fixed at %d", start, a.Fixed.Time)
 	}
 	return nil
@@ -132,7 +132,7 @@ func (c checker) dates(i int) error {
 
 func (c checker) link(link *model.Link) error {
 	source, target := c.TimingOf(link.From), c.TimingOf(link.To)
-	if target.Overrides() || source.SpansLinks || source.Begun() && c.Rules == model.Primavera {
+	if source.SpansLinks || target.SpansLinks || (source.Begun() || target.Begun()) && c.Rules == model.Primavera {
 		return nil
 	}
 	from, to := c.Starts[link.From], c.stretches(link.To)[0].Start
@@ -157,11 +157,19 @@ func (c checker) link(link *model.Link) error {
 		// A lead reaches back to when work starts, and not into the pause before.
 		kept = to >= hours.Add(from, link.Lag)
 	}
+	// A maximum lag holds up the predecessor even of work whose dates stand.
+	binding := !source.Overrides() && !target.Mandatory || source.Begun() && !target.Overrides()
+	if !link.Type.ToEnd() {
+		to = c.Starts[link.To]
+	}
+	if target.Actual(link.Type.ToEnd()).Set && source.Actual(link.Type.FromEnd()).Set {
+		binding = false
+	}
 	switch {
-	case !kept:
+	case !kept && !target.Overrides():
 		return fmt.Errorf("has a gap of %d, below its lag of %d", gap, link.Lag)
-	case link.MaxLag.Set && gap > link.MaxLag.Time && (source.Begun() || !source.Overrides()):
-		return fmt.Errorf("has a gap of %d, above its maximum lag of %d", gap, link.MaxLag.Time)
+	case link.MaxLag.Set && binding && hours.Work(from, to) > link.MaxLag.Time:
+		return fmt.Errorf("has a gap of %d, above its maximum lag of %d", hours.Work(from, to), link.MaxLag.Time)
 	}
 	return nil
 }

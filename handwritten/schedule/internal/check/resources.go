@@ -119,11 +119,12 @@ func (c checker) setups(resource *model.Resource, uses []use) error {
 	hours := calendar.HoursOf(cmp.Or(resource.Calendar, c.Calendar))
 	for k := 1; k < len(uses); k++ {
 		before, after := uses[k-1], uses[k]
-		if before.activity == after.activity || c.TimingOf(after.activity).Overrides() || c.TimingOf(before.activity).Mandatory {
+		first, second := c.TimingOf(before.activity), c.TimingOf(after.activity)
+		if before.activity == after.activity || first.Mandatory || second.Mandatory || first.Overrides() && second.Overrides() {
 			continue
 		}
 		setup := resource.Setups[model.Change{From: c.Activities[before.activity].Family, To: c.Activities[after.activity].Family}]
-		if after.Start < before.End || hours.Work(before.End, after.Start) < setup {
+		if after.Start < before.End && c.anyWork(after.Start, before.End) || !second.Overrides() && hours.Work(before.End, after.Start) < setup {
 			return fmt.Errorf("has no time for a setup of %d between activities %d and %d", setup, before.activity, after.activity)
 		}
 	}

@@ -22,7 +22,7 @@ func (n *Network) impossibleLoop(modes []int) *model.Fault {
 	for i := range n.Activities {
 		for m := range n.Activities[i].Modes {
 			k := n.task(i, m)
-			mixed[n.group[i]] = mixed[n.group[i]] || !k.hours.Is(n.Calendar) || n.Calendar != nil && n.isOpen(&k, m) && n.hasOpenHours(i)
+			mixed[n.group[i]] = mixed[n.group[i]] || !k.hours.Is(n.Calendar) || n.Calendar != nil && n.isOpen(&k, m) && n.HasOpenHours(i)
 		}
 	}
 	for k := range n.Arcs {
@@ -120,7 +120,7 @@ func (n *Network) deadlineFault(t *Times) *model.Fault {
 			continue
 		}
 		// A fixed start may suit the hours of another mode or crew.
-		if a.Fixed.Set && (t.modes != nil || !n.hasOpenHours(i)) {
+		if a.Fixed.Set && (t.modes != nil || !n.HasOpenHours(i)) {
 			if late := n.hours(i, t.mode(i)).Work(a.Fixed.Time, t.Starts[i]); late > worst.Excess {
 				worst, last = model.Fault{Excess: late, Fixed: []int{i}}, i
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tenon/tenon/handwritten/schedule/internal/check"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
 
@@ -37,7 +38,11 @@ func (n *Network) Complete(t *Times, modes []int) (model.Solution, error) {
 	if err != nil || !slices.ContainsFunc(n.Activities, func(a model.Activity) bool { return a.Timing != nil && a.Timing.AsLateAsPossible }) {
 		return s, err
 	}
-	return n.solution(ordered(n.Problem, &s).postpone(t))
+	// The rules, applied anew after work that was put off, may ask more of levelled work than there is room for.
+	if later, err := n.solution(ordered(n.Problem, &s).postpone(t)); err == nil && check.Solution(n.Problem, &later) == nil {
+		return later, nil
+	}
+	return s, nil
 }
 
 // solution shows each activity's own dates, where t only has what remains of it.

@@ -46,7 +46,7 @@ type Network struct {
 	// crews is nil while they are open.
 	crews [][]model.Assignment
 	// freedAt and neededAt are, by activity, when a capacity that it waits for
-	// returns, and when one that it holds falls. They are nil if none changes.
+	// returns, and when one that it holds falls. They are nil if no resource is contested.
 	freedAt, neededAt []outage
 }
 

@@ -60,9 +60,6 @@ func ordered(p *model.Problem, s *model.Solution) *Network {
 		case total <= pools[r].unused && outages == nil:
 			continue
 		}
-		if len(outages) > 0 && n.freedAt == nil {
-			n.freedAt, n.neededAt = slices.Repeat([]outage{{at: anytime}}, len(s.Ends)), slices.Repeat([]outage{{at: never}}, len(s.Ends))
-		}
 		for _, hold := range slices.Concat(outages, holds) {
 			claims = append(claims, claim{hold, r})
 		}
@@ -73,16 +70,19 @@ func ordered(p *model.Problem, s *model.Solution) *Network {
 	slices.SortFunc(claims, func(a, b claim) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), a.Activity-b.Activity, a.resource-b.resource)
 	})
+	n.freedAt, n.neededAt = slices.Repeat([]outage{{at: anytime}}, len(s.Ends)), slices.Repeat([]outage{{at: never}}, len(s.Ends))
 	ancestry := newAncestry(n, s)
 	for _, c := range claims {
 		ancestry.enter(c.Hold)
 		pools[c.resource].take(c.Hold, ancestry, func(from model.Hold) {
+			// Work that cannot move takes the resource when it is due, as an outage does.
+			if from.Activity >= 0 && (c.Activity < 0 || p.TimingOf(c.Activity).Overrides()) && c.Start < n.neededAt[from.Activity].at {
+				n.neededAt[from.Activity] = outage{c.Start, c.resource}
+			}
 			switch {
 			case from.Activity >= 0 && c.Activity >= 0:
 				n.Arcs = append(n.Arcs, Arc{From: from.Activity, To: c.Activity, FromEnd: true, link: -1, resource: int32(c.resource)})
 				ancestry.add(from.Activity, c.Activity)
-			case from.Activity >= 0 && c.Start < n.neededAt[from.Activity].at:
-				n.neededAt[from.Activity] = outage{c.Start, c.resource}
 			case c.Activity >= 0 && from.End > n.freedAt[c.Activity].at:
 				n.freedAt[c.Activity] = outage{from.End, c.resource}
 			}

@@ -12,8 +12,8 @@ import (
 // loop may fit only weeks later, so one round more than it has arcs proves nothing.
 const maxLoopSteps = 2_000_000
 
-// ErrUnsettled means that no times were found for a loop of links under its calendars, though there may be some.
-var ErrUnsettled = errors.New("no times were found that keep a loop of links under its calendars; loosen its maximum lags")
+// ErrUnsettled means that no times were found for a loop of links, though there may be some.
+var ErrUnsettled = errors.New("no times were found that keep a loop of links under its calendars and delays; loosen its maximum lags")
 
 // Earliest returns the earliest times with resources and deadlines ignored, or else
 // the loop or the chain into a fixed start that leaves none. They are in the modes
@@ -85,7 +85,7 @@ func (n *Network) forward(t *Times, advance func(i int) bool) (stuck int) {
 				if dirty[i] = false; !advance(i) {
 					continue
 				}
-				if steps--; sweep > 2 && n.Calendar != nil && (steps < 0 || n.beyondCalendars(t.Ends[i])) {
+				if steps--; sweep > 2 && (steps < 0 || n.beyondCalendars(t.Ends[i])) {
 					return i
 				}
 				for _, arc := range n.out.at(i) {
@@ -189,7 +189,7 @@ func (n *Network) openTimes(k task, mode *model.Mode, t *Times) window {
 
 // isOpenEnded reports whether the crew of an arc's target decides what the arc asks of its end.
 func (n *Network) isOpenEnded(a *Arc) bool {
-	return n.hasOpenHours(a.To) && !a.Reversed && (n.Rules != model.Plain || a.Lag == 0 && !a.FromEnd)
+	return n.HasOpenHours(a.To) && !a.Reversed && (n.Rules != model.Plain || a.Lag == 0 && !a.FromEnd)
 }
 
 // backward returns the latest times that keep each activity's finish.

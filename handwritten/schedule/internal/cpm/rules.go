@@ -48,7 +48,7 @@ func (n *Network) bound(a *Arc, target calendar.Hours, t *Times) Time {
 		return hours.Prev(hours.Add(from, a.Lag))
 	case a.ToEnd && n.Rules != model.MSProject:
 		// A finish on Friday evening is not before a start on Monday morning, if neither works in between.
-		if t.modes == nil && n.hasOpenHours(a.From) {
+		if t.modes == nil && n.HasOpenHours(a.From) {
 			return target.Prev(from)
 		}
 		return max(n.hours(a.From, t.mode(a.From)).Prev(from), target.Prev(from))
@@ -57,8 +57,8 @@ func (n *Network) bound(a *Arc, target calendar.Hours, t *Times) Time {
 	}
 }
 
-// hasOpenHours reports whether an activity's hours depend on its mode or crew.
-func (n *Network) hasOpenHours(i int) bool {
+// HasOpenHours reports whether an activity's hours depend on its mode or crew.
+func (n *Network) HasOpenHours(i int) bool {
 	modes := n.Activities[i].Modes
 	return n.Calendar != nil && slices.ContainsFunc(modes, func(m model.Mode) bool { return m.Calendar != modes[0].Calendar || len(m.Needs) > 0 })
 }
@@ -146,10 +146,14 @@ func (n *Network) release(k *task) Time {
 	case release == 0 && k.hours.IsContinuous() && n.timeOfDay(0) == 0:
 		// Elapsed time begins with the project's first working day, not in the night before.
 		release = n.timeOfDay(n.HoursOf(nil).Next(0))
-	case k.work == 0:
+	case k.work == 0 && !slices.ContainsFunc(a.Modes, func(m model.Mode) bool { return m.Duration > 0 }):
 		// A milestone waits for work to start, unless it was given a time of day.
-		if release == 0 || n.timeOfDay(release) == 0 && k.hours.Prev(release) != release {
-			release = k.hours.Next(release)
+		hours := k.hours
+		if n.HasOpenHours(k.activity) {
+			hours = n.HoursOf(nil)
+		}
+		if release == 0 || n.timeOfDay(release) == 0 && hours.Prev(release) != release {
+			release = hours.Next(release)
 		}
 	}
 	if timing.StartAfter.Set {
@@ -325,7 +329,7 @@ func (n *Network) Immovable(i int, early *Times) bool {
 // can change, and so a latest time for its other activity. It returns that date.
 func (n *Network) Binds(a *Arc, early *Times) (date Time, binds bool) {
 	timing := n.TimingOf(a.To)
-	if !a.Reversed || !timing.Begun() || n.Rules == model.Primavera || n.TimingOf(a.From).Overrides() {
+	if !a.Reversed || !timing.Begun() || n.Rules == model.Primavera || n.TimingOf(a.From).Overrides() || n.FromActual(a) {
 		return 0, false
 	}
 	if actual := timing.Actual(a.ToEnd); actual.Set {

@@ -17,6 +17,8 @@ func shortage(p *model.Problem) *model.Fault {
 	type claim struct {
 		activity int
 		amount   int64
+		// begun is 1 for work that has begun, which alone is no fault.
+		begun int
 	}
 	// What work that has begun has spent is a fact, even if it is too much.
 	claims, totals, spent := make([][]claim, len(p.Resources)), make([]int64, len(p.Resources)), make([]int64, len(p.Resources))
@@ -29,10 +31,11 @@ func shortage(p *model.Problem) *model.Fault {
 			for _, m := range modes[1:] {
 				d.Amount = min(d.Amount, model.Amount(m.Demands, d.Resource))
 			}
+			own := claim{activity: i, amount: d.Amount}
 			if p.TimingOf(i).Begun() {
-				spent[d.Resource] = model.AddProduct(spent[d.Resource], 1, d.Amount)
+				own.begun, spent[d.Resource] = 1, model.AddProduct(spent[d.Resource], 1, d.Amount)
 			}
-			claims[d.Resource] = append(claims[d.Resource], claim{i, d.Amount})
+			claims[d.Resource] = append(claims[d.Resource], own)
 			totals[d.Resource] = model.AddProduct(totals[d.Resource], 1, d.Amount)
 		}
 	}
@@ -40,7 +43,7 @@ func shortage(p *model.Problem) *model.Fault {
 		if total <= max(p.Resources[r].Capacity, spent[r]) {
 			continue
 		}
-		slices.SortStableFunc(claims[r], func(a, b claim) int { return cmp.Compare(b.amount, a.amount) })
+		slices.SortStableFunc(claims[r], func(a, b claim) int { return cmp.Or(a.begun-b.begun, cmp.Compare(b.amount, a.amount)) })
 		fault := &model.Fault{Kind: model.FaultBudget, Resources: []int{r}, Excess: -p.Resources[r].Capacity, Minimal: true}
 		for k := 0; fault.Excess <= 0; k++ {
 			fault.Activities, fault.Excess = append(fault.Activities, claims[r][k].activity), fault.Excess+claims[r][k].amount

@@ -48,6 +48,8 @@ func (r *run) solveWhole(j task) (Result, error) {
 	}
 	if fault == nil {
 		fault = shortage(p)
+	} else if fault.Kind == model.FaultDeadline && !isWholeCause(p, fault) {
+		return Result{Status: Infeasible}, nil
 	}
 	if fault != nil {
 		return Result{Status: Infeasible, Fault: fault}, nil
@@ -80,6 +82,13 @@ func (r *run) solveWhole(j task) (Result, error) {
 		source.Lenient, j.narrowed = true, true
 	}
 	return r.level(j, source, critical)
+}
+
+// isWholeCause reports whether a chain of links is late by itself. Where a link pushes the
+// end of an activity that has several modes, another link may be what holds up another mode.
+func isWholeCause(p *model.Problem, chain *model.Fault) bool {
+	pushed := endPushed(p)
+	return !slices.ContainsFunc(chain.Activities, func(i int) bool { return pushed[i] && len(p.Activities[i].Modes) > 1 })
 }
 
 // setupWork is about what it takes to analyse, compile and check a problem.

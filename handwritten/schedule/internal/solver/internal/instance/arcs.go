@@ -46,9 +46,20 @@ func (c *compiler) addFixed(at Time, mode Mode) int32 {
 
 func (c *compiler) addBound(from *cpm.Arc) {
 	target := &c.Activities[from.To]
-	bound := c.ticks(c.Network.Bound(from, 0, c.Early))
-	if _, known := c.calendarOf(from.To); from.ToEnd && from.Lag == 0 && !from.Reversed && !known {
-		bound = max(bound, c.ticks(c.Early.Point(from.From, from.FromEnd)))
+	point := c.Network.Bound(from, 0, c.Early)
+	if from.ToEnd && from.Lag == 0 && !from.Reversed && (c.Network.HasOpenHours(from.From) || c.Network.HasOpenHours(from.To)) {
+		point = max(point, c.Early.Point(from.From, from.FromEnd))
+	}
+	bound := c.ticks(point)
+	if from.ToEnd && c.hours.Prev(point) < point && (from.Reversed || c.problem.Rules == model.Plain) {
+		// The date is in a pause, so work must end a step after it. A milestone can lie in it.
+		step := c.problem.Grain
+		for m := range c.problem.Activities[from.To].Modes {
+			step = model.GCD(step, c.problem.Remaining(from.To, m))
+		}
+		if slices.ContainsFunc(c.problem.Activities[from.To].Modes, func(m model.Mode) bool { return m.Duration > 0 }) {
+			bound += step
+		}
 	}
 	switch {
 	case bound <= target.Release:
@@ -61,8 +72,7 @@ func (c *compiler) addBound(from *cpm.Arc) {
 
 // calendarOf returns an activity's calendar, if no choice of mode or crew changes it.
 func (c *compiler) calendarOf(i int) (_ *Calendar, known bool) {
-	modes := c.problem.Activities[i].Modes
-	return c.laid(modes[0].Calendar), !c.Calendared || !slices.ContainsFunc(modes, func(m model.Mode) bool { return m.Calendar != modes[0].Calendar || len(m.Needs) > 0 })
+	return c.laid(c.problem.Activities[i].Modes[0].Calendar), !c.Network.HasOpenHours(i)
 }
 
 func (c *compiler) addCalendarArc(a Arc, from *cpm.Arc) {

@@ -50,7 +50,8 @@ func (x *axis) lay(c *calendar.Calendar, from, to model.Time) *Calendar {
 		return nil
 	}
 	laid, origin := newCalendar(), c.Origin()
-	for _, gap := range c.Gaps(calendar.Span{From: origin + calendar.Time(from), To: origin + calendar.Time(to)}) {
+	// A pause that is cut at an odd time would make the unit needlessly fine.
+	for _, gap := range c.Gaps(calendar.Span{From: (origin + calendar.Time(from)).Midnight(), To: (origin + calendar.Time(to) + calendar.Day - 1).Midnight()}) {
 		if start, end := x.ticks(model.Time(gap.From-origin)), x.ticks(model.Time(gap.To-origin)); start < end {
 			laid.pause(start, end, 0)
 		}

@@ -59,6 +59,8 @@ type Instance struct {
 	// that nothing that is proved of it holds of the problem.
 	Narrowed bool
 
+	// settled has the start, as a point, of each activity that cannot move.
+	settled map[int]model.Time
 	// members lists, by resource of the problem, those that are merged into it, and each has the capacity of one.
 	members map[int][]int
 	each    map[int]int64

@@ -17,7 +17,7 @@ type outage struct {
 // pin settles the mode, the crew and the end of each activity that cannot move.
 func (c *compiler) pin() {
 	p := c.problem
-	c.held = make([][]model.Hold, len(p.Resources))
+	c.held, c.settled = make([][]model.Hold, len(p.Resources)), map[int]model.Time{}
 	// Those with no choice go first, so that the rest can keep out of their way.
 	for _, choosing := range [...]bool{false, true} {
 		for i := range c.Real {
@@ -33,7 +33,7 @@ func (c *compiler) pin() {
 				at.Start, at.End = c.Network.Pinned(i, mode.Source, mode.Crew, c.Early)
 				c.Early.Starts[i], c.Early.Ends[i] = at.Start, at.End
 			}
-			if timing.ActualEnd.Set {
+			if c.settled[i] = at.Start; timing.ActualEnd.Set {
 				at = model.Segment{Start: cmp.Or(timing.ActualStart, model.At(timing.ActualEnd.Time-from.Modes[mode.Source].Duration)).Time, End: timing.ActualEnd.Time}
 			}
 			for _, d := range demandsOf(&from.Modes[mode.Source], mode.Crew) {

@@ -101,6 +101,9 @@ func (in *Instance) Draft(s *Solution) *model.Solution {
 			draft.Crews[i] = mode.Crew
 		}
 	}
+	for i, start := range in.settled {
+		draft.Starts[i] = start
+	}
 	if len(in.members) > 0 && draft.Crews != nil {
 		in.name(s, draft.Crews)
 	}
