@@ -3,8 +3,8 @@ package cpm
 import (
 	"slices"
 
+	"github.com/tenon/tenon/handwritten/schedule/internal/cpm/stn"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
-	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
 )
 
 // impossibleLoop finds a loop that no times fit. Where all of a group of activities

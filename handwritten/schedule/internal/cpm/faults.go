@@ -3,8 +3,8 @@ package cpm
 import (
 	"slices"
 
+	"github.com/tenon/tenon/handwritten/schedule/internal/cpm/stn"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
-	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
 )
 
 // Faults finds what rules out every solution and takes no times to see: one cycle in

@@ -12,33 +12,8 @@ type Floats struct {
 	Total, Free []Time
 	Critical    []bool
 	// Path is a chain of activities that leads to the end.
-	Path    []int
-	Drivers []Driver
+	Path []int
 }
-
-// Driver is what keeps an activity, or what remains of it, from starting sooner.
-type Driver struct {
-	Kind DriverKind
-	// Activity is set for [ByLink] and [ByResource], Link for the first, and
-	// Resource for the second and for [ByCapacity].
-	Activity, Link, Resource int
-}
-
-// DriverKind says which fields of a [Driver] are set.
-type DriverKind uint8
-
-const (
-	// None is for work that starts with the project, has fixed dates, or could start sooner.
-	None DriverKind = iota
-	// ByRelease is its own release, fixed start or date constraint.
-	ByRelease
-	// ByLink is a link from Activity, or a maximum lag to it.
-	ByLink
-	// ByResource is a resource that Activity has until then, and any setup after that.
-	ByResource
-	// ByCapacity is a rise in the capacity of a resource.
-	ByCapacity
-)
 
 // FloatsOf analyses a solution.
 func FloatsOf(p *model.Problem, s *model.Solution) Floats {
@@ -54,16 +29,13 @@ func FloatsOf(p *model.Problem, s *model.Solution) Floats {
 		f.Total[i], f.Free[i], f.Critical[i] = min(f.Total[i], f.Total[piece]), f.Free[piece], f.Critical[i] || f.Critical[piece]
 		f.Free[i] = max(min(f.Free[i], f.Total[i]), 0)
 	}
-	for i := range count {
-		f.Drivers[i].Activity = cut.Owner[f.Drivers[i].Activity]
-	}
 	path, seen := f.Path[:0], make([]bool, count)
 	for _, piece := range f.Path {
 		if i := cut.Owner[piece]; !seen[i] {
 			seen[i], path = true, append(path, i)
 		}
 	}
-	return Floats{f.Total[:count], f.Free[:count], f.Critical[:count], path, f.Drivers[:count]}
+	return Floats{f.Total[:count], f.Free[:count], f.Critical[:count], path}
 }
 
 // inPieces makes each segment of a solution an activity. The cut has no owners if none pauses.
@@ -97,7 +69,7 @@ func (n *Network) floats(s *model.Solution) Floats {
 	t := n.timesOf(s)
 	count, finishes := len(t.Ends), n.finishes(t)
 	late := n.backward(t, finishes)
-	f := Floats{Total: make([]Time, count), Free: make([]Time, count), Critical: make([]bool, count), Drivers: make([]Driver, count)}
+	f := Floats{Total: make([]Time, count), Free: make([]Time, count), Critical: make([]bool, count)}
 	// Junctions are put off as far as their successors allow.
 	yielding := t.Clone()
 	for _, at := range slices.Backward(n.groups.items) {
@@ -120,11 +92,6 @@ func (n *Network) floats(s *model.Solution) Floats {
 	}
 	if f.Path = n.longestPath(t, s, &f); n.Rules == model.Plain && n.Calendar != nil {
 		n.markDrivers(t, s, &f)
-	}
-	var arcs []int32
-	for i := range f.Drivers {
-		arcs = n.drivers(arcs[:0], i, t, &f, nil)
-		f.Drivers[i] = n.driver(i, arcs, t)
 	}
 	return f
 }
@@ -167,38 +134,6 @@ func (n *Network) drivers(arcs []int32, i int, t *Times, f *Floats, seen []bool)
 		}
 	}
 	return arcs
-}
-
-// driver picks among an activity's driving arcs and its own dates. A link comes before a resource.
-func (n *Network) driver(i int, arcs []int32, t *Times) Driver {
-	k := n.task(i, t.modes[i])
-	if k.timing.Pinned() {
-		return Driver{}
-	}
-	reaches := func(point Time) bool { return point > 0 && k.hours.Work(point, t.Starts[i]) <= 0 }
-	if at := slices.IndexFunc(arcs, n.isLink); at >= 0 {
-		return Driver{Kind: ByLink, Activity: n.Arcs[arcs[at]].From, Link: int(n.Arcs[arcs[at]].link)}
-	}
-	for _, arc := range n.in.at(i) {
-		if a := &n.Arcs[arc]; n.TimingOf(a.From).ActualEnd.Set && a.link >= 0 {
-			if start, _ := n.demanded(a, &k, t); reaches(start) {
-				return Driver{Kind: ByLink, Activity: a.From, Link: int(a.link)}
-			}
-		}
-	}
-	if a := &n.Activities[i]; (a.Release > 0 || a.Fixed.Set || k.timing.StartAfter.Set || k.timing.FinishAfter.Set) && reaches(n.release(&k)) {
-		return Driver{Kind: ByRelease}
-	}
-	if at := slices.IndexFunc(arcs, func(arc int32) bool { return n.Arcs[arc].link < 0 }); at >= 0 {
-		return Driver{Kind: ByResource, Activity: n.Arcs[arcs[at]].From, Resource: int(n.Arcs[arcs[at]].resource)}
-	}
-	switch {
-	case n.freedAt != nil && reaches(n.freedAt[i].at):
-		return Driver{Kind: ByCapacity, Resource: n.freedAt[i].resource}
-	case len(arcs) > 0:
-		return Driver{Kind: ByLink, Activity: n.Arcs[arcs[0]].From, Link: int(n.Arcs[arcs[0]].link)}
-	}
-	return Driver{}
 }
 
 // markDrivers makes critical what drives the end. That may still have float, up to a pause in a successor's calendar.

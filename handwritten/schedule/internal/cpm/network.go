@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/cpm/stn"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
-	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
 )
 
 // Time is a point, or a length of working time.
@@ -30,7 +30,7 @@ type Arc struct {
 	// Reversed marks a maximum lag, read backwards.
 	Reversed bool
 	// link is its index in the problem, or -1 for an order on a resource.
-	link, resource int32
+	link int32
 }
 
 // Network is a valid problem's activities and arcs, ready for passes in either direction.
@@ -47,7 +47,7 @@ type Network struct {
 	crews [][]model.Assignment
 	// freedAt and neededAt are, by activity, when a capacity that it waits for
 	// returns, and when one that it holds falls. They are nil if no resource is contested.
-	freedAt, neededAt []outage
+	freedAt, neededAt []Time
 }
 
 // lists holds a list of numbers for each of some others.

@@ -14,12 +14,6 @@ const (
 	poolSearch = 64
 )
 
-// outage is the start or the end of a stretch in which a resource has less than its most.
-type outage struct {
-	at       Time
-	resource int
-}
-
 // pool is who has each part of one resource, in order of their ends.
 type pool struct {
 	unused int64
@@ -70,21 +64,21 @@ func ordered(p *model.Problem, s *model.Solution) *Network {
 	slices.SortFunc(claims, func(a, b claim) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), a.Activity-b.Activity, a.resource-b.resource)
 	})
-	n.freedAt, n.neededAt = slices.Repeat([]outage{{at: anytime}}, len(s.Ends)), slices.Repeat([]outage{{at: never}}, len(s.Ends))
+	n.freedAt, n.neededAt = slices.Repeat([]Time{anytime}, len(s.Ends)), slices.Repeat([]Time{never}, len(s.Ends))
 	ancestry := newAncestry(n, s)
 	for _, c := range claims {
 		ancestry.enter(c.Hold)
 		pools[c.resource].take(c.Hold, ancestry, func(from model.Hold) {
 			// Work that cannot move takes the resource when it is due, as an outage does.
-			if from.Activity >= 0 && (c.Activity < 0 || p.TimingOf(c.Activity).Overrides()) && c.Start < n.neededAt[from.Activity].at {
-				n.neededAt[from.Activity] = outage{c.Start, c.resource}
+			if from.Activity >= 0 && (c.Activity < 0 || p.TimingOf(c.Activity).Overrides()) && c.Start < n.neededAt[from.Activity] {
+				n.neededAt[from.Activity] = c.Start
 			}
 			switch {
 			case from.Activity >= 0 && c.Activity >= 0:
-				n.Arcs = append(n.Arcs, Arc{From: from.Activity, To: c.Activity, FromEnd: true, link: -1, resource: int32(c.resource)})
+				n.Arcs = append(n.Arcs, Arc{From: from.Activity, To: c.Activity, FromEnd: true, link: -1})
 				ancestry.add(from.Activity, c.Activity)
-			case c.Activity >= 0 && from.End > n.freedAt[c.Activity].at:
-				n.freedAt[c.Activity] = outage{from.End, c.resource}
+			case c.Activity >= 0 && from.End > n.freedAt[c.Activity]:
+				n.freedAt[c.Activity] = from.End
 			}
 		})
 	}
@@ -95,7 +89,7 @@ func ordered(p *model.Problem, s *model.Solution) *Network {
 func (n *Network) addSetups(r int, holds []model.Hold) {
 	resource := &n.Resources[r]
 	for k := 1; k < len(holds); k++ {
-		a := Arc{From: holds[k-1].Activity, To: holds[k].Activity, FromEnd: true, Calendar: resource.Calendar, link: -1, resource: int32(r)}
+		a := Arc{From: holds[k-1].Activity, To: holds[k].Activity, FromEnd: true, Calendar: resource.Calendar, link: -1}
 		if a.From != a.To && !n.TimingOf(a.To).Overrides() {
 			// Two pieces of one activity need no setup.
 			a.Lag = resource.Setups[model.Change{From: n.Activities[a.From].Family, To: n.Activities[a.To].Family}]

@@ -81,7 +81,7 @@ func newSimulation(n *Network, solution *model.Solution) *simulation {
 		if k.timing.Overrides() {
 			release = t.Starts[i]
 		} else if n.freedAt != nil {
-			release = max(release, n.freedAt[i].at)
+			release = max(release, n.freedAt[i])
 		}
 		if s.releases[i] = float64(hours.Work(0, release)); !k.timing.SpansLinks {
 			s.planned[i] = float64(hours.Work(t.Starts[i], t.Ends[i]))

@@ -292,7 +292,7 @@ func (n *Network) latest(k *task, late *Times, finish Time) Time {
 // unhindered returns the latest start that lets an activity end by finish, and its successors keep their times.
 func (n *Network) unhindered(k *task, t *Times, finish Time) Time {
 	if n.neededAt != nil {
-		finish = min(finish, n.neededAt[k.activity].at)
+		finish = min(finish, n.neededAt[k.activity])
 	}
 	start := k.startBefore(finish)
 	for _, arc := range n.out.at(k.activity) {

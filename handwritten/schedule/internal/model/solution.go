@@ -8,12 +8,6 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 )
 
-// Plan gives each activity's start and the index of its mode.
-type Plan struct {
-	Starts []Time
-	Modes  []int
-}
-
 // Solution says when and how each activity is done.
 type Solution struct {
 	// Starts and Ends are points. Work that has begun starts at its actual start.

@@ -28,12 +28,20 @@ func sample(t testing.TB, format Format) string {
 func describe(in *Instance) string {
 	var b strings.Builder
 	for i, a := range in.Problem.Activities {
-		fmt.Fprintf(&b, "%s@%d%s%v ", in.IDs[i], a.Release, map[bool]string{true: "!"}[a.Fixed.Set], a.Modes)
+		var modes []string
+		for _, mode := range a.Modes {
+			modes = append(modes, fmt.Sprintf("{%d %v}", mode.Duration, mode.Demands))
+		}
+		fmt.Fprintf(&b, "%s@%d%s%v ", in.IDs[i], a.Release, map[bool]string{true: "!"}[a.Fixed.Set], modes)
 	}
 	for _, l := range in.Problem.Links {
 		fmt.Fprintf(&b, "%s>%s%s ", in.IDs[l.From], in.IDs[l.To], map[bool]string{true: fmt.Sprint("s", l.Lag)}[!l.Type.FromEnd()])
 	}
-	return b.String() + fmt.Sprint(in.Resources, in.Problem.Resources, in.Projects)
+	var resources []string
+	for _, r := range in.Problem.Resources {
+		resources = append(resources, fmt.Sprintf("{%d %v}", r.Capacity, r.Budget))
+	}
+	return b.String() + fmt.Sprint(in.Resources, resources, in.Projects)
 }
 
 func TestReadsEachFormatHoweverItIsSaved(t *testing.T) {

@@ -108,10 +108,11 @@ func (c *compiler) addActivities() {
 		if timing.Delay > 0 || a.Release < -model.MaxTime {
 			a.Release = c.Early.Starts[i]
 		}
-		if timing.FinishAfter.Set && (len(from.Modes) > 1 || len(from.Modes[0].Needs) > 0) {
-			c.Narrowed = true
-			for m := range from.Modes {
-				a.Release = max(a.Release, c.Network.Release(i, m).Time)
+		for m := range from.Modes {
+			// One release has to do for all modes, where the date rules would give each its own.
+			own := c.Network.Release(i, m).Time
+			if own > a.Release && (timing.FinishAfter.Set || from.Modes[m].Duration == 0) || timing.FinishAfter.Set && len(from.Modes[m].Needs) > 0 {
+				a.Release, c.Narrowed = max(a.Release, own), true
 			}
 		}
 		if timing.Mandatory && !c.Lenient {

@@ -3,7 +3,7 @@ package instance
 import (
 	"slices"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/stn"
+	"github.com/tenon/tenon/handwritten/schedule/internal/cpm/stn"
 )
 
 // addWindows works out what the arcs and dates alone imply.

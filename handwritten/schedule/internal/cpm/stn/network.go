@@ -1,11 +1,10 @@
 // Package stn solves simple temporal networks: points in time joined by least
-// distances. [Analyze] does so for the links and dates of a scheduling problem,
-// and [Network] for any points.
+// distances. Start at [New].
 //
 // The work is linear where the arcs form no loop, and close to it otherwise.
 package stn
 
-// Arc requires time(To) - time(From) >= Min. A greatest distance is an arc in
+// Arc requires time(To) - time(From) >= Min. A maximum distance is an arc in
 // the other direction with the sign changed.
 type Arc struct {
 	From, To int
@@ -71,24 +70,6 @@ func (n *Network) Earliest(from []int64) (solution Solution, cycle []int) {
 		lo = hi
 	}
 	return s.Solution, nil
-}
-
-// Latest returns the greatest times that satisfy the arcs and are not above
-// until, or nil if [Network.Earliest] would return a cycle.
-func (n *Network) Latest(until []int64) []int64 {
-	arcs := make([]Arc, len(n.arcs))
-	for k, a := range n.arcs {
-		arcs[k] = Arc{From: a.To, To: a.From, Min: a.Min}
-	}
-	from := make([]int64, len(until))
-	for v, t := range until {
-		from[v] = -t
-	}
-	mirror, _ := New(len(until), arcs).Earliest(from)
-	for v := range mirror.Times {
-		mirror.Times[v] = -mirror.Times[v]
-	}
-	return mirror.Times
 }
 
 func (n *Network) leaving(v int32) []int32 { return n.out[n.first[v]:n.first[v+1]] }
