@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	tenon "github.com/tenon/tenon/gen/runtime"
 	gen "github.com/tenon/tenon/generated/schedule"
@@ -144,5 +145,28 @@ func TestACrowdedChartStaysUnderAMegabyte(t *testing.T) {
 	size := base64.StdEncoding.EncodedLen(len(result.Content[0].(tenon.Image).Data))
 	if t.Log(size, result.Content[1]); size > 950_000 {
 		t.Errorf("the picture has %d bytes in base64", size)
+	}
+}
+
+// Each activity has a crew of its own, and there are more of those than an export has calendars.
+func TestAPlanOfManyCrews(t *testing.T) {
+	c, resources := connect(t), arguments{}
+	var activities []arguments
+	for i := range 40 {
+		resources[fmt.Sprint(i)] = arguments{"calendar": arguments{"holidays": []string{time.Date(2027, 3, 1+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)}}}
+		for k := range i {
+			activities = append(activities, arguments{"id": fmt.Sprint(i, "+", k), "duration": 3, "resources": []string{fmt.Sprint(i), fmt.Sprint(k)}})
+		}
+	}
+	plan := call[gen.Result](c, "schedule_activities", arguments{
+		"schedule_name": "crews", "detail": "full", "activities": activities, "resources": resources, "constraints": arguments{"start_date": monday, "level_resources": false},
+	})
+	if _, err := c.try("render_schedule", arguments{"schedule_name": "crews"}); err != nil {
+		t.Error(err)
+	}
+	text := c.export("crews", "mspdi")
+	back := c.importFile(arguments{"content": text})
+	if c.wantSamePlan("mspdi", plan, back, false); strings.Count(text, "<Calendar>") > 400 || strings.Contains(fmt.Sprint(back.Analysis.Warnings), "other dates") {
+		t.Errorf("%d bytes, and warnings %.300q", len(text), back.Analysis.Warnings)
 	}
 }

@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -75,39 +74,6 @@ type Clock = request.Clock
 func (o *Outline) StartClock() (err error) {
 	o.Clock, err = request.NewClock(&o.Constraints, o.Resources)
 	return err
-}
-
-// DaysOf returns when a row can be worked on, its pauses aside. For a calendar with a fault, which the planner reports, it is the project's.
-func (o *Outline) DaysOf(row *Row) *calendar.Calendar {
-	days, _ := o.ownDays(row)
-	return cmp.Or(days, o.Clock.Project)
-}
-
-func (o *Outline) ownDays(row *Row) (*calendar.Calendar, error) {
-	a := gen.Activity{Calendar: row.Calendar, Timing: &gen.Timing{IgnoreResourceCalendars: row.Timing.IgnoreResourceCalendars}}
-	if row.Pace.IsElapsed() {
-		a.Elapsed, a.Duration = new(true), o.span(row.Seconds, row.Pace)
-	}
-	return o.Clock.ActivityCalendar(&a, row.ResourceNames())
-}
-
-// LagDays returns what a link's lags count on; for a calendar with a fault, the project's.
-func (o *Outline) LagDays(l Link) *calendar.Calendar {
-	days, _ := o.Clock.LagCalendar(&gen.Link{Elapsed: new(l.Pace.IsElapsed()), Calendar: Optional(l.Calendar), Lag: o.span(l.Lag, l.Pace)})
-	return cmp.Or(days, o.Clock.Project)
-}
-
-// ResourceDays returns when a resource works.
-func (o *Outline) ResourceDays(name string) *calendar.Calendar {
-	return cmp.Or(o.Clock.ResourceCalendar(name), o.Clock.Project)
-}
-
-// PaceOf returns how time passes on a calendar, which is nil in a plan without dates.
-func (o *Outline) PaceOf(days *calendar.Calendar) Pace {
-	if days == nil || !days.IsContinuous() {
-		return Working
-	}
-	return pick(o.Clock.CountsRealHours(days), ElapsedHours, ElapsedDays)
 }
 
 // DateOf returns 0 for no moment, for one beyond the calendars, and in a plan without dates. With end set, a bare date lasts to the end of its day.

@@ -39,6 +39,9 @@ type Outline struct {
 	Now *Period
 	// Agreed is the period of the whole baseline, or nil.
 	Agreed *Period
+
+	days    map[string]*Days
+	project *Days
 }
 
 // Row is an activity or, with Summary set, a heading over others.
@@ -108,7 +111,7 @@ type Link struct {
 	Calendar string
 	// Source is the predecessor in a scheduled plan, and Days what the lags count on if that has dates.
 	Source *Row
-	Days   *calendar.Calendar
+	Days   *Days
 }
 
 // LinkType says which ends a link ties, the predecessor's first.
@@ -140,7 +143,7 @@ func (t LinkType) ToEnd() bool { return t == FF || t == SF }
 
 // New returns an outline for a reader to fill.
 func New(constraints gen.Constraints) *Outline {
-	return &Outline{Constraints: constraints, Resources: map[string]gen.Resource{}, DaySeconds: 8 * calendar.Hour}
+	return &Outline{Constraints: constraints, Resources: map[string]gen.Resource{}, DaySeconds: 8 * calendar.Hour, days: map[string]*Days{}}
 }
 
 // TooMany is the error of a file that is past one of a plan's limits.

@@ -33,7 +33,7 @@ func (o *Outline) SetProgress(row *Row, percent float64, began, ended calendar.T
 	row.Timing.ActualStart, row.Release = DateText(span.From), nil
 	if percent < 100 {
 		row.Timing.PercentComplete, row.Timing.RemainingMinutes = &percent, new((row.Seconds-done)/calendar.Minute)
-		row.Timing.Resume = DateText(max(days.StartAt(days.Index(span.From)+int64(done)), span.From))
+		row.Timing.Resume = DateText(max(days.Next(days.Add(span.From, int64(done))), span.From))
 		return
 	}
 	if span.To == 0 || done == 0 && span.To-span.From < calendar.Day {
@@ -43,7 +43,7 @@ func (o *Outline) SetProgress(row *Row, percent float64, began, ended calendar.T
 }
 
 // workingHours narrows whole days to their first and last work, and to office hours on a day off.
-func (o *Outline) workingHours(days *calendar.Calendar, span calendar.Span) calendar.Span {
+func (o *Outline) workingHours(days *Days, span calendar.Span) calendar.Span {
 	hours := func(midnight calendar.Time) calendar.Span {
 		if work := days.Spans(calendar.Span{From: midnight, To: midnight + calendar.Day}); len(work) > 0 {
 			return calendar.Span{From: work[0].From, To: work[len(work)-1].To}
@@ -71,7 +71,7 @@ func (r *Row) Left() (seconds float64, resume calendar.Time) {
 }
 
 // AddPause splits the work at a time, unless the calendar has none then anyway.
-func AddPause(timing *gen.Timing, days *calendar.Calendar, pause calendar.Span) {
+func AddPause(timing *gen.Timing, days *Days, pause calendar.Span) {
 	if days.Work(pause.From, pause.To) > 0 {
 		timing.Pauses = append(timing.Pauses, []string{pause.From.String(), pause.To.String()})
 	}

@@ -124,11 +124,20 @@ func (o *Outline) FitCapacities(level bool) {
 
 // ExcuseIdleResources keeps a task whose resources never work at the same time as it from failing the whole file.
 func (o *Outline) ExcuseIdleResources() {
+	// Finding that a crew never meets takes a search of all its days.
+	const mostSearches = 100
+	idle, searches := map[*Days]bool{}, 0
 	for _, row := range o.Rows {
 		if row.Summary || len(row.Demands) == 0 {
 			continue
 		}
-		if _, err := o.ownDays(row); errors.Is(err, request.ErrNoWorkingTime) {
+		days, err := o.crewDays(row, nil)
+		if _, known := idle[days]; !known && days.IsCrew() && searches < mostSearches {
+			if idle[days] = days.First() >= o.Clock.Project.Horizon().To; idle[days] {
+				searches++
+			}
+		}
+		if idle[days] || errors.Is(err, request.ErrNoWorkingTime) {
 			row.Timing.IgnoreResourceCalendars = new(true)
 			o.Warnings.Add("tasks that have no working time in common with their resources ignore those resources' calendars", row.ID)
 		}

@@ -111,7 +111,7 @@ func (o *Outline) keptDeadline(row *Row) gen.Moment {
 // isDriven reports whether the row has its start without a release.
 func (o *Outline) isDriven(row *Row) bool {
 	// Left alone, a milestone waits for its calendar's first work.
-	return row.Dates.From >= row.Days.StartAt(0) && (row.StartsWithPlan() || row.IsDrivenBySummary() ||
+	return row.Dates.From >= row.Days.First() && (row.StartsWithPlan() || row.IsDrivenBySummary() ||
 		row.Timing.SpansLinks == nil && slices.ContainsFunc(row.Links, row.IsDrivenBy))
 }
 
@@ -146,7 +146,7 @@ func (r *Row) IsDrivenBySummary() bool {
 
 // StartsWithPlan reports whether the row has the date that it would get with no links at all.
 func (r *Row) StartsWithPlan() bool {
-	return len(r.Links) == 0 && !r.Pace.IsElapsed() && r.Dates.From == r.Days.StartAt(0)
+	return len(r.Links) == 0 && !r.Pace.IsElapsed() && r.Dates.From == r.Days.First()
 }
 
 // IsCriticalLink reports whether a link joins critical rows and has no slack.

@@ -27,7 +27,7 @@ type Outcome struct {
 	// Setups are the changeovers before it.
 	Setups []Segment
 	// Days is its calendar, if the plan has dates.
-	Days *calendar.Calendar
+	Days *Days
 
 	// stated is what the request said of it; empty if the planner made it.
 	stated *gen.Activity
@@ -89,6 +89,7 @@ func (b *builder) startClocks() (err error) {
 	}
 	if b.lengths.Dated() {
 		b.Clock, b.DaySeconds = b.lengths, float64(b.lengths.Day)
+		b.ProjectDays()
 		return nil
 	}
 	b.Resources = maps.Clone(b.Resources)
@@ -170,8 +171,8 @@ func (b *builder) addRow(source *gen.Row, a *gen.Activity) (err error) {
 		row.Segments = []Segment{{row.Period, row.Demands}}
 	}
 	if b.Clock != nil {
-		usual := gen.Activity{Calendar: a.Calendar, Elapsed: a.Elapsed, Duration: a.Duration, Timing: &gen.Timing{IgnoreResourceCalendars: row.Timing.IgnoreResourceCalendars}}
-		if row.Days, err = b.Clock.ActivityCalendar(&usual, row.ResourceNames()); err != nil {
+		row.Pace = pick(codec.Or(a.Elapsed, false), ElapsedDays, Working)
+		if row.Days, err = b.crewDays(row, a.Duration); err != nil {
 			return err
 		}
 		row.Pace, row.Seconds = b.PaceOf(row.Days), 0
@@ -262,7 +263,7 @@ func (b *builder) cover(r *Row, children []*Row) {
 		}
 	}
 	if r.Percent = pick(r.Done, 100, done/cmp.Or(r.Seconds, 1)); b.Clock != nil {
-		r.Days, r.Pace = b.Clock.Project, Working
+		r.Days, r.Pace = b.ProjectDays(), Working
 	}
 }
 
@@ -271,7 +272,7 @@ func (p Period) Union(other Period) Period {
 	return Period{min(p.Start, other.Start), max(p.End, other.End), calendar.Span{From: min(p.Dates.From, other.Dates.From), To: max(p.Dates.To, other.Dates.To)}}
 }
 
-func (b *builder) link(dependencies []request.Dependency) (err error) {
+func (b *builder) link(dependencies []request.Dependency) error {
 	byID := b.ByID()
 	for _, d := range dependencies {
 		l, to := Link{From: d.From, Source: byID[d.From]}, byID[d.To]
@@ -279,9 +280,11 @@ func (b *builder) link(dependencies []request.Dependency) (err error) {
 			continue
 		}
 		if l.Type, _ = ParseLinkType(string(d.TypeOrDefault())); b.Clock != nil {
-			if l.Days, err = b.Clock.LagCalendar(&d.Link); err != nil {
+			days, err := b.Clock.LagCalendar(&d.Link)
+			if err != nil {
 				return err
 			}
+			l.Days = b.daysIn(days)
 			l.Pace, l.Calendar = b.PaceOf(l.Days), codec.Or(d.Calendar, "")
 		}
 		if l.Lag = b.seconds(d.Lag, l.Pace); d.MaxLag != nil {

@@ -64,10 +64,10 @@ func (o *Outline) Lay(c gen.Constraints) (err error) {
 			}
 		}
 		for i := range row.Links {
-			row.Links[i].Days = week
+			row.Links[i].Days = o.ProjectDays()
 			scale(&row.Links[i].Lag, row.Links[i].MaxLag)
 		}
-		row.Days = week
+		row.Days = o.ProjectDays()
 		scale(&row.Seconds, &row.remaining)
 	}
 	return week.Check(o.Extent().Dates.To)

@@ -15,7 +15,7 @@ const hoursWidth = 170
 // to the hours in which anyone works, so that a day of work fills its column.
 type axis struct {
 	// project is nil if the plan has no dates.
-	project  *calendar.Calendar
+	project  *outline.Days
 	from, to float64
 	// opens and closes are times of day.
 	opens, closes calendar.Time
@@ -26,7 +26,7 @@ type axis struct {
 func newAxis(plan *outline.Outline, rows []*outline.Row) axis {
 	var a axis
 	if plan.Clock != nil {
-		a.project = plan.Clock.Project
+		a.project = plan.ProjectDays()
 		a.findHours(plan.Clock.Start, rows)
 	}
 	extent := plan.Extent()
@@ -60,9 +60,10 @@ func newAxis(plan *outline.Outline, rows []*outline.Row) axis {
 
 func (a *axis) findHours(start calendar.Time, rows []*outline.Row) {
 	a.opens, a.closes = calendar.Day, 0
-	seen := map[*calendar.Calendar]bool{}
-	include := func(c *calendar.Calendar) {
-		if seen[c] || c.IsContinuous() {
+	seen := map[*outline.Days]bool{}
+	include := func(c *outline.Days) {
+		// The first few hundred calendars of a large plan show its hours.
+		if seen[c] || len(seen) > 300 {
 			return
 		}
 		seen[c] = true
@@ -74,7 +75,9 @@ func (a *axis) findHours(start calendar.Time, rows []*outline.Row) {
 	}
 	include(a.project)
 	for i := range rows {
-		include(rows[i].Days)
+		if !rows[i].Pace.IsElapsed() {
+			include(rows[i].Days)
+		}
 		// Elapsed work shorter than a day could vanish in the night.
 		if dates := rows[i].Dates; rows[i].Pace.IsElapsed() && dates.To-dates.From < calendar.Day {
 			a.opens, a.closes = 0, calendar.Day
@@ -132,7 +135,7 @@ func (a *axis) labels(row *outline.Row) (start, end string) {
 }
 
 // daysOff returns the runs of whole days without work or, where days are wide, every pause.
-func (a *axis) daysOff(c *calendar.Calendar, window calendar.Span) []calendar.Span {
+func (a *axis) daysOff(c *outline.Days, window calendar.Span) []calendar.Span {
 	if a.dayWidth() >= hoursWidth {
 		return c.Gaps(window)
 	}

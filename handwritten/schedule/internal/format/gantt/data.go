@@ -98,7 +98,7 @@ func (p pageData) addLoads(chart *gen.Chart) {
 	}
 	if p.Clock != nil {
 		a := newAxis(p.Outline, p.Rows)
-		chart.Hours, chart.DaysOff = []float64{float64(a.opens), float64(a.closes)}, spans(wholeDays(p.Clock.Project.Gaps(window)))
+		chart.Hours, chart.DaysOff = []float64{float64(a.opens), float64(a.closes)}, spans(wholeDays(p.ProjectDays().Gaps(window)))
 	}
 	for _, name := range slices.Sorted(maps.Keys(loads)) {
 		resource := gen.ChartResource{Name: name}
@@ -108,7 +108,7 @@ func (p pageData) addLoads(chart *gen.Chart) {
 		for _, load := range loads[name] {
 			resource.Load = append(resource.Load, append(p.times(load.Period), load.Amount))
 		}
-		if p.Clock != nil && p.ResourceDays(name) != p.Clock.Project {
+		if p.Clock != nil && p.ResourceDays(name) != p.ProjectDays() {
 			resource.Leave = spans(p.leave(name, window))
 		}
 		chart.Resources = append(chart.Resources, resource)
@@ -117,10 +117,10 @@ func (p pageData) addLoads(chart *gen.Chart) {
 
 // leave narrows each of a resource's pauses to the project's work in it.
 func (p pageData) leave(name string, window calendar.Span) (all []calendar.Span) {
-	project := p.Clock.Project
+	project := p.ProjectDays()
 	for _, gap := range p.ResourceDays(name).Gaps(window) {
-		if from, to := project.Index(gap.From), project.Index(gap.To); to > from {
-			all = append(all, calendar.Span{From: project.StartAt(from), To: project.FinishAt(to)})
+		if project.Work(gap.From, gap.To) > 0 {
+			all = append(all, calendar.Span{From: project.Next(gap.From), To: project.Prev(gap.To)})
 		}
 	}
 	return all

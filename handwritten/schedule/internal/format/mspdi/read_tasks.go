@@ -267,7 +267,7 @@ func (r *reader) readWork() {
 }
 
 // readSplits finds the times at which no assignment works. They are splits if the Duration leaves them out.
-func (r *reader) readSplits(t *task, days *calendar.Calendar) {
+func (r *reader) readSplits(t *task, days *outline.Days) {
 	idle := days.Work(t.Dates.From, t.Dates.To) - int64(t.Seconds)
 	if t.Dates.From == 0 || t.Dates.To == 0 || idle <= 0 || t.Seconds == 0 || t.Timing.FixedStart != nil {
 		return

@@ -23,14 +23,14 @@ type writer struct {
 	window       calendar.Span
 	taskUIDs     map[*outline.Row]string
 	resourceUIDs map[string]string
-	calendarUIDs map[*calendar.Calendar]string
+	calendarUIDs map[*outline.Days]string
 	err          error
 }
 
 // Write returns a scheduled plan that has dates as MS Project XML.
 func Write(o *outline.Outline) ([]byte, error) {
 	extent, settings := o.Extent().Dates, o.RestatedConstraints()
-	start := o.Clock.Project.StartAt(0)
+	start := o.ProjectDays().First()
 	if len(o.Rows) > 0 {
 		start = min(start, max(extent.From, o.Clock.Start))
 	}
@@ -42,12 +42,12 @@ func Write(o *outline.Outline) ([]byte, error) {
 	w := &writer{
 		Outline: o, calendars: file.open("Calendars"), tasks: file.open("Tasks"), resources: file.open("Resources"), assignments: file.open("Assignments"),
 		window:   calendar.Span{From: min(extent.From, o.Clock.Start).Midnight(), To: max(extent.To, o.Clock.Start).Midnight() + 366*calendar.Day},
-		taskUIDs: numberTasks(o.Rows), resourceUIDs: map[string]string{}, calendarUIDs: map[*calendar.Calendar]string{},
+		taskUIDs: numberTasks(o.Rows), resourceUIDs: map[string]string{}, calendarUIDs: map[*outline.Days]string{},
 	}
-	w.calendarUID(o.Clock.Project)
+	w.calendarUID(o.ProjectDays())
 	w.addResources()
 	w.tasks.open("Task").add("UID", "0", "ID", "0", "Name", o.Name, "OutlineLevel", "0", "Start", date(extent.From), "Finish", date(extent.To),
-		"Duration", outline.ISODuration(float64(o.Clock.Project.Work(extent.From, extent.To))), "DurationFormat", w.format(outline.Working), "Summary", "1")
+		"Duration", outline.ISODuration(float64(o.ProjectDays().Work(extent.From, extent.To))), "DurationFormat", w.format(outline.Working), "Summary", "1")
 	for i, row := range o.Rows {
 		w.addTask(i+1, row)
 	}
@@ -104,7 +104,7 @@ func numberTasks(rows []*outline.Row) map[*outline.Row]string {
 	return uids
 }
 
-func (w *writer) calendarUID(c *calendar.Calendar) string {
+func (w *writer) calendarUID(c *outline.Days) string {
 	if uid, known := w.calendarUIDs[c]; known {
 		return uid
 	}
@@ -178,7 +178,7 @@ func (w *writer) addResources() {
 }
 
 // describe states a calendar inside a window of whole days as a week and the days that differ from it.
-func describe(c *calendar.Calendar, window calendar.Span) (d calendar.Definition) {
+func describe(c *outline.Days, window calendar.Span) (d calendar.Definition) {
 	days := make([][]calendar.Shift, (window.To-window.From)/calendar.Day)
 	for i := range days {
 		midnight := window.From + calendar.Time(i)*calendar.Day

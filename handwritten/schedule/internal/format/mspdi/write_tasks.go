@@ -40,9 +40,9 @@ func (w *writer) addTask(id int, row *outline.Row) {
 	}
 	kind, on := w.constraint(row, restated, driven)
 	deadline := cmp.Or(w.DateOf(row.Deadline, true), w.TimingDate(row.Timing.FinishBy, true), w.DateOf(row.Due, true))
-	own := w.ownCalendar(row)
+	own, alone := w.ownCalendar(row)
 	t.add("RemainingDuration", outline.ISODuration(left), "ConstraintType", whole(kind), "CalendarUID", cmp.Or(own, "-1"), "ConstraintDate", date(on),
-		"Deadline", when(kind == mustStartOn, "", date(deadline)), "IgnoreResourceCalendar", when(own == "", "", "1"), "Notes", row.Notes)
+		"Deadline", when(kind == mustStartOn, "", date(deadline)), "IgnoreResourceCalendar", when(alone, "1", ""), "Notes", row.Notes)
 	if t.children = append(t.children, links...); w.taskUIDs[row] != row.ID {
 		t.open("ExtendedAttribute").add("FieldID", idField, "Value", row.ID)
 	}
@@ -74,19 +74,28 @@ func progress(row *outline.Row) (left float64, stop, resume calendar.Time) {
 	stop = row.Dates.From
 	for _, s := range row.Segments {
 		if s.Dates.From < resume {
-			stop = max(row.Days.FinishAt(row.Days.Index(min(s.Dates.To, resume))), s.Dates.From)
+			stop = max(row.Days.Prev(min(s.Dates.To, resume)), s.Dates.From)
 		}
 	}
 	return left, stop, resume
 }
 
+// mostCalendars bounds those that are written for crews, of which a large plan has thousands.
+const mostCalendars = 300
+
 // ownCalendar gives a task the very calendar that it followed, as MS Project would combine its resources' differently.
-func (w *writer) ownCalendar(row *outline.Row) (uid string) {
-	differs := func(name string) bool { return w.ResourceDays(name) != w.Clock.Project }
-	if !row.Pace.IsElapsed() && (row.Days != w.Clock.Project || slices.ContainsFunc(row.ResourceNames(), differs)) {
-		return w.calendarUID(row.Days)
+// It reports whether that calendar holds alone.
+func (w *writer) ownCalendar(row *outline.Row) (uid string, alone bool) {
+	names := row.ResourceNames()
+	at := slices.IndexFunc(names, func(name string) bool { return w.ResourceDays(name) != w.ProjectDays() })
+	switch {
+	case row.Pace.IsElapsed(), row.Days == w.ProjectDays() && at < 0:
+		return "", false
+	case row.Days.IsCrew() && w.calendarUIDs[row.Days] == "" && len(w.calendarUIDs) >= mostCalendars && row.Calendar == nil && at >= 0:
+		w.Warnings.Add("MS Project lets each member of a crew work their own days, so if it recalculates, it may move", row.ID)
+		return w.calendarUID(w.ResourceDays(names[at])), false
 	}
-	return ""
+	return w.calendarUID(row.Days), true
 }
 
 // links reports whether those that it returns give the row its start, and whether they are just the row's own.
@@ -119,7 +128,7 @@ func (w *writer) links(row *outline.Row, timing *gen.Timing) (links []*node, dri
 func (w *writer) asSeen(row *outline.Row, l outline.Link, fixed bool) outline.Link {
 	if !l.Pace.IsElapsed() {
 		if l.Days = row.Days; row.Pace.IsElapsed() {
-			l.Days = w.Clock.Project
+			l.Days = w.ProjectDays()
 		}
 	}
 	if from, to := row.Ends(l); row.Days.Work(l.Days.Add(from, int64(l.Lag)), to) < 0 && !fixed {
@@ -144,7 +153,7 @@ func (w *writer) constraint(row, restated *outline.Row, driven bool) (kind int, 
 	case row.Begun && !row.Summary, restated.Timing.FixedStart != nil:
 	case isBound(&restated.Timing):
 		return mustStartOn, row.Dates.From
-	case !row.Summary && !driven && (!row.StartsWithPlan() || row.Days != w.Clock.Project):
+	case !row.Summary && !driven && (!row.StartsWithPlan() || row.Days != w.ProjectDays()):
 		return startNoEarlierThan, row.Dates.From
 	case release > w.Clock.Start:
 		return startNoEarlierThan, release
@@ -210,7 +219,7 @@ func (w *writer) addComment(t *node, row *outline.Row, digest uint32) {
 	}
 	for _, l := range row.Links {
 		out := commentLink{UID: w.taskUIDs[l.Source], Type: l.Type.String(), Seconds: l.Lag, MaxSeconds: l.MaxLag, Format: w.format(l.Pace)}
-		if !l.Pace.IsElapsed() && l.Days != w.Clock.Project {
+		if !l.Pace.IsElapsed() && l.Days != w.ProjectDays() {
 			out.CalendarUID = w.calendarUID(l.Days)
 		}
 		c.Links = append(c.Links, out)

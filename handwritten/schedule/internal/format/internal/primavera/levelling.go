@@ -39,7 +39,7 @@ func (r *reader) keepLevelling() {
 }
 
 // couldStartSooner goes by the activity's constraints and the stored dates of its predecessors.
-func (r *reader) couldStartSooner(a *activity, days *calendar.Calendar) bool {
+func (r *reader) couldStartSooner(a *activity, days *outline.Days) bool {
 	release, after := max(r.DateOf(a.Release, false), a.project.start), r.TimingDate(a.Timing.FinishAfter, true)
 	return days.Work(release, a.Dates.From) > 0 && (after == 0 || days.Work(after, a.Dates.To) > 0) &&
 		!slices.ContainsFunc(a.Links, func(l outline.Link) bool {
