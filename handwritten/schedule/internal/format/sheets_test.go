@@ -92,6 +92,10 @@ func TestSheetsAsProgramsPrintThem(t *testing.T) {
 	c := connect(t)
 	for text, want := range map[string]string{
 		"id,days,predecessors,resources\na,1,[],['Ann']\nb,2,\"('a',)\",[]\nc,1,\"['a', 'b']\",\"[\"\"Ann\"\"]\"\n":                  "a 0 1; b 1 3; c 3 4",
+		"ID,Task,Days\nC,Brochure,1\nD1,    Design,2\n":                                                                              "C 0 1; D1 0 2",
+		"Phase,Days\nPlan,1\nBuild,2\n":                                                                                              "Plan 0 1; Build 0 2",
+		"WBS ID,Task,Days,After\n1,a,,\n1.1,b,2,\n1.2,c,1,1.1\n":                                                                     "1.1 0 2; 1.2 2 3",
+		"Task,Days,Start (days),Start date\na,1,0,2027-03-02\n":                                                                      "a 03-02T09:00 03-02T17:00",
 		"id,days,after\n1,1,\n2,1,\n3,1,\"[1, 2]\"\n":                                                                                "1 0 1; 2 0 1; 3 1 2",
 		"ID,Name,Duration,Predecessors\n1,a,2,\n2,b,1,1-FS>P-1D\n3,c,1,1-FF;2\n\n\nID,Name,e-mail,Phone\n0,Ann,,\n":                  "1 0 2; 2 1 2; 3 2 3",
 		"Task,Days,Progress\na,4,0.25\nb,2,1\n":                                                                                      "a 0 3; b 0 0",

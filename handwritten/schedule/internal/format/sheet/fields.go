@@ -34,14 +34,14 @@ const (
 var fields = []table.Field{
 	{Name: fieldID, Headings: "issuekey id taskid activityid uid uniqueid key code taskcode activitycode # no nr num number taskno tasknumber task# row ref item step kennung"},
 	{Name: fieldName, Headings: "taskname activityname task activity name title tasktitle tasks activities workitem workpackage taskdescription activitydescription " +
-		"summary description subject itemname cardname vorgang vorgangsname aufgabe zusammenfassung nom tâche nomdelatâche nombre tarea nombredetarea actividad"},
+		"summary description subject feature itemname cardname vorgang vorgangsname aufgabe zusammenfassung nom tâche nomdelatâche nombre tarea nombredetarea actividad"},
 	{Name: fieldDuration, Fits: isLength, Headings: "duration taskduration originalduration plannedduration estimatedduration estduration dur length originalestimate estimate " +
 		"estimated timeestimate time estimatedtime expectedtime expectedduration expected effort dauer durée duree duración duracion duração durata"},
 	{Name: fieldPredecessors, Repeats: true, Headings: "predecessors predecessor dependson dependencies dependency depends deps preds pred " +
 		"after blockedby isblockedby inwardissuelinkblocks inwardissuelinkganttendtostart outwardissuelinkdepends requires precededby follows " +
 		"startsafter startafter comesafter waitsfor waitingon vorgänger vorgaenger prédécesseurs predecesseurs predecesoras predecessoras"},
 	{Name: fieldSuccessors, Repeats: true, Headings: "successors successor blocks blocking outwardissuelinkblocks outwardissuelinkganttendtostart inwardissuelinkdepends nachfolger"},
-	{Name: fieldResources, Headings: "resources resourcenames resource resourcename assignedto assignee assignees assigned owner who responsible " +
+	{Name: fieldResources, Headings: "resources resourcenames resource resourcename assignedto assignee assignees assigned owner person who responsible " +
 		"ressourcen ressourcennamen ressources recursos"},
 	{Name: fieldStart, Headings: "start startdate begin begindate plannedstart scheduledstart starts customfieldstartdate customfieldtargetstart anfang beginn début inicio comienzo"},
 	{Name: fieldFinish, Headings: "finish finishdate end enddate plannedfinish plannedend scheduledfinish ends customfieldtargetend ende fin"},
@@ -51,14 +51,14 @@ var fields = []table.Field{
 	{Name: fieldParent, Repeats: true, Headings: "parent parentid parenttask parentkey parentissue epiclink customfieldepiclink customfieldparentlink"},
 	{Name: fieldPhase, Headings: "phase parentsummary epic sectioncolumn section"},
 	{Name: fieldLevel, Headings: "outlinelevel level indent gliederungsebene"},
-	{Name: fieldWBS, Headings: "outlinenumber wbs"},
+	{Name: fieldWBS, Headings: "outlinenumber wbs wbsid wbscode wbsnumber wbsno"},
 	{Name: fieldProject, Headings: "project projectname projekt"},
 	{Name: fieldMilestone, Headings: "milestone"},
 	{Name: fieldUnit, Headings: "durationunit durationunits timeunit unit units einheit"},
 	{Name: fieldOptimistic, Headings: "optimistic optimistictime optimisticduration optimisticestimate bestcase best minimum minduration"},
 	{Name: fieldMostLikely, Headings: "mostlikely mostlikelytime mostlikelyduration mostlikelyestimate likely mostprobable realistic"},
 	{Name: fieldPessimistic, Headings: "pessimistic pessimistictime pessimisticduration pessimisticestimate worstcase worst maximum maxduration"},
-	{Name: fieldPercent, Headings: "%complete percentcomplete %completed complete% completion completion% %done percentdone done% progress progress% pctcomplete " +
+	{Name: fieldPercent, Headings: "%complete percentcomplete %completed complete% completion completion% %done percentdone done% progress progress% pctcomplete completionpct percentagecomplete " +
 		"activity%complete complete done %abgeschlossen fortschritt %achevé %completado"},
 	{Name: fieldStatus, Headings: "statuscategory status state activitystatus"},
 	{Name: fieldLeft, Headings: "remainingduration remainingestimate remaining"},
@@ -127,6 +127,10 @@ func recognise(heading string) (field string, rank int, known bool) {
 		return m.field, m.rank, true
 	}
 	if m, known := meanings()[table.Fold(bare)]; known {
+		// "Start date" outranks "Start (days)", where the remark is no unit of a length.
+		if !slices.Contains(lengthFields, m.field) {
+			m.rank += 100
+		}
 		return m.field, m.rank, true
 	}
 	return fieldPredecessors, math.MaxInt, predecessorsHeading().MatchString(table.Fold(bare))

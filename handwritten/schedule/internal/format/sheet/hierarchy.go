@@ -35,10 +35,25 @@ func (r *reader) indentLevels() map[int]int {
 		}
 		levels[row.Line] = (depth - margin) / step
 	}
-	if step == 0 {
+	if step == 0 || r.outlastsItsHeading(levels) {
 		return nil
 	}
 	return levels
+}
+
+// outlastsItsHeading reports whether an indented row is longer than the row above its indent, which is then no summary.
+func (r *reader) outlastsItsHeading(levels map[int]int) bool {
+	heading := 0.0
+	for _, row := range r.sheet.Rows {
+		switch own, _ := r.sheet.Number(r.sheet.Cell(row, fieldDuration)); {
+		case levels[row.Line] == 0:
+			heading = own
+		case heading > 0 && own > heading:
+			r.Warnings.Add("indented names were not taken for an outline, as some rows last longer than the row that would be their summary")
+			return true
+		}
+	}
+	return false
 }
 
 // isParent reports whether a row names that text as its parent.

@@ -161,6 +161,10 @@ func (r *reader) settleColumns() error {
 		s.Assign(fieldUnit) // They measure something else.
 	}
 	r.tracked = table.Fold(s.Heading(fieldID)) == "issuekey" || s.Has(fieldOtherID) || table.Fold(s.Heading(fieldPredecessors)) == "blockedbydependencies"
+	if !r.has(fieldID, fieldName, fieldWBS) && s.Has(fieldPhase) && !s.IsMapped(fieldPhase) && s.Column(fieldPhase) == 0 && r.isUnique(fieldPhase) {
+		s.Assign(fieldName, s.Column(fieldPhase))
+		s.Assign(fieldPhase)
+	}
 	var needed []string
 	if !r.has(fieldID, fieldName, fieldWBS) {
 		needed = append(needed, fieldName)
@@ -173,6 +177,15 @@ func (r *reader) settleColumns() error {
 			"The other formats are MS Project XML, Primavera XER and XML, GanttProject, .xlsx and PSPLIB")
 	}
 	return fmt.Errorf("%w. A start and a finish can stand in for a duration, and so can default_duration", s.Require(append(needed, fieldDuration)...))
+}
+
+// isUnique reports whether no two rows have the same cell.
+func (r *reader) isUnique(field string) bool {
+	seen := map[string]bool{}
+	for _, row := range r.sheet.Rows {
+		seen[r.sheet.Cell(row, field)] = true
+	}
+	return len(seen) == len(r.sheet.Rows)
 }
 
 func count[T any](all []T, counts func(T) bool) (n int) {
