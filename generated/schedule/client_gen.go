@@ -80,13 +80,14 @@ func (c *Client) RenderSchedule(ctx context.Context, in RenderScheduleInput) ([]
 
 // ReplanSchedule is the tool replan_schedule.
 //
-// Brings a stored plan up to date. What is done or started stays fixed, nothing else starts before
-// now, another method is tried where a step failed (an error if none is left; work without methods
-// is done again), and as little as possible moves; analysis.changes lists what did. Work only moves
-// later, unless a deadline or due date gains otherwise or compact is set. Progress from earlier
-// calls is remembered, and work never reported counts as not begun. If a deadline can no longer be
-// met, the best plan comes back with analysis.lateness. Times are numbers of time units from the
-// start or, if the plan has a start_date, dates.
+// Brings a stored plan up to date with progress, leave and edits. Actual dates stay fixed, nothing
+// else starts before now, another method is tried where a step failed (work without methods is done
+// again), and as little as possible moves. Work only moves later, unless a deadline or due date
+// gains otherwise or compact is set. Earlier progress is remembered, started work goes on as
+// planned, and work never reported counts as not begun. analysis has the slip of the finish, the
+// margin to the deadline, each change with its cause, and the changes grouped in causes. If a
+// deadline is missed, the best plan comes back with analysis.lateness. Times are numbers of time
+// units or, if the plan has a start_date, dates.
 func (c *Client) ReplanSchedule(ctx context.Context, in ReplanScheduleInput) (Result, error) {
 	return bind.Call(ctx, c.caller, "replan_schedule", in, EncodeReplanScheduleInput, DecodeResult)
 }
@@ -102,11 +103,12 @@ func (c *Client) RunPlanner(ctx context.Context, in RunPlannerInput) (Result, er
 // ScheduleActivities is the tool schedule_activities.
 //
 // Plans a project in under 2 s: a start and end for every activity that respects dependencies,
-// resource capacities, calendars and deadlines, and ends as early as the search can find. The
-// analysis gives the critical path, a lower bound, whether the plan is proved optimal, the resource
-// conflicts that were resolved and what would shorten it. If no plan exists, status is "error" and
-// reason names the activities and constraints at fault. The plan is stored under schedule_name, for
-// replan_schedule, export_schedule, render_schedule and schedule://{schedule_name}.
+// capacities, skills, calendars and deadlines, and ends as early as the search can find. The
+// analysis gives the critical path, a lower bound, whether the plan is proved optimal, its cost, the
+// resource conflicts that were resolved and what would improve it. If no plan exists, status is
+// "error" and reason names the activities and constraints at fault. The plan is stored under
+// schedule_name, displacing one of that name (manage_schedule reverts that), for replan_schedule,
+// query_schedule, export_schedule and render_schedule.
 func (c *Client) ScheduleActivities(ctx context.Context, in Request) (Result, error) {
 	return bind.Call(ctx, c.caller, "schedule_activities", in, EncodeRequest, DecodeResult)
 }

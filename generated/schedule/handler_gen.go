@@ -59,13 +59,14 @@ type Handler interface {
 	RenderSchedule(ctx context.Context, in RenderScheduleInput) ([]runtime.Content, error)
 	// ReplanSchedule is the tool replan_schedule.
 	//
-	// Brings a stored plan up to date. What is done or started stays fixed, nothing else starts before
-	// now, another method is tried where a step failed (an error if none is left; work without methods
-	// is done again), and as little as possible moves; analysis.changes lists what did. Work only moves
-	// later, unless a deadline or due date gains otherwise or compact is set. Progress from earlier
-	// calls is remembered, and work never reported counts as not begun. If a deadline can no longer be
-	// met, the best plan comes back with analysis.lateness. Times are numbers of time units from the
-	// start or, if the plan has a start_date, dates.
+	// Brings a stored plan up to date with progress, leave and edits. Actual dates stay fixed, nothing
+	// else starts before now, another method is tried where a step failed (work without methods is done
+	// again), and as little as possible moves. Work only moves later, unless a deadline or due date
+	// gains otherwise or compact is set. Earlier progress is remembered, started work goes on as
+	// planned, and work never reported counts as not begun. analysis has the slip of the finish, the
+	// margin to the deadline, each change with its cause, and the changes grouped in causes. If a
+	// deadline is missed, the best plan comes back with analysis.lateness. Times are numbers of time
+	// units or, if the plan has a start_date, dates.
 	ReplanSchedule(ctx context.Context, in ReplanScheduleInput) (Result, error)
 	// RunPlanner is the tool run_planner.
 	//
@@ -75,11 +76,12 @@ type Handler interface {
 	// ScheduleActivities is the tool schedule_activities.
 	//
 	// Plans a project in under 2 s: a start and end for every activity that respects dependencies,
-	// resource capacities, calendars and deadlines, and ends as early as the search can find. The
-	// analysis gives the critical path, a lower bound, whether the plan is proved optimal, the resource
-	// conflicts that were resolved and what would shorten it. If no plan exists, status is "error" and
-	// reason names the activities and constraints at fault. The plan is stored under schedule_name, for
-	// replan_schedule, export_schedule, render_schedule and schedule://{schedule_name}.
+	// capacities, skills, calendars and deadlines, and ends as early as the search can find. The
+	// analysis gives the critical path, a lower bound, whether the plan is proved optimal, its cost, the
+	// resource conflicts that were resolved and what would improve it. If no plan exists, status is
+	// "error" and reason names the activities and constraints at fault. The plan is stored under
+	// schedule_name, displacing one of that name (manage_schedule reverts that), for replan_schedule,
+	// query_schedule, export_schedule and render_schedule.
 	ScheduleActivities(ctx context.Context, in Request) (Result, error)
 	// ReadChart reads ui://tenon/schedule/{schedule_name}{?offset,why,time}.
 	//

@@ -1985,7 +1985,7 @@ type PlanInfo struct {
 	// The time up to which progress is known.
 	Now             Moment `json:"now,omitzero"`
 	BaselineVersion *int64 `json:"baseline_version,omitzero"`
-	// It was deleted, and manage_schedule's revert brings it back.
+	// The plan was deleted, and manage_schedule's revert brings it back.
 	Deleted *bool `json:"deleted,omitzero"`
 	// What made this version: plan, replan, baseline (of an imported file), copy or revert.
 	MadeBy   *string `json:"made_by,omitzero"`
@@ -2421,7 +2421,8 @@ type ReplanScheduleInput struct {
 	Progress  []Report   `json:"progress,omitzero"`
 	Add       []Activity `json:"add,omitzero"`
 	Summaries []Summary  `json:"summaries,omitzero"`
-	// Ids of work not yet begun. What followed it then follows its predecessors.
+	// Ids of work not yet begun, or of emptied summaries. What followed it then follows its
+	// predecessors.
 	Remove []string   `json:"remove,omitzero"`
 	Update []Activity `json:"update,omitzero"`
 	// The resources, by name.
@@ -2454,7 +2455,7 @@ type Report struct {
 	ID string `json:"id"`
 	// By default done with an actual_end or at 100 percent, and otherwise started.
 	Status *ProgressStatus `json:"status,omitzero"`
-	// By default as planned, but not after now.
+	// By default as planned or, if that is not before now, as long ago as its progress implies.
 	ActualStart Moment `json:"actual_start,omitzero"`
 	// By default its start plus its duration, but not after now.
 	ActualEnd Moment `json:"actual_end,omitzero"`
@@ -2486,7 +2487,7 @@ type Request struct {
 	Constraints *Constraints      `json:"constraints,omitzero"`
 	// Reusable actions and tasks, and what must hold when the plan ends.
 	Domain *Domain `json:"domain,omitzero"`
-	// Headings that activities name as their parent. They are never scheduled.
+	// Phases that activities name as their parent.
 	Summaries []Summary `json:"summaries,omitzero"`
 	// A plan over 40 KB comes as a summary and its first rows, unless this is full.
 	Detail *Detail `json:"detail,omitzero"`

@@ -154,3 +154,77 @@ func TestManyUsesOfOneCounterOverlap(t *testing.T) {
 		t.Errorf("800 activities that could overlap: %s", result["reason"])
 	}
 }
+
+// trackedRequest is a dated plan in phases, for people who have skills and leave.
+func trackedRequest(activities, people int) object {
+	request, random := largeRequest(activities, 0), rand.New(rand.NewPCG(2, 2))
+	resources, summaries := object{}, []object{}
+	for p := range people {
+		leave := day(firstMonday.AddDate(0, 0, random.IntN(200)))
+		resources[fmt.Sprint("p", p)] = object{"rate": 400, "skills": []string{fmt.Sprint("s", p%20), fmt.Sprint("s", random.IntN(20))}, "calendar": object{"holidays": []string{leave}}}
+	}
+	for i, activity := range request["activities"].([]object) {
+		if i%100 == 0 {
+			summaries = append(summaries, object{"id": fmt.Sprint("phase-", i/100)})
+		}
+		activity["parent"], activity["skills"] = fmt.Sprint("phase-", i/100), []string{fmt.Sprint("s", random.IntN(min(20, people)))}
+	}
+	request["resources"], request["summaries"], request["constraints"] = resources, summaries, object{"start_date": day(firstMonday)}
+	return request
+}
+
+// reportsAt reports all that was due by a time, and a day's more work on what is under way.
+func reportsAt(plan gen.Result, now float64) (progress []object) {
+	for _, row := range plan.Schedule {
+		if row.End <= now {
+			progress = append(progress, object{"id": row.ID, "status": "done"})
+		} else if row.Start < now {
+			progress = append(progress, object{"id": row.ID, "remaining": row.End - now + 1})
+		}
+	}
+	return progress
+}
+
+// BenchmarkTracking times each call on a stored plan. Each is made by a new handler, which has nothing in its cache.
+func BenchmarkTracking(b *testing.B) {
+	for _, size := range [][2]int{{50, 5}, {5000, 200}} {
+		db := storetest.SQLite(b)
+		host := db.Host(b)
+		call := func(tool string, in object) (result any) {
+			module, err := schedule.New(host)
+			if in["schedule_name"] = "large"; err != nil {
+				b.Fatal(err)
+			}
+			call, err := module.Table.Tools[tool]([]byte(jsonOf(b, in)), codec.Options{Repair: true})
+			if err == nil {
+				result, err = call.Run(b.Context())
+			}
+			if err != nil {
+				b.Fatal(err)
+			}
+			return result
+		}
+		request := trackedRequest(size[0], size[1])
+		request["detail"] = "full"
+		call("schedule_activities", request)
+		session := runtimetest.Start(b, scheduleServer(), db.Args()...)
+		progress := reportsAt(parseJSON[gen.Result](b, sendRaw(b, session, "replan_schedule", object{"schedule_name": "large", "now": 0, "detail": "full"})), 20)
+		call("manage_schedule", object{"action": "set_baseline"})
+		run := func(name, tool string, in object) {
+			b.Run(fmt.Sprintf("activities=%d/%s", size[0], name), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					call(tool, in)
+				}
+			})
+		}
+		run("replan", "replan_schedule", object{"now": 20, "progress": progress, "dry_run": true})
+		call("replan_schedule", object{"now": 20, "progress": progress})
+		run("replan-unchanged", "replan_schedule", object{"now": 20})
+		run("rows", "query_schedule", object{"resource": "p1"})
+		run("load", "query_schedule", object{"load": "*"})
+		run("why", "query_schedule", object{"why": fmt.Sprint("activity-", size[0]-1)})
+		run("compare", "query_schedule", object{"compare_to": "baseline"})
+		run("revert", "manage_schedule", object{"action": "revert", "version": 2})
+	}
+}

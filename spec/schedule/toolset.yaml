@@ -2,6 +2,7 @@ title: Schedule
 description: Plans projects under dependencies, resources and calendars, and follows them as they run.
 instructions: >-
   schedule_activities plans a project and stores the plan under its name; replan_schedule follows what then happens.
+  manage_schedule agrees a baseline, and query_schedule says what slipped since, and why.
   schedule-guide://manual explains methods, fluents and domains.
 state: none
 failure: {$ref: schemas/failure.yaml}

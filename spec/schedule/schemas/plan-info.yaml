@@ -13,7 +13,7 @@ properties:
   cost: {type: number}
   now: {$ref: moment.yaml, description: The time up to which progress is known.}
   baseline_version: {type: integer}
-  deleted: {type: boolean, description: "It was deleted, and manage_schedule's revert brings it back."}
+  deleted: {type: boolean, description: "The plan was deleted, and manage_schedule's revert brings it back."}
   made_by: {type: string, description: "What made this version: plan, replan, baseline (of an imported file), copy or revert."}
   stored_at: {type: string}
   user: {type: string, description: "Who made it, where callers sign in."}

@@ -5,7 +5,7 @@ required: [id]
 properties:
   id: {type: string}
   status: {$ref: progress-status.yaml, description: "By default done with an actual_end or at 100 percent, and otherwise started."}
-  actual_start: {$ref: moment.yaml, description: "By default as planned, but not after now."}
+  actual_start: {$ref: moment.yaml, description: "By default as planned or, if that is not before now, as long ago as its progress implies."}
   actual_end: {$ref: moment.yaml, description: "By default its start plus its duration, but not after now."}
   remaining: {$ref: span.yaml, description: The work left after now. By default what its duration leaves.}
   percent_complete: {type: number, minimum: 0, maximum: 100, description: "In place of remaining, the share of its planned duration that is done."}

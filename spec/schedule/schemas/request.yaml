@@ -12,7 +12,7 @@ properties:
   domain: {$ref: domain.yaml}
   summaries:
     type: array
-    description: Headings that activities name as their parent. They are never scheduled.
+    description: Phases that activities name as their parent.
     items: {$ref: summary.yaml}
   detail: {$ref: detail.yaml}
 x-advertise:
@@ -30,9 +30,13 @@ x-advertise:
           id: {type: string}
           name: {type: string}
           duration: {anyOf: [{type: number}, {type: string}], description: "Time units, or ISO 8601 (PT2H30M)."}
+          effort:
+            anyOf: [{type: number}, {type: string}]
+            description: "In place of duration: one full-time person's work, shared by its skills, else any_of, else resources. 4 takes 8 at capacity 0.5."
+          max_people: {type: integer, description: How many may share the effort.}
           dependencies:
             type: array
-            description: Predecessors' ids, or links. Lags may be negative.
+            description: Ids of activities or summaries, or links. Lags may be negative.
             items:
               anyOf:
                 - {type: string}
@@ -47,10 +51,23 @@ x-advertise:
           resources:
             description: "{name: amount}, or names for one each."
             anyOf: [{type: object, additionalProperties: {type: number}}, {type: array, items: {type: string}}]
-          any_of: {type: array, items: {type: string}, description: Needs any one of these resources.}
-          modes: {type: array, items: {type: object}, description: "[{duration, resources}]; the solver picks one."}
+          skills:
+            description: "{skill: people}, or skills for one each. The solver picks who; see the row's assignments."
+            anyOf: [{type: object, additionalProperties: {type: integer}}, {type: array, items: {type: string}}]
+          any_of:
+            type: array
+            items: {anyOf: [{type: string}, {type: array, items: {type: string}}]}
+            description: "Needs any one of these resources; given lists, one from each."
+          modes: {type: array, items: {type: object}, description: "[{duration, resources, cost}]; the solver picks one."}
           release: {anyOf: [{type: number}, {type: string}], description: "Earliest start, in time units or as a date."}
           deadline: {anyOf: [{type: number}, {type: string}], description: Latest end.}
+          due: {anyOf: [{type: number}, {type: string}], description: "A soft deadline: lateness times weight is minimised."}
+          weight: {type: number}
+          priority: {anyOf: [{type: number}, {type: string}], description: "Higher goes first, all else equal. Default 0; or highest, high, medium, low, lowest."}
+          cost: {type: number, description: "Fixed, beside its resources' rates."}
+          family: {type: string, description: For setup_times.}
+          interruptible: {type: boolean, description: May pause for other work; see the row's segments.}
+          parent: {type: string, description: A summary's id.}
           project: {type: string}
           estimate: {type: object, description: "{optimistic, most_likely, pessimistic} durations, for P50, P80 and P95 finishes."}
           calendar: {type: object, description: Inherits the project's.}
@@ -73,15 +90,26 @@ x-advertise:
         anyOf:
           - type: object
             properties:
-              capacity: {type: number}
+              capacity: {anyOf: [{type: number}, {type: array, items: {type: object}}], description: "Default 1. [{from, capacity}] if it changes."}
+              skills: {type: array, items: {type: string}}
+              rate: {type: number, description: Cost of one unit for one time unit.}
+              setup_times: {type: object, description: "Changeovers of a one-unit resource: {from family: {to family: time}}."}
               renewable: {type: boolean, description: Default true; false is a budget for the whole plan.}
-              calendar: {type: object}
+              calendar: {type: object, description: "As constraints.calendar, which it inherits. Leave goes in holidays."}
           - {type: number}
+    summaries:
+      type: array
+      items: {type: object}
+      description: "Phases: [{id, name, parent, dependencies, release, deadline}]. Each binds the activities under it, and is in analysis.phases."
     constraints:
       type: object
       description: Limits and settings for the whole plan.
       properties:
         deadline: {anyOf: [{type: number}, {type: string}]}
+        objective:
+          type: array
+          items: {type: string, enum: [lateness, makespan, cost, setup_time, peak_load]}
+          description: 'What to minimise, in order. Default lateness, makespan. ["cost"] with a deadline is the cheapest plan that meets it.'
         level_resources: {type: boolean, description: Default true.}
         time_limit_ms: {type: integer, description: "Without it, a repeatable search of under 2 s."}
         seed: {type: integer}

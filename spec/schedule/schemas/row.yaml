@@ -84,6 +84,9 @@ x-advertise:
     resources: {type: object}
     mode: {type: integer}
     assigned: {type: string}
+    assignments: {type: array, items: {type: object}}
+    segments: {type: array, items: {type: object}}
+    cost: {type: number}
     total_float: {type: number}
     free_float: {type: number}
     critical: {type: boolean}

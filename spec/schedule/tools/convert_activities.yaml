@@ -14,7 +14,8 @@ input:
     properties:
       schedule_name: {type: string, description: The name that run_planner stores the plan under.}
       activities: {type: array, items: {type: object}, description: "As in schedule_activities: [{id, duration, dependencies, resources}]."}
-      resources: {type: object, description: "{name: {capacity, renewable}}"}
+      resources: {type: object, description: As in schedule_activities.}
+      summaries: {type: array, items: {type: object}, description: As in schedule_activities.}
       constraints: {type: object, description: As in schedule_activities.}
       domain: {type: object, description: As in schedule_activities.}
       detail: {type: string, enum: [summary, full], description: How much of the plan run_planner returns. The problem always comes whole.}

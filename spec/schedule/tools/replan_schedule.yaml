@@ -1,11 +1,12 @@
 name: replan_schedule
 title: Replan a schedule
 description: >-
-  Brings a stored plan up to date. What is done or started stays fixed, nothing else starts before now, another method
-  is tried where a step failed (an error if none is left; work without methods is done again), and as little as possible moves; analysis.changes
-  lists what did. Work only moves later, unless a deadline or due date gains otherwise or compact is set. Progress from earlier calls is remembered, and work never reported counts as not begun.
-  If a deadline can no longer be met, the best plan comes back with analysis.lateness.
-  Times are numbers of time units from the start or, if the plan has a start_date, dates.
+  Brings a stored plan up to date with progress, leave and edits. Actual dates stay fixed, nothing else starts before now,
+  another method is tried where a step failed (work without methods is done again), and as little as possible moves.
+  Work only moves later, unless a deadline or due date gains otherwise or compact is set. Earlier progress is remembered,
+  started work goes on as planned, and work never reported counts as not begun. analysis has the slip of the finish, the
+  margin to the deadline, each change with its cause, and the changes grouped in causes. If a deadline is missed, the best
+  plan comes back with analysis.lateness. Times are numbers of time units or, if the plan has a start_date, dates.
 annotations: {readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false}
 state: schedule/{schedule_name}
 heavy: true
@@ -28,10 +29,10 @@ input:
     summaries:
       type: array
       items: {$ref: ../schemas/summary.yaml}
-      x-advertise: {type: array, items: {type: object}, description: New summaries. One that is stored is changed as by update.}
+      x-advertise: {type: array, items: {type: object}, description: "New summaries, as in schedule_activities."}
     remove:
       type: array
-      description: Ids of work not yet begun. What followed it then follows its predecessors.
+      description: Ids of work not yet begun, or of emptied summaries. What followed it then follows its predecessors.
       items: {type: string}
     update:
       type: array
@@ -39,13 +40,15 @@ input:
       x-advertise:
         type: array
         items: {type: object}
-        description: 'Changes to work not yet begun: its id and the fields to replace, as {"id": "cabinets", "release": 12}.'
+        description: >-
+          An activity's or summary's id and the fields to replace, as {"id": "cabinets", "release": 12}. For started work,
+          resources, skills or any_of hand the rest to others, and interruptible lets it pause for urgent work.
     resources:
       $ref: ../schemas/resources.yaml
-      x-advertise: {type: object, description: "New or changed resources: {name: {capacity}}."}
+      x-advertise: {type: object, description: 'New or changed resources. Leave adds to what is stored: {"ann": {"calendar": {"holidays": [date or {from, to}]}}}; remove_holidays takes it back.'}
     constraints:
       $ref: ../schemas/constraints.yaml
-      x-advertise: {type: object, description: "The constraints to replace, as in schedule_activities. state gives fluents as they are now."}
+      x-advertise: {type: object, description: "The constraints to replace, as in schedule_activities. calendar adds days off as for resources. state gives fluents as they are now."}
     compact: {type: boolean, description: "Also move work earlier to end as soon as possible, instead of moving as little as possible."}
     dry_run: {type: boolean, description: Return the new plan without storing it.}
     detail: {$ref: ../schemas/detail.yaml}

@@ -1,11 +1,12 @@
 name: schedule_activities
 title: Schedule activities
 description: >-
-  Plans a project in under 2 s: a start and end for every activity that respects dependencies, resource capacities,
+  Plans a project in under 2 s: a start and end for every activity that respects dependencies, capacities, skills,
   calendars and deadlines, and ends as early as the search can find. The analysis gives the critical path, a lower
-  bound, whether the plan is proved optimal, the resource conflicts that were resolved and what would shorten it.
+  bound, whether the plan is proved optimal, its cost, the resource conflicts that were resolved and what would improve it.
   If no plan exists, status is "error" and reason names the activities and constraints at fault.
-  The plan is stored under schedule_name, for replan_schedule, export_schedule, render_schedule and schedule://{schedule_name}.
+  The plan is stored under schedule_name, displacing one of that name (manage_schedule reverts that), for
+  replan_schedule, query_schedule, export_schedule and render_schedule.
 annotations: {readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false}
 view: ui://tenon/schedule
 state: schedule/{schedule_name}
