@@ -1,6 +1,6 @@
 // Package cosmos keeps universes and their history in the store. Start at [For].
 //
-// It caches nothing: each call reads the few rows that it needs in its own
+// It keeps nothing in memory: each call reads the few rows that it needs in its own
 // transaction, so any number of processes can share a store, and a command
 // costs the same in a big universe as in a small one.
 package cosmos

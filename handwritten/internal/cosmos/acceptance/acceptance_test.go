@@ -29,7 +29,7 @@ func TestBinary(t *testing.T) {
 		"paging": testPaging, "pictures": testPictures,
 		"sizes": testSizeLimits, "cuts": testCuts, "picture limits": testPictureLimits,
 		"kill": testKill, "processes": testProcesses, "subscription": testSubscription,
-		"generation": testGeneration, "overlaps": testOverlaps, "real systems": testRealSystems, "deletion": testDeletion, "authors": testAuthors,
+		"generation": testGeneration, "overlaps": testOverlaps, "real systems": testRealSystems, "deletion": testDeletion, "authors": testAuthors, "editor's origin": testEditorOrigin,
 	} {
 		t.Run(name, test)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/runtimetest"
 	"github.com/tenon/tenon/generated/content"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/cosmostest"
+	"github.com/tenon/tenon/handwritten/internal/cosmos/live/livetest"
 	"github.com/tenon/tenon/handwritten/internal/shareddata"
 	"github.com/tenon/tenon/handwritten/internal/store/storetest"
 	"github.com/tenon/tenon/handwritten/observatory"
@@ -164,6 +165,14 @@ func testAuthors(t *testing.T) {
 	contains(t, call("ada", "get_universe_history", fmt.Sprintf(`{"universeId":%q}`, made.ID)), `"by":"cy"`)
 	call("bo", "delete_universe", `{"universeId":"sol"}`)
 	contains(t, call("ada", "list_universes", `{"deleted":true}`), `"deletedBy":"bo"`)
+}
+
+// The editor's origin is that of any Vite project.
+func testEditorOrigin(t *testing.T) {
+	server := livetest.Client(runtimetest.SpawnHTTP(t, binary).URL)
+	for path, status := range map[string]int{"/universes/sol/commands": 200, "/rpc": 403, "/mcp": 403} {
+		server.Do(t, status, "POST", path, `{"type":"tick","dt":1}`, "Origin", "http://localhost:5173")
+	}
 }
 
 // BenchmarkGenerate times the whole call, with its write.

@@ -250,6 +250,10 @@ func (r *reader) name(o *object, fallback string) {
 		r.name(child, fmt.Sprintf("%.100s %s %d", o.name, child.tag, i+1))
 	}
 	if o.tag == binary {
+		// An unnamed binary takes the system's name, which a pair within it may have too.
+		if slices.ContainsFunc(o.pair(), func(member *object) bool { return member.name == o.name+" barycentre" }) {
+			o.name += " outer"
+		}
 		o.name += " barycentre"
 	}
 	if o.tag == systemTag {

@@ -46,6 +46,8 @@ func (d *system) labelOf(b placed, outline float64, ink rgb) label {
 	switch {
 	case is(b.body, shared.BodyTypeLagrangePoint) || is(b.body, shared.BodyTypeAsteroid):
 		l.rank += 3
+	case b.Radius == 0 && b.BodyType == nil:
+		l.rank, l.optional = l.rank+3, true
 	case is(b.body, shared.BodyTypeComet):
 		l.rank += 0.9
 	case b.depth <= 1 || isStar(b.body):

@@ -71,7 +71,7 @@ export function showBodies(world, selected) {
 
   const census = `${count(nodes.length, "body", "bodies")} in ${count(world?.state.rootIds.length ?? 0, "system")}`;
   const matches = shown.length === 0 ? "Nothing matches." : count(shown.length, "match", "matches") + (shown.length > MAX_LISTED ? `; the first ${MAX_LISTED} are listed` : "");
-  setText($("census"), wanted ? matches : nodes.length > MAX_LISTED ? `${census}. Pick one to unfold it, or search.` : census);
+  setText($("census"), !world ? "" : wanted ? matches : nodes.length > MAX_LISTED ? `${census}. Pick one to unfold it, or search.` : census);
 }
 
 // Calls open(id) when a row is chosen, by pointer or keyboard.

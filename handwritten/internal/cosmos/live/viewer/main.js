@@ -123,7 +123,11 @@ function open(view) {
   if (view.universe === null) return;
   stopLoading = follow({
     version: (signal) => versionOf(view.universe, signal),
-    load: async (version, signal) => receive(await sceneOf(view.universe, version, signal)),
+    async load(version, signal) {
+      const loaded = await sceneOf(view.universe, version, signal);
+      if (loaded) receive(loaded);
+      else showNotice("This universe is too large to show in a chat. To see it in a browser, run: tenon serve --http :3001");
+    },
     failure: fail,
     status: $("status"),
   });

@@ -216,7 +216,7 @@ export class Scene {
     const pen = this.#pen, taken = [];
     const urgent = (node) => node === selected || this.#pulses.has(node.body.id);
     const clear = ({ node, scale }) => kindOf(node.body) !== "barycentre"
-      && (!node.parent || (node.reach * scale > (node.depth > 1 ? 48 : 26) && node.body.bodyType !== "lagrangePoint" && !node.body.lagrangeHostId));
+      && (!node.parent || (node.reach * scale > (node.body.bodyType === "star" ? 8 : node.depth > 1 ? 48 : 26) && node.body.bodyType !== "lagrangePoint" && !node.body.lagrangeHostId));
     const stride = Math.ceil(this.#visible.length / MAX_DETAILED);
     const spots = this.#visible
       .filter((spot, i) => this.#camera.sees(spot.x, spot.y, 0) && (urgent(spot.node) || (clear(spot) && (!spot.node.parent || i % stride === 0))))

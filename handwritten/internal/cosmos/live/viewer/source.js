@@ -9,12 +9,13 @@ export async function versionOf(id, signal) {
   return `${version} ${updatedAt}`;
 }
 
-// Returns {name, version, state, edits}.
+// Returns {name, version, state, edits}, or null if that is too large for a chat client.
 export async function sceneOf(id, version, signal) {
   if (!inChat) return get(`universes/${encodeURIComponent(id)}/scene`, signal);
   try {
     return await readResource(`ui://tenon/universe/${encodeURIComponent(id)}?version=${version}`, signal);
-  } catch {
+  } catch (error) {
+    if (/MiB/.test(error.message)) return null;
     // Not every client lets a view read resources.
     return { name: "", version, state: await callTool("get_universe_state", { universeId: id }, signal), edits: [] };
   }
