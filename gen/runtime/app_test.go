@@ -374,6 +374,12 @@ func TestSecretsAppearNowhere(t *testing.T) {
 	server := probeServer()
 	server.Catalog = changed(func(plain *toolset) { plain.Flags[2].Secret = true })
 	server = withModule(server, func(m *runtime.Module) {
+		m.Routes = func(mux *http.ServeMux) {
+			mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+				runtime.Logger(r.Context()).Error("in a route", "key", "KEY-12345")
+				http.Error(w, "cannot reach pg://u:SAMPLEPW@h/d", http.StatusBadGateway)
+			})
+		}
 		m.Check = func(context.Context) []runtime.Finding {
 			return []runtime.Finding{{Subject: "db", Detail: "no KEY-12345", Fix: "pg://u:OTHERPW@h"}}
 		}
@@ -388,8 +394,9 @@ func TestSecretsAppearNowhere(t *testing.T) {
 	}
 	seen += ask(t, s, "tools/call", `{"name":"shaped","arguments":{"secret":"ARGUMENTPW","fail":"no"}}`) + ask(t, s, "resources/read", `{"uri":"notes://a?page=1"}`)
 	stdout, stderr, _ := execute(server, nil, "", append(flags, "doctor")...)
-	seen += s.Stderr() + stdout + stderr
-	wantAll(t, seen, `"text":"xxxxx pg://u:xxxxx@h/d"`, "xxxxx is wrong", "FAIL  db: no xxxxx")
+	web := runtimetest.StartHTTP(t, server, flags...)
+	seen += fetch(t, "GET", web.URL, "") + web.Stderr() + s.Stderr() + stdout + stderr
+	wantAll(t, seen, "cannot reach pg://u:xxxxx@h/d", "in a route", `"text":"xxxxx pg://u:xxxxx@h/d"`, "xxxxx is wrong", "FAIL  db: no xxxxx")
 	wantNone(t, seen, "KEY-12345", "SAMPLEPW", "OTHERPW", "ARGUMENTPW")
 }
 

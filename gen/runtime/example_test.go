@@ -80,7 +80,7 @@ func ExampleOpen() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer app.Shutdown(ctx)
+	defer func() { _ = app.Shutdown(ctx) }()
 
 	mux := http.NewServeMux()
 	mux.Handle("/tickets/", http.StripPrefix("/tickets", app))
@@ -94,7 +94,7 @@ func ExampleApp_ServeStdio() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer app.Shutdown(ctx)
+	defer func() { _ = app.Shutdown(ctx) }()
 
 	var in io.Reader = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"ping"}`)
 	fmt.Println(app.ServeStdio(ctx, in, os.Stdout))
@@ -112,7 +112,7 @@ func ExampleOptions_issuer() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer app.Shutdown(ctx)
+	defer func() { _ = app.Shutdown(ctx) }()
 
 	mux := http.NewServeMux()
 	mux.Handle("/tickets/", http.StripPrefix("/tickets", app))
@@ -149,7 +149,7 @@ func ExampleOptions_authenticate() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer app.Shutdown(ctx)
+	defer func() { _ = app.Shutdown(ctx) }()
 
 	post(app, "/rpc", "create_ticket", "ann")
 	post(app, "/rpc", "create_ticket", "bob")
@@ -182,7 +182,7 @@ func ExampleInterceptor() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer app.Shutdown(ctx)
+	defer func() { _ = app.Shutdown(ctx) }()
 
 	post(app, "/rpc", "create_ticket", "")
 	// Output:
@@ -196,7 +196,7 @@ func ExampleRateLimit() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer app.Shutdown(ctx)
+	defer func() { _ = app.Shutdown(ctx) }()
 
 	post(app, "/rpc", "list_tickets", "")
 	post(app, "/rpc", "list_tickets", "")

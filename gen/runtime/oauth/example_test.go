@@ -43,7 +43,7 @@ func ExampleAuthenticator() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer app.Shutdown(ctx)
+	defer func() { _ = app.Shutdown(ctx) }()
 
 	w := httptest.NewRecorder()
 	app.ServeHTTP(w, httptest.NewRequest("POST", "/mcp", nil))

@@ -31,7 +31,7 @@ func ExampleInterceptor() {
 	ctx, exporter := context.Background(), tracetest.NewInMemoryExporter()
 
 	provider := sdktrace.NewTracerProvider(sdktrace.WithBatcher(exporter))
-	defer provider.Shutdown(ctx)
+	defer func() { _ = provider.Shutdown(ctx) }()
 	app, err := runtime.Open(ctx, server(), &runtime.Options{
 		Intercept: []runtime.Interceptor{tracing.Interceptor(provider), runtime.RateLimit(600, time.Minute)},
 	})
@@ -39,7 +39,7 @@ func ExampleInterceptor() {
 		log.Print(err)
 		return
 	}
-	defer app.Shutdown(ctx)
+	defer func() { _ = app.Shutdown(ctx) }()
 
 	call(ctx, app, `"name":"create_ticket",`+traceparent)
 	_ = provider.ForceFlush(ctx)
@@ -59,7 +59,7 @@ func TestSpansJoinTheRequestsAndTheLog(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer app.Shutdown(t.Context())
+	defer func() { _ = app.Shutdown(t.Context()) }()
 	ctx, outer := provider.Tracer("http").Start(runtime.WithPrincipal(t.Context(), &runtime.Principal{Subject: "ann", Scopes: []string{"tickets:read"}}), "POST")
 	for _, params := range []string{`"name":"list_tickets","_meta":{"traceparent":"broken"}`, `"name":"create_ticket",` + traceparent, `"name":"invented"`} {
 		call(ctx, app, params)

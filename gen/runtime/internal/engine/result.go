@@ -118,10 +118,24 @@ func (r *Result) redact(redactor *redact.Redactor) error {
 		case *mcp.EmbeddedResource:
 			block.Resource.Text = redactor.ResultText(block.Resource.Text)
 		case *mcp.ResourceLink:
-			block.URI = redactor.ResultText(block.URI)
+			redactLink(block, redactor)
+		}
+	}
+	for _, link := range r.Links {
+		redactLink(link, redactor)
+	}
+	if r.Completion != nil {
+		for i, value := range r.Completion.Values {
+			r.Completion.Values[i] = redactor.ResultText(value)
 		}
 	}
 	return nil
+}
+
+func redactLink(link *mcp.ResourceLink, redactor *redact.Redactor) {
+	for _, text := range []*string{&link.URI, &link.Name, &link.Title, &link.Description} {
+		*text = redactor.ResultText(*text)
+	}
 }
 
 // allBlocks returns what a tool, a resource or a prompt gave, but for Structured.

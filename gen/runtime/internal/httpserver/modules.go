@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/gen/runtime/internal/engine"
+	"github.com/tenon/tenon/gen/runtime/internal/redact"
 	"github.com/tenon/tenon/gen/runtime/internal/wire"
 )
 
@@ -65,9 +66,41 @@ func (h *Handler) serveModule(w http.ResponseWriter, r *http.Request, m *module)
 	}
 	h.bodies.admit(w, r, func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, wire.MaxMessage)
-		m.mux.ServeHTTP(w, r.WithContext(h.protocol.Engine.ForRoute(r.Context())))
+		e := h.protocol.Engine
+		if e.Redactor != nil {
+			w = &maskingWriter{ResponseWriter: w, redactor: e.Redactor}
+		}
+		m.mux.ServeHTTP(w, r.WithContext(e.ForRoute(r.Context())))
 	})
 }
+
+// maskingWriter keeps the server's secrets out of a route's error replies.
+type maskingWriter struct {
+	http.ResponseWriter
+	redactor *redact.Redactor
+	failed   bool
+}
+
+func (w *maskingWriter) WriteHeader(status int) {
+	if w.failed = status >= http.StatusBadRequest; w.failed {
+		w.Header().Del("Content-Length")
+	}
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w *maskingWriter) Write(data []byte) (int, error) {
+	if !w.failed {
+		return w.ResponseWriter.Write(data)
+	}
+	_, err := w.ResponseWriter.Write(w.redactor.Result(data))
+	return len(data), err
+}
+
+func (w *maskingWriter) Flush() { _ = w.FlushError() }
+func (w *maskingWriter) FlushError() error {
+	return http.NewResponseController(w.ResponseWriter).Flush()
+}
+func (w *maskingWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 // refuse says in JSON what a mux says in plain text, and where a misdirected client should go.
 func (all modules) refuse(w http.ResponseWriter, r *http.Request) {

@@ -35,7 +35,7 @@ func Serve(ctx context.Context, h *Handler, listener net.Listener) error {
 	select {
 	case err = <-served:
 	case <-ctx.Done():
-		logger.Info("stopping; a second signal ends the calls in flight at once", "grace", finishGrace)
+		logger.Info("stopping; a second signal ends the calls in flight at once", "grace", finishGrace.String())
 	}
 
 	finishing, cancelCalls := context.WithTimeout(context.Background(), finishGrace)

@@ -21,7 +21,7 @@ const Mask = "xxxxx"
 // A shorter secret would match by chance, and masking those matches would only give it away.
 const (
 	shortestInText   = 4
-	shortestInResult = 8
+	shortestInResult = 6
 )
 
 // Redactor masks some secrets, and the password of any URL. The nil one knows no secrets.
@@ -114,7 +114,12 @@ func maskPasswords(text string) string {
 	if !strings.Contains(text, "@") && !strings.Contains(text, "d=") && !strings.Contains(text, "D=") {
 		return text
 	}
-	return passwords().ReplaceAllString(text, "${1}${4}"+Mask+"${3}")
+	return passwords().ReplaceAllStringFunc(text, func(match string) string {
+		if strings.HasSuffix(match, ":PASSWORD@") { // advice on how to write one
+			return match
+		}
+		return passwords().ReplaceAllString(match, "${1}${4}"+Mask+"${3}")
+	})
 }
 
 // String masks the secrets in a message, and the password of any URL.
@@ -209,9 +214,13 @@ func (h handler) mask(attr slog.Attr) slog.Attr {
 	case slog.KindString:
 		attr.Value = slog.StringValue(h.redactor.String(attr.Value.String()))
 	case slog.KindAny:
-		// A text log prints the value, and a JSON log follows its pointers.
-		encoded, _ := json.Marshal(attr.Value.Any())
-		for _, text := range []string{string(encoded), printed(attr.Value.Any())} {
+		// A text log prints the value, and a JSON log follows its pointers, unless it is an error.
+		texts := []string{printed(attr.Value.Any())}
+		if _, isError := attr.Value.Any().(error); !isError {
+			encoded, _ := json.Marshal(attr.Value.Any())
+			texts = append(texts, string(encoded))
+		}
+		for _, text := range texts {
 			if masked := h.redactor.String(text); masked != text {
 				attr.Value = slog.StringValue(masked)
 				break

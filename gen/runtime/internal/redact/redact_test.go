@@ -18,6 +18,7 @@ func TestMessages(t *testing.T) {
 		`"redis://:pw@h" and "pg://u:a/b#c@h/d"`:       `"redis://:xxxxx@h" and "pg://u:xxxxx@h/d"`,
 		`postgres://u@127.0.0.1:1/d&password=SAMPLE`:   `postgres://u@127.0.0.1:1/d&password=xxxxx`,
 		`host=h PASSWORD='a b' sslpassword=c&x=1`:      `host=h PASSWORD=xxxxx sslpassword=xxxxx&x=1`,
+		`write postgres://USER:PASSWORD@HOST`:          `write postgres://USER:PASSWORD@HOST`,
 		`abc at http://h:80/@ann, or ann@example.com`:  `abc at http://h:80/@ann, or ann@example.com`,
 	} {
 		if got := r.String(text); got != want {
