@@ -2,8 +2,10 @@ package table
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -39,10 +41,6 @@ const (
 // It does without the library, whose writer calls methods by reflection: that
 // stops the linker from dropping unused ones anywhere, and adds 7 MB to the program.
 func WriteWorkbook(w io.Writer, name string, rows [][]Value) error {
-	sheet, err := sheetXML(rows)
-	if err != nil {
-		return err
-	}
 	archive := zip.NewWriter(w)
 	for _, part := range [][2]string{
 		{"[Content_Types].xml", `<Types xmlns="` + schemas + `package/2006/content-types">` +
@@ -56,7 +54,6 @@ func WriteWorkbook(w io.Writer, name string, rows [][]Value) error {
 		{"xl/_rels/workbook.xml.rels", relationships + `<Relationship Id="rId1" Type="` + relationship + `/worksheet" Target="worksheets/sheet1.xml"/>` +
 			`<Relationship Id="rId2" Type="` + relationship + `/styles" Target="styles.xml"/></Relationships>`},
 		{"xl/styles.xml", styles},
-		{"xl/worksheets/sheet1.xml", sheet},
 	} {
 		file, err := archive.Create(part[0])
 		if err == nil {
@@ -66,44 +63,51 @@ func WriteWorkbook(w io.Writer, name string, rows [][]Value) error {
 			return err
 		}
 	}
-	return archive.Close()
+	sheet, err := archive.Create("xl/worksheets/sheet1.xml")
+	if err == nil {
+		err = writeSheet(bufio.NewWriter(sheet), rows)
+	}
+	return errors.Join(err, archive.Close())
 }
 
-func sheetXML(rows [][]Value) (string, error) {
-	var cells, columns []byte
+// writeSheet leaves a failure to write to the buffer, which keeps it for Flush.
+func writeSheet(out *bufio.Writer, rows [][]Value) error {
 	var widths []int
-	for line, row := range rows {
-		cells = fmt.Appendf(cells, `<row r="%d">`, line+1)
+	for _, row := range rows {
+		widths = append(widths, make([]int, max(len(row)-len(widths), 0))...)
 		for i, value := range row {
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			place, err := excelize.CoordinatesToCellName(i+1, line+1)
-			switch widths[i] = max(widths[i], min(len(value.text), 48)); {
+			widths[i] = max(widths[i], min(len(value.text), 48))
+		}
+	}
+	fmt.Fprintf(out, xml.Header+`<worksheet%s><sheetViews><sheetView workbookViewId="0">`+
+		`<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews><cols>`, sheetNamespace)
+	// The list may not be empty.
+	for i, width := range append(widths, 8) {
+		fmt.Fprintf(out, `<col min="%d" max="%[1]d" width="%d" customWidth="1"/>`, i+1, width+2)
+	}
+	fmt.Fprint(out, "</cols><sheetData>")
+	for line, row := range rows {
+		fmt.Fprintf(out, `<row r="%d">`, line+1)
+		for i, value := range row {
+			switch place, err := excelize.CoordinatesToCellName(i+1, line+1); {
 			case err != nil:
-				return "", err
+				return err
 			case value.number != nil:
-				cells = fmt.Appendf(cells, `<c r="%s"><v>%s</v></c>`, place, value.text)
+				fmt.Fprintf(out, `<c r="%s"><v>%s</v></c>`, place, value.text)
 			case !value.date.IsZero():
 				_, offset := value.date.Zone()
 				days := float64(value.date.Unix()+int64(offset)-time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC).Unix()) / (24 * 60 * 60)
-				cells = fmt.Appendf(cells, `<c r="%s" s="2"><v>%s</v></c>`, place, strconv.FormatFloat(days, 'f', -1, 64))
+				fmt.Fprintf(out, `<c r="%s" s="2"><v>%s</v></c>`, place, strconv.FormatFloat(days, 'f', -1, 64))
 			case len(value.text) > MaxCellLength && len(utf16.Encode([]rune(value.text))) > MaxCellLength:
-				return "", fmt.Errorf("cell %s is longer than the %d characters that a workbook's cell holds; write CSV instead", place, MaxCellLength)
+				return fmt.Errorf("cell %s is longer than the %d characters that a workbook's cell holds; write CSV instead", place, MaxCellLength)
 			case value.text != "":
-				cells = fmt.Appendf(cells, `<c r="%s" s="%d" t="inlineStr"><is><t xml:space="preserve">%s</t></is></c>`, place, 1-min(line, 1), escaped(value.text))
+				fmt.Fprintf(out, `<c r="%s" s="%d" t="inlineStr"><is><t xml:space="preserve">%s</t></is></c>`, place, 1-min(line, 1), escaped(value.text))
 			}
 		}
-		cells = append(cells, "</row>"...)
+		fmt.Fprint(out, "</row>")
 	}
-	for i, width := range widths {
-		columns = fmt.Appendf(columns, `<col min="%d" max="%[1]d" width="%d" customWidth="1"/>`, i+1, width+2)
-	}
-	if columns != nil {
-		columns = fmt.Appendf(nil, "<cols>%s</cols>", columns)
-	}
-	return fmt.Sprintf(`<worksheet%s><sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>`+
-		`</sheetView></sheetViews>%s<sheetData>%s</sheetData></worksheet>`, sheetNamespace, columns, cells), nil
+	fmt.Fprint(out, "</sheetData></worksheet>")
+	return out.Flush()
 }
 
 // unwritable matches what XML cannot hold, and text that looks like a workbook's way of writing that: _x0007_.

@@ -46,12 +46,30 @@ func comment[T projectComment | taskComment | shiftsComment](n *node, settings T
 	return err
 }
 
+// seal turns an element that is complete into its text, which takes a fifth of the memory.
+func (n *node) seal(scratch *bytes.Buffer) {
+	const indent = "  "
+	scratch.Reset()
+	n.write(scratch, indent)
+	*n = node{text: string(bytes.TrimSpace(scratch.Bytes()))}
+}
+
+// size is at least the length of the element's text, if little of it is escaped.
+func (n *node) size() int {
+	size := 2*len(n.name) + len(n.text) + 16
+	for _, child := range n.children {
+		size += child.size()
+	}
+	return size
+}
+
 func (n *node) write(out *bytes.Buffer, indent string) {
 	if n.text == "" && n.children == nil {
 		return
 	}
 	if out.WriteString(indent); n.name == "" {
-		out.WriteString(n.text + "\n")
+		out.WriteString(n.text)
+		out.WriteByte('\n')
 		return
 	}
 	out.WriteString("<" + n.name + ">")

@@ -24,6 +24,7 @@ type writer struct {
 	taskUIDs     map[*outline.Row]string
 	resourceUIDs map[string]string
 	calendarUIDs map[*outline.Days]string
+	scratch      bytes.Buffer
 	err          error
 }
 
@@ -55,7 +56,7 @@ func Write(o *outline.Outline) ([]byte, error) {
 		o.Warnings.Add("MS Project will not see the dates and weights of projects")
 	}
 	err := errors.Join(w.err, comment(file, projectComment{settings, date(start)}))
-	out := bytes.NewBufferString(xml.Header)
+	out := bytes.NewBuffer(append(make([]byte, 0, len(xml.Header)+file.size()), xml.Header...))
 	file.write(out, "")
 	return out.Bytes(), err
 }

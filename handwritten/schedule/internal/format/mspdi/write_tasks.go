@@ -56,6 +56,7 @@ func (w *writer) addTask(id int, row *outline.Row) {
 	if !exactLinks || row.Project != "" || deadline != 0 || row.Estimate != nil || outline.StatedTiming(row.Timing) != nil || outline.StatedTiming(restated.Timing) != nil {
 		w.addComment(t, restated, digest(t, links))
 	}
+	t.seal(&w.scratch)
 }
 
 // percent stays under 100 for work that has not ended, which MS Project would end.
@@ -188,6 +189,7 @@ func (w *writer) addAssignments(row *outline.Row) {
 			const contoured = "8"
 			addTimephased(a.add("WorkContour", contoured), row, units, resume)
 		}
+		a.seal(&w.scratch)
 	}
 }
 
