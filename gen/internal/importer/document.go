@@ -21,7 +21,7 @@ import (
 // read makes one OpenAPI 3 model of a document, its other files and its overlays.
 func (a *api) read(overlays []string) (err error) {
 	version := a.document.Get("openapi").Str() + a.document.Get("swagger").Str()
-	if !strings.HasPrefix(version, "3") && !(isSwagger(a.document) && strings.HasPrefix(version, "2")) {
+	if strings.HasPrefix(version, "2") != isSwagger(a.document) || !isSwagger(a.document) && !strings.HasPrefix(version, "3") {
 		return fmt.Errorf("%s: the version is %q; Swagger 2.0 and OpenAPI 3 can be imported", a.document.Pos, version)
 	}
 	if err := join(a.document); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	v3 "github.com/pb33f/libopenapi/datamodel/high/v3"
 
+	"github.com/tenon/tenon/gen/internal/goname"
 	"github.com/tenon/tenon/gen/internal/tree"
 )
 
@@ -135,5 +136,10 @@ func (a *api) tool(op operation, replies responses) (*tree.Node, error) {
 		return nil, err
 	}
 	http.Set("parameters", parameters).Set("body", r.body()).Set("credentials", strs(r.credentials)).Set("response", r.response(replies))
-	return object("name", op.name, "description", description).Set("annotations", annotations).Set("http", http).Set("input", r.input()), nil
+	tool := object("name", op.name, "description", description)
+	// A handler embeds the type of this name, which would hide the method.
+	if goname.Exported(op.name) == "API" {
+		tool.Set("goName", tree.NewString("CallAPI"))
+	}
+	return tool.Set("annotations", annotations).Set("http", http).Set("input", r.input()), nil
 }

@@ -203,7 +203,7 @@ func TestServers(t *testing.T) {
 		{"T_BASE_URL", "mock.invalid", "", "the API's address is not known; set T_BASE_URL"},
 	} {
 		t.Setenv(step.variable, step.value)
-		got := ""
+		var got string
 		if address, _, err := c.address(step.server); err != nil {
 			got = err.Error()
 		} else {

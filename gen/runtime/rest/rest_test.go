@@ -135,16 +135,16 @@ func TestOnlyReadsAreRetriedAndOnlyAfterShortWaits(t *testing.T) {
 }
 
 func TestResponses(t *testing.T) {
-	for want, response := range map[string]*http.Response{
-		`{"status":200,"headers":{"Link":"<a>, <b>","X-Total":"3"},"body":[12345678901234567890.10]}`: answer(200, "[ 12345678901234567890.10 ]",
-			"Link", "<a>", "Link", "<b>", "X-Total", "3", "X-Other", "1", "Set-Cookie", "session=1"),
-		`{"status":200,"text":"José"}`: answer(200, "Jos\xe9", "Content-Type", "text/csv; charset=iso-8859-1"),
-		`{"status":200,"body":{}}`:     answer(200, "\ufeff{}", "Content-Type", "application/json"),
-		`{"status":200,"text":"123"}`:  answer(200, "123", "Content-Type", "text/plain"),
-		`{"status":200,"warnings":["the response is 10 B of image/png, which comes as content beside this"]}`:                        answer(200, "\x89PNG\r\n\x1a\n\xff\xfe"),
-		`{"status":200,"warnings":["the response is 5.0 MiB of video/mp4, over the limit of 5.0 MiB for a file, and was left out"]}`: answer(200, strings.Repeat("\x00", maxFile+1), "Content-Type", "video/mp4"),
+	for want, response := range map[string][]string{
+		`{"status":200,"headers":{"Link":"<a>, <b>","X-Total":"3"},"body":[12345678901234567890.10]}`: {"[ 12345678901234567890.10 ]",
+			"Link", "<a>", "Link", "<b>", "X-Total", "3", "X-Other", "1", "Set-Cookie", "session=1"},
+		`{"status":200,"text":"José"}`: {"Jos\xe9", "Content-Type", "text/csv; charset=iso-8859-1"},
+		`{"status":200,"body":{}}`:     {"\ufeff{}", "Content-Type", "application/json"},
+		`{"status":200,"text":"123"}`:  {"123", "Content-Type", "text/plain"},
+		`{"status":200,"warnings":["the response is 10 B of image/png, which comes as content beside this"]}`:                        {"\x89PNG\r\n\x1a\n\xff\xfe"},
+		`{"status":200,"warnings":["the response is 5.0 MiB of video/mp4, over the limit of 5.0 MiB for a file, and was left out"]}`: {strings.Repeat("\x00", maxFile+1), "Content-Type", "video/mp4"},
 	} {
-		c := newClient(func(*http.Request) *http.Response { return response })
+		c := newClient(func(*http.Request) *http.Response { return answer(http.StatusOK, response[0], response[1:]...) })
 		if got := outcome(t.Context(), c, Operation{Method: "GET", Path: "/", Headers: []string{"X-Total", "Set-Cookie"}}); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}

@@ -39,7 +39,7 @@ func (c *Client) do(ctx context.Context, op *Operation, input []byte) (*response
 	defer cancel()
 	var keys keyring
 	r, err := c.send(ctx, op, gjson.ParseBytes(input).Map(), &keys)
-	if _, redacted := err.(*StatusError); err != nil && !redacted {
+	if _, redacted := errors.AsType[*StatusError](err); err != nil && !redacted {
 		return nil, keys.error(err)
 	}
 	return r, err
