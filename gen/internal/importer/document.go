@@ -41,9 +41,10 @@ func (a *api) read(overlays []string) (err error) {
 	}
 	skeleton := tree.NewObject().Set("openapi", tree.NewString("3.1.0"))
 	for _, key := range []string{"info", "servers", "security", "paths"} {
-		skeleton.Set(key, a.skeleton(source.Get(key), structure.of(key), 0))
+		skeleton.Set(key, a.shaped(key, a.skeleton(source.Get(key), structure.of(key), 0)))
 	}
-	skeleton.Set("components", tree.NewObject().Set("securitySchemes", a.skeleton(source.Get("components").Get("securitySchemes"), named, 0)))
+	const schemes = "securitySchemes"
+	skeleton.Set("components", tree.NewObject().Set(schemes, a.shaped(schemes, a.skeleton(source.Get("components").Get(schemes), named, 0))))
 	if a.copied > maxCopied {
 		return fmt.Errorf("%s: the document's references expand past the limit of %d values", a.document.Pos, maxCopied)
 	}
@@ -102,11 +103,43 @@ func (a *api) skeleton(node *tree.Node, r role, depth int) *tree.Node {
 		if member.Key == "callbacks" && r == structure && len(value.Members) > 0 {
 			value = tree.NewObject().Set("some", tree.NewObject())
 		}
-		if value = a.skeleton(value, r.of(member.Key), depth+1); value != nil {
+		if value = a.skeleton(value, r.of(member.Key), depth+1); r == structure {
+			value = a.shaped(member.Key, value)
+		} else if value != nil && value.Kind != tree.Object && !strings.HasPrefix(member.Key, "x-") {
+			value = a.misshapen(member.Key)
+		}
+		if value != nil {
 			copied.Members = append(copied.Members, tree.Member{Key: member.Key, Value: value})
 		}
 	}
 	return copied
+}
+
+// shapes are the kinds of the values that the library would pass over in silence if they were of another.
+var shapes = map[string]tree.Kind{
+	"$ref": tree.String, "parameters": tree.Array, "servers": tree.Array, "security": tree.Array, "tags": tree.Array,
+	"required": tree.Bool, "explode": tree.Bool, "allowReserved": tree.Bool, "deprecated": tree.Bool,
+	"requestBody": tree.Object, "responses": tree.Object, "content": tree.Object, "encoding": tree.Object, "paths": tree.Object, "securitySchemes": tree.Object,
+}
+
+// shaped returns a value if it is of the kind that its key takes.
+func (a *api) shaped(key string, value *tree.Node) *tree.Node {
+	kind, known := shapes[key]
+	if slices.Contains(methods, strings.ToUpper(key)) {
+		kind, known = tree.Object, true
+	}
+	switch text := strings.ToLower(value.Str()); {
+	case !known || value == nil || value.Kind == kind:
+		return value
+	case kind == tree.Bool && (text == "true" || text == "false"):
+		return tree.NewBool(text == "true")
+	}
+	return a.misshapen(key)
+}
+
+func (a *api) misshapen(key string) *tree.Node {
+	a.note(key, "a value that is not of the kind that OpenAPI has there was left out")
+	return nil
 }
 
 // resolve follows references to a path item, operation, parameter, body or response. It is nil if one leads nowhere.
