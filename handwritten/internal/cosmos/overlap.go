@@ -58,7 +58,7 @@ func (s *survey) sortChanges() (before, after []*graph.Node) {
 	for _, change := range s.Draft.Pending() {
 		was, is := change.Before, change.After
 		moved := was == nil || is == nil || was.Parent != is.Parent
-		resized := moved
+		var resized bool
 		switch change.Kind {
 		case graph.Nebula:
 			continue

@@ -9,7 +9,7 @@ import (
 // mapFields are the state's six maps.
 var mapFields = []string{"stars", "groups", "belts", "smallBodyFields", "protoplanetaryDisks", "nebulae"}
 
-// Editor is a state under the web editor's rules, which leave some links unmended.
+// Editor is a state under the web editor's rules, which leave some links unrepaired.
 // It models only the commands that the editor accepts.
 type Editor Object
 

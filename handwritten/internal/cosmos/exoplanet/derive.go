@@ -127,9 +127,9 @@ func (d *deriver) bulk(o *object) {
 		}
 	}
 	// A limit is a worse guide than the other measure.
-	_, hasMass := o.known(mass)
-	if !hasMass && !hasRadius {
-		hasMass, hasRadius = d.useLimit(o, mass), d.useLimit(o, radius)
+	if _, hasMass := o.known(mass); !hasMass && !hasRadius {
+		d.useLimit(o, mass)
+		hasRadius = d.useLimit(o, radius)
 	}
 	switch {
 	case o.tag == star && hasRadius:
@@ -205,7 +205,10 @@ func (d *deriver) orbits(o *object, plane geometry.Elements) (reach float64) {
 
 // elements completes one orbit, where suns is the mass of both partners. With no clue to its size, it is put at beyond.
 func (d *deriver) elements(o *object, suns, beyond float64, plane geometry.Elements) (el geometry.Elements) {
-	byPeriod := func() float64 { return math.Cbrt(suns * math.Pow(o.values[period]/daysInYear, 2)) }
+	byPeriod := func() float64 {
+		years := o.values[period] / daysInYear
+		return math.Cbrt(suns * years * years)
+	}
 	_, hasAxis := o.known(semiMajorAxis)
 	_, hasPeriod := o.known(period)
 	projected, hasSeparation := o.known(separation)

@@ -13,7 +13,7 @@ import (
 type Effect struct {
 	Events []shared.Event
 	// Editor is the commands that bring the web editor's reducer, which leaves
-	// some links unmended, to the same state. It is nil if the command itself does.
+	// some links unrepaired, to the same state. It is nil if the command itself does.
 	Editor []shared.Command
 	// NeedsSnapshot is set if only replacing the editor's whole state does.
 	NeedsSnapshot bool

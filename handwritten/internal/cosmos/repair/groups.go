@@ -16,8 +16,8 @@ func memberOf(child shared.Member) member {
 	return member{child.ID, child.Type == shared.MemberTypeGroup}
 }
 
-// mendGroups gives each system at most one place, and each group exactly one.
-func (r *repairer) mendGroups() {
+// repairGroups gives each system at most one place, and each group exactly one.
+func (r *repairer) repairGroups() {
 	groups := r.state.Groups
 	places := r.places()
 	listed := map[member]bool{}

@@ -10,8 +10,8 @@ import (
 	"github.com/tenon/tenon/generated/shared"
 )
 
-// mendLinks makes both ends of every link agree, and drops what hangs on an entity that is gone.
-func (r *repairer) mendLinks() {
+// repairLinks makes both ends of every link agree, and drops what hangs on an entity that is gone.
+func (r *repairer) repairLinks() {
 	s := &r.state
 	matchKeys(r, s.Stars, func(body *shared.Body) *string { return &body.ID })
 	matchKeys(r, s.Groups, func(group *shared.Group) *string { return &group.ID })
@@ -22,7 +22,7 @@ func (r *repairer) mendLinks() {
 
 	r.settleParents()
 	r.listBodies()
-	r.mendGroups()
+	r.repairGroups()
 
 	dropUnhosted(r, "belt", s.Belts, func(belt shared.Belt) string { return belt.ParentID })
 	dropUnhosted(r, "field", s.SmallBodyFields, func(field shared.Field) string { return field.HostStarID })

@@ -1,6 +1,6 @@
 // Package repair reads a state that the web editor saved. The editor's own
 // reducer leaves links dangling and its forms take any number, and it does not
-// tell its user of a refused save, so whatever has a sensible reading is mended.
+// tell its user of a refused save, so whatever has a sensible reading is repaired.
 package repair
 
 import (
@@ -14,7 +14,7 @@ import (
 // maxWarnings is how many repairs are spelt out; the rest are counted.
 const maxWarnings = 20
 
-// State decodes and mends a saved state, and says what it mended. If that needs
+// State decodes and repairs a saved state, and says what it repaired. If that needs
 // the state that is being replaced it calls previous, once; nil means there is none.
 //
 // The error is a [*codec.Error]. A cycle is left for the store to refuse.
@@ -25,16 +25,16 @@ func State(saved []byte, previous func() shared.State) (shared.PartialState, []s
 	r := &repairer{saved: saved, previous: sync.OnceValue(previous)}
 	warnings, err := r.decode(saved)
 	if err != nil {
-		if mended, ok := r.mendValues(); r.pastMending != nil {
-			err = r.pastMending
+		if repaired, ok := r.repairValues(); r.irreparable != nil {
+			err = r.irreparable
 		} else if ok {
-			warnings, err = r.decode(mended)
+			warnings, err = r.decode(repaired)
 		}
 	}
 	if err != nil {
 		return shared.PartialState{}, nil, err
 	}
-	r.mendLinks()
+	r.repairLinks()
 	if r.unlisted > 0 {
 		r.warnings = append(r.warnings, fmt.Sprintf("and %d more repairs", r.unlisted))
 	}
@@ -47,8 +47,8 @@ type repairer struct {
 	state    shared.PartialState
 	warnings []string
 	unlisted int
-	// pastMending is the faults of the first entity that could not be mended.
-	pastMending *codec.Error
+	// irreparable is the faults of the first entity that could not be repaired.
+	irreparable *codec.Error
 }
 
 func (r *repairer) decode(data []byte) ([]string, error) {

@@ -116,7 +116,7 @@ func checkSound(t *testing.T, saved []byte) bool {
 	return true
 }
 
-func TestAnyLinksButACycleAreMended(t *testing.T) {
+func TestAnyLinksButACycleAreRepaired(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	id := func() string { return fmt.Sprintf(`"%d"`, random.IntN(7)) }
 	parent := func() string { return []string{"null", "null", id()}[random.IntN(3)] }

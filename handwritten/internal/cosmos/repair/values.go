@@ -19,27 +19,27 @@ const maxEccentricity = 0.99
 // object is JSON that its schema refused, so that no generated type can hold it.
 type object = map[string]any
 
-// mendValues returns the saved text with the faults mended that can be. It reports false if that is not a JSON object.
-func (r *repairer) mendValues() ([]byte, bool) {
+// repairValues returns the saved text with the faults repaired that can be. It reports false if that is not a JSON object.
+func (r *repairer) repairValues() ([]byte, bool) {
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(r.saved, &fields) != nil {
 		return nil, false
 	}
 	previous := r.previous()
-	mendEntities(r, fields, "stars", shared.DecodeBody, previous.Stars)
-	mendEntities(r, fields, "groups", shared.DecodeGroup, previous.Groups)
-	mendEntities(r, fields, "belts", shared.DecodeBelt, previous.Belts)
-	mendEntities(r, fields, "smallBodyFields", shared.DecodeField, previous.SmallBodyFields)
-	mendEntities(r, fields, "protoplanetaryDisks", shared.DecodeDisk, previous.ProtoplanetaryDisks)
-	mendEntities(r, fields, "nebulae", shared.DecodeNebula, previous.Nebulae)
-	mended, err := json.Marshal(fields)
-	return mended, err == nil
+	repairEntities(r, fields, "stars", shared.DecodeBody, previous.Stars)
+	repairEntities(r, fields, "groups", shared.DecodeGroup, previous.Groups)
+	repairEntities(r, fields, "belts", shared.DecodeBelt, previous.Belts)
+	repairEntities(r, fields, "smallBodyFields", shared.DecodeField, previous.SmallBodyFields)
+	repairEntities(r, fields, "protoplanetaryDisks", shared.DecodeDisk, previous.ProtoplanetaryDisks)
+	repairEntities(r, fields, "nebulae", shared.DecodeNebula, previous.Nebulae)
+	repaired, err := json.Marshal(fields)
+	return repaired, err == nil
 }
 
-// mendEntities mends one of the state's maps in place. It stops at the first entity that is past mending.
-func mendEntities[T any](r *repairer, fields map[string]json.RawMessage, name string, decode func(*codec.Decoder, *T), previous map[string]T) {
+// repairEntities repairs one of the state's maps in place. It stops at the first entity that is beyond repair.
+func repairEntities[T any](r *repairer, fields map[string]json.RawMessage, name string, decode func(*codec.Decoder, *T), previous map[string]T) {
 	var entities map[string]json.RawMessage
-	if r.pastMending != nil || json.Unmarshal(fields[name], &entities) != nil {
+	if r.irreparable != nil || json.Unmarshal(fields[name], &entities) != nil {
 		return
 	}
 	for _, id := range slices.Sorted(maps.Keys(entities)) {
@@ -47,16 +47,16 @@ func mendEntities[T any](r *repairer, fields map[string]json.RawMessage, name st
 		if len(faults) == 0 {
 			continue
 		}
-		e := entity{repairer: r, collection: name, id: id, value: parse(entities[id]), mended: map[string]codec.Fault{}}
+		e := entity{repairer: r, collection: name, id: id, value: parse(entities[id]), repaired: map[string]codec.Fault{}}
 		if stored, ok := previous[id]; ok {
 			e.stored = parse(encode(&stored))
 		}
 		// One repair can uncover another, and only so many faults are reported at once.
-		for len(faults) > 0 && e.mend(faults) {
+		for len(faults) > 0 && e.repair(faults) {
 			faults = faultsOf(encode(e.value), decode)
 		}
 		if len(faults) > 0 {
-			r.pastMending = &codec.Error{Faults: e.asSent(faults)}
+			r.irreparable = &codec.Error{Faults: e.asSent(faults)}
 			return
 		}
 		entities[id] = encode(e.value)
@@ -92,22 +92,22 @@ type entity struct {
 	*repairer
 	collection, id string
 	value, stored  object
-	// mended holds the faults already tried, by pointer.
-	mended map[string]codec.Fault
+	// repaired holds the faults already tried, by pointer.
+	repaired map[string]codec.Fault
 }
 
-// mend reports whether it changed anything.
-func (e entity) mend(faults []codec.Fault) (changed bool) {
+// repair reports whether it changed anything.
+func (e entity) repair(faults []codec.Fault) (changed bool) {
 	for _, fault := range faults {
 		// Only declared properties have faults, and their names need no unescaping.
 		path := strings.Split(fault.Pointer, "/")[1:]
 		holder := holderOf(e.value, path)
-		if holder == nil || has(e.mended, fault.Pointer) {
+		if holder == nil || has(e.repaired, fault.Pointer) {
 			continue
 		}
 		if replacement, ok := e.replacement(holder, path); ok {
 			holder[path[len(path)-1]] = replacement
-			e.mended[fault.Pointer], changed = fault, true
+			e.repaired[fault.Pointer], changed = fault, true
 			e.warn("%s of %q in %s: %s; stored %s", fault.Pointer, e.id, e.collection, fault.Message, encode(replacement))
 		}
 	}
@@ -118,7 +118,7 @@ func (e entity) mend(faults []codec.Fault) (changed bool) {
 func (e entity) asSent(faults []codec.Fault) []codec.Fault {
 	place := "/" + e.collection + "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(e.id)
 	for i, fault := range faults {
-		faults[i] = cmp.Or(e.mended[fault.Pointer], fault)
+		faults[i] = cmp.Or(e.repaired[fault.Pointer], fault)
 		faults[i].Pointer = place + fault.Pointer
 	}
 	return faults

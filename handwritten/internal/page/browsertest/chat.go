@@ -81,7 +81,8 @@ func (c Chat) Call(tool, arguments string) string {
 	return result
 }
 
-// Show calls a tool and shows its view, in place of any other, in a sandboxed frame with no network. Later commands act in that frame.
+// Show calls a tool and shows its view, in place of any other, in a sandboxed frame with no network. Later commands act
+// in that frame, but for the mouse, whose points are still the tab's.
 func (c Chat) Show(tool, arguments string) {
 	c.b.t.Helper()
 	c.b.post("/frame", object{"id": nil})
