@@ -170,8 +170,8 @@ func (bin tenon) checkRelease(t *testing.T, dir string, db storetest.Database) {
 // fields, and may word its advice differently.
 func covers(got, want any, pointer string) error {
 	switch want := want.(type) {
-	case object:
-		got, _ := got.(object)
+	case map[string]any:
+		got, _ := got.(map[string]any)
 		for key := range want {
 			if err := covers(got[key], want[key], pointer+"/"+key); err != nil && key != "warnings" && key != "message" {
 				return err

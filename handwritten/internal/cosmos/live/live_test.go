@@ -158,7 +158,7 @@ func TestASaveSaysWhatItDidNotKeep(t *testing.T) {
 		`{"stars":{},"rootIds":[]}`:              `ignored \"rootIds, stars\"`,
 		`{"state":{"rootIds":[` + ghosts + `]}}`: "5 more",
 	} {
-		saved := c.Do(t, 200, "PUT", sol, body).Body
+		saved := start(t, storetest.SQLite(t)).Do(t, 200, "PUT", sol, body).Body
 		if warnings := field(t, saved, "warnings"); !strings.Contains(warnings, want) || (warnings == "") != (want == "") {
 			t.Errorf("%.50s: the warnings are %s", body, warnings)
 		}
