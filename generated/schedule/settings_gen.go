@@ -29,8 +29,13 @@ const LimitDemands = 1000000
 
 // LimitRecursion is the limit recursion.
 //
-// Levels of tasks within tasks, or of summaries within summaries.
+// Levels of tasks within tasks.
 const LimitRecursion = 2000
+
+// LimitSummaryLevels is the limit summary-levels.
+//
+// Levels of summaries within summaries.
+const LimitSummaryLevels = 100
 
 // LimitArgumentBytes is the limit argument-bytes.
 //

@@ -51,6 +51,7 @@ func shorten(full gen.Analysis) gen.Analysis {
 
 func cutLists(a gen.Analysis, most int) gen.Analysis {
 	lists := map[string]int64{}
+	maps.Copy(lists, codec.Or(a.Truncated, gen.Truncation{}).Lists)
 	a.CriticalPath, a.AtFault = cutList(lists, "critical_path", a.CriticalPath, 4*most), cutList(lists, "at_fault", a.AtFault, 4*most)
 	a.Conflicts, a.Changes = cutList(lists, "conflicts", a.Conflicts, most), cutList(lists, "changes", a.Changes, most)
 	a.Warnings, a.Suggestions = cutList(lists, "warnings", a.Warnings, 2*most), cutList(lists, "suggestions", a.Suggestions, 2*most)

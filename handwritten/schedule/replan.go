@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/gen/runtime/replay"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/planner"
 	"github.com/tenon/tenon/handwritten/schedule/internal/storage"
+	"github.com/tenon/tenon/handwritten/schedule/internal/tracking"
 )
 
 // replanAttempts bounds how often a revision starts again because another was stored first.
@@ -44,7 +46,7 @@ func (h *handler) replan(ctx context.Context, events *gen.ReplanScheduleInput, c
 	case err != nil:
 		return gen.Result{}, err
 	case old.Scheduled != nil && changed:
-		return old.Result, nil
+		return h.withAllChanges(ctx, old)
 	case old.Scheduled == nil:
 		if old, err = h.shelf.Load(ctx, events.ScheduleName, 0); err != nil {
 			return gen.Result{}, err
@@ -66,13 +68,33 @@ func (h *handler) replan(ctx context.Context, events *gen.ReplanScheduleInput, c
 		result.Reason += " (a dry run: nothing was stored)"
 		return result, nil
 	}
-	if !changed {
+	if a := &plan.Result.Analysis; len(a.Changes) > storedChanges {
+		a.Truncated = &gen.Truncation{Lists: map[string]int64{"changes": int64(len(a.Changes))}, Rest: "query_schedule with compare_to lists all the changes."}
+		a.Changes = slices.Clone(a.Changes[:storedChanges])
+	} else if !changed {
 		plan = nil
 	}
 	if err := h.shelf.Revise(ctx, old, plan, call); err != nil {
 		return gen.Result{}, notStored(ctx, err)
 	}
 	return asVersion(result, old, changed), nil
+}
+
+// storedChanges is how many of its changes a version keeps. All of them follow from its rows and those of the one before.
+const storedChanges = 100
+
+func (h *handler) withAllChanges(ctx context.Context, version storage.Version) (gen.Result, error) {
+	result := version.Result
+	if result.Analysis.Truncated == nil {
+		return result, nil
+	}
+	before, err := h.shelf.Load(ctx, version.Problem.ScheduleName, version.Number-1)
+	if err != nil {
+		return result, err
+	}
+	comparison, err := tracking.Compare(before.Scheduled, version.Scheduled)
+	result.Analysis.Changes, result.Analysis.Truncated = comparison.Changes, nil
+	return result, err
 }
 
 // asVersion numbers the result of a replan, which makes no version if it changes nothing.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tenon/tenon/gen/runtime/runtimetest"
@@ -190,5 +191,23 @@ func TestMuchNewWorkIsLevelledAroundTheOld(t *testing.T) {
 	events := object{"schedule_name": "grown", "now": 0, "detail": "full", "add": numbered(499, object{"duration": 2, "any_of": []string{"ann", "bob"}})}
 	if result := parseJSON[gen.Result](t, sendRaw(t, session, "replan_schedule", events)); result.Analysis.Makespan != 500 || len(result.Analysis.Changes) != 499 {
 		t.Error(result.Reason)
+	}
+}
+
+func TestAReplanKeepsAnyDeadlineThatAFirstPlanWould(t *testing.T) {
+	session, request := runtimetest.Start(t, scheduleServer()), largeRequest(25, 4)
+	best := parseJSON[gen.Result](t, sendRaw(t, session, "schedule_activities", request)).Analysis
+	request["constraints"] = object{"level_resources": false}
+	for _, deadline := range []float64{best.Makespan, best.Makespan - 0.25, best.CriticalPathLength - 1} {
+		send(t, session, "schedule_activities", request)
+		constraints := object{"deadline": deadline, "level_resources": true}
+		revised := parseJSON[gen.Result](t, sendRaw(t, session, "replan_schedule", object{"schedule_name": "large", "now": 0, "constraints": constraints}))
+		anew := largeRequest(25, 4)
+		anew["constraints"] = constraints
+		first := parseJSON[gen.Result](t, sendRaw(t, session, "schedule_activities", anew))
+		cannot := strings.Contains(revised.Reason, "can no longer be met")
+		if first.Status == gen.StatusSuccess && *revised.Analysis.Lateness > 0 || deadline >= best.Makespan && cannot || deadline < best.CriticalPathLength && !cannot {
+			t.Errorf("by %v, a first plan gave %q and a replan %q", deadline, first.Reason, revised.Reason)
+		}
 	}
 }

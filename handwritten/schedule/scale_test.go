@@ -208,7 +208,8 @@ func BenchmarkTracking(b *testing.B) {
 		request["detail"] = "full"
 		call("schedule_activities", request)
 		session := runtimetest.Start(b, scheduleServer(), db.Args()...)
-		progress := reportsAt(parseJSON[gen.Result](b, sendRaw(b, session, "replan_schedule", object{"schedule_name": "large", "now": 0, "detail": "full"})), 20)
+		const now = 100
+		progress := reportsAt(parseJSON[gen.Result](b, sendRaw(b, session, "replan_schedule", object{"schedule_name": "large", "now": 0, "detail": "full"})), now)
 		call("manage_schedule", object{"action": "set_baseline"})
 		run := func(name, tool string, in object) {
 			b.Run(fmt.Sprintf("activities=%d/%s", size[0], name), func(b *testing.B) {
@@ -218,9 +219,9 @@ func BenchmarkTracking(b *testing.B) {
 				}
 			})
 		}
-		run("replan", "replan_schedule", object{"now": 20, "progress": progress, "dry_run": true})
-		call("replan_schedule", object{"now": 20, "progress": progress})
-		run("replan-unchanged", "replan_schedule", object{"now": 20})
+		run("replan", "replan_schedule", object{"now": now, "progress": progress, "dry_run": true})
+		call("replan_schedule", object{"now": now, "progress": progress})
+		run("replan-unchanged", "replan_schedule", object{"now": now})
 		run("rows", "query_schedule", object{"resource": "p1"})
 		run("load", "query_schedule", object{"load": "*"})
 		run("why", "query_schedule", object{"why": fmt.Sprint("activity-", size[0]-1)})

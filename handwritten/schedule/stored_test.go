@@ -1,11 +1,13 @@
 package schedule_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -13,7 +15,9 @@ import (
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/runtimetest"
 	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/internal/store"
 	"github.com/tenon/tenon/handwritten/internal/store/storetest"
+	"github.com/tenon/tenon/handwritten/schedule/internal/storage"
 )
 
 func readPage(t *testing.T, session runtime.Caller, uri string) gen.PlanPage {
@@ -117,5 +121,102 @@ func TestALongSearchReportsProgressAndStopsWhenCancelled(t *testing.T) {
 	_, err := session.ReadResource(t.Context(), "schedule://large")
 	if err == nil || errors.Is(err, context.Canceled) || !strings.Contains(err.Error(), "no plan is stored") {
 		t.Errorf("after cancelling: %v, want no stored plan", err)
+	}
+}
+
+func TestProgressThatIsNotStoredIsAnError(t *testing.T) {
+	db := storetest.SQLite(t)
+	session := runtimetest.Start(t, scheduleServer(), db.Args()...)
+	send(t, session, "schedule_activities", largeRequest(3, 0))
+	err := db.Open(t, storage.Schema).Write(t.Context(), "", func(tx *store.Tx) error {
+		_, err := tx.Exec(`CREATE TRIGGER full_disk BEFORE INSERT ON schedule_pages BEGIN SELECT RAISE(ABORT, 'disk full'); END`)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result := send(t, session, "replan_schedule", object{"schedule_name": "large", "now": 1, "progress": []object{{"id": "activity-0", "status": "started"}}})
+	if page := readPage(t, session, "schedule://large"); result["status"] != "error" || page.Versions != 1 || page.Schedule[0].Status != nil {
+		t.Errorf("%d versions after %s", page.Versions, result["reason"])
+	}
+}
+
+// The plan in the file was stored by the first release. It has every key that has since been given a meaning, in
+// shapes that are now refused, and rows holds what that release made of the next replan.
+func TestAPlanInTheFirstFormatReplansAsItWould(t *testing.T) {
+	data, err := os.ReadFile("testdata/first-format.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	file := parseJSON[struct {
+		Plans, Pages   [][]any
+		Repeated, Next object
+		Rows           []any
+	}](t, string(data))
+	storetest.Run(t, func(t *testing.T, db storetest.Database) {
+		old := db.Open(t, store.Schema{Name: storage.Schema.Name, Migrations: storage.Schema.Migrations[:1]})
+		err := old.Write(t.Context(), "", func(tx *store.Tx) (err error) {
+			for table, rows := range map[string][][]any{"schedule_plans": file.Plans, "schedule_pages": file.Pages} {
+				for _, row := range rows {
+					values := slices.Clone(row)
+					for i, value := range values {
+						if number, isNumber := value.(float64); isNumber {
+							values[i] = int64(number)
+						} else if text, _ := value.(string); strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
+							values[i] = []byte(text)
+						}
+					}
+					if _, err = tx.Exec(`INSERT INTO `+table+` VALUES (`+store.Placeholders(len(values))+`)`, values...); err != nil {
+						return err
+					}
+				}
+			}
+			return nil
+		})
+		if err := errors.Join(err, old.Close()); err != nil {
+			t.Fatal(err)
+		}
+		session := runtimetest.Start(t, scheduleServer(), db.Args()...)
+		if next := send(t, session, "replan_schedule", file.Next); !includes(next["schedule"], file.Rows) || next["analysis"].(object)["cost"] != nil {
+			t.Errorf("got %s\nwant %s", jsonOf(t, next), jsonOf(t, file.Rows))
+		}
+		if again := send(t, session, "replan_schedule", file.Repeated); !includes(again["analysis"], object{"version": 2.0, "makespan": 13.0}) {
+			t.Errorf("a repeated request gave %s", again["reason"])
+		}
+		for _, in := range []object{{"action": "set_baseline", "version": 1}, {"action": "copy", "new_name": "copy"}, {"action": "revert"}, {"action": "rename", "new_name": "new"}, {"action": "delete", "schedule_name": "copy"}} {
+			in["schedule_name"] = cmp.Or(in["schedule_name"], "old")
+			if result := send(t, session, "manage_schedule", in); result["status"] != "success" {
+				t.Errorf("%v: %s", in, result["reason"])
+			}
+		}
+		want := object{"plans": []any{object{"schedule_name": "new", "version": 3.0, "makespan": 11.0, "baseline_version": 1.0}}, "deleted": []any{"copy"}}
+		if list := send(t, session, "query_schedule", object{}); !includes(list, want) {
+			t.Errorf("the plans are %s", jsonOf(t, list))
+		}
+	})
+}
+
+func TestAVersionCostsLittleToStore(t *testing.T) {
+	db := storetest.SQLite(t)
+	session, request := runtimetest.Start(t, scheduleServer(), db.Args()...), largeRequest(2000, 0)
+	request["constraints"] = object{"start_date": "2027-03-01"}
+	send(t, session, "schedule_activities", request)
+	const replans = 8
+	for i := range replans {
+		// The first of each two moves every activity.
+		in := object{"schedule_name": "large", "now": 1, "progress": []object{{"id": "activity-0", "remaining": 30 + i/2}}, "detail": "full", "requestId": fmt.Sprint(i)}
+		if first := sendRaw(t, session, "replan_schedule", in); i < 2 && first != sendRaw(t, session, "replan_schedule", in) {
+			t.Errorf("repeating replan %d gave another result", i)
+		}
+	}
+	if cut := readPage(t, session, "schedule://large").Analysis.Truncated; cut == nil || cut.Lists["changes"] != 2000 {
+		t.Errorf("the stored analysis is cut as %+v", cut)
+	}
+	var bytes int64
+	err := db.Open(t, storage.Schema).Read(t.Context(), func(tx *store.Tx) error {
+		return tx.QueryRow(`SELECT (SELECT SUM(length(content)) FROM schedule_pages WHERE version > 1) + SUM(length(summary) + length(problem)) FROM schedule_plans WHERE version > 1`).Scan(&bytes)
+	})
+	if versions := readPage(t, session, "schedule://large").Versions; err != nil || versions != 1+replans/2 || bytes/replans > 45_000 {
+		t.Errorf("%d versions, and %d bytes a replan: %v", versions, bytes/replans, err)
 	}
 }

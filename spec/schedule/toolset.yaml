@@ -13,7 +13,8 @@ limits:
   - {name: resources, value: 1000, description: Resources in one request.}
   - {name: modes, value: 1000, description: "Modes of one activity, or make-ups of the crew that shares its effort."}
   - {name: demands, value: 1000000, description: "Demands in one plan: each mode of each activity and step, and each resource that it uses."}
-  - {name: recursion, value: 2000, description: "Levels of tasks within tasks, or of summaries within summaries."}
+  - {name: recursion, value: 2000, description: Levels of tasks within tasks.}
+  - {name: summary-levels, value: 100, description: Levels of summaries within summaries.}
   - {name: argument-bytes, value: 1000, description: Bytes of an argument of a domain's task or action.}
   - {name: variables, value: 1000, description: "Mentions of variables in one action, one method's requires or one step."}
   - {name: expansion, value: 50000, description: Tasks and actions that a domain supplies to one plan.}

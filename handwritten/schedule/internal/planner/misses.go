@@ -22,16 +22,13 @@ func (r *run) compare(plan *request.Scheduled, a *gen.Analysis) error {
 	if slices.EqualFunc(before.Schedule, rows, func(old, row gen.Row) bool { return old.ID == row.ID && tracking.Differs(&old, &row) == "" }) {
 		return nil
 	}
-	old, err := tracking.Open(events.Previous)
-	if err != nil {
-		return err
+	comparison, err := tracking.Compare(events.Previous, plan)
+	a.Changes, a.Causes, a.Slip = comparison.Changes, comparison.Causes, &comparison.Slip
+	for i := range rows {
+		if row, old := &rows[i], events.Row(rows[i].ID); old != nil && old.Method != nil && codec.Or(row.Method, *old.Method) != *old.Method {
+			a.Warnings = append(a.Warnings, fmt.Sprintf("%q is now done by method %q instead of %q", row.ID, *row.Method, *old.Method))
+		}
 	}
-	view, err := tracking.Open(plan)
-	if err != nil {
-		return err
-	}
-	comparison, err := view.Compare(old)
-	a.Changes, a.Causes, a.Slip, a.Warnings = comparison.Changes, comparison.Causes, &comparison.Slip, append(a.Warnings, view.Switches(old)...)
 	r.warnOverdue(a, rows)
 	return err
 }

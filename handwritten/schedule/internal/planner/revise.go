@@ -272,9 +272,10 @@ func (r *revision) push() (t timetable, unmoved bool) {
 		return t, true
 	}
 	problem, options := r.hard, solver.Options{Order: pushOrder(n), SkipExplanation: true}
-	if t = r.solve(r.ctx, problem, options); !t.Found() {
+	// It is one pass, and the plan to fall back on, so the clock does not end it.
+	if t = r.solve(context.WithoutCancel(r.ctx), problem, options); !t.Found() {
 		problem.DropDeadlines()
-		t = r.solve(r.ctx, problem, options)
+		t = r.solve(context.WithoutCancel(r.ctx), problem, options)
 	}
 	isNew := func(a model.Activity) bool {
 		return !a.Previous.Set && !a.Junction && (a.Timing == nil || !a.Timing.Begun())

@@ -24,11 +24,11 @@ func (c *reader) declareSummaries() {
 	for ref := first; ref < len(c.Works); ref++ {
 		var chain []int
 		at := ref
-		for ; at >= 0 && depths[at] == 0 && len(chain) <= gen.LimitRecursion; at = c.above(&c.Works[at]) {
+		for ; at >= 0 && depths[at] == 0 && len(chain) <= gen.LimitSummaryLevels; at = c.above(&c.Works[at]) {
 			chain = append(chain, at)
 		}
-		if depths[at]+len(chain) > gen.LimitRecursion {
-			c.faultIn(&c.Works[ref], "parent", "it is under itself, or more than %d levels deep", gen.LimitRecursion)
+		if depths[at]+len(chain) > gen.LimitSummaryLevels {
+			c.faultIn(&c.Works[ref], "parent", "it is under itself, or more than %d levels deep", gen.LimitSummaryLevels)
 			clear(c.summaries)
 			return
 		}

@@ -1,0 +1,73 @@
+package tracking
+
+import (
+	"github.com/tenon/tenon/gen/runtime/codec"
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
+)
+
+// EarnedValue values the progress at the costs of a baseline. It is nil if that has none.
+func (v *View) EarnedValue(baseline *View) *gen.EarnedValue {
+	var e gen.EarnedValue
+	now := v.now.Time - model.Time(baseline.clock.Start-v.clock.Start)
+	for i := range baseline.rows {
+		was := &baseline.rows[i]
+		budget := was.ownCost()
+		if e.BudgetAtCompletion += budget; budget == 0 {
+			continue
+		}
+		if v.now.Set {
+			e.PlannedValue += budget * baseline.shareBefore(was, now)
+		}
+		if a := v.byID[was.ID]; a != nil {
+			e.EarnedValue += budget * codec.Or(a.PercentComplete, 0) / 100
+		}
+	}
+	if e.BudgetAtCompletion == 0 {
+		return nil
+	}
+	for i := range v.rows {
+		a := &v.rows[i]
+		worked := codec.Or(a.PercentComplete, 0) / 100
+		if a.Remaining != nil && a.Duration > 0 {
+			worked = max(0, 1-*a.Remaining/a.Duration)
+		}
+		e.EstimateAtCompletion, e.ActualCost = e.EstimateAtCompletion+a.ownCost(), e.ActualCost+a.ownCost()*worked
+	}
+	if e.PlannedValue > 0 {
+		e.Spi = new(request.Round(e.EarnedValue/e.PlannedValue, 4))
+	}
+	if e.ActualCost > 0 {
+		e.Cpi = new(request.Round(e.EarnedValue/e.ActualCost, 4))
+	}
+	e.ScheduleVariance, e.CostVariance = e.EarnedValue-e.PlannedValue, e.EarnedValue-e.ActualCost
+	for _, sum := range []*float64{&e.BudgetAtCompletion, &e.PlannedValue, &e.EarnedValue, &e.ActualCost, &e.EstimateAtCompletion, &e.ScheduleVariance, &e.CostVariance} {
+		*sum = request.Round(*sum, 2)
+	}
+	return &e
+}
+
+// ownCost leaves out that of the steps within a row.
+func (a *activity) ownCost() float64 {
+	if a.Summary != nil {
+		return codec.Or(a.source.Cost, 0)
+	}
+	return codec.Or(a.Cost, 0)
+}
+
+// shareBefore returns the part of an activity's work that lies before a point.
+func (v *View) shareBefore(a *activity, point model.Time) float64 {
+	switch {
+	case a.end <= point:
+		return 1
+	case a.start >= point:
+		return 0
+	}
+	var before, all model.Time
+	hours := v.hours(a)
+	for _, s := range v.clock.Stretches(a.Row, a.elapsed()) {
+		before, all = before+max(0, hours.Work(s.Start, min(s.End, point))), all+hours.Work(s.Start, s.End)
+	}
+	return float64(before) / float64(max(all, 1))
+}
