@@ -62,10 +62,18 @@ func New(model *ir.Model, importPath string) (*Package, error) {
 	}
 	p.Repository = strings.TrimSuffix(strings.TrimSuffix(p.Repository, "/"), ".git")
 	p.Author = cmp.Or(p.Author, owner)
-	p.RegistryName = cmp.Or(p.RegistryName, notInName.ReplaceAllString(strings.Join(labels, "."), "-")+"/"+server.Name)
+	p.RegistryName = cmp.Or(p.RegistryName, registryWord(notInName.ReplaceAllString(strings.Join(labels, "."), "-"))+"/"+registryWord(server.Name))
 	p.Description = cmp.Or(p.Description, summary(server))
 	p.addSettings()
 	return p, nil
+}
+
+// registryWord makes either half of a name one that the registry takes: it starts with one letter or digit, and ends with another.
+func registryWord(word string) string {
+	if word = strings.Trim(word, "._-"); len(word) < 2 {
+		return strings.TrimPrefix(word+"-mcp", "-")
+	}
+	return word
 }
 
 // summary is what the server's one toolset says of itself, or else their names.

@@ -70,6 +70,9 @@ func TestDefaultsAndRefusals(t *testing.T) {
 	if _, obtainable := p.Listing(nil); obtainable || p.RegistryName != "com.example.tools/my-shop" {
 		t.Errorf("got %s, which can be had: %v", p.RegistryName, obtainable)
 	}
+	if got := registryWord("p_"); got != "p-mcp" {
+		t.Errorf("got %s", got)
+	}
 	if _, err := p.ReadBinary(os.Args[0]); err == nil || !strings.Contains(err.Error(), "is not a build of tools.example.com/shop/cmd/my-shop") {
 		t.Errorf("got %v", err)
 	}

@@ -223,7 +223,7 @@ definitions:
       author: {type: string}
       license: {type: string, description: "An SPDX identifier, such as MIT."}
       repository: {type: string, pattern: "^https://"}
-      registryName: {type: string, maxLength: 200, pattern: "^[a-zA-Z0-9.-]+/[a-zA-Z0-9._-]+$", description: "The name in the MCP registry, such as io.github.USER/NAME."}
+      registryName: {type: string, maxLength: 200, pattern: "^[a-zA-Z0-9][a-zA-Z0-9.-]*[a-zA-Z0-9]/[a-zA-Z0-9][a-zA-Z0-9._-]*[a-zA-Z0-9]$", description: "The name in the MCP registry, such as io.github.USER/NAME."}
       bundleUrl: {type: string, pattern: "^https://", description: "Where the bundle is to be downloaded; it may hold {version}."}
       image: {type: string, pattern: "^[^@]*/[^:@/]+$", description: "Where the container image is pushed, without a tag."}
       url: {type: string, pattern: "^https://", description: "The address of a hosted server, ending in /mcp."}
