@@ -73,6 +73,10 @@ func TestShortPathAnswersAsTheSDKDoes(t *testing.T) {
 				return messages
 			}
 			exchange("write", "{}", "") // introduces a modern client
+			list := func(extra string) any {
+				return parsed(t, ask(t, s, "tools/list", `{"_meta":{`+meta+`"progressToken":5}`+extra+`}`))
+			}
+			wantEqual(t, list(""), list(`,"cursor":""`))
 			for i, c := range calls {
 				short := exchange(c.tool, c.arguments, "")
 				shortViaSDK := p.viaSDK

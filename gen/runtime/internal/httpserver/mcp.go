@@ -60,7 +60,7 @@ func (h *Handler) serveMCP(w http.ResponseWriter, r *http.Request) {
 		}
 	case !h.authorize(w, r, request):
 		return
-	case request.Plain && h.hasPlainHeaders(r, request):
+	case request.Plain && request.Call != nil && h.hasPlainHeaders(r, request):
 		if h.servePlain(w, r, request, held) {
 			return
 		}

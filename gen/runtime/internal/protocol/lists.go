@@ -1,9 +1,11 @@
 package protocol
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +23,9 @@ var public, private = mcp.Cacheable{CacheScope: "public"}, mcp.Cacheable{CacheSc
 // MaxLine is the longest message that every client takes.
 const MaxLine = 8 << 20
 
+// envelope is room for what surrounds a list in its reply.
+const envelope = 512
+
 // page returns as much of a list as fits in one reply, from the cursor on, and
 // the cursor of the rest. Pages are as long as they can be: some clients read only the first.
 func page[T any](s *Server, list []T, cursor string, size func(T) int) (_ []T, next string, err error) {
@@ -30,7 +35,6 @@ func page[T any](s *Server, list []T, cursor string, size func(T) int) (_ []T, n
 			return nil, "", &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "invalid cursor: send back a nextCursor unchanged, or start again without one"}
 		}
 	}
-	const envelope = 512
 	list = list[min(start, len(list)):]
 	room := cmp.Or(s.Engine.MaxResult, MaxLine) - envelope
 	for i, entry := range list {
@@ -46,15 +50,55 @@ func encodedSize[T any](entry T) int {
 	return len(encoded)
 }
 
-// toolSize measures the schemas, which are most of a tool, without encoding them.
+// splitTool returns a tool's JSON but for its schemas, which are most of it, and are JSON already.
+func splitTool(tool *mcp.Tool) (rest []byte, input, output catalog.JSON) {
+	input, _ = tool.InputSchema.(catalog.JSON)
+	output, _ = tool.OutputSchema.(catalog.JSON)
+	rest, _ = json.Marshal(struct { // the spec's _meta has been scanned, and all else is text
+		*mcp.Tool
+		InputSchema  any `json:"inputSchema,omitempty"`
+		OutputSchema any `json:"outputSchema,omitempty"`
+	}{Tool: tool})
+	return rest, input, output
+}
+
 func toolSize(tool *mcp.Tool) int {
-	bare, size := *tool, len(`,"outputSchema":`)
-	for _, schema := range []any{tool.InputSchema, tool.OutputSchema} {
-		text, _ := schema.(catalog.JSON)
-		size += len(text)
+	rest, input, output := splitTool(tool)
+	return len(rest) + len(`,"inputSchema":,"outputSchema":`) + len(input) + len(output)
+}
+
+const listTools = "tools/list"
+
+// appendTools appends the members of the first page of tools/list. Every client
+// asks for it at once, and go-sdk would leave a dozen copies of it in memory.
+func (s *Server) appendTools(buf []byte, to engine.Client, meta []byte) []byte {
+	result, _ := s.listTools(to, nil) // only a cursor can be wrong
+	size := envelope + len(meta)
+	for _, tool := range result.Tools {
+		size += toolSize(tool)
 	}
-	bare.InputSchema, bare.OutputSchema = nil, nil
-	return size + encodedSize(&bare)
+	buf = slices.Grow(buf, size)
+	if meta != nil {
+		buf = fmt.Appendf(buf, `"_meta":{%s},`, meta)
+	}
+	if result.NextCursor != "" {
+		buf = fmt.Appendf(buf, `"nextCursor":%q,`, result.NextCursor)
+	}
+	buf = fmt.Appendf(buf, `"ttlMs":%d,"cacheScope":%q,"tools":[`, result.TTLMs, result.CacheScope)
+	for _, tool := range result.Tools {
+		rest, input, output := splitTool(tool)
+		buf = append(append(append(buf, bytes.TrimSuffix(rest, []byte("}"))...), `,"inputSchema":`...), oneLine(input)...)
+		if output != "" {
+			buf = append(append(buf, `,"outputSchema":`...), oneLine(output)...)
+		}
+		buf = append(buf, "},"...)
+	}
+	return append(bytes.TrimSuffix(buf, []byte(",")), ']')
+}
+
+// oneLine is for a catalogue that was written by hand: outside a string, a line break is only white space.
+func oneLine(schema catalog.JSON) string {
+	return strings.ReplaceAll(strings.ReplaceAll(string(schema), "\n", " "), "\r", " ")
 }
 
 func (s *Server) listTools(to engine.Client, params *mcp.ListToolsParams) (_ *mcp.ListToolsResult, err error) {

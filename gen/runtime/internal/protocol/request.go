@@ -26,7 +26,7 @@ type Request struct {
 	Call *engine.Call
 	// Version is the protocol version that its _meta names, if it does.
 	Version string
-	// Plain is whether it is a call of a tool in which go-sdk would have nothing to refuse or to add.
+	// Plain is whether it calls a tool or lists them, and go-sdk would have nothing to refuse or to add.
 	Plain      bool
 	RemoteAddr string
 
@@ -56,8 +56,18 @@ func (s *Server) Read(message wire.Message, peer *Peer) *Request {
 	r := &Request{Message: message, server: s, peer: peer}
 	understood := r.readMeta()
 	r.prepare()
-	r.Plain = understood && !r.Resumes && r.Method == engine.CallTool && r.Call.Known()
+	switch r.Method {
+	case engine.CallTool:
+		r.Plain = understood && !r.Resumes && r.Call.Known()
+	case listTools:
+		r.Plain = understood && hasOnlyMeta(r.Params)
+	}
 	return r
+}
+
+func hasOnlyMeta(params []byte) bool {
+	only := true
+	return params == nil || wire.Members(params, func(key, _ []byte) { only = only && string(key) == "_meta" }) && only
 }
 
 // ReadBare decodes a request whose sender follows no protocol version, and takes nothing but the reply.
@@ -156,6 +166,9 @@ func (r *Request) Scopes() []string {
 // times. It reports whether there is a reply. If not, the handler needs input,
 // which go-sdk knows how to ask for in each protocol version. The notifier may be nil.
 func (r *Request) Run(ctx context.Context, notifier Notifier) (answered bool) {
+	if r.Method == listTools {
+		return true // the reply is all the work
+	}
 	r.result, r.err = r.Call.Run(ctx, r.forEngine(ctx, r.client, notifier))
 	r.Call = nil
 	_, asks := errors.AsType[*engine.Pending](r.err)
@@ -200,10 +213,16 @@ func (r *Request) AppendReply(buf []byte) []byte {
 		return wire.AppendError(buf, r.ID, refused)
 	}
 	buf = append(wire.AppendHead(buf, r.ID), `"result":{`...)
-	if !r.Modern() {
-		return append(r.result.AppendMembers(buf, nil), "}}"...)
+	var meta []byte
+	if r.Modern() {
+		buf, meta = append(buf, `"resultType":"complete",`...), r.server.resultMeta
 	}
-	return append(r.result.AppendMembers(buf, r.server.resultMeta), `,"resultType":"complete"}}`...)
+	if r.Method == listTools {
+		buf = r.server.appendTools(buf, r.client, meta)
+	} else {
+		buf = r.result.AppendMembers(buf, meta)
+	}
+	return append(buf, "}}"...)
 }
 
 // codeResourceNotFound is what versions before [ModernVersion] have for a missing resource.

@@ -89,7 +89,7 @@ func (c *conn) turnAway(request *protocol.Request, call *call, why error) {
 	switch {
 	case errors.Is(why, errDuplicate):
 		c.refuse(call.batch, call.id, wire.InvalidRequest("%v", why))
-	case request.Plain:
+	case request.Plain && request.Call != nil:
 		request.Call.Refuse(engine.Busy.Wrap(why))
 		request.Run(call.ctx, nil)
 		c.send(call.batch, call.id, request.AppendReply)
