@@ -23,11 +23,15 @@ import (
 
 // Main runs the server's command line, and exits. It points [os.Stdout] at
 // standard error, so that a handler's stray print cannot corrupt the protocol.
+// Unless GOMEMLIMIT or GOGC is set, it collects garbage sooner once the heap is large.
 func Main(server Server) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	// A closed pipe is then an error to report, after which modules are closed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	if os.Getenv("GOMEMLIMIT") == "" && os.Getenv("GOGC") == "" {
+		limitGarbage()
+	}
 	process := Process{Args: os.Args[1:], Getenv: os.Getenv, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	os.Stdout = os.Stderr
 	os.Exit(Run(ctx, server, process))
