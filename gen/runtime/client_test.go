@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"testing"
@@ -55,6 +56,12 @@ func TestTheOfficialClientOnEachTransportAndEra(t *testing.T) {
 				defer session.Close()
 				wantEqual(t, session.InitializeResult().ProtocolVersion, version)
 				useCaller(t, runtime.Connect(session))
+				// Over HTTP, progress has started the reply's stream by the time that the handler asks.
+				asked, err := session.CallTool(t.Context(), &mcp.CallToolParams{Meta: mcp.Meta{"progressToken": 1}, Name: "write", Arguments: json.RawMessage(`{"ask":true,"report":1}`)})
+				if err != nil {
+					t.Fatal(err)
+				}
+				wantAll(t, fmt.Sprint(asked.StructuredContent), "Ada")
 
 				if err := session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "notes://a"}); err != nil {
 					t.Fatal(err)

@@ -155,10 +155,10 @@ func (b *benchmark) start(l load) (*httpServer, error) {
 }
 
 func (s *httpServer) initialize() error {
-	response, _, err := post(http.DefaultClient, s.url, s.header,
+	header, _, err := post(http.DefaultClient, s.url, s.header,
 		`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"peers","version":"1"}}}`)
 	if err == nil {
-		s.header.Set("Mcp-Session-Id", response.Header.Get("Mcp-Session-Id"))
+		s.header.Set("Mcp-Session-Id", header.Get("Mcp-Session-Id"))
 	}
 	return err
 }
@@ -197,7 +197,7 @@ func call(client *http.Client, url string, header http.Header, body string) erro
 	return err
 }
 
-func post(client *http.Client, url string, header http.Header, body string) (*http.Response, []byte, error) {
+func post(client *http.Client, url string, header http.Header, body string) (http.Header, []byte, error) {
 	request, err := http.NewRequest(http.MethodPost, url, strings.NewReader(body))
 	if err != nil {
 		return nil, nil, err
@@ -209,5 +209,5 @@ func post(client *http.Client, url string, header http.Header, body string) (*ht
 	}
 	defer response.Body.Close()
 	reply, err := io.ReadAll(response.Body)
-	return response, reply, err
+	return response.Header, reply, err
 }
