@@ -20,137 +20,125 @@ func NewClient(caller runtime.Caller) *Client {
 
 // AddAlgorithm is the tool add_algorithm.
 //
-// Adds an algorithm to the disting NT's preset, chosen by exactly one of algorithm_guid and
-// algorithm_name (see search_algorithms), and waits until the module shows it. Returns its slot, its
-// parameters' names, and the preset's routing with free buses and warnings. A slot hears only
-// earlier slots, so put a source before what it feeds.
+// Adds an algorithm to the disting NT's preset. Returns its parameters' names and the routing.
 func (c *Client) AddAlgorithm(ctx context.Context, in AddAlgorithmInput) (SlotResult, error) {
 	return bind.Call(ctx, c.caller, "add_algorithm", in, EncodeAddAlgorithmInput, DecodeSlotResult)
 }
 
+// BuildPreset is the tool build_preset.
+//
+// Builds a whole disting NT patch as one undoable edit, replacing the preset. On any failure the old
+// one is put back. Put sources before what they feed. Does not save.
+func (c *Client) BuildPreset(ctx context.Context, in BuildPresetInput) (BuildResult, error) {
+	return bind.Call(ctx, c.caller, "build_preset", in, EncodeBuildPresetInput, DecodeBuildResult)
+}
+
 // GetCurrentPreset is the tool get_current_preset.
 //
-// Reads the preset on the disting NT: each slot's algorithm, and its parameters with their current
-// values in display units. Start here. detail "full" gives every parameter's range, default, unit
-// and enum labels; "compact" gives every value, with each label list once in enum_lists; "summary"
-// gives only the slots. Left out, it is the fullest that stays under 40 KB, and the result says
-// which it was.
+// Reads the disting NT's slots, parameters and values. Start here. Slots run in order, and each
+// hears only earlier ones.
 func (c *Client) GetCurrentPreset(ctx context.Context, in GetCurrentPresetInput) (Preset, error) {
 	return bind.Call(ctx, c.caller, "get_current_preset", in, EncodeGetCurrentPresetInput, DecodePreset)
 }
 
 // GetModuleScreenshot is the tool get_module_screenshot.
 //
-// Returns what the disting NT's screen shows, as a PNG. Over DIN MIDI it takes about five seconds.
+// Returns the disting NT's screen as a PNG.
 func (c *Client) GetModuleScreenshot(ctx context.Context, in GetModuleScreenshotInput) ([]runtime.Content, error) {
 	return bind.CallContent(ctx, c.caller, "get_module_screenshot", in, EncodeGetModuleScreenshotInput)
 }
 
 // GetParameterEnumValues is the tool get_parameter_enum_values.
 //
-// Lists the labels of a disting NT enum parameter, indexed by value, and says which is current.
-// Choose the parameter by exactly one of parameter_number and parameter_name.
+// Lists the labels of a disting NT enum parameter, by index.
 func (c *Client) GetParameterEnumValues(ctx context.Context, in GetParameterEnumValuesInput) (LabelsResult, error) {
 	return bind.Call(ctx, c.caller, "get_parameter_enum_values", in, EncodeGetParameterEnumValuesInput, DecodeLabelsResult)
 }
 
 // GetParameterValue is the tool get_parameter_value.
 //
-// Reads one parameter of a disting NT slot, chosen by exactly one of parameter_number and
-// parameter_name: its value in display units, its range, its enum labels or the module's text for
-// it, and its CV and MIDI mappings if it has any.
+// Reads a disting NT parameter: its value, range, labels and mappings.
 func (c *Client) GetParameterValue(ctx context.Context, in GetParameterValueInput) (ReadingResult, error) {
 	return bind.Call(ctx, c.caller, "get_parameter_value", in, EncodeGetParameterValueInput, DecodeReadingResult)
 }
 
 // GetRouting is the tool get_routing.
 //
-// Shows the disting NT's signal flow and CPU load: the buses that each slot reads and writes, the
-// buses that are free, and the load of the module and of each slot. Warnings name a bus that is read
-// before anything writes it, and a signal that is overwritten or goes nowhere. To change routing,
-// set a slot's input and output parameters with set_parameter_value.
+// Shows the buses that each disting NT slot reads and writes, the free buses and the CPU load. Warns
+// of signals that are cut off.
 func (c *Client) GetRouting(ctx context.Context, in GetRoutingInput) (RoutingResult, error) {
 	return bind.Call(ctx, c.caller, "get_routing", in, EncodeGetRoutingInput, DecodeRoutingResult)
 }
 
+// ManageFiles is the tool manage_files.
+//
+// The disting NT's SD card. upload and download copy a file; a script or plug-in is then usable.
+// backup and restore copy a folder (/presets by default), skipping what is unchanged. With a .zip
+// local_path, backup packs a preset with its samples, wavetables and scripts, and restore unpacks
+// it. No undo.
+func (c *Client) ManageFiles(ctx context.Context, in ManageFilesInput) (FilesResult, error) {
+	return bind.Call(ctx, c.caller, "manage_files", in, EncodeManageFilesInput, DecodeFilesResult)
+}
+
 // ManagePreset is the tool manage_preset.
 //
-// Acts on the disting NT's whole preset. "new" empties it, and takes an optional name. "rename"
-// gives name to the preset, or with slot_index to that slot. "load" replaces it with a file on the
-// SD card, given by name or path, or with append adds the file's slots to it. "save" writes it to
-// the SD card under its name, or under name; an existing file is replaced only with overwrite: true,
-// so ask the user first. If confirmed is false, the module did not show that it saved: tell the user
-// so. No other tool saves. undo_edit takes back all but a save.
+// Empties the disting NT's preset (new), renames it or a slot, loads one from the SD card by name or
+// path, or saves it there. No other tool saves. undo_edit takes back all but a save.
 func (c *Client) ManagePreset(ctx context.Context, in ManagePresetInput) (PresetResult, error) {
 	return bind.Call(ctx, c.caller, "manage_preset", in, EncodeManagePresetInput, DecodePresetResult)
 }
 
 // MoveAlgorithm is the tool move_algorithm.
 //
-// Moves an algorithm to another slot of the disting NT; those between shift by one. Order matters,
-// since a slot hears only what earlier slots wrote. Returns the new routing, with free buses and
-// warnings.
+// Moves a disting NT slot; those between shift by one. Returns the routing.
 func (c *Client) MoveAlgorithm(ctx context.Context, in MoveAlgorithmInput) (SlotResult, error) {
 	return bind.Call(ctx, c.caller, "move_algorithm", in, EncodeMoveAlgorithmInput, DecodeSlotResult)
 }
 
 // RemoveAlgorithm is the tool remove_algorithm.
 //
-// Removes the algorithm in one slot of the disting NT; later slots move down one. Returns the
-// routing that is left. undo_edit puts it back with its values and mappings.
+// Removes a disting NT slot; later ones move down. undo_edit puts it back.
 func (c *Client) RemoveAlgorithm(ctx context.Context, in RemoveAlgorithmInput) (SlotResult, error) {
 	return bind.Call(ctx, c.caller, "remove_algorithm", in, EncodeRemoveAlgorithmInput, DecodeSlotResult)
 }
 
 // SearchAlgorithms is the tool search_algorithms.
 //
-// Searches the algorithms and plug-ins that this disting NT has, by words of their name or by guid,
-// best match first. Each comes with the specifications (such as a channel count) that add_algorithm
-// takes. Without a query it lists them all.
+// Finds the disting NT's algorithms and plug-ins by name, guid or purpose, with their
+// specifications.
 func (c *Client) SearchAlgorithms(ctx context.Context, in SearchAlgorithmsInput) (SearchResult, error) {
 	return bind.Call(ctx, c.caller, "search_algorithms", in, EncodeSearchAlgorithmsInput, DecodeSearchResult)
 }
 
 // SetMultipleParameters is the tool set_multiple_parameters.
 //
-// Sets up to 256 parameters of one disting NT slot, in order, with labels and numbers mixed as in
-// set_parameter_value. All are checked before any is written. data.results has one entry each; if
-// the call fails, their status says exactly what was applied. One undo_edit takes back the whole
-// call.
+// Sets several parameters of a disting NT slot, in order, as one edit. If one fails, the earlier
+// ones are put back.
 func (c *Client) SetMultipleParameters(ctx context.Context, in SetMultipleParametersInput) (BatchResult, error) {
 	return bind.Call(ctx, c.caller, "set_multiple_parameters", in, EncodeSetMultipleParametersInput, DecodeBatchResult)
 }
 
 // SetParameterMapping is the tool set_parameter_mapping.
 //
-// Lets a CV bus or a MIDI controller move a disting NT parameter, chosen by exactly one of
-// parameter_number and parameter_name. Give cv, midi or both; fields left out keep their values. To
-// modulate from an LFO, set the LFO's output to a free bus (see get_routing), keep the LFO in an
-// earlier slot, and give that bus here. Unmap with cv: {bus: "None"} or midi: {enabled: false}.
-// Returns the mappings read back; get_parameter_value shows them too.
+// Lets a CV bus or MIDI move a disting NT parameter. Put the CV's source in an earlier slot. Fields
+// left out stay. Unmap with cv: {bus: "None"} or midi: {enabled: false}.
 func (c *Client) SetParameterMapping(ctx context.Context, in SetParameterMappingInput) (MappingResult, error) {
 	return bind.Call(ctx, c.caller, "set_parameter_mapping", in, EncodeSetParameterMappingInput, DecodeMappingResult)
 }
 
 // SetParameterValue is the tool set_parameter_value.
 //
-// Sets one parameter of a disting NT slot, chosen by exactly one of parameter_number and
-// parameter_name, and returns the value read back with the module's text for it. Numbers are in
-// display units (120.5 for 120.5 BPM). On an enum a string is a label and a number is an index.
-// Routing is done here too: set an input or output parameter to a bus label such as "Output 3" or
-// "Aux 1", and warnings say if that cuts a signal off. A value out of range is refused. Where the
-// text shows another number than the value, the value is on a scale of its own: go by the text. The
-// preset is not saved.
+// Sets a disting NT parameter and reads it back. Give the value as the module shows it: "1.2 kHz",
+// "Saw", a sample's name, or a bus such as "Aux 1" to route. A number is in display units, or an
+// enum's index.
 func (c *Client) SetParameterValue(ctx context.Context, in SetParameterValueInput) (ReadingResult, error) {
 	return bind.Call(ctx, c.caller, "set_parameter_value", in, EncodeSetParameterValueInput, DecodeReadingResult)
 }
 
 // UndoEdit is the tool undo_edit.
 //
-// Takes back the latest edits that these tools made to the disting NT, newest first: values,
-// mappings, names, adds, removes, moves, new and load. Each call that edited is one step. An edit is
-// refused if what it touched has since been changed on the module; forget: true then drops it from
-// the history so that older edits can be reached. A save cannot be undone.
+// Takes back the latest edits to the disting NT's preset, but not saves. Refused if what they
+// touched has changed since.
 func (c *Client) UndoEdit(ctx context.Context, in UndoEditInput) (UndoResult, error) {
 	return bind.Call(ctx, c.caller, "undo_edit", in, EncodeUndoEditInput, DecodeUndoResult)
 }

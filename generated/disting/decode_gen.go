@@ -242,6 +242,140 @@ func DecodeBatchResult(d *codec.Decoder, v *BatchResult) {
 	}
 }
 
+// DecodeBuildPresetInput reads and validates one [BuildPresetInput].
+func DecodeBuildPresetInput(d *codec.Decoder, v *BuildPresetInput) {
+	m := d.Object(&shapeOfBuildPresetInput)
+	for m.Next() {
+		switch string(m.Key) {
+		case "name":
+			if m.Optional(1, codec.String) {
+				v.Name = new(d.String())
+				d.Length(*v.Name, 0, 200)
+			}
+		case "slots":
+			if m.Field(0) {
+				v.Slots = []PatchSlot{}
+				items2 := d.Array(0, 40)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Slots)
+					DecodePatchSlot(d, item2)
+				}
+			}
+		case "connections":
+			if m.Droppable(2, codec.Array) {
+				v.Connections = []string{}
+				items2 := d.Array(0, 256)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Connections)
+					*item2 = d.String()
+					d.Length(*item2, 0, 200)
+				}
+			}
+		case "append":
+			if m.Droppable(3, codec.Boolean) {
+				v.Append = new(d.Bool())
+			}
+		case "dry_run":
+			if m.Droppable(4, codec.Boolean) {
+				v.DryRun = new(d.Bool())
+			}
+		case "confirm":
+			if m.Droppable(5, codec.Boolean) {
+				v.Confirm = new(d.Bool())
+			}
+		case "requestId":
+			if m.Droppable(6, codec.String) {
+				v.RequestID = new(d.String())
+				d.Length(*v.RequestID, 0, 128)
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
+// DecodeBuildResult reads and validates one [BuildResult].
+func DecodeBuildResult(d *codec.Decoder, v *BuildResult) {
+	m := d.Object(&shapeOfBuildResult)
+	for m.Next() {
+		switch string(m.Key) {
+		case "success":
+			if m.Field(0) {
+				d.Const("true")
+			}
+		case "message":
+			if m.Field(1) {
+				v.Message = d.String()
+			}
+		case "simulated":
+			if m.Optional(3, codec.Boolean) {
+				v.Simulated = new(d.Bool())
+			}
+		case "warnings":
+			if m.Optional(4, codec.Array) {
+				v.Warnings = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Warnings)
+					*item2 = d.String()
+				}
+			}
+		case "data":
+			if m.Field(2) {
+				DecodeBuilt(d, &v.Data)
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
+// DecodeBuilt reads and validates one [Built].
+func DecodeBuilt(d *codec.Decoder, v *Built) {
+	m := d.Object(&shapeOfBuilt)
+	for m.Next() {
+		switch string(m.Key) {
+		case "preset_name":
+			if m.Field(0) {
+				v.PresetName = d.String()
+			}
+		case "algorithms":
+			if m.Field(1) {
+				v.Algorithms = []Algorithm{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Algorithms)
+					DecodeAlgorithm(d, item2)
+				}
+			}
+		case "connections":
+			if m.Field(2) {
+				v.Connections = []Connection{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Connections)
+					DecodeConnection(d, item2)
+				}
+			}
+		case "dry_run":
+			if m.Optional(3, codec.Boolean) {
+				v.DryRun = new(d.Bool())
+			}
+		case "unchecked":
+			if m.Optional(4, codec.Array) {
+				v.Unchecked = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Unchecked)
+					*item2 = d.String()
+				}
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
 // DecodeCVChange reads and validates one [CVChange].
 func DecodeCVChange(d *codec.Decoder, v *CVChange) {
 	m := d.Object(&shapeOfCVChange)
@@ -333,6 +467,50 @@ func DecodeCVSource(d *codec.Decoder, v *CVSource) {
 	*v = codec.Enum(d, CVSourceValues)
 }
 
+// DecodeConnection reads and validates one [Connection].
+func DecodeConnection(d *codec.Decoder, v *Connection) {
+	m := d.Object(&shapeOfConnection)
+	for m.Next() {
+		switch string(m.Key) {
+		case "from":
+			if m.Field(0) {
+				v.From = d.String()
+			}
+		case "to":
+			if m.Field(1) {
+				v.To = d.String()
+			}
+		case "bus":
+			if m.Field(2) {
+				v.Bus = d.String()
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
+// DecodeControls reads and validates one [Controls].
+func DecodeControls(d *codec.Decoder, v *Controls) {
+	m := d.Object(&shapeOfControls)
+	for m.Next() {
+		switch string(m.Key) {
+		case "cv":
+			if m.Optional(0, codec.Object) {
+				v.CV = codec.New[CVChange](d)
+				DecodeCVChange(d, v.CV)
+			}
+		case "midi":
+			if m.Optional(1, codec.Object) {
+				v.MIDI = codec.New[MIDIChange](d)
+				DecodeMIDIChange(d, v.MIDI)
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
 // DecodeDetail reads and validates one [Detail].
 func DecodeDetail(d *codec.Decoder, v *Detail) {
 	*v = codec.Enum(d, DetailValues)
@@ -368,6 +546,136 @@ func DecodeFailure(d *codec.Decoder, v *Failure) {
 					item2 := codec.Grow(&items2, &v.Warnings)
 					*item2 = d.String()
 				}
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
+// DecodeFileAction reads and validates one [FileAction].
+func DecodeFileAction(d *codec.Decoder, v *FileAction) {
+	*v = codec.Enum(d, FileActionValues)
+}
+
+// DecodeFileEntry reads and validates one [FileEntry].
+func DecodeFileEntry(d *codec.Decoder, v *FileEntry) {
+	m := d.Object(&shapeOfFileEntry)
+	for m.Next() {
+		switch string(m.Key) {
+		case "name":
+			if m.Field(0) {
+				v.Name = d.String()
+			}
+		case "is_folder":
+			if m.Field(1) {
+				v.IsFolder = d.Bool()
+			}
+		case "size":
+			if m.Field(2) {
+				v.Size = d.Int()
+			}
+		case "modified":
+			if m.Field(3) {
+				v.Modified = d.String()
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
+// DecodeFiles reads and validates one [Files].
+func DecodeFiles(d *codec.Decoder, v *Files) {
+	m := d.Object(&shapeOfFiles)
+	for m.Next() {
+		switch string(m.Key) {
+		case "path":
+			if m.Field(0) {
+				v.Path = d.String()
+			}
+		case "local_path":
+			if m.Optional(1, codec.String) {
+				v.LocalPath = new(d.String())
+			}
+		case "entries":
+			if m.Optional(2, codec.Array) {
+				v.Entries = []FileEntry{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Entries)
+					DecodeFileEntry(d, item2)
+				}
+			}
+		case "next_offset":
+			if m.Optional(3, codec.Number) {
+				v.NextOffset = new(d.Int())
+			}
+		case "copied":
+			if m.Optional(4, codec.Number) {
+				v.Copied = new(d.Int())
+			}
+		case "unchanged":
+			if m.Optional(5, codec.Number) {
+				v.Unchanged = new(d.Int())
+			}
+		case "bytes":
+			if m.Optional(6, codec.Number) {
+				v.Bytes = new(d.Int())
+			}
+		case "files":
+			if m.Optional(7, codec.Array) {
+				v.Files = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Files)
+					*item2 = d.String()
+				}
+			}
+		case "plugins":
+			if m.Optional(8, codec.Array) {
+				v.Plugins = []LibraryEntry{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Plugins)
+					DecodeLibraryEntry(d, item2)
+				}
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
+// DecodeFilesResult reads and validates one [FilesResult].
+func DecodeFilesResult(d *codec.Decoder, v *FilesResult) {
+	m := d.Object(&shapeOfFilesResult)
+	for m.Next() {
+		switch string(m.Key) {
+		case "success":
+			if m.Field(0) {
+				d.Const("true")
+			}
+		case "message":
+			if m.Field(1) {
+				v.Message = d.String()
+			}
+		case "simulated":
+			if m.Optional(3, codec.Boolean) {
+				v.Simulated = new(d.Bool())
+			}
+		case "warnings":
+			if m.Optional(4, codec.Array) {
+				v.Warnings = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Warnings)
+					*item2 = d.String()
+				}
+			}
+		case "data":
+			if m.Field(2) {
+				DecodeFiles(d, &v.Data)
 			}
 		default:
 			m.Keep(&v.Extra)
@@ -734,6 +1042,47 @@ func DecodeMIDIType(d *codec.Decoder, v *MIDIType) {
 	*v = codec.Enum(d, MIDITypeValues)
 }
 
+// DecodeManageFilesInput reads and validates one [ManageFilesInput].
+func DecodeManageFilesInput(d *codec.Decoder, v *ManageFilesInput) {
+	m := d.Object(&shapeOfManageFilesInput)
+	for m.Next() {
+		switch string(m.Key) {
+		case "action":
+			if m.Field(0) {
+				DecodeFileAction(d, &v.Action)
+			}
+		case "path":
+			if m.Optional(1, codec.String) {
+				v.Path = new(d.String())
+				d.Length(*v.Path, 0, 255)
+			}
+		case "local_path":
+			if m.Droppable(2, codec.String) {
+				v.LocalPath = new(d.String())
+				d.Length(*v.LocalPath, 0, 4096)
+			}
+		case "to":
+			if m.Droppable(3, codec.String) {
+				v.To = new(d.String())
+				d.Length(*v.To, 0, 255)
+			}
+		case "overwrite":
+			if m.Droppable(4, codec.Boolean) {
+				v.Overwrite = new(d.Bool())
+			}
+		case "offset":
+			if m.Droppable(5, codec.Number) {
+				v.Offset = new(d.Int())
+				if *v.Offset < 0 {
+					d.Refuse("an integer of at least 0")
+				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
 // DecodeManagePresetInput reads and validates one [ManagePresetInput].
 func DecodeManagePresetInput(d *codec.Decoder, v *ManagePresetInput) {
 	m := d.Object(&shapeOfManagePresetInput)
@@ -768,8 +1117,12 @@ func DecodeManagePresetInput(d *codec.Decoder, v *ManagePresetInput) {
 			if m.Droppable(5, codec.Boolean) {
 				v.Overwrite = new(d.Bool())
 			}
+		case "confirm":
+			if m.Droppable(6, codec.Boolean) {
+				v.Confirm = new(d.Bool())
+			}
 		case "requestId":
-			if m.Droppable(6, codec.String) {
+			if m.Droppable(7, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 0, 128)
 			}
@@ -981,6 +1334,95 @@ func DecodeOverview(d *codec.Decoder, v *Overview) {
 	}
 }
 
+// DecodePatch reads and validates one [Patch].
+func DecodePatch(d *codec.Decoder, v *Patch) {
+	m := d.Object(&shapeOfPatch)
+	for m.Next() {
+		switch string(m.Key) {
+		case "name":
+			if m.Field(0) {
+				v.Name = d.String()
+			}
+		case "slots":
+			if m.Field(1) {
+				v.Slots = []PatchSlot{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Slots)
+					DecodePatchSlot(d, item2)
+				}
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+}
+
+// DecodePatchSlot reads and validates one [PatchSlot].
+func DecodePatchSlot(d *codec.Decoder, v *PatchSlot) {
+	m := d.Object(&shapeOfPatchSlot)
+	for m.Next() {
+		switch string(m.Key) {
+		case "algorithm":
+			if m.Field(0) {
+				v.Algorithm = d.String()
+				d.Length(v.Algorithm, 1, 200)
+			}
+		case "name":
+			if m.Optional(1, codec.String) {
+				v.Name = new(d.String())
+				d.Length(*v.Name, 0, 200)
+			}
+		case "specifications":
+			if m.Optional(2, codec.Array) {
+				v.Specifications = []int64{}
+				items2 := d.Array(0, 3)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Specifications)
+					*item2 = d.Int()
+					if *item2 < -32768 || *item2 > 32767 {
+						d.Refuse("an integer from -32768 to 32767")
+					}
+				}
+			}
+		case "parameters":
+			if m.Optional(3, codec.Object) {
+				v.Parameters = codec.NewMap[Value](d)
+				m2 := d.Object(&shapeOfPatchSlotParameters)
+				for m2.Next() {
+					m2.CheckKey(checkPatchSlotParametersPropertyNames)
+					key2 := string(m2.Key)
+					if _, repeated := v.Parameters[key2]; repeated {
+						m2.Repeated()
+						continue
+					}
+					var value2 Value
+					DecodeValue(d, &value2)
+					codec.Put(d, v.Parameters, key2, value2)
+				}
+			}
+		case "mappings":
+			if m.Optional(4, codec.Object) {
+				v.Mappings = codec.NewMap[Controls](d)
+				m2 := d.Object(&shapeOfPatchSlotMappings)
+				for m2.Next() {
+					m2.CheckKey(checkPatchSlotMappingsPropertyNames)
+					key2 := string(m2.Key)
+					if _, repeated := v.Mappings[key2]; repeated {
+						m2.Repeated()
+						continue
+					}
+					var value2 Controls
+					DecodeControls(d, &value2)
+					codec.Put(d, v.Mappings, key2, value2)
+				}
+			}
+		default:
+			m.Unknown()
+		}
+	}
+}
+
 // DecodePreset reads and validates one [Preset].
 func DecodePreset(d *codec.Decoder, v *Preset) {
 	m := d.Object(&shapeOfPreset)
@@ -1028,8 +1470,13 @@ func DecodePreset(d *codec.Decoder, v *Preset) {
 					DecodePresetSlot(d, item2)
 				}
 			}
+		case "patch":
+			if m.Optional(8, codec.Object) {
+				v.Patch = codec.New[Patch](d)
+				DecodePatch(d, v.Patch)
+			}
 		case "enum_lists":
-			if m.Optional(8, codec.Array) {
+			if m.Optional(9, codec.Array) {
 				v.EnumLists = [][]string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {
@@ -1360,8 +1807,12 @@ func DecodeRemoveAlgorithmInput(d *codec.Decoder, v *RemoveAlgorithmInput) {
 					d.Refuse("an integer from 0 to 39")
 				}
 			}
+		case "confirm":
+			if m.Droppable(1, codec.Boolean) {
+				v.Confirm = new(d.Bool())
+			}
 		case "requestId":
-			if m.Droppable(1, codec.String) {
+			if m.Droppable(2, codec.String) {
 				v.RequestID = new(d.String())
 				d.Length(*v.RequestID, 0, 128)
 			}
@@ -1900,13 +2351,26 @@ func DecodeUndone(d *codec.Decoder, v *Undone) {
 					*item2 = d.String()
 				}
 			}
+		case "authors":
+			if m.Optional(2, codec.Array) {
+				v.Authors = []string{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.Authors)
+					*item2 = d.String()
+				}
+			}
 		case "remaining":
 			if m.Field(1) {
 				v.Remaining = d.Int()
 			}
 		case "next":
-			if m.Optional(2, codec.String) {
+			if m.Optional(3, codec.String) {
 				v.Next = new(d.String())
+			}
+		case "next_author":
+			if m.Optional(4, codec.String) {
+				v.NextAuthor = new(d.String())
 			}
 		default:
 			m.Keep(&v.Extra)

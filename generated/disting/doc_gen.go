@@ -3,5 +3,6 @@
 // Package disting is the typed face of the disting toolset. Implement [Handler] and pass it to
 // [Bind]; call a server through [Client].
 //
-// Edits the preset on an Expert Sleepers disting NT over MIDI, or on a built-in simulator.
+// Builds, edits and backs up patches on an Expert Sleepers disting NT over MIDI, or on a built-in
+// simulator.
 package disting

@@ -189,6 +189,119 @@ func EncodeBatchResult(e *codec.Encoder, v *BatchResult) {
 	e.Literal("}")
 }
 
+// EncodeBuildPresetInput writes one [BuildPresetInput].
+func EncodeBuildPresetInput(e *codec.Encoder, v *BuildPresetInput) {
+	e.Literal("{")
+	if v.Name != nil {
+		e.Key("name")
+		e.String(*v.Name)
+		e.Length(*v.Name, 0, 200)
+	}
+	e.Key("slots")
+	e.Literal("[")
+	for i := range v.Slots {
+		e.Item()
+		EncodePatchSlot(e, &v.Slots[i])
+	}
+	e.Literal("]")
+	if len(v.Slots) > 40 {
+		e.Doubt()
+	}
+	if v.Connections != nil {
+		e.Key("connections")
+		e.Literal("[")
+		for i := range v.Connections {
+			e.Item()
+			e.String(v.Connections[i])
+			e.Length(v.Connections[i], 0, 200)
+		}
+		e.Literal("]")
+		if len(v.Connections) > 256 {
+			e.Doubt()
+		}
+	}
+	if v.Append != nil {
+		e.Key("append")
+		e.Bool(*v.Append)
+	}
+	if v.DryRun != nil {
+		e.Key("dry_run")
+		e.Bool(*v.DryRun)
+	}
+	if v.Confirm != nil {
+		e.Key("confirm")
+		e.Bool(*v.Confirm)
+	}
+	if v.RequestID != nil {
+		e.Key("requestId")
+		e.String(*v.RequestID)
+		e.Length(*v.RequestID, 0, 128)
+	}
+	e.Literal("}")
+}
+
+// EncodeBuildResult writes one [BuildResult].
+func EncodeBuildResult(e *codec.Encoder, v *BuildResult) {
+	e.Literal("{")
+	e.Key("success")
+	e.Literal("true")
+	e.Key("message")
+	e.String(v.Message)
+	if v.Simulated != nil {
+		e.Key("simulated")
+		e.Bool(*v.Simulated)
+	}
+	if v.Warnings != nil {
+		e.Key("warnings")
+		e.Literal("[")
+		for i := range v.Warnings {
+			e.Item()
+			e.String(v.Warnings[i])
+		}
+		e.Literal("]")
+	}
+	e.Key("data")
+	EncodeBuilt(e, &v.Data)
+	e.Extra(v.Extra, shapeOfBuildResult.Names...)
+	e.Literal("}")
+}
+
+// EncodeBuilt writes one [Built].
+func EncodeBuilt(e *codec.Encoder, v *Built) {
+	e.Literal("{")
+	e.Key("preset_name")
+	e.String(v.PresetName)
+	e.Key("algorithms")
+	e.Literal("[")
+	for i := range v.Algorithms {
+		e.Item()
+		EncodeAlgorithm(e, &v.Algorithms[i])
+	}
+	e.Literal("]")
+	e.Key("connections")
+	e.Literal("[")
+	for i := range v.Connections {
+		e.Item()
+		EncodeConnection(e, &v.Connections[i])
+	}
+	e.Literal("]")
+	if v.DryRun != nil {
+		e.Key("dry_run")
+		e.Bool(*v.DryRun)
+	}
+	if v.Unchecked != nil {
+		e.Key("unchecked")
+		e.Literal("[")
+		for i := range v.Unchecked {
+			e.Item()
+			e.String(v.Unchecked[i])
+		}
+		e.Literal("]")
+	}
+	e.Extra(v.Extra, shapeOfBuilt.Names...)
+	e.Literal("}")
+}
+
 // EncodeCVChange writes one [CVChange].
 func EncodeCVChange(e *codec.Encoder, v *CVChange) {
 	e.Literal("{")
@@ -263,11 +376,38 @@ func EncodeCVSource(e *codec.Encoder, v *CVSource) {
 	}
 }
 
+// EncodeConnection writes one [Connection].
+func EncodeConnection(e *codec.Encoder, v *Connection) {
+	e.Literal("{")
+	e.Key("from")
+	e.String(v.From)
+	e.Key("to")
+	e.String(v.To)
+	e.Key("bus")
+	e.String(v.Bus)
+	e.Extra(v.Extra, shapeOfConnection.Names...)
+	e.Literal("}")
+}
+
+// EncodeControls writes one [Controls].
+func EncodeControls(e *codec.Encoder, v *Controls) {
+	e.Literal("{")
+	if v.CV != nil {
+		e.Key("cv")
+		EncodeCVChange(e, v.CV)
+	}
+	if v.MIDI != nil {
+		e.Key("midi")
+		EncodeMIDIChange(e, v.MIDI)
+	}
+	e.Literal("}")
+}
+
 // EncodeDetail writes one [Detail].
 func EncodeDetail(e *codec.Encoder, v *Detail) {
 	e.String(string(*v))
 	switch *v {
-	case DetailFull, DetailCompact, DetailSummary:
+	case DetailFull, DetailCompact, DetailSummary, DetailPatch:
 	default:
 		e.Doubt()
 	}
@@ -298,6 +438,113 @@ func EncodeFailure(e *codec.Encoder, v *Failure) {
 		e.Literal("]")
 	}
 	e.Extra(v.Extra, shapeOfFailure.Names...)
+	e.Literal("}")
+}
+
+// EncodeFileAction writes one [FileAction].
+func EncodeFileAction(e *codec.Encoder, v *FileAction) {
+	e.String(string(*v))
+	switch *v {
+	case FileActionList, FileActionUpload, FileActionDownload, FileActionMove, FileActionMakeFolder, FileActionDelete, FileActionBackup, FileActionRestore:
+	default:
+		e.Doubt()
+	}
+}
+
+// EncodeFileEntry writes one [FileEntry].
+func EncodeFileEntry(e *codec.Encoder, v *FileEntry) {
+	e.Literal("{")
+	e.Key("name")
+	e.String(v.Name)
+	e.Key("is_folder")
+	e.Bool(v.IsFolder)
+	e.Key("size")
+	e.Int(v.Size)
+	e.Key("modified")
+	e.String(v.Modified)
+	e.Extra(v.Extra, shapeOfFileEntry.Names...)
+	e.Literal("}")
+}
+
+// EncodeFiles writes one [Files].
+func EncodeFiles(e *codec.Encoder, v *Files) {
+	e.Literal("{")
+	e.Key("path")
+	e.String(v.Path)
+	if v.LocalPath != nil {
+		e.Key("local_path")
+		e.String(*v.LocalPath)
+	}
+	if v.Entries != nil {
+		e.Key("entries")
+		e.Literal("[")
+		for i := range v.Entries {
+			e.Item()
+			EncodeFileEntry(e, &v.Entries[i])
+		}
+		e.Literal("]")
+	}
+	if v.NextOffset != nil {
+		e.Key("next_offset")
+		e.Int(*v.NextOffset)
+	}
+	if v.Copied != nil {
+		e.Key("copied")
+		e.Int(*v.Copied)
+	}
+	if v.Unchanged != nil {
+		e.Key("unchanged")
+		e.Int(*v.Unchanged)
+	}
+	if v.Bytes != nil {
+		e.Key("bytes")
+		e.Int(*v.Bytes)
+	}
+	if v.Files != nil {
+		e.Key("files")
+		e.Literal("[")
+		for i := range v.Files {
+			e.Item()
+			e.String(v.Files[i])
+		}
+		e.Literal("]")
+	}
+	if v.Plugins != nil {
+		e.Key("plugins")
+		e.Literal("[")
+		for i := range v.Plugins {
+			e.Item()
+			EncodeLibraryEntry(e, &v.Plugins[i])
+		}
+		e.Literal("]")
+	}
+	e.Extra(v.Extra, shapeOfFiles.Names...)
+	e.Literal("}")
+}
+
+// EncodeFilesResult writes one [FilesResult].
+func EncodeFilesResult(e *codec.Encoder, v *FilesResult) {
+	e.Literal("{")
+	e.Key("success")
+	e.Literal("true")
+	e.Key("message")
+	e.String(v.Message)
+	if v.Simulated != nil {
+		e.Key("simulated")
+		e.Bool(*v.Simulated)
+	}
+	if v.Warnings != nil {
+		e.Key("warnings")
+		e.Literal("[")
+		for i := range v.Warnings {
+			e.Item()
+			e.String(v.Warnings[i])
+		}
+		e.Literal("]")
+	}
+	e.Key("data")
+	EncodeFiles(e, &v.Data)
+	e.Extra(v.Extra, shapeOfFilesResult.Names...)
 	e.Literal("}")
 }
 
@@ -560,6 +807,40 @@ func EncodeMIDIType(e *codec.Encoder, v *MIDIType) {
 	}
 }
 
+// EncodeManageFilesInput writes one [ManageFilesInput].
+func EncodeManageFilesInput(e *codec.Encoder, v *ManageFilesInput) {
+	e.Literal("{")
+	e.Key("action")
+	EncodeFileAction(e, &v.Action)
+	if v.Path != nil {
+		e.Key("path")
+		e.String(*v.Path)
+		e.Length(*v.Path, 0, 255)
+	}
+	if v.LocalPath != nil {
+		e.Key("local_path")
+		e.String(*v.LocalPath)
+		e.Length(*v.LocalPath, 0, 4096)
+	}
+	if v.To != nil {
+		e.Key("to")
+		e.String(*v.To)
+		e.Length(*v.To, 0, 255)
+	}
+	if v.Overwrite != nil {
+		e.Key("overwrite")
+		e.Bool(*v.Overwrite)
+	}
+	if v.Offset != nil {
+		e.Key("offset")
+		e.Int(*v.Offset)
+		if *v.Offset < 0 {
+			e.Doubt()
+		}
+	}
+	e.Literal("}")
+}
+
 // EncodeManagePresetInput writes one [ManagePresetInput].
 func EncodeManagePresetInput(e *codec.Encoder, v *ManagePresetInput) {
 	e.Literal("{")
@@ -589,6 +870,10 @@ func EncodeManagePresetInput(e *codec.Encoder, v *ManagePresetInput) {
 	if v.Overwrite != nil {
 		e.Key("overwrite")
 		e.Bool(*v.Overwrite)
+	}
+	if v.Confirm != nil {
+		e.Key("confirm")
+		e.Bool(*v.Confirm)
 	}
 	if v.RequestID != nil {
 		e.Key("requestId")
@@ -744,6 +1029,79 @@ func EncodeOverview(e *codec.Encoder, v *Overview) {
 	e.Literal("}")
 }
 
+// EncodePatch writes one [Patch].
+func EncodePatch(e *codec.Encoder, v *Patch) {
+	e.Literal("{")
+	e.Key("name")
+	e.String(v.Name)
+	e.Key("slots")
+	e.Literal("[")
+	for i := range v.Slots {
+		e.Item()
+		EncodePatchSlot(e, &v.Slots[i])
+	}
+	e.Literal("]")
+	e.Extra(v.Extra, shapeOfPatch.Names...)
+	e.Literal("}")
+}
+
+// EncodePatchSlot writes one [PatchSlot].
+func EncodePatchSlot(e *codec.Encoder, v *PatchSlot) {
+	e.Literal("{")
+	e.Key("algorithm")
+	e.String(v.Algorithm)
+	e.Length(v.Algorithm, 1, 200)
+	if v.Name != nil {
+		e.Key("name")
+		e.String(*v.Name)
+		e.Length(*v.Name, 0, 200)
+	}
+	if v.Specifications != nil {
+		e.Key("specifications")
+		e.Literal("[")
+		for i := range v.Specifications {
+			e.Item()
+			e.Int(v.Specifications[i])
+			if v.Specifications[i] < -32768 || v.Specifications[i] > 32767 {
+				e.Doubt()
+			}
+		}
+		e.Literal("]")
+		if len(v.Specifications) > 3 {
+			e.Doubt()
+		}
+	}
+	if v.Parameters != nil {
+		e.Key("parameters")
+		e.Literal("{")
+		for _, key := range codec.Keys(v.Parameters) {
+			value := v.Parameters[key]
+			e.Key(key)
+			e.Length(key, 0, 200)
+			EncodeValue(e, &value)
+		}
+		e.Literal("}")
+		if len(v.Parameters) > 256 {
+			e.Doubt()
+		}
+	}
+	if v.Mappings != nil {
+		e.Key("mappings")
+		e.Literal("{")
+		for _, key := range codec.Keys(v.Mappings) {
+			value := v.Mappings[key]
+			e.Key(key)
+			e.Length(key, 0, 200)
+			EncodeControls(e, &value)
+		}
+		e.Literal("}")
+		if len(v.Mappings) > 256 {
+			e.Doubt()
+		}
+	}
+	e.Literal("}")
+}
+
 // EncodePreset writes one [Preset].
 func EncodePreset(e *codec.Encoder, v *Preset) {
 	e.Literal("{")
@@ -777,6 +1135,10 @@ func EncodePreset(e *codec.Encoder, v *Preset) {
 		EncodePresetSlot(e, &v.Slots[i])
 	}
 	e.Literal("]")
+	if v.Patch != nil {
+		e.Key("patch")
+		EncodePatch(e, v.Patch)
+	}
 	if v.EnumLists != nil {
 		e.Key("enum_lists")
 		e.Literal("[")
@@ -1045,6 +1407,10 @@ func EncodeRemoveAlgorithmInput(e *codec.Encoder, v *RemoveAlgorithmInput) {
 	e.Int(v.SlotIndex)
 	if v.SlotIndex < 0 || v.SlotIndex > 39 {
 		e.Doubt()
+	}
+	if v.Confirm != nil {
+		e.Key("confirm")
+		e.Bool(*v.Confirm)
 	}
 	if v.RequestID != nil {
 		e.Key("requestId")
@@ -1452,11 +1818,24 @@ func EncodeUndone(e *codec.Encoder, v *Undone) {
 		e.String(v.Edits[i])
 	}
 	e.Literal("]")
+	if v.Authors != nil {
+		e.Key("authors")
+		e.Literal("[")
+		for i := range v.Authors {
+			e.Item()
+			e.String(v.Authors[i])
+		}
+		e.Literal("]")
+	}
 	e.Key("remaining")
 	e.Int(v.Remaining)
 	if v.Next != nil {
 		e.Key("next")
 		e.String(*v.Next)
+	}
+	if v.NextAuthor != nil {
+		e.Key("next_author")
+		e.String(*v.NextAuthor)
 	}
 	e.Extra(v.Extra, shapeOfUndone.Names...)
 	e.Literal("}")
@@ -1481,7 +1860,7 @@ func EncodeValue(e *codec.Encoder, v *Value) {
 func EncodeWriteStatus(e *codec.Encoder, v *WriteStatus) {
 	e.String(string(*v))
 	switch *v {
-	case WriteStatusApplied, WriteStatusInvalid, WriteStatusRefused, WriteStatusUnconfirmed, WriteStatusNotSent:
+	case WriteStatusApplied, WriteStatusInvalid, WriteStatusRefused, WriteStatusUnconfirmed, WriteStatusNotSent, WriteStatusSent, WriteStatusRolledBack:
 	default:
 		e.Doubt()
 	}

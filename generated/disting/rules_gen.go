@@ -34,13 +34,31 @@ var shapeOfBatch = codec.Shape{
 
 var shapeOfBatchEntry = codec.Shape{
 	Names:    []string{"status", "parameter_number", "parameter_name", "value", "previous_value", "suffix", "text", "is_enum", "enum_values", "enum_value", "error"},
-	Wants:    []string{`one of "applied", "invalid", "refused", "unconfirmed", "not_sent"`},
+	Wants:    []string{`one of "applied", "invalid", "refused", "unconfirmed", "not_sent", "sent", "rolled_back"`},
 	Required: 1,
 }
 
 var shapeOfBatchResult = codec.Shape{
 	Names:    []string{"success", "message", "data", "simulated", "warnings"},
 	Wants:    []string{"true", "a string", "an object with slot_index, applied_count, results"},
+	Required: 3,
+}
+
+var shapeOfBuildPresetInput = codec.Shape{
+	Names:    []string{"slots", "name", "connections", "append", "dry_run", "confirm", "requestId"},
+	Wants:    []string{"an array of at most 40 items (each an object with algorithm)"},
+	Required: 1,
+}
+
+var shapeOfBuildResult = codec.Shape{
+	Names:    []string{"success", "message", "data", "simulated", "warnings"},
+	Wants:    []string{"true", "a string", "an object with preset_name, algorithms, connections"},
+	Required: 3,
+}
+
+var shapeOfBuilt = codec.Shape{
+	Names:    []string{"preset_name", "algorithms", "connections", "dry_run", "unchecked"},
+	Wants:    []string{"a string", "an array (each an object with guid, name)", "an array (each an object with from, to, bus)"},
 	Required: 3,
 }
 
@@ -54,10 +72,38 @@ var shapeOfCVMapping = codec.Shape{
 	Required: 6,
 }
 
+var shapeOfConnection = codec.Shape{
+	Names:    []string{"from", "to", "bus"},
+	Wants:    []string{"a string", "a string", "a string"},
+	Required: 3,
+}
+
+var shapeOfControls = codec.Shape{
+	Names: []string{"cv", "midi"},
+}
+
 var shapeOfFailure = codec.Shape{
 	Names:    []string{"success", "error", "data", "simulated", "warnings"},
 	Wants:    []string{"false", "a string"},
 	Required: 2,
+}
+
+var shapeOfFileEntry = codec.Shape{
+	Names:    []string{"name", "is_folder", "size", "modified"},
+	Wants:    []string{"a string", "true or false", "an integer", "a string"},
+	Required: 4,
+}
+
+var shapeOfFiles = codec.Shape{
+	Names:    []string{"path", "local_path", "entries", "next_offset", "copied", "unchanged", "bytes", "files", "plugins"},
+	Wants:    []string{"a string"},
+	Required: 1,
+}
+
+var shapeOfFilesResult = codec.Shape{
+	Names:    []string{"success", "message", "data", "simulated", "warnings"},
+	Wants:    []string{"true", "a string", "an object with path"},
+	Required: 3,
 }
 
 var shapeOfGetCurrentPresetInput = codec.Shape{
@@ -118,8 +164,14 @@ var shapeOfMIDIMapping = codec.Shape{
 	Required: 6,
 }
 
+var shapeOfManageFilesInput = codec.Shape{
+	Names:    []string{"action", "path", "local_path", "to", "overwrite", "offset"},
+	Wants:    []string{`one of "list", "upload", "download", "move", "make_folder", "delete", "backup", "restore"`},
+	Required: 1,
+}
+
 var shapeOfManagePresetInput = codec.Shape{
-	Names:    []string{"action", "name", "slot_index", "path", "append", "overwrite", "requestId"},
+	Names:    []string{"action", "name", "slot_index", "path", "append", "overwrite", "confirm", "requestId"},
 	Wants:    []string{`one of "new", "rename", "load", "save"`},
 	Required: 1,
 }
@@ -160,9 +212,53 @@ var shapeOfOverview = codec.Shape{
 	Required: 2,
 }
 
+var shapeOfPatch = codec.Shape{
+	Names:    []string{"name", "slots"},
+	Wants:    []string{"a string", "an array (each an object with algorithm)"},
+	Required: 2,
+}
+
+func checkPatchSlotParametersPropertyNames(d *codec.Decoder) {
+	switch d.Expect(codec.String|codec.Number|codec.Boolean|codec.Array|codec.Object|codec.Null, "a string of at most 200 characters") {
+	case codec.String:
+		s := d.String()
+		d.Length(s, 0, 200)
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+var shapeOfPatchSlotParameters = codec.Shape{
+	Most: 257,
+}
+
+func checkPatchSlotMappingsPropertyNames(d *codec.Decoder) {
+	switch d.Expect(codec.String|codec.Number|codec.Boolean|codec.Array|codec.Object|codec.Null, "a string of at most 200 characters") {
+	case codec.String:
+		s := d.String()
+		d.Length(s, 0, 200)
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+var shapeOfPatchSlotMappings = codec.Shape{
+	Most: 257,
+}
+
+var shapeOfPatchSlot = codec.Shape{
+	Names:    []string{"algorithm", "name", "specifications", "parameters", "mappings"},
+	Wants:    []string{"a string of 1 to 200 characters"},
+	Required: 1,
+}
+
 var shapeOfPreset = codec.Shape{
-	Names:    []string{"success", "message", "preset_name", "detail", "slot_count", "slots", "simulated", "warnings", "enum_lists"},
-	Wants:    []string{"true", "a string", "a string", `one of "full", "compact", "summary"`, "an integer", "an array (each an object with slot_index, algorithm, parameter_count)"},
+	Names:    []string{"success", "message", "preset_name", "detail", "slot_count", "slots", "simulated", "warnings", "patch", "enum_lists"},
+	Wants:    []string{"true", "a string", "a string", `one of "full", "compact", "summary", "patch"`, "an integer", "an array (each an object with slot_index, algorithm, parameter_count)"},
 	Required: 6,
 }
 
@@ -203,7 +299,7 @@ var shapeOfReadingResult = codec.Shape{
 }
 
 var shapeOfRemoveAlgorithmInput = codec.Shape{
-	Names:    []string{"slot_index", "requestId"},
+	Names:    []string{"slot_index", "confirm", "requestId"},
 	Wants:    []string{"an integer from 0 to 39"},
 	Required: 1,
 }
@@ -289,7 +385,7 @@ var shapeOfUndoResult = codec.Shape{
 }
 
 var shapeOfUndone = codec.Shape{
-	Names:    []string{"edits", "remaining", "next"},
+	Names:    []string{"edits", "remaining", "authors", "next", "next_author"},
 	Wants:    []string{"an array (each a string)", "an integer"},
 	Required: 2,
 }

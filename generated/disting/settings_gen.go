@@ -47,6 +47,16 @@ const LimitRequestIDs = 100
 // Bytes in a simulator catalogue file.
 const LimitCatalogueBytes = 16777216
 
+// LimitTransferFiles is the limit transfer-files.
+//
+// Files and folders in one backup, restore or pack.
+const LimitTransferFiles = 5000
+
+// LimitTransferBytes is the limit transfer-bytes.
+//
+// Bytes that one backup, restore or pack transfers.
+const LimitTransferBytes = 67108864
+
 // Flags are the settings from the command line and the environment.
 type Flags struct {
 	// --disting: How to reach the disting NT: auto (a module on USB, otherwise the simulator), sim,

@@ -9,16 +9,15 @@ import (
 
 // AddAlgorithmInput comes from spec/disting/tools/add_algorithm.
 type AddAlgorithmInput struct {
-	// Four characters, case-sensitive, such as "lfo ".
+	// Such as "lfo ".
 	AlgorithmGUID *string `json:"algorithm_guid,omitzero"`
-	// The name, in any case, or words that only one name has.
+	// Or its name.
 	AlgorithmName *string `json:"algorithm_name,omitzero"`
-	// Where to insert it, counted from 0; later slots move up one. By default it goes last.
+	// From 0; last by default.
 	SlotIndex *int64 `json:"slot_index,omitzero"`
-	// Values in the order that search_algorithms lists them. Those left out take their defaults.
+	// In search_algorithms' order.
 	Specifications []int64 `json:"specifications,omitzero"`
-	// Any unique text. Repeating the call with the same requestId returns the first result and edits
-	// nothing.
+	// Makes a retry safe.
 	RequestID *string `json:"requestId,omitzero"`
 }
 
@@ -72,11 +71,11 @@ func (v *Algorithm) UnmarshalJSON(data []byte) error {
 
 // Assignment comes from spec/disting/tools/set_multiple_parameters.
 type Assignment struct {
-	// The parameter's number. Give this or parameter_name, not both.
+	// Its number.
 	ParameterNumber *int64 `json:"parameter_number,omitzero"`
-	// The parameter's name, in any case. "Speed" finds "1:Speed" if that is the only one.
+	// Or its name, in any case.
 	ParameterName *string `json:"parameter_name,omitzero"`
-	// A number in display units, an enum's label or index, or the text of a text parameter.
+	// A number, or text as shown.
 	Value Value `json:"value"`
 }
 
@@ -113,7 +112,8 @@ func (v *Batch) UnmarshalJSON(data []byte) error {
 
 // BatchEntry comes from spec/disting/schemas/batch.
 type BatchEntry struct {
-	// refused: the module kept its value. unconfirmed: sent, but not read back.
+	// refused: the module kept its value. unconfirmed: sent, but not read back. sent: sent once and read
+	// back as it was, as a button is. rolled_back: put back, because a later entry failed.
 	Status          WriteStatus `json:"status"`
 	ParameterNumber *int64      `json:"parameter_number,omitzero"`
 	ParameterName   *string     `json:"parameter_name,omitzero"`
@@ -162,9 +162,106 @@ func (v *BatchResult) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeBatchResult)
 }
 
-// CVChange comes from spec/disting/tools/set_parameter_mapping.
+// BuildPresetInput comes from spec/disting/tools/build_preset.
+type BuildPresetInput struct {
+	// The preset's. Optional with append.
+	Name *string `json:"name,omitzero"`
+	// In running order.
+	Slots []PatchSlot `json:"slots"`
+	// Such as "LFO output to Filter frequency", "Filter to Output 1". Free buses are chosen.
+	Connections []string `json:"connections,omitzero"`
+	// Keep the current slots.
+	Append *bool `json:"append,omitzero"`
+	// Only check.
+	DryRun *bool `json:"dry_run,omitzero"`
+	// Go on though sequences may be lost. Only after a refusal; ask the user.
+	Confirm *bool `json:"confirm,omitzero"`
+	// Makes a retry safe.
+	RequestID *string `json:"requestId,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v BuildPresetInput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeBuildPresetInput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *BuildPresetInput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeBuildPresetInput)
+}
+
+// AppendOrDefault returns Append, or false if it is absent. The receiver may be nil.
+func (v *BuildPresetInput) AppendOrDefault() bool {
+	if v == nil || v.Append == nil {
+		return false
+	}
+	return *v.Append
+}
+
+// DryRunOrDefault returns DryRun, or false if it is absent. The receiver may be nil.
+func (v *BuildPresetInput) DryRunOrDefault() bool {
+	if v == nil || v.DryRun == nil {
+		return false
+	}
+	return *v.DryRun
+}
+
+// ConfirmOrDefault returns Confirm, or false if it is absent. The receiver may be nil.
+func (v *BuildPresetInput) ConfirmOrDefault() bool {
+	if v == nil || v.Confirm == nil {
+		return false
+	}
+	return *v.Confirm
+}
+
+// BuildResult comes from spec/disting/tools/build_preset.
+type BuildResult struct {
+	Message string `json:"message"`
+	// True when the simulator answered and no module was touched.
+	Simulated *bool    `json:"simulated,omitzero"`
+	Warnings  []string `json:"warnings,omitzero"`
+	Data      Built    `json:"data"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v BuildResult) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeBuildResult)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *BuildResult) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeBuildResult)
+}
+
+// Built comes from spec/disting/tools/build_preset.
+type Built struct {
+	PresetName string `json:"preset_name"`
+	// By slot.
+	Algorithms []Algorithm `json:"algorithms"`
+	// What was connected, in the module's own names. A stereo pair has two.
+	Connections []Connection `json:"connections"`
+	DryRun      *bool        `json:"dry_run,omitzero"`
+	// After a dry run, the slots whose parameters a module can describe only once they are added.
+	Unchecked []string `json:"unchecked,omitzero"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Built) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeBuilt)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Built) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeBuilt)
+}
+
+// CVChange comes from spec/disting/schemas/cv-change.
 //
-// Adds voltage × delta / volts to the parameter.
+// Adds voltage × delta / volts.
 type CVChange struct {
 	// A label such as "Input 3" or "Aux 1", or "None".
 	Bus *string `json:"bus,omitzero"`
@@ -240,6 +337,43 @@ var CVSourceValues = []CVSource{
 	CVSourceSlotOutputs,
 }
 
+// Connection comes from spec/disting/tools/build_preset.
+type Connection struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	Bus  string `json:"bus"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Connection) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeConnection)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Connection) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeConnection)
+}
+
+// Controls comes from spec/disting/schemas/patch-slot.
+type Controls struct {
+	// Adds voltage × delta / volts.
+	CV *CVChange `json:"cv,omitzero"`
+	// Sets the parameter between min and max.
+	MIDI *MIDIChange `json:"midi,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Controls) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeControls)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Controls) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeControls)
+}
+
 // Detail comes from spec/disting/schemas/detail.
 type Detail string
 
@@ -248,6 +382,7 @@ const (
 	DetailFull    Detail = "full"
 	DetailCompact Detail = "compact"
 	DetailSummary Detail = "summary"
+	DetailPatch   Detail = "patch"
 )
 
 // DetailValues lists them in the spec's order.
@@ -255,6 +390,7 @@ var DetailValues = []Detail{
 	DetailFull,
 	DetailCompact,
 	DetailSummary,
+	DetailPatch,
 }
 
 // Failure comes from spec/disting/schemas/failure.
@@ -282,11 +418,113 @@ func (v *Failure) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeFailure)
 }
 
+// FileAction comes from spec/disting/tools/manage_files.
+//
+// What to do.
+type FileAction string
+
+// The values of [FileAction].
+const (
+	FileActionList       FileAction = "list"
+	FileActionUpload     FileAction = "upload"
+	FileActionDownload   FileAction = "download"
+	FileActionMove       FileAction = "move"
+	FileActionMakeFolder FileAction = "make_folder"
+	FileActionDelete     FileAction = "delete"
+	FileActionBackup     FileAction = "backup"
+	FileActionRestore    FileAction = "restore"
+)
+
+// FileActionValues lists them in the spec's order.
+var FileActionValues = []FileAction{
+	FileActionList,
+	FileActionUpload,
+	FileActionDownload,
+	FileActionMove,
+	FileActionMakeFolder,
+	FileActionDelete,
+	FileActionBackup,
+	FileActionRestore,
+}
+
+// FileEntry comes from spec/disting/tools/manage_files.
+type FileEntry struct {
+	Name     string `json:"name"`
+	IsFolder bool   `json:"is_folder"`
+	Size     int64  `json:"size"`
+	// By the module's clock, with no zone.
+	Modified string `json:"modified"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v FileEntry) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeFileEntry)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *FileEntry) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeFileEntry)
+}
+
+// Files comes from spec/disting/tools/manage_files.
+type Files struct {
+	// On the card; after a move or an upload, where the file now is.
+	Path      string      `json:"path"`
+	LocalPath *string     `json:"local_path,omitzero"`
+	Entries   []FileEntry `json:"entries,omitzero"`
+	// Present if the folder has more entries.
+	NextOffset *int64 `json:"next_offset,omitzero"`
+	// Files that were transferred.
+	Copied *int64 `json:"copied,omitzero"`
+	// Files that were skipped.
+	Unchanged *int64 `json:"unchanged,omitzero"`
+	Bytes     *int64 `json:"bytes,omitzero"`
+	// The card's paths of the first that were transferred.
+	Files []string `json:"files,omitzero"`
+	// Algorithms that the files brought.
+	Plugins []LibraryEntry `json:"plugins,omitzero"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Files) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeFiles)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Files) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeFiles)
+}
+
+// FilesResult comes from spec/disting/tools/manage_files.
+type FilesResult struct {
+	Message string `json:"message"`
+	// True when the simulator answered and no module was touched.
+	Simulated *bool    `json:"simulated,omitzero"`
+	Warnings  []string `json:"warnings,omitzero"`
+	Data      Files    `json:"data"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v FilesResult) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeFilesResult)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *FilesResult) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeFilesResult)
+}
+
 // GetCurrentPresetInput comes from spec/disting/tools/get_current_preset.
 type GetCurrentPresetInput struct {
-	// Read only this slot, counted from 0.
+	// Only this slot.
 	SlotIndex *int64 `json:"slot_index,omitzero"`
-	// How much to return. By default, the fullest that stays under 40 KB.
+	// By default the fullest under 40 KB. patch gives build_preset's arguments.
 	Detail *Detail `json:"detail,omitzero"`
 }
 
@@ -302,7 +540,7 @@ func (v *GetCurrentPresetInput) UnmarshalJSON(data []byte) error {
 
 // GetModuleScreenshotInput comes from spec/disting/tools/get_module_screenshot.
 type GetModuleScreenshotInput struct {
-	// How many times to enlarge the screen's 256 × 64 pixels, 1 to 8; 3 by default.
+	// Times 256 × 64 pixels.
 	Scale *int64 `json:"scale,omitzero"`
 }
 
@@ -326,11 +564,11 @@ func (v *GetModuleScreenshotInput) ScaleOrDefault() int64 {
 
 // GetParameterEnumValuesInput comes from spec/disting/tools/get_parameter_enum_values.
 type GetParameterEnumValuesInput struct {
-	// The slot, counted from 0 (the module's screen counts from 1).
+	// From 0.
 	SlotIndex int64 `json:"slot_index"`
-	// The parameter's number. Give this or parameter_name, not both.
+	// Its number.
 	ParameterNumber *int64 `json:"parameter_number,omitzero"`
-	// The parameter's name, in any case. "Speed" finds "1:Speed" if that is the only one.
+	// Or its name, in any case.
 	ParameterName *string `json:"parameter_name,omitzero"`
 }
 
@@ -346,11 +584,11 @@ func (v *GetParameterEnumValuesInput) UnmarshalJSON(data []byte) error {
 
 // GetParameterValueInput comes from spec/disting/tools/get_parameter_value.
 type GetParameterValueInput struct {
-	// The slot, counted from 0 (the module's screen counts from 1).
+	// From 0.
 	SlotIndex int64 `json:"slot_index"`
-	// The parameter's number. Give this or parameter_name, not both.
+	// Its number.
 	ParameterNumber *int64 `json:"parameter_number,omitzero"`
-	// The parameter's name, in any case. "Speed" finds "1:Speed" if that is the only one.
+	// Or its name, in any case.
 	ParameterName *string `json:"parameter_name,omitzero"`
 }
 
@@ -366,7 +604,7 @@ func (v *GetParameterValueInput) UnmarshalJSON(data []byte) error {
 
 // GetRoutingInput comes from spec/disting/tools/get_routing.
 type GetRoutingInput struct {
-	// Also list every CV and MIDI mapping. Slower, since each parameter is asked.
+	// Also list CV and MIDI mappings.
 	IncludeMappings *bool `json:"include_mappings,omitzero"`
 }
 
@@ -435,7 +673,7 @@ func (v *LabelsResult) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeLabelsResult)
 }
 
-// LibraryEntry comes from spec/disting/tools/search_algorithms.
+// LibraryEntry comes from spec/disting/schemas/library-entry.
 type LibraryEntry struct {
 	GUID           string          `json:"guid"`
 	Name           string          `json:"name"`
@@ -476,7 +714,7 @@ func (v *Load) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeLoad)
 }
 
-// MIDIChange comes from spec/disting/tools/set_parameter_mapping.
+// MIDIChange comes from spec/disting/schemas/midi-change.
 //
 // Sets the parameter between min and max.
 type MIDIChange struct {
@@ -485,7 +723,7 @@ type MIDIChange struct {
 	Type    *MIDIType `json:"type,omitzero"`
 	// 1 to 16.
 	Channel *int64 `json:"channel,omitzero"`
-	// The controller or note number, 0 to 127.
+	// The controller or note number, 0 to 127; for a 14-bit pair, 0 to 31.
 	Cc *int64 `json:"cc,omitzero"`
 	// The value at the controller's lowest, in display units or as a label.
 	Min Value `json:"min,omitzero"`
@@ -562,22 +800,65 @@ var MIDITypeValues = []MIDIType{
 	MIDITypeChannelPressure,
 }
 
+// ManageFilesInput comes from spec/disting/tools/manage_files.
+type ManageFilesInput struct {
+	// What to do.
+	Action FileAction `json:"action"`
+	// On the card.
+	Path *string `json:"path,omitzero"`
+	// On this computer.
+	LocalPath *string `json:"local_path,omitzero"`
+	// For move.
+	To *string `json:"to,omitzero"`
+	// Replace files. Ask first.
+	Overwrite *bool `json:"overwrite,omitzero"`
+	// For list.
+	Offset *int64 `json:"offset,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v ManageFilesInput) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeManageFilesInput)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *ManageFilesInput) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeManageFilesInput)
+}
+
+// OverwriteOrDefault returns Overwrite, or false if it is absent. The receiver may be nil.
+func (v *ManageFilesInput) OverwriteOrDefault() bool {
+	if v == nil || v.Overwrite == nil {
+		return false
+	}
+	return *v.Overwrite
+}
+
+// OffsetOrDefault returns Offset, or 0 if it is absent. The receiver may be nil.
+func (v *ManageFilesInput) OffsetOrDefault() int64 {
+	if v == nil || v.Offset == nil {
+		return 0
+	}
+	return *v.Offset
+}
+
 // ManagePresetInput comes from spec/disting/tools/manage_preset.
 type ManagePresetInput struct {
 	// What to do.
 	Action PresetAction `json:"action"`
-	// Plain ASCII: up to 20 characters for a preset, 23 for a slot.
+	// ASCII, up to 20 characters.
 	Name *string `json:"name,omitzero"`
-	// For rename: the slot to name, counted from 0. Leave it out to name the preset.
+	// A slot to rename.
 	SlotIndex *int64 `json:"slot_index,omitzero"`
-	// For load: a file on the SD card, such as /presets/Demo.json.
+	// A file to load.
 	Path *string `json:"path,omitzero"`
-	// For load: keep the current slots.
+	// Load after the current slots.
 	Append *bool `json:"append,omitzero"`
-	// For save: replace a file of the same name.
+	// Save over a file. Ask first.
 	Overwrite *bool `json:"overwrite,omitzero"`
-	// Any unique text. Repeating the call with the same requestId returns the first result and edits
-	// nothing.
+	// Go on though sequences may be lost. Only after a refusal; ask the user.
+	Confirm *bool `json:"confirm,omitzero"`
+	// Makes a retry safe.
 	RequestID *string `json:"requestId,omitzero"`
 }
 
@@ -605,6 +886,14 @@ func (v *ManagePresetInput) OverwriteOrDefault() bool {
 		return false
 	}
 	return *v.Overwrite
+}
+
+// ConfirmOrDefault returns Confirm, or false if it is absent. The receiver may be nil.
+func (v *ManagePresetInput) ConfirmOrDefault() bool {
+	if v == nil || v.Confirm == nil {
+		return false
+	}
+	return *v.Confirm
 }
 
 // Mapping comes from spec/disting/schemas/mapping.
@@ -675,12 +964,11 @@ func (v *Matches) UnmarshalJSON(data []byte) error {
 
 // MoveAlgorithmInput comes from spec/disting/tools/move_algorithm.
 type MoveAlgorithmInput struct {
-	// The slot, counted from 0 (the module's screen counts from 1).
+	// From 0.
 	SlotIndex int64 `json:"slot_index"`
-	// The slot that it ends up in, counted from 0.
+	// Where it ends up.
 	ToSlotIndex int64 `json:"to_slot_index"`
-	// Any unique text. Repeating the call with the same requestId returns the first result and edits
-	// nothing.
+	// Makes a retry safe.
 	RequestID *string `json:"requestId,omitzero"`
 }
 
@@ -735,6 +1023,50 @@ func (v *Overview) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeOverview)
 }
 
+// Patch comes from spec/disting/tools/get_current_preset.
+//
+// With detail "patch", the arguments with which build_preset makes this preset again.
+type Patch struct {
+	Name  string      `json:"name"`
+	Slots []PatchSlot `json:"slots"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v Patch) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodePatch)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *Patch) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodePatch)
+}
+
+// PatchSlot comes from spec/disting/schemas/patch-slot.
+type PatchSlot struct {
+	// A name or a guid.
+	Algorithm string `json:"algorithm"`
+	// The slot's own name.
+	Name *string `json:"name,omitzero"`
+	// In search_algorithms' order.
+	Specifications []int64 `json:"specifications,omitzero"`
+	// Values by parameter name. Where a name repeats, add its number: "Mode #12".
+	Parameters map[string]Value `json:"parameters,omitzero"`
+	// Mappings by parameter name. A source_slot_index counts from the patch's first slot.
+	Mappings map[string]Controls `json:"mappings,omitzero"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v PatchSlot) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodePatchSlot)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *PatchSlot) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodePatchSlot)
+}
+
 // Preset comes from spec/disting/tools/get_current_preset.
 type Preset struct {
 	Message string `json:"message"`
@@ -745,7 +1077,9 @@ type Preset struct {
 	Detail     Detail       `json:"detail"`
 	SlotCount  int64        `json:"slot_count"`
 	Slots      []PresetSlot `json:"slots"`
-	EnumLists  [][]string   `json:"enum_lists,omitzero"`
+	// With detail "patch", the arguments with which build_preset makes this preset again.
+	Patch     *Patch     `json:"patch,omitzero"`
+	EnumLists [][]string `json:"enum_lists,omitzero"`
 	// Extra holds the properties that the schema does not name.
 	Extra codec.Extra `json:"-"`
 }
@@ -869,7 +1203,7 @@ type PresetState struct {
 	Algorithms []Algorithm `json:"algorithms"`
 	// The file that was loaded or saved.
 	Path *string `json:"path,omitzero"`
-	// For save: whether the module showed that it wrote the file.
+	// For save: whether the card lists the file. False only before firmware 1.10.
 	Confirmed *bool `json:"confirmed,omitzero"`
 	// Extra holds the properties that the schema does not name.
 	Extra codec.Extra `json:"-"`
@@ -949,10 +1283,11 @@ func (v *ReadingResult) UnmarshalJSON(data []byte) error {
 
 // RemoveAlgorithmInput comes from spec/disting/tools/remove_algorithm.
 type RemoveAlgorithmInput struct {
-	// The slot, counted from 0 (the module's screen counts from 1).
+	// From 0.
 	SlotIndex int64 `json:"slot_index"`
-	// Any unique text. Repeating the call with the same requestId returns the first result and edits
-	// nothing.
+	// Go on though sequences may be lost. Only after a refusal; ask the user.
+	Confirm *bool `json:"confirm,omitzero"`
+	// Makes a retry safe.
 	RequestID *string `json:"requestId,omitzero"`
 }
 
@@ -964,6 +1299,14 @@ func (v RemoveAlgorithmInput) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON decodes and validates the value.
 func (v *RemoveAlgorithmInput) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeRemoveAlgorithmInput)
+}
+
+// ConfirmOrDefault returns Confirm, or false if it is absent. The receiver may be nil.
+func (v *RemoveAlgorithmInput) ConfirmOrDefault() bool {
+	if v == nil || v.Confirm == nil {
+		return false
+	}
+	return *v.Confirm
 }
 
 // Routing comes from spec/disting/schemas/routing.
@@ -1008,9 +1351,9 @@ func (v *RoutingResult) UnmarshalJSON(data []byte) error {
 
 // SearchAlgorithmsInput comes from spec/disting/tools/search_algorithms.
 type SearchAlgorithmsInput struct {
-	// Such as "delay stereo".
+	// Such as "echo". All if left out.
 	Query *string `json:"query,omitzero"`
-	// Most to return; 50 by default.
+	// Most to return.
 	Limit *int64 `json:"limit,omitzero"`
 	// Matches to skip.
 	Offset *int64 `json:"offset,omitzero"`
@@ -1065,9 +1408,9 @@ func (v *SearchResult) UnmarshalJSON(data []byte) error {
 
 // SetMultipleParametersInput comes from spec/disting/tools/set_multiple_parameters.
 type SetMultipleParametersInput struct {
-	// The slot, counted from 0 (the module's screen counts from 1).
+	// From 0.
 	SlotIndex int64 `json:"slot_index"`
-	// The writes, each with a value and exactly one of parameter_number and parameter_name.
+	// Each as in set_parameter_value.
 	Parameters []Assignment `json:"parameters"`
 }
 
@@ -1083,13 +1426,13 @@ func (v *SetMultipleParametersInput) UnmarshalJSON(data []byte) error {
 
 // SetParameterMappingInput comes from spec/disting/tools/set_parameter_mapping.
 type SetParameterMappingInput struct {
-	// The slot, counted from 0 (the module's screen counts from 1).
+	// From 0.
 	SlotIndex int64 `json:"slot_index"`
-	// The parameter's number. Give this or parameter_name, not both.
+	// Its number.
 	ParameterNumber *int64 `json:"parameter_number,omitzero"`
-	// The parameter's name, in any case. "Speed" finds "1:Speed" if that is the only one.
+	// Or its name, in any case.
 	ParameterName *string `json:"parameter_name,omitzero"`
-	// Adds voltage × delta / volts to the parameter.
+	// Adds voltage × delta / volts.
 	CV *CVChange `json:"cv,omitzero"`
 	// Sets the parameter between min and max.
 	MIDI *MIDIChange `json:"midi,omitzero"`
@@ -1107,13 +1450,13 @@ func (v *SetParameterMappingInput) UnmarshalJSON(data []byte) error {
 
 // SetParameterValueInput comes from spec/disting/tools/set_parameter_value.
 type SetParameterValueInput struct {
-	// The slot, counted from 0 (the module's screen counts from 1).
+	// From 0.
 	SlotIndex int64 `json:"slot_index"`
-	// The parameter's number. Give this or parameter_name, not both.
+	// Its number.
 	ParameterNumber *int64 `json:"parameter_number,omitzero"`
-	// The parameter's name, in any case. "Speed" finds "1:Speed" if that is the only one.
+	// Or its name, in any case.
 	ParameterName *string `json:"parameter_name,omitzero"`
-	// A number in display units, an enum's label or index, or the text of a text parameter.
+	// A number, or text as shown.
 	Value Value `json:"value"`
 }
 
@@ -1228,7 +1571,7 @@ func (v *SlotRouting) UnmarshalJSON(data []byte) error {
 	return codec.UnmarshalExact(data, v, DecodeSlotRouting)
 }
 
-// Specification comes from spec/disting/tools/search_algorithms.
+// Specification comes from spec/disting/schemas/library-entry.
 type Specification struct {
 	Name         string  `json:"name"`
 	MinValue     int64   `json:"min_value"`
@@ -1251,12 +1594,11 @@ func (v *Specification) UnmarshalJSON(data []byte) error {
 
 // UndoEditInput comes from spec/disting/tools/undo_edit.
 type UndoEditInput struct {
-	// How many edits; 1 by default.
+	// How many.
 	Steps *int64 `json:"steps,omitzero"`
-	// Drop the edits from the history and leave the module as it is.
+	// Only drop them from the history.
 	Forget *bool `json:"forget,omitzero"`
-	// Any unique text. Repeating the call with the same requestId returns the first result and edits
-	// nothing.
+	// Makes a retry safe.
 	RequestID *string `json:"requestId,omitzero"`
 }
 
@@ -1310,10 +1652,13 @@ func (v *UndoResult) UnmarshalJSON(data []byte) error {
 // Undone comes from spec/disting/tools/undo_edit.
 type Undone struct {
 	// What was undone or forgotten, newest first.
-	Edits     []string `json:"edits"`
+	Edits []string `json:"edits"`
+	// Who made each of them, where callers sign in.
+	Authors   []string `json:"authors,omitzero"`
 	Remaining int64    `json:"remaining"`
 	// What another call would undo.
-	Next *string `json:"next,omitzero"`
+	Next       *string `json:"next,omitzero"`
+	NextAuthor *string `json:"next_author,omitzero"`
 	// Extra holds the properties that the schema does not name.
 	Extra codec.Extra `json:"-"`
 }
@@ -1330,7 +1675,7 @@ func (v *Undone) UnmarshalJSON(data []byte) error {
 
 // Value comes from spec/disting/schemas/value.
 //
-// A number in display units, an enum's label or index, or the text of a text parameter.
+// A number, or text as shown.
 //
 // It is one of [ValueNumber] or [ValueString].
 type Value interface {
@@ -1377,7 +1722,8 @@ func VisitValue[R any](v Value, visitor ValueVisitor[R]) (R, error) {
 
 // WriteStatus comes from spec/disting/schemas/batch.
 //
-// refused: the module kept its value. unconfirmed: sent, but not read back.
+// refused: the module kept its value. unconfirmed: sent, but not read back. sent: sent once and read
+// back as it was, as a button is. rolled_back: put back, because a later entry failed.
 type WriteStatus string
 
 // The values of [WriteStatus].
@@ -1387,6 +1733,8 @@ const (
 	WriteStatusRefused     WriteStatus = "refused"
 	WriteStatusUnconfirmed WriteStatus = "unconfirmed"
 	WriteStatusNotSent     WriteStatus = "not_sent"
+	WriteStatusSent        WriteStatus = "sent"
+	WriteStatusRolledBack  WriteStatus = "rolled_back"
 )
 
 // WriteStatusValues lists them in the spec's order.
@@ -1396,4 +1744,6 @@ var WriteStatusValues = []WriteStatus{
 	WriteStatusRefused,
 	WriteStatusUnconfirmed,
 	WriteStatusNotSent,
+	WriteStatusSent,
+	WriteStatusRolledBack,
 }

@@ -41,6 +41,11 @@ func TestBinary(t *testing.T) {
 		run("serial/"+name, func(t *testing.T) { tenon.patchesThrough(t, "serial:", fault) })
 	}
 	run("raw MIDI", func(t *testing.T) { tenon.patchesThrough(t, "midi:", interleaved) })
+	run("files", tenon.managesFiles)
+	run("backup", tenon.backsUpWhatChanged)
+	run("real presets", tenon.carriesRealPresets)
+	run("pack", tenon.sharesAPack)
+	run("transfer limits", tenon.keepsToTransferLimits)
 	run("unplugging", tenon.reconnects)
 	run("idle", tenon.releasesThePort)
 	run("separate calls", tenon.callsAreOneSession)
@@ -70,12 +75,12 @@ func interleaved(request sysex.Request, deliver func() []byte) [][]byte {
 	return append(writes, otherModule, reply[:7], slices.Insert(reply, len(reply)/2, 0xF8, 0xFE), []byte{0xB0, 0x15, 0x40})
 }
 
-// garbled breaks every fiftieth reply with a note in the middle.
+// garbled breaks every fiftieth reply to a query with a note in the middle.
 func garbled() rig.Fault {
 	n := 0
-	return func(_ sysex.Request, deliver func() []byte) [][]byte {
+	return func(request sysex.Request, deliver func() []byte) [][]byte {
 		reply := deliver()
-		if n++; n%50 == 0 && reply != nil {
+		if n++; n%50 == 0 && reply != nil && is[*sysex.Query](request) {
 			reply[len(reply)/2] = 0x90
 		}
 		return [][]byte{reply}

@@ -45,6 +45,8 @@ func each[T, U any](items []T, convert func(T) U) []U {
 
 func wide(n int) int64 { return int64(n) }
 
+func narrow(n int64) int { return int(n) }
+
 func selector(number *int64, name *string) editor.Selector {
 	return editor.Selector{Number: optionalInt(number), Name: text(name)}
 }

@@ -1,5 +1,5 @@
 // Package disting is the toolset that edits the preset on an Expert Sleepers
-// disting NT, or on a simulator of one. docs/disting.md is its guide.
+// disting NT, or on a simulator of one. docs/disting/README.md is its guide.
 package disting
 
 import (
@@ -31,6 +31,10 @@ func newModule(host *runtime.Host, system port.System) (runtime.Module, error) {
 	if flags.DistingID < 0 || flags.DistingID > sysex.MaxID {
 		return runtime.Module{}, fmt.Errorf("--disting-id: %d is not a SysEx ID; give 0 to %d", flags.DistingID, sysex.MaxID)
 	}
+	elsewhere := ""
+	if target.Kind != port.Simulator {
+		elsewhere = "a real disting NT's preset and SD card (manage_files copies the card's files)"
+	}
 	s := session.New(session.Config{
 		Target: target, ID: byte(flags.DistingID), System: system, Catalogue: flags.DistingCatalogue,
 		DataDir: host.DataDir, Logger: host.Logger, Idle: idle,
@@ -42,7 +46,7 @@ func newModule(host *runtime.Host, system port.System) (runtime.Module, error) {
 	})
 	return runtime.Module{
 		Table: api.Bind(handler{s}), Check: s.Check, Close: s.Close,
-		Backup: s.Backup, Restore: s.Restore, IsEmpty: s.IsEmpty,
+		Backup: s.Backup, Restore: s.Restore, IsEmpty: s.IsEmpty, Elsewhere: elsewhere,
 	}, nil
 }
 
@@ -55,11 +59,11 @@ func run[T any](ctx context.Context, h handler, work func(session.Call) (T, erro
 
 // runOnce is run for an edit that a request id keeps from being made twice.
 func runOnce[T any](ctx context.Context, h handler, id *string, in any, work func(session.Call) (T, error)) (T, error) {
-	request := session.Request{ID: text(id), Tool: fmt.Sprintf("%T", in), Arguments: in}
-	request.Progress = func(done, total int) {
-		runtime.Progress(ctx, float64(done), float64(total), fmt.Sprintf("slot %d of %d", done+1, total))
-	}
-	return session.Run(ctx, h.session, request, work)
+	return session.Run(ctx, h.session, once(id, in), work)
+}
+
+func once(id *string, in any) session.Request {
+	return session.Request{ID: text(id), Arguments: []any{fmt.Sprintf("%T", in), in}}
 }
 
 // Failure gives every failed call the toolset's shape.

@@ -154,7 +154,9 @@ func TestModuleWithoutLabelsOrText(t *testing.T) {
 		u.fails("get_parameter_value", `{"slot_index": 3, "parameter_name": "Pan"}`, "1:Pan (parameter_number 8, on no page)")
 		u.ok("get_routing", `{}`, `{"data": {"cpu": null}}`)
 		u.ok("get_current_preset", `{}`)
+		module.SetEjected(true)
 		u.ok("manage_preset", `{"action": "new"}`, `{"warnings": ["…did not report all the mappings", "…"]}`)
+		module.SetEjected(false)
 		u.ok("manage_preset", `{"action": "load", "name": "Demo"}`)
 		module.SetFault(nil)
 		u.ok("get_current_preset", `{"slot_index": 0}`, `{"slots": [{"parameters": [{}, {"enum_value": "Saw"}, "…"]}]}`)
@@ -162,7 +164,7 @@ func TestModuleWithoutLabelsOrText(t *testing.T) {
 }
 
 func TestSlotCommandsAreSentOnce(t *testing.T) {
-	isCommand := func(request sysex.Request) bool { return !is[*sysex.Query](request) }
+	isCommand := func(r sysex.Request) bool { return is[*sysex.Add](r) || is[*sysex.Remove](r) || is[*sysex.Move](r) }
 	for tool, c := range map[string]struct {
 		arguments string
 		command   sysex.Command
@@ -174,6 +176,7 @@ func TestSlotCommandsAreSentOnce(t *testing.T) {
 		for want, fault := range map[string]rig.Fault{"the module did not": losing(1, isCommand), "may or may not": dyingAfter(1, isCommand)} {
 			t.Run(tool+"/"+want, func(t *testing.T) {
 				onModule(t, sim.Builtin(), func(u user, module *rig.Rig) {
+					module.SetEjected(true) // so that no copy is kept
 					module.SetFault(fault)
 					u.fails(tool, c.arguments, want)
 					module.SetFault(nil)
@@ -185,6 +188,7 @@ func TestSlotCommandsAreSentOnce(t *testing.T) {
 		t.Run(tool+"/slow", func(t *testing.T) {
 			onModule(t, sim.Builtin(), func(u user, module *rig.Rig) {
 				// The module answers nothing for three seconds, and acts after four.
+				module.SetEjected(true)
 				var busyUntil time.Time
 				module.SetFault(func(request sysex.Request, deliver func() []byte) [][]byte {
 					if isCommand(request) {
@@ -227,7 +231,7 @@ func TestCancelledAddIsFinishedAndCanBeUndone(t *testing.T) {
 	})
 }
 
-func TestTwinsAreToldApartWhenMoved(t *testing.T) {
+func TestDuplicatesAreToldApartWhenMoved(t *testing.T) {
 	onModule(t, sim.Builtin(), func(u user, module *rig.Rig) {
 		module.Panel(&sysex.Add{GUID: "vca "}, &sysex.Add{GUID: "vca "}, &sysex.SetValue{Slot: 5, Number: 1, Value: 60})
 		module.SetFault(losing(1, is[*sysex.Move]))
@@ -349,7 +353,7 @@ func unreliable(seed uint64, every int) rig.Fault {
 		reply := deliver()
 		q, isQuery := request.(*sysex.Query)
 		if !isQuery {
-			return nil
+			return [][]byte{reply}
 		}
 		if old := held[*q]; old != nil {
 			if old.turns++; old.turns < 2 {

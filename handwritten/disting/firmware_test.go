@@ -11,8 +11,9 @@ import (
 
 func TestSlowLoadIsWaitedFor(t *testing.T) {
 	onModule(t, sim.Builtin(), func(u user, module *rig.Rig) {
+		store(module, "/presets/Slow.json", `{"kind": "disting NT preset", "name": "Slow", "slots": [{"guid": "vca "}, {"guid": "vca "}, {"guid": "vca "}]}`)
 		module.SetFault(func(request sysex.Request, deliver func() []byte) [][]byte {
-			if !is[*sysex.LoadPreset](request) {
+			if load, ok := request.(*sysex.LoadPreset); !ok || load.Path != "/presets/Slow.json" {
 				return [][]byte{deliver()}
 			}
 			module.Panel(&sysex.NewPreset{}, &sysex.NamePreset{Name: "Slow"})
@@ -35,7 +36,7 @@ func TestLoadingTheSameFileWithoutAPath(t *testing.T) {
 		u.ok("manage_preset", load, `{"warnings": null}`)
 		u.ok("manage_preset", load, `{"warnings": ["…Nothing changed"]}`)
 		u.fails("manage_preset", `{"action": "load", "name": "Absent"}`, "did not load")
-		u.ok("manage_preset", `{"action": "save"}`, `{"message": "…the preset is not saved", "data": {"confirmed": false}}`)
+		u.fails("manage_preset", `{"action": "save"}`, "already exists")
 	})
 }
 

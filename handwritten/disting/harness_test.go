@@ -8,6 +8,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"path"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -22,6 +23,7 @@ import (
 	"github.com/tenon/tenon/handwritten/disting/internal/port"
 	"github.com/tenon/tenon/handwritten/disting/internal/rig"
 	"github.com/tenon/tenon/handwritten/disting/internal/sim"
+	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 	"github.com/tenon/tenon/handwritten/internal/shareddata"
 )
 
@@ -247,4 +249,29 @@ func deviceCatalogue(tb testing.TB) *sim.Catalogue {
 		tb.Fatal(err)
 	}
 	return catalogue
+}
+
+// store puts a file on a module's card, as a card reader would.
+func store(module *rig.Rig, name, content string) {
+	for at := 1; at < len(name); at++ {
+		if name[at] == '/' {
+			module.Card(sysex.CardRequest{Action: sysex.MakeFolder, Path: name[:at]})
+		}
+	}
+	module.Card(sysex.CardRequest{Action: sysex.WriteFile, Path: name, Create: true, Data: []byte(content)})
+}
+
+// contents returns every file of a module's card, by path.
+func contents(module *rig.Rig) map[string]string {
+	all := map[string]string{}
+	for folders := []string{"/"}; len(folders) > 0; folders = folders[1:] {
+		for _, entry := range module.Card(sysex.CardRequest{Action: sysex.ListFolder, Path: folders[0]}).Entries {
+			if name := path.Join(folders[0], entry.Name); entry.Folder {
+				folders = append(folders, name)
+			} else {
+				all[name] = string(module.Card(sysex.CardRequest{Action: sysex.ReadFile, Path: name}).Data)
+			}
+		}
+	}
+	return all
 }

@@ -93,12 +93,14 @@ func (u user) failsAfter(wait time.Duration, tool, arguments, text string) {
 
 func TestWaitingForACommandEnds(t *testing.T) {
 	onModule(t, sim.Builtin(), func(u user, module *rig.Rig) {
-		module.SetFault(losing(99, func(request sysex.Request) bool { return !is[*sysex.Query](request) }))
+		module.SetFault(losing(99, rig.Changes))
+		module.SetEjected(true) // so that no copy is kept
 		u.failsAfter(10*time.Second, "add_algorithm", `{"algorithm_name": "VCA"}`, "did not add")
-		u.failsAfter(10*time.Second, "manage_preset", `{"action": "load", "name": "Other"}`, "did not load")
 		u.failsAfter(5*time.Second, "remove_algorithm", `{"slot_index": 0}`, "did not remove")
 		u.failsAfter(5*time.Second, "move_algorithm", `{"slot_index": 0, "to_slot_index": 1}`, "did not move")
 		u.failsAfter(5*time.Second, "manage_preset", `{"action": "new"}`, "did not start")
+		module.SetEjected(false)
+		u.failsAfter(10*time.Second, "manage_preset", `{"action": "load", "name": "Demo", "append": true}`, "did not load")
 		if sent := len(module.Commands()); sent != 5 {
 			u.Errorf("five calls sent %d commands", sent)
 		}

@@ -19,15 +19,15 @@ func (h handler) ManagePreset(ctx context.Context, in api.ManagePresetInput) (ap
 		var o editor.Outline
 		switch name := text(in.Name); {
 		case in.Action == api.PresetActionNew:
-			o, err = c.Clear(ctx, name)
+			o, err = c.Clear(ctx, name, in.ConfirmOrDefault())
 			result.Message = fmt.Sprintf("Started the empty preset %q.", o.Name)
 		case in.Action == api.PresetActionLoad:
-			o, err = c.Load(ctx, presetFile(in), in.AppendOrDefault())
+			o, err = c.Load(ctx, strings.TrimSpace(text(in.Path)+name), in.AppendOrDefault(), in.ConfirmOrDefault())
 			result.Message = fmt.Sprintf("Loaded %s. %q has %s.", o.Path, o.Name, editor.Plural(len(o.Slots), "slot"))
 		case in.Action == api.PresetActionSave:
 			var confirmed bool
 			o, confirmed, err = c.Save(ctx, name, in.OverwriteOrDefault())
-			result.Message, result.Data.Confirmed = saveMessage(o, confirmed, in.OverwriteOrDefault()), &confirmed
+			result.Message, result.Data.Confirmed = saveMessage(o, confirmed), &confirmed
 		case in.SlotIndex != nil:
 			o, err = c.RenameSlot(ctx, int(*in.SlotIndex), name)
 			result.Message = fmt.Sprintf("Slot %d is now called %q.", *in.SlotIndex, strings.TrimSpace(name))
@@ -67,24 +67,11 @@ func checkAction(in api.ManagePresetInput) error {
 	return nil
 }
 
-func presetFile(in api.ManagePresetInput) string {
-	file := strings.TrimSpace(text(in.Path) + text(in.Name))
-	if !strings.Contains(file, "/") {
-		return editor.PathOf(file)
-	}
-	return "/" + strings.TrimPrefix(file, "/")
-}
-
-func saveMessage(o editor.Outline, confirmed, overwrite bool) string {
-	switch {
-	case confirmed:
+func saveMessage(o editor.Outline, confirmed bool) string {
+	if confirmed {
 		return "Saved as " + o.Path + "."
-	case overwrite:
-		return fmt.Sprintf("Told the module to save %q, replacing any file of that name. It does not acknowledge a save.", o.Name)
-	default:
-		return fmt.Sprintf("Told the module to save %q, but nothing shows that it did. "+
-			"If the SD card already had a file of that name, the preset is not saved: give another name, or overwrite: true.", o.Name)
 	}
+	return fmt.Sprintf("Told the module to save %q. Its firmware cannot list the SD card, so nothing shows whether it did.", o.Name)
 }
 
 func (h handler) UndoEdit(ctx context.Context, in api.UndoEditInput) (api.UndoResult, error) {
@@ -98,9 +85,14 @@ func (h handler) UndoEdit(ctx context.Context, in api.UndoEditInput) (api.UndoRe
 			verb = "Forgot"
 		}
 		remaining, next := c.Remaining()
+		data := api.Undone{Remaining: wide(remaining), Next: ifAny(next.Summary), NextAuthor: ifAny(next.Author)}
+		data.Edits = each(edits, func(e editor.Edit) string { return e.Summary })
+		if authors := each(edits, func(e editor.Edit) string { return e.Author }); strings.Join(authors, "") != "" {
+			data.Authors = authors
+		}
 		return api.UndoResult{
-			Message:   fmt.Sprintf("%s: %s.", verb, strings.Join(edits, "; ")),
-			Data:      api.Undone{Edits: edits, Remaining: wide(remaining), Next: ifAny(next)},
+			Message:   fmt.Sprintf("%s: %s.", verb, strings.Join(data.Edits, "; ")),
+			Data:      data,
 			Simulated: ifTrue(c.Simulated), Warnings: c.Warnings(),
 		}, nil
 	})

@@ -34,7 +34,7 @@ func (h handler) SetParameterMapping(ctx context.Context, in api.SetParameterMap
 		return api.MappingResult{}, err
 	}
 	return run(ctx, h, func(c session.Call) (api.MappingResult, error) {
-		mapped, err := c.Map(ctx, int(in.SlotIndex), selector(in.ParameterNumber, in.ParameterName), cv, midiChange(in.MIDI))
+		mapped, err := c.Map(ctx, int(in.SlotIndex), selector(in.ParameterNumber, in.ParameterName), editor.Controls{CV: cv, MIDI: midiChange(in.MIDI)})
 		if err != nil {
 			return api.MappingResult{}, err
 		}

@@ -58,8 +58,12 @@ func (h handler) SetParameterValue(ctx context.Context, in api.SetParameterValue
 		w := writes[0]
 		data := reading(in.SlotIndex, w.Reading)
 		data.PreviousValue = new(w.Display(w.Before.Raw))
+		message := fmt.Sprintf("%s is now %s.", w.Name, w.Reading)
+		if w.Status == editor.Pressed {
+			message = fmt.Sprintf("The value was sent once, and %s was read back as %s.", w.Name, w.Reading)
+		}
 		return api.ReadingResult{
-			Message: fmt.Sprintf("%s is now %s.", w.Name, w.Reading),
+			Message: message,
 			Data:    data, Simulated: ifTrue(c.Simulated), Warnings: c.Warnings(),
 		}, nil
 	})
@@ -78,8 +82,11 @@ func reading(slot int64, r editor.Reading) api.Reading {
 // batchError is a failure that says what became of each entry.
 type batchError struct {
 	error
-	data api.Batch
+	cause error
+	data  api.Batch
 }
+
+func (b *batchError) Unwrap() error { return b.cause }
 
 func (h handler) SetMultipleParameters(ctx context.Context, in api.SetMultipleParametersInput) (api.BatchResult, error) {
 	assignments := each(in.Parameters, func(a api.Assignment) editor.Assignment {
@@ -95,7 +102,7 @@ func (h handler) SetMultipleParameters(ctx context.Context, in api.SetMultiplePa
 	}
 	result.Data = batch(in, writes)
 	if err != nil {
-		return result, &batchError{error: errors.New(batchFailure(writes, err)), data: result.Data}
+		return result, &batchError{error: errors.New(batchFailure(writes, err)), cause: err, data: result.Data}
 	}
 	result.Message = fmt.Sprintf("Set %s.", editor.Plural(len(writes), "parameter"))
 	return result, nil
@@ -108,6 +115,7 @@ func batch(in api.SetMultipleParametersInput, writes []editor.Write) api.Batch {
 	statuses := [...]api.WriteStatus{
 		editor.NotSent: api.WriteStatusNotSent, editor.Invalid: api.WriteStatusInvalid, editor.Applied: api.WriteStatusApplied,
 		editor.Refused: api.WriteStatusRefused, editor.Unconfirmed: api.WriteStatusUnconfirmed,
+		editor.Pressed: api.WriteStatusSent, editor.RolledBack: api.WriteStatusRolledBack,
 	}
 	data, spent := api.Batch{SlotIndex: in.SlotIndex}, 0
 	for i, w := range writes {
@@ -126,7 +134,7 @@ func batch(in api.SetMultipleParametersInput, writes []editor.Write) api.Batch {
 			data.AppliedCount++
 			entry.PreviousValue = new(w.Display(w.Before.Raw))
 		}
-		if w.Status == editor.Applied || w.Status == editor.Refused {
+		if w.Status == editor.Applied || w.Status == editor.Refused || w.Status == editor.Pressed {
 			words := wordingOf(w.Reading)
 			entry.Value, entry.Suffix, entry.Text = new(w.Display(w.Raw)), words.suffix, words.text
 			entry.IsEnum, entry.EnumValue = words.isEnum, words.label
@@ -156,7 +164,22 @@ func batchFailure(writes []editor.Write, err error) string {
 			names[w.Status] = append(names[w.Status], w.Name)
 		}
 	}
+	if len(names[editor.RolledBack])+len(names[editor.Pressed]) > 0 && len(names[editor.Applied]) == 0 {
+		report := "Stopped"
+		if len(faults) > 0 {
+			err = errors.New(faults[0])
+		}
+		if back := names[editor.RolledBack]; len(back) > 0 {
+			report += ", and put back " + editor.List(back)
+		}
+		if pressed := names[editor.Pressed]; len(pressed) > 0 {
+			report += ", with " + editor.List(pressed) + " already sent"
+		}
+		return fmt.Sprintf("%s: %v", report, err)
+	}
 	switch applied := names[editor.Applied]; {
+	case len(applied) > 0 && len(faults) > 0:
+		return fmt.Sprintf("Applied %d of %d (%s), which could not be put back.\n%s", len(applied), len(writes), editor.List(applied), faults[0])
 	case len(faults) > spelt:
 		return fmt.Sprintf("Nothing was written.\n%s\nand %d more in data.results", strings.Join(faults[:spelt], "\n"), len(faults)-spelt)
 	case len(faults) > 0:

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/gen/runtime/fit"
 	api "github.com/tenon/tenon/generated/disting"
 	"github.com/tenon/tenon/handwritten/disting/internal/editor"
 	"github.com/tenon/tenon/handwritten/disting/internal/session"
@@ -21,12 +21,17 @@ func (h handler) GetCurrentPreset(ctx context.Context, in api.GetCurrentPresetIn
 			return api.Preset{}, err
 		}
 		details := candidateDetails(in.Detail, preset)
-		if details[0] != api.DetailSummary {
+		if details[0] == api.DetailPatch {
+			patch, err := c.Patch(ctx, preset)
+			result := fullestThatFits(c, preset, details)
+			result.Patch = &api.Patch{Name: patch.Name, Slots: each(patch.Slots, patchSlot)}
+			return result, err
+		} else if details[0] != api.DetailSummary {
 			if err := c.Describe(ctx, &preset); err != nil {
 				return api.Preset{}, err
 			}
 		}
-		return fullestThatFits(c, preset, details)
+		return fullestThatFits(c, preset, details), nil
 	})
 }
 
@@ -46,16 +51,13 @@ func candidateDetails(asked *api.Detail, preset editor.Preset) []api.Detail {
 	}
 }
 
-func fullestThatFits(c session.Call, preset editor.Preset, details []api.Detail) (api.Preset, error) {
+func fullestThatFits(c session.Call, preset editor.Preset, details []api.Detail) api.Preset {
 	// The runtime may yet add a warning about a dropped null.
 	const room = api.LimitPresetBytes - 200
 	result := presetResult(preset, details[0])
 	result.Simulated, result.Warnings = ifTrue(c.Simulated), c.Warnings()
-	if len(details) == 1 {
-		return result, nil
-	}
-	if data, err := codec.Marshal(&result, api.EncodePreset); err != nil || len(data) < room {
-		return result, err
+	if len(details) == 1 || fit.Size(&result, api.EncodePreset) < room {
+		return result
 	}
 	return fullestThatFits(c, preset, details[1:])
 }
@@ -68,6 +70,8 @@ func presetResult(preset editor.Preset, detail api.Detail) api.Preset {
 	switch detail {
 	case api.DetailCompact:
 		result.Message += " An enum's labels are enum_lists[enum_list]. Give slot_index for one slot in full."
+	case api.DetailPatch:
+		result.Message += " build_preset takes patch as its arguments."
 	case api.DetailSummary:
 		result.Message += " Give slot_index for one slot's parameters."
 	}

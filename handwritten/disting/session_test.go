@@ -2,6 +2,7 @@ package disting
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -102,7 +103,7 @@ func writeFile(t *testing.T, path, content string) {
 }
 
 func TestUnusableStateIsLeftAlone(t *testing.T) {
-	for content, want := range map[string]string{`{"version": 1, "simul`: "it is damaged", `{"version": 2, "history": 1}`: "newer Tenon"} {
+	for content, want := range map[string]string{`{"version": 1, "simul`: "it is damaged", `{"version": 3, "history": 1}`: "newer Tenon"} {
 		dir := t.TempDir()
 		path := filepath.Join(dir, "disting", "simulator.json")
 		writeFile(t, path, content)
@@ -121,7 +122,10 @@ func TestEditThatCannotBeStoredIsNotMade(t *testing.T) {
 	dir := t.TempDir()
 	u, _ := start(t, &computer{}, dir)
 	u.ok("set_parameter_value", setFrequency)
-	writeFile(t, filepath.Join(dir, "disting", "simulator.json.new", "in the way"), "")
+	lock := filepath.Join(dir, "disting", "simulator.json.lock")
+	if err := errors.Join(os.Remove(lock), os.Symlink(lock, lock)); err != nil {
+		t.Skip("no way to make the folder unwritable:", err)
+	}
 	u.fails("set_parameter_value", strings.Replace(setFrequency, "440", "880", 1), "nothing was changed")
 	u.ok("get_parameter_value", getFrequency, `{"data": {"value": 440}}`)
 }
@@ -149,6 +153,9 @@ func TestStoredFormat(t *testing.T) {
 	u.ok("get_parameter_value", `{"slot_index": 1, "parameter_name": "Frequency"}`, `{"data": {"value": 440, "midi": {"cc": 74}}}`)
 	u.ok("undo_edit", `{"steps": 3}`)
 	u.ok("get_parameter_value", getFrequency, `{"data": {"value": 1000, "midi": null}}`)
+	demo := u.ok("get_current_preset", `{"detail": "patch"}`)
+	u.ok("manage_preset", `{"action": "load", "name": "Demo"}`)
+	u.expect(u.ok("get_current_preset", `{"detail": "patch"}`), string(demo))
 }
 
 func TestBackupAndRestore(t *testing.T) {

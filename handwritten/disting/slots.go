@@ -27,7 +27,7 @@ func (h handler) SearchAlgorithms(ctx context.Context, in api.SearchAlgorithmsIn
 			result.Data.NextOffset = new(wide(end))
 			result.Message += fmt.Sprintf(" Give offset %d for more.", end)
 		} else if len(found) == 0 {
-			result.Message += " Only names and guids are searched; leave query out to list them all."
+			result.Message += " Leave query out to list them all."
 		}
 		return result, nil
 	})
@@ -48,13 +48,13 @@ func specification(s sysex.Specification) api.Specification {
 func (h handler) AddAlgorithm(ctx context.Context, in api.AddAlgorithmInput) (api.SlotResult, error) {
 	return h.arrange(ctx, in.RequestID, in, "Added %s in slot %d.", func(c session.Call) (editor.Placed, error) {
 		choice := editor.Choice{GUID: text(in.AlgorithmGUID), Name: text(in.AlgorithmName)}
-		return c.Add(ctx, choice, optionalInt(in.SlotIndex), each(in.Specifications, func(n int64) int { return int(n) }))
+		return c.Add(ctx, choice, optionalInt(in.SlotIndex), each(in.Specifications, narrow))
 	})
 }
 
 func (h handler) RemoveAlgorithm(ctx context.Context, in api.RemoveAlgorithmInput) (api.SlotResult, error) {
 	return h.arrange(ctx, in.RequestID, in, "Removed %s from slot %d.", func(c session.Call) (editor.Placed, error) {
-		return c.Remove(ctx, int(in.SlotIndex))
+		return c.Remove(ctx, int(in.SlotIndex), in.ConfirmOrDefault())
 	})
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/tenon/tenon/handwritten/internal/shareddata"
 )
 
-var scripts = []string{"parameters", "patch", "slots"}
+var scripts = []string{"parameters", "patch", "slots", "values", "build"}
 
 func TestScriptsOnAModule(t *testing.T) {
 	for _, script := range scripts {
@@ -33,7 +33,7 @@ func TestEditsNeverSave(t *testing.T) {
 		u.ok("manage_preset", `{"action": "rename", "name": "Other"}`)
 		u.ok("manage_preset", `{"action": "save"}`)
 		u.fails("manage_preset", `{"action": "save"}`, "already exists")
-		u.ok("manage_preset", `{"action": "save", "name": "Demo"}`, `{"data": {"confirmed": false}, "message": "…the preset is not saved"}`)
+		u.fails("manage_preset", `{"action": "save", "name": "Demo"}`, "already exists")
 		u.ok("manage_preset", `{"action": "save", "overwrite": true}`)
 		var options []int
 		for _, command := range module.Commands() {
@@ -41,7 +41,7 @@ func TestEditsNeverSave(t *testing.T) {
 				options = append(options, save.Option)
 			}
 		}
-		if got := fmt.Sprint(options); got != "[1 1 2]" {
+		if got := fmt.Sprint(options); got != "[1 2]" {
 			u.Errorf("saves were sent with options %s", got)
 		}
 	})
@@ -109,7 +109,8 @@ func TestOlderFirmware(t *testing.T) {
 		if sent := module.Commands()[0].(*sysex.MapMIDI); sent.Version != 5 || !sent.MIDI.Aftertouch || sent.MIDI.Type != 0 {
 			u.Errorf("sent %+v", sent)
 		}
-		// It does not report specifications.
+		// It does not report specifications, which matters when there is no copy.
+		module.SetEjected(true)
 		module.Panel(&sysex.Add{GUID: "lfo ", Specifications: [3]int{3}}, &sysex.SetValue{Slot: 4, Number: 18, Value: 250})
 		u.ok("remove_algorithm", `{"slot_index": 4}`)
 		u.ok("undo_edit", `{}`, `{"warnings": ["…put back with [3]"]}`)

@@ -1,7 +1,7 @@
 title: disting NT
-description: Edits the preset on an Expert Sleepers disting NT over MIDI, or on a built-in simulator.
+description: Builds, edits and backs up patches on an Expert Sleepers disting NT over MIDI, or on a built-in simulator.
 instructions: >-
-  disting NT: start with get_current_preset. Slots count from 0 and run in order, and a slot hears only what
+  disting NT: start with get_current_preset, and make a whole patch with build_preset. Slots count from 0 and run in order, and a slot hears only what
   earlier slots wrote. Audio and CV travel on buses (Input 1, Output 3, Aux 2): route by setting a bus parameter
   to a label, and modulate with set_parameter_mapping. Nothing is saved until manage_preset saves it. A result with
   "simulated": true came from the simulator and no module was changed: tell the user so.
@@ -30,3 +30,5 @@ limits:
   - {name: undo-edits, value: 50, description: Edits that can be undone. Older ones are forgotten.}
   - {name: request-ids, value: 100, description: Results remembered by requestId. Older ones are forgotten.}
   - {name: catalogue-bytes, value: 16777216, description: Bytes in a simulator catalogue file.}
+  - {name: transfer-files, value: 5000, description: 'Files and folders in one backup, restore or pack.'}
+  - {name: transfer-bytes, value: 67108864, description: 'Bytes that one backup, restore or pack transfers.'}

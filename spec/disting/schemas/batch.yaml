@@ -14,8 +14,10 @@ properties:
         status:
           x-go-name: WriteStatus
           type: string
-          enum: [applied, invalid, refused, unconfirmed, not_sent]
-          description: 'refused: the module kept its value. unconfirmed: sent, but not read back.'
+          enum: [applied, invalid, refused, unconfirmed, not_sent, sent, rolled_back]
+          description: >-
+            refused: the module kept its value. unconfirmed: sent, but not read back. sent: sent once and read back as it
+            was, as a button is. rolled_back: put back, because a later entry failed.
         parameter_number: {type: integer}
         parameter_name: {type: string}
         value: {type: number, description: As read back.}

@@ -1,2 +1,2 @@
 type: string
-enum: [full, compact, summary]
+enum: [full, compact, summary, patch]

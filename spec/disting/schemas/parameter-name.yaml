@@ -1,3 +1,3 @@
 type: string
 maxLength: 200
-description: The parameter's name, in any case. "Speed" finds "1:Speed" if that is the only one.
+description: Or its name, in any case.

@@ -1,4 +1,4 @@
 type: integer
 minimum: 0
 maximum: 32767
-description: The parameter's number. Give this or parameter_name, not both.
+description: Its number.

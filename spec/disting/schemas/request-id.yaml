@@ -1,4 +1,4 @@
 type: string
 maxLength: 128
-description: Any unique text. Repeating the call with the same requestId returns the first result and edits nothing.
+description: Makes a retry safe.
 x-blank: drop

@@ -1,4 +1,4 @@
-description: A number in display units, an enum's label or index, or the text of a text parameter.
+description: A number, or text as shown.
 anyOf:
   - {type: number}
   - {type: string, maxLength: 200}

@@ -1,10 +1,8 @@
 name: get_current_preset
 title: Get the disting NT's preset
 description: >-
-  Reads the preset on the disting NT: each slot's algorithm, and its parameters with their current values in
-  display units. Start here. detail "full" gives every parameter's range, default, unit and enum labels; "compact"
-  gives every value, with each label list once in enum_lists; "summary" gives only the slots. Left out, it is the
-  fullest that stays under 40 KB, and the result says which it was.
+  Reads the disting NT's slots, parameters and values. Start here. Slots run in order, and each hears only
+  earlier ones.
 annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 overflow: Read one slot at a time with slot_index.
 input:
@@ -13,10 +11,10 @@ input:
   properties:
     slot_index:
       $ref: ../schemas/slot-index.yaml
-      description: Read only this slot, counted from 0.
+      description: Only this slot.
     detail:
       $ref: ../schemas/detail.yaml
-      description: How much to return. By default, the fullest that stays under 40 KB.
+      description: By default the fullest under 40 KB. patch gives build_preset's arguments.
 output:
   x-go-name: Preset
   $ref: ../schemas/outcome.yaml
@@ -37,9 +35,19 @@ output:
           specifications: {type: array, items: {type: integer}}
           parameter_count: {type: integer}
           parameters: {type: array, items: {$ref: ../schemas/preset-parameter.yaml}}
+    patch:
+      x-go-name: Patch
+      description: With detail "patch", the arguments with which build_preset makes this preset again.
+      type: object
+      required: [name, slots]
+      properties:
+        name: {type: string}
+        slots: {type: array, items: {$ref: ../schemas/patch-slot.yaml}}
     enum_lists: {type: array, items: {type: array, items: {type: string}}}
 examples:
   - description: As much of the preset as fits.
     input: {}
+  - description: The preset as a text to keep, compare and build again.
+    input: {detail: patch}
   - description: Everything about one slot.
     input: {slot_index: 2, detail: full}

@@ -1,8 +1,7 @@
 name: get_parameter_enum_values
 title: List an enum parameter's labels
 description: >-
-  Lists the labels of a disting NT enum parameter, indexed by value, and says which is current. Choose the parameter
-  by exactly one of parameter_number and parameter_name.
+  Lists the labels of a disting NT enum parameter, by index.
 annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 input:
   type: object

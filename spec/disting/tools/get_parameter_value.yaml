@@ -1,8 +1,7 @@
 name: get_parameter_value
 title: Get a parameter
 description: >-
-  Reads one parameter of a disting NT slot, chosen by exactly one of parameter_number and parameter_name: its value
-  in display units, its range, its enum labels or the module's text for it, and its CV and MIDI mappings if it has any.
+  Reads a disting NT parameter: its value, range, labels and mappings.
 annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 input:
   type: object

@@ -1,10 +1,8 @@
 name: get_routing
 title: Get routing and CPU load
 description: >-
-  Shows the disting NT's signal flow and CPU load: the buses that each slot reads and writes, the buses that are
-  free, and the load of the module and of each slot. Warnings name a bus that is read before anything writes it, and a
-  signal that is overwritten or goes nowhere. To change routing, set a slot's input and output parameters with
-  set_parameter_value.
+  Shows the buses that each disting NT slot reads and writes, the free buses and the CPU load. Warns of signals that
+  are cut off.
 annotations: {readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 input:
   type: object
@@ -13,7 +11,7 @@ input:
     include_mappings:
       type: boolean
       default: false
-      description: Also list every CV and MIDI mapping. Slower, since each parameter is asked.
+      description: Also list CV and MIDI mappings.
 output:
   x-go-name: RoutingResult
   $ref: ../schemas/outcome.yaml

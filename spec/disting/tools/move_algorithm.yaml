@@ -1,8 +1,7 @@
 name: move_algorithm
 title: Move an algorithm
 description: >-
-  Moves an algorithm to another slot of the disting NT; those between shift by one. Order matters, since a slot hears
-  only what earlier slots wrote. Returns the new routing, with free buses and warnings.
+  Moves a disting NT slot; those between shift by one. Returns the routing.
 annotations: {readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false}
 input:
   type: object
@@ -12,7 +11,7 @@ input:
     slot_index: {$ref: ../schemas/slot-index.yaml}
     to_slot_index:
       $ref: ../schemas/slot-index.yaml
-      description: The slot that it ends up in, counted from 0.
+      description: Where it ends up.
     requestId: {$ref: ../schemas/request-id.yaml}
 output: {$ref: ../schemas/slot-result.yaml}
 examples:

@@ -1,8 +1,7 @@
 name: remove_algorithm
 title: Remove an algorithm
 description: >-
-  Removes the algorithm in one slot of the disting NT; later slots move down one. Returns the routing that is left.
-  undo_edit puts it back with its values and mappings.
+  Removes a disting NT slot; later ones move down. undo_edit puts it back.
 annotations: {readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: false}
 input:
   type: object
@@ -10,6 +9,7 @@ input:
   required: [slot_index]
   properties:
     slot_index: {$ref: ../schemas/slot-index.yaml}
+    confirm: {$ref: ../schemas/confirm.yaml}
     requestId: {$ref: ../schemas/request-id.yaml}
 output: {$ref: ../schemas/slot-result.yaml}
 examples:

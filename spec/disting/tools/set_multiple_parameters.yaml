@@ -1,9 +1,7 @@
 name: set_multiple_parameters
 title: Set several parameters
 description: >-
-  Sets up to 256 parameters of one disting NT slot, in order, with labels and numbers mixed as in
-  set_parameter_value. All are checked before any is written. data.results has one entry each; if the call fails, their
-  status says exactly what was applied. One undo_edit takes back the whole call.
+  Sets several parameters of a disting NT slot, in order, as one edit. If one fails, the earlier ones are put back.
 annotations: {readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 input:
   type: object
@@ -12,7 +10,17 @@ input:
   properties:
     slot_index: {$ref: ../schemas/slot-index.yaml}
     parameters:
-      description: The writes, each with a value and exactly one of parameter_number and parameter_name.
+      description: Each as in set_parameter_value.
+      x-advertise:
+        type: array
+        description: Each as in set_parameter_value.
+        items:
+          type: object
+          required: [value]
+          properties:
+            parameter_number: {type: integer}
+            parameter_name: {type: string}
+            value: {anyOf: [{type: number}, {type: string}]}
       type: array
       minItems: 1
       maxItems: 256

@@ -1,12 +1,8 @@
 name: set_parameter_value
 title: Set a parameter
 description: >-
-  Sets one parameter of a disting NT slot, chosen by exactly one of parameter_number and parameter_name, and returns
-  the value read back with the module's text for it. Numbers are in display units (120.5 for 120.5 BPM). On an enum
-  a string is a label and a number is an index. Routing is done here too: set an input or output parameter to a bus
-  label such as "Output 3" or "Aux 1", and warnings say if that cuts a signal off. A value out of range is refused.
-  Where the text shows another number than the value, the value is on a scale of its own: go by the text. The preset
-  is not saved.
+  Sets a disting NT parameter and reads it back. Give the value as the module shows it: "1.2 kHz", "Saw", a sample's
+  name, or a bus such as "Aux 1" to route. A number is in display units, or an enum's index.
 annotations: {readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false}
 input:
   type: object

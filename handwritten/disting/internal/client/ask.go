@@ -101,13 +101,7 @@ type exchange[R any, P Reply[R]] struct {
 }
 
 func newExchange[R any, P Reply[R]](c *Client, q sysex.Query) *exchange[R, P] {
-	for len(c.frames) > 0 {
-		select {
-		case frame := <-c.frames:
-			c.ledger.received(frame)
-		default:
-		}
-	}
+	c.drain()
 	e := &exchange[R, P]{client: c, query: q, began: time.Now()}
 	if q.Op != sysex.AskScreen { // a picture is too slow to fetch twice
 		e.stale = c.ledger.owed(q)
@@ -163,7 +157,7 @@ func (e *exchange[R, P]) await(ctx context.Context, wait time.Duration) (heard b
 	for {
 		select {
 		case frame := <-c.frames:
-			q, body, ok := c.ledger.received(frame)
+			q, body, ok := c.receive(frame)
 			if ok && e.overheard != nil {
 				e.overheard(q, body)
 			}

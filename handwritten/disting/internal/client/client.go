@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
@@ -36,8 +37,9 @@ type Client struct {
 	id   byte
 
 	frames chan sysex.Frame
-	// arriving is signalled while a long frame is coming in.
+	// arriving is signalled while a long frame is coming in, of which partial bytes have come.
 	arriving chan struct{}
+	partial  atomic.Int64
 	outgoing chan []byte
 	written  chan error
 	// gone is closed when the port fails or is closed, after cause is set.
@@ -49,6 +51,9 @@ type Client struct {
 	ledger   ledger
 	silences map[sysex.Op]int
 	commands int
+	// cardRequest is the last request to the SD card, and cardOwed says that its reply has not come.
+	cardRequest []byte
+	cardOwed    bool
 }
 
 // New takes over port, whose Close must interrupt its Read.
@@ -92,11 +97,16 @@ func (c *Client) Commands() int { return c.commands }
 
 // Send sends a command, once.
 func (c *Client) Send(command sysex.Command) error {
+	c.commands++
+	return c.Notify(command)
+}
+
+// Notify is [Client.Send] for a command that changes neither the preset nor a file, and so is not counted.
+func (c *Client) Notify(command sysex.Command) error {
 	frame, err := sysex.Encode(c.id, command)
 	if err != nil {
 		return err
 	}
-	c.commands++
 	return c.put(frame)
 }
 
@@ -118,6 +128,7 @@ func (c *Client) read() {
 			c.deliver(frame)
 		}
 		if partial := scanner.Partial(); partial > 0 && partial != before {
+			c.partial.Store(int64(partial))
 			select {
 			case c.arriving <- struct{}{}:
 			default:

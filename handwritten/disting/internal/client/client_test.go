@@ -72,6 +72,7 @@ func TestSlowModuleStillGivesFreshValues(t *testing.T) {
 
 func TestScreenshotOverDINIsAskedForOnce(t *testing.T) {
 	connected(t, rig.DINPace, func(t *testing.T, module *rig.Rig, c *client.Client) {
+		module.Panel(&sysex.Wake{})
 		module.SetFault(func(_ sysex.Request, deliver func() []byte) [][]byte {
 			return slices.Collect(slices.Chunk(deliver(), 64))
 		})

@@ -140,37 +140,40 @@ func (e *Editor) beginSlotEdit(ctx context.Context, index int) (Edit, error) {
 		return edit, fmt.Errorf("slot %d has %w since it was last read: it held %s, and now holds %s. "+
 			"Nothing was done. If that is the one you mean, repeat the call", index, errChanged, seen, now)
 	}
-	_, err = e.checkTwins(ctx, edit.Layout, e.slots[index])
+	_, err = e.checkDuplicates(ctx, edit.Layout, e.slots[index])
 	return edit, err
 }
 
-// Remove deletes a slot, keeping its settings in the history.
-func (e *Editor) Remove(ctx context.Context, index int) (Placed, error) {
+// Remove deletes a slot, keeping a copy in the history. If it cannot, what may be lost must be confirmed.
+func (e *Editor) Remove(ctx context.Context, index int, confirmed bool) (Placed, error) {
 	edit, err := e.beginSlotEdit(ctx, index)
 	if err != nil {
 		return Placed{}, err
 	}
 	id := edit.Layout[index]
-	snapshot, err := e.snapshot(ctx, index, true)
-	if err != nil {
+	if edit.Splice, err = e.keep(ctx, Outline{Name: edit.Preset, Slots: edit.Layout}, &index, confirmed); err != nil {
 		return Placed{}, err
 	}
-	if err = e.remove(ctx, index, id); err == nil || errors.Is(err, errUnconfirmed) {
+	if edit.Splice.Sources, err = e.remove(ctx, index, id); err == nil || errors.Is(err, errUnconfirmed) {
 		edit.Summary = fmt.Sprintf("remove %s from slot %d", id, index)
 		edit.Layout = slices.Delete(edit.Layout, index, index+1)
-		edit.Splice = &Splice{Removed: []Snapshot{snapshot}}
 		e.record(edit)
 	}
 	return Placed{Identity: id, Index: index, SlotCount: len(edit.Layout)}, err
 }
 
-func (e *Editor) remove(ctx context.Context, index int, id Identity) error {
+// remove returns the links between slots as they were.
+func (e *Editor) remove(ctx context.Context, index int, id Identity) ([]SourceLink, error) {
+	links, err := e.sourceLinks(ctx)
+	if err != nil {
+		return nil, err
+	}
 	count, err := e.slotCount(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := e.expect(ctx, index, id); err != nil {
-		return err
+		return nil, err
 	}
 	removed, err := e.command(ctx, &sysex.Remove{Slot: index}, slotPatience, func(ctx context.Context) (bool, error) {
 		now, err := e.slotCount(ctx)
@@ -178,9 +181,9 @@ func (e *Editor) remove(ctx context.Context, index int, id Identity) error {
 	})
 	switch {
 	case err != nil:
-		return fmt.Errorf("%s may or may not have been removed; %s: %w", id, lookFirst, err)
+		return links, fmt.Errorf("%s may or may not have been removed; %s: %w", id, lookFirst, err)
 	case !removed:
-		return fmt.Errorf("the module did not remove %s; %s", id, lookFirst)
+		return nil, fmt.Errorf("the module did not remove %s; %s", id, lookFirst)
 	}
 	delete(e.slots, index)
 	e.renumber(func(at int) int {
@@ -189,7 +192,8 @@ func (e *Editor) remove(ctx context.Context, index int, id Identity) error {
 		}
 		return at
 	})
-	return nil
+	e.followRemoval(ctx, links, index)
+	return links, nil
 }
 
 // Move takes a slot to another place.
@@ -206,7 +210,7 @@ func (e *Editor) Move(ctx context.Context, from, to int) (Placed, error) {
 		edit.Summary = fmt.Sprintf("move %s from slot %d to %d", id, from, edit.Slot)
 		edit.Layout = slices.Insert(slices.Delete(edit.Layout, from, from+1), edit.Slot, id)
 		edit.MovedFrom = &from
-		e.recordWithTwins(ctx, edit, edit.Layout)
+		e.recordWithDuplicates(ctx, edit, edit.Layout)
 	}
 	if err != nil {
 		err = fmt.Errorf("%s was last seen in slot %d: %w", id, edit.Slot, err)
@@ -217,6 +221,11 @@ func (e *Editor) Move(ctx context.Context, from, to int) (Placed, error) {
 // move goes one place at a time, as the maker's editor does, and returns the place that it reached.
 func (e *Editor) move(ctx context.Context, from, to int) (int, error) {
 	id, err := e.identify(ctx, from)
+	if err != nil || from == to {
+		return from, err
+	}
+	links, err := e.sourceLinks(ctx)
+	defer func(start int) { e.followMove(ctx, links, start, from) }(from)
 	for err == nil && from != to {
 		next := from + 1
 		if to < from {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tenon/tenon/handwritten/disting/internal/card"
 	"github.com/tenon/tenon/handwritten/disting/internal/client"
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 )
@@ -23,6 +24,7 @@ const (
 	slotPatience  = 5 * time.Second
 	addPatience   = 10 * time.Second
 	loadPatience  = 10 * time.Second
+	redrawDelay   = 100 * time.Millisecond
 
 	// sends is how often a command that is safe to repeat is sent before giving up.
 	sends = 3
@@ -38,11 +40,14 @@ type Call struct {
 	Link *client.Client
 	// History gains each edit.
 	History *History
-	// Card is set for the simulator only. It lists the saved presets, which no
-	// message does. A simulator also obeys at once, so it is never waited for.
-	Card func() []string
-	// Progress, if set, is told of each slot of a long job.
-	Progress func(done, total int)
+	// Author is who is calling, where callers sign in.
+	Author string
+	// Instant is set for the simulator, which obeys at once and so is never waited for.
+	Instant bool
+	// Unstored is why the history lasts only as long as the process, if it does.
+	Unstored error
+	// Progress, if set, is told how far a long job has come.
+	Progress func(done, total int, what string)
 }
 
 // Editor holds what has been learnt about one module, across connections.
@@ -58,6 +63,9 @@ type Editor struct {
 	buses    sysex.Buses
 	units    sysex.Strings
 	library  []sysex.Algorithm
+	card     *card.Card
+	// saveFolder is where the module was last seen to save.
+	saveFolder string
 	// slots holds each slot as the caller was last told of it.
 	slots map[int]*slot
 	// busLabels holds the label lists of bus parameters, by their highest value.
@@ -66,7 +74,7 @@ type Editor struct {
 
 // New returns an editor that knows nothing yet.
 func New(limits Limits) *Editor {
-	return &Editor{limits: limits, slots: map[int]*slot{}, busLabels: map[int][]string{}}
+	return &Editor{limits: limits, saveFolder: card.Presets, slots: map[int]*slot{}, busLabels: map[int][]string{}}
 }
 
 // Begin starts a call. On a new connection it greets the module.
@@ -74,6 +82,7 @@ func (e *Editor) Begin(ctx context.Context, call Call) error {
 	greeted := call.Link == e.call.Link
 	e.call, e.warnings = call, nil
 	e.calls++
+	defer func() { e.card = &card.Card{Link: call.Link, Firmware: e.firmware, Progress: call.Progress} }()
 	if greeted {
 		return nil
 	}
@@ -105,15 +114,23 @@ func (e *Editor) Warn(format string, arguments ...any) {
 	}
 }
 
-// Screen returns the display's pixels.
+// Screen dismisses the screensaver, and returns the display's pixels.
 func (e *Editor) Screen(ctx context.Context) (*sysex.Screen, error) {
+	if err := e.call.Link.Notify(&sysex.Wake{}); err != nil {
+		return nil, err
+	}
+	if !e.call.Instant {
+		if err := client.Pause(ctx, redrawDelay); err != nil {
+			return nil, err
+		}
+	}
 	screen, err := ask[sysex.Screen](ctx, e, sysex.AskScreen, 0, 0)
 	return &screen, err
 }
 
 func (e *Editor) progress(done, total int) {
 	if e.call.Progress != nil {
-		e.call.Progress(done, total)
+		e.call.Progress(done, total, fmt.Sprintf("slot %d of %d", done+1, total))
 	}
 }
 
@@ -152,7 +169,7 @@ func (e *Editor) poll(ctx context.Context, patience time.Duration, holds check) 
 	const firstPause, longestPause = 5 * time.Millisecond, 250 * time.Millisecond
 	deadline := time.Now().Add(patience)
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		last := e.call.Card != nil || time.Now().After(deadline)
+		last := e.call.Instant || time.Now().After(deadline)
 		ok, err := holds(ctx)
 		if err != nil && (!errors.Is(err, client.ErrNoReply) || time.Now().After(deadline)) {
 			return false, err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -14,19 +15,31 @@ import (
 )
 
 // loadLibrary reads the module's algorithms unless it has as many as before, and reports whether it did.
+// An entry that is not answered, as a faulty plug-in's may not be, is left with no guid.
 func (e *Editor) loadLibrary(ctx context.Context) (fresh bool, err error) {
 	size, err := ask[sysex.Count](ctx, e, sysex.AskLibrarySize, 0, 0)
-	if err != nil || e.library != nil && int(size) == len(e.library) {
+	if err != nil {
 		return false, err
 	}
-	library := make([]sysex.Algorithm, max(size, 0))
-	for index := range library {
-		if library[index], err = ask[sysex.Algorithm](ctx, e, sysex.AskAlgorithm, 0, index); err != nil {
-			return false, err
+	if fresh = e.library == nil || int(size) != len(e.library); fresh {
+		library := make([]sysex.Algorithm, max(size, 0))
+		for index := range library {
+			if library[index], _, err = askOptional[sysex.Algorithm](ctx, e, sysex.AskAlgorithm, 0, index); err != nil {
+				return false, err
+			}
+		}
+		e.library = library
+	}
+	var silent []string
+	for index, a := range e.library {
+		if a.GUID == "" {
+			silent = append(silent, strconv.Itoa(index))
 		}
 	}
-	e.library = library
-	return true, nil
+	if len(silent) > 0 {
+		e.Warn("The module did not describe every algorithm of its library, so these entries were skipped: %s. A plug-in may be faulty.", List(silent))
+	}
+	return fresh, nil
 }
 
 func indexOfGUID(library []sysex.Algorithm, guid string) int {
@@ -49,6 +62,7 @@ func (e *Editor) Search(ctx context.Context, query string) ([]sysex.Algorithm, e
 const (
 	someWords = iota + 1
 	nearWords
+	samePurpose
 	wordStarts
 	wholeWords
 	sameGUID
@@ -71,7 +85,7 @@ func synonym(word string) string {
 	return ""
 }
 
-// rank returns the sure matches or, if there are none, the doubtful ones.
+// rank returns the sure matches and those of the same purpose or, if there are none, the doubtful ones.
 func rank(library []sysex.Algorithm, query string) []match {
 	var matches []match
 	wanted, best := words(query), 0
@@ -80,7 +94,7 @@ func rank(library []sysex.Algorithm, query string) []match {
 			matches, best = append(matches, match{index, q}), max(best, q)
 		}
 	}
-	matches = slices.DeleteFunc(matches, func(m match) bool { return m.quality < min(best, wordStarts) })
+	matches = slices.DeleteFunc(matches, func(m match) bool { return m.quality < min(best, samePurpose) })
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.quality, a.quality) })
 	return matches
 }
@@ -88,6 +102,8 @@ func rank(library []sysex.Algorithm, query string) []match {
 func quality(a sysex.Algorithm, query string, wanted []string) int {
 	own := words(a.Name)
 	switch query = strings.TrimSpace(query); {
+	case a.GUID == "":
+		return 0
 	case query == "":
 		return wholeWords
 	case len(wanted) == 0:
@@ -97,9 +113,12 @@ func quality(a sysex.Algorithm, query string, wanted []string) int {
 	case strings.EqualFold(strings.TrimSpace(a.GUID), query):
 		return sameGUID
 	}
-	worst, best := wholeWords, 0
+	worst, best, uses := wholeWords, 0, keywords(own)
 	for _, word := range wanted {
 		q := wordQuality(word, own)
+		if slices.Contains(uses, word) {
+			q = max(q, samePurpose)
+		}
 		worst, best = min(worst, q), max(best, q)
 	}
 	return max(worst, min(best, someWords))
@@ -164,6 +183,7 @@ func (c Choice) find(library []sysex.Algorithm) (int, error) {
 		return 0, fmt.Errorf("the module has no algorithm with the %s %q; search_algorithms lists those that it has", what, query)
 	}
 	best := matches[0].quality
+	matches = slices.DeleteFunc(matches, func(m match) bool { return m.quality < min(best, wordStarts) })
 	if c.GUID == "" && best >= wordStarts && (len(matches) == 1 || matches[1].quality < best) {
 		return matches[0].index, nil
 	}
@@ -172,9 +192,9 @@ func (c Choice) find(library []sysex.Algorithm) (int, error) {
 		candidates[i] = fmt.Sprintf("%s (guid %q)", library[m.index].Name, library[m.index].GUID)
 	}
 	if c.GUID == "" && best >= wordStarts {
-		return 0, fmt.Errorf("the name %q is ambiguous; give the algorithm_guid of one of: %s", query, list(candidates))
+		return 0, fmt.Errorf("the name %q is ambiguous; give the algorithm_guid of one of: %s", query, List(candidates))
 	}
-	return 0, fmt.Errorf("the module has no algorithm with the %s %q; did you mean %s?", what, query, list(candidates))
+	return 0, fmt.Errorf("the module has no algorithm with the %s %q; did you mean %s?", what, query, List(candidates))
 }
 
 // specify returns a value for each of an algorithm's specifications.
@@ -191,7 +211,7 @@ func specify(a sysex.Algorithm, given []int) ([]int, error) {
 		case len(values) == 0:
 			return nil, fmt.Errorf("%s takes no specifications", a.Name)
 		case i >= len(values):
-			return nil, fmt.Errorf("%s takes only %s: %s", a.Name, Plural(len(values), "specification"), list(ranges))
+			return nil, fmt.Errorf("%s takes only %s: %s", a.Name, Plural(len(values), "specification"), List(ranges))
 		case value < a.Specifications[i].Min || value > a.Specifications[i].Max:
 			return nil, fmt.Errorf("/specifications/%d: %d is out of range for %s's %s", i, value, a.Name, ranges[i])
 		default:

@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 )
@@ -51,7 +50,7 @@ func update[T any](field, change *T) {
 }
 
 // Map changes a parameter's CV mapping, its MIDI mapping or both.
-func (e *Editor) Map(ctx context.Context, index int, sel Selector, cv *CVChange, midi *MIDIChange) (Mapped, error) {
+func (e *Editor) Map(ctx context.Context, index int, sel Selector, controls Controls) (Mapped, error) {
 	s, seen, edit, err := e.openToWrite(ctx, index, sel)
 	if err != nil {
 		return Mapped{}, err
@@ -60,17 +59,7 @@ func (e *Editor) Map(ctx context.Context, index int, sel Selector, cv *CVChange,
 	if err != nil {
 		return Mapped{}, err
 	}
-	before, err := e.writableMapping(ctx, s, p)
-	if err != nil {
-		return Mapped{}, err
-	}
-	wanted := before
-	if cv != nil {
-		err = e.changeCV(ctx, p, &wanted, cv)
-	}
-	if midi != nil && err == nil {
-		err = e.changeMIDI(p, &wanted, midi)
-	}
+	before, wanted, err := e.planMapping(ctx, s, p, controls)
 	if err != nil {
 		return Mapped{}, err
 	}
@@ -83,10 +72,22 @@ func (e *Editor) Map(ctx context.Context, index int, sel Selector, cv *CVChange,
 		edit.Summary, edit.Mapping = fmt.Sprintf("map %s in slot %d (%s)", p.Name, index, s), change
 		e.record(edit)
 	}
-	if err == nil && cv != nil {
+	if err == nil && controls.CV != nil {
 		e.reviewBuses(ctx, before.CV.Bus, after.CV.Bus)
 	}
 	return e.mapped(s, p, after), err
+}
+
+// planMapping returns a parameter's mappings as they are, and as controls would have them.
+func (e *Editor) planMapping(ctx context.Context, s *slot, p *Parameter, controls Controls) (now, wanted sysex.Mapping, err error) {
+	now, err = e.writableMapping(ctx, s, p)
+	if wanted = now; err == nil && controls.CV != nil {
+		err = e.changeCV(ctx, p, &wanted, controls.CV)
+	}
+	if err == nil && controls.MIDI != nil {
+		err = e.changeMIDI(p, &wanted, controls.MIDI)
+	}
+	return now, wanted, err
 }
 
 func (e *Editor) writableMapping(ctx context.Context, s *slot, p *Parameter) (sysex.Mapping, error) {
@@ -152,7 +153,6 @@ func (e *Editor) changeSource(ctx context.Context, mapping *sysex.Mapping, sourc
 
 // parseBus takes a label in any case and spacing, or a bus's number.
 func parseBus(buses sysex.Buses, text string) (int, error) {
-	squash := func(s string) string { return strings.ToLower(strings.ReplaceAll(s, " ", "")) }
 	if bus := slices.IndexFunc(buses.Labels(), func(label string) bool { return squash(label) == squash(text) }); bus >= 0 {
 		return bus, nil
 	}
@@ -186,6 +186,10 @@ func (e *Editor) changeMIDI(p *Parameter, mapping *sysex.Mapping, change *MIDICh
 	}
 	if err := e.changeMIDIType(mapping, change); err != nil {
 		return err
+	}
+	const lastPair = 31
+	if wide := midi.Type == sysex.WideLowFirst || midi.Type == sysex.WideHighFirst; wide && midi.Enabled && midi.CC > lastPair {
+		return fmt.Errorf("/midi/cc: a 14-bit pair is given by its lower controller, 0 to %d, and %d is not one", lastPair, midi.CC)
 	}
 	if numbered := !midi.Aftertouch && midi.Type < sysex.PitchBend; numbered && midi.Enabled && !wasEnabled && change.CC == nil && midi.CC == 0 {
 		return fmt.Errorf("/midi/cc: %s has no MIDI mapping yet, so give a controller or note number", p.Name)
@@ -289,7 +293,7 @@ func (e *Editor) activeMappings(ctx context.Context, s *slot) (map[int]sysex.Map
 		if err != nil {
 			return nil, err
 		}
-		if mapping.Active() {
+		if mapping.Active() || mapping.PerformancePage != 0 {
 			active[number] = mapping
 		}
 		if !ok {

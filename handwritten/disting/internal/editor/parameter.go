@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 )
 
@@ -59,6 +60,28 @@ func (p *Parameter) IsEnum() bool { return p.kind == enum }
 
 // hasText reports whether the number alone does not say what the value is.
 func (p *Parameter) hasText() bool { return p.kind >= ownText }
+
+// leads reports whether other parameters may depend on this one. Not every firmware marks a folder as a chooser.
+func (p *Parameter) leads() bool {
+	return p.kind == chooser || p.kind != freeText && strings.HasSuffix(strings.ToLower(p.Name), "folder")
+}
+
+// follows reports whether this parameter's range may depend on one that leads.
+func (p *Parameter) follows(s *slot) bool {
+	return s.scripted() || p.kind == chooser || p.kind == ownText || strings.HasSuffix(strings.ToLower(p.Name), "sample")
+}
+
+// mayBeButton reports whether this may act when it is set, and go back by itself. Nothing that a module says tells.
+func (p *Parameter) mayBeButton(s *slot) bool {
+	return !p.hasText() && p.Number != 0 && p.IO == 0 && (p.Max-p.Min == 1 || s.scripted() && p.IsEnum())
+}
+
+// needsSearch reports whether only the module can say which value in is.
+func (p *Parameter) needsSearch(in Input) bool {
+	text := strings.TrimSpace(in.Text)
+	_, isNumber := parseDecimal(text)
+	return text != "" && (p.kind == chooser || !isNumber && (p.kind == ownText || p.Unit == sysex.UnitNote))
+}
 
 func (p *Parameter) scale() float64 {
 	if p.IsEnum() {
@@ -118,6 +141,8 @@ type refusal string
 
 func (r refusal) Error() string { return string(r) }
 
+func (refusal) Unwrap() error { return runtime.CodeInvalidArguments }
+
 func refuse(format string, arguments ...any) error { return refusal(fmt.Sprintf(format, arguments...)) }
 
 // parse returns the raw value that in stands for, and a warning if it could have meant another.
@@ -134,6 +159,12 @@ func (p *Parameter) parse(in Input) (raw int, warning string, err error) {
 		return p.Min, "", nil
 	}
 	number, ok := parseDecimal(text)
+	if q, isQuantity := parseQuantity(in.Text); !ok && isQuantity {
+		unit, scale := baseUnit(p.Suffix)
+		if number, ok = q.value/scale, true; q.unit != unit {
+			return 0, "", refuse("Non-enum parameter %s requires a numeric value, not one in %q. Valid range: %s", p.Name, q.unit, p.span())
+		}
+	}
 	if !ok {
 		return 0, "", refuse("Non-enum parameter %s requires a numeric value", p.Name)
 	}
@@ -145,6 +176,9 @@ func (p *Parameter) parse(in Input) (raw int, warning string, err error) {
 func (p *Parameter) parseNumber(number float64) (raw int, warning string, err error) {
 	raw, err = p.fromDisplay(number)
 	label := formatNumber(number)
+	if err == nil && p.kind == ownText {
+		return raw, fmt.Sprintf(`%s was taken as a step of %s's own scale. To set what the module shows, give it with its unit, as in "2 Hz".`, label, p.Name), nil
+	}
 	if at := slices.Index(p.Labels, label); at < max(p.Min, 0) || at > p.Max || err == nil && p.Label(raw) == label {
 		return raw, "", err
 	}
@@ -164,7 +198,7 @@ func (p *Parameter) parseLabel(text string) (raw int, warning string, err error)
 			continue
 		case label == wanted:
 			return raw, "", nil
-		case folded < 0 && strings.EqualFold(label, wanted):
+		case folded < 0 && squash(label) == squash(wanted):
 			folded = raw
 		}
 		valid = append(valid, p.Labels[raw])
@@ -203,11 +237,15 @@ func (p *Parameter) fromDisplay(value float64) (int, error) {
 	if raw >= float64(p.Min) && raw <= float64(p.Max) {
 		return int(raw), nil
 	}
+	return 0, refuse("Value %s is out of range for parameter %s. Valid range: %s", formatNumber(value), p.Name, p.span())
+}
+
+func (p *Parameter) span() string {
 	span := p.withSuffix(formatNumber(p.Display(p.Min)) + " to " + formatNumber(p.Display(p.Max)))
 	if p.IsEnum() && len(p.Labels) > 0 {
 		span += fmt.Sprintf(" (%s to %s)", p.Label(p.Min), p.Label(p.Max))
 	}
-	return 0, refuse("Value %s is out of range for parameter %s. Valid range: %s", formatNumber(value), p.Name, span)
+	return span
 }
 
 // checkText refuses what a module cannot store or show.

@@ -212,6 +212,8 @@ func (e *Editor) GetEnum(ctx context.Context, index int, sel Selector) (Reading,
 	switch {
 	case err != nil:
 		return r, err
+	case r.kind == chooser:
+		return r, refuse("Parameter %s is not an enum type. It chooses a file: set it by name, and see the names with manage_files", r.Name)
 	case !r.IsEnum():
 		return r, refuse("Parameter %s is not an enum type", r.Name)
 	case r.Labels == nil:

@@ -119,7 +119,7 @@ func notFound(s *slot, name string) error {
 	} else if nearest := codec.Nearest(name, append(bare, names...)); nearest != "" {
 		hint = fmt.Sprintf(" Did you mean %q?", nearest)
 	}
-	return refuse(`Parameter with name "%s" not found in slot %d (%s).%s Its parameters: %s`, name, s.index, s, hint, list(names))
+	return refuse(`Parameter with name "%s" not found in slot %d (%s).%s Its parameters: %s`, name, s.index, s, hint, List(names))
 }
 
 func (e *Editor) ambiguous(ctx context.Context, s *slot, name string, found []*Parameter) error {
@@ -135,10 +135,11 @@ func (e *Editor) ambiguous(ctx context.Context, s *slot, name string, found []*P
 		}
 		candidates[i] = fmt.Sprintf("%s (parameter_number %d, %s)", p.Name, p.Number, page)
 	}
-	return refuse(`Parameter name "%s" is ambiguous in slot %d (%s). Give the parameter_number of one of: %s`, name, s.index, s, list(candidates))
+	return refuse(`Parameter name "%s" is ambiguous in slot %d (%s). Give the parameter_number of one of: %s`, name, s.index, s, List(candidates))
 }
 
-func list(items []string) string {
+// List words some names for a message, and counts those that are too many.
+func List(items []string) string {
 	if len(items) <= listed {
 		return strings.Join(items, ", ")
 	}

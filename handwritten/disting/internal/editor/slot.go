@@ -33,8 +33,11 @@ func (id Identity) String() string {
 
 // scripted reports whether this is a script or a plug-in, whose parameters can change while it runs.
 func (id Identity) scripted() bool {
-	return strings.HasPrefix(id.GUID, "lua") || strings.ContainsFunc(id.GUID, unicode.IsUpper)
+	return strings.HasPrefix(id.GUID, "lua") || id.IsPlugin()
 }
+
+// IsPlugin goes by the guid: only a plug-in's has a capital.
+func (id Identity) IsPlugin() bool { return strings.ContainsFunc(id.GUID, unicode.IsUpper) }
 
 // slot is the cache of one slot.
 type slot struct {
@@ -49,7 +52,7 @@ type slot struct {
 	// told is the name that the caller was last given for each number. It outlives
 	// the cache, which is also refreshed by calls that show the caller little of it.
 	told map[int]string
-	// values are those that the caller last saw or set. They are never reported, and serve only to tell [Twins] apart.
+	// values are those that the caller last saw or set. They are never reported, and serve only to tell [Duplicates] apart.
 	values []int
 }
 
@@ -198,7 +201,7 @@ func (e *Editor) openToWrite(ctx context.Context, index int, selectors ...Select
 		}
 	}
 	edit.Slot, edit.Holds = index, now.Identity
-	edit.Twins, err = e.checkTwins(ctx, layout, now)
+	edit.Duplicates, err = e.checkDuplicates(ctx, layout, now)
 	return now, seen, edit, err
 }
 

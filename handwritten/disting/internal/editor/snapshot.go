@@ -26,7 +26,7 @@ type Saved struct {
 	Number int    `json:"number"`
 	Name   string `json:"name"`
 	Setting
-	// Mapping is zero unless it is active.
+	// Mapping is zero unless it is active, or on a performance page.
 	Mapping sysex.Mapping `json:"mapping,omitzero"`
 }
 
@@ -51,9 +51,7 @@ func (e *Editor) snapshot(ctx context.Context, index int, withMappings bool) (Sn
 	}
 	snapshot := Snapshot{Identity: view.Identity}
 	for _, r := range view.Readings {
-		mapping := mappings[r.Number]
-		mapping.PerformancePage = 0
-		snapshot.Parameters = append(snapshot.Parameters, Saved{Number: r.Number, Name: r.Name, Setting: r.setting(), Mapping: mapping})
+		snapshot.Parameters = append(snapshot.Parameters, Saved{Number: r.Number, Name: r.Name, Setting: r.setting(), Mapping: mappings[r.Number]})
 	}
 	return snapshot, nil
 }
@@ -163,7 +161,7 @@ func (e *Editor) restoreSettings(ctx context.Context, index int, settings []Save
 		}
 	}
 	if len(missed) > 0 {
-		e.Warn("In slot %d these could not be put back: %s.", index, list(missed))
+		e.Warn("In slot %d these could not be put back: %s.", index, List(missed))
 	}
 	return nil
 }
@@ -192,7 +190,7 @@ func (e *Editor) restoreOne(ctx context.Context, s *slot, r Reading, saved Saved
 	if r.setting() == saved.Setting {
 		return NotSent, nil
 	}
-	w := Write{Reading: r, wanted: saved.Setting}
+	w := Write{Reading: r, wanted: saved.Setting, insistent: true}
 	err := e.write(ctx, s, &w)
 	return w.Status, err
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Undo takes back the latest edits, or with forget only drops them, and returns their summaries.
-func (e *Editor) Undo(ctx context.Context, steps int, forget bool) ([]string, error) {
+// Undo takes back the latest edits, or with forget only drops them, and returns them.
+func (e *Editor) Undo(ctx context.Context, steps int, forget bool) ([]Edit, error) {
 	history := e.call.History
 	if len(*history) == 0 {
 		return nil, errors.New("there is nothing to undo")
@@ -17,7 +17,7 @@ func (e *Editor) Undo(ctx context.Context, steps int, forget bool) ([]string, er
 	if steps > len(*history) {
 		return nil, fmt.Errorf("the history has only %s, so steps can be at most %d", Plural(len(*history), "edit"), len(*history))
 	}
-	var undone []string
+	var undone []Edit
 	for range steps {
 		edit := &(*history)[len(*history)-1]
 		if !forget {
@@ -26,12 +26,12 @@ func (e *Editor) Undo(ctx context.Context, steps int, forget bool) ([]string, er
 				return undone, undoError(edit, undone, e.call.Link.Commands() > sent, err)
 			}
 		}
-		undone, *history = append(undone, edit.Summary), (*history)[:len(*history)-1]
+		undone, *history = append(undone, *edit), (*history)[:len(*history)-1]
 	}
 	return undone, nil
 }
 
-func undoError(edit *Edit, undone []string, started bool, err error) error {
+func undoError(edit *Edit, undone []Edit, started bool, err error) error {
 	switch {
 	case started:
 		err = fmt.Errorf("the edit (%s) may be partly undone: %w", edit.Summary, err)
@@ -40,8 +40,12 @@ func undoError(edit *Edit, undone []string, started bool, err error) error {
 	default:
 		err = fmt.Errorf("cannot undo the edit (%s): %w", edit.Summary, err)
 	}
+	var summaries []string
+	for _, edit := range undone {
+		summaries = append(summaries, edit.Summary)
+	}
 	if len(undone) > 0 {
-		return fmt.Errorf("undid %s (%s), then stopped: %w", Plural(len(undone), "edit"), strings.Join(undone, "; "), err)
+		return fmt.Errorf("undid %s (%s), then stopped: %w", Plural(len(undone), "edit"), strings.Join(summaries, "; "), err)
 	}
 	return err
 }
@@ -51,61 +55,91 @@ func (e *Editor) undo(ctx context.Context, edit *Edit) error {
 	if err != nil {
 		return err
 	}
-	if name != edit.Preset {
+	if name != edit.Preset && !edit.Unsure {
 		return fmt.Errorf("the preset has been %w, from %q to %q", errChanged, edit.Preset, name)
 	}
 	switch {
 	case edit.MovedFrom != nil || edit.Splice != nil:
-		err = e.undoLayout(ctx, edit)
-		ctx = context.WithoutCancel(ctx)
+		return e.undoLayout(ctx, edit)
 	case edit.Holds.GUID != "":
-		err = e.undoWithin(ctx, edit)
+		return e.undoWithin(ctx, edit)
+	case edit.PresetWas != nil && *edit.PresetWas != name:
+		return e.namePreset(ctx, *edit.PresetWas)
 	}
-	if err == nil && edit.PresetWas != nil && *edit.PresetWas != name {
-		err = e.namePreset(ctx, *edit.PresetWas)
-	}
-	return err
+	return nil
 }
 
 func (e *Editor) undoLayout(ctx context.Context, edit *Edit) error {
-	layout, err := e.layout(ctx)
+	now, err := e.outline(ctx)
 	if err != nil {
 		return err
 	}
-	if !sameLayout(layout, edit.Layout) {
+	dropped := edit.Splice.dropping(edit, now.Slots)
+	if !sameLayout(now.Slots, edit.Layout) && !edit.Unsure {
 		return fmt.Errorf("the slots have been %w", errChanged)
 	}
 	if edit.MovedFrom != nil {
-		if err := e.expectNoSwap(ctx, layout, edit); err != nil {
+		if err := e.expectNoSwap(ctx, now.Slots, edit); err != nil {
 			return err
 		}
 		_, err := e.move(ctx, edit.Slot, *edit.MovedFrom)
 		return err
 	}
-	for i, added := range edit.Splice.Added {
+	for i, added := range dropped {
 		if err := e.expectSnapshot(ctx, edit.Slot+i, added); err != nil {
 			return err
 		}
 	}
-	for _, removed := range edit.Splice.Removed {
-		if _, err := e.pick(ctx, Choice{GUID: removed.GUID}); err != nil {
+	for i := 0; i < len(edit.Splice.Removed) && edit.Splice.Copy == nil; i++ {
+		if _, err := e.pick(ctx, Choice{GUID: edit.Splice.Removed[i].GUID}); err != nil {
 			return err
 		}
 	}
-	// From here on, stopping would leave half a preset.
-	ctx = context.WithoutCancel(ctx)
-	for i, added := range slices.Backward(edit.Splice.Added) {
-		if err := e.remove(ctx, edit.Slot+i, added.Identity); err != nil {
+	if err := e.rescue(ctx, now, edit.Slot, dropped); err != nil {
+		return err
+	}
+	// From here on, stopping would leave half a preset. If it fails all the same, a whole one can be put back again.
+	sent := e.call.Link.Commands()
+	err = e.reverse(context.WithoutCancel(ctx), edit)
+	edit.Unsure = edit.Unsure || edit.Splice.Whole && e.call.Link.Commands() > sent
+	return err
+}
+
+// dropping returns the slots that undoing an edit removes.
+func (s *Splice) dropping(edit *Edit, layout []Identity) (dropped []Snapshot) {
+	if s == nil {
+		return nil
+	} else if !edit.Unsure {
+		return s.Added
+	}
+	for _, id := range layout[min(edit.Slot, len(layout)):] {
+		dropped = append(dropped, Snapshot{Identity: id})
+	}
+	return dropped
+}
+
+// reverse puts back the slots and the name that an edit replaced.
+func (e *Editor) reverse(ctx context.Context, edit *Edit) error {
+	splice := *edit.Splice
+	if edit.Unsure && !splice.Whole {
+		layout, err := e.layout(ctx)
+		if err != nil {
 			return err
 		}
+		splice.Added = splice.dropping(edit, layout)
 	}
-	for i, removed := range edit.Splice.Removed {
-		e.progress(i, len(edit.Splice.Removed))
-		if err := e.restore(ctx, edit.Slot+i, removed); err != nil {
-			return err
-		}
+	if err := e.putBack(ctx, edit.Slot, &splice); err != nil {
+		return err
 	}
-	return nil
+	for _, link := range splice.Sources {
+		e.point(ctx, link)
+	}
+	wanted := edit.Preset
+	update(&wanted, edit.PresetWas)
+	if name, err := e.presetName(ctx); err != nil || name == wanted {
+		return err
+	}
+	return e.namePreset(ctx, wanted)
 }
 
 func (e *Editor) undoWithin(ctx context.Context, edit *Edit) error {
@@ -144,11 +178,9 @@ func (e *Editor) still(ctx context.Context, s *slot, number int, name string) (*
 	return p, err
 }
 
-// undoValues checks all the values before it writes any. It keeps the edit up to
-// date as it goes, so that an undo that is cut short can be taken up again.
+// undoValues checks all the values before it writes any.
 func (e *Editor) undoValues(ctx context.Context, s *slot, edit *Edit) error {
-	writes := make([]Write, len(edit.Values))
-	for i, change := range edit.Values {
+	for _, change := range edit.Values {
 		p, err := e.still(ctx, s, change.Number, change.Name)
 		if err != nil {
 			return err
@@ -157,17 +189,31 @@ func (e *Editor) undoValues(ctx context.Context, s *slot, edit *Edit) error {
 		if err != nil {
 			return err
 		}
-		if now.setting() != change.After && (!change.Unsure || now.setting() != change.Before) {
+		if now.setting() != change.After && (!change.Unsure || now.setting() != change.Before && !p.hasText()) {
 			return fmt.Errorf("%s has been %w, from %s to %s", p.Name, errChanged, p.holding(change.After), now)
 		}
-		writes[i] = Write{Reading: now, wanted: change.Before}
 	}
-	for i := len(writes) - 1; i >= 0; i-- {
-		if err := e.write(ctx, s, &writes[i]); err != nil {
-			edit.Values[i].Unsure = edit.Values[i].Unsure || writes[i].Status == Unconfirmed
+	return e.revertValues(ctx, s, edit)
+}
+
+// revertValues keeps the edit up to date as it goes, so that one that is cut short can be taken up again.
+func (e *Editor) revertValues(ctx context.Context, s *slot, edit *Edit) error {
+	for i, change := range slices.Backward(edit.Values) {
+		p, err := e.still(ctx, s, change.Number, change.Name)
+		if err != nil {
 			return err
 		}
-		if i > 0 {
+		// A value that is out of range now comes back with the chooser that it follows.
+		if w := (Write{Reading: Reading{Parameter: p}, wanted: change.Before, insistent: true}); p.kind == freeText || change.Before.Raw >= p.Min && change.Before.Raw <= p.Max {
+			err = e.write(ctx, s, &w)
+			edit.Values[i].Unsure = change.Unsure || w.Status == Unconfirmed
+		}
+		if err == nil && p.leads() && edit.ValuesWere != nil {
+			err = e.restoreFollowers(ctx, s, p.Number, edit.ValuesWere)
+		}
+		if err != nil {
+			return err
+		} else if i > 0 {
 			edit.Values = edit.Values[:i]
 		}
 	}

@@ -28,6 +28,10 @@ const (
 	Refused
 	// Unconfirmed is a write that was sent and not read back.
 	Unconfirmed
+	// Pressed is a write to what may be a button: sent once, and read back as it was.
+	Pressed
+	// RolledBack is a write that was taken back because a later one failed.
+	RolledBack
 )
 
 // Write is the outcome of an [Assignment].
@@ -38,6 +42,10 @@ type Write struct {
 	Reading
 	Before Setting
 	wanted Setting
+	// sought is the text to search for, in place of wanted.
+	sought string
+	// insistent is a value that the parameter has held, so it is no button.
+	insistent bool
 }
 
 // Setting is a raw value, or the text of a text parameter. Its JSON form is stored.
@@ -57,8 +65,8 @@ func (p *Parameter) holding(setting Setting) Reading {
 	return Reading{Parameter: p, Value: sysex.Value{Raw: setting.Raw}, Text: setting.Text}
 }
 
-// Set checks every assignment, then writes them in order until one fails. It
-// always returns a [Write] for each. If the error is theirs, it is the first of theirs.
+// Set checks what it can of every assignment, then writes them in order. If one fails, the earlier ones are
+// put back. It always returns a [Write] for each. If the error is theirs, it is the first of theirs.
 func (e *Editor) Set(ctx context.Context, index int, assignments []Assignment) ([]Write, error) {
 	writes := make([]Write, len(assignments))
 	selectors := make([]Selector, len(assignments))
@@ -73,16 +81,69 @@ func (e *Editor) Set(ctx context.Context, index int, assignments []Assignment) (
 		return writes, err
 	}
 	for i := 0; i < len(writes) && err == nil; i++ {
-		err = e.write(ctx, s, &writes[i])
-		if w := writes[i]; w.Status == Applied && w.Disabled {
+		w := &writes[i]
+		if i > 0 {
+			err = e.recheck(ctx, s, assignments[i], w)
+		}
+		if err == nil {
+			err = e.write(ctx, s, w)
+		}
+		if w.Err = err; errors.As(err, new(refusal)) {
+			w.Status = Invalid
+		} else if w.Status == Applied && w.Disabled {
 			e.Warn("%s is greyed out on the module, so it has no effect until another setting enables it.", w.Name)
 		}
+		if w.Parameter != nil && w.leads() {
+			edit.ValuesWere = edit.Duplicates[index]
+		}
 	}
-	e.recordWrites(edit, s, writes)
+	if edit.Values = valueChanges(writes); len(edit.Values) > 0 {
+		e.settleWrites(context.WithoutCancel(ctx), s, edit, writes, err)
+	}
 	if err == nil {
 		e.reviewBuses(ctx, e.busesMoved(writes)...)
 	}
 	return writes, err
+}
+
+// settleWrites takes back the writes of a call that failed, and records those that stand.
+func (e *Editor) settleWrites(ctx context.Context, s *slot, edit Edit, writes []Write, failure error) {
+	if failure != nil && !linkFailed(failure) && !errors.Is(failure, errChanged) {
+		if e.revertValues(ctx, s, &edit) == nil {
+			edit.Values = nil
+		}
+		for i, w := range writes {
+			if w.Status == Applied && !slices.ContainsFunc(edit.Values, func(c ValueChange) bool { return c.Number == w.Number }) {
+				writes[i].Status = RolledBack
+			}
+		}
+	}
+	if edit.ValuesWere != nil && !linkFailed(failure) {
+		e.noteFollowers(ctx, s, edit.Values)
+	}
+	var names []string
+	for _, change := range edit.Values {
+		names = append(names, change.Name)
+	}
+	if len(names) > 0 {
+		edit.Summary = fmt.Sprintf("set %s in slot %d (%s)", List(names), s.index, s)
+		edit.Duplicates[s.index] = slices.Clone(s.values)
+		e.record(edit)
+	}
+}
+
+// noteFollowers reads what a chooser has dragged along, so that it is not taken for a change on the panel.
+func (e *Editor) noteFollowers(ctx context.Context, s *slot, changes []ValueChange) {
+	values, err := ask[sysex.Values](ctx, e, sysex.AskValues, s.index, 0)
+	if err != nil {
+		return // The edit stands without them.
+	}
+	s.values = rawValues(values)
+	for i, change := range changes {
+		if change.Number < len(values) && change.Before.Text == "" && change.After.Text == "" {
+			changes[i].After.Raw = s.values[change.Number]
+		}
+	}
 }
 
 // busesMoved returns the buses that writes to bus parameters left or joined.
@@ -97,39 +158,65 @@ func (e *Editor) busesMoved(writes []Write) []int {
 	return buses
 }
 
+// plan leaves an assignment unchecked, with no parameter, if an earlier one may change what it can be.
 func (e *Editor) plan(ctx context.Context, s, seen *slot, assignments []Assignment, writes []Write) error {
 	var first error
+	led := false
 	for i, a := range assignments {
 		w := &writes[i]
 		if w.Parameter, w.Err = e.chooseToWrite(ctx, s, seen, a.Selector); w.Err == nil {
-			w.wanted, w.Err = e.parseSetting(w.Parameter, a.Value)
+			w.Err = e.parseInto(w, a.Value)
 		}
 		if w.Err == nil {
+			led = led || w.leads()
 			continue
 		}
 		if !errors.As(w.Err, new(refusal)) {
 			return w.Err
 		}
-		if w.Status = Invalid; first == nil {
+		if led && (w.Parameter != nil && w.follows(s) || s.scripted() && a.Number == nil && a.Check() == nil) {
+			*w = Write{}
+		} else if w.Status = Invalid; first == nil {
 			first = w.Err
 		}
 	}
 	return first
 }
 
-func (e *Editor) parseSetting(p *Parameter, in Input) (Setting, error) {
-	if p.kind != freeText {
-		raw, err := e.parse(p, in)
-		return Setting{Raw: raw}, err
+// recheck looks at a parameter again, since an earlier write may have changed its range or, in a script, its number.
+func (e *Editor) recheck(ctx context.Context, s *slot, a Assignment, w *Write) error {
+	if w.Parameter != nil && !s.scripted() {
+		now, _, err := e.describe(ctx, s, w.Number)
+		if err != nil || now.Parameter == w.Parameter.Parameter || now.Name != w.Name {
+			return err // The write refuses a parameter that has become another.
+		}
+	} else if err := e.recount(ctx, s, s.Identity); err != nil {
+		return err
+	} else if s.scripted() {
+		s.emptied = 0 // A name that is not found is looked for afresh.
 	}
-	text := strings.TrimSpace(in.Text)
-	if !in.IsText {
-		text = formatNumber(in.Number)
+	p, err := e.choose(ctx, s, a.Selector)
+	if err != nil {
+		return err
 	}
-	if err := checkText("The text", text, e.limits.Text); err != nil {
-		return Setting{}, refusal(err.Error())
+	w.Parameter = p
+	return e.parseInto(w, a.Value)
+}
+
+// parseInto sets what a write is to write, or to search for.
+func (e *Editor) parseInto(w *Write, in Input) (err error) {
+	switch text := strings.TrimSpace(in.Text); {
+	case w.needsSearch(in):
+		w.sought = text
+	case w.kind != freeText:
+		w.wanted.Raw, err = e.parse(w.Parameter, in)
+	default:
+		if !in.IsText {
+			text = formatNumber(in.Number)
+		}
+		w.wanted.Text, err = text, asRefusal(checkText("The text", text, e.limits.Text))
 	}
-	return Setting{Text: text}, nil
+	return err
 }
 
 func (e *Editor) parse(p *Parameter, in Input) (int, error) {
@@ -149,9 +236,30 @@ func (e *Editor) current(ctx context.Context, s *slot, p *Parameter) (Reading, e
 	return Reading{Parameter: p, Text: string(text)}, e.explain(ctx, s.index, err)
 }
 
-// write makes one write and reads it back. It sends it again only while the module still has the old value.
+// write carries out a [Write], and reads it back with the module's text for it.
 func (e *Editor) write(ctx context.Context, s *slot, w *Write) (err error) {
-	defer func() { w.Err = err }()
+	if w.sought != "" {
+		err = e.seek(ctx, s, w)
+	} else if err = e.send(ctx, s, w); err == nil && w.kind != freeText {
+		// The write stands without its wording. A dead link fails whatever is tried next.
+		_ = e.word(context.WithoutCancel(ctx), s, &w.Reading)
+	}
+	if w.Status == Applied && w.Number < len(s.values) {
+		s.values[w.Number] = w.Raw
+	}
+	return err
+}
+
+// put is send for a raw value that is only a step on the way.
+func (e *Editor) put(ctx context.Context, s *slot, p *Parameter, raw int) error {
+	if now, err := e.value(ctx, s, p); err != nil || now.Raw == raw {
+		return err
+	}
+	return e.send(ctx, s, &Write{Reading: Reading{Parameter: p}, wanted: Setting{Raw: raw}, insistent: true})
+}
+
+// send writes a setting, and again while the module still has the old one, unless that could press a button twice.
+func (e *Editor) send(ctx context.Context, s *slot, w *Write) (err error) {
 	p := w.Parameter
 	if w.Reading, err = e.current(ctx, s, p); err != nil {
 		return err
@@ -170,7 +278,13 @@ func (e *Editor) write(ctx context.Context, s *slot, w *Write) (err error) {
 		w.Reading = r
 		return r.setting() == w.wanted || r.setting() != w.Before, nil
 	}
-	moved, err := e.insist(ctx, command, safe, readBack)
+	var moved bool
+	button := !w.insistent && p.mayBeButton(s) && w.Raw == p.Min
+	if !button {
+		moved, err = e.insist(ctx, command, safe, readBack)
+	} else if err = safe(ctx); err == nil {
+		moved, err = e.command(ctx, command, valuePatience, readBack)
+	}
 	ctx = context.WithoutCancel(ctx)
 	if moved && w.setting() != w.wanted {
 		err = e.acceptOther(ctx, s, w, readBack)
@@ -181,18 +295,15 @@ func (e *Editor) write(ctx context.Context, s *slot, w *Write) (err error) {
 		return fmt.Errorf("%s may or may not have been set: %w", p.Name, err)
 	case err != nil:
 		return err
+	case !moved && button:
+		w.Status = Pressed
+		e.Warn("%s was sent %s once, and read back as %s. A button does that; if it is a switch, the write was lost, so repeat it.", p.Name, p.holding(w.wanted), w.Reading)
+		return nil
 	case !moved:
 		w.Status = Refused
 		return fmt.Errorf("the module kept %s at %s when it was set to %s", p.Name, w.Reading, p.holding(w.wanted))
 	}
 	w.Status = Applied
-	if p.Number < len(s.values) {
-		s.values[p.Number] = w.Raw
-	}
-	if p.kind != freeText {
-		// The write stands without its wording. A dead link fails whatever is tried next.
-		_ = e.word(ctx, s, &w.Reading)
-	}
 	return nil
 }
 
@@ -214,9 +325,7 @@ func (e *Editor) acceptOther(ctx context.Context, s *slot, w *Write, readBack ch
 	return nil
 }
 
-func (e *Editor) recordWrites(edit Edit, s *slot, writes []Write) {
-	var changes []ValueChange
-	var names []string
+func valueChanges(writes []Write) (changes []ValueChange) {
 	at := map[int]int{}
 	for _, w := range writes {
 		if w.Status != Applied && w.Status != Unconfirmed {
@@ -225,16 +334,11 @@ func (e *Editor) recordWrites(edit Edit, s *slot, writes []Write) {
 		if _, repeated := at[w.Number]; !repeated {
 			at[w.Number] = len(changes)
 			changes = append(changes, ValueChange{Number: w.Number, Name: w.Name, Before: w.Before})
-			names = append(names, w.Name)
 		}
 		change := &changes[at[w.Number]]
 		if change.After, change.Unsure = w.setting(), w.Status == Unconfirmed; change.Unsure {
 			change.After = w.wanted
 		}
 	}
-	if len(changes) > 0 {
-		edit.Summary, edit.Values = fmt.Sprintf("set %s in slot %d (%s)", list(names), s.index, s), changes
-		edit.Twins[s.index] = slices.Clone(s.values)
-		e.record(edit)
-	}
+	return changes
 }

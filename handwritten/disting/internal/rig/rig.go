@@ -19,8 +19,8 @@ type Fault func(request sysex.Request, deliver func() []byte) [][]byte
 
 // Rig is a module, and a log of what it was sent.
 type Rig struct {
-	tb     testing.TB
-	module *sim.Module
+	tb testing.TB
+	*sim.Module
 	// ID is the module's SysEx ID, and Pace how long a message of some bytes takes. Set them before connecting.
 	ID   byte
 	Pace func(bytes int) time.Duration
@@ -32,10 +32,10 @@ type Rig struct {
 
 // New returns a module with that catalogue, as it comes.
 func New(tb testing.TB, catalogue *sim.Catalogue) *Rig {
-	return &Rig{tb: tb, module: sim.New(catalogue, catalogue.NewState())}
+	return &Rig{tb: tb, Module: sim.New(catalogue, catalogue.NewState())}
 }
 
-// SetFault applies a fault from now on; nil mends the cable.
+// SetFault applies a fault from now on; nil repairs the cable.
 func (r *Rig) SetFault(fault Fault) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -51,12 +51,22 @@ func (r *Rig) Requests() []sysex.Request {
 	return requests
 }
 
-// Commands is [Rig.Requests] without the queries.
+// Commands is [Rig.Requests] with only those that [Changes] reports.
 func (r *Rig) Commands() []sysex.Request {
 	return slices.DeleteFunc(r.Requests(), func(request sysex.Request) bool {
-		_, isQuery := request.(*sysex.Query)
-		return isQuery
+		return !Changes(request)
 	})
+}
+
+// Changes reports whether a request may change the preset or a file.
+func Changes(request sysex.Request) bool {
+	switch request := request.(type) {
+	case *sysex.Query, *sysex.Wake, *sysex.SetClock:
+		return false
+	case *sysex.CardRequest:
+		return request.Action.Changes()
+	}
+	return true
 }
 
 // Panel changes the module behind the client's back, as its front panel would.
@@ -78,6 +88,21 @@ func (r *Rig) Peek(q sysex.Query, reply sysex.Reply) {
 	if err := sysex.DecodeReply(body, reply); err != nil {
 		r.tb.Fatal(err)
 	}
+}
+
+// Card carries out a request to the SD card without the cable.
+func (r *Rig) Card(request sysex.CardRequest) sysex.CardReply {
+	r.tb.Helper()
+	scanner := sysex.Scanner{ID: r.ID}
+	frames := scanner.Feed(r.handle(&request))
+	if len(frames) != 1 {
+		r.tb.Fatalf("the module does not answer %+v", request)
+	}
+	reply, err := sysex.DecodeCardReply(frames[0].Payload)
+	if err != nil {
+		r.tb.Fatal(err)
+	}
+	return reply
 }
 
 // Raw returns a parameter's value.
@@ -102,7 +127,7 @@ func (r *Rig) handle(request sysex.Request) []byte {
 	if err != nil {
 		r.tb.Error(err)
 	}
-	return r.module.Handle(frame)
+	return r.Handle(frame)
 }
 
 // serve answers requests until the stream fails.
@@ -140,7 +165,7 @@ func (r *Rig) respond(frame sysex.Frame) [][]byte {
 	r.requests = append(r.requests, request)
 	fault := r.fault
 	r.mu.Unlock()
-	deliver := func() []byte { return r.module.Handle(frame) }
+	deliver := func() []byte { return r.Handle(frame) }
 	if fault == nil {
 		return [][]byte{deliver()}
 	}

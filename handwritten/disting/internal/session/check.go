@@ -3,15 +3,42 @@ package session
 import (
 	"context"
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/handwritten/disting/internal/port"
 )
 
+const afresh = "Restore a backup, or move the file away to start afresh."
+
 // Check lists the ports, and tries the module or the simulator that calls would use.
 func (s *Session) Check(ctx context.Context) []runtime.Finding {
-	return []runtime.Finding{s.checkPorts(), s.checkModule(ctx)}
+	return append([]runtime.Finding{s.checkPorts(), s.checkModule(ctx)}, s.checkFiles(ctx)...)
+}
+
+// checkFiles reads all that is stored, whichever module is in use, and reports what is damaged.
+func (s *Session) checkFiles(ctx context.Context) (findings []runtime.Finding) {
+	entries, _ := os.ReadDir(s.config.dir()) // There may be no folder yet.
+	for _, entry := range entries {
+		path := filepath.Join(s.config.dir(), entry.Name())
+		if filepath.Ext(path) != ".json" {
+			continue
+		}
+		file := &recordFile{path: path}
+		var err error
+		if isSimulatorFile(filepath.Base(path)) {
+			err = file.copy(ctx, io.Discard)
+		} else {
+			_, err = file.load()
+		}
+		if err != nil {
+			findings = append(findings, runtime.Finding{Subject: "disting NT files", Detail: err.Error(), Fix: afresh})
+		}
+	}
+	return findings
 }
 
 func (s *Session) checkPorts() runtime.Finding {
@@ -31,7 +58,7 @@ func (s *Session) checkPorts() runtime.Finding {
 }
 
 func (s *Session) checkModule(ctx context.Context) runtime.Finding {
-	finding := runtime.Finding{Subject: "disting NT", Fix: "Mend that, name another port with --disting, or use the simulator with --disting sim."}
+	finding := runtime.Finding{Subject: "disting NT", Fix: "Fix that, name another port with --disting, or use the simulator with --disting sim."}
 	chosen, err := s.choose(true)
 	switch chosen := chosen.(type) {
 	case *hardware:
@@ -45,9 +72,9 @@ func (s *Session) checkModule(ctx context.Context) runtime.Finding {
 		}
 		// A simulator of its own keeps this from creating anything, or disturbing a call.
 		trial := newSimulator(&s.config)
-		finding.Fix = "Mend the catalogue, or leave --disting-catalogue out."
+		finding.Fix = "Fix the catalogue, or leave --disting-catalogue out."
 		if err = trial.loadCatalogue(); err == nil {
-			finding.Fix = "Restore a backup, or move the file away to start afresh."
+			finding.Fix = afresh
 			_, err = trial.file.load()
 		}
 	}

@@ -28,8 +28,9 @@ type hardware struct {
 
 	link *client.Client
 	file recordFile
-	// unstored stands in for a file that cannot be used: that must not stop an edit.
+	// unstored stands in for a file that cannot be used, for that cause: it must not stop an edit.
 	unstored *record
+	cause    error
 }
 
 func connected(system port.System) ([]port.MIDI, error) {
@@ -44,7 +45,7 @@ func (h *hardware) String() string {
 	return h.config.Target.String()
 }
 
-func (h *hardware) use(ctx context.Context, work func(editor.Call, *record) (bool, error)) error {
+func (h *hardware) use(ctx context.Context, work func(editor.Call, *record) (effect, error)) error {
 	if h.link == nil || h.link.Err() != nil {
 		h.drop()
 		if err := h.connect(ctx); err != nil {
@@ -53,8 +54,8 @@ func (h *hardware) use(ctx context.Context, work func(editor.Call, *record) (boo
 		}
 	}
 	r := h.load()
-	changed, err := work(editor.Call{Link: h.link}, r)
-	if changed && h.unstored == nil {
+	did, err := work(editor.Call{Link: h.link, Unstored: h.cause}, r)
+	if did == changed && h.unstored == nil {
 		if err := h.file.save(r); err != nil {
 			h.keepInMemory(r, err)
 		}
@@ -76,7 +77,7 @@ func (h *hardware) load() *record {
 	}
 	r, err := h.file.load()
 	if err != nil {
-		r = &record{Version: recordVersion}
+		r = &record{}
 		h.keepInMemory(r, err)
 	}
 	return r
@@ -84,7 +85,7 @@ func (h *hardware) load() *record {
 
 func (h *hardware) keepInMemory(r *record, cause error) {
 	h.config.Logger.Warn("the disting NT's undo history will last only as long as this process", "error", cause)
-	h.unstored = r
+	h.unstored, h.cause = r, cause
 }
 
 func (h *hardware) connect(ctx context.Context) error {

@@ -14,6 +14,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tenon/tenon/gen/runtime"
+	"github.com/tenon/tenon/gen/runtime/replay"
+	"github.com/tenon/tenon/handwritten/disting/internal/client"
 	"github.com/tenon/tenon/handwritten/disting/internal/editor"
 	"github.com/tenon/tenon/handwritten/disting/internal/port"
 )
@@ -37,10 +40,19 @@ type Config struct {
 
 func (c *Config) dir() string { return filepath.Join(c.DataDir, "disting") }
 
+// effect is what a call did to the record.
+type effect int
+
+const (
+	untouched effect = iota
+	changed
+	// rehearsed is a change to the simulator that must not be kept.
+	rehearsed
+)
+
 // device is a module or the simulator. Its methods are called during the session's turn.
 type device interface {
-	// use runs one call. The work reports whether it changed the record.
-	use(ctx context.Context, work func(editor.Call, *record) (changed bool, err error)) error
+	use(ctx context.Context, work func(editor.Call, *record) (effect, error)) error
 	release() error
 }
 
@@ -102,6 +114,16 @@ func (s *Session) Status() (simulated bool, notes []string) {
 	return simulated, notes
 }
 
+// Request describes a call to [Run].
+type Request struct {
+	// ID, unless empty, makes a repeat return the first result. The result must then work with encoding/json.
+	ID string
+	// Arguments tell a repeat from another call that reuses the ID.
+	Arguments any
+	// Rehearse has the simulator forget the call. It does nothing on a module.
+	Rehearse bool
+}
+
 // Call is one use of the module.
 type Call struct {
 	*editor.Editor
@@ -120,25 +142,38 @@ func Run[T any](ctx context.Context, s *Session, request Request, work func(Call
 	if err != nil {
 		return result, err
 	}
-	err = chosen.use(ctx, func(call editor.Call, r *record) (bool, error) {
-		if earlier := r.answer(request); earlier != nil {
-			return false, earlier.replay(request, &result)
+	simulated, notes := s.Status()
+	rehearsal, e := request.Rehearse && simulated, s.editor
+	if rehearsal {
+		e = editor.New(s.config.Limits)
+	}
+	err = chosen.use(ctx, func(call editor.Call, r *record) (did effect, err error) {
+		call.History, call.Author = &r.History, runtime.PrincipalOf(ctx).Subject
+		call.Progress = func(done, total int, what string) { runtime.Progress(ctx, float64(done), float64(total), what) }
+		result, err = replay.Once(ctx, requestLog{r, s.config.Requests}, request.ID, request.Arguments, func() (result T, err error) {
+			if err := e.Begin(ctx, call); err != nil {
+				return result, err
+			}
+			for _, note := range notes {
+				e.Warn("%s", note)
+			}
+			commands, edits := call.Link.Commands(), len(r.History)
+			result, err = work(Call{Editor: e, Simulated: simulated})
+			if call.Link.Commands() != commands || len(r.History) != edits || err == nil && request.ID != "" {
+				did = changed
+			}
+			if did == changed && err != nil {
+				err = replay.Acted(err)
+			} else if err != nil && runtime.CodeOf(err) == "" && call.Link.Err() == nil && !errors.Is(err, client.ErrNoReply) {
+				// The module is there, and the call was turned down before any command: that is no news to the operator.
+				err = runtime.CodeInvalidArguments.Wrap(err)
+			}
+			return result, err
+		})
+		if rehearsal {
+			did = rehearsed
 		}
-		call.History, call.Progress = &r.History, request.Progress
-		if err := s.editor.Begin(ctx, call); err != nil {
-			return false, err
-		}
-		simulated, notes := s.Status()
-		for _, note := range notes {
-			s.editor.Warn("%s", note)
-		}
-		commands, edits := call.Link.Commands(), len(r.History)
-		var err error
-		result, err = work(Call{Editor: s.editor, Simulated: simulated})
-		if call.Link.Commands() == commands && len(r.History) == edits {
-			return false, err
-		}
-		return true, errors.Join(err, r.remember(request, result, err, s.config.Requests))
+		return did, err
 	})
 	return result, err
 }

@@ -40,7 +40,7 @@ func newSimulator(config *Config) *simulator {
 	return &simulator{config: config, file: recordFile{path: filepath.Join(config.dir(), name+".json")}}
 }
 
-func (s *simulator) use(ctx context.Context, work func(editor.Call, *record) (bool, error)) error {
+func (s *simulator) use(ctx context.Context, work func(editor.Call, *record) (effect, error)) error {
 	if err := s.loadCatalogue(); err != nil {
 		return err
 	}
@@ -56,15 +56,20 @@ func (s *simulator) use(ctx context.Context, work func(editor.Call, *record) (bo
 	}
 	if r.Simulator == nil {
 		r.Simulator = s.catalogue.NewState()
+		r.Simulator.SD.Attach(s.file.blobs())
 	}
 	// If the work panics or cannot be stored, what it did to the record must not be seen again.
 	cached := s.file.cached
 	s.file.cached = nil
 	link := client.New(sim.New(s.catalogue, r.Simulator).Connect(s.config.ID), s.config.ID)
 	defer link.Close()
-	changed, err := work(editor.Call{Link: link, Card: r.Simulator.Files}, r)
-	if !changed {
+	did, err := work(editor.Call{Link: link, Instant: true}, r)
+	if damage := r.Simulator.SD.Err(); damage != nil {
+		return damage
+	} else if did == untouched {
 		s.file.cached = cached
+	}
+	if did != changed {
 		return err
 	}
 	if unwritable == nil {

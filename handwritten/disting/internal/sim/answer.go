@@ -17,17 +17,20 @@ func (m *Module) answer(q sysex.Query) sysex.Reply {
 	case sysex.AskUnits:
 		return new(sysex.Strings(catalogue.units))
 	case sysex.AskLibrarySize:
-		return new(sysex.Count(len(catalogue.algorithms)))
+		return new(sysex.Count(len(m.library())))
 	case sysex.AskAlgorithm:
-		if q.Number < 0 || q.Number >= len(catalogue.algorithms) {
+		if q.Number < 0 || q.Number >= len(m.library()) || m.library()[q.Number].silent {
 			return nil
 		}
-		entry := catalogue.algorithms[q.Number]
+		entry := m.library()[q.Number]
 		entry.Unloaded = m.unloaded(&entry)
 		return &entry.Algorithm
 	case sysex.AskPresetName:
 		return new(sysex.Text(fmt.Sprintf("%-20s", preset.Name)))
 	case sysex.AskPaths:
+		if catalogue.Firmware.Before(1, 13, 0) {
+			return nil
+		}
 		return &sysex.Paths{m.state.Path}
 	case sysex.AskSlotCount:
 		count := sysex.SlotCount{Slots: len(preset.Slots)}
@@ -82,7 +85,7 @@ func (m *Module) answerParameter(q sysex.Query) sysex.Reply {
 	}
 	switch q.Op {
 	case sysex.AskParameter:
-		return new(p.Parameter)
+		return m.describe(p)
 	case sysex.AskValue:
 		return new(s.value(q.Number))
 	case sysex.AskLabels:
@@ -106,6 +109,18 @@ func (m *Module) answerParameter(q sysex.Query) sysex.Reply {
 	}
 }
 
+// describe numbers the text units as the firmware does. A catalogue file already has its own firmware's numbers.
+func (m *Module) describe(p *parameter) *sysex.Parameter {
+	described := p.Parameter
+	if m.catalogue.demo != nil && m.catalogue.Firmware.Before(1, 13, 0) {
+		old := map[int]int{unitVolts: unitNone, unitBPM: unitNone, sysex.UnitOwnText: 13, sysex.UnitChooser: 14, sysex.UnitFreeText: 17}
+		if unit, renumbered := old[p.Unit]; renumbered {
+			described.Unit = unit
+		}
+	}
+	return &described
+}
+
 func (s running) value(number int) sysex.Value {
 	p := s.parameters[number]
 	return sysex.Value{Raw: min(max(s.Values[number], p.Min), p.Max), Disabled: p.disabled != nil && p.disabled(s.Values)}
@@ -121,7 +136,7 @@ func (s running) mapping(number int) sysex.Mapping {
 
 // holdsText covers both numberings of the free-text unit.
 func (p *parameter) holdsText() bool {
-	return p.Unit == sysex.UnitFreeText || p.Unit == sysex.UnitChooser && p.Min == p.Max
+	return p.Unit == sysex.UnitFreeText || p.Unit == sysex.UnitChooser && p.Min == p.Max && p.files == nil
 }
 
 func (m *Module) text(s running, number int) string {

@@ -2,9 +2,14 @@ package sim
 
 import (
 	"fmt"
+	"hash/crc32"
 	"math"
+	"math/rand/v2"
+	"path"
 	"strconv"
+	"strings"
 
+	"github.com/tenon/tenon/handwritten/disting/internal/card"
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 )
 
@@ -33,18 +38,8 @@ func standardUnits() []string {
 // Stored presets hold values by number, so add parameters only at the end of an algorithm.
 func Builtin() *Catalogue {
 	c := &Catalogue{Firmware: sysex.Version{Text: "v1.19.0"}, units: standardUnits()}
-	buses := sysex.BusesOf(c.Firmware).Labels()
 	define := func(guid, name string, build func(*builder, []int), specifications ...sysex.Specification) {
-		c.algorithms = append(c.algorithms, algorithm{
-			Algorithm: sysex.Algorithm{GUID: guid, Name: name, Specifications: specifications},
-			layout: func(values []int) layout {
-				b := &builder{buses: buses}
-				b.page("Algorithm", "")
-				b.enum("Bypass", 0, fmt.Sprintf("%-15s", "Off"), fmt.Sprintf("%-15s", "On"))
-				build(b, values)
-				return b.layout
-			},
-		})
+		c.algorithms = append(c.algorithms, c.define(guid, name, build, specifications...))
 	}
 	define("clok", "Clock", clock, sysex.Specification{Name: "Outputs", Min: 1, Max: 4, Default: 1})
 	define("dely", "Delay", delay, sysex.Specification{Name: "Max delay time", Min: 1, Max: 30, Default: 2, Type: sysex.Seconds})
@@ -57,16 +52,33 @@ func Builtin() *Catalogue {
 	define("rvrb", "Reverb", reverb)
 	define("vca ", "VCA", vca)
 	define("Fold", "Wavefolder", wavefolder)
-	plugin := c.find("Fold")
+	define("lua ", "Lua Script", script)
+	define("samp", "Sample Player", samplePlayer)
+	define("spsq", "Step Sequencer", sequencer)
+	define("vcot", "Wavetable", wavetable)
+	plugin := find(c.algorithms, "Fold")
 	plugin.Plugin, plugin.File = true, "wavefolder.o"
 	c.demo = c.demoPreset
 	return c
 }
 
+func (c *Catalogue) define(guid, name string, build func(*builder, []int), specifications ...sysex.Specification) algorithm {
+	return algorithm{
+		Algorithm: sysex.Algorithm{GUID: guid, Name: name, Specifications: specifications},
+		layout: func(values []int) layout {
+			b := &builder{buses: sysex.BusesOf(c.Firmware).Labels()}
+			b.page("Algorithm", "")
+			b.enum("Bypass", 0, fmt.Sprintf("%-15s", "Off"), fmt.Sprintf("%-15s", "On"))
+			build(b, values)
+			return b.layout
+		},
+	}
+}
+
 // demoPreset is an oscillator through a filter into a mixer, with an LFO on the filter's resonance.
 func (c *Catalogue) demoPreset() Preset {
 	slot := func(guid string, values map[string]int, mappings map[string]sysex.CV) Slot {
-		a := c.find(guid)
+		a := find(c.algorithms, guid)
 		s := a.newSlot(nil)
 		s.Mappings = map[int]sysex.Mapping{}
 		for number, p := range a.layout(s.Specifications).parameters {
@@ -209,6 +221,70 @@ func wavefolder(b *builder, _ []int) {
 	b.monoRouting()
 }
 
+func effect(b *builder, _ []int) {
+	b.page("Effect", "")
+	b.number("Amount", 0, 100, 50, unitPercent, 0)
+	b.monoRouting()
+}
+
+func script(b *builder, specifications []int) {
+	b.page("Program", "")
+	b.chooser("Program", func(state *State, _ *Slot) []string { return state.Scripts })
+	effect(b, specifications)
+}
+
+func samplePlayer(b *builder, _ []int) {
+	b.page("Sample", "1:")
+	b.chooser("Folder", func(state *State, _ *Slot) []string { return state.SD.names(card.Samples, "") })
+	b.chooser("Sample", func(state *State, s *Slot) []string {
+		return state.SD.names(path.Join(card.Samples, s.chosen("folder")), ".wav")
+	})
+	b.number("Gain", -700, 60, 0, sysex.UnitGain, 1)
+	b.input("Trigger input", input1, 0)
+	b.output("Output", output1, sysex.IOAudio)
+}
+
+// sequencer keeps its steps outside its parameters. Randomise is the only way to change them over MIDI.
+func sequencer(b *builder, _ []int) {
+	const steps, lowest, span = 16, 48, 24
+	b.page("Sequencer", "")
+	b.number("Length", 1, steps, steps, unitNone, 0)
+	b.enum("Direction", 0, "Forward", "Reverse", "Ping-pong", "Random")
+	b.at(b.number("Root", 0, 127, lowest, sysex.UnitNote, 0)).text = func(raw int) string {
+		return strings.Fields("C C# D D# E F F# G G# A A# B")[raw%12] + strconv.Itoa(raw/12-1)
+	}
+	b.at(b.number("Randomise", 0, 1, 0, unitNone, 0)).press = func(s *Slot) {
+		random := rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE(s.Data["sequences"])), 0))
+		notes := make([]int, steps)
+		for i := range notes {
+			notes[i] = lowest + random.IntN(span)
+		}
+		put(&s.Data, "sequences", marshal([][]int{notes}))
+	}
+	b.page("Routing", "")
+	b.input("Clock input", input1, 0)
+	b.output("Pitch output", output1+2, 0)
+	b.output("Gate output", output1+3, 0)
+}
+
+func wavetable(b *builder, _ []int) {
+	const slowest, ratio, steps = 0.05, 300, 16383
+	b.page("Wavetable", "")
+	b.chooser("Wavetable", func(state *State, _ *Slot) (names []string) {
+		for _, name := range state.SD.names(card.Wavetables, ".wav") {
+			names = append(names, strings.TrimSuffix(name, path.Ext(name)))
+		}
+		return names
+	})
+	b.number("Position", 0, 1000, 0, unitPercent, 1)
+	b.at(b.number("Scan speed", 0, steps, 8605, sysex.UnitOwnText, 0)).text = func(raw int) string {
+		return fmt.Sprintf("%.3f Hz", slowest*math.Pow(ratio, float64(raw)/steps))
+	}
+	b.page("Routing", "")
+	b.input("Pitch input", input1, 0)
+	b.output("Output", output1, sysex.IOAudio)
+}
+
 func unless(number, value int) func([]int) bool {
 	return func(values []int) bool { return values[number] != value }
 }
@@ -243,6 +319,11 @@ func (b *builder) enum(name string, standard int, labels ...string) int {
 	number := b.number(name, 0, len(labels)-1, standard, sysex.UnitEnum, 0)
 	b.at(number).labels = labels
 	return number
+}
+
+func (b *builder) chooser(name string, files func(*State, *Slot) []string) {
+	p := b.at(b.number(name, 0, 0, 0, sysex.UnitChooser, 0))
+	p.files, p.key = files, strings.ToLower(name)
 }
 
 func (b *builder) input(name string, bus, flags int) int {

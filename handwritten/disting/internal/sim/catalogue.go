@@ -20,6 +20,8 @@ type algorithm struct {
 	sysex.Algorithm
 	// layout returns the parameters for specifications that are within range.
 	layout func(specifications []int) layout
+	// silent is an entry of the library that is never answered.
+	silent bool
 }
 
 type layout struct {
@@ -36,14 +38,19 @@ type parameter struct {
 	disabled func(values []int) bool
 	// mode is the parameter that says whether this output replaces its bus, or 0.
 	mode int
+	// files lists what a file chooser offers, and key is where a preset file names its choice.
+	files func(*State, *Slot) []string
+	key   string
+	// press makes this a button, which acts and stays at 0.
+	press func(*Slot)
 }
 
-func (c *Catalogue) find(guid string) *algorithm {
-	at := slices.IndexFunc(c.algorithms, func(a algorithm) bool { return a.GUID == guid })
+func find(library []algorithm, guid string) *algorithm {
+	at := slices.IndexFunc(library, func(a algorithm) bool { return a.GUID == guid })
 	if at < 0 {
 		return nil
 	}
-	return &c.algorithms[at]
+	return &library[at]
 }
 
 // fit returns one specification for each that the algorithm has, within its range.

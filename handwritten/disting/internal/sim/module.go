@@ -4,15 +4,19 @@
 package sim
 
 import (
+	"errors"
 	"io"
 	"slices"
 	"sync"
 
+	"github.com/tenon/tenon/handwritten/disting/internal/card"
 	"github.com/tenon/tenon/handwritten/disting/internal/port"
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 )
 
 const maxSlots = 40
+
+var errSilence = errors.New("there is no reply")
 
 // Module is a simulated module. It is safe for concurrent use.
 type Module struct {
@@ -20,6 +24,11 @@ type Module struct {
 	catalogue *Catalogue
 	state     *State
 	layouts   map[layoutKey]layout
+	// entries caches the library.
+	entries    []algorithm
+	saveFolder string
+	// Until it is woken, the module shows its screensaver.
+	awake, ejected bool
 }
 
 type layoutKey struct {
@@ -29,7 +38,7 @@ type layoutKey struct {
 
 // New returns a module that works on state in place.
 func New(catalogue *Catalogue, state *State) *Module {
-	return &Module{catalogue: catalogue, state: state, layouts: map[layoutKey]layout{}}
+	return &Module{catalogue: catalogue, state: state, layouts: map[layoutKey]layout{}, saveFolder: card.Presets}
 }
 
 // Handle takes one frame, and returns the bytes of the reply, or nil.
@@ -40,16 +49,20 @@ func (m *Module) Handle(frame sysex.Frame) []byte {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	query, isQuery := request.(*sysex.Query)
-	if !isQuery {
+	frame, err = sysex.Frame{ID: frame.ID}, errSilence
+	switch request := request.(type) {
+	case *sysex.Query:
+		if reply := m.answer(*request); reply != nil {
+			frame, err = sysex.EncodeReply(frame.ID, *request, reply)
+		}
+	case *sysex.CardRequest:
+		if reply := m.answerCard(request); reply != nil {
+			frame, err = sysex.EncodeCardReply(frame.ID, *reply)
+		}
+	default:
 		m.obey(request)
-		return nil
 	}
-	reply := m.answer(*query)
-	if reply == nil {
-		return nil
-	}
-	if frame, err = sysex.EncodeReply(frame.ID, *query, reply); err != nil {
+	if err != nil {
 		return nil
 	}
 	return frame.Bytes()
@@ -91,7 +104,7 @@ func (m *Module) slot(index int) (running, bool) {
 	var known bool
 	if s.layout, known = m.layouts[key]; !known {
 		s.parameters = []parameter{{Parameter: sysex.Parameter{Name: "Bypass", Max: 1}}}
-		if a := m.catalogue.find(s.GUID); a != nil {
+		if a := find(m.library(), s.GUID); a != nil {
 			s.layout = a.layout(a.fit(s.Specifications))
 		}
 		m.layouts[key] = s.layout
@@ -99,6 +112,7 @@ func (m *Module) slot(index int) (running, bool) {
 	for len(s.Values) < len(s.parameters) {
 		s.Values = append(s.Values, s.parameters[len(s.Values)].Default)
 	}
+	m.choose(&s)
 	return s, true
 }
 
@@ -114,11 +128,11 @@ func (m *Module) obey(request sysex.Request) {
 	state, slots := m.state, &m.state.Preset.Slots
 	switch c := request.(type) {
 	case *sysex.Add:
-		if a := m.catalogue.find(c.GUID); a != nil && !m.unloaded(a) && len(*slots) < maxSlots {
+		if a := find(m.library(), c.GUID); a != nil && !m.unloaded(a) && len(*slots) < maxSlots {
 			*slots = append(*slots, a.newSlot(c.Specifications[:]))
 		}
 	case *sysex.LoadPlugin:
-		if a := m.catalogue.find(c.GUID); a != nil && m.unloaded(a) {
+		if a := find(m.library(), c.GUID); a != nil && m.unloaded(a) {
 			state.Plugins = append(state.Plugins, c.GUID)
 		}
 	case *sysex.Remove:
@@ -138,10 +152,19 @@ func (m *Module) obey(request sysex.Request) {
 		state.Preset.Name = c.Name
 	case *sysex.NewPreset:
 		state.Preset, state.Path = Preset{Name: sysex.NewPresetName}, ""
+	case *sysex.Wake:
+		m.awake = true
 	case *sysex.SavePreset:
-		state.save(c.Option)
+		if !m.ejected {
+			for index := range *slots {
+				m.slot(index) // names the files that it has chosen
+			}
+			state.save(m.saveFolder, c.Option)
+		}
 	case *sysex.LoadPreset:
-		state.load(c.Path, c.Append)
+		if !m.ejected {
+			state.load(c.Path, c.Append)
+		}
 	default:
 		m.adjust(request)
 	}
@@ -151,8 +174,12 @@ func (m *Module) obey(request sysex.Request) {
 func (m *Module) adjust(request sysex.Request) {
 	switch c := request.(type) {
 	case *sysex.SetValue:
-		if s, p := m.parameter(c.Slot, c.Number); p != nil {
+		if s, p := m.parameter(c.Slot, c.Number); p != nil && p.press == nil {
 			s.Values[c.Number] = min(max(c.Value, p.Min), p.Max)
+			delete(s.Data, p.key)
+			m.slot(c.Slot) // fits the choosers that follow this one
+		} else if p != nil && c.Value != 0 {
+			p.press(s.Slot)
 		}
 	case *sysex.SetText:
 		if s, p := m.parameter(c.Slot, c.Number); p != nil && p.holdsText() {

@@ -12,10 +12,13 @@ import (
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 )
 
-// screen draws the preset's name over its first slots, counted from 1 as a module does.
+// screen draws the preset's name over its first slots, counted from 1 as a module does. The screensaver is black.
 func (m *Module) screen() *sysex.Screen {
 	const rows, columns, lineHeight, nameWidth, dim = 4, 2, 12, 14, 6
 	screen := &sysex.Screen{}
+	if !m.awake {
+		return screen
+	}
 	canvas := &image.Gray{Pix: screen[:], Stride: sysex.ScreenWidth, Rect: image.Rect(0, 0, sysex.ScreenWidth, sysex.ScreenHeight)}
 	write := func(x, y int, level uint8, text string) {
 		pen := font.Drawer{Dst: canvas, Src: image.NewUniform(color.Gray{Y: level}), Face: basicfont.Face7x13, Dot: fixed.P(x, y)}

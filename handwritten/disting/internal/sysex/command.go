@@ -137,7 +137,7 @@ func (*SetText) op() Op    { return 0x53 }
 func newCommand(op Op) Command {
 	for _, c := range []Command{
 		&Wake{}, &ShowView{}, &Add{}, &Remove{}, &LoadPreset{}, &NewPreset{}, &SavePreset{}, &Move{}, &LoadPlugin{},
-		&SetValue{}, &NamePreset{}, &Focus{}, &MapCV{}, &MapMIDI{}, &MapI2C{}, &NameSlot{}, &SetText{},
+		&SetValue{}, &NamePreset{}, &Focus{}, &MapCV{}, &MapMIDI{}, &MapI2C{}, &NameSlot{}, &SetText{}, &SetClock{},
 	} {
 		if c.op() == op {
 			return c

@@ -5,8 +5,6 @@
 // does the reverse with [DecodeRequest] and [EncodeReply].
 package sysex
 
-import "bytes"
-
 const (
 	frameStart = 0xF0
 	frameEnd   = 0xF7
@@ -19,8 +17,12 @@ const (
 	// MaxID is the highest SysEx ID that a module can be set to.
 	MaxID = 126
 
+	// usualFrame is room for most replies.
+	usualFrame = 64
 	// maxFrame bounds memory on a stream that never ends its frame. It is twice a screenshot.
 	maxFrame = 32 << 10
+	// maxCardFrame is the same for the SD card, which sends a file in one frame.
+	maxCardFrame = 2*MaxFileBytes + 16
 )
 
 // Op is a command byte. Its meaning depends on the direction in which it travels.
@@ -67,7 +69,8 @@ func (s *Scanner) Feed(data []byte) []Frame {
 		default:
 			s.inFrame = false
 			if at := len(header) + 1; b == frameEnd && len(s.body) > at {
-				frames = append(frames, Frame{ID: s.ID, Op: Op(s.body[at]), Payload: bytes.Clone(s.body[at+1:])})
+				frames = append(frames, Frame{ID: s.ID, Op: Op(s.body[at]), Payload: s.body[at+1:]})
+				s.body = make([]byte, 0, usualFrame)
 			}
 		}
 	}
@@ -89,6 +92,6 @@ func (s *Scanner) admits(b byte) bool {
 	case at == len(header):
 		return b == s.ID
 	default:
-		return at < maxFrame
+		return at < maxFrame || at < maxCardFrame && Op(s.body[len(header)+1]) == OpCard
 	}
 }

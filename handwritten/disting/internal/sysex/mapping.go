@@ -36,7 +36,7 @@ type Mapping struct {
 	MIDI    MIDI `json:"midi,omitzero"`
 	I2C     I2C  `json:"i2c,omitzero"`
 	// PerformancePage is in version 5 only.
-	PerformancePage int `json:"-"`
+	PerformancePage int `json:"performancePage,omitzero"`
 }
 
 // CV adds voltage × Delta / Volts to a parameter, unless Bus is 0.

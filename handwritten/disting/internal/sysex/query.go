@@ -35,7 +35,7 @@ const (
 	replyScreen  Op = 0x33
 )
 
-// Request is a [Query] or a [Command].
+// Request is a [Query], a [Command] or a [CardRequest].
 type Request interface {
 	op() Op
 	layout(*coder)
@@ -89,6 +89,8 @@ func DecodeRequest(frame Frame) (Request, error) {
 	request := Request(newCommand(frame.Op))
 	if _, _, isQuery := frame.Op.fields(); isQuery {
 		request = &Query{Op: frame.Op}
+	} else if frame.Op == OpCard {
+		request = &CardRequest{}
 	}
 	if request == nil {
 		return nil, fmt.Errorf("unknown command %02X", byte(frame.Op))

@@ -163,6 +163,8 @@ const (
 	UnitEnum = 1
 	// UnitGain is decibels whose minimum is silence.
 	UnitGain = 3
+	// UnitNote is a MIDI note number, which the module shows by name.
+	UnitNote = 11
 	// UnitOwnText is a number for which the module has its own text.
 	UnitOwnText = 16
 	// UnitChooser is the same, for a file.

@@ -9,9 +9,9 @@ import (
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 )
 
-// Twins holds the raw values, by slot, of all the slots that share an [Identity].
+// Duplicates holds the raw values, by slot, of all the slots that share an [Identity].
 // A module gives a slot no id, so only their values tell them apart. Its JSON form is stored.
-type Twins map[int][]int
+type Duplicates map[int][]int
 
 func rawValues(values sysex.Values) []int {
 	raw := make([]int, len(values))
@@ -33,7 +33,7 @@ func differences[T comparable](a, b []T) int {
 
 // trace returns the slot of later whose values are most like those that t has at index.
 // It passes over a slot that is as well explained by having stayed, so a turned knob is not taken for a move.
-func (t Twins) trace(index int, later Twins) int {
+func (t Duplicates) trace(index int, later Duplicates) int {
 	best, fewest := index, differences(t[index], later[index])
 	for _, at := range slices.Sorted(maps.Keys(later)) {
 		n := differences(t[index], later[at])
@@ -44,8 +44,8 @@ func (t Twins) trace(index int, later Twins) int {
 	return best
 }
 
-// change says in words how a twin has taken the place of the slot at index, or is empty if none has.
-func (t Twins) change(index int, id Identity, now Twins) string {
+// change says in words how a duplicate has taken the place of the slot at index, or is empty if none has.
+func (t Duplicates) change(index int, id Identity, now Duplicates) string {
 	if t[index] == nil {
 		return ""
 	}
@@ -58,9 +58,9 @@ func (t Twins) change(index int, id Identity, now Twins) string {
 	return ""
 }
 
-// twins reads the values of the slots that hold id.
-func (e *Editor) twins(ctx context.Context, layout []Identity, id Identity) (Twins, error) {
-	twins := Twins{}
+// duplicates reads the values of the slots that hold id.
+func (e *Editor) duplicates(ctx context.Context, layout []Identity, id Identity) (Duplicates, error) {
+	duplicates := Duplicates{}
 	for index, other := range layout {
 		if !other.same(id) {
 			continue
@@ -69,20 +69,20 @@ func (e *Editor) twins(ctx context.Context, layout []Identity, id Identity) (Twi
 		if err != nil {
 			return nil, e.explain(ctx, index, err)
 		}
-		twins[index] = rawValues(values)
+		duplicates[index] = rawValues(values)
 	}
-	return twins, nil
+	return duplicates, nil
 }
 
-// checkTwins refuses, once, an edit to a slot whose twin has taken its place since the caller last saw it.
-func (e *Editor) checkTwins(ctx context.Context, layout []Identity, s *slot) (Twins, error) {
-	now, err := e.twins(ctx, layout, s.Identity)
+// checkDuplicates refuses, once, an edit to a slot whose duplicate has taken its place since the caller last saw it.
+func (e *Editor) checkDuplicates(ctx context.Context, layout []Identity, s *slot) (Duplicates, error) {
+	now, err := e.duplicates(ctx, layout, s.Identity)
 	if err != nil {
 		return nil, err
 	}
-	// A twin that the caller has not seen counts from now, so that later it is known to have stayed.
+	// A duplicate that the caller has not seen counts from now, so that later it is known to have stayed.
 	defer e.noteUnseen(layout, now)
-	seen := Twins{}
+	seen := Duplicates{}
 	for index, other := range e.slots {
 		if other.values != nil && other.same(s.Identity) {
 			seen[index] = other.values
@@ -100,8 +100,8 @@ func (e *Editor) checkTwins(ctx context.Context, layout []Identity, s *slot) (Tw
 		"If slot %d is the one you mean, repeat the call", change, s.index)
 }
 
-func (e *Editor) noteUnseen(layout []Identity, twins Twins) {
-	for index, values := range twins {
+func (e *Editor) noteUnseen(layout []Identity, duplicates Duplicates) {
+	for index, values := range duplicates {
 		if e.slots[index] == nil {
 			e.see(index, layout[index])
 		}
@@ -111,21 +111,21 @@ func (e *Editor) noteUnseen(layout []Identity, twins Twins) {
 	}
 }
 
-// recordWithTwins records an edit that changed the slots' order or names.
-func (e *Editor) recordWithTwins(ctx context.Context, edit Edit, layout []Identity) {
+// recordWithDuplicates records an edit that changed the slots' order or names.
+func (e *Editor) recordWithDuplicates(ctx context.Context, edit Edit, layout []Identity) {
 	// The edit stands without them. A dead link fails whatever is tried next.
-	edit.Twins, _ = e.twins(context.WithoutCancel(ctx), layout, layout[edit.Slot])
+	edit.Duplicates, _ = e.duplicates(context.WithoutCancel(ctx), layout, layout[edit.Slot])
 	e.record(edit)
 }
 
-// expectNoSwap fails if a twin has taken the place of the slot that an edit changed.
+// expectNoSwap fails if a duplicate has taken the place of the slot that an edit changed.
 func (e *Editor) expectNoSwap(ctx context.Context, layout []Identity, edit *Edit) error {
 	id := layout[edit.Slot]
-	now, err := e.twins(ctx, layout, id)
+	now, err := e.duplicates(ctx, layout, id)
 	if err != nil {
 		return err
 	}
-	if change := edit.Twins.change(edit.Slot, id, now); change != "" {
+	if change := edit.Duplicates.change(edit.Slot, id, now); change != "" {
 		return fmt.Errorf("the slots have been %w: %s", errChanged, change)
 	}
 	return nil

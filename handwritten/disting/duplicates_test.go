@@ -9,8 +9,8 @@ import (
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 )
 
-// withTwins runs a test on a preset whose slots 2 and 3 are filters of one name, and differ in their frequency.
-func withTwins(t *testing.T, test func(user, *rig.Rig)) {
+// withDuplicates runs a test on a preset whose slots 2 and 3 are filters of one name, and differ in their frequency.
+func withDuplicates(t *testing.T, test func(user, *rig.Rig)) {
 	onModule(t, sim.Builtin(), func(u user, module *rig.Rig) {
 		module.Panel(&sysex.Remove{Slot: 3}, &sysex.Remove{Slot: 2}, &sysex.Add{GUID: "filt"}, &sysex.Add{GUID: "filt"},
 			&sysex.SetValue{Slot: 2, Number: 1, Value: 300})
@@ -26,7 +26,7 @@ var usurpers = map[string][]sysex.Command{
 	"pushed down":       {&sysex.Add{GUID: "filt"}, &sysex.Move{From: 4, To: 2}},
 }
 
-func TestEditMeantForATwinIsRefusedOnce(t *testing.T) {
+func TestEditMeantForADuplicateIsRefusedOnce(t *testing.T) {
 	for tool, arguments := range map[string]string{
 		"set_parameter_value":   setFrequency,
 		"set_parameter_mapping": `{"slot_index": 2, "parameter_number": 1, "midi": {"cc": 7}}`,
@@ -36,7 +36,7 @@ func TestEditMeantForATwinIsRefusedOnce(t *testing.T) {
 	} {
 		for name, panel := range usurpers {
 			t.Run(tool+"/"+name, func(t *testing.T) {
-				withTwins(t, func(u user, module *rig.Rig) {
+				withDuplicates(t, func(u user, module *rig.Rig) {
 					u.ok("get_current_preset", `{}`)
 					module.Panel(panel...)
 					u.ok("get_current_preset", `{"detail": "summary"}`)
@@ -50,7 +50,7 @@ func TestEditMeantForATwinIsRefusedOnce(t *testing.T) {
 }
 
 // Each edit leaves what it touched as the other filter has it, so that alone cannot show a swap.
-func TestUndoDoesNotReachATwin(t *testing.T) {
+func TestUndoDoesNotReachADuplicate(t *testing.T) {
 	for tool, c := range map[string]struct {
 		before    sysex.Command
 		arguments string
@@ -62,7 +62,7 @@ func TestUndoDoesNotReachATwin(t *testing.T) {
 	} {
 		for name, panel := range usurpers {
 			t.Run(tool+"/"+name, func(t *testing.T) {
-				withTwins(t, func(u user, module *rig.Rig) {
+				withDuplicates(t, func(u user, module *rig.Rig) {
 					module.Panel(c.before)
 					system, dir := &computer{module: module}, u.TempDir()
 					first, _ := start(u.TB, system, dir)
@@ -79,7 +79,7 @@ func TestUndoDoesNotReachATwin(t *testing.T) {
 }
 
 func TestTurnedKnobsAreNotTakenForASwap(t *testing.T) {
-	withTwins(t, func(u user, module *rig.Rig) {
+	withDuplicates(t, func(u user, module *rig.Rig) {
 		u.ok("get_current_preset", `{}`)
 		// Slot 3 is now more like the old slot 2 than slot 2 is.
 		module.Panel(&sysex.SetValue{Slot: 2, Number: 2, Value: 1}, &sysex.SetValue{Slot: 2, Number: 4, Value: 1})
@@ -93,7 +93,7 @@ func TestTurnedKnobsAreNotTakenForASwap(t *testing.T) {
 }
 
 func TestOwnEditsAreNotTakenForASwap(t *testing.T) {
-	withTwins(t, func(u user, module *rig.Rig) {
+	withDuplicates(t, func(u user, module *rig.Rig) {
 		const tune = `{"slot_index": %d, "parameter_name": "Frequency", "value": %d}`
 		u.ok("get_current_preset", `{}`)
 		for range 2 {
@@ -111,8 +111,8 @@ func TestOwnEditsAreNotTakenForASwap(t *testing.T) {
 }
 
 // The caller has never read slot 3, which ends up more like the old slot 2 than slot 2 is.
-func TestUnreadTwinIsNotTakenForASwap(t *testing.T) {
-	withTwins(t, func(u user, module *rig.Rig) {
+func TestUnreadDuplicateIsNotTakenForASwap(t *testing.T) {
+	withDuplicates(t, func(u user, module *rig.Rig) {
 		u.ok("set_parameter_value", setFrequency)
 		module.Panel(&sysex.SetValue{Slot: 2, Number: 1, Value: 320}, &sysex.SetValue{Slot: 2, Number: 2, Value: 1})
 		u.ok("set_parameter_value", setFrequency)

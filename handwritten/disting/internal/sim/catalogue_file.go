@@ -10,9 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/tenon/tenon/gen/runtime/files"
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 )
 
@@ -49,12 +47,13 @@ type parameterEntry struct {
 	EnumSet           string
 }
 
-// ParseCatalogue reads a catalogue file, whose format docs/disting.md gives.
+// ParseCatalogue reads a catalogue file, whose format docs/disting/reference.md gives.
 func ParseCatalogue(data []byte) (*Catalogue, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, _, err := files.Text(data, "") // Only ASCII is accepted, so how the rest is read cannot matter.
 	if err != nil {
 		return nil, err
 	}
+	data = []byte(text)
 	var file catalogueFile
 	if err := json.Unmarshal(data, &file); err != nil {
 		return nil, placed(data, err)

@@ -1,0 +1,383 @@
+package editor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
+)
+
+// Wire is a connection that was made, in the module's own names.
+type Wire struct{ From, To, Bus string }
+
+// end is one side of a connection as it was written: a bus, or else a slot and words for one of its parameters.
+type end struct {
+	bus, slot int
+	phrase    string
+}
+
+type connection struct{ from, to end }
+
+// parseConnection tries each "to", since a name may hold one, and takes the reading in which names explain the most words.
+func (b *builder) parseConnection(text string) (c connection, err error) {
+	fields := strings.Fields(strings.NewReplacer("->", " to ", "→", " to ").Replace(text))
+	err = refuse(`%q is not a connection; write one as "LFO output to Filter frequency"`, text)
+	for at, field := range fields {
+		if !strings.EqualFold(field, "to") {
+			continue
+		}
+		from, fromErr := b.parseEnd(fields[:at])
+		to, toErr := b.parseEnd(fields[at+1:])
+		if failure := cmp.Or(fromErr, toErr); err != nil || failure == nil && len(from.phrase+to.phrase) < len(c.from.phrase+c.to.phrase) {
+			c, err = connection{from, to}, failure
+		}
+	}
+	switch {
+	case err != nil:
+	case c.from.bus != 0 && c.to.bus != 0:
+		err = refuse("%q joins two buses; only a slot can carry a signal from one to another", text)
+	case c.to.bus == 0 && c.to.slot < b.first:
+		err = refuse("%s is not part of the patch, so it is left as it is; connect it with set_parameter_value", b.parts[c.to.slot])
+	case c.from.bus == 0 && c.to.bus == 0 && c.from.slot >= c.to.slot:
+		err = refuse("a slot hears only earlier ones, so put %s before %s in slots", b.parts[c.from.slot], b.parts[c.to.slot])
+	}
+	return c, err
+}
+
+// parseEnd takes the most words that name a slot: by its own name, by its algorithm's, or by some words of either.
+func (b *builder) parseEnd(fields []string) (end, error) {
+	text := strings.Join(fields, " ")
+	if bus, err := parseBus(b.buses, text); err == nil && bus != 0 {
+		return end{bus: bus}, nil
+	}
+	for _, names := range []func(*part, []string) bool{
+		func(p *part, name []string) bool { return slices.Equal(words(p.Identity.Name), name) },
+		func(p *part, name []string) bool {
+			return slices.Equal(words(p.Algorithm), name) || slices.Equal(words(p.algorithm), name)
+		},
+		func(p *part, name []string) bool { return containsAll(words(p.Identity.Name), name) },
+	} {
+		for n := len(fields); n > 0; n-- {
+			name := words(strings.Join(fields[:n], " "))
+			var found []int
+			for index, p := range b.parts {
+				if len(name) > 0 && names(p, name) {
+					found = append(found, index)
+				}
+			}
+			if len(found) == 1 {
+				return end{slot: found[0], phrase: strings.Join(fields[n:], " ")}, nil
+			} else if len(found) > 1 {
+				return end{}, refuse("%q could be any of the slots %v; give each a name of its own", strings.Join(fields[:n], " "), found)
+			}
+		}
+	}
+	var names []string
+	for _, p := range b.parts {
+		names = append(names, p.String())
+	}
+	return end{}, refuse(`%q does not start with a slot's name (%s), and is not a bus such as "Output 1"`, text, List(names))
+}
+
+func containsAll(all, some []string) bool {
+	return !slices.ContainsFunc(some, func(word string) bool { return !slices.Contains(all, word) })
+}
+
+// port is a parameter of a slot that a bus is given to, or else a bus itself.
+type port struct{ bus, slot, number int }
+
+// patchCord joins two ports. Cords that share a port share a bus.
+type patchCord struct {
+	from, to port
+	// connection is its place in the patch.
+	connection int
+}
+
+// direction says whether a parameter chooses a bus to read or to write. Older firmware does not flag them.
+func (b *builder) direction(p *Parameter) int {
+	const es5Buses = 2
+	switch spare := p.Max - b.buses.Count(); {
+	case p.IO != 0:
+		return p.IO & (sysex.IOInput | sysex.IOOutput)
+	case !p.IsEnum() || spare != 0 && spare != es5Buses:
+		return 0
+	case strings.Contains(strings.ToLower(p.Name), "out"):
+		return sysex.IOOutput
+	}
+	return sysex.IOInput
+}
+
+// ports returns what an end means: one port, or the left and right of a pair.
+// A bare "output" is the first, and a bare "input" the first that is not taken.
+func (b *builder) ports(ctx context.Context, e end, direction int, taken func(port) bool) ([]port, error) {
+	if e.bus != 0 {
+		return []port{{bus: e.bus}}, nil
+	}
+	part := b.parts[e.slot]
+	if part.slot == nil {
+		part.slot = &slot{Identity: part.Identity, index: e.slot}
+		if err := b.describeAnew(ctx, part.slot); err != nil {
+			return nil, err
+		}
+	} else if err := b.describeAll(ctx, part.slot); err != nil {
+		return nil, err
+	}
+	generic := map[int]string{sysex.IOInput: "in", sysex.IOOutput: "out"}[direction]
+	bare := e.phrase == "" || squash(e.phrase) == generic
+	// Any parameter can be a destination, through a CV mapping.
+	eligible := slices.DeleteFunc(slices.Clone(part.slot.parameters), func(p *Parameter) bool {
+		own := b.direction(p)
+		return p.Name == "" || own != direction && (own != 0 || bare || direction == sysex.IOOutput || p.IO != 0)
+	})
+	phrase := e.phrase
+	if bare {
+		phrase = generic + "put"
+	}
+	found := slices.DeleteFunc(slices.Clone(part.slot.match(phrase)), func(p *Parameter) bool { return !slices.Contains(eligible, p) })
+	if len(found) == 0 {
+		found = slices.DeleteFunc(slices.Clone(eligible), func(p *Parameter) bool { return !bare && !containsAll(words(p.Name), words(phrase)) })
+		// "Gate" is the gate input, though there is a gate length too.
+		if buses := slices.DeleteFunc(slices.Clone(found), func(p *Parameter) bool { return b.direction(p) == 0 }); len(buses) > 0 {
+			found = buses
+		}
+	}
+	if bare && direction == sysex.IOInput {
+		found = b.mainInputs(found)
+	}
+	if len(found) == 0 || len(found) > 1 && !bare {
+		var names []string
+		if len(found) == 0 {
+			found = eligible
+		}
+		for _, p := range found {
+			names = append(names, p.Name)
+		}
+		return nil, refuse("%q is not exactly one %sput of %s; give one of: %s", phrase, generic, part, List(names))
+	}
+	at := max(slices.IndexFunc(found, func(p *Parameter) bool { return !taken(port{slot: e.slot, number: p.Number}) }), 0)
+	ports := []port{{slot: e.slot, number: found[at].Number}}
+	if right := b.rightOf(found[at], eligible); bare && right != nil {
+		ports = append(ports, port{slot: e.slot, number: right.Number})
+	}
+	return ports, nil
+}
+
+// mainInputs leaves out the right sides of pairs, and inputs such as a clock's if there are others.
+func (b *builder) mainInputs(inputs []*Parameter) []*Parameter {
+	main := slices.DeleteFunc(slices.Clone(inputs), func(p *Parameter) bool {
+		return slices.ContainsFunc(words(p.Name), func(word string) bool {
+			_, err := strconv.Atoi(word)
+			return err != nil && !slices.Contains([]string{"input", "in", "left", "l", "mono", "audio"}, word)
+		})
+	})
+	if len(main) == 0 {
+		return inputs[:min(len(inputs), 1)]
+	}
+	return main
+}
+
+func (b *builder) rightOf(left *Parameter, among []*Parameter) *Parameter {
+	name := slices.DeleteFunc(words(left.Name), func(word string) bool { return word == "mono" })
+	at := slices.IndexFunc(name, func(word string) bool { return word == "left" || word == "l" })
+	if at < 0 {
+		return nil
+	}
+	name[at] = map[string]string{"left": "right", "l": "r"}[name[at]]
+	if at = slices.IndexFunc(among, func(p *Parameter) bool { return slices.Equal(words(p.Name), name) }); at < 0 {
+		return nil
+	}
+	return among[at]
+}
+
+func (b *builder) cords(ctx context.Context) (cords []patchCord, err error) {
+	taken := func(p port) bool {
+		return b.parts[p.slot].given[p.number] || slices.ContainsFunc(cords, func(c patchCord) bool { return c.to == p })
+	}
+	for i, link := range b.links {
+		var to []port
+		from, err := b.ports(ctx, link.from, sysex.IOOutput, func(port) bool { return false })
+		if err == nil {
+			to, err = b.ports(ctx, link.to, sysex.IOInput, taken)
+		}
+		// A stereo output takes the next socket too.
+		if bus := link.to.bus; len(from) == 2 && bus > b.buses.Inputs && bus < b.buses.Inputs+b.buses.Outputs {
+			to = append(to, port{bus: bus + 1})
+		}
+		// A mono output feeds both sides of a pair.
+		if len(from) == 1 && len(to) == 2 {
+			from = append(from, from[0])
+		}
+		for side := range min(len(from), len(to)) {
+			cords = append(cords, patchCord{from[side], to[side], i})
+		}
+		if err := b.note(fmt.Sprint("/connections/", i), err); err != nil {
+			return nil, err
+		}
+	}
+	return cords, nil
+}
+
+func (b *builder) portName(p port) string {
+	if p.bus != 0 {
+		return b.buses.Label(p.bus)
+	}
+	return fmt.Sprintf("%s %s", b.parts[p.slot], b.parts[p.slot].slot.parameters[p.number].Name)
+}
+
+// connect gives each group of cords a bus, and sets the parameters and mappings that use it.
+func (b *builder) connect(ctx context.Context) ([]Wire, error) {
+	cords, err := b.cords(ctx)
+	if err != nil || len(cords) == 0 {
+		return nil, err
+	}
+	free, err := b.freeAux(ctx)
+	if err != nil {
+		return nil, err
+	}
+	buses := map[port]int{}
+	var wires []Wire
+	for _, cord := range cords {
+		if _, done := buses[cord.from]; !done {
+			group := groupOf(cord.from, cords)
+			bus, err := b.busFor(ctx, group, cords, &free)
+			if err := b.note(fmt.Sprint("/connections/", cord.connection), err); err != nil {
+				return nil, err
+			}
+			for _, p := range group {
+				buses[p] = bus
+			}
+		}
+		wires = append(wires, Wire{From: b.portName(cord.from), To: b.portName(cord.to), Bus: b.buses.Label(buses[cord.from])})
+	}
+	if len(b.faults) > 0 {
+		return nil, b.failure()
+	}
+	for index, part := range b.parts[b.first:] {
+		var writes []Write
+		for number, p := range part.slot.parameters {
+			bus, connected := buses[port{slot: b.first + index, number: number}]
+			if !connected {
+				continue
+			} else if b.direction(p) != 0 {
+				writes = append(writes, Write{Reading: Reading{Parameter: p}, wanted: Setting{Raw: bus}})
+				continue
+			}
+			controls, cv := part.controls[number], CVChange{}
+			update(&cv, controls.CV)
+			cv.Bus, controls.CV = new(b.buses.Label(bus)), &cv
+			part.controls[number] = controls
+		}
+		if err := b.writeTogether(ctx, part.slot, writes); err != nil {
+			return nil, err
+		}
+	}
+	return wires, nil
+}
+
+// freeAux returns the aux buses that no slot uses, and that the patch does not name.
+func (b *builder) freeAux(ctx context.Context) ([]int, error) {
+	routing, err := b.readRouting(ctx)
+	named := map[int]bool{}
+	for _, link := range b.links {
+		named[link.from.bus], named[link.to.bus] = true, true
+	}
+	for _, part := range b.parts {
+		for number := range part.controls {
+			named[part.mappedBus(b.buses, number)] = true
+		}
+	}
+	return slices.DeleteFunc(routing.Free(), func(bus int) bool { return bus <= b.buses.Inputs+b.buses.Outputs || named[bus] }), err
+}
+
+// mappedBus is the bus that the patch names in a parameter's mapping, or 0.
+func (p *part) mappedBus(buses sysex.Buses, number int) (bus int) {
+	if cv := p.controls[number].CV; cv != nil && cv.Bus != nil {
+		bus, _ = parseBus(buses, *cv.Bus) // It has been checked.
+	}
+	return bus
+}
+
+func groupOf(start port, cords []patchCord) []port {
+	group := []port{start}
+	for i := 0; i < len(group); i++ {
+		for _, c := range cords {
+			if c.from == group[i] && !slices.Contains(group, c.to) {
+				group = append(group, c.to)
+			} else if c.to == group[i] && !slices.Contains(group, c.from) {
+				group = append(group, c.from)
+			}
+		}
+	}
+	return group
+}
+
+// busFor returns the bus that something in the group already has, or a free one.
+func (b *builder) busFor(ctx context.Context, group []port, cords []patchCord, free *[]int) (int, error) {
+	fixed := map[int]string{}
+	for _, p := range group {
+		bus, err := b.fixedBus(ctx, p)
+		if err != nil {
+			return 0, err
+		} else if bus != 0 {
+			fixed[bus] = b.portName(p)
+		}
+	}
+	if err := b.checkCrosstalk(group, cords); err != nil {
+		return 0, err
+	}
+	switch buses := slices.Sorted(maps.Keys(fixed)); {
+	case len(buses) > 1:
+		return 0, refuse("%s and %s would have to be one bus, but are %s and %s; put a mixer between them",
+			fixed[buses[0]], fixed[buses[1]], b.buses.Label(buses[0]), b.buses.Label(buses[1]))
+	case len(buses) == 1:
+		return buses[0], nil
+	case len(*free) == 0:
+		return 0, refuse("all %d aux buses are in use; name a bus for %s in its parameters", b.buses.Aux, b.portName(group[0]))
+	}
+	bus := (*free)[0]
+	*free = (*free)[1:]
+	return bus, nil
+}
+
+// fixedBus is 0 for a port whose bus may be chosen.
+func (b *builder) fixedBus(ctx context.Context, p port) (int, error) {
+	if p.bus != 0 {
+		return p.bus, nil
+	}
+	part := b.parts[p.slot]
+	parameter, kept := part.slot.parameters[p.number], p.slot < b.first
+	if b.direction(parameter) == 0 {
+		return part.mappedBus(b.buses, p.number), nil
+	} else if !kept && !part.given[p.number] {
+		return 0, nil
+	}
+	now, err := b.value(ctx, part.slot, parameter)
+	if err == nil && kept && now.Raw == 0 {
+		err = refuse("%s is not part of the patch and is on no bus; give it one with set_parameter_value first", b.portName(p))
+	}
+	return now.Raw, err
+}
+
+// checkCrosstalk refuses a group in which an input would hear an output that was not connected to it.
+func (b *builder) checkCrosstalk(group []port, cords []patchCord) error {
+	joined, outputs, inputs := map[[2]port]bool{}, map[port]bool{}, map[port]bool{}
+	for _, c := range cords {
+		joined[[2]port{c.from, c.to}], outputs[c.from], inputs[c.to] = true, true, true
+	}
+	for _, from := range group {
+		for _, to := range group {
+			named := joined[[2]port{from, to}] || slices.ContainsFunc(group, func(bus port) bool {
+				return bus.bus != 0 && joined[[2]port{from, bus}] && joined[[2]port{bus, to}]
+			})
+			if outputs[from] && inputs[to] && from.bus == 0 && to.bus == 0 && from.slot < to.slot && !named {
+				return refuse("an output has one bus, so %s would also hear %s; put a mixer between them", b.portName(to), b.portName(from))
+			}
+		}
+	}
+	return nil
+}
