@@ -138,6 +138,7 @@ func (e editor) update(pointer string, change gen.Activity) {
 		if change.Duration != nil || change.Effort != nil || change.Modes != nil || change.Methods != nil || change.Task != nil || change.Achieve != nil {
 			a.Duration, a.Effort, a.Modes, a.Methods, a.Task, a.Achieve, a.Estimate = nil, nil, nil, nil, nil, nil, nil
 		}
+		e.reranked[a.ID] = e.reranked[a.ID] || change.Priority != nil && change.Priority != a.Priority
 		change.Calendar = e.mergeCalendar(pointer+"/calendar", a.Calendar, days)
 		*a = overlay(*a, change)
 	}

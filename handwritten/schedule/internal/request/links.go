@@ -171,7 +171,7 @@ func (l *linker) add(from, to int, link model.Link, reason Reason) {
 		if before != nil && l.loose {
 			link.MaxLag = model.Limit{}
 		}
-	case after.activity.Timing.Waits && link.Type.ToEnd():
+	case after.activity.Timing.RetainedLogic, after.activity.Timing.Waits && link.Type.ToEnd():
 		link.MaxLag = model.Limit{} // the rest can wait for as long as the link needs
 	case before != nil:
 		return // what has happened has happened, whatever its links

@@ -34,7 +34,7 @@ func (b *builder) standsIn(step int) bool {
 // fromNow notes where the previous plan had work that has not begun, and frees it from dates that would hold it in the past.
 func (b *builder) fromNow(a *model.Activity, w *Work) {
 	now := b.Project.Now.Time
-	if row := b.Project.Revision.Row(w.Source.ID); row != nil {
+	if row := b.Project.Revision.Row(w.Source.ID); row != nil && !b.Project.Revision.reranked[row.ID] {
 		start, _ := b.Project.Clock.Times(row)
 		a.Previous = model.At(start)
 		a.PreviousMode, a.PreviousCrew, _ = b.Project.wayOf(w, row)
@@ -94,7 +94,8 @@ func (p *Project) PreviousEnd() (end model.Time) {
 }
 
 // Unmoved returns the solution in which all that has not begun is as in the previous plan, which
-// may no longer be valid. It is nil if some work is new, or cannot be done as it was.
+// may no longer be valid. It is nil if some work is new, or cannot be done as it was. Other tools' date
+// rules let a valid solution break links, so under those it is nil if anything has changed at all.
 func (n *Network) Unmoved() *model.Solution {
 	count, project := len(n.Leaves), n.Project
 	s := &model.Solution{
@@ -102,15 +103,18 @@ func (n *Network) Unmoved() *model.Solution {
 		Modes: make([]int, count), Crews: make([][]model.Assignment, count), Segments: make([][]model.Segment, count),
 	}
 	var junctions bool
+	ruled, changed := n.Problem.Rules != model.Plain, project.Revision.Edited
 	for i := range count {
 		a, step, row := &n.Problem.Activities[i], n.Step(i), project.Revision.Row(n.ID(i))
 		progress := step.Progress
+		ruled = ruled || step.Work.Timing != nil
 		switch {
 		case progress != nil && progress.Restaffed:
 			return nil
 		case progress != nil:
 			s.Starts[i], s.Ends[i], s.Durations[i] = progress.Start, progress.End, a.Modes[0].Duration
-			if a.Timing.Waits {
+			start, end := project.Clock.Times(row)
+			if changed = changed || start != progress.Start || end != progress.End; a.Timing.Waits {
 				s.Segments[i] = restOf(project.Clock.Stretches(row, step.Work.Elapsed()), a.Previous.Time)
 				s.Ends[i] = s.Segments[i][len(s.Segments[i])-1].End
 			} else if a.Timing.Remaining.Set {
@@ -125,6 +129,7 @@ func (n *Network) Unmoved() *model.Solution {
 			if s.Durations[i] = project.Clock.Ticks(row.Duration, step.Work.Elapsed()); a.Interruptible && len(row.Segments) > 0 {
 				s.Segments[i] = restOf(project.Clock.Stretches(row, step.Work.Elapsed()), s.Starts[i])
 			}
+			changed = changed || s.Starts[i] < project.Now.Time
 			if s.Durations[i] != a.Modes[s.Modes[i]].Duration && !n.Problem.TimingOf(i).Pinned() {
 				return nil
 			}
@@ -133,6 +138,9 @@ func (n *Network) Unmoved() *model.Solution {
 		default:
 			return nil
 		}
+	}
+	if ruled && changed {
+		return nil
 	}
 	// A junction has no row, and lies where its links put it. A chain of more than a few fails the check, at no harm.
 	for pass := 0; pass < 4 && junctions; pass++ {

@@ -40,6 +40,8 @@ type tracker struct {
 	*Progress
 	work   *Work
 	report gen.Report
+	// Now is the replan's or, for work that it does not report on, any later time up to which that is known.
+	Now model.Limit
 	hours  calendar.Hours
 	// lacking is set if the rest could never be planned anew with its resources.
 	lacking bool
@@ -64,10 +66,14 @@ func (c *reader) progressOf(row *gen.Row) (_ *Progress, err error) {
 	if t.hours, err = c.Clock.HoursOf(t.work.Source, row.Resources); err != nil && (reported || !t.Done) {
 		return nil, err
 	}
-	if reported {
+	if t.Now = c.Now; reported {
 		if err := t.readDates(); err != nil {
 			return nil, err
 		}
+	} else if !t.Done {
+		known, _ := c.Clock.Limit(c.Revision.Previous.Now(), false) // it was valid then
+		rest := t.hours.Add(t.plannedEnd, -c.Clock.Ticks(codec.Or(row.Remaining, row.Duration), t.work.Elapsed()))
+		t.Now.Time = max(c.Now.Time, known.Time, min(codec.Or(t.work.Timing, model.Timing{}).Resume.Time, rest))
 	}
 	switch {
 	case !t.Done:
@@ -206,11 +212,11 @@ func (t *tracker) state() (err error) {
 	if err != nil {
 		return fmt.Errorf("resume: %w", err)
 	}
-	gives := t.meetsShortage(mode.Demands)
-	if waiting := t.next.Set && t.hours.Work(now, t.next.Time) > 0; t.lacking || !waiting && !gives && !w.Interruptible && !t.Restaffed && paused.Time <= now {
+	gives, retained := t.meetsShortage(mode.Demands), w.Timing != nil && w.Timing.RetainedLogic
+	if waiting := t.next.Set && t.hours.Work(now, t.next.Time) > 0; t.lacking || !waiting && !gives && !retained && !w.Interruptible && !t.Restaffed && paused.Time <= now {
 		return nil
 	}
-	timing.Waits, timing.Resume.Time = true, max(timing.Resume.Time, paused.Time)
+	timing.Waits, timing.RetainedLogic, timing.Resume.Time = true, retained, max(timing.Resume.Time, paused.Time)
 	t.activity.Interruptible, t.activity.Modes[0].Duration = w.Interruptible || gives, rest
 	if t.activity.Previous = model.At(t.hours.Next(max(now, t.Start, t.next.Time))); t.Restaffed {
 		full := max(t.fullLength(), 1)

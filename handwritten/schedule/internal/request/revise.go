@@ -30,6 +30,8 @@ type Revision struct {
 	reports map[string]report
 	// updated holds the ids that this call changes; true for started work whose rest is to be staffed anew.
 	updated map[string]bool
+	// reranked holds the ids whose priority it changes. They take their turn anew.
+	reranked map[string]bool
 }
 
 type report struct {
@@ -42,7 +44,7 @@ type report struct {
 func Revise(old *Scheduled, events *gen.ReplanScheduleInput) (*Project, error) {
 	r := &Revision{
 		Previous: old, Problem: old.Problem, Compact: isSet(events.Compact),
-		byID: make(map[string]*gen.Row, len(old.Result.Schedule)), steps: map[string][]*gen.Row{}, reports: map[string]report{}, updated: map[string]bool{},
+		byID: make(map[string]*gen.Row, len(old.Result.Schedule)), steps: map[string][]*gen.Row{}, reports: map[string]report{}, updated: map[string]bool{}, reranked: map[string]bool{},
 	}
 	history := codec.Or(old.Problem.History, gen.History{})
 	history.Now, history.Paused, history.FailedMethods = events.Now, maps.Clone(history.Paused), maps.Clone(history.FailedMethods)

@@ -3,10 +3,10 @@ package storage
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/replay"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/store"
@@ -167,7 +167,7 @@ func (s *Shelf) Page(ctx context.Context, name string, version, page int64) (gen
 			return err
 		}
 		if page > result.Pages {
-			return missing(fmt.Sprintf("plan %q has pages 1 to %d, not %d", name, result.Pages, page))
+			return runtime.CodeNotFound.Errorf("plan %q has pages 1 to %d, not %d", name, result.Pages, page)
 		}
 		return tx.QueryRow(`SELECT content FROM schedule_pages WHERE name = ? AND version = ? AND page = ?`, name, result.Version, page).Scan(&content)
 	})

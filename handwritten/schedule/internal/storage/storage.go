@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 
 	"github.com/tenon/tenon/gen/runtime"
 	gen "github.com/tenon/tenon/generated/schedule"
@@ -71,12 +70,6 @@ type meta struct {
 	History       *gen.History `json:"history,omitempty"`
 }
 
-// missing is the error for a name or version that is not stored. It matches [runtime.ErrNotFound].
-type missing string
-
-func (m missing) Error() string        { return string(m) }
-func (m missing) Is(target error) bool { return target == runtime.ErrNotFound }
-
 const headColumns = `SELECT name, uid, version, baseline, deleted FROM schedule_names`
 
 func scanHead(row store.Row) (h head, err error) {
@@ -106,14 +99,14 @@ func requireHead(tx *store.Tx, name string) (head, error) {
 	if hint == "" {
 		hint = "; make one with schedule_activities or import_schedule"
 	}
-	return h, missing(fmt.Sprintf("no plan is stored under the schedule_name %q%s", name, hint))
+	return h, runtime.CodeNotFound.Errorf("no plan is stored under the schedule_name %q%s", name, hint)
 }
 
 // requireLive returns a name whose plan is not deleted.
 func requireLive(tx *store.Tx, name string) (head, error) {
 	h, err := requireHead(tx, name)
 	if err == nil && h.deleted {
-		err = missing(fmt.Sprintf("no plan is stored under the schedule_name %q: it was deleted, and manage_schedule with the action revert brings it back", name))
+		err = runtime.CodeNotFound.Errorf("no plan is stored under the schedule_name %q: it was deleted, and manage_schedule with the action revert brings it back", name)
 	}
 	return h, err
 }
@@ -128,7 +121,7 @@ func (h head) pick(version int64) (int64, error) {
 	case version == 0:
 		return h.version, nil
 	case version < 0 || version > h.version:
-		return 0, missing(fmt.Sprintf("plan %q has versions 1 to %d, not %d", h.name, h.version, version))
+		return 0, runtime.CodeNotFound.Errorf("plan %q has versions 1 to %d, not %d", h.name, h.version, version)
 	}
 	return version, nil
 }

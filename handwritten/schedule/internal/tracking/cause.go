@@ -65,7 +65,7 @@ func (c *comparer) removal(was *activity) *cause {
 	if why := c.methodChange(was); why != nil {
 		return why
 	}
-	return c.rooted(was.ID, originKey{kind: gen.CauseKindEdit, id: was.ID}, "%q was removed", was.ID)
+	return c.rooted(was.ID, originKey{kind: gen.CauseKindEdit, id: was.ID}, "%s was removed", was)
 }
 
 // methodChange returns the cause of a step that comes or goes with the way in which its activity is done, or nil.
@@ -78,9 +78,9 @@ func (c *comparer) methodChange(step *activity) *cause {
 		before, after := codec.Or(c.old.plan.Problem.History, gen.History{}), codec.Or(c.plan.Problem.History, gen.History{})
 		switch {
 		case len(after.FailedMethods[outer.ID]) > len(before.FailedMethods[outer.ID]), step.Action != nil && len(after.FailedActions) > len(before.FailedActions):
-			return c.rooted(outer.ID, originKey{kind: gen.CauseKindReport, id: outer.ID}, "a step of %q failed, so it is done another way", outer.ID)
+			return c.rooted(outer.ID, originKey{kind: gen.CauseKindReport, id: outer.ID}, "a step of %s failed, so it is done another way", outer)
 		case edits(was.source, is.source, true) == "":
-			return c.rooted(outer.ID, originKey{kind: gen.CauseKindReplan, id: outer.ID}, "%q is done another way, which fits the rest of the plan", outer.ID)
+			return c.rooted(outer.ID, originKey{kind: gen.CauseKindReplan, id: outer.ID}, "%s is done another way, which fits the rest of the plan", outer)
 		}
 		return c.edit(was, is, true)
 	}
@@ -90,7 +90,7 @@ func (c *comparer) methodChange(step *activity) *cause {
 func (c *comparer) explain(a *activity) *cause {
 	was := c.was(a)
 	if was == nil || switched(was.Row, a.Row) {
-		why := cmp.Or(c.methodChange(a), c.rooted(a.ID, originKey{kind: gen.CauseKindEdit, id: a.ID}, "%q was added", a.ID))
+		why := cmp.Or(c.methodChange(a), c.rooted(a.ID, originKey{kind: gen.CauseKindEdit, id: a.ID}, "%s was added", a))
 		why.own = model.MaxTime
 		return why
 	}
@@ -98,13 +98,18 @@ func (c *comparer) explain(a *activity) *cause {
 	if a.Summary != nil {
 		for _, inner := range slices.Concat([]*activity{a.edge(true), a.edge(false)}, a.children) {
 			if inner != nil && c.difference(inner) != "" && c.causeOf(inner) != nil {
-				return following(c.causeOf(inner), gen.CauseKindLink, inner.ID, fmt.Sprintf("it spans %q", inner.ID))
+				return following(c.causeOf(inner), gen.CauseKindLink, inner.ID, fmt.Sprintf("it spans %s", inner))
 			}
 		}
 	}
 	sooner := a.start < was.start+c.offset || a.start == was.start+c.offset && a.end < was.end+c.offset
 	find := c.pushed
 	if sooner {
+		// What it has overtaken makes way because of it, and not the other way round.
+		if why := c.edit(was, a, true); why != nil {
+			why.own = shift
+			return why
+		}
 		find = c.pulled
 	}
 	passed, from, inherited := find(was, a)
@@ -115,9 +120,9 @@ func (c *comparer) explain(a *activity) *cause {
 	switch {
 	case why == nil && passed != nil:
 		why = passed
-		if met := c.leaveMet(a, from); met.time > c.old.leaveMet(was, was.start).time && !sooner {
+		if met := c.leaveMet(a, from); met.time > c.old.idleIn(was) && !sooner {
 			why.Kind, why.Text = gen.CauseKindLeave, fmt.Sprintf("%s, and so now %s", why.Text, c.sayLeave(met))
-			why.detour = fmt.Sprintf("; then at %q %s", a.ID, c.sayLeave(met))
+			why.detour = fmt.Sprintf("; then at %s %s", a, c.sayLeave(met))
 			if met.resource != "" {
 				why.Resource = &met.resource
 			}
@@ -176,7 +181,7 @@ func (c *comparer) pulled(was, a *activity) (why *cause, from, inherited model.T
 		if behind == nil {
 			continue
 		}
-		if why = following(behind, gen.CauseKindLink, h.by.ID, fmt.Sprintf("it waited for %q", h.by.ID)); h.resource != "" {
+		if why = following(behind, gen.CauseKindLink, h.by.ID, fmt.Sprintf("it waited for %s", h.by)); h.resource != "" {
 			why.Kind, why.Resource = gen.CauseKindResource, &h.resource
 		}
 		return why, a.start, inherited
@@ -187,7 +192,7 @@ func (c *comparer) pulled(was, a *activity) (why *cause, from, inherited model.T
 // ownCause returns what happened to an activity itself, which could start from a point, or nil.
 func (c *comparer) ownCause(was, a *activity, from model.Time, sooner bool) *cause {
 	report := func(text string, args ...any) *cause {
-		return c.rooted(a.ID, originKey{kind: gen.CauseKindReport, id: a.ID}, "%q "+text, append([]any{a.ID}, args...)...)
+		return c.rooted(a.ID, originKey{kind: gen.CauseKindReport, id: a.ID}, "%s "+text, append([]any{a}, args...)...)
 	}
 	longer, later := request.Difference(a.Duration, was.Duration), c.units(c.hours(a).Work(from, a.start))
 	if was.Status != nil && a.Status == nil && c.now.Time > was.start+c.offset {
@@ -209,7 +214,7 @@ func (c *comparer) ownCause(was, a *activity, from model.Time, sooner bool) *cau
 	switch {
 	case a.Status != nil && later != 0:
 		return report("started %s", c.signed(later, "late", "early"))
-	case a.Status != nil && a.Segments == nil && c.leaveMet(a, from).time == c.old.leaveMet(was, was.start).time:
+	case a.Status != nil && a.Segments == nil && c.leaveMet(a, from).time == c.old.idleIn(was):
 		return report("was reported with other dates")
 	case a.Status == nil && c.now.Set && from < c.now.Time && !sooner:
 		return report("had not started by %s", c.clock.When(c.now.Time))
@@ -229,12 +234,12 @@ func (c *comparer) edit(was, a *activity, sooner bool) *cause {
 	key := func(id string) originKey { return originKey{kind: gen.CauseKindEdit, id: id} }
 	before, after := &c.old.plan.Problem, &c.plan.Problem
 	if pause := codec.Or(after.History, gen.History{}).Paused[a.ID]; pause != codec.Or(before.History, gen.History{}).Paused[a.ID] && pause != nil {
-		return c.rooted(a.ID, key(a.ID), "%q was paused until %v", a.ID, pause)
+		return c.rooted(a.ID, key(a.ID), "%s was paused until %v", a, pause)
 	}
 	for outer := a; outer != nil; outer = outer.parent {
 		if old := c.old.byID[outer.ID]; old != nil && (outer == a || was.isWithin(old)) {
 			if fields := edits(old.source, outer.source, sooner); fields != "" {
-				return c.rooted(outer.ID, key(outer.ID), "%q was changed (%s)", outer.ID, fields)
+				return c.rooted(outer.ID, key(outer.ID), "the %s of %s changed", fields, outer)
 			}
 		}
 	}
@@ -264,7 +269,7 @@ func edits(old, a *gen.Activity, sooner bool) string {
 			}
 		}
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(names, " and ")
 }
 
 func isEmpty(v reflect.Value) bool {
@@ -299,7 +304,7 @@ func (c *comparer) supplyChange(was, a *activity, sooner bool) *cause {
 		}
 	}
 	if !a.elapsed() && maps.Equal(was.Resources, a.Resources) && lost(c.hours(a), c.old.hours(was)) > 0 {
-		return c.rooted(a.ID, originKey{kind: gen.CauseKindLeave, id: a.ID}, "the calendar of %q has %s time off", a.ID, more)
+		return c.rooted(a.ID, originKey{kind: gen.CauseKindLeave, id: a.ID}, "the calendar of %s has %s time off", a, more)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
@@ -41,6 +42,14 @@ type activity struct {
 	children   []*activity
 	// first and last cache the activities within it that start first and end last.
 	first, last *activity
+}
+
+// String names an activity for a sentence, which may be read by someone who knows no ids.
+func (a *activity) String() string {
+	if a.Name == a.ID {
+		return strconv.Quote(a.ID)
+	}
+	return fmt.Sprintf("%.80q (%s)", a.Name, a.ID)
 }
 
 func (a *activity) elapsed() bool { return codec.Or(a.source.Elapsed, false) }

@@ -130,7 +130,7 @@ func (v *View) driver(a *activity) (d gen.Driver, next *activity) {
 		first, last := a.edge(false), a.edge(true)
 		if d.Kind, d.Text = gen.DriverKindSteps, "it has no activities"; last != nil {
 			d.Start, d.StartDate, d.End, d.EndDate = first.Start, first.StartDate, last.End, last.EndDate
-			d.WaitsFor, d.Text = &last.ID, fmt.Sprintf("it ends with %q", last.ID)
+			d.WaitsFor, d.Text = &last.ID, fmt.Sprintf("it ends with %s", last)
 		}
 		return d, last
 	}
@@ -162,17 +162,17 @@ func (v *View) driver(a *activity) (d gen.Driver, next *activity) {
 func (v *View) describe(a *activity, h hold) (text string) {
 	switch h.kind {
 	case gen.DriverKindLink:
-		if text = fmt.Sprintf("it follows %q", h.by.ID); h.link.TypeOrDefault() != gen.LinkTypeFs {
+		if text = fmt.Sprintf("it follows %s", h.by); h.link.ID != h.by.ID {
+			text += fmt.Sprintf(" in %s", v.byID[h.link.ID])
+		}
+		if h.link.TypeOrDefault() != gen.LinkTypeFs {
 			text += " by " + string(h.link.TypeOrDefault())
 		}
 		if h.link.Lag != nil {
 			text += fmt.Sprintf(", with a lag of %v", h.link.Lag)
 		}
-		if h.link.ID != h.by.ID {
-			text += fmt.Sprintf(", which is under %q", h.link.ID)
-		}
 	case gen.DriverKindResource:
-		text = fmt.Sprintf("it waits for %q, which %q has until %s", h.resource, h.by.ID, v.clock.When(min(h.at, h.by.end)))
+		text = fmt.Sprintf("it waits for %q, which %s has until %s", h.resource, h.by, v.clock.When(min(h.at, h.by.end)))
 		if slices.ContainsFunc(a.Setups, func(s gen.Setup) bool { return s.Resource == h.resource }) {
 			text += ", and then for a changeover"
 		}
@@ -186,7 +186,7 @@ func (v *View) describe(a *activity, h hold) (text string) {
 		text = "it can start with the plan"
 	}
 	if h.owner != nil && h.owner != a {
-		text += fmt.Sprintf(", as part of %q", h.owner.ID)
+		text = fmt.Sprintf("as part of %s, %s", h.owner, text)
 	}
 	return text
 }
@@ -208,6 +208,11 @@ func (v *View) leaveMet(a *activity, from model.Time) (met leave) {
 		}
 	}
 	return met
+}
+
+// idleIn returns the project's working time within an activity that is not its duration.
+func (v *View) idleIn(a *activity) model.Time {
+	return max(0, v.clock.Hours().Work(a.start, a.end)-v.clock.Ticks(a.Duration, a.elapsed()))
 }
 
 func (v *View) sayLeave(met leave) string {

@@ -56,6 +56,11 @@ priority:
       activities: [{id: a, duration: 5, resources: [x], priority: Lowest}, {id: b, duration: 5, resources: [x]}, {id: c, duration: 5, resources: [x], priority: 1}]
       resources: {x: 1}
     times: {c: [0, 5], b: [5, 10], a: [10, 15]}
+  - in: {now: 0, update: [{id: a, priority: highest}]}
+    times: {a: [0, 5], c: [5, 10], b: [10, 15]}
+    analysis: {causes: [{kind: edit, root: a, changes: 3}]}
+  - in: {now: 0, add: [{id: d, duration: 1, resources: [x], priority: 9}]}
+    rows: {d: {start: 0}}
   - tool: schedule_activities
     in: {activities: [{id: a, duration: 1, priority: soon}]}
     fails: [/activities/0/priority, highest]

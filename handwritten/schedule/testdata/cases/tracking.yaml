@@ -253,3 +253,25 @@ no row falls in the hour that the clocks skip:
     rows: {a: {end_date: "2027-03-28T03:00:00+02:00"}, c: {start_date: "2027-03-28T03:00:00+02:00", end_date: "2027-03-28T03:45:00+02:00"}}
   - in: {now: 0}
     analysis: {changes: []}
+under retained logic the rest still waits, and an earlier now unwinds nothing:
+  - in:
+      activities:
+        - {id: a, duration: 4}
+        - id: b
+          duration: 3
+          dependencies: [a]
+          timing: {actual_start: "2027-03-01T09:00", remaining_minutes: 960, resume: "2027-03-02", retained_logic: true}
+      constraints: {start_date: "2027-03-01", rules: primavera}
+    rows: {b: {duration: 3, segments: [{start: 0, end: 1}, {start: 4, end: 6}]}}
+  - in: {now: 0}
+    analysis: {changes: [], version: 1}
+  - in: {now: 2, progress: [{id: a, remaining: 4}]}
+    rows: {b: {duration: 3, end: 8}}
+under other tools' rules a delay is passed on:
+  - in:
+      activities: [{id: a, duration: 4}, {id: b, duration: 1, dependencies: [a]}, {id: c, duration: 2, dependencies: [{id: b, type: FF}]}]
+      constraints: {start_date: "2027-03-01", rules: primavera, level_resources: false}
+  - in: {now: 2, progress: [{id: a, remaining: 4}]}
+    times: {a: [0, 6], b: [6, 7], c: [5, 7]}
+  - in: {now: 2, constraints: {rules: msproject}, update: [{id: b, duration: 3}]}
+    times: {a: [0, 6], b: [6, 9], c: [7, 9]}
