@@ -41,8 +41,8 @@ type tracker struct {
 	work   *Work
 	report gen.Report
 	// Now is the replan's or, for work that it does not report on, any later time up to which that is known.
-	Now model.Limit
-	hours  calendar.Hours
+	Now   model.Limit
+	hours calendar.Hours
 	// lacking is set if the rest could never be planned anew with its resources.
 	lacking bool
 	// total is the row's duration, and the planned points its times.
