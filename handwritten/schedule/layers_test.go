@@ -1,6 +1,7 @@
 package schedule_test
 
 import (
+	"errors"
 	"go/build"
 	"io/fs"
 	"path/filepath"
@@ -23,9 +24,11 @@ func TestImportsRunDownTheLayers(t *testing.T) {
 		if err != nil || !entry.IsDir() {
 			return err
 		}
-		pkg, notGo := build.ImportDir(dir, 0)
-		if notGo != nil {
+		pkg, err := build.ImportDir(dir, 0)
+		if _, isData := errors.AsType[*build.NoGoError](err); isData {
 			return nil
+		} else if err != nil {
+			return err
 		}
 		checked++
 		own := layerOf(strings.TrimPrefix(filepath.ToSlash(dir), "internal/"))

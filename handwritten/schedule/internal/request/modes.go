@@ -225,12 +225,12 @@ func (c *reader) readEffort(w *Work, roles []role) {
 		crews = make([][]model.Staffing, 1) // the roles as they stand, which nobody can fill, so that the solver says why
 	}
 	for _, crew := range crews {
-		mode, label, pace := model.Mode{Demands: demands}, Label{}, int64(0)
+		var pace int64
 		for _, staffing := range crew {
 			pace += staffing.Pace
 		}
-		mode.Needs, label = fill(roles, crew)
-		mode.Duration = c.effortLength(w, c.Amount(cmp.Or(pace, c.OneUnit())))
+		needs, label := fill(roles, crew)
+		mode := model.Mode{Duration: c.effortLength(w, c.Amount(cmp.Or(pace, c.OneUnit()))), Demands: demands, Needs: needs}
 		if err := c.finishMode(a, &mode); err != nil {
 			c.faultIn(w, "calendar", "%v", err)
 			return

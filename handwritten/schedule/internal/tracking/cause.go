@@ -264,7 +264,7 @@ func edits(old, a *gen.Activity, sooner bool) string {
 			}
 			fallthrough
 		default:
-			if x, y := before.Field(i), after.Field(i); !reflect.DeepEqual(x.Interface(), y.Interface()) && !(isEmpty(x) && isEmpty(y)) {
+			if x, y := before.Field(i), after.Field(i); !reflect.DeepEqual(x.Interface(), y.Interface()) && (!isEmpty(x) || !isEmpty(y)) {
 				names = append(names, name)
 			}
 		}

@@ -275,3 +275,8 @@ under other tools' rules a delay is passed on:
     times: {a: [0, 6], b: [6, 7], c: [5, 7]}
   - in: {now: 2, constraints: {rules: msproject}, update: [{id: b, duration: 3}]}
     times: {a: [0, 6], b: [6, 9], c: [7, 9]}
+no row ends before it starts in the hour that the clocks repeat:
+  - in:
+      activities: [{id: a, duration: PT30M, elapsed: true, release: "2027-10-31T02:45"}]
+      constraints: {start_date: "2027-10-31", time_zone: Europe/Berlin, time_unit: hour}
+    rows: {a: {start_date: "2027-10-31T02:45:00+02:00", end_date: "2027-10-31T03:00:00+01:00"}}

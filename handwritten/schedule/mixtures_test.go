@@ -1,0 +1,156 @@
+package schedule_test
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/gen/runtime/runtimetest"
+	gen "github.com/tenon/tenon/generated/schedule"
+)
+
+// chore is a random activity with skills or an effort, a family, a due date and a cost, whose best plan can be found by trying all.
+type chore struct {
+	id, skill, family string
+	// length is its effort if most is set, and otherwise its duration.
+	length, due, cost float64
+	people, most      int
+	after             int
+}
+
+type worker struct {
+	name           string
+	skills         []string
+	capacity, rate float64
+}
+
+var (
+	workers = []worker{{"ann", []string{"go", "sql"}, 1, 9}, {"bob", []string{"go"}, 1, 4}, {"cy", []string{"go", "sql"}, 0.5, 3}}
+	setups  = map[string]map[string]float64{"alu": {"steel": 1}, "steel": {"alu": 3}}
+)
+
+func (c chore) activity(all []chore) object {
+	a := object{"id": c.id, "duration": c.length, "skills": object{c.skill: c.people}, "due": c.due, "cost": c.cost}
+	if c.most > 0 {
+		a["effort"], a["max_people"] = c.length, c.most
+		delete(a, "duration")
+	}
+	if c.family != "" {
+		a["family"], a["resources"] = c.family, []string{"mill"}
+	}
+	if c.after >= 0 {
+		a["dependencies"] = []string{all[c.after].id}
+	}
+	return a
+}
+
+// staffed returns how long a chore takes a set of the workers, and what it costs, or false if they cannot do it.
+func (c chore) staffed(set int) (duration, cost float64, names []string, ok bool) {
+	var pace, rate float64
+	for k, w := range workers {
+		if set&(1<<k) == 0 {
+			continue
+		}
+		if !slices.Contains(w.skills, c.skill) || c.most == 0 && w.capacity < 1 {
+			return 0, 0, nil, false
+		}
+		pace, rate, names = pace+w.capacity, rate+w.capacity*w.rate, append(names, w.name)
+	}
+	if duration = c.length; c.most > 0 {
+		duration /= pace
+	}
+	return duration, c.cost + duration*rate, names, len(names) >= c.people && len(names) <= max(c.people, c.most)
+}
+
+// everyPlan calls visit with the measures of each order of the chores, with each choice of people.
+func everyPlan(chores []chore, ends, free map[string]float64, family string, sum map[string]float64, visit func(map[string]float64)) {
+	if len(ends) == len(chores) {
+		visit(sum)
+	}
+	for _, c := range chores {
+		if _, placed := ends[c.id]; placed || c.after >= 0 && ends[chores[c.after].id] == 0 {
+			continue
+		}
+		for set := 1; set < 1<<len(workers); set++ {
+			duration, cost, names, ok := c.staffed(set)
+			if !ok {
+				continue
+			}
+			start, setup, next := 0.0, setups[family][c.family], family
+			if c.after >= 0 {
+				start = ends[chores[c.after].id]
+			}
+			if c.family != "" {
+				start, names, next = max(start, free["mill"]+setup), append(names, "mill"), c.family
+			}
+			for _, name := range names {
+				start = max(start, free[name])
+			}
+			end, ends, free := start+duration, maps.Clone(ends), maps.Clone(free)
+			for _, name := range names {
+				free[name] = end
+			}
+			ends[c.id] = end
+			everyPlan(chores, ends, free, next, map[string]float64{
+				"makespan": max(sum["makespan"], end), "lateness": sum["lateness"] + max(0, end-c.due), "cost": sum["cost"] + cost, "setup_time": sum["setup_time"] + setup,
+			}, visit)
+		}
+	}
+}
+
+func TestMixturesOfFeaturesGetTheBestPlan(t *testing.T) {
+	session, resources := runtimetest.Start(t, scheduleServer()), object{"mill": object{"setup_times": setups}}
+	for _, w := range workers {
+		resources[w.name] = object{"skills": w.skills, "capacity": w.capacity, "rate": w.rate}
+	}
+	var proved, impossible int
+	const rounds = 40
+	for seed := range uint64(rounds) {
+		random, chores, list := rand.New(rand.NewPCG(seed, 8)), make([]chore, 4), []object{}
+		for i := range chores {
+			chores[i] = chore{
+				id: fmt.Sprint("c", i), skill: []string{"go", "sql"}[random.IntN(2)], family: []string{"", "alu", "steel"}[random.IntN(3)], people: 1,
+				length: float64(1 + random.IntN(6)), due: float64(2 + random.IntN(10)), cost: float64(random.IntN(5)), most: random.IntN(4), after: max(-1, random.IntN(i+3)-3),
+			}
+			if chores[i].skill == "go" && chores[i].most != 1 {
+				chores[i].people += random.IntN(2)
+			}
+			list = append(list, chores[i].activity(chores))
+		}
+		goals := []string{"lateness", "makespan", "cost", "setup_time"}
+		random.Shuffle(len(goals), func(i, j int) { goals[i], goals[j] = goals[j], goals[i] })
+		goals, deadline := goals[:1+random.IntN(3)], float64(6+random.IntN(14))
+		rank := func(sum map[string]float64) (levels []float64) {
+			for _, goal := range goals {
+				levels = append(levels, math.Round(sum[goal]*1e5))
+			}
+			return levels
+		}
+		var best []float64
+		shortest := math.Inf(1)
+		everyPlan(chores, map[string]float64{}, map[string]float64{}, "", map[string]float64{}, func(sum map[string]float64) {
+			if shortest = min(shortest, sum["makespan"]); sum["makespan"] <= deadline+1e-9 && (best == nil || slices.Compare(rank(sum), best) < 0) {
+				best = rank(sum)
+			}
+		})
+		request := object{"schedule_name": fmt.Sprint(seed), "activities": list, "resources": resources, "constraints": object{"objective": goals, "deadline": deadline}}
+		result := parseJSON[gen.Result](t, sendRaw(t, session, "schedule_activities", request))
+		a := result.Analysis
+		got := rank(map[string]float64{"makespan": a.Makespan, "lateness": codec.Or(a.WeightedLateness, 0), "cost": codec.Or(a.Cost, 0), "setup_time": codec.Or(a.SetupTime, 0)})
+		if a.Infeasible != (best == nil) || best != nil && (!slices.Equal(got, best) || a.LowerBound > shortest+1e-9) {
+			t.Fatalf("seed %d: %s: %v with a bound of %v, want %v and at most %v\n%s", seed, result.Reason, got, a.LowerBound, best, shortest, jsonOf(t, request))
+		}
+		if a.Optimal {
+			proved++
+		} else if a.Infeasible {
+			impossible++
+		}
+	}
+	if proved < rounds/2 || impossible == 0 {
+		t.Errorf("of %d, %d were proved optimal and %d impossible: too few to tell", rounds, proved, impossible)
+	}
+}
