@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -27,8 +28,22 @@ func TestBinary(t *testing.T) {
 	}
 }
 
+// installed returns a copy of a binary. Linux maps the linker's own output in large pieces of
+// the page cache, which moves resident memory by 5 MiB between builds of the same code.
+func installed(t *testing.T, binary string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), filepath.Base(binary))
+	if _, err := exec.LookPath("cp"); err != nil {
+		return binary
+	}
+	if output, err := exec.Command("cp", binary, path).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	return path
+}
+
 func testStart(t *testing.T, binary string) {
-	s := runtimetest.Spawn(t, binary)
+	s := runtimetest.Spawn(t, installed(t, binary))
 	raw, err := s.Request(t.Context(), "tools/list", struct{}{})
 	if err != nil {
 		t.Fatal(err)
@@ -47,10 +62,12 @@ func testStart(t *testing.T, binary string) {
 		t.Errorf("got %v, want the spec's %d tools, and 50 at most", list.Tools, len(want))
 	}
 	if status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.PID())); err == nil {
-		_, rest, _ := strings.Cut(string(status), "VmHWM:")
-		var kiB int
-		if _, err := fmt.Sscan(rest, &kiB); err != nil || kiB >= 30<<10 {
-			t.Errorf("it has used %d KiB, %v", kiB, err)
+		for field, mebibytes := range map[string]int{"VmHWM:": 30, "RssAnon:": 7} {
+			_, rest, _ := strings.Cut(string(status), field)
+			var kiB int
+			if _, err := fmt.Sscan(rest, &kiB); err != nil || kiB >= mebibytes<<10 {
+				t.Errorf("%s %d KiB, %v", field, kiB, err)
+			}
 		}
 	}
 	if entries, _ := os.ReadDir(s.DataDir); len(entries) > 0 {
