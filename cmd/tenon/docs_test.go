@@ -39,13 +39,22 @@ func readPage(t *testing.T, name string) string {
 func TestReferencesHaveTheSpecsLimits(t *testing.T) {
 	for _, toolset := range content.Server.Toolsets {
 		name := manualOf(toolset.Name) + "/reference.md"
-		if _, err := fs.Stat(repository, name); err != nil {
-			name = "docs/limits.md"
-		}
 		page := readPage(t, name)
 		for _, limit := range toolset.Limits {
 			if row := fmt.Sprintf("| %s | %d | %s |", limit.Name, limit.Value, limit.Description); !strings.Contains(page, row) {
 				t.Errorf("%s lacks this row:\n%s", name, row)
+			}
+		}
+	}
+}
+
+func TestReadmeShowsWhatInitWrites(t *testing.T) {
+	const template = "gen/internal/scaffold/template/"
+	blocks := fenced.FindAllStringSubmatch(readPage(t, "README.md"), 2)
+	for i, name := range []string{"spec/hello/tools/greet.yaml.tmpl", "handwritten/hello/greet_tool.go.tmpl"} {
+		for line := range strings.Lines(blocks[i][3]) {
+			if !strings.Contains(readPage(t, template+name), line) {
+				t.Errorf("%s lacks %q", name, line)
 			}
 		}
 	}
@@ -154,9 +163,6 @@ func includes(got, want any, pointer string) error {
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {
-	if os.Getenv("LINKS") == "" {
-		t.Skip()
-	}
 	top, _ := fs.Glob(repository, "*.md")
 	pages, _ := fs.Glob(repository, "docs/*.md")
 	inner, _ := fs.Glob(repository, "docs/*/*.md")
