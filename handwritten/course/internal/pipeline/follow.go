@@ -14,7 +14,7 @@ import (
 type Follower struct{ run *run }
 
 // Follow assembles the pipeline for a learner who has yet to start. It fails if every run would.
-func Follow(course *content.Course, strategies []*content.Strategy, learnerID string, random func() float64) (Follower, error) {
+func Follow(course *content.Course, strategies []*content.Strategy, learnerID string, random Random) (Follower, error) {
 	learner := NewLearner(learnerID)
 	learner.Seen, learner.Progress = map[string]bool{}, map[string]Progress{}
 	r := newRun(course, strategies, Request{Learner: learner, Random: random})
@@ -28,7 +28,8 @@ func Follow(course *content.Course, strategies []*content.Strategy, learnerID st
 func (f Follower) Learner() *Learner { return &f.run.Learner }
 
 // Plan returns a session's best cards, less the excluded ones, and keeps what prescribed groups would store.
-func (f Follower) Plan(now time.Time, excluded []*content.Card, limit int) []Scored {
+// It stops short of limit once enough says so.
+func (f Follower) Plan(now time.Time, excluded []*content.Card, limit int, enough func([]Scored) bool) []Scored {
 	r := f.run
 	exclude := func(on bool) {
 		for _, card := range excluded {
@@ -37,7 +38,7 @@ func (f Follower) Plan(now time.Time, excluded []*content.Card, limit int) []Sco
 	}
 	exclude(true)
 	defer exclude(false)
-	r.Now, r.Limit, r.workBefore = now, limit, r.work
+	r.Now, r.Limit, r.enough, r.workBefore = now, limit, enough, r.work
 	ranked, _ := r.session()
 	if r.exhausted() {
 		r.work += spec.LimitSimulatedSteps

@@ -12,20 +12,29 @@ import (
 // elo proposes a sample of the unscheduled cards that are rated nearest the learner.
 type elo struct {
 	*run
-	buffer []*content.Card
-	bell   bell
+	// near holds the cards to sample from, and left the places there of those not yet taken.
+	near []*content.Card
+	left [mostNearby]uint16
+	bell bell
 }
 
+const mostNearby = 2000
+
 func (g *elo) propose(into []proposal) []proposal {
-	pool := g.nearby()
-	for len(pool) > 0 && len(into) < poolSize {
-		i := int(g.Random() * g.Random() * g.Random() * float64(len(pool)))
-		card := pool[i]
+	near := g.nearby()
+	left := g.left[:len(near)]
+	for i := range left {
+		left[i] = uint16(i)
+	}
+	for draws := g.draw(4 * min(len(left), poolSize)); len(draws) >= 4; draws = draws[4:] {
+		i := int(draws[0] * draws[1] * draws[2] * float64(len(left)))
+		card := near[left[i]]
 		// Few cards come before i, so closing the gap from the front is the shorter move.
-		copy(pool[1:], pool[:i])
-		pool = pool[1:]
-		score := g.bell.at(card.Elo-g.Learner.Global, 300) * (0.5 + 0.5*g.Random())
-		into = append(into, proposal{Scored: Scored{card, score}, reason: "by how near its rating is to the learner's"})
+		copy(left[1:], left[:i])
+		left = left[1:]
+		into = append(into, proposal{})
+		p := &into[len(into)-1]
+		p.Card, p.Score, p.reason = card, g.bell.at(card.Elo-g.Learner.Global, 300)*(0.5+0.5*draws[3]), "by how near its rating is to the learner's"
 	}
 	return into
 }
@@ -33,18 +42,18 @@ func (g *elo) propose(into []proposal) []proposal {
 // nearby returns the cards to sample from, nearest first, and then by id. Like vue-skuilder, it
 // misses a rating strictly between the learner's whole points and the next.
 func (g *elo) nearby() []*content.Card {
-	const easier, inAll = 1000, 2000
+	const easier = 1000
 	cards, learner := g.course.CardsByElo(), g.Learner.Global
 	whole := math.Trunc(learner)
 	split := sort.Search(len(cards), func(i int) bool { return cards[i].Elo > whole })
 	below := cards[max(0, split-easier):split]
 	above := cards[split:]
 	above = above[sort.Search(len(above), func(i int) bool { return above[i].Elo >= whole+1 }):]
-	above = above[:min(len(above), inAll-len(below))]
+	above = above[:min(len(above), mostNearby-len(below))]
 	g.work += (len(below) + len(above)) / 8
 
 	// Both sides are in order already, so each step takes the cards of the nearest rating that is left.
-	g.buffer = g.buffer[:0]
+	g.near = g.near[:0]
 	for len(below)+len(above) > 0 {
 		under, over, start, end := math.Inf(1), math.Inf(1), len(below), 0
 		if start > 0 {
@@ -62,7 +71,7 @@ func (g *elo) nearby() []*content.Card {
 		g.takeInIDOrder(below[start:], above[:end])
 		below, above = below[:start], above[end:]
 	}
-	return g.buffer
+	return g.near
 }
 
 func (g *elo) takeInIDOrder(a, b []*content.Card) {
@@ -71,7 +80,7 @@ func (g *elo) takeInIDOrder(a, b []*content.Card) {
 			a, b = b, a
 		}
 		if !g.marks[a[0].Slot].scheduled {
-			g.buffer = append(g.buffer, a[0])
+			g.near = append(g.near, a[0])
 		}
 		a = a[1:]
 	}
@@ -79,17 +88,17 @@ func (g *elo) takeInIDOrder(a, b []*content.Card) {
 
 // bell is a curve that falls from 1 as a difference in rating grows past a width.
 // It remembers its values at whole differences, as nearly all are.
-type bell [1024]float64
+type bell [4096]float64
 
 func (b *bell) at(difference, width float64) float64 {
-	difference = math.Abs(difference)
-	whole := difference < float64(len(b)) && difference == math.Trunc(difference)
-	if whole && b[int(difference)] > 0 {
-		return b[int(difference)]
+	place := int(difference) + len(b)/2
+	whole := uint(place) < uint(len(b)) && float64(int(difference)) == difference
+	if whole && b[place] > 0 {
+		return b[place]
 	}
 	value := math.Exp(-(difference / width) * (difference / width))
 	if whole {
-		b[int(difference)] = value
+		b[place] = value
 	}
 	return value
 }

@@ -37,8 +37,7 @@ const (
 type Request struct {
 	Learner Learner
 	Now     time.Time
-	// Random draws a number from 0 to below 1.
-	Random func() float64
+	Random  Random
 	Hints  Hints
 	// Forecast is nil for a study session.
 	Forecast *Forecast
@@ -46,8 +45,17 @@ type Request struct {
 	Limit int
 }
 
-// Constant returns a source of random numbers that always draws the same one, so that a run repeats.
-func Constant(value float64) func() float64 { return func() float64 { return value } }
+// Random fills a list with numbers from 0 to below 1. One run takes thousands.
+type Random func(draws []float64)
+
+// Constant always draws the same number, so that a run repeats.
+func Constant(value float64) Random {
+	return func(draws []float64) {
+		for i := range draws {
+			draws[i] = value
+		}
+	}
+}
 
 // Forecast asks for the filters' view of the whole course.
 type Forecast struct {
@@ -123,12 +131,22 @@ type run struct {
 	// pool is a session's candidates after the merge, in any order.
 	pool      []candidate
 	diversity diversity
+	draws     []float64
+	// enough, unless nil, ends a ranking short of its limit.
+	enough func(ranked []Scored) bool
 	// work counts the steps taken, roughly. Those of earlier scorings are workBefore.
 	work, workBefore int
 }
 
 // exhausted reports that this scoring has passed its limit, and is of no use.
 func (r *run) exhausted() bool { return r.work-r.workBefore > spec.LimitPlanSteps }
+
+// draw returns random numbers, which are valid until the next draw.
+func (r *run) draw(count int) []float64 {
+	r.draws = slices.Grow(r.draws[:0], count)[:count]
+	r.Random(r.draws)
+	return r.draws
+}
 
 // mark is what a run knows of a card.
 type mark struct {

@@ -253,7 +253,7 @@ func (g *prescribed) find(tags []string, excluded map[string]bool, limit float64
 
 func (g *prescribed) shuffle(cards []*content.Card) []*content.Card {
 	for i := len(cards) - 1; i > 0; i-- {
-		j := min(i, int(g.Random()*float64(i+1)))
+		j := min(i, int(g.draw(1)[0]*float64(i+1)))
 		cards[i], cards[j] = cards[j], cards[i]
 	}
 	return cards

@@ -48,10 +48,11 @@ func (r *run) candidate(card *content.Card) *candidate {
 	return nil
 }
 
-func (r *run) enter(c candidate) *candidate {
-	r.pool = append(r.pool, c)
-	r.marks[c.Card.Slot].place = int32(len(r.pool))
-	return &r.pool[len(r.pool)-1]
+func (r *run) enter(card *content.Card) *candidate {
+	r.pool = append(r.pool, candidate{})
+	c := &r.pool[len(r.pool)-1]
+	c.Card, r.marks[card.Slot].place = card, int32(len(r.pool))
+	return c
 }
 
 func (r *run) session() (ranked []Scored, total int) {
@@ -60,7 +61,8 @@ func (r *run) session() (ranked []Scored, total int) {
 	r.hints = compileHints(r.course, r.Hints, r.boosts)
 	for i, id := range r.hints.requiredIDs {
 		if card := r.card(id); r.candidate(card) == nil {
-			r.enter(candidate{Scored: Scored{card, math.Inf(-1)}, order: int32(i)})
+			c := r.enter(card)
+			c.Score, c.order = math.Inf(-1), int32(i)
 		}
 	}
 	d := &r.diversity
@@ -81,7 +83,7 @@ func (r *run) session() (ranked []Scored, total int) {
 		r.work += (1 + len(c.Card.Tags)) * (1 + len(r.filters)) / 8
 	}
 	r.work += len(r.pool) + len(r.course.Tags())*(1+len(r.filters)+len(r.boosts))/4
-	return d.rank(len(r.course.Tags()), r.Limit), len(d.picks)
+	return d.rank(len(r.course.Tags()), r.Limit, r.enough), len(d.picks)
 }
 
 // merge gives each proposed card the weighted mean of its scores, plus a tenth for each further proposal.
@@ -99,7 +101,8 @@ func (r *run) merge() {
 			p := &s.proposals[i]
 			c := r.candidate(p.Card)
 			if c == nil {
-				c = r.enter(candidate{Scored: Scored{Card: p.Card}, generator: int32(index), best: p.Score, order: int32(p.order)})
+				c = r.enter(p.Card)
+				c.generator, c.best, c.order = int32(index), p.Score, int32(p.order)
 			} else if c.generator == int32(index) && (p.Score > c.best || p.Score == c.best && int32(p.order) < c.order) {
 				c.best, c.order = p.Score, int32(p.order)
 			}
@@ -174,7 +177,7 @@ type pick struct {
 
 // rank relies on penalties only growing: the picks come best first, so it can stop at limit,
 // and a card that could not win before need not be looked at again until the best fall to its level.
-func (d *diversity) rank(tagCount, limit int) []Scored {
+func (d *diversity) rank(tagCount, limit int, enough func([]Scored) bool) []Scored {
 	d.rarity, d.taken, d.bounds = zeroed(d.rarity, tagCount), zeroed(d.taken, tagCount), zeroed(d.bounds, len(d.picks))
 	for i, p := range d.picks {
 		if math.IsNaN(p.score) {
@@ -207,6 +210,9 @@ func (d *diversity) rank(tagCount, limit int) []Scored {
 		ranked[place], d.bounds[best] = Scored{d.picks[best].Card, bestScore}, -1
 		for _, tag := range ranked[place].Card.Tags {
 			d.taken[tag.Index]++
+		}
+		if enough != nil && enough(ranked[:place+1]) {
+			return ranked[:place+1]
 		}
 	}
 	return ranked

@@ -49,6 +49,8 @@ type student struct {
 	global   pipeline.Rating
 	// cards is by slot, and nil until a card is first shown.
 	cards []*cardState
+	// enough cuts short a plan whose end would never be seen.
+	enough func([]pipeline.Scored) bool
 }
 
 type cardState struct {
@@ -56,8 +58,8 @@ type cardState struct {
 	history history
 }
 
-func newStudent(course *content.Course, strategies []*content.Strategy, id string, random func() float64) (*student, error) {
-	s := &student{course: course.Fork(), global: pipeline.Rating{Score: content.DefaultElo}, cards: make([]*cardState, course.Slots())}
+func newStudent(course *content.Course, strategies []*content.Strategy, id string, random pipeline.Random) (*student, error) {
+	s := &student{course: course.Fork(), global: pipeline.Rating{Score: content.DefaultElo}, cards: make([]*cardState, course.Slots()), enough: isShortLived}
 	var err error
 	s.Follower, err = pipeline.Follow(s.course, strategies, id, random)
 	return s, err
@@ -92,7 +94,13 @@ func (s *student) study(start time.Time, length time.Duration, proceed func() er
 func (s *session) left() time.Duration { return s.end.Sub(s.now) }
 
 func (s *session) plan() []pipeline.Scored {
-	return s.Plan(s.now, append(s.shown, s.queue[:min(1, len(s.queue))]...), queueLength)
+	return s.Plan(s.now, append(s.shown, s.queue[:min(1, len(s.queue))]...), queueLength, s.enough)
+}
+
+// isShortLived reports that a plan has so few good cards that it will be replaced after one draw, and enough
+// cards that it will not be merged instead. Nobody would see the rest of it.
+func isShortLived(plan []pipeline.Scored) bool {
+	return len(plan) > lowWater+1 && plan[lowWater].Score < goodScore
 }
 
 func (s *session) land(plan []pipeline.Scored, merge bool) {

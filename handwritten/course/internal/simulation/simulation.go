@@ -17,6 +17,7 @@ import (
 
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
+	"github.com/tenon/tenon/handwritten/course/internal/pipeline"
 )
 
 // Settings describe a class and its term.
@@ -88,10 +89,7 @@ func (c *Class) teach(number int, proceed func(steps int) error, sessionDone fun
 		seed := sha256.Sum256(fmt.Append(nil, c.Seed, number, stream))
 		return rand.NewPCG(binary.LittleEndian.Uint64(seed[:]), binary.LittleEndian.Uint64(seed[8:]))
 	}
-	// A plan draws 2,000 numbers, so these skip rand.Rand's call through an interface.
-	draws := source(0)
-	draw := func() float64 { return float64(int64(draws.Uint64()>>11)) / (1 << 53) }
-	student, err := newStudent(c.course, c.strategies, fmt.Sprintf("pupil-%d-%d", c.Seed, number+1), draw)
+	student, err := newStudent(c.course, c.strategies, fmt.Sprintf("pupil-%d-%d", c.Seed, number+1), drawsFrom(source(0)))
 	if err != nil {
 		return nil, err
 	}
@@ -116,6 +114,19 @@ func (c *Class) teach(number int, proceed func(steps int) error, sessionDone fun
 		o.tags[tag.Index].attempts, o.tags[tag.Index].score = float32(rating.Count), float32(rating.Score)
 	}
 	return o.record, nil
+}
+
+// drawsFrom cuts each of a source's numbers in four, since a plan draws 2,000 and needs few digits of each.
+func drawsFrom(source *rand.PCG) pipeline.Random {
+	return func(draws []float64) {
+		var bits uint64
+		for i := range draws {
+			if i%4 == 0 {
+				bits = source.Uint64()
+			}
+			draws[i], bits = (float64(uint16(bits))+0.5)/(1<<16), bits>>16
+		}
+	}
 }
 
 // record is one pupil's term.
