@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	spec "github.com/tenon/tenon/generated/course"
@@ -372,6 +373,14 @@ func (r *rowPlanner) report(rows []*row) {
 		}
 	}
 	r.warnings = slices.Concat(r.warnings, r.sheet.Warnings, words.Cap(r.misgraded, words.Listed), authoring.NearTags(r.course, names))
+	spellings := map[string]string{}
+	for _, name := range names {
+		folded := strings.TrimRight(strings.ToLower(norm.NFKC.String(name)), ".")
+		if other, met := spellings[folded]; met {
+			r.warn("%s and %s are two tags; spell them alike if they are one", words.Quote(other), words.Quote(name))
+		}
+		spellings[folded] = name
+	}
 	if r.updated != nil {
 		r.warn("updated the cards of %s", listOf(r.updated))
 	}

@@ -102,6 +102,10 @@ func (s *Sheet) addNote(row table.Row, fields []string, layout ankiLayout) (used
 		if card.Media, err = s.loadMedia(card.Line, files); err != nil {
 			return err
 		}
+		if strings.Contains(question, "::image-occlusion:") {
+			s.fault(card.Line, errors.New("an image occlusion cannot be a fill-in card; leave the note out"))
+			return nil
+		}
 		if ankiCloze().MatchString(question) {
 			return s.addClozes(card, question, false)
 		}
@@ -111,10 +115,10 @@ func (s *Sheet) addNote(row table.Row, fields []string, layout ankiLayout) (used
 		}
 		answer, _ := readField(back, layout.plain, false)
 		if answer = strings.Join(strings.Fields(answer), " "); answer == "" {
-			s.fault(card.Line, errors.New("the note has no cloze deletion, and no text on its back to be the answer"))
+			s.fault(card.Line, errors.New("the note has no cloze deletion, and no text on its back to be the answer; give it some, or leave it out"))
 			return nil
 		}
-		card.Text = strings.TrimSpace(question + "\n\n" + blank.Spell(answer, nil))
+		card.Text = strings.TrimSpace(spaceProducts(question) + "\n\n" + blank.Spell(answer, nil))
 		return s.add(card, false)
 	}
 	if err := ask(note, fields[0], fields[1]); err != nil || ankiCloze().MatchString(fields[0]) {

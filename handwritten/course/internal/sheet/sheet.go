@@ -3,11 +3,15 @@
 package sheet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/blank"
@@ -39,6 +43,7 @@ type Sheet struct {
 	Warnings []string
 
 	options                         Options
+	answersArePlaces                bool
 	faults                          []string
 	textBytes, mediaBytes, taggings int
 	// loaded holds the media by the name that rows give, and backMedia counts the notes whose back has some.
@@ -121,6 +126,11 @@ func (s *Sheet) isHopeless() bool { return len(s.faults) >= mostFaults }
 
 // add takes a card, and returns an error if that passes a limit. A confirmed card is one that its row says is meant as written.
 func (s *Sheet) add(card Card, confirmed bool) error {
+	if card.Checksum == (Checksum{}) {
+		for i, tag := range card.Tags {
+			card.Tags[i] = norm.NFC.String(tag)
+		}
+	}
 	card.Tags = words.Distinct(card.Tags)
 	s.textBytes, s.taggings = s.textBytes+len(card.Text), s.taggings+len(card.Tags)
 	for _, media := range card.Media {
@@ -142,7 +152,7 @@ func (s *Sheet) add(card Card, confirmed bool) error {
 	case card.Elo != nil && (*card.Elo < 0 || *card.Elo > highestElo) && !confirmed:
 		s.fault(card.Line, fmt.Errorf("the rating is %v, but it must be from 0 to %d", *card.Elo, highestElo))
 	case !confirmed:
-		card.Fault = textFault(card.Text)
+		card.Fault = cmp.Or(card.Fault, textFault(card.Text))
 	}
 	s.Cards = append(s.Cards, card)
 	return nil
@@ -169,7 +179,23 @@ func (s *Sheet) finish() (*Sheet, error) {
 	case s.Cards == nil:
 		return nil, errors.New("there are no cards in it")
 	}
+	s.warnOfLongAnswers()
 	return s, nil
+}
+
+// warnOfLongAnswers is for flashcards that were made to be turned over.
+func (s *Sheet) warnOfLongAnswers() {
+	const longest = 60
+	var lines []string
+	for _, card := range s.Cards {
+		if blanks, _ := blank.Find(card.Text); len(blanks) == 1 && !strings.Contains(blanks[0].Inside, "||") && utf8.RuneCountInString(blanks[0].Inside) > longest {
+			lines = append(lines, fmt.Sprint("line ", card.Line))
+		}
+	}
+	if lines != nil {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("pupils must type an answer exactly, and these have over %d characters: %s. Shorten them, or give wrong options to choose among",
+			longest, words.ListWith(lines, func(line string) string { return line })))
+	}
 }
 
 // unixLines takes Windows's and old Macs' line ends.

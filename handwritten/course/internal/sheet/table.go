@@ -94,6 +94,7 @@ func readTable(t *table.Table, options Options) (*Sheet, error) {
 	if t.OtherSheets != nil {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("only the sheet %s is read; give sheet for %s", words.Quote(t.Sheet), words.List(t.OtherSheets)))
 	}
+	s.answersArePlaces = answersArePlaces(t)
 	for _, row := range t.Rows {
 		if s.isHopeless() {
 			break
@@ -108,10 +109,10 @@ func readTable(t *table.Table, options Options) (*Sheet, error) {
 	return s.finish()
 }
 
-// ratingIn reads 1,200 as thousands, since nobody rates a card to three decimals.
+// ratingIn reads 1,200 and 1.200 as thousands, since nobody rates a card to three decimals.
 func ratingIn(t *table.Table, row table.Row) (float64, error) {
 	cell := t.Cell(row, "elo")
-	if len(cell) == 5 && cell[1] == ',' {
+	if len(cell) == 5 && strings.ContainsAny(cell[1:2], ",.") {
 		cell = cell[:1] + cell[2:]
 	}
 	return t.Number(cell)
@@ -161,6 +162,8 @@ func (s *Sheet) addRow(t *table.Table, row table.Row) (err error) {
 			wrong[i] = zeroWholePart().ReplaceAllString(option, "$1$2")
 		}
 	}
+	// An export's cells are its cards' own text.
+	typed := card.Checksum == Checksum{} && !confirmed
 	blanks, _ := blank.Find(question)
 	switch {
 	case confirmed && answer == "":
@@ -181,32 +184,21 @@ func (s *Sheet) addRow(t *table.Table, row table.Row) (err error) {
 	case slices.ContainsFunc(wrong, func(option string) bool { return strings.Contains(option, "|") || strings.Contains(option, "}}") }):
 		return fault("wrong", errors.New("an option cannot hold | or }}"))
 	default:
-		if answer, wrong, err = resolveChoice(t, row, answer, wrong); err != nil {
+		if answer, wrong, err = s.resolveChoice(t, row, answer, wrong); err != nil {
 			return fault("answer", err)
+		}
+		if typed && slices.Contains(cellErrors, answer) {
+			card.Fault = "the answer is " + answer + ", which a spreadsheet shows for a formula that fails"
+		}
+		if typed && wrong == nil {
+			answer = plainSpaces.Replace(answer)
+		}
+		if typed {
+			question = spaceProducts(question)
 		}
 		card.Text = compose(question, answer, wrong)
 	}
 	return s.add(card, confirmed)
-}
-
-// resolveChoice reads a quiz whose columns list every option, and whose answer is one of them or its letter.
-func resolveChoice(t *table.Table, row table.Row, answer string, options []string) (right string, wrong []string, err error) {
-	heading := table.Fold(t.Heading("wrong"))
-	listsAll := strings.HasPrefix(heading, "option") || strings.HasPrefix(heading, "choice")
-	if listsAll && options != nil && !slices.Contains(options, answer) && !t.IsMapped("wrong") {
-		at := slices.IndexFunc(t.Columns("wrong"), func(column int) bool {
-			label := strings.TrimPrefix(strings.TrimPrefix(table.Fold(t.Header.At(column)), "option"), "choice")
-			return label == table.Fold(answer) && label != "" && strings.TrimSpace(row.At(column)) != ""
-		})
-		if at >= 0 {
-			answer = strings.TrimSpace(row.At(t.Columns("wrong")[at]))
-		}
-	}
-	wrong = slices.DeleteFunc(slices.Clone(options), func(option string) bool { return option == answer })
-	if options != nil && len(wrong) == 0 {
-		return "", nil, errors.New("it is also the only wrong option")
-	}
-	return answer, wrong, nil
 }
 
 var (
