@@ -103,6 +103,27 @@ func TestStrategyWhoseAnswerWasLostIsNotStoredTwice(t *testing.T) {
 	want(t, c.read("strategies://all"), "total", "2")
 }
 
+func TestTaggingACardReadsNoOther(t *testing.T) {
+	db := newDatabase(t)
+	start(t, "--couchdb", db.url()).call("import_course", `{"content":"id,question,answer,tags\n1,q,a,x\n2,r,b,x"}`)
+	target, _ := url.Parse(db.server)
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.Transport = &http.Transport{DisableKeepAlives: true}
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "_changes") {
+			t.Error("the whole course was read")
+		}
+		proxy.ServeHTTP(w, r)
+	}))
+	defer front.Close()
+	watched := strings.Replace(db.url(), target.Host, strings.TrimPrefix(front.URL, "http://"), 1)
+	start(t, "--couchdb", watched).call("tag_card", `{"action":"add","cardId":"c-2","tags":["y"]}`)
+	start(t, "--couchdb", watched).call("update_card", `{"cardId":"c-1","tags":["y"],"elo":900}`)
+	want(t, db.do(http.MethodGet, "/TAG-x", ""), "taggedCards", `["c-2"]`)
+	want(t, db.do(http.MethodGet, "/TAG-y", ""), "taggedCards", `["c-2","c-1"]`)
+	want(t, db.do(http.MethodGet, "/c-1", ""), "elo.tags", `{"y":{"score":900,"count":0}}`)
+}
+
 func TestConflictKeepsWhatALearnerWrote(t *testing.T) {
 	db := newDatabase(t)
 	db.put("c-1", `{"docType":"CARD","elo":1000}`)

@@ -130,6 +130,7 @@ func (c *Course) MissingCards(ids []string) []string {
 func (c *Course) CardsShowing(noteID string) []*Card {
 	if c.wants != nil {
 		ask(c.wants.links, Digest(noteID))
+		ask(c.wants.links, severalNotesLink)
 	}
 	return c.showing[noteID]
 }

@@ -37,11 +37,16 @@ func Link(id, body string) string {
 	return ""
 }
 
+// LinkPrefix returns how vue-skuilder starts the ids of a link's documents, or "" if only their content tells.
+func LinkPrefix(link string) string {
+	return map[string]string{tagLink: TagPrefix, strategyLink: StrategyPrefix}[link]
+}
+
 // NewPart returns an empty course that notes what it is asked for. A store gives it that, and has the
 // work done again, until [Course.Wanted] has nothing new. Its tags list only the cards that it has.
 func NewPart(id string) *Course {
 	c := New(id)
-	c.wants = &wants{ids: map[string]bool{ConfigID: true}, links: map[string]bool{tagLink: true, strategyLink: true, severalNotesLink: true}}
+	c.wants = &wants{ids: map[string]bool{ConfigID: true}, links: map[string]bool{tagLink: true, strategyLink: true}}
 	return c
 }
 

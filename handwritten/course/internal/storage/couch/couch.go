@@ -45,8 +45,9 @@ type Store struct {
 	db        *kivik.DB
 	mirror    *storage.Mirror[cursor]
 
-	// writing admits one of this process's writers at a time, and guards unfinished.
-	writing chan struct{}
+	// writing admits one of this process's writers at a time, and guards the rest.
+	writing    chan struct{}
+	hasWritten bool
 	// unfinished holds, by fingerprint, the writes without a request id that failed part-way.
 	unfinished map[string]intent
 }

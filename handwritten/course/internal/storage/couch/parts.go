@@ -49,6 +49,30 @@ func (s *Store) Select(ctx context.Context, selection storage.Selection) (change
 	return changes, nil
 }
 
+// fetchPart is for [storage.ReadPart]. With no view, nothing finds a document by its content.
+func (s *Store) fetchPart(ctx context.Context, ids, links []string) (changes []content.Change, err error) {
+	if slices.ContainsFunc(links, func(link string) bool { return content.LinkPrefix(link) == "" }) {
+		return nil, storage.ErrReadWhole
+	}
+	take := func(_ string, doc gjson.Result) {
+		if doc.IsObject() {
+			changes = append(changes, content.Whole(doc.Get("_id").Str, doc.Raw))
+		}
+	}
+	if len(ids) > 0 {
+		err = s.eachOf(ctx, ids, take)
+	}
+	for _, link := range links {
+		if err == nil {
+			err = eachWithPrefix(ctx, s.db, content.LinkPrefix(link), true, take)
+		}
+	}
+	if err != nil {
+		return nil, s.explain(err, "read "+s.database)
+	}
+	return changes, nil
+}
+
 // eachOf reads documents by id. One that does not exist is given as no object.
 func (s *Store) eachOf(ctx context.Context, ids []string, read func(id string, doc gjson.Result)) error {
 	rows := s.db.AllDocs(ctx, kivik.Params(map[string]any{"keys": ids, "include_docs": true}))

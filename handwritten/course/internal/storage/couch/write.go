@@ -117,7 +117,8 @@ func (a *attempt) try(ctx context.Context, plan storage.Planner) error {
 		Baselines: func() (map[string]string, error) { return a.baselines(ctx) },
 		Media:     func(id, name string) ([]byte, error) { return a.Media(ctx, id, name) },
 	}
-	err := a.Read(ctx, func(course *content.Course) error {
+	// What a plan makes of a part that still lacks something is thrown away.
+	err := a.readFor(ctx, func(part *content.Course) { _, _, _ = plan(part, writer) }, func(course *content.Course) error {
 		earlier, err := a.recall(ctx)
 		if err != nil || earlier.fulfilled(course) {
 			a.intent = earlier
@@ -146,6 +147,21 @@ func (a *attempt) try(ctx context.Context, plan storage.Planner) error {
 		return err
 	}
 	return a.saveBaselines(ctx, changes)
+}
+
+// readFor shows fn the course. A command makes one write, and need not load it all for that. For a server that goes on writing, loading pays.
+func (a *attempt) readFor(ctx context.Context, try func(*content.Course), fn func(*content.Course) error) error {
+	// The repeat of a request is told by a document that its plan may not look at.
+	inPart := !a.hasWritten && a.request.FewCards && a.request.ID == "" && !a.mirror.Loaded()
+	if a.hasWritten = true; inPart {
+		part, err := storage.ReadPart(a.courseID, func(ids, links []string) ([]content.Change, error) { return a.fetchPart(ctx, ids, links) }, try)
+		if err == nil {
+			return fn(part)
+		} else if !errors.Is(err, storage.ErrReadWhole) {
+			return err
+		}
+	}
+	return a.Read(ctx, fn)
 }
 
 // render returns the documents to write for a change. A deletion first takes the revisions

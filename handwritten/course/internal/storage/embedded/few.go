@@ -9,29 +9,19 @@ import (
 	"github.com/tenon/tenon/handwritten/internal/store"
 )
 
-// readFor returns the part of the course that a plan looks at, and the write that it is as of. It tries the plan to find out,
-// and returns [storage.ErrReadWhole] if that is more than a few cards.
+// readFor is [storage.ReadPart], with the write that the part is as of.
 func (s *Store) readFor(tx *store.Tx, try func(*content.Course)) (part *content.Course, last cursor, err error) {
-	const mostTries, mostIDs = 20, 300
 	if last, err = s.lastWrite(tx); err != nil {
 		return nil, last, err
 	}
-	part = content.NewPart(s.courseID)
-	for range mostTries {
-		ids, links, whole := part.Wanted()
-		switch asked := len(ids) + len(links); {
-		case asked == 0 && !whole:
-			return part, last, nil
-		case asked == 0, asked > mostIDs:
-			return nil, last, storage.ErrReadWhole
-		}
+	part, err = storage.ReadPart(s.courseID, func(ids, links []string) ([]content.Change, error) {
 		byID, err := s.documentsWhere(tx, "id", ids)
 		if err != nil {
-			return nil, last, err
+			return nil, err
 		}
 		byLink, err := s.documentsWhere(tx, "link", links)
 		if err != nil {
-			return nil, last, err
+			return nil, err
 		}
 		var cards []string
 		found := slices.Concat(byID, byLink)
@@ -40,17 +30,13 @@ func (s *Store) readFor(tx *store.Tx, try func(*content.Course)) (part *content.
 				cards = append(cards, document.ID)
 			}
 		}
-		if len(cards) > mostIDs {
-			return nil, last, storage.ErrReadWhole
+		if len(cards) > storage.FewIDs {
+			return nil, storage.ErrReadWhole
 		}
 		taggings, err := s.taggingsOf(tx, cards)
-		if err != nil {
-			return nil, last, err
-		}
-		part.Apply(append(found, taggings...))
-		try(part)
-	}
-	return nil, last, storage.ErrReadWhole
+		return append(found, taggings...), err
+	}, try)
+	return part, last, err
 }
 
 // lastWrite returns [storage.ErrReadWhole] for an unwritten course, which is its seed and in no table.
