@@ -7,12 +7,18 @@ import "github.com/tenon/tenon/gen/runtime"
 // LimitImportDocuments is the limit import-documents.
 //
 // Documents in one import.
-const LimitImportDocuments = 500000
+const LimitImportDocuments = 300000
 
 // LimitImportBytes is the limit import-bytes.
 //
-// Bytes of JSON in one export folder.
-const LimitImportBytes = 268435456
+// Bytes of JSON in one file or export folder.
+const LimitImportBytes = 134217728
+
+// LimitImportSteps is the limit import-steps.
+//
+// Steps to read one import of documents. A key, a value and 32 bytes each take one for every level
+// that they are in.
+const LimitImportSteps = 40000000
 
 // LimitSheetBytes is the limit sheet-bytes.
 //
@@ -37,7 +43,7 @@ const LimitSheetCards = 100000
 // LimitImportTaggings is the limit import-taggings.
 //
 // Entries of taggedCards in one import of documents.
-const LimitImportTaggings = 1000000
+const LimitImportTaggings = 500000
 
 // LimitNewTaggings is the limit new-taggings.
 //
@@ -67,7 +73,7 @@ const LimitPlanSteps = 50000000
 // LimitSimulatedMinutes is the limit simulated-minutes.
 //
 // Learners times days times minutes a day, doubled with a draft.
-const LimitSimulatedMinutes = 108000
+const LimitSimulatedMinutes = 1000000
 
 // LimitSimulatedSteps is the limit simulated-steps.
 //

@@ -62,7 +62,7 @@ func TestOversizedImportIsRefusedUnread(t *testing.T) {
 	if err := os.Truncate(path, spec.LimitImportBytes+1); err != nil {
 		t.Fatal(err)
 	}
-	c.refuses("import_course", arguments, "nothing was imported", "over the limit of 256 MiB")
+	c.refuses("import_course", arguments, "nothing was imported", "over the limit of 128 MiB")
 }
 
 func TestHugeDocumentIsAbridgedUnlessAsked(t *testing.T) {

@@ -46,14 +46,18 @@ func (c *Course) NotesLike(fingerprint string) []string {
 		c.prints.notes = make(map[string][]string, len(c.byID))
 		for id, document := range c.bodies {
 			if document.kind == KindNote {
-				c.prints.add(id, document.body)
+				fingerprint := Fingerprint(document.body)
+				c.prints.notes[fingerprint] = append(c.prints.notes[fingerprint], id)
 			}
+		}
+		for _, ids := range c.prints.notes {
+			slices.Sort(ids)
 		}
 	})
 	return c.prints.notes[fingerprint]
 }
 
-// printIndex is built when a write first needs it, and kept current from then on.
+// printIndex is built when a write first needs it, and kept current through small changes.
 type printIndex struct {
 	built sync.Once
 	notes map[string][]string

@@ -60,6 +60,9 @@ const resortAbove = 500
 // Apply makes changes, in order.
 func (c *Course) Apply(changes []Change) {
 	a := applier{Course: c, bulk: len(changes) > resortAbove}
+	if a.bulk {
+		c.prints = printIndex{}
+	}
 	for _, change := range changes {
 		a.apply(change)
 	}

@@ -28,7 +28,9 @@ type Export struct {
 	leftOut map[string]bool
 	fetch   func(id, name string) ([]byte, error)
 	noMedia []string
-	out     spec.ExportCourseOutput
+	// bytes counts the JSON in the chunks so far.
+	bytes, mediaBytes int
+	out               spec.ExportCourseOutput
 }
 
 // Take starts an export without the strategies of some ids or names. fetch reads an attachment from the store.
@@ -137,7 +139,7 @@ func (e *Export) attachments(id string, wanted []content.Attachment, place func(
 		if err := place(&a); err != nil {
 			return nil, err
 		}
-		found, e.out.Media = append(found, a), e.out.Media+1
+		found, e.out.Media, e.mediaBytes = append(found, a), e.out.Media+1, e.mediaBytes+len(data)
 	}
 	return found, nil
 }
@@ -168,7 +170,6 @@ func (e *Export) Documents(budget int) (documents []json.RawMessage, err error) 
 func (e *Export) WriteCSV(w io.Writer, budget int) error {
 	var cards []sheet.Card
 	var others, hidden []string
-	mediaBytes := 0
 	for _, card := range e.course.CardsByElo() {
 		text, fillIn := e.course.Input(card)
 		if !fillIn {
@@ -185,7 +186,7 @@ func (e *Export) WriteCSV(w io.Writer, budget int) error {
 		slices.SortStableFunc(shown, func(a, b content.Attachment) int { return len(a.Name) - len(b.Name) })
 		media, err := e.attachments(noteID, shown, func(a *content.Attachment) error {
 			const most = (spec.LimitSheetWithMediaBytes - spec.LimitSheetBytes) / 4 * 3
-			if mediaBytes += len(a.Data); mediaBytes > most {
+			if e.mediaBytes+len(a.Data) > most {
 				return fmt.Errorf("a CSV holds at most %d bytes of media; export the static folder", most)
 			}
 			budget -= len(a.Data)

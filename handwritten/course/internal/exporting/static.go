@@ -1,6 +1,7 @@
 package exporting
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -16,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tenon/tenon/gen/runtime"
+	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 	"github.com/tenon/tenon/handwritten/course/internal/words"
@@ -140,21 +142,42 @@ func (e *Export) writeChunks(ctx context.Context, root *os.Root, m *manifest) er
 				name = fmt.Sprintf("%s-%04d", content.Digest(docType), number)
 			}
 			c := chunk{name, docType, ids[0], ids[len(ids)-1], len(ids), "chunks/" + name + ".json"}
-			bodies := make([]string, len(ids))
-			for i, id := range ids {
-				var err error
-				if bodies[i], err = e.document(id, asFile(root, id)); err != nil {
-					return err
-				}
-			}
-			if err := cmp.Or(ctx.Err(), writeFile(root, c.Path, []byte(jsondoc.Array(bodies...)))); err != nil {
+			if err := e.writeChunk(ctx, root, c.Path, ids); err != nil {
 				return err
 			}
 			m.Chunks, m.DocumentCount = append(m.Chunks, c), m.DocumentCount+len(ids)
 			runtime.Progress(ctx, float64(m.DocumentCount), float64(len(all)), "writing "+c.Path)
 		}
 	}
+	if e.bytes > spec.LimitImportBytes || e.mediaBytes > spec.LimitMediaBytes || m.DocumentCount >= spec.LimitImportDocuments {
+		e.warn("import_course takes %d documents, %d bytes of JSON and %d of media at a time, so it can load this folder only in parts: "+
+			"give it copies of manifest.json, beside that file, that each list some of the chunks", spec.LimitImportDocuments, spec.LimitImportBytes, spec.LimitMediaBytes)
+	}
 	return nil
+}
+
+func (e *Export) writeChunk(ctx context.Context, root *os.Root, name string, ids []string) (err error) {
+	if err := root.MkdirAll(path.Dir(name), 0o755); err != nil {
+		return err
+	}
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o644)
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, file.Close()) }()
+	// A bufio.Writer keeps its first failure for Flush.
+	w, before := bufio.NewWriterSize(file, 64<<10), "["
+	for _, id := range ids {
+		body, err := e.document(id, asFile(root, id))
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		_, _ = w.WriteString(before)
+		_, _ = w.WriteString(body)
+		e.bytes, before = e.bytes+len(body)+1, ","
+	}
+	_, _ = w.WriteString("]")
+	return w.Flush()
 }
 
 var extensions = map[string]string{

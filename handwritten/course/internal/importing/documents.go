@@ -20,9 +20,12 @@ import (
 
 // Batch is documents that are fit to store.
 type Batch struct {
-	documents                     []document
-	places                        map[string]int
-	offered, taggings, mediaBytes int
+	documents           []document
+	places              map[string]int
+	offered, mediaBytes int
+	tally               tally
+	// overLimit is why the reading stopped.
+	overLimit error
 	// folder has the media of a static export, or is nil.
 	folder *folder
 	// passedOver are design, local and deleted documents.
@@ -36,7 +39,9 @@ type document struct {
 	attachments []content.Attachment
 }
 
-func newBatch() *Batch { return &Batch{places: map[string]int{}} }
+func newBatch() *Batch {
+	return &Batch{places: map[string]int{}, tally: tally{mentions: map[string]int{}}}
+}
 
 func (b *Batch) addList(documents []json.RawMessage) error {
 	if err := b.admit(len(documents)); err != nil {
@@ -58,6 +63,8 @@ func (b *Batch) admit(count int) error {
 
 func (b *Batch) err() error {
 	switch {
+	case b.overLimit != nil:
+		return b.overLimit
 	case b.faults != nil:
 		return refusal(b.faults)
 	case b.documents == nil:
@@ -72,7 +79,11 @@ func refusal(faults []string) error {
 
 func (b *Batch) add(text string, place func() string) {
 	const mostFaults = 1000
-	if len(b.faults) >= mostFaults {
+	if len(b.faults) >= mostFaults || b.overLimit != nil {
+		return
+	}
+	if err := b.tally.countSteps(text); err != nil {
+		b.overLimit = fmt.Errorf("%s: %w", place(), err)
 		return
 	}
 	doc := gjson.Parse(text)
@@ -98,10 +109,11 @@ func (b *Batch) add(text string, place func() string) {
 		return
 	}
 	d := document{id: id.Str, body: doc.Raw, kind: content.KindOf(id.Str, doc.Raw)}
-	fault := b.checkSize(d, doc)
-	if fault == "" {
-		fault = check(d, doc)
+	if err := b.tally.count(d.kind, doc); err != nil {
+		b.overLimit = fmt.Errorf("%s: %w", place(), err)
+		return
 	}
+	fault := check(d, doc)
 	if fault == "" && doc.Get("_attachments").Exists() {
 		fault = b.takeAttachments(&d)
 	}
@@ -114,41 +126,6 @@ func (b *Batch) add(text string, place func() string) {
 	case !repeated:
 		b.places[d.id], b.documents = len(b.documents), append(b.documents, d)
 	}
-}
-
-// checkBulk comes before a document is taken apart.
-func checkBulk(doc gjson.Result) string {
-	const mostFields = 1000
-	size, fields := len(doc.Raw), 0
-	for name, value := range doc.ForEach {
-		if fields++; name.Str == "_attachments" || name.Str == "taggedCards" {
-			size -= len(value.Raw)
-		}
-		if name.Str == "_attachments" && value.Get("@keys.#").Int() > mostAttachments {
-			return fmt.Sprintf("/_attachments: there are more than the limit of %d", mostAttachments)
-		}
-		if fields > mostFields {
-			return fmt.Sprintf(": it has more than the limit of %d fields", mostFields)
-		}
-	}
-	if size > spec.LimitDocumentBytes {
-		return fmt.Sprintf(": it has %d bytes, and the limit is %d", size, spec.LimitDocumentBytes)
-	}
-	return ""
-}
-
-// checkSize bounds the lists that grow in memory far beyond their text.
-func (b *Batch) checkSize(d document, doc gjson.Result) string {
-	const mostNotes = 100
-	if d.kind == content.KindTag {
-		if b.taggings += int(doc.Get("taggedCards.#").Int()); b.taggings > spec.LimitImportTaggings {
-			return fmt.Sprintf("/taggedCards: the tags list more than the limit of %d cards in all; import them in parts", spec.LimitImportTaggings)
-		}
-	}
-	if d.kind == content.KindCard && doc.Get("id_displayable_data.#").Int() > mostNotes {
-		return fmt.Sprintf("/id_displayable_data: the card shows more than the limit of %d notes", mostNotes)
-	}
-	return ""
 }
 
 // takeAttachments moves a document's attachments out of its body, and reads those that are files of the export.
@@ -178,7 +155,7 @@ func (b *Batch) takeAttachments(d *document) string {
 	return ""
 }
 
-const mostAttachments = 200
+const mostAttachments, mostNotes, mostNoteFields = 200, 100, 1000
 
 // check returns a document's first fault, starting with the field's pointer, or "".
 func check(d document, doc gjson.Result) string {
@@ -193,6 +170,10 @@ func check(d document, doc gjson.Result) string {
 		return "/_id: " + words.Quote(d.id) + " starts with an underscore, which CouchDB reserves"
 	case !utf8.ValidString(d.body):
 		return ": " + words.Quote(d.id) + " is not UTF-8 text"
+	case d.kind == content.KindCard && doc.Get("id_displayable_data.#").Int() > mostNotes:
+		return fmt.Sprintf("/id_displayable_data: the card shows more than the limit of %d notes", mostNotes)
+	case d.kind == content.KindNote && doc.Get("data.#").Int() > mostNoteFields:
+		return fmt.Sprintf("/data: the note has more than the limit of %d fields", mostNoteFields)
 	case d.kind != content.KindStrategy && doc.Get("docType").Str == string(content.KindStrategy):
 		return "/_id: a strategy's id must start with " + content.StrategyPrefix + ", or no session would find " + words.Quote(d.id)
 	}

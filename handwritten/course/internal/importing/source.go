@@ -43,7 +43,7 @@ func Read(ctx context.Context, in spec.ImportCourseInput) (*Source, error) {
 		err = s.batch.addList(in.Documents)
 	}
 	if err == nil && s.batch != nil {
-		err = s.batch.err()
+		err, s.batch.tally = s.batch.err(), tally{}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("nothing was imported: %w", err)

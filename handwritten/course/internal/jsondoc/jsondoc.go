@@ -149,8 +149,16 @@ func Strings(array gjson.Result) []string {
 
 // Depth returns how deeply the text nests.
 func Depth(text string) int {
-	depth, deepest, quoted := 0, 0, false
+	deepest, _ := Measure(text)
+	return deepest
+}
+
+// Measure returns how deeply the text nests, and the steps that it takes to walk. A walk passes over
+// a value, and over each 32 bytes, once for every level that they are in.
+func Measure(text string) (deepest, steps int) {
+	depth, levelBytes, quoted := 0, 0, false
 	for i := 0; i < len(text); i++ {
+		levelBytes += depth
 		switch c := text[i]; {
 		case c == '"':
 			quoted = !quoted
@@ -162,9 +170,11 @@ func Depth(text string) int {
 			deepest = max(deepest, depth)
 		case c == '}' || c == ']':
 			depth--
+		case c == ',' || c == ':':
+			steps += depth
 		}
 	}
-	return deepest
+	return deepest, steps + levelBytes/32
 }
 
 // Valid reports whether any text is JSON, and shallow enough to walk.

@@ -38,7 +38,7 @@ type Request struct {
 	Learner Learner
 	Now     time.Time
 	Random  Random
-	Hints  Hints
+	Hints   Hints
 	// Forecast is nil for a study session.
 	Forecast *Forecast
 	// Limit is how many of the best cards to rank.

@@ -181,26 +181,30 @@ func (s *Store) write(ctx context.Context, tx *store.Tx, plan storage.Planner, i
 }
 
 func (s *Store) save(tx *store.Tx, serial int64, changes []content.Change) error {
-	var documents, taggings [][]any
+	documents := batch{tx: tx, query: `INSERT INTO course_documents (course, id, serial, body, link) VALUES (?, ?, ?, ?, ?)
+		ON CONFLICT (course, id) DO UPDATE SET serial = excluded.serial, body = excluded.body, link = excluded.link`}
+	taggings := batch{tx: tx, query: `INSERT INTO course_taggings (course, tag, card, serial, place, listed) VALUES (?, ?, ?, ?, ?, ?)
+		ON CONFLICT (course, tag, card) DO UPDATE SET serial = excluded.serial, place = excluded.place, listed = excluded.listed`}
+	place := 0
 	tag := func(id string, cards []string, listed bool) {
 		for _, card := range cards {
-			taggings = append(taggings, []any{s.courseID, id, card, serial, len(taggings), listed})
+			taggings.add(0, s.courseID, id, card, serial, place, listed)
+			place++
 		}
 	}
 	for _, change := range changes {
 		if change.Delete {
-			documents = append(documents, []any{s.courseID, change.ID, serial, nil, nil})
+			documents.add(0, s.courseID, change.ID, serial, nil, nil)
 		} else if change.Body != "" {
-			documents = append(documents, []any{s.courseID, change.ID, serial, []byte(change.Body), content.Link(change.ID, change.Body)})
+			documents.add(len(change.Body), s.courseID, change.ID, serial, []byte(change.Body), content.Link(change.ID, change.Body))
 		}
 		tag(change.ID, change.Remove, false)
 		tag(change.ID, change.Add, true)
 	}
+	if err := cmp.Or(documents.flush(), taggings.flush()); err != nil {
+		return err
+	}
 	// A transaction keeps its first failure, so only the last statement's is checked.
-	_ = tx.ExecMany(`INSERT INTO course_documents (course, id, serial, body, link) VALUES (?, ?, ?, ?, ?)
-		ON CONFLICT (course, id) DO UPDATE SET serial = excluded.serial, body = excluded.body, link = excluded.link`, documents)
-	_ = tx.ExecMany(`INSERT INTO course_taggings (course, tag, card, serial, place, listed) VALUES (?, ?, ?, ?, ?, ?)
-		ON CONFLICT (course, tag, card) DO UPDATE SET serial = excluded.serial, place = excluded.place, listed = excluded.listed`, taggings)
 	_, _ = tx.Exec("DELETE FROM course_writes WHERE course = ? AND serial <= ?", s.courseID, serial-rememberedWrites)
 	_, err := tx.Exec("INSERT INTO course_writes (course, serial, stamp) VALUES (?, ?, ?)", s.courseID, serial, rand.Int64())
 	return err

@@ -73,24 +73,28 @@ func (s *Store) baselines(tx *store.Tx) (map[string]string, error) {
 
 // saveParts writes what is kept beside the documents, and deletes the media that they no longer have.
 func (s *Store) saveParts(tx *store.Tx, course *content.Course, changes []content.Change) error {
-	var dropped, media, baselines [][]any
+	dropped := batch{tx: tx, query: "DELETE FROM course_media WHERE course = ? AND id = ? AND name = ?"}
+	media := batch{tx: tx, query: `INSERT INTO course_media (course, id, name, body) VALUES (?, ?, ?, ?)
+		ON CONFLICT (course, id, name) DO UPDATE SET body = excluded.body`}
+	baselines := batch{tx: tx, query: `INSERT INTO course_baselines (course, id, baseline) VALUES (?, ?, ?)
+		ON CONFLICT (course, id) DO UPDATE SET baseline = excluded.baseline`}
 	for _, change := range changes {
-		if change.Baseline != "" {
-			baselines = append(baselines, []any{s.courseID, change.ID, change.Baseline})
-		}
-		for name, data := range change.Media {
-			media = append(media, []any{s.courseID, change.ID, store.Key(name), append([]byte{}, data...)})
-		}
 		for _, old := range content.Attachments(course.Body(change.ID)) {
 			if change.Delete || change.Body != "" && !content.HasAttachment(change.Body, old.Name) {
-				dropped = append(dropped, []any{s.courseID, change.ID, store.Key(old.Name)})
+				dropped.add(0, s.courseID, change.ID, store.Key(old.Name))
 			}
 		}
 	}
-	return cmp.Or(
-		tx.ExecMany("DELETE FROM course_media WHERE course = ? AND id = ? AND name = ?", dropped),
-		tx.ExecMany(`INSERT INTO course_media (course, id, name, body) VALUES (?, ?, ?, ?)
-			ON CONFLICT (course, id, name) DO UPDATE SET body = excluded.body`, media),
-		tx.ExecMany(`INSERT INTO course_baselines (course, id, baseline) VALUES (?, ?, ?)
-			ON CONFLICT (course, id) DO UPDATE SET baseline = excluded.baseline`, baselines))
+	if err := dropped.flush(); err != nil {
+		return err
+	}
+	for _, change := range changes {
+		if change.Baseline != "" {
+			baselines.add(0, s.courseID, change.ID, change.Baseline)
+		}
+		for name, data := range change.Media {
+			media.add(len(data), s.courseID, change.ID, store.Key(name), append([]byte{}, data...))
+		}
+	}
+	return cmp.Or(media.flush(), baselines.flush())
 }
