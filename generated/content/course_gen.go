@@ -31,7 +31,7 @@ var Course = &catalog.Toolset{
 		{
 			Name:        "import-documents",
 			Description: "Documents in one import.",
-			Value:       300000,
+			Value:       250000,
 		},
 		{
 			Name:        "import-bytes",
@@ -633,7 +633,7 @@ var Course = &catalog.Toolset{
 			{
 				ID:      "limits",
 				Heading: "Limits",
-				Body:    "| Limit | Value | Of |\n| --- | --- | --- |\n| import-documents | 300000 | Documents in one import. |\n| import-bytes | 134217728 | Bytes of JSON in one file or export folder. |\n| import-steps | 40000000 | Steps to read one import of documents. A key, a value and 32 bytes each take one for every level that they are in. |\n| sheet-bytes | 33554432 | Bytes in a sheet or a text of cards, and in the cards that it gives. |\n| sheet-with-media-bytes | 100663296 | Bytes in a sheet that has media in its cells. |\n| document-bytes | 8388608 | Bytes in an imported document, apart from its media and its taggedCards. |\n| sheet-cards | 100000 | Cards from one sheet or text. |\n| import-taggings | 500000 | Entries of taggedCards in one import of documents. |\n| new-taggings | 300000 | Tags put on cards by one sheet, or one tag_card call. |\n| tag-characters | 200 | Characters in a new tag's name. |\n| media-file-bytes | 16777216 | Bytes in one picture or sound. |\n| media-bytes | 134217728 | Bytes of pictures and sound in one import. |\n| plan-steps | 50000000 | Steps in one scoring of a session. |\n| simulated-minutes | 1000000 | Learners times days times minutes a day, doubled with a draft. |\n| simulated-steps | 300000000 | Steps in one simulation, in equal shares for its pupils. Scoring a card takes two or more. |\n| config-bytes | 1048576 | Bytes in a new strategy's config. |\n| card-bytes | 262144 | Bytes in a card's data. |\n| page-bytes | 30000 | Bytes of items in a list or a preview that was given no limit. |\n| id-bytes | 850 | Bytes in an imported document's id. |",
+				Body:    "| Limit | Value | Of |\n| --- | --- | --- |\n| import-documents | 250000 | Documents in one import. |\n| import-bytes | 134217728 | Bytes of JSON in one file or export folder. |\n| import-steps | 40000000 | Steps to read one import of documents. A key, a value and 32 bytes each take one for every level that they are in. |\n| sheet-bytes | 33554432 | Bytes in a sheet or a text of cards, and in the cards that it gives. |\n| sheet-with-media-bytes | 100663296 | Bytes in a sheet that has media in its cells. |\n| document-bytes | 8388608 | Bytes in an imported document, apart from its media and its taggedCards. |\n| sheet-cards | 100000 | Cards from one sheet or text. |\n| import-taggings | 500000 | Entries of taggedCards in one import of documents. |\n| new-taggings | 300000 | Tags put on cards by one sheet, or one tag_card call. |\n| tag-characters | 200 | Characters in a new tag's name. |\n| media-file-bytes | 16777216 | Bytes in one picture or sound. |\n| media-bytes | 134217728 | Bytes of pictures and sound in one import. |\n| plan-steps | 50000000 | Steps in one scoring of a session. |\n| simulated-minutes | 1000000 | Learners times days times minutes a day, doubled with a draft. |\n| simulated-steps | 300000000 | Steps in one simulation, in equal shares for its pupils. Scoring a card takes two or more. |\n| config-bytes | 1048576 | Bytes in a new strategy's config. |\n| card-bytes | 262144 | Bytes in a card's data. |\n| page-bytes | 30000 | Bytes of items in a list or a preview that was given no limit. |\n| id-bytes | 850 | Bytes in an imported document's id. |",
 			},
 		},
 	},

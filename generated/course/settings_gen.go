@@ -7,7 +7,7 @@ import "github.com/tenon/tenon/gen/runtime"
 // LimitImportDocuments is the limit import-documents.
 //
 // Documents in one import.
-const LimitImportDocuments = 300000
+const LimitImportDocuments = 250000
 
 // LimitImportBytes is the limit import-bytes.
 //
