@@ -22,6 +22,7 @@ func (r *Revision) edit(events *gen.ReplanScheduleInput) {
 	changes := Resources(events.Resources)
 	for _, name := range slices.Sorted(maps.Keys(changes)) {
 		stored, change := domain.Resources[name], changes[name]
+		r.grantLeave(below("/resources", name, "calendar"), name, change.Calendar)
 		change.Calendar = r.mergeCalendar(below("/resources", name, "calendar"), stored.Calendar, change.Calendar)
 		if steps, changing := change.Capacity.(gen.CapacityArray); changing {
 			change.Capacity = r.mergeCapacity(name, steps)
@@ -237,6 +238,7 @@ func (r *Revision) constrain(constraints gen.Constraints) {
 	if len(constraints.State) > 0 {
 		history.Observed = append(slices.Clip(history.Observed), gen.Observation{At: history.Now, State: constraints.State})
 	}
+	r.closeProject(change.Calendar)
 	change.Projects, change.Calendars = maps.Clone(change.Projects), maps.Clone(change.Calendars)
 	for name, update := range change.Projects {
 		project := options.Projects[name]

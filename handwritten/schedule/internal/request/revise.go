@@ -32,6 +32,9 @@ type Revision struct {
 	updated map[string]bool
 	// reranked holds the ids whose priority it changes. They take their turn anew.
 	reranked map[string]bool
+	// takenBack says of each entry of a remove_holidays whether a calendar had it. While sharing, one need not.
+	takenBack map[string]bool
+	sharing   bool
 }
 
 type report struct {
@@ -44,7 +47,8 @@ type report struct {
 func Revise(old *Scheduled, events *gen.ReplanScheduleInput) (*Project, error) {
 	r := &Revision{
 		Previous: old, Problem: old.Problem, Compact: isSet(events.Compact),
-		byID: make(map[string]*gen.Row, len(old.Result.Schedule)), steps: map[string][]*gen.Row{}, reports: map[string]report{}, updated: map[string]bool{}, reranked: map[string]bool{},
+		byID: make(map[string]*gen.Row, len(old.Result.Schedule)), steps: map[string][]*gen.Row{}, reports: map[string]report{}, updated: map[string]bool{},
+		reranked: map[string]bool{}, takenBack: map[string]bool{},
 	}
 	history := codec.Or(old.Problem.History, gen.History{})
 	history.Now, history.Paused, history.FailedMethods = events.Now, maps.Clone(history.Paused), maps.Clone(history.FailedMethods)

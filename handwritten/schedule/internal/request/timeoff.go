@@ -3,6 +3,8 @@ package request
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -28,11 +30,15 @@ func (r *Revision) mergeCalendar(pointer string, stored, change *gen.Calendar) *
 	}
 	for i, holiday := range change.RemoveHolidays {
 		days, err := readDates(holidayDates(holiday))
-		if err == nil && !takeBack(&merged, days) {
+		place := fmt.Sprintf("%s/remove_holidays/%d", pointer, i)
+		if r.takenBack[place] = err == nil && takeBack(&merged, days) || r.takenBack[place]; r.sharing {
+			continue
+		}
+		if err == nil && !r.takenBack[place] {
 			err = fmt.Errorf("this calendar has no holiday from %s to %s; take an inherited one back from the calendar that has it, or give the day hours in exceptions", days.First.Date(), days.Last.Date())
 		}
 		if err != nil {
-			r.invalid.fault(fmt.Sprintf("%s/remove_holidays/%d", pointer, i), "%v", err)
+			r.invalid.fault(place, "%v", err)
 		}
 	}
 	known := make(map[[2]string]bool, len(merged.Holidays))
@@ -64,6 +70,45 @@ func (r *Revision) mergeCalendar(pointer string, stored, change *gen.Calendar) *
 		merged.Ics = new(before + "\n" + text)
 	}
 	return &merged
+}
+
+// shareDaysOff returns a calendar with only the days off of a change to another.
+func (r *Revision) shareDaysOff(pointer string, stored, change *gen.Calendar) *gen.Calendar {
+	r.sharing = true
+	defer func() { r.sharing = false }()
+	days := gen.Calendar{RemoveHolidays: change.RemoveHolidays, Ics: change.Ics, IcsFreeDays: change.IcsFreeDays, Holidays: append([]gen.Holiday(nil), change.Holidays...)}
+	if reflect.ValueOf(days).IsZero() {
+		return stored
+	}
+	return r.mergeCalendar(pointer, stored, &days)
+}
+
+// closeProject gives the project's new days off to the calendars of an imported file, which do not inherit from it.
+func (r *Revision) closeProject(change *gen.Calendar) {
+	options := &r.Problem.Options
+	if options.Rules == nil || change == nil {
+		return
+	}
+	options.Calendars = maps.Clone(options.Calendars)
+	for name, named := range options.Calendars {
+		if named.Base != nil && *named.Base == "" {
+			options.Calendars[name] = *r.shareDaysOff("/constraints/calendar", &named, change)
+		}
+	}
+}
+
+// grantLeave gives a resource's new days off to those of its activities that an imported file has ignore its calendar.
+func (r *Revision) grantLeave(pointer, resource string, change *gen.Calendar) {
+	if r.Problem.Options.Rules == nil || change == nil {
+		return
+	}
+	r.Problem.Domain.Activities = slices.Clone(r.Problem.Domain.Activities)
+	for i := range r.Problem.Domain.Activities {
+		a := &r.Problem.Domain.Activities[i]
+		if a.Timing != nil && isSet(a.Timing.IgnoreResourceCalendars) && Amounts(a.Resources)[resource] > 0 && r.status(a.ID) != gen.ProgressStatusDone {
+			a.Calendar = r.shareDaysOff(pointer, a.Calendar, change)
+		}
+	}
 }
 
 // takeBack cuts some days out of a calendar's holidays, and out of its exceptions that have no hours.

@@ -257,7 +257,7 @@ func edits(old, a *gen.Activity, sooner bool) string {
 	for i := 0; i < after.NumField() && old != a; i++ {
 		name, _, _ := strings.Cut(after.Type().Field(i).Tag.Get("json"), ",")
 		switch name {
-		case "id", "name", "notes", "cost":
+		case "id", "name", "notes", "cost", "calendar": // a calendar's change shows as time off
 		case "deadline", "due", "weight", "priority", "interruptible":
 			if !sooner {
 				continue

@@ -280,3 +280,15 @@ no row ends before it starts in the hour that the clocks repeat:
       activities: [{id: a, duration: PT30M, elapsed: true, release: "2027-10-31T02:45"}]
       constraints: {start_date: "2027-10-31", time_zone: Europe/Berlin, time_unit: hour}
     rows: {a: {start_date: "2027-10-31T02:45:00+02:00", end_date: "2027-10-31T03:00:00+01:00"}}
+days off reach the calendars of an imported file:
+  - in:
+      activities:
+        - {id: a, duration: 2, calendar: {base: site}}
+        - {id: b, duration: 2, resources: [x], timing: {ignore_resource_calendars: true}}
+      resources: {x: 1}
+      constraints: {start_date: "2027-03-01", rules: primavera, calendar: {base: office}, calendars: {office: {base: ""}, site: {base: "", holidays: ["2027-03-01"]}}}
+  - in: {now: 0, constraints: {calendar: {holidays: ["2027-03-02"]}}, resources: {x: {calendar: {holidays: ["2027-03-03"]}}}}
+    rows: {a: {end_date: "2027-03-04T17:00:00"}, b: {end_date: "2027-03-04T17:00:00"}}
+    analysis: {changes: [{cause: {kind: leave}}, {cause: {kind: leave}}]}
+  - in: {now: 0, compact: true, constraints: {calendar: {remove_holidays: ["2027-03-01", "2027-03-02"]}}, resources: {x: {calendar: {remove_holidays: ["2027-03-03"]}}}}
+    rows: {a: {end_date: "2027-03-02T17:00:00"}, b: {end_date: "2027-03-02T17:00:00"}}
