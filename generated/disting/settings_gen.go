@@ -50,7 +50,7 @@ const LimitCatalogueBytes = 16777216
 // LimitTransferFiles is the limit transfer-files.
 //
 // Files and folders in one backup, restore or pack.
-const LimitTransferFiles = 5000
+const LimitTransferFiles = 2000
 
 // LimitTransferBytes is the limit transfer-bytes.
 //

@@ -397,7 +397,7 @@ var DetailValues = []Detail{
 //
 // A call that failed.
 type Failure struct {
-	// What went wrong, and how to mend it.
+	// What went wrong, and how to fix it.
 	Error string `json:"error"`
 	// What became of each entry of set_multiple_parameters.
 	Data *Batch `json:"data,omitzero"`

@@ -1,4 +1,4 @@
-// Package disting is the toolset that edits the preset on an Expert Sleepers
+// Package disting is the toolset that builds, edits and backs up patches on an Expert Sleepers
 // disting NT, or on a simulator of one. docs/disting/README.md is its guide.
 package disting
 

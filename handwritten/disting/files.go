@@ -110,7 +110,7 @@ func changeFiles(ctx context.Context, c session.Call, in api.ManageFilesInput, r
 	if err != nil {
 		return err
 	}
-	plugins, err := c.Adopt(ctx, []string{name, result.Data.Path})
+	plugins, err := c.Adopt(ctx, []string{name, result.Data.Path}, false)
 	if result.Data.Plugins = each(plugins, libraryEntry); err != nil {
 		return fmt.Errorf("%s But the module has not taken that up: %w", result.Message, err)
 	}

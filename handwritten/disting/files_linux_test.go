@@ -167,8 +167,8 @@ func (b binary) keepsToTransferLimits(t *testing.T) {
 	const unpack = `{"action": "restore", "local_path": "~/pack.zip"}`
 	pack(1, 33<<20, "%d.wav")
 	u.refused(unpack, "limit of 33554432")
-	pack(5001, 0, "%d.wav")
-	u.refused(unpack, "limit of 5000 files")
+	pack(2001, 0, "%d.wav")
+	u.refused(unpack, "limit of 2000 files")
 	pack(1, 0, "../%d.wav")
 	u.refused(unpack, "cannot be a name")
 	pack(900, 0, "many/%d.wav")

@@ -136,6 +136,14 @@ func TestSavesAreCheckedAgainstTheCard(t *testing.T) {
 	}
 }
 
+func TestFirstSaveFindsTheFolder(t *testing.T) {
+	onFirmware(t, oldAndNew, func(u user, module *rig.Rig) {
+		module.SetSaveFolder("/mine")
+		u.ok("manage_preset", `{"action": "save", "name": "Live"}`, `{"data": {"path": "/mine/Live.json"}}`)
+		u.ok("get_current_preset", `{"detail": "summary"}`, `{"preset_name": "Live"}`)
+	})
+}
+
 func TestLoadsAreCheckedAgainstTheCard(t *testing.T) {
 	onFirmware(t, oldAndNew, func(u user, module *rig.Rig) {
 		demo := contents(module)["/presets/Demo.json"]

@@ -30,5 +30,5 @@ limits:
   - {name: undo-edits, value: 50, description: Edits that can be undone. Older ones are forgotten.}
   - {name: request-ids, value: 100, description: Results remembered by requestId. Older ones are forgotten.}
   - {name: catalogue-bytes, value: 16777216, description: Bytes in a simulator catalogue file.}
-  - {name: transfer-files, value: 5000, description: 'Files and folders in one backup, restore or pack.'}
+  - {name: transfer-files, value: 2000, description: 'Files and folders in one backup, restore or pack.'}
   - {name: transfer-bytes, value: 67108864, description: 'Bytes that one backup, restore or pack transfers.'}

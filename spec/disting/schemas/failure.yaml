@@ -3,7 +3,7 @@ type: object
 required: [success, error]
 properties:
   success: {const: false}
-  error: {type: string, description: 'What went wrong, and how to mend it.'}
+  error: {type: string, description: 'What went wrong, and how to fix it.'}
   data: {$ref: batch.yaml}
   simulated: {$ref: simulated.yaml}
   warnings: {$ref: warnings.yaml}

@@ -186,15 +186,15 @@ func hidingData(snapshots []Snapshot) string {
 	return List(names)
 }
 
-// rescue leaves the preset on the card before an undo drops slots that may have been given data on the panel.
-func (e *Editor) rescue(ctx context.Context, o Outline, first int, dropped []Snapshot) error {
-	names := hidingData(dropped)
-	if names == "" {
+// rescue leaves the preset on the card before an undo drops what it has not compared with the edit:
+// data that is not parameters or, after an edit that was cut short, anything.
+func (e *Editor) rescue(ctx context.Context, o Outline, edit *Edit, dropped []Snapshot) error {
+	if len(dropped) == 0 || !edit.Unsure && hidingData(dropped) == "" {
 		return nil
 	}
 	copied, err := e.copyPreset(ctx, o)
 	if err == nil {
-		if !slices.ContainsFunc(copied.Slots[first:first+len(dropped)], presetfile.Slot.HasData) {
+		if !edit.Unsure && !slices.ContainsFunc(copied.Slots[edit.Slot:edit.Slot+len(dropped)], presetfile.Slot.HasData) {
 			return nil
 		}
 		err = e.card.Write(ctx, []card.Upload{{Path: rescueFile, Data: copied.Bytes()}}, nil)
@@ -203,9 +203,9 @@ func (e *Editor) rescue(ctx context.Context, o Outline, first int, dropped []Sna
 	case linkFailed(err) || errors.Is(err, errMisnamed) || ctx.Err() != nil:
 		return errors.Join(err, ctx.Err())
 	case err != nil:
-		e.Warn("No copy could be kept of what %s held besides parameters: %v.", names, err)
+		e.Warn("The slots that this undo removed may have held work done on the panel, and no copy could be kept: %v.", err)
 	default:
-		e.Warn("%s held more than parameters, so the preset as it was before this undo is in %s.", names, rescueFile)
+		e.Warn("The slots that this undo removed may have held work done on the panel, so the preset as it was is in %s.", rescueFile)
 	}
 	return nil
 }

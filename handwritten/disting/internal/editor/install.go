@@ -32,8 +32,8 @@ func (e *Editor) PluginFile(ctx context.Context, guid string) (string, error) {
 }
 
 // Adopt has the module take up files that have changed, and keeps the preset.
-// It returns the algorithms of the plug-ins among them.
-func (e *Editor) Adopt(ctx context.Context, paths []string) ([]sysex.Algorithm, error) {
+// Code that is running is reloaded only if they are new. It returns the algorithms of the plug-ins among them.
+func (e *Editor) Adopt(ctx context.Context, paths []string, uploaded bool) ([]sysex.Algorithm, error) {
 	touches := func(folders ...string) bool {
 		return slices.ContainsFunc(paths, func(p string) bool {
 			return slices.ContainsFunc(folders, func(folder string) bool { return card.Within(p, folder) || card.Within(folder, p) })
@@ -62,12 +62,16 @@ func (e *Editor) Adopt(ctx context.Context, paths []string) ([]sysex.Algorithm, 
 		return err
 	}
 	// Code that is running is not read again, and a script is chosen by a number that a new one can shift.
-	if slices.ContainsFunc(o.Slots, func(id Identity) bool {
+	switch running := slices.ContainsFunc(o.Slots, func(id Identity) bool {
 		return plugins && id.IsPlugin() || scripts && (id.GUID == "lua " || id.GUID == "spin")
-	}) {
-		err = e.withoutPreset(ctx, o, refresh)
-	} else {
+	}); {
+	case !running:
 		err = refresh()
+	case uploaded:
+		err = e.withoutPreset(ctx, o, refresh)
+	default:
+		e.Warn("The preset runs a script or a plug-in, so the module was left to find this change at its next start or upload.")
+		return nil, nil
 	}
 	if err != nil || !plugins {
 		return nil, err

@@ -34,13 +34,7 @@ func (e *Editor) Save(ctx context.Context, name string, overwrite bool) (o Outli
 		}
 		err = e.saveAs(ctx, before.Name, o.Name, overwrite, func(context.Context) (bool, error) { return true, nil })
 	} else if o.Path, err = e.saveListed(ctx, before.Name, o.Name, overwrite); errors.Is(err, errNotSaved) {
-		// The folder is a setting on the module, and only a save under a free name shows it.
-		tried := e.saveFolder
-		if _, unknown := e.copyPreset(ctx, before); unknown == nil && !strings.EqualFold(tried, e.saveFolder) {
-			o.Path, err = e.saveListed(ctx, before.Name, o.Name, overwrite)
-		} else if errors.Is(unknown, errMisnamed) {
-			err = errors.Join(err, unknown)
-		}
+		o.Path, err = e.saveElsewhere(ctx, before, o.Name, overwrite)
 	}
 	if err != nil {
 		return o, false, err
@@ -50,6 +44,23 @@ func (e *Editor) Save(ctx context.Context, name string, overwrite bool) (o Outli
 	}
 	e.shown(o.Slots)
 	return o, o.Path != "", nil
+}
+
+// saveElsewhere follows a save that did not show. The folder is a setting on the module, and a save under a free name finds it.
+func (e *Editor) saveElsewhere(ctx context.Context, before Outline, name string, overwrite bool) (string, error) {
+	tried := e.saveFolder
+	copied, err := e.copyPreset(ctx, before)
+	if linkFailed(err) || errors.Is(err, errMisnamed) {
+		return "", errors.Join(errNotSaved, err)
+	} else if err != nil || strings.EqualFold(tried, e.saveFolder) {
+		return "", errNotSaved
+	}
+	// The first save may have worked, out of sight.
+	target := path.Join(e.saveFolder, name+".json")
+	if there, err := e.findPreset(ctx, target); err == nil && there.Name == name && there.SameSlots(copied) {
+		return target, e.namePreset(ctx, name)
+	}
+	return e.saveListed(ctx, before.Name, name, overwrite)
 }
 
 // saveListed sets an old file aside, since a new version of it could look the same in a listing.
@@ -82,6 +93,9 @@ func (e *Editor) saveListed(ctx context.Context, oldName, name string, overwrite
 		return err
 	})
 	if errors.Is(err, errElsewhere) {
+		if errors.Unwrap(err) != nil {
+			e.Warn("%v.", err)
+		}
 		err = nil
 	}
 	return saved, err

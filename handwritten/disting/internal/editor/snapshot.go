@@ -17,10 +17,6 @@ type Snapshot struct {
 	Parameters []Saved `json:"parameters,omitempty"`
 }
 
-func (s Snapshot) sameSettings(other Snapshot) bool {
-	return slices.EqualFunc(s.Parameters, other.Parameters, Saved.same)
-}
-
 // Saved is one parameter of a [Snapshot].
 type Saved struct {
 	Number int    `json:"number"`

@@ -95,7 +95,7 @@ func (e *Editor) undoLayout(ctx context.Context, edit *Edit) error {
 			return err
 		}
 	}
-	if err := e.rescue(ctx, now, edit.Slot, dropped); err != nil {
+	if err := e.rescue(ctx, now, edit, dropped); err != nil {
 		return err
 	}
 	// From here on, stopping would leave half a preset. If it fails all the same, a whole one can be put back again.

@@ -75,13 +75,16 @@ func Parse(data []byte) (*File, error) {
 		err = json.Unmarshal(slots[i], &f.Slots[i])
 	}
 	if err != nil {
-		return nil, fmt.Errorf("it is not a preset as a module saves one: %w", err)
+		return nil, fmt.Errorf("it is not a preset as a module saves one, in plain JSON with no byte-order mark: %w", err)
 	}
 	return f, nil
 }
 
 // Bytes returns the file as it was read.
 func (f *File) Bytes() []byte { return f.data }
+
+// SameSlots reports whether two files say the same about their slots, to the byte.
+func (f *File) SameSlots(other *File) bool { return bytes.Equal(f.list, other.list) }
 
 // Only returns the file without its other slots.
 func (f *File) Only(index int) []byte {

@@ -41,7 +41,9 @@ type Card struct {
 	blobs Blobs
 	// replaced are the blobs that changes have made needless.
 	replaced []string
-	err      error
+	// named caches [Card.names] until the next change.
+	named map[[2]string][]string
+	err   error
 }
 
 // node is a file or a folder. Its content is the blob Ref, or else Data or Children.
@@ -110,6 +112,9 @@ func search(children []*node, name string) (int, bool) {
 
 // find returns nil if there is nothing at a path. To change what it finds, it must own the way there.
 func (c *Card) find(name string, change bool) *node {
+	if change {
+		c.named = nil
+	}
 	n := &c.Root
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '/' }) {
 		children := c.children(n)
@@ -212,7 +217,11 @@ func (c *Card) put(name string, data []byte) error {
 }
 
 // names lists the folders in a folder, or its files of that extension.
-func (c *Card) names(folder, extension string) (names []string) {
+func (c *Card) names(folder, extension string) []string {
+	names, known := c.named[[2]string{folder, extension}]
+	if known {
+		return names
+	}
 	if n := c.find(folder, false); n != nil {
 		for _, child := range c.children(n) {
 			if child.Folder == (extension == "") && strings.HasSuffix(strings.ToLower(child.Name), extension) {
@@ -220,7 +229,8 @@ func (c *Card) names(folder, extension string) (names []string) {
 			}
 		}
 	}
-	return names
+	put(&c.named, [2]string{folder, extension}, slices.Clip(names))
+	return slices.Clip(names)
 }
 
 func (c *Card) answer(r *sysex.CardRequest) (reply sysex.CardReply, err error) {

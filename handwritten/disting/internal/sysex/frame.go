@@ -65,6 +65,10 @@ func (s *Scanner) Feed(data []byte) []Frame {
 		case !s.inFrame:
 		case b < statusBit:
 			s.inFrame = s.admits(b)
+			if n := len(s.body); n == cap(s.body) && n >= maxFrame {
+				// A file outgrows its buffer a few times, not dozens.
+				s.body = append(make([]byte, 0, min(8*n, maxCardFrame+1)), s.body...)
+			}
 			s.body = append(s.body, b)
 		default:
 			s.inFrame = false

@@ -160,7 +160,7 @@ func (j *Job) send(ctx context.Context, uploads []card.Upload) (err error) {
 	for _, u := range uploads {
 		j.copied(u.Path, len(u.Data))
 	}
-	if j.Plugins, err = j.Adopt(ctx, j.Copied); err != nil {
+	if j.Plugins, err = j.Adopt(ctx, j.Copied, true); err != nil {
 		return fmt.Errorf("the files are on the card, but not in use yet: %w", err)
 	}
 	return nil
