@@ -24,7 +24,7 @@ func (c *reader) readModes(w *Work) {
 	case len(a.Modes) > 0 && a.Duration != nil:
 		c.warn("durations", "activity %q: its duration is ignored, since it has modes", a.ID)
 	case len(a.Modes) == 0 && a.Duration == nil && a.Effort == nil && !likely:
-		c.faultIn(w, "", "it needs a duration (0 for a milestone), or else effort, modes or methods")
+		c.faultIn(w, "", "it needs a duration (0 for a milestone), or else effort, modes or methods; a phase goes in summaries")
 		return
 	case len(a.Modes) > gen.LimitModes:
 		c.faultIn(w, "modes", "its %d modes are over the limit of %d", len(a.Modes), gen.LimitModes)
