@@ -161,7 +161,7 @@ func (r *importRun) finish(toolset *importer.Toolset, recorded bool) error {
 	settled, err := toolset.Settle(project.SpecDir, func(files map[string][]byte) (*ir.Model, error) { return r.load(r.record.Replacing(files)) })
 	if err != nil {
 		report(r.errs, err)
-		return fmt.Errorf("nothing was imported; if the fault is in %s, mend the source, or choose the other tools with --operation", r.folder())
+		return fmt.Errorf("nothing was imported; if the fault is in %s, correct the source, --exclude the tool, or change an API's with --overlay", r.folder())
 	}
 	files, model := r.record.Replacing(settled.Files), settled.Model
 	kept, conflicts, err := r.record.Edits(settled.Files)

@@ -7,6 +7,7 @@ import (
 
 	v3 "github.com/pb33f/libopenapi/datamodel/high/v3"
 
+	"github.com/tenon/tenon/gen/internal/goname"
 	"github.com/tenon/tenon/gen/internal/tree"
 	"github.com/tenon/tenon/gen/runtime/rest"
 )
@@ -148,6 +149,9 @@ func (r *request) fields(c content, replaced map[string]*tree.Node) (entries []*
 		if c.format != rest.JSON || chosen != nil {
 			credential = r.credentialFor(name, "", r.keyword(property.Value, "description").Str(), chosen)
 		}
+		if credential == nil && chosen == nil && keyName.MatchString(goname.File(name, "_")) && r.keyword(property.Value, valueKey) == nil && !r.hidden(property.Value, inputView) {
+			r.note(r.tool+" ("+name+")", "a body's property that may be a credential is an argument; if it is one, give it an %s", credentialKey)
+		}
 		required := slices.ContainsFunc(r.forms(c.schema), func(form *tree.Node) bool { return slices.Contains(form.Get("required").Strings(), name) })
 		fixed := r.keyword(property.Value, valueKey)
 		if fixed == nil && required && r.keyword(property.Value, hideKey).True() {
@@ -273,7 +277,9 @@ func (r *request) omitted(s *tree.Node, at string, within []*tree.Node) (pointer
 		pointer := at + "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(property.Key)
 		if !r.hidden(property.Value, inputView) {
 			pointers = append(pointers, r.omitted(property.Value, pointer, within)...)
-		} else if !slices.ContainsFunc(declared, func(other tree.Member) bool { return other.Key == property.Key && !r.hidden(other.Value, inputView) }) {
+		} else if !slices.ContainsFunc(declared, func(other tree.Member) bool {
+			return strings.EqualFold(other.Key, property.Key) && !r.hidden(other.Value, inputView)
+		}) {
 			pointers = append(pointers, pointer)
 		}
 	}

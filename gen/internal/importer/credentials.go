@@ -99,7 +99,9 @@ func (a *api) credentialSpec() *tree.Node {
 }
 
 var (
-	keyName   = regexp.MustCompile(`^(x_)?(api_?key|(access|auth|api|private|oauth)_?token)$`)
+	keyName = regexp.MustCompile(`^(x_)?(api_?key|(access|auth|api|private|oauth)_?token)$`)
+	// keyHeader also takes a vendor's name in front, as in X-Shop-Access-Token and Ocp-Apim-Subscription-Key.
+	keyHeader = regexp.MustCompile(`(api_?|(^|_)(auth|secret|subscription)_)key$|(^|_)(api|client)_?secret$|(^|_)(access|auth|api|private|oauth)_?token$`)
 	tokenName = regexp.MustCompile(`^(x_)?(access_?|auth_?|oauth_?)?token$`)
 	// A body's field or a plain "token" may as well be data, such as a key to store or a page's cursor.
 	saysItSignsIn = regexp.MustCompile(`(?i)^\W*(an? |the |your )?(auth(entication|orization)?|oauth\S*|bearer) (access )?token\b`)
@@ -116,7 +118,8 @@ func (r *request) credentialFor(name, in, description string, chosen *tree.Node)
 		}
 	}
 	words := goname.File(name, "_")
-	plain := keyName.MatchString(words) && in != "" || tokenName.MatchString(words) && (in == "header" || saysItSignsIn.MatchString(description))
+	plain := keyName.MatchString(words) && in != "" || keyHeader.MatchString(words) && in == "header" ||
+		tokenName.MatchString(words) && (in == "header" || saysItSignsIn.MatchString(description))
 	if !plain || in == "path" || chosen.Is(tree.Bool) {
 		return nil
 	}

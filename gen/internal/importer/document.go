@@ -32,6 +32,9 @@ func (a *api) read(overlays []string) (err error) {
 			return err
 		}
 	}
+	if err := checkExtensions(a.document, structure, nil); err != nil {
+		return fmt.Errorf("%s: %w", a.document.Pos, err)
+	}
 	source := a.document
 	if isSwagger(source) {
 		source = a.upgrade()

@@ -95,7 +95,8 @@ func (a *api) choose() ([]operation, error) {
 	}
 	choice := newChooser(a.settings)
 	chosen := slices.DeleteFunc(all, func(op operation) bool {
-		return !choice.picks(candidate{names: []string{op.name, op.OperationId}, tags: op.Tags, route: op.route, method: op.method}) || extension(op.Extensions, hideKey).True()
+		return !choice.picks(candidate{names: []string{op.name, op.OperationId}, tags: op.Tags, route: op.route, method: op.method}) ||
+			cmp.Or(extension(op.Extensions, hideKey), extension(op.item.Extensions, hideKey)).True()
 	})
 	for _, op := range chosen {
 		if op.OperationId != "" && op.name != op.OperationId && extension(op.Extensions, nameKey) == nil {

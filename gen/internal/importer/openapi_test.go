@@ -109,6 +109,20 @@ func TestDocuments(t *testing.T) {
 	}
 }
 
+func TestAnExtensionThatDoesNothingIsRefused(t *testing.T) {
+	for operation, want := range map[string]string{
+		`x-tenon-hide: "yes"`:               `x-tenon-hide, at paths./a.post, is "yes"; give true or false`,
+		`x-tenon-hidden: true`:              "is not one of x-tenon-name, ",
+		`x-tenon-value: 1`:                  "does nothing there; put it on a parameter or a property",
+		`requestBody: {x-tenon-hide: true}`: "at paths./a.post.requestBody, does nothing there",
+		`parameters: [{name: k, in: query, schema: {x-tenon-credential: true}}]`: "give the credential's name, or false",
+	} {
+		if _, _, err := importText("api.yaml", []byte(`{openapi: 3.1.0, paths: {/a: {post: {`+operation+`}}}}`), Settings{}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v", operation, err)
+		}
+	}
+}
+
 func importText(file string, text []byte, settings Settings) (*Toolset, Settled, error) {
 	document, err := specfile.Parse(file, text)
 	if err != nil {

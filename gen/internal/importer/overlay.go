@@ -17,19 +17,6 @@ import (
 	"github.com/tenon/tenon/gen/internal/tree"
 )
 
-// The extensions by which an overlay, or the document, shapes the tools.
-const (
-	ownPrefix     = "x-tenon-"
-	nameKey       = ownPrefix + "name"
-	hideKey       = ownPrefix + "hide"
-	valueKey      = ownPrefix + "value"
-	credentialKey = ownPrefix + "credential"
-	// multiSegmentKey is GitHub's, for a path parameter that holds slashes.
-	multiSegmentKey = "x-multi-segment"
-)
-
-var ownKeys = []string{nameKey, hideKey, valueKey, credentialKey}
-
 // applyOverlay returns the document as an overlay changes it. An action that
 // finds no target is an error: it may be the one that hides or fixes an argument.
 func applyOverlay(document *tree.Node, file string) (*tree.Node, error) {

@@ -80,21 +80,22 @@ func (r *request) parameter(p *v3.Parameter) (*tree.Node, error) {
 		}
 		break
 	}
-	if cmp.Or(extension(p.Extensions, multiSegmentKey), r.keyword(source, multiSegmentKey)).True() && p.In == "path" {
+	said := func(key string) *tree.Node { return cmp.Or(extension(p.Extensions, key), r.keyword(source, key)) }
+	if said(multiSegmentKey).True() && p.In == "path" {
 		entry.Set("multiSegment", tree.NewBool(true))
 	}
 	source = cmp.Or(source, typed("string"))
-	if fixed := extension(p.Extensions, valueKey); fixed != nil {
+	if fixed := said(valueKey); fixed != nil {
 		return entry.Set("value", fixed), nil
 	}
-	chosen := extension(p.Extensions, credentialKey)
+	chosen := said(credentialKey)
 	if c := r.credentialFor(p.Name, p.In, p.Description, chosen); c != nil {
 		if !r.fill(entry, c, p.In, required || chosen != nil) {
 			return nil, nil
 		}
 		return entry, nil
 	}
-	switch hidden, own := extension(p.Extensions, hideKey).True(), p.In == "header" && slices.Contains(ownHeaders, strings.ToLower(p.Name)); {
+	switch hidden, own := said(hideKey).True(), p.In == "header" && slices.Contains(ownHeaders, strings.ToLower(p.Name)); {
 	case hidden && required && r.keyword(source, "default") != nil:
 		return entry.Set("value", r.keyword(source, "default")), nil
 	case hidden && required:
@@ -109,7 +110,7 @@ func (r *request) parameter(p *v3.Parameter) (*tree.Node, error) {
 		return nil, nil
 	}
 	name := argumentName(p.Name)
-	if given := extension(p.Extensions, nameKey); given != nil {
+	if given := said(nameKey); given != nil {
 		if name = given.Str(); !legalArgumentName.MatchString(name) {
 			return nil, fmt.Errorf("has the %s %s; give 1 to 64 letters, digits, _, . or -", nameKey, given.JSON())
 		}
@@ -117,6 +118,10 @@ func (r *request) parameter(p *v3.Parameter) (*tree.Node, error) {
 		r.note(p.Name, "an argument was renamed, since model APIs refuse its parameter's name")
 	}
 	s := r.convert(r.tool, "../schemas/", source, inputView, edits{})
+	// An empty list is not sent, and without a filter that it requires, a request may reach everything.
+	if required && entry.Get("style").Str() != "json" && r.keyword(source, "type").Str() == "array" && r.keyword(source, "minItems") == nil {
+		s.Set("minItems", tree.NewNumber("1"))
+	}
 	if p.Deprecated && s.Kind == tree.Object {
 		s.Set("deprecated", tree.NewBool(true))
 	}

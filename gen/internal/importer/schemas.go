@@ -119,6 +119,9 @@ func (a *api) convertProperties(place, prefix string, source *tree.Node, v view,
 				converted = tree.NewObject().Set("const", fixed)
 				a.note(place, "%s below a body's own properties is a constant that the caller gives", valueKey)
 			}
+			if a.keyword(property.Value, credentialKey).Is(tree.String) && !v.output {
+				a.note(place, "%s fills only a body's own properties, so one below them is still an argument", credentialKey)
+			}
 			if a.keyword(property.Value, nameKey) != nil {
 				a.note(place, "%s renames tools and parameters, not a body's properties", nameKey)
 			}

@@ -33,7 +33,8 @@ func (a *api) upgrade() *tree.Node {
 		schemes.Set(member.Key, upgradeScheme(member.Value))
 	}
 	for _, route := range old.Get("paths").Fields() {
-		item, operations := a.resolve(route.Value), tree.NewObject()
+		item := a.resolve(route.Value)
+		operations := tree.NewObject().Set(hideKey, item.Get(hideKey))
 		for _, member := range item.Fields() {
 			if slices.Contains(methods, strings.ToUpper(member.Key)) {
 				operations.Set(member.Key, a.upgradeOperation(item, a.resolve(member.Value)))
@@ -66,8 +67,11 @@ func (a *api) upgradeOperation(item, old *tree.Node) *tree.Node {
 	mediaTypes := func(key string) []string { return cmp.Or(old.Get(key), a.document.Get(key)).Strings() }
 	var form []*tree.Node
 	for _, node := range slices.Concat(item.Get("parameters").Elements(), old.Get("parameters").Elements()) {
-		switch p := a.resolve(node); p.Get("in").Str() {
-		case "":
+		p := a.resolve(node)
+		if !p.Is(tree.Object) {
+			continue
+		}
+		switch p.Get("in").Str() {
 		case "body":
 			operation.Set("requestBody", tree.NewObject().Set("description", p.Get("description")).Set("required", p.Get("required")).
 				Set("content", contentOf(cmp.Or(p.Get("schema"), tree.NewObject()), mediaTypes("consumes"))))

@@ -43,12 +43,17 @@ func (b *builder) api(t *Toolset) {
 	}
 	for _, c := range api.Credentials {
 		about := Variable{Description: "a credential (" + strings.TrimSpace(string(c.In)+" "+c.Key) + ")", Secret: true}
+		if c.In == "basic" {
+			about.Description = "a credential (basic), as user:password"
+		} else if strings.EqualFold(c.Key, "Authorization") {
+			about.Description = "a credential (the whole Authorization header, with any word such as Bearer)"
+		}
 		t.API.Credentials = append(t.API.Credentials, rest.Credential{Name: c.Name, Variable: declare(about, c.Name), In: string(c.In), Key: c.Key, TokenURL: c.TokenURL, Scopes: c.Scopes})
 		if c.TokenURL != "" {
-			declare(Variable{Description: "or the OAuth client that gets one"}, c.Name, rest.ClientIDSuffix)
-			declare(Variable{Description: "that client's secret", Secret: true}, c.Name, rest.ClientSecretSuffix)
-			declare(Variable{Description: "where it gets tokens (default: " + c.TokenURL + ")"}, c.Name, rest.TokenURLSuffix)
-			declare(Variable{Description: "the scopes that it asks for (default: those of the tools)"}, c.Name, rest.ScopesSuffix)
+			declare(Variable{Description: "the id of an OAuth client that gets the credential " + c.Name + " itself"}, c.Name, rest.ClientIDSuffix)
+			declare(Variable{Description: "that OAuth client's secret", Secret: true}, c.Name, rest.ClientSecretSuffix)
+			declare(Variable{Description: "where the OAuth client gets tokens (default: " + c.TokenURL + ")"}, c.Name, rest.TokenURLSuffix)
+			declare(Variable{Description: "the scopes that the OAuth client asks for (default: those of the tools)"}, c.Name, rest.ScopesSuffix)
 		}
 	}
 }

@@ -82,7 +82,7 @@ func (r *request) encodeBody(ctx context.Context) (err error) {
 			r.body = append(append(r.body, item.Get("@ugly").Raw...), '\n')
 		}
 	case format == Form && value.IsObject():
-		r.body = []byte(r.form(value))
+		r.body, err = r.form(value)
 	case format == Multipart:
 		contentType, err = r.encodeParts(ctx, value)
 	case value.Type != gjson.Null:
@@ -118,10 +118,8 @@ func (r *request) omit(value gjson.Result, at string, patterns []string) gjson.R
 		step := "/" + pointerEscapes.Replace(key.String())
 		var inner []string
 		for _, pattern := range patterns {
-			for _, prefix := range []string{step, "/*"} {
-				if rest, ok := strings.CutPrefix(pattern, prefix); ok && (rest == "" || rest[0] == '/') {
-					inner = append(inner, rest)
-				}
+			if first, _, _ := strings.Cut(strings.TrimPrefix(pattern, "/"), "/"); pattern != "" && (first == "*" || sets(step[1:], first)) {
+				inner = append(inner, pattern[1+len(first):])
 			}
 		}
 		switch {
@@ -143,7 +141,7 @@ func (r *request) omit(value gjson.Result, at string, patterns []string) gjson.R
 func (r *request) complete(value gjson.Result) gjson.Result {
 	var own, names []string
 	for _, field := range r.op.Body.Fields {
-		if field.Value == "" && field.Credential == "" {
+		if !field.isFixed() {
 			continue
 		}
 		names = append(names, "/"+pointerEscapes.Replace(field.Name))
@@ -189,11 +187,11 @@ func (p *Parameter) contents(value gjson.Result) []gjson.Result {
 }
 
 // fields returns a form's, and warns of what they hold that a form cannot say, since the caller may mean to clear it.
-func (r *request) fields(form gjson.Result) []member {
+func (r *request) fields(form gjson.Result) ([]member, error) {
 	var visit func(at string, value gjson.Result)
 	visit = func(at string, value gjson.Result) {
 		if value.Type == gjson.Null || value.Raw == "[]" || value.Raw == "{}" {
-			r.warnings = append(r.warnings, at+" is "+value.Raw+", which a form cannot say, and was not sent")
+			r.notSent(at, value, "a form")
 		} else if value.Type == gjson.JSON {
 			for key, item := range value.ForEach {
 				visit(at+"/"+pointerEscapes.Replace(key.String()), item)
@@ -202,16 +200,22 @@ func (r *request) fields(form gjson.Result) []member {
 	}
 	for key, value := range form.ForEach {
 		field := r.op.Body.field(key.Str)
+		if field.Style != "" {
+			if err := field.checkKeys(value, r.op.Body.Fields); err != nil {
+				return nil, fmt.Errorf("%s: %w", key.Str, err)
+			}
+		}
 		if field.Style != "" && field.Style != "json" || value.Type == gjson.Null || value.Raw == "[]" && FormatOf(field.ContentType) != JSON {
 			visit("/"+r.op.Body.Argument+"/"+pointerEscapes.Replace(key.Str), value)
 		}
 	}
-	return members(form)
+	return members(form), nil
 }
 
-func (r *request) form(value gjson.Result) string {
+func (r *request) form(value gjson.Result) ([]byte, error) {
+	fields, err := r.fields(value)
 	var pairs []string
-	for _, m := range r.fields(value) {
+	for _, m := range fields {
 		field := r.op.Body.field(m.key)
 		if field.Style != "" {
 			pairs = append(pairs, field.encoded(m.value)...)
@@ -222,16 +226,20 @@ func (r *request) form(value gjson.Result) string {
 			pairs = append(pairs, escape(m.key)+"="+escape(content))
 		}
 	}
-	return strings.Join(pairs, "&")
+	return []byte(strings.Join(pairs, "&")), err
 }
 
 func (r *request) encodeParts(ctx context.Context, value gjson.Result) (contentType string, err error) {
 	if !value.IsObject() {
 		return "", errors.New("a multipart body must be an object")
 	}
+	fields, err := r.fields(value)
+	if err != nil {
+		return "", err
+	}
 	var body bytes.Buffer
 	parts := multipart.NewWriter(&body)
-	for _, m := range r.fields(value) {
+	for _, m := range fields {
 		if err := r.op.Body.writeField(ctx, parts, m); err != nil {
 			return "", fmt.Errorf("%s: %w", m.key, err)
 		}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -48,8 +47,8 @@ func WithCredentials(hook CredentialHook) Option { return func(c *Client) { c.ho
 type keyring struct {
 	// secrets are those to send, by credential.
 	secrets map[string]string
-	// unset says where those that are missing would have come from.
-	unset []string
+	// set and unset say where they came from, and where those that are missing would have.
+	set, unset []string
 	// granted are the caches that its access tokens came from.
 	granted []*tokenCache
 	redactor
@@ -62,7 +61,7 @@ func (op *Operation) uses(credential string) bool {
 
 // unlock gathers an operation's secrets. The API's other secrets are redacted too, since any response may echo them.
 func (c *Client) unlock(ctx context.Context, op *Operation, keys *keyring) error {
-	keys.secrets, keys.unset, keys.granted = map[string]string{}, nil, nil
+	keys.secrets, keys.set, keys.unset, keys.granted = map[string]string{}, nil, nil, nil
 	for _, credential := range c.config.Credentials {
 		keys.hide(credential, getenv(credential.Variable))
 		if credential.TokenURL != "" {
@@ -90,13 +89,14 @@ func (c *Client) secret(ctx context.Context, credential Credential, keys *keyrin
 	case c.hook != nil:
 		return c.hook(ctx, runtime.PrincipalOf(ctx), credential.Name)
 	case secret != "":
+		keys.set = append(keys.set, credential.Variable)
 		return secret, nil
 	case credential.TokenURL == "":
 		keys.unset = append(keys.unset, credential.Variable)
 	case getenv(credential.Variable+ClientIDSuffix) == "":
 		keys.unset = append(keys.unset, credential.Variable, credential.Variable+ClientIDSuffix+" with "+credential.Variable+ClientSecretSuffix)
 	default:
-		keys.granted = append(keys.granted, c.cache(credential))
+		keys.set, keys.granted = append(keys.set, credential.Variable+ClientIDSuffix), append(keys.granted, c.cache(credential))
 		return c.grant(ctx, credential)
 	}
 	return "", nil
@@ -142,7 +142,8 @@ func (r *request) authorize(credentials []Credential) {
 		case "cookie":
 			r.cookies = append(r.cookies, (&http.Cookie{Name: credential.Key, Value: secret}).String())
 		case "query":
-			r.query = append(r.query, escape(credential.Key)+"="+escape(secret))
+			pair := escape(credential.Key) + "=" + escape(secret)
+			r.query, r.signing = append(r.query, pair), append(r.signing, pair)
 		}
 	}
 }
@@ -186,16 +187,9 @@ func (c *Client) grant(ctx context.Context, credential Credential) (string, erro
 		return token.AccessToken, nil
 	}
 	setting := func(suffix string) string { return getenv(credential.Variable + suffix) }
-	endpoint, err := url.Parse(cmp.Or(setting(TokenURLSuffix), credential.TokenURL))
+	endpoint, err := c.tokenAddress(credential)
 	if err != nil {
-		return "", fmt.Errorf("set %s to the address that gives tokens", credential.Variable+TokenURLSuffix)
-	}
-	if !endpoint.IsAbs() {
-		base, _, err := c.address("")
-		if err != nil {
-			return "", err
-		}
-		endpoint = base.ResolveReference(endpoint)
+		return "", err
 	}
 	config := clientcredentials.Config{ClientID: setting(ClientIDSuffix), ClientSecret: setting(ClientSecretSuffix), TokenURL: endpoint.String(), Scopes: credential.Scopes}
 	if scopes := setting(ScopesSuffix); scopes != "" {

@@ -125,3 +125,37 @@ func TestAHookGivesEachCallersCredential(t *testing.T) {
 		}
 	}
 }
+
+func TestAClientSecretFollowsTheBaseURL(t *testing.T) {
+	for _, c := range []struct{ declared, base, set, want string }{
+		{"http://auth.invalid/token", "", "", "http://auth.invalid/token"},
+		{"http://auth.invalid/token", "http://api.invalid/v2", "", "http://auth.invalid/token"},
+		{"http://auth.invalid/token", "http://mock.invalid", "", "set T_AUTH_TOKEN_URL too"},
+		{"http://auth.invalid/token", "http://mock.invalid", "http://auth.invalid/token", "http://auth.invalid/token"},
+		{"http://api.invalid/token", "https://mock.invalid/v1", "", "https://mock.invalid/token"},
+		{"/token", "http://mock.invalid/v1", "", "http://mock.invalid/token"},
+	} {
+		t.Setenv("T_BASE_URL", c.base)
+		t.Setenv("T_AUTH_TOKEN_URL", c.set)
+		if got := fmt.Sprint(newClient(nil).tokenAddress(Credential{Variable: "T_AUTH", TokenURL: c.declared})); !strings.Contains(got, c.want) {
+			t.Errorf("%v: got %s", c, got)
+		}
+	}
+}
+
+func TestAKeyInTheQueryOutlastsARedirect(t *testing.T) {
+	t.Setenv("T_KEY", "the-secret")
+	for location, want := range map[string]string{"/new": "key=the-secret", "/new?a=1": "a=1&key=the-secret", "/new?key=other": "key=other"} {
+		var last *http.Request
+		c := newClient(func(r *http.Request) *http.Response {
+			if last = r; r.URL.Path == "/old" {
+				return answer(http.StatusMovedPermanently, "", "Location", location)
+			}
+			return answer(http.StatusUnauthorized, "")
+		}, Credential{Name: "key", Variable: "T_KEY", In: "query", Key: "key"}, Credential{Name: "other", Variable: "T_OTHER", In: "basic"})
+		got := outcome(t.Context(), c, Operation{Method: "GET", Path: "/old", Credentials: []string{"key", "other"}})
+		if last.URL.RawQuery != want || last.Referer() != "" || !strings.Contains(got, "carried the credential from T_KEY, and none from T_OTHER") {
+			t.Errorf("%s: sent %s from %q, and got %s", location, last.URL, last.Referer(), got)
+		}
+	}
+}

@@ -26,9 +26,11 @@ type request struct {
 
 	path           map[string]string
 	query, cookies []string
-	header         http.Header
-	body           []byte
-	warnings       []string
+	// signing are those of the query's pairs that hold a credential.
+	signing  []string
+	header   http.Header
+	body     []byte
+	warnings []string
 }
 
 func newRequest(ctx context.Context, op *Operation, arguments map[string]gjson.Result, keys *keyring) (*request, error) {
@@ -56,12 +58,20 @@ func (r *request) value(p *Parameter) gjson.Result {
 }
 
 func (r *request) add(p *Parameter, value gjson.Result) error {
+	if err := p.checkKeys(value, r.op.Parameters); err != nil {
+		return err
+	}
 	switch {
 	case p.In == "path":
 		return r.addToPath(p, value)
 	case value.Type == gjson.Null:
 	case p.In == "query":
-		r.query = append(r.query, p.encoded(value)...)
+		pairs := p.encoded(value)
+		if r.query = append(r.query, pairs...); p.Credential != "" {
+			r.signing = append(r.signing, pairs...)
+		} else if pairs == nil {
+			r.notSent("/"+cmp.Or(p.Argument, p.Name), value, "a query")
+		}
 	case p.In == "cookie":
 		r.cookies = append(r.cookies, p.encoded(value)...)
 	case len(members(value)) > 0 || p.Style == "json":
@@ -70,6 +80,33 @@ func (r *request) add(p *Parameter, value gjson.Result) error {
 			return errors.New("a header cannot hold a line break or a control character; give one line")
 		}
 		r.header.Set(p.Name, line)
+	}
+	return nil
+}
+
+// notSent warns of a null, or an empty list or object, since the caller may mean something by it.
+func (r *request) notSent(at string, value gjson.Result, medium string) {
+	r.warnings = append(r.warnings, at+" is "+value.Raw+", which "+medium+` cannot say, and was not sent; give "" where the schema takes that`)
+}
+
+// isFixed reports whether the server gives the value, and not the caller.
+func (p *Parameter) isFixed() bool { return p.Value != "" || p.Credential != "" }
+
+// sets reports whether an API may take a key for a name: many ignore case, and read name[...] as a part of name.
+func sets(key, name string) bool {
+	key, name = strings.ToLower(strings.ToUpper(key)), strings.ToLower(strings.ToUpper(name))
+	return key == name || strings.HasPrefix(key, name+"[")
+}
+
+// checkKeys refuses an object whose keys, written as pairs, would stand beside a value that the server gives.
+func (p *Parameter) checkKeys(value gjson.Result, others []Parameter) error {
+	if !value.IsObject() || p.isFixed() || p.In == "path" || p.In == "header" {
+		return nil
+	}
+	for _, pair := range p.pairs(value, verbatim) {
+		if slices.ContainsFunc(others, func(other Parameter) bool { return other.isFixed() && other.In == p.In && sets(pair.name, other.Name) }) {
+			return fmt.Errorf("the server sets %s itself; leave it out", pair.name)
+		}
 	}
 	return nil
 }

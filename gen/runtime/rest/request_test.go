@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"mime"
@@ -11,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 // sent returns the request that a call makes, and its body.
@@ -133,6 +136,7 @@ func TestBodies(t *testing.T) {
 		{Body{}, `{"n":1e-400,"s":"<"}`, `{"n":1e-400,"s":"<"}`},
 		{Body{Omit: []string{"/id", "/list/*/id"}}, `{"id":1,"list":[{"id":2,"a":3}],"b":{"id":4}}`, `{"list":[{"a":3}],"b":{"id":4}}`},
 		{Body{Fields: []Parameter{{Name: "org", Value: `"ours"`}}}, `{"org":"theirs","a":1}`, `{"org":"ours","a":1}`},
+		{Body{Omit: []string{"/role"}, Fields: []Parameter{{Name: "org", Value: `"ours"`}}}, `{"Org":"theirs","org[0]":1,"ROLE":1,"roles":2}`, `{"org":"ours","roles":2}`},
 		{Body{ContentType: "application/x-ndjson"}, `"{\"a\": 1}\n{}\n"`, "{\"a\": 1}\n{}\n"},
 		{Body{ContentType: "application/jsonl"}, `[{"a": 1},{}]`, "{\"a\":1}\n{}\n"},
 		{Body{ContentType: "text/csv; charset=iso-8859-1"}, `"José"`, "Jos\xe9"},
@@ -155,11 +159,44 @@ func TestWhatAFormCannotSayIsNotLostInSilence(t *testing.T) {
 	op := Operation{Method: "POST", Path: "/", Body: Body{Argument: "body", ContentType: "application/x-www-form-urlencoded", Fields: []Parameter{{Name: "a", Style: "deepObject"}}}}
 	c := newClient(func(*http.Request) *http.Response { return answer(http.StatusOK, "") })
 	got, _ := call(t.Context(), c, op, `{"body":{"a":{"tags":[]},"b":null,"c":{"json":null}}}`)
-	if want := `{"status":200,"warnings":["/body/a/tags is [], which a form cannot say, and was not sent","/body/b is null, which a form cannot say, and was not sent"]}`; got != want {
+	if want := `{"status":200,"warnings":["/body/a/tags is [], which a form cannot say, and was not sent; give \"\" where the schema takes that",` +
+		`"/body/b is null, which a form cannot say, and was not sent; give \"\" where the schema takes that"]}`; got != want {
 		t.Errorf("got %s", got)
 	}
 	if r, _ := sent(t, op, "{}"); r.Header.Get("Content-Type") != op.Body.ContentType {
 		t.Error("a form with no fields has no type")
+	}
+	op.Parameters = []Parameter{{Name: "ids", In: "query", Argument: "ids"}}
+	c = newClient(func(*http.Request) *http.Response { return answer(http.StatusBadRequest, "a is missing") })
+	_, err := call(t.Context(), c, op, `{"ids":[],"body":{"a":[]}}`)
+	if got := fmt.Sprint(err); !strings.Contains(got, "\n/ids is [], which a query cannot say") || !strings.Contains(got, "\n/body/a is [], which a form") {
+		t.Errorf("a refusal does not say what was left out: %s", got)
+	}
+}
+
+func TestAnOpenObjectCannotChangeAFixedValue(t *testing.T) {
+	c := newClient(func(*http.Request) *http.Response { return answer(http.StatusOK, "") })
+	for _, place := range []string{"query", "cookie", "application/x-www-form-urlencoded", "multipart/form-data"} {
+		for key, refused := range map[string]bool{"org": true, "ORG": true, "org[]": true, "organ": false} {
+			fields := []Parameter{{Name: "more", Argument: "more", Style: "form"}, {Name: "org", Value: `"ours"`}}
+			op, arguments := Operation{Method: "POST", Path: "/"}, `{"more":{"`+key+`":"theirs"}}`
+			if strings.Contains(place, "/") {
+				op.Body, arguments = Body{Argument: "body", ContentType: place, Fields: fields}, `{"body":`+arguments+`}`
+			} else {
+				fields[0].In, fields[1].In, op.Parameters = place, place, fields
+			}
+			if _, err := call(t.Context(), c, op, arguments); refused != strings.Contains(fmt.Sprint(err), "the server sets "+key+" itself") {
+				t.Errorf("%s in %s: got %v", key, place, err)
+			}
+		}
+	}
+}
+
+func TestAPathIsNotTakenForBase64(t *testing.T) {
+	for value, refused := range map[string]bool{`"/tmp/report"`: true, `"notes.txt"`: true, `"/9j/4AAQ"`: false, `{"base64":"/tmp/report"}`: false} {
+		if _, err := readUpload(t.Context(), gjson.Parse(value), ""); refused != strings.Contains(fmt.Sprint(err), `give {"path"`) {
+			t.Errorf("%s: got %v", value, err)
+		}
 	}
 }
 

@@ -114,8 +114,8 @@ func (r *request) failure(answer *http.Response, out *response) string {
 		message += r.keys.hint()
 	case said:
 		message += fmt.Sprintf("; try again in %.0f s", math.Ceil(wait.Seconds()))
-	case out.status >= http.StatusInternalServerError && out.status != http.StatusServiceUnavailable && !r.op.reads():
-		message += mayHaveRun
+	case out.status >= http.StatusInternalServerError && out.status != http.StatusServiceUnavailable:
+		message += r.op.mayHaveRun()
 	}
 	if out.text != "" {
 		message += ": " + fit.Text(out.text, maxErrorText)
@@ -123,12 +123,19 @@ func (r *request) failure(answer *http.Response, out *response) string {
 	for _, name := range slices.Sorted(maps.Keys(out.headers)) {
 		message += "\n" + name + ": " + out.headers[name]
 	}
+	// What was not sent may be why the API refused.
+	for _, warning := range fit.Messages(r.warnings, maxWarnings) {
+		message += "\n" + warning
+	}
 	return message
 }
 
 func (k *keyring) hint() string {
-	if len(k.unset) == 0 {
+	switch {
+	case len(k.unset) == 0:
 		return ""
+	case len(k.set) > 0:
+		return " (it carried the credential from " + strings.Join(k.set, " and ") + ", and none from " + strings.Join(k.unset, " or ") + ", which is not set)"
 	}
 	return " (credentials come from " + strings.Join(k.unset, " or ") + ", which is not set)"
 }

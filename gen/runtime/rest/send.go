@@ -28,7 +28,13 @@ const (
 	firstRetryWait = 500 * time.Millisecond
 )
 
-const mayHaveRun = "; it may have taken effect, so check before repeating a change"
+// mayHaveRun ends the message of a request whose outcome is not known.
+func (op *Operation) mayHaveRun() string {
+	if op.reads() {
+		return ""
+	}
+	return "; it may have taken effect, so check before repeating a change"
+}
 
 // do makes a request, and keeps its secrets out of whatever comes of it.
 func (c *Client) do(ctx context.Context, op *Operation, input []byte) (*response, error) {
@@ -50,7 +56,6 @@ func (c *Client) send(ctx context.Context, op *Operation, arguments map[string]g
 	if err != nil {
 		return nil, err
 	}
-	client := &http.Client{Transport: c.transport, CheckRedirect: sameRequest}
 	for attempt := 0; ; attempt++ {
 		if err := c.unlock(ctx, op, keys); err != nil {
 			return nil, err
@@ -64,14 +69,14 @@ func (c *Client) send(ctx context.Context, op *Operation, arguments map[string]g
 		if err != nil {
 			return nil, err
 		}
-		answer, err := client.Do(request)
+		answer, err := (&http.Client{Transport: c.transport, CheckRedirect: r.redirect}).Do(request)
 		if err != nil {
-			return nil, fmt.Errorf("%s %s", op, unanswered(err, variable))
+			return nil, op.unanswered(err, variable)
 		}
 		data, err := io.ReadAll(io.LimitReader(answer.Body, maxResponse+1))
 		answer.Body.Close()
 		if err != nil {
-			return nil, fmt.Errorf("%s answered %s, but the rest of the response was lost (%w)%s", op, answer.Status, err, mayHaveRun)
+			return nil, fmt.Errorf("%s answered %s, but the rest of the response was lost (%w)%s", op, answer.Status, err, op.mayHaveRun())
 		}
 		wait, again := retryWait(answer, attempt)
 		if answer.StatusCode == http.StatusUnauthorized && len(keys.granted) > 0 {
@@ -86,11 +91,19 @@ func (c *Client) send(ctx context.Context, op *Operation, arguments map[string]g
 	}
 }
 
-// sameRequest follows a redirect only if the same request goes to the same
+// redirect follows one only if the same request goes to the same
 // origin: credentials stay where they were meant for, and a write never becomes a GET.
-func sameRequest(next *http.Request, via []*http.Request) error {
+func (r *request) redirect(next *http.Request, via []*http.Request) error {
 	if first := via[0]; next.Method != first.Method || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host || len(via) >= maxRedirects {
 		return http.ErrUseLastResponse
+	}
+	// A key in the query goes on as one in a header does, and not as a part of the referrer, which logs keep.
+	next.Header.Del("Referer")
+	for _, pair := range r.signing {
+		name, _, _ := strings.Cut(pair, "=")
+		if name, _ = url.QueryUnescape(name); !next.URL.Query().Has(name) { // it was just escaped
+			next.URL.RawQuery = strings.TrimPrefix(next.URL.RawQuery+"&"+pair, "&")
+		}
 	}
 	return nil
 }
@@ -127,7 +140,7 @@ func sleep(ctx context.Context, wait time.Duration) bool {
 }
 
 // unanswered tells a request that was never sent from one that may have been carried out. It leaves out the URL, which can hold a key.
-func unanswered(err error, variable string) string {
+func (op *Operation) unanswered(err error, variable string) error {
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err
 	}
@@ -135,9 +148,9 @@ func unanswered(err error, variable string) string {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case untrusted || (network != nil && (network.Op == "dial" || network.Op == "proxyconnect")):
-		return fmt.Sprintf("did not reach the API (%v); check %s", err, variable)
+		return fmt.Errorf("%s did not reach the API (%s); check %s", op, err.Error(), variable)
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Sprintf("got no answer in time (the limit is %v)%s", timeout, mayHaveRun)
+		return fmt.Errorf("%s got no answer in time (the limit is %v)%s", op, timeout, op.mayHaveRun())
 	}
-	return fmt.Sprintf("got no answer (%v)%s", err, mayHaveRun)
+	return fmt.Errorf("%s got no answer (%s)%s", op, err.Error(), op.mayHaveRun())
 }

@@ -51,10 +51,42 @@ func (c *Client) address(name string) (base *url.URL, variable string, err error
 	return base, server.Variable, nil
 }
 
+// tokenAddress returns where a credential's tokens come from. Like the other servers, it follows
+// a base URL that was moved, so that a mock's or a sandbox's client secret does not go to the public host.
+func (c *Client) tokenAddress(credential Credential) (*url.URL, error) {
+	variable := credential.Variable + TokenURLSuffix
+	endpoint, err := url.Parse(cmp.Or(getenv(variable), credential.TokenURL))
+	if err != nil {
+		return nil, fmt.Errorf("set %s to the address that gives tokens", variable)
+	} else if endpoint.IsAbs() && getenv(variable) != "" {
+		return endpoint, nil
+	}
+	base, baseVariable, err := c.address("")
+	if err != nil {
+		return nil, err
+	}
+	text, _ := c.config.Servers[0].usual() // a placeholder that cannot be filled leaves no usual host
+	switch usual, err := url.Parse(text); {
+	case !endpoint.IsAbs():
+		return base.ResolveReference(endpoint), nil
+	case err != nil || usual.Host == "" || base.Host == usual.Host || base.Host == endpoint.Host:
+		return endpoint, nil
+	case endpoint.Host == usual.Host:
+		endpoint.Scheme, endpoint.Host = base.Scheme, base.Host
+		return endpoint, nil
+	}
+	return nil, fmt.Errorf("%s names another host than %s, so its client secret may not be for %s; set %s too, and restart the server", baseVariable, text, endpoint, variable)
+}
+
 func (s Server) fill() (string, error) {
 	if address := getenv(s.Variable); address != "" {
 		return address, nil
 	}
+	return s.usual()
+}
+
+// usual returns the server's own URL, with its placeholders filled.
+func (s Server) usual() (string, error) {
 	var pairs []string
 	for _, p := range s.Placeholders {
 		value := cmp.Or(getenv(p.Variable), p.Default)

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,6 +31,11 @@ type upload struct {
 // sources are the keys by which an object gives a file's content.
 var sources = []string{"base64", "text", "path"}
 
+// plainPath matches a path that also reads as base64, and would be sent as a few bytes of noise.
+var plainPath = regexp.MustCompile(`^(/[A-Za-z][A-Za-z0-9]*){2,}$`)
+
+const maxPath = 256
+
 func isUpload(value gjson.Result) bool {
 	return value.Type == gjson.String || slices.ContainsFunc(sources, func(key string) bool { return value.Get(key).Exists() })
 }
@@ -39,7 +45,9 @@ func readUpload(ctx context.Context, value gjson.Result, accepted string) (file 
 	given := slices.DeleteFunc(slices.Clone(sources), func(key string) bool { return !value.Get(key).Exists() })
 	switch {
 	case value.Type == gjson.String:
-		file.data, err = decodeBase64(value.Str)
+		if file.data, err = decodeBase64(value.Str); err != nil || len(value.Str) < maxPath && plainPath.MatchString(value.Str) {
+			err = errors.New(`a file that is given as a string must be base64; give {"path": ...}, {"text": ...} or {"base64": ...}`)
+		}
 		value = gjson.Result{}
 	case len(given) != 1:
 		err = errors.New("give a file by exactly one of base64, text and path")
