@@ -63,6 +63,7 @@ func importCommand(dir *string) *cobra.Command {
 	flags.StringSliceVar(&r.given.Exclude, "exclude", nil, "leave out the operations with these `names` or paths")
 	flags.StringArrayVar(&r.given.Overlays, "overlay", nil, "change the document by this OpenAPI Overlay `file` first")
 	flags.StringVar(&r.given.OutputDepth, "output-depth", "", "describe so many `levels` of a response: 0 for none, full, or auto, the default, for as many as suit a client")
+	flags.StringVar(&r.given.InputDepth, "input-depth", "", "show a model so many `levels` of a request's body: full, the default, or auto for as many as fit about 16,000 bytes")
 	flags.BoolVar(&r.dryRun, "dry-run", false, "write nothing, and show what each tool would cost a model")
 	flags.BoolVar(&r.force, "force", false, "replace imported files even if they were edited by hand")
 	flags.BoolVar(&r.allNotes, "all-notes", false, "name every place that a note is about")
@@ -122,7 +123,7 @@ func (r *importRun) applyFlags(cmd *cobra.Command) {
 			*lists[0] = slices.DeleteFunc(*lists[1], func(value string) bool { return value == "" })
 		}
 	}
-	recorded.OutputDepth = cmp.Or(r.given.OutputDepth, recorded.OutputDepth)
+	recorded.InputDepth, recorded.OutputDepth = cmp.Or(r.given.InputDepth, recorded.InputDepth), cmp.Or(r.given.OutputDepth, recorded.OutputDepth)
 }
 
 func (r *importRun) serverName() string {

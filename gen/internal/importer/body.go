@@ -101,6 +101,9 @@ func (r *request) body() *tree.Node {
 	case empty && (c.format == rest.Form && (isClosed(s) || len(replaced) > 0) || c.format == rest.Multipart && filled):
 		return entry
 	}
+	if s.Kind == tree.Object {
+		s.Set("x-advertise", r.shortened(c.schema, edits{replaced: replaced}))
+	}
 	stillRequired := slices.ContainsFunc(r.forms(c.schema), func(form *tree.Node) bool {
 		return slices.ContainsFunc(form.Get("required").Strings(), func(name string) bool { return !(edits{replaced: replaced}).removes(name) })
 	})

@@ -43,8 +43,8 @@ func Import(server, name string, document *tree.Node, settings Settings) (*Tools
 		if err := t.fromOpenAPI(document, settings); err != nil {
 			return nil, err
 		}
-	case tools != nil && (settings.Overlays != nil || settings.OutputDepth != ""):
-		err = errors.New("an overlay and an output depth are for an OpenAPI document, and this is a list of tools")
+	case tools != nil && (settings.Overlays != nil || settings.InputDepth+settings.OutputDepth != ""):
+		err = errors.New("an overlay and a depth are for an OpenAPI document, and this is a list of tools")
 	case tools != nil:
 		err = t.fromToolList(tools, settings)
 		if nonEmpty(document.Get("nextCursor"), document.Get("result").Get("nextCursor")) != nil {

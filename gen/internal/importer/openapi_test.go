@@ -14,6 +14,7 @@ import (
 
 	"github.com/tenon/tenon/gen/internal/ir"
 	"github.com/tenon/tenon/gen/internal/specfile"
+	"github.com/tenon/tenon/gen/internal/tree"
 )
 
 func TestOpenAPIAsPeopleWriteIt(t *testing.T) {
@@ -181,6 +182,24 @@ func TestOutputSchemasAreCutToSuitAClient(t *testing.T) {
 			if size := len(tool.OutputSchema); size < limits[0] || size > limits[1] {
 				t.Fatalf("at the depth %q, an output schema has %d bytes", depth, size)
 			}
+		}
+	}
+}
+
+func TestABodyCanBeShownToADepth(t *testing.T) {
+	fields := `"field_0":{"type":"string","description":"` + strings.Repeat("word ", schemaLimit/5) + `"}`
+	document := `{"openapi":"3.0.0","paths":{"/a":{"post":{"requestBody":{"description":"The thing.","content":{"application/json":{"schema":{"properties":{
+		"org":{"x-tenon-value":"ours"},"list":{"type":"array","items":{"type":"object","properties":{` + fields + `}}}}}}}}}}}}`
+	const cut = `{"properties":{"list":{"type":"array","items":{}}},"description":"The thing."}`
+	for depth, note := range map[string]string{"": "(see --input-depth)", "2": "", AutoDepth: "only to a depth", "1": "only to a depth"} {
+		toolset, settled, err := importText("api.json", []byte(document), Settings{InputDepth: depth})
+		if err != nil {
+			t.Fatal(err)
+		}
+		want, _ := tree.ParseJSON("want", []byte(cut))
+		shown, notes := settled.Model.Toolsets[0].Tools[0].AdvertisedInput.Get("properties").Get("body"), strings.Join(toolset.Notes(1), "\n")
+		if tree.Equal(shown, want) != strings.HasPrefix(note, "only") || !strings.Contains(notes, note) || !strings.Contains(string(settled.Files["spec/api/tools/post_a.yaml"]), "field_0") {
+			t.Errorf("at the depth %q, a model sees %.200s, and the notes are %s", depth, shown.JSON(), notes)
 		}
 	}
 }

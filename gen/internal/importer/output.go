@@ -1,14 +1,12 @@
 package importer
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	v3 "github.com/pb33f/libopenapi/datamodel/high/v3"
 
-	"github.com/tenon/tenon/gen/internal/schema"
 	"github.com/tenon/tenon/gen/internal/specfile"
 	"github.com/tenon/tenon/gen/internal/tree"
 	"github.com/tenon/tenon/gen/runtime/rest"
@@ -107,7 +105,7 @@ func (a *api) output(tool string, r responses) *tree.Node {
 	if len(r.bodies) > 1 {
 		body = tree.NewObject().Set("anyOf", tree.NewArray(r.bodies...))
 	}
-	depth := a.depthFor(body)
+	depth := a.depthFor(body, cmp.Or(a.settings.OutputDepth, AutoDepth), true, a.outputLimit)
 	switch {
 	case depth == 0:
 		a.note(tool, "the response's schema was left out%s", a.whyCut())
@@ -116,81 +114,4 @@ func (a *api) output(tool string, r responses) *tree.Node {
 		a.note(tool, "the response's schema was cut to a depth%s", a.whyCut())
 	}
 	return output.Set("properties", tree.NewObject().Set("body", a.convert(tool, "../schemas/", body, view{output: true, depth: depth}, edits{})))
-}
-
-// The values of [Settings.OutputDepth] that are not numbers.
-const (
-	AutoDepth = "auto"
-	FullDepth = "full"
-)
-
-// outputLimit is how many bytes each of so many tools' output schemas may take, so that together they
-// stay near 1 MB. It changes in steps, so that a few more operations do not change every tool.
-func outputLimit(tools int) int {
-	limit := 16_000
-	for limit > 1000 && limit*tools > 1_000_000 {
-		limit /= 2
-	}
-	return limit
-}
-
-func checkDepth(depth string) error {
-	if n, err := strconv.Atoi(depth); depth != "" && depth != AutoDepth && depth != FullDepth && (err != nil || n < 0 || n > maxDepth) {
-		return fmt.Errorf("the output depth is %q; give a number from 0 to %d, %s or %s", depth, maxDepth, AutoDepth, FullDepth)
-	}
-	return nil
-}
-
-const maxDepth = 8
-
-func (a *api) whyCut() string {
-	if _, err := strconv.Atoi(a.settings.OutputDepth); err == nil {
-		return ""
-	}
-	return fmt.Sprintf(", to stay under %d bytes (see --output-depth)", a.outputLimit)
-}
-
-func (a *api) depthFor(body *tree.Node) int {
-	if depth, err := strconv.Atoi(a.settings.OutputDepth); err == nil {
-		return depth
-	}
-	fits := func(depth int) bool { return a.room(body, view{output: true, depth: depth}, a.outputLimit, nil) >= 0 }
-	if a.settings.OutputDepth == FullDepth || fits(wholeDepth) {
-		return wholeDepth
-	}
-	depth := 0
-	for depth < maxDepth && fits(depth+1) {
-		depth++
-	}
-	return depth
-}
-
-// room returns about how many of the bytes are left once a schema is advertised. It stops counting when none are.
-func (a *api) room(s *tree.Node, v view, bytes int, within []string) int {
-	if bytes < 0 || v.depth == 0 && a.deeper(s, 0) {
-		return bytes - len(a.outline(s).JSON())
-	}
-	bytes -= len("{}")
-	for _, member := range s.Members {
-		switch ref := member.Value.Text; {
-		case member.Key == "$ref" && !slices.Contains(within, ref):
-			bytes = a.room(a.referent(s), v, bytes, append(slices.Clip(within), ref))
-		case slices.Contains(uncheckedInOutputs, member.Key):
-		case schema.Holding(member.Key, member.Value) == schema.HoldsNone:
-			bytes -= len(`"":,`) + len(member.Key) + len(member.Value.JSON())
-		default:
-			bytes -= len(`"":{},`) + len(member.Key)
-		}
-	}
-	schema.EachSubschema(s, func(keyword, step string, sub *tree.Node) {
-		inner, chain := v, within
-		// A cut schema is written out again at each level where it holds itself.
-		if isProperty(keyword) && v.depth != wholeDepth {
-			inner, chain = v.inner(), nil
-		}
-		if bytes >= 0 {
-			bytes = a.room(sub, inner, bytes-len(`"":,`)-len(step), chain)
-		}
-	})
-	return bytes
 }

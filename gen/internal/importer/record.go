@@ -27,12 +27,15 @@ type Settings struct {
 	Paths      []string `json:"paths,omitempty"`
 	Methods    []string `json:"methods,omitempty"`
 	Exclude    []string `json:"exclude,omitempty"`
-	// OutputDepth is a number, [FullDepth], or [AutoDepth], which is the default.
+	// Each depth is a number, [FullDepth], which is the input's default, or [AutoDepth], which is the output's.
+	InputDepth  string `json:"inputDepth,omitempty"`
 	OutputDepth string `json:"outputDepth,omitempty"`
 }
 
 // Check reports a setting that no document could suit.
-func (s Settings) Check() error { return checkDepth(s.OutputDepth) }
+func (s Settings) Check() error {
+	return errors.Join(checkDepth("input", s.InputDepth), checkDepth("output", s.OutputDepth))
+}
 
 // mapFiles returns the settings with their files' names changed.
 func (s Settings) mapFiles(change func(string) string) Settings {
@@ -73,13 +76,15 @@ func ReadRecord(project, toolset string) (*Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	if depth := node.Get("outputDepth"); depth.Is(tree.Number) {
-		depth.Kind = tree.String
+	for _, depth := range []*tree.Node{node.Get("inputDepth"), node.Get("outputDepth")} {
+		if depth.Is(tree.Number) {
+			depth.Kind = tree.String
+		}
 	}
 	decoder := json.NewDecoder(strings.NewReader(node.JSON()))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&r.Settings); err != nil {
-		return nil, fmt.Errorf("%s: %s; it takes document, outputDepth, and the lists overlays, operations, tags, paths, methods and exclude", name, strings.TrimPrefix(err.Error(), "json: "))
+		return nil, fmt.Errorf("%s: %s; it takes document, inputDepth, outputDepth, and the lists overlays, operations, tags, paths, methods and exclude", name, strings.TrimPrefix(err.Error(), "json: "))
 	}
 	r.Settings = r.mapFiles(func(file string) string {
 		if filepath.IsAbs(file) {

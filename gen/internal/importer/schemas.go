@@ -58,7 +58,7 @@ func (a *api) convert(place, prefix string, s *tree.Node, v view, outer edits) *
 	case s.Kind != tree.Object:
 		return s.Clone()
 	case v.depth == 0 && a.deeper(s, 0):
-		return a.outline(s)
+		return withItems(a.outline(s), !v.output)
 	}
 	own, out := a.editsOf(place, s, v, outer), tree.NewObject()
 	var inlined []*tree.Node
@@ -80,7 +80,7 @@ func (a *api) convert(place, prefix string, s *tree.Node, v view, outer edits) *
 			})))
 		case key == "properties" && value.Is(tree.Object):
 			out.Set(key, a.convertProperties(place, prefix, value, v, own))
-		case key == "oneOf" && v.output && s.Get("anyOf") == nil:
+		case key == "oneOf" && (v.output || v.depth != wholeDepth) && s.Get("anyOf") == nil:
 			out.Set("anyOf", a.convertKeyword(place, prefix, member, v, own))
 		default:
 			out.Set(key, a.convertKeyword(place, prefix, member, v, own))
@@ -94,10 +94,15 @@ func (a *api) convert(place, prefix string, s *tree.Node, v view, outer edits) *
 	if hasType(out, "number") {
 		out.Set("x-go-type", tree.NewString("json.Number"))
 	}
-	if !v.output && hasType(out, "array") && !out.Get("items").Is(tree.Object) && a.keyword(s, "items") == nil {
-		out.Set("items", tree.NewObject())
+	return withItems(out, !v.output && a.keyword(s, "items") == nil)
+}
+
+// withItems gives a list's schema items if they are wanted, as some model APIs do in an input.
+func withItems(s *tree.Node, wanted bool) *tree.Node {
+	if wanted && hasType(s, "array") && !s.Get("items").Is(tree.Object) {
+		s.Set("items", tree.NewObject())
 	}
-	return out
+	return s
 }
 
 func hasType(s *tree.Node, name string) bool {
