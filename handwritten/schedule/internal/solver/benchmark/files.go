@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/psplib"
@@ -21,10 +22,13 @@ type file struct {
 	problem      *model.Problem
 	lower, upper int64
 	infeasible   bool
+	// dayOff means that the problem has been given one, so that upper is no bound on it.
+	dayOff bool
 }
 
-// readSet reads the files that bounds.csv lists in the folder named set.
+// readSet reads the files that bounds.csv lists in the folder named set, which may end in "-day-off".
 func readSet(dir, set string) (files []file, err error) {
+	set, dayOff := strings.CutSuffix(set, "-day-off")
 	data, err := os.ReadFile(filepath.Join(dir, "bounds.csv"))
 	if err != nil {
 		return nil, err
@@ -42,18 +46,33 @@ func readSet(dir, set string) (files []file, err error) {
 		if err != nil {
 			return nil, err
 		}
-		format, _ := psplib.FormatOf(f.path)
-		instance, err := psplib.Read(text, format)
-		if err != nil {
+		if f.problem, err = readProblem(f.path, text); err != nil {
 			return nil, fmt.Errorf("%s: %w", f.path, err)
 		}
-		f.problem = &instance.Problem
+		if f.dayOff = dayOff; dayOff {
+			withDayOff(f.problem)
+		}
 		files = append(files, f)
 	}
 	if files == nil {
 		return nil, fmt.Errorf("bounds.csv lists no set %q", set)
 	}
 	return files, nil
+}
+
+func readProblem(path string, text []byte) (*model.Problem, error) {
+	switch extension := filepath.Ext(path); extension {
+	case ".jss", ".fjs":
+		return readShop(string(text), extension == ".fjs")
+	case ".dzn":
+		return readSkills(string(text))
+	}
+	format, _ := psplib.FormatOf(path)
+	instance, err := psplib.Read(text, format)
+	if err != nil {
+		return nil, err
+	}
+	return &instance.Problem, nil
 }
 
 // readTable returns the rows of a CSV file by column name.
@@ -78,7 +97,7 @@ func whole(cell string) int64 {
 // verify reports an outcome that contradicts what is known.
 func (f file) verify(o outcome) error {
 	solved := o.status == solver.Feasible || o.status == solver.Optimal
-	if solved && (f.infeasible || o.makespan < f.lower) || !f.infeasible && (o.status == solver.Infeasible || o.bound > f.upper) {
+	if solved && (f.infeasible || o.makespan < f.lower) || !f.infeasible && (o.status == solver.Infeasible || o.bound > f.upper && !f.dayOff) {
 		return fmt.Errorf("%s: %v at %d with bound %d contradicts the known range, %d to %d", f.path, o.status, o.makespan, o.bound, f.lower, f.upper)
 	}
 	return nil

@@ -12,7 +12,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,8 +24,12 @@ import (
 type settings struct {
 	shared, python string
 	limit          time.Duration
+	work           solver.Work
+	seed           uint64
 	cores          int
-	peer, verbose  bool
+	// only is nil, or matches the names of the files to run.
+	only          *regexp.Regexp
+	peer, verbose bool
 }
 
 // outcome is one solver's answer on one file.
@@ -36,13 +42,19 @@ type outcome struct {
 
 func main() {
 	var s settings
-	flag.StringVar(&s.shared, "shared", "../shared", "the folder that holds data/schedule and tools/cpsat_baseline.py")
+	flag.StringVar(&s.shared, "shared", "../shared", "the folder that holds data/schedule and tools")
 	flag.StringVar(&s.python, "python", "python3", "a Python that can import ortools")
 	flag.DurationVar(&s.limit, "time", time.Second, "the limit for each file")
 	flag.IntVar(&s.cores, "cores", 2, "the cores for each solver")
 	flag.BoolVar(&s.peer, "peer", true, "run CP-SAT too")
 	flag.BoolVar(&s.verbose, "v", false, "print each file's result to standard error")
-	sets := flag.String("sets", "j30,j60,j120,multi-mode,rcpsp-max", "the sets to run; rg300 is another")
+	flag.Int64Var((*int64)(&s.work), "work", 0, "counted work in place of the time, which repeats on a busy machine; the default search has 800000000")
+	flag.Uint64Var(&s.seed, "seed", 0, "the solver's seed")
+	flag.Func("only", "a regular expression for the names of the files to run", func(pattern string) (err error) {
+		s.only, err = regexp.Compile(pattern)
+		return err
+	})
+	sets := flag.String("sets", "j30,j60,j120,multi-mode,rcpsp-max,job-shop,flexible-shop,multi-skill", "the sets to run; rg300 and j30-day-off are others")
 	flag.Parse()
 	runtime.GOMAXPROCS(s.cores)
 	if err := run(os.Stdout, s, strings.Split(*sets, ",")); err != nil {
@@ -68,7 +80,13 @@ func run(out io.Writer, s settings, sets []string) error {
 		if err != nil {
 			return err
 		}
-		for _, c := range contenders {
+		if files = slices.DeleteFunc(files, func(f file) bool { return s.only != nil && !s.only.MatchString(filepath.Base(f.path)) }); len(files) == 0 {
+			continue
+		}
+		for k, c := range contenders {
+			if k > 0 && files[0].dayOff {
+				break
+			}
 			outcomes, err := c.solve(s, files)
 			if err != nil {
 				return fmt.Errorf("%s on %s: %w", c.name, set, err)
@@ -90,9 +108,16 @@ func run(out io.Writer, s settings, sets []string) error {
 func solveHere(s settings, files []file) (outcomes []outcome, err error) {
 	for _, f := range files {
 		began := time.Now()
-		result, err := solver.Solve(context.Background(), f.problem, &solver.Options{TimeLimit: s.limit, SkipExplanation: true})
+		options := &solver.Options{TimeLimit: s.limit, Work: s.work, Seed: s.seed, SkipExplanation: true}
+		if s.work > 0 {
+			options.TimeLimit = 0
+		}
+		result, err := solver.Solve(context.Background(), f.problem, options)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", f.path, err)
+		}
+		if f.dayOff {
+			result.Makespan, result.LowerBound = result.Makespan/workday, result.LowerBound/workday
 		}
 		outcomes = append(outcomes, outcome{result.Status, result.Makespan, result.LowerBound, time.Since(began).Seconds()})
 	}
