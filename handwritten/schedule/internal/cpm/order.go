@@ -32,7 +32,7 @@ func ordered(p *model.Problem, s *model.Solution) *Network {
 		return n
 	}
 	type claim struct {
-		model.Hold
+		*model.Hold
 		resource int
 	}
 	var claims []claim
@@ -54,21 +54,26 @@ func ordered(p *model.Problem, s *model.Solution) *Network {
 		case total <= pools[r].unused && outages == nil:
 			continue
 		}
-		for _, hold := range slices.Concat(outages, holds) {
-			claims = append(claims, claim{hold, r})
+		for _, list := range [...][]model.Hold{outages, holds} {
+			for k := range list {
+				claims = append(claims, claim{&list[k], r})
+			}
 		}
 	}
 	if claims == nil {
 		return n
 	}
 	slices.SortFunc(claims, func(a, b claim) int {
-		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), a.Activity-b.Activity, a.resource-b.resource)
+		if a.Start != b.Start {
+			return cmp.Compare(a.Start, b.Start)
+		}
+		return cmp.Or(cmp.Compare(a.End, b.End), a.Activity-b.Activity, a.resource-b.resource)
 	})
 	n.freedAt, n.neededAt = slices.Repeat([]Time{anytime}, len(s.Ends)), slices.Repeat([]Time{never}, len(s.Ends))
 	ancestry := newAncestry(n, s)
 	for _, c := range claims {
-		ancestry.enter(c.Hold)
-		pools[c.resource].take(c.Hold, ancestry, func(from model.Hold) {
+		ancestry.enter(*c.Hold)
+		pools[c.resource].take(*c.Hold, ancestry, func(from model.Hold) {
 			// Work that cannot move takes the resource when it is due, as an outage does.
 			if from.Activity >= 0 && (c.Activity < 0 || p.TimingOf(c.Activity).Overrides()) && c.Start < n.neededAt[from.Activity] {
 				n.neededAt[from.Activity] = c.Start
@@ -175,7 +180,7 @@ func (a *ancestry) enter(hold model.Hold) {
 		}
 		a.before[i] = nil
 	}
-	for ; len(a.waiting) > 0 && a.solution.Ends[a.waiting[0]] <= hold.Start || len(a.waiting) > 0 && a.solution.Starts[a.waiting[0]] < hold.Start; a.waiting = a.waiting[1:] {
+	for ; len(a.waiting) > 0 && min(a.solution.Ends[a.waiting[0]]-1, a.solution.Starts[a.waiting[0]]) < hold.Start; a.waiting = a.waiting[1:] {
 		links(int(a.waiting[0]))
 	}
 	if hold.Activity >= 0 {

@@ -148,8 +148,9 @@ func (n *Network) release(k *task) Time {
 		release = n.timeOfDay(n.HoursOf(nil).Next(0))
 	case k.work == 0 && !slices.ContainsFunc(a.Modes, func(m model.Mode) bool { return m.Duration > 0 }):
 		// A milestone waits for work to start, unless it was given a time of day.
-		hours := k.hours
-		if n.HasOpenHours(k.activity) {
+		// Its mode and crew have no say, so that its date is known before they are.
+		hours := n.HoursOf(a.Modes[0].Calendar)
+		if slices.ContainsFunc(a.Modes, func(m model.Mode) bool { return m.Calendar != a.Modes[0].Calendar }) {
 			hours = n.HoursOf(nil)
 		}
 		if release == 0 || n.timeOfDay(release) == 0 && hours.Prev(release) != release {

@@ -101,8 +101,32 @@ type Hold struct {
 // Holds lists, by resource and then by start, what a solution's activities hold.
 // With past it counts work that has ended.
 func (p *Problem) Holds(s *Solution, past bool) [][]Hold {
-	holds := make([][]Hold, len(p.Resources))
+	holds, counts := make([][]Hold, len(p.Resources)), make([]int, len(p.Resources))
+	// Taking the activities by start leaves each resource's list all but sorted.
+	type entry struct {
+		start    Time
+		activity int
+	}
+	var order []entry
 	for i := range p.Activities {
+		if mode := p.Mode(s, i); len(mode.Demands)+len(mode.Needs) > 0 {
+			order = append(order, entry{s.Starts[i], i})
+		}
+		for d := range p.Uses(s, i) {
+			counts[d.Resource]++
+		}
+	}
+	slices.SortFunc(order, func(a, b entry) int {
+		if a.start != b.start {
+			return cmp.Compare(a.start, b.start)
+		}
+		return cmp.Or(cmp.Compare(s.Ends[a.activity], s.Ends[b.activity]), a.activity-b.activity)
+	})
+	for r, count := range counts {
+		holds[r] = slices.Grow(holds[r], count)
+	}
+	for _, e := range order {
+		i := e.activity
 		timing, segments := p.TimingOf(i), s.Segmented(i)
 		if timing.SpansLinks || timing.ActualEnd.Set && !past {
 			continue

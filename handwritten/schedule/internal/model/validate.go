@@ -12,12 +12,17 @@ const (
 	MaxTime Time = 1 << 58
 	// MaxAmount bounds every capacity, demand and weight.
 	MaxAmount int64 = 1 << 42
+	// MaxCandidates bounds the resources that all needs name together, and so the solver's memory.
+	MaxCandidates = 5_000_000
 	// MaxCost bounds every cost and rate.
 	MaxCost = 1e30
 )
 
 // ErrTooLong means that a problem's times do not fit in [MaxTime] ticks.
 var ErrTooLong = errors.New("the durations, lags and dates add up to more time than can be counted; use a coarser unit or fewer decimals")
+
+// ErrTooManyCandidates means that the needs of a problem name more than [MaxCandidates] resources in all.
+var ErrTooManyCandidates = fmt.Errorf("counting each activity's choices, the skills and any_of name more than the limit of %d candidates; make people who differ in nothing one resource with a capacity", MaxCandidates)
 
 // Validate reports the first way in which p is malformed. A problem that is
 // well formed may still have no plan.
@@ -32,7 +37,17 @@ func (p *Problem) Validate() error {
 		return errors.New("no such goal or grain")
 	}
 	total.limits(p.Deadline, p.Target)
-	named := make([]*Mode, len(p.Resources))
+	named, candidates := make([]*Mode, len(p.Resources)), 0
+	for i := range p.Activities {
+		for m := range p.Activities[i].Modes {
+			for _, need := range p.Activities[i].Modes[m].Needs {
+				candidates += len(need.Resources)
+			}
+		}
+	}
+	if candidates > MaxCandidates {
+		return ErrTooManyCandidates
+	}
 	for i := range p.Activities {
 		if err := p.Activities[i].validate(named, &total); err != nil {
 			return fmt.Errorf("activity %d: %w", i, err)

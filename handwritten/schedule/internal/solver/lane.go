@@ -123,6 +123,8 @@ func (w *lane) mix() mix {
 		m = mix{20, 0, 80}
 	case leads && n <= smallSize:
 		m = mix{10, 90, 0}
+	case leads && w.farFromProof():
+		m = mix{97, 3, 0}
 	case leads && n <= mediumSize:
 		m = mix{70, 30, 0}
 	case leads:
@@ -139,6 +141,14 @@ func (w *lane) mix() mix {
 		m[byEvolution], m[byNeighbourhood] = m[byEvolution]+m[byNeighbourhood], 0
 	}
 	return m
+}
+
+// farFromProof reports whether so much lies between the makespan and its bound, for the size of the problem, that no search will close it.
+func (w *lane) farFromProof() bool {
+	const closable = 500 // hundredths of the makespan, times activities
+	level := w.open()
+	return w.in.Levels[level] == instance.Makespan && !w.in.MultiMode && !w.in.Cyclic &&
+		float64(w.found.Levels[level]-w.bound.Levels[level])*100*float64(w.in.Real) > closable*float64(w.found.Levels[level])
 }
 
 func (w *lane) keep(s *instance.Solution) {

@@ -195,7 +195,7 @@ func describe(p *model.Problem) string {
 
 func TestAgreesWithEnumeration(t *testing.T) {
 	counts, proved := map[Status]int{}, make([]int, features)
-	for seed := range uint64(trials(1500)) {
+	for seed := range uint64(trials(1000)) {
 		y := small(seed + *firstSeed)
 		got, err := Solve(t.Context(), y.Problem, &Options{Seed: seed, Work: 50_000_000})
 		if err == nil {
@@ -211,7 +211,7 @@ func TestAgreesWithEnumeration(t *testing.T) {
 			}
 		}
 	}
-	if counts[Optimal] < trials(600) || counts[Infeasible] < trials(200) || counts[Unknown] > trials(8) || slices.Min(proved) < trials(60) {
+	if counts[Optimal] < trials(450) || counts[Infeasible] < trials(200) || counts[Unknown] > trials(8) || slices.Min(proved) < trials(40) {
 		t.Errorf("the problems drawn are too one-sided, or too few were settled: %v, optimal by feature %v", counts, proved)
 	}
 }

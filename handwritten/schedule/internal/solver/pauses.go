@@ -11,7 +11,7 @@ const (
 	// wholeShare is the part of a run in which nothing pauses.
 	wholeShare = 0.3
 	// joinShare is the part of the rest that is kept for undoing the pauses that gain nothing.
-	joinShare = 0.1
+	joinShare = 0.2
 	// morePieces is how many pieces a plan may have beyond two for each activity.
 	morePieces = 500
 )

@@ -13,8 +13,8 @@ const (
 	crewDraws = 3
 	// lookAhead is how many later starts are tried for a crew that has less time off.
 	lookAhead = 4
-	// maxRemembered bounds the size of the crews that are kept, counting one for each run of their calendars.
-	maxRemembered, crewSize = 1_500_000, 25
+	// maxKnown bounds the crews that are kept to be used again.
+	maxKnown = 20_000
 )
 
 // crewState is the room in which a decoder picks crews.
@@ -24,10 +24,8 @@ type crewState struct {
 	offers []offer
 	ranked []int
 	unit   instance.Load
-	// known has the crews that were made, by a hash of their members, and both the calendars.
-	known      map[uint64]*instance.Mode
-	both       map[[2]*instance.Calendar]*instance.Calendar
-	remembered int
+	// known has the crews that were made, by a hash of their members.
+	known map[uint64]*instance.Mode
 }
 
 // offer is when a candidate alone could first do the work, and how much it is preferred.
@@ -108,26 +106,13 @@ func (d *decoder) crew(i, m int32) *instance.Mode {
 	if d.meter.Add(25); d.known[hash] != nil {
 		return d.known[hash]
 	}
-	if d.known == nil || d.remembered > maxRemembered {
-		d.known, d.both, d.remembered = map[uint64]*instance.Mode{}, map[[2]*instance.Calendar]*instance.Calendar{}, 0
+	if d.known == nil || len(d.known) == maxKnown {
+		d.known = map[uint64]*instance.Mode{}
 	}
-	crew := d.in.Staff(&d.in.Activities[i].Modes[m], d.matcher.Places, d.and)
-	d.known[hash], d.remembered = crew, d.remembered+crewSize
-	d.meter.Add(350 + 40*len(d.matcher.Places))
+	crew := d.in.Staff(&d.in.Activities[i].Modes[m], d.matcher.Places)
+	d.known[hash] = crew
+	d.meter.Add(500 + 80*len(d.matcher.Places))
 	return crew
-}
-
-func (d *decoder) and(a, b *instance.Calendar) *instance.Calendar {
-	if a == nil || b == nil || a == b {
-		return a.And(b)
-	}
-	both := d.both[[2]*instance.Calendar{a, b}]
-	if both == nil {
-		both = a.And(b)
-		d.both[[2]*instance.Calendar{a, b}], d.remembered = both, d.remembered+both.Size()+10
-		d.meter.Add(150 + 8*both.Size())
-	}
-	return both
 }
 
 // staff picks the crew with which an activity in a mode ends first, and returns its
@@ -211,7 +196,7 @@ func (d *decoder) gather(i int32, mode *instance.Mode, at Time) (next Time, full
 		}
 		d.rank(k)
 	}
-	if d.meter.Add(5 * len(needs.Candidates)); d.fill(needs) {
+	if d.meter.Add(12 * len(needs.Candidates)); d.fill(needs) {
 		return next, true
 	}
 	for _, k := range d.ranked {

@@ -52,6 +52,8 @@ type variation struct {
 	noise int
 	// spending lets a search in which price comes first take dearer modes and crews.
 	spending bool
+	// timeValue is otherwise what a mode's time counts for beside its price.
+	timeValue float64
 }
 
 func newDecoder(s *Space, rand effort.Rand) *decoder {

@@ -1,6 +1,9 @@
 package evolve
 
 import (
+	"math"
+	"slices"
+
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 )
@@ -187,11 +190,12 @@ func (d *decoder) cheapen(i int32, earliest window, start, end Time) (Time, Time
 // price ranks an activity's modes before any plan is known. haste is how much its
 // own duration counts beside its burden on the resources.
 func (d *decoder) price(i, m int32, haste float64) float64 {
+	// The conversions forbid a fused multiply-add, which rounds otherwise.
+	time := d.burden[i][m] + float64(haste*float64(d.in.Activities[i].Modes[m].Duration))
 	if d.thrifty && !d.spending {
-		return float64(d.leastPrice[i][m])
+		return float64(d.leastPrice[i][m]) + float64(d.timeValue*time)
 	}
-	// The conversion forbids a fused multiply-add, which rounds otherwise.
-	return d.burden[i][m] + float64(haste*float64(d.in.Activities[i].Modes[m].Duration))
+	return time
 }
 
 func (d *decoder) randomHaste() float64 { return 1 / float64(int(2)<<d.rand.Below(7)) }
@@ -199,6 +203,9 @@ func (d *decoder) randomHaste() float64 { return 1 / float64(int(2)<<d.rand.Belo
 // chooseModes takes the cheapest modes, with some left to chance.
 func (d *decoder) chooseModes(chance int) {
 	haste := d.randomHaste()
+	if d.thrifty {
+		d.timeValue *= d.priceOfTime(haste)
+	}
 	for _, i := range d.open {
 		count := len(d.burden[i])
 		best := int32(d.rand.Below(count))
@@ -214,6 +221,22 @@ func (d *decoder) chooseModes(chance int) {
 	}
 	d.setModes(d.Modes)
 	d.repairBudgets(4*len(d.open)+20, 24, haste)
+}
+
+// priceOfTime is about what the dearest modes cost for each unit of time and burden that they save.
+func (d *decoder) priceOfTime(haste float64) float64 {
+	var price, time float64
+	for _, i := range d.open {
+		modes := d.in.Activities[i].Modes
+		least, most := math.Inf(1), 0.0
+		for m := range modes {
+			own := d.burden[i][m] + float64(haste*float64(modes[m].Duration))
+			least, most = min(least, own), max(most, own)
+		}
+		price, time = price+float64(slices.Max(d.leastPrice[i])-slices.Min(d.leastPrice[i])), time+most-least
+	}
+	d.meter.Add(20 * len(d.open))
+	return price / max(time, 1)
 }
 
 // randomChange returns an activity and a mode that it does not have.

@@ -38,6 +38,8 @@ type Population struct {
 	budget  int64
 	lower   Time
 	seeded  int
+	// urgency is the value of time in the next sample, where price comes first.
+	urgency float64
 	best    *instance.Solution
 
 	// Members closer than near compete for one place. It shrinks to nothing as
@@ -54,7 +56,7 @@ type Population struct {
 func NewPopulation(s *Space, lower Time, budget int64, rand effort.Rand) *Population {
 	n := len(s.in.Activities)
 	return &Population{
-		decoder: newDecoder(s, rand), size: 1, budget: budget, lower: lower,
+		decoder: newDecoder(s, rand), size: 1, urgency: 0.5, budget: budget, lower: lower,
 		sketch: make([]uint64, (n+7)/8), taken: make([]bool, n),
 	}
 }
@@ -84,6 +86,11 @@ func (p *Population) Seed(meter *effort.Meter) {
 	p.meter = meter
 	before := meter.Spent
 	p.develop(p.sample(p.seeded), nil)
+	if step := 1 + 4/float64(min(p.seeded, 20)+1); p.seeded > 1 && p.Violation > 0 {
+		p.urgency = min(p.urgency*step, 1e6)
+	} else if p.seeded > 1 {
+		p.urgency /= step
+	}
 	if p.seeded++; p.seeded == 1 {
 		children := float64(p.budget) / float64(meter.Spent-before+1)
 		p.size = min(max(int(math.Sqrt(children))/2, minMembers), maxMembers)
@@ -154,7 +161,7 @@ func (p *Population) develop(dir direction, rival *instance.Cost) {
 	}
 	if p.dir == forward {
 		p.record()
-		// Justifying minds only the ends of the work, and may spoil what else counts.
+		// Justifying minds only the ends of the work, and may worsen what else counts.
 		if p.irregular() && (rival == nil || p.Compare(rival) <= 0) {
 			if p.offer(); p.rand.Percent(50) && rival != nil {
 				return

@@ -50,9 +50,17 @@ func (p *Population) sample(serial int) direction {
 	p.meter.Add(10 * len(p.keys))
 	p.topological(dir)
 	p.sortOrder(dir, false)
-	p.spending = p.thrifty && serial%2 == 1
+	// Where price comes first, the first plan is the quickest and the second the cheapest.
+	// The rest close in on the least value of time that keeps the deadlines.
+	if p.spending = p.thrifty && serial == 0; serial > 1 {
+		p.timeValue = p.urgency
+	}
 	if len(p.open) > 0 {
-		p.chooseModes(min(serial, 10))
+		chance := min(serial, 10)
+		if p.thrifty {
+			chance /= 10
+		}
+		p.chooseModes(chance)
 		if len(in.Budgets) == 0 && serial%3 != 2 || serial%3 == 1 {
 			p.trials = 100
 		}
@@ -60,7 +68,9 @@ func (p *Population) sample(serial int) direction {
 	if clear(p.Crews); p.thrifty {
 		p.cheapening = 100
 		for k := 0; k < len(p.staffed) && !p.spending; k++ {
-			p.drawCrew(p.staffed[k], 0)
+			if float64(p.rand.Below(100)) >= 50*p.timeValue {
+				p.drawCrew(p.staffed[k], int(float64(maxNoise)*min(p.timeValue, 4)))
+			}
 		}
 	}
 	if serial >= plainSamples {

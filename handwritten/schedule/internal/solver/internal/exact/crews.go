@@ -90,7 +90,7 @@ func (s *Search) crews(modes []int32) []*instance.Mode {
 				for k, candidate := range mode.Needs.Candidates {
 					matcher.Offer(k, candidate.Suits, int(s.low[places[k]]))
 				}
-				crews[i] = s.in.Staff(mode, matcher.Places, nil)
+				crews[i] = s.in.Staff(mode, matcher.Places)
 			}
 		}
 	}

@@ -12,6 +12,8 @@ type Calendar struct {
 	// idle is the sum of its pauses, and jump the most that its index ever leaps,
 	// as that of elapsed hours does when clocks go back.
 	idle, jump Time
+	// parts is set, and nothing else, for one from [Together].
+	parts []*Calendar
 }
 
 func newCalendar() *Calendar {
@@ -54,6 +56,83 @@ func (c *Calendar) And(other *Calendar) *Calendar {
 		}
 	}
 	return both
+}
+
+// maxTogether bounds the parts of a calendar, and shortRuns is how many runs are quicker to list than to walk.
+const maxTogether, shortRuns = 8, 40
+
+// Together returns the time in which several calendars all work, without listing it if
+// it is long: a large plan has thousands of crews. Only its spans can then be asked for.
+func Together(calendars []*Calendar) (all *Calendar) {
+	size := 0
+	for _, c := range calendars {
+		size += c.Size()
+	}
+	if len(calendars) > 1 && len(calendars) <= maxTogether && size > shortRuns {
+		return &Calendar{parts: calendars}
+	}
+	for _, c := range calendars {
+		all = all.And(c)
+	}
+	return all
+}
+
+// walk is [Calendar.Span] for one that has parts.
+func (c *Calendar) walk(from, work Time) (start, end Time) {
+	var runs [maxTogether]int
+	for k, part := range c.parts {
+		runs[k] = part.run(from)
+	}
+	for start = -Never; ; from = max(from, end) {
+		end = 2 * Never
+		for k, part := range c.parts {
+			for part.ends[runs[k]] <= from {
+				runs[k]++
+			}
+			from, end = max(from, part.starts[runs[k]]), min(end, part.ends[runs[k]])
+		}
+		if from >= end {
+			continue
+		}
+		if start == -Never {
+			start = from
+		}
+		if work <= end-from {
+			return start, from + work
+		}
+		work -= end - from
+	}
+}
+
+// SpanBack returns when some work, which is more than none, starts and ends if it ends as late as it can by a time.
+func (c *Calendar) SpanBack(until, work Time) (start, end Time) {
+	if c == nil || c.parts == nil {
+		index := c.Index(until)
+		return c.Start(index - work), c.Finish(index)
+	}
+	var runs [maxTogether]int
+	for k, part := range c.parts {
+		runs[k] = part.run(until)
+	}
+	for end = -Never; ; until = min(until, start) {
+		start = -2 * Never
+		for k, part := range c.parts {
+			for part.starts[runs[k]] >= until {
+				runs[k]--
+			}
+			start, until = max(start, part.starts[runs[k]]), min(until, part.ends[runs[k]])
+		}
+		if start >= until {
+			continue
+		}
+		if end == -Never {
+			end = until
+		}
+		if work <= until-start {
+			return until - work, end
+		}
+		work -= until - start
+	}
 }
 
 // Size returns the number of its runs of work.
@@ -104,6 +183,9 @@ func (c *Calendar) Start(index Time) Time { return c.Finish(index+1) - 1 }
 func (c *Calendar) Span(from, work Time) (start, end Time) {
 	if c == nil {
 		return from, from + work
+	}
+	if c.parts != nil {
+		return c.walk(from, work)
 	}
 	k := c.run(from)
 	if from >= c.ends[k] {

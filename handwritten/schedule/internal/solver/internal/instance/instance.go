@@ -117,23 +117,28 @@ type Mode struct {
 	replaces []int
 }
 
-// StartFor returns the first time from which the mode's work ends no sooner than end.
+// StartFor returns a time from which the first start that the calendar allows is the first whose work ends no sooner than end.
 func (l *Load) StartFor(end Time) Time {
-	if l.Calendar == nil || l.Duration == 0 {
+	if l.Calendar == nil || l.Duration <= 1 {
 		return end - l.Duration
 	}
-	return l.Calendar.Finish(l.Calendar.Index(end-1) + 1 - l.Duration)
+	start, _ := l.Calendar.SpanBack(end-1, l.Duration-1)
+	return start
 }
 
-// LatestStart returns the last time at which the mode's work can start, no later than start, to be done by end.
+// LatestStart returns the last time at which the work can start, no later than start, to be done by end.
 func (l *Load) LatestStart(start, end Time) Time {
 	if l.Calendar == nil {
 		return min(start, end-l.Duration)
 	}
 	if l.Duration == 0 {
-		return l.Calendar.Start(l.Calendar.Index(min(start, end)+1) - 1)
+		start = min(start, end)
+	} else {
+		latest, _ := l.Calendar.SpanBack(end, l.Duration)
+		start = min(start, latest)
 	}
-	return l.Calendar.Start(min(l.Calendar.Index(start+1)-1, l.Calendar.Index(end)-l.Duration))
+	start, _ = l.Calendar.SpanBack(start+1, 1)
+	return start
 }
 
 // Use is an amount of a resource.

@@ -13,6 +13,8 @@ const (
 	maxListed, maxListedSingles, maxListedSmall, maxListedBudgets = 1, 12, 64, 4096
 	// smallProblem is the most activities of a problem that a proof is worth such a list for.
 	smallProblem = 45
+	// largeProblem is the most for which a mode for each of a few people is worth its memory.
+	largeProblem = 10_000
 )
 
 var errTooManyCrews = errors.New("an activity has over 4096 ways to choose among resources that are used up; state fewer")
@@ -69,7 +71,7 @@ func (c *compiler) addMode(i, m int) error {
 		limit = maxListedBudgets
 	case c.Real <= smallProblem && (!needs.Uniform || work == 0 || c.problem.Unlevelled) || a.IsPiece() && c.Real <= 10*smallProblem:
 		limit = maxListedSmall
-	case needs.places == 1:
+	case needs.places == 1 && c.Real <= largeProblem:
 		limit = maxListedSingles
 	}
 	crews, all := c.list(needs, limit)

@@ -302,23 +302,19 @@ func (c *compiler) spread(demand []float64, needs *Needs, work float64) {
 }
 
 // Staff returns a mode with its needs filled. The places' resources are indexes of its
-// candidates. and intersects two calendars, or is nil for [Calendar.And].
-func (in *Instance) Staff(mode *Mode, places []model.Place, and func(a, b *Calendar) *Calendar) *Mode {
-	if and == nil {
-		and = (*Calendar).And
-	}
-	staffed := &Mode{Load: Load{Duration: mode.Duration, Calendar: mode.Calendar}, Costs: mode.Costs, Price: mode.Price, Source: mode.Source, Crew: mode.Needs.crew(places)}
+// candidates.
+func (in *Instance) Staff(mode *Mode, places []model.Place) *Mode {
+	var calendars []*Calendar
+	staffed := &Mode{Load: Load{Duration: mode.Duration}, Costs: mode.Costs, Price: mode.Price, Source: mode.Source, Crew: mode.Needs.crew(places)}
 	staffed.Uses = append(make([]Use, 0, len(mode.Uses)+len(places)), mode.Uses...)
-	for k, place := range places {
+	for _, place := range places {
 		candidate := &mode.Needs.Candidates[place.Resource]
 		staffed.Uses, staffed.Price = append(staffed.Uses, Use{Resource: candidate.Resource, Amount: candidate.Amount}), staffed.Price+candidate.Price
-		if k == 0 {
-			staffed.Calendar = candidate.Calendar
-		} else if candidate.Calendar != mode.Needs.Candidates[places[k-1].Resource].Calendar {
-			staffed.Calendar = and(staffed.Calendar, candidate.Calendar)
+		if candidate.Calendar != nil && !slices.Contains(calendars, candidate.Calendar) {
+			calendars = append(calendars, candidate.Calendar)
 		}
 	}
-	staffed.Uses = compact(staffed.Uses)
+	staffed.Uses, staffed.Calendar = compact(staffed.Uses), Together(calendars)
 	in.Pack(&staffed.Load, staffed.Uses, true)
 	return staffed
 }
@@ -329,7 +325,7 @@ func (in *Instance) staffAs(mode *Mode, crew []model.Assignment) *Mode {
 	if !mode.Needs.offer(&matcher, crew) {
 		return nil
 	}
-	return in.Staff(mode, matcher.Places, nil)
+	return in.Staff(mode, matcher.Places)
 }
 
 // LeastPrice returns a mode's price with its cheapest crew.

@@ -83,14 +83,14 @@ func (b *Board) Span(load *instance.Load, from Time) (start, end Time) {
 	if c == nil {
 		return from, from + load.Duration
 	}
-	if b.work += 10 + c.Size()/16; !b.backwards {
+	if b.work += 12 + min(c.Size()/8, 20); !b.backwards {
 		return c.Span(from, load.Duration)
 	}
 	if load.Duration == 0 {
 		return from, from
 	}
-	index := c.Index(b.mirror - from)
-	return b.mirror - c.Finish(index), b.mirror - c.Start(index-load.Duration)
+	start, end = c.SpanBack(b.mirror-from, load.Duration)
+	return b.mirror - end, b.mirror - start
 }
 
 // StartFor returns a time from which a load's work ends no sooner than end. Forwards it is the first.
@@ -98,7 +98,8 @@ func (b *Board) StartFor(load *instance.Load, end Time) Time {
 	if load.Calendar == nil || !b.backwards {
 		return load.StartFor(end)
 	}
-	return b.mirror - load.Calendar.Finish(load.Calendar.Index(b.mirror-end)+load.Duration)
+	_, end = load.Calendar.Span(b.mirror-end, load.Duration)
+	return b.mirror - end
 }
 
 // Follow returns the earliest time that an arc allows, as this board sees it, given the time that it leaves.
