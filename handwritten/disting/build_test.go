@@ -167,6 +167,9 @@ func TestPatchesOfAModulesOwnAlgorithms(t *testing.T) {
 		u.ok("build_preset", `{"name": "Voice", "slots": [{"algorithm": "LFO"}, {"algorithm": "vcow"}, {"algorithm": "Delay (Stereo)"}, {"algorithm": "Reverb"}],
 			"connections": ["LFO to Reverb mix", "VCO to Delay", "Delay to Reverb", "Reverb to Output 3"]}`,
 			`{"data": {"connections": [{"from": "LFO 1:Output"}, "…"]}}`)
+		u.ok("build_preset", `{"name": "Mono", "slots": [{"algorithm": "Reverb"}, {"algorithm": "DJ Filter"}, {"algorithm": "Mixer Stereo"}],
+			"connections": ["Reverb to filter", "filter to Mixer"]}`,
+			`{"data": {"connections": [{"bus": "Aux 1"}, {"from": "Reverb Right output", "bus": "Aux 1"}, {"to": "Mixer Stereo 1:Input left/mono"}]}}`)
 		u.ok("search_algorithms", `{"query": "echo"}`, `{"data": {"algorithms": [{"name": "Augustus Loop"}, {"name": "Delay (Mono)"}, "…"]}}`)
 	})
 }

@@ -31,10 +31,6 @@ func newModule(host *runtime.Host, system port.System) (runtime.Module, error) {
 	if flags.DistingID < 0 || flags.DistingID > sysex.MaxID {
 		return runtime.Module{}, fmt.Errorf("--disting-id: %d is not a SysEx ID; give 0 to %d", flags.DistingID, sysex.MaxID)
 	}
-	elsewhere := ""
-	if target.Kind != port.Simulator {
-		elsewhere = "a real disting NT's preset and SD card (manage_files copies the card's files)"
-	}
 	s := session.New(session.Config{
 		Target: target, ID: byte(flags.DistingID), System: system, Catalogue: flags.DistingCatalogue,
 		DataDir: host.DataDir, Logger: host.Logger, Idle: idle,
@@ -46,7 +42,8 @@ func newModule(host *runtime.Host, system port.System) (runtime.Module, error) {
 	})
 	return runtime.Module{
 		Table: api.Bind(handler{s}), Check: s.Check, Close: s.Close,
-		Backup: s.Backup, Restore: s.Restore, IsEmpty: s.IsEmpty, Elsewhere: elsewhere,
+		Backup: s.Backup, Restore: s.Restore, IsEmpty: s.IsEmpty,
+		Elsewhere: "a real disting NT's preset and SD card (manage_files copies the card's files)",
 	}, nil
 }
 

@@ -203,13 +203,8 @@ func (b *builder) cords(ctx context.Context) (cords []patchCord, err error) {
 		if err == nil {
 			to, err = b.ports(ctx, link.to, sysex.IOInput, taken)
 		}
-		// A stereo output takes the next socket too.
-		if bus := link.to.bus; len(from) == 2 && bus > b.buses.Inputs && bus < b.buses.Inputs+b.buses.Outputs {
-			to = append(to, port{bus: bus + 1})
-		}
-		// A mono output feeds both sides of a pair.
-		if len(from) == 1 && len(to) == 2 {
-			from = append(from, from[0])
+		if err == nil {
+			from, to = b.pairUp(from, to)
 		}
 		for side := range min(len(from), len(to)) {
 			cords = append(cords, patchCord{from[side], to[side], i})
@@ -221,9 +216,28 @@ func (b *builder) cords(ctx context.Context) (cords []patchCord, err error) {
 	return cords, nil
 }
 
+// pairUp decides what happens where only one end is stereo.
+func (b *builder) pairUp(from, to []port) (outputs, inputs []port) {
+	switch first := to[0]; {
+	case len(from) == len(to):
+	case len(from) == 1:
+		if !slices.Contains(words(b.parameter(first).Name), "mono") {
+			from = append(from, from[0])
+		}
+	case first.bus > b.buses.Inputs && first.bus < b.buses.Inputs+b.buses.Outputs:
+		to = append(to, port{bus: first.bus + 1})
+	case first.bus == 0 && from[1].slot >= b.first && !b.parts[from[1].slot].given[from[1].number]:
+		// Otherwise the right side would stay on its socket, and be heard past the destination.
+		to = append(to, first)
+	}
+	return from, to
+}
+
+func (b *builder) parameter(p port) *Parameter { return b.parts[p.slot].slot.parameters[p.number] }
+
 func (b *builder) portName(p port) string {
 	if p.bus != 0 {
 		return b.buses.Label(p.bus)
 	}
-	return fmt.Sprintf("%s %s", b.parts[p.slot], b.parts[p.slot].slot.parameters[p.number].Name)
+	return fmt.Sprintf("%s %s", b.parts[p.slot], b.parameter(p).Name)
 }

@@ -130,7 +130,7 @@ func (b *builder) fixedBus(ctx context.Context, p port) (int, error) {
 		return p.bus, nil
 	}
 	part := b.parts[p.slot]
-	parameter, kept := part.slot.parameters[p.number], p.slot < b.first
+	parameter, kept := b.parameter(p), p.slot < b.first
 	if b.direction(parameter) == 0 {
 		return part.mappedBus(b.buses, p.number), nil
 	} else if !kept && !part.given[p.number] {
