@@ -46,7 +46,7 @@ func (v *Verifier) Authenticate(r *http.Request) (*engine.Principal, error) {
 	if token == "" {
 		return nil, nil
 	}
-	known := v.keys.current()
+	known := v.keys.current(r.Context())
 	caller := known.recall(token)
 	if caller == nil {
 		var err error

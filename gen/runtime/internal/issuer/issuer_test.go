@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -22,6 +23,8 @@ type provider struct {
 	key     ed25519.PrivateKey
 	keysURL string
 	down    bool
+	// silent is whether requests get no answer.
+	silent atomic.Bool
 }
 
 const providerName = "https://login.example/realms/a/"
@@ -33,6 +36,10 @@ func (p *provider) change(change func()) {
 }
 
 func (p *provider) RoundTrip(r *http.Request) (*http.Response, error) {
+	if p.silent.Load() {
+		<-r.Context().Done()
+		return nil, r.Context().Err()
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	w := httptest.NewRecorder()
@@ -63,7 +70,6 @@ func start(t *testing.T, keysURL string) (*provider, func() error) {
 		t.Fatal(err)
 	}
 	return p, func() error {
-		defer synctest.Wait()
 		_, err := verifier.Authenticate(&http.Request{Header: http.Header{"Authorization": {"Bearer " + token}}})
 		return err
 	}
@@ -78,9 +84,11 @@ func TestKeysOutliveAnOutageButNotTheirWithdrawal(t *testing.T) {
 		if err := errors.Join(first, present(), present()); err != nil {
 			t.Fatal(err)
 		}
+		synctest.Wait()
 		p.change(func() { p.down = false; _, p.key, _ = ed25519.GenerateKey(nil) })
 		time.Sleep(time.Minute)
 		_ = present() // starts the fetch
+		synctest.Wait()
 		if present() == nil {
 			t.Error("a withdrawn key still serves")
 		}
@@ -104,5 +112,37 @@ func TestKeysAreNotFetchedOverPlainHTTP(t *testing.T) {
 		if _, present := start(t, "http://login.example/keys"); present() == nil {
 			t.Error("the token was taken")
 		}
+	})
+}
+
+func TestAKeyWithdrawnInAQuietSpellServesNoMore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, present := start(t, "https://login.example/keys")
+		first := present()
+		p.change(func() { _, p.key, _ = ed25519.GenerateKey(nil) })
+		time.Sleep(keyLifetime)
+		if last := present(); first != nil || last == nil {
+			t.Errorf("got %v, then %v", first, last)
+		}
+	})
+}
+
+func TestASilentIssuerIsWaitedForOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, present := start(t, "https://login.example/keys")
+		_ = present()
+		p.silent.Store(true)
+		time.Sleep(keyLifetime)
+		began := time.Now()
+		var all sync.WaitGroup
+		for range 5 {
+			all.Go(func() {
+				if err := errors.Join(present(), present()); err != nil || time.Since(began) > fetchTimeout {
+					t.Errorf("got %v after %v", err, time.Since(began))
+				}
+			})
+		}
+		all.Wait()
+		time.Sleep(2 * fetchTimeout) // for the renewal in the background
 	})
 }

@@ -25,6 +25,8 @@ import (
 const (
 	// keyLifetime is how long it takes to notice that a key was withdrawn, when no new one is in use.
 	keyLifetime = 5 * time.Minute
+	// Keys of this age are renewed in the background, so that a busy server never waits for them.
+	renewAfter = 4 * time.Minute
 	// Anyone can send a token with an unknown key, so after a burst of fetches they come this far apart.
 	fetchBurst    = 10
 	fetchInterval = time.Second
@@ -76,11 +78,14 @@ type keySource struct {
 	client  *http.Client
 	latest  atomic.Pointer[keySet]
 	renewed atomic.Int64
+	// unreachable is whether the latest fetch failed.
+	unreachable atomic.Bool
 
-	// fetching holds a token during a fetch, and guards failure.
+	// fetching holds a token during a fetch, and guards failure and failedAt.
 	fetching chan struct{}
 	pace     *rate.Limiter
 	failure  error
+	failedAt time.Time
 }
 
 func newKeySource(issuer string, client *http.Client) *keySource {
@@ -96,11 +101,17 @@ func newKeySource(issuer string, client *http.Client) *keySource {
 	return s
 }
 
-// current returns the latest keys at once. If they are old, it has new ones fetched; while that fails, these still serve.
-func (s *keySource) current() *keySet {
+// current returns the latest keys, and renews them when they are old. While that fails, the old ones serve at once.
+func (s *keySource) current(ctx context.Context) *keySet {
 	known := s.latest.Load()
-	if known.keys == nil || time.Since(known.fetched) < keyLifetime {
+	age := time.Since(known.fetched)
+	if known.keys == nil || age < renewAfter {
 		return known
+	}
+	if age >= keyLifetime && !s.unreachable.Load() {
+		// After a quiet spell, one of them may have been withdrawn long ago.
+		_, _ = s.refresh(ctx, known)
+		return s.latest.Load()
 	}
 	if now, last := time.Now().Unix(), s.renewed.Load(); now-last > int64(fetchTimeout.Seconds()) && s.renewed.CompareAndSwap(last, now) {
 		go func() { _, _ = s.refresh(context.Background(), known) }()
@@ -110,6 +121,7 @@ func (s *keySource) current() *keySet {
 
 // refresh returns keys that are newer than stale, unless the issuer has been asked too often.
 func (s *keySource) refresh(ctx context.Context, stale *keySet) (*keySet, error) {
+	asked := time.Now()
 	select {
 	case s.fetching <- struct{}{}:
 		defer func() { <-s.fetching }()
@@ -119,15 +131,17 @@ func (s *keySource) refresh(ctx context.Context, stale *keySet) (*keySet, error)
 	if known := s.latest.Load(); known != stale {
 		return known, nil
 	}
-	if !s.pace.Allow() {
+	// Those who waited for a fetch that failed do not each try again.
+	if s.failure != nil && s.failedAt.After(asked) || !s.pace.Allow() {
 		return stale, s.failure
 	}
 	// Other requests wait for this fetch too.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), fetchTimeout)
 	defer cancel()
 	fresh, err := s.fetch(ctx)
+	s.unreachable.Store(err != nil)
 	if s.failure = nil; err != nil {
-		s.failure = fmt.Errorf("cannot get the keys of %s: %w", s.issuer, err)
+		s.failure, s.failedAt = fmt.Errorf("cannot get the keys of %s: %w", s.issuer, err), time.Now()
 		return nil, s.failure
 	}
 	s.latest.Store(fresh)
