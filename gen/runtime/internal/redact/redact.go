@@ -13,12 +13,14 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Mask stands in a secret's place, as it does in [url.URL.Redacted].
 const Mask = "xxxxx"
 
-// A shorter secret would match by chance, and masking those matches would only give it away.
+// A shorter secret would match by chance. In a message it is masked only as a whole word; in users' data, not at all.
 const (
 	shortestInText   = 4
 	shortestInResult = 6
@@ -78,7 +80,7 @@ func (r *Redactor) add(secret string) {
 }
 
 func (r *Redactor) addToText(secret string) {
-	if len(secret) < shortestInText {
+	if secret == "" {
 		return
 	}
 	quoted := strconv.Quote(secret)
@@ -126,10 +128,32 @@ func maskPasswords(text string) string {
 func (r *Redactor) String(text string) string {
 	if r != nil {
 		for _, secret := range r.inText {
-			text = strings.ReplaceAll(text, secret, Mask)
+			if len(secret) < shortestInText {
+				text = maskWord(text, secret)
+			} else {
+				text = strings.ReplaceAll(text, secret, Mask)
+			}
 		}
 	}
 	return maskPasswords(text)
+}
+
+// maskWord masks a word where no letter or digit adjoins it.
+func maskWord(text, word string) string {
+	inWord := func(c rune, _ int) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }
+	var masked strings.Builder
+	copied := 0
+	for from := 0; ; {
+		found := strings.Index(text[from:], word)
+		if found < 0 {
+			return masked.String() + text[copied:]
+		}
+		start, end := from+found, from+found+len(word)
+		if from = start + 1; !inWord(utf8.DecodeLastRuneInString(text[:start])) && !inWord(utf8.DecodeRuneInString(text[end:])) {
+			masked.WriteString(text[copied:start] + Mask)
+			copied, from = end, end
+		}
+	}
 }
 
 // Result masks the secrets in a result's JSON or text. A result holds users' data, so all else stays as it is.

@@ -19,7 +19,8 @@ func TestMessages(t *testing.T) {
 		`postgres://u@127.0.0.1:1/d&password=SAMPLE`:   `postgres://u@127.0.0.1:1/d&password=xxxxx`,
 		`host=h PASSWORD='a b' sslpassword=c&x=1`:      `host=h PASSWORD=xxxxx sslpassword=xxxxx&x=1`,
 		`write postgres://USER:PASSWORD@HOST`:          `write postgres://USER:PASSWORD@HOST`,
-		`abc at http://h:80/@ann, or ann@example.com`:  `abc at http://h:80/@ann, or ann@example.com`,
+		`at http://h:80/@ann, or ann@example.com`:      `at http://h:80/@ann, or ann@example.com`,
+		`abc, "abc" and abcabc, éabc or abc1: abc`:     `xxxxx, "xxxxx" and abcabc, éabc or abc1: xxxxx`,
 	} {
 		if got := r.String(text); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
