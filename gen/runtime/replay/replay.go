@@ -15,7 +15,7 @@ import (
 )
 
 // ErrReused is wrapped in the error for a request id that comes back with other arguments.
-var ErrReused = errors.New("was already used with other arguments")
+var ErrReused = runtime.CodeInvalidArguments.Errorf("was already used with other arguments")
 
 // Record is what is remembered of a request.
 type Record struct {
@@ -25,6 +25,8 @@ type Record struct {
 	// Result is the write's result as JSON, unless it ended in an Error marked with [Acted].
 	Result json.RawMessage `json:"result,omitempty"`
 	Error  string          `json:"error,omitempty"`
+	// Code is that of the Error, if it has one.
+	Code runtime.Code `json:"code,omitempty"`
 }
 
 // Log stores records. To survive a crash it must keep them in the same
@@ -125,7 +127,10 @@ func Once[T any](ctx context.Context, log Log, id string, arguments any, write f
 	record := Record{Key: request.Key, Digest: request.Digest}
 	result, err = write()
 	if _, mayHaveActed := errors.AsType[acted](err); mayHaveActed {
-		record.Error = err.Error()
+		if record.Error, record.Code = err.Error(), runtime.CodeOf(err); record.Code == runtime.CodeInternal {
+			// Its words are the operator's, and a repeat would show them to the caller.
+			record.Error, record.Code = "an internal error; the call may have taken effect", ""
+		}
 		return result, errors.Join(err, log.Keep(record))
 	} else if err != nil {
 		return result, err
@@ -141,7 +146,11 @@ func (r Request) replay(first *Record, result any) error {
 		return err
 	}
 	if first.Error != "" {
-		return errors.New(first.Error + " (the first result of this requestId; use a new one to try again)")
+		err := errors.New(first.Error + " (the first result of this requestId; use a new one to try again)")
+		if first.Code == "" {
+			return err
+		}
+		return first.Code.Wrap(err)
 	}
 	if err := json.Unmarshal(first.Result, result); err != nil {
 		return fmt.Errorf("request %.100q was already done, but its result cannot be read back: %w", r.id, err)

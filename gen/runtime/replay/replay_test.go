@@ -77,3 +77,19 @@ func TestRepeatsSideBySideWriteOnceAndOldOnesAreForgotten(t *testing.T) {
 		t.Errorf("%d writes, want 3", got)
 	}
 }
+
+func TestARepeatedFailureKeepsItsCodeAndHidesWhatWasInternal(t *testing.T) {
+	c := counter{log: replay.NewMemory(10)}
+	_, _ = c.write("", "1", replay.Acted(runtime.CodeTimedOut.Errorf("no reply")))
+	if _, err := c.write("", "1", nil); !errors.Is(err, runtime.CodeTimedOut) {
+		t.Errorf("got %v, with the code %q", err, string(runtime.CodeOf(err)))
+	}
+	_, _ = c.write("", "2", replay.Acted(runtime.Internal(errors.New("table accounts is locked"))))
+	if _, err := c.write("", "2", nil); err == nil || !strings.HasPrefix(err.Error(), "an internal error; the call may have taken effect (") {
+		t.Errorf("got %v", err)
+	}
+	_, err := replay.Once(t.Context(), c.log, "1", "other", func() (int, error) { return 0, nil })
+	if !errors.Is(err, replay.ErrReused) || runtime.CodeOf(err) != runtime.CodeInvalidArguments {
+		t.Errorf("got %v, with the code %q", err, string(runtime.CodeOf(err)))
+	}
+}
