@@ -29,7 +29,7 @@ import (
 )
 
 // ErrRemote refuses every path of a caller who is not on this machine.
-var ErrRemote = errors.New("a path works on stdio and the command line only, not over HTTP")
+var ErrRemote = engine.InvalidArguments.Errorf("a path works on stdio and the command line only, not over HTTP")
 
 // place is a file or folder, reached through a root that no link or rename can lead out of.
 type place struct {
@@ -69,7 +69,7 @@ func locate(ctx context.Context, path string) (located, error) {
 		return located{}, ErrRemote
 	}
 	if path == "" {
-		return located{}, errors.New("the path is empty")
+		return located{}, engine.InvalidArguments.Errorf("the path is empty")
 	}
 	policy := scope.Engine.Paths
 	if rest, inHome := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); inHome && policy.Home != "" {
@@ -92,9 +92,9 @@ func locate(ctx context.Context, path string) (located, error) {
 	case ok:
 		return found, nil
 	case len(folders) == 0:
-		return located{}, fmt.Errorf("%s is refused: no folder is allowed; the user can allow one by starting the server with --allow-dir DIR", path)
+		return located{}, engine.InvalidArguments.Errorf("%s is refused: no folder is allowed; the user can allow one by starting the server with --allow-dir DIR", path)
 	}
-	return located{}, fmt.Errorf("%s is outside the allowed folders (%s), or a link leads out of them; use a path in one, or the user can add one by starting the server with --allow-dir DIR",
+	return located{}, engine.InvalidArguments.Errorf("%s is outside the allowed folders (%s), or a link leads out of them; use a path in one, or the user can add one by starting the server with --allow-dir DIR",
 		path, strings.Join(folders, ", "))
 }
 

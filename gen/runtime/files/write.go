@@ -3,13 +3,14 @@ package files
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tenon/tenon/gen/runtime/internal/engine"
 )
 
 // WriteOptions say what [Write] may do.
@@ -34,7 +35,7 @@ func Write(ctx context.Context, path string, opts WriteOptions, fill func(io.Wri
 	fits := func(extension string) bool { return strings.EqualFold(extension, filepath.Ext(found.target)) }
 	// The person at the command line names files as they like, short of the store's own.
 	if !slices.ContainsFunc(opts.Extensions, fits) && (!found.policy.Any || isInside(found.target, found.policy.DataDir)) {
-		return "", fmt.Errorf("cannot write %s: the extension does not fit the format; end the name with %s", found.path, strings.Join(opts.Extensions, " or "))
+		return "", engine.InvalidArguments.Errorf("cannot write %s: the extension does not fit the format; end the name with %s", found.path, strings.Join(opts.Extensions, " or "))
 	}
 	at, err := found.openParent(opts.MakeFolders)
 	if err != nil {
@@ -48,7 +49,7 @@ func Write(ctx context.Context, path string, opts WriteOptions, fill func(io.Wri
 		case err != nil:
 			return cannotWrite(at.path, err)
 		case !info.Mode().IsRegular():
-			return fmt.Errorf("%s exists and is not a regular file; choose another path", at.path)
+			return engine.InvalidArguments.Errorf("%s exists and is not a regular file; choose another path", at.path)
 		case !opts.Overwrite:
 			return existsError{at.path}
 		}
@@ -72,7 +73,7 @@ func (e existsError) Error() string {
 	return e.path + " exists; choose another path, or pass overwrite: true"
 }
 
-func (existsError) Unwrap() error { return fs.ErrExist }
+func (existsError) Unwrap() []error { return []error{fs.ErrExist, engine.InvalidArguments} }
 
 // DirOptions say what [WriteDir] may do.
 type DirOptions struct {
@@ -91,7 +92,7 @@ func WriteDir(ctx context.Context, path string, opts DirOptions, fill func(root 
 		return "", err
 	}
 	if found.target == found.folder || isInside(found.policy.DataDir, found.target) {
-		return "", fmt.Errorf("cannot replace %s, which the server uses; name a new folder inside it", found.path)
+		return "", engine.InvalidArguments.Errorf("cannot replace %s, which the server uses; name a new folder inside it", found.path)
 	}
 	at, err := found.openParent(false)
 	if err != nil {
@@ -160,9 +161,9 @@ func (p place) replaceable(opts DirOptions) error {
 		case entry.IsDir(), entry.Name() == ".DS_Store": // macOS leaves one in every folder that is looked at
 			return nil
 		case name == top:
-			return fmt.Errorf("%s exists and is not a folder; choose another path", p.path)
+			return engine.InvalidArguments.Errorf("%s exists and is not a folder; choose another path", p.path)
 		case opts.Owns == nil || !opts.Owns(inner):
-			return fmt.Errorf("%s holds %s, which would be lost; choose another path, or move that file away", p.path, inner)
+			return engine.InvalidArguments.Errorf("%s holds %s, which would be lost; choose another path, or move that file away", p.path, inner)
 		case !opts.Overwrite:
 			return existsError{p.path}
 		}
@@ -176,11 +177,11 @@ func locateForWriting(ctx context.Context, path string) (located, error) {
 		return found, err
 	}
 	if isInside(found.target, found.policy.DataDir) {
-		return located{}, fmt.Errorf("cannot write %s: it is in the server's data folder; choose a path outside %s", found.path, found.policy.DataDir)
+		return located{}, engine.InvalidArguments.Errorf("cannot write %s: it is in the server's data folder; choose a path outside %s", found.path, found.policy.DataDir)
 	}
 	for part := range strings.SplitSeq(strings.TrimPrefix(found.target, found.folder), string(filepath.Separator)) {
 		if strings.HasPrefix(part, ".") {
-			return located{}, fmt.Errorf("cannot write %s: %s starts with a dot, as programs' settings do; choose a path without one", found.path, part)
+			return located{}, engine.InvalidArguments.Errorf("cannot write %s: %s starts with a dot, as programs' settings do; choose a path without one", found.path, part)
 		}
 	}
 	return found, nil
@@ -195,7 +196,7 @@ func (l located) openParent(makeFolders bool) (place, error) {
 	if makeFolders {
 		err = at.root.MkdirAll(filepath.Dir(at.name), 0o777)
 	} else if _, err = at.root.Stat(filepath.Dir(at.name)); errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("the folder %s does not exist", filepath.Dir(l.path))
+		err = engine.InvalidArguments.Errorf("the folder %s does not exist", filepath.Dir(l.path))
 	}
 	if err != nil {
 		at.root.Close()
