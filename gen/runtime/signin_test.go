@@ -136,7 +136,7 @@ func TestTooLittleScopeIsAChallengeOnEveryRoute(t *testing.T) {
 	wantAll(t, fetch(t, "GET", s.URL+"/page/a", "", stranger), challenge("plain:read")...)
 	wantAll(t, fetch(t, "DELETE", s.URL+"/thing", "", reader), challenge("plain:write")...)
 	wantEqual(t, len(p.seen()), 0)
-	wantAll(t, fetch(t, "GET", s.URL+"/metrics", "", reader), `mcp_tool_calls_total{tool="write",outcome="refused"} 2`)
+	wantAll(t, fetch(t, "GET", s.URL+"/metrics", "", reader), `mcp_tool_calls_total{tool="write",outcome="refused"} 4`)
 }
 
 func TestASessionBelongsToItsCaller(t *testing.T) {
@@ -171,7 +171,7 @@ func TestALinkGrantsNoMoreThanItsMakerHadOrAskedFor(t *testing.T) {
 		t.Errorf("the link outlives its token, until %v", expires)
 	}
 	wantAll(t, fetch(t, "GET", replica.URL+viewer+"/page/a", ""), "page a")
-	wantAll(t, fetch(t, "DELETE", s.URL+viewer+"/thing", ""), "status 403", "POST /link?access=write")
+	wantAll(t, fetch(t, "DELETE", s.URL+viewer+"/thing", ""), "status 403", "POST /link?access=write", "toolset=plain")
 	editor, _ := link(t, s.URL, "?access=write&toolset=plain", writer)
 	wantAll(t, fetch(t, "DELETE", s.URL+editor+"/thing", ""), "deleted by ann")
 	wantAll(t, fetch(t, "POST", s.URL+editor+"/link?access=write", ""), "status 401")

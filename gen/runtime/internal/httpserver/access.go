@@ -127,7 +127,8 @@ func (h *Handler) admit(w http.ResponseWriter, r *http.Request, v visit) (contex
 		writeSignInPage(w, http.StatusForbidden, "This address does not open that page. Sign in again.")
 	case byLink:
 		a.challenge(w, "insufficient_scope", needed)
-		refuse(w, http.StatusForbidden, "this link lacks the scope %q; ask for one that may write with POST /link?access=write", needed[0])
+		refuse(w, http.StatusForbidden, "this link lacks the scope %q; ask for another with POST /link?access=%s&toolset=%s",
+			needed[0], strings.TrimPrefix(needed[0], v.module.Name+":"), v.module.Name)
 	default:
 		a.challenge(w, "insufficient_scope", needed)
 		refuse(w, http.StatusForbidden, "%v", caller.Check(fmt.Sprintf("%s %.200s", r.Method, r.URL.Path), needed))

@@ -44,6 +44,8 @@ type Handler struct {
 	ready    readiness
 	started  time.Time
 	streams  atomic.Int64
+	// cannotFlush warns of middleware that holds streams back.
+	cannotFlush sync.Once
 
 	// draining ends when shutdown begins. From then on, requests only falls.
 	draining context.Context

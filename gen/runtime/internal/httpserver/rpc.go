@@ -72,14 +72,22 @@ func (h *Handler) authorize(w http.ResponseWriter, r *http.Request, request *pro
 		return true
 	}
 	subject := request.Method
-	if call := request.Call; call != nil {
-		// The interceptors and the log see this attempt too.
-		subject = call.Name()
-		call.Refuse(caller.Check(subject, needed))
+	if request.Call != nil {
+		subject = request.Call.Name()
+	}
+	why := caller.Check(subject, needed)
+	noteRefusal(r, request, why)
+	h.forbid(w, r, request.ID, why, needed)
+	return false
+}
+
+// noteRefusal shows the interceptors and the log a call that is not to run.
+func noteRefusal(r *http.Request, request *protocol.Request, why error) {
+	if request.Call != nil {
+		request.RemoteAddr = r.RemoteAddr
+		request.Call.Refuse(why)
 		request.Run(r.Context(), nil)
 	}
-	h.forbid(w, r, request.ID, caller.Check(subject, needed), needed)
-	return false
 }
 
 func (h *Handler) forbid(w http.ResponseWriter, r *http.Request, id jsonrpc.ID, why error, needed []string) {
@@ -107,14 +115,22 @@ func (h *Handler) admitBatch(w http.ResponseWriter, r *http.Request, body []byte
 	if caller.Allows(engine.AllScopes) {
 		return messages, true
 	}
+	read := func(data []byte) *protocol.Request {
+		message, _ := wire.Parse(data) // one that is broken is refused in its turn
+		return h.protocol.ReadBare(message)
+	}
 	var needed []string
 	for _, data := range messages {
-		message, _ := wire.Parse(data) // one that is broken is refused in its turn
-		needed = append(needed, h.protocol.ReadBare(message).Scopes()...)
+		needed = append(needed, read(data).Scopes()...)
 	}
 	slices.Sort(needed)
 	needed = slices.Compact(needed)
 	if err := caller.Check("this batch", needed); err != nil {
+		for _, data := range messages {
+			if request := read(data); !caller.Allows(request.Scopes()...) {
+				noteRefusal(r, request, err)
+			}
+		}
 		h.forbid(w, r, jsonrpc.ID{}, err, needed)
 		return nil, false
 	}

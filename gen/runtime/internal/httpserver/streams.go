@@ -2,6 +2,8 @@ package httpserver
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"sync/atomic"
@@ -34,7 +36,14 @@ func (w *streamWriter) FlushError() error {
 		}
 		w.handler.streams.Add(1)
 	}
-	return http.NewResponseController(w.ResponseWriter).Flush()
+	err := http.NewResponseController(w.ResponseWriter).Flush()
+	if errors.Is(err, http.ErrNotSupported) {
+		w.handler.cannotFlush.Do(func() {
+			w.handler.protocol.Engine.Logger.Warn("streams cannot reach their clients: give the middleware's ResponseWriter an Unwrap method",
+				"type", fmt.Sprintf("%T", w.ResponseWriter))
+		})
+	}
+	return err
 }
 
 func (w *streamWriter) end() {
