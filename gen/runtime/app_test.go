@@ -419,10 +419,25 @@ func TestWhatTheSpecAddsToATool(t *testing.T) {
 }
 
 func TestWarningsReachTheCallerWithoutAPlaceInTheResult(t *testing.T) {
+	for _, test := range []struct {
+		schema    catalog.JSON
+		raw, want string
+	}{
+		{anyObject, `{}`, `{"warnings":["noted"]}`},
+		{`{"type":"object","properties":{"n":{}},"additionalProperties":true}`, `{"n":{}} `, `{"n":{},"warnings":["noted"]}`},
+		{anyObject, `{"warnings":1}`, `{"warnings":1}`},
+		{`{"type":"object"}`, `{}`, `{}`},
+		{`{"type":"object","properties":{"warnings":{"type":"integer"}}}`, `{}`, `{}`},
+		{`{"type":"object","properties":{},"additionalProperties":false}`, `{}`, `{}`},
+		{`{"type":"object","properties":{},"maxProperties":0}`, `{}`, `{}`},
+	} {
+		server := probeServer()
+		server.Catalog = changed(func(plain *toolset) { plain.Tools[0].OutputSchema = test.schema })
+		result, _ := runtimetest.Start(t, server).CallTool(t.Context(), "write", fmt.Appendf(nil, `{"unlisted":true,"raw":%q}`, test.raw))
+		wantEqual(t, result, runtime.Result{Structured: json.RawMessage(test.want), Content: []runtime.Content{runtime.Text("Warnings:\nnoted")}})
+	}
 	s := runtimetest.Start(t, probeServer())
-	result, _ := s.CallTool(t.Context(), "write", json.RawMessage(`{"unlisted":true,"raw":"{}"}`))
-	wantEqual(t, result, runtime.Result{Structured: json.RawMessage("{}"), Content: []runtime.Content{runtime.Text("Warnings:\nnoted")}})
-	result, _ = s.CallTool(t.Context(), "write", json.RawMessage(`{"unlisted":true}`)) // its handler lists them
+	result, _ := s.CallTool(t.Context(), "write", json.RawMessage(`{"unlisted":true}`)) // its handler lists them
 	wantEqual(t, len(result.Content), 0)
 	stdout, stderr, _ := execute(probeServer(), nil, "", "call", "write", `{"unlisted":true,"raw":"{}"}`)
 	wantEqual(t, stdout+stderr, "{}\nwarning: noted\n")
@@ -501,4 +516,21 @@ func TestPromptsOnTheCommandLineAndThroughACaller(t *testing.T) {
 	}
 	messages, err := runtimetest.Start(t, probeServer()).GetPrompt(t.Context(), "review", map[string]string{"name": "this"})
 	wantEqual(t, []any{messages, err}, []any{[]runtime.Message{{Role: "user", Content: runtime.Text("this")}}, nil})
+}
+
+func TestMiddlewareThatHoldsStreamsBackIsNamed(t *testing.T) {
+	type statusRecorder struct{ http.ResponseWriter }
+	synctest.Test(t, func(t *testing.T) {
+		var log strings.Builder
+		app, err := runtime.Open(t.Context(), probeServer(), &runtime.Options{DataDir: t.TempDir(), Logger: slog.New(slog.NewTextHandler(&log, nil))})
+		wantEqual(t, err, nil)
+		for range 2 {
+			ctx, hangUp := context.WithTimeout(t.Context(), time.Second)
+			app.ServeHTTP(statusRecorder{httptest.NewRecorder()}, httptest.NewRequestWithContext(ctx, "GET", "/events", nil))
+			hangUp()
+		}
+		wantEqual(t, app.Shutdown(t.Context()), nil)
+		wantAll(t, log.String(), "an Unwrap method", "type=runtime_test.statusRecorder")
+		wantEqual(t, strings.Count(log.String(), "\n"), 1)
+	})
 }

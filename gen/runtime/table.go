@@ -23,7 +23,7 @@ type Call[R any] struct {
 	// take effect in the order in which one connection sent them.
 	State string
 	// Warnings name dropped nulls and unknown keys that were kept.
-	// They follow a tool's result as a block of text, unless WarningsListed says that it has them.
+	// They are added to a tool's result, unless WarningsListed says that it has them.
 	Warnings       []string
 	WarningsListed bool
 	// Secrets are values in the arguments that the call's errors and log lines must not hold.

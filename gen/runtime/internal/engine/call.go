@@ -242,7 +242,7 @@ func (c *Call) finish(result *Result) error {
 	}
 	result.Structured = oneLine(result.Structured)
 	if c.info.Method == CallTool && !c.job.WarningsListed {
-		result.warn(c.job.Warnings)
+		c.warn(result)
 	}
 	size := result.oversize(c.engine.MaxResult)
 	if size == 0 {

@@ -20,7 +20,7 @@ type Result struct {
 	// Structured is a tool's JSON, also sent as the first text block, before Content.
 	Structured json.RawMessage
 	Content    []mcp.Content
-	// Warnings are those of a tool's arguments that its result does not list. They are sent as the last text block.
+	// Warnings are those of a tool's arguments that its handler did not list. They are sent as the last text block.
 	Warnings []string
 	// Failure is set if the tool failed, whatever the shape.
 	Failure *Failure
@@ -36,15 +36,6 @@ const FailureKey = "tenon/failure"
 
 func (r *Result) failureMeta() bool {
 	return r.Failure != nil && (r.Failure.Code != "" || r.Failure.ID != "")
-}
-
-func (r *Result) warn(warnings []string) {
-	for _, warning := range warnings {
-		// A handler may have listed it, from runtime.Warnings.
-		if !bytes.Contains(r.Structured, wire.AppendString(nil, []byte(warning))) {
-			r.Warnings = append(r.Warnings, warning)
-		}
-	}
 }
 
 // blocks returns those that follow the structured result's.
