@@ -76,7 +76,7 @@ func (h *handler) datedOutline(ctx context.Context, in gen.ExportScheduleInput, 
 	today := calendar.FromClock(time.Now()).Midnight()
 	start := codec.Or(in.StartDate, (today + calendar.Time((7-today.Weekday())%7+1)*calendar.Day).Date())
 	if _, _, err := calendar.ParseTime(start, nil); err != nil {
-		return nil, fmt.Errorf("start_date: %w", err)
+		return nil, runtime.CodeInvalidArguments.Errorf("start_date: %w", err)
 	}
 	countsClockTime := outline.CountsClockTime(&stored.Problem)
 	if countsClockTime && in.StartDate == nil && in.Format == gen.ExportFormatMspdi {
@@ -112,7 +112,7 @@ func (h *handler) RenderSchedule(ctx context.Context, in gen.RenderScheduleInput
 	}
 	first, total := int(in.OffsetOrDefault()), len(plan.Rows)
 	if first >= max(total, 1) {
-		return nil, fmt.Errorf("offset %d is past the plan's %d rows", first, total)
+		return nil, runtime.CodeInvalidArguments.Errorf("offset %d is past the plan's %d rows", first, total)
 	}
 	picture, drawn, err := gantt.PNG(plan, first, int(in.LimitOrDefault()))
 	if err != nil {

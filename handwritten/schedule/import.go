@@ -38,7 +38,7 @@ func (h *handler) ImportSchedule(ctx context.Context, in gen.ImportScheduleInput
 func fileOf(ctx context.Context, in *gen.ImportScheduleInput) ([]byte, error) {
 	switch path, content := codec.Or(in.Path, ""), codec.Or(in.Content, ""); {
 	case path != "" && content != "":
-		return nil, errors.New("give content or path, not both")
+		return nil, runtime.CodeInvalidArguments.Errorf("give content or path, not both")
 	case path != "":
 		data, err := files.Read(ctx, path, gen.LimitImportBytes)
 		if errors.Is(err, files.ErrRemote) {
@@ -46,11 +46,11 @@ func fileOf(ctx context.Context, in *gen.ImportScheduleInput) ([]byte, error) {
 		}
 		return data, err
 	case in.Content == nil:
-		return nil, errors.New("give the file's text as content, or its path")
+		return nil, runtime.CodeInvalidArguments.Errorf("give the file's text as content, or its path")
 	case strings.EqualFold(codec.Or(in.Encoding, ""), inBase64):
 		data, err := base64.StdEncoding.DecodeString(content)
 		if in.Encoding = nil; err != nil {
-			err = fmt.Errorf("content is not in base64: %w", err)
+			err = runtime.CodeInvalidArguments.Errorf("content is not in base64: %w", err)
 		}
 		return data, err
 	default:
