@@ -1657,9 +1657,9 @@ type Link struct {
 	ID string `json:"id"`
 	// Which ends are tied, the predecessor's first.
 	Type *LinkType `json:"type,omitzero"`
-	// The least gap; it may be negative.
+	// The minimum lag; it may be negative.
 	Lag Span `json:"lag,omitzero"`
-	// The greatest gap.
+	// The maximum lag.
 	MaxLag Span `json:"max_lag,omitzero"`
 	// The lags ignore calendars.
 	Elapsed *bool `json:"elapsed,omitzero"`

@@ -8,7 +8,7 @@ properties:
     description: Which ends are tied, the predecessor's first.
     enum: [FS, SS, FF, SF]
     default: FS
-  lag: {$ref: span.yaml, description: The least gap; it may be negative.}
-  max_lag: {$ref: span.yaml, description: The greatest gap.}
+  lag: {$ref: span.yaml, description: The minimum lag; it may be negative.}
+  max_lag: {$ref: span.yaml, description: The maximum lag.}
   elapsed: {type: boolean, description: The lags ignore calendars.}
   calendar: {type: string, description: The name in constraints.calendars that the lags count in.}

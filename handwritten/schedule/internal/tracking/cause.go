@@ -91,7 +91,13 @@ func (c *comparer) explain(a *activity) *cause {
 	was := c.was(a)
 	if was == nil || switched(was.Row, a.Row) {
 		why := cmp.Or(c.methodChange(a), c.rooted(a.ID, originKey{kind: gen.CauseKindEdit, id: a.ID}, "%s was added", a))
-		why.own = model.MaxTime
+		// New work answers for its own length. A delay beyond that belongs to what it waits for.
+		why.own = c.between(a.start, a.end)
+		for _, h := range c.holds(a) {
+			if why.behind == nil && h.tight && h.by != nil && c.difference(h.by) != "" {
+				why.behind = c.causeOf(h.by)
+			}
+		}
 		return why
 	}
 	shift := c.between(was.end+c.offset, a.end)

@@ -292,3 +292,7 @@ days off reach the calendars of an imported file:
     analysis: {changes: [{cause: {kind: leave}}, {cause: {kind: leave}}]}
   - in: {now: 0, compact: true, constraints: {calendar: {remove_holidays: ["2027-03-01", "2027-03-02"]}}, resources: {x: {calendar: {remove_holidays: ["2027-03-03"]}}}}
     rows: {a: {end_date: "2027-03-02T17:00:00"}, b: {end_date: "2027-03-02T17:00:00"}}
+new work answers only for its own part of the slip:
+  - in: {activities: [{id: a, duration: 4}]}
+  - in: {now: 4, progress: [{id: a, remaining: 3}], add: [{id: b, duration: 1, dependencies: [a]}]}
+    analysis: {slip: 4, causes: [{root: a, finish_slip: 3}, {root: b, finish_slip: 1}]}
