@@ -20,7 +20,6 @@ import (
 )
 
 func (h *handler) ExportCourse(ctx context.Context, in spec.ExportCourseInput) (spec.ExportCourseOutput, error) {
-	defer boundGarbage()()
 	format := spec.ExportFormatStatic
 	switch extension := strings.ToLower(filepath.Ext(codec.Or(in.Path, ""))); {
 	case in.Format != nil:

@@ -82,7 +82,6 @@ func (h *handler) DeleteCard(ctx context.Context, in spec.DeleteCardInput) (spec
 }
 
 func (h *handler) ImportCourse(ctx context.Context, in spec.ImportCourseInput) (spec.ImportCourseOutput, error) {
-	defer boundGarbage()()
 	runtime.Progress(ctx, 1, 3, "reading")
 	source, err := importing.Read(ctx, in)
 	if err != nil {
