@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
 	"github.com/tenon/tenon/handwritten/internal/shareddata"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 func TestCardLifeCycle(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/authoring"
 	"github.com/tenon/tenon/handwritten/course/internal/blank"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
 	"github.com/tenon/tenon/handwritten/internal/store"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 func (h *handler) check(ctx context.Context) []runtime.Finding {

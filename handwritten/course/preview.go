@@ -14,7 +14,7 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/pipeline"
 	"github.com/tenon/tenon/handwritten/course/internal/storage"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 const (

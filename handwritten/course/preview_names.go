@@ -8,7 +8,7 @@ import (
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/pipeline"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // checkLearner warns of misspelt names, which would make a strategy seem to do nothing.

@@ -15,7 +15,7 @@ import (
 	catalogue "github.com/tenon/tenon/generated/content"
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 func (h *handler) ReadCourse(ctx context.Context, in spec.ReadCourseInput) (json.RawMessage, error) {

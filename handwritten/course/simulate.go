@@ -12,7 +12,7 @@ import (
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/simulation"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 func (h *handler) SimulateLearners(ctx context.Context, in spec.SimulateLearnersInput) (out spec.SimulateLearnersOutput, err error) {

@@ -10,7 +10,7 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/config"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 func (h *handler) ReadStrategies(ctx context.Context, p spec.StrategiesParams) (spec.StrategyList, error) {

@@ -8,7 +8,7 @@ import (
 
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 func (h *handler) ReadTagUnion(ctx context.Context, p spec.TagUnionParams) (spec.TagSelection, error) {

@@ -13,9 +13,9 @@ import (
 	"github.com/tenon/tenon/gen/runtime/fit"
 	api "github.com/tenon/tenon/generated/disting"
 	"github.com/tenon/tenon/handwritten/disting/internal/card"
-	"github.com/tenon/tenon/handwritten/disting/internal/editor"
 	"github.com/tenon/tenon/handwritten/disting/internal/session"
 	"github.com/tenon/tenon/handwritten/disting/internal/transfer"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // listBudget leaves room for the message and the warnings.
@@ -81,7 +81,7 @@ func listFiles(ctx context.Context, c session.Call, offset int, result *api.File
 	})
 	shown := fit.Count(entries, listBudget, api.EncodeFileEntry)
 	result.Data.Entries = append([]api.FileEntry{}, entries[:shown]...)
-	result.Message = fmt.Sprintf("%s holds %s.", result.Data.Path, editor.Plural(len(all), "item"))
+	result.Message = fmt.Sprintf("%s holds %s.", result.Data.Path, words.Count(len(all), "item"))
 	if shown < len(entries) {
 		result.Data.NextOffset = new(wide(offset + shown))
 		result.Message += fmt.Sprintf(" Give offset %d for more.", offset+shown)
@@ -160,9 +160,9 @@ func transferFiles(ctx context.Context, c session.Call, in api.ManageFilesInput,
 	if in.Action == api.FileActionUpload || in.Action == api.FileActionRestore {
 		destination = cmp.Or(strings.TrimSuffix(name, "/"), "the SD card")
 	}
-	result.Message = fmt.Sprintf("Copied %s (%s) to %s.", editor.Plural(len(job.Copied), "file"), editor.Plural(job.Bytes, "byte"), destination)
+	result.Message = fmt.Sprintf("Copied %s (%s) to %s.", words.Count(len(job.Copied), "file"), words.Count(job.Bytes, "byte"), destination)
 	if job.Unchanged > 0 {
-		result.Message += fmt.Sprintf(" Skipped %s that had not changed.", editor.Plural(job.Unchanged, "file"))
+		result.Message += fmt.Sprintf(" Skipped %s that had not changed.", words.Count(job.Unchanged, "file"))
 	}
 	result.Data = api.Files{
 		Path: name, LocalPath: &local, Copied: new(wide(len(job.Copied))), Unchanged: new(wide(job.Unchanged)), Bytes: new(wide(job.Bytes)),

@@ -9,6 +9,7 @@ import (
 	api "github.com/tenon/tenon/generated/disting"
 	"github.com/tenon/tenon/handwritten/disting/internal/editor"
 	"github.com/tenon/tenon/handwritten/disting/internal/session"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 func (h handler) ManagePreset(ctx context.Context, in api.ManagePresetInput) (api.PresetResult, error) {
@@ -23,7 +24,7 @@ func (h handler) ManagePreset(ctx context.Context, in api.ManagePresetInput) (ap
 			result.Message = fmt.Sprintf("Started the empty preset %q.", o.Name)
 		case in.Action == api.PresetActionLoad:
 			o, err = c.Load(ctx, strings.TrimSpace(text(in.Path)+name), in.AppendOrDefault(), in.ConfirmOrDefault())
-			result.Message = fmt.Sprintf("Loaded %s. %q has %s.", o.Path, o.Name, editor.Plural(len(o.Slots), "slot"))
+			result.Message = fmt.Sprintf("Loaded %s. %q has %s.", o.Path, o.Name, words.Count(len(o.Slots), "slot"))
 		case in.Action == api.PresetActionSave:
 			var confirmed bool
 			o, confirmed, err = c.Save(ctx, name, in.OverwriteOrDefault())

@@ -10,6 +10,7 @@ import (
 	api "github.com/tenon/tenon/generated/disting"
 	"github.com/tenon/tenon/handwritten/disting/internal/editor"
 	"github.com/tenon/tenon/handwritten/disting/internal/session"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 func (h handler) GetParameterValue(ctx context.Context, in api.GetParameterValueInput) (api.ReadingResult, error) {
@@ -104,7 +105,7 @@ func (h handler) SetMultipleParameters(ctx context.Context, in api.SetMultiplePa
 	if err != nil {
 		return result, &batchError{error: errors.New(batchFailure(writes, err)), cause: err, data: result.Data}
 	}
-	result.Message = fmt.Sprintf("Set %s.", editor.Plural(len(writes), "parameter"))
+	result.Message = fmt.Sprintf("Set %s.", words.Count(len(writes), "parameter"))
 	return result, nil
 }
 

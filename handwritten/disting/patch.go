@@ -13,6 +13,7 @@ import (
 	"github.com/tenon/tenon/handwritten/disting/internal/editor"
 	"github.com/tenon/tenon/handwritten/disting/internal/session"
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 func (h handler) BuildPreset(ctx context.Context, in api.BuildPresetInput) (api.BuildResult, error) {
@@ -33,7 +34,7 @@ func (h handler) BuildPreset(ctx context.Context, in api.BuildPresetInput) (api.
 		result.Data = api.Built{PresetName: built.Name, Algorithms: each(built.Slots, algorithm), DryRun: ifTrue(dry), Unchecked: built.Unchecked}
 		wires := each(built.Wires, func(w editor.Wire) api.Connection { return api.Connection{From: w.From, To: w.To, Bus: w.Bus} })
 		result.Data.Connections = wires[:fit.Count(wires, runtime.ResultBudget/2, api.EncodeConnection)]
-		switch slots := editor.Plural(len(built.Slots), "slot"); {
+		switch slots := words.Count(len(built.Slots), "slot"); {
 		case options.CheckOnly:
 			result.Message = fmt.Sprintf("Nothing was changed. %q would have %s. Connections' parameters, values that need a search and all of the slots in unchecked are checked only as it is built.", built.Name, slots)
 		case dry:

@@ -9,6 +9,7 @@ import (
 	api "github.com/tenon/tenon/generated/disting"
 	"github.com/tenon/tenon/handwritten/disting/internal/editor"
 	"github.com/tenon/tenon/handwritten/disting/internal/session"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // leanestParameter is fewer bytes than any parameter takes in a result.
@@ -64,7 +65,7 @@ func fullestThatFits(c session.Call, preset editor.Preset, details []api.Detail)
 
 func presetResult(preset editor.Preset, detail api.Detail) api.Preset {
 	result := api.Preset{
-		Message:    fmt.Sprintf("%q has %s.", preset.Name, editor.Plural(preset.SlotCount, "slot")),
+		Message:    fmt.Sprintf("%q has %s.", preset.Name, words.Count(preset.SlotCount, "slot")),
 		PresetName: preset.Name, Detail: detail, SlotCount: wide(preset.SlotCount),
 	}
 	switch detail {

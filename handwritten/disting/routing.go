@@ -7,6 +7,7 @@ import (
 	api "github.com/tenon/tenon/generated/disting"
 	"github.com/tenon/tenon/handwritten/disting/internal/editor"
 	"github.com/tenon/tenon/handwritten/disting/internal/session"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 func (h handler) GetRouting(ctx context.Context, in api.GetRoutingInput) (api.RoutingResult, error) {
@@ -17,7 +18,7 @@ func (h handler) GetRouting(ctx context.Context, in api.GetRoutingInput) (api.Ro
 		}
 		flow := routing(r)
 		result.Data = api.Overview{Slots: flow.Slots, FreeBuses: flow.FreeBuses}
-		result.Message = fmt.Sprintf("The preset has %s.", editor.Plural(len(r.Slots), "slot"))
+		result.Message = fmt.Sprintf("The preset has %s.", words.Count(len(r.Slots), "slot"))
 		load, err := c.CPU(ctx, len(r.Slots))
 		if err != nil {
 			return result, err

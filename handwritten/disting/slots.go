@@ -8,6 +8,7 @@ import (
 	"github.com/tenon/tenon/handwritten/disting/internal/editor"
 	"github.com/tenon/tenon/handwritten/disting/internal/session"
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 func (h handler) SearchAlgorithms(ctx context.Context, in api.SearchAlgorithmsInput) (api.SearchResult, error) {
@@ -19,7 +20,7 @@ func (h handler) SearchAlgorithms(ctx context.Context, in api.SearchAlgorithmsIn
 		first := min(int(in.OffsetOrDefault()), len(found))
 		end := min(first+int(in.LimitOrDefault()), len(found))
 		result := api.SearchResult{
-			Message:   fmt.Sprintf("Found %s.", editor.Plural(len(found), "algorithm")),
+			Message:   fmt.Sprintf("Found %s.", words.Count(len(found), "algorithm")),
 			Data:      api.Matches{Total: wide(len(found)), Algorithms: each(found[first:end], libraryEntry)},
 			Simulated: ifTrue(c.Simulated), Warnings: c.Warnings(),
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/fit"
 	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/internal/words"
 	"github.com/tenon/tenon/handwritten/schedule/internal/planner"
 	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 	"github.com/tenon/tenon/handwritten/schedule/internal/storage"
@@ -31,7 +32,7 @@ func (h *handler) ConvertActivities(ctx context.Context, in gen.Request) (gen.Co
 	}
 	return gen.ConvertActivitiesOutput{
 		Status: gen.StatusSuccess, Problem: problem,
-		Reason:   "Converted " + request.Count(int(analysis.ActivitiesAnalyzed), "activity", "activities") + "; pass the problem to run_planner",
+		Reason:   "Converted " + words.Count(int(analysis.ActivitiesAnalyzed), "activity") + "; pass the problem to run_planner",
 		Analysis: gen.Conversion{ActivitiesAnalyzed: analysis.ActivitiesAnalyzed, DependenciesFound: analysis.DependenciesFound, Warnings: analysis.Warnings},
 	}, nil
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/generated/universe"
-	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // listCommands describes every command, or those of one category in full.
@@ -70,5 +70,5 @@ func findCategory(categories []universe.Category, sent string) (universe.Categor
 	if nearest != "" {
 		hint = fmt.Sprintf("; did you mean %q?", nearest)
 	}
-	return universe.Category{}, runtime.CodeInvalidArguments.Errorf("/category: %s is not one of %s%s", graph.Quote(sent), strings.Join(names, ", "), hint)
+	return universe.Category{}, runtime.CodeInvalidArguments.Errorf("/category: %s is not one of %s%s", words.Quote(sent), strings.Join(names, ", "), hint)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // SetOrbit puts a body on the orbit that elements describe, by one updateStar. Without a period, the body keeps its own.
@@ -38,12 +39,12 @@ func (s *Service) SetOrbit(ctx context.Context, id, bodyID string, elements geom
 		}
 		outcome, err := v.send([]shared.Command{&shared.UpdateStar{ID: bodyID, Payload: patch}}, SendOptions{ExpectedVersion: expectedVersion, Brief: true})
 		if orbit.Speed == 0 {
-			outcome.Warnings = append(outcome.Warnings, fmt.Sprintf("%s will not move, as it has no period yet; give one in elements", graph.Quote(bodyID)))
+			outcome.Warnings = append(outcome.Warnings, fmt.Sprintf("%s will not move, as it has no period yet; give one in elements", words.Quote(bodyID)))
 		}
 		if body.ParentID != nil {
 			if parent := graph.Bodies.Get(v.Draft, *body.ParentID); parent != nil && periapsis < parent.Radius && apoapsis > parent.Radius {
 				outcome.Warnings = append(outcome.Warnings, fmt.Sprintf("%s will pass through %s: its periapsis of %.4g is within that radius of %g",
-					graph.Quote(bodyID), graph.Quote(parent.ID), periapsis, parent.Radius))
+					words.Quote(bodyID), words.Quote(parent.ID), periapsis, parent.Radius))
 			}
 		}
 		return outcome, err

@@ -10,6 +10,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
 	"github.com/tenon/tenon/handwritten/internal/store"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // ErrNotFound is wrapped in the error for a universe that does not exist.
@@ -75,7 +76,7 @@ func inView(tx *store.Tx, id string, evenDeleted bool, fn func(v *View) error) e
 	} else if err != nil {
 		return err
 	} else if !info.DeletedAt.IsZero() && !evenDeleted {
-		return fmt.Errorf("/universeId: universe %s %w, as it was deleted; revert_universe with no version restores it", graph.Quote(id), ErrNotFound)
+		return fmt.Errorf("/universeId: universe %s %w, as it was deleted; revert_universe with no version restores it", words.Quote(id), ErrNotFound)
 	}
 	v := newView(tx, info)
 	err = fn(v)
@@ -92,7 +93,7 @@ func notFound(tx *store.Tx, id string) error {
 		return err
 	}
 	hint := func(format string, args ...any) error {
-		return fmt.Errorf("/universeId: universe %s %w; %s", graph.Quote(id), ErrNotFound, fmt.Sprintf(format, args...))
+		return fmt.Errorf("/universeId: universe %s %w; %s", words.Quote(id), ErrNotFound, fmt.Sprintf(format, args...))
 	}
 	ids := make([]string, len(known))
 	var named, newest []string
@@ -101,7 +102,7 @@ func notFound(tx *store.Tx, id string) error {
 			named = append(named, info.ID)
 		}
 		if ids[i] = info.ID; i < shown {
-			newest = append(newest, fmt.Sprintf("%q (named %s)", info.ID, graph.Quote(info.Name)))
+			newest = append(newest, fmt.Sprintf("%q (named %s)", info.ID, words.Quote(info.Name)))
 		}
 	}
 	switch nearest := codec.Nearest(id, ids); {

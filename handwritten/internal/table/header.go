@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Field is something that a column may give.
@@ -174,15 +175,7 @@ func (t *Table) checkMapping() error {
 
 func (t *Table) headings() string {
 	const most = 40
-	headings := slices.Compact(t.Header.Filled())
-	shown := make([]string, min(len(headings), most))
-	for i := range shown {
-		shown[i] = fmt.Sprintf("%.60q", strings.TrimSpace(headings[i]))
-	}
-	if len(headings) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(headings)-most)
-	}
-	return strings.Join(shown, ", ")
+	return words.First(most, slices.Compact(t.Header.Filled()), func(heading string) string { return words.Quote(strings.TrimSpace(heading)) })
 }
 
 // Mapping spells the columns argument that has the user's own entries, and these over them.

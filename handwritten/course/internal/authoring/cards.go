@@ -13,7 +13,7 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 	"github.com/tenon/tenon/handwritten/course/internal/storage"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // derivedID returns the same UUID for the same text, so that a repeat of a write, or another server, finds what it made.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Edit gathers the changes to any number of cards. It is the one way to tag a card, so every tag gets its rating.

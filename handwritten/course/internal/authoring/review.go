@@ -11,7 +11,7 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/config"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/pipeline"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Review warns of what a valid new strategy would do, beside the others, that its author may not mean. See also [Locks].

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 var errUncheckable = errors.New("the shape's schema cannot be used")

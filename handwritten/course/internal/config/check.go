@@ -13,7 +13,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Check refuses a config that its class, a known one, would not read as written.

@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Change is a change to one document: what a write asks of a store, and what a store reports.

@@ -18,7 +18,7 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 	"github.com/tenon/tenon/handwritten/course/internal/sheet"
 	"github.com/tenon/tenon/handwritten/course/internal/storage"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Export is a course on its way out. It is valid for as long as the course does not change.

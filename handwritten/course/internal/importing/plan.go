@@ -13,7 +13,7 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 	"github.com/tenon/tenon/handwritten/course/internal/storage"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Plan returns the changes that load the source into a course. A dry run returns none.
@@ -39,7 +39,7 @@ func (s *Source) Plan(course *content.Course, w storage.Writer) (spec.ImportCour
 		return p.out, nil, fmt.Errorf("nothing was imported: %w", err)
 	}
 	if p.out.Kept = int64(len(p.kept)); p.kept != nil {
-		p.warnings = slices.Insert(p.warnings, 0, "what was edited since it was last imported is kept: "+listOf(p.kept)+". To replace it, give overwrite: true")
+		p.warnings = slices.Insert(p.warnings, 0, "what was edited since it was last imported is kept: "+words.ListWith(p.kept, words.Bare)+". To replace it, give overwrite: true")
 	}
 	p.out.Imported = p.out.Added + p.out.Replaced + p.out.Unchanged + p.out.Kept
 	if p.out.Warnings = fit.Messages(p.warnings, spec.LimitPageBytes/2); p.out.DryRun {

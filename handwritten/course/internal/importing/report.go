@@ -12,7 +12,7 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/blank"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // report says what is untidy in the batch, and what the import does beyond adding it.

@@ -17,8 +17,8 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
 	"github.com/tenon/tenon/handwritten/course/internal/sheet"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
 	"github.com/tenon/tenon/handwritten/internal/table"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // rowPlanner fits a sheet's cards to a course.
@@ -68,7 +68,7 @@ func (p *planner) planSheet() error {
 	// Two sheets that both number their rows from 1 would otherwise replace each other.
 	if n := len(r.unrelated); n >= 3 && 2*n > len(rows)-int(p.out.Added) && !p.in.OverwriteOrDefault() {
 		p.faults = append(p.faults, fmt.Sprintf("the ids at %s belong to cards with other questions and answers, so this looks like another sheet that uses the same ids. "+
-			`Give its rows ids of their own, or leave them out with columns: {"id": ""}; to replace those cards, give overwrite: true`, listOf(r.unrelated)))
+			`Give its rows ids of their own, or leave them out with columns: {"id": ""}; to replace those cards, give overwrite: true`, words.ListWith(r.unrelated, words.Bare)))
 	}
 	p.changes, p.out.Columns = r.edit.Changes(), p.sheet.Columns
 	p.out.ByType[string(content.KindCard)] = int64(len(rows))
@@ -352,10 +352,6 @@ func isUnrelated(a, b string) bool {
 	return questionA != questionB && answerA != answerB
 }
 
-func listOf(places []string) string {
-	return words.ListWith(places, func(place string) string { return place })
-}
-
 func (r *rowPlanner) report(rows []*row) {
 	const sampled, mostTags = 3, 100
 	var names []string
@@ -382,9 +378,9 @@ func (r *rowPlanner) report(rows []*row) {
 		spellings[folded] = name
 	}
 	if r.updated != nil {
-		r.warn("updated the cards of %s", listOf(r.updated))
+		r.warn("updated the cards of %s", words.ListWith(r.updated, words.Bare))
 	}
 	if r.repeats != nil {
-		r.warn("the same card twice is one card, with the tags of both rows: %s", listOf(r.repeats))
+		r.warn("the same card twice is one card, with the tags of both rows: %s", words.ListWith(r.repeats, words.Bare))
 	}
 }

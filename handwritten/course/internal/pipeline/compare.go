@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/course/internal/content"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Comparison is the same request run with and without some drafted strategies. Both runs rank every card.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/handwritten/course/internal/content"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Hints adjust one run after its filters. Their strings are patterns for [Match].

@@ -11,7 +11,7 @@ import (
 
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // mapWork is the work of a card that goes through maps, beside that of one which goes through tables.

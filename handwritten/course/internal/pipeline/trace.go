@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/handwritten/course/internal/content"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Step is a card's score after one part of the pipeline.

@@ -14,8 +14,8 @@ import (
 
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/blank"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
 	"github.com/tenon/tenon/handwritten/internal/table"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // ankiLayout is what the #key:value lines at the top of an export say.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 var (

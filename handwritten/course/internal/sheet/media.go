@@ -10,7 +10,7 @@ import (
 
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // mostMedia is the most pictures, and the most sounds, that vue-skuilder takes for a card.

@@ -9,8 +9,8 @@ import (
 
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/blank"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
 	"github.com/tenon/tenon/handwritten/internal/table"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 var fields = []table.Field{

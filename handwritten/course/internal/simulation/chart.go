@@ -16,7 +16,7 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	spec "github.com/tenon/tenon/generated/course"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"github.com/tenon/tenon/handwritten/course/internal/authoring"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/pipeline"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // findings says what goes wrong for the class, why, and what to do about it.

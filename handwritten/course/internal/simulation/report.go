@@ -10,7 +10,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	spec "github.com/tenon/tenon/generated/course"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // never sorts after every day.

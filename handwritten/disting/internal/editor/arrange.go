@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // lookFirst ends the error of a command that must not be repeated blindly.
@@ -37,7 +38,7 @@ func (e *Editor) Add(ctx context.Context, choice Choice, place *int, specificati
 	if place == nil {
 		place = &count
 	} else if *place > count {
-		return Placed{}, fmt.Errorf("slot_index %d would leave a gap: the preset has %s, so give 0 to %d, or leave it out", *place, Plural(count, "slot"), count)
+		return Placed{}, fmt.Errorf("slot_index %d would leave a gap: the preset has %s, so give 0 to %d, or leave it out", *place, words.Count(count, "slot"), count)
 	}
 	s, err := e.append(ctx, entry, specifications)
 	if err != nil {
@@ -204,7 +205,7 @@ func (e *Editor) Move(ctx context.Context, from, to int) (Placed, error) {
 	}
 	count, id := len(edit.Layout), edit.Layout[from]
 	if to >= count {
-		return Placed{}, fmt.Errorf("there is no slot %d to move to: the preset has %s, so to_slot_index is 0 to %d", to, Plural(count, "slot"), count-1)
+		return Placed{}, fmt.Errorf("there is no slot %d to move to: the preset has %s, so to_slot_index is 0 to %d", to, words.Count(count, "slot"), count-1)
 	}
 	if edit.Slot, err = e.move(ctx, from, to); err == nil || edit.Slot != from {
 		edit.Summary = fmt.Sprintf("move %s from slot %d to %d", id, from, edit.Slot)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // check finds the faults that show without a write.
@@ -81,7 +82,7 @@ func (b *builder) checkControls(c Controls) error {
 	case c.CV == nil && c.MIDI == nil:
 		return refuse("give cv, midi or both")
 	case c.CV != nil && c.CV.Source != nil && *c.CV.Source-sysex.FirstSlotSource >= len(b.patch.Slots):
-		return refuse("/cv/source_slot_index: the patch has only %s", Plural(len(b.patch.Slots), "slot"))
+		return refuse("/cv/source_slot_index: the patch has only %s", words.Count(len(b.patch.Slots), "slot"))
 	case c.CV != nil && c.CV.Bus != nil:
 		_, err := parseBus(b.buses, *c.CV.Bus)
 		return asRefusal(err)

@@ -55,14 +55,14 @@ func (b *builder) parseEnd(fields []string) (end, error) {
 		return end{bus: bus}, nil
 	}
 	for _, names := range []func(*part, []string) bool{
-		func(p *part, name []string) bool { return slices.Equal(words(p.Identity.Name), name) },
+		func(p *part, name []string) bool { return slices.Equal(splitWords(p.Identity.Name), name) },
 		func(p *part, name []string) bool {
-			return slices.Equal(words(p.Algorithm), name) || slices.Equal(words(p.algorithm), name)
+			return slices.Equal(splitWords(p.Algorithm), name) || slices.Equal(splitWords(p.algorithm), name)
 		},
-		func(p *part, name []string) bool { return containsAll(words(p.Identity.Name), name) },
+		func(p *part, name []string) bool { return containsAll(splitWords(p.Identity.Name), name) },
 	} {
 		for n := len(fields); n > 0; n-- {
-			name := words(strings.Join(fields[:n], " "))
+			name := splitWords(strings.Join(fields[:n], " "))
 			var found []int
 			for index, p := range b.parts {
 				if len(name) > 0 && names(p, name) {
@@ -139,7 +139,7 @@ func (b *builder) ports(ctx context.Context, e end, direction int, taken func(po
 	}
 	found := slices.DeleteFunc(slices.Clone(part.slot.match(phrase)), func(p *Parameter) bool { return !slices.Contains(eligible, p) })
 	if len(found) == 0 {
-		found = slices.DeleteFunc(slices.Clone(eligible), func(p *Parameter) bool { return !bare && !containsAll(words(p.Name), words(phrase)) })
+		found = slices.DeleteFunc(slices.Clone(eligible), func(p *Parameter) bool { return !bare && !containsAll(splitWords(p.Name), splitWords(phrase)) })
 		// "Gate" is the gate input, though there is a gate length too.
 		if buses := slices.DeleteFunc(slices.Clone(found), func(p *Parameter) bool { return b.direction(p) == 0 }); len(buses) > 0 {
 			found = buses
@@ -169,7 +169,7 @@ func (b *builder) ports(ctx context.Context, e end, direction int, taken func(po
 // mainInputs leaves out the right sides of pairs, and inputs such as a clock's if there are others.
 func (b *builder) mainInputs(inputs []*Parameter) []*Parameter {
 	main := slices.DeleteFunc(slices.Clone(inputs), func(p *Parameter) bool {
-		return slices.ContainsFunc(words(p.Name), func(word string) bool {
+		return slices.ContainsFunc(splitWords(p.Name), func(word string) bool {
 			_, err := strconv.Atoi(word)
 			return err != nil && !slices.Contains([]string{"input", "in", "left", "l", "mono", "audio"}, word)
 		})
@@ -181,13 +181,13 @@ func (b *builder) mainInputs(inputs []*Parameter) []*Parameter {
 }
 
 func (b *builder) rightOf(left *Parameter, among []*Parameter) *Parameter {
-	name := slices.DeleteFunc(words(left.Name), func(word string) bool { return word == "mono" })
+	name := slices.DeleteFunc(splitWords(left.Name), func(word string) bool { return word == "mono" })
 	at := slices.IndexFunc(name, func(word string) bool { return word == "left" || word == "l" })
 	if at < 0 {
 		return nil
 	}
 	name[at] = map[string]string{"left": "right", "l": "r"}[name[at]]
-	if at = slices.IndexFunc(among, func(p *Parameter) bool { return slices.Equal(words(p.Name), name) }); at < 0 {
+	if at = slices.IndexFunc(among, func(p *Parameter) bool { return slices.Equal(splitWords(p.Name), name) }); at < 0 {
 		return nil
 	}
 	return among[at]
@@ -221,7 +221,7 @@ func (b *builder) pairUp(from, to []port) (outputs, inputs []port) {
 	switch first := to[0]; {
 	case len(from) == len(to):
 	case len(from) == 1:
-		if !slices.Contains(words(b.parameter(first).Name), "mono") {
+		if !slices.Contains(splitWords(b.parameter(first).Name), "mono") {
 			from = append(from, from[0])
 		}
 	case first.bus > b.buses.Inputs && first.bus < b.buses.Inputs+b.buses.Outputs:

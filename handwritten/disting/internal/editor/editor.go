@@ -199,11 +199,3 @@ func (e *Editor) insist(ctx context.Context, command sysex.Command, safe func(co
 	}
 	return false, nil
 }
-
-// Plural words a count of a regular noun.
-func Plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

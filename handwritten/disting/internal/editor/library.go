@@ -12,6 +12,7 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // loadLibrary reads the module's algorithms unless it has as many as before, and reports whether it did.
@@ -71,7 +72,7 @@ const (
 
 type match struct{ index, quality int }
 
-func words(text string) []string {
+func splitWords(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
@@ -88,7 +89,7 @@ func synonym(word string) string {
 // rank returns the sure matches and those of the same purpose or, if there are none, the doubtful ones.
 func rank(library []sysex.Algorithm, query string) []match {
 	var matches []match
-	wanted, best := words(query), 0
+	wanted, best := splitWords(query), 0
 	for index, a := range library {
 		if q := quality(a, query, wanted); q > 0 {
 			matches, best = append(matches, match{index, q}), max(best, q)
@@ -100,7 +101,7 @@ func rank(library []sysex.Algorithm, query string) []match {
 }
 
 func quality(a sysex.Algorithm, query string, wanted []string) int {
-	own := words(a.Name)
+	own := splitWords(a.Name)
 	switch query = strings.TrimSpace(query); {
 	case a.GUID == "":
 		return 0
@@ -211,7 +212,7 @@ func specify(a sysex.Algorithm, given []int) ([]int, error) {
 		case len(values) == 0:
 			return nil, fmt.Errorf("%s takes no specifications", a.Name)
 		case i >= len(values):
-			return nil, fmt.Errorf("%s takes only %s: %s", a.Name, Plural(len(values), "specification"), List(ranges))
+			return nil, fmt.Errorf("%s takes only %s: %s", a.Name, words.Count(len(values), "specification"), List(ranges))
 		case value < a.Specifications[i].Min || value > a.Specifications[i].Max:
 			return nil, fmt.Errorf("/specifications/%d: %d is out of range for %s's %s", i, value, a.Name, ranges[i])
 		default:

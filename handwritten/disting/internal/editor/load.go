@@ -11,6 +11,7 @@ import (
 	"github.com/tenon/tenon/handwritten/disting/internal/card"
 	"github.com/tenon/tenon/handwritten/disting/internal/presetfile"
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Load replaces the preset with a file's, or appends the file's slots to it.
@@ -36,7 +37,7 @@ func (e *Editor) Load(ctx context.Context, name string, appended, confirmed bool
 		edit.Summary, edit.Slot = fmt.Sprintf("replace the preset %q with %s", before.Name, name), 0
 	}
 	if content != nil && edit.Slot+len(content.Slots) > e.limits.Slots {
-		return before, fmt.Errorf("did not load %s: its %s would pass the limit of %d", name, Plural(len(content.Slots), "slot"), e.limits.Slots)
+		return before, fmt.Errorf("did not load %s: its %s would pass the limit of %d", name, words.Count(len(content.Slots), "slot"), e.limits.Slots)
 	}
 	if !appended {
 		if edit.Splice, err = e.keep(ctx, before, nil, confirmed); err != nil {
@@ -55,7 +56,7 @@ func (e *Editor) Load(ctx context.Context, name string, appended, confirmed bool
 	}
 	loaded := after.Slots[min(edit.Slot, len(after.Slots)):]
 	if content != nil && !holds(content, loaded) {
-		e.Warn("The file has %s, but the module has %d, or others: it may lack a plug-in, or memory.", Plural(len(content.Slots), "slot"), len(loaded))
+		e.Warn("The file has %s, but the module has %d, or others: it may lack a plug-in, or memory.", words.Count(len(content.Slots), "slot"), len(loaded))
 	}
 	if edit.Splice.Added, err = e.snapshots(context.WithoutCancel(ctx), edit.Slot, len(after.Slots)); err != nil {
 		e.Warn("It was loaded, but its parameters could not be read: %v.", err)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // listed is how many names an error spells out.
@@ -140,8 +141,5 @@ func (e *Editor) ambiguous(ctx context.Context, s *slot, name string, found []*P
 
 // List words some names for a message, and counts those that are too many.
 func List(items []string) string {
-	if len(items) <= listed {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:listed], ", "), len(items)-listed)
+	return words.First(listed, items, words.Bare)
 }

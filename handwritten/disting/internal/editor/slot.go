@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Identity tells one slot's algorithm from another's, as far as a module allows.
@@ -87,7 +88,7 @@ func checkIndex(index, count int) error {
 	case count == 0:
 		return fmt.Errorf("there is no slot %d: the preset is empty; add_algorithm fills a slot", index)
 	case index >= count:
-		return fmt.Errorf("there is no slot %d: the preset has %s, so slot_index is 0 to %d", index, Plural(count, "slot"), count-1)
+		return fmt.Errorf("there is no slot %d: the preset has %s, so slot_index is 0 to %d", index, words.Count(count, "slot"), count-1)
 	}
 	return nil
 }

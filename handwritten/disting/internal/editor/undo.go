@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Undo takes back the latest edits, or with forget only drops them, and returns them.
@@ -15,7 +17,7 @@ func (e *Editor) Undo(ctx context.Context, steps int, forget bool) ([]Edit, erro
 		return nil, errors.New("there is nothing to undo")
 	}
 	if steps > len(*history) {
-		return nil, fmt.Errorf("the history has only %s, so steps can be at most %d", Plural(len(*history), "edit"), len(*history))
+		return nil, fmt.Errorf("the history has only %s, so steps can be at most %d", words.Count(len(*history), "edit"), len(*history))
 	}
 	var undone []Edit
 	for range steps {
@@ -45,7 +47,7 @@ func undoError(edit *Edit, undone []Edit, started bool, err error) error {
 		summaries = append(summaries, edit.Summary)
 	}
 	if len(undone) > 0 {
-		return fmt.Errorf("undid %s (%s), then stopped: %w", Plural(len(undone), "edit"), strings.Join(summaries, "; "), err)
+		return fmt.Errorf("undid %s (%s), then stopped: %w", words.Count(len(undone), "edit"), strings.Join(summaries, "; "), err)
 	}
 	return err
 }

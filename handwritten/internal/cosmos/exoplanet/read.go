@@ -15,7 +15,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/observatory"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
-	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // The tags of what holds or is a body.
@@ -214,7 +214,7 @@ func (r *reader) value(o *object, start xml.StartElement) error {
 	case tag == separation && element.Unit == "arcsec":
 		tag = arcSeconds
 	case element.Unit != "" && (element.Unit != "AU" || (tag != separation && tag != semiMajorAxis)):
-		return r.fault("<%s> has the unit %s; give it in the catalogue's own, with no unit attribute", tag, graph.Quote(element.Unit))
+		return r.fault("<%s> has the unit %s; give it in the catalogue's own, with no unit attribute", tag, words.Quote(element.Unit))
 	}
 
 	into, texts := o.values, []string{text}
@@ -227,7 +227,7 @@ func (r *reader) value(o *object, start xml.StartElement) error {
 	for _, text := range texts {
 		number, err := strconv.ParseFloat(text, 64)
 		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-			return r.fault("<%s> has %s, which is not a number; write it like 1.5 or 2e-3", start.Name.Local, graph.Quote(text))
+			return r.fault("<%s> has %s, which is not a number; write it like 1.5 or 2e-3", start.Name.Local, words.Quote(text))
 		}
 		into[tag] += number / float64(len(texts))
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // System is the sphere that a system fills.
@@ -102,7 +103,7 @@ func Overlaps(systems []*System, suspect func(*System) bool) []Overlap {
 func Describe(overlaps []Overlap) string {
 	var parts []string
 	for _, o := range overlaps[:min(len(overlaps), namedOverlaps)] {
-		pair := graph.Quote(o[0].ID) + " and " + graph.Quote(o[1].ID)
+		pair := words.Quote(o[0].ID) + " and " + words.Quote(o[1].ID)
 		if o[0].At == (Point{}) && o[1].At == (Point{}) {
 			parts = append(parts, pair+" are both at the origin")
 		} else {

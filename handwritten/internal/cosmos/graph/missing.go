@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Name returns an entity's name, or "" if it has none.
@@ -24,7 +24,7 @@ func (n *Node) Name() string {
 
 // Missing says that there is no such entity, and what may have been meant.
 func (d *Draft) Missing(kind Kind, id string) string {
-	problem := fmt.Sprintf("there is no %s with the id %s", kind, Quote(id))
+	problem := fmt.Sprintf("there is no %s with the id %s", kind, words.Quote(id))
 	if _, written := d.stored[kind][id]; written {
 		return problem + " any more; an earlier command in this call removed it"
 	}
@@ -44,7 +44,7 @@ func (d *Draft) Missing(kind Kind, id string) string {
 		}
 	}
 	if nearest := codec.Nearest(id, IDs(near)); nearest != "" {
-		return fmt.Sprintf("%s; did you mean %s?", problem, Quote(nearest))
+		return fmt.Sprintf("%s; did you mean %s?", problem, words.Quote(nearest))
 	}
 	const few = 12
 	switch {
@@ -62,7 +62,7 @@ func (d *Draft) Missing(kind Kind, id string) string {
 func Namesakes(kind string, ids []string) string {
 	const shown = 5
 	if len(ids) == 1 {
-		return fmt.Sprintf("did you mean %s, the id of the %s with that name?", Quote(ids[0]), kind)
+		return fmt.Sprintf("did you mean %s, the id of the %s with that name?", words.Quote(ids[0]), kind)
 	}
 	return "several have that name, so choose one of their ids: " + QuoteAll(ids, shown)
 }
@@ -77,23 +77,7 @@ func MayContain(text string) func(*Node) bool {
 	}
 }
 
-// Quote quotes a caller's text for a message, cutting it short if it is long.
-func Quote(text string) string {
-	const longest = 100
-	if quoted := fmt.Sprintf("%.*q", longest, text); quoted != strconv.Quote(text) {
-		return quoted + "…"
-	}
-	return strconv.Quote(text)
-}
-
 // QuoteAll lists up to limit texts, and counts the rest.
 func QuoteAll(texts []string, limit int) string {
-	quoted := make([]string, min(len(texts), limit))
-	for i := range quoted {
-		quoted[i] = Quote(texts[i])
-	}
-	if rest := len(texts) - limit; rest > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), rest)
-	}
-	return strings.Join(quoted, ", ")
+	return words.First(limit, texts, words.Quote)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // The fields that are not stored.
@@ -47,9 +48,9 @@ func (s *search) items(nodes []*graph.Node) []json.RawMessage {
 			continue
 		}
 		if nearest := codec.Nearest(field, s.kind.known); nearest != "" {
-			s.warn("/fields/%d: a %s has no field %s; did you mean %q?", i, s.Kind, graph.Quote(field), nearest)
+			s.warn("/fields/%d: a %s has no field %s; did you mean %q?", i, s.Kind, words.Quote(field), nearest)
 		} else {
-			s.warn("/fields/%d: a %s has no field %s; %q gives all that it has", i, s.Kind, graph.Quote(field), allFields)
+			s.warn("/fields/%d: a %s has no field %s; %q gives all that it has", i, s.Kind, words.Quote(field), allFields)
 		}
 	}
 	return items
@@ -117,7 +118,7 @@ func (s *search) children(node *graph.Node) (list json.RawMessage, count int) {
 func (s *search) position(node *graph.Node) json.RawMessage {
 	p := s.space.Position(node)
 	if !p.Finite() {
-		s.warn("the position of %s overflows at this time, so it is left out", graph.Quote(node.ID))
+		s.warn("the position of %s overflows at this time, so it is left out", words.Quote(node.ID))
 		return nil
 	}
 	return graph.Encode(s.Draft, &shared.Vector{X: tidy(p.X), Y: tidy(p.Y), Z: tidy(p.Z)}, shared.EncodeVector)
@@ -172,6 +173,6 @@ func (s *search) shrink(node *graph.Node, item graph.Object) json.RawMessage {
 		return false
 	})
 	s.warn("left out %s of %s, too long for a page; find children with parentId or groupId, and anything else with get_universe_state",
-		graph.QuoteAll(dropped, 3), graph.Quote(node.ID))
+		graph.QuoteAll(dropped, 3), words.Quote(node.ID))
 	return item.JSON()
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tenon/tenon/handwritten/internal/cosmos"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Query is what to find. An empty filter matches everything.
@@ -148,7 +149,7 @@ func (s *search) checkType() error {
 		if slices.Contains(graph.Entities, graph.Kind(s.Type)) {
 			hint = fmt.Sprintf("; send %q as the kind instead", s.Type)
 		}
-		return runtime.CodeInvalidArguments.Errorf("/type: %s is not a type of %s, which are %s%s", graph.Quote(s.Type), s.Kind, strings.Join(types, ", "), hint)
+		return runtime.CodeInvalidArguments.Errorf("/type: %s is not a type of %s, which are %s%s", words.Quote(s.Type), s.Kind, strings.Join(types, ", "), hint)
 	}
 }
 

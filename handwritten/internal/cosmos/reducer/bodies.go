@@ -6,6 +6,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // merge returns an entity with each key of an encoded patch in place of its own.
@@ -31,10 +32,10 @@ func (r *reducer) VisitAddStar(c *shared.AddStar) (Effect, error) {
 	r.Append(graph.Bodies.Node(r.Draft, *body), codec.Or(body.ParentID, ""))
 
 	if sent := c.Payload.ID; sent != nil && *sent != c.ID {
-		r.warn("the payload's id %s was ignored: the body's id is %s", graph.Quote(*sent), graph.Quote(c.ID))
+		r.warn("the payload's id %s was ignored: the body's id is %s", words.Quote(*sent), words.Quote(c.ID))
 	}
 	if len(c.Payload.Children) > 0 {
-		r.warn("the payload's children were ignored; give %s satellites with addStar or attachStar", graph.Quote(c.ID))
+		r.warn("the payload's children were ignored; give %s satellites with addStar or attachStar", words.Quote(c.ID))
 	}
 	r.reviewBody(nil, body)
 	return r.done(about("starAdded", c.ID))
@@ -133,11 +134,11 @@ func (r *reducer) VisitAttachStar(c *shared.AttachStar) (Effect, error) {
 		return Effect{}, reject(failed("cycle"), "/parentId", "a body cannot orbit itself, which would be a cycle; name another parent")
 	case r.Within(parent, child):
 		return Effect{}, reject(failed("cycle"), "/parentId", "%[1]s is a descendant of %[2]s, so this would make a cycle; first send detachStar for %[1]s",
-			graph.Quote(c.ParentID), graph.Quote(c.ChildID))
+			words.Quote(c.ParentID), words.Quote(c.ChildID))
 	}
 	r.Append(*child, c.ParentID)
 	if group := r.ungroup(child); group != "" {
-		r.warn("%s is no longer a system, so it left the group %s", graph.Quote(c.ChildID), graph.Quote(group))
+		r.warn("%s is no longer a system, so it left the group %s", words.Quote(c.ChildID), words.Quote(group))
 	}
 	r.reviewBody(graph.Bodies.Of(r.Draft, child), graph.Bodies.Get(r.Draft, c.ChildID))
 	return r.done(shared.Event{Type: "starAttached", ChildID: &c.ChildID, ParentID: &c.ParentID})
@@ -150,7 +151,7 @@ func (r *reducer) VisitDetachStar(c *shared.DetachStar) (Effect, error) {
 	case body == nil:
 		return Effect{}, r.missing(failed, "/childId", graph.Body, c.ChildID)
 	case body.ParentID == nil:
-		return Effect{}, reject(failed, "/childId", "%s has no parent to be detached from", graph.Quote(c.ChildID))
+		return Effect{}, reject(failed, "/childId", "%s has no parent to be detached from", words.Quote(c.ChildID))
 	}
 	body.OrbitalDistance, body.ParentID = 0, nil
 	r.Append(graph.Bodies.Node(r.Draft, *body), "")
@@ -181,7 +182,7 @@ func (r *reducer) VisitRemoveRing(c *shared.RemoveRing) (Effect, error) {
 	case body == nil:
 		return Effect{}, r.missing(failed, "/planetId", graph.Body, c.PlanetID)
 	case body.Ring == nil:
-		return Effect{}, reject(failed, "/planetId", "%s has no ring", graph.Quote(c.PlanetID))
+		return Effect{}, reject(failed, "/planetId", "%s has no ring", words.Quote(c.PlanetID))
 	}
 	body.Ring = nil
 	graph.Bodies.Put(r.Draft, body)

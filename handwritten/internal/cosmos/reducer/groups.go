@@ -6,6 +6,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 func (r *reducer) VisitAddGroup(c *shared.AddGroup) (Effect, error) {
@@ -28,7 +29,7 @@ func (r *reducer) VisitAddGroup(c *shared.AddGroup) (Effect, error) {
 		}
 		place := r.place(member)
 		if place != nil && place.Parent == c.ID {
-			return Effect{}, invalid("duplicateId", pointerTo("payload", "children", i), "%s is listed twice; list it once", graph.Quote(member.ID))
+			return Effect{}, invalid("duplicateId", pointerTo("payload", "children", i), "%s is listed twice; list it once", words.Quote(member.ID))
 		}
 		anyMoved = anyMoved || place != nil
 		r.put(member, c.ID)
@@ -40,7 +41,7 @@ func (r *reducer) VisitAddGroup(c *shared.AddGroup) (Effect, error) {
 		r.moveInEditor(c.ID, c.Payload.Children...)
 	}
 	if sent := c.Payload.ID; sent != nil && *sent != c.ID {
-		r.warn("the payload's id %s was ignored: the group's id is %s", graph.Quote(*sent), graph.Quote(c.ID))
+		r.warn("the payload's id %s was ignored: the group's id is %s", words.Quote(*sent), words.Quote(c.ID))
 	}
 	r.reviewGroup(c.ID)
 	return r.done(about("groupAdded", c.ID))
@@ -109,7 +110,7 @@ func (r *reducer) VisitAddToGroup(c *shared.AddToGroup) (Effect, error) {
 	if place := r.place(c.Child); place != nil && place.Parent == c.GroupID {
 		return r.done(shared.Event{Type: "childAlreadyInGroup", GroupID: &c.GroupID, ChildID: &c.Child.ID})
 	} else if place != nil && place.Parent != "" {
-		r.warn("%s left the group %s, as it can be in only one", graph.Quote(c.Child.ID), graph.Quote(place.Parent))
+		r.warn("%s left the group %s, as it can be in only one", words.Quote(c.Child.ID), words.Quote(place.Parent))
 		r.moveInEditor(c.GroupID, c.Child)
 	}
 	r.put(c.Child, c.GroupID)
@@ -128,15 +129,15 @@ func (r *reducer) VisitRemoveFromGroup(c *shared.RemoveFromGroup) (Effect, error
 			r.put(member, "")
 			removed++
 		} else if place != nil && place.Parent != "" {
-			where = "; it is in " + graph.Quote(place.Parent)
+			where = "; it is in " + words.Quote(place.Parent)
 		}
 	}
 	if removed == 0 {
 		if nearest := codec.Nearest(c.ChildID, graph.IDs(r.Members(c.GroupID))); where == "" && nearest != "" {
-			where = "; did you mean " + graph.Quote(nearest) + "?"
+			where = "; did you mean " + words.Quote(nearest) + "?"
 		}
 		return Effect{}, reject(shared.Event{Type: "childNotInGroup", GroupID: &c.GroupID, ChildID: &c.ChildID}, "/childId",
-			"%s is not a member of the group %s%s", graph.Quote(c.ChildID), graph.Quote(c.GroupID), where)
+			"%s is not a member of the group %s%s", words.Quote(c.ChildID), words.Quote(c.GroupID), where)
 	}
 	// The editor frees a group only if it comes before a system of the same id.
 	r.effect.NeedsSnapshot = removed > 1
@@ -168,7 +169,7 @@ func (r *reducer) needPlaceable(pointer string, member shared.Member, group stri
 	}
 	if group != "" && r.Within(r.Node(graph.Group, group), r.Node(graph.Group, member.ID)) {
 		return reject(cycle, pointer, "the group %s cannot go in %s, which is itself or lies inside it: that would make a cycle",
-			graph.Quote(member.ID), graph.Quote(group))
+			words.Quote(member.ID), words.Quote(group))
 	}
 	return nil
 }
@@ -179,9 +180,9 @@ func (r *reducer) needSystem(pointer, id string) *Rejection {
 		return r.need(pointer, graph.Body, id)
 	case body.Parent != "":
 		return invalid("notASystem", pointer, "%s orbits %s, and only a body in rootIds can be in a group; name its system's root, or first send detachStar",
-			graph.Quote(id), graph.Quote(body.Parent))
+			words.Quote(id), words.Quote(body.Parent))
 	case !body.IsSystem():
-		return invalid("notASystem", pointer, "%s is a rogue planet outside rootIds, and only a body in rootIds can be in a group", graph.Quote(id))
+		return invalid("notASystem", pointer, "%s is a rogue planet outside rootIds, and only a body in rootIds can be in a group", words.Quote(id))
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 const (
@@ -54,10 +55,10 @@ func (c *checker) unknown(pointer string, kind graph.Kind, id string, ids []stri
 	hint := ""
 	if len(c.Faults) < faultsSpeltOut {
 		if nearest := codec.Nearest(id, ids); nearest != "" {
-			hint = "; did you mean " + graph.Quote(nearest) + "?"
+			hint = "; did you mean " + words.Quote(nearest) + "?"
 		}
 	}
-	c.fault(pointer, "this state has no %s with the id %s%s", kind, graph.Quote(id), hint)
+	c.fault(pointer, "this state has no %s with the id %s%s", kind, words.Quote(id), hint)
 }
 
 // unwrapped refuses a state that is inside another object, as in a REST record or
@@ -81,7 +82,7 @@ func checkEach[T any](c *checker, field string, t graph.Type[T], entities map[st
 	for _, key := range slices.Sorted(maps.Keys(entities)) {
 		entity := entities[key]
 		if id := t.ID(&entity); id != key {
-			c.fault(pointerTo(field, key, "id"), keyMismatch, graph.Quote(id), graph.Quote(key))
+			c.fault(pointerTo(field, key, "id"), keyMismatch, words.Quote(id), words.Quote(key))
 		}
 		if t.Host == nil {
 			continue
@@ -152,9 +153,9 @@ func (c *checker) forest(f forest) {
 			case !ok:
 				c.unknown(at(), f.kind, item.id, ids)
 			case !isParent(node.parent, parent):
-				c.fault(at(), "%s is listed here, but its %s is %s; make the two agree", graph.Quote(item.id), f.parentField, quoteOrNull(node.parent))
+				c.fault(at(), "%s is listed here, but its %s is %s; make the two agree", words.Quote(item.id), f.parentField, quoteOrNull(node.parent))
 			case listed[item.id]:
-				c.fault(at(), "%s is listed twice; list it once", graph.Quote(item.id))
+				c.fault(at(), "%s is listed twice; list it once", words.Quote(item.id))
 			default:
 				listed[item.id] = true
 			}
@@ -169,10 +170,10 @@ func (c *checker) forest(f forest) {
 		switch node := f.nodes[id]; {
 		case listed[id], node.parent == nil && node.mayBeUnlisted:
 		case node.parent == nil:
-			c.fault(pointerTo(f.rootsField), "the %s %s has no parent, so it must be listed here", f.kind, graph.Quote(id))
+			c.fault(pointerTo(f.rootsField), "the %s %s has no parent, so it must be listed here", f.kind, words.Quote(id))
 		default:
 			if _, ok := f.nodes[*node.parent]; ok {
-				c.fault(pointerTo(f.field, *node.parent, "children"), "the %s %s has this parent, so it must be listed here", f.kind, graph.Quote(id))
+				c.fault(pointerTo(f.field, *node.parent, "children"), "the %s %s has this parent, so it must be listed here", f.kind, words.Quote(id))
 			} else {
 				c.unknown(pointerTo(f.field, id, f.parentField), f.kind, *node.parent, ids)
 			}
@@ -190,7 +191,7 @@ func (c *checker) cycles(f forest, ids []string) {
 			walkOf[*at] = walk
 		}
 		if at != nil && walkOf[*at] == walk {
-			c.fault(pointerTo(f.field, *at, f.parentField), "the %s %s is its own ancestor; break the cycle by giving it another parent, or null", f.kind, graph.Quote(*at))
+			c.fault(pointerTo(f.field, *at, f.parentField), "the %s %s is its own ancestor; break the cycle by giving it another parent, or null", f.kind, words.Quote(*at))
 		}
 	}
 }
@@ -213,9 +214,9 @@ func (c *checker) systems() {
 			case !exists:
 				c.unknown(at, graph.Body, member.ID, c.bodyIDs)
 			case !isRoot[member.ID]:
-				c.fault(at, "%s is not in rootIds, so it is not a system; take it out of the group", graph.Quote(member.ID))
+				c.fault(at, "%s is not in rootIds, so it is not a system; take it out of the group", words.Quote(member.ID))
 			case grouped:
-				c.fault(at, "the system %s is already in the group %s; list it once, in one group", graph.Quote(member.ID), graph.Quote(other))
+				c.fault(at, "the system %s is already in the group %s; list it once, in one group", words.Quote(member.ID), words.Quote(other))
 			}
 			groupOf[member.ID] = id
 		}
@@ -226,5 +227,5 @@ func quoteOrNull(id *string) string {
 	if id == nil {
 		return "null"
 	}
-	return graph.Quote(*id)
+	return words.Quote(*id)
 }

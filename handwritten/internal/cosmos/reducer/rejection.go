@@ -8,6 +8,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Rejection is why a command or a state was refused.
@@ -67,14 +68,14 @@ func (r *reducer) need(pointer string, kind graph.Kind, id string) *Rejection {
 // needUnused refuses to add an entity under an id that is taken.
 func (r *reducer) needUnused(pointer string, kind graph.Kind, id, update string) *Rejection {
 	if r.Node(kind, id) != nil {
-		return invalid("duplicateId", pointer, "a %s with the id %s already exists; choose another id, or change that one with %s", kind, graph.Quote(id), update)
+		return invalid("duplicateId", pointer, "a %s with the id %s already exists; choose another id, or change that one with %s", kind, words.Quote(id), update)
 	}
 	return nil
 }
 
 func needSameID(pointer string, sent *string, id string) *Rejection {
 	if sent != nil && *sent != id {
-		return invalid("linkChanged", pointer, "an id cannot change from %s to %s; change the name instead, or remove this one and add another", graph.Quote(id), graph.Quote(*sent))
+		return invalid("linkChanged", pointer, "an id cannot change from %s to %s; change the name instead, or remove this one and add another", words.Quote(id), words.Quote(*sent))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // scenery is the rules that fields, disks and nebulae have in common.
@@ -42,7 +43,7 @@ func (s scenery[T]) set(r *reducer, pointer, event string, entities map[string]T
 	for _, id := range ids {
 		entity := entities[id]
 		if s.ID(&entity) != id {
-			return Effect{}, invalid("keyMismatch", pointer+pointerTo(id, "id"), keyMismatch, graph.Quote(s.ID(&entity)), graph.Quote(id))
+			return Effect{}, invalid("keyMismatch", pointer+pointerTo(id, "id"), keyMismatch, words.Quote(s.ID(&entity)), words.Quote(id))
 		}
 		if rejection := s.needHost(r, pointer+pointerTo(id), &entity); rejection != nil {
 			return Effect{}, rejection
@@ -84,7 +85,7 @@ func (s scenery[T]) update(r *reducer, id string, sentID *string, patch graph.Ob
 	review(r, s.Type, entity, func(r *reducer, entity *T) {
 		s.check(r, entity)
 		if s.hidden(entity) && patch.Get("visible") == nil {
-			r.warn("the %s %s will not show until its visible is true", s.Kind, graph.Quote(id))
+			r.warn("the %s %s will not show until its visible is true", s.Kind, words.Quote(id))
 		}
 	})
 	return r.done(about(s.event+"Updated", id))

@@ -12,6 +12,7 @@ import (
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // namedAtMost is how many ids one warning spells out.
@@ -24,15 +25,7 @@ const (
 )
 
 func count(n int, kind graph.Kind) string {
-	switch {
-	case n == 1:
-		return fmt.Sprintf("1 %s", kind)
-	case kind == graph.Body:
-		return fmt.Sprintf("%d bodies", n)
-	case kind == graph.Nebula:
-		return fmt.Sprintf("%d nebulae", n)
-	}
-	return fmt.Sprintf("%d %ss", n, kind)
+	return words.Count(n, string(kind))
 }
 
 // warnRemoved names, and returns, the stored entities that a whole new map leaves out.
@@ -67,7 +60,7 @@ func (r *reducer) reviewBody(before, body *shared.Body) {
 		before = unborn
 	}
 	review(r, graph.Bodies, body, func(r *reducer, body *shared.Body) {
-		id := graph.Quote(body.ID)
+		id := words.Quote(body.ID)
 		r.checkOrbit(id, before, body)
 		r.checkFocus(id, before, body)
 		r.checkParts(id, before, body)
@@ -130,7 +123,7 @@ func (r *reducer) checkLook(id string, before, body *shared.Body) {
 
 func (r *reducer) checkColor(field, owner, color string) {
 	if !isColor(strings.ToLower(color)) {
-		r.warn("the %s of %s will not show: %s is not a colour; write it as #RRGGBB", field, owner, graph.Quote(color))
+		r.warn("the %s of %s will not show: %s is not a colour; write it as #RRGGBB", field, owner, words.Quote(color))
 	}
 }
 
@@ -186,7 +179,7 @@ func (r *reducer) checkOrbit(id string, before, body *shared.Body) {
 	case body.ParentID != nil && (reparented || was.A != orbit.A):
 		parent := graph.Bodies.Get(r.Draft, *body.ParentID)
 		if parent != nil && orbit.Reach()+math.Abs(body.Radius) <= parent.Radius {
-			r.warn("%s will not show: at a distance of %g it is inside %s, whose radius is %g", id, orbit.A, graph.Quote(parent.ID), parent.Radius)
+			r.warn("%s will not show: at a distance of %g it is inside %s, whose radius is %g", id, orbit.A, words.Quote(parent.ID), parent.Radius)
 		}
 	}
 }
@@ -197,7 +190,7 @@ func hidesScenery(host *shared.Body) bool {
 }
 
 func (r *reducer) warnHidden(kind graph.Kind, id string, host *shared.Body) {
-	r.warn("the %s %s will not show: the editor draws none round %s, whose bodyType is %s", kind, graph.Quote(id), graph.Quote(host.ID), *host.BodyType)
+	r.warn("the %s %s will not show: the editor draws none round %s, whose bodyType is %s", kind, words.Quote(id), words.Quote(host.ID), *host.BodyType)
 }
 
 func (r *reducer) checkHosted(kind graph.Kind, id, hostID string, inner, outer float64) {
@@ -205,7 +198,7 @@ func (r *reducer) checkHosted(kind graph.Kind, id, hostID string, inner, outer f
 		r.warnHidden(kind, id, host)
 	}
 	if inner >= outer {
-		r.warn("the %s %s may not show: its innerRadius of %g is not below its outerRadius of %g", kind, graph.Quote(id), inner, outer)
+		r.warn("the %s %s may not show: its innerRadius of %g is not below its outerRadius of %g", kind, words.Quote(id), inner, outer)
 	}
 }
 
@@ -225,7 +218,7 @@ type amount struct {
 }
 
 func (r *reducer) checkCloud(kind graph.Kind, id, baseColor string, amounts ...amount) {
-	owner := fmt.Sprintf("the %s %s", kind, graph.Quote(id))
+	owner := fmt.Sprintf("the %s %s", kind, words.Quote(id))
 	for _, a := range amounts {
 		if a.value <= 0 {
 			r.warn("%s may not show: its %s is %g", owner, a.field, a.value)
@@ -239,7 +232,7 @@ func (r *reducer) checkDisk(disk *shared.Disk) {
 	r.checkCloud(graph.Disk, disk.ID, disk.BaseColor, amount{"opacity", disk.Opacity})
 	if all := r.Under(graph.Disk, disk.CentralStarID); len(all) > 1 {
 		r.warn("the disk %s may not show: the editor draws only the first disk of %s, which has %s",
-			graph.Quote(disk.ID), graph.Quote(disk.CentralStarID), graph.QuoteAll(graph.IDs(all), 5))
+			words.Quote(disk.ID), words.Quote(disk.CentralStarID), graph.QuoteAll(graph.IDs(all), 5))
 	}
 }
 
@@ -257,6 +250,6 @@ func (r *reducer) reviewGroup(id string) {
 
 func (r *reducer) checkGroup(group *shared.Group) {
 	if group.ParentGroupID != nil && group.Position != nil {
-		r.warn("the position of the group %s will not show: the editor lays out a group that is inside another", graph.Quote(group.ID))
+		r.warn("the position of the group %s will not show: the editor lays out a group that is inside another", words.Quote(group.ID))
 	}
 }

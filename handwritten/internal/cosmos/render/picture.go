@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/handwritten/internal/cosmos/geometry"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // Scale is how distances within a system become pixels.
@@ -75,7 +76,7 @@ func (s *Scene) Draw(ctx context.Context, width int, scale Scale) (picture []byt
 	c.fill(l.whole, night)
 	header := &panel{canvas: c.part(l.header), faces: f}
 	header.heading(f.title, printable(s.title, 80), white)
-	header.heading(f.small, fmt.Sprintf("%s · time %g · version %d · from above: X right, Z down", plural(s.bodies, "body", "bodies"), s.time, s.version), muted)
+	header.heading(f.small, fmt.Sprintf("%s · time %g · version %d · from above: X right, Z down", words.Count(s.bodies, "body"), s.time, s.version), muted)
 
 	var t tally
 	if s.atlas != nil {
@@ -87,7 +88,7 @@ func (s *Scene) Draw(ctx context.Context, width int, scale Scale) (picture []byt
 		}
 		p := newPanel(c, l.panels[i], f)
 		if s.atlas != nil {
-			p.heading(f.normal, site.name+" · "+plural(site.bodies, "body", "bodies"), white)
+			p.heading(f.normal, site.name+" · "+words.Count(site.bodies, "body"), white)
 		}
 		drawSite(p, site, s.time, scale, &t)
 		t.unlabelled += p.writeLabels()
@@ -131,15 +132,15 @@ func newPanel(c canvas, r image.Rectangle, f faces) *panel {
 }
 
 func (s *Scene) caption(t tally) string {
-	parts := []string{fmt.Sprintf("%q at time %g, version %d, from above (X right, Z down): %s.", s.title, s.time, s.version, plural(s.bodies, "body", "bodies"))}
+	parts := []string{fmt.Sprintf("%q at time %g, version %d, from above (X right, Z down): %s.", s.title, s.time, s.version, words.Count(s.bodies, "body"))}
 	add := func(when bool, format string, args ...any) {
 		if when {
 			parts = append(parts, fmt.Sprintf(format, args...))
 		}
 	}
 	if a := s.atlas; a != nil {
-		add(true, "The map has %s, %s, %s and %s.", plural(len(a.systems), "system", "systems"), plural(len(a.groups), "group", "groups"),
-			plural(len(a.rogues), "rogue planet", "rogue planets"), plural(len(a.nebulae), "nebula", "nebulae"))
+		add(true, "The map has %s, %s, %s and %s.", words.Count(len(a.systems), "system"), words.Count(len(a.groups), "group"),
+			words.Count(len(a.rogues), "rogue planet"), words.Count(len(a.nebulae), "nebula"))
 		add(max(len(a.drawnGroups()), len(a.nebulae)) > mostClouds, "At most %d groups and as many nebulae are drawn.", mostClouds)
 		var ids []string
 		for _, site := range s.panels {
@@ -157,14 +158,7 @@ func (s *Scene) caption(t tally) string {
 	add(t.bands > 0, "A panel has at most %d belts or disks, which left out %d.", mostBands, t.bands)
 	add(t.compressed, "Some distances are compressed or enlarged to stay readable; scale \"linear\" keeps them true.")
 	add(s.bodies > 0, "Bodies too small to see, or large enough to hide the rest, are not to scale.")
-	add(t.unlabelled > 0, "There was no room for %s; pass a systemId to look closer.", plural(t.unlabelled, "label", "labels"))
-	add(t.lost > 0, "Not drawn, because their positions overflow or lie outside the picture: %s.", plural(t.lost, "body", "bodies"))
+	add(t.unlabelled > 0, "There was no room for %s; pass a systemId to look closer.", words.Count(t.unlabelled, "label"))
+	add(t.lost > 0, "Not drawn, because their positions overflow or lie outside the picture: %s.", words.Count(t.lost, "body"))
 	return strings.Join(parts, " ")
-}
-
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/tenon/tenon/handwritten/internal/words"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 )
 
@@ -50,19 +51,7 @@ const (
 
 // Some lists the first few distinct names and counts the rest.
 func Some(names []string) string {
-	const most = 10
-	seen := map[string]bool{}
-	var shown []string
-	for _, name := range names {
-		if !seen[name] && len(shown) < most {
-			shown = append(shown, fmt.Sprintf("%.80s", name))
-		}
-		seen[name] = true
-	}
-	if more := len(seen) - len(shown); more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), more)
-	}
-	return strings.Join(shown, ", ")
+	return words.ListWith(words.Distinct(names), func(name string) string { return words.Excerpt(name, 80) })
 }
 
 // UniqueName returns name, marked with its key if it is taken or empty.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/internal/words"
 	"github.com/tenon/tenon/handwritten/schedule/internal/cpm"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
@@ -178,7 +179,7 @@ func (r *run) addRisk(ctx context.Context, n *request.Network, t *timetable) err
 // reason sums a plan up. bestForMethods is set if only other methods could better it.
 func (r *run) reason(rows int, bestForMethods bool) string {
 	a := &r.analysis
-	text := fmt.Sprintf("Scheduled %s in %s", request.Count(rows, "activity", "activities"), r.clock.Say(a.Makespan))
+	text := fmt.Sprintf("Scheduled %s in %s", words.Count(rows, "activity"), r.clock.Say(a.Makespan))
 	if a.EndDate != nil {
 		text += ", ending " + *a.EndDate
 	}
@@ -215,8 +216,8 @@ func (r *run) revised() (text string) {
 	} else if slip < 0 {
 		text = ", " + r.clock.Say(-slip) + " sooner than before"
 	}
-	if text += "; " + request.Count(len(a.Changes), "change", "changes"); len(a.Causes) > 0 {
-		text += " from " + request.Count(len(a.Causes), "cause", "causes")
+	if text += "; " + words.Count(len(a.Changes), "change"); len(a.Causes) > 0 {
+		text += " from " + words.Count(len(a.Causes), "cause")
 	}
 	if late := codec.Or(a.WeightedLateness, 0); late > 0 {
 		text += "; the weighted lateness is " + request.Number(late)

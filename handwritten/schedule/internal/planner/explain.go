@@ -10,6 +10,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/internal/words"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
@@ -203,7 +204,7 @@ func (e explainer) shortCrew() string {
 	for _, k := range e.fault.Needs {
 		candidates, places = append(candidates, needs[k].Resources...), places+needs[k].Count
 		if skill := label.Skills[k]; skill != "" {
-			wanted = append(wanted, fmt.Sprintf("%s with the skill %q", request.Count(needs[k].Count, "person", "people"), skill))
+			wanted = append(wanted, fmt.Sprintf("%s with the skill %q", words.Count(needs[k].Count, "person"), skill))
 		} else {
 			wanted = append(wanted, fmt.Sprintf("%d of those that it names", needs[k].Count))
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tenon/tenon/handwritten/internal/words"
 	"github.com/tenon/tenon/handwritten/schedule/internal/cpm"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
@@ -139,7 +140,7 @@ func (r *run) suggest(ctx context.Context, n *request.Network, t *timetable, pat
 	case n.Problem.Unlevelled && len(overloads) > 0:
 		if o := a.solve("resources levelled", func(p *model.Problem) { p.Unlevelled = false }); o != nil {
 			delay := a.clock.Say(max(0, request.Difference(o.makespan, r.analysis.Makespan)))
-			a.say("levelling the resources ends the %s, and finishes %s later", request.Count(len(overloads), "conflict", "conflicts"), delay)
+			a.say("levelling the resources ends the %s, and finishes %s later", words.Count(len(overloads), "conflict"), delay)
 		}
 	case !n.Problem.Unlevelled && held:
 		a.trySkills()

@@ -37,14 +37,6 @@ func Number(x float64) string {
 	return strconv.FormatFloat(x, 'f', -1, 64)
 }
 
-// Count writes a number of things.
-func Count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return strconv.Itoa(n) + " " + many
-}
-
 // List joins items, leaving out the middle of a long list.
 func List(items []string, separator string) string {
 	if len(items) > Listed+1 {

@@ -13,7 +13,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/replay"
 	"github.com/tenon/tenon/handwritten/course/internal/content"
 	"github.com/tenon/tenon/handwritten/course/internal/jsondoc"
-	"github.com/tenon/tenon/handwritten/course/internal/words"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // intent lets a repeat find that a write went through although its answer was lost. That of

@@ -1,10 +1,12 @@
-// Package words has the pieces that the course toolset's messages are made of.
+// Package words has the pieces that the toolsets' messages are made of.
 package words
 
 import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
@@ -30,16 +32,22 @@ func Excerpt(text string, limit int) string {
 func List(names []string) string { return ListWith(names, Quote) }
 
 // ListWith is [List] with another way to show a name.
-func ListWith(names []string, show func(string) string) string {
+func ListWith(names []string, show func(string) string) string { return First(Listed, names, show) }
+
+// First shows at most limit names, and counts the rest.
+func First(limit int, names []string, show func(string) string) string {
 	var shown []string
-	for _, name := range names[:min(len(names), Listed)] {
+	for _, name := range names[:min(len(names), limit)] {
 		shown = append(shown, show(name))
 	}
-	if len(names) > Listed {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-Listed)
+	if len(names) > limit {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-limit)
 	}
 	return strings.Join(shown, ", ")
 }
+
+// Bare shows a name as it is.
+func Bare(name string) string { return name }
 
 // Suggest quotes a name that was not found, with the candidate that was probably meant.
 func Suggest(name string, candidates []string) string {
@@ -49,12 +57,10 @@ func Suggest(name string, candidates []string) string {
 	return Quote(name)
 }
 
-// Count returns "1 card" or "2 cards".
+// Count returns "1 card", "2 bodies" or "3 people".
 func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	irregular := map[string]string{"person": "people", "nebula": "nebulae"}
+	return strconv.Itoa(n) + " " + english.PluralWord(n, noun, irregular[noun])
 }
 
 // Number shows a number to four significant digits.
