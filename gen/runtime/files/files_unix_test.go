@@ -142,6 +142,10 @@ func (c client) serve(t *testing.T, home string) func(order) string {
 	return func(o order) string {
 		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "file", Arguments: o})
 		must(t, err)
+		// Only what a handler or the file system did wrong is left without a code, for the operator's log.
+		if failure, _ := result.Meta["tenon/failure"].(map[string]any); result.IsError && failure["code"] == nil && !o.Fail && o.Do != "read inner" {
+			t.Errorf("%+v failed with no code", o)
+		}
 		return result.Content[0].(*mcp.TextContent).Text
 	}
 }

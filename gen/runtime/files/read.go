@@ -12,10 +12,12 @@ import (
 	"syscall"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/tenon/tenon/gen/runtime/internal/engine"
 )
 
 // ErrIsFolder is in the error of a call that wanted a file and found a folder.
-var ErrIsFolder = errors.New("it is a folder")
+var ErrIsFolder = engine.InvalidArguments.Errorf("it is a folder")
 
 // Open opens a regular file for reading.
 func Open(ctx context.Context, path string) (*os.File, error) {
@@ -53,7 +55,7 @@ func Read(ctx context.Context, path string, limit int64) ([]byte, error) {
 		return nil, cannotRead(path, err)
 	}
 	if int64(data.Len()) > limit {
-		return nil, fmt.Errorf("%s is over the limit of %s; split it into smaller files", path, humanize.IBytes(uint64(limit)))
+		return nil, engine.InvalidArguments.Errorf("%s is over the limit of %s; split it into smaller files", path, humanize.IBytes(uint64(limit)))
 	}
 	return data.Bytes(), nil
 }
@@ -77,7 +79,7 @@ func OpenDir(ctx context.Context, path string) (*Dir, error) {
 	}
 	defer at.root.Close()
 	if info, err := at.root.Stat(at.name); err == nil && !info.IsDir() {
-		return nil, cannotRead(at.path, errors.New("it is not a folder"))
+		return nil, cannotRead(at.path, engine.InvalidArguments.Errorf("it is not a folder"))
 	}
 	root, err := at.root.OpenRoot(at.name)
 	if err != nil {
@@ -108,18 +110,22 @@ func openPlain(root *os.Root, name, dataDir string) (*os.File, error) {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() && !info.IsDir() {
-		return nil, errors.New("it is not a regular file")
+		return nil, engine.InvalidArguments.Errorf("it is not a regular file")
 	}
 	// Closing a database's file would drop the locks that this process holds on it.
 	databases, _ := fs.Glob(os.DirFS(dataDir), "*.db*") // the pattern is valid
 	for _, database := range databases {
 		if other, err := os.Stat(filepath.Join(dataDir, database)); err == nil && os.SameFile(info, other) {
-			return nil, errors.New("it is the server's own database")
+			return nil, engine.InvalidArguments.Errorf("it is the server's own database")
 		}
 	}
 	return root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
 func cannotRead(path string, err error) error {
-	return fmt.Errorf("cannot read %s: %w", path, cause(err))
+	err = fmt.Errorf("cannot read %s: %w", path, cause(err))
+	if errors.Is(err, fs.ErrNotExist) {
+		return engine.NotFound.Wrap(err)
+	}
+	return err
 }

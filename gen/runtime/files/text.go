@@ -7,6 +7,8 @@ import (
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tenon/tenon/gen/runtime/internal/engine"
 )
 
 // Text turns a file's bytes into text. The encoding is a name that browsers
@@ -21,7 +23,7 @@ func Text(data []byte, encoding string) (text, readAs string, err error) {
 	}
 	decoder, name, known := charset.DetermineEncoding(data, fmt.Sprintf("text/plain; charset=%q", label))
 	if !known {
-		return "", "", fmt.Errorf(`unknown encoding %.40q; give one such as "utf-8", "windows-1251" or "shift_jis"`, encoding)
+		return "", "", engine.InvalidArguments.Errorf(`unknown encoding %.40q; give one such as "utf-8", "windows-1251" or "shift_jis"`, encoding)
 	}
 	if encoding == "" && name == "windows-1252" {
 		readAs = name
