@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -28,9 +29,9 @@ const AllScopes = engine.AllScopes
 // the caller has no subject and [AllScopes].
 func PrincipalOf(ctx context.Context) *Principal { return (*Principal)(engine.PrincipalOf(ctx)) }
 
-// WithPrincipal returns a context whose calls are made by p.
+// WithPrincipal returns a context whose calls are made by p. A nil p is a caller with no scopes.
 func WithPrincipal(ctx context.Context, p *Principal) context.Context {
-	return engine.WithPrincipal(ctx, (*engine.Principal)(p))
+	return engine.WithPrincipal(ctx, (*engine.Principal)(cmp.Or(p, new(Principal))))
 }
 
 // Allows reports whether p holds every one of the scopes. NAME:write counts for NAME:read.

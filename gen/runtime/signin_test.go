@@ -226,3 +226,13 @@ func TestATestCallsAsAPrincipal(t *testing.T) {
 		t.Errorf("got %v, %v and %v", denied, unread, allowed)
 	}
 }
+
+func TestMiddlewareThatFindsNobodyGrantsNothing(t *testing.T) {
+	app := openApp(t, probeServer(), runtime.Options{})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		app.ServeHTTP(w, r.WithContext(runtime.WithPrincipal(r.Context(), nil)))
+	}))
+	defer server.Close()
+	wantAll(t, postMCP(t, server.URL, call(1, "write", "{}")), "status 403")
+	wantAll(t, fetch(t, "GET", server.URL+"/page/a", ""), "status 403")
+}
