@@ -67,6 +67,16 @@ const LimitResultBytes = 40000
 // Bytes of a file that is imported by its path.
 const LimitImportBytes = 134217728
 
+// LimitExportBytes is the limit export-bytes.
+//
+// Bytes of a file that is exported to a path.
+const LimitExportBytes = 268435456
+
+// LimitExportContentBytes is the limit export-content-bytes.
+//
+// Bytes of a file that is exported as `content`.
+const LimitExportContentBytes = 33554432
+
 // LimitChartRows is the limit chart-rows.
 //
 // Rows of an exported SVG chart.

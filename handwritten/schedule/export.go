@@ -1,6 +1,8 @@
 package schedule
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -26,41 +28,64 @@ func (h *handler) ExportSchedule(ctx context.Context, in gen.ExportScheduleInput
 	if err != nil {
 		return out, err
 	}
-	data, err := writer.Write(plan)
-	if err != nil {
-		return out, err
+	out = gen.ExportScheduleOutput{Status: gen.StatusSuccess, Format: string(in.Format)}
+	file := &exportFile{Writer: io.Discard, limit: gen.LimitExportContentBytes, keep: gen.LimitExportContentBytes}
+	if in.Path == nil {
+		err = writer.Write(file, plan)
+	} else {
+		// Escaping it as JSON makes the text longer.
+		if file.limit, file.keep = gen.LimitExportBytes, gen.LimitResultBytes/3; writer.IsBinary {
+			file.keep = 0
+		}
+		out.Path = new("")
+		*out.Path, err = files.Write(ctx, *in.Path, files.WriteOptions{Extensions: writer.Extensions, Overwrite: in.OverwriteOrDefault()}, func(w io.Writer) error {
+			buffered := bufio.NewWriter(w)
+			file.Writer = buffered
+			return cmp.Or(writer.Write(file, plan), buffered.Flush())
+		})
 	}
-	out = gen.ExportScheduleOutput{Status: gen.StatusSuccess, Format: string(in.Format), Bytes: int64(len(data))}
-	switch {
-	// Escaping it as JSON makes the text longer.
-	case in.Path != nil && (writer.IsBinary || len(data) > gen.LimitResultBytes/3):
+	switch out.Bytes = int64(file.size); {
+	case errors.Is(err, files.ErrRemote):
+		return out, fmt.Errorf("%w; leave it out to get the file as content", err)
+	case file.size > file.limit && in.Path == nil:
+		return out, fmt.Errorf("the file is over the limit of %d MiB for content (export-content-bytes); %s", file.limit>>20, smallerExport(ctx))
+	case err != nil:
+		return out, err
+	case file.size > file.keep:
 	case writer.IsBinary:
-		out.Content, out.Encoding = new(base64.StdEncoding.EncodeToString(data)), new(inBase64)
+		out.Content, out.Encoding = new(base64.StdEncoding.EncodeToString(file.kept)), new(inBase64)
 	default:
-		out.Content = new(string(data))
+		out.Content = new(string(file.kept))
 	}
 	if in.Path == nil && len(*out.Content) > gen.LimitResultBytes {
-		plan.Warnings.Add(longExport(ctx, len(*out.Content)))
+		plan.Warnings.Add(fmt.Sprintf("content is the whole file, %d KB, which a client may cut short; %s", len(*out.Content)/1000, smallerExport(ctx)))
 	}
-	if out.Analysis.Warnings = plan.Warnings.List(); in.Path == nil {
-		return out, nil
-	}
-	written, err := files.Write(ctx, *in.Path, files.WriteOptions{Extensions: writer.Extensions, Overwrite: in.OverwriteOrDefault()}, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
-	if out.Path = &written; errors.Is(err, files.ErrRemote) {
-		err = fmt.Errorf("%w; leave it out to get the file as content", err)
-	}
-	return out, err
+	out.Analysis.Warnings = plan.Warnings.List()
+	return out, nil
 }
 
-func longExport(ctx context.Context, size int) string {
-	text := fmt.Sprintf("content is the whole file, %d KB, which a client may cut short; ", size/1000)
-	if runtime.LocalPaths(ctx) {
-		return text + "pass path to write it to a file instead"
+// exportFile passes on up to limit bytes, and holds a copy of a file of up to keep.
+type exportFile struct {
+	io.Writer
+	size, limit, keep int
+	kept              []byte
+}
+
+func (f *exportFile) Write(data []byte) (int, error) {
+	if f.size += len(data); f.size > f.limit {
+		return 0, fmt.Errorf("the file is over the limit of %d MiB (export-bytes); xlsx is the smallest format", f.limit>>20)
 	}
-	return text + "mermaid and csv are the smallest formats"
+	if f.size <= f.keep {
+		f.kept = append(f.kept, data...)
+	}
+	return f.Writer.Write(data)
+}
+
+func smallerExport(ctx context.Context) string {
+	if runtime.LocalPaths(ctx) {
+		return "pass path to write it to a file instead"
+	}
+	return "mermaid and csv are the smallest formats"
 }
 
 // datedOutline lays a plan that has no dates on the standard week, if that is asked for or needed.

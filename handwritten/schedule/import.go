@@ -31,7 +31,7 @@ func (h *handler) ImportSchedule(ctx context.Context, in gen.ImportScheduleInput
 	}
 	stated := file.Request(codec.Or(in.ScheduleName, defaultName(codec.Or(in.Path, ""), file.Name)))
 	stated.Detail = in.Detail
-	return h.plan(ctx, request.Problem(stated), request.FromElsewhere, planOptions{Review: file.Review, KeepStored: in.ScheduleName == nil, Baseline: file.BaselineRows()})
+	return h.plan(ctx, request.Problem(stated), request.FromElsewhere, planOptions{Review: file.Original().Review, KeepStored: in.ScheduleName == nil, Baseline: file.BaselineRows()})
 }
 
 // fileOf returns the file's bytes, and leaves in the arguments only an encoding that is still to be undone.

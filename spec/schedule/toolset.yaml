@@ -21,5 +21,7 @@ limits:
   - {name: planning-steps, value: 2000000, description: Steps of the search for methods and for an order that the fluents allow.}
   - {name: result-bytes, value: 40000, description: "Bytes of a plan, unless `detail` is `full`, and of one page of a stored plan."}
   - {name: import-bytes, value: 134217728, description: Bytes of a file that is imported by its path.}
+  - {name: export-bytes, value: 268435456, description: Bytes of a file that is exported to a path.}
+  - {name: export-content-bytes, value: 33554432, description: Bytes of a file that is exported as `content`.}
   - {name: chart-rows, value: 5000, description: Rows of an exported SVG chart.}
   - {name: calendars, value: 5000, description: "Different calendars in one plan, counting each combination of an activity's and its resources'."}

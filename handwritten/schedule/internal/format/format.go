@@ -31,7 +31,7 @@ import (
 
 // Writer makes one kind of file from a scheduled plan. It adds to the outline's warnings what the file cannot say.
 type Writer struct {
-	Write      func(*outline.Outline) ([]byte, error)
+	Write      func(io.Writer, *outline.Outline) error
 	Extensions []string
 	// NeedsDates is set if the plan must have them, and IsBinary if the file is not text.
 	NeedsDates, IsBinary bool

@@ -222,7 +222,7 @@ func fuzzFormat(f *testing.F, named gen.ImportFormat, seeds ...string) {
 			}
 			ids[a.ID] = true
 		}
-		file.Review(file.BaselineRows())
+		file.Original().Review(file.BaselineRows())
 	})
 }
 

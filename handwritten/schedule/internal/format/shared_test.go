@@ -31,7 +31,7 @@ func TestSharedFilesGetTheirOwnDates(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		compared, different := file.Compare(result.Schedule)
+		compared, different := file.Original().Compare(result.Schedule)
 		if compared != len(result.Schedule) || len(different) > 0 {
 			t.Errorf("%s: %d of %d rows compared; other dates for %v", name, compared, len(result.Schedule), different)
 		}
@@ -139,7 +139,7 @@ func TestNewerFormatsGetTheirOwnDates(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if compared, different := file.Compare(result.Schedule); compared != rows || len(different) > 0 {
+		if compared, different := file.Original().Compare(result.Schedule); compared != rows || len(different) > 0 {
 			t.Errorf("%s: %d of %d rows compared; other dates for %v", name, compared, rows, different)
 		}
 		c.wantRoundTrips("own", result)

@@ -2,7 +2,6 @@ package outline
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"reflect"
 
@@ -12,7 +11,7 @@ import (
 
 // Request returns a file's plan as a request to schedule it under a name.
 func (o *Outline) Request(name string) gen.Request {
-	request := gen.Request{ScheduleName: name, Constraints: &o.Constraints, Activities: make([]gen.Activity, 0, len(o.Rows)), Resources: map[string]gen.Supply{}}
+	request := gen.Request{ScheduleName: name, Constraints: new(o.Constraints), Activities: make([]gen.Activity, 0, len(o.Rows)), Resources: map[string]gen.Supply{}}
 	for _, row := range o.Rows {
 		if row.Summary {
 			request.Summaries = append(request.Summaries, gen.Summary{
@@ -126,55 +125,10 @@ func (o *Outline) units(date calendar.Time) float64 {
 	return float64(o.Clock.Project.Index(date)) / o.UnitSeconds(Working)
 }
 
-// Compare holds scheduled rows against the dates that the file gave its tasks. It
-// returns how many tasks had dates, and the ids of those that now have others.
-// Two dates are the same if no working time lies between them.
-func (o *Outline) Compare(scheduled []gen.Row) (compared int, different []string) {
-	byID := o.ByID()
-	for i := range scheduled {
-		got, row := &scheduled[i], byID[scheduled[i].ID]
-		if o.Clock == nil || row == nil || row.Summary || row.Dates == (calendar.Span{}) {
-			continue
-		}
-		days := o.DaysOf(row)
-		// The last second of an end is compared, so that midnight belongs to the day before.
-		agrees := func(stored calendar.Time, date *string, back calendar.Time) bool {
-			t := parseDate(date)
-			return stored == 0 || t == 0 || days.Work(stored, t) == 0 || !o.ExactDates && (stored-back).Midnight() == (t-back).Midnight()
-		}
-		if compared++; !agrees(row.Dates.From, got.StartDate, 0) || !agrees(row.Dates.To, got.EndDate, 1) {
-			different = append(different, row.ID)
-		}
-	}
-	return compared, different
-}
-
 // parseDate reads a date of a result as the project's clock shows it, or gives 0.
 func parseDate(date *string) (t calendar.Time) {
 	if date != nil {
 		t, _, _ = calendar.ParseTime(*date, nil)
 	}
 	return t
-}
-
-// Review lists what the file holds that the request does not honour, and the
-// scheduled rows, if there are any, whose dates or costs are not the file's.
-func (o *Outline) Review(scheduled []gen.Row) []string {
-	var found Warnings
-	byID := o.ByID()
-	for i := range scheduled {
-		got, row := &scheduled[i], byID[scheduled[i].ID]
-		if got.TotalFloat < 0 {
-			found.Add("a deadline or constraint date cannot be met, so these have negative float", got.ID)
-		}
-		if row != nil && row.Cost != 0 && got.Cost != nil && math.Abs(*got.Cost-row.Cost) > 0.01 {
-			found.Add("costs follow from the resources' standard rates, and differ from the file's for", got.ID)
-		}
-	}
-	if compared, different := o.Compare(scheduled); len(different) > 0 {
-		cause := pick(o.Constraints.LevelResourcesOrDefault() && len(o.Resources) > 0 || !o.ExactDates,
-			"durations, dependencies, working days and levelling decide", "the file may have been levelled or edited since it was last scheduled")
-		found.Add(fmt.Sprintf("%d of %d activities have other dates than in the file (%s)", len(different), compared, cause), different...)
-	}
-	return append(o.Warnings.List(), found.List()...)
 }

@@ -50,11 +50,10 @@ func (o *Outline) warnOfChoices(row *Row) {
 			o.Warnings.Add(sentence, row.ID)
 		}
 	}
-	a := row.stated
-	warn(len(a.Modes) > 1 || len(a.AnyOf) > 0 || len(a.Methods) > 1 || a.Skills != nil || a.Effort != nil, "only the chosen mode, method or people are exported, with the duration that follows")
-	warn(len(a.Requires)+len(a.Effects) > 0, "fluents are not exported, though the order that they set is")
-	warn(a.Family != nil, "families and setups are not exported, though the starts that follow from them are")
-	warn(a.Weight != nil, "the weights of due dates are not exported")
+	warn(row.hasChoices, "only the chosen mode, method or people are exported, with the duration that follows")
+	warn(row.hasFluents, "fluents are not exported, though the order that they set is")
+	warn(row.hasFamily, "families and setups are not exported, though the starts that follow from them are")
+	warn(row.hasWeight, "the weights of due dates are not exported")
 	warn(o.Clock == nil && (row.Begun || len(row.Segments) > 1) && !row.Summary, "progress and pauses are exported only with dates; pass start_date to keep them")
 	warn(slices.ContainsFunc(row.Segments, func(s Segment) bool { return !maps.Equal(s.Demands, row.Demands) }), "work that changed hands is exported with those who have it now")
 }
@@ -178,7 +177,7 @@ func (o *Outline) keptLinks(row *Row) (kept []Link) {
 }
 
 func (r *Row) givesWay() bool {
-	return len(r.Segments) > 1 && len(r.Demands) > 0 && !r.Done && r.stated.Interruptible != nil && *r.stated.Interruptible
+	return len(r.Segments) > 1 && len(r.Demands) > 0 && !r.Done && r.interruptible
 }
 
 // RestatedConstraints returns those of the plan that are not about its calendars.

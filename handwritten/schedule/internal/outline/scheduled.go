@@ -29,8 +29,8 @@ type Outcome struct {
 	// Days is its calendar, if the plan has dates.
 	Days *Days
 
-	// stated is what the request said of it; empty if the planner made it.
-	stated *gen.Activity
+	// These are kept of what the request said, which takes too much memory to keep whole.
+	hasChoices, hasFluents, hasFamily, hasWeight, interruptible bool
 	// remaining is the seconds of work that are left.
 	remaining float64
 }
@@ -73,7 +73,7 @@ func Of(plan, baseline *request.Scheduled) (*Outline, error) {
 	for _, s := range problem.Domain.Summaries {
 		b.Rows = append(b.Rows, &Row{
 			ID: s.ID, Name: codec.Or(s.Name, s.ID), Parent: codec.Or(s.Parent, ""), Notes: codec.Or(s.Notes, ""), Summary: true,
-			Release: b.moment(s.Release), Deadline: b.moment(s.Deadline), Outcome: &Outcome{stated: &gen.Activity{}},
+			Release: b.moment(s.Release), Deadline: b.moment(s.Deadline), Outcome: &Outcome{},
 		})
 	}
 	if baseline != nil {
@@ -152,7 +152,11 @@ func (b *builder) addRow(source *gen.Row, a *gen.Activity) (err error) {
 		Summary: codec.Or(source.Summary, false), Mode: Mode{source.Duration * b.UnitSeconds(Working), source.Resources},
 		Release: b.moment(a.Release), Deadline: b.moment(a.Deadline), Due: b.moment(a.Due), Calendar: a.Calendar, Timing: codec.Or(a.Timing, gen.Timing{}),
 		Cost: codec.Or(source.Cost, 0), Period: period(source.Start, source.End, source.StartDate, source.EndDate),
-		Outcome: &Outcome{TotalFloat: source.TotalFloat, FreeFloat: source.FreeFloat, Critical: source.Critical, stated: a},
+		Outcome: &Outcome{
+			TotalFloat: source.TotalFloat, FreeFloat: source.FreeFloat, Critical: source.Critical,
+			hasChoices: len(a.Modes) > 1 || len(a.AnyOf) > 0 || len(a.Methods) > 1 || a.Skills != nil || a.Effort != nil,
+			hasFluents: len(a.Requires)+len(a.Effects) > 0, hasFamily: a.Family != nil, hasWeight: a.Weight != nil, interruptible: codec.Or(a.Interruptible, false),
+		},
 	}
 	b.Rows = append(b.Rows, row)
 	switch priority := a.Priority.(type) {

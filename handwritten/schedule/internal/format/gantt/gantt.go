@@ -4,6 +4,7 @@ package gantt
 
 import (
 	"fmt"
+	"io"
 	"image/color"
 	"math"
 	"slices"
@@ -55,11 +56,12 @@ type chart struct {
 }
 
 // SVG draws a plan, up to the limit on its rows.
-func SVG(plan *outline.Outline) ([]byte, error) {
+func SVG(out io.Writer, plan *outline.Outline) error {
 	if len(plan.Rows) > gen.LimitChartRows {
 		plan.Warnings.Add(fmt.Sprintf("the chart has the first %d of %d rows; render_schedule draws any part", gen.LimitChartRows, len(plan.Rows)))
 	}
-	return draw(plan, 0, gen.LimitChartRows, false).svg(), nil
+	_, err := out.Write(draw(plan, 0, gen.LimitChartRows, false).svg())
+	return err
 }
 
 // maxPNGBytes keeps a result under 1 MB in base64, past which clients refuse it.

@@ -4,6 +4,7 @@ package ics
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"strings"
 	"time"
 
@@ -15,14 +16,26 @@ import (
 )
 
 // Write gives each activity of a plan that has dates an event. Its UID is the plan's own and outlasts replanning, so that a calendar updates it.
-func Write(o *outline.Outline) ([]byte, error) {
-	file, now := ical.NewCalendarFor("Tenon"), time.Now()
+func Write(out io.Writer, o *outline.Outline) error {
+	file := ical.NewCalendarFor("Tenon")
 	file.SetXWRCalName(outline.OneLine(o.Name))
+	file.Components = append(file.Components, events{plan: o})
+	return file.SerializeTo(out, ical.WithNewLineWindows)
+}
+
+// events makes each event as it is written, since one takes ten times the memory of its text.
+type events struct {
+	ical.Component
+	plan *outline.Outline
+}
+
+func (e events) SerializeTo(out io.Writer, layout *ical.SerializationConfiguration) error {
+	o, now := e.plan, time.Now()
 	for _, row := range o.Rows {
 		if row.Summary {
 			continue
 		}
-		event := file.AddEvent(uuid.NewSHA1(uuid.NameSpaceURL, fmt.Appendf(nil, "schedule://%q/%q", cmp.Or(o.UID, o.Name), row.ID)).String())
+		event := ical.NewEvent(uuid.NewSHA1(uuid.NameSpaceURL, fmt.Appendf(nil, "schedule://%q/%q", cmp.Or(o.UID, o.Name), row.ID)).String())
 		event.SetDtStampTime(now)
 		event.SetSequence(int(o.Version))
 		event.SetSummary(text(row.Name))
@@ -30,8 +43,11 @@ func Write(o *outline.Outline) ([]byte, error) {
 			event.SetProperty(ical.ComponentPropertyDtEnd, stamp(row.Dates.To, o.Clock.Zone))
 		}
 		event.SetDescription(text(description(o, row)))
+		if err := event.SerializeTo(out, layout); err != nil {
+			return err
+		}
 	}
-	return []byte(file.Serialize(ical.WithNewLineWindows)), nil
+	return nil
 }
 
 // stamp is in UTC if the project has a zone, and otherwise in whatever zone the reader is.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"time"
 	"unicode"
@@ -18,8 +19,8 @@ import (
 const epoch calendar.Time = 11323 * calendar.Day
 
 // Write gives every task both its dates, as Mermaid's own scheduling knows no lags or calendars.
-func Write(o *outline.Outline) ([]byte, error) {
-	out := fmt.Appendf(nil, "gantt\n    title %s\n    dateFormat YYYY-MM-DD HH:mm:ss\n    axisFormat %s\n    todayMarker off\n", text(o.Name), axis(o))
+func Write(out io.Writer, o *outline.Outline) error {
+	size, lines := 0, fmt.Appendf(nil, "gantt\n    title %s\n    dateFormat YYYY-MM-DD HH:mm:ss\n    axisFormat %s\n    todayMarker off\n", text(o.Name), axis(o))
 	if o.Clock == nil {
 		o.Warnings.Add("the plan has no dates, so the chart counts from " + epoch.Date() + " and its axis shows only days and hours")
 	}
@@ -31,18 +32,23 @@ func Write(o *outline.Outline) ([]byte, error) {
 			continue
 		}
 		if name := cmp.Or(strings.Join(above, " / "), row.Project); name != section {
-			section, out = name, fmt.Appendf(out, "    section %s\n", text(cmp.Or(name, o.Name)))
+			section, lines = name, fmt.Appendf(lines, "    section %s\n", text(cmp.Or(name, o.Name)))
 		}
 		dates := dates(o, row)
 		if dates.To.Clock().Year() > 9999 {
-			return nil, errors.New("the plan is too long for Mermaid's dates; export it as csv or svg")
+			return errors.New("the plan is too long for Mermaid's dates; export it as csv or svg")
 		}
-		out = fmt.Appendf(out, "    %s :%st%d, %s, %s\n", text(row.Name), tags(row), i+1, dates.From.Clock().Format(time.DateTime), dates.To.Clock().Format(time.DateTime))
+		lines = fmt.Appendf(lines, "    %s :%st%d, %s, %s\n", text(row.Name), tags(row), i+1, dates.From.Clock().Format(time.DateTime), dates.To.Clock().Format(time.DateTime))
+		if _, err := out.Write(lines); err != nil {
+			return err
+		}
+		size, lines = size+len(lines), lines[:0]
 	}
-	if len(out) > 50_000 {
+	if size > 50_000 {
 		o.Warnings.Add("the chart is over the 50,000 characters that Mermaid draws by default; raise its maxTextSize, or export svg")
 	}
-	return out, nil
+	_, err := out.Write(lines) // the heading, if there was no task
+	return err
 }
 
 func dates(o *outline.Outline, row *outline.Row) calendar.Span {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
+	"io"
 	"strings"
 )
 
@@ -54,32 +55,34 @@ func (n *node) seal(scratch *bytes.Buffer) {
 	*n = node{text: string(bytes.TrimSpace(scratch.Bytes()))}
 }
 
-// size is at least the length of the element's text, if little of it is escaped.
-func (n *node) size() int {
-	size := 2*len(n.name) + len(n.text) + 16
-	for _, child := range n.children {
-		size += child.size()
-	}
-	return size
+// buffer cannot fail, or keeps a failure until it is flushed.
+type buffer interface {
+	io.Writer
+	io.StringWriter
 }
 
-func (n *node) write(out *bytes.Buffer, indent string) {
-	if n.text == "" && n.children == nil {
-		return
-	}
-	if out.WriteString(indent); n.name == "" {
-		out.WriteString(n.text)
-		out.WriteByte('\n')
-		return
-	}
-	out.WriteString("<" + n.name + ">")
-	if _ = xml.EscapeText(out, []byte(n.text)); n.children != nil { // A buffer never fails.
-		out.WriteByte('\n')
-		for _, child := range n.children {
-			child.write(out, indent+" ")
+func (n *node) write(out buffer, indent string) {
+	put := func(texts ...string) {
+		for _, text := range texts {
+			_, _ = out.WriteString(text)
 		}
-		out.WriteString(indent)
+	}
+	switch {
+	case n.text == "" && n.children == nil:
+		return
+	case n.name == "":
+		put(indent, n.text, "\n")
+		return
+	}
+	put(indent, "<", n.name, ">")
+	if _ = xml.EscapeText(out, []byte(n.text)); n.children != nil {
+		put("\n")
+		inner := indent + " "
+		for _, child := range n.children {
+			child.write(out, inner)
+		}
+		put(indent)
 	}
 	name, _, _ := strings.Cut(n.name, " ")
-	out.WriteString("</" + name + ">\n")
+	put("</", name, ">\n")
 }

@@ -1,10 +1,12 @@
 package mspdi
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
+	"io"
 	"maps"
 	"math"
 	"slices"
@@ -28,8 +30,8 @@ type writer struct {
 	err          error
 }
 
-// Write returns a scheduled plan that has dates as MS Project XML.
-func Write(o *outline.Outline) ([]byte, error) {
+// Write writes a scheduled plan that has dates as MS Project XML.
+func Write(out io.Writer, o *outline.Outline) error {
 	extent, settings := o.Extent().Dates, o.RestatedConstraints()
 	start := o.ProjectDays().First()
 	if len(o.Rows) > 0 {
@@ -55,10 +57,13 @@ func Write(o *outline.Outline) ([]byte, error) {
 	if len(o.Constraints.Projects) > 0 {
 		o.Warnings.Add("MS Project will not see the dates and weights of projects")
 	}
-	err := errors.Join(w.err, comment(file, projectComment{settings, date(start)}))
-	out := bytes.NewBuffer(append(make([]byte, 0, len(xml.Header)+file.size()), xml.Header...))
-	file.write(out, "")
-	return out.Bytes(), err
+	if err := errors.Join(w.err, comment(file, projectComment{settings, date(start)})); err != nil {
+		return err
+	}
+	buffered := bufio.NewWriter(out)
+	_, _ = buffered.WriteString(xml.Header) // Flush reports a failure
+	file.write(buffered, "")
+	return buffered.Flush()
 }
 
 func flag(set bool) string { return when(set, "1", "0") }

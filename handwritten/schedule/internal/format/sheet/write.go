@@ -1,9 +1,9 @@
 package sheet
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,24 +15,22 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
 )
 
-// WriteCSV returns a scheduled plan as a sheet that imports back.
-func WriteCSV(o *outline.Outline) ([]byte, error) {
-	var out bytes.Buffer
+// WriteCSV writes a scheduled plan as a sheet that imports back.
+func WriteCSV(out io.Writer, o *outline.Outline) error {
 	rows, err := writer{o}.rows(0)
-	if err == nil {
-		err = table.WriteCSV(&out, rows)
+	if err != nil {
+		return err
 	}
-	return out.Bytes(), err
+	return table.WriteCSV(out, rows)
 }
 
 // WriteWorkbook is [WriteCSV] for .xlsx.
-func WriteWorkbook(o *outline.Outline) ([]byte, error) {
-	var out bytes.Buffer
+func WriteWorkbook(out io.Writer, o *outline.Outline) error {
 	rows, err := writer{o}.rows(table.MaxCellLength)
-	if err == nil {
-		err = table.WriteWorkbook(&out, "Plan", rows)
+	if err != nil {
+		return err
 	}
-	return out.Bytes(), err
+	return table.WriteWorkbook(out, "Plan", rows)
 }
 
 type writer struct{ *outline.Outline }
@@ -136,6 +134,7 @@ func (w writer) rows(cellLength int) ([][]table.Value, error) {
 			}
 		}
 		rows[i+1] = append(cells, table.Text(strings.TrimPrefix(string(text), "{}")))
+		restated[i] = nil // a long plan has no room for both
 	}
 	return rows, nil
 }
