@@ -163,6 +163,7 @@ func TestBackupAndRestore(t *testing.T) {
 	run("", "backup kept", 0, "Backed up")
 	writeFile(t, "notes.txt", "mine")
 	run("", "backup notes.txt", 1, "is not a backup")
+	run("", "backup probe.db-wal", 1, "named like the store")
 
 	p.stored = nil
 	run("", "backup kept", 1, "nothing is stored here")

@@ -27,6 +27,16 @@ var Observatory = &catalog.Toolset{
 			Value:       536870912,
 		},
 		{
+			Name:        "read-bytes",
+			Description: "Bytes of entities that one call reads, each counted once, with 400 more.",
+			Value:       134217728,
+		},
+		{
+			Name:        "entity-bytes",
+			Description: "Bytes of one body or other entity.",
+			Value:       33554432,
+		},
+		{
 			Name:        "generated-bodies",
 			Description: "Bodies that generate_universe may bring a universe to.",
 			Value:       100000,
@@ -233,7 +243,7 @@ var Observatory = &catalog.Toolset{
 		Sections: []catalog.Section{{
 			ID:      "observatory",
 			Heading: "Observatory",
-			Body:    "These tools work on the same universes as `send_universe_command`. The manual at `docs://universe` describes the state\nand the commands.\n\nEvery change to a universe is a numbered version, stored with what it replaced. `revert_universe` restores any of them\nas a new version. Pass `expectedVersion` to refuse a write when someone else has written since you read.\n\nA deleted universe keeps its history. `list_universes` with `deleted` finds it, and `revert_universe` restores it.\n\n`generate_universe` gives each system a top-level group of its own, whose `position` moves it. Ids are names in lower case:\n`velora`, its planet `velora-iii`, and that planet's moon `velora-iii-a`.\n\n`create_universe` with `catalogue` says in `scale` how astronomical units and days became scene units and seconds, and in\n`derived` which values the catalogue lacked. A binary is a body of radius 0 that its two members go round.\n\n`set_orbit` takes elements in the XZ plane, with Y north and longitudes from X. The path, the period and the place at time 0\nare true, but the pace along the path is the editor's: even in the eccentric anomaly.\n\nLists come a page at a time. While a result has `nextOffset` or `nextBefore`, pass it back for the next page.\n\n| Limit | Value | Of |\n| --- | --- | --- |\n| batch-commands | 100000 | Commands in one send_universe_commands call. |\n| page-bytes | 30000 | Bytes of entries in one page; a longer page ends early and says where to go on. |\n| batch-bytes | 536870912 | Bytes of entities that the commands of one call read and write, counted each time. |\n| generated-bodies | 100000 | Bodies that generate_universe may bring a universe to. |\n| seed-bytes | 1000 | Bytes of the seed of generate_universe. |\n| catalogue-bytes | 1048576 | Bytes of one system's XML. |\n| catalogue-bodies | 1000 | Bodies in one system's XML. |",
+			Body:    "These tools work on the same universes as `send_universe_command`. The manual at `docs://universe` describes the state\nand the commands.\n\nEvery change to a universe is a numbered version, stored with what it replaced. `revert_universe` restores any of them\nas a new version. Pass `expectedVersion` to refuse a write when someone else has written since you read.\n\nA deleted universe keeps its history. `list_universes` with `deleted` finds it, and `revert_universe` restores it.\n\n`generate_universe` gives each system a top-level group of its own, whose `position` moves it. Ids are names in lower case:\n`velora`, its planet `velora-iii`, and that planet's moon `velora-iii-a`.\n\n`create_universe` with `catalogue` says in `scale` how astronomical units and days became scene units and seconds, and in\n`derived` which values the catalogue lacked. A binary is a body of radius 0 that its two members go round.\n\n`set_orbit` takes elements in the XZ plane, with Y north and longitudes from X. The path, the period and the place at time 0\nare true, but the pace along the path is the editor's: even in the eccentric anomaly.\n\nLists come a page at a time. While a result has `nextOffset` or `nextBefore`, pass it back for the next page.\n\n| Limit | Value | Of |\n| --- | --- | --- |\n| batch-commands | 100000 | Commands in one send_universe_commands call. |\n| page-bytes | 30000 | Bytes of entries in one page; a longer page ends early and says where to go on. |\n| batch-bytes | 536870912 | Bytes of entities that the commands of one call read and write, counted each time. |\n| read-bytes | 134217728 | Bytes of entities that one call reads, each counted once, with 400 more. |\n| entity-bytes | 33554432 | Bytes of one body or other entity. |\n| generated-bodies | 100000 | Bodies that generate_universe may bring a universe to. |\n| seed-bytes | 1000 | Bytes of the seed of generate_universe. |\n| catalogue-bytes | 1048576 | Bytes of one system's XML. |\n| catalogue-bodies | 1000 | Bodies in one system's XML. |",
 		}},
 	},
 }

@@ -17,6 +17,16 @@ const LimitPageBytes = 30000
 // Bytes of entities that the commands of one call read and write, counted each time.
 const LimitBatchBytes = 536870912
 
+// LimitReadBytes is the limit read-bytes.
+//
+// Bytes of entities that one call reads, each counted once, with 400 more.
+const LimitReadBytes = 134217728
+
+// LimitEntityBytes is the limit entity-bytes.
+//
+// Bytes of one body or other entity.
+const LimitEntityBytes = 33554432
+
 // LimitGeneratedBodies is the limit generated-bodies.
 //
 // Bodies that generate_universe may bring a universe to.

@@ -27,6 +27,12 @@ const LimitModes = 1000
 // Demands in one plan: each mode of each activity and step, and each resource that it uses.
 const LimitDemands = 1000000
 
+// LimitTextBytes is the limit text-bytes.
+//
+// Bytes of ids and names in a plan, or of text in an imported file, counted wherever they are
+// repeated.
+const LimitTextBytes = 67108864
+
 // LimitRecursion is the limit recursion.
 //
 // Levels of tasks within tasks.

@@ -1,8 +1,6 @@
 package schedule
 
 import (
-	"bufio"
-	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -39,9 +37,8 @@ func (h *handler) ExportSchedule(ctx context.Context, in gen.ExportScheduleInput
 		}
 		out.Path = new("")
 		*out.Path, err = files.Write(ctx, *in.Path, files.WriteOptions{Extensions: writer.Extensions, Overwrite: in.OverwriteOrDefault()}, func(w io.Writer) error {
-			buffered := bufio.NewWriter(w)
-			file.Writer = buffered
-			return cmp.Or(writer.Write(file, plan), buffered.Flush())
+			file.Writer = w
+			return writer.Write(file, plan)
 		})
 	}
 	switch out.Bytes = int64(file.size); {

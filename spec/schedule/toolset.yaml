@@ -13,6 +13,7 @@ limits:
   - {name: resources, value: 1000, description: Resources in one request.}
   - {name: modes, value: 1000, description: "Modes of one activity, or make-ups of the crew that shares its effort."}
   - {name: demands, value: 1000000, description: "Demands in one plan: each mode of each activity and step, and each resource that it uses."}
+  - {name: text-bytes, value: 67108864, description: "Bytes of ids and names in a plan, or of text in an imported file, counted wherever they are repeated."}
   - {name: recursion, value: 2000, description: Levels of tasks within tasks.}
   - {name: summary-levels, value: 100, description: Levels of summaries within summaries.}
   - {name: argument-bytes, value: 1000, description: Bytes of an argument of a domain's task or action.}

@@ -1,6 +1,7 @@
 package cosmos
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"time"
@@ -71,7 +72,7 @@ func (v *View) Changes(entry Entry, offset, limit int64) ([]Changed, error) {
 }
 
 // eachReplaced calls fn with what each change since a version replaced, oldest first.
-func (v *View) eachReplaced(number int64, fn func(graph.Change)) error {
+func (v *View) eachReplaced(number int64, fn func(graph.Change) error) error {
 	return v.rows.tx.Each(`SELECT outcome, kind, id, parent, ordinal, doc, entry FROM universe_changes
 		WHERE universe = ? AND version > ? ORDER BY version, seq`, []any{v.Info.ID, number}, func(row store.Row) error {
 		var how string
@@ -80,9 +81,9 @@ func (v *View) eachReplaced(number int64, fn func(graph.Change)) error {
 		switch {
 		case err != nil || how == relisted:
 		case how == added:
-			fn(graph.Change{Key: node.Key})
+			return fn(graph.Change{Key: node.Key})
 		default:
-			fn(graph.Change{Key: node.Key, Before: &node})
+			return fn(graph.Change{Key: node.Key, Before: &node})
 		}
 		return err
 	})
@@ -94,11 +95,13 @@ func (v *View) rewind(number int64) error {
 		return err
 	}
 	var earliest []graph.Change
-	seen := map[graph.Key]bool{}
-	err := v.eachReplaced(number, func(change graph.Change) {
-		if !seen[change.Key] {
-			seen[change.Key], earliest = true, append(earliest, change)
+	var held tally
+	err := v.eachReplaced(number, func(change graph.Change) error {
+		isFirst, err := held.add(cmp.Or(change.Before, &graph.Node{Key: change.Key}))
+		if isFirst {
+			earliest = append(earliest, change)
 		}
+		return err
 	})
 	if err != nil {
 		return err
@@ -166,13 +169,26 @@ type Step struct {
 	Snapshot bool
 }
 
+// logBytes is the size of commands at which [Service.Log] stops early.
+const logBytes = 1 << 20
+
 // Log returns up to limit steps after a version, in order, and the universe as it is now.
 func (s *Service) Log(ctx context.Context, id string, after int64, limit int) (steps []Step, info Info, err error) {
 	err = s.Read(ctx, id, func(v *View) error {
-		info = v.Info
-		steps, err = store.Collect(v.rows.tx, scanStep,
-			"SELECT version, snapshot, editor, command FROM universe_history WHERE universe = ? AND version > ? ORDER BY version LIMIT ?", id, after, limit)
-		return err
+		info, steps = v.Info, nil
+		const query = "SELECT version, snapshot, editor, command FROM universe_history WHERE universe = ? AND version > ? ORDER BY version LIMIT ?"
+		bytes := 0
+		return v.rows.tx.Each(query, []any{id, after, limit}, func(row store.Row) error {
+			step, err := scanStep(row)
+			steps = append(steps, step)
+			for _, command := range step.Commands {
+				bytes += len(command)
+			}
+			if err == nil && bytes >= logBytes {
+				return store.Stop
+			}
+			return err
+		})
 	})
 	return steps, info, err
 }

@@ -27,11 +27,12 @@ func (v *View) overwritten(changes []graph.Change) (string, error) {
 		return "", err
 	}
 	var undone []string
-	err = v.eachReplaced(since-1, func(old graph.Change) {
+	err = v.eachReplaced(since-1, func(old graph.Change) error {
 		if change, ok := saved[old.Key]; ok && v.undoes(change, old.Before) {
 			delete(saved, old.Key)
 			undone = append(undone, old.ID)
 		}
+		return nil
 	})
 	if err != nil || len(undone) == 0 {
 		return "", err

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tenon/tenon/gen/runtime"
+	"github.com/tenon/tenon/generated/observatory"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
 	"github.com/tenon/tenon/handwritten/internal/store"
 )
@@ -12,6 +14,31 @@ import (
 type rows struct {
 	tx       *store.Tx
 	universe string
+	read     *tally
+}
+
+func newRows(tx *store.Tx, universe string) rows { return rows{tx, universe, &tally{}} }
+
+// tally bounds the nodes that one call holds, since a universe may grow past what fits in memory.
+type tally struct {
+	seen  map[graph.Key]bool
+	bytes int
+}
+
+// add reports whether the node is new.
+func (t *tally) add(node *graph.Node) (bool, error) {
+	const overhead = 400
+	if t.seen[node.Key] {
+		return false, nil
+	} else if t.seen == nil {
+		t.seen = map[graph.Key]bool{}
+	}
+	t.seen[node.Key] = true
+	if t.bytes += overhead + len(node.Doc) + len(node.Entry); t.bytes > observatory.LimitReadBytes {
+		return true, runtime.CodeTooLarge.Errorf("this needs more of the universe at once than the limit of %d MiB (read-bytes); "+
+			"take a part, by systemId or in the pages of query_universe, or remove some bodies", observatory.LimitReadBytes>>20)
+	}
+	return true, nil
 }
 
 const (
@@ -30,7 +57,11 @@ func (r rows) place(kind graph.Kind, parent string) string {
 func (r rows) query(kind graph.Kind, query string, args ...any) ([]*graph.Node, error) {
 	return store.Collect(r.tx, func(row store.Row) (*graph.Node, error) {
 		node := &graph.Node{Key: graph.Key{Kind: kind}}
-		return node, row.Scan(&node.ID, &node.Parent, &node.Rank, &node.Doc, &node.Entry)
+		err := row.Scan(&node.ID, &node.Parent, &node.Rank, &node.Doc, &node.Entry)
+		if err == nil {
+			_, err = r.read.add(node)
+		}
+		return node, err
 	}, query, args...)
 }
 
@@ -122,6 +153,9 @@ func (r rows) write(changes []graph.Change) error {
 	for _, change := range changes {
 		if node := change.After; node == nil {
 			remove.add(r.universe, string(change.Kind), change.ID)
+		} else if len(node.Doc) > observatory.LimitEntityBytes {
+			return runtime.CodeTooLarge.Errorf("the %s %s would hold more than the limit of %d MiB (entity-bytes), so nothing was changed; shorten its fields",
+				node.Kind, graph.Quote(node.ID), observatory.LimitEntityBytes>>20)
 		} else {
 			put.add(r.universe, string(node.Kind), node.ID, r.place(node.Kind, node.Parent), node.Parent, node.Rank, node.Doc, node.Entry)
 		}

@@ -84,7 +84,7 @@ func create[T any](ctx context.Context, s *Service, r request, name string, fn f
 }
 
 func emptyView(tx *store.Tx, id, name string) *View {
-	return &View{Info: Info{ID: id, Name: strings.TrimSpace(name)}, Draft: graph.NewDraft(graph.Empty{}, 0, 0), rows: rows{tx, id}}
+	return &View{Info: Info{ID: id, Name: strings.TrimSpace(name)}, Draft: graph.NewDraft(graph.Empty{}, 0, 0), rows: newRows(tx, id)}
 }
 
 // List returns a page of the universes, or of the deleted ones, newest first, and how many there are.

@@ -64,7 +64,7 @@ type View struct {
 }
 
 func newView(tx *store.Tx, info Info) *View {
-	source := rows{tx, info.ID}
+	source := newRows(tx, info.ID)
 	return &View{Info: info, Draft: graph.NewDraft(source, info.Time, info.lastRank), rows: source}
 }
 

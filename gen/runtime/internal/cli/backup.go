@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -70,6 +71,9 @@ func (a *app) backupToFile(ctx context.Context, e *engine.Engine, dataDir, path 
 
 // checkReplaceable lets a backup that holds data take the place of an older one of the same store, and of nothing else.
 func checkReplaceable(ctx context.Context, e *engine.Engine, dataDir, path string) (backup.Origin, error) {
+	if namedAsDatabase(dataDir, path) {
+		return backup.NoBackup, fmt.Errorf("%s is named like the store's own files, which it replaces and removes; choose another name or folder", path)
+	}
 	if !hasContent(path) {
 		return backup.NoBackup, nil
 	}
@@ -88,6 +92,13 @@ func checkReplaceable(ctx context.Context, e *engine.Engine, dataDir, path strin
 	default:
 		return origin, err
 	}
+}
+
+func namedAsDatabase(dataDir, path string) bool {
+	own, ownErr := os.Stat(dataDir)
+	folder, folderErr := os.Stat(filepath.Dir(path))
+	extension := filepath.Ext(path)
+	return ownErr == nil && folderErr == nil && os.SameFile(own, folder) && (extension == ".db" || strings.HasPrefix(extension, ".db-"))
 }
 
 // unusedName puts the time between prefix and suffix.

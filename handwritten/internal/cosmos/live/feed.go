@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/handwritten/internal/cosmos"
 )
 
@@ -103,7 +104,7 @@ func (fs *feeds) run(ctx context.Context, id string, f *feed) {
 		if watching {
 			err = f.catchUp(ctx, fs.universes, id)
 		}
-		if ctx.Err() != nil || errors.Is(err, cosmos.ErrNotFound) || errors.Is(err, errRewound) {
+		if ctx.Err() != nil || errors.Is(err, cosmos.ErrNotFound) || errors.Is(err, errRewound) || errors.Is(err, runtime.CodeTooLarge) {
 			return
 		}
 		var retry <-chan time.Time

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/generated/shared"
 	"github.com/tenon/tenon/generated/universe"
 	"github.com/tenon/tenon/handwritten/internal/cosmos"
@@ -99,7 +100,12 @@ func (s *Server) listed(r *http.Request, info cosmos.Info) ([]byte, error) {
 		return json.Marshal(newRecord(info, nil))
 	}
 	stored, err := s.universes.Get(r.Context(), info.ID)
-	if err != nil {
+	if errors.Is(err, runtime.CodeTooLarge) {
+		// The others can still be opened.
+		unread := newRecord(info, nil)
+		unread.Warnings = []string{err.Error()}
+		return json.Marshal(unread)
+	} else if err != nil {
 		return nil, err
 	}
 	return json.Marshal(newRecord(stored.Info, &stored.State))

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/gen/runtime/replay"
 	"github.com/tenon/tenon/generated/universe"
@@ -69,6 +70,8 @@ func statusOf(err error) int {
 		return http.StatusNotFound
 	case errors.As(err, &invalid), errors.As(err, &rejected):
 		return http.StatusBadRequest
+	case errors.Is(err, runtime.CodeTooLarge):
+		return http.StatusRequestEntityTooLarge
 	case errors.Is(err, replay.ErrReused):
 		return http.StatusUnprocessableEntity
 	case errors.As(err, &unavailable):

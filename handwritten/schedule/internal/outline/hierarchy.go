@@ -3,6 +3,9 @@ package outline
 import (
 	"fmt"
 	"slices"
+
+	"github.com/tenon/tenon/gen/runtime/codec"
+	gen "github.com/tenon/tenon/generated/schedule"
 )
 
 // What a file may hold: levels of its outline, and links.
@@ -37,6 +40,9 @@ func (o *Outline) ByID() map[string]*Row {
 
 // Check ends the reading of a file. It refuses an outline that is no tree, and hands down the dates that a summary cannot hold.
 func (o *Outline) Check() error {
+	if o.textBytes() > gen.LimitTextBytes {
+		return TooMany("bytes of text, counting a name wherever it is used (text-bytes)", gen.LimitTextBytes)
+	}
 	byID, links := o.ByID(), 0
 	for _, row := range o.Rows {
 		if links += len(row.Links); links > MaxLinks {
@@ -61,6 +67,22 @@ func (o *Outline) Check() error {
 		return fmt.Errorf("tasks are linked, but one is part of the other; remove the link from %s", Some(nested))
 	}
 	return nil
+}
+
+// textBytes is about the size of the rows' text in a request, which spells out what a file refers to by number.
+func (o *Outline) textBytes() (bytes int) {
+	for _, row := range o.Rows {
+		if bytes += len(row.ID) + len(row.Name) + len(row.Parent) + len(row.Project) + len(row.Notes); row.Calendar != nil {
+			bytes += len(codec.Or(row.Calendar.Base, ""))
+		}
+		for name := range row.Demands {
+			bytes += len(name)
+		}
+		for _, l := range row.Links {
+			bytes += len(l.From) + len(l.Calendar)
+		}
+	}
+	return bytes
 }
 
 // DropNestedLinks removes, and lists, the links between a summary and its own tasks.

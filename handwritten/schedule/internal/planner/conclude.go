@@ -26,6 +26,9 @@ func (r *run) conclude(ctx context.Context, d *decision, t *timetable, plan *req
 	}
 	floats := cpm.FloatsOf(&problem, &t.Solution)
 	table := tabulate(n, &t.Solution, &floats)
+	if textIn(table.rows) > gen.LimitTextBytes {
+		return &Failure{Analysis: *a, Reason: fmt.Sprintf("the plan's rows would repeat more ids and names than the limit of %d MiB (text-bytes); use shorter ones", gen.LimitTextBytes>>20)}
+	}
 	plan.Result, plan.Implied = gen.Result{Status: gen.StatusSuccess, Schedule: table.rows}, n.Implied(t.Ends)
 	r.addMeasures(n, t, table)
 	floats.Path = slices.DeleteFunc(floats.Path, func(i int) bool { return n.Step(i).Progress != nil && n.Step(i).Progress.Done })

@@ -112,6 +112,35 @@ func tabulate(n *request.Network, s *model.Solution, floats *cpm.Floats) *table 
 	return t
 }
 
+// textIn returns the bytes of the ids and names in rows, which share them only until they are written.
+func textIn(rows []gen.Row) (bytes int) {
+	add := func(texts ...*string) {
+		for _, text := range texts {
+			bytes += len(codec.Or(text, ""))
+		}
+	}
+	addNames := func(resources map[string]float64) {
+		for name := range resources {
+			bytes += len(name)
+		}
+	}
+	for i := range rows {
+		row := &rows[i]
+		add(&row.ID, &row.Name, row.Parent, row.Project, row.Method, row.Action, row.Assigned)
+		addNames(row.Resources)
+		for _, a := range row.Assignments {
+			add(&a.Resource, a.Skill)
+		}
+		for _, s := range row.Segments {
+			addNames(s.Resources)
+		}
+		for _, s := range row.Setups {
+			add(&s.Resource, &s.From, &s.To)
+		}
+	}
+	return bytes
+}
+
 // rollUp gives each step and summary the extents of those within it, which are listed after it.
 func (t *table) rollUp(places []int, wholes map[string]int) {
 	planned := len(t.Plan.Steps)

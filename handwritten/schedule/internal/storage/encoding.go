@@ -33,7 +33,8 @@ var (
 	})
 )
 
-func compress(data []byte) []byte { return compressor().EncodeAll(data, nil) }
+// compress copies the result out of a buffer that is as large as the data.
+func compress(data []byte) []byte { return slices.Clone(compressor().EncodeAll(data, nil)) }
 
 func decompress(data []byte) ([]byte, error) {
 	if isFirstFormat(data) {

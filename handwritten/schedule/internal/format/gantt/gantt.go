@@ -4,8 +4,8 @@ package gantt
 
 import (
 	"fmt"
-	"io"
 	"image/color"
+	"io"
 	"math"
 	"slices"
 	"strconv"
