@@ -3,8 +3,9 @@
 package main
 
 import (
-	"github.com/tenon/tenon/gen/runtime/runtimetest"
 	"testing"
+
+	"github.com/tenon/tenon/gen/runtime/runtimetest"
 )
 
 // setUpExample may be set by the init function of a hand-written test file. Without it, writes are

@@ -3,9 +3,10 @@
 package course
 
 import (
+	"testing"
+
 	"github.com/tenon/tenon/gen/runtime/conformance"
 	"github.com/tenon/tenon/generated/content"
-	"testing"
 )
 
 func TestCreateCardConforms(t *testing.T) {

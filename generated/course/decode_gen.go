@@ -4,6 +4,7 @@ package course
 
 import (
 	"encoding/json"
+
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
 

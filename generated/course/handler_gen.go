@@ -5,6 +5,7 @@ package course
 import (
 	"context"
 	"encoding/json"
+
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/bind"
 )

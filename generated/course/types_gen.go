@@ -5,6 +5,7 @@ package course
 import (
 	"encoding/json"
 	"errors"
+
 	"github.com/tenon/tenon/gen/runtime/catalog"
 	"github.com/tenon/tenon/gen/runtime/codec"
 )

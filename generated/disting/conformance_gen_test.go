@@ -3,9 +3,10 @@
 package disting
 
 import (
+	"testing"
+
 	"github.com/tenon/tenon/gen/runtime/conformance"
 	"github.com/tenon/tenon/generated/content"
-	"testing"
 )
 
 func TestAddAlgorithmConforms(t *testing.T) {

@@ -3,8 +3,9 @@
 package disting
 
 import (
-	"github.com/tenon/tenon/gen/runtime"
 	"strconv"
+
+	"github.com/tenon/tenon/gen/runtime"
 )
 
 // LimitSlots is the limit slots.

@@ -4,6 +4,7 @@ package disting
 
 import (
 	"errors"
+
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
 

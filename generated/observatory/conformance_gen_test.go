@@ -3,9 +3,10 @@
 package observatory
 
 import (
+	"testing"
+
 	"github.com/tenon/tenon/gen/runtime/conformance"
 	"github.com/tenon/tenon/generated/content"
-	"testing"
 )
 
 func TestCreateUniverseConforms(t *testing.T) {

@@ -4,6 +4,7 @@ package observatory
 
 import (
 	"encoding/json"
+
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/generated/shared"
 )

@@ -4,6 +4,7 @@ package schedule
 
 import (
 	"context"
+
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/bind"
 )

@@ -3,9 +3,10 @@
 package schedule
 
 import (
+	"testing"
+
 	"github.com/tenon/tenon/gen/runtime/conformance"
 	"github.com/tenon/tenon/generated/content"
-	"testing"
 )
 
 func TestConvertActivitiesConforms(t *testing.T) {

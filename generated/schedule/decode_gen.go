@@ -4,6 +4,7 @@ package schedule
 
 import (
 	"encoding/json"
+
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
 

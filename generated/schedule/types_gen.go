@@ -5,6 +5,7 @@ package schedule
 import (
 	"encoding/json"
 	"errors"
+
 	"github.com/tenon/tenon/gen/runtime/codec"
 )
 

@@ -3,10 +3,11 @@
 package universe
 
 import (
+	"testing"
+
 	"github.com/tenon/tenon/gen/runtime/conformance"
 	"github.com/tenon/tenon/generated/content"
 	"github.com/tenon/tenon/generated/shared"
-	"testing"
 )
 
 func TestGetUniverseStateConforms(t *testing.T) {

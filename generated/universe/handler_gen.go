@@ -4,6 +4,7 @@ package universe
 
 import (
 	"context"
+
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/bind"
 	"github.com/tenon/tenon/generated/content"

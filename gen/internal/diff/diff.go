@@ -113,8 +113,11 @@ func allFlags(m *ir.Model) []*specformat.Flag {
 
 func (d *differ) flags(before, after []*specformat.Flag) {
 	match(d, "flag", before, after, func(f *specformat.Flag) identity { return identity{name: f.Name, source: f} }, func(old, flag *specformat.Flag) {
-		if retyped := flag.Type != old.Type && flag.Type != specformat.FlagTypeString; retyped || flag.Default != old.Default {
-			d.add(true, d.now.Of(flag), "flag-changed", "the type or the default of --%s changed", flag.Name)
+		if was, is := cmp.Or(old.Type, specformat.FlagTypeString), cmp.Or(flag.Type, specformat.FlagTypeString); was != is {
+			d.add(true, d.now.Of(flag), "flag-changed", "the type of --%s went from %s to %s", flag.Name, was, is)
+		}
+		if flag.Default != old.Default {
+			d.add(true, d.now.Of(flag), "flag-changed", "the default of --%s went from %q to %q", flag.Name, old.Default, flag.Default)
 		}
 	})
 	for _, flag := range after {
@@ -128,6 +131,7 @@ func (d *differ) toolset(before, after *ir.Toolset) {
 	match(d, "tool", before.Tools, after.Tools, func(t *ir.Tool) identity { return identity{t.Name, t.Aliases, t.Source} }, d.tool)
 	match(d, "resource", before.Resources, after.Resources, func(r *ir.Resource) identity { return identity{name: uriShape(r.URI), source: r.Source} }, d.resource)
 	match(d, "prompt", before.Prompts, after.Prompts, func(p *ir.Prompt) identity { return identity{name: p.Name, source: p.Source} }, d.prompt)
+	match(d, "form", before.Forms, after.Forms, func(f *ir.Elicitation) identity { return identity{name: f.Source.Name, source: f.Source} }, d.form)
 	match(d, "error", addresses(before.Source.Errors), addresses(after.Source.Errors),
 		func(e *specformat.ErrorCode) identity { return identity{name: e.Code, source: e} }, func(_, _ *specformat.ErrorCode) {})
 	for _, old := range before.Source.Limits {
@@ -179,8 +183,12 @@ func (d *differ) tool(before, after *ir.Tool) {
 	was, is := promises(before.Annotations), promises(after.Annotations)
 	for i, hint := range ir.Hints {
 		if was[i] != is[i] {
-			d.add(was[i], d.now.Of(&source.Annotations), "hint-changed", "the %s of %s changed", hint, name)
+			d.add(was[i], d.now.Of(&source.Annotations), "hint-changed", "the %s of %s is now %t", hint, name, hints(after.Annotations)[i])
 		}
+	}
+	if source.Attachments != before.Source.Attachments {
+		// Either way, the Go client's method returns something else.
+		d.add(true, d.now.Of(&source.Attachments), "attachments-changed", "the tool %s %s returns attachments", name, nowOrNoLonger(source.Attachments))
 	}
 	if after.Deprecated && !before.Deprecated {
 		d.add(false, d.now.Of(&source.Deprecated), "tool-deprecated", "the tool %s is now deprecated", name)
@@ -198,6 +206,10 @@ func (d *differ) tool(before, after *ir.Tool) {
 	}
 	d.scopes("the tool "+name, &source.Scopes, before.Scopes)
 	d.description(name, &source.Description, before.Source.Description)
+}
+
+func hints(a catalog.Annotations) []bool {
+	return []bool{a.ReadOnlyHint, a.DestructiveHint, a.IdempotentHint, a.OpenWorldHint}
 }
 
 // promises are the hints as things that a client may rely on.
@@ -234,9 +246,19 @@ func (d *differ) resource(before, after *ir.Resource) {
 		d.add(true, pos, "resource-changed", "%s is now %s, not %s", after.URI, after.MIMEType, before.MIMEType)
 	}
 	if before.Subscribable != after.Subscribable {
-		d.add(before.Subscribable, pos, "resource-changed", "whether %s can be subscribed to changed", after.URI)
+		d.add(before.Subscribable, pos, "resource-changed", "%s can %s be subscribed to", after.URI, nowOrNoLonger(after.Subscribable))
+	}
+	if before.Source.List != after.Source.List {
+		d.add(before.Source.List, pos, "resource-changed", "the resources of %s are %s listed", after.URI, nowOrNoLonger(after.Source.List))
 	}
 	d.scopes("the resource "+after.URI, &after.Source.Scopes, before.Scopes)
+}
+
+func nowOrNoLonger(holds bool) string {
+	if holds {
+		return "now"
+	}
+	return "no longer"
 }
 
 func (d *differ) prompt(before, after *ir.Prompt) {
@@ -248,6 +270,12 @@ func (d *differ) prompt(before, after *ir.Prompt) {
 	}
 	d.scopes(subject, &source.Scopes, before.Scopes)
 	d.description(subject, &source.Description, before.Source.Description)
+}
+
+func (d *differ) form(before, after *ir.Elicitation) {
+	subject := "the form " + after.Source.Name
+	d.goName(subject, &after.Source.GoName, before.GoName, after.GoName, false)
+	d.input(subject, d.now.Of(after.Source), before.Values, after.Values, false)
 }
 
 // input compares what callers send: all that was valid must stay so. A nil schema takes nothing.

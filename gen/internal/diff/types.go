@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/tenon/tenon/gen/internal/diag"
@@ -64,6 +65,11 @@ func (w typeWalk) fields(before, after *ir.Type, pointer string) {
 		at := pointer + "/" + field.Name
 		if old.Const == nil && field.Const == nil && old.GoName != field.GoName {
 			w.goName(field.Pos, "field", qualified(after, after.Name+"."+old.GoName), qualified(after, after.Name+"."+field.GoName), old.Name != field.Name)
+		}
+		for _, key := range slices.Sorted(maps.Keys(old.Tags)) {
+			if tag := field.Tags[key]; tag != old.Tags[key] {
+				w.note(true, field.Pos, "go-tag-changed", at, field.Name, fmt.Sprintf("its %s tag went from %q to %q", key, old.Tags[key], tag))
+			}
 		}
 		if field.Deprecated() && !old.Deprecated() {
 			w.note(false, field.Pos, "property-deprecated", at, field.Name, "the property is now deprecated")

@@ -42,7 +42,11 @@ func (w *writer) checkBody(s *schema.Schema) code {
 	if s.NeedsLibrary() {
 		name := w.private("schemaOf" + s.Name)
 		w.helpers = append(w.helpers, jen.Var().Id(name).Op("=").Qual(dynamicPath, "Schema").Add(rows(keyed("Source", str(s.Exact().JSON())), keyed("Formats", jen.True()))))
-		return code{goCode("mark := d.Mark()"), call("d.Skip"), call("d.Delegate", goCode("mark, "+name+".Validate"))}
+		var read jen.Code = call("d.Skip")
+		if s.HoldsSecret() {
+			read = w.run(s.Without("unevaluatedProperties", "unevaluatedItems", "$ref")) // only compiled checks find secrets
+		}
+		return code{goCode("mark := d.Mark()"), read, call("d.Delegate", goCode("mark, "+name+".Validate"))}
 	}
 	var cases code
 	for _, kind := range jsonKinds {
@@ -117,7 +121,7 @@ func (w *writer) checkMember(s *schema.Schema) code {
 	case s.Closed():
 		other = code{call("m.Unknown")}
 	default:
-		other = code{w.run(additional)}
+		other = append(hiding(additional), w.run(additional))
 	}
 	var cases code
 	for i, name := range names {
@@ -164,6 +168,7 @@ func (w *writer) checkWhole(s *schema.Schema) code {
 		rules = append(rules, call("d.Among", arguments...))
 	}
 	for _, keyword := range s.Keywords {
+		first := len(rules)
 		switch keyword.Name {
 		case "uniqueItems":
 			if keyword.Value.True() {
@@ -198,6 +203,18 @@ func (w *writer) checkWhole(s *schema.Schema) code {
 			}
 			rules = append(rules, conditional)
 		}
+		if len(rules) > first && excusesResults(s, keyword) {
+			rules = append(rules[:first:first], jen.If(goCode("!d.InResult()")).Block(rules[first:]...))
+		}
 	}
 	return rules
+}
+
+// excusesResults reports whether results are spared a rule. One that has secrets of its own must run, to find them.
+func excusesResults(s *schema.Schema, rule schema.Keyword) bool {
+	below := rule.Subschemas()
+	if rule.Name == "if" {
+		below = slices.Concat(below, s.Get("then").Subschemas(), s.Get("else").Subschemas())
+	}
+	return rule.OfRequests && !slices.ContainsFunc(below, (*schema.Schema).HoldsSecret)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tenon/tenon/gen/internal/ir"
+	"github.com/tenon/tenon/gen/internal/tree"
 )
 
 // conformance writes a test of each tool's decoders against other validators.
@@ -28,6 +29,29 @@ func (w *writer) conformance(t *ir.Toolset) {
 		declare(f, "", jen.Func().Id("Test"+tool.GoName+"Conforms").Params(testParam()).Block(
 			jen.Qual(conformancePath, "Tool").Add(argumentRows(
 				goCode("t,").Qual(w.generatedPath("content"), t.GoName).Op(",").Add(str(tool.Name)), side(tool.Input), side(tool.Output)))))
+	}
+}
+
+// literalsTest writes a test of the defaults and examples that the engineer's own types have to read, which the generator cannot run.
+func (w *writer) literalsTest() {
+	var checks code
+	check := func(what string, t *ir.Type, value *tree.Node) {
+		if converts(t, map[*ir.Type]bool{}) {
+			checks = append(checks, jen.Qual(conformancePath, "Literal").Call(goCode("t"), str(what), str(value.JSON()), w.decoder(t)))
+		}
+	}
+	for _, t := range w.pkg.Types {
+		for _, example := range t.Examples() {
+			check("an example of "+t.Name, t, example)
+		}
+		for _, field := range t.Fields {
+			if field.Default != nil {
+				check("the default of "+t.Name+"."+field.GoName, field.Type, field.Default)
+			}
+		}
+	}
+	if len(checks) > 0 {
+		declare(w.file("literals_gen_test.go"), "", jen.Func().Id("TestOwnTypesReadTheSpec").Params(testParam()).Block(checks...))
 	}
 }
 

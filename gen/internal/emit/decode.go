@@ -102,7 +102,7 @@ func (w *writer) newMap(elem *ir.Type, target string) jen.Code {
 func (w *writer) decodeEntry(t *ir.Type, target string, depth int) code {
 	m, key, value := nested("m", depth), nested("key", depth), nested("value", depth)
 	entry := operand(target) + "[" + key + "]"
-	return slices.Concat(code{
+	return slices.Concat(hiding(t.Schema), code{
 		goCode(key + " := string(" + m + ".Key)"),
 		jen.If(goCode("_, repeated := "+entry+"; repeated")).Block(call(m+".Repeated"), jen.Continue()),
 		jen.Var().Id(value).Add(w.goType(t)),

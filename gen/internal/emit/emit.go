@@ -7,6 +7,7 @@ import (
 	"path"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -144,9 +145,31 @@ func (o output) render() (Files, error) {
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			files[name] = text.Bytes()
+			files[name] = groupImports(text.Bytes())
 			return nil
 		})
 	}
 	return files, group.Wait()
+}
+
+var importBlock = regexp.MustCompile(`(?s)\nimport \(\n(.*?\n)\)\n`)
+
+// groupImports puts the standard library's first and apart, as goimports would.
+func groupImports(source []byte) []byte {
+	block := importBlock.FindSubmatchIndex(source)
+	if block == nil {
+		return source
+	}
+	var standard, others []byte
+	for line := range bytes.Lines(source[block[2]:block[3]]) {
+		if root, _, _ := bytes.Cut(line, []byte("/")); bytes.Contains(root, []byte(".")) {
+			others = append(others, line...)
+		} else {
+			standard = append(standard, line...)
+		}
+	}
+	if standard == nil || others == nil {
+		return source
+	}
+	return slices.Concat(source[:block[2]], standard, []byte("\n"), others, source[block[3]:])
 }

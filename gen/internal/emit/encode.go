@@ -7,6 +7,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tenon/tenon/gen/internal/ir"
+	"github.com/tenon/tenon/gen/internal/schema"
 )
 
 func (w *writer) declareEncoder(f *jen.File, t *ir.Type) {
@@ -50,11 +51,7 @@ func (w *writer) encode(t *ir.Type, value string, depth int) code {
 	case ir.Raw:
 		write = code{call("e.Raw", goCode(value))}
 	case ir.Custom:
-		arguments := code{goCode("e"), addressOf(value)}
-		if t.Conversion() == "Any" {
-			arguments = append(arguments, kindSet(t.Schema.Kinds()))
-		}
-		write = code{codec("Write" + t.Conversion()).Call(arguments...)}
+		write = code{w.encodeCustom(t, value)}
 	case ir.Array:
 		i := nested("i", depth)
 		write = code{
@@ -69,6 +66,24 @@ func (w *writer) encode(t *ir.Type, value string, depth int) code {
 	}
 	return w.tested(t, value, depth, write)
 }
+
+func (w *writer) encodeCustom(t *ir.Type, value string) jen.Code {
+	arguments := code{goCode("e"), addressOf(value)}
+	if writesText(t) {
+		write := codec("WriteText").Call(arguments...)
+		if rules := w.stringRules("e", t.Schema, "value"); len(rules) > 0 {
+			return jen.If(goCode("value :=").Add(write), goCode("e.Checking()")).Block(rules...)
+		}
+		return write
+	}
+	if t.Conversion() == "Any" {
+		arguments = append(arguments, kindSet(t.Schema.Kinds()))
+	}
+	return codec("Write" + t.Conversion()).Call(arguments...)
+}
+
+// writesText reports whether an imported type is always a string on the wire.
+func writesText(t *ir.Type) bool { return t.Conversion() == "Any" && t.Schema.Kinds() == schema.String }
 
 func writeText(text string) jen.Code { return call("e.Literal", str(text)) }
 

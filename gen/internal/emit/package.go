@@ -56,6 +56,7 @@ func (w *writer) models() {
 		w.declareDecoder(decoders, t)
 		w.declareEncoder(encoders, t)
 	}
+	w.literalsTest()
 }
 
 func (w *writer) finish() {

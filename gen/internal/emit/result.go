@@ -19,7 +19,11 @@ func (w *writer) tested(t *ir.Type, value string, depth int, write code) code {
 		return append(write, tests...)
 	}
 	mark := nested("mark", depth)
-	write = slices.Concat(code{goCode(mark + " := e.Mark()")}, write, tests, code{call("e.Also", goCode(mark), w.check(rest))})
+	reread := "e.Also"
+	if rest.HoldsSecret() {
+		reread = "e.Conceal"
+	}
+	write = slices.Concat(code{goCode(mark + " := e.Mark()")}, write, tests, code{call(reread, goCode(mark), w.check(rest))})
 	if t.Named() {
 		return write
 	}
@@ -40,6 +44,9 @@ func (w *writer) tests(t *ir.Type, value string) (tests code, rest *schema.Schem
 			return nil, s
 		}
 	case ir.Custom:
+		if writesText(t) && onlyStringRules(s) {
+			return nil, nil // tested as it is written
+		}
 		// What the codec converts has its format already.
 		if t.Conversion() == "Any" || s.Without("type", "format").Asserts() {
 			return nil, s

@@ -228,8 +228,10 @@ func fieldGuard(s *schema.Schema, names []string, name string) *jen.Statement {
 // memberCase reads a named member, under its own name or an alias, if guard holds.
 func memberCase(s *schema.Schema, name string, guard jen.Code, read code) jen.Code {
 	property := cmp.Or(s.Property(name), s.Anything())
-	if property.Secret() {
-		read = append(code{call("d.Secret")}, read...)
+	if property.WriteOnly() {
+		read = append(code{call("m.WriteOnly")}, read...)
+	} else {
+		read = append(hiding(property), read...)
 	}
 	body := code{jen.If(guard).Block(read...)}
 	if property.Has("aliases") {
@@ -243,4 +245,12 @@ func byKey(cases, other code) code {
 		return other
 	}
 	return code{jen.Switch(goCode("string(m.Key)")).Block(append(cases, jen.Default().Block(other...))...)}
+}
+
+// hiding keeps the next value out of faults and logs if it is secret. Its schema may be nil.
+func hiding(s *schema.Schema) code {
+	if s == nil || !s.Secret() {
+		return nil
+	}
+	return code{call("d.Secret")}
 }

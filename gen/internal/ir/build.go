@@ -144,6 +144,11 @@ func (b *builder) declare() {
 		b.schemas[root] = b.resolver.Parse(root)
 	}
 	b.resolver.CutUnbounded()
+	for _, toolset := range b.spec.Toolsets {
+		for _, tool := range toolset.Tools {
+			schema.WithholdPasswords(b.schemas[tool.Input], b.schemas[tool.Output])
+		}
+	}
 }
 
 // withProperties makes a bare object a struct, which can gain fields without changing its handler's signature.

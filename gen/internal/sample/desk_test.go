@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"net/netip"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -67,6 +68,13 @@ func TestArgumentsAndResults(t *testing.T) {
 		{"open_ticket", `{"title":"a","children":[{"title":"b","from":"x"}]}`, `/children/0/from: found the string "x"; ParseAddr("x"): unable to parse IP`},
 
 		{"open_ticket", `{"title":"a","login":{"user":"u","password":"hunter222"}}`, `{"title":"a","login":{"user":"u"}}`},
+		{"open_ticket", `{"title":"a","login":{"user":"u","password":"hunter222","pins":["4711"]}}`, `{"title":"a","login":{"user":"u"}}`},
+		{"open_ticket", `{"title":"a","access":{"by":"b","phrase":"hunter2","issued":"c"}}`, `{"title":"a","access":{"by":"b","issued":"c"}}`},
+		{"open_ticket", `{"title":"a","access":{"by":"b","keyFile":"c"}}`, "/access/phrase: is required, but missing; expected any value"},
+		{"open_ticket", `{"title":"a","hook":{"key":"hunter2"}}`, `{"title":"a","hook":{}}`},
+		{"open_ticket", `{"title":"a","hook":{"key":"hunter2","steps":[{"kind":"secret","value":{"a":1}},{"value":2,"kind":"plain"},{"value":3,"kind":"secret"}]}}`,
+			`{"title":"a","hook":{"steps":[{"kind":"secret"},{"value":2,"kind":"plain"},{"kind":"secret"}]}}`},
+		{"open_ticket", `{"title":"a","sealed":{"a":1,"key":"hunter2"}}`, `{"title":"a","sealed":{"a":1}}`},
 		{"open_ticket", `{"title":"a","login":{"user":"u","password":"hunter2"}}`, "/login/password: found a string, which is not shown, of 7 characters; expected at least 8 characters"},
 		{"open_ticket", `{"title":"a","login":{"user":"u","password":12345678,"pins":["1x"]}}`, "/login/password: found a number, which is not shown; expected a string\n" +
 			"/login/pins/0: found a string, which is not shown; expected a string that matches ^[0-9]+$"},
@@ -97,6 +105,18 @@ func TestOwnTypesThroughTheClient(t *testing.T) {
 	}
 	if field, _ := reflect.TypeFor[api.Ticket]().FieldByName("ID"); field.Tag != `db:"ticket_id" json:"id,omitzero"` {
 		t.Errorf("got the tag %s", field.Tag)
+	}
+}
+
+func TestAResultOfOwnTypesIsChecked(t *testing.T) {
+	long := api.Ticket{Title: "a", From: new(netip.MustParseAddr("2001:db8:1:2:3:4:5:6"))}
+	if _, err := codec.MarshalResult(&long, api.EncodeTicket, api.DecodeTicket); !strings.Contains(fmt.Sprint(err), "/from: found") {
+		t.Errorf("got %v", err)
+	}
+	// What is not sent need not be valid.
+	stored := api.Ticket{Title: "a", Hook: json.RawMessage(`{"key": 1}`)}
+	if text, err := codec.MarshalResult(&stored, api.EncodeTicket, api.DecodeTicket); string(text) != `{"title":"a","hook":{}}` {
+		t.Errorf("got %s, %v", text, err)
 	}
 }
 
@@ -153,13 +173,13 @@ func TestFormsAreTypedAndChecked(t *testing.T) {
 
 func TestSecretsStayOutOfLogsAndOutputSchemas(t *testing.T) {
 	var log bytes.Buffer
-	in := api.Ticket{Title: "a", Login: &api.TicketLogin{User: "u", Password: "hunter222", Pins: []string{"4711"}}}
+	in := api.Ticket{Title: "a", Login: &api.TicketLogin{User: "u", Password: "hunter222", Pins: []string{"4711"}}, Hook: json.RawMessage(`{"key":"hunter2"}`)}
 	slog.New(slog.NewJSONHandler(&log, nil)).Info("call", "in", in)
-	if want := `{\"user\":\"u\",\"password\":\"[secret]\",\"pins\":\"[secret]\"}`; !strings.Contains(log.String(), want) {
+	if want := `{\"user\":\"u\",\"password\":\"[secret]\",\"pins\":\"[secret]\"},\"hook\":\"[secret]\"`; !strings.Contains(log.String(), want) {
 		t.Errorf("logged %s", &log)
 	}
 	tool := content.Desk.Tools[1]
-	if input, output := string(tool.InputSchema), string(tool.OutputSchema); !strings.Contains(input, `"Deprecated. Use due."`) || strings.Contains(input, "subject") || strings.Contains(output, "writeOnly") {
+	if input, output := string(tool.InputSchema), string(tool.OutputSchema); !strings.Contains(input, `"Deprecated. Use due."`) || strings.Contains(input, "subject") || strings.Contains(output, "writeOnly") || strings.Contains(output, "pins") || strings.Contains(output, "phrase") {
 		t.Errorf("advertised %s and %s", input, output)
 	}
 }
@@ -227,17 +247,28 @@ func TestEachRuleOfAResultIsChecked(t *testing.T) {
 	}
 }
 
-// BenchmarkResult sets checking beside plain encoding, on rows in which every field has a rule.
+// BenchmarkResult sets checking beside plain encoding: on rows in which every field has a rule,
+// on the engineer's own types, and on a raw value, which has to be read back.
 func BenchmarkResult(b *testing.B) {
-	out := rows(50)
-	b.Run("encode", func(b *testing.B) {
+	benchmarkResult(b, "rows", rows(50), api.EncodeCloseTicketsOutput, api.DecodeCloseTicketsOutput)
+	own := api.Ticket{
+		ID: new(uuid.New()), Title: "The printer is out of toner again", Due: codec.Some(new(time.Now())), Effort: new(time.Hour),
+		Price: new(decimal.New(1999, -2)), From: new(netip.MustParseAddr("192.0.2.1")),
+	}
+	benchmarkResult(b, "own-types", api.Ticket{Title: "All", Children: slices.Repeat([]api.Ticket{own}, 50)}, api.EncodeTicket, api.DecodeTicket)
+	raw := api.Ticket{Title: "a", Hook: json.RawMessage(`{"steps":[{"kind":"plain","value":"https://desk.example.com/hook"}]}`)}
+	benchmarkResult(b, "raw", api.Ticket{Title: "All", Children: slices.Repeat([]api.Ticket{raw}, 50)}, api.EncodeTicket, api.DecodeTicket)
+}
+
+func benchmarkResult[T any](b *testing.B, name string, out T, encode func(*codec.Encoder, *T), decode func(*codec.Decoder, *T)) {
+	b.Run(name+"/encode", func(b *testing.B) {
 		for b.Loop() {
-			_, _ = codec.Marshal(&out, api.EncodeCloseTicketsOutput)
+			_, _ = codec.Marshal(&out, encode)
 		}
 	})
-	b.Run("encode-and-check", func(b *testing.B) {
+	b.Run(name+"/encode-and-check", func(b *testing.B) {
 		for b.Loop() {
-			if _, err := codec.MarshalResult(&out, api.EncodeCloseTicketsOutput, api.DecodeCloseTicketsOutput); err != nil {
+			if _, err := codec.MarshalResult(&out, encode, decode); err != nil {
 				b.Fatal(err)
 			}
 		}

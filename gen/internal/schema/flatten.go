@@ -55,6 +55,7 @@ func (s *Schema) flatten() *Schema {
 		flat.Keywords = set(flat.Keywords, Keyword{Name: "allOf", List: append(unmerged, flat.Get("allOf").List...)})
 	}
 	flat.addUnevaluated(unevaluated)
+	flat.markRequestRules()
 	return flat
 }
 

@@ -47,6 +47,8 @@ type Keyword struct {
 	Implied bool
 	// Inert marks a format that is not enforced.
 	Inert bool
+	// OfRequests marks, on a flat schema, a rule that may ask for a writeOnly property, which no result has.
+	OfRequests bool
 }
 
 // Named is a property or another named subschema. Pos is the name's.

@@ -90,24 +90,44 @@ func TestHugeNumbersAreRefusedAtOnce(t *testing.T) {
 	}
 }
 
-func TestSimplePatternsMatchAsRegexpDoes(t *testing.T) {
+func TestPatternsMatchAsRegexpDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for source, simple := range map[string]bool{
-		`^#[0-9a-f]{2}$`: true, `^[a-z][a-z0-9-]*$`: true, `^a+$`: true, `^[ab]{1,3}$`: true,
-		`^a*ab$`: false, `[a-z]+`: false, `^(?i)a$`: false, `^[^a]$`: false,
-	} {
-		if (newClassRun(source) != nil) != simple {
-			t.Errorf("%s: simple is not %t", source, simple)
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	var expression func(depth int) string
+	expression = func(depth int) (source string) {
+		for range random.IntN(4) {
+			atom := pick("a", "b", "A", ".", "(?s:.)", "[a-z]", "[^a]", `\d`, `\S`, "é", "(?i:a)", "^", "$", "-")
+			if depth > 0 && random.IntN(4) == 0 {
+				atom = "(" + expression(depth-1) + "|" + expression(depth-1) + ")"
+			}
+			source += atom + pick("", "", "", "*", "+", "?", "{1,3}", "{2}", "*?")
 		}
+		return source
+	}
+	sources := []string{`\ba`, `(?m)^a$`, `a[ab]{12}$`}
+	for _, source := range sources {
+		if newAutomaton(source) != nil {
+			t.Errorf("%s was not left to regexp", source)
+		}
+	}
+	for range 600 {
+		sources = append(sources, pick("", "^")+expression(2)+pick("", "$"))
+	}
+	for _, source := range sources {
 		pattern, re := &Pattern{Source: source}, regexp.MustCompile(source)
-		for range 2000 {
-			runes := make([]rune, random.IntN(5))
-			for i := range runes {
-				runes[i] = []rune("#abA0-é\n")[random.IntN(8)]
+		for range 150 {
+			text := ""
+			for range random.IntN(6) {
+				text += pick("a", "a", "b", "A", "0", "-", " ", "\n", "é")
 			}
-			if pattern.Matches(string(runes)) != re.MatchString(string(runes)) {
-				t.Fatalf("%s on %q", source, string(runes))
+			if pattern.Matches(text) != re.MatchString(text) {
+				t.Fatalf("%s on %q", source, text)
 			}
+		}
+	}
+	for _, own := range []*Pattern{absoluteURIPattern, relativeURIPattern, durationPattern} {
+		if newAutomaton(own.Source) == nil {
+			t.Errorf("%s is left to regexp", own.Source)
 		}
 	}
 }
@@ -187,40 +207,5 @@ func TestFormatsReadByHandAgreeWithTheStandardLibrary(t *testing.T) {
 				}
 			}
 		}
-	}
-}
-
-func TestShortcutsAgreeWithRegexp(t *testing.T) {
-	const url = "https://www.example.com/a/b?c=d"
-	for i := range len(url) {
-		for b := range 256 {
-			if s := url[:i] + string([]byte{byte(b)}) + url[i+1:]; isPlainURL(s) && !uriParts().MatchString(s) {
-				t.Errorf("%q is no URI", s)
-			}
-		}
-	}
-	random := rand.New(rand.NewPCG(1, 2))
-	pieces, shortcuts := []string{"a", "ab", "-", "[ab]", "[ab]+", "[a1]*", "1{1,2}", "[0-9]{0,2}", "-?"}, 0
-	for range 400 {
-		source := "^"
-		for range 1 + random.IntN(4) {
-			source += pieces[random.IntN(len(pieces))]
-		}
-		pattern, want := &Pattern{Source: source + "$"}, regexp.MustCompile(source+"$")
-		for range 200 {
-			text := make([]byte, random.IntN(6))
-			for i := range text {
-				text[i] = "ab-1"[random.IntN(4)]
-			}
-			if pattern.Matches(string(text)) != want.Match(text) {
-				t.Fatalf("%s on %q", pattern.Source, text)
-			}
-		}
-		if pattern.simple != nil {
-			shortcuts++
-		}
-	}
-	if shortcuts < 100 {
-		t.Errorf("only %d patterns took the shortcut", shortcuts)
 	}
 }

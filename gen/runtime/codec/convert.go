@@ -52,24 +52,37 @@ func ReadAny[T any](text []byte, v *T) error {
 	return json.Unmarshal(text, v)
 }
 
-// WriteAny writes a type as it writes itself, as one of kinds where it has a choice.
+// WriteText writes a type as a string, as it writes itself, and returns that string.
+func WriteText[T any](e *Encoder, v *T) string {
+	asText, ok := any(v).(encoding.TextMarshaler)
+	if !ok {
+		mark := e.Mark()
+		WriteAny(e, v, String)
+		e.Is(e.buf[mark:], String)
+		return string(unquote(e.buf[mark:]))
+	}
+	text, err := asText.MarshalText()
+	if err != nil {
+		e.Fail(err.Error())
+		return ""
+	}
+	s := string(text)
+	e.String(s)
+	return s
+}
+
+// WriteAny writes a type as it writes itself in JSON, as one of kinds where it has a choice.
 func WriteAny[T any](e *Encoder, v *T, kinds Kind) {
-	var text []byte
-	var err error
-	if asText, ok := any(v).(encoding.TextMarshaler); ok && kinds == String {
-		if text, err = asText.MarshalText(); err == nil {
-			e.String(string(text))
-			return
-		}
-	} else if text, err = json.Marshal(v); err == nil {
-		// Decimals write themselves in quotes.
-		if digits := unquote(text); kinds&String == 0 && len(digits) > 0 && kindOf[digits[0]] == Number {
-			text = digits
-		}
-		e.Raw(text)
+	text, err := json.Marshal(v)
+	if err != nil {
+		e.Fail(err.Error())
 		return
 	}
-	e.Fail(err.Error())
+	// Decimals write themselves in quotes.
+	if digits := unquote(text); kinds&String == 0 && len(digits) > 0 && kindOf[digits[0]] == Number {
+		text = digits
+	}
+	e.Raw(text)
 }
 
 // ReadTime reads an RFC 3339 time.

@@ -39,10 +39,10 @@ type Decoder struct {
 	keeping bool
 	// repair is opts.Repair, but for while a value is read again.
 	repair bool
-	// result is set while a handler's result is checked.
-	result    bool
-	opts      Options
-	allocated int
+	// result is set while a handler's result is checked, and concealing while its writeOnly members are looked for.
+	result, concealing bool
+	opts               Options
+	allocated          int
 
 	faults     []fault
 	faultCount int
@@ -50,8 +50,8 @@ type Decoder struct {
 	broken *fault
 	notes  notes
 
-	secrets []extent
-	renames []rename
+	secrets, unsent []extent
+	renames         []rename
 
 	block  strings.Builder
 	edits  editor

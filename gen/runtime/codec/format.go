@@ -8,9 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
-	"unicode/utf8"
 )
 
 // Format is one of the [Formats].
@@ -62,9 +60,9 @@ const (
 	pointer      = `(/([^~/]|~[01])*)*`
 	uriByte      = `(?:[\w.~!$&'()*+,;=-]|%[[:xdigit:]]{2}|[^\x00-\x9f])`
 	uriPath      = `(?:` + uriByte + `|[:@/])*`
-	// uriSyntax captures the scheme, the host, and the path if there is no host.
-	uriSyntax = `^(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://(?:(?:` + uriByte + `|:)*@)?(\[[^\]]*\]|` + uriByte + `*)(?::\d*)?(?:/` + uriPath + `)?|(/?(?:(?:` + uriByte + `|[:@])` + uriPath + `)?))` +
-		`(?:\?(?:` + uriByte + `|[:@/?])*)?(?:#(?:` + uriByte + `|[:@/?])*)?$`
+	uriAuthority = `//(?:(?:` + uriByte + `|:)*@)?(?:\[[^\]]*\]|` + uriByte + `*)(?::\d*)?(?:/` + uriPath + `)?`
+	uriEnd       = `(?:\?(?:` + uriByte + `|[:@/?])*)?(?:#(?:` + uriByte + `|[:@/?])*)?$`
+	uriRooted    = `/(?:(?:` + uriByte + `|[:@])` + uriPath + `)?`
 	templateName = `[\w%]+(\.[\w%]+)*(\*|:[1-9]\d{0,3})?`
 )
 
@@ -72,6 +70,8 @@ var (
 	durationPattern        = &Pattern{Source: `^P((\d+D|\d+M(\d+D)?|\d+Y(\d+M(\d+D)?)?)(` + durationTime + `)?|` + durationTime + `|\d+W)$`}
 	pointerPattern         = &Pattern{Source: `^` + pointer + `$`}
 	relativePointerPattern = &Pattern{Source: `^(0|[1-9]\d*)(#|` + pointer + `)$`}
+	absoluteURIPattern     = &Pattern{Source: `^[a-zA-Z][a-zA-Z0-9+.-]*:(?:` + uriAuthority + `|` + uriRooted + `|(?:` + uriByte + `|[:@])` + uriPath + `)?` + uriEnd}
+	relativeURIPattern     = &Pattern{Source: `^(?:` + uriAuthority + `|` + uriRooted + `|(?:` + uriByte + `|@)+(?:/` + uriPath + `)?)?` + uriEnd}
 	uriTemplatePattern     = &Pattern{Source: `^([^{}\x00-\x20\x7f]|\{[+#./;?&]?` + templateName + `(,` + templateName + `)*\})*$`}
 	quotedMailboxPattern   = &Pattern{Source: `^"([ !#-\[\]-~]|\\[ -~])*"$`}
 	futureHostPattern      = &Pattern{Source: `^[vV][[:xdigit:]]+\.[\w.~!$&'()*+,;=:-]+$`}
@@ -140,16 +140,15 @@ func isDateTime(s string) bool {
 	return len(s) > 11 && (s[10] == 'T' || s[10] == 't') && isDate(s[:10]) && isTime(s[11:])
 }
 
-// The bytes that may stand in a host's label, an unquoted mailbox, and a URL after its host.
+// The bytes that may stand in a host's label, and in an unquoted mailbox.
 const (
 	inLabel = 1 << iota
 	inMailbox
-	inURL
 )
 
 var byteUses = func() (uses [256]uint8) {
 	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-	for use, others := range map[uint8]string{inLabel: "-", inMailbox: "!#$%&'*+/=?^_`{|}~-", inURL: "_.~!$&'()*+,;=-:@/?"} {
+	for use, others := range map[uint8]string{inLabel: "-", inMailbox: "!#$%&'*+/=?^_`{|}~-"} {
 		for _, c := range []byte(alphanumeric + others) {
 			uses[c] |= use
 		}
@@ -172,19 +171,6 @@ func isDotted(s string, use uint8) bool {
 }
 
 func isHostname(s string) bool { return len(s) <= 253 && isDotted(s, inLabel) }
-
-// isPlainURL is true of most web addresses, and spares them the grammar.
-func isPlainURL(s string) bool {
-	rest, ok := strings.CutPrefix(s, "https://")
-	host := strings.IndexByte(rest, '/')
-	if host < 0 {
-		host = len(rest)
-	}
-	for i := host; i < len(rest); i++ {
-		ok = ok && byteUses[rest[i]]&inURL != 0
-	}
-	return ok && isHostname(rest[:host])
-}
 
 func isEmail(s string) bool {
 	at := strings.LastIndexByte(s, '@')
@@ -209,24 +195,22 @@ func isIPv6(s string) bool {
 	return err == nil && address.Is6() && address.Zone() == ""
 }
 
-var uriParts = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(uriSyntax) })
-
 // uriFormat follows RFC 3986's grammar, which net/url reads more loosely.
 func uriFormat(absolute, international bool) func(string) bool {
 	return func(s string) bool {
-		if isPlainURL(s) {
+		if !absoluteURIPattern.Matches(s) && (absolute || !relativeURIPattern.Matches(s)) {
+			return false
+		}
+		if !international && plainEnd([]byte(s), 0) < len(s) {
+			return false
+		}
+		// Brackets stand only around a host.
+		open := strings.IndexByte(s, '[')
+		if open < 0 {
 			return true
 		}
-		parts := uriParts().FindStringSubmatch(s)
-		if parts == nil || (!international && utf8.RuneCountInString(s) != len(s)) {
-			return false
-		}
-		scheme, host, path := parts[1], parts[2], parts[3]
-		if first, _, _ := strings.Cut(path, "/"); scheme == "" && (absolute || strings.Contains(first, ":")) {
-			return false
-		}
-		literal := strings.Trim(host, "[]")
-		return !strings.HasPrefix(host, "[") || isIPv6(literal) || futureHostPattern.Matches(literal)
+		literal := s[open+1 : strings.IndexByte(s, ']')]
+		return isIPv6(literal) || futureHostPattern.Matches(literal)
 	}
 }
 

@@ -62,6 +62,10 @@ func shortFloat(buf []byte, start int) (f float64, end int) {
 
 // Int reads an integer exactly, however it is written: 3, 3.0 or 0.3e1.
 func (d *Decoder) Int() int64 {
+	if f, end := shortFloat(d.buf, d.pos); end > 0 && f == float64(int64(f)) {
+		d.start, d.pos, d.mismatched = d.pos, end, false
+		return int64(f)
+	}
 	text := d.integer()
 	n, err := strconv.ParseInt(string(text), 10, 64)
 	if err != nil {
@@ -114,6 +118,12 @@ func (d *Decoder) Whole() {
 
 // Compare orders the number just read against bound, exactly.
 func (d *Decoder) Compare(bound string) int {
+	// Numbers of up to 15 digits differ as float64 if they differ at all.
+	if f, end := shortFloat(d.buf, d.start); end > 0 && !d.mismatched {
+		if limit, end := shortFloat([]byte(bound), 0); end > 0 {
+			return cmp.Compare(f, limit)
+		}
+	}
 	return d.last().compare(parseDecimal(bound))
 }
 
@@ -192,6 +202,9 @@ func (n decimal) isMultipleOf(step decimal) bool {
 	shift := n.exponent - step.exponent
 	if shift < 0 {
 		return false // n ends in a digit other than 0 further right than step does
+	}
+	if step.digits == "1" {
+		return true // as for cents
 	}
 	value, _ := new(big.Int).SetString(n.digits, 10)
 	divisor, _ := new(big.Int).SetString(step.digits, 10)

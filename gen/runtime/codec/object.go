@@ -223,6 +223,11 @@ func (d *Decoder) Tag(property string, tags []string) int {
 
 // find returns the offset of a property's value in the object at start, or -1. It leaves pos anywhere.
 func (d *Decoder) find(start int, property string) int {
+	// A union's tag nearly always comes first.
+	if key, end := start+2, start+2+len(property); end+3 < len(d.buf) && d.buf[key-1] == '"' && string(d.buf[end:end+3]) == `":"` &&
+		string(d.buf[key:end]) == property && plainEnd(d.buf, key) == end {
+		return end + 2
+	}
 	d.pos = start
 	d.enter()
 	for first := true; d.more('}', first); first = false {

@@ -29,6 +29,9 @@ func MarshalResult[T any](v *T, encode func(*Encoder, *T), decode func(*Decoder,
 	return e.buf, nil
 }
 
+// Checking reports whether what is written is tested against its schema.
+func (e *Encoder) Checking() bool { return e.result }
+
 // Doubt says that the value just written may break its schema.
 func (e *Encoder) Doubt() { e.doubted = true }
 

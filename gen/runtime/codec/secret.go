@@ -8,6 +8,9 @@ import (
 // maxSecrets is how many different values [Options.Secrets] is given.
 const maxSecrets = 1000
 
+// mask stands in a log for a secret.
+const mask = "[secret]"
+
 // extent is where a value is in the document.
 type extent struct{ start, end int }
 
@@ -71,7 +74,7 @@ func (d *Decoder) secretValues() (values []string) {
 func (e *Encoder) Secret(name string, writeOnly bool) bool {
 	if e.masking {
 		e.Key(name)
-		e.String("[secret]")
+		e.String(mask)
 		return false
 	}
 	return !e.result || !writeOnly

@@ -74,9 +74,9 @@ type Pattern struct {
 	// Source is in Go's syntax.
 	Source string
 
-	once     sync.Once
-	compiled *regexp.Regexp
-	simple   classRun
+	built, compiled sync.Once
+	ascii           automaton
+	general         *regexp.Regexp
 }
 
 // Match requires the string just read to match a pattern.
@@ -88,15 +88,12 @@ func (d *Decoder) Match(s string, p *Pattern) {
 
 // Matches reports whether the pattern occurs in s.
 func (p *Pattern) Matches(s string) bool {
-	p.once.Do(func() {
-		if p.simple = newClassRun(p.Source); p.simple == nil {
-			p.compiled = regexp.MustCompile(p.Source)
-		}
-	})
-	if p.simple != nil {
-		return p.simple.matches(s)
+	p.built.Do(func() { p.ascii = newAutomaton(p.Source) })
+	if matches, decided := p.ascii.match(s); decided {
+		return matches
 	}
-	return p.compiled.MatchString(s)
+	p.compiled.Do(func() { p.general = regexp.MustCompile(p.Source) })
+	return p.general.MatchString(s)
 }
 
 // Format requires the string just read to have a format.

@@ -88,18 +88,20 @@ func (d *Decoder) try(offset int, branch Branch, repair bool) int {
 		return 1
 	}
 	key := trialKey{branch.ID, offset, d.buf[offset], repair}
-	if faults, known := d.trials.outcomes[key]; known {
+	if faults, known := d.trials.outcomes[key]; known && (faults > 0 || !d.concealing) {
 		return faults
 	}
 	wasRepair, faultCount, edits := d.repair, d.faultCount, len(d.edits.undo)
-	depth, score := d.trials.depth, d.trials.score
+	depth, score, unsent := d.trials.depth, d.trials.score, len(d.unsent)
 	d.repair, d.trials.depth, d.trials.score = repair, d.depth, 0
 	d.trials.running++
 	d.visit(offset, branch.Check)
 	d.trials.running--
 	faults := d.trials.score
 	d.repair, d.faultCount, d.trials.depth, d.trials.score = wasRepair, faultCount, depth, score
-	d.rollBack(edits)
+	if d.rollBack(edits); faults > 0 {
+		d.unsent = d.unsent[:unsent]
+	}
 	// Only a value that holds others can be tried again and again.
 	if d.trials.running > 0 && kindOf[key.first]&(Array|Object) != 0 && d.spend(entryBytes*sizeOf[trialKey]()) {
 		if d.trials.outcomes == nil {
@@ -180,8 +182,8 @@ func (d *Decoder) Alternatives(mark Mark, exclusive bool, branches ...Branch) {
 	if d.faultCount > mark.faultCount {
 		return
 	}
-	passed, closest := d.survey(mark.offset, branches, false, exclusive)
-	if len(passed) > 1 {
+	passed, closest := d.survey(mark.offset, branches, false, exclusive || d.concealing)
+	if exclusive && len(passed) > 1 {
 		d.ambiguous(mark.offset, branches, passed)
 	}
 	if len(passed) > 0 || !d.counts() {

@@ -107,6 +107,14 @@ func (c *Codec) check(t *testing.T, advertised catalog.JSON, examples []catalog.
 	t.Logf("%d of %d seeded values were valid", valid, len(values))
 }
 
+// Literal checks that a default or an example of the spec can be decoded. One that cannot would panic in the handler that asks for it.
+func Literal[T any](t testing.TB, what, text string, decode func(*codec.Decoder, *T)) {
+	t.Helper()
+	if err := codec.UnmarshalExact([]byte(text), new(T), decode); err != nil {
+		t.Errorf("%s is refused by its Go type; correct it in the spec: %v", what, err)
+	}
+}
+
 // judge compares verdicts on one schema.
 type judge struct {
 	t       *testing.T

@@ -84,7 +84,7 @@ func (r *Redactor) addToText(secret string) {
 		return
 	}
 	quoted := strconv.Quote(secret)
-	for _, form := range []string{secret, quoted[1 : len(quoted)-1], url.QueryEscape(secret)} {
+	for _, form := range []string{secret, quoted[1 : len(quoted)-1], url.QueryEscape(secret), string(escape(secret, false)), string(escape(secret, true))} {
 		if !slices.Contains(r.inText, form) {
 			r.inText = append(r.inText, form)
 		}
@@ -237,6 +237,10 @@ func (h handler) mask(attr slog.Attr) slog.Attr {
 		attr.Value = slog.GroupValue(h.maskAll(attr.Value.Group())...)
 	case slog.KindString:
 		attr.Value = slog.StringValue(h.redactor.String(attr.Value.String()))
+	case slog.KindInt64, slog.KindUint64, slog.KindFloat64:
+		if h.redactor != nil && slices.Contains(h.redactor.inText, attr.Value.String()) {
+			attr.Value = slog.StringValue(Mask)
+		}
 	case slog.KindAny:
 		// A text log prints the value, and a JSON log follows its pointers, unless it is an error.
 		texts := []string{printed(attr.Value.Any())}

@@ -50,3 +50,11 @@ func TestLogs(t *testing.T) {
 		t.Errorf("got %s", log)
 	}
 }
+
+func TestASecretInJSONOrAsANumber(t *testing.T) {
+	var out strings.Builder
+	New(`a"b<c`, "424242").Logger(slog.New(slog.NewTextHandler(&out, nil))).Info(`{"key":"a\"b\u003cc"}`, "pin", 424242, "n", 1424242)
+	if log := out.String(); !strings.HasSuffix(log, `msg="{\"key\":\"xxxxx\"}" pin=xxxxx n=1424242`+"\n") {
+		t.Errorf("got %s", log)
+	}
+}

@@ -3,11 +3,13 @@
 package desk
 
 import (
+	"encoding/json"
+	"net/netip"
+	"time"
+
 	uuid "github.com/google/uuid"
 	"github.com/tenon/tenon/gen/runtime/codec"
 	decimal "github.com/shopspring/decimal"
-	"net/netip"
-	"time"
 )
 
 // DecodeCloseTicketsInput reads and validates one [CloseTicketsInput].
@@ -231,7 +233,7 @@ func DecodeTicket(d *codec.Decoder, v *Ticket) {
 				codec.Convert(d, v.Price, checkTicketPrice, codec.ReadAny)
 			}
 		case "from":
-			if m.Optional(8, codec.String) {
+			if m.Droppable(8, codec.String) {
 				v.From = codec.New[netip.Addr](d)
 				codec.Convert(d, v.From, checkTicketFrom, codec.ReadAny)
 			}
@@ -267,10 +269,67 @@ func DecodeTicket(d *codec.Decoder, v *Ticket) {
 				v.Login = codec.New[TicketLogin](d)
 				DecodeTicketLogin(d, v.Login)
 			}
+		case "hook":
+			if m.Optional(15, codec.Object) {
+				v.Hook = d.Raw(checkTicketHook)
+			}
+		case "sealed":
+			if m.Optional(16, codec.Object) {
+				mark2 := d.Mark()
+				v.Sealed = codec.NewMap[json.RawMessage](d)
+				m2 := d.Object(nil)
+				for m2.Next() {
+					key2 := string(m2.Key)
+					if _, repeated := v.Sealed[key2]; repeated {
+						m2.Repeated()
+						continue
+					}
+					var value2 json.RawMessage
+					value2 = d.Raw(nil)
+					codec.Put(d, v.Sealed, key2, value2)
+				}
+				d.Also(mark2, checkTicketSealed)
+			}
+		case "access":
+			if m.Optional(17, codec.Object) {
+				v.Access = codec.New[TicketAccess](d)
+				DecodeTicketAccess(d, v.Access)
+			}
 		default:
 			m.Keep(&v.Extra)
 		}
 	}
+}
+
+// DecodeTicketAccess reads and validates one [TicketAccess].
+func DecodeTicketAccess(d *codec.Decoder, v *TicketAccess) {
+	mark := d.Mark()
+	m := d.Object(&shapeOfTicketAccess)
+	for m.Next() {
+		switch string(m.Key) {
+		case "by":
+			if m.Optional(0, codec.String) {
+				v.By = new(d.String())
+			}
+		case "phrase":
+			if m.Optional(1, codec.String) {
+				m.WriteOnly()
+				v.Phrase = new(d.String())
+			}
+		case "keyFile":
+			if m.Optional(2, codec.String) {
+				v.KeyFile = new(d.String())
+			}
+		case "issued":
+			if m.Optional(3, codec.String) {
+				d.Secret()
+				v.Issued = new(d.String())
+			}
+		default:
+			m.Keep(&v.Extra)
+		}
+	}
+	d.Also(mark, checkTicketAccess)
 }
 
 // DecodeTicketCustom reads and validates one [TicketCustom].
@@ -299,13 +358,13 @@ func DecodeTicketLogin(d *codec.Decoder, v *TicketLogin) {
 			}
 		case "password":
 			if m.Field(1) {
-				d.Secret()
+				m.WriteOnly()
 				v.Password = d.String()
 				d.Length(v.Password, 8, -1)
 			}
 		case "pins":
 			if m.Optional(2, codec.Array) {
-				d.Secret()
+				m.WriteOnly()
 				v.Pins = []string{}
 				items2 := d.Array(0, -1)
 				for items2.Next() {

@@ -146,10 +146,8 @@ func EncodeTicket(e *codec.Encoder, v *Ticket) {
 	e.Literal("{")
 	if v.ID != nil {
 		e.Key("id")
-		{
-			mark := e.Mark()
-			codec.WriteAny(e, v.ID, codec.String)
-			e.Also(mark, checkTicketID)
+		if value := codec.WriteText(e, v.ID); e.Checking() {
+			e.Format(value, formatUUID)
 		}
 	}
 	e.Key("title")
@@ -189,10 +187,8 @@ func EncodeTicket(e *codec.Encoder, v *Ticket) {
 	}
 	if v.From != nil {
 		e.Key("from")
-		{
-			mark := e.Mark()
-			codec.WriteAny(e, v.From, codec.String)
-			e.Also(mark, checkTicketFrom)
+		if value := codec.WriteText(e, v.From); e.Checking() {
+			e.Length(value, 0, 15)
 		}
 	}
 	if v.View != nil {
@@ -224,8 +220,59 @@ func EncodeTicket(e *codec.Encoder, v *Ticket) {
 		e.Key("login")
 		EncodeTicketLogin(e, v.Login)
 	}
+	if v.Hook != nil {
+		e.Key("hook")
+		{
+			mark := e.Mark()
+			e.Raw(v.Hook)
+			e.Conceal(mark, checkTicketHook)
+		}
+	}
+	if v.Sealed != nil {
+		e.Key("sealed")
+		{
+			mark := e.Mark()
+			e.Literal("{")
+			for _, key := range codec.Keys(v.Sealed) {
+				value := v.Sealed[key]
+				e.Key(key)
+				e.Raw(value)
+			}
+			e.Literal("}")
+			e.Conceal(mark, checkTicketSealed)
+		}
+	}
+	if v.Access != nil {
+		e.Key("access")
+		EncodeTicketAccess(e, v.Access)
+	}
 	e.Extra(v.Extra, shapeOfTicket.Names...)
 	e.Literal("}")
+}
+
+// EncodeTicketAccess writes one [TicketAccess].
+func EncodeTicketAccess(e *codec.Encoder, v *TicketAccess) {
+	mark := e.Mark()
+	e.Literal("{")
+	if v.By != nil {
+		e.Key("by")
+		e.String(*v.By)
+	}
+	if v.Phrase != nil && e.Secret("phrase", true) {
+		e.Key("phrase")
+		e.String(*v.Phrase)
+	}
+	if v.KeyFile != nil {
+		e.Key("keyFile")
+		e.String(*v.KeyFile)
+	}
+	if v.Issued != nil && e.Secret("issued", false) {
+		e.Key("issued")
+		e.String(*v.Issued)
+	}
+	e.Extra(v.Extra, shapeOfTicketAccess.Names...)
+	e.Literal("}")
+	e.Also(mark, checkTicketAccess)
 }
 
 // EncodeTicketCustom writes one [TicketCustom].
@@ -249,7 +296,7 @@ func EncodeTicketLogin(e *codec.Encoder, v *TicketLogin) {
 		e.String(v.Password)
 		e.Length(v.Password, 8, -1)
 	}
-	if v.Pins != nil && e.Secret("pins", false) {
+	if v.Pins != nil && e.Secret("pins", true) {
 		e.Key("pins")
 		e.Literal("[")
 		for i := range v.Pins {

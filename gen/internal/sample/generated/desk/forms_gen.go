@@ -4,6 +4,7 @@ package desk
 
 import (
 	"context"
+
 	"github.com/tenon/tenon/gen/runtime/bind"
 )
 

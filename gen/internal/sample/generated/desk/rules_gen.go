@@ -3,9 +3,12 @@
 package desk
 
 import (
+	"net/netip"
+	"time"
+
 	uuid "github.com/google/uuid"
 	"github.com/tenon/tenon/gen/runtime/codec"
-	"time"
+	"github.com/tenon/tenon/gen/runtime/dynamic"
 )
 
 var shapeOfCloseTicketsInput = codec.Shape{
@@ -36,7 +39,7 @@ var formatUUID = codec.FormatNamed("uuid")
 
 var formatDateTime = codec.FormatNamed("date-time")
 
-var patternOfRowAssignee = codec.Pattern{Source: "^[a-z][a-z0-9]*$"}
+var patternOfRowAssignee = codec.Pattern{Source: "^[a-z][a-z0-9]*([._-][a-z0-9]+)*$"}
 
 var patternOfRowKey = codec.Pattern{Source: "^[A-Z]+-[0-9]+$"}
 
@@ -72,6 +75,22 @@ func checkTicketEffort(d *codec.Decoder) {
 
 func decodeTicketEffort(d *codec.Decoder, v *time.Duration) {
 	codec.Convert(d, v, checkTicketEffort, codec.ReadISODuration)
+}
+
+func checkTicketFrom(d *codec.Decoder) {
+	switch d.Expect(codec.String, "a string of at most 15 characters") {
+	case codec.String:
+		s := d.String()
+		d.Length(s, 0, 15)
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func decodeTicketFrom(d *codec.Decoder, v *netip.Addr) {
+	codec.Convert(d, v, checkTicketFrom, codec.ReadAny)
 }
 
 func checkTicketID(d *codec.Decoder) {
@@ -156,7 +175,207 @@ func checkTicketPrice(d *codec.Decoder) {
 	}
 }
 
-func checkTicketFrom(d *codec.Decoder) {
+func checkTicketHookKey(d *codec.Decoder) {
+	switch d.Expect(codec.String, "a string of at least 4 characters") {
+	case codec.String:
+		s := d.String()
+		d.Length(s, 4, -1)
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkTicketHookStepsItemSecretKind(d *codec.Decoder) {
+	mark := d.Mark()
+	switch d.Expect(codec.String, `"secret"`) {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+	d.Among(mark, `"secret"`)
+}
+
+var shapeOfTicketHookStepsItemSecret = codec.Shape{
+	Names:     []string{"kind", "value"},
+	Wants:     []string{`"secret"`, "any value"},
+	Required:  2,
+	WriteOnly: []string{"value"},
+}
+
+func checkTicketHookStepsItemSecret(d *codec.Decoder) {
+	switch d.Expect(codec.Object, "an object with kind, value") {
+	case codec.Object:
+		m := d.Object(&shapeOfTicketHookStepsItemSecret)
+		for m.Next() {
+			switch string(m.Key) {
+			case "kind":
+				if m.Field(0) {
+					checkTicketHookStepsItemSecretKind(d)
+				}
+			case "value":
+				if m.Field(1) {
+					m.WriteOnly()
+					d.Skip()
+				}
+			default:
+				d.Skip()
+			}
+		}
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkTicketHookStepsItemPlainKind(d *codec.Decoder) {
+	mark := d.Mark()
+	switch d.Expect(codec.String, `"plain"`) {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+	d.Among(mark, `"plain"`)
+}
+
+var shapeOfTicketHookStepsItemPlain = codec.Shape{
+	Names:    []string{"kind", "value"},
+	Wants:    []string{`"plain"`, "any value"},
+	Required: 2,
+}
+
+func checkTicketHookStepsItemPlain(d *codec.Decoder) {
+	switch d.Expect(codec.Object, "an object with kind, value") {
+	case codec.Object:
+		m := d.Object(&shapeOfTicketHookStepsItemPlain)
+		for m.Next() {
+			switch string(m.Key) {
+			case "kind":
+				if m.Field(0) {
+					checkTicketHookStepsItemPlainKind(d)
+				}
+			case "value":
+				if m.Field(1) {
+					d.Skip()
+				}
+			default:
+				d.Skip()
+			}
+		}
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkTicketHookStepsItem(d *codec.Decoder) {
+	mark := d.Mark()
+	switch d.Expect(codec.Object, "an object with kind, value") {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+	d.Alternatives(
+		mark,
+		true,
+		codec.Branch{ID: "desk.checkTicketHookStepsItemSecret", Want: `an object with kind, value whose kind is "secret"`, Check: checkTicketHookStepsItemSecret},
+		codec.Branch{ID: "desk.checkTicketHookStepsItemPlain", Want: `an object with kind, value whose kind is "plain"`, Check: checkTicketHookStepsItemPlain},
+	)
+}
+
+func checkTicketHookSteps(d *codec.Decoder) {
+	switch d.Expect(codec.Array, "an array (each an object with kind, value)") {
+	case codec.Array:
+		items := d.Array(0, -1)
+		for items.Next() {
+			checkTicketHookStepsItem(d)
+		}
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+var shapeOfTicketHook = codec.Shape{
+	Names: []string{"key", "steps"},
+}
+
+func checkTicketHook(d *codec.Decoder) {
+	switch d.Expect(codec.Object, "an object") {
+	case codec.Object:
+		m := d.Object(&shapeOfTicketHook)
+		for m.Next() {
+			switch string(m.Key) {
+			case "key":
+				if m.Optional(0, codec.String) {
+					m.WriteOnly()
+					checkTicketHookKey(d)
+				}
+			case "steps":
+				if m.Optional(1, codec.Array) {
+					checkTicketHookSteps(d)
+				}
+			default:
+				d.Skip()
+			}
+		}
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+var schemaOfTicketSealed = dynamic.Schema{
+	Source:  `{"type":"object","anyOf":[{"properties":{"a":{"type":"integer"}}},{"properties":{"key":{"type":"string"}}}],"unevaluatedProperties":false}`,
+	Formats: true,
+}
+
+func checkTicketSealedOption1A(d *codec.Decoder) {
+	switch d.Expect(codec.Number, "an integer") {
+	case codec.Number:
+		d.Number()
+		d.Whole()
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+var shapeOfTicketSealedOption1 = codec.Shape{
+	Names: []string{"a"},
+}
+
+func checkTicketSealedOption1(d *codec.Decoder) {
+	switch d.Expect(codec.String|codec.Number|codec.Boolean|codec.Array|codec.Object|codec.Null, "an object") {
+	case codec.Object:
+		m := d.Object(&shapeOfTicketSealedOption1)
+		for m.Next() {
+			switch string(m.Key) {
+			case "a":
+				if m.Optional(0, codec.Number) {
+					checkTicketSealedOption1A(d)
+				}
+			default:
+				d.Skip()
+			}
+		}
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkTicketSealedOption2Key(d *codec.Decoder) {
 	switch d.Expect(codec.String, "a string") {
 	case 0:
 		return
@@ -165,10 +384,188 @@ func checkTicketFrom(d *codec.Decoder) {
 	}
 }
 
+var shapeOfTicketSealedOption2 = codec.Shape{
+	Names: []string{"key"},
+}
+
+func checkTicketSealedOption2(d *codec.Decoder) {
+	switch d.Expect(codec.String|codec.Number|codec.Boolean|codec.Array|codec.Object|codec.Null, "an object") {
+	case codec.Object:
+		m := d.Object(&shapeOfTicketSealedOption2)
+		for m.Next() {
+			switch string(m.Key) {
+			case "key":
+				if m.Optional(0, codec.String) {
+					m.WriteOnly()
+					checkTicketSealedOption2Key(d)
+				}
+			default:
+				d.Skip()
+			}
+		}
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkTicketSealed2(d *codec.Decoder) {
+	mark := d.Mark()
+	switch d.Expect(codec.Object, "an object") {
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+	d.Alternatives(
+		mark,
+		false,
+		codec.Branch{ID: "desk.checkTicketSealedOption1", Want: "an object that may have a", Check: checkTicketSealedOption1},
+		codec.Branch{ID: "desk.checkTicketSealedOption2", Want: "an object that may have key", Check: checkTicketSealedOption2},
+	)
+}
+
+func checkTicketSealed(d *codec.Decoder) {
+	mark := d.Mark()
+	checkTicketSealed2(d)
+	d.Delegate(mark, schemaOfTicketSealed.Validate)
+}
+
 var shapeOfTicket = codec.Shape{
-	Names:    []string{"title", "id", "due", "day", "effort", "delay", "scan", "price", "from", "view", "urgent", "dryRun", "children", "custom", "login"},
+	Names:    []string{"title", "id", "due", "day", "effort", "delay", "scan", "price", "from", "view", "urgent", "dryRun", "children", "custom", "login", "hook", "sealed", "access"},
 	Wants:    []string{"a string of at least 1 character"},
 	Required: 1,
+}
+
+var shapeOfTicketAccess = codec.Shape{
+	Names: []string{"by", "phrase", "keyFile", "issued"},
+}
+
+var shapeOfTicketAccessOption1 = codec.Shape{
+	Names:    []string{"phrase"},
+	Wants:    []string{"any value"},
+	Required: 1,
+}
+
+func checkTicketAccessOption1(d *codec.Decoder) {
+	switch d.Expect(codec.String|codec.Number|codec.Boolean|codec.Array|codec.Object|codec.Null, "an object with phrase") {
+	case codec.Object:
+		m := d.Object(&shapeOfTicketAccessOption1)
+		for m.Next() {
+			switch string(m.Key) {
+			case "phrase":
+				if m.Field(0) {
+					d.Skip()
+				}
+			default:
+				d.Skip()
+			}
+		}
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+var shapeOfTicketAccessOption2 = codec.Shape{
+	Names:    []string{"keyFile"},
+	Wants:    []string{"any value"},
+	Required: 1,
+}
+
+func checkTicketAccessOption2(d *codec.Decoder) {
+	switch d.Expect(codec.String|codec.Number|codec.Boolean|codec.Array|codec.Object|codec.Null, "an object with keyFile") {
+	case codec.Object:
+		m := d.Object(&shapeOfTicketAccessOption2)
+		for m.Next() {
+			switch string(m.Key) {
+			case "keyFile":
+				if m.Field(0) {
+					d.Skip()
+				}
+			default:
+				d.Skip()
+			}
+		}
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+var shapeOfTicketAccessIf = codec.Shape{
+	Names:    []string{"by"},
+	Wants:    []string{"any value"},
+	Required: 1,
+}
+
+func checkTicketAccessIf(d *codec.Decoder) {
+	switch d.Expect(codec.String|codec.Number|codec.Boolean|codec.Array|codec.Object|codec.Null, "an object with by") {
+	case codec.Object:
+		m := d.Object(&shapeOfTicketAccessIf)
+		for m.Next() {
+			switch string(m.Key) {
+			case "by":
+				if m.Field(0) {
+					d.Skip()
+				}
+			default:
+				d.Skip()
+			}
+		}
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+var shapeOfTicketAccessThen = codec.Shape{
+	Names:    []string{"phrase"},
+	Wants:    []string{"any value"},
+	Required: 1,
+}
+
+func checkTicketAccessThen(d *codec.Decoder) {
+	switch d.Expect(codec.String|codec.Number|codec.Boolean|codec.Array|codec.Object|codec.Null, "an object with phrase") {
+	case codec.Object:
+		m := d.Object(&shapeOfTicketAccessThen)
+		for m.Next() {
+			switch string(m.Key) {
+			case "phrase":
+				if m.Field(0) {
+					d.Skip()
+				}
+			default:
+				d.Skip()
+			}
+		}
+	case 0:
+		return
+	default:
+		d.Skip()
+	}
+}
+
+func checkTicketAccess(d *codec.Decoder) {
+	mark := d.Mark()
+	d.Skip()
+	if !d.InResult() {
+		d.Alternatives(
+			mark,
+			true,
+			codec.Branch{ID: "desk.checkTicketAccessOption1", Want: "an object with phrase", Check: checkTicketAccessOption1},
+			codec.Branch{ID: "desk.checkTicketAccessOption2", Want: "an object with keyFile", Check: checkTicketAccessOption2},
+		)
+	}
+	if !d.InResult() {
+		if d.Passes(mark, codec.Branch{ID: "desk.checkTicketAccessIf", Want: "an object with by", Check: checkTicketAccessIf}) {
+			d.Also(mark, checkTicketAccessThen)
+		}
+	}
 }
 
 var shapeOfTicketCustom = codec.Shape{
@@ -192,9 +589,7 @@ var shapeOfTriageArguments = codec.Shape{
 }
 
 func encodeTicketID(e *codec.Encoder, v *uuid.UUID) {
-	{
-		mark := e.Mark()
-		codec.WriteAny(e, v, codec.String)
-		e.Also(mark, checkTicketID)
+	if value := codec.WriteText(e, v); e.Checking() {
+		e.Format(value, formatUUID)
 	}
 }

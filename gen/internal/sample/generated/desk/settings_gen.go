@@ -3,8 +3,9 @@
 package desk
 
 import (
-	"github.com/tenon/tenon/gen/runtime"
 	"time"
+
+	"github.com/tenon/tenon/gen/runtime"
 )
 
 // Flags are the settings from the command line and the environment.

@@ -3,12 +3,14 @@
 package desk
 
 import (
-	uuid "github.com/google/uuid"
-	"github.com/tenon/tenon/gen/runtime/codec"
-	decimal "github.com/shopspring/decimal"
+	"encoding/json"
 	"log/slog"
 	"net/netip"
 	"time"
+
+	uuid "github.com/google/uuid"
+	"github.com/tenon/tenon/gen/runtime/codec"
+	decimal "github.com/shopspring/decimal"
 )
 
 // CloseTicketsInput comes from spec/desk/tools/close_tickets.
@@ -145,11 +147,14 @@ type Ticket struct {
 	// Use due.
 	//
 	// Deprecated: the spec marks this property as deprecated.
-	Urgent   *bool         `json:"urgent,omitzero"`
-	DryRun   *bool         `json:"dryRun,omitzero"`
-	Children []Ticket      `json:"children,omitzero"`
-	Custom   *TicketCustom `json:"custom,omitzero"`
-	Login    *TicketLogin  `json:"login,omitzero"`
+	Urgent   *bool                      `json:"urgent,omitzero"`
+	DryRun   *bool                      `json:"dryRun,omitzero"`
+	Children []Ticket                   `json:"children,omitzero"`
+	Custom   *TicketCustom              `json:"custom,omitzero"`
+	Login    *TicketLogin               `json:"login,omitzero"`
+	Hook     json.RawMessage            `json:"hook,omitzero"`
+	Sealed   map[string]json.RawMessage `json:"sealed,omitzero"`
+	Access   *TicketAccess              `json:"access,omitzero"`
 	// Extra holds the properties that the schema does not name.
 	Extra codec.Extra `json:"-"`
 }
@@ -175,6 +180,39 @@ func (v *Ticket) EffortOrDefault() time.Duration {
 		return codec.MustUnmarshal(`"PT1H"`, decodeTicketEffort)
 	}
 	return *v.Effort
+}
+
+// FromOrDefault returns From, or "127.0.0.1" if it is absent. The receiver may be nil.
+func (v *Ticket) FromOrDefault() netip.Addr {
+	if v == nil || v.From == nil {
+		return codec.MustUnmarshal(`"127.0.0.1"`, decodeTicketFrom)
+	}
+	return *v.From
+}
+
+// TicketAccess comes from spec/desk/schemas/ticket.
+type TicketAccess struct {
+	By      *string `json:"by,omitzero"`
+	Phrase  *string `json:"phrase,omitzero"`
+	KeyFile *string `json:"keyFile,omitzero"`
+	Issued  *string `json:"issued,omitzero"`
+	// Extra holds the properties that the schema does not name.
+	Extra codec.Extra `json:"-"`
+}
+
+// MarshalJSON encodes the value in the spec's order.
+func (v TicketAccess) MarshalJSON() ([]byte, error) {
+	return codec.Marshal(&v, EncodeTicketAccess)
+}
+
+// UnmarshalJSON decodes and validates the value.
+func (v *TicketAccess) UnmarshalJSON(data []byte) error {
+	return codec.UnmarshalExact(data, v, DecodeTicketAccess)
+}
+
+// LogValue keeps the value's secrets out of logs.
+func (v TicketAccess) LogValue() slog.Value {
+	return slog.StringValue(codec.Masked(&v, EncodeTicketAccess))
 }
 
 // TicketCustom comes from spec/desk/schemas/ticket.

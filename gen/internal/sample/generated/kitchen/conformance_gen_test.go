@@ -3,9 +3,10 @@
 package kitchen
 
 import (
+	"testing"
+
 	"github.com/tenon/tenon/gen/internal/sample/generated/content"
 	"github.com/tenon/tenon/gen/runtime/conformance"
-	"testing"
 )
 
 func TestPlaceOrderConforms(t *testing.T) {

@@ -5,6 +5,7 @@ package kitchen
 import (
 	"context"
 	"encoding/json"
+
 	"github.com/tenon/tenon/gen/internal/sample/generated/content"
 	"github.com/tenon/tenon/gen/runtime"
 	"github.com/tenon/tenon/gen/runtime/bind"

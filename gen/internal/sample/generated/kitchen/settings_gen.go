@@ -3,8 +3,9 @@
 package kitchen
 
 import (
-	"github.com/tenon/tenon/gen/runtime"
 	"strconv"
+
+	"github.com/tenon/tenon/gen/runtime"
 )
 
 // LimitDishes is the limit dishes.

@@ -5,6 +5,7 @@ package kitchen
 import (
 	"encoding/json"
 	"errors"
+
 	"github.com/tenon/tenon/gen/internal/sample/generated/shared"
 	"github.com/tenon/tenon/gen/runtime/catalog"
 	"github.com/tenon/tenon/gen/runtime/codec"

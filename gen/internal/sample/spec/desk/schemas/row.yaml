@@ -6,7 +6,7 @@ properties:
   title: {type: string, minLength: 1, maxLength: 200}
   status: {type: string, enum: [open, waiting, closed]}
   opened: {type: string, format: date-time}
-  assignee: {type: string, pattern: "^[a-z][a-z0-9]*$"}
+  assignee: {type: string, pattern: "^[a-z][a-z0-9]*([._-][a-z0-9]+)*$"}
   key: {type: string, pattern: "^[A-Z]+-[0-9]+$"}
   reporter: {type: string, format: email}
   link: {type: string, format: uri}
