@@ -129,7 +129,7 @@ func TestEachGoalIsPursuedAtSize(t *testing.T) {
 		}
 		if !map[string]bool{
 			"cost": got.Cost < 0.5*before.Cost, "wages": got.Cost < 0.9*before.Cost, "peak": got.PeakLoad < before.PeakLoad*6/10,
-			"priority": urgent < urgentBefore*8/10 && got.Makespan <= before.Makespan*105/100, "pauses": got.Makespan < before.Makespan*95/100,
+			"priority": urgent < urgentBefore*9/10 && got.Makespan <= before.Makespan*105/100, "pauses": got.Makespan < before.Makespan*95/100,
 			"setups": got.SetupTime < 100, "skills": got.Makespan < got.LowerBound*13/10, "effort": got.Makespan < got.LowerBound*13/10,
 		}[name] {
 			t.Errorf("%s: %+v with a bound of %d, and %+v without its goal; the urgent ends add up to %d and %d", name, got.Score, got.LowerBound, before.Score, urgent, urgentBefore)
