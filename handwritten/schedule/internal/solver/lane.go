@@ -145,9 +145,10 @@ func (w *lane) mix() mix {
 
 // farFromProof reports whether so much lies between the makespan and its bound, for the size of the problem, that no search will close it.
 func (w *lane) farFromProof() bool {
-	const closable = 500 // hundredths of the makespan, times activities
+	// A gap is in hundredths of the makespan, times the activities.
+	const closable, alwaysTried = 500, 90
 	level := w.open()
-	return w.in.Levels[level] == instance.Makespan && !w.in.MultiMode && !w.in.Cyclic &&
+	return w.in.Real > alwaysTried && w.in.Levels[level] == instance.Makespan && !w.in.MultiMode && !w.in.Cyclic &&
 		float64(w.found.Levels[level]-w.bound.Levels[level])*100*float64(w.in.Real) > closable*float64(w.found.Levels[level])
 }
 
