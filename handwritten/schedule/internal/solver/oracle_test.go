@@ -2,7 +2,6 @@ package solver
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -186,13 +185,6 @@ func (y *tiny) ties(s *model.Solution, score model.Score) []int64 {
 	return ties
 }
 
-func describe(p *model.Problem) string {
-	plain := *p
-	plain.Resources = nil
-	text, _ := json.Marshal(plain) // only the maps of setups would fail
-	return fmt.Sprintf("%s\n%+v", text, p.Resources)
-}
-
 func TestAgreesWithEnumeration(t *testing.T) {
 	counts, proved := map[Status]int{}, make([]int, features)
 	for seed := range uint64(trials(1000)) {
@@ -202,7 +194,7 @@ func TestAgreesWithEnumeration(t *testing.T) {
 			err = y.verify(&got)
 		}
 		if err != nil {
-			t.Fatalf("seed %d, features %010b: %v\n%s\n%+v", seed+*firstSeed, y.features, err, describe(y.Problem), got)
+			t.Fatalf("seed %d, features %010b: %v\n%+v\n%+v", seed+*firstSeed, y.features, err, *y.Problem, got)
 		}
 		counts[got.Status]++
 		for k := range proved {

@@ -194,7 +194,7 @@ func joined(p *model.Problem, cut *model.Cut, pieces *model.Solution, cautious b
 	if pieces.Crews != nil {
 		s.Crews = pieces.Crews[:n:n]
 	}
-	holds := cut.Holds(pieces, false)
+	holds := cut.Holds(pieces, true)
 	disturbed := func(i int, from, to model.Time) bool {
 		within := func(hold model.Hold) bool { return hold.Start >= from && hold.Start < to }
 		for d := range p.Uses(&s, i) {

@@ -179,7 +179,7 @@ func TestReplanningMovesOneActivityRatherThanAChain(t *testing.T) {
 			p.Activities[i].Release, p.Activities[i].Previous = 2*i, model.At(2*i)
 		}
 		p.Activities[0].Release, want[0] = 3, 2*count
-		if got := solve(t, p, &Options{Work: DefaultWork / 4}).Solution.Starts; !slices.Equal(got, want) {
+		if got := solve(t, p, &Options{Work: DefaultWork / 4}).Starts; !slices.Equal(got, want) {
 			t.Errorf("got %v, want only the first moved, to the end", got)
 		}
 	}

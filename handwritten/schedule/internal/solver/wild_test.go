@@ -90,7 +90,11 @@ func oddCalendars(t testing.TB) []*calendar.Calendar {
 // Solve fails if the checker refuses its solution.
 func TestAnyMixPassesTheCheck(t *testing.T) {
 	calendars, planned := oddCalendars(t), 0
-	for seed := *firstSeed; seed < *firstSeed+uint64(trials(500)); seed++ {
+	seeds := []uint64{1545, 5559, 5674, 8991, 20137, 22873} // These once failed it.
+	for seed := range uint64(trials(500)) {
+		seeds = append(seeds, *firstSeed+seed)
+	}
+	for _, seed := range seeds {
 		p := wild(seed, calendars)
 		got, err := Solve(t.Context(), p, &Options{Work: QuickWork / 20, Seed: seed, SkipExplanation: true})
 		if err != nil {

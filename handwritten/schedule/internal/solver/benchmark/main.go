@@ -137,7 +137,12 @@ func summarise(files []file, outcomes []outcome) string {
 			gap += 100 * float64(o.makespan-files[k].upper) / float64(files[k].upper)
 		}
 	}
-	return fmt.Sprintf("%.2f%% | %d of %d | %d of %d | %d | %.2f s",
+	// Some of the peer's scripts report no time.
+	mean := ""
+	if seconds > 0 {
+		mean = fmt.Sprintf("%.2f s", seconds/float64(len(files)))
+	}
+	return fmt.Sprintf("%.2f%% | %d of %d | %d of %d | %d | %s",
 		gap/float64(max(counts[solver.Feasible]+counts[solver.Optimal], 1)), counts[solver.Optimal], len(files)-infeasible,
-		counts[solver.Infeasible], infeasible, counts[solver.Unknown], seconds/float64(len(files)))
+		counts[solver.Infeasible], infeasible, counts[solver.Unknown], mean)
 }

@@ -1,6 +1,7 @@
 package evolve
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
@@ -8,15 +9,18 @@ import (
 
 // How much a child is changed after crossover, each drawn from 0 up to this.
 const (
-	maxShifts      = 4
+	maxShifts      = 6
 	maxModeChanges = 2
 	maxTrials      = 60 // percent
 )
 
 // breed makes one child and offers it a place. Parents are drawn evenly, since
-// the contest for places is pressure enough.
+// the contest for places is pressure enough, but of two mothers the less like the father is taken.
 func (p *Population) breed() {
 	father, mother := p.members[p.rand.Below(len(p.members))], p.members[p.rand.Below(len(p.members))]
+	if other := p.members[p.rand.Below(len(p.members))]; p.distance(father.sketch, other.sketch, math.MaxInt) > p.distance(father.sketch, mother.sketch, math.MaxInt) {
+		mother = other
+	}
 	dir := forward
 	if p.symmetric && p.rand.Percent(50) {
 		dir = backward

@@ -11,7 +11,7 @@ import (
 const (
 	// nearShare is how close two members may be at first, as a share of the mean
 	// distance between plans. It falls to 0 when convergeAt of the search is over.
-	nearShare  = 0.3
+	nearShare  = 0.36
 	convergeAt = 0.9
 	// A population has half the square root of the number of its children.
 	minMembers, maxMembers = 4, 1000
@@ -203,7 +203,7 @@ func (p *Population) farBehind(rival instance.Cost) bool {
 	for level, measure := range p.in.Levels {
 		switch value := &rival.Levels[level]; {
 		case measure == instance.Makespan:
-			*value += 1 + *value/32
+			*value += 1 + *value/24
 			makespan = *value
 		case *value > 0:
 			*value = model.AddProduct(*value, 1, *value/8+1)

@@ -92,7 +92,7 @@ func (c *compiler) addMode(i, m int) error {
 		if crew := c.match(needs, from.PreviousCrew); wasThus && crew != nil {
 			add(crew)
 		}
-		if mode, fits := c.newMode(i, m, nil); fits {
+		if mode, fits := c.newMode(i, m, nil); fits && !c.missesFixed(i, m, nil) {
 			if mode.Needs, mode.Calendar, c.Staffed = needs, needs.calendar, true; wasThus && len(from.PreviousCrew) == 0 {
 				a.PreviousMode = int32(len(a.Modes))
 			}
