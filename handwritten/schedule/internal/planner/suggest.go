@@ -44,7 +44,21 @@ type outcome struct {
 }
 
 func (r *run) newAdviser(ctx context.Context, n *request.Network, base *timetable) *adviser {
-	return &adviser{run: r, ctx: ctx, network: n, base: base, late: len(r.analysis.MissedDeadlines) > 0, cases: min(mostCases, caseWork/max(1, len(n.Leaves)))}
+	return &adviser{run: r, ctx: ctx, network: n, base: base, late: len(r.analysis.MissedDeadlines) > 0, cases: min(mostCases, caseWork/max(1, size(&n.Problem)))}
+}
+
+// size counts a problem's activities, and one more for every few people that it has to choose among.
+func size(p *model.Problem) int {
+	const peoplePerActivity = 12
+	people := 0
+	for i := range p.Activities {
+		for _, mode := range p.Activities[i].Modes {
+			for _, need := range mode.Needs {
+				people += len(need.Resources)
+			}
+		}
+	}
+	return len(p.Activities) + people/peoplePerActivity
 }
 
 func (a *adviser) problemOf(n *request.Network) model.Problem {
