@@ -8,6 +8,7 @@ import (
 	"github.com/tenon/tenon/generated/observatory"
 	"github.com/tenon/tenon/handwritten/internal/cosmos/graph"
 	"github.com/tenon/tenon/handwritten/internal/store"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // rows is the stored nodes of one universe: the [graph.Source] of its drafts.
@@ -155,7 +156,7 @@ func (r rows) write(changes []graph.Change) error {
 			remove.add(r.universe, string(change.Kind), change.ID)
 		} else if len(node.Doc) > observatory.LimitEntityBytes {
 			return runtime.CodeTooLarge.Errorf("the %s %s would hold more than the limit of %d MiB (entity-bytes), so nothing was changed; shorten its fields",
-				node.Kind, graph.Quote(node.ID), observatory.LimitEntityBytes>>20)
+				node.Kind, words.Quote(node.ID), observatory.LimitEntityBytes>>20)
 		} else {
 			put.add(r.universe, string(node.Kind), node.ID, r.place(node.Kind, node.Parent), node.Parent, node.Rank, node.Doc, node.Entry)
 		}
