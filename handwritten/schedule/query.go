@@ -86,6 +86,11 @@ func (h *handler) queryPlan(ctx context.Context, q *query) error {
 		return err
 	case in.CompareTo != nil:
 		comparison, err := view.Compare(old)
+		if err == nil && other.Problem.ScheduleName == *in.ScheduleName {
+			var replans []gen.Analysis
+			replans, err = h.shelf.Replans(ctx, *in.ScheduleName, other.Number, plan.Number)
+			comparison.Recount(replans)
+		}
 		out.ComparedTo = new(fmt.Sprintf("version %d of %q", other.Number, other.Problem.ScheduleName))
 		out.OldMakespan, out.OldEndDate, out.Slip, out.EarnedValue = &other.Result.Analysis.Makespan, other.Result.Analysis.EndDate, &comparison.Slip, view.EarnedValue(old)
 		out.Causes = first(q, "causes", comparison.Causes, gen.EncodeRootCause)

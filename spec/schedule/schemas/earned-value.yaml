@@ -6,7 +6,7 @@ properties:
   budget_at_completion: {type: number}
   planned_value: {type: number, description: The budget of the work that was to be done by now.}
   earned_value: {type: number, description: "Each activity's budget, times its percent_complete."}
-  actual_cost: {type: number, description: "Each activity's present cost, times the share of its duration that has been worked."}
+  actual_cost: {type: number, description: "Fixed costs times percent_complete, and rates for the time worked."}
   estimate_at_completion: {type: number, description: What the plan now costs.}
   schedule_variance: {type: number, description: Earned less planned.}
   cost_variance: {type: number, description: Earned less actual.}

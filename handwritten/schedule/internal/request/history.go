@@ -23,7 +23,7 @@ func (c *reader) readHistory() {
 		c.Invalid.fault("/now", "%v", cmp.Or(err, errors.New("it is blank")))
 		return
 	}
-	c.Now, c.begun = now, map[int]*Progress{}
+	c.Now, c.begun, c.tracked = now, map[int]*Progress{}, map[*gen.Row]tracked{}
 	for _, call := range history.FailedActions {
 		c.Planning.Domain.Barred[call] = true
 	}

@@ -49,12 +49,25 @@ type tracker struct {
 	total, plannedStart, plannedEnd model.Time
 }
 
-// progressOf returns nil for a row that has not begun.
-func (c *reader) progressOf(row *gen.Row) (_ *Progress, err error) {
-	status := c.Revision.status(row.ID)
-	if status == "" {
-		return nil, nil
+// tracked is the outcome of reading a row's progress.
+type tracked struct {
+	progress *Progress
+	err      error
+}
+
+// progressOf returns nil for a row that has not begun, and while its progress is being worked out.
+func (c *reader) progressOf(row *gen.Row) (*Progress, error) {
+	outcome, known := c.tracked[row]
+	if !known && c.Revision.status(row.ID) != "" {
+		c.tracked[row] = outcome
+		outcome.progress, outcome.err = c.track(row)
+		c.tracked[row] = outcome
 	}
+	return outcome.progress, outcome.err
+}
+
+func (c *reader) track(row *gen.Row) (_ *Progress, err error) {
+	status := c.Revision.status(row.ID)
 	report, reported := c.Revision.reports[row.ID]
 	t := tracker{reader: c, report: report.Report, Progress: &Progress{Row: row, Done: status == gen.ProgressStatusDone, Restaffed: !c.Revision.keepsCrew(row.ID)}}
 	if t.ref, err = c.workOf(row); err != nil {

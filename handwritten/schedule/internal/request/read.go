@@ -35,6 +35,10 @@ type reader struct {
 	demanded int
 	// ids caches the names offered for a misspelt one.
 	ids []string
+	// tracked and finishes cache the progress of rows, and when what is done within a step or summary ended.
+	tracked  map[*gen.Row]tracked
+	finishes map[string]model.Limit
+	under    map[string][]string
 }
 
 // Read checks a problem, and states its activities as the model's. The error is an [*Invalid].

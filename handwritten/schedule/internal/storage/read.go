@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/gen/runtime"
+	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/gen/runtime/replay"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/store"
@@ -182,4 +183,35 @@ func (s *Shelf) Page(ctx context.Context, name string, version, page int64) (gen
 	whole.Analysis.ScheduleName, whole.Analysis.Version = name, &result.Version
 	result.Status, result.Reason, result.Analysis = &whole.Status, &whole.Reason, &whole.Analysis
 	return result, err
+}
+
+// mostReplans bounds how far back [Shelf.Replans] reads.
+const mostReplans = 250
+
+// Replans returns the analyses of the replans that lead from one version of a plan to another,
+// the latest first. It is nil if there is no unbroken line of them.
+func (s *Shelf) Replans(ctx context.Context, name string, from, to int64) (replans []gen.Analysis, err error) {
+	err = s.db.Read(ctx, func(tx *store.Tx) error {
+		for to > from && len(replans) < mostReplans {
+			var summary []byte
+			var result gen.Result
+			m, err := readMeta(tx, name, to)
+			if err == nil {
+				err = tx.QueryRow(`SELECT summary FROM schedule_plans WHERE name = ? AND version = ?`, name, to).Scan(&summary)
+			}
+			if err == nil {
+				err = decode(summary, &result, gen.DecodeResult)
+			}
+			// An undo repeats a replan and takes its place in the line, but a jump to a version breaks it.
+			if jump := codec.Or(m.Info.MadeBy, "") == "revert" && m.Previous == to-1; err != nil || jump || result.Analysis.Slip == nil {
+				return err
+			}
+			replans, to = append(replans, result.Analysis), m.Previous
+		}
+		return nil
+	})
+	if to != from {
+		return nil, err
+	}
+	return replans, err
 }

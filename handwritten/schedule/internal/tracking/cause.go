@@ -24,6 +24,9 @@ type cause struct {
 	own    model.Time
 	// detour says what adds to a delay that it only passes on.
 	detour string
+	// of is the activity, and from the point from which it could start.
+	of   *activity
+	from model.Time
 }
 
 // originKey tells root causes apart. Those that concern no one activity, such as a holiday, have no id.
@@ -56,6 +59,7 @@ func (c *comparer) causeOf(a *activity) *cause {
 	if !known {
 		c.causes[a] = nil
 		why = c.explain(a)
+		why.of = a
 		c.causes[a] = why
 	}
 	return why
@@ -92,7 +96,7 @@ func (c *comparer) explain(a *activity) *cause {
 	if was == nil || switched(was.Row, a.Row) {
 		why := cmp.Or(c.methodChange(a), c.rooted(a.ID, originKey{kind: gen.CauseKindEdit, id: a.ID}, "%s was added", a))
 		// New work answers for its own length. A delay beyond that belongs to what it waits for.
-		why.own = c.between(a.start, a.end)
+		why.own, why.from = c.between(a.start, a.end), a.start
 		for _, h := range c.holds(a) {
 			if why.behind == nil && h.tight && h.by != nil && c.difference(h.by) != "" {
 				why.behind = c.causeOf(h.by)
@@ -120,6 +124,7 @@ func (c *comparer) explain(a *activity) *cause {
 	}
 	passed, from, inherited := find(was, a)
 	if inherited = min(max(inherited, min(shift, 0)), max(shift, 0)); passed != nil && inherited == shift {
+		passed.from = from
 		return passed
 	}
 	why := c.ownCause(was, a, from, sooner)
@@ -138,7 +143,7 @@ func (c *comparer) explain(a *activity) *cause {
 	case passed != nil:
 		why.behind, why.Via, why.Text = passed.behind, passed.Via, why.Text+"; also, "+passed.Text
 	}
-	why.own = shift - inherited
+	why.own, why.from = shift-inherited, from
 	return why
 }
 
@@ -280,6 +285,28 @@ func edits(old, a *gen.Activity, sooner bool) string {
 
 func isEmpty(v reflect.Value) bool {
 	return v.IsZero() || (v.Kind() == reflect.Slice || v.Kind() == reflect.Map) && v.Len() == 0
+}
+
+// newTimeOff calls charge for the project's new days off, and each resource's new leave, that lie within a change.
+func (c *comparer) newTimeOff(why *cause, charge func(origin *gen.RootCause, units float64)) {
+	a := why.of
+	if a == nil || a.Summary != nil || a.elapsed() || !c.clock.Dated() {
+		return
+	}
+	lost := func(before, now calendar.Hours) float64 {
+		return c.units(before.Work(why.from-c.offset, a.end-c.offset) - now.Work(why.from, a.end))
+	}
+	closed := max(0, lost(c.old.clock.Hours(), c.clock.Hours()))
+	if closed > 0 {
+		charge(c.rooted(a.ID, originKey{kind: gen.CauseKindLeave}, "the project has more time off").origin, closed)
+	}
+	most := closed
+	for _, name := range slices.Sorted(maps.Keys(a.Resources)) {
+		if off := lost(c.old.clock.ResourceHours(name), c.clock.ResourceHours(name)); off > most {
+			charge(c.rooted(a.ID, originKey{kind: gen.CauseKindLeave, resource: name}, "%q has more leave", name).origin, off-most)
+			most = off
+		}
+	}
 }
 
 // supplyChange returns the change to a calendar or a capacity that an activity meets, or nil.

@@ -85,10 +85,50 @@ func (v *View) Compare(old *View) (Comparison, error) {
 			result.Causes = append(result.Causes, *origin)
 		}
 	}
-	slices.SortFunc(result.Causes, func(a, b gen.RootCause) int {
+	result.sortCauses()
+	return result, nil
+}
+
+func (c *Comparison) sortCauses() {
+	slices.SortFunc(c.Causes, func(a, b gen.RootCause) int {
 		return cmp.Or(cmp.Compare(max(b.FinishSlip, -b.FinishSlip), max(a.FinishSlip, -a.FinishSlip)), cmp.Compare(b.Changes, a.Changes), cmp.Compare(a.Root, b.Root), cmp.Compare(a.Text, b.Text))
 	})
-	return result, nil
+}
+
+// Recount shares the slip out as the replans between the two plans did, each at its time. The two alone
+// cannot tell which delay used a float up, or what held work that has since been done.
+func (c *Comparison) Recount(replans []gen.Analysis) {
+	if len(replans) < 2 {
+		return
+	}
+	keyOf := func(cause *gen.RootCause) originKey {
+		if cause.Kind == gen.CauseKindReport || cause.Kind == gen.CauseKindEdit {
+			return originKey{kind: cause.Kind, id: cause.Root}
+		}
+		return originKey{kind: cause.Kind, resource: codec.Or(cause.Resource, "")}
+	}
+	places, left := map[originKey]int{}, c.Slip
+	for i := range c.Causes {
+		c.Causes[i].FinishSlip, places[keyOf(&c.Causes[i])] = 0, i
+	}
+	for _, replan := range replans {
+		for _, cause := range replan.Causes {
+			if cause.FinishSlip == 0 {
+				continue
+			}
+			at, known := places[keyOf(&cause)]
+			if !known {
+				at, places[keyOf(&cause)] = len(c.Causes), len(c.Causes)
+				c.Causes = append(c.Causes, gen.RootCause{Kind: cause.Kind, Root: cause.Root, Resource: cause.Resource, Text: cause.Text})
+			}
+			c.Causes[at].FinishSlip, left = request.Round(c.Causes[at].FinishSlip+cause.FinishSlip, 6), left-cause.FinishSlip
+		}
+	}
+	// Days off that came or went between the two finishes count differently now than they did then.
+	if c.sortCauses(); len(c.Causes) > 0 {
+		at := max(0, slices.IndexFunc(c.Causes, func(cause gen.RootCause) bool { return cause.Kind == gen.CauseKindLeave && cause.Resource == nil }))
+		c.Causes[at].FinishSlip = request.Round(c.Causes[at].FinishSlip+left, 5)
+	}
 }
 
 // has reports whether the plan has a row with the id.
@@ -171,7 +211,13 @@ func (c *comparer) apportion(slip float64) {
 		why = c.causeOf(c.byID[lastBefore.ID])
 	}
 	for steps := 0; why != nil && slip != 0; why, steps = why.behind, steps+1 {
-		part := min(max(c.units(why.own), min(slip, 0)), max(slip, 0))
+		own := c.units(why.own)
+		c.newTimeOff(why, func(origin *gen.RootCause, units float64) {
+			if part := min(units, slip); part > 0 {
+				origin.FinishSlip, slip, own = request.Round(origin.FinishSlip+part, 9), request.Difference(slip, part), own-part
+			}
+		})
+		part := min(max(own, min(slip, 0)), max(slip, 0))
 		if why.behind == nil || steps > len(c.rows) {
 			part = slip
 		}

@@ -1,6 +1,8 @@
 package tracking
 
 import (
+	"math"
+
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
@@ -21,7 +23,7 @@ func (v *View) EarnedValue(baseline *View) *gen.EarnedValue {
 			e.PlannedValue += budget * baseline.shareBefore(was, now)
 		}
 		if a := v.byID[was.ID]; a != nil {
-			e.EarnedValue += budget * codec.Or(a.PercentComplete, 0) / 100
+			e.EarnedValue += budget * a.earned()
 		}
 	}
 	if e.BudgetAtCompletion == 0 {
@@ -29,11 +31,13 @@ func (v *View) EarnedValue(baseline *View) *gen.EarnedValue {
 	}
 	for i := range v.rows {
 		a := &v.rows[i]
-		worked := codec.Or(a.PercentComplete, 0) / 100
-		if a.Remaining != nil && a.Duration > 0 {
-			worked = max(0, 1-*a.Remaining/a.Duration)
+		// A fixed cost is spent as the work is completed, and a rate as time is worked.
+		fixed := codec.Or(a.source.Cost, 0)
+		if mode := int(codec.Or(a.Mode, -1)); mode >= 0 && mode < len(a.source.Modes) {
+			fixed += codec.Or(a.source.Modes[mode].Cost, 0)
 		}
-		e.EstimateAtCompletion, e.ActualCost = e.EstimateAtCompletion+a.ownCost(), e.ActualCost+a.ownCost()*worked
+		fixed = min(fixed, a.ownCost())
+		e.EstimateAtCompletion, e.ActualCost = e.EstimateAtCompletion+a.ownCost(), e.ActualCost+fixed*a.earned()+(a.ownCost()-fixed)*a.worked()
 	}
 	if e.PlannedValue > 0 {
 		e.Spi = new(request.Round(e.EarnedValue/e.PlannedValue, 4))
@@ -46,6 +50,22 @@ func (v *View) EarnedValue(baseline *View) *gen.EarnedValue {
 		*sum = request.Round(*sum, 2)
 	}
 	return &e
+}
+
+// worked returns the share of an activity's duration that is past.
+func (a *activity) worked() float64 {
+	if a.Remaining != nil && a.Duration > 0 {
+		return max(0, 1-*a.Remaining/a.Duration)
+	}
+	return codec.Or(a.PercentComplete, 0) / 100
+}
+
+// earned returns the share that is complete, without the rounding of a percent_complete that follows from the time worked.
+func (a *activity) earned() float64 {
+	if share := codec.Or(a.PercentComplete, 0) / 100; math.Abs(share-a.worked()) > 0.001 {
+		return share
+	}
+	return a.worked()
 }
 
 // ownCost leaves out that of the steps within a row.

@@ -166,9 +166,9 @@ changes have causes, and the baseline keeps them:
     in: {compare_to: baseline}
     has:
       slip: 8
-      causes: [{root: wire, finish_slip: 6}, {root: dig, finish_slip: 2}]
+      causes: [{root: dig, finish_slip: 7}, {root: wire, finish_slip: 1}]
       variances: [{id: dig}, {id: wire, cause: {via: dig}}, {id: handover}]
-      earned_value: {budget_at_completion: 400, planned_value: 360, earned_value: 316.7, actual_cost: 320, estimate_at_completion: 420}
+      earned_value: {budget_at_completion: 400, planned_value: 360, earned_value: 316.67, actual_cost: 320, estimate_at_completion: 420}
   - tool: query_schedule
     in: {late: true, status: started, resource: elec}
     has: {total: 1, schedule: [{id: wire}]}
@@ -296,3 +296,20 @@ new work answers only for its own part of the slip:
   - in: {activities: [{id: a, duration: 4}]}
   - in: {now: 4, progress: [{id: a, remaining: 3}], add: [{id: b, duration: 1, dependencies: [a]}]}
     analysis: {slip: 4, causes: [{root: a, finish_slip: 3}, {root: b, finish_slip: 1}]}
+each reason on the way to the finish has its share:
+  - in: {activities: [{id: a, duration: 10, resources: [zoe], cost: 900}], resources: {zoe: 1}, constraints: {start_date: "2027-03-01"}}
+  - in:
+      now: "2027-03-03"
+      progress: [{id: a, remaining: 9}]
+      resources: {zoe: {calendar: {holidays: ["2027-03-04"]}}}
+      constraints: {calendar: {holidays: ["2027-03-08", "2027-03-09"]}}
+    analysis: {slip: 4, causes: [{kind: leave, resource: null, finish_slip: 2}, {kind: report, finish_slip: 1}, {resource: zoe, finish_slip: 1}]}
+  - tool: query_schedule
+    in: {compare_to: 1}
+    has: {earned_value: {cost_variance: 0, cpi: 1}}
+a start that is left out follows what was done:
+  - in:
+      summaries: [{id: s}]
+      activities: [{id: c, duration: 5, dependencies: [b]}, {id: b, duration: 2, dependencies: [s]}, {id: a, duration: 2, parent: s}]
+  - in: {now: 7, progress: [{id: c, status: started}, {id: b, status: done}, {id: a, actual_end: 4}]}
+    times: {a: [0, 4], b: [4, 6], c: [6, 11]}
