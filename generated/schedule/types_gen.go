@@ -1139,7 +1139,7 @@ type EarnedValue struct {
 	PlannedValue float64 `json:"planned_value"`
 	// Each activity's budget, times its percent_complete.
 	EarnedValue float64 `json:"earned_value"`
-	// Each activity's present cost, times the share of its duration that has been worked.
+	// Fixed costs times percent_complete, and rates for the time worked.
 	ActualCost float64 `json:"actual_cost"`
 	// What the plan now costs.
 	EstimateAtCompletion float64 `json:"estimate_at_completion"`
