@@ -15,6 +15,8 @@ type Value struct {
 	text   string
 	number *float64
 	date   time.Time
+	// wholeDay is set for a date that has no time of day.
+	wholeDay bool
 }
 
 // Text is a cell that no spreadsheet takes for a formula.
@@ -36,6 +38,11 @@ func Number(number float64) Value {
 
 // Date is a cell that has the text in CSV, and in a workbook is a date with the time's wall clock.
 func Date(text string, date time.Time) Value { return Value{text: text, date: date} }
+
+// Day is a [Date] that shows no time of day.
+func Day(date time.Time) Value {
+	return Value{text: date.Format(time.DateOnly), date: date, wholeDay: true}
+}
 
 // needsGuard reports whether a spreadsheet would run the text as a formula, or reading would change its start.
 func needsGuard(text string) bool {

@@ -27,13 +27,15 @@ const (
 	relationship   = schemas + "officeDocument/2006/relationships"
 	relationships  = `<Relationships xmlns="` + schemas + `package/2006/relationships">`
 	contentType    = "application/vnd.openxmlformats-officedocument.spreadsheetml."
-	// The styles are plain, bold and a date.
-	styles = `<styleSheet` + sheetNamespace + `><numFmts count="1"><numFmt numFmtId="164" formatCode="yyyy\-mm\-dd\ hh:mm"/></numFmts>` +
+	// The styles are plain, bold, a date with its time, and a day.
+	styles = `<styleSheet` + sheetNamespace + `><numFmts count="2"><numFmt numFmtId="164" formatCode="yyyy\-mm\-dd\ hh:mm"/>` +
+		`<numFmt numFmtId="165" formatCode="yyyy\-mm\-dd"/></numFmts>` +
 		`<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>` +
 		`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>` +
 		`<borders count="1"><border/></borders><cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>` +
-		`<cellXfs count="3"><xf numFmtId="0" fontId="0" xfId="0"/><xf numFmtId="0" fontId="1" xfId="0" applyFont="1"/>` +
-		`<xf numFmtId="164" fontId="0" xfId="0" applyNumberFormat="1"/></cellXfs><cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`
+		`<cellXfs count="4"><xf numFmtId="0" fontId="0" xfId="0"/><xf numFmtId="0" fontId="1" xfId="0" applyFont="1"/>` +
+		`<xf numFmtId="164" fontId="0" xfId="0" applyNumberFormat="1"/><xf numFmtId="165" fontId="0" xfId="0" applyNumberFormat="1"/>` +
+		`</cellXfs><cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`
 )
 
 // WriteWorkbook writes rows as an .xlsx file of one sheet, under a bold header that stays in view.
@@ -97,7 +99,11 @@ func writeSheet(out *bufio.Writer, rows [][]Value) error {
 			case !value.date.IsZero():
 				_, offset := value.date.Zone()
 				days := float64(value.date.Unix()+int64(offset)-time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC).Unix()) / (24 * 60 * 60)
-				fmt.Fprintf(out, `<c r="%s" s="2"><v>%s</v></c>`, place, strconv.FormatFloat(days, 'f', -1, 64))
+				style := 2
+				if value.wholeDay {
+					style = 3
+				}
+				fmt.Fprintf(out, `<c r="%s" s="%d"><v>%s</v></c>`, place, style, strconv.FormatFloat(days, 'f', -1, 64))
 			case len(value.text) > MaxCellLength && len(utf16.Encode([]rune(value.text))) > MaxCellLength:
 				return fmt.Errorf("cell %s is longer than the %d characters that a workbook's cell holds; write CSV instead", place, MaxCellLength)
 			case value.text != "":

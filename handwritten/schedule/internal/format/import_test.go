@@ -161,7 +161,7 @@ func TestBadFilesNameTheirFault(t *testing.T) {
 		"ID,Task,Weight\n1,a,2\n":                             `columns: {"duration": "Weight"}`,
 		header + "1,a,soon,\n":                                `line 2, column "Duration": "soon" is not a length`,
 		header + "1,a,-1,\n":                                  "is not a length",
-		header + "1,a,2-3 days,\n":                            "is not a length",
+		header + "1,a,a few days,\n":                          "is not a length",
 		header + "1,a,\"1,500\",\n":                           "fraction or thousands",
 		header + "1,a,,\n":                                    "has no duration",
 		header + "1,a,1,\n1,b,1,\n":                           "also on line 2",

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -210,5 +211,30 @@ func TestRandomPlansSurviveExportAndImport(t *testing.T) {
 	}
 	if planned < rounds*2/3 {
 		t.Errorf("only %d of %d requests had a plan", planned, rounds)
+	}
+}
+
+func TestWorkThatGivesWayComesBackLevelled(t *testing.T) {
+	c := connect(t)
+	for seed, size := range []int{2, 8} {
+		p := &planner{Rand: rand.New(rand.NewPCG(uint64(seed), 1))}
+		var activities []arguments
+		resources := arguments{}
+		for i := range size {
+			who := fmt.Sprint("person ", i/4)
+			a := arguments{"id": fmt.Sprint(i + 1), "duration": 4 + p.IntN(6), "interruptible": true, "resources": []string{who}}
+			if resources[who] = 1; i%2 == 1 {
+				day := 1 + i%4*2 + p.IntN(2)
+				a["duration"], a["interruptible"], a["release"], a["deadline"] = 1, false, day, day+1
+			}
+			activities = append(activities, a)
+		}
+		plan, _ := c.tryPlan("schedule_activities", arguments{"schedule_name": "plan", "activities": activities, "resources": resources, "constraints": arguments{"start_date": monday}})
+		c.want("some work pauses", slices.ContainsFunc(plan.Schedule, func(row gen.Row) bool { return len(row.Segments) > 1 }), true)
+		for _, format := range []string{"csv", "mspdi"} {
+			text := c.export("plan", format)
+			c.wantSamePlan(fmt.Sprint(size, format), plan, c.importFile(arguments{"content": text}), false)
+			c.want("levelling is off", strings.Contains(text, "level_resources"), false)
+		}
 	}
 }

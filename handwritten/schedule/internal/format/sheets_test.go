@@ -54,7 +54,7 @@ func TestSheetsOfOtherTools(t *testing.T) {
 	asana := c.importFile(arguments{"path": "testdata/asana.csv"})
 	c.wantOutline(asana, "1201 03-01T09:00 03-03T17:00; 1202 03-04T09:00 03-04T17:00")
 	c.wantWarning(asana, "were given 1 day, which default_duration sets: 1202")
-	c.wantIn(c.export("asana", "csv"), ",Due,", "2027-03-11T00:00:00")
+	c.wantIn(c.export("asana", "csv"), ",Due,", ",2027-03-10,")
 
 	c.wantOutline(file("three-point"), "A 03-01T09:00 03-01T13:00; B 03-01T13:00 03-02T13:00")
 	c.wantIn(c.export("three-point", "csv"), "Optimistic,Most likely,Pessimistic", ",4,8,16,")
@@ -116,6 +116,52 @@ func TestSheetsAsProgramsPrintThem(t *testing.T) {
 	c.wantOutline(c.importFile(people), "a 0 3; b 0 3")
 	people["resource_separator"] = ","
 	c.wantOutline(c.importFile(people), "a 0 3; b 3 6")
+}
+
+func TestSheetsAsPeopleKeepThem(t *testing.T) {
+	c := connect(t)
+	for text, want := range map[string]string{
+		"Task,Start,End\na,1-Mar,5-Mar\nb,Dec 30,Dec 31\n":                                                "a 03-01T09:00 03-05T17:00; b 12-30T09:00 12-31T17:00",
+		"Nr;Vorgang;Dauer;Anfang;Vorgänger\n1;a;2 Tage;2. März 2027;\n2;b;1 Tag;;1EA+1 Tag\n3;c;1;;2AA\n": "1 03-02T09:00 03-03T17:00; 2 03-05T09:00 03-05T17:00; 3 03-05T09:00 03-05T17:00",
+		"Task,Duration\na,2-3 days\nb,1 to 2\n":                                                           "a 03-01T09:00 03-03T17:00; b 03-01T09:00 03-02T17:00",
+		"Name,Timeline - Start,Timeline - End\na,2027-03-02,2027-03-03\n":                                 "a 03-02T09:00 03-03T17:00",
+		"Task,Duration,Remaining Duration,% Complete,Start\na,10d,8d,50%,01-Mar-27 A\n":                   "a 03-01T09:00 03-17T17:00",
+		"Task Name,Start Date,Time Estimated,Time Estimated Text\na,1803960000000,57600000,16 h\nb,,0,\n": "a 03-02T09:00 03-03T17:00; b 03-01T09:00 03-01T17:00",
+	} {
+		c.wantOutline(c.importFile(arguments{"content": text, "start_date": monday}), want)
+	}
+	c.refuses("import_schedule", arguments{"content": "Task,Start,End\na,1-Mar,5-Mar\n"}, "has no year")
+	for text, want := range map[string]string{
+		"Phase,Task,Days\nPlan,a,1\n,b,1\nBuild,c,1\n,d,1\n":     "[Plan Plan Build Build]",
+		"Phase,Task,Days\nPlan,a,1\nPlan,b,1\n,c,1\nBuild,d,1\n": "[Plan Plan  Build]",
+	} {
+		var parents []string
+		for _, row := range c.importFile(arguments{"content": text}).Schedule {
+			parents = append(parents, codec.Or(row.Parent, ""))
+		}
+		c.want("phases", parents, want)
+	}
+}
+
+func TestProgressThatIsEditedInAnExport(t *testing.T) {
+	c := connect(t)
+	c.schedule(`{"schedule_name": "wall", "constraints": {"start_date": "2027-03-01", "deadline": "2027-04-30"},
+		"activities": [{"id": "a", "duration": 2, "due": "2027-03-05"}, {"id": "b", "duration": 4, "dependencies": ["a"]}]}`)
+	plan, _ := c.tryPlan("replan_schedule", arguments{"schedule_name": "wall", "now": "2027-03-05", "progress": []arguments{{"id": "a", "status": "done"}, {"id": "b", "status": "started"}}})
+	c.wantRoundTripsOf("wall", plan, false)
+	text := c.export("wall", "csv")
+	c.wantIn(text, ",2027-03-05,100,", `""deadline""`)
+	edited := func(old, with string) gen.Result {
+		c.wantIn(text, old)
+		return c.importFile(arguments{"content": strings.Replace(text, old, with, 1)})
+	}
+	const a, b = "a 03-01T09:00 03-02T17:00; ", ",50,2027-03-03T09:00:00,,"
+	c.wantOutline(edited("b,b,4,", "b,b,6,"), a+"b 03-03T09:00 03-10T17:00")
+	c.wantOutline(edited(b, ",50,2027-03-03T09:00:00,2027-03-04,"), a+"b 03-03T09:00 03-04T17:00")
+	c.wantOutline(edited(b, ",50,2027-03-04,,"), a+"b 03-04T09:00 03-09T17:00")
+	c.want("progress", progressOf(edited(b, ",0,,,")), "a done 100")
+	c.wantWarning(edited("a,a,2,", "a,a,1,"), "edit its Actual finish instead: a")
+	c.wantWarning(edited("b,b,4,2027-03-03T09:00:00", "b,b,4,2027-03-04"), "Start and Finish are results")
 }
 
 func TestColumnsMapASheetsOwnHeadings(t *testing.T) {

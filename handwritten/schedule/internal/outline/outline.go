@@ -25,6 +25,8 @@ type Outline struct {
 	DaySeconds float64
 	// ExactDates is set if a file's dates have times of day that should be met.
 	ExactDates bool
+	// DatesAreResults is set for an exported sheet, whose Start and Finish bind nothing.
+	DatesAreResults bool
 	// Warnings name what a file or a format does not carry.
 	Warnings Warnings
 	// Clock is nil until [Outline.StartClock], and in a plan without dates.
@@ -57,6 +59,7 @@ type Row struct {
 	Calendar               *gen.Calendar
 	Timing                 gen.Timing
 	Priority               float64
+	Interruptible          bool
 	// Cost includes that of its resources.
 	Cost     float64
 	Estimate *Estimate
@@ -195,7 +198,7 @@ func pick[T any](first bool, a, b T) T {
 
 // PriorityOf returns the number for a word of Jira's, Asana's or Primavera's, in any case.
 func PriorityOf(word string) (priority float64, known bool) {
-	for i, words := range [...]string{"lowest trivial", "low minor", "medium normal none", "high major", "highest top critical urgent", "blocker"} {
+	for i, words := range [...]string{"lowest trivial", "low minor", "medium normal none", "high major important", "highest top critical urgent", "blocker"} {
 		if slices.Contains(strings.Fields(words), strings.ToLower(strings.TrimSpace(word))) {
 			return float64(i - 2), true
 		}

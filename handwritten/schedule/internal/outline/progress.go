@@ -44,16 +44,20 @@ func (o *Outline) SetProgress(row *Row, percent float64, began, ended calendar.T
 
 // workingHours narrows whole days to their first and last work, and to office hours on a day off.
 func (o *Outline) workingHours(days *Days, span calendar.Span) calendar.Span {
+	// In an export a midnight was typed as a day, unless work goes on then.
+	isDay := func(t calendar.Time) bool {
+		return t != 0 && t == t.Midnight() && (!o.ExactDates || o.DatesAreResults && days.Work(t-1, t+1) == 0)
+	}
 	hours := func(midnight calendar.Time) calendar.Span {
 		if work := days.Spans(calendar.Span{From: midnight, To: midnight + calendar.Day}); len(work) > 0 {
 			return calendar.Span{From: work[0].From, To: work[len(work)-1].To}
 		}
 		return calendar.Span{From: midnight + 9*calendar.Hour, To: midnight + 17*calendar.Hour}
 	}
-	if span.From != 0 && span.From == span.From.Midnight() && !o.ExactDates {
+	if isDay(span.From) {
 		span.From = hours(span.From).From
 	}
-	if span.To != 0 && span.To == span.To.Midnight() && !o.ExactDates {
+	if isDay(span.To) {
 		span.To = hours(span.To - calendar.Day).To
 	}
 	return span

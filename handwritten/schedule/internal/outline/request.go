@@ -36,7 +36,7 @@ func (o *Outline) activity(row *Row) gen.Activity {
 	a := gen.Activity{
 		ID: row.ID, Name: Optional(row.Name), Parent: Optional(row.Parent), Project: Optional(row.Project), Notes: Optional(row.Notes),
 		Release: row.Release, Deadline: row.Deadline, Due: row.Due, Calendar: row.Calendar, Timing: StatedTiming(row.Timing),
-		Elapsed: Optional(row.Pace.IsElapsed()), Cost: Optional(o.FixedCost(row)), Dependencies: o.dependencies(row),
+		Elapsed: Optional(row.Pace.IsElapsed()), Interruptible: Optional(row.Interruptible), Cost: Optional(o.FixedCost(row)), Dependencies: o.dependencies(row),
 	}
 	if row.Priority != 0 {
 		a.Priority = gen.PriorityNumber(row.Priority)

@@ -176,26 +176,15 @@ func (o *Outline) keptLinks(row *Row) (kept []Link) {
 	return kept
 }
 
-func (r *Row) givesWay() bool {
-	return len(r.Segments) > 1 && len(r.Demands) > 0 && !r.Done && r.interruptible
-}
-
 // RestatedConstraints returns those of the plan that are not about its calendars.
 func (o *Outline) RestatedConstraints() *gen.Constraints {
 	own := o.Constraints
-	if own.Deadline != nil {
-		o.Warnings.Add("the deadline of the whole plan is not exported")
-	}
 	c := &gen.Constraints{
 		StartDate: own.StartDate, LevelResources: own.LevelResources, TimeZone: own.TimeZone, TimeUnit: own.TimeUnit, Rules: own.Rules, Projects: maps.Clone(own.Projects),
+		Deadline: o.keptDeadline(&Row{ID: "the plan's own", Deadline: own.Deadline, Period: o.Extent()}),
 	}
 	if o.Clock != nil && o.Now != nil {
 		c.StatusDate = DateText(o.Now.Dates.From)
-	}
-	// A pause in a file keeps its resources, which other work then has.
-	if o.Clock != nil && c.LevelResourcesOrDefault() && slices.ContainsFunc(o.Rows, (*Row).givesWay) {
-		o.Warnings.Add("work pauses for other work, so the file will import without levelling")
-		c.LevelResources = new(false)
 	}
 	if o.Clock != nil || !o.Revised {
 		return c

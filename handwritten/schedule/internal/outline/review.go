@@ -15,7 +15,7 @@ type Original struct {
 	tasks    map[string]originalTask
 	warnings []string
 	// levelled is set if levelling may move a task.
-	exactDates, levelled bool
+	exactDates, levelled, datesAreResults bool
 }
 
 type originalTask struct {
@@ -37,7 +37,7 @@ func (o *Outline) Original() *Original {
 			tasks[row.ID] = task
 		}
 	}
-	return &Original{tasks, o.Warnings.List(), o.ExactDates, o.Constraints.LevelResourcesOrDefault() && len(o.Resources) > 0}
+	return &Original{tasks, o.Warnings.List(), o.ExactDates, o.Constraints.LevelResourcesOrDefault() && len(o.Resources) > 0, o.DatesAreResults}
 }
 
 // Compare holds scheduled rows against the dates that the file gave its tasks. It
@@ -77,6 +77,9 @@ func (o *Original) Review(scheduled []gen.Row) []string {
 	if compared, different := o.Compare(scheduled); len(different) > 0 {
 		cause := pick(o.levelled || !o.exactDates,
 			"durations, dependencies, working days and levelling decide", "the file may have been levelled or edited since it was last scheduled")
+		if o.datesAreResults {
+			cause = "in an export, Start and Finish are results: to move work, edit Not before, Actual start or Actual finish"
+		}
 		found.Add(fmt.Sprintf("%d of %d activities have other dates than in the file (%s)", len(different), compared, cause), different...)
 	}
 	return slices.Concat(o.warnings, found.List())

@@ -30,7 +30,7 @@ type Outcome struct {
 	Days *Days
 
 	// These are kept of what the request said, which takes too much memory to keep whole.
-	hasChoices, hasFluents, hasFamily, hasWeight, interruptible bool
+	hasChoices, hasFluents, hasFamily, hasWeight bool
 	// remaining is the seconds of work that are left.
 	remaining float64
 }
@@ -151,11 +151,11 @@ func (b *builder) addRow(source *gen.Row, a *gen.Activity) (err error) {
 		ID: source.ID, Name: source.Name, Parent: codec.Or(source.Parent, ""), Project: codec.Or(source.Project, ""), Notes: codec.Or(a.Notes, ""),
 		Summary: codec.Or(source.Summary, false), Mode: Mode{source.Duration * b.UnitSeconds(Working), source.Resources},
 		Release: b.moment(a.Release), Deadline: b.moment(a.Deadline), Due: b.moment(a.Due), Calendar: a.Calendar, Timing: codec.Or(a.Timing, gen.Timing{}),
-		Cost: codec.Or(source.Cost, 0), Period: period(source.Start, source.End, source.StartDate, source.EndDate),
+		Interruptible: codec.Or(a.Interruptible, false), Cost: codec.Or(source.Cost, 0), Period: period(source.Start, source.End, source.StartDate, source.EndDate),
 		Outcome: &Outcome{
 			TotalFloat: source.TotalFloat, FreeFloat: source.FreeFloat, Critical: source.Critical,
 			hasChoices: len(a.Modes) > 1 || len(a.AnyOf) > 0 || len(a.Methods) > 1 || a.Skills != nil || a.Effort != nil,
-			hasFluents: len(a.Requires)+len(a.Effects) > 0, hasFamily: a.Family != nil, hasWeight: a.Weight != nil, interruptible: codec.Or(a.Interruptible, false),
+			hasFluents: len(a.Requires)+len(a.Effects) > 0, hasFamily: a.Family != nil, hasWeight: a.Weight != nil,
 		},
 	}
 	b.Rows = append(b.Rows, row)

@@ -66,14 +66,15 @@ type projectComment struct {
 
 // taskComment stands in for a task's links, constraints and progress, where MS Project's fields only come close.
 type taskComment struct {
-	Project  string            `json:"project,omitempty"`
-	Release  gen.MomentString  `json:"release,omitempty"`
-	Deadline gen.MomentString  `json:"deadline,omitempty"`
-	Due      gen.MomentString  `json:"due,omitempty"`
-	Timing   *gen.Timing       `json:"timing,omitempty"`
-	Estimate *outline.Estimate `json:"estimate,omitempty"`
-	Links    []commentLink     `json:"links,omitempty"`
-	Digest   uint32            `json:"digest"`
+	Project       string            `json:"project,omitempty"`
+	Release       gen.MomentString  `json:"release,omitempty"`
+	Deadline      gen.MomentString  `json:"deadline,omitempty"`
+	Due           gen.MomentString  `json:"due,omitempty"`
+	Timing        *gen.Timing       `json:"timing,omitempty"`
+	Estimate      *outline.Estimate `json:"estimate,omitempty"`
+	Links         []commentLink     `json:"links,omitempty"`
+	Interruptible bool              `json:"interruptible,omitempty"`
+	Digest        uint32            `json:"digest"`
 }
 
 type commentLink struct {

@@ -297,7 +297,7 @@ func (r *reader) applyComment(t *task) bool {
 	if !readComment(r, t.source, &c) {
 		return false
 	}
-	if t.Project, t.Estimate = c.Project, c.Estimate; c.Digest != digest(t.source, t.links) {
+	if t.Project, t.Estimate, t.Interruptible = c.Project, c.Estimate, c.Interruptible; c.Digest != digest(t.source, t.links) {
 		r.Warnings.Add("tasks that were edited since their export follow their fields, not their comments", t.ID)
 		return false
 	}

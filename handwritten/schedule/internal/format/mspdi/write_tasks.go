@@ -53,7 +53,7 @@ func (w *writer) addTask(id int, row *outline.Row) {
 	if !row.Summary {
 		w.addAssignments(row)
 	}
-	if !exactLinks || row.Project != "" || deadline != 0 || row.Estimate != nil || outline.StatedTiming(row.Timing) != nil || outline.StatedTiming(restated.Timing) != nil {
+	if !exactLinks || row.Project != "" || deadline != 0 || row.Estimate != nil || row.Interruptible || outline.StatedTiming(row.Timing) != nil || outline.StatedTiming(restated.Timing) != nil {
 		w.addComment(t, restated, digest(t, links))
 	}
 	t.seal(&w.scratch)
@@ -213,7 +213,7 @@ func addTimephased(a *node, row *outline.Row, units float64, resume calendar.Tim
 }
 
 func (w *writer) addComment(t *node, row *outline.Row, digest uint32) {
-	c := taskComment{Project: row.Project, Timing: outline.StatedTiming(row.Timing), Estimate: row.Estimate, Digest: digest}
+	c := taskComment{Project: row.Project, Timing: outline.StatedTiming(row.Timing), Estimate: row.Estimate, Interruptible: row.Interruptible, Digest: digest}
 	c.Release, _ = row.Release.(gen.MomentString)
 	c.Deadline, _ = row.Deadline.(gen.MomentString)
 	if c.Due, _ = row.Due.(gen.MomentString); row.Estimate != nil {

@@ -1,12 +1,14 @@
 package sheet
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
@@ -19,6 +21,12 @@ var (
 	timeSuffix  = outline.Pattern(`(?i)[ ,T]+(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)?$`)
 	dateFillers = strings.NewReplacer("-", " ", "/", " ", ",", " ", ".", " ", "1st", "1", "2nd", "2", "3rd", "3", "th ", " ", "th,", " ", "Sept ", "Sep ")
 )
+
+// monthNames are German, French and Spanish, where they differ from English.
+var monthNames = [...]string{
+	"januar janvier janv enero ene", "februar février févr febrero", "märz mär mrz mars marzo", "avril avr abril abr", "mai mayo", "juni juin junio",
+	"juli juillet juil julio", "août agosto ago", "septembre septiembre", "oktober okt octobre octubre", "novembre noviembre", "dezember dez décembre déc diciembre dic",
+}
 
 // settleDates finds whether the day or the month comes first, and when the plan starts.
 func (r *reader) settleDates() error {
@@ -72,7 +80,23 @@ func (r *reader) date(text string) (t calendar.Time, hasTime bool) {
 	if t = d.monthFirst; r.dayFirst {
 		t = d.dayFirst
 	}
+	if t == 0 && r.Clock != nil && r.in.StartDate != nil {
+		firstOfMonth := r.Clock.Start.Midnight() - calendar.Time(r.Clock.Start.Clock().Day()-1)*calendar.Day
+		if t = dayAfter(text, firstOfMonth); t != 0 {
+			r.Warnings.Add("dates without a year were put in the twelve months that begin with that of start_date")
+		}
+	}
 	return t, d.hasTime && (t != t.Midnight() || r.exported)
+}
+
+// dayAfter returns the first day from then on that a text such as 1-Mar names, or 0.
+func dayAfter(text string, from calendar.Time) calendar.Time {
+	for year := from.Clock().Year(); year <= from.Clock().Year()+1 && len(text) < 20 && strings.ContainsFunc(text, unicode.IsLetter); year++ {
+		if day, _ := parseDay(text + " " + strconv.Itoa(year)); day >= from {
+			return day
+		}
+	}
+	return 0
 }
 
 const undecided = "dates and resources that are still to be decided were left out, on lines"
@@ -105,8 +129,11 @@ func (r *reader) moment(t *task, field string) (gen.Moment, calendar.Time, error
 	case date != 0:
 		return gen.MomentString(date.String()), date, nil
 	}
+	if dayAfter(text, outline.SerialEpoch) != 0 {
+		return nil, 0, fmt.Errorf("%q has no year; write it as 2026-03-02, or pass start_date", text)
+	}
 	number, err := r.sheet.Number(text)
-	if err != nil {
+	if err != nil || number >= 1e8 {
 		return nil, 0, fmt.Errorf("%.40q is not a date, or has its day and month in another order than the others; write it as 2026-03-02, or pass %s to do without the column",
 			text, r.sheet.Mapping(map[string]string{field: ""}))
 	}
@@ -127,6 +154,14 @@ func parseWrittenDate(text string, zone *time.Location) (d writtenDate) {
 	}
 	if t, dateOnly, err := calendar.ParseTime(text, zone); err == nil {
 		return writtenDate{t, t, !dateOnly}
+	}
+	// Trackers export the seconds or milliseconds since 1970.
+	if count, err := strconv.ParseInt(text, 10, 64); err == nil && (len(text) == 10 || len(text) == 13) && text[0] == '1' {
+		if len(text) == 13 {
+			count /= 1000
+		}
+		t := calendar.FromClock(time.Unix(count, 0).In(cmp.Or(zone, time.UTC))).Midnight()
+		return writtenDate{t, t, false}
 	}
 	text = strings.Join(strings.Fields(strings.TrimRight(text, " A*")), " ") // Primavera marks actual and constrained dates.
 	var clock calendar.Time
@@ -175,8 +210,14 @@ func parseDay(text string) (dayFirst, monthFirst calendar.Time) {
 		}
 		return dayFirst, monthFirst
 	}
-	words := dateFillers.Replace(text)
-	t := parse(strings.Join(strings.Fields(words), " "), "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2 Jan 06", "2 January 06", "20060102")
+	words := slices.DeleteFunc(strings.Fields(dateFillers.Replace(text)), func(word string) bool { return word == "de" })
+	if len(words) == 3 {
+		padded := " " + strings.ToLower(words[1]) + " "
+		if month := slices.IndexFunc(monthNames[:], func(names string) bool { return strings.Contains(" "+names+" ", padded) }); month >= 0 {
+			words[1] = time.Month(month + 1).String()
+		}
+	}
+	t := parse(strings.Join(words, " "), "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2 Jan 06", "2 January 06", "20060102")
 	if serial, err := strconv.ParseFloat(text, 64); err == nil && serial >= 30000 && serial < 70000 {
 		t = outline.SerialEpoch + calendar.Time(math.Round(serial*24*60))*calendar.Minute
 	}

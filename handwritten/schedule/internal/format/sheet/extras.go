@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/table"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
@@ -131,30 +132,64 @@ func (r *reader) readProgress(t *task, scale float64, began, ended calendar.Time
 	if isAmong(status, finished) {
 		percent = 100
 	}
-	if percent == 0 && r.cell(t, fieldLeft) != "" && !t.Summary {
-		left, err := r.lengthAt(t, fieldLeft)
-		if err != nil {
-			return err
-		}
-		if t.Seconds = max(t.Seconds, left.seconds); left.seconds > 0 {
-			percent = 100 * (1 - left.seconds/t.Seconds)
-		}
-	}
 	if isAmong(status, underWay) {
 		began = cmp.Or(began, t.Dates.From)
 	}
-	// In an export the settings say it exactly, unless the percentage was edited since.
-	if own := &t.Timing; own.ActualStart != nil {
-		if !r.has(fieldPercent) || math.Abs(percent-exportedPercent(*own)) < 0.01 {
-			return nil
+	if t.Timing.ActualStart != nil {
+		r.reviseProgress(t, percent, began, ended)
+		return nil
+	}
+	var left length
+	if r.cell(t, fieldLeft) != "" && !t.Summary && percent < 100 {
+		var err error
+		if left, err = r.lengthAt(t, fieldLeft); err != nil {
+			return err
 		}
-		began = cmp.Or(began, r.TimingDate(own.ActualStart, false))
-		t.Timing = gen.Timing{IgnoreResourceCalendars: own.IgnoreResourceCalendars, Pauses: own.Pauses}
+	}
+	if left.seconds > 0 {
+		// What remains outranks the duration, of which a percentage says only what is behind.
+		if percent > 0 {
+			t.Seconds = math.Round(t.Seconds*percent/100) + left.seconds
+		}
+		t.Seconds = max(t.Seconds, left.seconds)
+		percent = 100 * (1 - left.seconds/t.Seconds)
 	}
 	if !t.inactive {
 		r.SetProgress(t.Row, percent, began, ended)
 	}
 	return nil
+}
+
+// reviseProgress serves an export's row, whose settings give its progress exactly, unless its cells were edited since.
+func (r *reader) reviseProgress(t *task, percent float64, began, ended calendar.Time) {
+	own := t.Timing
+	start, end, longer := r.TimingDate(own.ActualStart, false), r.TimingDate(own.ActualEnd, true), t.Seconds-codec.Or(t.settings.Seconds, t.Seconds)
+	if !r.has(fieldPercent) {
+		percent = exportedPercent(own)
+	}
+	// A spreadsheet may drop a date's seconds.
+	moved := func(cell, stated calendar.Time) bool {
+		return cell != 0 && max(cell-stated, stated-cell) >= calendar.Minute
+	}
+	newPercent, newStart, newEnd := math.Abs(percent-exportedPercent(own)) >= 0.01, moved(began, start), moved(ended, end)
+	switch {
+	case newPercent || newStart || newEnd:
+		if !newEnd && percent < 100 {
+			ended = 0
+		}
+		if !newStart {
+			began = start
+		}
+		if t.Timing = (gen.Timing{IgnoreResourceCalendars: own.IgnoreResourceCalendars, Pauses: own.Pauses}); percent == 0 && newPercent && ended == 0 && !newStart {
+			return
+		}
+		r.SetProgress(t.Row, percent, began, ended)
+	case math.Abs(longer) < 1:
+	case end != 0:
+		r.Warnings.Add("finished work keeps its actual dates, whatever its duration; edit its Actual finish instead", t.ID)
+	case own.RemainingMinutes != nil:
+		t.Timing.RemainingMinutes, t.Timing.PercentComplete = new(max(*own.RemainingMinutes+longer/calendar.Minute, 0)), nil
+	}
 }
 
 // exportedPercent is what an export writes beside a timing.

@@ -35,7 +35,7 @@ var fields = []table.Field{
 	{Name: fieldID, Headings: "issuekey id taskid activityid uid uniqueid key code taskcode activitycode # no nr num number taskno tasknumber task# row ref item step kennung"},
 	{Name: fieldName, Headings: "taskname activityname task activity name title tasktitle tasks activities workitem workpackage taskdescription activitydescription " +
 		"summary description subject feature itemname cardname vorgang vorgangsname aufgabe zusammenfassung nom tâche nomdelatâche nombre tarea nombredetarea actividad"},
-	{Name: fieldDuration, Fits: isLength, Headings: "duration taskduration originalduration plannedduration estimatedduration estduration dur length originalestimate estimate " +
+	{Name: fieldDuration, Fits: isLength, Headings: "duration taskduration originalduration plannedduration estimatedduration estduration dur length originalestimate timeestimatedtext estimate " +
 		"estimated timeestimate time estimatedtime expectedtime expectedduration expected effort dauer durée duree duración duracion duração durata"},
 	{Name: fieldPredecessors, Repeats: true, Headings: "predecessors predecessor dependson dependencies dependency depends deps preds pred " +
 		"after blockedby isblockedby inwardissuelinkblocks inwardissuelinkganttendtostart outwardissuelinkdepends requires precededby follows " +
@@ -43,13 +43,13 @@ var fields = []table.Field{
 	{Name: fieldSuccessors, Repeats: true, Headings: "successors successor blocks blocking outwardissuelinkblocks outwardissuelinkganttendtostart inwardissuelinkdepends nachfolger"},
 	{Name: fieldResources, Headings: "resources resourcenames resource resourcename assignedto assignee assignees assigned owner person who responsible " +
 		"ressourcen ressourcennamen ressources recursos"},
-	{Name: fieldStart, Headings: "start startdate begin begindate plannedstart scheduledstart starts customfieldstartdate customfieldtargetstart anfang beginn début inicio comienzo"},
-	{Name: fieldFinish, Headings: "finish finishdate end enddate plannedfinish plannedend scheduledfinish ends customfieldtargetend ende fin"},
+	{Name: fieldStart, Headings: "start startdate begin begindate plannedstart scheduledstart starts timelinestart customfieldstartdate customfieldtargetstart anfang beginn début inicio comienzo"},
+	{Name: fieldFinish, Headings: "finish finishdate end enddate plannedfinish plannedend scheduledfinish ends timelineend customfieldtargetend ende fin"},
 	{Name: fieldDue, Headings: "due duedate dueon dueby fällig fälligkeitsdatum échéance"},
 	{Name: fieldRelease, Headings: "notbefore release releasedate startnoearlierthan earlieststart"},
 	{Name: fieldDeadline, Headings: "deadline finishby finishnolaterthan stichtag"},
 	{Name: fieldParent, Repeats: true, Headings: "parent parentid parenttask parentkey parentissue epiclink customfieldepiclink customfieldparentlink"},
-	{Name: fieldPhase, Headings: "phase parentsummary epic sectioncolumn section"},
+	{Name: fieldPhase, Headings: "phase parentsummary epic sectioncolumn section bucketname"},
 	{Name: fieldLevel, Headings: "outlinelevel level indent gliederungsebene"},
 	{Name: fieldWBS, Headings: "outlinenumber wbs wbsid wbscode wbsnumber wbsno"},
 	{Name: fieldProject, Headings: "project projectname projekt"},
@@ -168,6 +168,9 @@ type settings struct {
 	Resources   map[string]gen.Resource `json:"resources,omitempty"`
 	Calendar    *gen.Calendar           `json:"calendar,omitempty"`
 	Timing      *gen.Timing             `json:"timing,omitempty"`
+	// Seconds is the duration of work that has begun, to tell whether that was edited.
+	Seconds       *float64 `json:"seconds,omitempty"`
+	Interruptible bool     `json:"interruptible,omitempty"`
 	// LagCalendars is by predecessor.
 	LagCalendars map[string]string `json:"lag_calendars,omitempty"`
 }

@@ -73,12 +73,13 @@ func (r *reader) readOutline() error {
 	if indents != nil {
 		r.Warnings.Add("indented names were taken for an outline")
 	}
+	r.fillPhases()
 	var levels outline.Levels
 	// Asana names a parent, which is then the nearest above.
 	latest, phases := map[string]*task{}, map[string]*task{}
 	return r.each(func(t *task) (string, error) {
 		defer func() { latest[foldName(t.Name)] = t }()
-		parents, phase := r.sheet.Cells(t.cells, fieldParent), r.cell(t, fieldPhase)
+		parents, phase := r.sheet.Cells(t.cells, fieldParent), t.phase
 		if r.exported && len(parents) > 0 {
 			parents = []string{r.label(t, fieldParent)}
 		} else {
@@ -111,6 +112,22 @@ func (r *reader) readOutline() error {
 		}
 		return "", nil
 	})()
+}
+
+// fillPhases reads each row's phase. Where no phase is named twice, a name covers the empty cells under it, as a merged cell does.
+func (r *reader) fillPhases() {
+	named, merged := map[string]bool{}, !r.tracked && !r.has(fieldParent, fieldLevel, fieldWBS)
+	for _, t := range r.tasks {
+		if t.phase = r.cell(t, fieldPhase); t.phase != "" {
+			merged, named[t.phase] = merged && !named[t.phase], true
+		}
+	}
+	for i := 1; merged && i < len(r.tasks); i++ {
+		if t, above := r.tasks[i], r.tasks[i-1]; above.phase != "" && r.sheet.Cell(t.cells, fieldPhase) == "" {
+			t.phase = above.phase
+			r.Warnings.Add("rows without a phase were put in the one above them", t.ID)
+		}
+	}
 }
 
 // phase returns the summary of a name that has no row of its own.

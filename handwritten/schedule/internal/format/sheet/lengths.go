@@ -16,6 +16,7 @@ import (
 
 var (
 	quantityPattern = outline.Pattern(`^([0-9][0-9.,' ]*(?:e[+-]?[0-9]+)?|[.,][0-9]+)\s*(\pL*)\.?[\s,]*`)
+	lengthRange     = outline.Pattern(`^\d{1,3}(?:[.,]\d+)? ?(?:-|–|to|bis) ?(\d{1,3}(?:[.,]\d+)? ?\pL*)$`)
 	clockPattern    = outline.Pattern(`^(\d+):([0-5]\d)(?::([0-5]\d))?$`)
 )
 

@@ -19,6 +19,9 @@ var (
 	linkPattern = outline.Pattern(`(?is)^(.*[^\s:(])[\s:(]*(FS|SS|FF|SF)\)?\s*(?:([+-])\s*([0-9.,P].*?))?(?:\s+max\s+(-?)(.+?))?\)?$`)
 	// lagPattern is a finish-to-start link that does not say so, as in 4+2d.
 	lagPattern = outline.Pattern(`(?is)^(.+?)()\s*(\+|-)\s*([0-9].*)()()$`)
+	// translatedLink has a type as MS Project writes it in German, French or Spanish, as in 4EA+2 Tage.
+	translatedLink = outline.Pattern(`^(\d+) ?(EA|AA|EE|AE|FD|DD|DF|FC|CC|CF)( ?[+-].*)?$`)
+	linkTypes      = strings.NewReplacer("EA", "FS", "AA", "SS", "EE", "FF", "AE", "SF", "D", "S", "C", "S")
 	// ganttProjectLink is 4-SS or 4-FS=P1D, with > for a link that may stretch.
 	ganttProjectLink = outline.Pattern(`^(\d[\d.]*)-(FS|SS|FF|SF)(?:[=>](-?)P(-?)(\d+)D)?$`)
 	// asanaLink is a name and then its id.
@@ -233,6 +236,9 @@ func (r *reader) link(text string) (l outline.Link, err error) {
 	}
 	if match := ganttProjectLink().FindStringSubmatch(text); match != nil {
 		text = match[1] + match[2] + cmp.Or(match[3], match[4], "+") + cmp.Or(match[5], "0") + "d"
+	}
+	if match := translatedLink().FindStringSubmatch(text); match != nil {
+		text = match[1] + linkTypes.Replace(match[2]) + match[3]
 	}
 	match := linkPattern().FindStringSubmatch(text)
 	if match == nil {

@@ -25,6 +25,7 @@ type task struct {
 	*outline.Row
 	cells    table.Row
 	settings settings
+	phase    string
 	inactive bool
 }
 
@@ -160,7 +161,8 @@ func (r *reader) settleColumns() error {
 	if !slices.ContainsFunc(s.Rows, func(row table.Row) bool { return isUnit(qualifiers.Replace(strings.ToLower(s.Cell(row, fieldUnit)))) }) {
 		s.Assign(fieldUnit) // They measure something else.
 	}
-	r.tracked = table.Fold(s.Heading(fieldID)) == "issuekey" || s.Has(fieldOtherID) || table.Fold(s.Heading(fieldPredecessors)) == "blockedbydependencies"
+	r.tracked = table.Fold(s.Heading(fieldID)) == "issuekey" || s.Has(fieldOtherID) ||
+		table.Fold(s.Heading(fieldPredecessors)) == "blockedbydependencies" || table.Fold(s.Heading(fieldDuration)) == "timeestimatedtext"
 	if !r.has(fieldID, fieldName, fieldWBS) && s.Has(fieldPhase) && !s.IsMapped(fieldPhase) && s.Column(fieldPhase) == 0 && r.isUnique(fieldPhase) {
 		s.Assign(fieldName, s.Column(fieldPhase))
 		s.Assign(fieldPhase)
@@ -262,7 +264,7 @@ func (r *reader) readSettings() (err error) {
 		}
 		if own := t.settings.Constraints; own != nil {
 			own.StartDate, own.TimeZone, own.Calendar = cmp.Or(own.StartDate, c.StartDate), cmp.Or(own.TimeZone, c.TimeZone), cmp.Or(own.Calendar, c.Calendar)
-			*c, r.exported, r.ExactDates = *own, true, true
+			*c, r.exported, r.ExactDates, r.DatesAreResults = *own, true, true, true
 			maps.Copy(r.Resources, t.settings.Resources)
 		}
 	}
@@ -338,7 +340,7 @@ func (r *reader) readTask(t *task) (field string, err error) {
 	if t.Release == nil && !r.exported {
 		t.Release = start
 	}
-	t.Calendar, t.Timing = t.settings.Calendar, *cmp.Or(t.settings.Timing, &gen.Timing{})
+	t.Calendar, t.Timing, t.Interruptible = t.settings.Calendar, *cmp.Or(t.settings.Timing, &gen.Timing{}), t.settings.Interruptible
 	t.inactive = !t.Summary && (isNo(r.cell(t, fieldActive)) || isAmong(r.cell(t, fieldStatus), cancelled))
 	if field, err := r.readEstimate(t); err != nil {
 		return field, err
@@ -359,9 +361,13 @@ func (r *reader) readTask(t *task) (field string, err error) {
 	return fieldDuration, r.readDuration(t, fieldDuration)
 }
 
-// lengthAt takes a bare number in the row's own unit, if it has one.
+// unitAt returns that of a bare number: the row's own, if it has one.
+func (r *reader) unitAt(t *task, field string) string {
+	return cmp.Or(qualifiers.Replace(strings.ToLower(r.cell(t, fieldUnit))), r.units[field])
+}
+
 func (r *reader) lengthAt(t *task, field string) (length, error) {
-	return r.length(r.cell(t, field), cmp.Or(qualifiers.Replace(strings.ToLower(r.cell(t, fieldUnit))), r.units[field]))
+	return r.length(r.cell(t, field), r.unitAt(t, field))
 }
 
 func (r *reader) readDuration(t *task, field string) error {
@@ -369,6 +375,12 @@ func (r *reader) readDuration(t *task, field string) error {
 		return nil
 	}
 	l, err := r.lengthAt(t, field)
+	if err != nil {
+		if match := lengthRange().FindStringSubmatch(r.cell(t, field)); match != nil {
+			l, err = r.length(match[1], r.unitAt(t, field))
+			r.Warnings.Add("of a range such as 2-3 days, the second was taken", t.ID)
+		}
+	}
 	if t.Seconds, t.Pace, r.inDays = l.seconds, l.pace, r.inDays || l.inDays; t.Estimate != nil && r.cell(t, fieldMostLikely) == "" {
 		t.Estimate.MostLikely = min(max(t.Seconds, t.Estimate.Optimistic), t.Estimate.Pessimistic)
 	}

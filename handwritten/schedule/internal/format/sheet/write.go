@@ -72,18 +72,20 @@ func (w writer) columns() (always, optional []column) {
 			{"Parent", func(r *outline.Row) table.Value { return text(r.Parent) }},
 			{"Project", func(r *outline.Row) table.Value { return text(r.Project) }},
 			{"Not before", func(r *outline.Row) table.Value { return w.moment(r.Release) }},
-			{"Deadline", func(r *outline.Row) table.Value { return w.moment(r.Deadline) }},
+			{"Deadline", func(r *outline.Row) table.Value { return w.limit(r.Deadline) }},
 			{"Total float", func(r *outline.Row) table.Value { return number(r.TotalFloat) }},
 			{"Free float", func(r *outline.Row) table.Value { return number(r.FreeFloat) }},
 			{"Critical", func(r *outline.Row) table.Value { return text(strconv.FormatBool(r.Critical)) }},
 		}, []column{
-			{"Due", func(r *outline.Row) table.Value { return w.moment(r.Due) }},
+			{"Due", func(r *outline.Row) table.Value { return w.limit(r.Due) }},
 			{"% Complete", func(r *outline.Row) table.Value {
 				if r.Summary && w.Clock != nil {
 					return nonZero(outline.RoundAmount(r.Percent))
 				}
 				return unless(r.Timing.ActualStart == nil, func() table.Value { return number(exportedPercent(r.Timing)) })
 			}},
+			{"Actual start", func(r *outline.Row) table.Value { return w.date(w.TimingDate(r.Timing.ActualStart, false)) }},
+			{"Actual finish", func(r *outline.Row) table.Value { return w.date(w.TimingDate(r.Timing.ActualEnd, true)) }},
 			{"Baseline start", baseline(func(b *outline.Baseline) table.Value { return w.time(b.Start, b.Dates.From) })},
 			{"Baseline finish", baseline(func(b *outline.Baseline) table.Value { return w.time(b.End, b.Dates.To) })},
 			{"Baseline cost", baseline(func(b *outline.Baseline) table.Value { return nonZero(b.Cost) })},
@@ -143,7 +145,22 @@ func (w writer) time(units float64, date calendar.Time) table.Value {
 	if w.Clock == nil {
 		return table.Number(outline.Rounded(units))
 	}
+	return w.date(date)
+}
+
+func (w writer) date(date calendar.Time) table.Value {
+	if date == 0 {
+		return table.Value{}
+	}
 	return table.Date(date.Format(w.Clock.Zone), date.Clock())
+}
+
+// limit writes the end of a day as that day, since people would take its midnight for the day after.
+func (w writer) limit(moment gen.Moment) table.Value {
+	if date := w.DateOf(moment, true); date != 0 && date == date.Midnight() {
+		return table.Day((date - calendar.Day).Clock())
+	}
+	return w.moment(moment)
 }
 
 func (w writer) moment(moment gen.Moment) table.Value {
@@ -242,8 +259,11 @@ func (w writer) settings(row *outline.Row, first bool) (s settings) {
 			c.HoursPerDay = new(w.DaySeconds / calendar.Hour)
 		}
 	}
-	if w.Clock == nil {
+	if s.Interruptible = row.Interruptible; w.Clock == nil {
 		return s
+	}
+	if !row.Summary && row.Timing.ActualStart != nil {
+		s.Seconds = &row.Seconds
 	}
 	s.Calendar, s.Timing, s.LagCalendars = row.Calendar, outline.StatedTiming(row.Timing), map[string]string{}
 	for _, l := range row.Links {
