@@ -138,7 +138,8 @@ func (r *request) rawSchema(c content) (s *tree.Node, isFile bool) {
 // fields returns the spec's entries for the body's own properties, and says in replaced which the caller sees otherwise.
 func (r *request) fields(c content, replaced map[string]*tree.Node) (entries []*tree.Node) {
 	var seen []string
-	for _, property := range properties(r.forms(c.schema)) {
+	declared := properties(r.forms(c.schema))
+	for i, property := range declared {
 		name := property.Key
 		if slices.Contains(seen, name) {
 			continue
@@ -172,6 +173,17 @@ func (r *request) fields(c content, replaced map[string]*tree.Node) (entries []*
 		}
 		if r.encode(entry, c); len(entry.Members) > 1 {
 			entries = append(entries, entry)
+		}
+		// A property that variants declare in several ways cannot be replaced by one schema.
+		once := !slices.ContainsFunc(declared[i+1:], func(other tree.Member) bool { return other.Key == name })
+		if required && once && fixed == nil && credential == nil && c.format != rest.JSON && rest.FormatOf(entry.Get("contentType").Str()) != rest.JSON && !r.hidden(property.Value, inputView) {
+			s := replaced[name]
+			if s == nil {
+				s = r.convert(r.tool, "../schemas/", property.Value, inputView, edits{})
+			}
+			if r.needAnItem(s, property.Value) {
+				replaced[name] = s
+			}
 		}
 	}
 	return entries

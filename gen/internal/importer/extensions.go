@@ -67,7 +67,7 @@ func extensionsAt(node *tree.Node, steps []string) []string {
 
 func checkOwnKeys(node *tree.Node, allowed, steps []string) error {
 	for _, member := range node.Members {
-		fault := ""
+		var fault string
 		switch key, value := member.Key, member.Value; {
 		case !strings.HasPrefix(key, ownPrefix):
 			continue

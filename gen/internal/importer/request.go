@@ -118,9 +118,8 @@ func (r *request) parameter(p *v3.Parameter) (*tree.Node, error) {
 		r.note(p.Name, "an argument was renamed, since model APIs refuse its parameter's name")
 	}
 	s := r.convert(r.tool, "../schemas/", source, inputView, edits{})
-	// An empty list is not sent, and without a filter that it requires, a request may reach everything.
-	if required && entry.Get("style").Str() != "json" && r.keyword(source, "type").Str() == "array" && r.keyword(source, "minItems") == nil {
-		s.Set("minItems", tree.NewNumber("1"))
+	if required && entry.Get("style").Str() != "json" {
+		r.needAnItem(s, source)
 	}
 	if p.Deprecated && s.Kind == tree.Object {
 		s.Set("deprecated", tree.NewBool(true))
@@ -129,6 +128,18 @@ func (r *request) parameter(p *v3.Parameter) (*tree.Node, error) {
 		entry.Set("argument", tree.NewString(name))
 	}
 	return entry, nil
+}
+
+// needAnItem has s, which was made of source, refuse an empty list where one is required, and reports whether that changed it.
+// Only JSON can say one, and without a filter that it requires, a request may reach everything.
+func (r *request) needAnItem(s, source *tree.Node) (changed bool) {
+	for _, form := range append(alternatives(s), s) {
+		if (hasType(form, "array") || form == s && r.keyword(source, "type").Str() == "array") && form.Get("minItems") == nil && r.keyword(source, "minItems") == nil {
+			form.Set("minItems", tree.NewNumber("1"))
+			changed = true
+		}
+	}
+	return changed
 }
 
 // joinedStyles are the spec's names for the styles of queries, when they are not exploded.

@@ -66,10 +66,11 @@ func (c *Client) tokenAddress(credential Credential) (*url.URL, error) {
 		return nil, err
 	}
 	text, _ := c.config.Servers[0].usual() // a placeholder that cannot be filled leaves no usual host
-	switch usual, err := url.Parse(text); {
+	usual, _ := url.Parse(text)
+	switch {
 	case !endpoint.IsAbs():
 		return base.ResolveReference(endpoint), nil
-	case err != nil || usual.Host == "" || base.Host == usual.Host || base.Host == endpoint.Host:
+	case usual == nil || usual.Host == "" || base.Host == usual.Host || base.Host == endpoint.Host:
 		return endpoint, nil
 	case endpoint.Host == usual.Host:
 		endpoint.Scheme, endpoint.Host = base.Scheme, base.Host
