@@ -42,6 +42,8 @@ func TestBinary(t *testing.T) {
 	}
 	run("raw MIDI", func(t *testing.T) { tenon.patchesThrough(t, "midi:", interleaved) })
 	run("files", tenon.managesFiles)
+	run("restores without a path", tenon.restoresWithoutPath)
+	run("edited presets", tenon.loadsEditedPresets)
 	run("backup", tenon.backsUpWhatChanged)
 	run("real presets", tenon.carriesRealPresets)
 	run("pack", tenon.sharesAPack)

@@ -3,7 +3,6 @@ package disting
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -134,8 +133,10 @@ func moveFile(ctx context.Context, c session.Call, file card.File, to string, ov
 func transferFiles(ctx context.Context, c session.Call, in api.ManageFilesInput, local string, result *api.FilesResult) (err error) {
 	job := &transfer.Job{Editor: c.Editor, Overwrite: in.OverwriteOrDefault(), MaxFiles: api.LimitTransferFiles, MaxBytes: api.LimitTransferBytes}
 	given, name, packed := strings.TrimSpace(text(in.Path)), result.Data.Path, transfer.IsPack(local)
-	if given == "" && (in.Action == api.FileActionBackup || !packed) {
+	if given == "" && in.Action == api.FileActionBackup {
 		name = card.Presets
+	} else if given == "" {
+		name = ""
 	}
 	switch {
 	case in.Action == api.FileActionUpload:
@@ -149,12 +150,10 @@ func transferFiles(ctx context.Context, c session.Call, in api.ManageFilesInput,
 		err = job.Pack(ctx, name, local)
 	case in.Action == api.FileActionBackup:
 		err = job.Backup(ctx, name, local)
-	case packed && name != "/":
-		err = errors.New("/path: a pack says where each of its files goes; leave it out")
 	case packed:
-		err = job.Unpack(ctx, local)
+		name, err = job.Unpack(ctx, local, name)
 	default:
-		err = job.Restore(ctx, local, name)
+		name, err = job.Restore(ctx, local, name)
 	}
 	destination := local
 	if in.Action == api.FileActionUpload || in.Action == api.FileActionRestore {

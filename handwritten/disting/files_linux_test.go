@@ -3,6 +3,7 @@ package disting
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -178,4 +179,47 @@ func (b binary) keepsToTransferLimits(t *testing.T) {
 		}
 	}
 	u.files(`{"action": "list", "path": "/many", "offset": 899}`, `{"data": {"entries": [{}], "next_offset": null}}`)
+}
+
+func (b binary) restoresWithoutPath(t *testing.T) {
+	u := b.withFolder(t, t.TempDir())
+	u.files(`{"action": "backup", "path": "/wavetables", "local_path": "~/tables"}`)
+	u.refused(`{"action": "restore", "local_path": "~/tables"}`, "Bright.wav is not a preset; give path")
+	u.refused(`{"action": "restore", "local_path": "~/tables/Warm.wav"}`, `"upload"`)
+
+	u.files(`{"action": "backup", "path": "/", "local_path": "~/outer/card"}`)
+	u.files(`{"action": "delete", "path": "/presets/Demo.json"}`)
+	u.files(`{"action": "restore", "local_path": "~/outer/card"}`, `{"data": {"path": "/", "copied": 1, "files": ["/presets/Demo.json"]}}`)
+
+	for name, folder := range map[string]string{"wrapped": "/outer", "flat": "/outer/card/presets"} {
+		var zipped bytes.Buffer
+		w := zip.NewWriter(&zipped)
+		if err := errors.Join(w.AddFS(os.DirFS(u.dir+folder)), w.Close()); err != nil {
+			t.Fatal(err)
+		}
+		writeFile(t, u.dir+"/"+name+".zip", zipped.String())
+		u.files(`{"action": "delete", "path": "/presets/Demo.json"}`)
+		u.files(`{"action": "restore", "local_path": "~/`+name+`.zip"}`, `{"data": {"copied": 1, "files": ["/presets/Demo.json"]}}`)
+	}
+	u.refused(`{"action": "delete", "path": "/presets/Demo"}`, "did you mean /presets/Demo.json?")
+	u.refused(`{"action": "delete", "path": "/presets/Deep.json"}`, "/presets holds Demo.json")
+}
+
+func (b binary) loadsEditedPresets(t *testing.T) {
+	u := b.withFolder(t, t.TempDir())
+	u.files(`{"action": "backup", "local_path": "~"}`)
+	marked := "\ufeff" + tree(t, u.dir)["Demo.json"]
+	var wide []byte
+	for _, r := range marked {
+		wide = append(wide, byte(r), byte(r>>8))
+	}
+	for _, content := range []string{marked, string(wide)} {
+		writeFile(t, u.dir+"/Edited.json", content)
+		u.files(`{"action": "upload", "local_path": "~/Edited.json", "overwrite": true}`)
+		u.ok("manage_preset", `{"action": "new"}`)
+		u.ok("manage_preset", `{"action": "load", "name": "Edited"}`, `{"message": "Loaded /presets/Edited.json. \"Demo\" has 4 slots."}`)
+		u.ok("manage_preset", `{"action": "load", "name": "Edited"}`)
+		u.files(`{"action": "list"}`, `{"message": "/ holds 4 items."}`)
+		u.files(`{"action": "backup", "path": "/presets/Edited.json", "local_path": "~/a.zip", "overwrite": true}`)
+	}
 }

@@ -26,7 +26,7 @@ func (h handler) BuildPreset(ctx context.Context, in api.BuildPresetInput) (api.
 		request = session.Request{Rehearse: true}
 	}
 	return session.Run(ctx, h.session, request, func(c session.Call) (result api.BuildResult, err error) {
-		options := editor.BuildOptions{Append: in.AppendOrDefault(), Confirmed: in.ConfirmOrDefault(), CheckOnly: dry && !c.Simulated}
+		options := editor.BuildOptions{Append: in.AppendOrDefault(), Confirmed: in.ConfirmOrDefault(), CheckOnly: dry && !c.Simulated, Rehearsal: dry}
 		built, err := c.Build(ctx, patch, options)
 		if err != nil {
 			return result, err

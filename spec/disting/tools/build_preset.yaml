@@ -32,7 +32,7 @@ input:
       maxItems: 256
       items: {type: string, maxLength: 200}
       x-blank: drop
-      description: Such as "LFO output to Filter frequency", "Filter to Output 1". Free buses are chosen.
+      description: Such as "LFO output to Filter frequency", "VCO to Filter to Output 1". Free buses are chosen.
     append: {type: boolean, default: false, description: Keep the current slots.}
     dry_run: {type: boolean, default: false, description: Only check.}
     confirm: {$ref: ../schemas/confirm.yaml}

@@ -27,6 +27,7 @@ const (
 	Presets    = "/presets"
 	Samples    = "/samples"
 	Wavetables = "/wavetables"
+	MIDI       = "/MIDI"
 	Scripts    = "/programs/lua"
 	Plugins    = "/programs/plug-ins"
 	ThreePot   = "/programs/three_pot"
@@ -165,14 +166,17 @@ func (absence) Unwrap() []error { return []error{fs.ErrNotExist, runtime.CodeNot
 
 func (a absence) Error() string {
 	const shown = 20
-	var names []string
+	// An extension that all share would make any name look near.
+	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+	var names, stems []string
 	for _, f := range a.siblings {
-		names = append(names, f.Name)
+		names, stems = append(names, f.Name), append(stems, stem(f.Name))
 	}
 	text := "the SD card has no " + a.name
-	switch nearest := codec.Nearest(path.Base(a.name), names); {
-	case nearest != "":
-		return fmt.Sprintf("%s; did you mean %s?", text, path.Join(path.Dir(a.name), nearest))
+	wanted := stem(path.Base(a.name))
+	switch nearest := cmp.Or(codec.Nearest(wanted, stems), wanted); {
+	case slices.Contains(stems, nearest):
+		return fmt.Sprintf("%s; did you mean %s?", text, a.siblings[slices.Index(stems, nearest)].Path)
 	case len(names) > shown:
 		names = append(names[:shown], fmt.Sprintf("and %d more", len(names)-shown))
 	case len(names) == 0:

@@ -16,8 +16,8 @@ import (
 // BuildOptions say how [Editor.Build] treats the current preset.
 type BuildOptions struct {
 	Append, Confirmed bool
-	// CheckOnly stops before the first write.
-	CheckOnly bool
+	// CheckOnly stops before the first write. Rehearsal says that the simulator will forget the call.
+	CheckOnly, Rehearsal bool
 }
 
 // Built is what [Editor.Build] made, or would make.
@@ -95,7 +95,9 @@ func (e *Editor) Build(ctx context.Context, patch Patch, options BuildOptions) (
 		return built, nil
 	}
 	edit.Unsure, e.warnings = true, nil
-	if failure := e.rollBack(ctx, edit, err); failure != nil {
+	if options.Rehearsal {
+		return built, fmt.Errorf("nothing was changed: %w", err)
+	} else if failure := e.rollBack(ctx, edit, err); failure != nil {
 		return built, errors.Join(err, failure)
 	}
 	return built, fmt.Errorf("the patch was not built, and the old preset is back: %w", err)

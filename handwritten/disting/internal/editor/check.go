@@ -54,8 +54,11 @@ func (b *builder) check(ctx context.Context, before Outline) (built Built, err e
 		built.Slots = append(built.Slots, p.Identity)
 	}
 	for i, text := range b.patch.Connections {
-		link, err := b.parseConnection(text)
-		b.links = append(b.links, link)
+		chain, err := b.parseChain(text)
+		for _, link := range chain {
+			link.place = i
+			b.links = append(b.links, link)
+		}
 		_ = b.note(fmt.Sprint("/connections/", i), err)
 	}
 	return built, nil

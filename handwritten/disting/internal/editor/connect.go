@@ -20,30 +20,71 @@ type end struct {
 	phrase    string
 }
 
-type connection struct{ from, to end }
+type connection struct {
+	from, to end
+	// place is that of its text among the patch's connections.
+	place int
+}
+
+// parseChain reads one connection, or several, as in "Oscillator to Filter to Delay".
+func (b *builder) parseChain(text string) ([]connection, error) {
+	fields := strings.Fields(strings.NewReplacer("->", " to ", "→", " to ").Replace(text))
+	single, err := b.parseConnection(text, fields)
+	if err != nil {
+		return nil, err
+	}
+	chain := []connection{single}
+	if slices.ContainsFunc(strings.Fields(single.from.phrase+" "+single.to.phrase), isTo) {
+		if links := b.splitChain(fields); links != nil {
+			chain = links
+		}
+	}
+	for _, c := range chain {
+		switch {
+		case c.from.bus != 0 && c.to.bus != 0:
+			return nil, refuse("%q joins two buses; only a slot can carry a signal from one to another", text)
+		case c.to.bus == 0 && c.to.slot < b.first:
+			return nil, refuse("%s is not part of the patch, so it is left as it is; connect it with set_parameter_value", b.parts[c.to.slot])
+		case c.from.bus == 0 && c.to.bus == 0 && c.from.slot >= c.to.slot:
+			return nil, refuse("a slot hears only earlier ones, so put %s before %s in slots", b.parts[c.from.slot], b.parts[c.to.slot])
+		}
+	}
+	return chain, nil
+}
+
+func isTo(field string) bool { return strings.EqualFold(field, "to") }
+
+// splitChain returns nil unless each "to" stands between two ends. Words after a slot in the middle name its input.
+func (b *builder) splitChain(fields []string) (chain []connection) {
+	var from end
+	for start, at := 0, 0; at <= len(fields); at++ {
+		if at < len(fields) && !isTo(fields[at]) {
+			continue
+		}
+		to, err := b.parseEnd(fields[start:at])
+		if err != nil {
+			return nil
+		} else if start > 0 {
+			chain = append(chain, connection{from: from, to: to})
+			to.phrase = ""
+		}
+		from, start = to, at+1
+	}
+	return chain
+}
 
 // parseConnection tries each "to", since a name may hold one, and takes the reading in which names explain the most words.
-func (b *builder) parseConnection(text string) (c connection, err error) {
-	fields := strings.Fields(strings.NewReplacer("->", " to ", "→", " to ").Replace(text))
+func (b *builder) parseConnection(text string, fields []string) (c connection, err error) {
 	err = refuse(`%q is not a connection; write one as "LFO output to Filter frequency"`, text)
 	for at, field := range fields {
-		if !strings.EqualFold(field, "to") {
+		if !isTo(field) {
 			continue
 		}
 		from, fromErr := b.parseEnd(fields[:at])
 		to, toErr := b.parseEnd(fields[at+1:])
 		if failure := cmp.Or(fromErr, toErr); err != nil || failure == nil && len(from.phrase+to.phrase) < len(c.from.phrase+c.to.phrase) {
-			c, err = connection{from, to}, failure
+			c, err = connection{from: from, to: to}, failure
 		}
-	}
-	switch {
-	case err != nil:
-	case c.from.bus != 0 && c.to.bus != 0:
-		err = refuse("%q joins two buses; only a slot can carry a signal from one to another", text)
-	case c.to.bus == 0 && c.to.slot < b.first:
-		err = refuse("%s is not part of the patch, so it is left as it is; connect it with set_parameter_value", b.parts[c.to.slot])
-	case c.from.bus == 0 && c.to.bus == 0 && c.from.slot >= c.to.slot:
-		err = refuse("a slot hears only earlier ones, so put %s before %s in slots", b.parts[c.from.slot], b.parts[c.to.slot])
 	}
 	return c, err
 }
@@ -166,6 +207,31 @@ func (b *builder) ports(ctx context.Context, e end, direction int, taken func(po
 	return ports, nil
 }
 
+// destination sends an LFO or an envelope to a CV input, where the connection names only a slot that has one.
+func (b *builder) destination(ctx context.Context, link connection, taken func(port) bool) ([]port, error) {
+	to, err := b.ports(ctx, link.to, sysex.IOInput, taken)
+	if err != nil || link.from.bus != 0 || link.to.bus != 0 || link.to.phrase != "" {
+		return to, err
+	}
+	source := b.parts[link.from.slot]
+	if kind := splitWords(source.algorithm); !slices.Contains(kind, "lfo") && !slices.Contains(kind, "envelope") {
+		return to, nil
+	}
+	for _, p := range b.parts[link.to.slot].slot.parameters {
+		if cv := (port{slot: link.to.slot, number: p.Number}); b.direction(p) == sysex.IOInput && slices.Contains(splitWords(p.Name), "cv") {
+			if !taken(cv) {
+				return []port{cv}, nil
+			} else if !slices.Contains(splitWords(b.parameter(to[0]).Name), "cv") {
+				to = []port{cv}
+			}
+		}
+	}
+	if !slices.Contains(splitWords(b.parameter(to[0]).Name), "cv") {
+		b.Warn(`%s goes into %s as a signal. To modulate a parameter, name it, as in "LFO to Filter frequency".`, source, b.portName(to[0]))
+	}
+	return to, nil
+}
+
 // mainInputs leaves out the right sides of pairs, and inputs such as a clock's if there are others.
 func (b *builder) mainInputs(inputs []*Parameter) []*Parameter {
 	main := slices.DeleteFunc(slices.Clone(inputs), func(p *Parameter) bool {
@@ -197,19 +263,19 @@ func (b *builder) cords(ctx context.Context) (cords []patchCord, err error) {
 	taken := func(p port) bool {
 		return b.parts[p.slot].given[p.number] || slices.ContainsFunc(cords, func(c patchCord) bool { return c.to == p })
 	}
-	for i, link := range b.links {
+	for _, link := range b.links {
 		var to []port
 		from, err := b.ports(ctx, link.from, sysex.IOOutput, func(port) bool { return false })
 		if err == nil {
-			to, err = b.ports(ctx, link.to, sysex.IOInput, taken)
+			to, err = b.destination(ctx, link, taken)
 		}
 		if err == nil {
 			from, to = b.pairUp(from, to)
 		}
 		for side := range min(len(from), len(to)) {
-			cords = append(cords, patchCord{from[side], to[side], i})
+			cords = append(cords, patchCord{from[side], to[side], link.place})
 		}
-		if err := b.note(fmt.Sprint("/connections/", i), err); err != nil {
+		if err := b.note(fmt.Sprint("/connections/", link.place), err); err != nil {
 			return nil, err
 		}
 	}

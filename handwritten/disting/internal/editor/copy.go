@@ -131,7 +131,7 @@ func (e *Editor) readPreset(ctx context.Context, file card.File) (*presetfile.Fi
 	if err != nil {
 		return nil, err
 	}
-	preset, err := presetfile.Parse(data)
+	preset, err := presetfile.Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s: %w", file.Path, err)
 	}
@@ -248,16 +248,7 @@ func (e *Editor) loadCopy(ctx context.Context, place int, splice *Splice) error 
 	if err != nil {
 		return err
 	}
-	file := card.File{Path: "/" + temporaryName() + ".json"}
-	if err := e.card.Write(ctx, []card.Upload{{Path: file.Path, Data: copied.Bytes()}}, nil); err != nil {
-		return fmt.Errorf("the copy has to go through the SD card: %w", err)
-	}
-	after, err := e.load(ctx, before, &sysex.LoadPreset{Path: file.Path, Append: !splice.Whole}, copied)
-	if !linkFailed(err) {
-		if err := e.card.Delete(ctx, file); err != nil {
-			e.Warn("A temporary file was left on the SD card: %v.", err)
-		}
-	}
+	after, err := e.loadTemporary(ctx, before, copied, !splice.Whole)
 	first := len(before.Slots)
 	if splice.Whole {
 		first = 0

@@ -47,7 +47,12 @@ func (e *Editor) Load(ctx context.Context, name string, appended, confirmed bool
 			return before, err
 		}
 	}
-	after, err := e.load(ctx, before, &sysex.LoadPreset{Path: name, Append: appended}, content)
+	var after Outline
+	if content != nil && content.Recoded { // A module is known to read only plain JSON.
+		after, err = e.loadTemporary(ctx, before, content, appended)
+	} else {
+		after, err = e.load(ctx, before, &sysex.LoadPreset{Path: name, Append: appended}, content)
+	}
 	if edit.Unsure = errors.Is(err, errUnconfirmed) && !appended; edit.Unsure {
 		e.record(edit)
 	}
@@ -68,6 +73,21 @@ func (e *Editor) Load(ctx context.Context, name string, appended, confirmed bool
 	e.record(edit)
 	after.Path = name
 	return after, nil
+}
+
+// loadTemporary loads a preset that is not on the card, through a file that it then deletes.
+func (e *Editor) loadTemporary(ctx context.Context, before Outline, content *presetfile.File, appended bool) (Outline, error) {
+	file := card.File{Path: "/" + temporaryName() + ".json"}
+	if err := e.card.Write(ctx, []card.Upload{{Path: file.Path, Data: content.Bytes()}}, nil); err != nil {
+		return before, fmt.Errorf("the copy has to go through the SD card: %w", err)
+	}
+	after, err := e.load(ctx, before, &sysex.LoadPreset{Path: file.Path, Append: appended}, content)
+	if !linkFailed(err) {
+		if err := e.card.Delete(context.WithoutCancel(ctx), file); err != nil {
+			e.Warn("A temporary file was left on the SD card: %v.", err)
+		}
+	}
+	return after, err
 }
 
 // hasCardProtocol is false for firmware that loads and saves, but cannot list.

@@ -165,7 +165,9 @@ func (p *Parameter) parse(in Input) (raw int, warning string, err error) {
 			return 0, "", refuse("Non-enum parameter %s requires a numeric value, not one in %q. Valid range: %s", p.Name, q.unit, p.span())
 		}
 	}
-	if !ok {
+	if !ok && strings.Contains(text, ",") {
+		return 0, "", refuse("Non-enum parameter %s requires a numeric value, and a comma can be read two ways; write 7.5 or 1200. Valid range: %s", p.Name, p.span())
+	} else if !ok {
 		return 0, "", refuse("Non-enum parameter %s requires a numeric value", p.Name)
 	}
 	raw, err = p.fromDisplay(number)

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime/files"
 	"github.com/tenon/tenon/handwritten/disting/internal/card"
 )
 
@@ -28,6 +29,8 @@ type File struct {
 	Name    string
 	Version int
 	Slots   []Slot
+	// Recoded is set if the bytes are not those that were given to [Decode].
+	Recoded bool
 
 	data []byte
 	// list is the JSON of all the slots, as it stands in data.
@@ -52,7 +55,20 @@ func (s Slot) HasData() bool {
 	return len(fields) > 0
 }
 
-// Parse reads a preset file.
+// Decode is [Parse] for a file that a text editor may have saved, with a byte-order mark.
+func Decode(data []byte) (*File, error) {
+	text, guessed, err := files.Text(data, "")
+	if err != nil || guessed != "" {
+		return Parse(data) // A module's own bytes are not touched.
+	}
+	f, err := Parse([]byte(text))
+	if err == nil {
+		f.Recoded = text != string(data)
+	}
+	return f, err
+}
+
+// Parse reads a preset file as a module writes it.
 func Parse(data []byte) (*File, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("it is over the limit of %d bytes for a preset", MaxBytes)
@@ -65,7 +81,7 @@ func Parse(data []byte) (*File, error) {
 	var slots []json.RawMessage
 	err := json.Unmarshal(data, &top)
 	if err == nil && top.Kind != Kind {
-		err = fmt.Errorf(`its "kind" is not %q`, Kind)
+		err = fmt.Errorf(`its "kind" is not %q. A patch from get_current_preset goes to build_preset`, Kind)
 	} else if err == nil && json.Unmarshal(top.Slots, &slots) != nil {
 		err = errors.New(`it has no list of "slots"`)
 	}
@@ -75,7 +91,7 @@ func Parse(data []byte) (*File, error) {
 		err = json.Unmarshal(slots[i], &f.Slots[i])
 	}
 	if err != nil {
-		return nil, fmt.Errorf("it is not a preset as a module saves one, in plain JSON with no byte-order mark: %w", err)
+		return nil, fmt.Errorf("it is not a preset as a module saves one: %w", err)
 	}
 	return f, nil
 }
@@ -106,7 +122,7 @@ func (f *File) Needs() []string {
 		samples, programs := card.Samples, card.Scripts
 		switch slot.GUID {
 		case "midp":
-			samples = "/MIDI"
+			samples = card.MIDI
 		case "spin":
 			programs = card.ThreePot
 		}

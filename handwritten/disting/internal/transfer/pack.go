@@ -3,7 +3,9 @@ package transfer
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -17,7 +19,11 @@ import (
 	"github.com/tenon/tenon/handwritten/disting/internal/presetfile"
 )
 
-const packExtension = ".zip"
+const (
+	packExtension = ".zip"
+	// packComment tells a pack from a zip file that someone made by hand.
+	packComment = "disting NT pack"
+)
 
 // IsPack reports whether a local path names a pack: a zip file that is laid out as a card is.
 func IsPack(local string) bool { return strings.EqualFold(filepath.Ext(local), packExtension) }
@@ -43,7 +49,7 @@ func (j *Job) Pack(ctx context.Context, name, local string) error {
 			slices.Sort(p.missing)
 			j.Warn("These are named but are not on the card, so the pack lacks them: %s.", editor.List(slices.Compact(p.missing)))
 		}
-		if err != nil {
+		if err = cmp.Or(err, p.archive.SetComment(packComment)); err != nil {
 			return err
 		}
 		return p.archive.Close()
@@ -94,7 +100,7 @@ func (p *packer) add(ctx context.Context, file card.File, named bool) error {
 	if p.copied(file.Path, len(data)); err != nil || !strings.EqualFold(path.Ext(file.Name), ".json") {
 		return err
 	}
-	preset, err := presetfile.Parse(data)
+	preset, err := presetfile.Decode(data)
 	if err != nil {
 		if named {
 			return fmt.Errorf("cannot pack %s: %w", file.Path, err)
@@ -164,27 +170,33 @@ func sound(name string) string {
 	return name
 }
 
-// Unpack puts a pack's files on the card.
-func (j *Job) Unpack(ctx context.Context, local string) error {
+// Unpack puts a pack's files on the card. It takes any other zip file as [Job.Restore] takes a folder.
+func (j *Job) Unpack(ctx context.Context, local, folder string) (string, error) {
 	const headerBytes, deepest = 1 << 10, 32
 	data, err := files.Read(ctx, local, int64(j.MaxBytes+j.MaxFiles*headerBytes))
 	if err != nil {
-		return err
+		return "", err
 	}
 	// Opening a zip file takes memory for each entry, so they are counted first.
 	if err := j.checkTotal(bytes.Count(data, []byte("PK\x01\x02")), 0); err != nil {
-		return err
+		return "", err
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return fmt.Errorf("%s is not a pack: %w", local, err)
+		return "", fmt.Errorf("%s is not a pack: %w", local, err)
 	}
 	for _, file := range archive.File {
 		if _, err := card.Clean(strings.ReplaceAll(file.Name, `\`, "/")); !strings.HasPrefix(file.Name, "__MACOSX/") && err != nil {
-			return fmt.Errorf("nothing was copied from %s: %w", local, err)
+			return "", fmt.Errorf("nothing was copied from %s: %w", local, err)
 		} else if strings.Count(file.Name, "/") > deepest {
-			return fmt.Errorf("nothing was copied from %s: it has folders past the limit of %d deep", local, deepest)
+			return "", fmt.Errorf("nothing was copied from %s: it has folders past the limit of %d deep", local, deepest)
 		}
+	}
+	switch {
+	case archive.Comment != packComment:
+		return j.restore(ctx, unwrap(archive), local, folder)
+	case folder != "" && folder != "/":
+		return "", errors.New("/path: a pack says where each of its files goes; leave it out")
 	}
 	return j.restore(ctx, archive, local, "/")
 }

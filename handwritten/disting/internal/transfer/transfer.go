@@ -4,6 +4,7 @@ package transfer
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -22,10 +22,10 @@ import (
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 )
 
-// homes are the card's formats, and the folder that each belongs in, if it has just one.
+// homes are the card's formats, and the folder that each belongs in or below.
 var homes = map[string]string{
 	".json": card.Presets, ".lua": card.Scripts, ".o": card.Plugins, ".3pot": card.ThreePot, ".syx": "/FMSYX", ".scl": "/scl", ".kbm": "/kbm",
-	".wav": "", ".mid": "", ".midi": "", ".txt": "",
+	".wav": card.Samples, ".mid": card.MIDI, ".midi": card.MIDI, ".txt": "",
 }
 
 // otherFormat is the extension of a copy of any other file.
@@ -127,7 +127,8 @@ func (j *Job) Upload(ctx context.Context, local, name string) (string, error) {
 		return "", err
 	}
 	if name == "" {
-		if name = homes[strings.ToLower(filepath.Ext(local))] + "/"; name == "/" {
+		// Samples and songs go in a folder of the user's choice.
+		if name = home(filepath.Base(local)) + "/"; name == "/" || name == card.Samples+"/" || name == card.MIDI+"/" {
 			return "", fmt.Errorf("/path: say where %s goes, such as %s/Drums/ or %s/", filepath.Base(local), card.Samples, card.Wavetables)
 		}
 	}
@@ -239,22 +240,38 @@ func (j *Job) hasCopy(ctx context.Context, file card.File, local string) (bool, 
 }
 
 // Restore copies what a local folder holds into a folder of the card, and deletes nothing there.
-func (j *Job) Restore(ctx context.Context, local, folder string) error {
+// With no folder, a copy of a card goes to the top, and presets to their folder. It returns the folder.
+func (j *Job) Restore(ctx context.Context, local, folder string) (string, error) {
 	dir, err := files.OpenDir(ctx, local)
 	if err != nil {
-		return err
+		if file, notFile := files.Open(ctx, local); notFile == nil {
+			_ = file.Close()
+			err = fmt.Errorf(`%w; the action "upload" copies one file`, err)
+		}
+		return "", err
 	}
 	defer dir.Close()
 	return j.restore(ctx, dir, local, folder)
 }
 
-func (j *Job) restore(ctx context.Context, from fs.FS, local, folder string) error {
-	all, err := j.gather(from, folder)
-	if err != nil {
-		return fmt.Errorf("nothing was copied from %s: %w", local, err)
-	} else if len(all) == 0 {
-		return fmt.Errorf("%s holds no files", local)
+func (j *Job) restore(ctx context.Context, from fs.FS, local, given string) (folder string, err error) {
+	if folder = cmp.Or(given, card.Presets); given == "" && isCard(from) {
+		folder = "/"
 	}
+	all, err := j.gather(from, folder)
+	if err == nil && given == "" && folder == card.Presets {
+		err = checkPresets(all)
+	}
+	if err != nil {
+		return "", fmt.Errorf("nothing was copied from %s: %w", local, err)
+	} else if len(all) == 0 {
+		return "", fmt.Errorf("%s holds no files", local)
+	}
+	return folder, j.sendChanged(ctx, all)
+}
+
+// sendChanged stops before the first write if a file is in the way.
+func (j *Job) sendChanged(ctx context.Context, all []card.Upload) error {
 	var wanted []card.Upload
 	var differing []string
 	listings := card.Listings{}
@@ -287,7 +304,7 @@ func (j *Job) gather(from fs.FS, folder string) (uploads []card.Upload, err erro
 		if err != nil || name == "." {
 			return err
 		}
-		if strings.HasPrefix(entry.Name(), ".") || slices.Contains([]string{"__MACOSX", "Thumbs.db", "desktop.ini"}, entry.Name()) {
+		if isLitter(entry.Name()) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
