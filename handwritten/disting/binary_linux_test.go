@@ -44,6 +44,7 @@ func TestBinary(t *testing.T) {
 	run("files", tenon.managesFiles)
 	run("restores without a path", tenon.restoresWithoutPath)
 	run("edited presets", tenon.loadsEditedPresets)
+	run("failed dry run", tenon.rehearsesFailure)
 	run("backup", tenon.backsUpWhatChanged)
 	run("real presets", tenon.carriesRealPresets)
 	run("pack", tenon.sharesAPack)

@@ -223,3 +223,9 @@ func (b binary) loadsEditedPresets(t *testing.T) {
 		u.files(`{"action": "backup", "path": "/presets/Edited.json", "local_path": "~/a.zip", "overwrite": true}`)
 	}
 }
+
+// A dry run on the simulator builds the patch and forgets it, which its error must not call a rollback.
+func (b binary) rehearsesFailure(t *testing.T) {
+	b.withFolder(t, t.TempDir()).fails("build_preset",
+		`{"name": "A", "dry_run": true, "slots": [{"algorithm": "Delay", "parameters": {"Time": "9 s"}}]}`, "nothing was changed: /slots/0")
+}
