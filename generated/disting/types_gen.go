@@ -169,7 +169,7 @@ type BuildPresetInput struct {
 	Name *string `json:"name,omitzero"`
 	// In running order.
 	Slots []PatchSlot `json:"slots"`
-	// Such as "LFO output to Filter frequency", "Filter to Output 1". Free buses are chosen.
+	// Such as "LFO output to Filter frequency", "VCO to Filter to Output 1". Free buses are chosen.
 	Connections []string `json:"connections,omitzero"`
 	// Keep the current slots.
 	Append *bool `json:"append,omitzero"`

@@ -165,7 +165,7 @@ func (b binary) keepsToTransferLimits(t *testing.T) {
 		_ = archive.Close()
 		writeFile(t, u.dir+"/pack.zip", data.String())
 	}
-	const unpack = `{"action": "restore", "local_path": "~/pack.zip"}`
+	const unpack = `{"action": "restore", "local_path": "~/pack.zip", "path": "/"}`
 	pack(1, 33<<20, "%d.wav")
 	u.refused(unpack, "limit of 33554432")
 	pack(2001, 0, "%d.wav")
