@@ -14,7 +14,10 @@ func TestAgreesWithThePublishedBounds(t *testing.T) {
 	for set, limits := range map[string]struct {
 		gap     float64
 		settled int
-	}{"j30": {0.2, 38}, "j60": {1, 28}, "j120": {4, 10}, "multi-mode": {4, 9}, "rcpsp-max": {6, 18}} {
+	}{
+		"j30": {0.2, 38}, "j60": {1, 28}, "j120": {4, 10}, "multi-mode": {4, 9}, "rcpsp-max": {6, 18},
+		"job-shop": {5, 0}, "flexible-shop": {5, 1}, "multi-skill": {3, 6}, "j30-day-off": {2, 40},
+	} {
 		files, err := readSet(data, set)
 		if err != nil {
 			t.Fatal(err)
@@ -22,6 +25,9 @@ func TestAgreesWithThePublishedBounds(t *testing.T) {
 		gap, settled := 0.0, 0
 		for _, f := range files {
 			got, err := solver.Solve(t.Context(), f.problem, &solver.Options{Work: solver.DefaultWork / 100, SkipExplanation: true})
+			if f.dayOff {
+				got.Makespan, got.LowerBound = got.Makespan/workday, got.LowerBound/workday
+			}
 			if err == nil {
 				err = f.verify(outcome{status: got.Status, makespan: got.Makespan, bound: got.LowerBound})
 			}
