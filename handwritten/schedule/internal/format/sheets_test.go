@@ -159,6 +159,7 @@ func TestProgressThatIsEditedInAnExport(t *testing.T) {
 	c.wantOutline(edited("b,b,4,", "b,b,6,"), a+"b 03-03T09:00 03-10T17:00")
 	c.wantOutline(edited(b, ",50,2027-03-03T09:00:00,2027-03-04,"), a+"b 03-03T09:00 03-04T17:00")
 	c.wantOutline(edited(b, ",50,2027-03-04,,"), a+"b 03-04T09:00 03-09T17:00")
+	c.wantOutline(edited(b, ",25,2027-03-03T09:00:00,,"), a+"b 03-03T09:00 03-09T17:00")
 	c.want("progress", progressOf(edited(b, ",0,,,")), "a done 100")
 	c.wantWarning(edited("a,a,2,", "a,a,1,"), "edit its Actual finish instead: a")
 	c.wantWarning(edited("b,b,4,2027-03-03T09:00:00", "b,b,4,2027-03-04"), "Start and Finish are results")

@@ -219,15 +219,19 @@ func (c *comparer) ownCause(was, a *activity, from model.Time, sooner bool) *cau
 		}
 		return report("%s %s", verb, c.signed(longer, "longer", "less"))
 	}
-	if why := c.supplyChange(was, a, sooner); why != nil {
-		return why
+	// A late start is the cause even if the work also meets new time off, which then gets only its own share.
+	overdue := a.Status == nil && c.now.Set && from < c.now.Time && !sooner
+	if startsLate := a.Status != nil && later > 0 || overdue && c.hours(a).Work(from, c.now.Time) > 0; !startsLate {
+		if why := c.supplyChange(was, a, sooner); why != nil {
+			return why
+		}
 	}
 	switch {
 	case a.Status != nil && later != 0:
 		return report("started %s", c.signed(later, "late", "early"))
 	case a.Status != nil && a.Segments == nil && c.leaveMet(a, from).time == c.old.idleIn(was):
 		return report("was reported with other dates")
-	case a.Status == nil && c.now.Set && from < c.now.Time && !sooner:
+	case overdue:
 		return report("had not started by %s", c.clock.When(c.now.Time))
 	}
 	return nil
@@ -288,21 +292,21 @@ func isEmpty(v reflect.Value) bool {
 }
 
 // newTimeOff calls charge for the project's new days off, and each resource's new leave, that lie within a change.
-func (c *comparer) newTimeOff(why *cause, charge func(origin *gen.RootCause, units float64)) {
+// The project's count up to until, so that those in the lag to its successor do.
+func (c *comparer) newTimeOff(why *cause, until model.Time, charge func(origin *gen.RootCause, units float64)) {
 	a := why.of
 	if a == nil || a.Summary != nil || a.elapsed() || !c.clock.Dated() {
 		return
 	}
-	lost := func(before, now calendar.Hours) float64 {
-		return c.units(before.Work(why.from-c.offset, a.end-c.offset) - now.Work(why.from, a.end))
+	lost := func(before, now calendar.Hours, to model.Time) float64 {
+		return c.units(before.Work(why.from-c.offset, to-c.offset) - now.Work(why.from, to))
 	}
-	closed := max(0, lost(c.old.clock.Hours(), c.clock.Hours()))
-	if closed > 0 {
+	if closed := lost(c.old.clock.Hours(), c.clock.Hours(), max(a.end, until)); closed > 0 {
 		charge(c.rooted(a.ID, originKey{kind: gen.CauseKindLeave}, "the project has more time off").origin, closed)
 	}
-	most := closed
+	most := max(0, lost(c.old.clock.Hours(), c.clock.Hours(), a.end))
 	for _, name := range slices.Sorted(maps.Keys(a.Resources)) {
-		if off := lost(c.old.clock.ResourceHours(name), c.clock.ResourceHours(name)); off > most {
+		if off := lost(c.old.clock.ResourceHours(name), c.clock.ResourceHours(name), a.end); off > most {
 			charge(c.rooted(a.ID, originKey{kind: gen.CauseKindLeave, resource: name}, "%q has more leave", name).origin, off-most)
 			most = off
 		}

@@ -210,13 +210,15 @@ func (c *comparer) apportion(slip float64) {
 	case slip < 0 && c.difference(c.byID[lastBefore.ID]) != "":
 		why = c.causeOf(c.byID[lastBefore.ID])
 	}
+	var until model.Time
 	for steps := 0; why != nil && slip != 0; why, steps = why.behind, steps+1 {
 		own := c.units(why.own)
-		c.newTimeOff(why, func(origin *gen.RootCause, units float64) {
+		c.newTimeOff(why, until, func(origin *gen.RootCause, units float64) {
 			if part := min(units, slip); part > 0 {
 				origin.FinishSlip, slip, own = request.Round(origin.FinishSlip+part, 9), request.Difference(slip, part), own-part
 			}
 		})
+		until = why.from
 		part := min(max(own, min(slip, 0)), max(slip, 0))
 		if why.behind == nil || steps > len(c.rows) {
 			part = slip

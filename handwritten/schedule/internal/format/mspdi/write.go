@@ -57,6 +57,9 @@ func Write(out io.Writer, o *outline.Outline) error {
 	if len(o.Constraints.Projects) > 0 {
 		o.Warnings.Add("MS Project will not see the dates and weights of projects")
 	}
+	if o.Constraints.Deadline != nil {
+		o.Warnings.Add("MS Project will not see the deadline of the whole plan")
+	}
 	if err := errors.Join(w.err, comment(file, projectComment{settings, date(start)})); err != nil {
 		return err
 	}

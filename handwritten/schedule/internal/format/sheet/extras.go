@@ -183,7 +183,10 @@ func (r *reader) reviseProgress(t *task, percent float64, began, ended calendar.
 		if t.Timing = (gen.Timing{IgnoreResourceCalendars: own.IgnoreResourceCalendars, Pauses: own.Pauses}); percent == 0 && newPercent && ended == 0 && !newStart {
 			return
 		}
-		r.SetProgress(t.Row, percent, began, ended)
+		// What is left cannot have been done before the export was made.
+		if r.SetProgress(t.Row, percent, began, ended); t.Timing.Resume != nil && r.TimingDate(own.Resume, false) > r.TimingDate(t.Timing.Resume, false) {
+			t.Timing.Resume = own.Resume
+		}
 	case math.Abs(longer) < 1:
 	case end != 0:
 		r.Warnings.Add("finished work keeps its actual dates, whatever its duration; edit its Actual finish instead", t.ID)
