@@ -23,8 +23,9 @@ func TestNeeds(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(sample)
+	f.Add("\ufeff" + sample)
 	f.Fuzz(func(t *testing.T, text string) {
-		file, err := Parse([]byte(text))
+		file, err := Decode([]byte(text))
 		if err != nil {
 			return
 		}
