@@ -111,6 +111,22 @@ func TestInterruptedBuild(t *testing.T) {
 	}
 }
 
+func TestConnectionsAmongAModulesAlgorithms(t *testing.T) {
+	onModule(t, deviceCatalogue(t), func(u user, _ *rig.Rig) {
+		patch := func(connection string, algorithms ...string) string {
+			return fmt.Sprintf(`{"name": "A", "slots": [{"algorithm": "%s"}], "connections": ["%s"]}`, strings.Join(algorithms, `"}, {"algorithm": "`), connection)
+		}
+		u.ok("build_preset", patch("Noise generator to Compressor to Saturation to Phaser", "Noise generator", "Compressor", "Saturation", "Phaser"),
+			`{"data": {"connections": [{"bus": "Aux 1"}, {"from": "Compressor 1:Left/mono input", "bus": "Aux 1"}, {"to": "Phaser Input", "bus": "Aux 1"}]}}`)
+		u.ok("build_preset", patch("Reverb to Compressor to Output 3", "Reverb", "Compressor"),
+			`{"data": {"connections": [{"bus": "Output 3"}, {"bus": "Output 4"}, {"bus": "Output 3"}, {"bus": "Output 4"}]}}`)
+		u.fails("build_preset", patch("Compressor to Phaser", "Compressor", "Phaser"), "connect something to it first")
+		u.fails("build_preset", patch("Reverb to Compressor to Phaser", "Reverb", "Compressor", "Phaser"), "is mono")
+		u.ok("build_preset", patch("Phase Shifter to Output 3", "Phase Shifter"), `{"data": {"connections": [{"from": "Phase Shifter +ve shift output"}]}}`)
+		u.ok("build_preset", patch("Arpeggiator to VCO", "Arpeggiator", "VCO - Pulsar"), `{"data": {"connections": [{"from": "Arpeggiator Pitch output"}]}}`)
+	})
+}
+
 // expectRoundTrip builds the current preset from its own patch.
 func expectRoundTrip(u user) {
 	u.Helper()

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
@@ -187,7 +186,12 @@ func (b *builder) ports(ctx context.Context, e end, direction int, taken func(po
 		}
 	}
 	if bare && direction == sysex.IOInput {
-		found = b.mainInputs(found)
+		found = mainInputs(found)
+	} else if bare {
+		found = mainOutputs(found)
+	}
+	if bare && len(found) == 0 {
+		return nil, noPort(fmt.Sprintf("%s has no %sput for a signal; name one of its parameters, or leave the connection out", part, generic))
 	}
 	if len(found) == 0 || len(found) > 1 && !bare {
 		var names []string
@@ -205,45 +209,6 @@ func (b *builder) ports(ctx context.Context, e end, direction int, taken func(po
 		ports = append(ports, port{slot: e.slot, number: right.Number})
 	}
 	return ports, nil
-}
-
-// destination sends an LFO or an envelope to a CV input, where the connection names only a slot that has one.
-func (b *builder) destination(ctx context.Context, link connection, taken func(port) bool) ([]port, error) {
-	to, err := b.ports(ctx, link.to, sysex.IOInput, taken)
-	if err != nil || link.from.bus != 0 || link.to.bus != 0 || link.to.phrase != "" {
-		return to, err
-	}
-	source := b.parts[link.from.slot]
-	if kind := splitWords(source.algorithm); !slices.Contains(kind, "lfo") && !slices.Contains(kind, "envelope") {
-		return to, nil
-	}
-	for _, p := range b.parts[link.to.slot].slot.parameters {
-		if cv := (port{slot: link.to.slot, number: p.Number}); b.direction(p) == sysex.IOInput && slices.Contains(splitWords(p.Name), "cv") {
-			if !taken(cv) {
-				return []port{cv}, nil
-			} else if !slices.Contains(splitWords(b.parameter(to[0]).Name), "cv") {
-				to = []port{cv}
-			}
-		}
-	}
-	if !slices.Contains(splitWords(b.parameter(to[0]).Name), "cv") {
-		b.Warn(`%s goes into %s as a signal. To modulate a parameter, name it, as in "LFO to Filter frequency".`, source, b.portName(to[0]))
-	}
-	return to, nil
-}
-
-// mainInputs leaves out the right sides of pairs, and inputs such as a clock's if there are others.
-func (b *builder) mainInputs(inputs []*Parameter) []*Parameter {
-	main := slices.DeleteFunc(slices.Clone(inputs), func(p *Parameter) bool {
-		return slices.ContainsFunc(splitWords(p.Name), func(word string) bool {
-			_, err := strconv.Atoi(word)
-			return err != nil && !slices.Contains([]string{"input", "in", "left", "l", "mono", "audio"}, word)
-		})
-	})
-	if len(main) == 0 {
-		return inputs[:min(len(inputs), 1)]
-	}
-	return main
 }
 
 func (b *builder) rightOf(left *Parameter, among []*Parameter) *Parameter {
@@ -264,11 +229,7 @@ func (b *builder) cords(ctx context.Context) (cords []patchCord, err error) {
 		return b.parts[p.slot].given[p.number] || slices.ContainsFunc(cords, func(c patchCord) bool { return c.to == p })
 	}
 	for _, link := range b.links {
-		var to []port
-		from, err := b.ports(ctx, link.from, sysex.IOOutput, func(port) bool { return false })
-		if err == nil {
-			to, err = b.destination(ctx, link, taken)
-		}
+		from, to, err := b.resolve(ctx, link, taken)
 		if err == nil {
 			from, to = b.pairUp(from, to)
 		}

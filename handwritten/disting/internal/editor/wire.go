@@ -143,18 +143,25 @@ func (b *builder) fixedBus(ctx context.Context, p port) (int, error) {
 	return now.Raw, err
 }
 
-// checkCrosstalk refuses a group in which an input would hear an output that was not connected to it.
+// checkCrosstalk refuses a group in which an input would hear an output that was not connected to it,
+// directly or by way of a bus or a slot that works in place.
 func (b *builder) checkCrosstalk(group []port, cords []patchCord) error {
-	joined, outputs, inputs := map[[2]port]bool{}, map[port]bool{}, map[port]bool{}
+	next, inputs := map[port][]port{}, map[port]bool{}
 	for _, c := range cords {
-		joined[[2]port{c.from, c.to}], outputs[c.from], inputs[c.to] = true, true, true
+		next[c.from], inputs[c.to] = append(next[c.from], c.to), true
 	}
 	for _, from := range group {
+		if from.bus != 0 || next[from] == nil {
+			continue
+		}
+		reached := map[port]bool{}
+		for queue := slices.Clone(next[from]); len(queue) > 0; queue = queue[1:] {
+			if !reached[queue[0]] {
+				reached[queue[0]], queue = true, append(queue, next[queue[0]]...)
+			}
+		}
 		for _, to := range group {
-			named := joined[[2]port{from, to}] || slices.ContainsFunc(group, func(bus port) bool {
-				return bus.bus != 0 && joined[[2]port{from, bus}] && joined[[2]port{bus, to}]
-			})
-			if outputs[from] && inputs[to] && from.bus == 0 && to.bus == 0 && from.slot < to.slot && !named {
+			if inputs[to] && to.bus == 0 && from.slot < to.slot && !reached[to] {
 				return refuse("an output has one bus, so %s would also hear %s; put a mixer between them", b.portName(to), b.portName(from))
 			}
 		}
