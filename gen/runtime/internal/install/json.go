@@ -18,7 +18,7 @@ func (c Client) mergeJSON(text string, entry Entry) (string, error) {
 	if err := document.parse(); err != nil {
 		// A file of only comments has yet to get its object.
 		if document.text = strings.TrimRight(text, "\r\n") + newline(text) + "{}" + newline(text); document.parse() != nil {
-			return "", fmt.Errorf("it is not valid JSON (%s); mend it and try again", strings.TrimPrefix(err.Error(), "hujson: "))
+			return "", fmt.Errorf("it is not valid JSON (%s); correct it and try again", strings.TrimPrefix(err.Error(), "hujson: "))
 		}
 	}
 	for _, path := range [][]string{{}, {c.key}, {c.key, entry.Name}} {
@@ -119,7 +119,7 @@ func (d *jsonDocument) needObject(path []string) error {
 	case value == nil || value.Value.Kind() == 'n':
 		return d.set(path, "{}")
 	}
-	return fmt.Errorf("its %q is not an object; mend it and try again", strings.Join(path, "."))
+	return fmt.Errorf("its %q is not an object; correct it and try again", strings.Join(path, "."))
 }
 
 // set gives path a value. Its parent must be an object.

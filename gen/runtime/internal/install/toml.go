@@ -33,7 +33,7 @@ func (c Client) mergeTOML(text string, entry Entry) (string, error) {
 			line, column := located.Position()
 			err = fmt.Errorf("line %d, column %d: %w", line, column, err)
 		}
-		return "", fmt.Errorf("it is not valid TOML (%w); mend it and try again", err)
+		return "", fmt.Errorf("it is not valid TOML (%w); correct it and try again", err)
 	}
 	if lookUp(before, c.key, entry.Name)["url"] != nil {
 		return "", remoteError(entry.Name)

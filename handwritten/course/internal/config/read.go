@@ -96,7 +96,7 @@ func firstUnreadableSet(config gjson.Result) int {
 
 // salvage removes the values that do not fit their types until the rest does.
 func salvage(class catalog.Variant, value any) Reading {
-	// A pass mends the twenty faults that the decoder names.
+	// A pass repairs the twenty faults that the decoder names.
 	const passes = 50
 	var ignored []string
 	for range passes {

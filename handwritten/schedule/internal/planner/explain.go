@@ -95,7 +95,7 @@ func (e explainer) sentence() string {
 	}
 }
 
-// remedy says how to mend a cycle.
+// remedy says how to break a cycle.
 func (e explainer) remedy() string {
 	ties := len(e.fault.Links) > 1
 	for _, k := range e.fault.Links {

@@ -179,15 +179,15 @@ func (e editor) remove(events *gen.ReplanScheduleInput) {
 	domain.Summaries = slices.DeleteFunc(domain.Summaries, func(s gen.Summary) bool { return emptied[s.ID] != "" })
 	// An id that is added again keeps its successors.
 	Walk(events.Add, func(a *gen.Activity) { delete(gone, a.ID) })
-	mend := func(id string, parent *string, dependencies *[]gen.Dependency) {
+	reattach := func(id string, parent *string, dependencies *[]gen.Dependency) {
 		if pointer := emptied[codec.Or(parent, "")]; pointer != "" {
 			e.invalid.fault(pointer, "the summary %q still has %q under it; remove that too, or give it another parent", *parent, id)
 		}
 		*dependencies = bridge(*dependencies, gone)
 	}
-	Walk(domain.Activities, func(a *gen.Activity) { mend(a.ID, a.Parent, &a.Dependencies) })
+	Walk(domain.Activities, func(a *gen.Activity) { reattach(a.ID, a.Parent, &a.Dependencies) })
 	for i, s := range domain.Summaries {
-		mend(s.ID, s.Parent, &domain.Summaries[i].Dependencies)
+		reattach(s.ID, s.Parent, &domain.Summaries[i].Dependencies)
 	}
 }
 

@@ -31,13 +31,13 @@ func (l *levelling) solveBlocks() []*instance.Solution {
 		search  *exact.Search
 		refuted bool
 	}
-	queues := make([]queue, l.lanes)
-	for lane := range queues {
-		queues[lane].next = lane
+	queues := make([]queue, l.workers)
+	for worker := range queues {
+		queues[worker].next = worker
 	}
-	l.rounds(blockShare, func(lane int, meter *effort.Meter) (idle bool) {
-		q := &queues[lane]
-		for ; q.next < len(parts) && !meter.Out(); q.next, q.search = q.next+l.lanes, nil {
+	l.rounds(blockShare, func(worker int, meter *effort.Meter) (idle bool) {
+		q := &queues[worker]
+		for ; q.next < len(parts) && !meter.Out(); q.next, q.search = q.next+l.workers, nil {
 			part := parts[q.next]
 			if q.refuted = part == nil; q.refuted {
 				return true

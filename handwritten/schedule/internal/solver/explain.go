@@ -137,13 +137,13 @@ func (c *cutter) cut(list *[]int) {
 func (c *cutter) refuted() bool {
 	left := int64((1 - c.fraction()) * float64(c.budget))
 	if c.timed() {
-		left /= int64(c.lanes)
+		left /= int64(c.workers)
 	}
-	trial := &run{options: Options{FirstPlan: true}, lanes: 1, budget: max(min(c.allowance, left/4), 1), stop: c.stop}
+	trial := &run{options: Options{FirstPlan: true}, workers: 1, budget: max(min(c.allowance, left/4), 1), stop: c.stop}
 	// A part that cannot be solved is not refuted.
 	result, _ := trial.solve(c.part())
 	status := result.Status
-	c.spent += (trial.spent + int64(len(c.index)+len(c.fault.Links))) * int64(c.lanes)
+	c.spent += (trial.spent + int64(len(c.index)+len(c.fault.Links))) * int64(c.workers)
 	c.fault.Minimal = c.fault.Minimal && status != Unknown
 	c.report(false)
 	return status == Infeasible

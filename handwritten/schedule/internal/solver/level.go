@@ -17,7 +17,7 @@ type levelling struct {
 	*run
 	in    *instance.Instance
 	space *evolve.Space
-	team  []*lane
+	team  []*worker
 	// shop is nil unless the instance is one.
 	shop *workshop
 	// suitsExact means that clause learning can take part.
@@ -128,11 +128,11 @@ func (l *levelling) search(warm []*model.Solution) {
 	})
 }
 
-// muster makes the lanes. The templates are as for [evolve.NewSpace].
+// muster makes the workers. The templates are as for [evolve.NewSpace].
 func (l *levelling) muster(templates []*instance.Solution) {
 	l.space = evolve.NewSpace(l.in, templates)
-	for index := range l.lanes {
-		l.team = append(l.team, &lane{levelling: l, index: index, rand: l.rand.Fork(), bound: l.lower})
+	for index := range l.workers {
+		l.team = append(l.team, &worker{levelling: l, index: index, rand: l.rand.Fork(), bound: l.lower})
 	}
 }
 
@@ -169,7 +169,7 @@ func (l *levelling) construct(warm []*model.Solution) {
 		first.Seed(meter)
 		l.offer(first.Best())
 	}
-	l.spent += meter.Spent * int64(l.lanes)
+	l.spent += meter.Spent * int64(l.workers)
 }
 
 func (l *levelling) offer(s *instance.Solution) {
@@ -191,7 +191,7 @@ func (l *levelling) done() bool {
 	return l.exhausted || l.best != nil && l.best.Compare(l.enough(&l.lower)) <= 0 || l.outgrown()
 }
 
-// gather takes in what the lanes found, in a fixed order.
+// gather takes in what the workers found, in a fixed order.
 func (l *levelling) gather() (done bool) {
 	for _, member := range l.team {
 		l.offer(member.found)

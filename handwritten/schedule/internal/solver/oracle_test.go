@@ -255,7 +255,7 @@ func (y *tiny) verify(got *Result) (err error) {
 func (y *tiny) verifyFault(fault *model.Fault) error {
 	status := func(f model.Fault) Status {
 		part := (&cutter{problem: y.Problem, fault: &f, index: make([]int, len(y.Activities))}).part()
-		result, _ := (&run{options: Options{FirstPlan: true}, lanes: 1, budget: 50_000_000, stop: new(atomic.Bool)}).solve(part)
+		result, _ := (&run{options: Options{FirstPlan: true}, workers: 1, budget: 50_000_000, stop: new(atomic.Bool)}).solve(part)
 		return result.Status
 	}
 	if len(fault.Activities) == 0 {

@@ -74,7 +74,7 @@ func (l *levelling) moveLess() {
 	if l.space == nil {
 		l.muster(nil)
 	}
-	team := make([]*reviser, l.lanes)
+	team := make([]*reviser, l.workers)
 	for index := range team {
 		team[index] = &reviser{levelling: l, index: index, rand: l.rand.Fork(), limit: l.best, found: l.best}
 	}
@@ -96,7 +96,7 @@ type reviser struct {
 	rand  effort.Rand
 	// limit is a plan whose cost may not be passed.
 	limit, found *instance.Solution
-	// complete searches the whole problem in the first lane, and near the best plan in the others.
+	// complete searches the whole problem in the first worker, and near the best plan in the others.
 	complete *exact.Search
 	// credit is how far complete is behind its share.
 	credit int64
@@ -128,7 +128,7 @@ func (w *reviser) keep(s *instance.Solution) {
 	}
 }
 
-// completeShare is the hundredths of a lane's work that go to clause learning.
+// completeShare is the hundredths of a worker's work that go to clause learning.
 func (w *reviser) completeShare() int64 {
 	switch n := len(w.in.Activities); {
 	case n > 3*mediumSize || !w.suitsExact || w.complete != nil && w.complete.Stuck():

@@ -14,13 +14,13 @@ import (
 )
 
 const (
-	// workLanes is the number of searches that share a bound on work. It cannot
+	// fixedWorkers is the number of searches that share a bound on work. It cannot
 	// follow the number of cores, or the plan would too.
-	workLanes = 2
-	// Lanes run apart for a round, then share what they found. Rounds start
+	fixedWorkers = 2
+	// Workers run apart for a round, then share what they found. Rounds start
 	// short, so that an easy problem ends early.
 	firstRound, longestRound = 50_000, 10_000_000
-	// turn is how much a lane does before it looks at the clock.
+	// turn is how much a worker does before it looks at the clock.
 	turn = 300_000
 	// nanosPerWork turns time into work, for sizing a search.
 	nanosPerWork   = 2
@@ -30,7 +30,7 @@ const (
 // run keeps the accounts of one call: its time or work, its phase and its reports.
 type run struct {
 	options Options
-	lanes   int
+	workers int
 	rand    effort.Rand
 	// budget is the work allowed. Under a time limit it is only an estimate.
 	budget, spent int64
@@ -48,10 +48,10 @@ type run struct {
 
 // newRun also returns a function that releases the run's hold on ctx.
 func newRun(ctx context.Context, options *Options) (*run, func()) {
-	r := &run{options: *options, lanes: workLanes, rand: effort.Rand(options.Seed), budget: int64(options.Work), began: time.Now(), stop: new(atomic.Bool)}
+	r := &run{options: *options, workers: fixedWorkers, rand: effort.Rand(options.Seed), budget: int64(options.Work), began: time.Now(), stop: new(atomic.Bool)}
 	if r.timed() {
-		r.lanes = runtime.GOMAXPROCS(0)
-		r.budget = int64(min(options.TimeLimit, time.Hour))/nanosPerWork*int64(r.lanes) + 1
+		r.workers = runtime.GOMAXPROCS(0)
+		r.budget = int64(min(options.TimeLimit, time.Hour))/nanosPerWork*int64(r.workers) + 1
 	} else if r.budget <= 0 {
 		r.budget = int64(DefaultWork)
 	}
@@ -117,21 +117,21 @@ func (r *run) pace(until float64) float64 {
 // meter returns a meter for work on the calling goroutine, to be added to spent.
 func (r *run) meter(limit int64) *effort.Meter { return &effort.Meter{Limit: limit, Stop: r.stop} }
 
-// rounds has each lane call step, again and again, until the given share of the
-// run is spent or between says that it is done. between runs while no lane does.
-// step returns true when its lane has nothing more to do in this round.
-func (r *run) rounds(until float64, step func(lane int, meter *effort.Meter) (idle bool), between func() (done bool)) {
-	meters := make([]*effort.Meter, r.lanes)
-	for lane := range meters {
-		meters[lane] = r.meter(0)
+// rounds has each worker call step, again and again, until the given share of the
+// run is spent or between says that it is done. between runs while no worker does.
+// step returns true when its worker has nothing more to do in this round.
+func (r *run) rounds(until float64, step func(worker int, meter *effort.Meter) (idle bool), between func() (done bool)) {
+	meters := make([]*effort.Meter, r.workers)
+	for worker := range meters {
+		meters[worker] = r.meter(0)
 	}
 	for size := int64(firstRound); r.fraction() < until; size = min(size+size/2, longestRound) {
-		length := min(size, int64((until-r.fraction())*float64(r.budget))/int64(r.lanes)+1)
+		length := min(size, int64((until-r.fraction())*float64(r.budget))/int64(r.workers)+1)
 		end := time.Now().Add(time.Duration(length * nanosPerWork))
-		inParallel(r.lanes, func(lane int) {
-			m := meters[lane]
+		inParallel(r.workers, func(worker int) {
+			m := meters[worker]
 			for m.Spent = 0; !m.Stopped(); {
-				if m.Limit = m.Spent + min(length, turn); step(lane, m) {
+				if m.Limit = m.Spent + min(length, turn); step(worker, m) {
 					break
 				}
 				if r.timed() && !time.Now().Before(end) || !r.timed() && m.Spent >= length {
@@ -139,33 +139,33 @@ func (r *run) rounds(until float64, step func(lane int, meter *effort.Meter) (id
 				}
 			}
 		})
-		// A lane that waits for another costs as much time as one that works.
+		// A worker that waits for another costs as much time as one that works.
 		var longest int64
 		for _, m := range meters {
 			longest = max(longest, m.Spent)
 		}
-		if r.spent += max(longest, 1) * int64(r.lanes); between() {
+		if r.spent += max(longest, 1) * int64(r.workers); between() {
 			return
 		}
 		r.report(false)
 	}
 }
 
-// inParallel calls f for each lane. A panic in any is raised on the caller's
+// inParallel calls f for each worker. A panic in any is raised on the caller's
 // goroutine, where it can be recovered.
-func inParallel(lanes int, f func(lane int)) {
+func inParallel(workers int, f func(worker int)) {
 	var group sync.WaitGroup
-	panics := make([]any, lanes)
-	guarded := func(lane int) {
+	panics := make([]any, workers)
+	guarded := func(worker int) {
 		defer func() {
 			if p := recover(); p != nil {
-				panics[lane] = fmt.Sprintf("%v\n%s", p, debug.Stack())
+				panics[worker] = fmt.Sprintf("%v\n%s", p, debug.Stack())
 			}
 		}()
-		f(lane)
+		f(worker)
 	}
-	for lane := 1; lane < lanes; lane++ {
-		group.Go(func() { guarded(lane) })
+	for worker := 1; worker < workers; worker++ {
+		group.Go(func() { guarded(worker) })
 	}
 	defer group.Wait()
 	f(0)

@@ -18,7 +18,7 @@ func (l *levelling) settle() {
 		return
 	}
 	l.enter("settle")
-	meter := l.meter(max(int64(joinShare*float64(l.budget)/float64(l.lanes)), turn))
+	meter := l.meter(max(int64(joinShare*float64(l.budget)/float64(l.workers)), turn))
 	if l.in.Cut && l.team != nil {
 		l.best = l.team[0].population().Join(l.best, meter)
 	}

@@ -14,7 +14,7 @@ const boundWork, boundAt = 20_000_000, 0.05
 // workshop is an instance that is a job shop, or a flexible one.
 type workshop struct {
 	shop.Shop
-	// bounded is set once the first lane has raised the lower bound.
+	// bounded is set once the first worker has raised the lower bound.
 	bounded bool
 }
 
@@ -55,7 +55,7 @@ func newWorkshop(in *instance.Instance) *workshop {
 	return w
 }
 
-func (w *lane) searchShop(meter *effort.Meter, progress float64) {
+func (w *worker) searchShop(meter *effort.Meter, progress float64) {
 	if w.tabu == nil {
 		w.tabu = shop.New(&w.shop.Shop, w.rand.Fork())
 		plan := shop.Plan{Starts: w.found.Starts, Makespan: w.found.Makespan}

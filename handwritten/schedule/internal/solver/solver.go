@@ -2,7 +2,7 @@
 // find for a problem, or the part of the problem that rules out every one.
 //
 // It compiles the problem to an instance (internal/instance), on which its methods
-// take turns and share their best plan: see lane.go.
+// take turns and share their best plan: see worker.go.
 package solver
 
 import (

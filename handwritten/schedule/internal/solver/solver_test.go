@@ -286,8 +286,8 @@ func TestOnlyATimeLimitUsesEveryCore(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
 	for limit, want := range map[time.Duration]int{0: 2, time.Second: 5} {
 		r, done := newRun(t.Context(), &Options{TimeLimit: limit})
-		if done(); r.lanes != want {
-			t.Errorf("with a limit of %v there are %d lanes, want %d", limit, r.lanes, want)
+		if done(); r.workers != want {
+			t.Errorf("with a limit of %v there are %d workers, want %d", limit, r.workers, want)
 		}
 	}
 }

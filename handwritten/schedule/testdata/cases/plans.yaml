@@ -88,7 +88,7 @@ every link type:
         - {id: d, duration: 1, dependencies: [{id: b, type: SS, lag: 2}]}
         - {id: e, duration: 2, dependencies: [{id: b, type: SF}]}
     times: {a: [0, 10], b: [5, 15], c: [5, 15], d: [7, 8], e: [3, 5]}
-a greatest lag pulls a predecessor later:
+a maximum lag pulls a predecessor later:
   - in: {activities: [{id: mix, duration: 1}, {id: pour, duration: 2, release: 6, dependencies: [{id: mix, max_lag: 1}]}]}
     times: {mix: [4, 5], pour: [6, 8]}
 a loop with a negative lag is legal:
@@ -97,7 +97,7 @@ a loop with a negative lag is legal:
         - {id: a, duration: 2, dependencies: [{id: b, type: SS, lag: -5}]}
         - {id: b, duration: 2, dependencies: [a]}
     times: {a: [0, 2], b: [2, 4]}
-among greatest lags, links both ways start together:
+among maximum lags, links both ways start together:
   - in:
       activities:
         - {id: a, duration: 2, dependencies: [{id: b, type: SS}]}

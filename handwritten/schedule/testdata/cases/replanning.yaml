@@ -85,7 +85,7 @@ a deadline at risk switches method:
   - in: {now: 6, progress: [{id: a, status: done, actual_end: 6}]}
     rows: {x: {method: quick}}
     analysis: {lateness: 1}
-a greatest lag that has run out:
+a maximum lag that has run out:
   - in: {activities: [{id: mix, duration: 1}, {id: pour, duration: 1, dependencies: [{id: mix, max_lag: 1}]}]}
   - in: {now: 5, progress: [{id: mix, status: done}]}
     times: {mix: [0, 1], pour: [5, 6]}
@@ -177,14 +177,14 @@ work on track keeps its provider of a fluent:
         - {id: backup, duration: 2, dependencies: [{id: mains, lag: 1}], effects: {power: true}}
   - in: {now: 2, progress: [{id: mains, status: started}]}
     analysis: {changes: []}
-a greatest lag to work begun still binds:
+a maximum lag to work begun still binds:
   - in:
       activities:
         - {id: a, duration: 2}
         - {id: b, duration: 4, dependencies: [{id: a, type: FF, lag: -1, max_lag: -1}]}
   - in: {now: 1, compact: true, progress: [{id: b, status: started}]}
     times: {a: [3, 5], b: [0, 4]}
-a missed deadline frees no greatest lag:
+a missed deadline frees no maximum lag:
   - in:
       activities:
         - {id: mix, duration: 1}

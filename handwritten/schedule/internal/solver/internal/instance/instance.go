@@ -66,12 +66,6 @@ type Instance struct {
 	each    map[int]int64
 }
 
-// IsPlain reports whether the instance has only modes, arcs, dates and resources of
-// steady capacity, and is ranked by makespan alone.
-func (in *Instance) IsPlain() bool {
-	return in.IsShiftable() && in.Real == len(in.Activities) && slices.Equal(in.Levels, []Measure{Makespan})
-}
-
 // IsShiftable reports whether starts and modes alone say if some activities fit
 // together, and would wherever in time they were.
 func (in *Instance) IsShiftable() bool {

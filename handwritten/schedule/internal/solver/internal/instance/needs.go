@@ -47,9 +47,6 @@ type staffing struct {
 	picked []float64
 }
 
-// Places returns how many places there are to fill.
-func (n *Needs) Places() int { return n.places }
-
 func (c *compiler) newNeeds(mode *model.Mode, work model.Time) *Needs {
 	p := c.problem
 	needs := &Needs{Needs: mode.Needs, Uniform: true}

@@ -8,8 +8,8 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/shop"
 )
 
-// The methods between which a lane divides its work. Each starts from the lane's
-// best plan and offers it a better one. A new one needs a share in [lane.mix].
+// The methods between which a worker divides its work. Each starts from the worker's
+// best plan and offers it a better one. A new one needs a share in [worker.mix].
 const (
 	byEvolution = iota
 	byProof
@@ -24,8 +24,8 @@ const smallSize, mediumSize = 50, 150
 // mix is the share of each method, in hundredths.
 type mix [methods]int64
 
-// lane is the work of one goroutine. During a round it only reads the levelling.
-type lane struct {
+// worker is the work of one goroutine. During a round it only reads the levelling.
+type worker struct {
 	*levelling
 	index int
 	rand  effort.Rand
@@ -49,15 +49,15 @@ type lane struct {
 	refuted bool
 }
 
-func (w *lane) population() *evolve.Population {
+func (w *worker) population() *evolve.Population {
 	if w.evolving == nil {
-		w.evolving = evolve.NewPopulation(w.space, w.shortest, w.budget/int64(w.lanes), w.rand.Fork())
+		w.evolving = evolve.NewPopulation(w.space, w.shortest, w.budget/int64(w.workers), w.rand.Fork())
 	}
 	return w.evolving
 }
 
 // step gives a turn to the method that is furthest behind.
-func (w *lane) step(meter *effort.Meter, progress float64) (idle bool) {
+func (w *worker) step(meter *effort.Meter, progress float64) (idle bool) {
 	w.keep(w.best)
 	if raise(&w.bound, &w.lower); w.content() {
 		return true
@@ -87,21 +87,21 @@ func (w *lane) step(meter *effort.Meter, progress float64) (idle bool) {
 	return w.content()
 }
 
-func (w *lane) content() bool {
+func (w *worker) content() bool {
 	return w.refuted || w.found != nil && w.found.Compare(w.enough(&w.bound)) <= 0
 }
 
 // open returns the first level of the cost at which a better plan may exist.
-func (w *lane) open() int {
+func (w *worker) open() int {
 	if w.found == nil {
 		return 0
 	}
 	return w.found.Open(&w.bound)
 }
 
-// mix gives each kind of problem the methods that suit it. The first lane leans
+// mix gives each kind of problem the methods that suit it. The first worker leans
 // to proof, and the others to finding plans.
-func (w *lane) mix() mix {
+func (w *worker) mix() mix {
 	n, leads := w.in.Real, w.index == 0
 	var m mix
 	switch {
@@ -144,7 +144,7 @@ func (w *lane) mix() mix {
 }
 
 // farFromProof reports whether so much lies between the makespan and its bound, for the size of the problem, that no search will close it.
-func (w *lane) farFromProof() bool {
+func (w *worker) farFromProof() bool {
 	// A gap is in hundredths of the makespan, times the activities.
 	const closable, alwaysTried = 500, 90
 	level := w.open()
@@ -152,13 +152,13 @@ func (w *lane) farFromProof() bool {
 		float64(w.found.Levels[level]-w.bound.Levels[level])*100*float64(w.in.Real) > closable*float64(w.found.Levels[level])
 }
 
-func (w *lane) keep(s *instance.Solution) {
+func (w *worker) keep(s *instance.Solution) {
 	if w.in.Beats(s, w.found) {
 		w.found = s
 	}
 }
 
-func (w *lane) evolve(meter *effort.Meter, progress float64) {
+func (w *worker) evolve(meter *effort.Meter, progress float64) {
 	population := w.population()
 	if w.found != w.seeded && w.in.Beats(w.found, population.Best()) {
 		w.seeded = w.found
@@ -168,8 +168,8 @@ func (w *lane) evolve(meter *effort.Meter, progress float64) {
 	w.keep(population.Best())
 }
 
-// horizon is the latest end of any plan that beats the lane's best.
-func (w *lane) horizon() instance.Time {
+// horizon is the latest end of any plan that beats the worker's best.
+func (w *worker) horizon() instance.Time {
 	level := w.in.Level(instance.Makespan)
 	if w.found == nil || level > w.open() {
 		return w.in.Horizon
@@ -178,7 +178,7 @@ func (w *lane) horizon() instance.Time {
 }
 
 // prove works on one level of the cost after another.
-func (w *lane) prove(meter *effort.Meter) {
+func (w *worker) prove(meter *effort.Meter) {
 	for !w.content() && !meter.Out() {
 		// A search made for a far longer horizon would be coarse and slow.
 		level := w.open()
@@ -204,7 +204,7 @@ func (w *lane) prove(meter *effort.Meter) {
 	}
 }
 
-func (w *lane) improve(meter *effort.Meter) {
+func (w *worker) improve(meter *effort.Meter) {
 	for !meter.Out() && !w.content() {
 		if w.in.Beats(w.found, w.current) {
 			w.current = w.found
