@@ -159,8 +159,14 @@ func (e explainer) limits() (limits []string) {
 	return limits
 }
 
+// capacity gives a resource's greatest, and its last step if that is less.
 func (e explainer) capacity(resource int) string {
-	return request.Number(e.Project.Amount(e.Problem.Resources[resource].Most()))
+	r := &e.Problem.Resources[resource]
+	text := request.Number(e.Project.Amount(r.Most()))
+	if last := len(r.Steps) - 1; last >= 0 && r.Steps[last].Capacity < r.Most() {
+		text += fmt.Sprintf(", but %s from %s", request.Number(e.Project.Amount(r.Steps[last].Capacity)), e.Project.Clock.When(r.Steps[last].From))
+	}
+	return text
 }
 
 func (e explainer) resources() (resources []string) {
@@ -200,11 +206,12 @@ func (e explainer) shortCrew() string {
 	needs, label := e.Problem.Activities[activity].Modes[e.fault.Mode].Needs, e.Work(activity).Labels[e.fault.Mode]
 	var wanted, names []string
 	var candidates []int
-	places := 0
+	places, remedy := 0, ". Name more resources, or raise a capacity."
 	for _, k := range e.fault.Needs {
 		candidates, places = append(candidates, needs[k].Resources...), places+needs[k].Count
 		if skill := label.Skills[k]; skill != "" {
 			wanted = append(wanted, fmt.Sprintf("%s with the skill %q", words.Count(needs[k].Count, "person"), skill))
+			remedy = ", each giving one skill. Add a resource that has the skill, or ask for fewer."
 		} else {
 			wanted = append(wanted, fmt.Sprintf("%d of those that it names", needs[k].Count))
 		}
@@ -213,8 +220,11 @@ func (e explainer) shortCrew() string {
 	for _, r := range slices.Compact(slices.Clone(candidates)) {
 		names = append(names, fmt.Sprintf("%q (capacity %s)", e.Project.ResourceNames[r], e.capacity(r)))
 	}
-	return fmt.Sprintf("No plan exists: %q needs %s, but only %d of those places can be filled, from %s, each giving one skill. Add a resource that has the skill, or ask for fewer.%s",
-		e.ID(activity), request.List(wanted, " and "), max(0, places-int(e.fault.Excess)), request.List(names, ", "), e.partTime(candidates))
+	if names == nil {
+		names = []string{"the resources that have a whole unit to give"}
+	}
+	return fmt.Sprintf("No plan exists: %q needs %s, but only %d of those places can be filled, from %s%s%s",
+		e.ID(activity), request.List(wanted, " and "), max(0, places-int(e.fault.Excess)), request.List(names, ", "), remedy, e.partTime(candidates))
 }
 
 // notFound is how the reason begins when a search ended without a plan or a proof.

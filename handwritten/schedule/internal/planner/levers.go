@@ -78,8 +78,11 @@ func (a *adviser) tryCrew() {
 		return
 	}
 	w, people := a.network.Work(longest), int64(0)
-	for _, need := range w.Modes[0].Needs {
-		people += int64(need.Count)
+	for k, need := range w.Modes[0].Needs {
+		// Beside skills, any_of is only held.
+		if skills := w.Labels[0].Skills; skills[k] != "" || skills[0] == "" {
+			people += int64(need.Count)
+		}
 	}
 	people = codec.Or(w.Source.MaxPeople, people) + 1
 	what := fmt.Sprintf("max_people: %d for `%s`", people, w.Source.ID)

@@ -179,13 +179,26 @@ func fill(roles []role, staffings []model.Staffing) (needs []model.Need, label L
 		if k < len(staffings) {
 			needs = append(needs, staffings[k].Needs...)
 		} else {
-			needs = append(needs, r.Need)
+			needs = append(needs, withoutPartTimers(r.Need, needs))
 		}
 		for len(label.Skills) < len(needs) {
 			label.Skills = append(label.Skills, r.skill)
 		}
 	}
 	return needs, label
+}
+
+// withoutPartTimers takes from a need the resources that give less to one of some others, since a resource has one amount in a mode.
+func withoutPartTimers(need model.Need, others []model.Need) model.Need {
+	for _, other := range others {
+		if other.Amount < need.Amount {
+			need.Resources = slices.DeleteFunc(slices.Clone(need.Resources), func(r int) bool {
+				_, shared := slices.BinarySearch(other.Resources, r)
+				return shared
+			})
+		}
+	}
+	return need
 }
 
 // readEffort gives an activity a mode for each make-up of its crew. Those who share the effort are
@@ -216,12 +229,12 @@ func (c *reader) readEffort(w *Work, roles []role) {
 		c.faultIn(w, "max_people", "max_people is %d, but it asks for %d; to have some picked from a list, name them in any_of", most, least)
 		return
 	}
-	crews := c.crews(sharing, most-least)
+	crews := crewsOf(c.Base.Resources, sharing, most-least)
 	if len(crews) > gen.LimitModes {
 		c.faultIn(w, "max_people", "its crew can be made up in more ways than the limit of %d; lower max_people", gen.LimitModes)
 		return
 	}
-	if len(crews) == 0 {
+	if crews = c.addPartTimeCrews(crews, sharing, most-least); len(crews) == 0 {
 		crews = make([][]model.Staffing, 1) // the roles as they stand, which nobody can fill, so that the solver says why
 	}
 	for _, crew := range crews {
@@ -261,19 +274,39 @@ func (c *reader) asRoles(demands []model.Demand) (roles []role, budgets []model.
 	return roles, budgets
 }
 
-// crews lists the ways to staff each of some roles, with up to spare people more than they ask for.
+// addPartTimeCrews adds, within the limit on modes, the crews of people who work part time for only some of the plan.
+func (c *reader) addPartTimeCrews(crews [][]model.Staffing, roles []role, spare int) [][]model.Staffing {
+	if c.partTimes == nil {
+		c.partTimes = new(model.PartTimes(c.Base.Resources, c.OneUnit()))
+	}
+	sameNeed := func(a, b model.Need) bool {
+		return a.Amount == b.Amount && a.Count == b.Count && slices.Equal(a.Resources, b.Resources)
+	}
+	sameStaffing := func(a, b model.Staffing) bool { return slices.EqualFunc(a.Needs, b.Needs, sameNeed) }
+	for _, resources := range *c.partTimes {
+		for _, crew := range crewsOf(resources, roles, spare) {
+			listed := func(other []model.Staffing) bool { return slices.EqualFunc(crew, other, sameStaffing) }
+			if len(crews) < gen.LimitModes && !slices.ContainsFunc(crews, listed) {
+				crews = append(crews, crew)
+			}
+		}
+	}
+	return crews
+}
+
+// crewsOf lists the ways to staff each of some roles, with up to spare people more than they ask for.
 // It stops soon after the limit on modes.
-func (c *reader) crews(roles []role, spare int) (crews [][]model.Staffing) {
+func crewsOf(resources []model.Resource, roles []role, spare int) (crews [][]model.Staffing) {
 	if len(roles) == 0 {
 		return make([][]model.Staffing, 1)
 	}
 	first := roles[0]
 	for extra := 0; extra <= spare && len(crews) <= gen.LimitModes; extra++ {
-		staffings := model.Staffings(c.Base.Resources, first.Resources, first.Amount, first.Count+extra, first.Count+extra, gen.LimitModes)
+		staffings := model.Staffings(resources, first.Resources, first.Amount, first.Count+extra, first.Count+extra, gen.LimitModes)
 		if staffings == nil {
 			break
 		}
-		others := c.crews(roles[1:], spare-extra)
+		others := crewsOf(resources, roles[1:], spare-extra)
 		if others == nil {
 			return nil
 		}

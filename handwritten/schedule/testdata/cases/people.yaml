@@ -36,6 +36,29 @@ part time:
   - tool: schedule_activities
     in: {activities: [{id: ui, effort: 4, resources: [x]}], resources: {x: 0.5}}
     rows: {ui: {duration: 8, resources: {x: 0.5}, assignments: [{resource: x, amount: 0.5}]}}
+part time from some day on:
+  - in:
+      activities: [{id: a, effort: 2, skills: [go]}, {id: b, effort: 2, skills: [go], dependencies: [a]}]
+      resources: {x: {skills: [go], capacity: [{capacity: 1}, {from: 2, capacity: 0.5}]}}
+    times: {a: [0, 2], b: [2, 6]}
+  - in: {now: 2, progress: [{id: a, status: done}], resources: {x: {capacity: [{from: 2, capacity: 0.25}]}}}
+    times: {a: [0, 2], b: [2, 10]}
+  - tool: schedule_activities
+    in: {activities: [{id: a, duration: 4, resources: [x]}], resources: {x: {capacity: [{capacity: 1}, {from: 2, capacity: 0.5}]}}}
+    fails: ["capacity 1, but 0.5 from 2"]
+a part-timer does not fill a whole place:
+  - in:
+      activities: [{id: a, effort: 4, skills: [go], any_of: [x, y]}, {id: b, duration: 20, resources: [y], deadline: 20}]
+      resources: {x: {skills: [go], capacity: 0.5}, z: {skills: [go], capacity: 0.5}, y: 1}
+    times: {a: [20, 28], b: [0, 20]}
+    says: ["max_people: 2 for `a` finishes 4 days sooner"]
+  - tool: schedule_activities
+    in: {activities: [{id: a, duration: 4, any_of: [x]}], resources: {x: 0.5}}
+    fails: [Name more resources, effort in place of duration]
+a late method points to modes:
+  - in: {activities: [{id: a, due: 1, methods: [{steps: [{id: slow, duration: 3}]}, {steps: [{id: quick, duration: 1}]}]}]}
+    analysis: {weighted_lateness: 2, optimal: false}
+    says: [state them as modes]
 effort is shared up to max_people:
   - in:
       activities: [{id: a, effort: 4, skills: [go], max_people: 3}]
