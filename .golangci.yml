@@ -29,7 +29,7 @@ linters:
         course:
           files: ["${base-path}/handwritten/course/**", "!$test"]
           list-mode: lax
-          allow: [github.com/tenon/tenon/generated/course, github.com/tenon/tenon/generated/shared, github.com/tenon/tenon/handwritten/internal, github.com/tenon/tenon/handwritten/course]
+          allow: [github.com/tenon/tenon/generated/course, github.com/tenon/tenon/generated/content, github.com/tenon/tenon/generated/shared, github.com/tenon/tenon/handwritten/internal, github.com/tenon/tenon/handwritten/course]
           deny:
             - {pkg: github.com/tenon/tenon/generated/, desc: toolsets do not import each other}
             - {pkg: github.com/tenon/tenon/handwritten/, desc: toolsets do not import each other}

@@ -12,3 +12,6 @@ package:
   description: Edits solar systems, tunes courses, patches a disting NT and plans projects.
   author: The Tenon authors
   license: MIT
+lint:
+  ignore:
+    tool-count: Five toolsets in one server. A client that stops at 40 tools is given --toolsets.

@@ -7,7 +7,7 @@ import (
 )
 
 // lavishMemory is how much the collector may use before it trades time for memory.
-const lavishMemory = 448 << 20
+const lavishMemory = 352 << 20
 
 // limitGarbage keeps a large call from doubling its memory in garbage, as it would by default.
 // The limit follows the live heap after each collection, so a server that holds much never thrashes.

@@ -12,6 +12,9 @@ view: ui://tenon/schedule
 state: schedule/{schedule_name}
 heavy: true
 overflow: Leave out detail, and read the stored plan a page at a time from schedule://{schedule_name}.
+lint:
+  ignore:
+    schema-size: A model needs every key to state a plan in one call. The codex profile shortens it.
 input: {$ref: ../schemas/request.yaml}
 output: {$ref: ../schemas/result.yaml}
 examples:
