@@ -89,7 +89,10 @@ func (p *Problem) MoveCost() Time {
 
 // DropDeadlines lifts every deadline. It leaves a copy of the problem as it was.
 func (p *Problem) DropDeadlines() {
-	p.Deadline, p.Activities = Limit{}, slices.Clone(p.Activities)
+	if p.Deadline = (Limit{}); !slices.ContainsFunc(p.Activities, func(a Activity) bool { return a.Deadline.Set }) {
+		return
+	}
+	p.Activities = slices.Clone(p.Activities)
 	for i := range p.Activities {
 		p.Activities[i].Deadline = Limit{}
 	}

@@ -41,8 +41,11 @@ func (r *run) conclude(ctx context.Context, d *decision, t *timetable, plan *req
 		return err
 	}
 	r.addMisses(d, t, table)
-	if err := r.compare(plan, a); err != nil {
-		return err
+	events := r.project.Revision
+	moved := events != nil && moves(events, table.rows)
+	if moved {
+		r.warnSwitched(a, table.rows)
+		r.warnOverdue(a, table.rows)
 	}
 	if a.Method = criticalPathMethod; len(overloads) > 0 && !n.Problem.Unlevelled {
 		a.Method += " with resource levelling"
@@ -51,7 +54,7 @@ func (r *run) conclude(ctx context.Context, d *decision, t *timetable, plan *req
 		a.Method = "Hierarchical Task Network (HTN) planning, then " + a.Method
 	}
 	// Where nothing changed, the previous plan has had its suggestions.
-	if events := r.project.Revision; events == nil || events.Edited || events.Compact || len(a.Changes) > 0 {
+	if events == nil || events.Edited || events.Compact || moved {
 		if err := r.suggest(ctx, n, t, floats.Path, overloads); err != nil {
 			return err
 		}
@@ -191,8 +194,8 @@ func (r *run) reason(rows int, bestForMethods bool) string {
 	}
 	late := request.Number(codec.Or(a.WeightedLateness, 0))
 	switch {
-	case a.Changes != nil:
-		return text + r.revised()
+	case r.project.Revision != nil:
+		return text // [run.revised] goes on from here
 	case late != "0" && a.Optimal && r.project.Base.Goals()[0] == model.Lateness:
 		return text + "; no plan has a weighted lateness under " + late
 	case late != "0":
@@ -212,8 +215,7 @@ func (r *run) reason(rows int, bestForMethods bool) string {
 }
 
 // revised sums up what a replan changed.
-func (r *run) revised() (text string) {
-	a := &r.analysis
+func (r *run) revised(a *gen.Analysis) (text string) {
 	if slip := *a.Slip; slip > 0 {
 		text = ", " + r.clock.Say(slip) + " later than before"
 	} else if slip < 0 {

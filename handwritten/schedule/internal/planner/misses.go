@@ -11,26 +11,33 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/tracking"
 )
 
+// moves reports whether any row of a revised plan is new, gone or other than it was.
+func moves(events *request.Revision, rows []gen.Row) bool {
+	return len(rows) != len(events.Previous.Result.Schedule) || slices.ContainsFunc(rows, func(row gen.Row) bool {
+		old := events.Row(row.ID)
+		return old == nil || tracking.Differs(old, &row) != ""
+	})
+}
+
 // compare records how a revised plan differs from the one before, and why.
-func (r *run) compare(plan *request.Scheduled, a *gen.Analysis) error {
-	events := r.project.Revision
-	if events == nil {
-		return nil
-	}
-	before, rows := &events.Previous.Result, plan.Result.Schedule
-	a.OldMakespan, a.OldEndDate, a.Slip, a.Changes, a.Causes = &before.Analysis.Makespan, before.Analysis.EndDate, new(0.0), []gen.Change{}, []gen.RootCause{}
-	if slices.EqualFunc(before.Schedule, rows, func(old, row gen.Row) bool { return old.ID == row.ID && tracking.Differs(&old, &row) == "" }) {
+func compare(events *request.Revision, plan *request.Scheduled) error {
+	before, a := &events.Previous.Result.Analysis, &plan.Result.Analysis
+	a.OldMakespan, a.OldEndDate, a.Slip, a.Changes, a.Causes = &before.Makespan, before.EndDate, new(0.0), []gen.Change{}, []gen.RootCause{}
+	if !moves(events, plan.Result.Schedule) {
 		return nil
 	}
 	comparison, err := tracking.Compare(events.Previous, plan)
 	a.Changes, a.Causes, a.Slip = comparison.Changes, comparison.Causes, &comparison.Slip
+	return err
+}
+
+// warnSwitched names the work that is now done by another method.
+func (r *run) warnSwitched(a *gen.Analysis, rows []gen.Row) {
 	for i := range rows {
-		if row, old := &rows[i], events.Row(rows[i].ID); old != nil && old.Method != nil && codec.Or(row.Method, *old.Method) != *old.Method {
+		if row, old := &rows[i], r.project.Revision.Row(rows[i].ID); old != nil && old.Method != nil && codec.Or(row.Method, *old.Method) != *old.Method {
 			a.Warnings = append(a.Warnings, fmt.Sprintf("%q is now done by method %q instead of %q", row.ID, *row.Method, *old.Method))
 		}
 	}
-	r.warnOverdue(a, rows)
-	return err
 }
 
 // warnOverdue names the work that was put off only because nobody said that it has begun.

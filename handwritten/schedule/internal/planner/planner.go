@@ -85,7 +85,16 @@ func Replan(ctx context.Context, old *request.Scheduled, events *gen.ReplanSched
 	if err != nil {
 		return nil, false, err
 	}
-	return plan, r.project.Revision.Alters(&plan.Result), nil
+	// Comparing takes as much memory as planning did, so let go of the project first.
+	revision, result := r.project.Revision, &plan.Result
+	r.project = nil
+	if err := compare(revision, plan); err != nil {
+		return nil, false, refusal(plan.Problem.ScheduleName, err)
+	}
+	if result.Analysis.EmptyPlanReason == nil {
+		result.Reason += r.revised(&result.Analysis)
+	}
+	return plan, revision.Alters(result), nil
 }
 
 func (r *run) plan(ctx context.Context) (*request.Scheduled, error) {
@@ -110,7 +119,7 @@ func (r *run) solve(ctx context.Context, plan *request.Scheduled) error {
 		r.analysis.Suggestions, r.analysis.Optimal = r.unusedResources(), true
 		r.analysis.EmptyPlanReason = new("Empty todo list results in empty plan (valid solution)")
 		plan.Result = gen.Result{Status: gen.StatusSuccess, Reason: "Empty plan successfully generated - valid solution for empty todo list", Analysis: r.analysis}
-		return r.compare(plan, &plan.Result.Analysis)
+		return nil
 	}
 	d, t, err := r.decideAndLevel(ctx)
 	if err != nil {

@@ -26,6 +26,7 @@ type table struct {
 	// work is by resource: amount times time worked or, of a budget, what is spent.
 	work    map[string]float64
 	byID    map[string]*gen.Row
+	dates   map[model.Time]*string
 	scratch []string
 }
 
@@ -68,7 +69,7 @@ func (e *extent) percent() float64 {
 }
 
 func tabulate(n *request.Network, s *model.Solution, floats *cpm.Floats) *table {
-	t := &table{Network: n, clock: n.Project.Clock, solution: s, setups: map[int][]model.Setup{}, extents: make([]extent, len(n.Steps)), work: map[string]float64{}}
+	t := &table{Network: n, clock: n.Project.Clock, solution: s, setups: map[int][]model.Setup{}, extents: make([]extent, len(n.Steps)), work: map[string]float64{}, dates: map[model.Time]*string{}}
 	for _, setup := range s.Setups {
 		t.setups[setup.Before] = append(t.setups[setup.Before], setup)
 	}
@@ -164,7 +165,7 @@ func (t *table) rollUp(places []int, wholes map[string]int) {
 
 // span gives a row what its extent has.
 func (t *table) span(row *gen.Row, step *request.Step, e *extent) {
-	row.Start, row.End, row.StartDate, row.EndDate = t.clock.Units(e.start), t.clock.Units(e.end), t.clock.Date(e.start), t.clock.Date(e.end)
+	row.Start, row.End, row.StartDate, row.EndDate = t.clock.Units(e.start), t.clock.Units(e.end), t.date(e.start), t.date(e.end)
 	row.TotalFloat, row.FreeFloat, row.Critical, row.Cost = e.totalFloat, e.freeFloat, e.critical, t.price(e.cost)
 	if step.Activity < 0 {
 		if row.Duration = request.Difference(row.End, row.Start); e.rows > 0 {
@@ -180,6 +181,19 @@ func (t *table) span(row *gen.Row, step *request.Step, e *extent) {
 	case e.begun > 0:
 		row.Status = new(gen.ProgressStatusStarted)
 	}
+}
+
+// sharedDates bounds the dates that rows share, since a plan may have as many as it has rows.
+const sharedDates = 10_000
+
+func (t *table) date(point model.Time) *string {
+	date := t.dates[point]
+	if date == nil {
+		if date = t.clock.Date(point); date != nil && len(t.dates) < sharedDates {
+			t.dates[point] = date
+		}
+	}
+	return date
 }
 
 func (t *table) price(cost float64) *float64 {

@@ -29,6 +29,7 @@ type Dependency struct {
 // included, and then those to and from the problem's summaries, as they were stated.
 func (s *Scheduled) Links() (links []Dependency) {
 	domain := &s.Problem.Domain
+	links = make([]Dependency, 0, s.Result.Analysis.DependenciesFound)
 	planned, summaries := make(map[string]bool, len(s.Result.Schedule)), make(map[string]bool, len(domain.Summaries))
 	for i := range s.Result.Schedule {
 		id := s.Result.Schedule[i].ID

@@ -118,7 +118,13 @@ func (e *encoded) decode(m *meta) (*request.Scheduled, error) {
 	for i := 0; i < len(e.pages) && err == nil; i++ {
 		var rows []gen.Row
 		rows, err = decodeRows(e.pages[i])
-		plan.Result.Schedule = append(plan.Result.Schedule, rows...)
+		for _, row := range rows {
+			// As the planner leaves it: an empty map for each row adds up.
+			if len(row.Resources) == 0 {
+				row.Resources = nil
+			}
+			plan.Result.Schedule = append(plan.Result.Schedule, row)
+		}
 	}
 	problem.Wait()
 	return plan, errors.Join(err, problemErr)

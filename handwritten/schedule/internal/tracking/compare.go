@@ -53,7 +53,13 @@ func (v *View) Compare(old *View) (Comparison, error) {
 		return Comparison{}, runtime.CodeInvalidArguments.Errorf("/compare_to: the two plans cannot be compared: both must have a start_date, or else the same time_unit")
 	}
 	c := &comparer{View: v, old: old, offset: model.Time(old.clock.Start - v.clock.Start), causes: map[*activity]*cause{}, origins: map[originKey]*gen.RootCause{}}
-	result := Comparison{Changes: []gen.Change{}, Causes: []gen.RootCause{}}
+	changed := 0
+	for i := range v.rows {
+		if c.difference(&v.rows[i]) != "" {
+			changed++
+		}
+	}
+	result := Comparison{Changes: make([]gen.Change, 0, changed), Causes: []gen.RootCause{}}
 	record := func(change gen.Change, why *cause) {
 		if why.origin.Changes++; len(why.origin.Activities) < namedInCause {
 			why.origin.Activities = append(why.origin.Activities, change.ID)
