@@ -79,10 +79,15 @@ func ParseTime(text string, zone *time.Location) (t Time, dateOnly bool, err err
 	if len(normal) > 10 && normal[10] == ' ' {
 		normal = normal[:10] + "T" + normal[11:]
 	}
-	for i, form := range [...]string{
-		time.DateOnly, layout, "2006-01-02T15:04",
-		time.RFC3339, "2006-01-02T15:04Z07:00", layout + "Z0700",
-	} {
+	// A form that does not fit allocates an error, and a plan has two dates in each row.
+	clock := normal[min(len(normal), len(time.DateOnly)):]
+	forms, hasOffset := []string{layout, "2006-01-02T15:04"}, strings.ContainsAny(clock, "Z+-")
+	if dateOnly = clock == ""; dateOnly {
+		forms = []string{time.DateOnly}
+	} else if hasOffset {
+		forms = []string{time.RFC3339, "2006-01-02T15:04Z07:00", layout + "Z0700"}
+	}
+	for _, form := range forms {
 		parsed, err := time.Parse(form, normal)
 		if err != nil {
 			continue
@@ -90,10 +95,10 @@ func ParseTime(text string, zone *time.Location) (t Time, dateOnly bool, err err
 		if parsed.Year() < firstYear || parsed.Year() > lastYear {
 			return 0, false, fmt.Errorf("%q is outside the years %d to %d", text, firstYear, lastYear)
 		}
-		if hasOffset := i >= 3; hasOffset && zone != nil {
+		if hasOffset && zone != nil {
 			parsed = parsed.In(zone)
 		}
-		return FromClock(parsed), i == 0, nil
+		return FromClock(parsed), dateOnly, nil
 	}
 	return 0, false, fmt.Errorf("%.40q is not a date; write 2026-03-02 or 2026-03-02T09:00", text)
 }

@@ -24,7 +24,17 @@ func (r *run) conclude(ctx context.Context, d *decision, t *timetable, plan *req
 	if r.project.Now.Set && n.Problem.Rules == model.Plain {
 		problem = n.Softened()
 	}
+	// The passes come before the rows, so that the two do not take memory together.
+	var overloads []cpm.Overload
+	atEarliest := !hasChoices(&n.Problem) && len(n.Problem.Resources) == 0 && !r.project.Now.Set
+	if !atEarliest {
+		overloads = r.beforeLevelling(a, n, t)
+	}
 	floats := cpm.FloatsOf(&problem, &t.Solution)
+	events := r.project.Revision
+	if events != nil {
+		collectIfLarge(len(n.Steps))
+	}
 	table := tabulate(n, &t.Solution, &floats)
 	if textIn(table.rows) > gen.LimitTextBytes {
 		return &Failure{Analysis: *a, Reason: fmt.Sprintf("the plan's rows would repeat more ids and names than the limit of %d MiB (text-bytes); use shorter ones", gen.LimitTextBytes>>20)}
@@ -33,7 +43,9 @@ func (r *run) conclude(ctx context.Context, d *decision, t *timetable, plan *req
 	r.addMeasures(n, t, table)
 	floats.Path = slices.DeleteFunc(floats.Path, func(i int) bool { return n.Step(i).Progress != nil && n.Step(i).Progress.Done })
 	a.CriticalPath = n.IDs(floats.Path)
-	overloads := r.beforeLevelling(a, n, t)
+	if atEarliest {
+		a.CriticalPathLength = a.Makespan
+	}
 	if err := r.addBound(ctx, d, t); err != nil {
 		return err
 	}
@@ -41,7 +53,6 @@ func (r *run) conclude(ctx context.Context, d *decision, t *timetable, plan *req
 		return err
 	}
 	r.addMisses(d, t, table)
-	events := r.project.Revision
 	moved := events != nil && moves(events, table.rows)
 	if moved {
 		r.warnSwitched(a, table.rows)
@@ -70,15 +81,10 @@ const listedOverloads = 1000
 // beforeLevelling records the critical path's length and the overloads of the
 // earliest times. The timetable, whose modes and crews they are in, may be nil.
 func (r *run) beforeLevelling(a *gen.Analysis, n *request.Network, t *timetable) []cpm.Overload {
-	choices := hasChoices(&n.Problem)
-	if t != nil && !choices && len(n.Problem.Resources) == 0 && !r.project.Now.Set {
-		a.CriticalPathLength = a.Makespan
-		return nil
-	}
 	// Where there are no earliest times, there is nothing to say of them.
 	earliest, fault, err := cpm.Earliest(&n.Problem, nil)
 	if fault == nil && err == nil {
-		if a.CriticalPathLength = r.clock.Units(earliest.End()); choices && t != nil {
+		if a.CriticalPathLength = r.clock.Units(earliest.End()); t != nil && hasChoices(&n.Problem) {
 			earliest, fault, err = cpm.Earliest(&n.Problem, &t.Solution)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"time"
 
@@ -88,6 +89,7 @@ func Replan(ctx context.Context, old *request.Scheduled, events *gen.ReplanSched
 	// Comparing takes as much memory as planning did, so let go of the project first.
 	revision, result := r.project.Revision, &plan.Result
 	r.project = nil
+	collectIfLarge(len(result.Schedule))
 	if err := compare(revision, plan); err != nil {
 		return nil, false, refusal(plan.Problem.ScheduleName, err)
 	}
@@ -95,6 +97,13 @@ func Replan(ctx context.Context, old *request.Scheduled, events *gen.ReplanSched
 		result.Reason += r.revised(&result.Analysis)
 	}
 	return plan, revision.Alters(result), nil
+}
+
+// collectIfLarge frees what one stage of a large plan has left, which the collector would let the next stage pile onto.
+func collectIfLarge(activities int) {
+	if activities >= gen.LimitActivities/2 {
+		runtime.GC()
+	}
 }
 
 func (r *run) plan(ctx context.Context) (*request.Scheduled, error) {
