@@ -16,9 +16,9 @@ func limitGarbage() {
 	debug.SetMemoryLimit(lavishMemory)
 	// Starting makes little garbage, and a collection then would cost more memory than it freed.
 	usualPercent := debug.SetGCPercent(150)
+	goruntime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usualPercent)
 	var afterCollection func(struct{})
 	afterCollection = func(struct{}) {
-		debug.SetGCPercent(usualPercent)
 		metrics.Read(live)
 		debug.SetMemoryLimit(max(lavishMemory, int64(live[0].Value.Uint64())/4*5+32<<20))
 		goruntime.AddCleanup(new(*int), afterCollection, struct{}{})
