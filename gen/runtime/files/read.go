@@ -21,19 +21,15 @@ var ErrIsFolder = engine.InvalidArguments.Errorf("it is a folder")
 
 // Open opens a regular file for reading.
 func Open(ctx context.Context, path string) (*os.File, error) {
-	found, err := locate(ctx, path)
+	at, dataDir, err := openForReading(ctx, path)
 	if err != nil {
 		return nil, err
-	}
-	at, err := found.open()
-	if err != nil {
-		return nil, cannotRead(found.path, err)
 	}
 	defer at.root.Close()
 	if info, err := at.root.Stat(at.name); err == nil && info.IsDir() {
 		return nil, cannotRead(at.path, ErrIsFolder)
 	}
-	file, err := openPlain(at.root, at.name, found.policy.DataDir)
+	file, err := openPlain(at.root, at.name, dataDir)
 	if err != nil {
 		return nil, cannotRead(at.path, err)
 	}
@@ -69,13 +65,9 @@ type Dir struct {
 
 // OpenDir opens a folder for reading.
 func OpenDir(ctx context.Context, path string) (*Dir, error) {
-	found, err := locate(ctx, path)
+	at, dataDir, err := openForReading(ctx, path)
 	if err != nil {
 		return nil, err
-	}
-	at, err := found.open()
-	if err != nil {
-		return nil, cannotRead(found.path, err)
 	}
 	defer at.root.Close()
 	if info, err := at.root.Stat(at.name); err == nil && !info.IsDir() {
@@ -85,7 +77,7 @@ func OpenDir(ctx context.Context, path string) (*Dir, error) {
 	if err != nil {
 		return nil, cannotRead(at.path, err)
 	}
-	return &Dir{root, found.policy.DataDir}, nil
+	return &Dir{root, dataDir}, nil
 }
 
 // Open makes a Dir an [fs.FS].
@@ -102,6 +94,17 @@ func (d *Dir) Open(name string) (fs.File, error) {
 
 // Close releases the folder. Files that were opened stay open.
 func (d *Dir) Close() error { return d.root.Close() }
+
+func openForReading(ctx context.Context, path string) (at place, dataDir string, err error) {
+	found, err := locate(ctx, path)
+	if err != nil {
+		return place{}, "", err
+	}
+	if at, err = found.open(); err != nil {
+		return place{}, "", cannotRead(found.path, err)
+	}
+	return at, found.policy.DataDir, nil
+}
 
 // openPlain refuses pipes and devices, which could wait for ever or eat the protocol's own input.
 func openPlain(root *os.Root, name, dataDir string) (*os.File, error) {
