@@ -189,7 +189,7 @@ func (t *tracker) fullLength() model.Time {
 				people += member.Amount
 			}
 		}
-		return t.effortLength(w, cmp.Or(people, 1))
+		return t.effortLength(w.Source, cmp.Or(people, 1))
 	}
 	if m := int(codec.Or(t.Row.Mode, 0)); m < len(w.Modes) && w.Modes[m].Duration > 0 {
 		return w.Modes[m].Duration

@@ -1,0 +1,159 @@
+package request
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tenon/tenon/gen/runtime/codec"
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+)
+
+// fill returns the needs of some roles, the first of which are filled by the given staffings.
+func fill(roles []role, staffings []model.Staffing) (needs []model.Need, label Label) {
+	label.AnyOf = -1
+	for k, r := range roles {
+		if r.anyOf && label.AnyOf < 0 {
+			label.AnyOf = len(needs)
+		}
+		if k < len(staffings) {
+			needs = append(needs, staffings[k].Needs...)
+		} else {
+			needs = append(needs, withoutPartTimers(r.Need, needs))
+		}
+		for len(label.Skills) < len(needs) {
+			label.Skills = append(label.Skills, r.skill)
+		}
+	}
+	return needs, label
+}
+
+// withoutPartTimers takes from a need the resources that give less to one of some others, since a resource has one amount in a mode.
+func withoutPartTimers(need model.Need, others []model.Need) model.Need {
+	for _, other := range others {
+		if other.Amount < need.Amount {
+			need.Resources = slices.DeleteFunc(slices.Clone(need.Resources), func(r int) bool {
+				_, shared := slices.BinarySearch(other.Resources, r)
+				return shared
+			})
+		}
+	}
+	return need
+}
+
+// readEffort gives an activity a mode for each make-up of its crew. Those who share the effort are
+// the people of its skills, or else of its any_of, or else its renewable resources.
+func (c *reader) readEffort(w *Work, a *gen.Activity, roles []role) {
+	if _, err := c.length("effort", a.Effort, w.Elapsed()); err != nil {
+		c.faultIn(w, "effort", "%v", err)
+		return
+	}
+	demands, err := c.demands(nil, Amounts(a.Resources))
+	if err != nil {
+		c.faultIn(w, "resources", "%v", err)
+		return
+	}
+	if roles == nil {
+		roles, demands = c.asRoles(demands)
+	}
+	sharing, least := roles, 0
+	if k := slices.IndexFunc(roles, func(r role) bool { return r.anyOf }); k > 0 {
+		sharing = roles[:k]
+	}
+	for _, r := range sharing {
+		least += r.Count
+	}
+	most := int(codec.Or(a.MaxPeople, int64(least)))
+	if most < least {
+		c.faultIn(w, "max_people", "max_people is %d, but it asks for %d; to have some picked from a list, name them in any_of", most, least)
+		return
+	}
+	crews := crewsOf(c.Base.Resources, sharing, most-least)
+	if len(crews) > gen.LimitModes {
+		c.faultIn(w, "max_people", "its crew can be made up in more ways than the limit of %d; lower max_people", gen.LimitModes)
+		return
+	}
+	if crews = c.addPartTimeCrews(crews, sharing, most-least); len(crews) == 0 {
+		crews = make([][]model.Staffing, 1) // the roles as they stand, which nobody can fill, so that the solver says why
+	}
+	for _, crew := range crews {
+		var pace int64
+		for _, staffing := range crew {
+			pace += staffing.Pace
+		}
+		needs, label := fill(roles, crew)
+		mode := model.Mode{Duration: c.effortLength(a, c.Amount(cmp.Or(pace, c.OneUnit()))), Demands: demands, Needs: needs}
+		if err := c.finishMode(a, &mode); err != nil {
+			c.faultIn(w, "calendar", "%v", err)
+			return
+		}
+		w.Modes, w.Labels = append(w.Modes, mode), append(w.Labels, label)
+	}
+}
+
+// effortLength returns how long an activity's effort takes so many full-time people.
+func (p *Project) effortLength(a *gen.Activity, people float64) model.Time {
+	effort, _ := p.Clock.spanUnits(a.Effort, isSet(a.Elapsed)) // it has been read
+	return p.Clock.Ticks(effort/people, isSet(a.Elapsed))
+}
+
+// asRoles turns the demands for renewable resources into roles, and returns the others.
+func (c *reader) asRoles(demands []model.Demand) (roles []role, budgets []model.Demand) {
+	for _, d := range demands {
+		need := model.Need{Resources: []int{d.Resource}, Count: 1, Amount: d.Amount}
+		if c.Base.Resources[d.Resource].Budget {
+			budgets = append(budgets, d)
+			continue
+		}
+		if d.Amount%c.OneUnit() == 0 {
+			need.Count, need.Amount = int(d.Amount/c.OneUnit()), c.OneUnit()
+		}
+		roles = append(roles, role{Need: need})
+	}
+	return roles, budgets
+}
+
+// addPartTimeCrews adds, within the limit on modes, the crews of people who work part time for only some of the plan.
+func (c *reader) addPartTimeCrews(crews [][]model.Staffing, roles []role, spare int) [][]model.Staffing {
+	if c.partTimes == nil {
+		c.partTimes = new(model.PartTimes(c.Base.Resources, c.OneUnit()))
+	}
+	sameNeed := func(a, b model.Need) bool {
+		return a.Amount == b.Amount && a.Count == b.Count && slices.Equal(a.Resources, b.Resources)
+	}
+	sameStaffing := func(a, b model.Staffing) bool { return slices.EqualFunc(a.Needs, b.Needs, sameNeed) }
+	for _, resources := range *c.partTimes {
+		for _, crew := range crewsOf(resources, roles, spare) {
+			listed := func(other []model.Staffing) bool { return slices.EqualFunc(crew, other, sameStaffing) }
+			if len(crews) < gen.LimitModes && !slices.ContainsFunc(crews, listed) {
+				crews = append(crews, crew)
+			}
+		}
+	}
+	return crews
+}
+
+// crewsOf lists the ways to staff each of some roles, with up to spare people more than they ask for.
+// It stops soon after the limit on modes.
+func crewsOf(resources []model.Resource, roles []role, spare int) (crews [][]model.Staffing) {
+	if len(roles) == 0 {
+		return make([][]model.Staffing, 1)
+	}
+	first := roles[0]
+	for extra := 0; extra <= spare && len(crews) <= gen.LimitModes; extra++ {
+		staffings := model.Staffings(resources, first.Resources, first.Amount, first.Count+extra, first.Count+extra, gen.LimitModes)
+		if staffings == nil {
+			break
+		}
+		others := crewsOf(resources, roles[1:], spare-extra)
+		if others == nil {
+			return nil
+		}
+		for k := 0; k < len(staffings) && len(crews) <= gen.LimitModes; k++ {
+			for _, rest := range others {
+				crews = append(crews, slices.Concat(staffings[k:k+1], rest))
+			}
+		}
+	}
+	return crews
+}
