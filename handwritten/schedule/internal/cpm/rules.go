@@ -81,6 +81,18 @@ func (k *task) startFor(end, step Time) Time {
 	return k.hours.Add(end, -k.work)
 }
 
+// roundedStart is [task.startFor], unless the release already lets the work end after the pause. The step
+// follows from all of a plan's durations, so it must not move a start that was stated, as an export's are.
+func (n *Network) roundedStart(k *task, end, step Time) Time {
+	start := k.startFor(end, step)
+	if k.work > 0 && k.hours.Prev(end) < end {
+		if release := n.release(k); release > k.hours.Add(end, -k.work) && k.hours.Add(release, k.work) >= end {
+			return min(start, release)
+		}
+	}
+	return start
+}
+
 // demanded returns the earliest start that an arc allows its target, and the earliest end.
 func (n *Network) demanded(a *Arc, k *task, t *Times) (start, end Time) {
 	switch bound := n.bound(a, k.hours, t); {
@@ -88,9 +100,9 @@ func (n *Network) demanded(a *Arc, k *task, t *Times) (start, end Time) {
 		return bound, anytime
 	case a.Reversed:
 		// A maximum lag may leave only part of a day open.
-		return k.startFor(bound, model.GCD(n.grain, calendar.Hour)), anytime
+		return n.roundedStart(k, bound, model.GCD(n.grain, calendar.Hour)), anytime
 	case n.Rules == model.Plain:
-		return k.startFor(bound, n.grain), anytime
+		return n.roundedStart(k, bound, n.grain), anytime
 	default:
 		return k.startFor(bound, 0), bound
 	}

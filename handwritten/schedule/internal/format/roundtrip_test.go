@@ -238,3 +238,13 @@ func TestWorkThatGivesWayComesBackLevelled(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAnExportLeavesOutMovesNothing(t *testing.T) {
+	c := connect(t)
+	// The mode that is not chosen has the only duration that is not whole days. The link binds b's finish on a Sunday.
+	plan := c.schedule(`{"schedule_name": "plan", "constraints": {"start_date": "2027-03-01"}, "resources": {"Bo": {"rate": 80}}, "activities": [
+		{"id": "a", "duration": 6, "elapsed": true, "resources": ["Bo"]},
+		{"id": "b", "dependencies": [{"id": "a", "type": "FF", "lag": "PT1H", "elapsed": true}], "modes": [{"duration": 1}, {"duration": "PT9H15M"}]}]}`)
+	c.wantOutline(plan, "a 03-01T09:00 03-07T09:00; b 03-05T09:15 03-08T09:15")
+	c.wantRoundTrips("plan", plan)
+}

@@ -83,7 +83,7 @@ func (o *Outline) FixedCost(row *Row) float64 {
 	rest := row.Cost
 	for name, amount := range row.Demands {
 		if rate := o.Resources[name].Rate; rate != nil {
-			rest -= *rate * amount * pick(o.Renews(name), row.Seconds/o.UnitSeconds(row.Pace), 1)
+			rest -= *rate * amount * pick(o.Renews(name), row.Seconds/o.UnitSeconds(Working), 1)
 		}
 	}
 	return max(math.Round(rest*1e6)/1e6, 0)
