@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
@@ -113,10 +114,15 @@ func (c checker) dates(i int) error {
 			return errors.New("has segments out of order")
 		}
 	}
+	// Each piece of an effort that is slowed is rounded up to a tick.
+	exact := !hours.IsContinuous()
+	if slowed, is := c.slowedWork(i); is {
+		work, exact = slowed, exact && !a.Interruptible
+	}
 	start = stretches[0].Start
 	late := func(limit model.Limit) bool { return limit.Set && hours.Work(limit.Time, end) > 0 }
 	switch duration := c.Mode(c.Solution, i).Duration; {
-	case work < duration, work > duration && !hours.IsContinuous():
+	case work < duration, work > duration && exact:
 		return fmt.Errorf("has %d of work, not %d", work, duration)
 	case start < a.Release && (a.Release > 0 || c.Rules != model.MSProject):
 		return fmt.Errorf("starts at %d, before its release at %d", start, a.Release)
@@ -128,6 +134,52 @@ func (c checker) dates(i int) error {
 		return fmt.Errorf("starts at %d, but is fixed at %d", start, a.Fixed.Time)
 	}
 	return nil
+}
+
+// slowedWork returns the work done on an activity as time at its crew's full pace, if some of them may give less.
+func (c checker) slowedWork(i int) (_ model.Time, is bool) {
+	if !slices.ContainsFunc(c.Crew(i), func(member model.Assignment) bool { return c.yields(i, member) }) {
+		return 0, false
+	}
+	var effort, full big.Int
+	for _, member := range c.Crew(i) {
+		if c.Mode(c.Solution, i).Needs[member.Need].Shares {
+			full.Add(&full, big.NewInt(member.Amount))
+			for _, u := range c.given(i, member) {
+				effort.Add(&effort, new(big.Int).Mul(big.NewInt(u.amount), big.NewInt(c.hours(i).Work(u.Start, u.End))))
+			}
+		}
+	}
+	return effort.Div(&effort, &full).Int64(), true
+}
+
+func (c checker) yields(i int, member model.Assignment) bool {
+	need := c.Mode(c.Solution, i).Needs[member.Need]
+	return need.Shares && need.Amount == c.Resources[member.Resource].Person
+}
+
+// given returns what a member of an activity's crew gives to it, and when.
+func (c checker) given(i int, member model.Assignment) (uses []use) {
+	resource := &c.Resources[member.Resource]
+	steps := []model.Step{{From: -model.Forever, Capacity: resource.Capacity}}
+	if c.yields(i, member) {
+		steps = append(steps, resource.Steps...)
+	}
+	for _, s := range c.stretches(i) {
+		for k, step := range steps {
+			part, amount := model.Segment{Start: max(s.Start, step.From), End: s.End}, member.Amount
+			if k+1 < len(steps) {
+				part.End = min(part.End, steps[k+1].From)
+			}
+			if c.yields(i, member) && step.Capacity > 0 {
+				amount -= max(resource.Person-step.Capacity, 0)
+			}
+			if part.Start <= part.End {
+				uses = append(uses, use{part, i, amount})
+			}
+		}
+	}
+	return uses
 }
 
 func (c checker) link(link *model.Link) error {

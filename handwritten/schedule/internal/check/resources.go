@@ -18,20 +18,24 @@ type use struct {
 }
 
 func (c checker) resources() error {
-	uses := make([][]use, len(c.Resources))
+	uses, own := make([][]use, len(c.Resources)), []use(nil)
 	for i := range c.Activities {
-		add := func(resource int, amount int64) {
-			for k, s := range c.stretches(i) {
-				if budget := c.Resources[resource].Budget; amount > 0 && (budget && k == 0 || !budget && s.Start < s.End && !c.TimingOf(i).SpansLinks) {
-					uses[resource] = append(uses[resource], use{s, i, amount})
+		add := func(resource int, own []use) {
+			for k, u := range own {
+				if budget := c.Resources[resource].Budget; u.amount > 0 && (budget && k == 0 || !budget && u.Start < u.End && !c.TimingOf(i).SpansLinks) {
+					uses[resource] = append(uses[resource], u)
 				}
 			}
 		}
 		for _, d := range c.Mode(c.Solution, i).Demands {
-			add(d.Resource, d.Amount)
+			own = own[:0]
+			for _, s := range c.stretches(i) {
+				own = append(own, use{s, i, d.Amount})
+			}
+			add(d.Resource, own)
 		}
 		for _, member := range c.Crew(i) {
-			add(member.Resource, member.Amount)
+			add(member.Resource, c.given(i, member))
 		}
 	}
 	for r := range c.Resources {

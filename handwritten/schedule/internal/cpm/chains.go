@@ -40,14 +40,15 @@ func (n *Network) impossibleLoop(modes []int) *model.Fault {
 	var arcs []stn.Arc
 	var links []int
 	for i := range n.Activities {
-		shortest, longest := never, Time(0)
+		shortest, longest, stretches := never, Time(0), modes == nil && n.Activities[i].Interruptible
 		for m := range n.Activities[i].Modes {
 			if modes == nil || modes[i] == m {
 				shortest, longest = min(shortest, n.Remaining(i, m)), max(longest, n.Remaining(i, m))
+				stretches = stretches || n.Paced(&n.Activities[i].Modes[m])
 			}
 		}
 		arcs, links = append(arcs, stn.Arc{From: 2 * i, To: 2*i + 1, Min: shortest}), append(links, -1)
-		if !mixed[n.group[i]] && (modes != nil || !n.Activities[i].Interruptible) {
+		if !mixed[n.group[i]] && !stretches {
 			arcs, links = append(arcs, stn.Arc{From: 2*i + 1, To: 2 * i, Min: -longest}), append(links, -1)
 		}
 	}

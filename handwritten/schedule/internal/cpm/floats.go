@@ -83,8 +83,8 @@ func (n *Network) floats(s *model.Solution) Floats {
 			start = max(start, n.earliest(&k, t, anytime).start) // The links that its date overrides make it late.
 		}
 		free := n.unhindered(&k, yielding, finishes[i])
-		f.Total[i] = k.hours.Work(start, late.Starts[i])
-		f.Free[i], f.Critical[i] = max(min(f.Total[i], k.hours.Work(t.Starts[i], free)), 0), f.Total[i] <= 0
+		f.Total[i] = k.hours.Hours.Work(start, late.Starts[i])
+		f.Free[i], f.Critical[i] = max(min(f.Total[i], k.hours.Hours.Work(t.Starts[i], free)), 0), f.Total[i] <= 0
 		if n.Activities[i].Junction {
 			yielding.Starts[i] = max(t.Starts[i], min(free, late.Starts[i]))
 			yielding.Ends[i] = yielding.Starts[i]

@@ -138,7 +138,7 @@ func (n *Network) followsRemainingWork(t *model.Timing) bool {
 }
 
 // hours returns when an activity can be worked on in a mode, by its crew if that is known.
-func (n *Network) hours(i, mode int) calendar.Hours {
+func (n *Network) hours(i, mode int) model.Hours {
 	if n.crews == nil {
 		return n.Hours(&n.Activities[i].Modes[mode], nil)
 	}

@@ -33,31 +33,33 @@ func ordered(p *model.Problem, s *model.Solution) *Network {
 	}
 	type claim struct {
 		*model.Hold
-		resource int
+		pool int
 	}
 	var claims []claim
-	pools := make([]pool, len(p.Resources))
-	for r, holds := range p.Holds(s, false) {
-		resource := &p.Resources[r]
-		pools[r].unused = resource.Most()
-		if slices.Contains(p.Objective, model.PeakLoad) {
-			pools[r].unused = min(pools[r].unused, model.Peak(holds))
+	var pools []pool
+	for r, all := range p.Holds(s, false) {
+		if len(p.Resources[r].Setups) > 0 {
+			n.addSetups(r, all)
 		}
-		var total int64
-		for _, hold := range holds {
-			total = model.AddProduct(total, 1, hold.Amount)
-		}
-		outages := resource.Outages(pools[r].unused)
-		switch {
-		case len(resource.Setups) > 0:
-			n.addSetups(r, holds)
-		case total <= pools[r].unused && outages == nil:
-			continue
-		}
-		for _, list := range [...][]model.Hold{outages, holds} {
-			for k := range list {
-				claims = append(claims, claim{&list[k], r})
+		for resource, holds := range p.Resources[r].Limits(all) {
+			unused := resource.Most()
+			if slices.Contains(p.Objective, model.PeakLoad) {
+				unused = min(unused, model.Peak(holds))
 			}
+			var total int64
+			for _, hold := range holds {
+				total = model.AddProduct(total, 1, hold.Amount)
+			}
+			outages := resource.Outages(unused)
+			if total <= unused && outages == nil && len(resource.Setups) == 0 {
+				continue
+			}
+			for _, list := range [...][]model.Hold{outages, holds} {
+				for k := range list {
+					claims = append(claims, claim{&list[k], len(pools)})
+				}
+			}
+			pools = append(pools, pool{unused: unused})
 		}
 	}
 	if claims == nil {
@@ -67,13 +69,13 @@ func ordered(p *model.Problem, s *model.Solution) *Network {
 		if a.Start != b.Start {
 			return cmp.Compare(a.Start, b.Start)
 		}
-		return cmp.Or(cmp.Compare(a.End, b.End), a.Activity-b.Activity, a.resource-b.resource)
+		return cmp.Or(cmp.Compare(a.End, b.End), a.Activity-b.Activity, a.pool-b.pool)
 	})
 	n.freedAt, n.neededAt = slices.Repeat([]Time{anytime}, len(s.Ends)), slices.Repeat([]Time{never}, len(s.Ends))
 	ancestry := newAncestry(n, s)
 	for _, c := range claims {
 		ancestry.enter(*c.Hold)
-		pools[c.resource].take(*c.Hold, ancestry, func(from model.Hold) {
+		pools[c.pool].take(*c.Hold, ancestry, func(from model.Hold) {
 			// Work that cannot move takes the resource when it is due, as an outage does.
 			if from.Activity >= 0 && (c.Activity < 0 || p.TimingOf(c.Activity).Overrides()) && c.Start < n.neededAt[from.Activity] {
 				n.neededAt[from.Activity] = c.Start

@@ -31,7 +31,7 @@ type event struct {
 func Overloads(p *model.Problem, s *model.Solution) (overloads []Overload) {
 	for r, holds := range p.Holds(s, false) {
 		if resource := &p.Resources[r]; len(holds) > 0 {
-			overloads = sweep(overloads, r, resource.Most(), append(holds, resource.Outages(resource.Most())...))
+			overloads = sweep(overloads, r, resource.Most(), append(resource.Given(holds), resource.Outages(resource.Most())...))
 		}
 	}
 	slices.SortStableFunc(overloads, func(a, b Overload) int { return cmp.Compare(a.Start, b.Start) })

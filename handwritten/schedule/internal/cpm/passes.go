@@ -131,14 +131,14 @@ func (t *Times) raise(i int, w window) (raised bool) {
 	return true
 }
 
-// isOpen reports whether pauses, or the calendars of a crew that is yet to be picked, may stretch a task.
+// isOpen reports whether pauses, or the calendars or the pace of a crew that is yet to be picked, may stretch a task.
 func (n *Network) isOpen(k *task, mode int) bool {
 	a := &n.Activities[k.activity]
 	if k.work == 0 || k.timing.Pinned() {
 		return false
 	}
 	m := &a.Modes[mode]
-	return a.Interruptible || n.Calendar != nil && slices.ContainsFunc(m.Needs, func(need model.Need) bool {
+	return a.Interruptible || n.Paced(m) || n.Calendar != nil && slices.ContainsFunc(m.Needs, func(need model.Need) bool {
 		return slices.ContainsFunc(need.Resources, func(r int) bool { c := n.CrewCalendar(m, r); return c != nil && !k.hours.Is(c) })
 	})
 }
@@ -146,11 +146,11 @@ func (n *Network) isOpen(k *task, mode int) bool {
 // openTimes bounds the start and the end of an open task. A link to its end need not hold its start back.
 func (n *Network) openTimes(k task, mode *model.Mode, t *Times) window {
 	own := k
-	k.hours = calendar.HoursOf(mode.Calendar)
+	k.hours = model.Hours{Hours: calendar.HoursOf(mode.Calendar)}
 	endDriver, endBound := int32(-1), anytime
 	for _, arc := range n.in.at(k.activity) {
 		if a := &n.Arcs[arc]; a.ToEnd && !n.isOpenEnded(a) {
-			if bound := n.bound(a, own.hours, t); bound > endBound {
+			if bound := n.bound(a, own.hours.Hours, t); bound > endBound {
 				endDriver, endBound = arc, bound
 			}
 		}

@@ -12,7 +12,7 @@ import (
 type task struct {
 	activity int
 	timing   *model.Timing
-	hours    calendar.Hours
+	hours    model.Hours
 	// work is what is still to be scheduled.
 	work Time
 }
@@ -30,7 +30,7 @@ func (n *Network) FromActual(a *Arc) bool {
 // Bound returns the earliest time that an arc allows the start or end of its target
 // in a mode, given the times of its source.
 func (n *Network) Bound(a *Arc, mode int, t *Times) Time {
-	return n.bound(a, n.hours(a.To, mode), t)
+	return n.bound(a, n.hours(a.To, mode).Hours, t)
 }
 
 func (n *Network) bound(a *Arc, target calendar.Hours, t *Times) Time {
@@ -95,7 +95,7 @@ func (n *Network) roundedStart(k *task, end, step Time) Time {
 
 // demanded returns the earliest start that an arc allows its target, and the earliest end.
 func (n *Network) demanded(a *Arc, k *task, t *Times) (start, end Time) {
-	switch bound := n.bound(a, k.hours, t); {
+	switch bound := n.bound(a, k.hours.Hours, t); {
 	case !a.ToEnd || bound == anytime:
 		return bound, anytime
 	case a.Reversed:

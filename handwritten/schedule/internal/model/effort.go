@@ -42,46 +42,13 @@ func Staffings(resources []Resource, candidates []int, unit int64, least, most, 
 		for count := min(places, people[amount]); count >= max(places-rest[k+1], 0) && len(all) <= limit; count-- {
 			with := s
 			if count > 0 {
-				with = Staffing{Needs: append(s.Needs, Need{Resources: byAmount[amount], Count: count, Amount: amount}), Pace: s.Pace + int64(count)*amount}
+				with = Staffing{Needs: append(s.Needs, Need{Resources: byAmount[amount], Count: count, Amount: amount, Shares: true}), Pace: s.Pace + int64(count)*amount}
 			}
 			extend(with, k+1, places-count)
 		}
 	}
 	for size := max(least, 1); size <= min(most, rest[0]) && len(all) <= limit; size++ {
 		extend(Staffing{}, 0, size)
-	}
-	return all
-}
-
-// maxPartTimes bounds the levels that [PartTimes] tells apart, since each adds modes.
-const maxPartTimes = 8
-
-// PartTimes returns the resources as they are at each level below unit to which any of them
-// steps down, highest first: each has the most that it ever has within that level, or else
-// its least. Past maxPartTimes levels, the lowest are kept. They are for [Staffings].
-func PartTimes(resources []Resource, unit int64) (all [][]Resource) {
-	var levels []int64
-	own := make([][]int64, len(resources))
-	for r := range resources {
-		most := resources[r].Most()
-		for _, step := range append(slices.Clip(resources[r].Steps), Step{Capacity: resources[r].Capacity}) {
-			if step.Capacity > 0 && step.Capacity < min(most, unit) {
-				own[r] = append(own[r], step.Capacity)
-			}
-		}
-		slices.Sort(own[r])
-		levels = append(levels, own[r]...)
-	}
-	slices.Sort(levels)
-	levels = slices.Compact(levels)
-	for _, level := range slices.Backward(levels[:min(len(levels), maxPartTimes)]) {
-		reduced := slices.Clone(resources)
-		for r, capacities := range own {
-			if above, _ := slices.BinarySearch(capacities, level+1); capacities != nil && resources[r].Most() > level {
-				reduced[r].Capacity, reduced[r].Steps = capacities[max(above-1, 0)], nil
-			}
-		}
-		all = append(all, reduced)
 	}
 	return all
 }

@@ -46,10 +46,7 @@ func Evaluate(p *Problem, s *Solution) Evaluation {
 	for i := range p.Activities {
 		cost := p.Mode(s, i).Cost
 		for d := range p.Uses(s, i) {
-			work := float64(d.Amount)
-			if !p.Resources[d.Resource].Budget {
-				work *= float64(s.Durations[i])
-			}
+			work := p.work(s, i, d)
 			e.Work[d.Resource], cost = e.Work[d.Resource]+work, cost+float64(work*p.Resources[d.Resource].Rate)
 		}
 		if cost != 0 {
@@ -63,10 +60,31 @@ func Evaluate(p *Problem, s *Solution) Evaluation {
 		e.SetupTime += setup.Duration
 	}
 	for r, holds := range p.Holds(s, false) {
-		e.Peaks[r] = Peak(holds)
+		e.Peaks[r] = Peak(p.Resources[r].Given(holds))
 		e.PeakLoad = AddProduct(e.PeakLoad, 1, e.Peaks[r])
 	}
 	return e
+}
+
+// work returns the amount times the time that an activity has of a resource or, of a budget, the amount.
+func (p *Problem) work(s *Solution, activity int, use Use) float64 {
+	resource, time := &p.Resources[use.Resource], s.Durations[activity]
+	if resource.Budget {
+		return float64(use.Amount)
+	}
+	var lacking float64
+	if p.Paced(p.Mode(s, activity)) {
+		hours := p.HoursIn(s, activity)
+		for _, stretch := range s.Stretches(activity) {
+			time += hours.Hours.Work(stretch.Start, stretch.End) - hours.Work(stretch.Start, stretch.End)
+			for short, lack := range resource.Shortfalls(stretch.Start, stretch.End) {
+				if use.Yields {
+					lacking += float64(float64(lack) * float64(hours.Hours.Work(short.Start, short.End)))
+				}
+			}
+		}
+	}
+	return float64(float64(use.Amount)*float64(time)) - lacking
 }
 
 // Finish returns when the last activity of a project ends, or its due date if that is later.

@@ -161,6 +161,9 @@ type Need struct {
 	Resources []int
 	Count     int
 	Amount    int64
+	// Shares means that those who fill it share an effort, which takes the mode's Duration
+	// at their full pace. See [Resource.Person].
+	Shares bool
 }
 
 // Resource limits the amount in use at any instant or, if it is a budget, the
@@ -170,6 +173,9 @@ type Resource struct {
 	Capacity int64
 	Steps    []Step
 	Budget   bool
+	// Person is 0, or else what one of its people is, if at times it has less than that. Such a person
+	// shares an effort with all that there is, and the work slows in proportion. See [Hours].
+	Person int64
 	// Rate is the cost of an amount of 1 for a tick of work; of a budget, that of an amount of 1.
 	Rate float64
 	// Calendar is nil if it has none of its own. It binds the activities whose
@@ -255,7 +261,12 @@ type Project struct {
 }
 
 // Hours returns when an activity can be worked on in a mode, by a crew that may be nil.
-func (p *Problem) Hours(mode *Mode, crew []Assignment) calendar.Hours {
+func (p *Problem) Hours(mode *Mode, crew []Assignment) Hours {
+	hours := p.sharedHours(mode, crew)
+	return Hours{hours, p.PaceOf(mode, crew, func(point Time) Time { return hours.Work(0, point) })}
+}
+
+func (p *Problem) sharedHours(mode *Mode, crew []Assignment) calendar.Hours {
 	if p.Calendar == nil {
 		return calendar.Hours{}
 	}

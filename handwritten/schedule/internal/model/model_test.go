@@ -28,8 +28,10 @@ func TestMatcherMovesAPersonToMakeRoom(t *testing.T) {
 
 func TestEvaluateMeasuresEachGoal(t *testing.T) {
 	mode := Mode{Duration: 2, Cost: 5, Demands: []Demand{{Resource: 0, Amount: 1}}}
+	staffed := mode
+	staffed.Needs = []Need{{Resources: []int{1}, Count: 2, Amount: 1}}
 	p := &Problem{
-		Activities: []Activity{{Modes: []Mode{mode}, Family: 1}, {Modes: []Mode{mode}, Family: 2}},
+		Activities: []Activity{{Modes: []Mode{staffed}, Family: 1}, {Modes: []Mode{mode}, Family: 2}},
 		Resources:  []Resource{{Capacity: 1, Rate: 1.5, Setups: map[Change]Time{{1, 2}: 3}}, {Capacity: 3, Rate: 10}},
 		Projects:   []Project{{Activities: []int{1}, Due: 5, Weight: 4}, {Activities: []int{0}, Due: 1, Weight: 1, Deadline: true}},
 	}

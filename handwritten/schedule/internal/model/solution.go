@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-
-	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 )
 
 // Solution says when and how each activity is done.
 type Solution struct {
 	// Starts and Ends are points. Work that has begun starts at its actual start.
 	Starts, Ends []Time
-	// Durations is the time worked on each, in its own hours.
+	// Durations is the work done on each, as its [Hours] count it.
 	Durations []Time
 	Modes     []int
 	// Crews and Segments are by activity, or else nil. Read them through
@@ -71,24 +69,40 @@ func (p *Problem) Mode(s *Solution, activity int) *Mode {
 }
 
 // HoursIn returns when an activity can be worked on, as a solution does it.
-func (p *Problem) HoursIn(s *Solution, activity int) calendar.Hours {
+func (p *Problem) HoursIn(s *Solution, activity int) Hours {
 	return p.Hours(p.Mode(s, activity), s.Crew(activity))
 }
 
+// Use is a demand, or a member of a crew.
+type Use struct {
+	Demand
+	// Yields is as for [Problem.Yields].
+	Yields bool
+}
+
 // Uses yields an activity's demands and then its crew. A resource may come more than once.
-func (p *Problem) Uses(s *Solution, activity int) iter.Seq[Demand] {
-	return func(yield func(Demand) bool) {
-		for _, d := range p.Mode(s, activity).Demands {
-			if d.Amount > 0 && !yield(d) {
+func (p *Problem) Uses(s *Solution, activity int) iter.Seq[Use] {
+	return func(yield func(Use) bool) {
+		mode := p.Mode(s, activity)
+		for _, d := range mode.Demands {
+			if d.Amount > 0 && !yield(Use{Demand: d}) {
 				return
 			}
 		}
 		for _, member := range s.Crew(activity) {
-			if !yield(Demand{Resource: member.Resource, Amount: member.Amount}) {
+			if !yield(Use{Demand{member.Resource, member.Amount}, p.Yields(&mode.Needs[member.Need], member.Resource)}) {
 				return
 			}
 		}
 	}
+}
+
+// Stretches returns when an activity is worked on. Of one that is under way it has only what is to come.
+func (s *Solution) Stretches(activity int) []Segment {
+	if segments := s.Segmented(activity); segments != nil {
+		return segments
+	}
+	return []Segment{{s.Starts[activity], s.Ends[activity]}}
 }
 
 // Hold is a stretch in which an activity has an amount of a renewable resource.
@@ -96,6 +110,8 @@ type Hold struct {
 	Segment
 	Activity int
 	Amount   int64
+	// Yields is as for [Problem.Yields]. See [Resource.Limits].
+	Yields bool
 }
 
 // Holds lists, by resource and then by start, what a solution's activities hold.
@@ -127,17 +143,14 @@ func (p *Problem) Holds(s *Solution, past bool) [][]Hold {
 	}
 	for _, e := range order {
 		i := e.activity
-		timing, segments := p.TimingOf(i), s.Segmented(i)
+		timing, segments := p.TimingOf(i), s.Stretches(i)
 		if timing.SpansLinks || timing.ActualEnd.Set && !past {
 			continue
-		}
-		if segments == nil {
-			segments = []Segment{{s.Starts[i], s.Ends[i]}}
 		}
 		for d := range p.Uses(s, i) {
 			for _, segment := range segments {
 				if segment.Start < segment.End && !p.Resources[d.Resource].Budget {
-					holds[d.Resource] = append(holds[d.Resource], Hold{Segment: segment, Activity: i, Amount: d.Amount})
+					holds[d.Resource] = append(holds[d.Resource], Hold{Segment: segment, Activity: i, Amount: d.Amount, Yields: d.Yields})
 				}
 			}
 		}

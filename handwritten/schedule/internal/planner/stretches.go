@@ -14,7 +14,7 @@ import (
 // stretches returns when an activity is worked on, in the past and in the plan. The dates of work begun go into its extent.
 func (t *table) stretches(row *gen.Row, activity int, e *extent) (stretches []request.Stretch) {
 	progress, timing, segments := t.Step(activity).Progress, t.Problem.TimingOf(activity), t.solution.Segmented(activity)
-	hours := t.Problem.HoursIn(t.solution, activity)
+	hours := t.Problem.HoursIn(t.solution, activity).Hours
 	switch {
 	case progress != nil && (progress.Done || !timing.Remaining.Set):
 		e.start, e.end = progress.Start, progress.End
@@ -27,17 +27,31 @@ func (t *table) stretches(row *gen.Row, activity int, e *extent) (stretches []re
 		segments = slices.Concat([]model.Segment{{Start: e.start, End: max(e.start, hours.Prev(timing.Resume.Time))}}, segments)
 	case timing.Begun():
 		segments = []model.Segment{{Start: e.start, End: e.end}}
+	case segments == nil && t.Problem.Paced(t.Problem.Mode(t.solution, activity)):
+		segments = t.solution.Stretches(activity)
 	case segments == nil:
 		return []request.Stretch{{Start: e.start, End: e.end, Work: t.solution.Durations[activity], Resources: row.Resources}}
 	}
 	for _, segment := range segments {
-		s := request.Stretch{Start: segment.Start, End: segment.End, Work: hours.Work(segment.Start, segment.End), Resources: row.Resources}
-		if k := len(stretches) - 1; k >= 0 && maps.Equal(stretches[k].Resources, s.Resources) && hours.Work(stretches[k].End, s.Start) <= 0 {
-			stretches[k].End, stretches[k].Work = s.End, stretches[k].Work+s.Work
-		} else {
-			stretches = append(stretches, s)
-		}
+		stretches = request.Extend(stretches, request.Stretch{Start: segment.Start, End: segment.End, Work: hours.Work(segment.Start, segment.End), Resources: row.Resources}, hours)
 	}
+	return t.atPace(row, activity, stretches)
+}
+
+// atPace cuts an effort's stretches where its pace changes, and gives the row the amounts of the last.
+func (t *table) atPace(row *gen.Row, activity int, stretches []request.Stretch) []request.Stretch {
+	mode := t.Problem.Mode(t.solution, activity)
+	if !t.Problem.Paced(mode) {
+		return stretches
+	}
+	stretches = t.Project.AtPace(stretches, mode, t.solution.Crew(activity), t.Problem.HoursIn(t.solution, activity).Hours)
+	last := stretches[len(stretches)-1].Resources
+	row.Assignments = slices.Clone(row.Assignments)
+	for k := range row.Assignments {
+		member := &row.Assignments[k]
+		member.Amount = request.Round(member.Amount+last[member.Resource]-row.Resources[member.Resource], 9)
+	}
+	row.Resources = last
 	return stretches
 }
 
@@ -83,8 +97,11 @@ func (t *table) addProgress(row *gen.Row, activity int, e *extent) {
 		remaining, done, percent = model.At(progress.Remaining), progress.Done, &progress.Percent
 		if !timing.Waits {
 			e.settled = e.end
-		} else if progress.Restaffed {
-			remaining.Time = t.Problem.Mode(t.solution, activity).Duration
+		} else if hours := t.Problem.HoursIn(t.solution, activity).Hours; progress.Restaffed || t.solution.Crew(activity) != nil {
+			remaining.Time = 0
+			for _, s := range t.solution.Stretches(activity) {
+				remaining.Time += hours.Work(s.Start, s.End)
+			}
 		}
 	case !timing.Begun() && codec.Or(percent, 0) == 0:
 		return

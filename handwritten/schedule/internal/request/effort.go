@@ -41,6 +41,9 @@ func withoutPartTimers(need model.Need, others []model.Need) model.Need {
 	return need
 }
 
+// pacedParts divides a time unit where an effort changes pace, since it may then end at any fraction. Every number up to 16 divides it.
+const pacedParts = 720720
+
 // readEffort gives an activity a mode for each make-up of its crew. Those who share the effort are
 // the people of its skills, or else of its any_of, or else its renewable resources.
 func (c *reader) readEffort(w *Work, a *gen.Activity, roles []role) {
@@ -73,7 +76,7 @@ func (c *reader) readEffort(w *Work, a *gen.Activity, roles []role) {
 		c.faultIn(w, "max_people", "its crew can be made up in more ways than the limit of %d; lower max_people", gen.LimitModes)
 		return
 	}
-	if crews = c.addPartTimeCrews(crews, sharing, most-least); len(crews) == 0 {
+	if len(crews) == 0 {
 		crews = make([][]model.Staffing, 1) // the roles as they stand, which nobody can fill, so that the solver says why
 	}
 	for _, crew := range crews {
@@ -83,6 +86,9 @@ func (c *reader) readEffort(w *Work, a *gen.Activity, roles []role) {
 		}
 		needs, label := fill(roles, crew)
 		mode := model.Mode{Duration: c.effortLength(a, c.Amount(cmp.Or(pace, c.OneUnit()))), Demands: demands, Needs: needs}
+		if c.Base.Paced(&mode) && !c.Clock.Dated() {
+			c.Clock.Ticks(1.0/pacedParts, false)
+		}
 		if err := c.finishMode(a, &mode); err != nil {
 			c.faultIn(w, "calendar", "%v", err)
 			return
@@ -111,26 +117,6 @@ func (c *reader) asRoles(demands []model.Demand) (roles []role, budgets []model.
 		roles = append(roles, role{Need: need})
 	}
 	return roles, budgets
-}
-
-// addPartTimeCrews adds, within the limit on modes, the crews of people who work part time for only some of the plan.
-func (c *reader) addPartTimeCrews(crews [][]model.Staffing, roles []role, spare int) [][]model.Staffing {
-	if c.partTimes == nil {
-		c.partTimes = new(model.PartTimes(c.Base.Resources, c.OneUnit()))
-	}
-	sameNeed := func(a, b model.Need) bool {
-		return a.Amount == b.Amount && a.Count == b.Count && slices.Equal(a.Resources, b.Resources)
-	}
-	sameStaffing := func(a, b model.Staffing) bool { return slices.EqualFunc(a.Needs, b.Needs, sameNeed) }
-	for _, resources := range *c.partTimes {
-		for _, crew := range crewsOf(resources, roles, spare) {
-			listed := func(other []model.Staffing) bool { return slices.EqualFunc(crew, other, sameStaffing) }
-			if len(crews) < gen.LimitModes && !slices.ContainsFunc(crews, listed) {
-				crews = append(crews, crew)
-			}
-		}
-	}
-	return crews
 }
 
 // crewsOf lists the ways to staff each of some roles, with up to spare people more than they ask for.

@@ -64,17 +64,21 @@ func (p *Project) wayOf(w *Work, row *gen.Row) (mode int, crew []model.Assignmen
 		if int64(label.Mode) != codec.Or(row.Mode, 0) {
 			continue
 		}
-		if mode = m; seat(crew, w.Modes[m].Needs) {
-			return m, crew, true
+		mode = m
+		if seated := slices.Clone(crew); p.seat(seated, w.Modes[m].Needs) {
+			return m, seated, true
 		}
 	}
 	return mode, crew, w.Labels == nil && crew == nil
 }
 
 // seat gives the members of a crew, in order, the needs that they fill, and reports whether they fill just those.
-func seat(crew []model.Assignment, needs []model.Need) bool {
+func (p *Project) seat(crew []model.Assignment, needs []model.Need) bool {
 	for k, need := range needs {
 		for open := int64(need.Count) * need.Amount; open > 0; crew = crew[1:] {
+			if len(crew) > 0 && p.Base.Yields(&need, crew[0].Resource) {
+				crew[0].Amount = max(crew[0].Amount, need.Amount)
+			}
 			if len(crew) == 0 || crew[0].Amount > open || crew[0].Amount%need.Amount != 0 || !slices.Contains(need.Resources, crew[0].Resource) {
 				return false
 			}
@@ -109,7 +113,7 @@ func (n *Network) Unmoved() *model.Solution {
 		progress := step.Progress
 		ruled = ruled || step.Work.Timing != nil
 		switch {
-		case progress != nil && progress.Restaffed:
+		case progress != nil && (progress.Restaffed || len(a.Modes[0].Needs) > 0):
 			return nil
 		case progress != nil:
 			s.Starts[i], s.Ends[i], s.Durations[i] = progress.Start, progress.End, a.Modes[0].Duration
@@ -128,6 +132,9 @@ func (n *Network) Unmoved() *model.Solution {
 			s.Starts[i], s.Ends[i] = project.Clock.Times(row)
 			if s.Durations[i] = project.Clock.Ticks(row.Duration, step.Work.Elapsed()); a.Interruptible && len(row.Segments) > 0 {
 				s.Segments[i] = restOf(project.Clock.Stretches(row, step.Work.Elapsed()), s.Starts[i])
+			}
+			if mode := &a.Modes[s.Modes[i]]; n.Problem.Paced(mode) {
+				s.Durations[i] = mode.Duration // the check tells whether its times still do that
 			}
 			changed = changed || s.Starts[i] < project.Now.Time
 			if s.Durations[i] != a.Modes[s.Modes[i]].Duration && !n.Problem.TimingOf(i).Pinned() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
@@ -43,6 +44,10 @@ type tracker struct {
 	// Now is the replan's or, for work that it does not report on, any later time up to which that is known.
 	Now   model.Limit
 	hours calendar.Hours
+	// paced is nil unless it is an effort whose crew may change pace. Then rest is what remains of that mode.
+	paced *model.Mode
+	crew  []model.Assignment
+	rest  model.Time
 	// lacking is set if the rest could never be planned anew with its resources.
 	lacking bool
 	// total is the row's duration, and the planned points its times.
@@ -133,7 +138,13 @@ func (t *tracker) follow(until model.Time) (worked model.Time) {
 // carryOn works out what remains of started work.
 func (t *tracker) carryOn() error {
 	elapsed, now := t.work.Elapsed(), t.Now.Time
-	worked := t.follow(now)
+	worked, total := t.follow(now), t.total
+	if t.paced, t.crew = t.pacedWay(); t.paced != nil {
+		t.Past = t.AtPace(t.Past, t.paced, t.crew, t.hours)
+	}
+	if t.work.Source.Effort != nil {
+		worked, total = t.workIn(t.Past), t.workIn(t.Clock.Stretches(t.Row, elapsed))
+	}
 	remaining, err := t.span(t.report.Remaining, elapsed)
 	switch percent := t.report.PercentComplete; {
 	case err != nil:
@@ -144,13 +155,23 @@ func (t *tracker) carryOn() error {
 		t.Remaining = remaining.Time
 	case percent != nil:
 		t.Remaining = t.share(t.fullLength(), (100-*percent)/100)
-	case worked > t.total:
+	case worked > total:
 		t.warn("progress", "activity %q should have ended by now and is taken to end now; report it done, or give what remains", t.Row.ID)
 	default:
-		t.Remaining = t.total - worked
+		t.Remaining = total - worked
 	}
-	if t.End = t.Past[len(t.Past)-1].End; t.Remaining > 0 {
-		t.End = t.hours.Add(max(now, t.Start, t.next.Time), t.Remaining)
+	from := max(now, t.Start, t.next.Time)
+	if t.End, t.rest = t.Past[len(t.Past)-1].End, t.Remaining; t.Remaining > 0 {
+		t.End = t.hours.Add(from, t.Remaining)
+	}
+	done := float64(worked) / float64(max(worked+t.Remaining, 1))
+	if t.paced != nil && t.Remaining > 0 {
+		hours := t.Base.Hours(t.paced, t.crew)
+		if t.rest = hours.Work(from, t.End); !remaining.Set {
+			t.rest = model.Time(math.Round(float64(t.Remaining) * float64(t.paced.Duration) / float64(t.fullLength())))
+		}
+		t.End = hours.Add(from, t.rest)
+		t.Remaining = t.hours.Work(from, t.End)
 	}
 	// Without a report, the share that was left shrinks as the work that was left does.
 	left, before := t.Clock.Length(t.Remaining, elapsed), codec.Or(t.Row.Remaining, 0)
@@ -164,7 +185,7 @@ func (t *tracker) carryOn() error {
 		}
 		t.Percent = 100 - (100-t.Percent)*left/before
 	case worked > 0:
-		t.Percent = 100 * float64(worked) / float64(worked+t.Remaining)
+		t.Percent = 100 * done
 	}
 	t.Percent = min(Round(t.Percent, 1), 99)
 	return nil
@@ -183,13 +204,7 @@ func (t *tracker) share(length model.Time, part float64) model.Time {
 func (t *tracker) fullLength() model.Time {
 	w := t.work
 	if w.Source.Effort != nil {
-		var people float64
-		for _, member := range t.Row.Assignments {
-			if member.Skill != nil || t.Row.Assignments[0].Skill == nil {
-				people += member.Amount
-			}
-		}
-		return t.effortLength(w.Source, cmp.Or(people, 1))
+		return t.effortLength(w.Source, cmp.Or(t.people(t.Row.Resources), 1))
 	}
 	if m := int(codec.Or(t.Row.Mode, 0)); m < len(w.Modes) && w.Modes[m].Duration > 0 {
 		return w.Modes[m].Duration
@@ -205,7 +220,7 @@ func (t *tracker) state() (err error) {
 	if mode.Demands, err = t.demands(nil, t.Row.Resources); err != nil {
 		return err
 	}
-	rest := t.Remaining
+	rest := t.rest
 	if t.Done && t.End > now && t.hours.Add(max(now, t.Start), t.hours.Work(max(now, t.Start), t.End)) == t.End {
 		rest = t.hours.Work(max(now, t.Start), t.End) // it is reported done later today, and has its resources until then
 	}
@@ -216,7 +231,9 @@ func (t *tracker) state() (err error) {
 		t.activity.Modes[0], timing.ActualEnd, t.Restaffed = mode, model.At(t.End), false
 		return nil
 	}
-	err = t.finishMode(w.Source, &mode)
+	if err = t.finishMode(w.Source, &mode); t.paced != nil {
+		mode = *t.paced
+	}
 	t.activity.Modes[0], timing.Remaining, timing.Resume = mode, model.At(rest), model.At(max(now, t.Start))
 	if err != nil || t.Done {
 		return err
@@ -225,7 +242,7 @@ func (t *tracker) state() (err error) {
 	if err != nil {
 		return fmt.Errorf("resume: %w", err)
 	}
-	gives, retained := t.meetsShortage(mode.Demands), w.Timing != nil && w.Timing.RetainedLogic
+	gives, retained := t.meetsShortage(&mode), w.Timing != nil && w.Timing.RetainedLogic
 	if waiting := t.next.Set && t.hours.Work(now, t.next.Time) > 0; t.lacking || !waiting && !gives && !retained && !w.Interruptible && !t.Restaffed && paused.Time <= now {
 		return nil
 	}
@@ -244,7 +261,14 @@ func (t *tracker) state() (err error) {
 
 // meetsShortage reports whether a resource of the work drops out for a while before the work ends, so
 // that it must pause. One that is gone for good it keeps, with a warning.
-func (t *tracker) meetsShortage(demands []model.Demand) (short bool) {
+func (t *tracker) meetsShortage(mode *model.Mode) (short bool) {
+	demands := slices.Clone(mode.Demands)
+	for _, member := range t.crew {
+		if t.Base.Yields(&mode.Needs[member.Need], member.Resource) {
+			member.Amount -= t.Base.Resources[member.Resource].Person - 1
+		}
+		demands = append(demands, model.Demand{Resource: member.Resource, Amount: member.Amount})
+	}
 	for _, d := range demands {
 		resource := &t.Base.Resources[d.Resource]
 		steps, dips := append([]model.Step{{From: -model.MaxTime, Capacity: resource.Capacity}}, resource.Steps...), false

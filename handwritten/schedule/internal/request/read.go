@@ -35,8 +35,6 @@ type reader struct {
 	demanded int
 	// ids caches the names offered for a misspelt one.
 	ids []string
-	// partTimes caches [model.PartTimes].
-	partTimes *[][]model.Resource
 	// tracked and finishes cache the progress of rows, and when what is done within a step or summary ended.
 	tracked  map[*gen.Row]tracked
 	finishes map[string]model.Limit

@@ -52,6 +52,7 @@ func (c *reader) readCapacity(resource *model.Resource, source gen.Resource) err
 			resource.Steps = append(resource.Steps, model.Step{From: steps[k].From, Capacity: amount})
 		}
 	}
+	resource.Person = model.PersonOf(resource, c.OneUnit())
 	return err
 }
 

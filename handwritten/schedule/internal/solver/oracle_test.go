@@ -79,6 +79,10 @@ func (y *tiny) ways(p *model.Problem, i int) (ways []way) {
 						add(model.Segment{Start: y.evening(day), End: y.evening(day)})
 					}
 				}
+			case p.Paced(&a.Modes[m]):
+				for day := range y.days {
+					add(model.Segment{Start: day, End: hours.Add(day, work)})
+				}
 			default:
 				y.eachSetOfDays(hours.Work, work, a.Interruptible, add)
 			}
@@ -212,6 +216,12 @@ func TestAgreesWithEnumeration(t *testing.T) {
 func (y *tiny) verify(got *Result) (err error) {
 	// Ends that calendars leave open, and modes of one piece, can make the solver claim less.
 	mayDoubt := y.has(withCalendars|withPauses) && slices.ContainsFunc(y.Links, func(l model.Link) bool { return l.Type != model.FS && l.Type != model.SS || l.MaxLag.Set })
+	for _, a := range y.Activities {
+		// So can an effort whose cost or peak depends on when it is done, or whose pace on who takes which place.
+		mayDoubt = mayDoubt || slices.ContainsFunc(a.Modes, func(m model.Mode) bool {
+			return y.Paced(&m) && (y.has(withObjective) || slices.ContainsFunc(m.Needs, func(need model.Need) bool { return !need.Shares }))
+		})
+	}
 	exact, before := *y.Problem, *y.Problem
 	exact.Target = model.Limit{}
 	before.Objective = y.Goals()[:max(slices.Index(y.Goals(), model.Makespan), 0)]

@@ -131,6 +131,8 @@ func cutUp(p *model.Problem, unit model.Time) (*model.Cut, task) {
 	}
 	j := task{moveCost: p.MoveCost(), coarse: length > finest}
 	for i := range p.Activities {
+		// An effort that is slowed may end, and so make other work pause, between any two pieces.
+		j.coarse = j.coarse || slices.ContainsFunc(p.Activities[i].Modes, func(m model.Mode) bool { return p.Paced(&m) })
 		for m := 0; m < len(p.Activities[i].Modes) && is[i] && pushed[i]; m++ {
 			// In a mode of one piece the last would be empty, and could end without the work.
 			if count(i, m) < 2 && pieces(i) > 1 {

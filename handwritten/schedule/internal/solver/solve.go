@@ -192,7 +192,7 @@ func (r *run) level(j task, source instance.Source, critical model.Time) (Result
 func (l *levelling) result(j task, source instance.Source, critical model.Time) (result Result, err error) {
 	in, p := l.in, j.problem
 	narrowed := j.narrowed || in.Narrowed
-	if result.LowerBound, result.unit = critical, in.Unit; !narrowed && l.shortest > 0 {
+	if result.LowerBound, result.unit = critical, in.Grain; !narrowed && l.shortest > 0 {
 		result.LowerBound = max(critical, p.HoursOf(nil).Work(0, in.Point(l.shortest)))
 	}
 	if l.best == nil {

@@ -96,6 +96,9 @@ func TestAnyMixPassesTheCheck(t *testing.T) {
 	}
 	for _, seed := range seeds {
 		p := wild(seed, calendars)
+		if seed%5 == 2 {
+			shareEfforts(p, rand.New(rand.NewPCG(seed, 6)), 3*max(p.Grain, calendar.Day*min(p.Grain-1, 1)))
+		}
 		got, err := Solve(t.Context(), p, &Options{Work: QuickWork / 20, Seed: seed, SkipExplanation: true})
 		if err != nil {
 			t.Errorf("seed %d: %v", seed, err)

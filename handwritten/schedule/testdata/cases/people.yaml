@@ -46,6 +46,40 @@ part time from some day on:
   - tool: schedule_activities
     in: {activities: [{id: a, duration: 4, resources: [x]}], resources: {x: {capacity: [{capacity: 1}, {from: 2, capacity: 0.5}]}}}
     fails: ["capacity 1, but 0.5 from 2"]
+an effort follows its crew through a change of capacity:
+  - in:
+      activities: [{id: a, effort: 4, skills: [go]}, {id: b, duration: 1, dependencies: [a]}]
+      resources: {x: {skills: [go], rate: 100, capacity: [{capacity: 1}, {from: 2, capacity: 0.5}]}}
+    times: {a: [0, 6], b: [6, 7]}
+    rows:
+      a:
+        duration: 6
+        cost: 400
+        resources: {x: 0.5}
+        assignments: [{resource: x, amount: 0.5}]
+        segments: [{start: 0, end: 2, resources: {x: 1}}, {start: 2, end: 6, duration: 4}]
+    analysis: {optimal: true, lower_bound: 7, conflicts: [], utilization: {x: 0.8889}}
+  - in: {now: 1, progress: [{id: a, status: started}]}
+    rows: {a: {end: 6, remaining: 5, percent_complete: 25, cost: 400}}
+  - in: {now: 3, resources: {x: {capacity: [{from: 4, capacity: 1}]}}}
+    rows: {a: {end: 5, remaining: 2, cost: 400, resources: {x: 1}, segments: [{end: 2}, {end: 4, resources: {x: 0.5}}, {end: 5}]}}
+  - in: {now: 3, progress: [{id: a, percent_complete: 50}]}
+    rows: {a: {end: 5.5, remaining: 2.5}}
+  - in: {now: 3, progress: [{id: a, remaining: 4}]}
+    times: {a: [0, 7], b: [7, 8]}
+  - in: {now: 3, update: [{id: a, skills: [rust]}], resources: {y: {skills: [rust]}}}
+    rows: {a: {end: 6.5, resources: {y: 1}}}
+a started effort slows down with its crew:
+  - in: {activities: [{id: a, effort: 8, resources: [x, y]}], resources: {x: 1, y: 1}, constraints: {start_date: "2027-03-01"}}
+    rows: {a: {end_date: "2027-03-04T17:00:00"}}
+  - in: {now: "2027-03-02", progress: [{id: a, status: started}], resources: {x: {capacity: [{from: "2027-03-03", capacity: 0.6}]}}}
+    rows: {a: {end_date: "2027-03-05T13:00:00", duration: 4.5, resources: {x: 0.6, y: 1}}}
+    analysis: {conflicts: []}
+a person at half time has room for nothing beside an effort:
+  - in:
+      activities: [{id: a, effort: 1, resources: [x], release: 2}, {id: b, duration: 2, resources: {x: 0.25}, release: 2}, {id: c, effort: 1, resources: [x], release: 2}]
+      resources: {x: {capacity: [{capacity: 1}, {from: 2, capacity: 0.5}]}}
+    analysis: {makespan: 8, optimal: true}
 a part-timer does not fill a whole place:
   - in:
       activities: [{id: a, effort: 4, skills: [go], any_of: [x, y]}, {id: b, duration: 20, resources: [y], deadline: 20}]

@@ -164,8 +164,8 @@ func newMachine(in *instance.Instance, activities []int32, capacity int64, deman
 		}
 		for k := 0; k < len(modes) && work > 0; k++ {
 			if len(m.jobs)+k == 0 {
-				m.calendar = modes[k].Calendar
-			} else if modes[k].Calendar != m.calendar {
+				m.calendar = modes[k].Calendar.Hours()
+			} else if modes[k].Calendar.Hours() != m.calendar {
 				m.calendar = nil
 			}
 		}

@@ -210,14 +210,14 @@ func (d *decoder) gather(i int32, mode *instance.Mode, at Time) (next Time, full
 
 // share returns the load of a candidate alone in some places of a mode.
 func (d *decoder) share(mode *instance.Mode, c *instance.Candidate, places int) *instance.Load {
-	field, amount := d.in.Fields[c.Resource], c.Amount*int64(places)
-	if len(mode.Uses) > 0 && mode.Uses[0].Resource <= c.Resource {
-		amount += model.Amount(mode.Uses, c.Resource)
+	both := [2]instance.Use{{Resource: c.Resource}, {Resource: int(c.Strict)}}
+	uses := both[:1+min(c.Strict, 1)]
+	for k := range uses {
+		if uses[k].Amount = c.Amount * int64(places); len(mode.Uses) > 0 && mode.Uses[0].Resource <= uses[k].Resource {
+			uses[k].Amount += model.Amount(mode.Uses, uses[k].Resource)
+		}
 	}
-	d.unit.Duration, d.unit.Calendar, d.unit.Scarcest, d.unit.Machines = mode.Duration, c.Calendar, c.Resource, nil
-	d.unit.Parts = append(d.unit.Parts[:0], instance.Part{Word: int(field.Word), Need: uint64(amount) << field.Shift})
-	if m := d.in.Resources[c.Resource].Machine; m >= 0 {
-		d.unit.Machines = []int32{m}
-	}
+	d.unit.Duration, d.unit.Calendar, d.unit.Parts, d.unit.Machines = mode.Duration, c.Calendar, d.unit.Parts[:0], nil
+	d.in.Pack(&d.unit, uses, true)
 	return &d.unit
 }

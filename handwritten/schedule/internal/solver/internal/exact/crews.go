@@ -42,6 +42,9 @@ func (c *encoder) addCrew(i, m int, mode *instance.Mode) {
 			c.prices = append(c.prices, term{t.places, candidate.Price})
 		}
 		c.crewTasks[candidate.Resource], c.activities[i].places = append(c.crewTasks[candidate.Resource], t), append(c.activities[i].places, t.places)
+		if candidate.Strict > 0 {
+			c.crewTasks[candidate.Strict] = append(c.crewTasks[candidate.Strict], t)
+		}
 	}
 	places := c.activities[i].places[first:]
 	// limit adds that the places of the candidates who suit some needs, times sign, are at most theirs.

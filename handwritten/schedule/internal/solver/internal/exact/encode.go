@@ -153,7 +153,7 @@ func (c *encoder) addCalendars(i int) {
 		if mode.Calendar != nil {
 			c.addCurve(start, start, instance.Shift{In: mode.Calendar, Out: mode.Calendar, Opening: true}, false, when)
 		}
-		switch work := (instance.Shift{In: mode.Calendar, Out: mode.Calendar, Lag: mode.Duration}); {
+		switch work := (instance.Shift{In: mode.Calendar, Out: mode.Calendar, Lag: mode.Calendar.Effort(mode.Duration)}); {
 		case end == start:
 		case mode.Calendar == nil || mode.Duration == 0:
 			c.addArc(start, end, mode.Duration, when)

@@ -89,7 +89,7 @@ func (c *encoder) peakTerms(horizon instance.Time) (terms []term) {
 	var gauge instance.Gauge
 	constant := func(t instance.Time) variable { return c.define(t, t, func(*instance.Solution) int64 { return t }) }
 	for r, resource := range c.in.Resources {
-		if resource.Source < 0 {
+		if resource.Source < 0 || resource.Scale == 0 {
 			continue
 		}
 		tasks, least := slices.Clone(c.tasks[r]), model.Peak(resource.Held)

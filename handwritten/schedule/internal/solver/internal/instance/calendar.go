@@ -1,6 +1,10 @@
 package instance
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+)
 
 // Calendar is the part of an instance's time in which something works: a monotone
 // map from times to amounts of work. A nil one always works. Every one does before
@@ -14,6 +18,33 @@ type Calendar struct {
 	idle, jump Time
 	// parts is set, and nothing else, for one from [Together].
 	parts []*Calendar
+	// pace is set, with base and nothing else, for one from [Calendar.slowed].
+	pace *model.Pace
+	base *Calendar
+}
+
+// slowed returns a calendar whose index is the effort that is done at a pace, which may be nil, in the hours of c.
+func (c *Calendar) slowed(pace *model.Pace) *Calendar {
+	if pace == nil {
+		return c
+	}
+	return &Calendar{pace: pace, base: c}
+}
+
+// Hours returns the calendar without its pace.
+func (c *Calendar) Hours() *Calendar {
+	if c == nil || c.pace == nil {
+		return c
+	}
+	return c.base
+}
+
+// Effort returns by how much some work raises the index.
+func (c *Calendar) Effort(work Time) Time {
+	if c == nil || c.pace == nil {
+		return work
+	}
+	return work * c.pace.Full
 }
 
 func newCalendar() *Calendar {
@@ -61,14 +92,14 @@ func (c *Calendar) And(other *Calendar) *Calendar {
 // maxTogether bounds the parts of a calendar, and shortRuns is how many runs are quicker to list than to walk.
 const maxTogether, shortRuns = 8, 40
 
-// Together returns the time in which several calendars all work, without listing it if
-// it is long: a large plan has thousands of crews. Only its spans can then be asked for.
-func Together(calendars []*Calendar) (all *Calendar) {
+// Together returns the time in which several calendars all work. If that is long, and need not
+// be listed, it is not: a large plan has thousands of crews. Only its spans can then be asked for.
+func Together(calendars []*Calendar, listed bool) (all *Calendar) {
 	size := 0
 	for _, c := range calendars {
 		size += c.Size()
 	}
-	if len(calendars) > 1 && len(calendars) <= maxTogether && size > shortRuns {
+	if len(calendars) > 1 && len(calendars) <= maxTogether && size > shortRuns && !listed {
 		return &Calendar{parts: calendars}
 	}
 	for _, c := range calendars {
@@ -108,7 +139,7 @@ func (c *Calendar) walk(from, work Time) (start, end Time) {
 func (c *Calendar) SpanBack(until, work Time) (start, end Time) {
 	if c == nil || c.parts == nil {
 		index := c.Index(until)
-		return c.Start(index - work), c.Finish(index)
+		return c.Start(index - c.Effort(work)), c.Finish(index)
 	}
 	var runs [maxTogether]int
 	for k, part := range c.parts {
@@ -137,7 +168,7 @@ func (c *Calendar) SpanBack(until, work Time) (start, end Time) {
 
 // Size returns the number of its runs of work.
 func (c *Calendar) Size() int {
-	if c == nil {
+	if c = c.Hours(); c == nil {
 		return 0
 	}
 	return len(c.ends)
@@ -158,6 +189,9 @@ func (c *Calendar) Index(t Time) Time {
 	if c == nil {
 		return t
 	}
+	if c.pace != nil {
+		return c.pace.Done(c.base.Index(t))
+	}
 	k := c.run(t)
 	return min(t, c.ends[k]) + c.shifts[k]
 }
@@ -166,6 +200,9 @@ func (c *Calendar) Index(t Time) Time {
 func (c *Calendar) Finish(index Time) Time {
 	if c == nil {
 		return index
+	}
+	if c.pace != nil {
+		return c.base.Finish(min(c.pace.Worked(index), Never))
 	}
 	k := 0
 	for size := len(c.starts); size > 1; size -= size / 2 {
@@ -187,6 +224,10 @@ func (c *Calendar) Span(from, work Time) (start, end Time) {
 	if c.parts != nil {
 		return c.walk(from, work)
 	}
+	if c.pace != nil {
+		start, _ = c.base.Span(from, 0)
+		return start, max(start, c.Finish(c.Index(start)+c.Effort(work)))
+	}
 	k := c.run(from)
 	if from >= c.ends[k] {
 		k++
@@ -200,7 +241,7 @@ func (c *Calendar) Span(from, work Time) (start, end Time) {
 
 // Least returns the least time from one moment to another that has so much more work done, which may be negative.
 func (c *Calendar) Least(work Time) Time {
-	switch {
+	switch c = c.Hours(); {
 	case c == nil:
 		return work
 	case work > 0:
@@ -209,9 +250,9 @@ func (c *Calendar) Least(work Time) Time {
 	return work - c.idle - c.jump
 }
 
-// Most returns the most time that some work can take.
+// Most returns the most time that some work can take at full pace.
 func (c *Calendar) Most(work Time) Time {
-	if c == nil || work == 0 {
+	if c = c.Hours(); c == nil || work == 0 {
 		return work
 	}
 	return work + c.idle

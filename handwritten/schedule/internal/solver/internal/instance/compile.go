@@ -34,7 +34,6 @@ var ErrImpossible = errors.New("there is no plan")
 type compiler struct {
 	*Instance
 	Source
-	problem *model.Problem
 	// immovable marks the activities that have their dates before the search.
 	immovable []bool
 	// held is, by resource of the problem, what those have of it, in points.
@@ -48,16 +47,21 @@ type compiler struct {
 	previousEnds []Time
 	// perMoney turns a cost into a price.
 	perMoney float64
+	// strict is, by resource of the problem, the second limit on it, if it has one. It is nil unless some effort is paced.
+	strict map[int]int
+	// reach is how far the efforts that are paced can be counted.
+	reach Time
 	staffing
 }
 
 // Compile restates a problem.
 func Compile(source Source) (*Instance, error) {
 	p := source.Network.Problem
-	c := &compiler{Instance: &Instance{Real: len(p.Activities), MoveCost: source.MoveCost, Window: Never}, Source: source, problem: p}
+	c := &compiler{Instance: &Instance{Real: len(p.Activities), MoveCost: source.MoveCost, Window: Never, problem: p}, Source: source, reach: Never}
 	c.Early = source.Early.Clone()
 	c.addActivities()
 	c.addResources()
+	c.addLimits()
 	c.pin()
 	c.addAxis()
 	c.addArcs()
@@ -73,7 +77,9 @@ func Compile(source Source) (*Instance, error) {
 	if !c.reduce() {
 		return c.Instance, ErrImpossible
 	}
-	c.finish(open)
+	if c.finish(open); c.Horizon >= c.reach {
+		return nil, model.ErrTooLong
+	}
 	if !c.addWindows() {
 		return c.Instance, ErrImpossible
 	}
@@ -220,6 +226,7 @@ func (c *compiler) addAxis() {
 		c.calendars[used[k]] = c.lay(used[k], min(origin, 0), c.Until)
 		c.Calendared = c.Calendared || c.calendars[used[k]] != nil
 	}
+	c.Calendared = c.Calendared || c.strict != nil
 	if len(used) > 1 {
 		c.Window = c.ticks(c.Until)
 	}
@@ -307,7 +314,9 @@ func (c *compiler) divide(outages []outage) {
 			unit = laid.factor(unit)
 		}
 	}
-	c.Unit = max(unit, 1)
+	if c.Grain, c.Unit = max(unit, 1), max(unit, 1); c.strict != nil {
+		c.Unit = 1
+	}
 	floor := func(t *Time) {
 		if *t < 0 {
 			*t -= c.Unit - 1
@@ -424,7 +433,7 @@ func (a *Activity) measure() {
 	a.Shortest, a.Longest = Never, 0
 	for m := range a.Modes {
 		mode := &a.Modes[m]
-		least, most := mode.Duration, mode.Calendar.Most(mode.Duration)
+		least, most := mode.Duration, mode.Calendar.Most(max(mode.Duration, mode.slowest))
 		if least > 0 {
 			least = mode.Calendar.Least(least)
 		}

@@ -59,6 +59,11 @@ type Instance struct {
 	// that nothing that is proved of it holds of the problem.
 	Narrowed bool
 
+	// Grain divides all the problem's times. It is the Unit, unless an effort that is slowed may end between those.
+	Grain model.Time
+
+	// problem is the one that was compiled.
+	problem *model.Problem
 	// settled has the start, as a point, of each activity that cannot move.
 	settled map[int]model.Time
 	// members lists, by resource of the problem, those that are merged into it, and each has the capacity of one.
@@ -109,10 +114,15 @@ type Mode struct {
 	Crew   []model.Assignment
 	// replaces lists the problem's modes that were dropped in favour of this one.
 	replaces []int
+	// slowest is the most working time that it can take, if that may be more than its Duration.
+	slowest Time
 }
 
 // StartFor returns a time from which the first start that the calendar allows is the first whose work ends no sooner than end.
 func (l *Load) StartFor(end Time) Time {
+	if c := l.Calendar; c != c.Hours() {
+		return c.Finish(c.Index(end-1) + 1 - c.Effort(l.Duration))
+	}
 	if l.Calendar == nil || l.Duration <= 1 {
 		return end - l.Duration
 	}
@@ -131,7 +141,7 @@ func (l *Load) LatestStart(start, end Time) Time {
 		latest, _ := l.Calendar.SpanBack(end, l.Duration)
 		start = min(start, latest)
 	}
-	start, _ = l.Calendar.SpanBack(start+1, 1)
+	start, _ = l.Calendar.Hours().SpanBack(start+1, 1)
 	return start
 }
 
@@ -143,7 +153,7 @@ type Resource struct {
 	// Source is its index in the problem, or -1 for a pool: the sum of some others,
 	// which tells how many of them are left before it is known who does what.
 	Source int
-	// Scale is the amount in the problem that 1 stands for.
+	// Scale is the amount in the problem that 1 stands for, or 0 for a second limit on Source: see [compiler.addLimits].
 	Scale int64
 	// Machine is its index in Machines, or -1.
 	Machine int32

@@ -108,7 +108,7 @@ func (c *compiler) addMode(i, m int) error {
 // missesFixed reports whether an activity would have had work to do between its fixed start and a later release.
 func (c *compiler) missesFixed(i, m int, crew []model.Assignment) bool {
 	a := &c.problem.Activities[i]
-	return a.Fixed.Set && c.problem.Hours(&a.Modes[m], crew).Work(a.Fixed.Time, c.Network.Release(i, m).Time) > 0
+	return a.Fixed.Set && c.problem.Hours(&a.Modes[m], crew).Hours.Work(a.Fixed.Time, c.Network.Release(i, m).Time) > 0
 }
 
 func (c *compiler) newMode(i, m int, crew []model.Assignment) (mode Mode, fits bool) {
@@ -125,6 +125,9 @@ func (c *compiler) newMode(i, m int, crew []model.Assignment) (mode Mode, fits b
 		if !limited {
 			mode.Calendar = c.Clock
 		}
+	}
+	if c.strict != nil && work > 0 && p.Paced(source) {
+		mode.Calendar, mode.slowest = c.slow(mode.Calendar, source, crew), c.slowest(source, work)
 	}
 	mode.Price = c.price(source.Cost)
 	demands := demandsOf(source, crew)
@@ -149,6 +152,9 @@ func (c *compiler) newMode(i, m int, crew []model.Assignment) (mode Mode, fits b
 		case c.Capacities[d.Resource] > 0:
 			mode.Uses = append(mode.Uses, Use{Resource: d.Resource, Amount: c.Capacities[d.Resource]})
 		}
+	}
+	if len(c.strict) > 0 && work > 0 {
+		mode.Uses = append(mode.Uses, c.strictUses(source, crew)...)
 	}
 	return mode, true
 }

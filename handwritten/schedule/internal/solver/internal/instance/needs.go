@@ -17,6 +17,7 @@ type Needs struct {
 	// Uniform means that whoever is picked, the work keeps to the mode's calendar.
 	Uniform bool
 
+	source   *model.Mode
 	places   int
 	calendar *Calendar
 	// idle bounds the time that the crew's calendars add.
@@ -29,8 +30,10 @@ type Candidate struct {
 	model.Candidate
 	Room  int
 	Price int64
-	// Calendar is when it and the mode both work.
+	// Calendar is when it and the mode both work, at its own pace.
 	Calendar *Calendar
+	// Strict is 0, or else the second limit on it, of which it takes as much in a place where it does not yield.
+	Strict int32
 	// Demand is how much the rest of the work wants it, for each unit of its capacity.
 	Demand float32
 	// source is its index in the problem.
@@ -49,7 +52,7 @@ type staffing struct {
 
 func (c *compiler) newNeeds(mode *model.Mode, work model.Time) *Needs {
 	p := c.problem
-	needs := &Needs{Needs: mode.Needs, Uniform: true}
+	needs := &Needs{Needs: mode.Needs, Uniform: true, source: mode}
 	for _, need := range mode.Needs {
 		needs.places += need.Count
 	}
@@ -69,6 +72,9 @@ func (c *compiler) newNeeds(mode *model.Mode, work model.Time) *Needs {
 			candidate.Calendar = c.and(c.calendars[mode.Calendar], c.calendars[own])
 		} else {
 			candidate.Calendar = c.Clock
+		}
+		if c.strict != nil && work > 0 && c.addPace(&candidate, mode) {
+			needs.Uniform = false
 		}
 		needs.Candidates = append(needs.Candidates, candidate)
 		first := &needs.Candidates[0]
@@ -304,14 +310,22 @@ func (in *Instance) Staff(mode *Mode, places []model.Place) *Mode {
 	var calendars []*Calendar
 	staffed := &Mode{Load: Load{Duration: mode.Duration}, Costs: mode.Costs, Price: mode.Price, Source: mode.Source, Crew: mode.Needs.crew(places)}
 	staffed.Uses = append(make([]Use, 0, len(mode.Uses)+len(places)), mode.Uses...)
+	paced := false
 	for _, place := range places {
 		candidate := &mode.Needs.Candidates[place.Resource]
 		staffed.Uses, staffed.Price = append(staffed.Uses, Use{Resource: candidate.Resource, Amount: candidate.Amount}), staffed.Price+candidate.Price
-		if candidate.Calendar != nil && !slices.Contains(calendars, candidate.Calendar) {
-			calendars = append(calendars, candidate.Calendar)
+		if need := &mode.Needs.Needs[place.Need]; in.problem.Yields(need, int(candidate.source)) {
+			paced = true
+		} else if candidate.Strict > 0 {
+			staffed.Uses = append(staffed.Uses, Use{Resource: int(candidate.Strict), Amount: candidate.Amount})
+		}
+		if hours := candidate.Calendar.Hours(); hours != nil && !slices.Contains(calendars, hours) {
+			calendars = append(calendars, hours)
 		}
 	}
-	staffed.Uses, staffed.Calendar = compact(staffed.Uses), Together(calendars)
+	if staffed.Uses, staffed.Calendar = compact(staffed.Uses), Together(calendars, paced); paced {
+		staffed.Calendar = in.slow(staffed.Calendar, mode.Needs.source, staffed.Crew)
+	}
 	in.Pack(&staffed.Load, staffed.Uses, true)
 	return staffed
 }

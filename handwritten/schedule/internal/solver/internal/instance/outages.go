@@ -29,7 +29,8 @@ func (c *compiler) pin() {
 			var mode Mode
 			if choosing {
 				mode.Source, mode.Crew = c.settle(i, at)
-				c.Narrowed = c.Narrowed || !timing.ActualEnd.Set
+				open := len(from.Modes) > 1 || slices.ContainsFunc(from.Modes[0].Needs, func(need model.Need) bool { return len(need.Resources) > 1 })
+				c.Narrowed = c.Narrowed || open && !timing.ActualEnd.Set
 				at.Start, at.End = c.Network.Pinned(i, mode.Source, mode.Crew, c.Early)
 				c.Early.Starts[i], c.Early.Ends[i] = at.Start, at.End
 			}
@@ -90,13 +91,21 @@ func (c *compiler) outages() (all []outage) {
 		if p.Unlevelled {
 			continue
 		}
-		for _, hold := range resource.Outages(c.Capacities[r]) {
-			if hold.Start == 0 {
-				hold.Start = min(c.Point(0), 0)
+		limit := func(limit int, resource *model.Resource) {
+			taken := slices.Clip(live)
+			for _, hold := range resource.Outages(c.Capacities[r]) {
+				if hold.Start == 0 {
+					hold.Start = min(c.Point(0), 0)
+				}
+				taken = append(taken, onAxis(hold))
 			}
-			live = append(live, onAxis(hold))
+			all = flatten(all, taken, limit, c.Capacities[r])
 		}
-		all = flatten(all, live, r, c.Capacities[r])
+		if strict, has := c.strict[r]; has {
+			limit(strict, resource)
+			resource = resource.RoundedUp()
+		}
+		limit(r, resource)
 	}
 	return all
 }

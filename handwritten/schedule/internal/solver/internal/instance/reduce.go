@@ -50,11 +50,19 @@ func (in *Instance) keepScarceResources() {
 		for _, hold := range in.Resources[r].Held {
 			factors[r] = model.GCD(factors[r], hold.Amount)
 		}
+		// A candidate takes the same number of both its limits.
+		if source := in.Resources[r].Source; source >= 0 && in.problem.Resources[source].Person > 0 {
+			factors[r] = 1
+		}
 	}
 	in.eachCandidate(func(c *Candidate) { factors[c.Resource] = model.GCD(factors[c.Resource], c.Amount) })
 	var index []int
 	in.Capacities, index, factors = in.keepScarce(in.Capacities, factors, func(r int) bool { return in.Resources[r].kept }, func(m *Mode) *[]Use { return &m.Uses })
-	in.eachCandidate(func(c *Candidate) { c.Resource, c.Amount = index[c.Resource], c.Amount/factors[c.Resource] })
+	in.eachCandidate(func(c *Candidate) {
+		if c.Resource, c.Amount = index[c.Resource], c.Amount/factors[c.Resource]; c.Strict > 0 {
+			c.Strict = int32(index[c.Strict])
+		}
+	})
 	for r, resource := range in.Resources {
 		if index[r] >= 0 {
 			for k := range resource.Held {

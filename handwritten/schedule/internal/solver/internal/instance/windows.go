@@ -65,7 +65,7 @@ func (in *Instance) horizon(last Time) Time {
 	for i := range in.Activities {
 		a := &in.Activities[i]
 		for m := range a.Modes {
-			work[i] = max(work[i], a.Modes[m].Duration)
+			work[i] = max(work[i], a.Modes[m].Duration, a.Modes[m].slowest)
 		}
 		if last = max(last, a.Release); i >= in.Real {
 			last, work[i] = max(last, a.Release+work[i]), 0

@@ -1,0 +1,85 @@
+package request
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+)
+
+// AtPace cuts the stretches of a mode's crew where a member's capacity changes what they give to its effort.
+func (p *Project) AtPace(stretches []Stretch, mode *model.Mode, crew []model.Assignment, hours calendar.Hours) []Stretch {
+	for _, member := range crew {
+		if !p.Base.Yields(&mode.Needs[member.Need], member.Resource) {
+			continue
+		}
+		name, resource := p.ResourceNames[member.Resource], &p.Base.Resources[member.Resource]
+		var parts []Stretch
+		for _, s := range stretches {
+			if s.Resources[name] == 0 || s.Resources[name] > p.Amount(resource.Person) || s.Work == 0 {
+				parts = append(parts, s)
+				continue
+			}
+			for _, hold := range resource.Given([]model.Hold{{Segment: model.Segment{Start: s.Start, End: s.End}, Amount: resource.Person, Yields: true}}) {
+				part := Stretch{Start: hours.Next(hold.Start), End: hours.Prev(hold.End), Work: hours.Work(hold.Start, hold.End), Resources: maps.Clone(s.Resources)}
+				if part.Resources[name] = p.Amount(hold.Amount); part.Work > 0 {
+					parts = Extend(parts, part, hours)
+				}
+			}
+		}
+		stretches = parts
+	}
+	return stretches
+}
+
+// Extend appends a stretch, as part of the last if it only goes on with that.
+func Extend(stretches []Stretch, s Stretch, hours calendar.Hours) []Stretch {
+	if k := len(stretches) - 1; k >= 0 && maps.Equal(stretches[k].Resources, s.Resources) && hours.Work(stretches[k].End, s.Start) <= 0 {
+		stretches[k].End, stretches[k].Work = s.End, stretches[k].Work+s.Work
+		return stretches
+	}
+	return append(stretches, s)
+}
+
+// pacedWay returns the mode of a started effort with its crew as the only candidates, and that crew, if their pace may change.
+func (t *tracker) pacedWay() (*model.Mode, []model.Assignment) {
+	m, crew, exact := t.wayOf(t.work, t.Row)
+	if !exact || t.Restaffed || crew == nil {
+		return nil, nil
+	}
+	mode := t.work.Modes[m]
+	mode.Needs = make([]model.Need, len(crew))
+	for k, member := range crew {
+		need := t.work.Modes[m].Needs[member.Need]
+		need.Resources, need.Count = []int{member.Resource}, int(member.Amount/need.Amount)
+		mode.Needs[k], crew[k].Need = need, k
+	}
+	if !t.Base.Paced(&mode) {
+		return nil, nil
+	}
+	return &mode, crew
+}
+
+// people returns how many full-time people share the row's effort in a stretch that has some resources, or 0 if it is another crew's.
+func (t *tracker) people(resources map[string]float64) (people float64) {
+	if !slices.Equal(slices.Sorted(maps.Keys(resources)), slices.Sorted(maps.Keys(t.Row.Resources))) {
+		return 0
+	}
+	for _, member := range t.Row.Assignments {
+		if member.Skill != nil || t.Row.Assignments[0].Skill == nil {
+			people += member.Amount + resources[member.Resource] - t.Row.Resources[member.Resource]
+		}
+	}
+	return people
+}
+
+// workIn returns the work in some stretches, as time at the pace at which the row ends.
+func (t *tracker) workIn(stretches []Stretch) model.Time {
+	var work float64
+	for _, s := range stretches {
+		work += float64(t.Clock.Length(s.Work, t.work.Elapsed()) * cmp.Or(t.people(s.Resources)/max(t.people(t.Row.Resources), 1e-9), 1))
+	}
+	return t.Clock.Ticks(work, t.work.Elapsed())
+}
