@@ -2363,22 +2363,46 @@ func DecodeMode(d *codec.Decoder, v *Mode) {
 	for m.Next() {
 		switch string(m.Key) {
 		case "duration":
-			if m.Field(0) {
+			if m.Optional(0, codec.String|codec.Number) {
 				DecodeSpan(d, &v.Duration)
 			}
+		case "effort":
+			if m.Optional(1, codec.String|codec.Number) {
+				DecodeSpan(d, &v.Effort)
+			}
+		case "max_people":
+			if m.Optional(2, codec.Number) {
+				v.MaxPeople = new(d.Int())
+				if *v.MaxPeople < 1 || *v.MaxPeople > 1000 {
+					d.Refuse("an integer from 1 to 1000")
+				}
+			}
 		case "resources":
-			if m.Optional(1, codec.Array|codec.Object) {
+			if m.Optional(3, codec.Array|codec.Object) {
 				DecodeDemand(d, &v.Resources)
 			}
+		case "skills":
+			if m.Optional(4, codec.Array|codec.Object) {
+				DecodeSkills(d, &v.Skills)
+			}
+		case "any_of":
+			if m.Optional(5, codec.Array) {
+				v.AnyOf = []Choice{}
+				items2 := d.Array(0, -1)
+				for items2.Next() {
+					item2 := codec.Grow(&items2, &v.AnyOf)
+					DecodeChoice(d, item2)
+				}
+			}
 		case "cost":
-			if m.Optional(2, codec.Number) {
+			if m.Optional(6, codec.Number) {
 				v.Cost = new(d.Float())
 				if *v.Cost < 0 || *v.Cost > 1000000000000 {
 					d.Refuse("a number from 0 to 1000000000000")
 				}
 			}
 		case "required_resources":
-			if m.Optional(3, codec.Array|codec.Object) {
+			if m.Optional(7, codec.Array|codec.Object) {
 				DecodeDemand(d, &v.RequiredResources)
 			}
 		default:

@@ -1967,11 +1967,37 @@ func EncodeMissedDeadline(e *codec.Encoder, v *MissedDeadline) {
 // EncodeMode writes one [Mode].
 func EncodeMode(e *codec.Encoder, v *Mode) {
 	e.Literal("{")
-	e.Key("duration")
-	EncodeSpan(e, &v.Duration)
+	if v.Duration != nil {
+		e.Key("duration")
+		EncodeSpan(e, &v.Duration)
+	}
+	if v.Effort != nil {
+		e.Key("effort")
+		EncodeSpan(e, &v.Effort)
+	}
+	if v.MaxPeople != nil {
+		e.Key("max_people")
+		e.Int(*v.MaxPeople)
+		if *v.MaxPeople < 1 || *v.MaxPeople > 1000 {
+			e.Doubt()
+		}
+	}
 	if v.Resources != nil {
 		e.Key("resources")
 		EncodeDemand(e, &v.Resources)
+	}
+	if v.Skills != nil {
+		e.Key("skills")
+		EncodeSkills(e, &v.Skills)
+	}
+	if v.AnyOf != nil {
+		e.Key("any_of")
+		e.Literal("[")
+		for i := range v.AnyOf {
+			e.Item()
+			EncodeChoice(e, &v.AnyOf[i])
+		}
+		e.Literal("]")
 	}
 	if v.Cost != nil {
 		e.Key("cost")

@@ -372,9 +372,7 @@ var shapeOfMissedDeadline = codec.Shape{
 }
 
 var shapeOfMode = codec.Shape{
-	Names:          []string{"duration", "resources", "cost", "required_resources"},
-	Wants:          []string{"a number or a string"},
-	Required:       1,
+	Names:          []string{"duration", "effort", "max_people", "resources", "skills", "any_of", "cost", "required_resources"},
 	RefuseNearMiss: true,
 }
 

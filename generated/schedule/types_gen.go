@@ -1833,12 +1833,21 @@ func (v *MissedDeadline) UnmarshalJSON(data []byte) error {
 
 // Mode comes from spec/schedule/schemas/mode.
 //
-// One way to do an activity. Its resources add to the activity's own.
+// One way to do an activity, with a duration or an effort. Its resources, skills, any_of and cost
+// add to the activity's own.
 type Mode struct {
 	// A number of time units, or ISO 8601 such as PT2H30M.
-	Duration Span `json:"duration"`
+	Duration Span `json:"duration,omitzero"`
+	// In place of a duration, the work for one person at full capacity.
+	Effort Span `json:"effort,omitzero"`
+	// With effort, how many may share it. By default the activity's.
+	MaxPeople *int64 `json:"max_people,omitzero"`
 	// The amount of each resource, or a list of names for one of each.
 	Resources Demand `json:"resources,omitzero"`
+	// How many people with each skill it needs, or a list for one of each. The solver picks them.
+	Skills Skills `json:"skills,omitzero"`
+	// Resources of which one is needed, or several such lists for one from each.
+	AnyOf []Choice `json:"any_of,omitzero"`
 	// A fixed cost that adds to the activity's own.
 	Cost *float64 `json:"cost,omitzero"`
 	// Another spelling of resources.

@@ -20,6 +20,18 @@ type chore struct {
 	length, due, cost float64
 	people, most      int
 	after             int
+	// other, unless nil, is a second mode, with its own length, cost, skill and people.
+	other *chore
+}
+
+// modes returns each way to do the chore.
+func (c chore) modes() []chore {
+	if c.other == nil {
+		return []chore{c}
+	}
+	other := *c.other
+	other.id, other.family, other.due, other.after = c.id, c.family, c.due, c.after
+	return []chore{c, other}
 }
 
 type worker struct {
@@ -33,12 +45,21 @@ var (
 	setups  = map[string]map[string]float64{"alu": {"steel": 1}, "steel": {"alu": 3}}
 )
 
-func (c chore) activity(all []chore) object {
-	a := object{"id": c.id, "duration": c.length, "skills": object{c.skill: c.people}, "due": c.due, "cost": c.cost}
+func (c chore) way() object {
+	way := object{"duration": c.length, "skills": object{c.skill: c.people}, "cost": c.cost}
 	if c.most > 0 {
-		a["effort"], a["max_people"] = c.length, c.most
-		delete(a, "duration")
+		way["effort"], way["max_people"] = c.length, c.most
+		delete(way, "duration")
 	}
+	return way
+}
+
+func (c chore) activity(all []chore) object {
+	a := c.way()
+	if c.other != nil {
+		a = object{"modes": []object{a, c.other.way()}}
+	}
+	a["id"], a["due"] = c.id, c.due
 	if c.family != "" {
 		a["family"], a["resources"] = c.family, []string{"mill"}
 	}
@@ -71,7 +92,11 @@ func everyPlan(chores []chore, ends, free map[string]float64, family string, sum
 	if len(ends) == len(chores) {
 		visit(sum)
 	}
+	var ways []chore
 	for _, c := range chores {
+		ways = append(ways, c.modes()...)
+	}
+	for _, c := range ways {
 		if _, placed := ends[c.id]; placed || c.after >= 0 && ends[chores[c.after].id] == 0 {
 			continue
 		}
@@ -108,16 +133,22 @@ func TestMixturesOfFeaturesGetTheBestPlan(t *testing.T) {
 		resources[w.name] = object{"skills": w.skills, "capacity": w.capacity, "rate": w.rate}
 	}
 	var proved, impossible int
-	const rounds = 40
+	const rounds, withoutModes = 60, 40
 	for seed := range uint64(rounds) {
 		random, chores, list := rand.New(rand.NewPCG(seed, 8)), make([]chore, 4), []object{}
-		for i := range chores {
-			chores[i] = chore{
+		draw := func(i int) chore {
+			c := chore{
 				id: fmt.Sprint("c", i), skill: []string{"go", "sql"}[random.IntN(2)], family: []string{"", "alu", "steel"}[random.IntN(3)], people: 1,
 				length: float64(1 + random.IntN(6)), due: float64(2 + random.IntN(10)), cost: float64(random.IntN(5)), most: random.IntN(4), after: max(-1, random.IntN(i+3)-3),
 			}
-			if chores[i].skill == "go" && chores[i].most != 1 {
-				chores[i].people += random.IntN(2)
+			if c.skill == "go" && c.most != 1 {
+				c.people += random.IntN(2)
+			}
+			return c
+		}
+		for i := range chores {
+			if chores[i] = draw(i); seed >= withoutModes && i%2 == 0 {
+				chores[i].other = new(draw(i))
 			}
 			list = append(list, chores[i].activity(chores))
 		}

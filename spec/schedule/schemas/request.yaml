@@ -58,7 +58,7 @@ x-advertise:
             type: array
             items: {anyOf: [{type: string}, {type: array, items: {type: string}}]}
             description: "Needs any one of these resources; given lists, one from each."
-          modes: {type: array, items: {type: object}, description: "[{duration, resources, cost}]; the solver picks one."}
+          modes: {type: array, items: {type: object}, description: "[{duration or effort, resources, skills, any_of, cost}]; the solver picks one."}
           release: {anyOf: [{type: number}, {type: string}], description: "Earliest start, in time units or as a date."}
           deadline: {anyOf: [{type: number}, {type: string}], description: Latest end.}
           due: {anyOf: [{type: number}, {type: string}], description: "A soft deadline: lateness times weight is minimised."}

@@ -29,13 +29,10 @@ func (c *reader) readActivities() {
 			w.Source = Inherited(w.Source, c.Works[w.Parent].Source)
 		}
 		if compound || w.Phase {
-			w.Modes = noWork().Modes
+			w.Modes, c.demanded = noWork().Modes, c.demanded+1+len(Amounts(w.Source.Resources))
 		} else {
 			c.readModes(w)
 			c.readTraits(w)
-		}
-		if c.demanded += demandsIn(w.Modes); compound {
-			c.demanded += len(Amounts(w.Source.Resources))
 		}
 		if c.demanded > gen.LimitDemands {
 			c.faultIn(w, "", tooManyDemands, gen.LimitDemands)
@@ -79,6 +76,11 @@ var linkTypes = [...]gen.LinkType{model.FS: gen.LinkTypeFs, model.SS: gen.LinkTy
 // LinkTypeName returns a link type as requests spell it.
 func LinkTypeName(t model.LinkType) gen.LinkType { return linkTypes[t] }
 
+// LinkTypeOf is the reverse of [LinkTypeName].
+func LinkTypeOf(name gen.LinkType) model.LinkType {
+	return model.LinkType(slices.Index(linkTypes[:], name))
+}
+
 func (c *reader) readLinks(w *Work) {
 	w.Links = make([]Link, 0, len(w.Source.Dependencies))
 	for k, dependency := range w.Source.Dependencies {
@@ -106,7 +108,7 @@ func (c *reader) readLinks(w *Work) {
 // ReadLags gives a link the type, lags and calendar that its source has.
 func (c *Clock) ReadLags(link *model.Link, source *gen.Link) (err error) {
 	elapsed := isSet(source.Elapsed)
-	link.Type = model.LinkType(slices.Index(linkTypes[:], source.TypeOrDefault()))
+	link.Type = LinkTypeOf(source.TypeOrDefault())
 	if link.Lag, err = c.Span(source.Lag, elapsed); err != nil {
 		return fmt.Errorf("lag: %w", err)
 	}
@@ -152,19 +154,24 @@ func (c *reader) readDates(w *Work) {
 
 var priorities = map[string]float64{"highest": 2, "high": 1, "medium": 0, "low": -1, "lowest": -2, "": 0}
 
+// PriorityOf returns a priority as a number, and reports whether it is one, or a word for one.
+func PriorityOf(priority gen.Priority) (float64, bool) {
+	word, isWord := priority.(gen.PriorityString)
+	if number, _ := priority.(gen.PriorityNumber); !isWord {
+		return float64(number), true
+	}
+	if number, known := priorities[strings.ToLower(strings.TrimSpace(string(word)))]; known {
+		return number, true
+	}
+	return quotedNumber(string(word))
+}
+
 // readTraits reads how an activity takes its turn among others.
 func (c *reader) readTraits(w *Work) {
 	a := w.Source
-	number, _ := a.Priority.(gen.PriorityNumber)
-	priority := float64(number)
-	if word, isWord := a.Priority.(gen.PriorityString); isWord {
-		var known bool
-		if priority, known = priorities[strings.ToLower(strings.TrimSpace(string(word)))]; !known {
-			priority, known = quotedNumber(string(word))
-		}
-		if !known {
-			c.faultIn(w, "priority", "its priority %.40q is neither a number nor one of highest, high, medium, low and lowest", word)
-		}
+	priority, known := PriorityOf(a.Priority)
+	if !known {
+		c.faultIn(w, "priority", "its priority %.40q is neither a number nor one of highest, high, medium, low and lowest", a.Priority)
 	}
 	family := codec.Or(a.Family, "")
 	w.Priority, w.Family, w.Interruptible = c.weights.ticks(priority), c.families[family], isSet(a.Interruptible)

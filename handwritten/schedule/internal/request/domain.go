@@ -172,8 +172,8 @@ func checkBound(used, bound []string, among string) error {
 
 // actionWork returns the work of a call of one of the domain's actions.
 func (p *Project) actionWork(id string, call *htn.Call) (Work, error) {
-	w := Work{Source: &gen.Activity{ID: id, Name: new(call.String()), Resources: p.actionAmounts(*call)}, Slot: -1, Parent: -1, Action: call}
-	if _, err := p.addMode(&w, gen.Mode{Duration: p.actions[call.Name].Duration}, nil); err != nil {
+	w := Work{Source: &gen.Activity{ID: id, Name: new(call.String()), Duration: p.actions[call.Name].Duration, Resources: p.actionAmounts(*call)}, Slot: -1, Parent: -1, Action: call}
+	if _, err := p.addMode(&w, w.Source, nil); err != nil {
 		return w, p.refuse("action %s: %v", call, err)
 	}
 	return w, nil

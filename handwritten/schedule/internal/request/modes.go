@@ -5,19 +5,54 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
 
+// InMode returns an activity as it is done in one of its modes, whose needs and cost add to its own.
+// Without such a mode it returns the activity.
+func InMode(a *gen.Activity, index *int64) *gen.Activity {
+	if index == nil || int(*index) >= len(a.Modes) {
+		return a
+	}
+	way, mode := *a, &a.Modes[*index]
+	way.Modes, way.Duration, way.Effort, way.MaxPeople = nil, mode.Duration, mode.Effort, cmp.Or(mode.MaxPeople, a.MaxPeople)
+	if mode.Cost != nil {
+		way.Cost = new(codec.Or(a.Cost, 0) + *mode.Cost)
+	}
+	if mode.Resources != nil {
+		way.Resources = gen.DemandObject(summed(Amounts(a.Resources), Amounts(mode.Resources)))
+	}
+	if mode.Skills != nil {
+		way.Skills = gen.SkillsObject(summed(skillCounts(a.Skills), skillCounts(mode.Skills)))
+	}
+	way.AnyOf = slices.Concat(asLists(a.AnyOf), asLists(mode.AnyOf))
+	return &way
+}
+
+// summed adds up two sets of amounts. It changes neither, but may return one.
+func summed[N int64 | float64](own, more map[string]N) map[string]N {
+	if len(own) == 0 {
+		return more
+	}
+	both := maps.Clone(own)
+	for name, amount := range more {
+		both[name] = N(shortened(float64(own[name] + amount)))
+	}
+	return both
+}
+
 // readModes reads the ways in which an activity can be done: how long it takes, and who and what it needs.
 func (c *reader) readModes(w *Work) {
 	a := w.Source
 	switch likely := a.Estimate != nil && a.Estimate.MostLikely != nil; {
-	case a.Effort != nil && (a.Duration != nil || len(a.Modes) > 0 || a.Estimate != nil):
-		c.faultIn(w, "effort", "effort takes the place of duration, modes and estimate; give only it, or only those")
+	case a.Effort != nil && len(a.Modes) > 0:
+		c.faultIn(w, "effort", "effort takes the place of duration, so with modes each of those gives its own")
+		return
+	case a.Effort != nil && (a.Duration != nil || a.Estimate != nil):
+		c.faultIn(w, "effort", "effort takes the place of duration and estimate; give only it, or only those")
 		return
 	case len(a.Modes) > 0 && a.Estimate != nil:
 		c.faultIn(w, "estimate", "an estimate goes with a duration, not with modes")
@@ -29,51 +64,71 @@ func (c *reader) readModes(w *Work) {
 	case len(a.Modes) > gen.LimitModes:
 		c.faultIn(w, "modes", "its %d modes are over the limit of %d", len(a.Modes), gen.LimitModes)
 		return
-	case a.MaxPeople != nil && a.Effort == nil:
+	case a.MaxPeople != nil && a.Effort == nil && !slices.ContainsFunc(a.Modes, func(m gen.Mode) bool { return m.Effort != nil }):
 		c.warn("durations", "activity %q: max_people has no effect without effort", a.ID)
 	}
-	roles := c.readRoles(w)
-	if a.Effort != nil {
+	roles := c.readRoles(w, a)
+	if len(a.Modes) == 0 {
+		c.readWay(w, a, roles)
+	}
+	for m := 0; m < len(a.Modes) && len(w.Modes) <= gen.LimitModes && c.demanded <= gen.LimitDemands; m++ {
+		c.readMode(w, m, roles)
+	}
+	if len(w.Modes) > gen.LimitModes {
+		c.faultIn(w, "modes", "the crews of its modes can be made up in more ways than the limit of %d; lower max_people", gen.LimitModes)
+	}
+}
+
+// readMode reads one of an activity's modes, given the activity's own roles.
+func (c *reader) readMode(w *Work, m int, roles []role) {
+	c.mode = new(int64(m))
+	defer func() { c.mode = nil }()
+	mode, way, first := &w.Source.Modes[m], InMode(w.Source, c.mode), len(w.Labels)
+	switch {
+	case (mode.Duration == nil) == (mode.Effort == nil):
+		c.faultIn(w, "", "give it either a duration or an effort")
+		return
+	case mode.MaxPeople != nil && mode.Effort == nil:
+		c.warn("durations", "activity %q: in mode %d, max_people has no effect without effort", way.ID, m)
+	}
+	if mode.Skills != nil || mode.AnyOf != nil {
+		roles = c.readRoles(w, way)
+	}
+	c.readWay(w, way, roles)
+	for k := first; k < len(w.Labels); k++ {
+		w.Labels[k].Mode = m
+	}
+}
+
+// readWay adds the model's modes for an activity that has none of its own: one, or one for each crew that could share its effort.
+func (c *reader) readWay(w *Work, a *gen.Activity, roles []role) {
+	first := len(w.Modes)
+	defer func() { c.demanded += demandsIn(w.Modes[first:]) }()
+	if c.Priced = c.Priced || a.Cost != nil; a.Effort != nil {
 		c.readEffort(w, a, roles)
 		return
 	}
 	needs, label := fill(roles, nil)
-	if len(a.Modes) == 0 {
-		duration := a.Duration
-		if duration == nil {
-			duration = a.Estimate.MostLikely
-		}
-		if field, err := c.addMode(w, gen.Mode{Duration: duration}, needs); err != nil {
-			c.faultIn(w, field, "%v", err)
-		} else if a.Estimate != nil {
-			c.readEstimate(w)
-		}
-		if needs != nil {
-			w.Labels = []Label{label}
-		}
-	}
-	for m := 0; m < len(a.Modes) && c.demanded+m*len(Amounts(a.Resources)) <= gen.LimitDemands; m++ {
-		if _, err := c.addMode(w, a.Modes[m], needs); err != nil {
-			c.faultIn(w, "modes/"+strconv.Itoa(m), "mode %d: %v", m, err)
-		}
-		label.Mode, c.Priced = m, c.Priced || a.Modes[m].Cost != nil
+	if needs != nil || c.mode != nil {
 		w.Labels = append(w.Labels, label)
+	}
+	if field, err := c.addMode(w, a, needs); err != nil {
+		c.faultIn(w, field, "%v", err)
+	} else if a.Estimate != nil && c.mode == nil {
+		c.readEstimate(w)
 	}
 }
 
-// addMode appends a mode, or else names the field at fault.
-func (p *Project) addMode(w *Work, source gen.Mode, needs []model.Need) (field string, err error) {
-	mode := model.Mode{Needs: needs, Cost: codec.Or(source.Cost, 0)}
-	if mode.Duration, err = p.length("duration", source.Duration, w.Elapsed()); err != nil {
+// addMode appends the mode of an activity that has a duration, or else names the field at fault.
+func (p *Project) addMode(w *Work, a *gen.Activity, needs []model.Need) (field string, err error) {
+	mode := model.Mode{Needs: needs}
+	if mode.Duration, err = p.length("duration", cmp.Or(a.Duration, codec.Or(a.Estimate, gen.Estimate{}).MostLikely), w.Elapsed()); err != nil {
 		return "duration", err
 	}
-	if mode.Demands, err = p.demands(nil, Amounts(w.Source.Resources)); err == nil {
-		mode.Demands, err = p.demands(mode.Demands, Amounts(source.Resources))
-	}
-	if err != nil {
+	if mode.Demands, err = p.demands(nil, Amounts(a.Resources)); err != nil {
 		return "resources", err
 	}
-	err = p.finishMode(w.Source, &mode)
+	err = p.finishMode(a, &mode)
 	w.Modes = append(w.Modes, mode)
 	return "calendar", err
 }
@@ -117,56 +172,57 @@ func skillCounts(skills gen.Skills) map[string]int64 {
 }
 
 // readRoles reads an activity's skills, and then its any_of.
-func (c *reader) readRoles(w *Work) (roles []role) {
-	a := w.Source
-	if counts := skillCounts(a.Skills); len(counts) > 0 {
-		for _, skill := range slices.Sorted(maps.Keys(counts)) {
-			if counts[skill] == 0 {
-				continue
-			}
-			if c.skilled[skill] == nil && !c.Revision.keepsCrew(a.ID) {
-				c.faultIn(w, "skills", "it needs the skill %q, which no resource has in its skills%s", skill, hint(skill, c.skilled))
-			}
-			roles = append(roles, role{Need: model.Need{Resources: c.skilled[skill], Count: int(counts[skill]), Amount: c.OneUnit()}, skill: skill})
+func (c *reader) readRoles(w *Work, a *gen.Activity) (roles []role) {
+	for skill, count := range sorted(skillCounts(a.Skills)) {
+		if count == 0 {
+			continue
 		}
+		if c.skilled[skill] == nil && !c.Revision.keepsCrew(a.ID) {
+			c.faultIn(w, "skills", "it needs the skill %q, which no resource has in its skills%s", skill, hint(skill, c.skilled))
+		}
+		roles = append(roles, role{Need: model.Need{Resources: c.skilled[skill], Count: int(count), Amount: c.OneUnit()}, skill: skill})
 	}
-	lists, err := choices(a.AnyOf)
-	for _, names := range lists {
-		need := model.Need{Count: 1, Amount: c.OneUnit()}
-		for _, name := range names {
-			r, declared := c.resources[name]
-			if need.Resources = append(need.Resources, r); !declared {
-				err = cmp.Or[error](err, &undeclared{name, c.Project})
-			}
+	for _, choice := range asLists(a.AnyOf) {
+		need, err := c.readChoice(choice)
+		if err != nil {
+			c.faultIn(w, "any_of", "%v", err)
+			return nil
 		}
-		slices.Sort(need.Resources)
-		need.Resources = slices.Compact(need.Resources)
 		roles = append(roles, role{Need: need, anyOf: true})
-	}
-	if err != nil {
-		c.faultIn(w, "any_of", "%v", err)
-		return nil
 	}
 	return roles
 }
 
-// choices returns any_of as lists, from each of which one is needed.
-func choices(anyOf []gen.Choice) (lists [][]string, err error) {
-	var names []string
+// asLists returns any_of as lists, from each of which one is needed. One that mixes names and lists stays as it is.
+func asLists(anyOf []gen.Choice) []gen.Choice {
+	var names gen.ChoiceArray
 	for _, choice := range anyOf {
 		if name, isName := choice.(gen.ChoiceString); isName {
 			names = append(names, string(name))
-		} else {
-			lists = append(lists, choice.(gen.ChoiceArray))
 		}
 	}
-	switch {
-	case names == nil:
-		return lists, nil
-	case lists != nil:
-		return nil, errors.New(`any_of mixes names and lists: give ["a", "b"] for one of the two, or [["a"], ["b", "c"]] for one from each list`)
+	if names == nil || len(names) < len(anyOf) {
+		return anyOf
 	}
-	return [][]string{names}, nil
+	return []gen.Choice{names}
+}
+
+func (c *reader) readChoice(choice gen.Choice) (model.Need, error) {
+	need := model.Need{Count: 1, Amount: c.OneUnit()}
+	names, isList := choice.(gen.ChoiceArray)
+	if !isList {
+		return need, errors.New(`any_of mixes names and lists: give ["a", "b"] for one of the two, or [["a"], ["b", "c"]] for one from each list`)
+	}
+	for _, name := range names {
+		r, declared := c.resources[name]
+		if !declared {
+			return need, &undeclared{name, c.Project}
+		}
+		need.Resources = append(need.Resources, r)
+	}
+	slices.Sort(need.Resources)
+	need.Resources = slices.Compact(need.Resources)
+	return need, nil
 }
 
 func (c *reader) readEstimate(w *Work) {

@@ -20,6 +20,8 @@ type Network struct {
 	// Steps has the plan's, then its barriers, the summaries, and the junctions of links. Leaves gives the step of each activity.
 	Steps  []Step
 	Leaves []int
+	// Planned counts the plan's steps.
+	Planned int
 	// Reasons matches the problem's links.
 	Reasons []Reason
 	// Narrowed is set if a link to a compound step or a summary was tied to one activity within it
@@ -34,7 +36,8 @@ type Step struct {
 	Parent int
 	// Activity is its index in the problem, or -1 if it is made of steps.
 	Activity int
-	Project  string
+	// Method is the name of the one chosen, if any.
+	Project, Method string
 	// Progress is set for an activity that has begun.
 	Progress *Progress
 
@@ -91,7 +94,7 @@ type builder struct {
 func (p *Project) Lay(plan *htn.Plan, loose bool) (*Network, error) {
 	count := len(plan.Steps)
 	b := &builder{
-		Network: &Network{Project: p, Plan: plan, Problem: p.Base, Steps: make([]Step, count+plan.Barriers, count+plan.Barriers+len(p.phases)), Leaves: make([]int, 0, count)},
+		Network: &Network{Project: p, Plan: plan, Planned: count, Problem: p.Base, Steps: make([]Step, count+plan.Barriers, count+plan.Barriers+len(p.phases)), Leaves: make([]int, 0, count)},
 		loose:   loose, bySlot: make([]int, p.Planning.Slots), used: map[string]int{},
 	}
 	b.Problem.Activities = make([]model.Activity, 0, count)
@@ -105,7 +108,9 @@ func (p *Project) Lay(plan *htn.Plan, loose bool) (*Network, error) {
 		if err != nil {
 			return nil, err
 		}
-		b.addStep(i, w, planned.Parent)
+		if b.addStep(i, w, planned.Parent); planned.Method != nil {
+			b.Steps[i].Method = planned.Method.Name
+		}
 		if b.Steps[i].open, b.Steps[i].ordered = planned.Open, planned.Ordered; planned.Children == 0 {
 			b.addActivity(i)
 		}

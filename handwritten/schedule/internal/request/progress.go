@@ -39,7 +39,9 @@ type Progress struct {
 type tracker struct {
 	*reader
 	*Progress
-	work   *Work
+	work *Work
+	// source is the work's, in the row's mode.
+	source *gen.Activity
 	report gen.Report
 	// Now is the replan's or, for work that it does not report on, any later time up to which that is known.
 	Now   model.Limit
@@ -79,9 +81,10 @@ func (c *reader) track(row *gen.Row) (_ *Progress, err error) {
 		return nil, err
 	}
 	t.work = &c.Works[t.ref]
+	t.source = InMode(t.work.Source, row.Mode)
 	t.plannedStart, t.plannedEnd = c.Clock.Times(row)
 	t.Start, t.End, t.total = t.plannedStart, t.plannedEnd, c.Clock.Ticks(row.Duration, t.work.Elapsed())
-	if t.hours, err = c.Clock.HoursOf(t.work.Source, row.Resources); err != nil && (reported || !t.Done) {
+	if t.hours, err = c.Clock.HoursOf(t.source, row.Resources); err != nil && (reported || !t.Done) {
 		return nil, err
 	}
 	if t.Now = c.Now; reported {
@@ -121,7 +124,7 @@ func (t *tracker) follow(until model.Time) (worked model.Time) {
 		if last {
 			s.End = max(until, s.Start)
 		}
-		hours, _ := t.Clock.HoursOf(t.work.Source, s.Resources) // hours that are no longer valid count as all work
+		hours, _ := t.Clock.HoursOf(t.source, s.Resources) // hours that are no longer valid count as all work
 		s.Work = hours.Work(s.Start, s.End)
 		s.End = max(s.Start, hours.Prev(s.End))
 		if t.Past, worked = append(t.Past, s), worked+s.Work; last {
@@ -142,7 +145,7 @@ func (t *tracker) carryOn() error {
 	if t.paced, t.crew = t.pacedWay(); t.paced != nil {
 		t.Past = t.AtPace(t.Past, t.paced, t.crew, t.hours)
 	}
-	if t.work.Source.Effort != nil {
+	if t.source.Effort != nil {
 		worked, total = t.workIn(t.Past), t.workIn(t.Clock.Stretches(t.Row, elapsed))
 	}
 	remaining, err := t.span(t.report.Remaining, elapsed)
@@ -202,12 +205,11 @@ func (t *tracker) share(length model.Time, part float64) model.Time {
 
 // fullLength returns how long all of the work takes those who are on it, by the request.
 func (t *tracker) fullLength() model.Time {
-	w := t.work
-	if w.Source.Effort != nil {
-		return t.effortLength(w.Source, cmp.Or(t.people(t.Row.Resources), 1))
+	if t.source.Effort != nil {
+		return t.effortLength(t.source, cmp.Or(t.people(t.Row.Resources), 1))
 	}
-	if m := int(codec.Or(t.Row.Mode, 0)); m < len(w.Modes) && w.Modes[m].Duration > 0 {
-		return w.Modes[m].Duration
+	if m, _, _ := t.wayOf(t.work, t.Row); t.work.Modes[m].Duration > 0 {
+		return t.work.Modes[m].Duration
 	}
 	return t.total
 }
@@ -231,7 +233,7 @@ func (t *tracker) state() (err error) {
 		t.activity.Modes[0], timing.ActualEnd, t.Restaffed = mode, model.At(t.End), false
 		return nil
 	}
-	if err = t.finishMode(w.Source, &mode); t.paced != nil {
+	if err = t.finishMode(t.source, &mode); t.paced != nil {
 		mode = *t.paced
 	}
 	t.activity.Modes[0], timing.Remaining, timing.Resume = mode, model.At(rest), model.At(max(now, t.Start))

@@ -121,6 +121,11 @@ func (p *Project) OneUnit() int64 { return p.amounts.per }
 // Weight returns a weight as the request gave it.
 func (p *Project) Weight(weight int64) float64 { return p.weights.units(weight) }
 
+// Empty reports whether there is nothing to plan.
+func (p *Project) Empty() bool {
+	return len(p.Planning.Items)+len(p.Planning.Begun) == 0 && p.Planning.Final == nil
+}
+
 // Owner returns the first work that has the slot.
 func (p *Project) Owner(slot int) *Work { return &p.Works[p.owners[slot]] }
 

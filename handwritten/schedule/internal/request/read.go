@@ -3,6 +3,7 @@ package request
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -33,6 +34,8 @@ type reader struct {
 	warned  map[string]int
 	// demanded counts towards the limit on demands.
 	demanded int
+	// mode is the index of the one that is being read, if any.
+	mode *int64
 	// ids caches the names offered for a misspelt one.
 	ids []string
 	// tracked and finishes cache the progress of rows, and when what is done within a step or summary ended.
@@ -234,6 +237,9 @@ func (c *reader) faultIn(w *Work, field, format string, args ...any) {
 	if !slices.Contains(c.Invalid.IDs, w.Source.ID) {
 		c.Invalid.IDs = append(c.Invalid.IDs, w.Source.ID)
 	}
+	if c.mode != nil {
+		field, format = fmt.Sprint("modes/", *c.mode), fmt.Sprintf("mode %d: %s", *c.mode, format)
+	}
 	pointer, kind := c.place(w), "activity"
 	if pointer != "" && field != "" {
 		pointer += "/" + field
@@ -271,6 +277,22 @@ func (c *reader) finishWarnings() {
 	for i, s := range []*scale{c.ticks, c.amounts, c.weights} {
 		if s.rounded != 0 {
 			c.Warnings = append(c.Warnings, fmt.Sprintf("%s such as %v were rounded to multiples of %v", [...]string{"times", "amounts", "weights"}[i], s.rounded, s.units(1)))
+		}
+	}
+}
+
+// sorted yields a map's entries in order of their keys, so that a request always reads the same.
+func sorted[K cmp.Ordered, V any](m map[K]V) iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) {
+		keys := make([]K, 0, 8)
+		for key := range m {
+			keys = append(keys, key)
+		}
+		slices.Sort(keys)
+		for _, key := range keys {
+			if !yield(key, m[key]) {
+				return
+			}
 		}
 	}
 }

@@ -80,8 +80,13 @@ func isWrittenAs(exact, x float64) bool {
 	if exact == x || math.Abs(exact-x) > 1e-14*math.Abs(x) {
 		return exact == x
 	}
-	short, _ := strconv.ParseFloat(strconv.FormatFloat(exact, 'g', 15, 64), 64) // a formatted number parses
-	return short == x
+	return shortened(exact) == x
+}
+
+// shortened rounds to 15 digits, which makes 0.1 and 0.2 add up to 0.3.
+func shortened(x float64) float64 {
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 15, 64), 64) // a formatted number parses
+	return short
 }
 
 // lcm returns the least common multiple, or 0 if either is 0 or it is above limit.

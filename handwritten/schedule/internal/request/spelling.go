@@ -52,17 +52,13 @@ func Activities(activities []gen.Activity) {
 	for i := range activities {
 		a := &activities[i]
 		a.ID, a.Extra = strings.TrimSpace(a.ID), nil
-		if a.Duration == gen.SpanString("") {
-			a.Duration = nil
-		}
-		if a.Effort == gen.SpanString("") {
-			a.Effort = nil
-		}
+		a.Duration, a.Effort = unlessBlank(a.Duration), unlessBlank(a.Effort)
 		a.Notes, a.Note, a.Due, a.DueDate = cmp.Or(a.Notes, a.Note), nil, cmp.Or(a.Due, a.DueDate), nil
 		a.Resources, a.RequiredResources = merge(a.Resources, a.RequiredResources), nil
 		trimLinks(a.Dependencies)
 		for k := range a.Modes {
 			mode := &a.Modes[k]
+			mode.Duration, mode.Effort = unlessBlank(mode.Duration), unlessBlank(mode.Effort)
 			mode.Resources, mode.RequiredResources, mode.Extra = merge(mode.Resources, mode.RequiredResources), nil, nil
 		}
 		for k := range a.Methods {
@@ -70,6 +66,13 @@ func Activities(activities []gen.Activity) {
 			Activities(a.Methods[k].Steps)
 		}
 	}
+}
+
+func unlessBlank(span gen.Span) gen.Span {
+	if span == gen.SpanString("") {
+		return nil
+	}
+	return span
 }
 
 func trimLinks(dependencies []gen.Dependency) {
