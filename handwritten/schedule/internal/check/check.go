@@ -209,8 +209,9 @@ func (c checker) link(link *model.Link) error {
 		// A lead reaches back to when work starts, and not into the pause before.
 		kept = to >= hours.Add(from, link.Lag)
 	}
-	// A maximum lag holds up the predecessor even of work whose dates stand.
-	binding := !source.Overrides() && !target.Mandatory || source.Begun() && !target.Overrides()
+	// A maximum lag holds up the predecessor even of work whose dates stand, unless it leaves a date that has happened.
+	stands := source.Overrides() || source.Actual(link.Type.FromEnd()).Set
+	binding := !stands && !target.Mandatory || source.Begun() && !target.Overrides()
 	if !link.Type.ToEnd() {
 		to = c.Starts[link.To]
 	}

@@ -206,7 +206,7 @@ func (n *Network) fit(k *task, w window) (start, end Time) {
 		}
 		return start, k.hours.Add(start, k.work)
 	case timing.Mandatory && !timing.Begun():
-		if latest := k.latestStart(); latest < w.start {
+		if latest := k.latestStart(); latest <= w.start {
 			w = window{start: latest, end: anytime}
 		}
 	}

@@ -114,7 +114,7 @@ func (p *Problem) PaceOf(mode *Mode, crew []Assignment, worked func(point Time) 
 			}
 		}
 	}
-	if changes == nil {
+	if changes == nil || mode.Duration == 0 {
 		return nil
 	}
 	factor = GCD(factor, full)

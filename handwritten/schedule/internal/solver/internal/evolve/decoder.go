@@ -288,7 +288,7 @@ func (d *decoder) reverseOrder() {
 	for lo, hi := 0, len(d.order)-1; lo < hi; lo, hi = lo+1, hi-1 {
 		d.order[lo], d.order[hi] = d.order[hi], d.order[lo]
 	}
-	d.sortOrder(d.dir.reversed(), d.ordered && len(d.pinned) == 0 && !d.in.Cut)
+	d.sortOrder(d.dir.reversed(), d.ordered)
 }
 
 // anchor keeps the next backward pass from moving an activity past its deadline, or

@@ -49,7 +49,7 @@ func (p *Population) store(m *member) {
 	m.modes, m.crews, m.whole = append(m.modes[:0], p.Modes...), append(m.crews[:0], p.Crews...), append(m.whole[:0], p.whole...)
 	m.peaks = append(m.peaks[:0], p.gauge.Peaks...)
 	copy(p.keys, p.Starts)
-	p.sortOrder(forward, p.ordered && len(p.pinned) == 0)
+	p.sortOrder(forward, p.ordered)
 	m.orders[forward] = append(m.orders[forward][:0], p.order...)
 	p.reverseOrder()
 	m.orders[backward] = append(m.orders[backward][:0], p.order...)

@@ -36,7 +36,7 @@ type Space struct {
 	templates map[int32]*template
 	// symmetric means that a backward pass gives a plan as it stands.
 	symmetric bool
-	// ordered means that no arc lets an activity start before its predecessor.
+	// ordered means that no pass starts an activity before its predecessor: no arc allows it, and none can be missed.
 	ordered bool
 	// dated means that some activity is fixed, or has a deadline of its own.
 	dated bool
@@ -65,7 +65,7 @@ type side struct {
 // [instance.Instance.Blocks] alone, to fall back on where a list cannot fit one.
 func NewSpace(in *instance.Instance, plans []*instance.Solution) *Space {
 	n := len(in.Activities)
-	s := &Space{in: in, isPinned: make([]bool, n), blockSize: make([]int32, n), ordered: true}
+	s := &Space{in: in, isPinned: make([]bool, n), blockSize: make([]int32, n)}
 	s.symmetric, s.slowdown = !in.Calendared && len(in.Machines) == 0 && !in.Cut, 1+min(n/2000, 3)
 	for _, measure := range in.Levels {
 		s.symmetric = s.symmetric && (measure == instance.Makespan || measure == instance.Price)
@@ -90,6 +90,7 @@ func NewSpace(in *instance.Instance, plans []*instance.Solution) *Space {
 			s.cut = append(s.cut, int32(i))
 		}
 	}
+	s.ordered = len(s.pinned) == 0 && !in.Cut
 	mirrored := make([]instance.Arc, len(in.Arcs))
 	for k, a := range in.Arcs {
 		mirrored[k] = in.Mirror(a)

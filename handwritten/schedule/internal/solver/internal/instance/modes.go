@@ -145,6 +145,8 @@ func (c *compiler) newMode(i, m int, crew []model.Assignment) (mode Mode, fits b
 				return mode, false
 			}
 		case work == 0:
+		case c.Lenient && timing.Mandatory && len(p.Resources[d.Resource].Setups) > 0:
+			// It will be taken back to its date, and so cannot be what spares two others a setup.
 		case d.Amount <= c.Capacities[d.Resource]:
 			mode.Uses = append(mode.Uses, d)
 		case !timing.Overrides():
