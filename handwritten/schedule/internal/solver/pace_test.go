@@ -31,7 +31,7 @@ func shareEfforts(p *model.Problem, random *rand.Rand, period model.Time) {
 			}
 			for k := range mode.Needs {
 				need := &mode.Needs[k]
-				need.Amount, need.Shares = person, random.IntN(5) > 0
+				need.Amount, need.Shares = person, random.IntN(12) > 0
 			}
 		}
 	}

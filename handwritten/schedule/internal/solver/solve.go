@@ -173,7 +173,7 @@ func (r *run) level(j task, source instance.Source, critical model.Time) (Result
 		case err != nil:
 			return Result{}, err
 		default:
-			l.solve(j.warm, !j.coarse)
+			l.solve(j.warm, !j.coarse && !in.Misjudged)
 		}
 		// A loop of links may fit only where the calendars fall differently.
 		doubtful := l.best == nil && l.exhausted && in.Cyclic && in.Window < instance.Never && source.Until < patience && !p.Deadline.Set
@@ -212,7 +212,7 @@ func (l *levelling) result(j task, source instance.Source, critical model.Time) 
 		short = last >= 0 && in.Levels[last] == instance.Makespan && p.HoursOf(nil).Work(0, result.End()) <= critical &&
 			l.best.Open(&instance.Cost{}) >= last && !slices.ContainsFunc(p.Objective, func(g model.Goal) bool { return g > model.Makespan })
 	}
-	if short && (narrowed || l.best.Open(&l.proved) >= in.Stated) {
+	if short && !in.Misjudged && (narrowed || l.best.Open(&l.proved) >= in.Stated) {
 		result.Status = Optimal
 	}
 	return result, nil

@@ -58,6 +58,8 @@ type Instance struct {
 	// Narrowed is set if the instance has lost some of the problem's solutions, so
 	// that nothing that is proved of it holds of the problem.
 	Narrowed bool
+	// Misjudged is set if it has them all, but may rank them otherwise.
+	Misjudged bool
 
 	// Grain divides all the problem's times. It is the Unit, unless an effort that is slowed may end between those.
 	Grain model.Time

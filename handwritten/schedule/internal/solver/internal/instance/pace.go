@@ -28,7 +28,7 @@ func (c *compiler) addLimits() {
 			}
 			// Prices and peaks are those of the full pace. The price of one person's effort is the same at any.
 			alone := len(mode.Demands) == 0 && len(mode.Needs) == 1 && mode.Needs[0].Count == 1
-			c.Narrowed = c.Narrowed || slices.Contains(p.Objective, model.PeakLoad) || slices.Contains(p.Objective, model.Cost) && rated && !alone
+			c.Misjudged = c.Misjudged || slices.Contains(p.Objective, model.PeakLoad) || slices.Contains(p.Objective, model.Cost) && rated && !alone
 		}
 	}
 	for _, r := range slices.Sorted(maps.Keys(c.strict)) {
