@@ -104,8 +104,8 @@ type Activity struct {
 	Requires map[string]Condition `json:"requires,omitzero"`
 	// What holds once it ends: {fluent: value} or {fluent: {add}}.
 	Effects map[string]Effect `json:"effects,omitzero"`
-	// In place of a duration, ways to break it into steps, tried in order until the whole plan is
-	// feasible.
+	// In place of a duration, ways to break it into steps, in order of preference. Deadlines, due dates
+	// and an objective that is named come before that order.
 	Methods []Method `json:"methods,omitzero"`
 	// In place of a duration, the name of an action or task of the domain.
 	Task *string `json:"task,omitzero"`
@@ -821,7 +821,8 @@ func (v *Conflict) UnmarshalJSON(data []byte) error {
 type Constraints struct {
 	// The latest end of the whole plan. A date means the end of that day.
 	Deadline Moment `json:"deadline,omitzero"`
-	// What to minimise, most important first. By default lateness, then makespan.
+	// What to minimise, most important first. By default lateness, then makespan. The goals that it
+	// names choose among methods too.
 	Objective []Objective `json:"objective,omitzero"`
 	// If false, capacities are not enforced, and overloads are only reported.
 	LevelResources *bool `json:"level_resources,omitzero"`

@@ -47,7 +47,7 @@ properties:
     additionalProperties: {$ref: effect.yaml}
   methods:
     type: array
-    description: In place of a duration, ways to break it into steps, tried in order until the whole plan is feasible.
+    description: In place of a duration, ways to break it into steps, in order of preference. Deadlines, due dates and an objective that is named come before that order.
     items: {$ref: method.yaml}
   task: {type: string, description: "In place of a duration, the name of an action or task of the domain."}
   args:

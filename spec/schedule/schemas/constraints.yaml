@@ -4,7 +4,7 @@ properties:
   deadline: {$ref: moment.yaml, description: The latest end of the whole plan. A date means the end of that day.}
   objective:
     type: array
-    description: What to minimise, most important first. By default lateness, then makespan.
+    description: What to minimise, most important first. By default lateness, then makespan. The goals that it names choose among methods too.
     uniqueItems: true
     items: {type: string, x-go-name: Objective, enum: [lateness, makespan, cost, setup_time, peak_load]}
   level_resources: {type: boolean, default: true, description: "If false, capacities are not enforced, and overloads are only reported."}

@@ -78,7 +78,7 @@ x-advertise:
             type: array
             items: {type: object}
             description: >-
-              In place of a duration: [{name, requires, steps: [activities]}], tried in order until the plan is feasible.
+              In place of a duration: [{name, requires, steps: [activities]}], in order of preference; due dates and an objective come first.
               Steps run in turn, unless one depends on another or the method has ordered: false.
           task: {type: string, description: "In place of a duration: an action or task of the domain."}
           args: {type: array, items: {type: string}}

@@ -84,11 +84,10 @@ func cutVariable(text string) (before, variable, after string) {
 	if start < 0 {
 		return text, "", ""
 	}
-	end := start + 1
-	for end < len(text) && isNameByte(text[end]) {
-		end++
-	}
-	return text[:start], text[start:end], text[end:]
+	after = strings.TrimLeftFunc(text[start+1:], func(c rune) bool {
+		return c == '_' || c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z'
+	})
+	return text[:start], text[start : len(text)-len(after)], after
 }
 
 // Variables lists the variables in a text.
@@ -118,10 +117,6 @@ func (b Bindings) Text(text string) string {
 		text = after
 	}
 	return bound.String()
-}
-
-func isNameByte(c byte) bool {
-	return c == '_' || c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z'
 }
 
 func (b Bindings) value(v fluent.Value) fluent.Value {

@@ -16,10 +16,7 @@ type callKey struct {
 
 // expand has the domain break an item's call down, and goes on with the plan.
 func (s *search) expand(n *node) bool {
-	s.take(n)
-	s.choose(n, len(n.options))
-	n.guard, n.ordered, n.supplied = n.item.Requires, true, nil
-	if s.ledger.blind {
+	if s.blind {
 		// Which way a call goes may matter to the judge, and other items might
 		// have had to run in the midst of it.
 		s.forks++
@@ -48,33 +45,30 @@ func (s *search) refine(parent *node, call Call, outer *chain, then func() bool)
 		return true
 	}
 	if slices.ContainsFunc(call.Args, s.tooLong) {
-		s.doubtful = true
-		s.noteRunaway(&chain{call: name, outer: outer})
-		return false
+		return s.runAway(&chain{call: name, outer: outer})
 	}
 	defer s.undo(s.mark())
 	n := &node{parent: parent, ordered: true}
-	parent.supplied = append(parent.supplied, n)
-	defer func() { parent.supplied = parent.supplied[:len(parent.supplied)-1] }()
-
+	s.push(&parent.steps, n)
 	if call.Name == "" && s.unmet(call.Achieve) == nil {
 		return s.primitive(n, call.Achieve, nil, 0) && then()
 	}
-	s.trail.add(&s.supplied, 1)
-	if action := s.problem.Domain.ActionNamed[call.Name]; action != nil {
-		return s.act(n, action, call) && then()
+	set(s, &s.supplied, s.supplied+1)
+	if action := s.Domain.ActionNamed[call.Name]; action != nil {
+		b := Bind(action.Parameters, call.Args)
+		n.action = &call
+		return !s.Domain.Barred[name] && s.primitive(n, b.Conditions(action.Requires), b.Effects(action.Effects), action.Duration) && then()
 	}
 
-	here, key := &chain{call: name, outer: outer}, callKey{name, s.state.Hash()}
+	here, key := &chain{call: name, outer: outer}, callKey{name, s.position.values}
 	if outer != nil {
 		here.depth = outer.depth + 1
 	}
-	tooBig := here.depth >= s.problem.Limits.Depth || int(s.supplied) > s.problem.Limits.Expansion
-	if tooBig || s.calls[key] {
+	switch {
+	case here.depth >= s.Limits.Depth || s.supplied > s.Limits.Expansion, s.calls[key] && call.Name != "":
+		return s.runAway(here)
+	case s.calls[key]:
 		s.doubtful = true
-		if tooBig || call.Name != "" {
-			s.noteRunaway(here)
-		}
 		return false
 	}
 	s.calls[key] = true
@@ -87,19 +81,10 @@ func (s *search) refine(parent *node, call Call, outer *chain, then func() bool)
 	if call.Name == "" {
 		return s.achieve(n, call, here, leave)
 	}
-	return s.decompose(n, s.problem.Domain.TaskNamed[call.Name], call, here, leave)
+	return s.decompose(n, s.Domain.TaskNamed[call.Name], call, here, leave)
 }
 
-// act plans an action if it can be done now.
-func (s *search) act(n *node, action *Action, call Call) bool {
-	if s.problem.Domain.Barred[call.String()] {
-		return false
-	}
-	n.action = &call
-	b := Bind(action.Parameters, call.Args)
-	return s.primitive(n, b.Conditions(action.Requires), b.Effects(action.Effects), action.Duration)
-}
-
+// primitive plans a step if it can be done now.
 func (s *search) primitive(n *node, requires []fluent.Condition, effects []fluent.Effect, duration int64) bool {
 	s.steps += weight(requires, effects)
 	conditions, _ := inherit(n, requires)
@@ -108,7 +93,7 @@ func (s *search) primitive(n *node, requires []fluent.Condition, effects []fluen
 		if n.action != nil {
 			via = "action " + n.action.String()
 		}
-		s.noteObstacles(s.obstacle(n, via, *c))
+		s.note(s.obstacle(n, via, *c))
 		return false
 	}
 	s.perform(n, requires, effects, duration)
@@ -132,8 +117,9 @@ func (s *search) decompose(n *node, task *Task, call Call, here *chain, then fun
 			return true
 		}
 		if !matched {
-			s.noteObstacles(s.obstacle(n, "method "+recipe.Name+" of "+call.String(), unmet))
+			s.note(s.obstacle(n, "method "+recipe.Name+" of "+call.String(), unmet))
 		}
+		set(s, &s.passedOver, s.passedOver+1)
 	}
 	return s.spent()
 }
@@ -143,7 +129,7 @@ func (s *search) follow(n *node, steps []Call, here *chain, then func() bool) bo
 	switch {
 	case len(steps) > 0:
 		return s.refine(n, steps[0], here, func() bool { return s.follow(n, steps[1:], here, then) })
-	case len(n.supplied) > 0:
+	case len(n.steps) > 0:
 		return then()
 	default:
 		defer s.undo(s.mark())
@@ -157,10 +143,10 @@ func (s *search) follow(n *node, steps []Call, here *chain, then func() bool) bo
 func (s *search) achieve(n *node, call Call, here *chain, then func() bool) bool {
 	n.ordered = false
 	for _, goal := range call.Achieve {
-		if goal.Test != fluent.Is || goal.Admits(s.state.Get(goal.Fluent)) {
+		if goal.Test != fluent.Is || goal.Admits(s.value(goal.Fluent)) {
 			continue
 		}
-		for _, task := range s.problem.Domain.Tasks {
+		for _, task := range s.Domain.Tasks {
 			if way, ok := achiever(task, goal); ok && s.follow(n, []Call{way, call}, here, then) {
 				return true
 			}
@@ -168,7 +154,7 @@ func (s *search) achieve(n *node, call Call, here *chain, then func() bool) bool
 	}
 	actions, found := s.seek(call.Achieve)
 	if !found {
-		s.noteObstacles(s.obstacle(n, "", *s.unmet(call.Achieve)))
+		s.note(s.obstacle(n, "", *s.unmet(call.Achieve)))
 		return s.spent()
 	}
 	// Other sequences of actions would reach the goals too.
@@ -185,16 +171,15 @@ func achiever(task *Task, goal fluent.Condition) (Call, bool) {
 	return b.call(Call{Name: task.Name, Args: task.Parameters}), ok
 }
 
-func (s *search) tooLong(argument string) bool { return len(argument) > s.problem.Limits.Argument }
+func (s *search) tooLong(argument string) bool { return len(argument) > s.Limits.Argument }
 
-const runawayShown = 6
-
-func (s *search) noteRunaway(here *chain) {
-	if s.outcome.Runaway != nil {
-		return
+// runAway gives up a chain of calls that does not end, and keeps the tail of the first.
+func (s *search) runAway(here *chain) bool {
+	const shown = 6
+	if s.doubtful = true; s.outcome.Runaway == nil {
+		for c := here; c != nil && len(s.outcome.Runaway) < shown; c = c.outer {
+			s.outcome.Runaway = slices.Insert(s.outcome.Runaway, 0, fmt.Sprintf("%.120s", c.call))
+		}
 	}
-	for c := here; c != nil && len(s.outcome.Runaway) < runawayShown; c = c.outer {
-		s.outcome.Runaway = append(s.outcome.Runaway, fmt.Sprintf("%.120s", c.call))
-	}
-	slices.Reverse(s.outcome.Runaway)
+	return false
 }

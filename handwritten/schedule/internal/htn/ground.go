@@ -7,82 +7,72 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 )
 
-// world is a domain's actions with every choice of arguments, over numbered
-// fluents and facts. A fact is a fluent with one value.
+// numbering numbers things from 0, as it first meets them.
+type numbering[T comparable] struct {
+	numbers map[T]int32
+	all     []T
+}
+
+func (n *numbering[T]) of(thing T) int32 {
+	number, known := n.numbers[thing]
+	if !known {
+		number = int32(len(n.all))
+		n.numbers[thing], n.all = number, append(n.all, thing)
+	}
+	return number
+}
+
+// world is a domain's actions with every choice of arguments, over numbered fluents and facts.
 type world struct {
-	fluents   map[string]int32
-	facts     map[fact]int32
-	factList  []fact
+	fluents   numbering[string]
+	facts     numbering[fact]
 	operators []operator
 }
 
+// fact is a fluent with one value.
 type fact struct {
 	fluent int32
 	value  fluent.Value
 }
 
-type test struct {
-	fluent int32
-	// fact is the one fact that passes, or -1 if several do.
-	fact      int32
-	condition fluent.Condition
-}
-
-type write struct {
-	fluent int32
-	// fact is what results, or -1 if that depends on the value before.
-	fact   int32
-	effect fluent.Effect
+// numbered is a condition or an effect, with the numbers of its fluent and of the one
+// fact that passes or results. That is -1 if several pass, or if it depends on the value before.
+type numbered[T any] struct {
+	fluent, fact int32
+	source       T
 }
 
 type operator struct {
-	call   Call
-	tests  []test
-	writes []write
+	call    Call
+	tests   []numbered[fluent.Condition]
+	effects []numbered[fluent.Effect]
 }
 
-func (w *world) fluent(name string) int32 {
-	f, known := w.fluents[name]
-	if !known {
-		f = int32(len(w.fluents))
-		w.fluents[name] = f
+func number[T any](w *world, source T, name string, value fluent.Value, exact bool) numbered[T] {
+	n := numbered[T]{w.fluents.of(name), -1, source}
+	if exact {
+		n.fact = w.facts.of(fact{n.fluent, value.Key()})
 	}
-	return f
+	return n
 }
 
-func (w *world) fact(f int32, v fluent.Value) int32 {
-	id, known := w.facts[fact{f, v.Key()}]
-	if !known {
-		id = int32(len(w.factList))
-		w.facts[fact{f, v.Key()}], w.factList = id, append(w.factList, fact{f, v.Key()})
-	}
-	return id
-}
-
-func (w *world) tests(conditions []fluent.Condition) []test {
-	tests := make([]test, len(conditions))
-	for i, c := range conditions {
-		if tests[i] = (test{w.fluent(c.Fluent), -1, c}); c.Test == fluent.Is {
-			tests[i].fact = w.fact(tests[i].fluent, c.Value)
-		}
+func (w *world) tests(conditions []fluent.Condition) (tests []numbered[fluent.Condition]) {
+	for _, c := range conditions {
+		tests = append(tests, number(w, c, c.Fluent, c.Value, c.Test == fluent.Is))
 	}
 	return tests
 }
 
 // add makes an operator of a call, and returns the steps that it took.
-func (w *world) add(action *Action, args []string) int {
-	b := Bind(action.Parameters, args)
+func (w *world) add(action *Action, call Call) int {
+	b := Bind(action.Parameters, call.Args)
 	requires, effects := b.Conditions(action.Requires), b.Effects(action.Effects)
-	op, steps := operator{call: Call{Name: action.Name, Args: slices.Clone(args)}, tests: w.tests(requires)}, 16+4*weight(requires, effects)
-	for _, e := range effects {
-		next := write{w.fluent(e.Fluent), -1, e}
-		if slices.ContainsFunc(op.writes, func(other write) bool { return other.fluent == next.fluent }) {
+	op, steps := operator{call: call, tests: w.tests(requires)}, 16+4*weight(requires, effects)
+	for i, e := range effects {
+		if slices.ContainsFunc(effects[:i], func(other fluent.Effect) bool { return other.Fluent == e.Fluent }) {
 			return steps // the arguments coincide, and the effects contradict each other
 		}
-		if !e.Add {
-			next.fact = w.fact(next.fluent, e.Value)
-		}
-		op.writes = append(op.writes, next)
+		op.effects = append(op.effects, number(w, e, e.Fluent, e.Value, !e.Add))
 	}
 	w.operators = append(w.operators, op)
 	return steps
@@ -91,41 +81,33 @@ func (w *world) add(action *Action, args []string) int {
 // ground gives each action every choice of arguments, among the objects that
 // the state and the goals name, that the unchanging fluents allow.
 func (s *search) ground(goals []fluent.Condition) *world {
-	w := &world{fluents: map[string]int32{}, facts: map[fact]int32{}}
-	changing := map[string]bool{}
-	for _, action := range s.problem.Domain.Actions {
+	w := &world{fluents: numbering[string]{numbers: map[string]int32{}}, facts: numbering[fact]{numbers: map[fact]int32{}}}
+	changing, objects := map[string]bool{}, s.objects(goals)
+	for _, action := range s.Domain.Actions {
 		for _, e := range action.Effects {
-			predicate, _ := fluent.Split(e.Fluent)
-			changing[predicate] = true
+			changing[fluent.Predicate(e.Fluent)] = true
 		}
 	}
-	objects := slices.DeleteFunc(objectsOf(s.state.Values(), goals), s.tooLong)
-	for _, action := range s.problem.Domain.Actions {
-		fixed := slices.DeleteFunc(slices.Clone(action.Requires), func(c fluent.Condition) bool {
-			predicate, _ := fluent.Split(c.Fluent)
-			return changing[predicate]
-		})
+	for _, action := range s.Domain.Actions {
+		fixed := slices.DeleteFunc(slices.Clone(action.Requires), func(c fluent.Condition) bool { return changing[fluent.Predicate(c.Fluent)] })
+		fails := func(c fluent.Condition) bool { return vagueness(c) == 0 && !c.Admits(s.value(c.Fluent)) }
 		var extend func(args []string)
 		extend = func(args []string) {
-			s.steps += 2
-			for _, c := range Bind(action.Parameters[:len(args)], args).Conditions(fixed) {
-				if vagueness(c) == 0 && !c.Admits(s.state.Get(c.Fluent)) {
-					return
-				}
-			}
-			if len(args) < len(action.Parameters) {
+			switch s.steps += 2; {
+			case slices.ContainsFunc(Bind(action.Parameters[:len(args)], args).Conditions(fixed), fails):
+			case len(args) < len(action.Parameters):
 				for i := 0; i < len(objects) && !s.spent(); i++ {
 					extend(append(args, objects[i]))
 				}
-			} else if !s.problem.Domain.Barred[fluent.Join(action.Name, args)] {
-				s.steps += w.add(action, args)
+			case !s.Domain.Barred[fluent.Join(action.Name, args)]:
+				s.steps += w.add(action, Call{Name: action.Name, Args: slices.Clone(args)})
 			}
 		}
 		first := len(w.operators)
 		extend(nil)
 		// A parameter that names a resource stands for no other object. If it fits none,
 		// the calls stay, so that the plan is refused by the name that is missing.
-		unequipped := func(op operator) bool { return !s.problem.Domain.Equipped(op.call) }
+		unequipped := func(op operator) bool { return !s.Domain.Equipped(op.call) }
 		if slices.ContainsFunc(w.operators[first:], func(op operator) bool { return !unequipped(op) }) {
 			w.operators = w.operators[:first+len(slices.DeleteFunc(w.operators[first:], unequipped))]
 		}
@@ -133,22 +115,21 @@ func (s *search) ground(goals []fluent.Condition) *world {
 	return w
 }
 
-func objectsOf(values map[string]fluent.Value, goals []fluent.Condition) []string {
-	objects := map[string]bool{}
+// objects lists the arguments and the text values of the goals, and of the fluents that are set.
+func (s *search) objects(goals []fluent.Condition) (objects []string) {
 	note := func(name string, v fluent.Value) {
 		_, args := fluent.Split(name)
 		if text, ok := v.AsText(); ok {
 			args = append(args, text)
 		}
-		for _, arg := range args {
-			objects[arg] = true
-		}
+		objects = append(objects, args...)
 	}
-	for name, v := range values {
-		note(name, v)
+	for _, name := range slices.Concat(slices.Collect(maps.Values(s.named))...) {
+		note(name, s.value(name))
 	}
 	for _, goal := range goals {
 		note(goal.Fluent, goal.Value)
 	}
-	return slices.Sorted(maps.Keys(objects))
+	slices.Sort(objects)
+	return slices.DeleteFunc(slices.Compact(objects), s.tooLong)
 }

@@ -1,12 +1,16 @@
 // Package htn decides what is done: [Search] picks a method for each task,
 // finds actions for each goal, and puts the resulting steps in an order that
-// their fluents allow, backtracking until a [Judge] accepts the plan.
+// their fluents allow. A [Judge] says which of its plans can be scheduled.
 //
 // It knows time only as a hint. The caller's items may interleave freely; what
 // a [Domain] expands a call into is planned left to right, in one piece.
 package htn
 
-import "github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
+import (
+	"slices"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
+)
 
 // Problem is a to-do list and what may be used to work through it.
 type Problem struct {
@@ -82,54 +86,56 @@ type Step struct {
 	Open bool
 }
 
-// Order makes one step end before another starts. A number past the plan's steps is one of its barriers.
-type Order struct {
-	Before, After int
-	// Fluent is the reason; it is empty between the steps of an ordered method.
-	Fluent string
-}
-
-// Turn is a step's place in the sequence.
-type Turn struct {
-	Step int
-	fluent.Use
-}
-
 // Plan is a tree of steps, each listed after its parent, and their orders.
 type Plan struct {
-	Steps  []Step
-	Orders []Order
-	// Barriers counts the instants that only stand between one group of steps and the next.
+	Steps []Step
+	// Orders join steps. One between the steps of an ordered method names no fluent.
+	Orders []fluent.Order
+	// Barriers counts the instants that only stand between one group of steps and the next. Orders number them after the steps.
 	Barriers int
 	// Sequence is what the primitive steps need and do, in an order that is valid.
-	Sequence []Turn
+	Sequence []fluent.Use
+	// Choices has the index of the method chosen, or else 0, for each item that has several, in the order of the
+	// problem, and then the number of methods that a domain's tasks passed over. Less is nearer to what the user prefers.
+	Choices []float64
 	// Partial plans have choices left to make. If one cannot be scheduled, none of its completions can.
 	Partial bool
 }
 
-// Cost ranks feasible plans, lower first, by each number in turn.
-type Cost []float64
+// OrdersFluents reports whether any step waits for another because of a fluent.
+func (p *Plan) OrdersFluents() bool {
+	return slices.ContainsFunc(p.Orders, func(o fluent.Order) bool { return o.Fluent != "" })
+}
+
+// Strategy says how to search. The zero value tries methods in their order until
+// a plan is accepted, and then looks for other orders of that plan's steps.
+type Strategy struct {
+	// Rank, unless nil, reorders each item's methods, lowest first.
+	Rank func(item *Item, method int) float64
+	// Due, unless nil, puts the items that are due soonest first, where fluents allow.
+	Due func(item *Item) int64
+	// Every goes on through the other methods too, wherever the judge accepts the partial plan.
+	Every bool
+}
+
+// Judge weighs the plans of a search, and keeps the best.
+type Judge func(plan *Plan) Verdict
 
 // Verdict is what a [Judge] makes of a plan.
 type Verdict struct {
-	Feasible bool
-	Cost     Cost
-	// Proved is set if the plan certainly has no schedule, or none that costs less.
+	// Accepted is set if the plan can be scheduled or, if it is partial, is worth completing.
+	Accepted bool
+	// Proved is set if the plan certainly has no schedule, or none better than the best.
 	Proved bool
 	// Spent is set once the judge can afford no more.
 	Spent bool
 }
 
-// Judge says whether a plan can be scheduled.
-type Judge func(plan *Plan) (Verdict, error)
-
 // Outcome is the result of a search.
 type Outcome struct {
-	// Plan is nil if none was found. If the search had no choice to make, it
-	// has not been judged.
-	Plan *Plan
-	// Exhaustive, with a plan, means that no other order of its steps is better;
-	// without one, that none exists.
+	// Only is the plan of a search that had no choice to make. It has not been judged.
+	Only *Plan
+	// Exhaustive means that no plan that the strategy covers is better than the best that was accepted.
 	Exhaustive bool
 	// Spent means that a limit ended the search.
 	Spent bool

@@ -12,9 +12,7 @@ import (
 func (s *search) match(conditions []fluent.Condition, b Bindings, try func(Bindings) bool) (stop bool, unmet fluent.Condition) {
 	for _, value := range b {
 		if s.tooLong(value) {
-			s.doubtful = true
-			s.noteRunaway(&chain{call: value})
-			return false, unmet
+			return s.runAway(&chain{call: value}), unmet
 		}
 	}
 	if len(conditions) == 0 {
@@ -22,24 +20,18 @@ func (s *search) match(conditions []fluent.Condition, b Bindings, try func(Bindi
 	}
 	bound := b.Conditions(conditions)
 	s.steps += weight(bound, nil)
-	pick := 0
-	for i, c := range bound {
-		if vagueness(c) < vagueness(bound[pick]) {
-			pick = i
-		}
-	}
-	c, rest := bound[pick], slices.Delete(slices.Clone(conditions), pick, pick+1)
-	names := []string{c.Fluent}
+	c := slices.MinFunc(bound, func(a, b fluent.Condition) int { return vagueness(a) - vagueness(b) })
+	pick := slices.Index(bound, c)
+	names, rest := []string{c.Fluent}, slices.Concat(conditions[:pick], conditions[pick+1:])
 	if len(Variables(c.Fluent)) > 0 {
-		predicate, _ := fluent.Split(c.Fluent)
-		names = s.state.Named(predicate)
+		names = s.named[fluent.Predicate(c.Fluent)]
 	}
 	unmet = c
 	for i := 0; i < len(names) && !stop; i++ {
 		if s.steps++; s.spent() {
 			return true, unmet
 		}
-		if extended, ok := unify(c, names[i], s.state.Get(names[i]), b); ok {
+		if extended, ok := unify(c, names[i], s.value(names[i]), b); ok {
 			stop, unmet = s.match(rest, extended, try)
 		}
 	}

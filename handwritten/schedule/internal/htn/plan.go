@@ -6,104 +6,94 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 )
 
-// plan writes down the current line of search. Forced reports that its fluents
-// could not be ordered in another way. Patient is as in [fluent.Orders].
+// Outline returns the partial plan that every plan of the problem completes.
+func Outline(problem *Problem) *Plan {
+	plan := asItStands(problem)
+	if plan == nil {
+		plan, _ = newSearch(problem, Strategy{}).plan(false)
+	}
+	return plan
+}
+
+// asItStands returns the plan of a list with nothing to break down or to order, or else nil. It spares a large one its nodes.
+func asItStands(problem *Problem) *Plan {
+	items := slices.Concat(problem.Items, problem.Begun)
+	if problem.Final != nil || slices.ContainsFunc(items, func(i *Item) bool { return i.compound() || i.touchesFluents() }) {
+		return nil
+	}
+	plan, listed := &Plan{Steps: make([]Step, 0, len(problem.Items))}, make([]bool, problem.Slots)
+	for _, item := range items {
+		if !listed[item.Slot] {
+			plan.Steps, listed[item.Slot] = append(plan.Steps, Step{Item: item, Parent: -1}), true
+		}
+	}
+	return plan
+}
+
+// plan writes down the current line of search. Patient and forced are as in [fluent.Orders].
 func (s *search) plan(patient bool) (plan *Plan, forced bool) {
-	w := writer{search: s, plan: &Plan{Steps: make([]Step, 0, len(s.roots)+1)}, places: map[*node]int{}}
+	plan = &Plan{Steps: make([]Step, 0, len(s.roots)+1)}
+	for _, n := range s.nodes {
+		if n.place = -1; len(n.options) > 1 {
+			if plan.Choices = append(plan.Choices, 0); n.chosen != nil {
+				plan.Choices[len(plan.Choices)-1] = float64(n.chosen.index)
+			}
+		}
+	}
+	plan.Choices = append(plan.Choices, float64(s.passedOver))
+	s.write(plan, slices.Concat(s.roots, s.final), -1)
+	s.write(plan, slices.DeleteFunc(slices.Clone(s.begun), func(n *node) bool { return n.place >= 0 }), -1)
 	for _, u := range s.sequence {
-		w.places[u.node], w.places[u.within] = -1, -1
+		u.Step = u.node.place
+		plan.Sequence = append(plan.Sequence, u.Use)
 	}
-	for _, n := range s.begun {
-		w.places[n] = -1
-	}
-	w.write(s.roots, -1, false)
-	if s.final != nil {
-		w.write([]*node{s.final}, -1, false)
-	}
-	for _, n := range s.begun {
-		if w.places[n] < 0 {
-			w.write([]*node{n}, -1, false)
+	place := func(use int) int {
+		if barrier := use - len(s.sequence); barrier >= 0 {
+			plan.Barriers = max(plan.Barriers, barrier+1)
+			return len(plan.Steps) + barrier
 		}
+		return plan.Sequence[use].Step
 	}
-	uses := make([]fluent.Use, len(s.sequence))
-	for i, u := range s.sequence {
-		uses[i] = u.Use
-		w.plan.Sequence = append(w.plan.Sequence, Turn{w.places[u.node], u.Use})
-	}
-	orders, forced := fluent.Orders(s.problem.Initial, uses, patient)
+	orders, forced := fluent.Orders(s.Initial, plan.Sequence, patient)
 	for _, o := range orders {
-		w.plan.Barriers = max(w.plan.Barriers, o.Before+1-len(uses), o.After+1-len(uses))
-		w.order(o)
+		order := fluent.Order{Before: place(o.Before), After: place(o.After), Fluent: o.Fluent}
+		// What a method requires must hold before any of its steps starts, not only the one that was planned first.
+		needsIt := func(n *node) bool {
+			return n.item != nil && slices.ContainsFunc(n.guard, func(c fluent.Condition) bool { return c.Fluent == o.Fluent })
+		}
+		if o.After < len(s.sequence) {
+			guarded := s.sequence[o.After].guarded
+			if k := slices.IndexFunc(guarded, needsIt); k >= 0 {
+				order.After = guarded[k].place
+			}
+		}
+		plan.Orders = append(plan.Orders, order)
 	}
-	return w.plan, forced
+	return plan, forced
 }
 
-type writer struct {
-	*search
-	plan *Plan
-	// places has the index of each node that an order may name.
-	places map[*node]int
-}
-
-func (w *writer) write(nodes []*node, parent int, ordered bool) {
-	previous := -1
-	for _, n := range nodes {
-		at := len(w.plan.Steps)
-		if _, wanted := w.places[n]; wanted {
-			w.places[n] = at
+// write adds nodes, and all within them, to a plan as steps of parent.
+func (s *search) write(plan *Plan, nodes []*node, parent int) {
+	for i, n := range nodes {
+		if n.place = len(plan.Steps); i > 0 && parent >= 0 && plan.Steps[parent].Ordered {
+			plan.Orders = append(plan.Orders, fluent.Order{Before: nodes[i-1].place, After: n.place})
 		}
-		if ordered && previous >= 0 {
-			w.plan.Orders = append(w.plan.Orders, Order{Before: previous, After: at})
-		}
-		previous = at
-		step, steps := Step{Item: n.item, Action: n.action, Parent: parent, Method: n.method(), Ordered: n.ordered}, n.chosen()
+		step, steps, chosen := Step{Item: n.item, Action: n.action, Parent: parent, Ordered: n.ordered}, n.steps, n.chosen
 		if n.item != nil {
-			if begun := w.slots[n.item.Slot].begun; begun != nil {
-				w.places[begun] = at
+			if len(n.options) == 1 && n.item.Call == nil {
+				chosen, steps = n.options[0], n.options[0].steps
 			}
-			if n.choice == 0 && len(n.options) == 1 && n.item.Call == nil {
-				step.Method, steps = &n.item.Methods[0], n.options[0]
+			begun := s.slots[n.item.Slot].begun
+			if begun != nil {
+				begun.place = n.place
 			}
-			step.Open = n.item.compound() && n.choice == 0 && step.Method == nil
-			w.plan.Partial = w.plan.Partial || n.finished == 0 && w.slots[n.item.Slot].begun != n
+			step.Open, plan.Partial = n.item.compound() && chosen == nil, plan.Partial || !n.finished && begun != n
 		}
-		if step.Method != nil {
-			step.Ordered = step.Method.Ordered
+		if chosen != nil && chosen.method != nil {
+			step.Method, step.Ordered = chosen.method, chosen.method.Ordered
 		}
 		step.Children = len(steps)
-		w.plan.Steps = append(w.plan.Steps, step)
-		w.write(steps, at, step.Ordered)
+		plan.Steps = append(plan.Steps, step)
+		s.write(plan, steps, n.place)
 	}
-}
-
-// order records an order between two uses. What a method requires must hold
-// before any of its steps starts, not only the one that was planned first.
-func (w *writer) order(o fluent.Order) {
-	order := Order{Before: w.place(o.Before), After: w.place(o.After), Fluent: o.Fluent}
-	if o.After < len(w.sequence) {
-		after := w.sequence[o.After]
-		for n := after.node; after.within != nil && n != after.within; {
-			if n = n.parent; n.item != nil && slices.ContainsFunc(n.guard, func(c fluent.Condition) bool { return c.Fluent == o.Fluent }) {
-				order.After = w.ancestor(order.After, after.node, n)
-				break
-			}
-		}
-	}
-	w.plan.Orders = append(w.plan.Orders, order)
-}
-
-// place returns the number in the plan of a use or a barrier.
-func (w *writer) place(use int) int {
-	if use >= len(w.sequence) {
-		return len(w.plan.Steps) + use - len(w.sequence)
-	}
-	return w.places[w.sequence[use].node]
-}
-
-// ancestor returns the index of the step for target, given that of its descendant n.
-func (w *writer) ancestor(at int, n, target *node) int {
-	for ; n != target; n = n.parent {
-		at = w.plan.Steps[at].Parent
-	}
-	return at
 }

@@ -2,7 +2,8 @@ package htn
 
 import (
 	"context"
-	"errors"
+	"hash/maphash"
+	"maps"
 	"math"
 	"slices"
 
@@ -10,67 +11,77 @@ import (
 )
 
 const (
-	// After the first feasible plan, so many more steps and plans go to finding a better order.
+	// After the first plan that is accepted, so many more steps and plans go to finding a better order.
 	polishSteps = 50_000
 	polishPlans = 200
 	// scanBudget, shared among the nodes, is how many moves are compared before the first is tried.
 	scanBudget = 200_000
 )
 
+// search is a depth-first search. Each part of it returns true to end the search,
+// and false to have its caller undo what it did and try another way.
 type search struct {
-	ctx     context.Context
-	problem *Problem
-	judge   Judge
-	state   *fluent.State
+	*Problem
+	Strategy
+	trail
+	ctx   context.Context
+	judge Judge
 
-	// nodes[0] is the parent of the problem's items, and heads the list of ready
-	// nodes that involve fluents. Ready nodes that do not are in plain or, if they
-	// have a choice of methods, in undecided.
-	nodes            []*node
-	roots, begun     []*node
-	final            *node
-	slots            []slot
-	plain, undecided queue
-	parked           int64
-	ledger           ledger
-	trail            trail
-	sequence         []use
-	// history is a digest of the nodes finished and the methods chosen.
-	history uint64
-	// hopeless holds the positions from which the fluents allow no plan.
-	hopeless map[[2]uint64]bool
+	// top is the parent of the problem's items, and heads the ring of ready nodes that involve fluents.
+	// Ready nodes that do not are in plain or, if they have a choice of methods, in undecided.
+	top                        *node
+	nodes, roots, final, begun []*node
+	plain, undecided           []*node
+	parked                     int
+	slots                      []slot
 
-	// calls are the domain's tasks that are being expanded.
-	calls    map[callKey]bool
-	supplied int64
+	accounts map[string]*account
+	// named lists the fluents of each predicate that are set, in an order that a run repeats.
+	named map[string][]string
+	// blind is set when a domain may do anything to any fluent.
+	blind    bool
+	sequence []use
+	// calls are the domain's tasks that are being expanded. supplied counts what they have become, and passedOver their methods not taken.
+	calls                map[callKey]bool
+	supplied, passedOver int
+
+	seed     maphash.Seed
+	position position
+	// closed holds the positions that were searched to the end: with an order of 0, if the fluents allow no plan from there.
+	closed map[position]bool
 
 	steps, stepLimit, nextPoll int
 	// forks counts the choices on the current line that have another way to go.
 	forks int
-	// judged counts verdicts; careful is set once one was a refusal.
-	judged   int
-	careful  bool
-	polished int
+	// judged counts verdicts. Once careful is set, partial plans are judged too.
+	judged, polished int
+	careful          bool
 	// doubtful is set once a line has been dropped without proof.
 	doubtful bool
-
-	best        *Plan
-	bestCost    Cost
-	bestChoices []int64
-	outcome     Outcome
-	err         error
+	outcome  Outcome
 }
 
-// Search plans a problem. It fails if ctx is cancelled or the judge fails; when
-// the deadline of ctx passes, it returns what it has.
-func Search(ctx context.Context, problem *Problem, judge Judge) (Outcome, error) {
+// position has digests of the nodes finished and the methods chosen, of the fluents' values, and of the order of each one's uses.
+type position struct{ progress, values, order uint64 }
+
+// Search puts plans of a problem before a judge, until ctx ends at the latest.
+func Search(ctx context.Context, problem *Problem, strategy Strategy, judge Judge) Outcome {
 	if plan := asItStands(problem); plan != nil {
-		return Outcome{Plan: plan, Exhaustive: true}, nil
+		return Outcome{Only: plan, Exhaustive: true}
 	}
-	s := newSearch(ctx, problem, judge)
+	s := newSearch(problem, strategy)
+	s.ctx, s.judge = ctx, judge
+	s.blind = len(problem.Domain.Actions) > 0 && slices.ContainsFunc(s.nodes, func(n *node) bool { return n.item.Call != nil })
+	for _, name := range slices.Sorted(maps.Keys(problem.Initial)) {
+		s.apply(fluent.Effect{Fluent: name, Value: problem.Initial[name]}, 0)
+	}
+	for _, n := range slices.Concat(s.roots, s.final, s.begun) {
+		s.bookItem(n.item, 1)
+	}
 	for _, n := range s.begun {
 		s.perform(n, n.item.Requires, n.item.Effects, n.item.Duration)
 	}
+	// The ring gains nodes at its head, and the queues at their tails.
 	for _, n := range slices.Backward(s.roots) {
 		if n.touches {
 			s.release(n, 0)
@@ -81,172 +92,82 @@ func Search(ctx context.Context, problem *Problem, judge Judge) (Outcome, error)
 			s.release(n, 0)
 		}
 	}
-	stopped := s.advance()
-	if !stopped {
+	if stopped := s.advance(); !stopped {
 		s.outcome.Exhaustive = !s.doubtful
 	}
-	s.outcome.Plan = s.best
-	return s.outcome, s.err
+	return s.outcome
 }
 
-// asItStands returns the plan of a list with nothing to break down or to order, or else nil.
-func asItStands(problem *Problem) *Plan {
-	needsPlanning := func(i *Item) bool { return i.compound() || len(i.Requires)+len(i.Effects) > 0 }
-	if problem.Final != nil || slices.ContainsFunc(problem.Items, needsPlanning) || slices.ContainsFunc(problem.Begun, needsPlanning) {
-		return nil
-	}
-	plan, listed := &Plan{Steps: make([]Step, 0, len(problem.Items))}, make([]bool, problem.Slots)
-	for _, items := range [][]*Item{problem.Items, problem.Begun} {
-		for _, item := range items {
-			if !listed[item.Slot] {
-				plan.Steps, listed[item.Slot] = append(plan.Steps, Step{Item: item, Parent: -1}), true
-			}
-		}
-	}
-	return plan
-}
-
-// Outline returns the partial plan that every plan of the problem completes.
-func Outline(problem *Problem) *Plan {
-	plan, _ := newSearch(context.Background(), problem, nil).plan(false)
-	return plan
-}
-
-func newSearch(ctx context.Context, problem *Problem, judge Judge) *search {
+func newSearch(problem *Problem, strategy Strategy) *search {
 	s := &search{
-		ctx: ctx, problem: problem, judge: judge, state: fluent.NewState(problem.Initial),
-		nodes: make([]*node, 1, problem.Slots+1), slots: make([]slot, problem.Slots), ledger: ledger{accounts: map[string]*account{}},
-		hopeless: map[[2]uint64]bool{}, calls: map[callKey]bool{}, stepLimit: problem.Limits.Steps,
+		Problem: problem, Strategy: strategy, top: &node{open: len(problem.Items), started: true, due: math.MaxInt64}, slots: make([]slot, problem.Slots),
+		accounts: map[string]*account{}, named: map[string][]string{}, calls: map[callKey]bool{}, closed: map[position]bool{},
+		seed: maphash.MakeSeed(), position: position{order: 1}, stepLimit: problem.Limits.Steps, careful: strategy.Every,
 	}
-	top := &node{open: int64(len(problem.Items)), started: 1}
-	s.nodes[0] = top
-	s.roots = s.plant(problem.Items, top, false)
-	if problem.Final != nil {
-		s.final = s.plant([]*Item{problem.Final}, top, false)[0]
+	s.join(s.top, s.top)
+	if s.roots = s.plant(problem.Items, s.top, false); problem.Final != nil {
+		s.final = s.plant([]*Item{problem.Final}, s.top, false)
 	}
-	s.begun = s.plant(problem.Begun, top, false)
+	s.begun = s.plant(problem.Begun, s.top, false)
 	for _, n := range s.begun {
 		s.slots[n.item.Slot].begun = n
-	}
-	for _, n := range s.nodes[1:] {
-		if n.parent == top {
-			s.ledger.bookItem(&s.trail, n.item, 1)
-		}
-		s.ledger.blind = s.ledger.blind || n.item.Call != nil && len(problem.Domain.Actions) > 0
 	}
 	return s
 }
 
-type mark struct {
-	trail, state, sequence int
-	history                uint64
-}
-
-func (s *search) mark() mark { return mark{s.trail.mark(), s.state.Mark(), len(s.sequence), s.history} }
-
-func (s *search) undo(m mark) {
-	s.trail.undo(m.trail)
-	s.state.Undo(m.state)
-	s.sequence, s.history = s.sequence[:m.sequence], m.history
-}
-
-// advance plans all that is left. Like every part of the search it returns true
-// to end the search, and false to have its caller undo it and try another way.
+// advance plans all that is left.
 func (s *search) advance() bool {
 	for {
-		for n := s.plain.pop(&s.trail); n != nil; n = s.plain.pop(&s.trail) {
+		for n := s.pop(&s.plain); n != nil; n = s.pop(&s.plain) {
 			s.play(move{node: n})
 		}
-		if s.nodes[0].open == 0 {
-			if s.final == nil || s.final.finished != 0 {
+		if s.top.open == 0 {
+			if s.final == nil || s.final[0].finished {
 				return s.complete()
 			}
-			s.trail.set(&s.nodes[0].open, 1)
-			s.release(s.final, 0)
+			set(s, &s.top.open, 1)
+			s.release(s.final[0], 0)
 		}
-		if s.spent() {
+		switch {
+		case s.spent():
 			return true
+		case len(s.undecided) > 0:
+			return s.branch(s.nextChoice(), true)
+		case s.top.after != s.top || s.parked > 0:
+			moves, whole := s.moves(max(4, scanBudget/len(s.nodes)))
+			if len(moves) != 1 || !whole || moves[0].calls() {
+				return s.branch(moves, whole)
+			}
+			s.play(moves[0])
+		case s.final != nil && s.final[0].waiting <= 0:
+			s.breakDeadlock(s.final)
+		default:
+			s.breakDeadlock(s.roots)
 		}
-		if moves := s.earlierChoice(); moves != nil {
-			return s.branch(moves, true)
-		}
-		if n := s.undecided.pop(&s.trail); n != nil {
-			return s.branch(s.everyMethod(n), true)
-		}
-		if s.nodes[0].after == 0 && s.parked == 0 {
-			s.breakDeadlock(s.nodes[0], s.roots)
-			continue
-		}
-		moves, whole := s.moves(max(4, scanBudget/len(s.nodes)))
-		if len(moves) != 1 || !whole || moves[0].calls() {
-			return s.branch(moves, whole)
-		}
-		s.play(moves[0])
-	}
-}
-
-func (m move) calls() bool { return m.node.item.Call != nil && m.option == len(m.node.options) }
-
-// earlierChoice returns the methods of a node with fluents that is listed before the
-// next undecided one and can be settled now. What is settled first is given up last.
-func (s *search) earlierChoice() (earliest []move) {
-	first := s.undecided.peek()
-	n := s.nodes[s.nodes[0].after]
-	for seen := 0; first != nil && n.item != nil && seen < crowd; seen, n = seen+1, s.nodes[n.after] {
-		if len(n.options) < 2 || n.index > first.index {
-			continue
-		}
-		if moves, _, _ := s.methodMoves(n, nil, nil); len(moves) > 0 && moves[0].safe {
-			first, earliest = n, moves
-		}
-	}
-	return earliest
-}
-
-func (s *search) everyMethod(n *node) (moves []move) {
-	for option := range n.options {
-		if s.allowed(n, option) {
-			moves = append(moves, move{node: n, option: option})
-		}
-	}
-	return moves
-}
-
-// breakDeadlock frees steps that wait for each other, so that the judge gets to
-// see the loop and name it.
-func (s *search) breakDeadlock(parent *node, steps []*node) {
-	for _, n := range steps {
-		if n.waiting > 0 {
-			s.trail.set(&n.waiting, 1)
-			s.release(n, 0)
-		} else if n.finished == 0 {
-			s.breakDeadlock(n, n.chosen())
-		}
-	}
-	if parent.item == nil && s.final != nil && s.final.waiting <= 0 {
-		s.breakDeadlock(s.final, s.final.chosen())
 	}
 }
 
 // branch tries each move in turn. Unless the list is whole, the rest of it is
 // worked out only if its first move fails.
 func (s *search) branch(moves []move, whole bool) bool {
-	position, judged := [2]uint64{s.history, s.state.Hash()}, s.judged
-	if len(moves) == 0 || s.hopeless[position] {
+	here, judged := s.position, s.judged
+	anyOrder := position{progress: here.progress, values: here.values}
+	if len(moves) == 0 || s.closed[anyOrder] {
+		return false
+	}
+	if s.closed[here] {
+		s.judged++ // its plans have been
 		return false
 	}
 	if len(moves) > 1 || !whole {
 		s.forks++
 		defer func() { s.forks-- }()
 	}
-	if !whole {
-		moves = []move{moves[0]}
-	}
 	admitted := false
 	for k := 0; k < len(moves); k++ {
 		if s.careful && !admitted {
-			if admitted = s.admitsPrefix(); !admitted {
-				return s.spent()
+			if admitted = s.ask(s.plan(false)).Accepted; !admitted {
+				break
 			}
 		}
 		if s.try(moves[k]) || s.spent() {
@@ -255,24 +176,25 @@ func (s *search) branch(moves []move, whole bool) bool {
 		if !whole {
 			rest, _ := s.moves(math.MaxInt)
 			tried := func(m move) bool { return m.node == moves[0].node && m.option == moves[0].option }
-			moves, whole = append(moves, slices.DeleteFunc(rest, tried)...), true
+			moves, whole = append(moves[:1], slices.DeleteFunc(rest, tried)...), true
 		}
 	}
 	if s.judged == judged {
-		s.hopeless[position] = true
+		s.closed[anyOrder] = true
+	} else if s.supplied == 0 {
+		s.closed[here] = true
 	}
-	return false
+	return s.spent()
 }
 
 func (s *search) try(m move) bool {
-	if !s.allowed(m.node, m.option) && m.node.item.compound() {
+	if m.node.item.compound() && !s.allowed(m.node, m.option) {
 		return false
 	}
 	defer s.undo(s.mark())
-	if m.calls() {
+	if s.play(m); m.calls() {
 		return s.expand(m.node)
 	}
-	s.play(m)
 	return s.advance()
 }
 
@@ -280,69 +202,53 @@ func (s *search) try(m move) bool {
 func (s *search) spent() bool {
 	if s.steps >= s.nextPoll {
 		s.nextPoll = s.steps + 1024
-		if err := s.ctx.Err(); errors.Is(err, context.DeadlineExceeded) {
-			s.outcome.Spent = true
-		} else if err != nil {
-			s.err = err
-		}
+		s.outcome.Spent = s.outcome.Spent || s.ctx.Err() != nil
 	}
 	s.outcome.Spent = s.outcome.Spent || s.steps > s.stepLimit
-	return s.outcome.Spent || s.err != nil
+	return s.outcome.Spent
 }
 
+// ask has a plan judged. Forced is as in [fluent.Orders].
 func (s *search) ask(plan *Plan, forced bool) Verdict {
-	verdict, err := s.judge(plan)
-	if err != nil {
-		s.err = err
-		return Verdict{}
-	}
+	verdict := s.judge(plan)
 	s.judged++
 	s.outcome.Spent = s.outcome.Spent || verdict.Spent
-	if !verdict.Feasible || !plan.Partial {
+	if !verdict.Accepted || !plan.Partial {
 		s.doubtful = s.doubtful || !verdict.Proved || !forced
 	}
 	return verdict
 }
 
-// admitsPrefix asks whether the choices made so far leave any hope of a schedule.
-func (s *search) admitsPrefix() bool { return s.ask(s.plan(false)).Feasible }
-
-// complete weighs a finished plan.
+// complete has a finished plan judged, with both ways of sharing out its counters' slack.
 func (s *search) complete() bool {
 	plan, forced := s.plan(false)
-	other := plan
+	patient := plan
 	if !forced {
-		other, _ = s.plan(true)
+		patient, _ = s.plan(true)
 	}
-	alone := slices.Equal(plan.Orders, other.Orders)
+	alone := slices.Equal(plan.Orders, patient.Orders)
 	if s.forks == 0 && s.judged == 0 && alone {
-		s.best, s.outcome.Exhaustive = plan, forced && !s.doubtful
+		s.outcome.Only, s.outcome.Exhaustive = plan, forced && !s.doubtful
 		return true
 	}
-	first := s.best == nil
 	verdict := s.ask(plan, forced)
-	if !alone && s.err == nil {
-		if v := s.ask(other, forced); v.Feasible && (!verdict.Feasible || slices.Compare(v.Cost, verdict.Cost) < 0) {
-			plan, verdict = other, v
-		}
-	}
-	if !verdict.Feasible {
+	accepted := !alone && s.ask(patient, forced).Accepted || verdict.Accepted
+	switch {
+	case !accepted || s.Every:
 		s.careful = true
 		return s.spent()
-	}
-	if first || slices.Compare(verdict.Cost, s.bestCost) < 0 {
-		s.best, s.bestCost = plan, verdict.Cost
-	}
-	if !slices.ContainsFunc(plan.Orders, func(o Order) bool { return o.Fluent != "" }) {
-		s.best, s.outcome.Exhaustive = plan, true
+	case !plan.OrdersFluents():
+		s.outcome.Exhaustive = verdict.Proved // no order leaves the steps freer
 		return true
-	}
-	if first {
+	case s.polished == 0:
 		s.careful, s.stepLimit = false, min(s.stepLimit, s.steps+polishSteps)
 		for _, n := range s.nodes {
-			s.bestChoices = append(s.bestChoices, n.choice)
+			n.kept = n.chosen
 		}
 	}
 	s.polished++
 	return s.supplied > 0 || s.polished > polishPlans || s.spent()
 }
+
+// allowed keeps the methods of the accepted plan while better orders for it are sought.
+func (s *search) allowed(n *node, o *option) bool { return s.polished == 0 || n.kept == o }

@@ -2,30 +2,31 @@ package htn
 
 import (
 	"container/heap"
+	"hash/maphash"
 	"math"
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 )
 
-// position is a state that the search among actions has reached.
-type position struct {
+// situation is a state that the search among actions has reached.
+type situation struct {
 	// facts holds the fact of each fluent.
 	facts      []int32
-	from       *position
+	from       *situation
 	by         *operator
 	length     int
 	rank, turn int
 }
 
-type frontier []*position
+type frontier []*situation
 
 func (f frontier) Len() int      { return len(f) }
 func (f frontier) Swap(i, j int) { f[i], f[j] = f[j], f[i] }
 func (f frontier) Less(i, j int) bool {
 	return f[i].rank < f[j].rank || f[i].rank == f[j].rank && f[i].turn < f[j].turn
 }
-func (f *frontier) Push(p any) { *f = append(*f, p.(*position)) }
+func (f *frontier) Push(p any) { *f = append(*f, p.(*situation)) }
 func (f *frontier) Pop() any {
 	last := (*f)[len(*f)-1]
 	*f = (*f)[:len(*f)-1]
@@ -39,16 +40,22 @@ const unreachable = math.MaxInt32
 func (s *search) seek(goals []fluent.Condition) (actions []Call, found bool) {
 	w := s.ground(goals)
 	wanted := w.tests(goals)
-	start := &position{facts: make([]int32, len(w.fluents))}
-	for name, f := range w.fluents {
-		start.facts[f] = w.fact(f, s.state.Get(name))
+	start := &situation{}
+	for f, name := range w.fluents.all {
+		start.facts = append(start.facts, w.facts.of(fact{int32(f), s.value(name).Key()}))
 	}
 	costs, _ := w.relax(start.facts)
 	w.operators = slices.DeleteFunc(w.operators, func(op operator) bool { return w.distance(op.tests, start.facts, costs) >= unreachable })
 
+	digest := func(facts []int32) (sum uint64) {
+		for _, id := range facts {
+			sum ^= maphash.Comparable(s.seed, id)
+		}
+		return sum
+	}
 	open, seen := frontier{start}, map[uint64]bool{digest(start.facts): true}
 	for len(open) > 0 && !s.spent() {
-		p := heap.Pop(&open).(*position)
+		p := heap.Pop(&open).(*situation)
 		if w.passes(wanted, p.facts) {
 			for ; p.by != nil; p = p.from {
 				actions = append(actions, p.by.call)
@@ -62,11 +69,12 @@ func (s *search) seek(goals []fluent.Condition) (actions []Call, found bool) {
 			if !w.passes(op.tests, p.facts) {
 				continue
 			}
-			next := &position{facts: w.apply(op, p.facts), from: p, by: op, length: p.length + 1, turn: len(seen)}
-			if s.steps += 2 + len(p.facts)/16; seen[digest(next.facts)] {
+			next := &situation{facts: w.apply(op, p.facts), from: p, by: op, length: p.length + 1, turn: len(seen)}
+			key := digest(next.facts)
+			if s.steps += 2 + len(p.facts)/16; seen[key] {
 				continue
 			}
-			seen[digest(next.facts)] = true
+			seen[key] = true
 			costs, work := w.relax(next.facts)
 			s.steps += work / 16
 			if left := w.distance(wanted, next.facts, costs); left < unreachable {
@@ -78,16 +86,9 @@ func (s *search) seek(goals []fluent.Condition) (actions []Call, found bool) {
 	return nil, false
 }
 
-func digest(facts []int32) (sum uint64) {
-	for f, id := range facts {
-		sum ^= mix(int64(f), int64(id))
-	}
-	return sum
-}
-
-func (w *world) passes(tests []test, facts []int32) bool {
+func (w *world) passes(tests []numbered[fluent.Condition], facts []int32) bool {
 	for _, t := range tests {
-		if t.fact != facts[t.fluent] && (t.fact >= 0 || !t.condition.Admits(w.factList[facts[t.fluent]].value)) {
+		if t.fact != facts[t.fluent] && (t.fact >= 0 || !t.source.Admits(w.facts.all[facts[t.fluent]].value)) {
 			return false
 		}
 	}
@@ -96,9 +97,9 @@ func (w *world) passes(tests []test, facts []int32) bool {
 
 func (w *world) apply(op *operator, facts []int32) []int32 {
 	facts = slices.Clone(facts)
-	for _, c := range op.writes {
+	for _, c := range op.effects {
 		if c.fact < 0 {
-			c.fact = w.fact(c.fluent, c.effect.After(w.factList[facts[c.fluent]].value))
+			c.fact = w.facts.of(fact{c.fluent, c.source.After(w.facts.all[facts[c.fluent]].value).Key()})
 		}
 		facts[c.fluent] = c.fact
 	}
@@ -111,13 +112,13 @@ type relaxation struct{ facts, changes, additions []int }
 
 func (w *world) relax(facts []int32) (costs relaxation, work int) {
 	far := []int{unreachable}
-	costs = relaxation{slices.Repeat(far, len(w.factList)), slices.Repeat(far, len(facts)), slices.Repeat(far, len(facts))}
+	costs = relaxation{slices.Repeat(far, len(w.facts.all)), slices.Repeat(far, len(facts)), slices.Repeat(far, len(facts))}
 	for _, id := range facts {
 		costs.facts[id] = 0
 	}
 	for improved := true; improved; {
 		improved = false
-		work += len(w.operators) + len(w.factList)/8
+		work += len(w.operators) + len(w.facts.all)/8
 		lower := func(cost *int, to int) {
 			if to < *cost {
 				*cost, improved = to, true
@@ -125,7 +126,7 @@ func (w *world) relax(facts []int32) (costs relaxation, work int) {
 		}
 		for i := range w.operators {
 			cost := w.distance(w.operators[i].tests, facts, costs) + 1
-			for _, c := range w.operators[i].writes {
+			for _, c := range w.operators[i].effects {
 				if lower(&costs.changes[c.fluent], cost); c.fact >= 0 {
 					lower(&costs.facts[c.fact], cost)
 				} else {
@@ -138,7 +139,7 @@ func (w *world) relax(facts []int32) (costs relaxation, work int) {
 }
 
 // distance adds up the costs of passing each test.
-func (w *world) distance(tests []test, facts []int32, costs relaxation) (total int) {
+func (w *world) distance(tests []numbered[fluent.Condition], facts []int32, costs relaxation) (total int) {
 	for i := range tests {
 		switch t := &tests[i]; {
 		case t.fact >= 0:

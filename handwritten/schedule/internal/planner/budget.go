@@ -26,8 +26,8 @@ const (
 type budget struct {
 	// timed is set if the request has a time limit.
 	timed bool
-	// searchBy, levelBy and finishBy end the search for steps, the levelling and the suggestions.
-	searchBy, levelBy, finishBy time.Time
+	// These end the searches for steps and for better ones, the levelling and the suggestions.
+	searchBy, improveBy, levelBy, finishBy time.Time
 	// trials is the work allowed for judging plans, and spent what they took.
 	trials, spent solver.Work
 }
@@ -36,10 +36,10 @@ func newBudget(started time.Time, options *gen.Constraints, activities int) budg
 	allowance := min(time.Duration(activities)*handling, time.Second)
 	b := budget{levelBy: started.Add(levelBy - allowance), finishBy: started.Add(finishBy - allowance), trials: solver.DefaultWork / 4}
 	// Without steps there is no plan at all, so the clock is slow to end their search.
-	b.searchBy = started.Add(patience)
+	b.searchBy, b.improveBy = started.Add(patience), b.levelBy
 	if options.TimeLimitMs != nil {
 		limit := time.Duration(*options.TimeLimitMs) * time.Millisecond
-		b.timed, b.finishBy = true, started.Add(limit)
+		b.timed, b.improveBy, b.finishBy = true, started.Add(limit*2/3), started.Add(limit)
 		b.levelBy = b.finishBy.Add(-min(time.Duration(adviceShare*float64(limit)), finishBy-levelBy))
 		b.searchBy, b.trials = started.Add(max(limit, time.Second)), b.trials*solver.Work(max(1, limit/time.Second))
 	}

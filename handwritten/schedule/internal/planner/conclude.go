@@ -129,7 +129,9 @@ func (r *run) addBound(ctx context.Context, d *decision, t *timetable) error {
 			outline.Problem.Links = nil
 		}
 		earliest, _, _ := cpm.Earliest(&outline.Problem, nil) // without times, the bound is 0
-		bound, a.Optimal = r.clock.Hours().Work(0, earliest.End()), false
+		if bound, a.Optimal = r.clock.Hours().Work(0, earliest.End()), a.Optimal && d.unbeaten; a.Optimal && ranksByEnd(&n.Problem) {
+			bound = t.Makespan
+		}
 	case !ranksByEnd(&n.Problem) || t.Overdue > 0:
 		// The solver's bound is among the plans that are as good by what ranks higher. This one is among all.
 		shortest := blind(n.Problem)

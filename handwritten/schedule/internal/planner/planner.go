@@ -14,6 +14,7 @@ import (
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/cpm"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn"
+	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver"
@@ -56,7 +57,7 @@ func Check(problem *gen.Problem, origin request.Origin, trace *Trace) (gen.Analy
 	if err != nil {
 		return gen.Analysis{}, err
 	}
-	outline, err := r.checkOutline()
+	outline, err := r.outline()
 	// With calendars, a choice of modes leaves it to the search whether a loop's lags fit.
 	if err != nil || !r.project.Windows || outline.Narrowed || r.clock.Dated() && hasChoices(&outline.Problem) || outline.Problem.Validate() != nil {
 		return r.analysis, refusal(problem.ScheduleName, err)
@@ -135,7 +136,7 @@ func (r *run) solve(ctx context.Context, plan *request.Scheduled) error {
 		return err
 	}
 	n := d.network
-	err = n.Plan.Verify(r.project.Planning.Initial, func(step int) (int64, int64, bool) {
+	err = fluent.Verify(r.project.Planning.Initial, n.Plan.Sequence, func(step int) (int64, int64, bool) {
 		s := &n.Steps[step]
 		return t.Starts[s.Activity], t.Ends[s.Activity], s.Progress != nil
 	})
@@ -149,15 +150,12 @@ func (r *run) solve(ctx context.Context, plan *request.Scheduled) error {
 // decideAndLevel finds the steps and their times. A revision that has no plan lets go, in turn, of
 // the links to work begun and of avoiding failed actions.
 func (r *run) decideAndLevel(ctx context.Context) (d *decision, t timetable, err error) {
-	decide := r.decide
-	if r.project.Now.Set {
-		decide = r.decideAgain
-	}
-	if d, err = decide(ctx); err == nil {
+	if d, err = r.decide(ctx); err == nil {
 		t, err = r.level(ctx, d)
 	}
+	_, failed := errors.AsType[*Failure](err)
 	switch barred := r.project.Planning.Domain.Barred; {
-	case !isFailure(err) || !r.project.Now.Set:
+	case !failed || !r.project.Now.Set:
 		return d, t, err
 	case !r.loose && len(r.project.Planning.Begun) > 0:
 		r.trace.Note("execution", "no plan keeps every link to the work begun; letting those go")
@@ -165,7 +163,7 @@ func (r *run) decideAndLevel(ctx context.Context) (d *decision, t timetable, err
 	case len(barred) > 0:
 		clear(barred)
 		r.soft, r.loose = false, false
-		r.analysis.Warnings = append(r.analysis.Warnings, "there is no way around an action that failed, so it is tried again")
+		r.warn("there is no way around an action that failed, so it is tried again")
 	default:
 		return d, t, err
 	}
@@ -177,19 +175,33 @@ type timetable struct {
 	solver.Result
 	// impossible is set if it misses deadlines that, it is proved, no times keep.
 	impossible bool
+	// accepted is set if it revises a plan for progress alone, and is no later than that was.
+	accepted bool
 }
 
 // time finds times for a network. Only a revision may miss deadlines.
 func (r *run) time(ctx context.Context, n *request.Network, options solver.Options, mayMiss bool) (timetable, error) {
-	if options.Seed = r.seed; r.project.Revision != nil && !options.FirstPlan {
+	if options.Seed = r.seed; r.project.Revision != nil && !options.FirstPlan && !n.Plan.Partial {
 		return revise(ctx, n, options, mayMiss)
 	}
+	result, err := solver.Solve(ctx, new(r.timeable(n, mayMiss)), &options)
+	return timetable{Result: result}, err
+}
+
+// timeable returns a network's problem as a search for times takes it.
+func (r *run) timeable(n *request.Network, mayMiss bool) model.Problem {
 	problem := n.Problem
-	if mayMiss && r.project.Now.Set {
+	if !r.project.Now.Set {
+		return problem
+	} else if mayMiss {
 		problem = n.Softened()
 	}
-	result, err := solver.Solve(ctx, &problem, &options)
-	return timetable{Result: result}, err
+	problem.Projects = excused(n, problem.Projects)
+	return problem
+}
+
+func (r *run) warn(format string, args ...any) {
+	r.analysis.Warnings = append(r.analysis.Warnings, fmt.Sprintf(format, args...))
 }
 
 // level finds the times of the steps that were decided on.

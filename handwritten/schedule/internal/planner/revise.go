@@ -81,14 +81,14 @@ func (r *revision) choose(mayMiss bool) timetable {
 	pushed, unmoved := r.push()
 	// If a call only reports progress, none of it early, nothing could make the plan less late than it was.
 	accepted := !events.Compact && !events.Edited && !n.Project.EndsEarly() && pushed.Found() && r.isNoLaterThanBefore(&pushed) && (mayMiss || !r.misses(&pushed))
-	pushed.impossible = accepted && codec.Or(events.Previous.Result.Analysis.LatenessProved, false)
+	pushed.accepted, pushed.impossible = accepted, accepted && codec.Or(events.Previous.Result.Analysis.LatenessProved, false)
 	if unmoved && (accepted || !events.Compact && r.isOnTime(&pushed) && (!events.Edited || len(n.Problem.Objective) == 0)) {
 		return pushed
 	}
 	if accepted {
 		// A second search might find a plan a shade less late, but by moving everything.
 		held := r.solveHeld(r.content(&pushed), r.share(1), &pushed)
-		if held.impossible = pushed.impossible; held.Found() {
+		if held.accepted, held.impossible = true, pushed.impossible; held.Found() {
 			return held
 		}
 	}

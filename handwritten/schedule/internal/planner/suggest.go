@@ -169,9 +169,6 @@ func (r *run) suggest(ctx context.Context, n *request.Network, t *timetable, pat
 	if held && !n.Problem.Unlevelled {
 		a.tryPausing()
 	}
-	if t.Lateness+t.Overdue > 0 && choseMethods(n.Plan) {
-		a.say("methods are taken in order, whatever is late: to have the solver choose by the objective, state them as modes, or changeovers as family and setup_times")
-	}
 	r.analysis.Suggestions = append(a.found, r.unusedResources()...)
 	return ctx.Err()
 }

@@ -257,3 +257,60 @@ actions that nothing calls for:
       activities: [{id: a, duration: 2, requires: {lit: true}}]
       domain: {actions: [{name: light, duration: 1, effects: {lit: true}}]}
     fails: [used only for an activity with task or achieve]
+changeovers stated as methods yield to due dates:
+  - in:
+      activities:
+        - id: a
+          project: a
+          methods:
+            - {name: same, requires: {mill: alu}, steps: [{id: arun, duration: 1, resources: [mill], requires: {mill: alu}}]}
+            - {name: change, steps: [{id: aset, duration: 2, resources: [mill], effects: {mill: alu}}, {id: arun, duration: 1, resources: [mill], requires: {mill: alu}}]}
+        - id: c
+          project: c
+          methods:
+            - {name: same, requires: {mill: alu}, steps: [{id: crun, duration: 5, resources: [mill], requires: {mill: alu}}]}
+            - {name: change, steps: [{id: cset, duration: 2, resources: [mill], effects: {mill: alu}}, {id: crun, duration: 5, resources: [mill], requires: {mill: alu}}]}
+        - id: d
+          project: d
+          methods:
+            - {name: same, requires: {mill: steel}, steps: [{id: drun, duration: 1, resources: [mill], requires: {mill: steel}}]}
+            - {name: change, steps: [{id: dset, duration: 2, resources: [mill], effects: {mill: steel}}, {id: drun, duration: 1, resources: [mill], requires: {mill: steel}}]}
+        - id: b
+          project: b
+          methods:
+            - {name: same, requires: {mill: steel}, steps: [{id: brun, duration: 1, resources: [mill], requires: {mill: steel}}]}
+            - {name: change, steps: [{id: bset, duration: 2, resources: [mill], effects: {mill: steel}}, {id: brun, duration: 1, resources: [mill], requires: {mill: steel}}]}
+      resources: {mill: 1}
+      constraints: {time_unit: hour, state: {mill: alu}, projects: {a: {due: 1}, b: {due: 4}, c: {due: 20}, d: {due: 20}}}
+    analysis: {weighted_lateness: 0, makespan: 12}
+    rows: {arun: {end: 1}, brun: {end: 4}}
+a due date picks a later method of a domain's task:
+  - in:
+      activities: [{id: x, task: travel, due: 3}]
+      domain:
+        actions: [{name: walk, duration: 9}, {name: ride, duration: 3}, {name: fly, duration: 1}]
+        tasks: [{name: travel, methods: [{steps: [{task: walk}]}, {steps: [{task: ride}]}, {steps: [{task: fly}]}]}]
+    times: {x: [0, 3], ride: [0, 3]}
+a replan changes a method for a due date, and then stands:
+  - in:
+      activities:
+        - {id: a, duration: 2}
+        - {id: x, dependencies: [a], due: 8, methods: [{name: slow, steps: [{id: s, duration: 5}]}, {name: quick, steps: [{id: q, duration: 2}]}]}
+    rows: {x: {method: slow}}
+  - in: {now: 2, progress: [{id: a, remaining: 3}]}
+    rows: {x: {method: quick, end: 7}}
+    says: [instead of "slow"]
+  - in: {now: 2}
+    analysis: {changes: []}
+a step yet to be chosen may spare a changeover:
+  - in:
+      activities:
+        - {id: a, duration: 1, family: alu, resources: [mill]}
+        - {id: b, duration: 1, family: steel, resources: [mill]}
+        - id: x
+          methods:
+            - {name: long, steps: [{id: s, duration: 9}]}
+            - {name: flush, steps: [{id: f, duration: 1, family: wax, resources: [mill]}]}
+      resources: {mill: {setup_times: {alu: {steel: 9}, steel: {alu: 9}}}}
+      constraints: {deadline: 3}
+    rows: {f: {start: 1}}

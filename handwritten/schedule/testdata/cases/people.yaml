@@ -89,10 +89,9 @@ a part-timer does not fill a whole place:
   - tool: schedule_activities
     in: {activities: [{id: a, duration: 4, any_of: [x]}], resources: {x: 0.5}}
     fails: [Name more resources, effort in place of duration]
-a late method points to modes:
+a late method gives way:
   - in: {activities: [{id: a, due: 1, methods: [{steps: [{id: slow, duration: 3}]}, {steps: [{id: quick, duration: 1}]}]}]}
-    analysis: {weighted_lateness: 2, optimal: false}
-    says: [state them as modes]
+    analysis: {weighted_lateness: 0, optimal: true}
 effort is shared up to max_people:
   - in:
       activities: [{id: a, effort: 4, skills: [go], max_people: 3}]

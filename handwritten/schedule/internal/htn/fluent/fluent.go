@@ -1,6 +1,6 @@
 // Package fluent is the planner's view of the world: named values that
-// activities need and change. A [State] holds them, and [Orders] says which
-// activities of a valid sequence may not overlap.
+// activities need and change. [Orders] says which activities of a valid
+// sequence may not overlap, and [Verify] checks the times that they get.
 package fluent
 
 import (
@@ -62,15 +62,13 @@ func (v Value) String() string {
 	case flag:
 		return strconv.FormatBool(v.number != 0)
 	case number:
-		return formatNumber(v.number)
+		return strconv.FormatFloat(v.number, 'f', -1, 64)
 	case text:
 		return strconv.Quote(v.text)
 	default:
 		return "not set"
 	}
 }
-
-func formatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 
 // Test is the way in which a condition compares.
 type Test uint8
@@ -153,6 +151,12 @@ func Split(name string) (predicate string, args []string) {
 		args[i] = strings.TrimSpace(args[i])
 	}
 	return predicate, args
+}
+
+// Predicate returns a name without its arguments.
+func Predicate(name string) string {
+	predicate, _ := Split(name)
+	return predicate
 }
 
 // Join is the reverse of [Split].

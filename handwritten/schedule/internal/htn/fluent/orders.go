@@ -1,13 +1,13 @@
 package fluent
 
 import (
-	"cmp"
-	"math"
 	"slices"
 )
 
 // Use is what one activity needs and does.
 type Use struct {
+	// Step is the caller's number for it.
+	Step     int
 	Requires []Condition
 	Effects  []Effect
 	// Finish is a guess at when it ends. Given a choice, others wait for an early one.
@@ -20,10 +20,6 @@ type Order struct {
 	Before, After int
 	Fluent        string
 }
-
-// maxPairs bounds the pairs of uses of one counter that are weighed one by one.
-// Past it they go in waves, each as large as the counter allows.
-const maxPairs = 250_000
 
 // Orders frees a valid sequence to run in parallel. In any schedule that keeps
 // the orders, each use's conditions hold from its start to its end, whenever
@@ -47,14 +43,9 @@ func Orders(initial map[string]Value, sequence []Use, patient bool) (orders []Or
 type touch struct {
 	use        int
 	conditions []Condition
-	effect     *Effect
-}
-
-func (t touch) delta() float64 {
-	if t.effect == nil {
-		return 0
-	}
-	return t.effect.Delta()
+	// sets is the value that it gives the fluent, if any, and delta what it adds.
+	sets  *Value
+	delta float64
 }
 
 func byFluent(sequence []Use) (names []string, touches map[string][]touch) {
@@ -76,7 +67,10 @@ func byFluent(sequence []Use) (names []string, touches map[string][]touch) {
 			t.conditions = append(t.conditions, c)
 		}
 		for k, e := range use.Effects {
-			at(e.Fluent, i).effect = &use.Effects[k]
+			t := at(e.Fluent, i)
+			if t.delta = e.Delta(); !e.Add {
+				t.sets = &use.Effects[k].Value
+			}
 		}
 	}
 	return names, touches
@@ -109,14 +103,13 @@ type era struct {
 
 // follow orders the uses of one fluent.
 func (o *orderer) follow(initial Value, touches []touch) {
-	counted := slices.ContainsFunc(touches, func(t touch) bool { return t.delta() != 0 })
+	counted := slices.ContainsFunc(touches, func(t touch) bool { return t.delta != 0 })
 	e := era{value: initial, provider: -1}
 	for _, t := range touches {
-		sets := t.effect != nil && !t.effect.Add
-		repeats := sets && !counted && t.effect.Value.Equal(e.value)
+		repeats := t.sets != nil && !counted && t.sets.Equal(e.value)
 		switch {
-		case sets && !repeats:
-			e = era{value: t.effect.Value, earlier: o.close(e), provider: t.use}
+		case t.sets != nil && !repeats:
+			e = era{value: *t.sets, earlier: o.close(e), provider: t.use}
 			if o.addSetter(&e, t.use); len(t.conditions) > 0 {
 				// It needs the old value to the end, so it is the last of the era before as well.
 				e.earlier = []int{t.use}
@@ -153,126 +146,4 @@ func (o *orderer) close(e era) []int {
 		uses = append(uses, t.use)
 	}
 	return uses
-}
-
-// margin is how far a counter may stray, downwards (sign 1) or upwards (sign -1),
-// from its value in the sequence before a member's condition breaks.
-type margin struct {
-	member int
-	sign   float64
-	slack  float64
-}
-
-// balance orders uses that add to a counter against those that read it, only
-// where the worst overlap could break a condition.
-func (o *orderer) balance(value float64, members []touch) {
-	margins := narrowMargins(value, members)
-	if len(margins)*len(members) > maxPairs {
-		o.inWaves(value, members)
-		return
-	}
-	for _, m := range margins {
-		o.protect(m, members)
-	}
-}
-
-// inWaves cuts the members into runs that may overlap in any way, with a barrier after each.
-func (o *orderer) inWaves(value float64, members []touch) {
-	o.forced = false
-	for size := wave(value, members); size < len(members); {
-		barrier := len(o.sequence) + o.barriers
-		o.barriers++
-		for _, t := range members[:size] {
-			o.order(t.use, barrier)
-			value = sum(value, t.delta())
-		}
-		members = members[size:]
-		size = wave(value, members)
-		for _, t := range members[:size] {
-			o.order(barrier, t.use)
-		}
-	}
-}
-
-// wave returns how many of the first members are safe whichever of the others have taken effect.
-func wave(value float64, members []touch) int {
-	// The members so far allow the counter to fall and to rise by so much in all, their own effects included.
-	var lowered, raised float64
-	mayLower, mayRaise := math.Inf(1), math.Inf(1)
-	for k, t := range members {
-		up, down := max(t.delta(), 0), max(-t.delta(), 0)
-		for _, c := range t.conditions {
-			if !c.Admits(Number(value)) && k > 0 {
-				return k
-			}
-			var slack float64
-			if c.Test == AtLeast || c.Test == AtMost {
-				slack = sum(value, -c.Value.number)
-			}
-			if c.Test != AtMost {
-				mayLower = min(mayLower, sum(slack, down))
-			}
-			if c.Test != AtLeast {
-				mayRaise = min(mayRaise, sum(-slack, up))
-			}
-		}
-		if lowered, raised = sum(lowered, down), sum(raised, up); k > 0 && (lowered > mayLower || raised > mayRaise) {
-			return k
-		}
-	}
-	return len(members)
-}
-
-// narrowMargins returns the margins that the other members could use up.
-func narrowMargins(value float64, members []touch) (margins []margin) {
-	var raised, lowered, toRaise, toLower float64
-	for _, t := range members {
-		toRaise, toLower = sum(toRaise, max(t.delta(), 0)), sum(toLower, max(-t.delta(), 0))
-	}
-	for k, t := range members {
-		up, down := max(t.delta(), 0), max(-t.delta(), 0)
-		toRaise, toLower = sum(toRaise, -up), sum(toLower, -down)
-		for _, c := range t.conditions {
-			var slack float64
-			if c.Test == AtLeast || c.Test == AtMost {
-				slack = sum(value, -c.Value.number)
-			}
-			if c.Test != AtMost && sum(raised, toLower) > slack {
-				margins = append(margins, margin{k, 1, slack})
-			}
-			if c.Test != AtLeast && sum(lowered, toRaise) > -slack {
-				margins = append(margins, margin{k, -1, -slack})
-			}
-		}
-		value, raised, lowered = sum(value, t.delta()), sum(raised, up), sum(lowered, down)
-	}
-	return margins
-}
-
-// protect keeps a margin: the earlier members that help it must end first, and the
-// later ones that harm it must wait, except for as many as the slack covers.
-func (o *orderer) protect(m margin, members []touch) {
-	var helpers, harmers []touch
-	for k, t := range members {
-		switch push := t.delta() * m.sign; {
-		case k < m.member && push > 0:
-			helpers = append(helpers, t)
-		case k > m.member && push < 0:
-			harmers = append(harmers, t)
-		case k > m.member && push > 0:
-			o.forced = false
-		}
-	}
-	slices.SortStableFunc(helpers, func(a, b touch) int { return cmp.Compare(o.sequence[b.use].Finish, o.sequence[a.use].Finish) })
-	reader := members[m.member].use
-	if o.patient {
-		helpers, harmers = harmers, helpers
-	}
-	for _, t := range slices.Concat(helpers, harmers) {
-		if size := max(t.delta(), -t.delta()); size <= m.slack {
-			m.slack, o.forced = sum(m.slack, -size), false
-		} else {
-			o.order(min(t.use, reader), max(t.use, reader))
-		}
-	}
 }
