@@ -105,7 +105,8 @@ func (p *Problem) PaceOf(mode *Mode, crew []Assignment, worked func(point Time) 
 	var full, factor int64
 	var changes []Step
 	for _, member := range crew {
-		if member.Amount == 0 || !mode.Needs[member.Need].Shares {
+		// The crew of a warm start, or of the mode that was chosen, may be tried in another.
+		if member.Amount == 0 || member.Need >= len(mode.Needs) || !mode.Needs[member.Need].Shares {
 			continue
 		}
 		if full += member.Amount; p.Yields(&mode.Needs[member.Need], member.Resource) {
