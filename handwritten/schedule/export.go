@@ -22,7 +22,7 @@ import (
 
 func (h *handler) ExportSchedule(ctx context.Context, in gen.ExportScheduleInput) (out gen.ExportScheduleOutput, err error) {
 	writer := format.Writers[in.Format]
-	plan, err := h.datedOutline(ctx, in, writer.NeedsDates)
+	plan, err := h.exported(ctx, in, writer.NeedsDates)
 	if err != nil {
 		return out, err
 	}
@@ -55,7 +55,7 @@ func (h *handler) ExportSchedule(ctx context.Context, in gen.ExportScheduleInput
 		out.Content = new(string(file.kept))
 	}
 	if in.Path == nil && len(*out.Content) > gen.LimitResultBytes {
-		plan.Warnings.Add(fmt.Sprintf("content is the whole file, %d KB, which a client may cut short; %s", len(*out.Content)/1000, smallerExport(ctx)))
+		plan.Warn(fmt.Sprintf("content is the whole file, %d KB, which a client may cut short; %s", len(*out.Content)/1000, smallerExport(ctx)))
 	}
 	out.Analysis.Warnings = plan.Warnings.List()
 	return out, nil
@@ -85,50 +85,57 @@ func smallerExport(ctx context.Context) string {
 	return "mermaid and csv are the smallest formats"
 }
 
-// datedOutline lays a plan that has no dates on the standard week, if that is asked for or needed.
-func (h *handler) datedOutline(ctx context.Context, in gen.ExportScheduleInput, needsDates bool) (*outline.Outline, error) {
-	stored, plan, err := h.outline(ctx, in.ScheduleName)
-	switch {
-	case err != nil, in.StartDate == nil && (plan.Clock != nil || !needsDates):
-		return plan, err
-	case plan.Clock != nil:
-		plan.Warnings.Add("start_date was ignored, as the plan has its own dates")
-		return plan, nil
-	}
-	today := calendar.FromClock(time.Now()).Midnight()
-	start := codec.Or(in.StartDate, (today + calendar.Time((7-today.Weekday())%7+1)*calendar.Day).Date())
-	if _, _, err := calendar.ParseTime(start, nil); err != nil {
-		return nil, runtime.CodeInvalidArguments.Errorf("start_date: %w", err)
-	}
-	countsClockTime := outline.CountsClockTime(&stored.Problem)
-	if countsClockTime && in.StartDate == nil && in.Format == gen.ExportFormatMspdi {
-		plan.Warnings.Add("the plan has no dates, and its durations count every hour, so it was laid round the clock from " + start + "; pass start_date for Monday to Friday")
-		return plan, plan.Lay(outline.RoundTheClock(plan.Constraints, start))
-	}
-	if in.StartDate == nil {
-		plan.Warnings.Add("the plan has no dates, so it was laid on Monday to Friday from " + start + "; pass start_date to choose another day")
-	}
-	if !countsClockTime {
-		return plan, plan.Lay(outline.OnStandardWeek(plan.Constraints, start))
-	}
-	problem := stored.Problem
-	problem.Options = outline.OnStandardWeek(problem.Options, start)
-	planned, err := planner.Plan(ctx, problem, request.FromElsewhere, traceOf(ctx))
-	if err != nil {
-		return nil, fmt.Errorf("with dates, its durations in ISO 8601 are working time, and then: %w", err)
-	}
-	planned.UID = stored.UID
-	dated, err := outline.Of(planned, nil)
+// exported gives dates to a plan that has none, if that is asked for or needed.
+func (h *handler) exported(ctx context.Context, in gen.ExportScheduleInput, needsDates bool) (*outline.Outline, error) {
+	source, err := h.source(ctx, in.ScheduleName)
 	if err != nil {
 		return nil, err
 	}
-	dated.Warnings, dated.Version = plan.Warnings, plan.Version
-	dated.Warnings.Add("with dates, durations in ISO 8601 are working time (PT8H is a day, and P1W five), so the plan was scheduled anew for this file, without a baseline")
-	return dated, nil
+	var warnings outline.Warnings
+	if source.Plan.Problem.Options.StartDate != nil {
+		warnings.WarnIf(in.StartDate != nil, "start_date was ignored, as the plan has its own dates")
+	} else if in.StartDate != nil || needsDates {
+		if err := giveDates(ctx, &source, in, &warnings); err != nil {
+			return nil, err
+		}
+	}
+	plan, err := source.Outline()
+	if err == nil {
+		plan.Warnings = warnings
+	}
+	return plan, err
+}
+
+// giveDates lays a plan on the standard week, or schedules it anew if its durations would mean something else there.
+func giveDates(ctx context.Context, source *outline.Source, in gen.ExportScheduleInput, warnings *outline.Warnings) error {
+	today := calendar.FromClock(time.Now()).Midnight()
+	start := codec.Or(in.StartDate, (today + calendar.Time((7-today.Weekday())%7+1)*calendar.Day).Date())
+	if _, _, err := calendar.ParseTime(start, nil); err != nil {
+		return runtime.CodeInvalidArguments.Errorf("start_date: %w", err)
+	}
+	problem := source.Plan.Problem
+	countsClockTime := outline.CountsClockTime(&problem)
+	if countsClockTime && in.StartDate == nil && in.Format == gen.ExportFormatMspdi {
+		warnings.Warn("the plan has no dates, and its durations count every hour, so it was laid round the clock from " + start + "; pass start_date for Monday to Friday")
+		source.LaidOn = outline.RoundTheClock(problem.Options, start)
+		return nil
+	}
+	warnings.WarnIf(in.StartDate == nil, "the plan has no dates, so it was laid on Monday to Friday from "+start+"; pass start_date to choose another day")
+	if problem.Options = *outline.OnStandardWeek(problem.Options, start); !countsClockTime {
+		source.LaidOn = &problem.Options
+		return nil
+	}
+	planned, err := planner.Plan(ctx, problem, request.FromElsewhere, traceOf(ctx))
+	if err != nil {
+		return fmt.Errorf("with dates, its durations in ISO 8601 are working time, and then: %w", err)
+	}
+	planned.UID, source.Plan, source.Baseline = source.Plan.UID, planned, nil
+	warnings.Warn("with dates, durations in ISO 8601 are working time (PT8H is a day, and P1W five), so the plan was scheduled anew for this file, without a baseline")
+	return nil
 }
 
 func (h *handler) RenderSchedule(ctx context.Context, in gen.RenderScheduleInput) ([]runtime.Content, error) {
-	_, plan, err := h.outline(ctx, in.ScheduleName)
+	plan, err := h.outline(ctx, in.ScheduleName)
 	if err != nil {
 		return nil, err
 	}
@@ -149,20 +156,20 @@ func (h *handler) RenderSchedule(ctx context.Context, in gen.RenderScheduleInput
 	return []runtime.Content{runtime.Image{MIMEType: "image/png", Data: picture}, runtime.Text(caption)}, nil
 }
 
-// outline returns the latest version of a plan, and its outline with its baseline.
-func (h *handler) outline(ctx context.Context, name string) (*request.Scheduled, *outline.Outline, error) {
+// source returns the latest version of a plan, with its baseline.
+func (h *handler) source(ctx context.Context, name string) (outline.Source, error) {
 	latest, err := h.shelf.Load(ctx, name, 0)
 	if err != nil {
-		return nil, nil, err
+		return outline.Source{}, err
 	}
 	baseline, err := h.shelf.Baseline(ctx, name)
+	return outline.Source{Name: name, Version: latest.Number, Plan: latest.Scheduled, Baseline: baseline.Scheduled}, err
+}
+
+func (h *handler) outline(ctx context.Context, name string) (*outline.Outline, error) {
+	source, err := h.source(ctx, name)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	plan, err := outline.Of(latest.Scheduled, baseline.Scheduled)
-	if err != nil {
-		return nil, nil, err
-	}
-	plan.Name, plan.Version = name, latest.Number
-	return latest.Scheduled, plan, nil
+	return source.Outline()
 }

@@ -77,7 +77,7 @@ func (h *handler) ReadChart(ctx context.Context, params gen.ChartParams) (chart 
 		return chart, err
 	}
 	if params.Offset != nil {
-		_, plan, err := h.outline(ctx, params.ScheduleName)
+		plan, err := h.outline(ctx, params.ScheduleName)
 		if err != nil {
 			return chart, err
 		}

@@ -72,7 +72,7 @@ func Intersect(first *Calendar, others ...*Calendar) *Calendar {
 // Without returns the calendar less some time.
 func (c *Calendar) Without(pauses []Span) *Calendar {
 	pauses = merge(slices.Clone(pauses))
-	return Intersect(c, newCalendar(c.origin, c.budget, func(window Span) ([]Span, error) { return complement(pauses, window), nil }))
+	return Intersect(c, newCalendar(c.origin, c.budget, func(window Span) ([]Span, error) { return window.Without(pauses), nil }))
 }
 
 func newCalendar(origin Time, budget *Budget, source func(Span) ([]Span, error)) *Calendar {
@@ -151,7 +151,7 @@ func (c *Calendar) Spans(window Span) []Span {
 }
 
 // Gaps returns the time off inside window, in order.
-func (c *Calendar) Gaps(window Span) []Span { return complement(c.Spans(window), window) }
+func (c *Calendar) Gaps(window Span) []Span { return window.Without(c.Spans(window)) }
 
 // Horizon returns the time that the calendar can describe.
 func (c *Calendar) Horizon() Span {

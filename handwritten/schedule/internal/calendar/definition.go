@@ -62,14 +62,13 @@ func (b *Budget) spend(periods int) error {
 	return nil
 }
 
-// Standard returns Monday to Friday, 09:00 to 17:00.
-func Standard() Definition {
-	var d Definition
-	for day := time.Monday; day <= time.Friday; day++ {
-		d.Week[day] = []Shift{{9 * Hour, 17 * Hour}}
-	}
-	return d
+// MondayToFriday returns a week with those shifts.
+func MondayToFriday(shifts ...Shift) Week {
+	return Week{nil, shifts, shifts, shifts, shifts, shifts, nil}
 }
+
+// Standard returns Monday to Friday, 09:00 to 17:00.
+func Standard() Definition { return Definition{Week: MondayToFriday(Shift{9 * Hour, 17 * Hour})} }
 
 // UsualShifts returns the shifts that most working days have; of equally common ones, the longest.
 func (w Week) UsualShifts() []Shift {
@@ -98,12 +97,6 @@ func Length(shifts []Shift) int64 {
 	return int64(total)
 }
 
-// HasWork reports whether any day has a shift.
-func (d Definition) HasWork() bool {
-	return len(d.Week.UsualShifts()) > 0 ||
-		slices.ContainsFunc(d.Exceptions, func(e Exception) bool { return len(e.Shifts) > 0 })
-}
-
 // spans returns the working time inside window, whose ends are midnights.
 func (d Definition) spans(window Span) ([]Span, error) {
 	first := window.From - Day // A night shift can reach into the window.
@@ -114,9 +107,21 @@ func (d Definition) spans(window Span) ([]Span, error) {
 	if err := d.Budget.spend(cost); err != nil {
 		return nil, err
 	}
+	overriding := make([]*Exception, (window.To-first)/Day)
+	for i, e := range d.Exceptions {
+		for day := max(e.First, first); day <= e.Last && day < window.To; day += Day {
+			if !e.Skip[day.Weekday()] {
+				overriding[(day-first)/Day] = &d.Exceptions[i]
+			}
+		}
+	}
 	var spans []Span
-	for i, shifts := range d.days(first, int((window.To-first)/Day)) {
-		spans = place(spans, first+Time(i)*Day, shifts)
+	for i, e := range overriding {
+		if day := first + Time(i)*Day; e != nil {
+			spans = place(spans, day, e.Shifts)
+		} else {
+			spans = place(spans, day, d.Week[day.Weekday()])
+		}
 	}
 	spans = intersect(merge(spans), []Span{window})
 	for _, events := range d.TimeOff {
@@ -124,29 +129,9 @@ func (d Definition) spans(window Span) ([]Span, error) {
 		if err != nil {
 			return nil, err
 		}
-		spans = intersect(spans, complement(off, window))
+		spans = intersect(spans, window.Without(off))
 	}
 	return spans, nil
-}
-
-// days returns the shifts of count days from first.
-func (d Definition) days(first Time, count int) [][]Shift {
-	days := make([][]Shift, count)
-	for i := range days {
-		days[i] = d.Week[(first + Time(i)*Day).Weekday()]
-	}
-	last := first + Time(count-1)*Day
-	for _, e := range d.Exceptions {
-		from := max(e.First, first)
-		weekday := from.Weekday()
-		for i := (from - first) / Day; first+i*Day <= min(e.Last, last); i++ {
-			if !e.Skip[weekday] {
-				days[i] = e.Shifts
-			}
-			weekday = (weekday + 1) % 7
-		}
-	}
-	return days
 }
 
 func place(spans []Span, midnight Time, shifts []Shift) []Span {
@@ -187,17 +172,13 @@ func intersect(a, b []Span) []Span {
 	return both
 }
 
-func complement(spans []Span, window Span) []Span {
-	var gaps []Span
-	from := window.From
-	for _, span := range intersect(spans, []Span{window}) {
-		if from < span.From {
-			gaps = append(gaps, Span{from, span.From})
+// Without returns what is left of the window between spans, which are in order.
+func (window Span) Without(spans []Span) (gaps []Span) {
+	for _, span := range append(intersect(spans, []Span{window}), Span{From: window.To}) {
+		if window.From < span.From {
+			gaps = append(gaps, Span{window.From, span.From})
 		}
-		from = span.To
-	}
-	if from < window.To {
-		gaps = append(gaps, Span{from, window.To})
+		window.From = span.To
 	}
 	return gaps
 }

@@ -21,9 +21,9 @@ type Events struct {
 
 // moment is a date of an event. Its clock is nil if it has no zone.
 type moment struct {
-	at       Time
-	clock    clock
-	dateOnly bool
+	at              Time
+	clock           clock
+	dateOnly, inUTC bool
 	// period is the length that an RDATE gives its occurrence, or 0.
 	period Time
 }
@@ -33,7 +33,8 @@ func (m moment) on(other clock) Time {
 	if m.clock == nil || other == nil {
 		return m.at
 	}
-	return other.fromUTC(m.clock.toUTC(m.at))
+	utc := m.clock.toUTC(m.at)
+	return utc + other(utc)
 }
 
 // event is one occurrence or a series of them.
@@ -45,18 +46,12 @@ type event struct {
 	free, cancelled bool
 	rules           []rule
 	added, removed  []moment
-	// replaces names the occurrence of its series that this event stands in
-	// for, and with andFuture all that follow.
-	replaces  []moment
+	// replaces, unless it is zero, names the occurrence of its series that this
+	// event stands in for, and with andFuture all that follow.
+	replaces  moment
 	andFuture bool
 	// successors are the events that replace this series from some point on.
 	successors []event
-}
-
-// Occurrence is one appearance of an event, on the project's clock.
-type Occurrence struct {
-	Span
-	AllDay, Free bool
 }
 
 // dropSuperseded leaves out each event of which the file has a later revision.
@@ -65,38 +60,35 @@ func (e *Events) dropSuperseded() {
 		uid      string
 		replaces Time
 	}
-	identify := func(one event) identity {
-		if len(one.replaces) == 0 {
-			return identity{uid: one.uid}
-		}
-		return identity{one.uid, one.replaces[0].at}
-	}
 	latest := map[identity]int{}
 	for _, one := range e.list {
-		latest[identify(one)] = max(latest[identify(one)], one.sequence)
+		id := identity{one.uid, one.replaces.at}
+		latest[id] = max(latest[id], one.sequence)
 	}
-	e.list = slices.DeleteFunc(e.list, func(one event) bool { return one.uid != "" && one.sequence < latest[identify(one)] })
+	e.list = slices.DeleteFunc(e.list, func(one event) bool {
+		return one.uid != "" && one.sequence < latest[identity{one.uid, one.replaces.at}]
+	})
 }
 
 // applyOverrides takes the occurrences that were moved out of their series.
 func (e *Events) applyOverrides() {
 	series := map[string]*event{}
 	for i := range e.list {
-		if one := &e.list[i]; one.uid != "" && len(one.replaces) == 0 {
+		if one := &e.list[i]; one.uid != "" && one.replaces.at == 0 {
 			series[one.uid] = one
 		}
 	}
 	for i := range e.list {
 		override := &e.list[i]
 		master := series[override.uid]
-		if master == nil || len(override.replaces) == 0 {
+		if master == nil || override.replaces.at == 0 {
 			continue
 		}
 		override.rules = nil
-		master.removed = append(master.removed, override.replaces[0])
+		master.removed = append(master.removed, override.replaces)
 		if override.andFuture && len(master.successors) < 100 {
 			master.successors = append(master.successors, *override)
-			slices.SortFunc(master.successors, func(a, b event) int { return cmp.Compare(a.replaces[0].at, b.replaces[0].at) })
+			slices.SortFunc(master.successors, func(a, b event) int { return cmp.Compare(a.replaces.at, b.replaces.at) })
 		}
 	}
 }
@@ -135,48 +127,27 @@ func (e *Events) ReadFreeDays(areOff *bool) (warnings []string) {
 	return warnings
 }
 
-// Occurrences returns those that touch window, free ones too but not cancelled ones.
-func (e *Events) Occurrences(window Span) ([]Occurrence, error) {
-	return e.occurrences(window, new(MaxOccurrences))
-}
-
-func (e *Events) occurrences(window Span, budget *int) (all []Occurrence, err error) {
-	for i := range e.list {
-		one := &e.list[i]
-		starts, err := one.starts(window.To+32*Day, e.project, budget) // An occurrence may be moved into the window.
+// timeOff returns, merged, the occurrences that touch a window and are neither free nor cancelled.
+func (e *Events) timeOff(window Span, shared *Budget) ([]Span, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	off, known := e.expanded[window]
+	left := maxOccurrences
+	for i := 0; i < len(e.list) && !known; i++ {
+		starts, err := e.list[i].starts(window.To+32*Day, e.project, &left) // An occurrence may be moved into the window.
 		if err != nil {
 			return nil, err
 		}
 		for _, start := range starts {
-			if o, happens := one.occurrence(start, e.project); happens && o.From < window.To && o.To >= window.From {
-				all = append(all, o)
+			if span, as := e.list[i].occurrence(start, e.project); !as.free && !as.cancelled && span.From < window.To && span.To >= window.From {
+				off = append(off, span)
 			}
 		}
 	}
-	return all, nil
-}
-
-func (e *Events) timeOff(window Span, shared *Budget) ([]Span, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if _, known := e.expanded[window]; !known {
-		left := MaxOccurrences
-		occurrences, err := e.occurrences(window, &left)
-		if err := cmp.Or(err, shared.spend(MaxOccurrences-left)); err != nil {
-			return nil, err
-		}
-		var off []Span
-		for _, o := range occurrences {
-			if !o.Free {
-				off = append(off, o.Span)
-			}
-		}
-		if e.expanded == nil {
-			e.expanded = map[Span][]Span{}
-		}
+	if !known {
 		e.expanded[window] = merge(off)
 	}
-	return e.expanded[window], shared.spend(len(e.expanded[window]))
+	return e.expanded[window], shared.spend(maxOccurrences - left + len(e.expanded[window]))
 }
 
 // starts returns the starts of the series up to last, on its own clock.
@@ -214,15 +185,15 @@ func (e *event) starts(last Time, project clock, budget *int) ([]moment, error) 
 	return slices.DeleteFunc(starts, func(m moment) bool { return removedTimes[m.at] || removedDays[m.at.Midnight()] }), nil
 }
 
-func (e *event) occurrence(start moment, project clock) (o Occurrence, happens bool) {
+// occurrence returns one on the project's clock, and the event that governs it.
+func (e *event) occurrence(start moment, project clock) (Span, *event) {
 	governing, at := e, start.at
 	for i := range e.successors {
 		next := &e.successors[i]
-		if from := next.replaces[0].on(e.start.clock); start.at >= from {
+		if from := next.replaces.on(e.start.clock); start.at >= from {
 			governing, at = next, start.at+next.start.on(e.start.clock)-from
 		}
 	}
 	end := at + cmp.Or(start.period, governing.length)
-	span := Span{moment{at: at, clock: e.start.clock}.on(project), moment{at: end, clock: e.start.clock}.on(project)}
-	return Occurrence{span, e.start.dateOnly, governing.free}, !governing.cancelled
+	return Span{moment{at: at, clock: e.start.clock}.on(project), moment{at: end, clock: e.start.clock}.on(project)}, governing
 }

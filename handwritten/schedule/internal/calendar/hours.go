@@ -40,6 +40,9 @@ func (h Hours) IsContinuous() bool { return h.first != nil && h.first.IsContinuo
 // Is reports whether h is the hours of c alone.
 func (h Hours) Is(c *Calendar) bool { return h.first == c && h.rest == nil }
 
+// Calendars lists those that must all work. h must have one.
+func (h Hours) Calendars() []*Calendar { return append([]*Calendar{h.first}, h.rest...) }
+
 // Next returns when work next goes on, at t or after it.
 func (h Hours) Next(t int64) int64 {
 	switch c := h.first; {
@@ -129,7 +132,6 @@ func (h Hours) run(t, sign int64) (from, to int64) {
 
 // run is as [Hours.run], for a calendar that stops.
 func (c *Calendar) run(t, sign int64) (from, to int64) {
-	const endless = 1 << 61
 	at := c.origin + Time(sign*t)
 	second := c.Index(at) + min(sign, 0)
 	begins := c.second(second)

@@ -1,9 +1,9 @@
 package calendar
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,13 +15,15 @@ import (
 	"github.com/sosodev/duration"
 )
 
-// icalReader turns the components of a file into events.
+// icalReader turns the components of a file into events. It keeps its first fault.
 type icalReader struct {
 	definitions map[string]*ics.VTimezone
 	clocks      map[string]clock
-	project     clock
-	budget      int
-	warnings    []string
+	// home is the file's own clock. Either may be nil.
+	project, home clock
+	budget        int
+	warnings      []string
+	err           error
 }
 
 // ParseEvents reads iCalendar text for a project in zone. Without a zone it
@@ -31,35 +33,28 @@ func ParseEvents(text string, zone *time.Location) (events *Events, warnings []s
 	if err != nil {
 		return nil, nil, err
 	}
-	r := &icalReader{definitions: map[string]*ics.VTimezone{}, clocks: map[string]clock{}, budget: MaxOccurrences}
-	for _, definition := range file.Timezones() {
-		r.definitions[properties(definition.Properties).value("TZID")] = definition
-	}
 	var home *time.Location
 	for _, p := range file.CalendarProperties {
 		if p.IANAToken == "X-WR-TIMEZONE" {
 			home = namedZone(p.Value)
 		}
 	}
-	events = &Events{}
-	if zone == nil {
-		zone = home
+	r := &icalReader{definitions: map[string]*ics.VTimezone{}, clocks: map[string]clock{}, project: clockIn(cmp.Or(zone, home)), home: clockIn(home), budget: maxOccurrences}
+	for _, definition := range file.Timezones() {
+		r.definitions[propertiesOf(definition).value("TZID")] = definition
 	}
-	if zone != nil {
-		events.project, r.project = zoneClock{zone}, zoneClock{zone}
-	}
+	events = &Events{project: r.project, expanded: map[Span][]Span{}}
 	for i, component := range file.Events() {
-		p := properties(component.Properties)
-		e, err := r.event(p, home)
-		if err != nil {
-			return nil, nil, fmt.Errorf("iCalendar event %d (%.40q): %w", i+1, p.value("SUMMARY"), err)
+		e := r.event(propertiesOf(component))
+		if r.err != nil {
+			return nil, nil, fmt.Errorf("iCalendar event %d (%.40q): %w", i+1, e.name, r.err)
 		}
-		if zone == nil && e.start.clock != nil {
+		if r.project == nil && e.start.clock != nil {
 			r.warn("the iCalendar events have time zones and the project has none, so their times are taken as written; set constraints.time_zone")
 		}
 		events.list = append(events.list, e)
 	}
-	if slices.ContainsFunc(file.Components, func(c ics.Component) bool { _, is := c.(*ics.VBusy); return is }) {
+	if len(file.Busys()) > 0 {
 		r.warn("the iCalendar text has a VFREEBUSY list, which is not read; export the events themselves")
 	}
 	if len(events.list) == 0 {
@@ -70,29 +65,37 @@ func ParseEvents(text string, zone *time.Location) (events *Events, warnings []s
 	return events, r.warnings, nil
 }
 
+var (
+	unfolder = strings.NewReplacer("\r\n ", "", "\r\n\t", "", "\n ", "", "\n\t", "")
+	// bareZone is a property whose TZID has a colon but no quotes, as Exchange writes "(UTC+01:00) Amsterdam, Berlin".
+	bareZone = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^([^:]*;TZID=)([^";]*:[^";]*)((?:;[^:]*)?:\d{8}[^:]*)$`)
+	})
+)
+
 // parseFile also takes bare events, and several calendars one after another.
 func parseFile(text string) (*ics.Calendar, error) {
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	var body strings.Builder
-	begun := false
-	for line := range strings.Lines(unfolder.Replace(strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF")))) {
-		switch bare := strings.ToUpper(strings.TrimRight(line, " \t\r\n")); {
-		case bare == "" || bare == "END:VCALENDAR":
-		case bare == "BEGIN:VCALENDAR":
-			begun = true
-		case strings.HasPrefix(bare, "BEGIN:") || strings.HasPrefix(bare, "END:"):
-			begun = true
-			body.WriteString(bare + "\n")
-		default:
-			body.WriteString(quoteZone(strings.TrimRight(line, "\r\n")) + "\n")
+	lines, begun := []string{"BEGIN:VCALENDAR"}, false
+	for line := range strings.Lines(unfolder.Replace(strings.TrimSpace(text))) {
+		bare := strings.ToUpper(strings.TrimRight(line, " \t\r\n"))
+		if line = strings.TrimRight(line, "\r\n"); strings.HasPrefix(bare, "BEGIN:") || strings.HasPrefix(bare, "END:") {
+			line, begun = bare, true
+		} else if strings.Count(line, ":") > 1 && strings.Contains(bare, ";TZID=") {
+			if match := bareZone().FindStringSubmatch(line); match != nil {
+				line = match[1] + `"` + strings.ReplaceAll(match[2], `\`, "") + `"` + match[3]
+			}
+		}
+		if bare != "" && bare != "BEGIN:VCALENDAR" && bare != "END:VCALENDAR" {
+			lines = append(lines, line)
 		}
 	}
 	if !begun {
 		return nil, errors.New("this is not iCalendar text: it has no BEGIN:VCALENDAR line; pass the file's content, not its address")
 	}
-	file, err := ics.ParseCalendarWithOptions(strings.NewReader("BEGIN:VCALENDAR\n"+body.String()+"END:VCALENDAR\n"),
+	file, err := ics.ParseCalendarWithOptions(strings.NewReader(strings.Join(append(lines, "END:VCALENDAR\n"), "\n")),
 		ics.WithUnknownPropertyHandler(ics.AcceptUnknownPropertyHandler))
 	if err != nil {
 		return nil, fmt.Errorf("the iCalendar text is damaged or cut short: %.200s", err.Error())
@@ -100,32 +103,35 @@ func parseFile(text string) (*ics.Calendar, error) {
 	return file, nil
 }
 
-var unfolder = strings.NewReplacer("\r\n ", "", "\r\n\t", "", "\n ", "", "\n\t", "")
+// properties are those of a component, by their names in capitals.
+type properties map[string][]ics.IANAProperty
 
-// bareZone is a property whose TZID has a colon but no quotes, as Exchange writes "(UTC+01:00) Amsterdam, Berlin".
-var bareZone = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^([^:]*;TZID=)([^";]*:[^";]*)((?:;[^:]*)?:\d{8}[^:]*)$`)
-})
-
-func quoteZone(line string) string {
-	if strings.Count(line, ":") < 2 || !strings.Contains(strings.ToUpper(line), ";TZID=") {
-		return line
+func propertiesOf(component ics.Component) properties {
+	p := properties{}
+	for _, property := range component.UnknownPropertiesIANAProperties() {
+		name := strings.ToUpper(property.IANAToken)
+		p[name] = append(p[name], property)
 	}
-	match := bareZone().FindStringSubmatch(line)
-	if match == nil {
-		return line
-	}
-	return match[1] + `"` + strings.ReplaceAll(match[2], `\`, "") + `"` + match[3]
+	return p
 }
 
-// parameter returns a property's values for one, whatever its case.
-func parameter(p ics.IANAProperty, name string) []string {
+func (p properties) value(name string) string {
+	if p[name] == nil {
+		return ""
+	}
+	return strings.TrimSpace(p[name][0].Value)
+}
+
+func (p properties) is(name, value string) bool { return strings.EqualFold(p.value(name), value) }
+
+// parameter returns a property's value for one, whatever its case.
+func parameter(p ics.IANAProperty, name string) string {
 	for key, values := range p.ICalParameters {
 		if strings.EqualFold(key, name) {
-			return values
+			return strings.Join(values, ",")
 		}
 	}
-	return nil
+	return ""
 }
 
 func (r *icalReader) warn(format string, args ...any) {
@@ -134,153 +140,98 @@ func (r *icalReader) warn(format string, args ...any) {
 	}
 }
 
-func (r *icalReader) event(p properties, home *time.Location) (e event, err error) {
-	e.uid, e.name = p.value("UID"), p.value("SUMMARY")
+func (r *icalReader) fail(format string, args ...any) {
+	r.err = cmp.Or(r.err, fmt.Errorf(format, args...))
+}
+
+func (r *icalReader) event(p properties) event {
+	e := event{
+		uid: p.value("UID"), name: p.value("SUMMARY"),
+		cancelled: p.is("STATUS", "CANCELLED"), free: p.is("TRANSP", "TRANSPARENT") || p.is("X-MICROSOFT-CDO-BUSYSTATUS", "FREE"),
+	}
 	e.sequence, _ = strconv.Atoi(p.value("SEQUENCE")) // Without one it is the first revision.
-	e.cancelled = strings.EqualFold(p.value("STATUS"), "CANCELLED")
-	e.free = strings.EqualFold(p.value("TRANSP"), "TRANSPARENT") || strings.EqualFold(p.value("X-MICROSOFT-CDO-BUSYSTATUS"), "FREE")
-	starts, err := r.moments(p, "DTSTART")
-	if err != nil {
-		return e, err
+	starts := r.moments(p, "DTSTART")
+	if ids := r.moments(p, "RECURRENCE-ID"); ids != nil {
+		starts, e.replaces, e.andFuture = append(starts, ids[0]), ids[0], parameter(p["RECURRENCE-ID"][0], "RANGE") == "THISANDFUTURE"
 	}
-	if e.replaces, err = r.moments(p, "RECURRENCE-ID"); err != nil {
-		return e, err
-	}
-	for id := range p.all("RECURRENCE-ID") {
-		e.andFuture = slices.Contains(parameter(id, "RANGE"), "THISANDFUTURE")
-	}
-	if starts = append(starts, e.replaces...); len(starts) == 0 {
-		return e, errors.New("it has no DTSTART")
+	if starts == nil {
+		r.fail("it has no DTSTART")
+		return e
 	}
 	e.start = starts[0]
 	// Google writes some series in UTC, though they follow the calendar's own clock.
 	// But where that clock shows another date, the days that a rule names are those of UTC.
-	if e.start.clock == (zoneClock{time.UTC}) && home != nil {
-		local := e.start.on(zoneClock{home})
-		if local.Midnight() == e.start.at.Midnight() || !strings.Contains(strings.ToUpper(p.value("RRULE")), "BY") {
-			e.start = moment{at: local, clock: zoneClock{home}}
-		}
+	local := e.start.on(r.home)
+	if e.start.inUTC && r.home != nil && (local.Midnight() == e.start.at.Midnight() || !strings.Contains(strings.ToUpper(p.value("RRULE")), "BY")) {
+		e.start = moment{at: local, clock: r.home}
 	}
-	if err := r.length(p, &e); err != nil {
-		return e, err
+	if ends := r.moments(p, "DTEND"); ends != nil {
+		e.length = ends[0].on(e.start.clock) - e.start.at
+	} else if text := p.value("DURATION"); text != "" {
+		e.length = r.length(text)
 	}
-	if strings.EqualFold(p.value("X-MICROSOFT-CDO-ALLDAYEVENT"), "TRUE") && e.start.at == e.start.at.Midnight() {
+	if e.length < 0 {
+		r.fail("it ends before it starts")
+	}
+	if p.is("X-MICROSOFT-CDO-ALLDAYEVENT", "TRUE") && e.start.at == e.start.at.Midnight() {
 		e.start = moment{at: e.start.at, dateOnly: true}
 	}
 	if e.start.dateOnly {
 		e.length = max(e.length, Day)
 	}
-	return e, r.recurrence(p, &e)
-}
-
-func (r *icalReader) length(p properties, e *event) error {
-	ends, err := r.moments(p, "DTEND")
-	if err != nil {
-		return err
-	}
-	if len(ends) > 0 {
-		e.length = ends[0].on(e.start.clock) - e.start.at
-	} else if text := p.value("DURATION"); text != "" {
-		if e.length, err = parseLength(text); err != nil {
-			return err
-		}
-	}
-	if e.length < 0 {
-		return errors.New("it ends before it starts")
-	}
-	return nil
-}
-
-func parseLength(text string) (Time, error) {
-	d, err := duration.Parse(strings.TrimPrefix(text, "+"))
-	if err != nil {
-		return 0, fmt.Errorf("%.40q is not a duration such as PT1H", text)
-	}
-	return Time(d.ToTimeDuration() / time.Second), nil
-}
-
-func (r *icalReader) recurrence(p properties, e *event) (err error) {
-	for text := range p.all("RRULE") {
-		if strings.TrimSpace(text.Value) == "" {
-			continue
-		}
-		parsed, err := parseRule(text.Value, func(utc Time) Time {
-			until := moment{at: utc, clock: zoneClock{time.UTC}}
-			// Outlook ends an all-day series with its last day's midnight, written in UTC.
-			if local := until.on(r.project); e.start.dateOnly && local == local.Midnight() {
-				return local
-			}
-			return until.on(e.start.clock)
-		})
-		if err != nil {
-			return fmt.Errorf("RRULE %.80q: %w", text.Value, err)
-		}
-		e.rules = append(e.rules, parsed)
-	}
 	if p.value("EXRULE") != "" {
 		r.warn("EXRULE is obsolete and not applied; list the dates with EXDATE")
 	}
-	if e.added, err = r.moments(p, "RDATE"); err != nil {
-		return err
+	e.rules, e.added, e.removed = r.rules(p, e.start), r.moments(p, "RDATE"), r.moments(p, "EXDATE")
+	return e
+}
+
+func (r *icalReader) length(text string) Time {
+	d, err := duration.Parse(strings.TrimPrefix(text, "+"))
+	if err != nil {
+		r.fail("%.40q is not a duration such as PT1H", text)
+		return 0
 	}
-	e.removed, err = r.moments(p, "EXDATE")
-	return err
+	return Time(d.ToTimeDuration() / time.Second)
 }
 
 // moments reads every date of the properties with that name.
-func (r *icalReader) moments(p properties, name string) ([]moment, error) {
-	var moments []moment
-	for property := range p.all(name) {
+func (r *icalReader) moments(p properties, name string) (all []moment) {
+	for _, property := range p[name] {
 		for text := range strings.SplitSeq(property.Value, ",") {
 			if strings.TrimSpace(text) == "" {
 				continue
 			}
-			m, err := r.moment(text, parameter(property, "TZID"))
+			start, end, isPeriod := strings.Cut(text, "/")
+			m, err := parseStamp(start)
 			if err != nil {
-				return nil, fmt.Errorf("%s: %w", name, err)
+				r.fail("%s: %w", name, err)
 			}
-			moments = append(moments, m)
-		}
-	}
-	return moments, nil
-}
-
-func (r *icalReader) moment(text string, zone []string) (m moment, err error) {
-	start, end, isPeriod := strings.Cut(text, "/")
-	var utc bool
-	if m.at, m.dateOnly, utc, err = parseStamp(start); err != nil {
-		return m, err
-	}
-	if isPeriod {
-		if until, _, _, stampErr := parseStamp(end); stampErr == nil {
-			m.period = until - m.at
-		} else if m.period, err = parseLength(end); err != nil {
-			return m, err
-		}
-	}
-	if utc {
-		m.clock = zoneClock{time.UTC}
-	} else if len(zone) > 0 && !m.dateOnly {
-		m.clock, err = r.clockOf(strings.Join(zone, ","))
-	}
-	return m, err
-}
-
-type properties []ics.IANAProperty
-
-func (p properties) all(name string) iter.Seq[ics.IANAProperty] {
-	return func(yield func(ics.IANAProperty) bool) {
-		for _, property := range p {
-			if strings.EqualFold(property.IANAToken, name) && !yield(property) {
-				return
+			if until, err := parseStamp(end); err == nil {
+				m.period = until.at - m.at
+			} else if isPeriod {
+				m.period = r.length(end)
 			}
+			if id := parameter(property, "TZID"); id != "" && !m.inUTC && !m.dateOnly {
+				m.clock = r.clockOf(id)
+			}
+			all = append(all, m)
 		}
 	}
+	return all
 }
 
-func (p properties) value(name string) string {
-	for property := range p.all(name) {
-		return strings.TrimSpace(property.Value)
+var punctuation = strings.NewReplacer("-", "", ":", "")
+
+// parseStamp reads an iCalendar DATE or DATE-TIME.
+func parseStamp(text string) (moment, error) {
+	stamp, inUTC := strings.CutSuffix(punctuation.Replace(strings.TrimSpace(text)), "Z")
+	for i, form := range [...]string{"20060102", "20060102T150405", "20060102T1504"} {
+		if parsed, err := time.Parse(form, stamp); err == nil && inUTC && i > 0 {
+			return moment{at: FromClock(parsed), clock: clockIn(time.UTC), inUTC: true}, nil
+		} else if err == nil {
+			return moment{at: FromClock(parsed), dateOnly: i == 0}, nil
+		}
 	}
-	return ""
+	return moment{}, fmt.Errorf("%.40q is not a date such as 20260302 or 20260302T090000", text)
 }

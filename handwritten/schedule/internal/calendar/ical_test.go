@@ -15,18 +15,20 @@ func occurrences(t *testing.T, text string, window Span) []string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	all, err := events.Occurrences(window)
-	if err != nil {
-		t.Fatal(err)
-	}
 	var lines []string
-	for _, o := range all {
-		switch {
-		case o.From < window.From:
-		case o.AllDay:
-			lines = append(lines, o.From.Date()+","+o.To.Date())
-		default:
-			lines = append(lines, o.From.String()+"Z,"+o.To.String()+"Z")
+	for _, series := range events.list {
+		starts, err := series.starts(window.To+32*Day, events.project, new(maxOccurrences))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, start := range starts {
+			switch o, as := series.occurrence(start, events.project); {
+			case as.cancelled || o.From < window.From || o.From >= window.To:
+			case series.start.dateOnly:
+				lines = append(lines, o.From.Date()+","+o.To.Date())
+			default:
+				lines = append(lines, o.From.String()+"Z,"+o.To.String()+"Z")
+			}
 		}
 	}
 	slices.Sort(lines)

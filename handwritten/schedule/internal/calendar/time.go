@@ -1,8 +1,8 @@
 package calendar
 
 import (
+	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 	_ "time/tzdata" // Zones must load on machines that have no zone database.
@@ -18,6 +18,8 @@ const (
 	Hour   = 60 * Minute
 	Day    = 24 * Hour
 	year   = 365*Day + Day/4
+	// endless is later than any date.
+	endless = 1 << 61
 )
 
 // The years that a date may have.
@@ -39,17 +41,7 @@ func (t Time) Clock() time.Time { return time.Unix(int64(t), 0).UTC() }
 
 // In returns the instant at which the clock of zone reads t. A reading that
 // the clock repeats is its first; one that it skips has the offset from before.
-func (t Time) In(zone *time.Location) time.Time {
-	_, before := time.Unix(int64(t)-Day, 0).In(zone).Zone()
-	_, after := time.Unix(int64(t)+Day, 0).In(zone).Zone()
-	first := time.Unix(int64(t)-int64(before), 0).In(zone)
-	if FromClock(first) != t {
-		if second := time.Unix(int64(t)-int64(after), 0).In(zone); FromClock(second) == t {
-			return second
-		}
-	}
-	return first
-}
+func (t Time) In(zone *time.Location) time.Time { return clockIn(zone).toUTC(t).Clock().In(zone) }
 
 // Midnight returns the start of t's day.
 func (t Time) Midnight() Time { return t - (t%Day+Day)%Day }
@@ -105,40 +97,27 @@ func ParseTime(text string, zone *time.Location) (t Time, dateOnly bool, err err
 
 // ParseShift reads two times of day such as "09:00". An end at or before the start is on the next day.
 func ParseShift(from, to string) (Shift, error) {
-	start, err := parseTimeOfDay(from)
-	if err != nil {
-		return Shift{}, err
-	}
-	end, err := parseTimeOfDay(to)
-	if err != nil {
-		return Shift{}, err
-	}
+	start, startErr := parseTimeOfDay(from)
+	end, endErr := parseTimeOfDay(to)
 	start %= Day
 	if end <= start {
 		end += Day
 	}
-	return Shift{start, end}, nil
+	return Shift{start, end}, cmp.Or(startErr, endErr)
 }
 
 func parseTimeOfDay(text string) (Time, error) {
+	normal := strings.ToUpper(strings.ReplaceAll(strings.TrimSpace(text), " ", ""))
+	if normal == "24:00" || normal == "24:00:00" {
+		return Day, nil
+	}
 	// Primavera writes 8:00 AM where that is the custom.
-	for _, form := range [...]string{"3:04PM", "3PM"} {
-		if parsed, err := time.Parse(form, strings.ToUpper(strings.ReplaceAll(text, " ", ""))); err == nil {
-			return Time(parsed.Hour()*Hour + parsed.Minute()*Minute), nil
+	for _, form := range [...]string{"15:4", "15:4:5", "3:04PM", "3PM"} {
+		if parsed, err := time.Parse(form, normal); err == nil {
+			return FromClock(parsed) - FromClock(parsed).Midnight(), nil
 		}
 	}
-	parts := strings.Split(strings.TrimSpace(text), ":")
-	valid := len(parts) == 2 || len(parts) == 3
-	var total Time
-	for i, unit := 0, Time(Hour); valid && i < len(parts); i, unit = i+1, unit/60 {
-		n, err := strconv.ParseUint(parts[i], 10, 8)
-		valid = err == nil && n < 60
-		total += Time(n) * unit
-	}
-	if !valid || total > Day {
-		return 0, fmt.Errorf("%.20q is not a time of day; write 09:00 or 17:30, up to 24:00", text)
-	}
-	return total, nil
+	return 0, fmt.Errorf("%.20q is not a time of day; write 09:00 or 17:30, up to 24:00", text)
 }
 
 // ParseWeekday reads an English day name, or its first two letters or more.

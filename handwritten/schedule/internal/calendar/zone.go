@@ -11,6 +11,28 @@ import (
 	ics "github.com/arran4/golang-ical"
 )
 
+// clock gives a zone's offset from UTC at an instant.
+type clock func(utc Time) Time
+
+// clockIn returns nil for no zone.
+func clockIn(zone *time.Location) clock {
+	if zone == nil {
+		return nil
+	}
+	return func(utc Time) Time { return FromClock(utc.Clock().In(zone)) - utc }
+}
+
+// toUTC follows the rules of [Time.In].
+func (offset clock) toUTC(wall Time) Time {
+	first := wall - offset(wall-Day)
+	if first+offset(first) != wall {
+		if second := wall - offset(wall+Day); second+offset(second) == wall {
+			return second
+		}
+	}
+	return first
+}
+
 // LoadZone finds a zone by its IANA name, its Windows name or the name that Exchange displays.
 func LoadZone(name string) (*time.Location, error) {
 	if zone := namedZone(name); zone != nil {

@@ -67,3 +67,12 @@ func TestEventsAsCalendarsMeanThem(t *testing.T) {
 	}
 	c.wantOutline(c.schedule(datedRequest("", `{"id": "a", "duration": 2, "timing": {"pauses": [["2027-03-02", "2027-03-03"]]}}`, "")), "a 03-01T09:00 03-04T17:00")
 }
+
+func TestICalendarFilesWithAByteOrderMark(t *testing.T) {
+	c := connect(t)
+	dayOff := func(day string) arguments {
+		return arguments{"ics": "\ufeffBEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nDTSTART;VALUE=DATE:" + day + "\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n"}
+	}
+	c.wantOutline(c.importFile(arguments{"content": "Task,Days\na,3\n", "start_date": monday, "calendar": dayOff("20270302")}), "a 03-01T09:00 03-04T17:00")
+	c.wantOutline(c.replan(arguments{"schedule_name": "imported", "now": 0, "constraints": arguments{"calendar": dayOff("20270303")}}), "a 03-01T09:00 03-05T17:00")
+}

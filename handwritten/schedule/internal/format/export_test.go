@@ -72,8 +72,11 @@ func TestNamesStayText(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	all, _ := events.Occurrences(calendar.Span{To: 1 << 32})
-	if len(all) != len(awkwardNames) || all[0].From.String() != "2027-07-01T07:00:00" || !strings.Contains(text, "SUMMARY:a\\, b\\; c\r\n") {
+	day, _, _ := calendar.ParseTime("2027-07-01", nil)
+	always := []calendar.Shift{{To: calendar.Day}}
+	free := calendar.New(calendar.Definition{Week: calendar.Week{always, always, always, always, always, always, always}, TimeOff: []*calendar.Events{events}}, day)
+	busy := free.Gaps(calendar.Span{From: day - calendar.Day, To: day + calendar.Day})
+	if strings.Count(text, "\nBEGIN:VEVENT\r") != len(awkwardNames) || busy[0].From.String() != "2027-07-01T07:00:00" || !strings.Contains(text, "SUMMARY:a\\, b\\; c\r\n") {
 		t.Errorf("got %s", text)
 	}
 }
@@ -152,4 +155,19 @@ func TestRenderShowsTheCriticalPath(t *testing.T) {
 		t.Errorf("the last rows have no caption that says so: %v", err)
 	}
 	c.refuses("render_schedule", arguments{"schedule_name": "house", "offset": 6}, "past the plan's 6 rows")
+}
+
+func TestAPlanThatIsGivenDatesKeepsItsTimes(t *testing.T) {
+	c := connect(t)
+	// Without dates, its calendars play no part.
+	c.schedule(`{"schedule_name": "plan", "resources": {"Ann": {"calendar": {"working_days": ["wed"]}}}, "activities": [
+		{"id": "a", "duration": 2, "resources": ["Ann"]}, {"id": "b", "duration": 1, "dependencies": ["a"], "calendar": {"working_days": ["fri"]}}]}`)
+	call[any](c, "manage_schedule", arguments{"schedule_name": "plan", "action": "set_baseline"})
+	export := func(format string) string {
+		return c.exportWith(arguments{"schedule_name": "plan", "format": format, "start_date": monday})
+	}
+	for _, format := range []string{"csv", "mspdi"} {
+		c.wantOutline(c.importFile(arguments{"content": export(format)}), "a 03-01T09:00 03-02T17:00; b 03-03T09:00 03-03T17:00")
+	}
+	c.want("there is no slip", strings.Contains(export("svg"), "slip against the baseline +0<"), true)
 }

@@ -23,10 +23,10 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/format/mermaid"
 	"github.com/tenon/tenon/handwritten/schedule/internal/format/mspdi"
 	"github.com/tenon/tenon/handwritten/schedule/internal/format/p6xml"
-	"github.com/tenon/tenon/handwritten/schedule/internal/format/psplib"
 	"github.com/tenon/tenon/handwritten/schedule/internal/format/sheet"
 	"github.com/tenon/tenon/handwritten/schedule/internal/format/xer"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // Writer makes one kind of file from a scheduled plan. It adds to the outline's warnings what the file cannot say.
@@ -49,23 +49,27 @@ var Writers = map[gen.ExportFormat]Writer{
 
 // Read makes an outline of a file. The arguments settle what the file leaves open.
 func Read(data []byte, in *gen.ImportScheduleInput) (*outline.Outline, error) {
-	o := outline.New(gen.Constraints{StartDate: cmp.Or(in.StartDate, new("2000-01-01")), Calendar: in.Calendar, TimeZone: in.TimeZone})
-	if err := o.StartClock(); err != nil {
+	if _, err := request.NewClock(&gen.Constraints{StartDate: cmp.Or(in.StartDate, new("2000-01-01")), Calendar: in.Calendar, TimeZone: in.TimeZone}, nil); err != nil {
 		// Here they are arguments of their own.
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "constraints."))
 	}
-	o.Clock, o.Constraints.StartDate = nil, in.StartDate
-	kind, err := read(o, data, in)
+	data, err := unpack(data)
 	if err != nil {
 		return nil, err
 	}
-	if len(o.Rows) == 0 {
-		o.Warnings.Add("the file has no tasks")
+	r, kind := outline.NewReader(in), aSheet
+	if table.IsWorkbook(data) {
+		sheet.ReadWorkbook(r, data)
+	} else if text := decode(r, data); r.Err == nil {
+		kind = readText(r, text)
 	}
-	applyArguments(o, in, kind)
-	return o, o.Check()
+	r.WarnIf(len(r.Rows) == 0, "the file has no tasks")
+	applyArguments(r, kind)
+	r.Steps(r.Check)
+	return r.Outline, r.Err
 }
 
+// kind says which of the arguments apply to a file.
 type kind int
 
 const (
@@ -74,52 +78,44 @@ const (
 	primavera
 )
 
-func read(o *outline.Outline, data []byte, in *gen.ImportScheduleInput) (kind, error) {
-	data, err := unpack(data)
-	switch {
-	case err != nil:
-		return other, err
-	case table.IsWorkbook(data):
-		return aSheet, sheet.ReadWorkbook(o, data, in)
-	}
-	text, err := decode(o, data, codec.Or(in.Encoding, ""))
-	if err != nil {
-		return other, err
-	}
-	start, named := strings.TrimSpace(text), codec.Or(in.Format, "")
-	_, isBenchmark := psplib.FormatOf(text, "."+string(named), codec.Or(in.Path, ""))
-	switch {
+func readText(r *outline.Reader, text string) kind {
+	start, named := strings.TrimSpace(text), codec.Or(r.In.Format, "")
+	switch benchmark, isBenchmark := benchmarkFormat(r.In, text); {
 	case named == gen.ImportFormatCSV:
 	case named == gen.ImportFormatXlsx:
-		return other, errors.New("an .xlsx file is not text; give its path, or content in base64 with encoding base64")
+		r.Refuse("an .xlsx file is not text; give its path, or content in base64 with encoding base64")
+		return other
 	case strings.HasPrefix(start, "<"), named == gen.ImportFormatMspdi, named == gen.ImportFormatXML, named == gen.ImportFormatP6xml, named == gen.ImportFormatGan:
-		return readXML(o, text, in)
+		return readXML(r, text)
 	case strings.HasPrefix(start, "ERMHDR"), strings.HasPrefix(start, "%T\t"), named == gen.ImportFormatXer:
-		o.Constraints.Calendar = nil
-		return primavera, xer.Read(o, text, in)
-	case isBenchmark, named != "":
-		return other, psplib.Read(o, text, in)
+		xer.Read(r, text)
+		return primavera
+	case isBenchmark:
+		readBenchmark(r, text, benchmark)
+		return other
+	case named != "":
+		r.Refuse("this is none of the PSPLIB formats sm, mm, sch, rcp and rcmp")
+		return other
 	}
-	return aSheet, sheet.ReadText(o, text, in)
+	sheet.ReadText(r, text)
+	return aSheet
 }
 
-func readXML(o *outline.Outline, text string, in *gen.ImportScheduleInput) (kind, error) {
-	root, err := xmltree.Parse(text)
-	if o.Constraints.Calendar = nil; err != nil {
-		return other, err
+func readXML(r *outline.Reader, text string) kind {
+	switch root, err := xmltree.Parse(text); {
+	case !r.OK(err):
+	case root.Name() == "APIBusinessObjects", root.Name() == "BusinessObjects":
+		p6xml.Read(r, root)
+		return primavera
+	case root.Name() == "Project":
+		mspdi.Read(r, root)
+	case root.Name() == "project" && root.Child("tasks").Exists() && !root.Child("calendars").Child("calendar").Exists():
+		gan.Read(r, root)
+	default:
+		r.Refuse("this XML is a <%.40s>, not the <Project> that MS Project saves, nor a file of Primavera P6 or GanttProject; "+
+			"most planning tools can export MS Project XML", root.Name())
 	}
-	switch root.Name() {
-	case "Project":
-		return other, mspdi.Read(o, root, in)
-	case "APIBusinessObjects", "BusinessObjects":
-		return primavera, p6xml.Read(o, root, in)
-	case "project":
-		if root.Child("tasks").Exists() && !root.Child("calendars").Child("calendar").Exists() {
-			return other, gan.Read(o, root, in)
-		}
-	}
-	return other, fmt.Errorf("this XML is a <%.40s>, not the <Project> that MS Project saves, nor a file of Primavera P6 or GanttProject; "+
-		"most planning tools can export MS Project XML", root.Name())
+	return other
 }
 
 // unpack undoes gzip, and says how to save the binary files that cannot be read.
@@ -133,7 +129,7 @@ func unpack(data []byte) ([]byte, error) {
 			return nil, fmt.Errorf("the gzip file is damaged: %w", err)
 		}
 		if len(data) > gen.LimitImportBytes/2 {
-			return nil, outline.TooMany("bytes that gzip may unpack to", gen.LimitImportBytes/2)
+			return nil, fmt.Errorf("the file has more than the limit of %d bytes that gzip may unpack to; export a part of the project", gen.LimitImportBytes/2)
 		}
 	}
 	if bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")) {
@@ -150,47 +146,40 @@ var (
 )
 
 // decode also says what to do with a file that is easily taken for a plan, whatever format it was said to have.
-func decode(o *outline.Outline, data []byte, encoding string) (string, error) {
+func decode(r *outline.Reader, data []byte) string {
+	encoding := codec.Or(r.In.Encoding, "")
 	if match := declaredEncoding().FindSubmatch(data[:min(len(data), 200)]); match != nil {
 		encoding = cmp.Or(encoding, string(match[1]))
 	}
 	text, readAs, err := files.Text(data, encoding)
-	if readAs != "" {
-		o.Warnings.Add("the file is not Unicode, so it was read as " + readAs + `; if names look wrong, pass its encoding, such as "windows-1251"`)
-	}
+	r.WarnIf(readAs != "", "the file is not Unicode, so it was read as "+readAs+`; if names look wrong, pass its encoding, such as "windows-1251"`)
 	const comeBack = "the exports that import back are xlsx, csv and mspdi"
 	text = strings.TrimRight(text, "\x00\x1a")
 	switch start := strings.TrimSpace(text); {
-	case err != nil:
-		return "", err
+	case !r.OK(err):
 	case start == "":
-		return "", errors.New("the file is empty")
+		r.Refuse("the file is empty")
 	case strings.Contains(text[:min(len(text), 64)], "\x00"):
-		return "", errors.New(`this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8, or pass encoding "utf-16le"`)
+		r.Refuse(`this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8, or pass encoding "utf-16le"`)
 	case chart().MatchString(start[:min(len(start), 200)]):
-		return "", errors.New("this is a chart, which holds no plan; " + comeBack)
+		r.Refuse("this is a chart, which holds no plan; " + comeBack)
 	case strings.HasPrefix(start, "BEGIN:VCALENDAR"):
-		return "", errors.New("an iCalendar file holds no plan; " + comeBack + ". To take its events as time off, pass its text as calendar.ics")
+		r.Refuse("an iCalendar file holds no plan; " + comeBack + ". To take its events as time off, pass its text as calendar.ics")
 	case strings.HasPrefix(start, "{"):
-		return "", errors.New("this is JSON; pass its activities to schedule_activities")
+		r.Refuse("this is JSON; pass its activities to schedule_activities")
 	case !strings.Contains(text, "\n"):
-		text = strings.ReplaceAll(text, "\r", "\n")
+		return strings.ReplaceAll(text, "\r", "\n")
 	}
-	return text, nil
+	return text
 }
 
 // applyArguments applies those that outrank the file, and warns of those that it outranks.
-func applyArguments(o *outline.Outline, in *gen.ImportScheduleInput, kind kind) {
-	c := &o.Constraints
+func applyArguments(r *outline.Reader, kind kind) {
+	c, in := &r.Constraints, r.In
 	c.LevelResources, c.TimeZone = cmp.Or(in.LevelResources, c.LevelResources), cmp.Or(c.TimeZone, in.TimeZone)
-	warn := func(applies bool, sentence string) {
-		if applies {
-			o.Warnings.Add(sentence)
-		}
-	}
-	warn(in.Project != nil && kind != primavera, "project only applies to Primavera's files, and was ignored")
-	warn((in.Columns != nil || in.DefaultDuration != nil || in.Sheet != nil) && kind != aSheet, "columns, default_duration and sheet only apply to sheets, and were ignored")
-	warn(in.StartDate != nil && codec.Or(c.StartDate, "") != *in.StartDate, "start_date was ignored, as the file has its own")
-	warn(in.Calendar != nil && c.Calendar != in.Calendar, "calendar was ignored, as the file has its own; change that with replan_schedule")
-	warn(in.TimeZone != nil && *c.TimeZone != *in.TimeZone, "time_zone was ignored, as the file has its own")
+	r.WarnIf(in.Project != nil && kind != primavera, "project only applies to Primavera's files, and was ignored")
+	r.WarnIf((in.Columns != nil || in.DefaultDuration != nil || in.Sheet != nil) && kind != aSheet, "columns, default_duration and sheet only apply to sheets, and were ignored")
+	r.WarnIf(in.StartDate != nil && codec.Or(c.StartDate, "") != *in.StartDate, "start_date was ignored, as the file has its own")
+	r.WarnIf(in.Calendar != nil && c.Calendar != in.Calendar, "calendar was ignored, as the file has its own; change that with replan_schedule")
+	r.WarnIf(in.TimeZone != nil && *c.TimeZone != *in.TimeZone, "time_zone was ignored, as the file has its own")
 }

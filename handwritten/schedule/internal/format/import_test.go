@@ -206,6 +206,17 @@ func TestPathsAreRefusedOverHTTP(t *testing.T) {
 	}
 }
 
+func TestBenchmarksReadHoweverTheyAreSaved(t *testing.T) {
+	c := connect(t)
+	for _, extension := range []string{"mm", "sch", "rcp", "rcmp"} {
+		clean := readText(t, "../psplib/testdata/small."+extension)
+		want := outline(c.importFile(arguments{"content": clean}))
+		for _, text := range []string{strings.ReplaceAll(clean, "\n", "\r"), "\ufeff" + clean + "\x1a"} {
+			c.wantOutline(c.importFile(arguments{"content": text}), want)
+		}
+	}
+}
+
 func fuzzFormat(f *testing.F, named gen.ImportFormat, seeds ...string) {
 	for _, seed := range seeds {
 		f.Add([]byte(readText(f, "testdata/"+seed)))

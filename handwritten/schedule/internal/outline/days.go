@@ -8,6 +8,7 @@ import (
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // Days is the time in which some calendars all work. It keeps no table, so each crew
@@ -15,7 +16,6 @@ import (
 type Days struct {
 	hours  calendar.Hours
 	origin calendar.Time
-	parts  []*calendar.Calendar
 }
 
 // Work returns the seconds of work from one time to another; negative if to comes first.
@@ -42,12 +42,12 @@ func (d *Days) Prev(t calendar.Time) calendar.Time {
 func (d *Days) First() calendar.Time { return d.Next(d.origin) }
 
 // IsCrew reports whether it takes several calendars.
-func (d *Days) IsCrew() bool { return len(d.parts) > 1 }
+func (d *Days) IsCrew() bool { return len(d.hours.Calendars()) > 1 }
 
 // Spans returns the working time inside a window, in order.
 func (d *Days) Spans(window calendar.Span) []calendar.Span {
 	spans := []calendar.Span{window}
-	for _, part := range d.parts {
+	for _, part := range d.hours.Calendars() {
 		var common []calendar.Span
 		for _, span := range spans {
 			common = append(common, part.Spans(span)...)
@@ -58,42 +58,29 @@ func (d *Days) Spans(window calendar.Span) []calendar.Span {
 }
 
 // Gaps returns the time off inside a window, in order.
-func (d *Days) Gaps(window calendar.Span) (gaps []calendar.Span) {
-	for _, work := range append(d.Spans(window), calendar.Span{From: window.To}) {
-		if window.From < work.From {
-			gaps = append(gaps, calendar.Span{From: window.From, To: work.From})
-		}
-		window.From = work.To
+func (d *Days) Gaps(window calendar.Span) []calendar.Span { return window.Without(d.Spans(window)) }
+
+// StartClock reads the calendars, once the start date, the constraints and the resources are in place.
+func (o *Outline) StartClock() (err error) {
+	if o.Clock, err = request.NewClock(&o.Constraints, o.Resources); err == nil {
+		o.ProjectDays = o.daysIn(o.Clock.Hours())
 	}
-	return gaps
+	return err
 }
 
-// daysIn takes the project's calendar for one that is nil.
-func (o *Outline) daysIn(parts ...*calendar.Calendar) *Days {
-	if len(parts) == 1 && o.project != nil && o.project.parts[0] == parts[0] {
-		return o.project
+func (o *Outline) daysIn(hours calendar.Hours) *Days {
+	var parts []string
+	for _, part := range hours.Calendars() {
+		parts = append(parts, fmt.Sprintf("%p", part))
 	}
-	d := &Days{origin: o.Clock.Start}
-	var keys []string
-	for _, part := range parts {
-		if part = cmp.Or(part, o.Clock.Project); !slices.Contains(d.parts, part) {
-			d.hours, d.parts, keys = d.hours.And(part), append(d.parts, part), append(keys, fmt.Sprintf("%p", part))
-		}
-	}
-	slices.Sort(keys)
-	key := strings.Join(keys, "")
-	o.days[key] = cmp.Or(o.days[key], d)
+	slices.Sort(parts)
+	key := strings.Join(parts, "")
+	o.days[key] = cmp.Or(o.days[key], &Days{hours, o.Clock.Start})
 	return o.days[key]
 }
 
-// ProjectDays returns when the project works.
-func (o *Outline) ProjectDays() *Days {
-	o.project = o.daysIn(o.Clock.Project)
-	return o.project
-}
-
 // ResourceDays returns when a resource works.
-func (o *Outline) ResourceDays(name string) *Days { return o.daysIn(o.Clock.ResourceCalendar(name)) }
+func (o *Outline) ResourceDays(name string) *Days { return o.daysIn(o.Clock.ResourceHours(name)) }
 
 // DaysOf returns when a row can be worked on, its pauses aside. A calendar with a fault, which the planner reports, counts as the project's.
 func (o *Outline) DaysOf(row *Row) *Days {
@@ -104,27 +91,42 @@ func (o *Outline) DaysOf(row *Row) *Days {
 // crewDays takes the row's duration as it was stated, which tells elapsed days from elapsed hours.
 func (o *Outline) crewDays(row *Row, duration gen.Span) (*Days, error) {
 	a := gen.Activity{Calendar: row.Calendar, Elapsed: new(row.Pace.IsElapsed()), Duration: duration, Timing: &gen.Timing{IgnoreResourceCalendars: row.Timing.IgnoreResourceCalendars}}
-	names := slices.DeleteFunc(row.ResourceNames(), func(name string) bool { return !o.Renews(name) && o.Resources[name].Calendar == nil })
-	parts := make([]*calendar.Calendar, max(len(names), 1))
-	var fault error
-	for i := range parts {
-		var err error
-		parts[i], err = o.Clock.ActivityCalendar(&a, names[i:min(i+1, len(names))])
-		fault = cmp.Or(fault, err)
-	}
-	return o.daysIn(parts...), fault
+	hours, err := o.Clock.HoursOf(&a, row.Demands)
+	return o.daysIn(pick(err == nil, hours, o.Clock.Hours())), err
 }
 
 // LagDays returns what a link's lags count on; for a calendar with a fault, the project's.
 func (o *Outline) LagDays(l Link) *Days {
-	days, _ := o.Clock.LagCalendar(&gen.Link{Elapsed: new(l.Pace.IsElapsed()), Calendar: Optional(l.Calendar), Lag: o.span(l.Lag, l.Pace)})
-	return o.daysIn(days)
+	return o.lagDays(&gen.Link{Elapsed: new(l.Pace.IsElapsed()), Calendar: Optional(l.Calendar), Lag: o.span(l.Lag, l.Pace)})
 }
 
-// PaceOf returns how time passes in some days, which are nil in a plan without dates.
+func (o *Outline) lagDays(link *gen.Link) *Days {
+	days, _ := o.Clock.LagCalendar(link)
+	return o.daysIn(calendar.HoursOf(cmp.Or(days, o.Clock.Project)))
+}
+
+// PaceOf returns how time passes in some days.
 func (o *Outline) PaceOf(days *Days) Pace {
-	if days == nil || !days.hours.IsContinuous() {
+	if !days.hours.IsContinuous() {
 		return Working
 	}
-	return pick(o.Clock.CountsRealHours(days.parts[0]), ElapsedHours, ElapsedDays)
+	return pick(o.Clock.CountsRealHours(days.hours.Calendars()[0]), ElapsedHours, ElapsedDays)
+}
+
+// DateOf returns 0 for no moment, for one beyond the calendars, and in a plan without dates. With end set, a bare date lasts to the end of its day.
+func (o *Outline) DateOf(moment gen.Moment, end bool) calendar.Time {
+	if moment == nil || o.Clock == nil {
+		return 0
+	}
+	point, err := o.Clock.Moment(moment, end)
+	at := o.Clock.Start + calendar.Time(point)
+	return pick(err == nil && at < o.Clock.Project.Horizon().To, at, 0)
+}
+
+// TimingDate is [Outline.DateOf] for a field of a timing.
+func (o *Outline) TimingDate(text *string, end bool) calendar.Time {
+	if text == nil {
+		return 0
+	}
+	return o.DateOf(gen.MomentString(*text), end)
 }

@@ -1,15 +1,12 @@
 package outline
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 )
-
-// What a file may hold: levels of its outline, and links.
-const MaxDepth, MaxLinks = 100, 500_000
 
 // Levels finds parents from outline levels: the nearest earlier row with a lower one.
 type Levels struct {
@@ -39,48 +36,41 @@ func (o *Outline) ByID() map[string]*Row {
 }
 
 // Check ends the reading of a file. It refuses an outline that is no tree, and hands down the dates that a summary cannot hold.
-func (o *Outline) Check() error {
-	if o.textBytes() > gen.LimitTextBytes {
-		return TooMany("bytes of text, counting a name wherever it is used (text-bytes)", gen.LimitTextBytes)
-	}
-	byID, links := o.ByID(), 0
-	for _, row := range o.Rows {
-		if links += len(row.Links); links > MaxLinks {
-			return TooMany("links", MaxLinks)
-		}
-		if byID[row.ID] != row {
-			return fmt.Errorf("the id %q is used twice; give each task its own", row.ID)
+func (r *Reader) Check() {
+	byID, links := r.ByID(), 0
+	for row := range Each(r, slices.Values(r.Rows)) {
+		r.Count(row.textBytes(), gen.LimitTextBytes, "bytes of text, counting a name wherever it is used (text-bytes)")
+		links += len(row.Links)
+		if r.Within(links, MaxLinks, "links") && byID[row.ID] != row {
+			r.Refuse("the id %q is used twice; give each task its own", row.ID)
 		}
 		for depth, above := 1, byID[row.Parent]; above != nil; depth, above = depth+1, byID[above.Parent] {
 			if depth >= MaxDepth {
-				return fmt.Errorf("task %q is under itself, or more than %d levels deep", row.ID, MaxDepth)
+				r.Refuse("task %q is under itself, or more than %d levels deep", row.ID, MaxDepth)
+				return
 			}
 			if by := above.Timing.FinishBy; by != nil && (row.Timing.FinishBy == nil || *by < *row.Timing.FinishBy) {
 				row.Timing.FinishBy = by
 			}
-			if row.Due == nil {
-				row.Due = above.Due
-			}
+			row.Due = cmp.Or(row.Due, above.Due)
 		}
 	}
-	if nested := o.DropNestedLinks(); nested != nil {
-		return fmt.Errorf("tasks are linked, but one is part of the other; remove the link from %s", Some(nested))
+	if r.Err != nil {
+		return
 	}
-	return nil
+	if nested := r.DropNestedLinks(); nested != nil {
+		r.Refuse("tasks are linked, but one is part of the other; remove the link from %s", Some(nested))
+	}
 }
 
-// textBytes is about the size of the rows' text in a request, which spells out what a file refers to by number.
-func (o *Outline) textBytes() (bytes int) {
-	for _, row := range o.Rows {
-		if bytes += len(row.ID) + len(row.Name) + len(row.Parent) + len(row.Project) + len(row.Notes); row.Calendar != nil {
-			bytes += len(codec.Or(row.Calendar.Base, ""))
-		}
-		for name := range row.Demands {
-			bytes += len(name)
-		}
-		for _, l := range row.Links {
-			bytes += len(l.From) + len(l.Calendar)
-		}
+// textBytes is about the size of the row's text in a request, which spells out what a file refers to by number.
+func (r *Row) textBytes() int {
+	bytes := len(r.ID) + len(r.Name) + len(r.Parent) + len(r.Project) + len(r.Notes) + len(codec.Or(codec.Or(r.Calendar, gen.Calendar{}).Base, ""))
+	for name := range r.Demands {
+		bytes += len(name)
+	}
+	for _, l := range r.Links {
+		bytes += len(l.From) + len(l.Calendar)
 	}
 	return bytes
 }

@@ -1,16 +1,19 @@
-// Package outline is a plan as rows, in terms that all file formats share. A
-// reader fills an [Outline], whose [Outline.Request] is an ordinary scheduling
-// request. [Of] gives the outline of a scheduled plan, for a writer or a chart.
+// Package outline is a plan as rows, in terms that all file formats share.
+//
+// In: a format's [Reader] fills an [Outline], whose [Outline.Request] is an ordinary scheduling request.
+// Out: [Source.Outline] gives that of a scheduled plan, for a writer or a chart, and
+// [Outline.Restated] the rows from which an import arrives at the same times.
 package outline
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // Outline is a plan.
@@ -28,9 +31,9 @@ type Outline struct {
 	// DatesAreResults is set for an exported sheet, whose Start and Finish bind nothing.
 	DatesAreResults bool
 	// Warnings name what a file or a format does not carry.
-	Warnings Warnings
+	Warnings
 	// Clock is nil until [Outline.StartClock], and in a plan without dates.
-	Clock *Clock
+	Clock *request.Clock
 
 	// UID and Version identify a stored plan. Its UID may be empty.
 	UID     string
@@ -42,8 +45,9 @@ type Outline struct {
 	// Agreed is the period of the whole baseline, or nil.
 	Agreed *Period
 
-	days    map[string]*Days
-	project *Days
+	// ProjectDays is when the project works, once there is a clock.
+	ProjectDays *Days
+	days        map[string]*Days
 }
 
 // Row is an activity or, with Summary set, a heading over others.
@@ -85,6 +89,11 @@ type Period struct {
 	Dates      calendar.Span
 }
 
+// Union returns the period that covers both.
+func (p Period) Union(other Period) Period {
+	return Period{min(p.Start, other.Start), max(p.End, other.End), calendar.Span{From: min(p.Dates.From, other.Dates.From), To: max(p.Dates.To, other.Dates.To)}}
+}
+
 // Baseline is what was agreed of a row. Seconds is 0 where a file does not say.
 type Baseline struct {
 	Period
@@ -107,7 +116,7 @@ func (p Pace) IsElapsed() bool { return p != Working }
 // Link ties a row to a predecessor. Its lags are seconds.
 type Link struct {
 	From     string
-	Type     LinkType
+	Type     model.LinkType
 	Lag      float64
 	MaxLag   *float64
 	Pace     Pace
@@ -117,41 +126,17 @@ type Link struct {
 	Days   *Days
 }
 
-// LinkType says which ends a link ties, the predecessor's first.
-type LinkType uint8
-
-// The link types.
-const (
-	FS LinkType = iota
-	SS
-	FF
-	SF
-)
-
-var linkNames = [...]string{FS: "FS", SS: "SS", FF: "FF", SF: "SF"}
-
 // ParseLinkType returns FS for a name that it does not know.
-func ParseLinkType(name string) (t LinkType, known bool) {
-	at := slices.Index(linkNames[:], strings.ToUpper(name))
-	return LinkType(max(at, 0)), at >= 0
+func ParseLinkType(name string) (t model.LinkType, known bool) {
+	t = request.LinkTypeOf(gen.LinkType(strings.ToUpper(name)))
+	return pick(t <= model.SF, t, model.FS), t <= model.SF
 }
 
-func (t LinkType) String() string { return linkNames[t] }
+// TypeName returns FS, SS, FF or SF.
+func (l Link) TypeName() string { return string(request.LinkTypeName(l.Type)) }
 
-// FromEnd reports whether the link leaves its predecessor's end.
-func (t LinkType) FromEnd() bool { return t == FS || t == FF }
-
-// ToEnd reports whether the link binds its successor's end.
-func (t LinkType) ToEnd() bool { return t == FF || t == SF }
-
-// New returns an outline for a reader to fill.
-func New(constraints gen.Constraints) *Outline {
+func newOutline(constraints gen.Constraints) *Outline {
 	return &Outline{Constraints: constraints, Resources: map[string]gen.Resource{}, DaySeconds: 8 * calendar.Hour, days: map[string]*Days{}}
-}
-
-// TooMany is the error of a file that is past one of a plan's limits.
-func TooMany(things string, limit int) error {
-	return fmt.Errorf("the file has more than the limit of %d %s; export a part of the project", limit, things)
 }
 
 // Demand adds to what the row needs of a resource.

@@ -18,7 +18,7 @@ func (o *Outline) SetProgress(row *Row, percent float64, began, ended calendar.T
 	done := math.Round(row.Seconds * max(percent, 0) / 100)
 	if o.Clock == nil {
 		row.Seconds -= done
-		o.Warnings.Add("the plan has no dates, so only the work that is left was planned; pass start_date to keep the progress of", row.ID)
+		o.Warn("the plan has no dates, so only the work that is left was planned; pass start_date to keep the progress of", row.ID)
 		return
 	}
 	days := o.DaysOf(row)
@@ -26,7 +26,7 @@ func (o *Outline) SetProgress(row *Row, percent float64, began, ended calendar.T
 	switch {
 	case span == calendar.Span{}:
 		span.From = days.Add(o.Clock.Start, -int64(done))
-		o.Warnings.Add("work that is done but has no dates was put just before the plan's start", row.ID)
+		o.Warn("work that is done but has no dates was put just before the plan's start", row.ID)
 	case span.To != 0 && (span.From == 0 || span.From > span.To):
 		span.From = days.Add(span.To, -int64(done))
 	}

@@ -7,6 +7,7 @@ import (
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
 
 // Request returns a file's plan as a request to schedule it under a name.
@@ -62,14 +63,14 @@ func StatedTiming(timing gen.Timing) *gen.Timing {
 
 func (o *Outline) dependencies(row *Row) (all []gen.Dependency) {
 	for _, l := range row.Links {
-		d := &gen.Link{ID: l.From, Type: new(gen.LinkType(l.Type.String()))}
+		d := &gen.Link{ID: l.From, Type: new(gen.LinkType(l.TypeName()))}
 		switch {
 		case l.Lag != 0 || l.MaxLag != nil:
 			if d.Lag = o.span(l.Lag, l.Pace); l.MaxLag != nil {
 				d.MaxLag = o.span(*l.MaxLag, l.Pace)
 			}
 			d.Elapsed, d.Calendar = Optional(l.Pace.IsElapsed()), Optional(pick(l.Pace.IsElapsed(), "", l.Calendar))
-		case l.Type == FS:
+		case l.Type == model.FS:
 			all = append(all, gen.DependencyString(l.From))
 			continue
 		}
@@ -103,7 +104,7 @@ func (o *Outline) span(seconds float64, pace Pace) gen.Span {
 	return gen.SpanString(pick(seconds < 0, "-", "") + pick(pace == ElapsedDays, "P0D", "P") + ISODuration(math.Abs(seconds))[1:])
 }
 
-// BaselineRows returns the file's baseline, or nil if it has none.
+// BaselineRows returns the ids, dates, durations and costs of the file's baseline, or nil if it has none.
 func (o *Outline) BaselineRows() (rows []gen.Row) {
 	for _, row := range o.Rows {
 		b := row.Baseline
@@ -113,8 +114,7 @@ func (o *Outline) BaselineRows() (rows []gen.Row) {
 		days := o.DaysOf(row)
 		dates := o.workingHours(days, b.Dates)
 		rows = append(rows, gen.Row{
-			ID: row.ID, Name: cmp.Or(row.Name, row.ID), Parent: Optional(row.Parent), Resources: map[string]float64{}, Cost: Optional(b.Cost),
-			Start: o.units(dates.From), End: o.units(dates.To), StartDate: new(dates.From.Format(o.Clock.Zone)), EndDate: new(dates.To.Format(o.Clock.Zone)),
+			ID: row.ID, Cost: Optional(b.Cost), StartDate: new(dates.From.Format(o.Clock.Zone)), EndDate: new(dates.To.Format(o.Clock.Zone)),
 			Duration: cmp.Or(b.Seconds, float64(days.Work(dates.From, dates.To))) / o.UnitSeconds(row.Pace),
 		})
 	}

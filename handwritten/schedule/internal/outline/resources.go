@@ -11,52 +11,52 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
-// Step is a capacity from a time on.
-type Step struct {
+// Level is how much there is of a resource from the start of a period on, or how much is in use for that period.
+type Level struct {
 	Period
-	Capacity float64
+	Amount float64
 }
 
-// StepAt returns a step that has only a date.
-func StepAt(date calendar.Time, capacity float64) Step {
-	return Step{Period{Dates: calendar.Span{From: date, To: date}}, capacity}
+// LevelAt returns one that has only a date.
+func LevelAt(date calendar.Time, amount float64) Level {
+	return Level{Period{Dates: calendar.Span{From: date, To: date}}, amount}
 }
 
 // CapacitySteps returns a resource's capacities in order. There is none before the first, which may be at minus infinity.
-func (o *Outline) CapacitySteps(name string) (steps []Step) {
+func (o *Outline) CapacitySteps(name string) (steps []Level) {
 	always := Period{Start: math.Inf(-1)}
 	switch capacity := o.Resources[name].Capacity.(type) {
 	case gen.CapacityNumber:
-		return []Step{{always, float64(capacity)}}
+		return []Level{{always, float64(capacity)}}
 	case gen.CapacityArray:
 		for _, step := range capacity {
-			steps = append(steps, Step{pick(step.From == nil, always, o.point(step.From)), step.Capacity})
+			steps = append(steps, Level{pick(step.From == nil, always, o.point(step.From)), step.Capacity})
 		}
-		slices.SortStableFunc(steps, func(a, b Step) int {
+		slices.SortStableFunc(steps, func(a, b Level) int {
 			return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Dates.From, b.Dates.From))
 		})
 		return steps
 	}
-	return []Step{{always, 1}}
+	return []Level{{always, 1}}
 }
 
 // Capacity returns the most that there ever is of a resource.
 func (o *Outline) Capacity(name string) (most float64) {
 	for _, step := range o.CapacitySteps(name) {
-		most = max(most, step.Capacity)
+		most = max(most, step.Amount)
 	}
 	return most
 }
 
 // CapacityOf states dated steps. The first holds from the plan's start, and of two at one time the later.
-func CapacityOf(steps []Step) gen.Capacity {
-	slices.SortStableFunc(steps, func(a, b Step) int { return int(a.Dates.From - b.Dates.From) })
+func CapacityOf(steps []Level) gen.Capacity {
+	slices.SortStableFunc(steps, func(a, b Level) int { return int(a.Dates.From - b.Dates.From) })
 	var all gen.CapacityArray
 	for i, step := range steps {
-		if i+1 < len(steps) && steps[i+1].Dates.From == step.Dates.From || len(all) > 0 && all[len(all)-1].Capacity == step.Capacity {
+		if i+1 < len(steps) && steps[i+1].Dates.From == step.Dates.From || len(all) > 0 && all[len(all)-1].Capacity == step.Amount {
 			continue
 		}
-		all = append(all, gen.CapacityStep{Capacity: step.Capacity})
+		all = append(all, gen.CapacityStep{Capacity: step.Amount})
 		if len(all) > 1 {
 			all[len(all)-1].From = gen.MomentString(step.Dates.From.String())
 		}
@@ -95,7 +95,7 @@ func (o *Outline) FitCapacities(level bool) {
 	totals := map[string]float64{}
 	for _, row := range o.Rows {
 		if row.Summary && len(row.Demands) > 0 {
-			o.Warnings.Add("resources assigned to summaries were left out", row.ID)
+			o.Warn("resources assigned to summaries were left out", row.ID)
 			continue
 		}
 		for _, name := range row.ResourceNames() {
@@ -116,14 +116,18 @@ func (o *Outline) FitCapacities(level bool) {
 				continue
 			}
 			if o.Resources[name] = resource; o.Renews(name) {
-				o.Warnings.Add("to level the plan, capacities were raised to what one task needs", name)
+				o.Warn("to level the plan, capacities were raised to what one task needs", name)
 			}
 		}
 	}
 }
 
-// ExcuseIdleResources keeps a task whose resources never work at the same time as it from failing the whole file.
-func (o *Outline) ExcuseIdleResources() {
+// StartCrews starts the clock of a file that has calendars, and reports whether it could: a fault in them is the planner's to report.
+// It keeps a task whose resources never work at the same time as it from failing the whole file.
+func (o *Outline) StartCrews() bool {
+	if o.StartClock() != nil {
+		return false
+	}
 	// Finding that a crew never meets takes a search of all its days.
 	const mostSearches = 100
 	idle, searches := map[*Days]bool{}, 0
@@ -139,19 +143,14 @@ func (o *Outline) ExcuseIdleResources() {
 		}
 		if idle[days] || errors.Is(err, request.ErrNoWorkingTime) {
 			row.Timing.IgnoreResourceCalendars = new(true)
-			o.Warnings.Add("tasks that have no working time in common with their resources ignore those resources' calendars", row.ID)
+			o.Warn("tasks that have no working time in common with their resources ignore those resources' calendars", row.ID)
 		}
 	}
-}
-
-// Load is how much of a resource is in use for a time.
-type Load struct {
-	Period
-	Amount float64
+	return true
 }
 
 // Loads returns, in order, what the chosen rows of a scheduled plan and their setups hold of each renewable resource.
-func (o *Outline) Loads(chosen func(*Row) bool) map[string][]Load {
+func (o *Outline) Loads(chosen func(*Row) bool) map[string][]Level {
 	type change struct {
 		date          calendar.Time
 		units, amount float64
@@ -164,7 +163,7 @@ func (o *Outline) Loads(chosen func(*Row) bool) map[string][]Load {
 			}
 		}
 	}
-	loads := map[string][]Load{}
+	loads := map[string][]Level{}
 	for name, all := range changes {
 		order := func(a, b change) int { return cmp.Or(cmp.Compare(a.date, b.date), cmp.Compare(a.units, b.units)) }
 		slices.SortFunc(all, order)
@@ -172,7 +171,7 @@ func (o *Outline) Loads(chosen func(*Row) bool) map[string][]Load {
 		for i, from := range pick(o.Renews(name), all[:len(all)-1], nil) {
 			to := all[i+1]
 			if used += from.amount; used > unitError && order(from, to) < 0 {
-				loads[name] = append(loads[name], Load{Period{from.units, to.units, calendar.Span{From: from.date, To: to.date}}, math.Round(used*1e9) / 1e9})
+				loads[name] = append(loads[name], Level{Period{from.units, to.units, calendar.Span{From: from.date, To: to.date}}, math.Round(used*1e9) / 1e9})
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
 
 // unitError is how far times may differ through rounding.
@@ -18,19 +19,19 @@ func (o *Outline) Restated(scheduled *Row) *Row {
 	row := *scheduled
 	row.Links, row.Deadline, row.Timing = o.keptLinks(scheduled), o.keptDeadline(scheduled), gen.Timing{}
 	if o.Clock != nil {
-		row.Release, row.Due = o.dateMoment(o.DateOf(row.Release, false)), o.dateMoment(o.DateOf(row.Due, true))
+		row.Release, row.Due = DateMoment(o.DateOf(row.Release, false), o.Clock.Zone), DateMoment(o.DateOf(row.Due, true), o.Clock.Zone)
 	}
 	if o.warnOfChoices(scheduled); row.Summary {
 		return &row
 	}
 	if o.Clock != nil {
-		row.Timing = o.KeptTiming(scheduled)
+		row.Timing = o.keptTiming(scheduled)
 	}
 	switch {
 	case o.Clock != nil && (row.Begun || row.Dates.From < o.Clock.Start):
 		row.Release = nil
 	case o.Clock != nil && row.Timing.DelayMinutes == nil && !o.isDriven(scheduled):
-		row.Release = o.dateMoment(row.Dates.From)
+		row.Release = DateMoment(row.Dates.From, o.Clock.Zone)
 	case o.Clock == nil && (row.Begun || !o.isDrivenInUnits(scheduled)):
 		row.Release = gen.MomentNumber(Rounded(row.Start))
 	case o.point(row.Release).Start > row.Start || o.DateOf(row.Release, false) > row.Dates.From:
@@ -39,27 +40,18 @@ func (o *Outline) Restated(scheduled *Row) *Row {
 	return &row
 }
 
-func (o *Outline) dateMoment(date calendar.Time) gen.Moment {
-	return pick[gen.Moment](date == 0, nil, gen.MomentString(date.Format(o.Clock.Zone)))
-}
-
 // warnOfChoices names what an import of the file would no longer be free to choose.
 func (o *Outline) warnOfChoices(row *Row) {
-	warn := func(applies bool, sentence string) {
-		if applies {
-			o.Warnings.Add(sentence, row.ID)
-		}
-	}
-	warn(row.hasChoices, "only the chosen mode, method or people are exported, with the duration that follows")
-	warn(row.hasFluents, "fluents are not exported, though the order that they set is")
-	warn(row.hasFamily, "families and setups are not exported, though the starts that follow from them are")
-	warn(row.hasWeight, "the weights of due dates are not exported")
-	warn(o.Clock == nil && (row.Begun || len(row.Segments) > 1) && !row.Summary, "progress and pauses are exported only with dates; pass start_date to keep them")
-	warn(slices.ContainsFunc(row.Segments, func(s Segment) bool { return !maps.Equal(s.Demands, row.Demands) }), "work that changed hands is exported with those who have it now")
+	o.WarnIf(row.hasChoices, "only the chosen mode, method or people are exported, with the duration that follows", row.ID)
+	o.WarnIf(row.hasFluents, "fluents are not exported, though the order that they set is", row.ID)
+	o.WarnIf(row.hasFamily, "families and setups are not exported, though the starts that follow from them are", row.ID)
+	o.WarnIf(row.hasWeight, "the weights of due dates are not exported", row.ID)
+	o.WarnIf(o.Clock == nil && (row.Begun || len(row.Segments) > 1) && !row.Summary, "progress and pauses are exported only with dates; pass start_date to keep them", row.ID)
+	o.WarnIf(slices.ContainsFunc(row.Segments, func(s Segment) bool { return !maps.Equal(s.Demands, row.Demands) }), "work that changed hands is exported with those who have it now", row.ID)
 }
 
-// KeptTiming leaves out what the row's release stands for, and what reported progress has overtaken. Its pauses are the row's.
-func (o *Outline) KeptTiming(row *Row) gen.Timing {
+// keptTiming leaves out what the row's release stands for, and what reported progress has overtaken. Its pauses are the row's.
+func (o *Outline) keptTiming(row *Row) gen.Timing {
 	timing := row.Timing
 	if timing.AsLateAsPossible = nil; o.Revised || o.Constraints.LevelResourcesOrDefault() {
 		timing.DelayMinutes = nil
@@ -100,9 +92,9 @@ func (o *Outline) keptDeadline(row *Row) gen.Moment {
 	switch deadline := o.DateOf(row.Deadline, true); {
 	case row.Deadline == nil, o.Clock != nil && deadline == 0:
 	case deadline != 0 && deadline >= row.Dates.To:
-		return o.dateMoment(deadline)
+		return DateMoment(deadline, o.Clock.Zone)
 	default:
-		o.Warnings.Add("deadlines that are missed no longer bind", row.ID)
+		o.Warn("deadlines that are missed no longer bind", row.ID)
 	}
 	return nil
 }
@@ -130,13 +122,13 @@ func (r *Row) IsDrivenBy(l Link) bool {
 	case l.Type.ToEnd() && (l.Source.Days != r.Days || l.Days != r.Days):
 		return false // The tools differ on a finish that is bound from another calendar.
 	}
-	return r.Days.Work(bound, to) == 0 && (l.Type == FS || !l.Source.Begun)
+	return r.Days.Work(bound, to) == 0 && (l.Type == model.FS || !l.Source.Begun)
 }
 
 // IsDrivenBySummary reports whether a plain link to one of the row's summaries gives it its start.
 func (r *Row) IsDrivenBySummary() bool {
 	for above := r.Above; above != nil; above = above.Above {
-		if slices.ContainsFunc(above.Links, func(l Link) bool { return l.Type == FS && l.Lag == 0 && r.IsDrivenBy(l) }) {
+		if slices.ContainsFunc(above.Links, func(l Link) bool { return l.Type == model.FS && l.Lag == 0 && r.IsDrivenBy(l) }) {
 			return true
 		}
 	}
@@ -164,11 +156,11 @@ func (o *Outline) keptLinks(row *Row) (kept []Link) {
 	unit := o.UnitSeconds(Working)
 	for _, l := range row.Links {
 		if o.Revised && o.Clock == nil && row.gap(l) < l.Lag/unit-unitError {
-			o.Warnings.Add("links that the recorded progress broke are left out", l.From+" to "+row.ID)
+			o.Warn("links that the recorded progress broke are left out", l.From+" to "+row.ID)
 			continue
 		}
 		if l.MaxLag != nil && (o.Clock == nil && row.gap(l) > *l.MaxLag/unit+unitError || o.Clock != nil && float64(l.Days.Work(row.Ends(l))) > *l.MaxLag) {
-			o.Warnings.Add("maximum lags that progress broke, or that bind several steps as a whole, are left out", l.From+" to "+row.ID)
+			o.Warn("maximum lags that progress broke, or that bind several steps as a whole, are left out", l.From+" to "+row.ID)
 			l.MaxLag = nil
 		}
 		kept = append(kept, l)
@@ -195,8 +187,8 @@ func (o *Outline) RestatedConstraints() *gen.Constraints {
 		c.Projects[name] = project
 	}
 	for name, load := range o.Loads(func(row *Row) bool { return row.Begun }) {
-		if c.LevelResourcesOrDefault() && slices.ContainsFunc(load, func(l Load) bool { return l.Amount > o.Capacity(name)+unitError }) {
-			o.Warnings.Add("the recorded progress overloads a resource, so the file will import without levelling")
+		if c.LevelResourcesOrDefault() && slices.ContainsFunc(load, func(l Level) bool { return l.Amount > o.Capacity(name)+unitError }) {
+			o.Warn("the recorded progress overloads a resource, so the file will import without levelling")
 			c.LevelResources = new(false)
 		}
 	}

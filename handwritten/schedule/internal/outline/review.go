@@ -67,12 +67,8 @@ func (o *Original) Review(scheduled []gen.Row) []string {
 	var found Warnings
 	for i := range scheduled {
 		got, cost := &scheduled[i], o.tasks[scheduled[i].ID].cost
-		if got.TotalFloat < 0 {
-			found.Add("a deadline or constraint date cannot be met, so these have negative float", got.ID)
-		}
-		if cost != 0 && got.Cost != nil && math.Abs(*got.Cost-cost) > 0.01 {
-			found.Add("costs follow from the resources' standard rates, and differ from the file's for", got.ID)
-		}
+		found.WarnIf(got.TotalFloat < 0, "a deadline or constraint date cannot be met, so these have negative float", got.ID)
+		found.WarnIf(cost != 0 && got.Cost != nil && math.Abs(*got.Cost-cost) > 0.01, "costs follow from the resources' standard rates, and differ from the file's for", got.ID)
 	}
 	if compared, different := o.Compare(scheduled); len(different) > 0 {
 		cause := pick(o.levelled || !o.exactDates,
@@ -80,7 +76,7 @@ func (o *Original) Review(scheduled []gen.Row) []string {
 		if o.datesAreResults {
 			cause = "in an export, Start and Finish are results: to move work, edit Not before, Actual start or Actual finish"
 		}
-		found.Add(fmt.Sprintf("%d of %d activities have other dates than in the file (%s)", len(different), compared, cause), different...)
+		found.Warn(fmt.Sprintf("%d of %d activities have other dates than in the file (%s)", len(different), compared, cause), different...)
 	}
 	return slices.Concat(o.warnings, found.List())
 }

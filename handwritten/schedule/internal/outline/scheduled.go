@@ -44,28 +44,39 @@ type Segment struct {
 // IsMilestone reports whether a scheduled row takes no time.
 func (r *Row) IsMilestone() bool { return !r.Summary && r.Seconds == 0 && r.Dates.From == r.Dates.To }
 
+// Source is a stored plan. Making its outline changes nothing in it.
+type Source struct {
+	Name    string
+	Version int64
+	// Baseline may be nil.
+	Plan, Baseline *request.Scheduled
+	// LaidOn, unless nil, gives dates to a plan that has none: its time units are laid on the calendar of these constraints.
+	LaidOn *gen.Constraints
+}
+
 // builder makes the outline of a scheduled plan.
 type builder struct {
 	*Outline
-	// lengths reads durations, with or without dates.
-	lengths *Clock
+	// own is the clock by which the plan was made.
+	own  *request.Clock
+	laid bool
 }
 
-// Of returns the outline of a plan, with its baseline unless that is nil. It changes neither.
-func Of(plan, baseline *request.Scheduled) (*Outline, error) {
-	problem := &plan.Problem
-	b := builder{Outline: New(problem.Options)}
-	b.Name, b.UID, b.Resources, b.Revised, b.ExactDates = problem.ScheduleName, plan.UID, problem.Domain.Resources, problem.History != nil, true
-	if err := b.startClocks(); err != nil {
+// Outline returns that of the plan, with its baseline.
+func (s Source) Outline() (*Outline, error) {
+	problem := &s.Plan.Problem
+	b := builder{Outline: newOutline(codec.Or(s.LaidOn, problem.Options)), laid: s.LaidOn != nil}
+	b.Name, b.UID, b.Version, b.Revised = s.Name, s.Plan.UID, s.Version, problem.History != nil
+	if err := b.startClocks(problem); err != nil {
 		return nil, err
 	}
-	if now := plan.Now(); now != nil && (b.Revised || b.Clock != nil) {
-		b.Now = new(b.point(b.moment(now)))
+	if now := b.point(b.moment(s.Plan.Now())); s.Plan.Now() != nil && (b.Revised || b.own.Dated()) {
+		b.Now = pick(b.laid, new(b.period(now.Start, now.End, nil, nil)), &now)
 	}
 	stated := map[string]*gen.Activity{}
 	request.Walk(problem.Domain.Activities, func(a *gen.Activity) { stated[a.ID] = cmp.Or(stated[a.ID], a) })
-	for i := range plan.Result.Schedule {
-		source := &plan.Result.Schedule[i]
+	for i := range s.Plan.Result.Schedule {
+		source := &s.Plan.Result.Schedule[i]
 		if err := b.addRow(source, cmp.Or(stated[source.ID], &gen.Activity{})); err != nil {
 			return nil, fmt.Errorf("activity %q: %w", source.ID, err)
 		}
@@ -76,23 +87,31 @@ func Of(plan, baseline *request.Scheduled) (*Outline, error) {
 			Release: b.moment(s.Release), Deadline: b.moment(s.Deadline), Outcome: &Outcome{},
 		})
 	}
-	if baseline != nil {
-		b.addBaseline(baseline.Result.Schedule)
+	if s.Baseline != nil {
+		b.addBaseline(s.Baseline.Result.Schedule)
 	}
 	b.arrange()
-	return b.Outline, b.link(plan.Links())
+	if b.link(s.Plan.Links()); b.laid {
+		return b.Outline, b.Clock.Project.Check(b.Extent().Dates.To)
+	}
+	return b.Outline, nil
 }
 
-func (b *builder) startClocks() (err error) {
-	if b.lengths, err = request.NewClock(&b.Constraints, b.Resources); err != nil {
+func (b *builder) startClocks(problem *gen.Problem) (err error) {
+	if b.Constraints.StartDate != nil {
+		b.Resources = pick(b.laid, nil, problem.Domain.Resources)
+		if err := b.StartClock(); err != nil {
+			return err
+		}
+		if b.own, b.DaySeconds = b.Clock, float64(b.Clock.Day); !b.laid {
+			return nil
+		}
+	}
+	if b.own, err = request.NewClock(&problem.Options, nil); err != nil {
 		return err
 	}
-	if b.lengths.Dated() {
-		b.Clock, b.DaySeconds = b.lengths, float64(b.lengths.Day)
-		b.ProjectDays()
-		return nil
-	}
-	b.Resources = maps.Clone(b.Resources)
+	// Without dates, calendars played no part and times are numbers. That must hold in a file that has dates too.
+	b.Resources, b.Constraints.Projects = maps.Clone(problem.Domain.Resources), maps.Clone(b.Constraints.Projects)
 	for name, resource := range b.Resources {
 		if steps, changes := resource.Capacity.(gen.CapacityArray); changes {
 			steps = slices.Clone(steps)
@@ -100,10 +119,10 @@ func (b *builder) startClocks() (err error) {
 				steps[i].From = b.moment(steps[i].From)
 			}
 			resource.Capacity = steps
-			b.Resources[name] = resource
 		}
+		resource.Calendar = pick(b.laid, nil, resource.Calendar)
+		b.Resources[name] = resource
 	}
-	b.Constraints.Projects = maps.Clone(b.Constraints.Projects)
 	for name, project := range b.Constraints.Projects {
 		project.Release, project.Due, project.DueDate = b.moment(project.Release), b.moment(project.Due), b.moment(project.DueDate)
 		b.Constraints.Projects[name] = project
@@ -114,22 +133,20 @@ func (b *builder) startClocks() (err error) {
 // moment reads what a client sent as text for a number, or for no value. Without dates it gives a number.
 func (b *builder) moment(moment gen.Moment) gen.Moment {
 	text, isText := moment.(gen.MomentString)
-	switch _, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64); {
-	case isText && text == "":
-		return nil
-	case isText && (err == nil || b.Clock == nil):
-		return gen.MomentNumber(Rounded(b.seconds(gen.SpanString(text), Working) / b.UnitSeconds(Working)))
+	if !isText || text == "" {
+		return pick(isText, nil, moment)
 	}
-	return moment
+	if _, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64); err != nil && b.own.Dated() {
+		return moment
+	}
+	return gen.MomentNumber(Rounded(b.seconds(gen.SpanString(text), Working) / b.UnitSeconds(Working)))
 }
 
 // seconds takes a span that was valid when it was planned.
 func (b *builder) seconds(span gen.Span, pace Pace) float64 {
-	ticks, _ := b.lengths.Span(span, pace.IsElapsed())
-	seconds := b.lengths.Length(ticks, pace.IsElapsed()) * b.UnitSeconds(pace)
-	if units, isNumber := span.(gen.SpanNumber); isNumber {
-		seconds = float64(units) * b.UnitSeconds(pace)
-	}
+	ticks, _ := b.own.Span(span, pace.IsElapsed())
+	units, isNumber := span.(gen.SpanNumber)
+	seconds := pick(isNumber, float64(units), b.own.Length(ticks, pace.IsElapsed())) * b.UnitSeconds(pace)
 	return pick(b.Clock == nil, seconds, math.Round(seconds))
 }
 
@@ -142,7 +159,10 @@ func (o *Outline) point(moment gen.Moment) Period {
 	return Period{Start: float64(units), End: float64(units)}
 }
 
-func period(start, end float64, from, to *string) Period {
+func (b *builder) period(start, end float64, from, to *string) Period {
+	if b.laid {
+		return Period{start, end, b.lay(start, end)}
+	}
 	return Period{start, end, calendar.Span{From: parseDate(from), To: parseDate(to)}}
 }
 
@@ -150,8 +170,8 @@ func (b *builder) addRow(source *gen.Row, a *gen.Activity) (err error) {
 	row := &Row{
 		ID: source.ID, Name: source.Name, Parent: codec.Or(source.Parent, ""), Project: codec.Or(source.Project, ""), Notes: codec.Or(a.Notes, ""),
 		Summary: codec.Or(source.Summary, false), Mode: Mode{source.Duration * b.UnitSeconds(Working), source.Resources},
-		Release: b.moment(a.Release), Deadline: b.moment(a.Deadline), Due: b.moment(a.Due), Calendar: a.Calendar, Timing: codec.Or(a.Timing, gen.Timing{}),
-		Interruptible: codec.Or(a.Interruptible, false), Cost: codec.Or(source.Cost, 0), Period: period(source.Start, source.End, source.StartDate, source.EndDate),
+		Release: b.moment(a.Release), Deadline: b.moment(a.Deadline), Due: b.moment(a.Due), Calendar: pick(b.laid, nil, a.Calendar), Timing: codec.Or(a.Timing, gen.Timing{}),
+		Interruptible: codec.Or(a.Interruptible, false), Cost: codec.Or(source.Cost, 0), Period: b.period(source.Start, source.End, source.StartDate, source.EndDate),
 		Outcome: &Outcome{
 			TotalFloat: source.TotalFloat, FreeFloat: source.FreeFloat, Critical: source.Critical,
 			hasChoices: len(a.Modes) > 1 || len(a.AnyOf) > 0 || len(a.Methods) > 1 || a.Skills != nil || a.Effort != nil,
@@ -159,23 +179,18 @@ func (b *builder) addRow(source *gen.Row, a *gen.Activity) (err error) {
 		},
 	}
 	b.Rows = append(b.Rows, row)
-	switch priority := a.Priority.(type) {
-	case gen.PriorityNumber:
-		row.Priority = float64(priority)
-	case gen.PriorityString:
-		row.Priority, _ = PriorityOf(string(priority))
-	}
+	row.Priority, _ = request.PriorityOf(a.Priority)
 	for _, s := range source.Setups {
-		row.Setups = append(row.Setups, Segment{period(s.Start, s.End, s.StartDate, s.EndDate), map[string]float64{s.Resource: 1}})
+		row.Setups = append(row.Setups, Segment{b.period(s.Start, s.End, s.StartDate, s.EndDate), map[string]float64{s.Resource: 1}})
 	}
 	for _, s := range source.Segments {
-		row.Segments = append(row.Segments, Segment{period(s.Start, s.End, s.StartDate, s.EndDate), pick(s.Resources != nil, s.Resources, row.Demands)})
+		row.Segments = append(row.Segments, Segment{b.period(s.Start, s.End, s.StartDate, s.EndDate), pick(s.Resources != nil, s.Resources, row.Demands)})
 	}
 	if row.Segments == nil {
 		row.Segments = []Segment{{row.Period, row.Demands}}
 	}
 	if b.Clock != nil {
-		row.Pace = pick(codec.Or(a.Elapsed, false), ElapsedDays, Working)
+		row.Pace = pick(codec.Or(a.Elapsed, false) && !b.laid, ElapsedDays, Working)
 		if row.Days, err = b.crewDays(row, a.Duration); err != nil {
 			return err
 		}
@@ -215,10 +230,10 @@ func (b *builder) addBaseline(agreed []gen.Row) {
 	byID := b.ByID()
 	for i := range agreed {
 		source := &agreed[i]
-		if (source.StartDate == nil) != (b.Clock == nil) {
+		if (source.StartDate != nil) != b.own.Dated() {
 			continue
 		}
-		own := period(source.Start, source.End, source.StartDate, source.EndDate)
+		own := b.period(source.Start, source.End, source.StartDate, source.EndDate)
 		b.Agreed = new(own.Union(codec.Or(b.Agreed, own)))
 		if row := byID[source.ID]; row != nil && !row.Summary {
 			row.Baseline = &Baseline{own, source.Duration * b.UnitSeconds(row.Pace), codec.Or(source.Cost, 0)}
@@ -266,29 +281,18 @@ func (b *builder) cover(r *Row, children []*Row) {
 			r.Baseline = &Baseline{Period: sum.Union(own.Period), Cost: sum.Cost + own.Cost}
 		}
 	}
-	if r.Percent = pick(r.Done, 100, done/cmp.Or(r.Seconds, 1)); b.Clock != nil {
-		r.Days, r.Pace = b.ProjectDays(), Working
-	}
+	r.Percent, r.Days, r.Pace = pick(r.Done, 100, done/cmp.Or(r.Seconds, 1)), b.ProjectDays, Working
 }
 
-// Union returns the period that covers both.
-func (p Period) Union(other Period) Period {
-	return Period{min(p.Start, other.Start), max(p.End, other.End), calendar.Span{From: min(p.Dates.From, other.Dates.From), To: max(p.Dates.To, other.Dates.To)}}
-}
-
-func (b *builder) link(dependencies []request.Dependency) error {
+func (b *builder) link(dependencies []request.Dependency) {
 	byID := b.ByID()
 	for _, d := range dependencies {
-		l, to := Link{From: d.From, Source: byID[d.From]}, byID[d.To]
+		l, to := Link{From: d.From, Type: request.LinkTypeOf(d.TypeOrDefault()), Source: byID[d.From], Days: b.ProjectDays}, byID[d.To]
 		if l.Source == nil || to == nil {
 			continue
 		}
-		if l.Type, _ = ParseLinkType(string(d.TypeOrDefault())); b.Clock != nil {
-			days, err := b.Clock.LagCalendar(&d.Link)
-			if err != nil {
-				return err
-			}
-			l.Days = b.daysIn(days)
+		if b.own.Dated() {
+			l.Days = b.lagDays(&d.Link)
 			l.Pace, l.Calendar = b.PaceOf(l.Days), codec.Or(d.Calendar, "")
 		}
 		if l.Lag = b.seconds(d.Lag, l.Pace); d.MaxLag != nil {
@@ -296,7 +300,6 @@ func (b *builder) link(dependencies []request.Dependency) error {
 		}
 		to.Links = append(to.Links, l)
 	}
-	return nil
 }
 
 // Extent returns the period of all the rows.

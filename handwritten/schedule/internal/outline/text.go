@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode"
 
+	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/words"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 )
@@ -20,8 +21,8 @@ type Warnings struct {
 	subjects map[string][]string
 }
 
-// Add records a sentence, and the ids or names that it is about.
-func (w *Warnings) Add(sentence string, subjects ...string) {
+// Warn records a sentence, and the ids or names that it is about.
+func (w *Warnings) Warn(sentence string, subjects ...string) {
 	if w.subjects == nil {
 		w.subjects = map[string][]string{}
 	}
@@ -29,6 +30,13 @@ func (w *Warnings) Add(sentence string, subjects ...string) {
 		w.order = append(w.order, sentence)
 	}
 	w.subjects[sentence] = append(w.subjects[sentence], subjects...)
+}
+
+// WarnIf is [Warnings.Warn] where it applies.
+func (w *Warnings) WarnIf(applies bool, sentence string, subjects ...string) {
+	if applies {
+		w.Warn(sentence, subjects...)
+	}
 }
 
 // List returns the warnings in the order in which they arose.
@@ -54,98 +62,17 @@ func Some(names []string) string {
 	return words.ListWith(words.Distinct(names), func(name string) string { return words.Excerpt(name, 80) })
 }
 
-// UniqueName returns name, marked with its key if it is taken or empty.
-func UniqueName[V any](taken map[string]V, name, key string) string {
-	name = strings.TrimSpace(name)
-	if _, clash := taken[name]; clash || name == "" {
-		name = strings.TrimSpace(name + " #" + key)
-	}
-	if _, clash := taken[name]; clash {
-		return UniqueName(taken, name, strconv.Itoa(len(taken)))
-	}
-	return name
-}
-
-// Fields reads those of a file, and keeps the first fault together with its place.
-type Fields struct {
-	Err   error
-	place string
-	parts []any
-}
-
-// At says, as [fmt.Sprintf] would, where the fields that follow are.
-func (f *Fields) At(format string, args ...any) { f.place, f.parts = format, args }
-
-// Fail records a fault, unless there is one.
-func (f *Fields) Fail(format string, args ...any) {
-	if f.Err == nil {
-		f.Err = fmt.Errorf("%s: %s", fmt.Sprintf(f.place, f.parts...), fmt.Sprintf(format, args...))
-	}
-}
-
-// Steps takes them in turn, until one fails.
-func (f *Fields) Steps(steps ...func()) error {
-	for _, step := range steps {
-		if f.Err == nil {
-			step()
-		}
-	}
-	return f.Err
-}
-
-// Within reports whether there is no fault, and makes it one that a count is past its limit.
-func (f *Fields) Within(count, limit int, things string) bool {
-	if count > limit && f.Err == nil {
-		f.Err = TooMany(things, limit)
-	}
-	return f.Err == nil
-}
-
-// Number returns fallback for an empty field. It refuses what no plan means: infinities, and numbers past any count of seconds.
-func (f *Fields) Number(field, text string, fallback float64) float64 {
-	if text = strings.TrimSpace(text); text == "" {
-		return fallback
-	}
-	number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
-	if err != nil || !(math.Abs(number) < 1e13) {
-		f.Fail("%s %.40q is not a number", field, text)
-		return fallback
-	}
-	return number
-}
-
-// Date returns 0 for an empty field. A month, day or hour may have one digit.
-func (f *Fields) Date(field, text string) calendar.Time {
-	if text = strings.TrimSpace(text); text == "" || text == "NA" || strings.HasPrefix(text, "0001-01-01") {
-		return 0
-	}
-	t, _, err := calendar.ParseTime(text, nil)
-	for _, layout := range [...]string{"2006-1-2 15:04", "2006-1-2 15:04:05", "2006-1-2"} {
-		if err == nil {
-			break
-		}
-		if parsed, looseErr := time.Parse(layout, strings.Replace(text, "T", " ", 1)); looseErr == nil {
-			t, _, err = calendar.ParseTime(parsed.Format(time.DateTime), nil)
-		}
-	}
-	if err != nil {
-		f.Fail("%s %v", field, err)
-	}
-	return t
-}
-
-// SerialEpoch is day 0 of the dates that Primavera and spreadsheets count in days: 1899-12-30.
-const SerialEpoch calendar.Time = -25569 * calendar.Day
-
-// IsTrue reads a flag of XML's.
-func IsTrue(flag string) bool { return flag == "1" || strings.EqualFold(flag, "true") }
-
 // DateText returns nil for no date.
 func DateText(t calendar.Time) *string {
 	if t == 0 {
 		return nil
 	}
 	return new(t.String())
+}
+
+// DateMoment returns nil for no date. The zone may be nil.
+func DateMoment(t calendar.Time, zone *time.Location) gen.Moment {
+	return pick[gen.Moment](t == 0, nil, gen.MomentString(t.Format(zone)))
 }
 
 // Sooner returns the earlier of two dates, either of which may be absent.

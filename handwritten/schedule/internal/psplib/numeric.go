@@ -1,6 +1,7 @@
 package psplib
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -8,8 +9,7 @@ import (
 )
 
 // readSCH reads ProGen/max, whose links are all start to start.
-func readSCH(s *scanner) *Instance {
-	in := &Instance{}
+func readSCH(s *scanner) {
 	s.row("the numbers of activities and resources")
 	last, renewable := s.count("the number of activities")+1, s.count("the number of resources")
 	budgets := s.count("the number of non-renewable resources")
@@ -21,83 +21,69 @@ func readSCH(s *scanner) *Instance {
 	}
 	for i := 0; i <= last && s.err == nil; i++ {
 		startRow(i, "the successors")
-		first := len(in.Problem.Links)
-		for k := s.count("the number of successors"); k > 0 && s.err == nil; k-- {
-			in.addLink(model.Link{From: i, To: s.number("a successor", 0, last), Type: model.SS})
-		}
-		for k := first; k < len(in.Problem.Links); k++ {
-			lag := strings.Trim(s.word("a lag such as [3]"), "[]")
-			in.Problem.Links[k].Lag = s.parse(lag, "a lag", -model.MaxAmount, model.MaxAmount)
+		first := len(s.Problem.Links)
+		s.readSuccessors(i, 0, last, model.SS)
+		for k := first; k < len(s.Problem.Links); k++ {
+			s.Problem.Links[k].Lag = s.parse(strings.Trim(s.word("a lag such as [3]"), "[]"), "a lag", -model.MaxAmount, model.MaxAmount)
 		}
 	}
 	for i := 0; i <= last && s.err == nil; i++ {
 		startRow(i, "the duration")
-		in.addActivity(strconv.Itoa(i), model.Activity{Modes: []model.Mode{readMode(s, renewable+budgets)}})
+		s.addActivity(strconv.Itoa(i), 0, s.readMode(renewable+budgets))
 	}
 	if renewable+budgets > 0 {
 		s.row("the capacities")
 	}
-	in.readCapacities(s, renewable, false)
-	in.readCapacities(s, budgets, true)
+	s.readCapacities(renewable, budgets)
 	s.end()
 	// Activity 0 is the start of the project, which a lag must not push later.
-	for _, l := range in.Problem.Links {
-		if l.To == 0 && s.err == nil {
-			in.Problem.Activities[0].Fixed = model.At(0)
-		}
+	if s.err == nil && slices.ContainsFunc(s.Problem.Links, func(l model.Link) bool { return l.To == 0 }) {
+		s.Problem.Activities[0].Fixed = model.At(0)
 	}
-	return in
 }
 
 // readRCP reads Patterson's format, whose records may wrap over lines.
-func readRCP(s *scanner) *Instance {
-	in := &Instance{}
+func readRCP(s *scanner) {
 	activities, resources := s.count("the number of activities"), s.count("the number of resources")
-	in.readCapacities(s, resources, false)
-	for i := 0; i < activities && s.err == nil; i++ {
-		in.addActivity(strconv.Itoa(i+1), model.Activity{Modes: []model.Mode{readMode(s, resources)}})
-		for k := s.count("the number of successors"); k > 0 && s.err == nil; k-- {
-			in.addLink(model.Link{From: i, To: s.number("a successor", 1, activities) - 1})
-		}
+	s.readCapacities(resources, 0)
+	for i := range s.upTo(activities) {
+		s.addActivity(strconv.Itoa(i), 0, s.readMode(resources))
+		s.readSuccessors(i, 1, activities, model.FS)
 	}
 	s.end()
-	return in
 }
 
 // readRCMP reads MPLIB, where a link may name a project that is yet to come.
-func readRCMP(s *scanner) *Instance {
+func readRCMP(s *scanner) {
 	type reference struct {
 		from, line int
 		id         string
 	}
-	in, index := &Instance{}, map[string]int{}
 	var references []reference
+	index := map[string]int{}
 	projects, resources := s.count("the number of projects"), s.count("the number of resources")
-	in.readCapacities(s, resources, false)
-	for project := 1; project <= projects && s.err == nil; project++ {
+	s.readCapacities(resources, 0)
+	for project := range s.upTo(projects) {
 		activities, release := s.count("the number of activities"), s.amount("the release date")
-		for r := 0; r < resources && s.err == nil; r++ {
+		for range s.upTo(resources) {
 			s.number("the flag for a resource in use", 0, 1)
 		}
-		for i := 1; i <= activities && s.err == nil; i++ {
+		for i := range s.upTo(activities) {
 			id := strconv.Itoa(project) + ":" + strconv.Itoa(i)
-			index[id], in.Projects = len(in.IDs), append(in.Projects, project)
-			in.addActivity(id, model.Activity{Release: release, Modes: []model.Mode{readMode(s, resources)}})
-			for k := s.count("the number of successors"); k > 0 && s.err == nil; k-- {
+			index[id], s.Projects = len(s.IDs), append(s.Projects, project)
+			s.addActivity(id, release, s.readMode(resources))
+			for range s.upTo(s.count("the number of successors")) {
 				successor := s.word("a successor")
-				references = append(references, reference{from: index[id], line: s.line, id: successor})
+				references = append(references, reference{index[id], s.line, successor})
 			}
 		}
 	}
 	s.end()
 	for _, r := range references {
-		to, ok := index[r.id]
-		if !ok {
+		to, known := index[r.id]
+		if s.Problem.Links = append(s.Problem.Links, model.Link{From: r.from, To: to}); !known {
 			s.line = r.line
 			s.fail("successor %.20q is not in the file; write it as project:activity, both from 1", r.id)
-			break
 		}
-		in.addLink(model.Link{From: r.from, To: to})
 	}
-	return in
 }

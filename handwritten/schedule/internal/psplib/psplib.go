@@ -27,7 +27,7 @@ const (
 	RCMP Format = "rcmp"
 )
 
-var readers = map[Format]func(*scanner) *Instance{SM: readSections, MM: readSections, SCH: readSCH, RCP: readRCP, RCMP: readRCMP}
+var readers = map[Format]func(*scanner){SM: readSections, MM: readSections, SCH: readSCH, RCP: readRCP, RCMP: readRCMP}
 
 // Instance is a valid problem and the names that its file uses. The first and
 // last activities of each project, which take no time, are kept.
@@ -41,30 +41,20 @@ type Instance struct {
 	Projects []int
 }
 
-// Error is a fault in a file.
-type Error struct {
-	Line    int
-	Message string
-}
-
-func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
-
-// Read parses UTF-8 text in the given format. A fault in it is an [*Error].
+// Read parses UTF-8 text in the given format. An error names its line.
 // Time and memory are linear in the size of data, whatever counts it claims.
 func Read(data []byte, format Format) (*Instance, error) {
 	read, ok := readers[format]
 	if !ok {
 		return nil, fmt.Errorf("unknown format %q; use sm, mm, sch, rcp or rcmp", format)
 	}
-	s := newScanner(data)
-	instance := read(s)
-	if s.err != nil {
-		return nil, s.err
+	s := &scanner{rest: string(data)}
+	if read(s); s.err == nil {
+		if err := s.Problem.Validate(); err != nil {
+			s.fail("%v", err)
+		}
 	}
-	if err := instance.Problem.Validate(); err != nil {
-		return nil, &Error{Line: s.line, Message: err.Error()}
-	}
-	return instance, nil
+	return &s.Instance, s.err
 }
 
 // FormatOf returns the format that a file name's extension stands for.
@@ -75,57 +65,48 @@ func FormatOf(name string) (Format, bool) {
 }
 
 // Detect tells the format from the start of a file. It returns MM for SM too.
-func Detect(data []byte) (Format, bool) {
-	data = data[:min(len(data), 4096)]
-	for s := newScanner(data); s.nextLine(); {
+func Detect(text string) (Format, bool) {
+	text = text[:min(len(text), 4096)]
+	for s := (scanner{rest: text}); s.nextLine(); {
 		if s.at("jobs (incl") || s.at(precedenceTitle) && len(s.words) == 2 {
 			return MM, true
 		}
 	}
-	s := newScanner(data)
-	if !s.nextLine() {
-		return "", false
+	// The others start with so many numbers.
+	s := scanner{rest: text}
+	s.nextLine()
+	format, known := map[int]Format{1: RCMP, 2: RCP, 4: SCH}[len(s.words)]
+	return format, known && strings.Trim(strings.Join(s.words, ""), "0123456789") == ""
+}
+
+func (s *scanner) addActivity(id string, release model.Time, modes ...model.Mode) {
+	s.IDs, s.Problem.Activities = append(s.IDs, id), append(s.Problem.Activities, model.Activity{Release: release, Modes: modes})
+}
+
+// readSuccessors reads how many an activity has, and then their numbers, which run from first to last.
+func (s *scanner) readSuccessors(from, first, last int, kind model.LinkType) {
+	for range s.upTo(s.count("the number of successors")) {
+		s.Problem.Links = append(s.Problem.Links, model.Link{From: from - first, To: s.number("a successor", first, last) - first, Type: kind})
 	}
-	for _, word := range s.words {
-		if _, err := strconv.ParseUint(word, 10, 63); err != nil {
-			return "", false
+}
+
+func (s *scanner) readCapacities(renewable, budgets int) {
+	for r := range s.upTo(renewable + budgets) {
+		name := "R" + strconv.Itoa(r)
+		if r > renewable {
+			name = "N" + strconv.Itoa(r-renewable)
 		}
-	}
-	switch len(s.words) {
-	case 1:
-		return RCMP, true
-	case 2:
-		return RCP, true
-	case 4:
-		return SCH, true
-	}
-	return "", false
-}
-
-func (in *Instance) addActivity(id string, a model.Activity) {
-	in.IDs, in.Problem.Activities = append(in.IDs, id), append(in.Problem.Activities, a)
-}
-
-func (in *Instance) addLink(l model.Link) { in.Problem.Links = append(in.Problem.Links, l) }
-
-// readCapacities reads those of count more resources, renewable or budgets.
-func (in *Instance) readCapacities(s *scanner, count int, budget bool) {
-	prefix := "R"
-	if budget {
-		prefix = "N"
-	}
-	for r := 1; r <= count && s.err == nil; r++ {
-		in.Resources = append(in.Resources, prefix+strconv.Itoa(r))
-		in.Problem.Resources = append(in.Problem.Resources, model.Resource{Capacity: s.amount("a capacity"), Budget: budget})
+		s.Resources = append(s.Resources, name)
+		s.Problem.Resources = append(s.Problem.Resources, model.Resource{Capacity: s.amount("a capacity"), Budget: r > renewable})
 	}
 }
 
 // readMode reads a duration and one demand for each resource.
-func readMode(s *scanner, resources int) model.Mode {
+func (s *scanner) readMode(resources int) model.Mode {
 	mode := model.Mode{Duration: s.amount("a duration")}
-	for r := 0; r < resources && s.err == nil; r++ {
+	for r := range s.upTo(resources) {
 		if amount := s.amount("a demand"); amount > 0 {
-			mode.Demands = append(mode.Demands, model.Demand{Resource: r, Amount: amount})
+			mode.Demands = append(mode.Demands, model.Demand{Resource: r - 1, Amount: amount})
 		}
 	}
 	return mode

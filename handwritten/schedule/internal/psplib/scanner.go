@@ -2,6 +2,7 @@ package psplib
 
 import (
 	"fmt"
+	"iter"
 	"strconv"
 	"strings"
 
@@ -11,9 +12,9 @@ import (
 // maxCount bounds the activities, modes, links and resources that a file claims.
 const maxCount = 10_000_000
 
-// scanner reads words. It keeps its first error, after which every number is the
-// least allowed, so readers need to test err only where they loop.
+// scanner reads words into an instance. It keeps its first error, after which every number is the least allowed, and [scanner.upTo] stops.
 type scanner struct {
+	Instance
 	rest  string
 	words []string // what is left of the current line
 	line  int
@@ -22,26 +23,26 @@ type scanner struct {
 	err   error
 }
 
-func newScanner(data []byte) *scanner {
-	return &scanner{rest: strings.TrimRight(strings.TrimPrefix(string(data), "\ufeff"), "\x1a")}
+// upTo counts from 1.
+func (s *scanner) upTo(last int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 1; i <= last && s.err == nil && yield(i); {
+			i++
+		}
+	}
 }
 
 func (s *scanner) fail(format string, args ...any) {
 	if s.err == nil {
-		s.err = &Error{Line: max(s.line, 1), Message: fmt.Sprintf(format, args...)}
+		s.err = fmt.Errorf("line %d: %s", max(s.line, 1), fmt.Sprintf(format, args...))
 	}
 }
 
 // nextLine moves to the next line that has words, if there is one.
 func (s *scanner) nextLine() bool {
 	for s.words = nil; len(s.words) == 0 && s.rest != ""; s.line++ {
-		end := strings.IndexAny(s.rest, "\r\n")
-		if end < 0 {
-			end = len(s.rest) - 1
-		} else if strings.HasPrefix(s.rest[end:], "\r\n") {
-			end++
-		}
-		s.words, s.rest = strings.Fields(s.rest[:end+1]), s.rest[end+1:]
+		line, rest, _ := strings.Cut(s.rest, "\n")
+		s.words, s.rest = strings.Fields(line), rest
 	}
 	return len(s.words) > 0
 }

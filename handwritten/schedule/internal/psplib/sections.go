@@ -16,41 +16,36 @@ type header struct {
 }
 
 // readSections reads SM and MM.
-func readSections(s *scanner) *Instance {
-	in := &Instance{}
+func readSections(s *scanner) {
 	h := readHeader(s)
-	var modes []int
-	for job := 1; job <= h.jobs && s.err == nil; job++ {
+	var counts []int
+	for job := range s.upTo(h.jobs) {
 		dataRow(s, job == 1, "the successors of job "+strconv.Itoa(job))
 		s.number("the job number", job, job)
-		modes = append(modes, s.number("the number of modes", 1, maxCount))
-		for k := s.count("the number of successors"); k > 0 && s.err == nil; k-- {
-			in.addLink(model.Link{From: job - 1, To: s.number("a successor", 1, h.jobs) - 1})
-		}
+		counts = append(counts, s.number("the number of modes", 1, maxCount))
+		s.readSuccessors(job, 1, h.jobs, model.FS)
 	}
 	seek(s, "REQUESTS/DURATIONS")
-	for job := 1; job <= h.jobs && s.err == nil; job++ {
-		a := model.Activity{Release: h.release}
-		for m := 1; m <= modes[job-1] && s.err == nil; m++ {
+	for job := range s.upTo(h.jobs) {
+		var modes []model.Mode
+		for m := range s.upTo(counts[job-1]) {
 			if dataRow(s, job == 1 && m == 1, "a mode of job "+strconv.Itoa(job)); m == 1 {
 				s.number("the job number", job, job)
 			}
 			s.number("the mode number", m, m)
-			a.Modes = append(a.Modes, readMode(s, h.renewable+h.budgets))
+			modes = append(modes, s.readMode(h.renewable+h.budgets))
 		}
-		in.addActivity(strconv.Itoa(job), a)
+		s.addActivity(strconv.Itoa(job), h.release, modes...)
 	}
 	if h.renewable+h.budgets > 0 {
 		seek(s, "RESOURCE AVAILABILITIES")
 		dataRow(s, true, "the capacities")
-		in.readCapacities(s, h.renewable, false)
-		in.readCapacities(s, h.budgets, true)
+		s.readCapacities(h.renewable, h.budgets)
 		s.endRow()
 		for s.nextLine() && !s.atNumber() {
 		}
 	}
 	s.endRow()
-	return in
 }
 
 func readHeader(s *scanner) header {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/gen/runtime/files"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 )
@@ -156,6 +158,12 @@ func (c *Clock) remember(key string, build func() *resolved) (*resolved, error) 
 	return c.known[key], c.known[key].calendar.Check(c.Start)
 }
 
+// fileText reads a file's content that a client passed on as it was saved.
+func fileText(content *string) string {
+	text, _, _ := files.Text([]byte(codec.Or(content, "")), "utf-8") // It came as JSON, so it decodes.
+	return text
+}
+
 func (c *Clock) readEvents(text *string, freeDays *gen.FreeDays) (*calendar.Events, error) {
 	if text == nil {
 		return nil, nil
@@ -169,7 +177,7 @@ func (c *Clock) readEvents(text *string, freeDays *gen.FreeDays) (*calendar.Even
 		key, areOff = string(*freeDays)+*text, new(*freeDays == gen.FreeDaysOff)
 	}
 	if c.events[key] == nil {
-		events, warnings, err := calendar.ParseEvents(*text, c.Zone)
+		events, warnings, err := calendar.ParseEvents(fileText(text), c.Zone)
 		if err != nil {
 			return nil, err
 		}

@@ -60,7 +60,7 @@ func (r *Revision) mergeCalendar(pointer string, stored, change *gen.Calendar) *
 		restated[key(e)] = true
 	}
 	merged.Exceptions = append(slices.DeleteFunc(merged.Exceptions, func(e gen.CalendarException) bool { return restated[key(e)] }), change.Exceptions...)
-	switch before, text := codec.Or(old.Ics, ""), codec.Or(change.Ics, ""); {
+	switch before, text := codec.Or(old.Ics, ""), fileText(change.Ics); {
 	case change.Ics == nil:
 	case strings.TrimSpace(text) == "":
 		merged.Ics = nil

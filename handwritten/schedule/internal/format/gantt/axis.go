@@ -1,6 +1,7 @@
 package gantt
 
 import (
+	"image/color"
 	"math"
 	"time"
 
@@ -24,10 +25,9 @@ type axis struct {
 }
 
 func newAxis(plan *outline.Outline, rows []*outline.Row) axis {
-	var a axis
-	if plan.Clock != nil {
-		a.project = plan.ProjectDays()
-		a.findHours(plan.Clock.Start, rows)
+	a := axis{project: plan.ProjectDays}
+	if a.project != nil {
+		a.opens, a.closes = openingHours(plan, rows)
 	}
 	extent := plan.Extent()
 	for i, row := range rows {
@@ -58,34 +58,29 @@ func newAxis(plan *outline.Outline, rows []*outline.Row) axis {
 	return a
 }
 
-func (a *axis) findHours(start calendar.Time, rows []*outline.Row) {
-	a.opens, a.closes = calendar.Day, 0
-	seen := map[*outline.Days]bool{}
-	include := func(c *outline.Days) {
-		// The first few hundred calendars of a large plan show its hours.
-		if seen[c] || len(seen) > 300 {
-			return
-		}
-		seen[c] = true
-		for _, span := range c.Spans(calendar.Span{From: start.Midnight(), To: start + 60*calendar.Day}) {
-			if a.opens, a.closes = min(a.opens, span.From-span.From.Midnight()), max(a.closes, span.To-span.From.Midnight()); a.closes > calendar.Day {
-				a.opens, a.closes = 0, calendar.Day
-			}
-		}
-	}
-	include(a.project)
-	for i := range rows {
-		if !rows[i].Pace.IsElapsed() {
-			include(rows[i].Days)
-		}
+// openingHours returns the times of day between which anyone works on the rows.
+func openingHours(plan *outline.Outline, rows []*outline.Row) (opens, closes calendar.Time) {
+	calendars := map[*outline.Days]bool{plan.ProjectDays: true}
+	for _, row := range rows {
 		// Elapsed work shorter than a day could vanish in the night.
-		if dates := rows[i].Dates; rows[i].Pace.IsElapsed() && dates.To-dates.From < calendar.Day {
-			a.opens, a.closes = 0, calendar.Day
+		if row.Pace.IsElapsed() && row.Dates.To-row.Dates.From < calendar.Day {
+			return 0, calendar.Day
+		}
+		// The first few hundred calendars of a large plan show its hours.
+		if !row.Pace.IsElapsed() && len(calendars) <= 300 {
+			calendars[row.Days] = true
 		}
 	}
-	if a.closes <= a.opens {
-		a.opens, a.closes = 0, calendar.Day
+	opens = calendar.Day
+	for days := range calendars {
+		for _, span := range days.Spans(calendar.Span{From: plan.Clock.Start.Midnight(), To: plan.Clock.Start + 60*calendar.Day}) {
+			opens, closes = min(opens, span.From-span.From.Midnight()), max(closes, span.To-span.From.Midnight())
+		}
 	}
+	if closes <= opens || closes > calendar.Day {
+		return 0, calendar.Day
+	}
+	return opens, closes
 }
 
 func (a *axis) value(t calendar.Time) float64 {
@@ -134,12 +129,15 @@ func (a *axis) labels(row *outline.Row) (start, end string) {
 	return row.Dates.From.Clock().Format(a.layout), last.Clock().Format(a.layout)
 }
 
-// daysOff returns the runs of whole days without work or, where days are wide, every pause.
-func (a *axis) daysOff(c *outline.Days, window calendar.Span) []calendar.Span {
-	if a.dayWidth() >= hoursWidth {
-		return c.Gaps(window)
+// shadeDaysOff covers the runs of whole days without work or, where days are wide, every pause.
+func (c *chart) shadeDaysOff(paint color.NRGBA, days *outline.Days, window calendar.Span, top, bottom float64) {
+	gaps := days.Gaps(window)
+	if c.axis.dayWidth() < hoursWidth {
+		gaps = wholeDays(gaps)
 	}
-	return wholeDays(c.Gaps(window))
+	for _, off := range gaps {
+		c.rectangle(paint, math.Round(c.axis.at(off.From)), top, math.Round(c.axis.at(off.To)), bottom)
+	}
 }
 
 func wholeDays(gaps []calendar.Span) (days []calendar.Span) {
@@ -151,23 +149,27 @@ func wholeDays(gaps []calendar.Span) (days []calendar.Span) {
 	return days
 }
 
-// tier is a row of the axis' heading: periods, and ways to name one, the longest first.
+// tier is a row of the axis' heading. Its periods last so many months and so much more time. It has ways to name one, the longest first.
 type tier struct {
-	first   func(time.Time) time.Time
-	next    func(time.Time) time.Time
+	months  int
+	length  time.Duration
 	layouts []string
 }
 
-func every(years, months, days int) func(time.Time) time.Time {
-	return func(t time.Time) time.Time { return t.AddDate(years, months, days) }
+// first returns when the period begins that a midnight is in. Go counts time from a Monday, so weeks begin on one.
+func (t tier) first(midnight time.Time) time.Time {
+	if t.months == 0 {
+		return midnight.Truncate(t.length)
+	}
+	month := midnight.Year()*12 + int(midnight.Month()) - 1
+	return time.Date(0, time.Month(month-month%t.months+1), 1, 0, 0, 0, 0, time.UTC)
 }
 
+func (t tier) next(start time.Time) time.Time { return start.AddDate(0, t.months, 0).Add(t.length) }
+
 func (a *axis) tiers() (upper, lower tier) {
-	same := func(t time.Time) time.Time { return t }
-	monday := func(t time.Time) time.Time { return t.AddDate(0, 0, -int(t.Weekday()+6)%7) }
-	firstOfMonth := func(t time.Time) time.Time { return t.AddDate(0, 0, 1-t.Day()) }
-	newYear := func(t time.Time) time.Time { return t.AddDate(0, 0, 1-t.YearDay()) }
-	months, years := tier{firstOfMonth, every(0, 1, 0), []string{"January 2006", "Jan 2006", "Jan"}}, tier{newYear, every(1, 0, 0), []string{"2006"}}
+	const day = 24 * time.Hour
+	months, years := tier{1, 0, []string{"January 2006", "Jan 2006", "Jan"}}, tier{12, 0, []string{"2006"}}
 	switch width := a.dayWidth(); {
 	case width >= hoursWidth:
 		step := time.Hour
@@ -176,25 +178,23 @@ func (a *axis) tiers() (upper, lower tier) {
 				step = longer * time.Hour
 			}
 		}
-		hours := tier{same, func(t time.Time) time.Time { return t.Add(step) }, []string{"15:04", "15"}}
-		return tier{same, every(0, 0, 1), []string{"Monday 2 January 2006", "Mon 2 Jan"}}, hours
+		return tier{0, day, []string{"Monday 2 January 2006", "Mon 2 Jan"}}, tier{0, step, []string{"15:04", "15"}}
 	case width >= 16:
-		return months, tier{same, every(0, 0, 1), []string{"Mon 2", "2"}}
+		return months, tier{0, day, []string{"Mon 2", "2"}}
 	case width >= 2.6:
-		return months, tier{monday, every(0, 0, 7), []string{"2 Jan", "2"}}
+		return months, tier{0, 7 * day, []string{"2 Jan", "2"}}
 	case width >= 0.8:
-		return years, tier{firstOfMonth, every(0, 1, 0), []string{"Jan"}}
+		return years, tier{1, 0, []string{"Jan"}}
 	case width >= 0.1:
-		return years, tier{newYear, every(0, 3, 0), []string{"Jan"}}
+		return years, tier{3, 0, []string{"Jan"}}
 	}
-	decade := func(t time.Time) time.Time { return newYear(t).AddDate(-t.Year()%10, 0, 0) }
-	return tier{decade, every(10, 0, 0), []string{"2006"}}, tier{newYear, every(1, 0, 0), []string{"06"}}
+	return tier{120, 0, []string{"2006"}}, tier{12, 0, []string{"06"}}
 }
 
-func (c *chart) drawAxis(bottom float64) {
+func (c *chart) drawAxis() {
 	a := &c.axis
 	if a.project == nil {
-		c.drawNumbers(bottom)
+		c.drawNumbers()
 	} else {
 		upper, lower := a.tiers()
 		style := textStyle{size: 11}
@@ -202,19 +202,17 @@ func (c *chart) drawAxis(bottom float64) {
 		if first := lower.layouts[0]; first != "15:04" && first != "2 Jan" {
 			style.anchor = 0.5
 		}
-		c.drawTier(lower, style, axisTop+axisTier, bottom)
-		c.drawTier(upper, textStyle{size: 12, bold: true}, axisTop, bottom)
+		c.drawTier(lower, style, axisTop+axisTier)
+		c.drawTier(upper, textStyle{size: 12, bold: true}, axisTop)
 	}
 	if a.showsDaysOff() {
-		for _, off := range a.daysOff(a.project, a.window()) {
-			c.rectangle(dayOff, math.Round(a.at(off.From)), rowsTop, math.Round(a.at(off.To)), bottom)
-		}
+		c.shadeDaysOff(dayOff, a.project, a.window(), rowsTop, c.bottom)
 	}
 	c.line(rule, 1, point{margin, crisp(rowsTop)}, point{c.right, crisp(rowsTop)})
-	c.line(rule, 1, point{crisp(c.left), axisTop}, point{crisp(c.left), bottom})
+	c.line(rule, 1, point{crisp(c.left), axisTop}, point{crisp(c.left), c.bottom})
 }
 
-func (c *chart) drawTier(t tier, style textStyle, top, bottom float64) {
+func (c *chart) drawTier(t tier, style textStyle, top float64) {
 	window, stroke, text := c.axis.window(), grid, muted
 	if style.bold {
 		stroke, text = rule, ink
@@ -241,7 +239,7 @@ func (c *chart) drawTier(t tier, style textStyle, top, bottom float64) {
 	}
 	for _, p := range periods {
 		if p.left > c.left {
-			c.line(stroke, 1, point{crisp(p.left), top + 3}, point{crisp(p.left), bottom})
+			c.line(stroke, 1, point{crisp(p.left), top + 3}, point{crisp(p.left), c.bottom})
 		}
 		for _, layout := range layouts {
 			if name := p.start.Format(layout); c.measure(style, name)+3 <= p.right-p.left {
@@ -253,7 +251,7 @@ func (c *chart) drawTier(t tier, style textStyle, top, bottom float64) {
 }
 
 // drawNumbers marks time units in steps of 1, 2 or 5 times a power of ten.
-func (c *chart) drawNumbers(bottom float64) {
+func (c *chart) drawNumbers() {
 	a, style := &c.axis, textStyle{size: 11, anchor: 0.5}
 	least := (c.measure(style, number(math.Round(a.to))) + 26) / a.dayWidth()
 	if a.to-a.from >= 4 {
@@ -269,7 +267,7 @@ func (c *chart) drawNumbers(bottom float64) {
 	for k := range 100 {
 		if value := (math.Ceil(a.from/step) + float64(k)) * step; value <= a.to {
 			x := crisp(a.x(value))
-			c.line(grid, 1, point{x, rowsTop - 3}, point{x, bottom})
+			c.line(grid, 1, point{x, rowsTop - 3}, point{x, c.bottom})
 			c.write(muted, style, x, rowsTop-axisTier/2-2, number(value+0))
 		}
 	}

@@ -97,18 +97,18 @@ func (p pageData) addLoads(chart *gen.Chart) {
 		return periods
 	}
 	if p.Clock != nil {
-		a := newAxis(p.Outline, p.Rows)
-		chart.Hours, chart.DaysOff = []float64{float64(a.opens), float64(a.closes)}, spans(wholeDays(p.ProjectDays().Gaps(window)))
+		opens, closes := openingHours(p.Outline, p.Rows)
+		chart.Hours, chart.DaysOff = []float64{float64(opens), float64(closes)}, spans(wholeDays(p.ProjectDays.Gaps(window)))
 	}
 	for _, name := range slices.Sorted(maps.Keys(loads)) {
 		resource := gen.ChartResource{Name: name}
 		for _, step := range p.CapacitySteps(name) {
-			resource.Capacity = append(resource.Capacity, []float64{max(p.times(step.Period)[0], -1e12), step.Capacity})
+			resource.Capacity = append(resource.Capacity, []float64{max(p.times(step.Period)[0], -1e12), step.Amount})
 		}
 		for _, load := range loads[name] {
 			resource.Load = append(resource.Load, append(p.times(load.Period), load.Amount))
 		}
-		if p.Clock != nil && p.ResourceDays(name) != p.ProjectDays() {
+		if p.Clock != nil && p.ResourceDays(name) != p.ProjectDays {
 			resource.Leave = spans(p.leave(name, window))
 		}
 		chart.Resources = append(chart.Resources, resource)
@@ -117,7 +117,7 @@ func (p pageData) addLoads(chart *gen.Chart) {
 
 // leave narrows each of a resource's pauses to the project's work in it.
 func (p pageData) leave(name string, window calendar.Span) (all []calendar.Span) {
-	project := p.ProjectDays()
+	project := p.ProjectDays
 	for _, gap := range p.ResourceDays(name).Gaps(window) {
 		if project.Work(gap.From, gap.To) > 0 {
 			all = append(all, calendar.Span{From: project.Next(gap.From), To: project.Prev(gap.To)})

@@ -1,16 +1,19 @@
 // Package gantt draws a plan as a Gantt chart, with its critical path, dependencies,
-// progress, baseline, days off and resource load. [SVG] and [PNG] paint the same scene.
+// progress, baseline, days off and resource load. [SVG] and [PNG] paint the same chart,
+// and [Data] gives the page what it needs to draw its own.
 package gantt
 
 import (
 	"fmt"
 	"image/color"
-	"io"
 	"math"
 	"slices"
 	"strconv"
 
-	gen "github.com/tenon/tenon/generated/schedule"
+	"golang.org/x/image/font"
+
+	"github.com/tenon/tenon/gen/runtime/codec"
+	"github.com/tenon/tenon/handwritten/internal/words"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
 )
 
@@ -41,70 +44,42 @@ const (
 	legendRoom = 44
 )
 
-// chart lays a plan's rows out on a scene.
+// chart is some of a plan's rows, laid out.
 type chart struct {
-	scene
+	painter
+	*typeface
 	plan *outline.Outline
-	rows []*outline.Row
-	axis axis
+	// rows are the plan's from first on.
+	rows  []*outline.Row
+	first int
+	axis  axis
+	loads []usage
 	// ownFont is set if text is drawn with the embedded font, not the viewer's.
-	ownFont   bool
-	rowHeight float64
-	label     textStyle
+	ownFont bool
+	label   textStyle
+	// The rows end at rowsBottom, and the loads under them at bottom.
+	height, rowHeight, rowsBottom, bottom float64
 	// The table's columns start at margin and dates, and the bars at left.
-	dates, dateWidth, left, right float64
+	width, dates, dateWidth, left, right float64
 }
 
-// SVG draws a plan, up to the limit on its rows.
-func SVG(out io.Writer, plan *outline.Outline) error {
-	if len(plan.Rows) > gen.LimitChartRows {
-		plan.Warnings.Add(fmt.Sprintf("the chart has the first %d of %d rows; render_schedule draws any part", gen.LimitChartRows, len(plan.Rows)))
-	}
-	_, err := out.Write(draw(plan, 0, gen.LimitChartRows, false).svg())
-	return err
-}
-
-// maxPNGBytes keeps a result under 1 MB in base64, past which clients refuse it.
-const maxPNGBytes = 700_000
-
-// PNG draws count rows of a plan from the first, or fewer if the picture would be too large, and says how many.
-func PNG(plan *outline.Outline, first, count int) (picture []byte, drawn int, err error) {
-	for {
-		c := draw(plan, first, count, true)
-		if picture, err = c.png(); err != nil || len(picture) <= maxPNGBytes || count == 1 {
-			return picture, len(c.rows), err
-		}
-		count = max(len(c.rows)/2, 1)
-	}
-}
-
-func draw(plan *outline.Outline, first, count int, ownFont bool) *chart {
-	first = min(first, len(plan.Rows))
-	c := &chart{plan: plan, rows: plan.Rows[first:min(first+count, len(plan.Rows))], ownFont: ownFont}
-	c.title = plan.Name
-	c.layOut()
-	loads := c.loads()
-	rowsBottom := c.top(max(len(c.rows), 1))
-	bottom := rowsBottom + loadsHeight(len(loads))
-	c.height = math.Ceil(bottom + legendRoom)
-
+func (c *chart) draw(p painter) {
+	c.painter = p
 	c.rectangle(paper, 0, 0, c.width, c.height)
-	c.write(ink, textStyle{size: 19, bold: true}, margin, 26, c.shorten(textStyle{size: 19, bold: true}, plan.Name, c.width-2*margin))
-	c.write(muted, textStyle{size: 12}, margin, 48, c.subtitle(first))
+	c.write(ink, textStyle{size: 19, bold: true}, margin, 26, c.shorten(textStyle{size: 19, bold: true}, c.plan.Name, c.width-2*margin))
+	c.write(muted, textStyle{size: 12}, margin, 48, c.subtitle())
 	for i := 1; i < len(c.rows); i += 2 {
 		c.rectangle(stripe, margin, c.top(i), c.right, c.top(i+1))
 	}
-	c.drawAxis(bottom)
+	c.drawAxis()
 	c.drawTable()
 	c.drawLinks()
 	for i := range c.rows {
 		c.drawBar(i)
 	}
-	c.line(rule, 1, point{margin, crisp(rowsBottom)}, point{c.right, crisp(rowsBottom)})
-	c.drawLoads(loads, rowsBottom)
-	c.drawNow(bottom)
-	c.drawLegend(bottom+legendRoom/2, loads)
-	return c
+	c.line(rule, 1, point{margin, crisp(c.rowsBottom)}, point{c.right, crisp(c.rowsBottom)})
+	c.drawLoads()
+	c.drawLegend(c.drawNow())
 }
 
 // crisp puts a line one pixel wide in the middle of a pixel.
@@ -116,7 +91,9 @@ func (c *chart) middle(row int) float64 { return crisp(c.top(row) + c.rowHeight/
 
 func (c *chart) barHeight() float64 { return 2*math.Round(c.rowHeight*0.27) + 1 }
 
-func (c *chart) layOut() {
+func layOut(plan *outline.Outline, first, count int, ownFont bool) *chart {
+	c := &chart{plan: plan, rows: plan.Rows[first:min(first+count, len(plan.Rows))], first: first, ownFont: ownFont}
+	c.typeface = &typeface{map[textStyle]font.Face{}, map[glyphKey]*glyph{}}
 	switch count := len(c.rows); {
 	case count <= 20:
 		c.width, c.rowHeight, c.label.size = 1100, 29, 13
@@ -127,8 +104,7 @@ func (c *chart) layOut() {
 	}
 	c.axis = newAxis(c.plan, c.rows)
 	names := 130.0
-	for i := range c.rows {
-		row := c.rows[i]
+	for _, row := range c.rows {
 		names = max(names, c.indentOf(row)+c.measure(c.styleOf(row), c.shorten(c.styleOf(row), c.nameOf(row), 300)))
 		start, end := c.axis.labels(row)
 		c.dateWidth = max(c.dateWidth, c.measure(c.label, start), c.measure(c.label, end))
@@ -136,6 +112,12 @@ func (c *chart) layOut() {
 	c.dates, c.dateWidth = margin+math.Ceil(min(names, 300))+8, math.Ceil(max(c.dateWidth, 30))+14
 	c.left, c.right = c.dates+2*c.dateWidth+12, c.width-margin
 	c.axis.left, c.axis.right = c.left, c.right
+	c.loads, c.rowsBottom = c.busiest(), c.top(max(len(c.rows), 1))
+	if c.bottom = c.rowsBottom; len(c.loads) > 0 {
+		c.bottom += loadHeading + loadHeight*float64(min(len(c.loads), maxLoads))
+	}
+	c.height = math.Ceil(c.bottom + legendRoom)
+	return c
 }
 
 func (c *chart) indentOf(row *outline.Row) float64 { return indent * float64(min(row.Depth, 8)) }
@@ -158,32 +140,27 @@ func number(v float64) string {
 	return strconv.FormatFloat(math.Round(v*100)/100, 'f', -1, 64)
 }
 
-func (c *chart) subtitle(first int) string {
-	count, end := 0, 0.0
+func (c *chart) subtitle() string {
+	count, extent := 0, c.plan.Extent()
 	for _, row := range c.plan.Rows {
-		if end = max(end, row.End); !row.Summary {
+		if !row.Summary {
 			count++
 		}
 	}
-	unit, activities := string(c.plan.Constraints.TimeUnitOrDefault()), "activities"
-	if end != 1 {
-		unit += "s"
+	length := string(c.plan.Constraints.TimeUnitOrDefault())
+	if extent.End != 1 {
+		length += "s"
 	}
-	if count == 1 {
-		activities = "activity"
-	}
-	text := fmt.Sprintf("%d %s  ·  %s %s", count, activities, number(end), unit)
 	if c.plan.Clock != nil && count > 0 {
 		const layout = "Mon 2 Jan 2006"
-		extent := c.plan.Extent().Dates
-		text = fmt.Sprintf("%d %s  ·  %s working %s  ·  %s to %s", count, activities, number(end), unit,
-			extent.From.Clock().Format(layout), max(extent.To-1, extent.From).Clock().Format(layout))
+		length = fmt.Sprintf("working %s  ·  %s to %s", length, extent.Dates.From.Clock().Format(layout), max(extent.Dates.To-1, extent.Dates.From).Clock().Format(layout))
 	}
+	text := fmt.Sprintf("%s  ·  %s %s", words.Count(count, "activity"), number(max(extent.End, 0)), length)
 	if c.plan.Agreed != nil {
-		text += fmt.Sprintf("  ·  slip against the baseline %+g", math.Round(c.plan.Slip(*c.plan.Agreed, c.plan.Extent())*100)/100)
+		text += fmt.Sprintf("  ·  slip against the baseline %+g", math.Round(c.plan.Slip(*c.plan.Agreed, extent)*100)/100)
 	}
 	if len(c.rows) < len(c.plan.Rows) {
-		text += fmt.Sprintf("  ·  rows %d to %d of %d", first+1, first+len(c.rows), len(c.plan.Rows))
+		text += fmt.Sprintf("  ·  rows %d to %d of %d", c.first+1, c.first+len(c.rows), len(c.plan.Rows))
 	}
 	return text
 }
@@ -232,6 +209,8 @@ func (c *chart) drawBar(i int) {
 		left, right := c.axis.extent(s.Period)
 		c.rectangle(setup, left, y-half+2, right, y+half-2)
 	}
+	start, end := c.axis.labels(row)
+	c.setTip(fmt.Sprintf("%s: %s to %s, float %s", row.Name, start, end, number(row.TotalFloat)))
 	switch left, right := c.ends(row); {
 	case row.Summary:
 		tip := min(half, (right-left)/2)
@@ -246,12 +225,9 @@ func (c *chart) drawBar(i int) {
 			c.rounded(colorOf(row), from, y-half, to, y+half)
 		}
 	}
-	start, end := c.axis.labels(row)
-	c.shapes[len(c.shapes)-1].tip = fmt.Sprintf("%s: %s to %s, float %s", row.Name, start, end, number(row.TotalFloat))
+	c.setTip("")
 	if !row.Summary && row.Days != nil && c.axis.dayWidth() >= 3 {
-		for _, off := range c.axis.daysOff(row.Days, row.Dates) {
-			c.rectangle(pause, math.Round(c.axis.at(off.From)), y-half, math.Round(c.axis.at(off.To)), y+half)
-		}
+		c.shadeDaysOff(pause, row.Days, row.Dates, y-half, y+half)
 	}
 	c.drawProgress(row, y)
 }
@@ -273,25 +249,20 @@ func (c *chart) drawProgress(row *outline.Row, y float64) {
 	}
 }
 
-// drawNow marks the time up to which progress is known.
-func (c *chart) drawNow(bottom float64) {
-	if c.showsNow() {
-		x, _ := c.axis.extent(*c.plan.Now)
-		c.line(ink, 1, point{crisp(x), rowsTop}, point{crisp(x), bottom})
-		c.polygon(ink, point{crisp(x) - 4, rowsTop - 5}, point{crisp(x) + 4, rowsTop - 5}, point{crisp(x), rowsTop + 1})
-	}
-}
-
-func (c *chart) showsNow() bool {
-	if c.plan.Now == nil {
+// drawNow marks the time up to which progress is known, if the chart has it.
+func (c *chart) drawNow() (shown bool) {
+	now := codec.Or(c.plan.Now, outline.Period{})
+	if value, _ := c.axis.values(now); c.plan.Now == nil || value < c.axis.from || value > c.axis.to {
 		return false
 	}
-	now, _ := c.axis.values(*c.plan.Now)
-	return now >= c.axis.from && now <= c.axis.to
+	x, _ := c.axis.extent(now)
+	c.line(ink, 1, point{crisp(x), rowsTop}, point{crisp(x), c.bottom})
+	c.polygon(ink, point{crisp(x) - 4, rowsTop - 5}, point{crisp(x) + 4, rowsTop - 5}, point{crisp(x), rowsTop + 1})
+	return true
 }
 
-func (c *chart) drawLegend(y float64, loads []usage) {
-	x, style := float64(margin), textStyle{size: 11}
+func (c *chart) drawLegend(showsNow bool) {
+	x, y, style := float64(margin), c.bottom+legendRoom/2, textStyle{size: 11}
 	entry := func(show bool, text string, symbol func()) {
 		if show {
 			symbol()
@@ -311,9 +282,9 @@ func (c *chart) drawLegend(y float64, loads []usage) {
 	entry(some(func(r *outline.Row) bool { return r.Baseline != nil }), "Baseline", line(agreed, 5))
 	entry(some(func(r *outline.Row) bool { return r.Setups != nil }), "Setup", bar(setup))
 	entry(some((*outline.Row).IsMilestone), "Milestone", func() { c.diamond(heading, x+12, y, 6) })
-	entry(c.showsNow(), "Status date", func() { c.line(ink, 1, point{crisp(x + 16), y - 6}, point{crisp(x + 16), y + 6}) })
+	entry(showsNow, "Status date", func() { c.line(ink, 1, point{crisp(x + 16), y - 6}, point{crisp(x + 16), y + 6}) })
 	entry(c.axis.showsDaysOff(), "Time off", bar(dayOff))
-	entry(len(loads) > 0, "Load", bar(load))
-	entry(len(loads) > 0, "Capacity", line(heading, 1))
-	entry(slices.ContainsFunc(loads, func(u usage) bool { return u.over }), "Overload", bar(overload))
+	entry(len(c.loads) > 0, "Load", bar(load))
+	entry(len(c.loads) > 0, "Capacity", line(heading, 1))
+	entry(slices.ContainsFunc(c.loads, func(u usage) bool { return u.over }), "Overload", bar(overload))
 }

@@ -31,15 +31,8 @@ type column struct{ amount, capacity float64 }
 
 func (c column) isOver() bool { return c.amount > c.capacity*(1+1e-9)+1e-9 }
 
-func loadsHeight(count int) float64 {
-	if count == 0 {
-		return 0
-	}
-	return loadHeading + loadHeight*float64(min(count, maxLoads))
-}
-
-// loads returns the renewable resources in use; if they are many, overloaded and busy ones first.
-func (c *chart) loads() (loads []usage) {
+// busiest returns the renewable resources in use; if they are many, overloaded and busy ones first.
+func (c *chart) busiest() (loads []usage) {
 	all := c.plan.Loads(func(*outline.Row) bool { return true })
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		if u := c.usageOf(name, all[name]); u.peak > 0 {
@@ -52,7 +45,7 @@ func (c *chart) loads() (loads []usage) {
 	return loads
 }
 
-func (c *chart) usageOf(name string, loads []outline.Load) usage {
+func (c *chart) usageOf(name string, loads []outline.Level) usage {
 	u, steps := usage{name: name, columns: make([]column, int(c.right-c.left)+1)}, c.plan.CapacitySteps(name)
 	pixels := func(p outline.Period) (left, right float64) {
 		from, to := c.axis.values(p)
@@ -60,7 +53,7 @@ func (c *chart) usageOf(name string, loads []outline.Load) usage {
 	}
 	for i, x := len(steps)-1, len(u.columns)-1; i >= 0; i-- {
 		for left, _ := pixels(steps[i].Period); x >= int(math.Round(left)); x-- {
-			u.columns[x].capacity = steps[i].Capacity
+			u.columns[x].capacity = steps[i].Amount
 		}
 	}
 	for _, load := range loads {
@@ -77,17 +70,16 @@ func (c *chart) usageOf(name string, loads []outline.Load) usage {
 	return u
 }
 
-func (c *chart) drawLoads(loads []usage, top float64) {
-	if len(loads) == 0 {
-		return
+func (c *chart) drawLoads() {
+	var title string
+	if len(c.loads) > maxLoads {
+		title = fmt.Sprintf("Resource load: the busiest %d of %d", maxLoads, len(c.loads))
+	} else if len(c.loads) > 0 {
+		title = "Resource load"
 	}
-	title := "Resource load"
-	if len(loads) > maxLoads {
-		title = fmt.Sprintf("Resource load: the busiest %d of %d", maxLoads, len(loads))
-	}
-	c.write(muted, textStyle{size: 11, bold: true}, margin, top+loadHeading-10, title)
-	for i, u := range loads[:min(len(loads), maxLoads)] {
-		base := math.Round(top + loadHeading + loadHeight*float64(i+1))
+	c.write(muted, textStyle{size: 11, bold: true}, margin, c.rowsBottom+loadHeading-10, title)
+	for i, u := range c.loads[:min(len(c.loads), maxLoads)] {
+		base := math.Round(c.rowsBottom + loadHeading + loadHeight*float64(i+1))
 		capacity := c.plan.Capacity(u.name)
 		height := func(amount float64) float64 { return base - math.Round(amount/max(u.peak, capacity)*(loadHeight-9)) }
 		summary := "peak " + number(u.peak) + " of " + number(capacity)
@@ -111,10 +103,7 @@ func (c *chart) drawColumns(u usage, base float64, height func(float64) float64)
 		}
 		c.line(muted, 1, point{left, crisp(limit)}, point{right - 1, crisp(limit)})
 	}
-	if c.axis.project == nil || c.axis.dayWidth() < 3 {
-		return
-	}
-	for _, off := range c.axis.daysOff(c.plan.ResourceDays(u.name), c.axis.window()) {
-		c.rectangle(pause, math.Round(c.axis.at(off.From)), base-loadHeight+8, math.Round(c.axis.at(off.To)), base)
+	if c.axis.project != nil && c.axis.dayWidth() >= 3 {
+		c.shadeDaysOff(pause, c.plan.ResourceDays(u.name), c.axis.window(), base-loadHeight+8, base)
 	}
 }

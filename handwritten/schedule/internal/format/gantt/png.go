@@ -8,6 +8,8 @@ import (
 	"math"
 
 	"golang.org/x/image/vector"
+
+	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
 )
 
 // shades is how many degrees of cover a pixel at an edge can have.
@@ -16,56 +18,65 @@ const shades = 6
 // canvas paints on a palette, which makes a PNG several times faster and smaller than true colour does.
 type canvas struct {
 	*image.Paletted
+	*typeface
 	// mixes has for each paint what it makes of each entry of the palette, plus one; 0 if that is not yet known.
 	mixes      map[color.NRGBA]*[shades + 1][256]uint16
 	rasterizer vector.Rasterizer
 }
 
-func (s *scene) png() ([]byte, error) {
+// maxPNGBytes keeps a result under 1 MB in base64, past which clients refuse it.
+const maxPNGBytes = 700_000
+
+// PNG draws count rows of a plan from the first, or fewer if the picture would be too large, and says how many.
+func PNG(plan *outline.Outline, first, count int) (picture []byte, drawn int, err error) {
 	// The main colours come first, so that they are exact however full the palette gets.
 	palette := color.Palette{paper, ink, muted, normal, critical, done, heading, load, overload, agreed, setup}
-	c := canvas{Paletted: image.NewPaletted(image.Rect(0, 0, int(s.width), int(s.height)), palette), mixes: map[color.NRGBA]*[shades + 1][256]uint16{}}
-	for _, one := range s.shapes {
-		switch p := one.points; {
-		case one.text != "":
-			x := p[0].x - one.style.anchor*s.measure(one.style, one.text)
-			for _, char := range one.text {
-				g := s.glyph(one.style, char)
-				c.paint(one.color, g.mask.Rect.Add(pixel(x, p[0].y)), g.mask)
-				x += g.advance
-			}
-		case one.width > 0:
-			for i, to := range p[1:] {
-				from, half := p[i], one.width/2
-				c.paint(one.color, image.Rectangle{pixel(min(from.x, to.x)-half, min(from.y, to.y)-half), pixel(max(from.x, to.x)+half, max(from.y, to.y)+half)}, nil)
-			}
-		case len(p) == 4 && p[0].y == p[1].y && p[1].x == p[2].x:
-			c.paint(one.color, image.Rectangle{pixel(p[0].x, p[0].y), pixel(p[2].x, p[2].y)}, nil)
-		default:
-			c.fill(one.color, p)
-		}
-	}
+	c := layOut(plan, first, count, true)
+	pixels := image.NewPaletted(image.Rect(0, 0, int(c.width), int(c.height)), palette)
+	c.draw(&canvas{Paletted: pixels, typeface: c.typeface, mixes: map[color.NRGBA]*[shades + 1][256]uint16{}})
 	var out bytes.Buffer
-	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, c.Paletted)
-	return out.Bytes(), err
+	if err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, pixels); out.Len() > maxPNGBytes && len(c.rows) > 1 {
+		return PNG(plan, first, len(c.rows)/2)
+	}
+	return out.Bytes(), len(c.rows), err
+}
+
+func (*canvas) setTip(string) {}
+
+func (c *canvas) text(paint color.NRGBA, style textStyle, at point, text string) {
+	at.x -= style.anchor * c.measure(style, text)
+	for _, char := range text {
+		g := c.glyph(style, char)
+		c.paint(paint, g.mask.Rect.Add(pixel(at.x, at.y)), g.mask)
+		at.x += g.advance
+	}
+}
+
+func (c *canvas) line(paint color.NRGBA, width float64, points ...point) {
+	for i, to := range points[1:] {
+		from, half := points[i], width/2
+		c.paint(paint, image.Rectangle{pixel(min(from.x, to.x)-half, min(from.y, to.y)-half), pixel(max(from.x, to.x)+half, max(from.y, to.y)+half)}, nil)
+	}
 }
 
 func pixel(x, y float64) image.Point { return image.Pt(int(math.Round(x)), int(math.Round(y))) }
 
-// fill works in the polygon's own box, so that a small shape costs little on a large canvas.
-func (c *canvas) fill(paint color.NRGBA, points []point) {
+// polygon works in its own box, so that a small shape costs little on a large canvas. A rectangle keeps to whole pixels.
+func (c *canvas) polygon(paint color.NRGBA, points ...point) {
+	if p := points; len(p) == 4 && p[0].y == p[1].y && p[1].x == p[2].x {
+		c.paint(paint, image.Rectangle{pixel(p[0].x, p[0].y), pixel(p[2].x, p[2].y)}, nil)
+		return
+	}
 	var box image.Rectangle
 	for _, p := range points {
 		x, y := int(math.Floor(p.x)), int(math.Floor(p.y))
 		box = box.Union(image.Rect(x, y, x+1, y+1))
 	}
 	c.rasterizer.Reset(box.Dx(), box.Dy())
-	for i, p := range points {
-		if x, y := float32(p.x-float64(box.Min.X)), float32(p.y-float64(box.Min.Y)); i == 0 {
-			c.rasterizer.MoveTo(x, y)
-		} else {
-			c.rasterizer.LineTo(x, y)
-		}
+	pen := c.rasterizer.MoveTo
+	for _, p := range points {
+		pen(float32(p.x-float64(box.Min.X)), float32(p.y-float64(box.Min.Y)))
+		pen = c.rasterizer.LineTo
 	}
 	c.rasterizer.ClosePath()
 	mask := image.NewAlpha(c.rasterizer.Bounds())

@@ -1,44 +1,61 @@
 package gantt
 
 import (
-	"bytes"
+	"bufio"
 	"encoding/xml"
 	"fmt"
 	"image/color"
+	"io"
 	"math"
 	"strconv"
 	"strings"
+
+	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
 )
 
-func (s *scene) svg() []byte {
-	var out bytes.Buffer
-	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]v" height="%[2]v" viewBox="0 0 %[1]v %[2]v" role="img" `+
-		`font-family="Helvetica, Arial, sans-serif">`+"\n<title>%s</title>\n", s.width, s.height, escaped(s.title))
-	for _, one := range s.shapes {
-		switch {
-		case one.text != "":
-			writeText(&out, one)
-		case one.width > 0:
-			fmt.Fprintf(&out, `<path d="%s" fill="none" %s stroke-width="%v"/>`, path(one.points), paint("stroke", one.color), one.width)
-		case one.tip != "":
-			fmt.Fprintf(&out, `<path d="%sZ" %s><title>%s</title></path>`, path(one.points), paint("fill", one.color), escaped(one.tip))
-		default:
-			fmt.Fprintf(&out, `<path d="%sZ" %s/>`, path(one.points), paint("fill", one.color))
-		}
-		out.WriteByte('\n')
-	}
-	return append(out.Bytes(), "</svg>\n"...)
+// SVG draws a plan, up to the limit on its rows.
+func SVG(out io.Writer, plan *outline.Outline) error {
+	plan.WarnIf(len(plan.Rows) > gen.LimitChartRows, fmt.Sprintf("the chart has the first %d of %d rows; render_schedule draws any part", gen.LimitChartRows, len(plan.Rows)))
+	c, picture := layOut(plan, 0, gen.LimitChartRows, false), &svg{Writer: bufio.NewWriter(out)}
+	picture.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]v" height="%[2]v" viewBox="0 0 %[1]v %[2]v" role="img" `+
+		`font-family="Helvetica, Arial, sans-serif">`+"\n<title>%s</title>", c.width, c.height, escaped(plan.Name))
+	c.draw(picture)
+	picture.printf("</svg>")
+	return picture.Flush()
 }
 
-func writeText(out *bytes.Buffer, one shape) {
-	fmt.Fprintf(out, `<text x="%s" y="%s" font-size="%v" %s`, coordinate(one.points[0].x), coordinate(one.points[0].y), one.style.size, paint("fill", one.color))
-	if one.style.bold {
-		out.WriteString(` font-weight="bold"`)
+type svg struct {
+	*bufio.Writer
+	tip string
+}
+
+// printf writes a line. Flush reports a failure.
+func (s *svg) printf(format string, args ...any) { _, _ = fmt.Fprintf(s, format+"\n", args...) }
+
+func (s *svg) setTip(tip string) { s.tip = tip }
+
+func (s *svg) polygon(c color.NRGBA, points ...point) {
+	if s.tip == "" {
+		s.printf(`<path d="%sZ" %s/>`, path(points), paint("fill", c))
+	} else {
+		s.printf(`<path d="%sZ" %s><title>%s</title></path>`, path(points), paint("fill", c), escaped(s.tip))
 	}
-	if one.style.anchor > 0 {
-		fmt.Fprintf(out, ` text-anchor="%s"`, map[float64]string{0.5: "middle", 1: "end"}[one.style.anchor])
+}
+
+func (s *svg) line(c color.NRGBA, width float64, points ...point) {
+	s.printf(`<path d="%s" fill="none" %s stroke-width="%v"/>`, path(points), paint("stroke", c), width)
+}
+
+func (s *svg) text(c color.NRGBA, style textStyle, at point, text string) {
+	attributes := paint("fill", c)
+	if style.bold {
+		attributes += ` font-weight="bold"`
 	}
-	fmt.Fprintf(out, ">%s</text>", escaped(one.text))
+	if style.anchor > 0 {
+		attributes += map[float64]string{0.5: ` text-anchor="middle"`, 1: ` text-anchor="end"`}[style.anchor]
+	}
+	s.printf(`<text x="%s" y="%s" font-size="%v" %s>%s</text>`, coordinate(at.x), coordinate(at.y), style.size, attributes, escaped(text))
 }
 
 func escaped(text string) string {

@@ -21,9 +21,7 @@ const epoch calendar.Time = 11323 * calendar.Day
 // Write gives every task both its dates, as Mermaid's own scheduling knows no lags or calendars.
 func Write(out io.Writer, o *outline.Outline) error {
 	size, lines := 0, fmt.Appendf(nil, "gantt\n    title %s\n    dateFormat YYYY-MM-DD HH:mm:ss\n    axisFormat %s\n    todayMarker off\n", text(o.Name), axis(o))
-	if o.Clock == nil {
-		o.Warnings.Add("the plan has no dates, so the chart counts from " + epoch.Date() + " and its axis shows only days and hours")
-	}
+	o.WarnIf(o.Clock == nil, "the plan has no dates, so the chart counts from "+epoch.Date()+" and its axis shows only days and hours")
 	section := ""
 	var above []string
 	for i, row := range o.Rows {
@@ -44,9 +42,7 @@ func Write(out io.Writer, o *outline.Outline) error {
 		}
 		size, lines = size+len(lines), lines[:0]
 	}
-	if size > 50_000 {
-		o.Warnings.Add("the chart is over the 50,000 characters that Mermaid draws by default; raise its maxTextSize, or export svg")
-	}
+	o.WarnIf(size > 50_000, "the chart is over the 50,000 characters that Mermaid draws by default; raise its maxTextSize, or export svg")
 	_, err := out.Write(lines) // the heading, if there was no task
 	return err
 }
@@ -55,11 +51,11 @@ func dates(o *outline.Outline, row *outline.Row) calendar.Span {
 	if o.Clock != nil {
 		return row.Dates
 	}
-	at := func(units float64) calendar.Time {
-		return epoch + calendar.Time(min(units*map[gen.TimeUnit]float64{
-			gen.TimeUnitDay: calendar.Day, gen.TimeUnitHour: calendar.Hour, gen.TimeUnitMinute: calendar.Minute,
-		}[o.Constraints.TimeUnitOrDefault()]+0.5, 1e12))
+	unit := o.UnitSeconds(outline.Working)
+	if o.Constraints.TimeUnitOrDefault() == gen.TimeUnitDay {
+		unit = calendar.Day
 	}
+	at := func(units float64) calendar.Time { return epoch + calendar.Time(min(units*unit+0.5, 1e12)) }
 	return calendar.Span{From: at(row.Start), To: at(row.End)}
 }
 

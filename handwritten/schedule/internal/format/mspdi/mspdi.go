@@ -2,13 +2,14 @@
 package mspdi
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"strings"
 
 	gen "github.com/tenon/tenon/generated/schedule"
-	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
 )
 
@@ -51,7 +52,7 @@ const (
 )
 
 // linkTypes are in the order of a PredecessorLink's Type.
-var linkTypes = [...]outline.LinkType{outline.FF, outline.FS, outline.SF, outline.SS}
+var linkTypes = [...]model.LinkType{model.FF, model.FS, model.SF, model.SS}
 
 // An export keeps in XML comments what MS Project has no place for. Other tools
 // drop them on saving, so a file that was edited there is read as theirs alone.
@@ -83,22 +84,16 @@ type commentLink struct {
 	Seconds    float64  `json:"lag_seconds,omitempty"`
 	MaxSeconds *float64 `json:"max_lag_seconds,omitempty"`
 	// Format is a LagFormat.
-	Format string `json:"format"`
+	Format int `json:"format,string"`
 	// CalendarUID is what the lags count on, unless they are elapsed.
 	CalendarUID string `json:"calendar_uid,omitempty"`
 }
 
-// shiftsComment has a day's shifts, where they are more than [mostShifts].
-type shiftsComment []calendar.Shift
-
-// getter gives the text of an element's child, in a file that is being read or written.
-type getter interface{ Get(name string) string }
-
 // digest tells whether the fields that a task's comment stands in for were edited.
-func digest[T getter](task T, links []T) uint32 {
+func digest(task element) uint32 {
 	type linkFields struct{ uid, kind, crossProject, lag, format string }
 	var all []linkFields
-	for _, l := range links {
+	for l := range task.All("PredecessorLink") {
 		all = append(all, linkFields{l.Get("PredecessorUID"), l.Get("Type"), l.Get("CrossProject"), l.Get("LinkLag"), l.Get("LagFormat")})
 	}
 	var own []string
@@ -108,13 +103,18 @@ func digest[T getter](task T, links []T) uint32 {
 	return crc32.ChecksumIEEE(fmt.Append(nil, all, own))
 }
 
+// comment holds a [projectComment], a [taskComment], or the shifts of a day that has more than [mostShifts].
+func (w *writer) comment(settings any) string {
+	text, err := json.Marshal(settings)
+	w.err = cmp.Or(w.err, err)
+	// Two hyphens would end the comment, and can only be inside a string.
+	return "<!--" + commentMark + strings.ReplaceAll(string(text), "--", `-\u002d`) + "-->\n"
+}
+
 // readComment reports whether an element has an export's comment.
-func readComment[T projectComment | taskComment | shiftsComment](r *reader, source element, settings *T) bool {
+func (r *reader) readComment(source element, settings any) bool {
 	text, found := source.Comment(commentMark)
-	if !found {
-		return false
-	}
-	if r.commentBytes += len(text); !r.Within(len(text), 1<<22, "bytes in one comment") || !r.Within(r.commentBytes, 1<<25, "bytes of comments") {
+	if !found || !r.Within(len(text), 1<<22, "bytes in one comment") || !r.Count(len(text), 1<<25, "bytes of comments") {
 		return false
 	}
 	if err := json.NewDecoder(strings.NewReader(text)).Decode(settings); err != nil {

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/sosodev/duration"
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
 )
 
@@ -16,7 +18,7 @@ import (
 type task struct {
 	*outline.Row
 	source             element
-	uid, calendarName  string
+	uid                string
 	links, assignments []element
 	// duration is the file's, which assignments may lengthen.
 	duration float64
@@ -29,26 +31,22 @@ func (r *reader) at(t *task) { r.At("task UID %.20s (%.60q)", t.uid, t.Name) }
 // listTasks reads what links need of their predecessors.
 func (r *reader) listTasks() {
 	taken := map[string]bool{}
-	for source := range r.file.Child("Tasks").All("Task") {
-		t := &task{Row: &outline.Row{Name: source.Child("Name").Text()}, source: source, uid: source.Get("UID"), inactive: isFalse(source.Get("Active"))}
-		if r.at(t); is(source, "IsNull") || t.uid == "0" && (is(source, "Summary") || source.Get("OutlineLevel") == "0") {
+	for source := range r.each(r.file.Child("Tasks"), "Task") {
+		t := &task{Row: &outline.Row{Name: source.Child("Name").Text()}, source: source, uid: source.Get("UID"), inactive: isFalse(source, "Active")}
+		if r.at(t); outline.Is(source, "IsNull") || t.uid == "0" && (outline.Is(source, "Summary") || source.Get("OutlineLevel") == "0") {
 			continue
 		}
 		if t.uid == "" || r.tasks[t.uid] != nil {
 			r.Fail("its UID is missing or used twice")
 		}
-		for l := range source.All("PredecessorLink") {
-			if r.links++; r.Within(r.links, outline.MaxLinks, "links") {
-				t.links = append(t.links, l)
-			}
+		for l := range r.each(source, "PredecessorLink") {
+			t.links = append(t.links, l)
+			r.Count(1, outline.MaxLinks, "links")
 		}
-		t.duration, t.Pace = r.seconds(source, "Duration"), r.pace(source.Get("DurationFormat"))
-		t.Seconds, t.Dates = t.duration, calendar.Span{From: r.date(source, "Start"), To: r.date(source, "Finish")}
-		if r.tasks[t.uid] = t; !r.Within(len(r.tasks), gen.LimitActivities, "tasks") {
-			return
-		}
-		if t.inactive {
-			r.Warnings.Add(outline.Inactive, t.uid)
+		t.duration, t.Pace = r.seconds(source, "Duration"), pace(r.format(source, "DurationFormat"))
+		t.Seconds, t.Dates, r.tasks[t.uid] = t.duration, r.dates(source), t
+		if r.Count(1, gen.LimitActivities, "tasks"); t.inactive {
+			r.Warn(outline.Inactive, t.uid)
 			continue
 		}
 		t.ID = outline.UniqueName(taken, cmp.Or(r.ownID(source), t.uid), t.uid)
@@ -66,7 +64,7 @@ func (r *reader) ownID(source element) (id string) {
 		if field.Get("FieldID") == r.idField {
 			id = field.Get("Value")
 		} else {
-			r.Warnings.Add(outline.NotCarried, "custom fields")
+			r.Warn(outline.NotCarried, "custom fields")
 		}
 	}
 	return id
@@ -76,7 +74,7 @@ func (r *reader) readTasks() {
 	var levels outline.Levels
 	for _, t := range r.order {
 		r.at(t)
-		levels.Add(t.Row, r.number(t.source, "OutlineLevel", 1))
+		levels.Add(t.Row, r.Number(t.source, "OutlineLevel", 1))
 		r.readFields(t)
 		r.readAssignments(t)
 		if t.commented = r.applyComment(t); !t.commented {
@@ -90,32 +88,23 @@ func (r *reader) readTasks() {
 }
 
 func (r *reader) readFields(t *task) {
-	source, uid := t.source, t.source.Get("CalendarUID")
-	if t.calendarName = r.calendarNames[uid]; t.calendarName != "" {
-		t.Calendar, t.Timing.IgnoreResourceCalendars = &gen.Calendar{Base: &t.calendarName}, outline.Optional(is(source, "IgnoreResourceCalendar"))
-	} else if uid != "" && uid != "-1" {
-		r.Warnings.Add("tasks whose calendar is not in the file follow the project's", t.ID)
-	}
-	if source.Get("Duration") == "" && !is(source, "Summary") && !is(source, "Milestone") {
-		r.Warnings.Add("tasks without a Duration take no time", t.ID)
-	}
-	if is(source, "IsSubproject") {
-		r.Warnings.Add("subprojects kept in other files were not read", t.ID)
-	}
-	t.Notes, t.Priority = source.Child("Notes").Text(), r.number(source, "Priority", normalPriority)-normalPriority
-	if t.Cost = r.number(source, "Cost", 0) / cents; t.Cost == 0 {
-		t.Cost = r.number(source, "FixedCost", 0) / cents
-	}
-	if t.Cost < 0 || is(source, "Summary") && r.number(source, "FixedCost", 0) != 0 {
-		r.Warnings.Add("negative costs, and the fixed costs of summaries, were left out", t.ID)
-	}
+	source, uid, isSummary := t.source, t.source.Get("CalendarUID"), outline.Is(t.source, "Summary")
+	t.Calendar = r.Calendar(uid)
+	t.Timing.IgnoreResourceCalendars = outline.Optional(t.Calendar != nil && outline.Is(source, "IgnoreResourceCalendar"))
+	t.Notes, t.Priority = source.Child("Notes").Text(), r.Number(source, "Priority", normalPriority)-normalPriority
+	fixedCost := r.Number(source, "FixedCost", 0)
+	t.Cost = cmp.Or(r.Number(source, "Cost", 0), fixedCost) / cents
+	r.WarnIf(t.Calendar == nil && uid != "" && uid != "-1", "tasks whose calendar is not in the file follow the project's", t.ID)
+	r.WarnIf(source.Get("Duration") == "" && !isSummary && !outline.Is(source, "Milestone"), "tasks without a Duration take no time", t.ID)
+	r.WarnIf(outline.Is(source, "IsSubproject"), "subprojects kept in other files were not read", t.ID)
+	r.WarnIf(t.Cost < 0 || isSummary && fixedCost != 0, "negative costs, and the fixed costs of summaries, were left out", t.ID)
 	for b := range source.All("Baseline") {
-		if r.number(b, "Number", 0) != 0 {
-			r.Warnings.Add(outline.NotCarried, "baselines 1 to 10")
+		if r.Number(b, "Number", 0) != 0 {
+			r.Warn(outline.NotCarried, "baselines 1 to 10")
 			continue
 		}
-		t.Baseline = &outline.Baseline{Seconds: r.seconds(b, "Duration"), Cost: max(r.number(b, "Cost", 0), 0) / cents}
-		t.Baseline.Dates = calendar.Span{From: r.date(b, "Start"), To: r.date(b, "Finish")}
+		t.Baseline = &outline.Baseline{Seconds: r.seconds(b, "Duration"), Cost: max(r.Number(b, "Cost", 0), 0) / cents}
+		t.Baseline.Dates = r.dates(b)
 	}
 	r.nameLosses(source)
 }
@@ -133,15 +122,15 @@ func (r *reader) seconds(source element, field string) float64 {
 	return math.Round((d.Weeks*5+d.Days)*r.DaySeconds + d.Hours*calendar.Hour + d.Minutes*calendar.Minute + d.Seconds)
 }
 
-func (r *reader) format(text string) int {
-	return int(r.Number("format", text, formatDays)) % formatEstimated
+func (r *reader) format(source element, field string) int {
+	return int(r.Number(source, field, formatDays)) % formatEstimated
 }
 
-func (r *reader) pace(format string) outline.Pace {
-	switch code := r.format(format); {
-	case code <= formatMinutes || code%2 == 1:
+func pace(format int) outline.Pace {
+	switch {
+	case format <= formatMinutes || format%2 == 1:
 		return outline.Working
-	case code < formatDays:
+	case format < formatDays:
 		return outline.ElapsedHours
 	}
 	return outline.ElapsedDays
@@ -154,20 +143,19 @@ func (r *reader) readAssignments(t *task) {
 	var span, lastSpan float64
 	delayed, calendars := false, map[string]bool{}
 	for _, a := range t.assignments {
-		name, known := r.resourceNames[a.Get("ResourceUID")]
+		name, known := r.ResourceNames[a.Get("ResourceUID")]
 		if r.nameLosses(a); !known {
 			continue
 		}
-		units, resource := r.number(a, "Units", 1), r.Resources[name]
+		units, resource := r.Number(a, "Units", 1), r.Resources[name]
 		if t.Demand(name, outline.RoundAmount(units)); resource.Renewable != nil || units <= 0 {
 			continue
 		}
-		if contour := r.number(a, "WorkContour", 0); contour > 0 && contour < 8 {
-			r.Warnings.Add(outline.NotCarried, "work contours")
-		}
-		delay := r.number(a, "Delay", 0)
-		if !r.level {
-			delay += r.number(a, "LevelingDelay", 0)
+		contour := r.Number(a, "WorkContour", 0)
+		r.WarnIf(contour > 0 && contour < 8, outline.NotCarried, "work contours")
+		delay := r.Number(a, "Delay", 0)
+		if !r.Levelling() {
+			delay += r.Number(a, "LevelingDelay", 0)
 		}
 		own := math.Round(delay*tenthOfMinute + r.seconds(a, "Work")/units)
 		span, delayed, calendars[r.calendarInEffect(resource.Calendar)] = max(span, own), delayed || delay > 0, true
@@ -178,20 +166,20 @@ func (r *reader) readAssignments(t *task) {
 	switch {
 	case t.Pace.IsElapsed() || t.Timing.IgnoreResourceCalendars != nil:
 	case len(calendars) > 1 && t.Calendar == nil && lastSpan > 0:
-		r.Warnings.Add("tasks whose resources have different calendars follow the one that finishes last", t.ID)
+		r.Warn("tasks whose resources have different calendars follow the one that finishes last", t.ID)
 		t.Calendar, t.Seconds, t.Timing.IgnoreResourceCalendars = last, lastSpan, new(true)
 	case len(calendars) > 1:
-		r.Warnings.Add("tasks whose resources have different calendars are worked only when all of them are", t.ID)
+		r.Warn("tasks whose resources have different calendars are worked only when all of them are", t.ID)
 	case delayed:
-		r.Warnings.Add("tasks with delayed assignments hold all their resources from start to finish", t.ID)
+		r.Warn("tasks with delayed assignments hold all their resources from start to finish", t.ID)
 		t.Seconds = max(t.Seconds, span)
 	}
 }
 
 func (r *reader) readConstraint(t *task) {
-	kind, date := int(r.number(t.source, "ConstraintType", asSoonAsPossible)), r.date(t.source, "ConstraintDate")
+	kind, date := int(r.Number(t.source, "ConstraintType", asSoonAsPossible)), r.date(t.source, "ConstraintDate")
 	if kind < asSoonAsPossible || kind > finishNoLaterThan || kind > asLateAsPossible && date == 0 {
-		r.Warnings.Add("constraints of an unknown type or without a date were left out", t.ID)
+		r.Warn("constraints of an unknown type or without a date were left out", t.ID)
 		kind = asSoonAsPossible
 	}
 	switch kind {
@@ -199,7 +187,7 @@ func (r *reader) readConstraint(t *task) {
 		t.Timing.AsLateAsPossible = new(true)
 	case mustStartOn, startNoEarlierThan:
 		// A release cannot say that the date counts in place of the project's start.
-		if start := r.Constraints.StartDate; !r.exported && start != nil && date.String() <= *start && !is(t.source, "Summary") {
+		if start := r.Constraints.StartDate; !r.exported && start != nil && date.String() <= *start && !outline.Is(t.source, "Summary") {
 			t.Timing.StartAfter = outline.DateText(date)
 		} else {
 			t.StartNoEarlier(date)
@@ -216,9 +204,9 @@ func (r *reader) readConstraint(t *task) {
 	if deadline := r.date(t.source, "Deadline"); t.Timing.StartBy == nil && t.Timing.FinishBy == nil || !r.honorsConstraints {
 		t.Timing.FinishBy = outline.Sooner(t.Timing.FinishBy, deadline)
 	} else if t.Timing.Mandatory = new(true); deadline != 0 {
-		r.Warnings.Add("the deadlines of tasks with a binding constraint date were left out", t.ID)
+		r.Warn("the deadlines of tasks with a binding constraint date were left out", t.ID)
 	}
-	if delay := r.number(t.source, "LevelingDelay", 0); delay > 0 && !r.level {
+	if delay := r.Number(t.source, "LevelingDelay", 0); delay > 0 && !r.Levelling() {
 		t.Timing.DelayMinutes = new(delay * tenthOfMinute / calendar.Minute)
 	}
 }
@@ -226,8 +214,8 @@ func (r *reader) readConstraint(t *task) {
 func (r *reader) readProgress(t *task) {
 	source := t.source
 	began, ended := r.date(source, "ActualStart"), r.date(source, "ActualFinish")
-	switch manual := is(source, "Manual") || is(source, "ExternalTask"); {
-	case is(source, "Summary"):
+	switch manual := outline.Is(source, "Manual") || outline.Is(source, "ExternalTask"); {
+	case outline.Is(source, "Summary"):
 		if manual {
 			t.StartNoEarlier(t.Dates.From)
 		}
@@ -245,11 +233,18 @@ func (r *reader) readProgress(t *task) {
 
 // readWork reads what takes calendars to understand: a percentage without dates, and splits.
 func (r *reader) readWork() {
+	if r.Constraints.StartDate == nil {
+		r.Refuse("the project has no StartDate; pass start_date")
+		return
+	}
+	if r.FitCapacities(r.Levelling() && !r.exported); !r.StartCrews() {
+		return
+	}
 	for _, t := range r.order {
 		if r.at(t); t.commented || t.Summary {
 			continue
 		}
-		days, percent := r.DaysOf(t.Row), min(max(r.number(t.source, "PercentComplete", 0), 0), 100)
+		days, percent := r.DaysOf(t.Row), min(max(r.Number(t.source, "PercentComplete", 0), 0), 100)
 		began := r.TimingDate(t.Timing.ActualStart, false)
 		r.readSplits(t, days)
 		switch resume := r.TimingDate(t.Timing.Resume, false); {
@@ -276,7 +271,7 @@ func (r *reader) readSplits(t *task, days *outline.Days) {
 	for _, a := range t.assignments {
 		for data := range a.All("TimephasedData") {
 			if kind := data.Get("Type"); (kind == remainingWork || kind == actualWork) && r.seconds(data, "Value") > 0 {
-				worked = append(worked, calendar.Span{From: r.date(data, "Start"), To: r.date(data, "Finish")})
+				worked = append(worked, r.dates(data))
 			}
 		}
 	}
@@ -294,11 +289,11 @@ func (r *reader) readSplits(t *task, days *outline.Days) {
 // applyComment reports whether the task has one that still holds.
 func (r *reader) applyComment(t *task) bool {
 	var c taskComment
-	if !readComment(r, t.source, &c) {
+	if !r.readComment(t.source, &c) {
 		return false
 	}
-	if t.Project, t.Estimate, t.Interruptible = c.Project, c.Estimate, c.Interruptible; c.Digest != digest(t.source, t.links) {
-		r.Warnings.Add("tasks that were edited since their export follow their fields, not their comments", t.ID)
+	if t.Project, t.Estimate, t.Interruptible = c.Project, c.Estimate, c.Interruptible; c.Digest != digest(t.source) {
+		r.Warn("tasks that were edited since their export follow their fields, not their comments", t.ID)
 		return false
 	}
 	timing := cmp.Or(c.Timing, &gen.Timing{})
@@ -306,12 +301,12 @@ func (r *reader) applyComment(t *task) bool {
 	t.Timing, t.Release, t.Deadline, t.Due = *timing, moment(c.Release), moment(c.Deadline), moment(c.Due)
 	for _, kept := range c.Links {
 		kind, known := outline.ParseLinkType(kept.Type)
-		if r.links++; !known {
+		if !known {
 			r.Fail("the link's type %.20q is not FS, SS, FF or SF", kept.Type)
 		}
-		if from := r.predecessor(t, kept.UID); from != nil && !from.inactive && r.Within(r.links, 2*outline.MaxLinks, "links") {
+		if from := r.predecessor(t, kept.UID); from != nil && !from.inactive && r.Count(1, outline.MaxLinks, "links in comments") {
 			t.Links = append(t.Links, outline.Link{
-				From: from.ID, Type: kind, Lag: kept.Seconds, MaxLag: kept.MaxSeconds, Pace: r.pace(kept.Format), Calendar: r.calendarNames[kept.CalendarUID],
+				From: from.ID, Type: kind, Lag: kept.Seconds, MaxLag: kept.MaxSeconds, Pace: pace(kept.Format), Calendar: r.CalendarNames[kept.CalendarUID],
 			})
 		}
 	}
@@ -327,16 +322,17 @@ func moment(text gen.MomentString) gen.Moment {
 
 func (r *reader) predecessor(t *task, uid string) *task {
 	if r.tasks[uid] == nil {
-		r.Warnings.Add("links from tasks that are not in the file were left out", uid+" to "+t.ID)
+		r.Warn("links from tasks that are not in the file were left out", uid+" to "+t.ID)
 	}
 	return r.tasks[uid]
 }
 
-func (r *reader) linkType(source element) outline.LinkType {
-	code := r.Number("the link's Type", source.Get("Type"), 1)
-	if code < 0 || code > 3 {
-		r.Fail("the link's Type %v is not 0 (FF), 1 (FS), 2 (SF) or 3 (SS)", code)
-		return outline.FS
+func (r *reader) linkType(source element) model.LinkType {
+	text := cmp.Or(source.Get("Type"), "1")
+	code, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(code >= 0 && code <= 3) {
+		r.Fail("the link's Type %.20s is not 0 (FF), 1 (FS), 2 (SF) or 3 (SS)", text)
+		return model.FS
 	}
 	return linkTypes[int(code)]
 }
@@ -347,9 +343,9 @@ func (r *reader) readLink(t *task, source element) {
 		r.bridge(t, source)
 		return
 	}
-	format := source.Get("LagFormat")
-	l := outline.Link{From: from.ID, Type: r.linkType(source), Lag: r.number(source, "LinkLag", 0), Pace: r.pace(format), Calendar: t.calendarName}
-	if code := r.format(format); code == formatPercent || code == formatPercent+1 {
+	format := r.format(source, "LagFormat")
+	l := outline.Link{From: from.ID, Type: r.linkType(source), Lag: r.Number(source, "LinkLag", 0), Pace: pace(format), Calendar: r.CalendarNames[t.source.Get("CalendarUID")]}
+	if format == formatPercent || format == formatPercent+1 {
 		l.Lag, l.Pace = math.Round(l.Lag/100*from.duration), cmp.Or(from.Pace, l.Pace)
 	} else {
 		l.Lag *= tenthOfMinute
@@ -364,16 +360,16 @@ const maxBridged = 100
 // 2013 on. The file does not say which version saved it, but its dates show whether it did so.
 func (r *reader) bridge(t *task, first element) {
 	open, seen := []element{first}, map[*task]bool{nil: true}
-	for next := 0; next < min(len(open), maxBridged) && r.Within(r.links, gen.LimitLinks, "links through inactive tasks"); next++ {
+	for next := 0; next < min(len(open), maxBridged) && r.Count(1, gen.LimitLinks, "links through inactive tasks"); next++ {
 		from := r.tasks[open[next].Get("PredecessorUID")]
-		if r.links++; seen[from] || r.linkType(open[next]) != outline.FS {
+		if seen[from] || r.linkType(open[next]) != model.FS {
 			continue
 		}
 		if seen[from] = true; from.inactive {
 			open = append(open, from.links[:min(len(from.links), maxBridged)]...)
 		} else if from.Dates.To != 0 && from.Dates.To <= t.Dates.From && from != t {
 			t.AddLink(outline.Link{From: from.ID})
-			r.Warnings.Add("links through inactive tasks were joined up", from.ID+" to "+t.ID)
+			r.Warn("links through inactive tasks were joined up", from.ID+" to "+t.ID)
 		}
 	}
 }

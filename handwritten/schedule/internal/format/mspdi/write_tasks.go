@@ -2,61 +2,54 @@ package mspdi
 
 import (
 	"cmp"
-	"errors"
 	"math"
 	"slices"
+	"strings"
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/format/internal/xmltree"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
 )
 
-func (w *writer) addTask(id int, row *outline.Row) {
+func (w *writer) addTask(row *outline.Row) {
 	restated := w.Restated(row)
 	links, driven, exactLinks := w.links(row, &restated.Timing)
-	start, finish, seconds := date(row.Dates.From), date(row.Dates.To), row.Seconds
+	start, finish, format, seconds := date(row.Dates.From), date(row.Dates.To), whole(w.format(row.Pace)), row.Seconds
+	left, stop, resume := progress(row)
 	if row.Summary {
 		seconds = float64(row.Days.Work(row.Dates.From, row.Dates.To))
-	}
-	manual, slack := restated.Timing.FixedStart != nil && !row.Begun, w.UnitSeconds(row.Pace)/tenthOfMinute
-	if math.Abs(row.Priority) > normalPriority {
-		w.Warnings.Add("MS Project's priorities run from 0 to 1000, with 500 for 0, so these were cut to that", row.ID)
-	}
-	t := w.tasks.open("Task").add("UID", w.taskUIDs[row], "ID", whole(id), "Name", row.Name, "Active", "1", "Manual", flag(manual), "Type", "1",
-		"OutlineLevel", whole(row.Depth+1), "Priority", whole(min(max(row.Priority+normalPriority, 0), 2*normalPriority)),
-		"Start", start, "Finish", finish, "Duration", outline.ISODuration(seconds))
-	if manual {
-		t.add("ManualStart", start, "ManualFinish", finish, "ManualDuration", outline.ISODuration(seconds))
-	}
-	left, stop, resume := progress(row)
-	t.add("DurationFormat", w.format(row.Pace), "Stop", date(stop), "Resume", date(resume), "Milestone", flag(row.IsMilestone()), "Summary", flag(row.Summary),
-		"Critical", flag(row.Critical), "FreeSlack", whole(row.FreeFloat*slack), "TotalSlack", whole(row.TotalFloat*slack),
-		"FixedCost", when(row.Summary, "", money(w.FixedCost(row))), "PercentComplete", when(row.Begun, whole(percent(row)), ""), "Cost", money(row.Cost))
-	if row.Summary {
 		left = math.Round(seconds * (1 - row.Percent/100))
 	}
-	if row.Begun {
-		t.add("ActualStart", start, "ActualFinish", when(row.Done, finish, ""), "ActualDuration", outline.ISODuration(seconds-left))
-	}
+	manual, slack := restated.Timing.FixedStart != nil && !row.Begun, w.UnitSeconds(row.Pace)/tenthOfMinute
+	w.WarnIf(math.Abs(row.Priority) > normalPriority, "MS Project's priorities run from 0 to 1000, with 500 for 0, so these were cut to that", row.ID)
 	kind, on := w.constraint(row, restated, driven)
 	deadline := cmp.Or(w.DateOf(row.Deadline, true), w.TimingDate(row.Timing.FinishBy, true), w.DateOf(row.Due, true))
 	own, alone := w.ownCalendar(row)
-	t.add("RemainingDuration", outline.ISODuration(left), "ConstraintType", whole(kind), "CalendarUID", cmp.Or(own, "-1"), "ConstraintDate", date(on),
+	text := fields("UID", w.taskUIDs[row], "ID", whole(len(w.tasks)), "Name", row.Name, "Active", "1", "Manual", flag(manual), "Type", "1",
+		"OutlineLevel", whole(row.Depth+1), "Priority", whole(min(max(row.Priority+normalPriority, 0), 2*normalPriority)),
+		"Start", start, "Finish", finish, "Duration", outline.ISODuration(seconds),
+		"ManualStart", when(manual, start, ""), "ManualFinish", when(manual, finish, ""), "ManualDuration", when(manual, outline.ISODuration(seconds), ""),
+		"DurationFormat", format, "Stop", date(stop), "Resume", date(resume), "Milestone", flag(row.IsMilestone()), "Summary", flag(row.Summary),
+		"Critical", flag(row.Critical), "FreeSlack", whole(row.FreeFloat*slack), "TotalSlack", whole(row.TotalFloat*slack),
+		"FixedCost", when(row.Summary, "", money(w.FixedCost(row))), "PercentComplete", when(row.Begun, whole(percent(row)), ""), "Cost", money(row.Cost),
+		"ActualStart", when(row.Begun, start, ""), "ActualFinish", when(row.Done, finish, ""), "ActualDuration", when(row.Begun, outline.ISODuration(seconds-left), ""),
+		"RemainingDuration", outline.ISODuration(left), "ConstraintType", whole(kind), "CalendarUID", cmp.Or(own, "-1"), "ConstraintDate", date(on),
 		"Deadline", when(kind == mustStartOn, "", date(deadline)), "IgnoreResourceCalendar", when(alone, "1", ""), "Notes", row.Notes)
-	if t.children = append(t.children, links...); w.taskUIDs[row] != row.ID {
-		t.open("ExtendedAttribute").add("FieldID", idField, "Value", row.ID)
+	if text += strings.Join(links, ""); w.taskUIDs[row] != row.ID {
+		text += tag("ExtendedAttribute", fields("FieldID", idField, "Value", row.ID))
 	}
 	if b := row.Baseline; b != nil {
-		t.open("Baseline").add("Number", "0", "Start", date(b.Dates.From), "Finish", date(b.Dates.To),
-			"Duration", outline.ISODuration(cmp.Or(b.Seconds, float64(row.Days.Work(b.Dates.From, b.Dates.To)))), "DurationFormat", w.format(row.Pace), "Cost", money(b.Cost))
+		text += tag("Baseline", fields("Number", "0", "Start", date(b.Dates.From), "Finish", date(b.Dates.To),
+			"Duration", outline.ISODuration(cmp.Or(b.Seconds, float64(row.Days.Work(b.Dates.From, b.Dates.To)))), "DurationFormat", format, "Cost", money(b.Cost)))
 	}
 	if !row.Summary {
 		w.addAssignments(row)
 	}
 	if !exactLinks || row.Project != "" || deadline != 0 || row.Estimate != nil || row.Interruptible || outline.StatedTiming(row.Timing) != nil || outline.StatedTiming(restated.Timing) != nil {
-		w.addComment(t, restated, digest(t, links))
+		text += w.taskComment(restated, tag("Task", text))
 	}
-	t.seal(&w.scratch)
+	w.tasks = append(w.tasks, tag("Task", text))
 }
 
 // percent stays under 100 for work that has not ended, which MS Project would end.
@@ -88,39 +81,39 @@ const mostCalendars = 300
 // It reports whether that calendar holds alone.
 func (w *writer) ownCalendar(row *outline.Row) (uid string, alone bool) {
 	names := row.ResourceNames()
-	at := slices.IndexFunc(names, func(name string) bool { return w.ResourceDays(name) != w.ProjectDays() })
+	at := slices.IndexFunc(names, func(name string) bool { return w.ResourceDays(name) != w.ProjectDays })
 	switch {
-	case row.Pace.IsElapsed(), row.Days == w.ProjectDays() && at < 0:
+	case row.Pace.IsElapsed(), row.Days == w.ProjectDays && at < 0:
 		return "", false
 	case row.Days.IsCrew() && w.calendarUIDs[row.Days] == "" && len(w.calendarUIDs) >= mostCalendars && row.Calendar == nil && at >= 0:
-		w.Warnings.Add("MS Project lets each member of a crew work their own days, so if it recalculates, it may move", row.ID)
+		w.Warn("MS Project lets each member of a crew work their own days, so if it recalculates, it may move", row.ID)
 		return w.calendarUID(w.ResourceDays(names[at])), false
 	}
 	return w.calendarUID(row.Days), true
 }
 
 // links reports whether those that it returns give the row its start, and whether they are just the row's own.
-func (w *writer) links(row *outline.Row, timing *gen.Timing) (links []*node, driven, exact bool) {
+func (w *writer) links(row *outline.Row, timing *gen.Timing) (links []string, driven, exact bool) {
 	driven, exact = row.IsDrivenBySummary(), true
 	linked := map[*outline.Row]bool{}
 	for _, l := range row.Links {
 		switch pair := l.From + " to " + row.ID; {
 		case row.Timing.SpansLinks != nil || l.Source.Timing.SpansLinks != nil:
-			w.Warnings.Add("MS Project will not see the links of a level of effort", pair)
+			w.Warn("MS Project will not see the links of a level of effort", pair)
 			exact = false
 			continue
 		case linked[l.Source]:
-			w.Warnings.Add("MS Project allows one link between two tasks, and will see only the first", pair)
+			w.Warn("MS Project allows one link between two tasks, and will see only the first", pair)
 			exact = false
 			continue
 		case l.MaxLag != nil:
-			w.Warnings.Add("MS Project has no maximum lags, and will not see these", pair)
+			w.Warn("MS Project has no maximum lags, and will not see these", pair)
 		}
 		seen := w.asSeen(row, l, row.Begun || isBound(timing))
 		linked[l.Source], driven = true, driven || row.IsDrivenBy(seen)
 		exact = exact && l.MaxLag == nil && seen.Lag == l.Lag && (l.Lag == 0 || seen.Days == l.Days)
-		links = append(links, (&node{name: "PredecessorLink"}).add("PredecessorUID", w.taskUIDs[l.Source], "Type", whole(slices.Index(linkTypes[:], l.Type)),
-			"LinkLag", whole(seen.Lag/tenthOfMinute), "LagFormat", w.format(w.PaceOf(seen.Days))))
+		links = append(links, tag("PredecessorLink", fields("PredecessorUID", w.taskUIDs[l.Source], "Type", whole(slices.Index(linkTypes[:], l.Type)),
+			"LinkLag", whole(seen.Lag/tenthOfMinute), "LagFormat", whole(w.format(w.PaceOf(seen.Days))))))
 	}
 	return links, driven, exact
 }
@@ -129,11 +122,11 @@ func (w *writer) links(row *outline.Row, timing *gen.Timing) (links []*node, dri
 func (w *writer) asSeen(row *outline.Row, l outline.Link, fixed bool) outline.Link {
 	if !l.Pace.IsElapsed() {
 		if l.Days = row.Days; row.Pace.IsElapsed() {
-			l.Days = w.ProjectDays()
+			l.Days = w.ProjectDays
 		}
 	}
 	if from, to := row.Ends(l); row.Days.Work(l.Days.Add(from, int64(l.Lag)), to) < 0 && !fixed {
-		w.Warnings.Add("MS Project will see shorter lags, which keep the dates on the successor's calendar", l.From+" to "+row.ID)
+		w.Warn("MS Project will see shorter lags, which keep the dates on the successor's calendar", l.From+" to "+row.ID)
 		if row.Pace.IsElapsed() {
 			l.Days = row.Days
 		}
@@ -154,7 +147,7 @@ func (w *writer) constraint(row, restated *outline.Row, driven bool) (kind int, 
 	case row.Begun && !row.Summary, restated.Timing.FixedStart != nil:
 	case isBound(&restated.Timing):
 		return mustStartOn, row.Dates.From
-	case !row.Summary && !driven && (!row.StartsWithPlan() || row.Days != w.ProjectDays()):
+	case !row.Summary && !driven && (!row.StartsWithPlan() || row.Days != w.ProjectDays):
 		return startNoEarlierThan, row.Dates.From
 	case release > w.Clock.Start:
 		return startNoEarlierThan, release
@@ -179,27 +172,29 @@ func (w *writer) addAssignments(row *outline.Row) {
 			seconds = row.Seconds
 		}
 		work, share := units*seconds, left/cmp.Or(row.Seconds, 1)
-		a := w.assignments.open("Assignment")
-		if a.add("UID", whole(len(w.assignments.children)), "TaskUID", w.taskUIDs[row], "ResourceUID", uid); row.Begun {
-			a.add("PercentWorkComplete", whole(percent(row)), "ActualFinish", when(row.Done, date(row.Dates.To), ""), "ActualStart", date(row.Dates.From),
+		own := whole(len(w.assignments) + 1)
+		text := fields("UID", own, "TaskUID", w.taskUIDs[row], "ResourceUID", uid)
+		if row.Begun {
+			text += fields("PercentWorkComplete", whole(percent(row)), "ActualFinish", when(row.Done, date(row.Dates.To), ""), "ActualStart", date(row.Dates.From),
 				"ActualWork", outline.ISODuration(work*(1-share)))
 		}
-		a.add("Finish", date(row.Dates.To), "RemainingWork", outline.ISODuration(work*share), "Start", date(row.Dates.From), "Units", outline.Decimal(units), "Work", outline.ISODuration(work))
+		text += fields("Finish", date(row.Dates.To), "RemainingWork", outline.ISODuration(work*share), "Start", date(row.Dates.From), "Units", outline.Decimal(units), "Work", outline.ISODuration(work))
 		if isSplit && w.Renews(name) {
 			const contoured = "8"
-			addTimephased(a.add("WorkContour", contoured), row, units, resume)
+			text += fields("WorkContour", contoured) + timephased(own, row, units, resume)
 		}
-		a.seal(&w.scratch)
+		w.assignments = append(w.assignments, tag("Assignment", text))
 	}
 }
 
-// addTimephased lists an assignment's work, and none for the times between its segments.
-func addTimephased(a *node, row *outline.Row, units float64, resume calendar.Time) {
+// timephased lists an assignment's work, and none for the times between its segments.
+func timephased(uid string, row *outline.Row, units float64, resume calendar.Time) string {
+	var all strings.Builder
 	add := func(from, to calendar.Time, units float64) {
 		if work := row.Days.Work(from, to); work > 0 {
 			const days = "2"
-			a.open("TimephasedData").add("Type", when(row.Begun && from < resume, actualWork, remainingWork), "UID", a.Get("UID"),
-				"Start", date(from), "Finish", date(to), "Unit", days, "Value", outline.ISODuration(units*float64(work)))
+			all.WriteString(tag("TimephasedData", fields("Type", when(row.Begun && from < resume, actualWork, remainingWork), "UID", uid,
+				"Start", date(from), "Finish", date(to), "Unit", days, "Value", outline.ISODuration(units*float64(work)))))
 		}
 	}
 	for i, s := range row.Segments {
@@ -210,21 +205,23 @@ func addTimephased(a *node, row *outline.Row, units float64, resume calendar.Tim
 		add(s.Dates.From, cut, units)
 		add(cut, s.Dates.To, units)
 	}
+	return all.String()
 }
 
-func (w *writer) addComment(t *node, row *outline.Row, digest uint32) {
-	c := taskComment{Project: row.Project, Timing: outline.StatedTiming(row.Timing), Estimate: row.Estimate, Interruptible: row.Interruptible, Digest: digest}
+// taskComment takes the digest of the task as a reader will find it.
+func (w *writer) taskComment(row *outline.Row, text string) string {
+	written, _ := xmltree.Parse(text) // It is well-formed.
+	c := taskComment{Project: row.Project, Timing: outline.StatedTiming(row.Timing), Estimate: row.Estimate, Interruptible: row.Interruptible, Digest: digest(written)}
 	c.Release, _ = row.Release.(gen.MomentString)
 	c.Deadline, _ = row.Deadline.(gen.MomentString)
-	if c.Due, _ = row.Due.(gen.MomentString); row.Estimate != nil {
-		w.Warnings.Add("MS Project will not see three-point estimates", row.ID)
-	}
+	c.Due, _ = row.Due.(gen.MomentString)
+	w.WarnIf(row.Estimate != nil, "MS Project will not see three-point estimates", row.ID)
 	for _, l := range row.Links {
-		out := commentLink{UID: w.taskUIDs[l.Source], Type: l.Type.String(), Seconds: l.Lag, MaxSeconds: l.MaxLag, Format: w.format(l.Pace)}
-		if !l.Pace.IsElapsed() && l.Days != w.ProjectDays() {
+		out := commentLink{UID: w.taskUIDs[l.Source], Type: l.TypeName(), Seconds: l.Lag, MaxSeconds: l.MaxLag, Format: w.format(l.Pace)}
+		if !l.Pace.IsElapsed() && l.Days != w.ProjectDays {
 			out.CalendarUID = w.calendarUID(l.Days)
 		}
 		c.Links = append(c.Links, out)
 	}
-	w.err = errors.Join(w.err, comment(t, c))
+	return w.comment(c)
 }

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/format/internal/primavera"
 	"github.com/tenon/tenon/handwritten/schedule/internal/format/internal/xmltree"
@@ -93,11 +92,11 @@ func (r *record) Get(column string) string {
 		return r.key
 	case column == "proj_node_flag" && isProject:
 		return "Y"
-	case column == "export_flag" && (r.Name() == "BaselineProject" || outline.IsTrue(r.Attribute("external"))):
+	case column == "export_flag" && (r.Name() == "BaselineProject" || outline.Is(r.Element, "external")):
 		return "N"
 	case column == "wbs_id", column == "parent_wbs_id" && !isProject:
 		return cmp.Or(value, r.rootWBS)
-	case column == "sched_outer_depend_type" && outline.IsTrue(value):
+	case column == "sched_outer_depend_type" && codes[strings.ToLower(value)] == "Y":
 		return "SD_None"
 	case column == "phys_complete_pct":
 		if share, err := strconv.ParseFloat(value, 64); err == nil {
@@ -110,11 +109,11 @@ func (r *record) Get(column string) string {
 }
 
 // Read fills an outline from an <APIBusinessObjects>.
-func Read(o *outline.Outline, root xmltree.Element, in *gen.ImportScheduleInput) error {
-	file, kinds, count := primavera.File{Tables: map[string][]primavera.Record{}, Hours: hours, QualifyCodes: true}, kinds(), 0
+func Read(r *outline.Reader, root xmltree.Element) {
+	file, kinds := primavera.File{Tables: map[string][]primavera.Record{}, Hours: hours, QualifyCodes: true}, kinds()
 	add := func(source xmltree.Element, p *project) {
 		for _, k := range kinds[source.Name()] {
-			if count++; count <= primavera.MaxRecords {
+			if r.Count(1, primavera.MaxRecords, "records") {
 				file.Tables[k.table] = append(file.Tables[k.table], &record{source, p, k.columns})
 			}
 		}
@@ -131,40 +130,35 @@ func Read(o *outline.Outline, root xmltree.Element, in *gen.ImportScheduleInput)
 			add(inner, p)
 		}
 	}
-	if count > primavera.MaxRecords {
-		return outline.TooMany("records", primavera.MaxRecords)
-	}
-	return primavera.Read(o, file, in)
+	primavera.Read(r, file)
 }
 
-func hours(source primavera.Record, f *outline.Fields) (week *calendar.Week, exceptions []calendar.Exception) {
+func hours(r *outline.Reader, source primavera.Record) (week *calendar.Week, exceptions []calendar.Exception) {
 	c := source.(*record).Element
 	for day := range c.Child("StandardWorkWeek").All("StandardWorkHours") {
 		weekday, err := calendar.ParseWeekday(day.Get("DayOfWeek"))
 		if week = cmp.Or(week, &calendar.Week{}); err != nil {
-			f.Fail("%v", err)
-			break
+			r.Fail("%v", err)
 		}
-		week[weekday] = shifts(f, day)
+		week[weekday] = shifts(r, day)
 	}
 	for day := range c.Child("HolidayOrExceptions").All("HolidayOrException") {
-		if date := f.Date("Date", day.Get("Date")).Midnight(); date != 0 {
-			exceptions = append(exceptions, calendar.Exception{First: date, Last: date, Shifts: shifts(f, day)})
+		if date := r.Date(day, "Date").Midnight(); date != 0 {
+			exceptions = append(exceptions, calendar.Exception{First: date, Last: date, Shifts: shifts(r, day)})
 		}
 	}
 	return week, exceptions
 }
 
 // shifts gives each its last minute: 08:00 to 15:59 is eight hours.
-func shifts(f *outline.Fields, day xmltree.Element) (all []calendar.Shift) {
+func shifts(r *outline.Reader, day xmltree.Element) (all []calendar.Shift) {
 	for time := range day.All("WorkTime") {
-		if from := time.Get("Start"); from != "" {
-			all = primavera.AddShift(f, all, from, time.Get("Finish"))
-		}
-	}
-	for i := range all {
-		if all[i].To/calendar.Minute%5 == 4 {
-			all[i].To = (all[i].To/calendar.Minute + 1) * calendar.Minute
+		if time.Get("Start") != "" && r.Within(len(all)+1, primavera.MaxShifts, "shifts in a day") {
+			shift := r.Shift(time, "Start", "Finish")
+			if shift.To/calendar.Minute%5 == 4 {
+				shift.To = (shift.To/calendar.Minute + 1) * calendar.Minute
+			}
+			all = append(all, shift)
 		}
 	}
 	return all

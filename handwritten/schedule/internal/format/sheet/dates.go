@@ -18,6 +18,7 @@ import (
 
 var (
 	numericDate = outline.Pattern(`^(\d{1,4})[./-] ?(\d{1,2})[./-] ?(\d{1,4})\.?$`)
+	unixTime    = outline.Pattern(`^1\d{9}(\d{3})?$`)
 	timeSuffix  = outline.Pattern(`(?i)[ ,T]+(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)?$`)
 	dateFillers = strings.NewReplacer("-", " ", "/", " ", ",", " ", ".", " ", "1st", "1", "2nd", "2", "3rd", "3", "th ", " ", "th,", " ", "Sept ", "Sep ")
 )
@@ -29,8 +30,8 @@ var monthNames = [...]string{
 }
 
 // settleDates finds whether the day or the month comes first, and when the plan starts.
-func (r *reader) settleDates() error {
-	order := codec.Or(r.in.DateOrder, "")
+func (r *reader) settleDates() {
+	order := codec.Or(r.In.DateOrder, "")
 	var ambiguous error
 	for _, t := range r.tasks {
 		for _, field := range dateFields {
@@ -50,7 +51,7 @@ func (r *reader) settleDates() error {
 		}
 	}
 	if r.dayFirst = order == gen.DateOrderDmy; order == "" && ambiguous != nil {
-		return ambiguous
+		r.OK(ambiguous)
 	}
 	c := &r.Constraints
 	if c.StartDate == nil && !r.exported {
@@ -61,14 +62,9 @@ func (r *reader) settleDates() error {
 			}
 		}
 	}
-	if c.StartDate == nil {
-		return nil
-	}
-	err := r.StartClock()
-	if err == nil {
+	if c.StartDate != nil && r.OK(r.StartClock()) {
 		r.DaySeconds, r.weekDays = float64(r.Clock.Day), r.Clock.WeekDays()
 	}
-	return err
 }
 
 // date returns 0 if text is none.
@@ -80,11 +76,10 @@ func (r *reader) date(text string) (t calendar.Time, hasTime bool) {
 	if t = d.monthFirst; r.dayFirst {
 		t = d.dayFirst
 	}
-	if t == 0 && r.Clock != nil && r.in.StartDate != nil {
+	if t == 0 && r.Clock != nil && r.In.StartDate != nil {
 		firstOfMonth := r.Clock.Start.Midnight() - calendar.Time(r.Clock.Start.Clock().Day()-1)*calendar.Day
-		if t = dayAfter(text, firstOfMonth); t != 0 {
-			r.Warnings.Add("dates without a year were put in the twelve months that begin with that of start_date")
-		}
+		t = dayAfter(text, firstOfMonth)
+		r.WarnIf(t != 0, "dates without a year were put in the twelve months that begin with that of start_date")
 	}
 	return t, d.hasTime && (t != t.Midnight() || r.exported)
 }
@@ -105,40 +100,39 @@ func isUndecided(text string) bool {
 	return slices.Contains([]string{"tbd", "tbc", "tba", "?", "??", "???", "unassigned"}, strings.ToLower(text))
 }
 
-// moment reads a date, or a number of time units. The time is 0 unless it is a date.
-func (r *reader) moment(t *task, field string) (gen.Moment, calendar.Time, error) {
+// moment is a cell that has a date, or a number of time units, for which date is 0.
+type moment struct {
+	gen.Moment
+	date calendar.Time
+}
+
+func (r *reader) moment(t *task, field string) (none moment) {
 	text := r.cell(t, field)
-	if text == "" {
-		return nil, 0, nil
-	}
-	if isUndecided(text) {
-		r.Warnings.Add(undecided, strconv.Itoa(t.cells.Line))
-		return nil, 0, nil
-	}
 	date, hasTime := r.date(text)
-	isEnd := slices.Contains([]string{fieldFinish, fieldDeadline, fieldDue, fieldActualFinish, fieldBaselineFinish}, field)
 	switch {
+	case text == "":
+	case isUndecided(text):
+		r.Warn(undecided, strconv.Itoa(t.cells.Line))
 	case date != 0 && r.Clock == nil && field == fieldDeadline:
-		return nil, 0, fmt.Errorf("%q is a date, but the plan has no start; add a Start column or pass start_date", text)
+		r.blame(t, field, fmt.Errorf("%q is a date, but the plan has no start; add a Start column or pass start_date", text))
 	case date != 0 && r.Clock == nil:
-		r.Warnings.Add("the plan has no start, so dates were not used; pass start_date to use those of", r.sheet.Heading(field))
-		return nil, 0, nil
-	case date != 0 && !hasTime && isEnd:
-		date += calendar.Day
-		fallthrough
+		r.Warn("the plan has no start, so dates were not used; pass start_date to use those of", r.sheet.Heading(field))
 	case date != 0:
-		return gen.MomentString(date.String()), date, nil
+		if !hasTime && slices.Contains([]string{fieldFinish, fieldDeadline, fieldDue, fieldActualFinish, fieldBaselineFinish}, field) {
+			date += calendar.Day
+		}
+		return moment{gen.MomentString(date.String()), date}
+	case dayAfter(text, outline.SerialEpoch) != 0:
+		r.blame(t, field, fmt.Errorf("%q has no year; write it as 2026-03-02, or pass start_date", text))
+	default:
+		if number, err := r.sheet.Number(text); err == nil && number < 1e8 {
+			r.inDays = true // The unit must stay as it is.
+			return moment{Moment: gen.MomentNumber(number)}
+		}
+		r.blame(t, field, fmt.Errorf("%.40q is not a date, or has its day and month in another order than the others; write it as 2026-03-02, or pass %s to do without the column",
+			text, r.sheet.Mapping(map[string]string{field: ""})))
 	}
-	if dayAfter(text, outline.SerialEpoch) != 0 {
-		return nil, 0, fmt.Errorf("%q has no year; write it as 2026-03-02, or pass start_date", text)
-	}
-	number, err := r.sheet.Number(text)
-	if err != nil || number >= 1e8 {
-		return nil, 0, fmt.Errorf("%.40q is not a date, or has its day and month in another order than the others; write it as 2026-03-02, or pass %s to do without the column",
-			text, r.sheet.Mapping(map[string]string{field: ""}))
-	}
-	r.inDays = true // The unit must stay as it is.
-	return gen.MomentNumber(number), 0, nil
+	return none
 }
 
 // writtenDate is a date in a cell, which may have two readings.
@@ -156,10 +150,7 @@ func parseWrittenDate(text string, zone *time.Location) (d writtenDate) {
 		return writtenDate{t, t, !dateOnly}
 	}
 	// Trackers export the seconds or milliseconds since 1970.
-	if count, err := strconv.ParseInt(text, 10, 64); err == nil && (len(text) == 10 || len(text) == 13) && text[0] == '1' {
-		if len(text) == 13 {
-			count /= 1000
-		}
+	if count, err := strconv.ParseInt(text[:min(len(text), 10)], 10, 64); err == nil && unixTime().MatchString(text) {
 		t := calendar.FromClock(time.Unix(count, 0).In(cmp.Or(zone, time.UTC))).Midnight()
 		return writtenDate{t, t, false}
 	}

@@ -31,29 +31,26 @@ func isYes(text string) bool { return isAmong(text, "1 true yes y x ja oui sí")
 func isNo(text string) bool { return isAmong(text, "0 false no n nein non") }
 
 // readExtras reads what a plan can do without. A cell that makes no sense is named, and does not stop the import.
-func (r *reader) readExtras() error {
+func (r *reader) readExtras() {
 	scale, offset := r.percentScale(), r.priorityOffset()
-	return r.each(func(t *task) (field string, err error) {
-		var dates [4]calendar.Time
-		for i, field := range []string{fieldActualStart, fieldActualFinish, fieldBaselineStart, fieldBaselineFinish} {
-			if _, dates[i], err = r.moment(t, field); err != nil {
-				return field, err
-			}
+	priority := func(text string) (float64, bool) {
+		if number, err := r.sheet.Number(text); err == nil {
+			return number - offset, true
 		}
-		t.Notes, t.Cost, t.Priority = r.label(t, fieldNotes), r.optional(t, fieldCost, r.money), r.optional(t, fieldPriority, func(text string) (float64, bool) {
-			if number, err := r.sheet.Number(text); err == nil {
-				return number - offset, true
-			}
-			if rank, err := strconv.Atoi(strings.TrimPrefix(strings.ToUpper(text), "P")); err == nil {
-				return float64(2 - rank), true
-			}
-			return outline.PriorityOf(text)
-		})
-		if dates[2] != 0 && dates[3] != 0 {
-			t.Baseline = &outline.Baseline{Period: outline.Period{Dates: calendar.Span{From: dates[2], To: dates[3]}}, Cost: r.optional(t, fieldBaselineCost, r.money)}
+		if rank, err := strconv.Atoi(strings.TrimPrefix(strings.ToUpper(text), "P")); err == nil {
+			return float64(2 - rank), true
 		}
-		return fieldLeft, r.readProgress(t, scale, dates[0], dates[1])
-	})()
+		return outline.PriorityOf(text)
+	}
+	for t := range r.each {
+		began, ended := r.moment(t, fieldActualStart).date, r.moment(t, fieldActualFinish).date
+		agreed := calendar.Span{From: r.moment(t, fieldBaselineStart).date, To: r.moment(t, fieldBaselineFinish).date}
+		t.Notes, t.Cost, t.Priority = r.label(t, fieldNotes), r.optional(t, fieldCost, r.money), r.optional(t, fieldPriority, priority)
+		if agreed.From != 0 && agreed.To != 0 {
+			t.Baseline = &outline.Baseline{Period: outline.Period{Dates: agreed}, Cost: r.optional(t, fieldBaselineCost, r.money)}
+		}
+		r.readProgress(t, scale, began, ended)
+	}
 }
 
 func (r *reader) optional(t *task, field string, parse func(string) (float64, bool)) float64 {
@@ -63,7 +60,7 @@ func (r *reader) optional(t *task, field string, parse func(string) (float64, bo
 	}
 	value, ok := parse(text)
 	if !ok {
-		r.Warnings.Add("cells of the column "+strconv.Quote(r.sheet.Heading(field))+" were not understood, and left out", text)
+		r.Warn("cells of the column "+strconv.Quote(r.sheet.Heading(field))+" were not understood, and left out", text)
 		return 0
 	}
 	return value
@@ -82,41 +79,37 @@ func (r *reader) money(text string) (float64, bool) {
 	return number, err == nil && number >= 0 && !strings.ContainsAny(text[len(text)-1:], "kKmM")
 }
 
-// bareNumbers returns the least and the greatest of a field's cells that are only a number, and whether there is any.
-func (r *reader) bareNumbers(field string) (least, most float64, found bool) {
-	for _, t := range r.tasks {
-		if text := r.cell(t, field); text != "" {
-			if number, err := r.sheet.Number(text); err == nil && found {
-				least, most = min(least, number), max(most, number)
-			} else if err == nil {
-				least, most, found = number, number, true
-			}
+// bareNumbers lists those of a field's cells that are only a number. An export's need no guessing, so it has none.
+func (r *reader) bareNumbers(field string) (numbers []float64) {
+	for i := 0; i < len(r.tasks) && r.sheet.Has(field) && !r.exported; i++ {
+		if number, err := r.sheet.Number(r.cell(r.tasks[i], field)); err == nil {
+			numbers = append(numbers, number)
 		}
 	}
-	return least, most, found && !r.exported
+	return numbers
 }
 
 // percentScale takes a column whose numbers are all up to 1 for shares.
 func (r *reader) percentScale() float64 {
-	if _, most, found := r.bareNumbers(fieldPercent); !found || most == 0 || most > 1 {
+	if numbers := r.bareNumbers(fieldPercent); numbers == nil || slices.Max(numbers) == 0 || slices.Max(numbers) > 1 {
 		return 1
 	}
-	r.Warnings.Add("the numbers in " + strconv.Quote(r.sheet.Heading(fieldPercent)) + " were read as shares, so 1 is 100%")
+	r.Warn("the numbers in " + strconv.Quote(r.sheet.Heading(fieldPercent)) + " were read as shares, so 1 is 100%")
 	return 100
 }
 
 // priorityOffset is MS Project's middle, if the numbers are on its scale.
 func (r *reader) priorityOffset() float64 {
-	switch least, most, found := r.bareNumbers(fieldPriority); {
-	case found && least >= 100:
+	switch numbers := r.bareNumbers(fieldPriority); {
+	case numbers != nil && slices.Min(numbers) >= 100:
 		return 500
-	case found && least < most:
-		r.Warnings.Add("a higher number in " + strconv.Quote(r.sheet.Heading(fieldPriority)) + " goes first; if 1 is the most urgent, write it as P1")
+	case len(slices.Compact(numbers)) > 1:
+		r.Warn("a higher number in " + strconv.Quote(r.sheet.Heading(fieldPriority)) + " goes first; if 1 is the most urgent, write it as P1")
 	}
 	return 0
 }
 
-func (r *reader) readProgress(t *task, scale float64, began, ended calendar.Time) error {
+func (r *reader) readProgress(t *task, scale float64, began, ended calendar.Time) {
 	status := cmp.Or(r.cell(t, fieldStatus), r.cell(t, fieldPercent))
 	percent := r.optional(t, fieldPercent, func(text string) (float64, bool) {
 		digits, marked := strings.CutSuffix(text, "%")
@@ -137,14 +130,11 @@ func (r *reader) readProgress(t *task, scale float64, began, ended calendar.Time
 	}
 	if t.Timing.ActualStart != nil {
 		r.reviseProgress(t, percent, began, ended)
-		return nil
+		return
 	}
 	var left length
 	if r.cell(t, fieldLeft) != "" && !t.Summary && percent < 100 {
-		var err error
-		if left, err = r.lengthAt(t, fieldLeft); err != nil {
-			return err
-		}
+		left = r.lengthAt(t, fieldLeft)
 	}
 	if left.seconds > 0 {
 		// What remains outranks the duration, of which a percentage says only what is behind.
@@ -157,7 +147,6 @@ func (r *reader) readProgress(t *task, scale float64, began, ended calendar.Time
 	if !t.inactive {
 		r.SetProgress(t.Row, percent, began, ended)
 	}
-	return nil
 }
 
 // reviseProgress serves an export's row, whose settings give its progress exactly, unless its cells were edited since.
@@ -189,7 +178,7 @@ func (r *reader) reviseProgress(t *task, percent float64, began, ended calendar.
 		}
 	case math.Abs(longer) < 1:
 	case end != 0:
-		r.Warnings.Add("finished work keeps its actual dates, whatever its duration; edit its Actual finish instead", t.ID)
+		r.Warn("finished work keeps its actual dates, whatever its duration; edit its Actual finish instead", t.ID)
 	case own.RemainingMinutes != nil:
 		t.Timing.RemainingMinutes, t.Timing.PercentComplete = new(max(*own.RemainingMinutes+longer/calendar.Minute, 0)), nil
 	}
@@ -200,5 +189,5 @@ func exportedPercent(timing gen.Timing) float64 {
 	if timing.ActualEnd != nil {
 		return 100
 	}
-	return outline.RoundAmount(*cmp.Or(timing.PercentComplete, new(0.0)))
+	return outline.RoundAmount(codec.Or(timing.PercentComplete, 0))
 }

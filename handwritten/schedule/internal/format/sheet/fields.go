@@ -3,13 +3,13 @@
 package sheet
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/table"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
@@ -159,7 +159,7 @@ func options(in *gen.ImportScheduleInput) table.Options {
 		}
 		columns[field] = heading
 	}
-	return table.Options{Fields: fields, Recognise: recognise, Columns: columns, Sheet: *cmp.Or(in.Sheet, new("")), MaxRows: gen.LimitActivities}
+	return table.Options{Fields: fields, Recognise: recognise, Columns: columns, Sheet: codec.Or(in.Sheet, ""), MaxRows: gen.LimitActivities}
 }
 
 // settings is the last cell of an exported row: what has no column of its own. The first row has the plan's too.

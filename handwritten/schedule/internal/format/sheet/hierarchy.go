@@ -49,7 +49,7 @@ func (r *reader) outlastsItsHeading(levels map[int]int) bool {
 		case levels[row.Line] == 0:
 			heading = own
 		case heading > 0 && own > heading:
-			r.Warnings.Add("indented names were not taken for an outline, as some rows last longer than the row that would be their summary")
+			r.Warn("indented names were not taken for an outline, as some rows last longer than the row that would be their summary")
 			return true
 		}
 	}
@@ -68,50 +68,52 @@ func (r *reader) isParent(text string) bool {
 }
 
 // readOutline finds each row's summary from its parent, its outline level, its outline number or its phase.
-func (r *reader) readOutline() error {
+func (r *reader) readOutline() {
 	numbers, indents := r.outlineNumbers(), r.indentLevels()
-	if indents != nil {
-		r.Warnings.Add("indented names were taken for an outline")
-	}
+	r.WarnIf(indents != nil, "indented names were taken for an outline")
 	r.fillPhases()
 	var levels outline.Levels
-	// Asana names a parent, which is then the nearest above.
 	latest, phases := map[string]*task{}, map[string]*task{}
-	return r.each(func(t *task) (string, error) {
-		defer func() { latest[foldName(t.Name)] = t }()
-		parents, phase := r.sheet.Cells(t.cells, fieldParent), t.phase
-		if r.exported && len(parents) > 0 {
-			parents = []string{r.label(t, fieldParent)}
-		} else {
-			parents = slices.DeleteFunc(parents, isNothing)
-		}
-		for _, reference := range parents {
-			parent, err := r.find(reference)
-			if errors.As(err, new(unknownTask)) {
-				phase = cmp.Or(phase, reference)
-				continue
-			}
-			if parent = cmp.Or(parent, latest[foldName(reference)]); parent == nil {
-				return fieldParent, err
-			}
-			parent.Summary, t.Parent = true, parent.ID
-			return "", nil
-		}
-		number := outlineNumber(r.cell(t, fieldWBS))
-		if level := r.cell(t, fieldLevel); level != "" && len(parents) == 0 {
+	for t := range r.each {
+		above, namesOne := r.namedParent(t, latest)
+		latest[foldName(t.Name)] = t
+		number, level := outlineNumber(r.cell(t, fieldWBS)), r.cell(t, fieldLevel)
+		if level != "" && !namesOne {
 			depth, err := r.sheet.Number(level)
+			r.blame(t, fieldLevel, err)
 			levels.Add(t.Row, depth)
-			return fieldLevel, err
-		} else if above := numbers[number[:max(strings.LastIndex(number, "."), 0)]]; above != nil {
+			continue
+		}
+		if above = cmp.Or(above, numbers[number[:max(strings.LastIndex(number, "."), 0)]]); above != nil {
 			above.Summary, t.Parent = true, above.ID
 		} else if indents != nil {
 			levels.Add(t.Row, float64(indents[t.cells.Line]))
 		}
-		if t.Parent == "" && phase != "" {
-			t.Parent = r.phase(phases, phase).ID
+		if t.Parent == "" && t.phase != "" {
+			t.Parent = r.phase(phases, t.phase).ID
 		}
-		return "", nil
-	})()
+	}
+}
+
+// namedParent takes one that has no row for a phase. Of several that have the name, it takes the latest, as Asana means it.
+func (r *reader) namedParent(t *task, latest map[string]*task) (_ *task, namesOne bool) {
+	references := r.sheet.Cells(t.cells, fieldParent)
+	if r.exported && len(references) > 0 {
+		references = []string{r.label(t, fieldParent)}
+	} else {
+		references = slices.DeleteFunc(references, isNothing)
+	}
+	for _, reference := range references {
+		parent, err := r.find(reference)
+		if errors.As(err, new(unknownTask)) {
+			t.phase = cmp.Or(t.phase, reference)
+		} else if parent = cmp.Or(parent, latest[foldName(reference)]); parent != nil {
+			return parent, true
+		} else {
+			r.blame(t, fieldParent, err)
+		}
+	}
+	return nil, len(references) > 0
 }
 
 // fillPhases reads each row's phase. Where no phase is named twice, a name covers the empty cells under it, as a merged cell does.
@@ -125,7 +127,7 @@ func (r *reader) fillPhases() {
 	for i := 1; merged && i < len(r.tasks); i++ {
 		if t, above := r.tasks[i], r.tasks[i-1]; above.phase != "" && r.sheet.Cell(t.cells, fieldPhase) == "" {
 			t.phase = above.phase
-			r.Warnings.Add("rows without a phase were put in the one above them", t.ID)
+			r.Warn("rows without a phase were put in the one above them", t.ID)
 		}
 	}
 }

@@ -139,7 +139,7 @@ func isLength(cell string) bool {
 }
 
 // settleUnits finds that of each column's bare numbers: the heading's, else the duration's, else the plan's.
-func (r *reader) settleUnits() error {
+func (r *reader) settleUnits() {
 	usual := string(r.Constraints.TimeUnitOrDefault())
 	for _, field := range lengthFields {
 		heading := r.sheet.Heading(field)
@@ -153,12 +153,11 @@ func (r *reader) settleUnits() error {
 			}) {
 				unit = "seconds"
 			}
-			r.Warnings.Add(fmt.Sprintf("bare numbers in %q were read as %s", heading, unit))
+			r.Warn(fmt.Sprintf("bare numbers in %q were read as %s", heading, unit))
 		}
 		if r.units[field] = cmp.Or(unit, r.units[fieldDuration], usual); r.units[""] == "" && heading != "" && isUnit(unit) && unit != "seconds" {
 			r.units[""] = unit
 		}
 	}
 	r.units[""] = cmp.Or(r.units[""], usual)
-	return nil
 }

@@ -106,23 +106,22 @@ func (u unknownTask) Error() string { return fmt.Sprintf("there is no task %.60q
 
 func foldName(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), " ")) }
 
-func (r *reader) readLinks(t *task) (field string, err error) {
-	for _, field := range []string{fieldPredecessors, fieldSuccessors} {
-		for _, cell := range r.sheet.Cells(t.cells, field) {
-			links, err := r.cellLinks(cell)
-			if err != nil {
-				return field, err
-			}
-			for _, l := range links {
-				to := t
-				if l.Calendar = t.settings.LagCalendars[l.From]; field == fieldSuccessors {
-					to, l.From = r.byID[l.From], t.ID
+func (r *reader) readLinks() {
+	for t := range r.each {
+		for _, field := range []string{fieldPredecessors, fieldSuccessors} {
+			for _, cell := range r.sheet.Cells(t.cells, field) {
+				links, err := r.cellLinks(cell)
+				r.blame(t, field, err)
+				for _, l := range links {
+					to := t
+					if l.Calendar = t.settings.LagCalendars[l.From]; field == fieldSuccessors {
+						to, l.From = r.byID[l.From], t.ID
+					}
+					to.AddLink(l)
 				}
-				to.AddLink(l)
 			}
 		}
 	}
-	return "", nil
 }
 
 // cellLinks leaves out, of a tracker's, those to issues that were not exported.
@@ -142,7 +141,7 @@ func (r *reader) cellLinks(cell string) ([]outline.Link, error) {
 		if from, err := r.find(trimPiece(reference)); err == nil {
 			links = append(links, outline.Link{From: from.ID})
 		} else {
-			r.Warnings.Add("links with issues that are not in the file were left out", trimPiece(reference))
+			r.Warn("links with issues that are not in the file were left out", trimPiece(reference))
 		}
 	}
 	return links, nil
@@ -164,8 +163,8 @@ func (r *reader) listedLinks(text string) ([]outline.Link, error) {
 	}
 	const longest = 6
 	pieces := splitList(strings.ReplaceAll(unwrapList(text), "−", "-"), ",;\n|& ")
-	if r.links += len(pieces) + len(text)/8; r.links > gen.LimitLinks {
-		return nil, outline.TooMany("links", gen.LimitLinks)
+	if !r.Count(len(pieces)+len(text)/8, gen.LimitLinks, "links and assignments") {
+		return nil, nil
 	}
 	// found[i] reads the pieces from i up to next[i], and those after can be read too.
 	found, next := make([][]outline.Link, len(pieces)), make([]int, len(pieces)+1)

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/table"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
@@ -30,9 +31,8 @@ type task struct {
 }
 
 type reader struct {
-	*outline.Outline
+	*outline.Reader
 	sheet *table.Table
-	in    *gen.ImportScheduleInput
 	tasks []*task
 	zone  *time.Location
 	// exported is set if the file has the settings of an export, whose Start is a result.
@@ -53,66 +53,48 @@ type reader struct {
 	// inDays is set once a duration is in days or longer units.
 	inDays   bool
 	weekDays float64
-	links    int
 }
 
 // ReadText fills an outline from CSV or TSV.
-func ReadText(o *outline.Outline, text string, in *gen.ImportScheduleInput) error {
-	if len(text) > maxTextBytes {
-		return outline.TooMany("bytes of CSV", maxTextBytes)
+func ReadText(r *outline.Reader, text string) {
+	if !r.Within(len(text), maxTextBytes, "bytes of CSV") {
+		return
 	}
-	sheet, err := table.ReadText(text, options(in))
-	if err != nil {
-		return err
+	if sheet, err := table.ReadText(text, options(r.In)); r.OK(err) {
+		read(r, sheet)
 	}
-	return read(o, sheet, in)
 }
 
 // ReadWorkbook fills an outline from an .xlsx file.
-func ReadWorkbook(o *outline.Outline, data []byte, in *gen.ImportScheduleInput) error {
-	sheet, err := table.ReadWorkbook(data, options(in))
-	if err != nil {
-		return err
+func ReadWorkbook(r *outline.Reader, data []byte) {
+	if sheet, err := table.ReadWorkbook(data, options(r.In)); r.OK(err) {
+		r.WarnIf(len(sheet.OtherSheets) > 0, fmt.Sprintf("the sheet %q was read; pass sheet for one of the others", sheet.Sheet), sheet.OtherSheets...)
+		read(r, sheet)
 	}
-	if len(sheet.OtherSheets) > 0 {
-		o.Warnings.Add(fmt.Sprintf("the sheet %q was read; pass sheet for one of the others", sheet.Sheet), sheet.OtherSheets...)
-	}
-	return read(o, sheet, in)
 }
 
-func read(o *outline.Outline, sheet *table.Table, in *gen.ImportScheduleInput) error {
+func read(base *outline.Reader, sheet *table.Table) {
+	r := &reader{
+		Reader: base, sheet: sheet, weekDays: 5, byID: map[string]*task{}, byName: map[string]*task{},
+		spelling: map[string]string{}, skipped: map[string]int{}, units: map[string]string{}, lengths: map[[2]string]length{},
+	}
 	for _, row := range sheet.Rows {
 		for column, cell := range row.Cells {
 			if len(cell) > maxCellBytes && (column != sheet.Column(fieldSettings) || len(cell) > 32*maxCellBytes) {
-				return fmt.Errorf("line %d has a cell of more than the limit of %d bytes; shorten it", row.Line, maxCellBytes)
+				r.Refuse("line %d has a cell of more than the limit of %d bytes; shorten it", row.Line, maxCellBytes)
 			}
 		}
 	}
-	r := &reader{
-		Outline: o, sheet: sheet, in: in, weekDays: 5, byID: map[string]*task{}, byName: map[string]*task{},
-		spelling: map[string]string{}, skipped: map[string]int{}, units: map[string]string{}, lengths: map[[2]string]length{},
-	}
-	for _, step := range []func() error{
-		r.settleColumns, r.listTasks, r.readSettings, r.settleUnits, r.settleDates, r.readIDs, r.readOutline,
-		r.each(r.readTask), r.each(r.readLinks), r.readResources, r.readExtras,
-	} {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	r.finish()
-	return nil
+	r.Steps(r.settleColumns, r.listTasks, r.readSettings, r.settleUnits, r.settleDates, r.readIDs, r.readOutline, r.readTasks, r.readLinks, r.readResources, r.readExtras, r.finish)
 }
 
-// each puts the line and the heading of the field that read names before its error.
-func (r *reader) each(read func(*task) (field string, err error)) func() error {
-	return func() error {
-		for _, t := range r.tasks {
-			if field, err := read(t); err != nil {
-				return r.sheet.Fault(t.cells, field, err)
-			}
-		}
-		return nil
+// each yields the tasks, until there is a fault.
+func (r *reader) each(yield func(*task) bool) { outline.Each(r.Reader, slices.Values(r.tasks))(yield) }
+
+// blame records an error, unless it is nil, with the line and the heading of a cell.
+func (r *reader) blame(t *task, field string, err error) {
+	if err != nil {
+		r.OK(r.sheet.Fault(t.cells, field, err))
 	}
 }
 
@@ -137,7 +119,7 @@ func (r *reader) label(t *task, field string) string {
 var code = outline.Pattern(`^(\pL{0,2}|\S*\d\S*|[^\s\p{Ll}]{1,5})$`)
 
 // settleColumns goes by the cells where the headings leave doubt, and refuses a sheet that lacks what a plan needs.
-func (r *reader) settleColumns() error {
+func (r *reader) settleColumns() {
 	s := r.sheet
 	r.dropSecondTable()
 	var names []int
@@ -146,8 +128,9 @@ func (r *reader) settleColumns() error {
 			names = append(names, column)
 		}
 	}
+	hasNoCode := func(row table.Row) bool { return !code().MatchString(strings.TrimSpace(row.At(names[0]))) }
 	// The first of two columns such as "Activity, Description" has the ids, if it holds codes. Headings and totals may stand among them.
-	if len(names) > 1 && !s.Has(fieldID) && 2*count(s.Rows, func(row table.Row) bool { return code().MatchString(strings.TrimSpace(row.At(names[0]))) }) > len(s.Rows) {
+	if len(names) > 1 && !s.Has(fieldID) && 2*len(slices.DeleteFunc(slices.Clone(s.Rows), hasNoCode)) > len(s.Rows) {
 		if s.Assign(fieldID, names[0]); s.Column(fieldName) == names[0] {
 			s.Assign(fieldName, names[1])
 		}
@@ -171,14 +154,15 @@ func (r *reader) settleColumns() error {
 	if !r.has(fieldID, fieldName, fieldWBS) {
 		needed = append(needed, fieldName)
 	}
-	if r.has(fieldDuration, fieldMostLikely, fieldDue) || s.Has(fieldStart) && s.Has(fieldFinish) || r.tracked || r.in.DefaultDuration != nil {
-		return s.Require(needed...)
-	}
-	if len(needed) > 0 && len(s.Header.Cells) < 2 {
-		return errors.New("no CSV header was found: one of the first 50 rows must name the columns, such as ID, Task, Duration and Predecessors. " +
+	switch {
+	case r.has(fieldDuration, fieldMostLikely, fieldDue) || s.Has(fieldStart) && s.Has(fieldFinish) || r.tracked || r.In.DefaultDuration != nil:
+		r.OK(s.Require(needed...))
+	case len(needed) > 0 && len(s.Header.Cells) < 2:
+		r.Refuse("no CSV header was found: one of the first 50 rows must name the columns, such as ID, Task, Duration and Predecessors. " +
 			"The other formats are MS Project XML, Primavera XER and XML, GanttProject, .xlsx and PSPLIB")
+	default:
+		r.Refuse("%w. A start and a finish can stand in for a duration, and so can default_duration", s.Require(append(needed, fieldDuration)...))
 	}
-	return fmt.Errorf("%w. A start and a finish can stand in for a duration, and so can default_duration", s.Require(append(needed, fieldDuration)...))
 }
 
 // isUnique reports whether no two rows have the same cell.
@@ -190,21 +174,12 @@ func (r *reader) isUnique(field string) bool {
 	return len(seen) == len(r.sheet.Rows)
 }
 
-func count[T any](all []T, counts func(T) bool) (n int) {
-	for _, one := range all {
-		if counts(one) {
-			n++
-		}
-	}
-	return n
-}
-
 // dropSecondTable ends the sheet at another header, as of the resources that GanttProject lists under its tasks.
 func (r *reader) dropSecondTable() {
 	s := r.sheet
 	for i := 1; i < len(s.Rows); i++ {
 		if row := s.Rows[i]; row.Line > s.Rows[i-1].Line+1 && len(row.Cells) > 2 && row.At(0) == s.Header.At(0) && row.At(1) == s.Header.At(1) && row.At(0) != "" {
-			r.Warnings.Add(fmt.Sprintf("the table that starts on line %d was not read", row.Line))
+			r.Warn(fmt.Sprintf("the table that starts on line %d was not read", row.Line))
 			s.Rows = s.Rows[:i]
 		}
 	}
@@ -216,7 +191,7 @@ var (
 )
 
 // listTasks leaves out totals, and lines with one cell such as section headings and footnotes.
-func (r *reader) listTasks() error {
+func (r *reader) listTasks() {
 	s, awaited := r.sheet, map[string]bool{}
 	for _, row := range s.Rows {
 		for _, piece := range splitList(strings.Join(s.Cells(row, fieldPredecessors), ";"), ",;") {
@@ -229,7 +204,7 @@ func (r *reader) listTasks() error {
 	hasShortRow := slices.ContainsFunc(s.Rows, func(row table.Row) bool { return row.Width <= s.Header.Width })
 	for i, row := range s.Rows {
 		if s.Separator == ',' && hasShortRow && row.Width > s.Header.Width && at >= 0 && splitDecimal().MatchString(row.At(at)+","+row.At(at+1)) {
-			return fmt.Errorf("line %d has %d cells, but the header has %d; if the duration is %s,%.20s put quotes around it, and if not remove the last comma",
+			r.Refuse("line %d has %d cells, but the header has %d; if the duration is %s,%.20s put quotes around it, and if not remove the last comma",
 				row.Line, row.Width, s.Header.Width, row.At(at), row.At(at+1))
 		}
 		t, filled := &task{Row: &outline.Row{}, cells: row}, row.Filled()
@@ -238,20 +213,19 @@ func (r *reader) listTasks() error {
 		own := s.Has(fieldSettings) && s.Cell(row, fieldID) != "" && s.Cell(row, fieldName) != ""
 		isTotal := !own && total().MatchString(first) && r.cell(t, fieldPredecessors) == "" && !awaited[foldName(first)]
 		heads := r.has(fieldLevel, fieldParent) && (row.Width > 1 || s.Separator == 0 && len(row.Cells) > 1) || indents != nil && i+1 < len(s.Rows) && indents[s.Rows[i+1].Line] > indents[row.Line]
-		needsOnlyName := r.in.DefaultDuration != nil && !s.Has(fieldID) && s.Cell(row, fieldName) != ""
+		needsOnlyName := r.In.DefaultDuration != nil && !s.Has(fieldID) && s.Cell(row, fieldName) != ""
 		if isTotal || len(filled) == 1 && !heads && !needsOnlyName && !r.isParent(first) {
 			r.skipped[foldName(first)] = row.Line
-			r.Warnings.Add("lines that are not tasks were skipped", fmt.Sprintf("%d (%.30s)", row.Line, first))
+			r.Warn("lines that are not tasks were skipped", fmt.Sprintf("%d (%.30s)", row.Line, first))
 			continue
 		}
 		r.tasks, r.Rows = append(r.tasks, t), append(r.Rows, t.Row)
 	}
-	return nil
 }
 
-func (r *reader) readSettings() (err error) {
+func (r *reader) readSettings() {
 	c := &r.Constraints
-	for _, t := range r.tasks {
+	for t := range r.each {
 		var text string
 		for _, column := range r.sheet.Columns(fieldSettings) {
 			text += t.cells.At(column)
@@ -260,7 +234,7 @@ func (r *reader) readSettings() (err error) {
 			continue
 		}
 		if err := json.Unmarshal([]byte(text), &t.settings); err != nil {
-			return r.sheet.Fault(t.cells, fieldSettings, fmt.Errorf("the cell is damaged; restore or clear it: %w", err))
+			r.blame(t, fieldSettings, fmt.Errorf("the cell is damaged; restore or clear it: %w", err))
 		}
 		if own := t.settings.Constraints; own != nil {
 			own.StartDate, own.TimeZone, own.Calendar = cmp.Or(own.StartDate, c.StartDate), cmp.Or(own.TimeZone, c.TimeZone), cmp.Or(own.Calendar, c.Calendar)
@@ -272,12 +246,12 @@ func (r *reader) readSettings() (err error) {
 		r.DaySeconds = *c.HoursPerDay * calendar.Hour
 	}
 	if c.TimeZone != nil {
-		r.zone, err = calendar.LoadZone(*c.TimeZone)
+		zone, err := calendar.LoadZone(*c.TimeZone)
+		r.zone, r.Err = zone, cmp.Or(r.Err, err)
 	}
-	return err
 }
 
-func (r *reader) readIDs() error {
+func (r *reader) readIDs() {
 	key := fieldID
 	if !r.has(fieldID) {
 		key = fieldWBS
@@ -300,18 +274,18 @@ func (r *reader) readIDs() error {
 			t.ID = strconv.Itoa(i + 1)
 		}
 		if first := r.byID[t.ID]; first != nil {
-			return r.sheet.Fault(t.cells, key, fmt.Errorf("the id %.80q is also on line %d; give each task its own, or pass %s to do without",
+			r.blame(t, key, fmt.Errorf("the id %.80q is also on line %d; give each task its own, or pass %s to do without",
 				t.ID, first.cells.Line, r.sheet.Mapping(map[string]string{key: ""})))
+			return
 		}
 		if r.byID[t.ID] = t; t.ID == "" {
-			return fmt.Errorf("line %d has neither an id nor a name", t.cells.Line)
+			r.Refuse("line %d has neither an id nor a name", t.cells.Line)
 		}
 		// A spreadsheet drops the zeros of 01 from a cell that only refers to it.
 		for _, alias := range []string{t.ID, strings.TrimLeft(t.ID, "0"), r.cell(t, fieldOtherID)} {
 			r.index(alias, t)
 		}
 	}
-	return nil
 }
 
 // index lets a name refer to a task, unless it is another's too.
@@ -325,85 +299,68 @@ func (r *reader) index(name string, t *task) {
 	}
 }
 
-func (r *reader) readTask(t *task) (field string, err error) {
-	var start, finish gen.Moment
-	var due calendar.Time
-	for _, c := range []struct {
-		field  string
-		moment *gen.Moment
-		date   *calendar.Time
-	}{{fieldStart, &start, &t.Dates.From}, {fieldFinish, &finish, &t.Dates.To}, {fieldRelease, &t.Release, new(calendar.Time)}, {fieldDeadline, &t.Deadline, new(calendar.Time)}, {fieldDue, &t.Due, &due}} {
-		if *c.moment, *c.date, err = r.moment(t, c.field); err != nil {
-			return c.field, err
+func (r *reader) readTasks() {
+	for t := range r.each {
+		start, finish, due := r.moment(t, fieldStart), r.moment(t, fieldFinish), r.moment(t, fieldDue)
+		t.Release, t.Deadline, t.Due = r.moment(t, fieldRelease).Moment, r.moment(t, fieldDeadline).Moment, due.Moment
+		if !r.exported {
+			t.Release = cmp.Or(t.Release, start.Moment)
+		}
+		t.Calendar, t.Timing, t.Interruptible = t.settings.Calendar, codec.Or(t.settings.Timing, gen.Timing{}), t.settings.Interruptible
+		t.inactive = !t.Summary && (isNo(r.cell(t, fieldActive)) || isAmong(r.cell(t, fieldStatus), cancelled))
+		r.readEstimate(t)
+		stated := r.cell(t, fieldDuration) != ""
+		if !stated && finish.Moment == nil && start.Moment != nil && !t.Summary && t.Estimate == nil {
+			finish = due
+		}
+		r.WarnIf(t.Summary && !r.exported && stated, "rows with others under them are summaries, which last as long as those do", t.ID)
+		switch t.Dates = (calendar.Span{From: start.date, To: finish.date}); {
+		case stated:
+			r.readDuration(t, fieldDuration)
+		case r.cell(t, fieldMostLikely) != "":
+			r.readDuration(t, fieldMostLikely)
+		default:
+			r.blame(t, fieldDuration, r.inferDuration(t, start.Moment, finish.Moment))
 		}
 	}
-	if t.Release == nil && !r.exported {
-		t.Release = start
-	}
-	t.Calendar, t.Timing, t.Interruptible = t.settings.Calendar, *cmp.Or(t.settings.Timing, &gen.Timing{}), t.settings.Interruptible
-	t.inactive = !t.Summary && (isNo(r.cell(t, fieldActive)) || isAmong(r.cell(t, fieldStatus), cancelled))
-	if field, err := r.readEstimate(t); err != nil {
-		return field, err
-	}
-	text := r.cell(t, fieldDuration)
-	if text == "" && finish == nil && start != nil && !t.Summary && t.Estimate == nil {
-		finish, t.Dates.To = t.Due, due
-	}
-	if t.Summary && !r.exported && text != "" {
-		r.Warnings.Add("rows with others under them are summaries, which last as long as those do", t.ID)
-	}
-	if text == "" && r.cell(t, fieldMostLikely) != "" {
-		return fieldMostLikely, r.readDuration(t, fieldMostLikely)
-	}
-	if text == "" {
-		return fieldDuration, r.inferDuration(t, start, finish)
-	}
-	return fieldDuration, r.readDuration(t, fieldDuration)
 }
 
-// unitAt returns that of a bare number: the row's own, if it has one.
-func (r *reader) unitAt(t *task, field string) string {
-	return cmp.Or(qualifiers.Replace(strings.ToLower(r.cell(t, fieldUnit))), r.units[field])
+// lengthAt takes a bare number to be in the row's own unit, if it has one. Of a range it takes the second number.
+func (r *reader) lengthAt(t *task, field string) length {
+	text, unit := r.cell(t, field), cmp.Or(qualifiers.Replace(strings.ToLower(r.cell(t, fieldUnit))), r.units[field])
+	l, err := r.length(text, unit)
+	if err != nil && lengthRange().MatchString(text) {
+		l, err = r.length(lengthRange().FindStringSubmatch(text)[1], unit)
+		r.Warn("of a range such as 2-3 days, the second was taken", t.ID)
+	}
+	r.blame(t, field, err)
+	return l
 }
 
-func (r *reader) lengthAt(t *task, field string) (length, error) {
-	return r.length(r.cell(t, field), r.unitAt(t, field))
-}
-
-func (r *reader) readDuration(t *task, field string) error {
+func (r *reader) readDuration(t *task, field string) {
 	if strings.EqualFold(r.cell(t, field), "milestone") {
-		return nil
+		return
 	}
-	l, err := r.lengthAt(t, field)
-	if err != nil {
-		if match := lengthRange().FindStringSubmatch(r.cell(t, field)); match != nil {
-			l, err = r.length(match[1], r.unitAt(t, field))
-			r.Warnings.Add("of a range such as 2-3 days, the second was taken", t.ID)
-		}
-	}
+	l := r.lengthAt(t, field)
 	if t.Seconds, t.Pace, r.inDays = l.seconds, l.pace, r.inDays || l.inDays; t.Estimate != nil && r.cell(t, fieldMostLikely) == "" {
 		t.Estimate.MostLikely = min(max(t.Seconds, t.Estimate.Optimistic), t.Estimate.Pessimistic)
 	}
-	return err
 }
 
-func (r *reader) readEstimate(t *task) (field string, err error) {
+func (r *reader) readEstimate(t *task) {
 	if r.cell(t, fieldOptimistic) == "" || r.cell(t, fieldPessimistic) == "" || t.Summary {
-		return "", nil
+		return
 	}
-	var points [3]length
+	var points [3]float64
 	for i, field := range []string{fieldOptimistic, fieldMostLikely, fieldPessimistic} {
-		if r.cell(t, field) == "" {
-			points[i] = points[0]
-		} else if points[i], err = r.lengthAt(t, field); err != nil {
-			return field, err
+		if points[i] = points[0]; r.cell(t, field) != "" {
+			points[i] = r.lengthAt(t, field).seconds
 		}
-		if i > 0 && points[i].seconds < points[i-1].seconds {
-			return field, errors.New("the three estimates must be in order: optimistic, most likely, pessimistic")
+		if i > 0 && points[i] < points[i-1] {
+			r.blame(t, field, errors.New("the three estimates must be in order: optimistic, most likely, pessimistic"))
 		}
 	}
-	t.Estimate = &outline.Estimate{Optimistic: points[0].seconds, MostLikely: points[1].seconds, Pessimistic: points[2].seconds}
-	return "", nil
+	t.Estimate = &outline.Estimate{Optimistic: points[0], MostLikely: points[1], Pessimistic: points[2]}
 }
 
 // inferDuration serves a row that has none.
@@ -416,15 +373,15 @@ func (r *reader) inferDuration(t *task, start, finish gen.Moment) error {
 		t.Seconds, r.inDays = float64(r.Clock.Project.Work(t.Dates.From, t.Dates.To)), true
 		if t.Seconds == 0 && t.Dates.To > t.Dates.From {
 			t.Seconds, t.Pace = float64(t.Dates.To-t.Dates.From), outline.ElapsedDays
-			r.Warnings.Add("tasks dated outside the working week ignore the calendar", t.ID)
+			r.Warn("tasks dated outside the working week ignore the calendar", t.ID)
 		}
 	case hasFrom && hasTo && to >= from:
 		t.Seconds = float64(to-from) * r.UnitSeconds(outline.Working)
 	case start != nil && finish != nil:
 		return fmt.Errorf("task %q finishes before it starts", t.ID)
-	case r.in.DefaultDuration != nil || r.tracked || r.has(fieldDue) && !r.has(fieldDuration):
+	case r.In.DefaultDuration != nil || r.tracked || r.has(fieldDue) && !r.has(fieldDuration):
 		text := "1 day"
-		switch given := r.in.DefaultDuration.(type) {
+		switch given := r.In.DefaultDuration.(type) {
 		case gen.SpanNumber:
 			text = outline.Decimal(float64(given)) + " " + r.units[""]
 		case gen.SpanString:
@@ -435,7 +392,7 @@ func (r *reader) inferDuration(t *task, start, finish gen.Moment) error {
 			return fmt.Errorf("default_duration: %w", err)
 		}
 		t.Seconds, t.Pace, r.inDays = l.seconds, l.pace, r.inDays || l.inDays && (r.tracked || !r.has(fieldDuration))
-		r.Warnings.Add(fmt.Sprintf("rows without a duration were given %.40s, which default_duration sets", text), t.ID)
+		r.Warn(fmt.Sprintf("rows without a duration were given %.40s, which default_duration sets", text), t.ID)
 	default:
 		return fmt.Errorf("task %q has no duration; give it one, write 0 for a milestone, pass default_duration, or if it is a heading add an Outline level column", t.ID)
 	}
@@ -444,20 +401,17 @@ func (r *reader) inferDuration(t *task, start, finish gen.Moment) error {
 
 // finish leaves out what is inactive, and settles the time unit.
 func (r *reader) finish() {
-	for _, heading := range r.sheet.Unused() {
-		r.Warnings.Add("these columns were not used", heading)
-	}
+	unused := r.sheet.Unused()
+	r.WarnIf(len(unused) > 0, "these columns were not used", unused...)
 	isInactive := func(id string) bool { return r.byID[id].inactive }
 	r.Rows = slices.DeleteFunc(r.Rows, func(row *outline.Row) bool {
-		if row.Links = slices.DeleteFunc(row.Links, func(l outline.Link) bool { return isInactive(l.From) }); isInactive(row.ID) {
-			r.Warnings.Add(outline.Inactive, row.ID)
-		}
+		row.Links = slices.DeleteFunc(row.Links, func(l outline.Link) bool { return isInactive(l.From) })
+		r.WarnIf(isInactive(row.ID), outline.Inactive, row.ID)
 		return isInactive(row.ID)
 	})
 	if r.tracked {
-		for _, pair := range r.DropNestedLinks() {
-			r.Warnings.Add("links between an issue and its own parts were left out", pair)
-		}
+		nested := r.DropNestedLinks()
+		r.WarnIf(nested != nil, "links between an issue and its own parts were left out", nested...)
 	}
 	c := &r.Constraints
 	if c.HoursPerDay = new(r.DaySeconds / calendar.Hour); !r.inDays && !r.exported && len(r.Rows) > 0 {
@@ -465,6 +419,6 @@ func (r *reader) finish() {
 		if slices.ContainsFunc(r.tasks, func(t *task) bool { return int64(t.Seconds)%(15*calendar.Minute) != 0 }) || unitsByName()[r.units[""]].seconds == calendar.Minute {
 			c.TimeUnit = new(gen.TimeUnitMinute)
 		}
-		r.Warnings.Add("the plan's times are in " + string(*c.TimeUnit) + "s, as no duration is in days")
+		r.Warn("the plan's times are in " + string(*c.TimeUnit) + "s, as no duration is in days")
 	}
 }

@@ -19,10 +19,10 @@ var (
 )
 
 // readResources also settles the capacities that a sheet has no place for.
-func (r *reader) readResources() error {
-	separators, err := r.resourceSeparators()
-	if err == nil {
-		err = r.each(func(t *task) (string, error) { return fieldResources, r.readDemands(t, separators) })()
+func (r *reader) readResources() {
+	separators := r.resourceSeparators()
+	for t := range r.each {
+		r.readDemands(t, separators)
 	}
 	if !r.exported && !r.tracked {
 		r.splitTeams()
@@ -37,17 +37,16 @@ func (r *reader) readResources() error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(assumed)) {
 		r.Resources[name] = gen.Resource{Capacity: gen.CapacityNumber(assumed[name])}
-		r.Warnings.Add("the file gives no capacities, so each is 1 or what one task needs; change them with replan_schedule", fmt.Sprintf("%s %v", name, assumed[name]))
+		r.Warn("the file gives no capacities, so each is 1 or what one task needs; change them with replan_schedule", fmt.Sprintf("%s %v", name, assumed[name]))
 	}
 	r.FitCapacities(false)
-	return err
 }
 
 // resourceSeparators decides whether "Smith, John" is one person or two. It refuses a sheet that does not show it, if the dates depend on it.
-func (r *reader) resourceSeparators() (string, error) {
+func (r *reader) resourceSeparators() string {
 	const withComma, withoutComma = ",;\n|", ";\n|"
-	if chosen := r.in.ResourceSeparator; chosen != nil && *chosen == ";" || chosen == nil && r.tracked {
-		return withoutComma, nil
+	if chosen := r.In.ResourceSeparator; chosen != nil && *chosen == ";" || chosen == nil && r.tracked {
+		return withoutComma
 	}
 	// Surnames and first names never stand alone or change places, as the members of a team do.
 	pairs, alone, places := map[string]*task{}, map[string]bool{}, [2]map[string]string{{}, {}}
@@ -75,37 +74,36 @@ func (r *reader) resourceSeparators() (string, error) {
 	}
 	for i, parts := range places {
 		for part := range parts {
-			if alone[part] || places[1-i][part] != "" || r.exported || r.in.ResourceSeparator != nil {
-				return withComma, nil
+			if alone[part] || places[1-i][part] != "" || r.exported || r.In.ResourceSeparator != nil {
+				return withComma
 			}
 		}
 	}
 	switch {
 	case inList:
-		return withoutComma, nil
+		return withoutComma
 	case shared[0] != "":
-		return "", r.sheet.Fault(pairs[shared[1]].cells, fieldResources, fmt.Errorf(
+		r.blame(pairs[shared[1]], fieldResources, fmt.Errorf(
 			`%.60q and %.60q could be two people, or three; pass resource_separator ";" for two, or "," for three`, shared[0], shared[1]))
 	case len(pairs) > 0:
-		r.Warnings.Add(`these were each taken for two resources; if they are one, pass resource_separator ";"`, slices.Sorted(maps.Keys(pairs))...)
+		r.Warn(`these were each taken for two resources; if they are one, pass resource_separator ";"`, slices.Sorted(maps.Keys(pairs))...)
 	}
-	return withComma, nil
+	return withComma
 }
 
 // readDemands reads a cell such as "Ann, Crane[50%], Crew:3".
-func (r *reader) readDemands(t *task, separators string) (err error) {
+func (r *reader) readDemands(t *task, separators string) {
 	text := unwrapList(r.cell(t, fieldResources))
 	if isUndecided(text) && !r.exported {
-		r.Warnings.Add(undecided, strconv.Itoa(t.cells.Line))
-		return nil
+		r.Warn(undecided, strconv.Itoa(t.cells.Line))
+		return
 	}
 	for _, piece := range splitList(text, separators) {
 		name, needed := trimPiece(piece), 1.0
 		if match := amount().FindStringSubmatch(name); match != nil {
-			if needed, err = r.sheet.Number(match[2] + match[4] + match[6]); err != nil {
-				return err
-			}
-			if name = match[1]; match[3]+match[5] != "" {
+			number, err := r.sheet.Number(match[2] + match[4] + match[6])
+			r.blame(t, fieldResources, err)
+			if name, needed = match[1], number; match[3]+match[5] != "" {
 				needed = outline.RoundAmount(needed / 100)
 			}
 		}
@@ -114,14 +112,10 @@ func (r *reader) readDemands(t *task, separators string) (err error) {
 		} else if _, declared := r.Resources[name]; !declared {
 			name = r.firstSpelling(name)
 		}
-		if r.links++; len(r.spelling) > 2*gen.LimitResources || r.links > gen.LimitLinks {
-			return fmt.Errorf("the sheet names more than the limit of %d resources, or of %d links and assignments", gen.LimitResources, gen.LimitLinks)
-		}
-		if name != "" {
+		if r.Within(len(r.spelling), 2*gen.LimitResources, "resources") && r.Count(1, gen.LimitLinks, "links and assignments") && name != "" {
 			t.Demand(name, needed)
 		}
 	}
-	return nil
 }
 
 // splitTeams takes "Jo & Sam" for two resources if one of them also stands alone, which "Health & Safety" does not.
@@ -139,7 +133,7 @@ func (r *reader) splitTeams() {
 					t.Demand(r.firstSpelling(member), t.Demands[name])
 				}
 				delete(t.Demands, name)
-				r.Warnings.Add("these were each taken for several resources", name)
+				r.Warn("these were each taken for several resources", name)
 			}
 		}
 	}

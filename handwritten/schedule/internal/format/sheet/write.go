@@ -12,6 +12,7 @@ import (
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/table"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
 )
 
@@ -35,92 +36,68 @@ func WriteWorkbook(out io.Writer, o *outline.Outline) error {
 
 type writer struct{ *outline.Outline }
 
-type column struct {
+// cell is a value under its heading.
+type cell struct {
 	heading string
-	value   func(*outline.Row) table.Value
+	value   table.Value
 }
 
-// columns returns those of every export, and those that are left out when empty.
-func (w writer) columns() (always, optional []column) {
-	text, none := table.Text, table.Value{}
-	number := func(v float64) table.Value { return table.Number(outline.Rounded(v)) }
-	unless := func(absent bool, value func() table.Value) table.Value {
-		if absent {
-			return none
-		}
-		return value()
+// cells returns those of every export.
+func (w writer) cells(r *outline.Row) []cell {
+	return []cell{
+		{"ID", table.Text(r.ID)}, {"Name", table.Text(r.Name)},
+		{"Duration", w.duration(r)}, {"Start", w.time(r.Start, r.Dates.From)}, {"Finish", w.time(r.End, r.Dates.To)},
+		{"Predecessors", w.links(r)}, {"Resources", demands(r)}, {"Parent", table.Text(r.Parent)}, {"Project", table.Text(r.Project)},
+		{"Not before", w.moment(r.Release)}, {"Deadline", w.limit(r.Deadline)},
+		{"Total float", number(r.TotalFloat)}, {"Free float", number(r.FreeFloat)}, {"Critical", table.Text(strconv.FormatBool(r.Critical))},
 	}
-	estimate := func(point func(*outline.Estimate) float64) func(*outline.Row) table.Value {
-		return func(r *outline.Row) table.Value {
-			return unless(r.Estimate == nil, func() table.Value { return w.lengthCell(point(r.Estimate), r.Pace) })
-		}
+}
+
+// optionalCells returns those whose columns are left out when empty.
+func (w writer) optionalCells(r *outline.Row) []cell {
+	var percent, agreedStart, agreedFinish, agreedCost, optimistic, mostLikely, pessimistic table.Value
+	if r.Summary && w.Clock != nil {
+		percent = nonZero(outline.RoundAmount(r.Percent))
+	} else if r.Timing.ActualStart != nil {
+		percent = number(exportedPercent(r.Timing))
 	}
-	baseline := func(value func(*outline.Baseline) table.Value) func(*outline.Row) table.Value {
-		return func(r *outline.Row) table.Value {
-			return unless(r.Baseline == nil || w.Clock == nil, func() table.Value { return value(r.Baseline) })
-		}
+	if b := r.Baseline; b != nil && w.Clock != nil {
+		agreedStart, agreedFinish, agreedCost = w.date(b.Dates.From), w.date(b.Dates.To), nonZero(b.Cost)
 	}
-	nonZero := func(v float64) table.Value { return unless(v == 0, func() table.Value { return number(v) }) }
-	return []column{
-			{"ID", func(r *outline.Row) table.Value { return text(r.ID) }},
-			{"Name", func(r *outline.Row) table.Value { return text(r.Name) }},
-			{"Duration", w.duration},
-			{"Start", func(r *outline.Row) table.Value { return w.time(r.Start, r.Dates.From) }},
-			{"Finish", func(r *outline.Row) table.Value { return w.time(r.End, r.Dates.To) }},
-			{"Predecessors", w.links},
-			{"Resources", demands},
-			{"Parent", func(r *outline.Row) table.Value { return text(r.Parent) }},
-			{"Project", func(r *outline.Row) table.Value { return text(r.Project) }},
-			{"Not before", func(r *outline.Row) table.Value { return w.moment(r.Release) }},
-			{"Deadline", func(r *outline.Row) table.Value { return w.limit(r.Deadline) }},
-			{"Total float", func(r *outline.Row) table.Value { return number(r.TotalFloat) }},
-			{"Free float", func(r *outline.Row) table.Value { return number(r.FreeFloat) }},
-			{"Critical", func(r *outline.Row) table.Value { return text(strconv.FormatBool(r.Critical)) }},
-		}, []column{
-			{"Due", func(r *outline.Row) table.Value { return w.limit(r.Due) }},
-			{"% Complete", func(r *outline.Row) table.Value {
-				if r.Summary && w.Clock != nil {
-					return nonZero(outline.RoundAmount(r.Percent))
-				}
-				return unless(r.Timing.ActualStart == nil, func() table.Value { return number(exportedPercent(r.Timing)) })
-			}},
-			{"Actual start", func(r *outline.Row) table.Value { return w.date(w.TimingDate(r.Timing.ActualStart, false)) }},
-			{"Actual finish", func(r *outline.Row) table.Value { return w.date(w.TimingDate(r.Timing.ActualEnd, true)) }},
-			{"Baseline start", baseline(func(b *outline.Baseline) table.Value { return w.time(b.Start, b.Dates.From) })},
-			{"Baseline finish", baseline(func(b *outline.Baseline) table.Value { return w.time(b.End, b.Dates.To) })},
-			{"Baseline cost", baseline(func(b *outline.Baseline) table.Value { return nonZero(b.Cost) })},
-			{"Cost", func(r *outline.Row) table.Value { return nonZero(r.Cost) }},
-			{"Priority", func(r *outline.Row) table.Value { return nonZero(r.Priority) }},
-			{"Optimistic", estimate(func(e *outline.Estimate) float64 { return e.Optimistic })},
-			{"Most likely", estimate(func(e *outline.Estimate) float64 { return e.MostLikely })},
-			{"Pessimistic", estimate(func(e *outline.Estimate) float64 { return e.Pessimistic })},
-			{"Notes", func(r *outline.Row) table.Value { return text(r.Notes) }},
-		}
+	if e := r.Estimate; e != nil {
+		optimistic, mostLikely, pessimistic = w.lengthCell(e.Optimistic, r.Pace), w.lengthCell(e.MostLikely, r.Pace), w.lengthCell(e.Pessimistic, r.Pace)
+	}
+	return []cell{
+		{"Due", w.limit(r.Due)}, {"% Complete", percent},
+		{"Actual start", w.date(w.TimingDate(r.Timing.ActualStart, false))}, {"Actual finish", w.date(w.TimingDate(r.Timing.ActualEnd, true))},
+		{"Baseline start", agreedStart}, {"Baseline finish", agreedFinish}, {"Baseline cost", agreedCost},
+		{"Cost", nonZero(r.Cost)}, {"Priority", nonZero(r.Priority)},
+		{"Optimistic", optimistic}, {"Most likely", mostLikely}, {"Pessimistic", pessimistic}, {"Notes", table.Text(r.Notes)},
+	}
 }
 
 // rows continues settings that are longer than a cell in the next ones, unless that length is 0.
 func (w writer) rows(cellLength int) ([][]table.Value, error) {
-	restated := make([]*outline.Row, len(w.Rows))
+	restated, used := make([]*outline.Row, len(w.Rows)), map[string]bool{}
 	for i, row := range w.Rows {
-		if restated[i] = w.Restated(row); row.Baseline != nil && w.Clock == nil {
-			w.Warnings.Add("the baseline is exported only with dates; pass start_date to keep it")
+		restated[i] = w.Restated(row)
+		w.WarnIf(row.Baseline != nil && w.Clock == nil, "the baseline is exported only with dates; pass start_date to keep it")
+		for _, c := range w.optionalCells(restated[i]) {
+			used[c.heading] = used[c.heading] || c.value != table.Value{}
 		}
 	}
-	columns, optional := w.columns()
-	for _, c := range optional {
-		if slices.ContainsFunc(restated, func(r *outline.Row) bool { return c.value(r) != table.Value{} }) {
-			columns = append(columns, c)
-		}
+	cellsOf := func(row *outline.Row) []cell {
+		return append(w.cells(row), slices.DeleteFunc(w.optionalCells(row), func(c cell) bool { return !used[c.heading] })...)
 	}
 	rows := make([][]table.Value, len(restated)+1)
-	for _, c := range columns {
+	for _, c := range cellsOf(&outline.Row{Outcome: &outline.Outcome{}}) {
 		rows[0] = append(rows[0], table.Text(c.heading))
 	}
 	rows[0] = append(rows[0], table.Text("Tenon settings"))
 	for i, row := range restated {
-		cells := make([]table.Value, len(columns), len(columns)+1)
-		for k, c := range columns {
-			cells[k] = c.value(row)
+		values := make([]table.Value, 0, len(rows[0]))
+		for _, c := range cellsOf(row) {
+			values = append(values, c.value)
 		}
 		text, err := json.Marshal(w.settings(row, i == 0))
 		if err != nil {
@@ -131,19 +108,29 @@ func (w writer) rows(cellLength int) ([][]table.Value, error) {
 			for !utf8.RuneStart(text[cut]) {
 				cut--
 			}
-			if cells, text = append(cells, table.Text(string(text[:cut]))), text[cut:]; len(cells) == len(rows[0]) {
-				rows[0] = append(rows[0], table.Text("Tenon settings"))
-			}
+			values, text = append(values, table.Text(string(text[:cut]))), text[cut:]
 		}
-		rows[i+1] = append(cells, table.Text(strings.TrimPrefix(string(text), "{}")))
+		rows[i+1] = append(values, table.Text(strings.TrimPrefix(string(text), "{}")))
+		for len(rows[0]) < len(rows[i+1]) {
+			rows[0] = append(rows[0], table.Text("Tenon settings"))
+		}
 		restated[i] = nil // a long plan has no room for both
 	}
 	return rows, nil
 }
 
+func number(v float64) table.Value { return table.Number(outline.Rounded(v)) }
+
+func nonZero(v float64) table.Value {
+	if v == 0 {
+		return table.Value{}
+	}
+	return number(v)
+}
+
 func (w writer) time(units float64, date calendar.Time) table.Value {
 	if w.Clock == nil {
-		return table.Number(outline.Rounded(units))
+		return number(units)
 	}
 	return w.date(date)
 }
@@ -175,7 +162,7 @@ func (w writer) duration(row *outline.Row) table.Value {
 	case !row.Summary:
 		return w.lengthCell(row.Seconds, row.Pace)
 	case w.Clock == nil:
-		return table.Number(outline.Rounded(row.End - row.Start))
+		return number(row.End - row.Start)
 	}
 	return w.lengthCell(float64(row.Days.Work(row.Dates.From, row.Dates.To)), outline.Working)
 }
@@ -218,13 +205,13 @@ func (w writer) links(row *outline.Row) table.Value {
 		if !plainID().MatchString(text) || isNothing(text) {
 			text = strconv.Quote(text)
 		}
-		if texts[i] = text; l.Type == outline.FS && l.Lag == 0 && l.MaxLag == nil {
+		if texts[i] = text; l.Type == model.FS && l.Lag == 0 && l.MaxLag == nil {
 			continue
 		}
 		if last := text[len(text)-1]; last < '0' || last > '9' {
 			text += " "
 		}
-		if text += l.Type.String(); l.Lag > 0 {
+		if text += l.TypeName(); l.Lag > 0 {
 			text += "+"
 		}
 		if l.Lag != 0 {

@@ -2,11 +2,11 @@
 package xer
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
-	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/format/internal/primavera"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
@@ -37,12 +37,12 @@ func (r *record) Get(column string) string {
 }
 
 // Read fills an outline from a file's text.
-func Read(o *outline.Outline, text string, in *gen.ImportScheduleInput) error {
+func Read(r *outline.Reader, text string) {
 	tables := map[string][]primavera.Record{}
 	var table string
 	var columns map[string]int
-	number, count := 0, 0
-	for line := range strings.Lines(text) {
+	number := 0
+	for line := range outline.Each(r, strings.Lines(text)) {
 		number++
 		kind, rest, _ := strings.Cut(strings.TrimRight(line, "\r\n"), "\t")
 		switch strings.TrimSpace(kind) {
@@ -53,26 +53,26 @@ func Read(o *outline.Outline, text string, in *gen.ImportScheduleInput) error {
 			for at, name := range strings.SplitN(rest, "\t", maxColumns) {
 				columns[strings.ToLower(strings.TrimSpace(name))] = at
 			}
-			count += 2 * len(columns)
+			r.Count(2*len(columns), primavera.MaxRecords, "rows")
 		case "%R":
 			if columns == nil {
-				return fmt.Errorf("line %d: a row comes before the %%F line of its table", number)
+				r.Refuse("line %d: a row comes before the %%F line of its table", number)
 			}
 			// One row is enough to name a table that is not read.
 			if _, unread := primavera.NotCarried[table]; !unread || tables[table] == nil {
-				tables[table], count = append(tables[table], &record{number, columns, rest}), count+1
+				tables[table] = append(tables[table], &record{number, columns, rest})
+				r.Count(1, primavera.MaxRecords, "rows")
 			}
 		case "%E":
-			return primavera.Read(o, primavera.File{Tables: tables, Hours: hours}, in)
-		}
-		if count > primavera.MaxRecords {
-			return outline.TooMany("rows", primavera.MaxRecords)
+			primavera.Read(r, primavera.File{Tables: tables, Hours: hours})
+			return
 		}
 	}
 	if len(tables) == 0 {
-		return errors.New("this is not an XER file: it has no tab-separated %T, %F and %R lines")
+		r.Refuse("this is not an XER file: it has no tab-separated %%T, %%F and %%R lines")
+	} else {
+		r.Refuse("the XER file is cut short: it lacks its last line, %%E")
 	}
-	return errors.New("the XER file is cut short: it lacks its last line, %E")
 }
 
 // node is a record of a calendar's clndr_data: (0||name(key|value|...)(children)).
@@ -81,7 +81,8 @@ type node struct {
 	children     []node
 }
 
-func (n node) get(key string) string {
+// Get returns the value of a key.
+func (n node) Get(key string) string {
 	for parts := strings.Split(n.fields, "|"); len(parts) >= 2; parts = parts[2:] {
 		if parts[0] == key {
 			return parts[1]
@@ -109,42 +110,42 @@ func parseNode(text string, depth int) (n node, rest string, ok bool) {
 	return n, rest, ok
 }
 
-func hours(source primavera.Record, f *outline.Fields) (week *calendar.Week, exceptions []calendar.Exception) {
+func hours(r *outline.Reader, source primavera.Record) (week *calendar.Week, exceptions []calendar.Exception) {
 	data := strings.Map(func(r rune) rune {
 		if r <= ' ' || r >= 0x7f {
 			return -1
 		}
 		return r
 	}, source.Get("clndr_data"))
-	if !f.Within(len(data), 1<<21, "bytes in one calendar") {
+	if !r.Within(len(data), 1<<21, "bytes in one calendar") {
 		return nil, nil
 	}
 	root, _, ok := parseNode(data, 0)
 	if !ok && data != "" {
-		f.Fail("its clndr_data is damaged")
+		r.Fail("its clndr_data is damaged")
 	}
 	for _, section := range root.children {
 		for _, day := range section.children {
 			switch section.name {
 			case "DaysOfWeek":
-				if week == nil {
-					week = &calendar.Week{}
-				}
-				if code := f.Number("day", day.name, 0); code >= 1 && code <= 7 {
-					week[int(code)-1] = shifts(f, day)
+				week = cmp.Or(week, &calendar.Week{})
+				if code, err := strconv.Atoi(day.name); err != nil {
+					r.Fail("day %.40q is not a number", day.name)
+				} else if code >= 1 && code <= 7 {
+					week[code-1] = shifts(r, day)
 				}
 			case "Exceptions":
-				date := outline.SerialEpoch + calendar.Time(f.Number("exception", day.get("d"), 0))*calendar.Day
-				exceptions = append(exceptions, calendar.Exception{First: date, Last: date, Shifts: shifts(f, day)})
+				date := outline.SerialEpoch + calendar.Time(r.Number(day, "d", 0))*calendar.Day
+				exceptions = append(exceptions, calendar.Exception{First: date, Last: date, Shifts: shifts(r, day)})
 			}
 		}
 	}
 	return week, exceptions
 }
 
-func shifts(f *outline.Fields, day node) (all []calendar.Shift) {
-	for _, n := range day.children {
-		all = primavera.AddShift(f, all, n.get("s"), n.get("f"))
+func shifts(r *outline.Reader, day node) (all []calendar.Shift) {
+	for i := 0; i < len(day.children) && r.Within(i+1, primavera.MaxShifts, "shifts in a day"); i++ {
+		all = append(all, r.Shift(day.children[i], "s", "f"))
 	}
 	return all
 }

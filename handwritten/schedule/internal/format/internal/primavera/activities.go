@@ -20,19 +20,17 @@ func (r *reader) readActivities() {
 		case a.project == nil:
 			return
 		case record.Get("task_type") == "TT_WBS" && a.project.chosen:
-			r.Warnings.Add("WBS summary activities were left out, as summaries stand for them", a.code)
+			r.Warn("WBS summary activities were left out, as summaries stand for them", a.code)
 			return
 		case a.project.chosen:
 			a.Row = &outline.Row{ID: a.code, Name: record.Get("task_name"), Project: a.project.name}
 			repeats, codes[a.code], r.order, r.Rows = repeats || codes[a.code], true, append(r.order, a), append(r.Rows, a.Row)
 		}
-		a.calendarName, r.activities[record.Get("task_id")] = r.calendarNames[record.Get("clndr_id")], a
+		a.calendarName, r.activities[record.Get("task_id")] = r.CalendarNames[record.Get("clndr_id")], a
 		r.Within(len(r.order), gen.LimitActivities, "activities")
 	})
-	if repeats {
-		r.Warnings.Add("activity codes repeat across the projects, so rows have " + map[bool]string{false: "the file's task_id", true: "ids such as project/code"}[r.QualifyCodes] +
-			"; pass project to import one by its codes")
-	}
+	r.WarnIf(repeats, "activity codes repeat across the projects, so rows have "+map[bool]string{false: "the file's task_id", true: "ids such as project/code"}[r.QualifyCodes]+
+		"; pass project to import one by its codes")
 	for _, a := range r.order {
 		if r.At("%s", a.record); repeats && r.QualifyCodes {
 			a.ID = a.project.name + "/" + a.code
@@ -46,31 +44,29 @@ func (r *reader) readActivities() {
 func (r *reader) readActivity(a *activity) {
 	record := a.record
 	a.project.hasTasks, a.wbs, a.Seconds = true, record.Get("wbs_id"), r.seconds(record, "target_drtn_hr_cnt")
-	if a.Priority, _ = outline.PriorityOf(strings.TrimPrefix(record.Get("priority_type"), "PT_")); a.calendarName != "" {
-		a.Calendar = &gen.Calendar{Base: &a.calendarName}
-	} else if record.Get("clndr_id") != "" {
-		r.Warnings.Add("activities whose calendar is not in the file follow the project's", a.ID)
-	}
+	a.Priority, _ = outline.PriorityOf(strings.TrimPrefix(record.Get("priority_type"), "PT_"))
+	a.Calendar = r.Calendar(record.Get("clndr_id"))
+	r.WarnIf(a.Calendar == nil && record.Get("clndr_id") != "", "activities whose calendar is not in the file follow the project's", a.ID)
 	kind := record.Get("task_type")
 	a.Timing.StartMilestone, a.Timing.SpansLinks, a.followsResources = outline.Optional(kind == "TT_Mile"), outline.Optional(kind == "TT_LOE"), kind == "TT_Rsrc"
 	r.readProgress(a)
-	r.readConstraint(a, record.Get("cstr_type"), r.date(record, "cstr_date"))
-	r.readConstraint(a, record.Get("cstr_type2"), r.date(record, "cstr_date2"))
-	a.StartNoEarlier(r.date(record, "external_early_start_date"))
-	a.Timing.FinishBy = outline.Sooner(a.Timing.FinishBy, r.date(record, "external_late_end_date"))
+	r.readConstraint(a, record.Get("cstr_type"), r.Date(record, "cstr_date"))
+	r.readConstraint(a, record.Get("cstr_type2"), r.Date(record, "cstr_date2"))
+	a.StartNoEarlier(r.Date(record, "external_early_start_date"))
+	a.Timing.FinishBy = outline.Sooner(a.Timing.FinishBy, r.Date(record, "external_late_end_date"))
 }
 
 // dates are the actual ones, and else the early ones.
 func (r *reader) dates(record Record) calendar.Span {
 	return calendar.Span{
-		From: cmp.Or(r.date(record, "act_start_date"), r.date(record, "early_start_date")),
-		To:   cmp.Or(r.date(record, "act_end_date"), r.date(record, "early_end_date")),
+		From: cmp.Or(r.Date(record, "act_start_date"), r.Date(record, "early_start_date")),
+		To:   cmp.Or(r.Date(record, "act_end_date"), r.Date(record, "early_end_date")),
 	}
 }
 
 func (r *reader) readProgress(a *activity) {
 	record := a.record
-	began, ended, left := r.date(record, "act_start_date"), r.date(record, "act_end_date"), r.seconds(record, "remain_drtn_hr_cnt")
+	began, ended, left := r.Date(record, "act_start_date"), r.Date(record, "act_end_date"), r.seconds(record, "remain_drtn_hr_cnt")
 	if a.Dates = r.dates(record); began == 0 && ended == 0 {
 		if record.Get("remain_drtn_hr_cnt") != "" {
 			a.Seconds = left
@@ -81,13 +77,13 @@ func (r *reader) readProgress(a *activity) {
 		ended = cmp.Or(ended, began)
 	}
 	a.Timing.ActualStart, a.Timing.ActualEnd = outline.DateText(cmp.Or(began, ended)), outline.DateText(ended)
-	a.Timing.Resume, a.Timing.RetainedLogic = outline.DateText(max(a.project.dataDate, r.date(record, "resume_date"))), outline.Optional(!a.project.overridesLogic)
+	a.Timing.Resume, a.Timing.RetainedLogic = outline.DateText(max(a.project.dataDate, r.Date(record, "resume_date"))), outline.Optional(!a.project.overridesLogic)
 	if ended != 0 {
 		return
 	}
 	percent := 100 * (1 - left/cmp.Or(a.Seconds, 1))
 	if record.Get("complete_pct_type") == "CP_Phys" {
-		percent = r.number(record, "phys_complete_pct", 0)
+		percent = r.Number(record, "phys_complete_pct", 0)
 	}
 	a.Timing.RemainingMinutes, a.Timing.PercentComplete = new(max(left, 0)/calendar.Minute), new(outline.RoundAmount(min(percent, 100)))
 }
@@ -112,7 +108,7 @@ func (r *reader) readConstraint(a *activity, kind string, date calendar.Time) {
 	case "CS_MEO", "CS_MANDFIN":
 		a.Timing.FinishAfter, a.Timing.FinishBy = text, text
 	default:
-		r.Warnings.Add("constraints of an unknown type were left out", a.ID)
+		r.Warn("constraints of an unknown type were left out", a.ID)
 	}
 	if strings.HasPrefix(kind, "CS_MAND") {
 		a.Timing.Mandatory = new(true)
@@ -140,7 +136,7 @@ func (r *reader) readLinks() {
 		from, to := r.activities[record.Get("pred_task_id")], r.chosenActivity(record, "task_id")
 		if from == nil || to == nil {
 			if inside := cmp.Or(to, r.chosenActivity(record, "pred_task_id")); inside != nil {
-				r.Warnings.Add("links with activities outside this import were left out", inside.ID)
+				r.Warn("links with activities outside this import were left out", inside.ID)
 			}
 			return
 		}
@@ -175,7 +171,7 @@ func (r *reader) readLinks() {
 func (r *reader) bindExternal() {
 	for _, l := range r.external {
 		from, _ := l.to.Ends(l.Link)
-		r.Warnings.Add("links from these other projects became dates, as their activities were not imported", l.Source.Project)
+		r.Warn("links from these other projects became dates, as their activities were not imported", l.Source.Project)
 		switch bound := r.LagDays(l.Link).Add(from, int64(l.Lag)); {
 		case from == 0 || bound <= l.to.project.start || l.to.Timing.ActualStart != nil:
 		case !l.Type.ToEnd():
@@ -187,38 +183,34 @@ func (r *reader) bindExternal() {
 }
 
 func (r *reader) readResources() {
-	names, rates := map[string]string{}, map[string][]Record{}
+	rates := map[string][]Record{}
 	r.each("RSRCRATE", func(record Record) { rates[record.Get("rsrc_id")] = append(rates[record.Get("rsrc_id")], record) })
 	r.Within(len(r.Tables["RSRC"])+len(r.Tables["RSRCRATE"]), gen.LimitActivities, "resources and rates")
 	r.each("RSRC", func(record Record) {
-		key := record.Get("rsrc_id")
-		name := outline.UniqueName(r.Resources, cmp.Or(record.Get("rsrc_name"), record.Get("rsrc_short_name")), key)
-		var resource gen.Resource
+		key, resource := record.Get("rsrc_id"), gen.Resource{Calendar: r.Calendar(record.Get("clndr_id"))}
 		if record.Get("rsrc_type") == "RT_Mat" {
-			resource.Renewable = new(false)
-		} else if base, known := r.calendarNames[record.Get("clndr_id")]; known {
-			resource.Calendar = &gen.Calendar{Base: &base}
+			resource = gen.Resource{Renewable: new(false)}
 		}
 		r.readRates(&resource, rates[key])
-		names[key], r.Resources[name] = name, resource
+		r.Resources[r.NameResource(key, cmp.Or(record.Get("rsrc_name"), record.Get("rsrc_short_name")))] = resource
 		delete(rates, key)
 	})
 	r.each("TASKRSRC", func(record Record) {
 		if a := r.chosenActivity(record, "task_id"); a != nil {
-			r.assign(a, record, names[record.Get("rsrc_id")])
+			r.assign(a, record, r.ResourceNames[record.Get("rsrc_id")])
 		}
 	})
 }
 
 // readRates takes all the limits, and the latest price.
 func (r *reader) readRates(resource *gen.Resource, rates []Record) {
-	var steps []outline.Step
+	var steps []outline.Level
 	latest := calendar.Time(0)
 	for _, rate := range rates {
 		r.At("%s", rate)
-		step := outline.StepAt(r.date(rate, "start_date"), outline.RoundAmount(r.number(rate, "max_qty_per_hr", 1)))
+		step := outline.LevelAt(r.Date(rate, "start_date"), outline.RoundAmount(r.Number(rate, "max_qty_per_hr", 1)))
 		if steps = append(steps, step); len(steps) == 1 || step.Dates.From > latest {
-			latest, resource.Rate = step.Dates.From, outline.Optional(max(r.number(rate, "cost_per_qty", 0), 0)*r.RatedHours(*resource))
+			latest, resource.Rate = step.Dates.From, outline.Optional(max(r.Number(rate, "cost_per_qty", 0), 0)*r.RatedHours(*resource))
 		}
 	}
 	if resource.Capacity = gen.CapacityNumber(1); len(steps) > 0 && resource.Renewable == nil {
@@ -228,14 +220,14 @@ func (r *reader) readRates(resource *gen.Resource, rates []Record) {
 
 func (r *reader) assign(a *activity, record Record, name string) {
 	if name == "" {
-		r.Warnings.Add("assignments of a role or an unknown resource were left out", a.ID)
+		r.Warn("assignments of a role or an unknown resource were left out", a.ID)
 		return
 	}
 	resource, column := r.Resources[name], "target_qty_per_hr"
 	if resource.Renewable != nil {
 		column = "target_qty"
 	}
-	switch a.Demand(name, outline.RoundAmount(r.number(record, column, 1))); {
+	switch a.Demand(name, outline.RoundAmount(r.Number(record, column, 1))); {
 	case resource.Calendar == nil:
 	case a.followsResources:
 		a.Calendar = nil
@@ -251,7 +243,7 @@ var markup = outline.Pattern(`(?is)<head>.*?</head>|<[a-z/!][^>]*>|ï»¿|[\x{fe
 func (r *reader) readExtras() {
 	costs, notes := map[*activity]float64{}, map[*activity][]string{}
 	for _, table := range []string{"TASKRSRC", "PROJCOST"} {
-		r.each(table, func(record Record) { costs[r.activities[record.Get("task_id")]] += r.number(record, "target_cost", 0) })
+		r.each(table, func(record Record) { costs[r.activities[record.Get("task_id")]] += r.Number(record, "target_cost", 0) })
 	}
 	r.each("TASKMEMO", func(record Record) {
 		if a := r.chosenActivity(record, "task_id"); a != nil {
@@ -259,23 +251,18 @@ func (r *reader) readExtras() {
 		}
 	})
 	type key struct{ project, code string }
-	byCode, baselines := map[key]*activity{}, map[*project]string{}
+	byCode := map[key]*activity{}
 	for _, a := range r.activities {
 		byCode[key{a.project.key, a.code}] = a
 	}
-	for _, p := range r.chosen {
-		baselines[p] = p.record.Get("sum_base_proj_id")
-	}
 	for _, a := range r.order {
 		a.Cost, a.Notes = costs[a], strings.Join(notes[a], "\n")
-		if agreed := byCode[key{baselines[a.project], a.code}]; agreed != nil && agreed != a && baselines[a.project] != "" {
+		if agreed := byCode[key{a.project.baselineKey, a.code}]; agreed != nil && agreed != a && a.project.baselineKey != "" {
 			r.At("%s", agreed.record)
 			a.Baseline = &outline.Baseline{Period: outline.Period{Dates: r.dates(agreed.record)}, Seconds: r.seconds(agreed.record, "target_drtn_hr_cnt"), Cost: max(costs[agreed], 0)}
 		}
 	}
 	for _, table := range slices.Sorted(maps.Keys(NotCarried)) {
-		if len(r.Tables[table]) > 0 {
-			r.Warnings.Add(outline.NotCarried, NotCarried[table])
-		}
+		r.WarnIf(len(r.Tables[table]) > 0, outline.NotCarried, NotCarried[table])
 	}
 }

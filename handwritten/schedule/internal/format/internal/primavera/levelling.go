@@ -23,7 +23,7 @@ func (r *reader) keepLevelling() {
 		slices.Sort(times)
 	}
 	for _, a := range r.order {
-		if !a.project.storesLevelling || a.Dates.From == 0 || a.Timing.ActualStart != nil || a.Timing.SpansLinks != nil || a.Timing.AsLateAsPossible != nil {
+		if r.Levelling() || !a.project.storesLevelling || a.Dates.From == 0 || a.Timing.ActualStart != nil || a.Timing.SpansLinks != nil || a.Timing.AsLateAsPossible != nil {
 			continue
 		}
 		days := r.DaysOf(a.Row)
@@ -33,7 +33,7 @@ func (r *reader) keepLevelling() {
 		})
 		if startsWhenFreed && r.couldStartSooner(a, days) {
 			a.StartNoEarlier(a.Dates.From)
-			r.Warnings.Add("the file was levelled, so these start no earlier than it says; pass level_resources to level it anew", a.ID)
+			r.Warn("the file was levelled, so these start no earlier than it says; pass level_resources to level it anew", a.ID)
 		}
 	}
 }

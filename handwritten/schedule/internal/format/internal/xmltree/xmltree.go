@@ -199,8 +199,13 @@ func (e Element) Child(name string) Element {
 	return Element{}
 }
 
-// Get returns the text of the first child that has a name, trimmed.
-func (e Element) Get(name string) string { return strings.TrimSpace(e.Child(name).Text()) }
+// Get returns, trimmed, the text of the first child that has a name, or else the attribute.
+func (e Element) Get(name string) string {
+	if child := e.Child(name); child.Exists() {
+		return strings.TrimSpace(child.Text())
+	}
+	return strings.TrimSpace(e.Attribute(name))
+}
 
 // Comment returns what follows a mark in the first comment just inside that has it.
 func (e Element) Comment(mark string) (text string, found bool) {

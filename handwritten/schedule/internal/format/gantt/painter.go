@@ -3,7 +3,7 @@ package gantt
 import (
 	"image"
 	"image/color"
-	imagedraw "image/draw"
+	"image/draw"
 	"strings"
 	"sync"
 	"unicode"
@@ -17,16 +17,14 @@ import (
 
 type point struct{ x, y float64 }
 
-// shape is a filled polygon, a line through its points, or text at its one point.
-type shape struct {
-	points []point
-	color  color.NRGBA
-	// width is that of a line, and 0 for the others.
-	width float64
-	text  string
-	style textStyle
-	// tip is shown on hovering, where the format can.
-	tip string
+// painter puts shapes on a picture in order, in pixels from the top left.
+type painter interface {
+	polygon(paint color.NRGBA, points ...point)
+	// line joins points that differ in one coordinate at a time.
+	line(paint color.NRGBA, width float64, points ...point)
+	text(paint color.NRGBA, style textStyle, baseline point, text string)
+	// setTip says what the polygons that follow show on hovering, where the format can.
+	setTip(tip string)
 }
 
 type textStyle struct {
@@ -36,48 +34,30 @@ type textStyle struct {
 	anchor float64
 }
 
-// scene is a picture, painted in order, in pixels from the top left.
-type scene struct {
-	width, height float64
-	title         string
-	shapes        []shape
-	faces         map[textStyle]font.Face
-	glyphs        map[glyphKey]*glyph
-}
-
-func (s *scene) polygon(c color.NRGBA, points ...point) {
-	s.shapes = append(s.shapes, shape{points: points, color: c})
-}
-
-func (s *scene) rectangle(c color.NRGBA, left, top, right, bottom float64) {
+func (c *chart) rectangle(paint color.NRGBA, left, top, right, bottom float64) {
 	if right > left && bottom > top {
-		s.polygon(c, point{left, top}, point{right, top}, point{right, bottom}, point{left, bottom})
+		c.polygon(paint, point{left, top}, point{right, top}, point{right, bottom}, point{left, bottom})
 	}
 }
 
 // rounded is a rectangle whose corners are cut along an arc.
-func (s *scene) rounded(c color.NRGBA, left, top, right, bottom float64) {
+func (c *chart) rounded(paint color.NRGBA, left, top, right, bottom float64) {
 	r := min(3, (right-left)/2, (bottom-top)/4)
 	k := 0.3 * r
-	s.polygon(c,
+	c.polygon(paint,
 		point{left + r, top}, point{right - r, top}, point{right - k, top + k}, point{right, top + r},
 		point{right, bottom - r}, point{right - k, bottom - k}, point{right - r, bottom}, point{left + r, bottom},
 		point{left + k, bottom - k}, point{left, bottom - r}, point{left, top + r}, point{left + k, top + k})
 }
 
-func (s *scene) diamond(c color.NRGBA, x, y, radius float64) {
-	s.polygon(c, point{x, y - radius}, point{x + radius, y}, point{x, y + radius}, point{x - radius, y})
-}
-
-// line joins points that differ in one coordinate at a time.
-func (s *scene) line(c color.NRGBA, width float64, points ...point) {
-	s.shapes = append(s.shapes, shape{points: points, color: c, width: width})
+func (c *chart) diamond(paint color.NRGBA, x, y, radius float64) {
+	c.polygon(paint, point{x, y - radius}, point{x + radius, y}, point{x, y + radius}, point{x - radius, y})
 }
 
 // write centres text on the height y.
-func (s *scene) write(c color.NRGBA, style textStyle, x, y float64, text string) {
+func (c *chart) write(paint color.NRGBA, style textStyle, x, y float64, text string) {
 	if text != "" {
-		s.shapes = append(s.shapes, shape{points: []point{{x, y + 0.35*style.size}}, color: c, text: text, style: style})
+		c.text(paint, style, point{x, y + 0.35*style.size}, text)
 	}
 }
 
@@ -86,6 +66,12 @@ var (
 	regularFont = sync.OnceValue(func() *opentype.Font { parsed, _ := opentype.Parse(goregular.TTF); return parsed })
 	boldFont    = sync.OnceValue(func() *opentype.Font { parsed, _ := opentype.Parse(gobold.TTF); return parsed })
 )
+
+// typeface measures text, and keeps the letters that it has drawn for that.
+type typeface struct {
+	faces  map[textStyle]font.Face
+	glyphs map[glyphKey]*glyph
+}
 
 type glyphKey struct {
 	style textStyle
@@ -99,46 +85,43 @@ type glyph struct {
 	mask    *image.Alpha
 }
 
-func (s *scene) glyph(style textStyle, char rune) *glyph {
+func (f *typeface) glyph(style textStyle, char rune) *glyph {
 	style.anchor = 0
-	if g := s.glyphs[glyphKey{style, char}]; g != nil {
+	if g := f.glyphs[glyphKey{style, char}]; g != nil {
 		return g
 	}
-	if s.faces == nil {
-		s.faces, s.glyphs = map[textStyle]font.Face{}, map[glyphKey]*glyph{}
-	}
-	if s.faces[style] == nil {
+	if f.faces[style] == nil {
 		source := map[bool]func() *opentype.Font{false: regularFont, true: boldFont}[style.bold]
-		s.faces[style], _ = opentype.NewFace(source(), &opentype.FaceOptions{Size: style.size, DPI: 72})
+		f.faces[style], _ = opentype.NewFace(source(), &opentype.FaceOptions{Size: style.size, DPI: 72})
 	}
-	box, mask, corner, advance, known := s.faces[style].Glyph(fixed.Point26_6{}, char)
+	box, mask, corner, advance, known := f.faces[style].Glyph(fixed.Point26_6{}, char)
 	g := &glyph{known, style.size, image.NewAlpha(box)}
 	if known {
 		g.advance = float64(advance) / 64
 	}
 	if mask != nil {
-		imagedraw.Draw(g.mask, box, mask, corner, imagedraw.Src)
+		draw.Draw(g.mask, box, mask, corner, draw.Src)
 	}
-	s.glyphs[glyphKey{style, char}] = g
+	f.glyphs[glyphKey{style, char}] = g
 	return g
 }
 
-func (s *scene) measure(style textStyle, text string) (width float64) {
+func (f *typeface) measure(style textStyle, text string) (width float64) {
 	for _, r := range text {
-		width += s.glyph(style, r).advance
+		width += f.glyph(style, r).advance
 	}
 	return width
 }
 
 // shorten puts text on one line of at most that width.
-func (s *scene) shorten(style textStyle, text string, width float64) string {
+func (f *typeface) shorten(style textStyle, text string, width float64) string {
 	text = strings.Join(strings.FieldsFunc(text[:min(len(text), 2000)], func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 	used, cut := 0.0, 0
 	for at, r := range text {
 		if used+style.size <= width {
 			cut = at
 		}
-		if used += s.glyph(style, r).advance; used > width {
+		if used += f.glyph(style, r).advance; used > width {
 			return text[:cut] + "…"
 		}
 	}
@@ -146,10 +129,10 @@ func (s *scene) shorten(style textStyle, text string, width float64) string {
 }
 
 // canDraw reports whether the PNG's font has most of the letters of text.
-func (s *scene) canDraw(text string) bool {
+func (f *typeface) canDraw(text string) bool {
 	balance := 0
 	for _, r := range text[:min(len(text), 300)] {
-		if s.glyph(textStyle{size: 12}, r).known {
+		if f.glyph(textStyle{size: 12}, r).known {
 			balance++
 		} else {
 			balance--
