@@ -57,25 +57,25 @@ func (n *Network) impossibleLoop(modes []int) *model.Fault {
 			arcs, links = append(arcs, stn.Arc{From: point(a.From, a.FromEnd), To: point(a.To, a.ToEnd), Min: a.Lag}), append(links, int(a.link))
 		}
 	}
-	_, cycle := stn.New(2*count, arcs).Earliest(make([]Time, 2*count))
+	_, cycle := stn.New(2*count, len(arcs), func(k int) stn.Arc { return arcs[k] }).Earliest(make([]Time, 2*count))
 	if cycle == nil {
 		return nil
 	}
-	first := slices.Index(cycle, slices.MinFunc(cycle, func(a, b int) int { return arcs[a].From - arcs[b].From }))
-	fault, seen, seenLink := &model.Fault{Kind: model.FaultCycle, Minimal: true}, map[int]bool{}, map[int]bool{-1: true}
-	for _, k := range slices.Concat(cycle[first:], cycle[:first]) {
-		fault.Activities, fault.Links = appendOnce(fault.Activities, arcs[k].From/2, seen), appendOnce(fault.Links, links[k], seenLink)
-		fault.Excess += arcs[k].Min
+	fault := &model.Fault{Kind: model.FaultCycle, Minimal: true}
+	for _, k := range fromLowest(cycle, func(k int) int { return arcs[k].From }) {
+		fault.Activities, fault.Links, fault.Excess = append(fault.Activities, arcs[k].From/2), append(fault.Links, links[k]), fault.Excess+arcs[k].Min
 	}
+	fault.Activities, fault.Links = distinct(fault.Activities), distinct(fault.Links)
 	return fault
 }
 
-func appendOnce(list []int, item int, seen map[int]bool) []int {
-	if seen[item] {
-		return list
-	}
-	seen[item] = true
-	return append(list, item)
+// distinct drops -1, and each number that has come before.
+func distinct(list []int) []int {
+	seen := map[int]bool{-1: true}
+	return slices.DeleteFunc(list, func(k int) (repeated bool) {
+		repeated, seen[k] = seen[k], true
+		return repeated
+	})
 }
 
 // loopFault names the loop that drives an activity.
@@ -98,14 +98,14 @@ func (n *Network) loopFault(i int, t *Times) *model.Fault {
 
 // chain follows the drivers back from an activity, and lists them in order.
 func (n *Network) chain(kind model.FaultKind, last int, t *Times) *model.Fault {
-	fault, seen, seenLink := &model.Fault{Kind: kind, Minimal: true}, map[int]bool{}, map[int]bool{}
-	for i := last; !seen[i]; {
-		if fault.Activities = appendOnce(fault.Activities, i, seen); t.driver[i] < 0 {
+	fault, seen := &model.Fault{Kind: kind, Minimal: true}, map[int]bool{}
+	for i := last; !seen[i]; i = n.Arcs[t.driver[i]].From {
+		if seen[i], fault.Activities = true, append(fault.Activities, i); t.driver[i] < 0 {
 			break
 		}
-		a := &n.Arcs[t.driver[i]]
-		i, fault.Links = a.From, appendOnce(fault.Links, int(a.link), seenLink)
+		fault.Links = append(fault.Links, int(n.Arcs[t.driver[i]].link))
 	}
+	fault.Links = distinct(fault.Links)
 	slices.Reverse(fault.Activities)
 	slices.Reverse(fault.Links)
 	return fault

@@ -99,7 +99,7 @@ func (n *Network) postpone(t *Times) *Times {
 	finishes := n.finishes(t)
 	late, floors := n.backward(t, finishes), slices.Clone(t.Starts)
 	t = t.Clone()
-	for _, at := range slices.Backward(n.groups.items) {
+	for _, at := range slices.Backward(n.groups.Items) {
 		i := int(at)
 		k := n.task(i, t.modes[i])
 		if !k.timing.AsLateAsPossible || k.timing.Overrides() {

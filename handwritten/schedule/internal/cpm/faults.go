@@ -114,21 +114,19 @@ func cycles(p *model.Problem, mayTie bool) (faults []model.Fault) {
 	if !slices.ContainsFunc(p.Links, func(link model.Link) bool { return forward(link) && link.From >= link.To }) {
 		return nil // every activity is listed after its predecessors
 	}
-	arcs := make([]stn.Arc, 0, len(p.Links))
-	for _, link := range p.Links {
-		if forward(link) {
-			arcs = append(arcs, stn.Arc{From: link.From, To: link.To})
+	graph := stn.New(len(p.Activities), len(p.Links), func(k int) stn.Arc {
+		if link := p.Links[k]; forward(link) {
+			return stn.Arc{From: link.From, To: link.To}
 		}
+		return stn.Arc{} // which joins nothing
+	})
+	inLoop := func(link model.Link) bool {
+		return forward(link) && graph.Component[link.From] == graph.Component[link.To]
 	}
-	component := stn.New(len(p.Activities), arcs).Components()
-	inLoop := func(link model.Link) bool { return forward(link) && component[link.From] == component[link.To] }
-	if !slices.ContainsFunc(p.Links, inLoop) {
-		return nil
-	}
-	leaving, via := listBy(len(p.Activities), len(p.Links), func(k int) int { return p.Links[k].From }), make([]int32, len(p.Activities))
+	via := make([]int32, len(p.Activities))
 	kinds, reported := map[int32]model.LinkType{}, map[int32]bool{}
 	for k, link := range p.Links {
-		label := component[link.From]
+		label := graph.Component[link.From]
 		if !inLoop(link) || reported[label] {
 			continue
 		}
@@ -137,7 +135,7 @@ func cycles(p *model.Problem, mayTie bool) (faults []model.Fault) {
 		}
 		ties := mayTie && link.Lag == 0 && link.From != link.To && link.Type == kinds[label] && link.Type.FromEnd() == link.Type.ToEnd()
 		if !ties {
-			reported[label], faults = true, append(faults, loopThrough(p, k, leaving, inLoop, via))
+			reported[label], faults = true, append(faults, loopThrough(p, k, graph.Out, inLoop, via))
 		}
 	}
 	slices.SortFunc(faults, func(a, b model.Fault) int { return a.Activities[0] - b.Activities[0] })
@@ -146,26 +144,30 @@ func cycles(p *model.Problem, mayTie bool) (faults []model.Fault) {
 
 // loopThrough returns the shortest loop that has a link, from its first activity.
 // Via is scratch: 1 + the link by which each activity was reached.
-func loopThrough(p *model.Problem, link int, leaving lists, usable func(model.Link) bool, via []int32) model.Fault {
+func loopThrough(p *model.Problem, link int, leaving stn.Lists, usable func(model.Link) bool, via []int32) model.Fault {
 	first := p.Links[link]
 	via[first.To] = int32(link) + 1
 	for open := []int{first.To}; via[first.From] == 0; open = open[1:] {
-		for _, k := range leaving.at(open[0]) {
+		for _, k := range leaving.At(open[0]) {
 			if next := p.Links[k]; usable(next) && via[next.To] == 0 {
 				via[next.To], open = k+1, append(open, next.To)
 			}
 		}
 	}
-	fault := model.Fault{Kind: model.FaultCycle, Minimal: true}
-	for at := first.From; len(fault.Links) == 0 || at != first.From; {
-		k := int(via[at] - 1)
-		at = p.Links[k].From
-		fault.Activities, fault.Links = append(fault.Activities, at), append(fault.Links, k)
+	var loop []int
+	for at := first.From; loop == nil || at != first.From; at = p.Links[via[at]-1].From {
+		loop = append(loop, int(via[at]-1))
 	}
-	slices.Reverse(fault.Activities)
-	slices.Reverse(fault.Links)
-	lowest := slices.Index(fault.Activities, slices.Min(fault.Activities))
-	fault.Activities = slices.Concat(fault.Activities[lowest:], fault.Activities[:lowest])
-	fault.Links = slices.Concat(fault.Links[lowest:], fault.Links[:lowest])
+	slices.Reverse(loop)
+	fault := model.Fault{Kind: model.FaultCycle, Minimal: true, Links: fromLowest(loop, func(k int) int { return p.Links[k].From })}
+	for _, k := range fault.Links {
+		fault.Activities = append(fault.Activities, p.Links[k].From)
+	}
 	return fault
+}
+
+// fromLowest turns a loop of arcs so that it begins at its lowest point.
+func fromLowest(loop []int, from func(arc int) int) []int {
+	first := slices.Index(loop, slices.MinFunc(loop, func(a, b int) int { return from(a) - from(b) }))
+	return slices.Concat(loop[first:], loop[:first])
 }

@@ -29,13 +29,10 @@ func FloatsOf(p *model.Problem, s *model.Solution) Floats {
 		f.Total[i], f.Free[i], f.Critical[i] = min(f.Total[i], f.Total[piece]), f.Free[piece], f.Critical[i] || f.Critical[piece]
 		f.Free[i] = max(min(f.Free[i], f.Total[i]), 0)
 	}
-	path, seen := f.Path[:0], make([]bool, count)
-	for _, piece := range f.Path {
-		if i := cut.Owner[piece]; !seen[i] {
-			seen[i], path = true, append(path, i)
-		}
+	for k, piece := range f.Path {
+		f.Path[k] = cut.Owner[piece]
 	}
-	return Floats{f.Total[:count], f.Free[:count], f.Critical[:count], path}
+	return Floats{f.Total[:count], f.Free[:count], f.Critical[:count], distinct(f.Path)}
 }
 
 // inPieces makes each segment of a solution an activity. The cut has no owners if none pauses.
@@ -72,7 +69,7 @@ func (n *Network) floats(s *model.Solution) Floats {
 	f := Floats{Total: make([]Time, count), Free: make([]Time, count), Critical: make([]bool, count)}
 	// Junctions are put off as far as their successors allow.
 	yielding := t.Clone()
-	for _, at := range slices.Backward(n.groups.items) {
+	for _, at := range slices.Backward(n.groups.Items) {
 		i := int(at)
 		k := n.task(i, t.modes[i])
 		if k.timing.ActualEnd.Set || k.timing.SpansLinks {
@@ -99,7 +96,7 @@ func (n *Network) floats(s *model.Solution) Floats {
 // longestPath walks back from the last activity along the arcs that leave no gap.
 func (n *Network) longestPath(t *Times, s *model.Solution, f *Floats) (path []int) {
 	last := -1
-	for _, at := range n.groups.items {
+	for _, at := range n.groups.Items {
 		if i := int(at); !n.TimingOf(i).SpansLinks && (last < 0 || s.Ends[i] >= s.Ends[last]) {
 			last = i
 		}
@@ -120,7 +117,7 @@ func (n *Network) longestPath(t *Times, s *model.Solution, f *Floats) (path []in
 // activities not seen, come from the least float.
 func (n *Network) drivers(arcs []int32, i int, t *Times, f *Floats, seen []bool) []int32 {
 	k := n.task(i, t.modes[i])
-	for _, arc := range n.in.at(i) {
+	for _, arc := range n.in.At(i) {
 		a := &n.Arcs[arc]
 		if seen != nil && seen[a.From] || n.TimingOf(a.From).ActualEnd.Set {
 			continue

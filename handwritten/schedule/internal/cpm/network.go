@@ -36,11 +36,10 @@ type Arc struct {
 // Network is a valid problem's activities and arcs, ready for passes in either direction.
 type Network struct {
 	*model.Problem
-	Arcs    []Arc
-	in, out lists
-	// groups holds the strongly connected components, predecessors first.
-	groups lists
-	group  []int32
+	Arcs []Arc
+	// in and out have each activity's arcs, and groups the strongly connected components, predecessors first.
+	in, out, groups stn.Lists
+	group           []int32
 	// grain divides every duration and lag.
 	grain Time
 	// crews is nil while they are open.
@@ -48,30 +47,6 @@ type Network struct {
 	// freedAt and neededAt are, by activity, when a capacity that it waits for
 	// returns, and when one that it holds falls. They are nil if no resource is contested.
 	freedAt, neededAt []Time
-}
-
-// lists holds a list of numbers for each of some others.
-type lists struct{ first, items []int32 }
-
-func (l lists) at(k int) []int32 { return l.items[l.first[k]:l.first[k+1]] }
-func (l lists) count() int       { return len(l.first) - 1 }
-
-// listBy sorts the numbers below count into lists by key.
-func listBy(keys, count int, key func(int) int) lists {
-	l := lists{first: make([]int32, keys+2), items: make([]int32, count)}
-	for k := range count {
-		l.first[key(k)+2]++
-	}
-	for k := 2; k < len(l.first); k++ {
-		l.first[k] += l.first[k-1]
-	}
-	for k := range count {
-		at := &l.first[key(k)+1]
-		l.items[*at] = int32(k)
-		*at++
-	}
-	l.first = l.first[:keys+1]
-	return l
 }
 
 // New returns the network of a problem's links.
@@ -113,24 +88,18 @@ func links(p *model.Problem) *Network {
 }
 
 func (n *Network) index() {
-	count := len(n.Activities)
-	n.in = listBy(count, len(n.Arcs), func(k int) int { return n.Arcs[k].To })
-	n.out = listBy(count, len(n.Arcs), func(k int) int { return n.Arcs[k].From })
-	plain := make([]stn.Arc, len(n.Arcs))
-	for k := range n.Arcs {
+	graph := stn.New(len(n.Activities), len(n.Arcs), func(k int) stn.Arc {
 		a := &n.Arcs[k]
-		if plain[k] = (stn.Arc{From: a.From, To: a.To}); a.Reversed || a.Lag < 0 {
-			plain[k].Min = -1
+		if a.Reversed {
+			return stn.Arc{From: a.From, To: a.To, Min: -1}
 		}
-	}
-	graph := stn.New(count, plain)
-	n.group, n.groups = graph.Components(), lists{items: graph.Order()}
-	for at, i := range n.groups.items {
-		if at == 0 || n.group[i] != n.group[n.groups.items[at-1]] {
-			n.groups.first = append(n.groups.first, int32(at))
-		}
-	}
-	n.groups.first = append(n.groups.first, int32(count))
+		return stn.Arc{From: a.From, To: a.To, Min: a.Lag}
+	})
+	n.in, n.out, n.group, n.groups = n.entering(), graph.Out, graph.Component, graph.Components
+}
+
+func (n *Network) entering() stn.Lists {
+	return stn.ListBy(len(n.Activities), len(n.Arcs), func(k int) int { return n.Arcs[k].To })
 }
 
 func (n *Network) followsRemainingWork(t *model.Timing) bool {

@@ -2,7 +2,9 @@ package cpm
 
 import (
 	"cmp"
+	"math/big"
 	"slices"
+	"sort"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
@@ -16,8 +18,15 @@ const (
 
 // pool is who has each part of one resource, in order of their ends.
 type pool struct {
+	number int
 	unused int64
 	holds  []model.Hold
+}
+
+// claim is a hold on a pool.
+type claim struct {
+	*model.Hold
+	pool *pool
 }
 
 // ordered returns the network of a solution in which nothing pauses: its links, and
@@ -28,68 +37,76 @@ func ordered(p *model.Problem, s *model.Solution) *Network {
 	n := links(p)
 	n.crews = s.Crews
 	defer n.index()
-	if p.Unlevelled {
+	claims := n.claims(s)
+	if claims == nil {
 		return n
 	}
-	type claim struct {
-		*model.Hold
-		pool int
+	count, entering := len(s.Ends), n.entering()
+	n.freedAt, n.neededAt = slices.Repeat([]Time{anytime}, count), slices.Repeat([]Time{never}, count)
+	ancestry := &ancestry{direct: make([]int, count)}
+	if count <= tracedActivities {
+		// Each activity gets a turn, with a claim on nothing, so that it passes its predecessors on.
+		ancestry.all = make([]big.Int, count)
+		for i := range count {
+			claims = append(claims, claim{&model.Hold{Segment: model.Segment{Start: s.Starts[i], End: s.Ends[i]}, Activity: i}, &pool{}})
+		}
 	}
-	var claims []claim
-	var pools []pool
-	for r, all := range p.Holds(s, false) {
-		if len(p.Resources[r].Setups) > 0 {
+	slices.SortFunc(claims, func(a, b claim) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), a.Activity-b.Activity, a.pool.number-b.pool.number)
+	})
+	entered := make([]bool, count)
+	for _, c := range claims {
+		if i := c.Activity; i >= 0 && !entered[i] && !p.TimingOf(i).Overrides() {
+			entered[i] = true
+			for _, k := range entering.At(i) {
+				if a := &n.Arcs[k]; a.FromEnd && !a.ToEnd && a.Lag >= 0 && !a.Reversed {
+					ancestry.add(a.From, i)
+				}
+			}
+		}
+		for _, from := range c.pool.take(*c.Hold, ancestry) {
+			// Work that cannot move takes the resource when it is due, as an outage does.
+			if from.Activity >= 0 && (c.Activity < 0 || p.TimingOf(c.Activity).Overrides()) {
+				n.neededAt[from.Activity] = min(n.neededAt[from.Activity], c.Start)
+			}
+			if from.Activity >= 0 && c.Activity >= 0 {
+				n.Arcs = append(n.Arcs, Arc{From: from.Activity, To: c.Activity, FromEnd: true, link: -1})
+				ancestry.add(from.Activity, c.Activity)
+			} else if c.Activity >= 0 {
+				n.freedAt[c.Activity] = max(n.freedAt[c.Activity], from.End)
+			}
+		}
+	}
+	return n
+}
+
+// claims lists the holds and outages of each resource that is contested, and adds the arcs of changeovers.
+func (n *Network) claims(s *model.Solution) (claims []claim) {
+	if n.Unlevelled {
+		return nil
+	}
+	for r, all := range n.Holds(s, false) {
+		if len(n.Resources[r].Setups) > 0 {
 			n.addSetups(r, all)
 		}
-		for resource, holds := range p.Resources[r].Limits(all) {
-			unused := resource.Most()
-			if slices.Contains(p.Objective, model.PeakLoad) {
-				unused = min(unused, model.Peak(holds))
+		for resource, holds := range n.Resources[r].Limits(all) {
+			pool := &pool{number: len(claims), unused: resource.Most()}
+			if slices.Contains(n.Objective, model.PeakLoad) {
+				pool.unused = min(pool.unused, model.Peak(holds))
 			}
 			var total int64
 			for _, hold := range holds {
 				total = model.AddProduct(total, 1, hold.Amount)
 			}
-			outages := resource.Outages(unused)
-			if total <= unused && outages == nil && len(resource.Setups) == 0 {
-				continue
-			}
-			for _, list := range [...][]model.Hold{outages, holds} {
-				for k := range list {
-					claims = append(claims, claim{&list[k], len(pools)})
+			if outages := resource.Outages(pool.unused); total > pool.unused || outages != nil || len(resource.Setups) > 0 {
+				holds = append(slices.Clip(holds), outages...)
+				for k := range holds {
+					claims = append(claims, claim{&holds[k], pool})
 				}
 			}
-			pools = append(pools, pool{unused: unused})
 		}
 	}
-	if claims == nil {
-		return n
-	}
-	slices.SortFunc(claims, func(a, b claim) int {
-		if a.Start != b.Start {
-			return cmp.Compare(a.Start, b.Start)
-		}
-		return cmp.Or(cmp.Compare(a.End, b.End), a.Activity-b.Activity, a.pool-b.pool)
-	})
-	n.freedAt, n.neededAt = slices.Repeat([]Time{anytime}, len(s.Ends)), slices.Repeat([]Time{never}, len(s.Ends))
-	ancestry := newAncestry(n, s)
-	for _, c := range claims {
-		ancestry.enter(*c.Hold)
-		pools[c.pool].take(*c.Hold, ancestry, func(from model.Hold) {
-			// Work that cannot move takes the resource when it is due, as an outage does.
-			if from.Activity >= 0 && (c.Activity < 0 || p.TimingOf(c.Activity).Overrides()) && c.Start < n.neededAt[from.Activity] {
-				n.neededAt[from.Activity] = c.Start
-			}
-			switch {
-			case from.Activity >= 0 && c.Activity >= 0:
-				n.Arcs = append(n.Arcs, Arc{From: from.Activity, To: c.Activity, FromEnd: true, link: -1})
-				ancestry.add(from.Activity, c.Activity)
-			case c.Activity >= 0 && from.End > n.freedAt[c.Activity]:
-				n.freedAt[c.Activity] = from.End
-			}
-		})
-	}
-	return n
+	return claims
 }
 
 // addSetups chains all the work on a resource that does one thing at a time.
@@ -106,11 +123,10 @@ func (n *Network) addSetups(r int, holds []model.Hold) {
 	}
 }
 
-// take gives a hold its amount, and calls follow for each holder that it newly follows.
-func (p *pool) take(hold model.Hold, ancestry *ancestry, follow func(model.Hold)) {
+// take gives a hold its amount, and returns the holders that it newly follows.
+func (p *pool) take(hold model.Hold, ancestry *ancestry) (follows []model.Hold) {
 	endsAfter := func(point Time) int {
-		at, _ := slices.BinarySearchFunc(p.holds, point+1, func(h model.Hold, point Time) int { return cmp.Compare(h.End, point) })
-		return at
+		return sort.Search(len(p.holds), func(k int) bool { return p.holds[k].End > point })
 	}
 	free, need := endsAfter(hold.Start), hold.Amount
 	draw := func(from *int64) bool {
@@ -127,7 +143,7 @@ func (p *pool) take(hold model.Hold, ancestry *ancestry, follow func(model.Hold)
 	draw(&p.unused)
 	for k := 0; k < free && need > 0; k++ {
 		if draw(&p.holds[k].Amount) {
-			follow(p.holds[k])
+			follows = append(follows, p.holds[k])
 		}
 	}
 	empty := func(h model.Hold) bool { return h.Amount == 0 }
@@ -137,67 +153,23 @@ func (p *pool) take(hold model.Hold, ancestry *ancestry, follow func(model.Hold)
 	}
 	hold.Amount -= need
 	p.holds = slices.Insert(p.holds, endsAfter(hold.End), hold)
+	return follows
 }
 
 // ancestry knows which activities must end before another starts: all of them in
 // a small plan, and the direct predecessors in a large one.
 type ancestry struct {
-	// before has the predecessors that each activity's own links give it.
-	before [][]int32
-	// waiting holds the activities that have not entered, by start.
-	waiting  []int32
-	solution *model.Solution
-	words    int
-	bits     []uint64
 	// direct is 1 + the activity that each one was last found to precede.
 	direct []int
-}
-
-func newAncestry(n *Network, s *model.Solution) *ancestry {
-	count := len(n.Activities)
-	a := &ancestry{before: make([][]int32, count), direct: make([]int, count), solution: s}
-	for k := range n.Arcs {
-		if arc := &n.Arcs[k]; arc.FromEnd && !arc.ToEnd && arc.Lag >= 0 && !arc.Reversed && !n.TimingOf(arc.To).Overrides() {
-			a.before[arc.To] = append(a.before[arc.To], int32(arc.From))
-		}
-	}
-	if count <= tracedActivities {
-		a.words = (count + 63) / 64
-		a.bits = make([]uint64, count*a.words)
-		for i := range int32(count) {
-			a.waiting = append(a.waiting, i)
-		}
-		slices.SortStableFunc(a.waiting, func(i, j int32) int {
-			return cmp.Or(cmp.Compare(s.Starts[i], s.Starts[j]), cmp.Compare(s.Ends[i], s.Ends[j]))
-		})
-	}
-	return a
-}
-
-// enter takes in the links of a hold's activity, and of all that started before it.
-func (a *ancestry) enter(hold model.Hold) {
-	links := func(i int) {
-		for _, from := range a.before[i] {
-			a.add(int(from), i)
-		}
-		a.before[i] = nil
-	}
-	for ; len(a.waiting) > 0 && min(a.solution.Ends[a.waiting[0]]-1, a.solution.Starts[a.waiting[0]]) < hold.Start; a.waiting = a.waiting[1:] {
-		links(int(a.waiting[0]))
-	}
-	if hold.Activity >= 0 {
-		links(hold.Activity)
-	}
+	// all has a bit for each that precedes an activity.
+	all []big.Int
 }
 
 func (a *ancestry) add(from, to int) {
-	if a.direct[from] = to + 1; a.words == 0 {
-		return
+	if a.direct[from] = to + 1; a.all != nil {
+		before := &a.all[to]
+		before.SetBit(before.Or(before, &a.all[from]), from, 1)
 	}
-	for w := range a.words {
-		a.bits[to*a.words+w] |= a.bits[from*a.words+w]
-	}
-	a.bits[to*a.words+from/64] |= 1 << (from % 64)
 }
 
 // precedes counts one outage as before another, so that they pass on the same part of a resource.
@@ -205,5 +177,5 @@ func (a *ancestry) precedes(from, to int) bool {
 	if from < 0 || to < 0 {
 		return from == to
 	}
-	return a.direct[from] == to+1 || a.words > 0 && a.bits[to*a.words+from/64]&(1<<(from%64)) != 0
+	return a.direct[from] == to+1 || a.all != nil && a.all[to].Bit(from) == 1
 }

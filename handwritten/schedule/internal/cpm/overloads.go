@@ -13,75 +13,54 @@ type Overload struct {
 	Start, End Time
 	// Peak is the load where it is furthest over the capacity, which is then Capacity.
 	Peak, Capacity int64
-	// Activities are the first of those that use the resource in it.
-	Activities []int
+	holds          []model.Hold
 }
 
-// namedInOverload bounds the activities that an overload lists.
-const namedInOverload = 50
-
-// event is a hold that begins or, with a negative amount, ends.
-type event struct {
-	at     Time
-	amount int64
-	hold   int
+// Activities returns the first so many of those that use the resource in an overload.
+func (o *Overload) Activities(most int) (activities []int) {
+	for _, hold := range o.holds {
+		if hold.Start >= o.End || len(activities) == most {
+			break
+		}
+		if hold.End > o.Start && !slices.Contains(activities, hold.Activity) {
+			activities = append(activities, hold.Activity)
+		}
+	}
+	slices.Sort(activities)
+	return activities
 }
 
 // Overloads lists a solution's overloads in order of time.
 func Overloads(p *model.Problem, s *model.Solution) (overloads []Overload) {
+	type change struct {
+		at             Time
+		load, capacity int64
+	}
 	for r, holds := range p.Holds(s, false) {
-		if resource := &p.Resources[r]; len(holds) > 0 {
-			overloads = sweep(overloads, r, resource.Most(), append(resource.Given(holds), resource.Outages(resource.Most())...))
+		resource := &p.Resources[r]
+		holds = resource.Given(holds)
+		changes, now := make([]change, 0, 2*len(holds)), change{capacity: resource.Most()}
+		for _, hold := range holds {
+			changes = append(changes, change{hold.Start, hold.Amount, 0}, change{hold.End, -hold.Amount, 0})
+		}
+		for _, outage := range resource.Outages(now.capacity) {
+			changes = append(changes, change{outage.Start, 0, -outage.Amount}, change{outage.End, 0, outage.Amount})
+		}
+		slices.SortFunc(changes, func(a, b change) int { return cmp.Compare(a.at, b.at) })
+		for k := 0; k+1 < len(changes); k++ {
+			now = change{changes[k].at, now.load + changes[k].load, now.capacity + changes[k].capacity}
+			if now.load <= now.capacity || changes[k+1].at == now.at {
+				continue
+			}
+			if last := len(overloads) - 1; last < 0 || overloads[last].Resource != r || overloads[last].End < now.at {
+				overloads = append(overloads, Overload{Resource: r, Start: now.at, holds: holds})
+			}
+			o := &overloads[len(overloads)-1]
+			if o.End = changes[k+1].at; now.load-now.capacity > o.Peak-o.Capacity {
+				o.Peak, o.Capacity = now.load, now.capacity
+			}
 		}
 	}
 	slices.SortStableFunc(overloads, func(a, b Overload) int { return cmp.Compare(a.Start, b.Start) })
-	return overloads
-}
-
-func sweep(overloads []Overload, resource int, capacity int64, holds []model.Hold) []Overload {
-	events := make([]event, 0, 2*len(holds))
-	for k, hold := range holds {
-		events = append(events, event{hold.Start, hold.Amount, k}, event{hold.End, -hold.Amount, k})
-	}
-	slices.SortFunc(events, func(a, b event) int {
-		return cmp.Or(cmp.Compare(a.at, b.at), holds[a.hold].Activity-holds[b.hold].Activity)
-	})
-	var (
-		load    int64
-		running []int
-		places  = make([]int, len(holds))
-		current *Overload
-	)
-	for k, e := range events {
-		switch {
-		case holds[e.hold].Activity < 0:
-			capacity -= e.amount
-		case e.amount > 0:
-			load, places[e.hold], running = load+e.amount, len(running), append(running, e.hold)
-		default:
-			last := running[len(running)-1]
-			running[places[e.hold]], places[last] = last, places[e.hold]
-			load, running = load+e.amount, running[:len(running)-1]
-		}
-		switch {
-		case k+1 < len(events) && events[k+1].at == e.at:
-		case load > capacity:
-			if current == nil {
-				current = &Overload{Resource: resource, Start: e.at}
-			}
-			if load-capacity > current.Peak-current.Capacity {
-				current.Peak, current.Capacity = load, capacity
-			}
-			for at := 0; at < len(running) && len(current.Activities) < namedInOverload; at++ {
-				if i := holds[running[at]].Activity; !slices.Contains(current.Activities, i) {
-					current.Activities = append(current.Activities, i)
-				}
-			}
-		case current != nil:
-			current.End = e.at
-			slices.Sort(current.Activities)
-			overloads, current = append(overloads, *current), nil
-		}
-	}
 	return overloads
 }

@@ -66,38 +66,57 @@ func (n *Network) beyondCalendars(point Time) bool {
 	return n.Calendar != nil && n.Calendar.Origin()+calendar.Time(point) > n.Calendar.Horizon().To
 }
 
-// forward has advance move each activity until none moves. It returns -1, or an activity of a loop that does not settle.
-func (n *Network) forward(t *Times, advance func(i int) bool) (stuck int) {
-	steps, dirty := maxLoopSteps+8*len(t.Ends), slices.Repeat([]bool{true}, len(t.Ends))
-	for g := range n.groups.count() {
-		group := n.groups.at(g)
-		// Sweeps in turn forwards and backwards carry a change along a whole chain of maximum lags.
+// settle has each activity moved, with or against the arcs, and again within a loop until none moves.
+// Looping is set from a loop's fourth sweep on, and spent once the loops have had too many moves.
+func (n *Network) settle(backwards bool, move func(i int, looping, spent bool) bool) {
+	steps, dirty := maxLoopSteps+8*len(n.group), slices.Repeat([]bool{true}, len(n.group))
+	onwards := n.out
+	if backwards {
+		onwards = n.in
+	}
+	for g := range n.groups.Len() {
+		group := n.groups.At(nth(g, n.groups.Len(), backwards))
+		// Sweeps in turn one way and the other carry a change along a whole chain of maximum lags.
 		for sweep, again := 0, true; again; sweep++ {
-			again = false
+			again, steps = false, steps-len(group)/32
 			for at := range group {
-				if sweep%2 == 1 {
-					at = len(group) - 1 - at
-				}
-				i := int(group[at])
+				i := int(group[nth(at, len(group), backwards != (sweep%2 == 1))])
 				if !dirty[i] {
 					continue
 				}
-				if dirty[i] = false; !advance(i) {
+				if dirty[i] = false; !move(i, sweep > 2, steps < 0) {
 					continue
 				}
-				if steps--; sweep > 2 && (steps < 0 || n.beyondCalendars(t.Ends[i])) {
-					return i
-				}
-				for _, arc := range n.out.at(i) {
-					if to := n.Arcs[arc].To; n.group[to] == n.group[i] {
-						dirty[to], again = true, true
+				steps--
+				for _, arc := range onwards.At(i) {
+					if other := n.Arcs[arc].From + n.Arcs[arc].To - i; n.group[other] == n.group[i] {
+						dirty[other], again = true, true
 					}
 				}
 			}
-			steps -= len(group) / 32
 		}
 	}
-	return -1
+}
+
+// nth returns the index of the k-th of so many, counted from the first or from the last.
+func nth(k, count int, backwards bool) int {
+	if backwards {
+		return count - 1 - k
+	}
+	return k
+}
+
+// forward has advance move each activity until none moves. It returns -1, or an activity of a loop that does not settle.
+func (n *Network) forward(t *Times, advance func(i int) bool) (stuck int) {
+	stuck = -1
+	n.settle(false, func(i int, looping, spent bool) bool {
+		moved := stuck < 0 && advance(i)
+		if moved && looping && (spent || n.beyondCalendars(t.Ends[i])) {
+			stuck = i
+		}
+		return moved
+	})
+	return stuck
 }
 
 // advance moves an activity to its earliest times, and reports whether they are later than before.
@@ -146,25 +165,8 @@ func (n *Network) isOpen(k *task, mode int) bool {
 // openTimes bounds the start and the end of an open task. A link to its end need not hold its start back.
 func (n *Network) openTimes(k task, mode *model.Mode, t *Times) window {
 	own := k
-	k.hours = model.Hours{Hours: calendar.HoursOf(mode.Calendar)}
-	endDriver, endBound := int32(-1), anytime
-	for _, arc := range n.in.at(k.activity) {
-		if a := &n.Arcs[arc]; a.ToEnd && !n.isOpenEnded(a) {
-			if bound := n.bound(a, own.hours.Hours, t); bound > endBound {
-				endDriver, endBound = arc, bound
-			}
-		}
-	}
-	if k.timing.FinishAfter.Set {
-		k.timing = new(*k.timing)
-		k.timing.FinishAfter = model.Limit{}
-	}
-	w := n.earliestBy(&k, t, anytime, func(a *Arc, k *task, t *Times) (Time, Time) {
-		if a.ToEnd {
-			return anytime, anytime
-		}
-		return n.demanded(a, k, t)
-	})
+	k.hours, k.stretches = model.Hours{Hours: calendar.HoursOf(mode.Calendar)}, true
+	w := n.earliest(&k, t, anytime)
 	if len(mode.Needs) == 0 {
 		k.hours = own.hours
 	}
@@ -181,57 +183,38 @@ func (n *Network) openTimes(k task, mode *model.Mode, t *Times) window {
 			result.start, result.end = max(result.start, start), max(result.end, end)
 		}
 	}
-	if endBound > result.end && !k.timing.Mandatory {
-		result.end, result.driver = endBound, endDriver
+	for _, arc := range n.in.At(k.activity) {
+		a := &n.Arcs[arc]
+		// The crew may decide what an arc asks of the end.
+		if !a.ToEnd || k.timing.Mandatory || n.HasOpenHours(a.To) && !a.Reversed && (n.Rules != model.Plain || a.Lag == 0 && !a.FromEnd) {
+			continue
+		}
+		if bound := n.bound(a, n.Hours(mode, nil).Hours, t); bound > result.end {
+			result.end, result.driver = bound, arc
+		}
 	}
 	return result
 }
 
-// isOpenEnded reports whether the crew of an arc's target decides what the arc asks of its end.
-func (n *Network) isOpenEnded(a *Arc) bool {
-	return n.HasOpenHours(a.To) && !a.Reversed && (n.Rules != model.Plain || a.Lag == 0 && !a.FromEnd)
-}
-
 // backward returns the latest times that keep each activity's finish.
 func (n *Network) backward(early *Times, finishes []Time) *Times {
-	count := len(early.Ends)
-	late, steps, dirty := newTimes(count, early.modes, never), maxLoopSteps+8*count, slices.Repeat([]bool{true}, count)
+	late := newTimes(len(early.Ends), early.modes, never)
 	// Only date constraints and progress can leave a feasible plan with negative float.
 	strict := n.Rules == model.Plain && !slices.ContainsFunc(n.Activities, func(a model.Activity) bool { return a.Timing != nil && *a.Timing != model.Timing{} })
-	for g := n.groups.count() - 1; g >= 0; g-- {
-		group := n.groups.at(g)
-		for sweep, again := 0, true; again; sweep++ {
-			again = false
-			for at := range group {
-				if sweep%2 == 0 {
-					at = len(group) - 1 - at
-				}
-				i := int(group[at])
-				if !dirty[i] {
-					continue
-				}
-				dirty[i] = false
-				k := n.task(i, early.modes[i])
-				start := n.latest(&k, late, finishes[i])
-				if strict || len(group) > 1 {
-					// The plan itself shows that it fits there.
-					start = max(start, early.Starts[i])
-				}
-				if steps--; steps < 0 && sweep > 0 {
-					start = early.Starts[i]
-				}
-				if start >= late.Starts[i] {
-					continue
-				}
-				late.Starts[i], late.Ends[i] = start, n.lateEnd(&k, start, early)
-				for _, arc := range n.in.at(i) {
-					if from := n.Arcs[arc].From; n.group[from] == n.group[i] {
-						dirty[from], again = true, true
-					}
-				}
-			}
-			steps -= len(group) / 32
+	n.settle(true, func(i int, looping, spent bool) bool {
+		k := n.task(i, early.modes[i])
+		start := n.latest(&k, late, finishes[i])
+		// The plan itself shows that it fits at its early start.
+		if looping && spent {
+			start = early.Starts[i]
+		} else if strict || len(n.groups.At(int(n.group[i]))) > 1 {
+			start = max(start, early.Starts[i])
 		}
-	}
+		if start >= late.Starts[i] {
+			return false
+		}
+		late.Starts[i], late.Ends[i] = start, n.lateEnd(&k, start, early)
+		return true
+	})
 	return late
 }

@@ -46,7 +46,7 @@ func Finishes(ctx context.Context, p *model.Problem, s *model.Solution, estimate
 	// Waits for calendars are not replayed but carried over from the plan.
 	carried := float64(p.HoursOf(nil).Work(0, s.End())) - sim.finish()
 	random := rand.New(rand.NewPCG(seed, 0))
-	loops := len(sim.starts) - sim.groups.count()
+	loops := len(sim.starts) - sim.groups.Len()
 	finishes := make([]float64, min(mostRuns, max(fewestRuns, simulationWork/(len(sim.starts)+3*loops+len(sim.Arcs)/4))))
 	for run := range finishes {
 		if errors.Is(ctx.Err(), context.Canceled) {
@@ -99,8 +99,8 @@ func newSimulation(n *Network, solution *model.Solution) *simulation {
 
 // finish returns when the plan ends with the present durations.
 func (s *simulation) finish() (finish float64) {
-	for g := range s.groups.count() {
-		group := s.groups.at(g)
+	for g := range s.groups.Len() {
+		group := s.groups.At(g)
 		settled := len(group) == 1
 		s.sweep(group, true, false)
 		for sweep := 1; !settled && sweep < maxSweeps; sweep++ {
@@ -127,12 +127,9 @@ func (s *simulation) sweep(group []int32, first, backwards bool) (moved bool) {
 		}
 	}
 	for at := range group {
-		if backwards {
-			at = len(group) - 1 - at
-		}
-		i := int(group[at])
+		i := int(group[nth(at, len(group), backwards)])
 		start := s.releases[i]
-		for _, k := range s.in.at(i) {
+		for _, k := range s.in.At(i) {
 			a := &s.Arcs[k]
 			bound := s.starts[a.From] + s.lags[k]
 			if a.FromEnd {

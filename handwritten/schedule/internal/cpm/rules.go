@@ -15,6 +15,8 @@ type task struct {
 	hours    model.Hours
 	// work is what is still to be scheduled.
 	work Time
+	// stretches is set if it may take longer than that, so that what binds its end need not hold its start back.
+	stretches bool
 }
 
 func (n *Network) task(i, mode int) task {
@@ -96,6 +98,8 @@ func (n *Network) roundedStart(k *task, end, step Time) Time {
 // demanded returns the earliest start that an arc allows its target, and the earliest end.
 func (n *Network) demanded(a *Arc, k *task, t *Times) (start, end Time) {
 	switch bound := n.bound(a, k.hours.Hours, t); {
+	case a.ToEnd && k.stretches:
+		return anytime, anytime
 	case !a.ToEnd || bound == anytime:
 		return bound, anytime
 	case a.Reversed:
@@ -110,13 +114,9 @@ func (n *Network) demanded(a *Arc, k *task, t *Times) (start, end Time) {
 
 // earliest returns what an activity's release and links allow it, from floor on.
 func (n *Network) earliest(k *task, t *Times, floor Time) window {
-	return n.earliestBy(k, t, floor, n.demanded)
-}
-
-func (n *Network) earliestBy(k *task, t *Times, floor Time, demanded func(*Arc, *task, *Times) (start, end Time)) window {
 	w := window{start: n.release(k), end: anytime, driver: -1}
-	for _, arc := range n.in.at(k.activity) {
-		start, end := demanded(&n.Arcs[arc], k, t)
+	for _, arc := range n.in.At(k.activity) {
+		start, end := n.demanded(&n.Arcs[arc], k, t)
 		if start > w.start || start == w.start && w.driver < 0 && start != anytime {
 			w.start, w.driver = start, arc
 		}
@@ -153,7 +153,7 @@ func (n *Network) release(k *task) Time {
 	case timing.Begun():
 		return resumption(timing)
 	case n.Calendar == nil:
-	case n.Rules == model.MSProject && release == 0 && (timing.StartAfter.Set || timing.FinishAfter.Set || slices.ContainsFunc(n.in.at(k.activity), n.isLink)):
+	case n.Rules == model.MSProject && release == 0 && (timing.StartAfter.Set || timing.FinishAfter.Set || slices.ContainsFunc(n.in.At(k.activity), n.isLink)):
 		release = anytime
 	case release == 0 && k.hours.IsContinuous() && n.timeOfDay(0) == 0:
 		// Elapsed time begins with the project's first working day, not in the night before.
@@ -172,7 +172,7 @@ func (n *Network) release(k *task) Time {
 	if timing.StartAfter.Set {
 		release = max(release, timing.StartAfter.Time)
 	}
-	if timing.FinishAfter.Set {
+	if timing.FinishAfter.Set && !k.stretches {
 		release = max(release, k.startFor(timing.FinishAfter.Time, 0))
 	}
 	return release
@@ -308,7 +308,7 @@ func (n *Network) unhindered(k *task, t *Times, finish Time) Time {
 		finish = min(finish, n.neededAt[k.activity])
 	}
 	start := k.startBefore(finish)
-	for _, arc := range n.out.at(k.activity) {
+	for _, arc := range n.out.At(k.activity) {
 		start = min(start, n.allowed(&n.Arcs[arc], k, t))
 	}
 	return start
@@ -333,7 +333,7 @@ func (n *Network) Immovable(i int, early *Times) bool {
 	case timing.Pinned() || timing.ActualEnd.Set:
 		return true
 	case timing.Begun():
-		return !timing.Waits && !slices.ContainsFunc(n.in.at(i), func(arc int32) bool { return !n.TimingOf(n.Arcs[arc].From).ActualEnd.Set })
+		return !timing.Waits && !slices.ContainsFunc(n.in.At(i), func(arc int32) bool { return !n.TimingOf(n.Arcs[arc].From).ActualEnd.Set })
 	}
 	return timing.Mandatory && n.LatestStart(i, 0) <= early.Starts[i]
 }

@@ -75,8 +75,8 @@ func (r *run) conclude(ctx context.Context, d *decision, t *timetable, plan *req
 	return nil
 }
 
-// listedOverloads bounds the conflicts that an analysis spells out.
-const listedOverloads = 1000
+// These bound the conflicts that an analysis spells out, and the activities of each.
+const listedOverloads, namedInOverload = 1000, 50
 
 // beforeLevelling records the critical path's length and the overloads of the
 // earliest times. The timetable, whose modes and crews they are in, may be nil.
@@ -96,7 +96,7 @@ func (r *run) beforeLevelling(a *gen.Analysis, n *request.Network, t *timetable)
 	for _, o := range overloads[:min(len(overloads), listedOverloads)] {
 		a.Conflicts = append(a.Conflicts, gen.Conflict{
 			Resource: r.project.ResourceNames[o.Resource], Start: r.clock.Units(o.Start), End: r.clock.Units(o.End),
-			Demand: r.project.Amount(o.Peak), Capacity: r.project.Amount(o.Capacity), Activities: n.IDs(o.Activities),
+			Demand: r.project.Amount(o.Peak), Capacity: r.project.Amount(o.Capacity), Activities: n.IDs(o.Activities(namedInOverload)),
 		})
 	}
 	r.trace.Note("temporal", "the critical path takes %s, with %d overloads", r.clock.Say(a.CriticalPathLength), len(overloads))

@@ -4,6 +4,8 @@
 // The work is linear where the arcs form no loop, and close to it otherwise.
 package stn
 
+import "slices"
+
 // Arc requires time(To) - time(From) >= Min. A maximum distance is an arc in
 // the other direction with the sign changed.
 type Arc struct {
@@ -11,113 +13,68 @@ type Arc struct {
 	Min      int64
 }
 
-// Network is a fixed set of arcs between points numbered from 0.
+// Network is a fixed set of arcs between points, both numbered from 0.
 type Network struct {
-	arcs  []Arc
-	first []int32 // out[first[v]:first[v+1]] are the arcs that leave v
-	out   []int32
-	// order lists the points so that arcs between components run forwards.
-	order     []int32
-	component []int32
+	arc func(k int) Arc
+	// Out has the arcs that leave each point.
+	Out Lists
+	// Component is the same for two points exactly when a loop joins them, and no arc leads to a lower one.
+	Component []int32
+	// Components has the points of each, as far as possible along the arcs that are not negative.
+	Components Lists
 }
 
-// New returns the network of the given arcs, which it keeps.
-func New(points int, arcs []Arc) *Network {
-	n := &Network{arcs: arcs, first: make([]int32, points+2), out: make([]int32, len(arcs))}
-	for _, a := range arcs {
-		n.first[a.From+2]++
+// Lists holds a list of numbers for each of some keys. Items has them all, by key.
+type Lists struct{ first, Items []int32 }
+
+// At returns the list of a key.
+func (l Lists) At(key int) []int32 { return l.Items[l.first[key]:l.first[key+1]] }
+
+// Len returns the number of keys.
+func (l Lists) Len() int { return len(l.first) - 1 }
+
+// ListBy sorts the numbers below count into lists by key.
+func ListBy(keys, count int, key func(int) int) Lists {
+	first, items := make([]int32, keys+2), make([]int32, count)
+	for k := range count {
+		first[key(k)+2]++
 	}
-	for v := 2; v < len(n.first); v++ {
-		n.first[v] += n.first[v-1]
+	for k := 2; k < len(first); k++ {
+		first[k] += first[k-1]
 	}
-	for k, a := range arcs {
-		n.out[n.first[a.From+1]] = int32(k)
-		n.first[a.From+1]++
+	for k := range count {
+		at := &first[key(k)+1]
+		items[*at] = int32(k)
+		*at++
 	}
-	n.first = n.first[:points+1]
-	n.sortComponents()
+	return Lists{first[:keys+1], items}
+}
+
+// New returns the network of so many points and arcs. It asks for an arc whenever it needs it.
+func New(points, arcs int, arc func(k int) Arc) *Network {
+	n := &Network{arc: arc, Out: ListBy(points, arcs, func(k int) int { return arc(k).From })}
+	component, count := n.strongComponents(true)
+	n.Component, n.Components = component, ListBy(count, points, func(v int) int { return int(component[v]) })
+	if count < points {
+		rank, _ := n.strongComponents(false)
+		for c := range count {
+			slices.SortStableFunc(n.Components.At(c), func(v, w int32) int { return int(rank[v] - rank[w]) })
+		}
+	}
 	return n
 }
 
-// Components labels each point so that two points have the same label exactly
-// when a loop joins them, and no arc leads to a lower label. The slice is shared.
-func (n *Network) Components() []int32 { return n.component }
-
-// Order lists the points by rising component and, within one, as far as
-// possible along the arcs that are not negative. The slice is shared.
-func (n *Network) Order() []int32 { return n.order }
-
-// Solution is the earliest time of each point.
-type Solution struct {
-	Times []int64
-	// Driver is the arc that sets each point's time, or -1 if its own bound does.
-	Driver []int32
-}
-
-// Earliest returns the least times that satisfy the arcs and are not below
-// from. If there are none it returns instead, in order, the arcs of a loop whose
-// distances add up to more than 0: a negative cycle of the distance graph.
-func (n *Network) Earliest(from []int64) (solution Solution, cycle []int) {
-	s := newSearch(n, from)
-	for lo := 0; lo < len(n.order); {
-		hi := lo + 1
-		for hi < len(n.order) && n.component[n.order[hi]] == n.component[n.order[lo]] {
-			hi++
-		}
-		if cycle := s.settle(n.order[lo:hi]); cycle != nil {
-			return Solution{}, cycle
-		}
-		lo = hi
-	}
-	return s.Solution, nil
-}
-
-func (n *Network) leaving(v int32) []int32 { return n.out[n.first[v]:n.first[v+1]] }
-
-// sortComponents fills component and order.
-func (n *Network) sortComponents() {
-	var count int32
-	n.component, count = n.strongComponents(func(Arc) bool { return true })
-	points := make([]int32, len(n.component))
-	for v := range points {
-		points[v] = int32(v)
-	}
-	if int(count) < len(points) {
-		rank, ranks := n.strongComponents(func(a Arc) bool { return a.Min >= 0 })
-		points = sortByLabel(points, rank, ranks)
-	}
-	n.order = sortByLabel(points, n.component, count)
-}
-
-// sortByLabel is a stable counting sort.
-func sortByLabel(points, label []int32, labels int32) []int32 {
-	next := make([]int32, labels+1)
-	for _, v := range points {
-		next[label[v]+1]++
-	}
-	for c := range labels {
-		next[c+1] += next[c]
-	}
-	sorted := make([]int32, len(points))
-	for _, v := range points {
-		sorted[next[label[v]]] = v
-		next[label[v]]++
-	}
-	return sorted
-}
-
-// strongComponents is Tarjan's algorithm over the arcs that keep admits. It does
+// strongComponents is Tarjan's algorithm, with or without the negative arcs. It does
 // not recurse, because a chain may be as long as the project.
-func (n *Network) strongComponents(keep func(Arc) bool) (label []int32, count int32) {
-	points := int32(len(n.first) - 1)
+func (n *Network) strongComponents(negative bool) (label []int32, count int) {
+	points := n.Out.Len()
 	label = make([]int32, points) // counts from 1 until the end; 0 while undecided
-	index, low, cursor := make([]int32, points), make([]int32, points), make([]int32, points)
-	var path, open []int32
+	index, low, scanned := make([]int32, points), make([]int32, points), make([]int32, points)
+	var path, open []int
 	var visited int32
-	enter := func(v int32) {
+	enter := func(v int) {
 		visited++
-		index[v], low[v], cursor[v] = visited, visited, n.first[v]
-		path, open = append(path, v), append(open, v)
+		index[v], low[v], path, open = visited, visited, append(path, v), append(open, v)
 	}
 	for root := points - 1; root >= 0; root-- {
 		if index[root] == 0 {
@@ -125,31 +82,27 @@ func (n *Network) strongComponents(keep func(Arc) bool) (label []int32, count in
 		}
 		for len(path) > 0 {
 			v := path[len(path)-1]
-			if cursor[v] < n.first[v+1] {
-				arc := n.arcs[n.out[cursor[v]]]
-				cursor[v]++
-				switch w := int32(arc.To); {
-				case !keep(arc):
-				case index[w] == 0:
-					enter(w)
-				case label[w] == 0:
-					low[v] = min(low[v], index[w])
+			if rest := n.Out.At(v)[scanned[v]:]; len(rest) > 0 {
+				scanned[v]++
+				switch arc := n.arc(int(rest[0])); {
+				case arc.Min < 0 && !negative:
+				case index[arc.To] == 0:
+					enter(arc.To)
+				case label[arc.To] == 0:
+					low[v] = min(low[v], index[arc.To])
 				}
-				continue
-			}
-			path = path[:len(path)-1]
-			if low[v] < index[v] {
+			} else if path = path[:len(path)-1]; low[v] < index[v] {
 				parent := path[len(path)-1]
 				low[parent] = min(low[parent], low[v])
-				continue
-			}
-			for count++; label[v] == 0; open = open[:len(open)-1] {
-				label[open[len(open)-1]] = count
+			} else {
+				for count++; label[v] == 0; open = open[:len(open)-1] {
+					label[open[len(open)-1]] = int32(count)
+				}
 			}
 		}
 	}
 	for v := range label {
-		label[v] = count - label[v]
+		label[v] = int32(count) - label[v]
 	}
 	return label, count
 }

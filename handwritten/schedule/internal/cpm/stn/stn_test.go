@@ -32,9 +32,9 @@ func TestAgreesWithPlainRelaxation(t *testing.T) {
 		for k := range arcs {
 			arcs[k] = Arc{From: r.IntN(len(from)), To: r.IntN(len(from)), Min: r.Int64N(14) - 8}
 		}
-		got, cycle := New(len(from), arcs).Earliest(from)
-		if want := relax(arcs, from); !slices.Equal(got.Times, want) || (cycle == nil) != (want != nil) {
-			t.Fatalf("%v from %v: got %v and cycle %v, want %v", arcs, from, got.Times, cycle, want)
+		got, cycle := New(len(from), len(arcs), func(k int) Arc { return arcs[k] }).Earliest(from)
+		if want := relax(arcs, from); !slices.Equal(got, want) || (cycle == nil) != (want != nil) {
+			t.Fatalf("%v from %v: got %v and cycle %v, want %v", arcs, from, got, cycle, want)
 		}
 		var length int64
 		for at, k := range cycle {

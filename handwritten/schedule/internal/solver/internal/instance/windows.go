@@ -9,11 +9,6 @@ import (
 // addWindows works out what the arcs and dates alone imply.
 func (in *Instance) addWindows() (possible bool) {
 	n := len(in.Activities)
-	forward, backward := make([]stn.Arc, len(in.Arcs)), make([]stn.Arc, len(in.Arcs))
-	for k, a := range in.Arcs {
-		forward[k] = stn.Arc{From: int(a.From), To: int(a.To), Min: in.LeastGap(a)}
-		backward[k] = stn.Arc{From: int(a.To), To: int(a.From), Min: in.LeastGap(in.Mirror(a))}
-	}
 	releases, dues, ends := make([]Time, n), make([]Time, n), make([]Time, n)
 	for i := range in.Activities {
 		a := &in.Activities[i]
@@ -24,15 +19,17 @@ func (in *Instance) addWindows() (possible bool) {
 			ends[i] = -Never / 2
 		}
 	}
-	net, mirror := stn.New(n, forward), stn.New(n, backward)
+	arc := func(a Arc) stn.Arc { return stn.Arc{From: int(a.From), To: int(a.To), Min: in.LeastGap(a)} }
+	net := stn.New(n, len(in.Arcs), func(k int) stn.Arc { return arc(in.Arcs[k]) })
+	mirror := stn.New(n, len(in.Arcs), func(k int) stn.Arc { return arc(in.Mirror(in.Arcs[k])) })
 	heads, loop := net.Earliest(releases)
 	tails, mirrorLoop := mirror.Earliest(ends)
 	if loop != nil || mirrorLoop != nil {
 		return false
 	}
 	latest, _ := mirror.Earliest(dues)
-	in.Head, in.Tail, in.LatestEnd = heads.Times, tails.Times, latest.Times
-	in.Order, in.Block = net.Order(), net.Components()
+	in.Head, in.Tail, in.LatestEnd = heads, tails, latest
+	in.Order, in.Block = net.Components.Items, net.Component
 	in.Cyclic = n > 0 && int(in.Block[in.Order[n-1]]) < n-1
 	for i := range in.Activities {
 		a := &in.Activities[i]
