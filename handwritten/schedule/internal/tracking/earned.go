@@ -12,7 +12,7 @@ import (
 // EarnedValue values the progress at the costs of a baseline. It is nil if that has none.
 func (v *View) EarnedValue(baseline *View) *gen.EarnedValue {
 	var e gen.EarnedValue
-	now := v.now.Time - model.Time(baseline.clock.Start-v.clock.Start)
+	now := v.now.Time - v.offsetOf(baseline)
 	for i := range baseline.rows {
 		was := &baseline.rows[i]
 		budget := was.ownCost()
@@ -32,11 +32,7 @@ func (v *View) EarnedValue(baseline *View) *gen.EarnedValue {
 	for i := range v.rows {
 		a := &v.rows[i]
 		// A fixed cost is spent as the work is completed, and a rate as time is worked.
-		fixed := codec.Or(a.source.Cost, 0)
-		if mode := int(codec.Or(a.Mode, -1)); mode >= 0 && mode < len(a.source.Modes) {
-			fixed += codec.Or(a.source.Modes[mode].Cost, 0)
-		}
-		fixed = min(fixed, a.ownCost())
+		fixed := min(codec.Or(request.InMode(a.source, a.Mode).Cost, 0), a.ownCost())
 		e.EstimateAtCompletion, e.ActualCost = e.EstimateAtCompletion+a.ownCost(), e.ActualCost+fixed*a.earned()+(a.ownCost()-fixed)*a.worked()
 	}
 	if e.PlannedValue > 0 {

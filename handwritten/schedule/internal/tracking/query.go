@@ -1,7 +1,6 @@
 package tracking
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -37,10 +36,8 @@ func (v *View) Filter(query *gen.QueryScheduleInput, baseline *View) (f *Filter,
 			return nil, err
 		}
 	}
-	if resources := v.plan.Problem.Domain.Resources; query.Resource != nil {
-		if _, declared := resources[*query.Resource]; !declared {
-			return nil, unknown("/resource", "resource", *query.Resource, resources)
-		}
+	if _, declared := v.resources[codec.Or(query.Resource, "")]; query.Resource != nil && !declared {
+		return nil, unknown("/resource", "resource", *query.Resource, v.resources)
 	}
 	if f.from, err = v.clock.Limit(query.From, false); err != nil {
 		return nil, runtime.CodeInvalidArguments.Errorf("/from: %v", err)
@@ -53,9 +50,9 @@ func (v *View) Filter(query *gen.QueryScheduleInput, baseline *View) (f *Filter,
 
 // Admits reports whether the row with an id passes. One that only the baseline has is judged as it was there.
 func (f *Filter) Admits(id string) bool {
-	a, q := f.view.byID[id], f.query
+	a, q, phase := f.view.byID[id], f.query, f.phase
 	if a == nil {
-		a = f.baseline.byID[id]
+		a, phase = f.baseline.byID[id], f.baseline.byID[codec.Or(q.Phase, "")]
 	}
 	switch {
 	case len(f.ids) > 0 && !f.ids[id], q.Critical != nil && a.Critical != *q.Critical, q.Resource != nil && !a.uses(*q.Resource):
@@ -64,12 +61,8 @@ func (f *Filter) Admits(id string) bool {
 		return false
 	case q.Status != nil && string(*q.Status) != string(codec.Or(a.Status, gen.ProgressStatus(gen.StatusFilterNotStarted))):
 		return false
-	case q.Late != nil && f.isLate(a) != *q.Late:
-		return false
 	}
-	for a = a.parent; f.phase != nil && a != nil && a.ID != f.phase.ID; a = a.parent {
-	}
-	return f.phase == nil || a != nil
+	return (q.Late == nil || f.isLate(a) == *q.Late) && (q.Phase == nil || a.parent.isWithin(phase))
 }
 
 func (a *activity) uses(resource string) bool {
@@ -77,9 +70,8 @@ func (a *activity) uses(resource string) bool {
 }
 
 func (f *Filter) isLate(a *activity) bool {
-	v, options := f.view, &f.view.plan.Problem.Options
-	project := options.Projects[codec.Or(a.Project, "")]
-	limits := []gen.Moment{options.Deadline, project.Due, project.DueDate}
+	v, project := f.view, f.view.options.Projects[codec.Or(a.Project, "")]
+	limits := []gen.Moment{v.options.Deadline, project.Due, project.DueDate}
 	for outer := a; outer != nil; outer = outer.parent {
 		if limits = append(limits, outer.source.Deadline, outer.source.Due); outer.source.Timing != nil {
 			limits = append(limits, gen.MomentString(codec.Or(outer.source.Timing.FinishBy, "")))
@@ -90,10 +82,10 @@ func (f *Filter) isLate(a *activity) bool {
 			return true
 		}
 	}
-	if f.baseline == nil || !f.baseline.has(a.ID) || f.baseline.clock.Dated() != v.clock.Dated() {
+	if f.baseline == nil || f.baseline.row(a.ID) == nil || f.baseline.clock.Dated() != v.clock.Dated() {
 		return false
 	}
-	return a.end > f.baseline.byID[a.ID].end+model.Time(f.baseline.clock.Start-v.clock.Start)
+	return a.end > f.baseline.row(a.ID).end+v.offsetOf(f.baseline)
 }
 
 // HasPhase reports whether a summary is the filter's phase or under it, if it has one.
@@ -120,7 +112,7 @@ type Load struct {
 
 // Load returns the weekly work of a resource, or of all renewable ones for "*", on the rows that pass and within the filter's dates.
 func (f *Filter) Load(resource string) (*Load, error) {
-	v, declared := f.view, f.view.plan.Problem.Domain.Resources
+	v, declared := f.view, f.view.resources
 	l := &Load{filter: f, resources: []string{resource}, week: 7 * calendar.Day}
 	if source, known := declared[resource]; !known && resource == "*" {
 		l.resources = slices.DeleteFunc(slices.Sorted(maps.Keys(declared)), func(name string) bool { return !new(declared[name]).RenewableOrDefault() })
@@ -158,14 +150,12 @@ func (l *Load) At(i int) gen.WeekLoad {
 	v, name := l.filter.view, l.resources[i/l.weeks]
 	from := l.first + model.Time(i%l.weeks)*l.week
 	to := from + l.week
-	steps, _ := v.clock.Capacities(v.plan.Problem.Domain.Resources[name]) // it was valid when the plan was made
-	load := gen.WeekLoad{Resource: name, Start: v.clock.Units(from), Available: request.Round(v.clock.Available(name, steps, from, to), 6)}
+	load := gen.WeekLoad{Resource: name, Start: v.clock.Units(from), Available: request.Round(v.available(name, from, to), 6)}
 	if v.clock.Dated() {
 		load.Week = new((v.clock.Start + calendar.Time(from)).Date())
 	}
-	uses := v.usesOf(name)
-	first, _ := slices.BinarySearchFunc(uses, from+1, func(u use, point model.Time) int { return cmp.Compare(u.End, point) })
-	for k := first; k < len(uses); k++ {
+	uses, ended := v.usesOf(name, from)
+	for k := ended; k < len(uses); k++ {
 		u := &uses[k]
 		if u.Start >= to || !l.filter.Admits(u.by.ID) {
 			continue

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sort"
 	"strconv"
 
 	"github.com/tenon/tenon/gen/runtime"
@@ -19,9 +20,12 @@ import (
 
 // View is a plan, indexed. It is not safe for concurrent use.
 type View struct {
-	plan  *request.Scheduled
-	clock *request.Clock
-	now   model.Limit
+	plan      *request.Scheduled
+	options   *gen.Constraints
+	resources map[string]gen.Resource
+	history   gen.History
+	clock     *request.Clock
+	now       model.Limit
 	// rows matches the plan's. byID has the summaries too.
 	rows []activity
 	byID map[string]*activity
@@ -42,6 +46,12 @@ type activity struct {
 	children   []*activity
 	// first and last cache the activities within it that start first and end last.
 	first, last *activity
+
+	// A comparison gives it its row in the other plan and how it changed and, once it is asked, why.
+	other  *activity
+	change gen.ChangeKind
+	cause  *cause
+	asked  bool
 }
 
 // String names an activity for a sentence, which may be read by someone who knows no ids.
@@ -53,6 +63,8 @@ func (a *activity) String() string {
 }
 
 func (a *activity) elapsed() bool { return codec.Or(a.source.Elapsed, false) }
+
+func (a *activity) resourceNames() []string { return slices.Sorted(maps.Keys(a.Resources)) }
 
 // use is a stretch in which an activity has an amount of a resource.
 type use struct {
@@ -68,7 +80,10 @@ func Open(plan *request.Scheduled) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &View{plan: plan, clock: clock, rows: make([]activity, len(rows)), byID: make(map[string]*activity, len(rows)+len(domain.Summaries))}
+	v := &View{
+		plan: plan, options: &plan.Problem.Options, resources: domain.Resources, history: codec.Or(plan.Problem.History, gen.History{}), clock: clock,
+		rows: make([]activity, len(rows)), byID: make(map[string]*activity, len(rows)+len(domain.Summaries)),
+	}
 	v.now, _ = clock.Limit(plan.Now(), false) // it was valid when the plan was made
 	phases := map[string]*activity{}
 	for _, s := range slices.Backward(domain.Summaries) {
@@ -101,8 +116,8 @@ func Open(plan *request.Scheduled) (*View, error) {
 func (v *View) findSources(activities []gen.Activity, outer *gen.Activity) {
 	for i := range activities {
 		source := &activities[i]
-		a := v.byID[source.ID]
-		if a == nil || a.phase {
+		a := v.row(source.ID)
+		if a == nil {
 			continue
 		}
 		if outer != nil {
@@ -117,18 +132,24 @@ func (v *View) findSources(activities []gen.Activity, outer *gen.Activity) {
 	}
 }
 
-func (a *activity) isWithin(outer *activity) bool {
-	for ; a != nil && a != outer; a = a.parent {
+// row returns the activity that has an id and a row, or nil.
+func (v *View) row(id string) *activity {
+	if a := v.byID[id]; a != nil && !a.phase {
+		return a
 	}
-	return a != nil
+	return nil
+}
+
+// offsetOf returns what turns another plan's points into this one's.
+func (v *View) offsetOf(other *View) model.Time { return model.Time(other.clock.Start - v.clock.Start) }
+
+func (a *activity) isWithin(outer *activity) bool {
+	return a != nil && (a == outer || a.parent.isWithin(outer))
 }
 
 // edge returns the activity within a that starts first, or ends last: a itself if it has none, or nil for an empty summary.
 func (a *activity) edge(last bool) *activity {
-	if len(a.children) == 0 {
-		if a.Summary != nil {
-			return nil
-		}
+	if a.Summary == nil && len(a.children) == 0 {
 		return a
 	}
 	if a.first == nil {
@@ -165,7 +186,14 @@ func (v *View) hours(a *activity) calendar.Hours {
 	return hours
 }
 
-func (v *View) usesOf(resource string) []use {
+// available returns the work that a resource could do between two points.
+func (v *View) available(resource string, from, to model.Time) float64 {
+	steps, _ := v.clock.Capacities(v.resources[resource]) // it was valid when the plan was made
+	return v.clock.Available(resource, steps, from, to)
+}
+
+// usesOf returns a resource's uses, and how many of them end by a point.
+func (v *View) usesOf(resource string, by model.Time) (uses []use, ended int) {
 	if v.uses == nil {
 		v.uses = map[string][]use{}
 		for i := range v.rows {
@@ -187,7 +215,8 @@ func (v *View) usesOf(resource string) []use {
 			slices.SortStableFunc(uses, func(a, b use) int { return cmp.Compare(a.End, b.End) })
 		}
 	}
-	return v.uses[resource]
+	uses = v.uses[resource]
+	return uses, sort.Search(len(uses), func(k int) bool { return uses[k].End > by })
 }
 
 // find returns the row or summary that an argument names.
@@ -202,6 +231,13 @@ func unknown[V any](pointer, what, name string, among map[string]V) error {
 	return runtime.CodeInvalidArguments.Wrap(fmt.Errorf("%s: the plan has no %s %q%s", pointer, what, name, request.Hint(name, slices.Sorted(maps.Keys(among)))))
 }
 
+func optional(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
 // Margin returns the time left before the tightest deadline, or nil if there is none. Deadlines of work that is done do not count.
 func (v *View) Margin() (margin *float64) {
 	weigh := func(deadline gen.Moment, last *activity) {
@@ -211,7 +247,7 @@ func (v *View) Margin() (margin *float64) {
 			}
 		}
 	}
-	weigh(v.plan.Problem.Options.Deadline, v.lastToEnd())
+	weigh(v.options.Deadline, v.lastToEnd())
 	for _, a := range v.byID {
 		if a.source.Deadline == nil {
 			continue

@@ -61,7 +61,7 @@ func (v *View) holds(a *activity) (holds []hold) {
 		}
 	}
 	for owner := a; owner != nil; owner = owner.parent {
-		releases := []gen.Moment{owner.source.Release, v.plan.Problem.Options.Projects[codec.Or(owner.Project, "")].Release}
+		releases := []gen.Moment{owner.source.Release, v.options.Projects[codec.Or(owner.Project, "")].Release}
 		if timing := owner.source.Timing; timing != nil {
 			releases = append(releases, gen.MomentString(codec.Or(cmp.Or(timing.FixedStart, timing.StartAfter), "")))
 		}
@@ -75,7 +75,7 @@ func (v *View) holds(a *activity) (holds []hold) {
 		add(hold{kind: gen.DriverKindNow, at: v.now.Time}, a.start)
 	}
 	add(hold{kind: gen.DriverKindStart}, a.start)
-	if a.start == a.end || !v.plan.Problem.Options.LevelResourcesOrDefault() {
+	if a.start == a.end || !v.options.LevelResourcesOrDefault() {
 		return holds
 	}
 	for _, s := range v.clock.Stretches(a.Row, a.elapsed()) {
@@ -90,11 +90,11 @@ func (v *View) holds(a *activity) (holds []hold) {
 
 // resourceHold returns the last time up to a start at which more of a resource came free.
 func (v *View) resourceHold(a *activity, name string, start model.Time) (h hold, found bool) {
-	resource, uses := v.plan.Problem.Domain.Resources[name], v.usesOf(name)
+	resource := v.resources[name]
 	if !resource.RenewableOrDefault() {
 		return h, false
 	}
-	k, _ := slices.BinarySearchFunc(uses, start+2, func(u use, point model.Time) int { return cmp.Compare(u.End, point) })
+	uses, k := v.usesOf(name, start+1)
 	if found = k > 0 && uses[k-1].by != a; found {
 		h = hold{kind: gen.DriverKindResource, at: uses[k-1].End, by: uses[k-1].by, resource: name}
 		for _, setup := range a.Setups {
@@ -148,13 +148,10 @@ func (v *View) driver(a *activity) (d gen.Driver, next *activity) {
 		d.Kind, d.Text = gen.DriverKindKept, fmt.Sprintf("%s, and starts %s after that: an earlier plan, the objective or a date constraint put it there", d.Text, v.clock.Say(room))
 	}
 	if leave := v.leaveMet(a, min(h.at, a.start)); leave.time > 0 && d.Kind != gen.DriverKindActual {
-		d.Text += fmt.Sprintf("; %s", v.sayLeave(leave))
+		d.Text += "; " + leave.text
 	}
-	if h.by != nil {
+	if d.Resource = optional(h.resource); h.by != nil {
 		d.WaitsFor = &h.by.ID
-	}
-	if h.resource != "" {
-		d.Resource = &h.resource
 	}
 	return d, h.by
 }
@@ -193,18 +190,19 @@ func (v *View) describe(a *activity, h hold) (text string) {
 
 // leave is the project's working time in which an activity is not worked on, and the resource that is off most of it, if any.
 type leave struct {
-	time     model.Time
-	resource string
+	time           model.Time
+	resource, text string
 }
 
 // leaveMet returns the leave between a point and an activity's end.
 func (v *View) leaveMet(a *activity, from model.Time) (met leave) {
 	project := v.clock.Hours().Work(from, a.end)
 	met.time = project - v.hours(a).Work(from, a.end)
+	met.text = "its calendar has " + v.clock.SayLength(met.time) + " off"
 	var most model.Time
-	for _, name := range slices.Sorted(maps.Keys(a.Resources)) {
+	for _, name := range a.resourceNames() {
 		if off := project - v.clock.ResourceHours(name).Work(from, a.end); off > most {
-			met.resource, most = name, off
+			most, met.resource, met.text = off, name, fmt.Sprintf("it meets %s of leave of %q", v.clock.SayLength(met.time), name)
 		}
 	}
 	return met
@@ -213,11 +211,4 @@ func (v *View) leaveMet(a *activity, from model.Time) (met leave) {
 // idleIn returns the project's working time within an activity that is not its duration.
 func (v *View) idleIn(a *activity) model.Time {
 	return max(0, v.clock.Hours().Work(a.start, a.end)-v.clock.Ticks(a.Duration, a.elapsed()))
-}
-
-func (v *View) sayLeave(met leave) string {
-	if met.resource == "" {
-		return "its calendar has " + v.clock.SayLength(met.time) + " off"
-	}
-	return fmt.Sprintf("it meets %s of leave of %q", v.clock.SayLength(met.time), met.resource)
 }

@@ -313,3 +313,10 @@ a start that is left out follows what was done:
       activities: [{id: c, duration: 5, dependencies: [b]}, {id: b, duration: 2, dependencies: [s]}, {id: a, duration: 2, parent: s}]
   - in: {now: 7, progress: [{id: c, status: started}, {id: b, status: done}, {id: a, actual_end: 4}]}
     times: {a: [0, 4], b: [4, 6], c: [6, 11]}
+a plan compares to an empty one that starts later:
+  - in: {activities: [], constraints: {start_date: "2027-06-01"}}
+  - tool: schedule_activities
+    in: {activities: [{id: a, duration: 1}], constraints: {start_date: "2027-03-01"}}
+  - tool: query_schedule
+    in: {compare_to: 1}
+    has: {variances: [{id: a, change: added}]}
