@@ -66,6 +66,17 @@ const (
 	PeakLoad
 )
 
+// EachMode yields every mode, with its activity.
+func (p *Problem) EachMode(yield func(int, *Mode) bool) {
+	for i := range p.Activities {
+		for m := range p.Activities[i].Modes {
+			if !yield(i, &p.Activities[i].Modes[m]) {
+				return
+			}
+		}
+	}
+}
+
 // Goals returns the objective, or the default one.
 func (p *Problem) Goals() []Goal {
 	if len(p.Objective) == 0 {

@@ -38,11 +38,9 @@ func (p *Problem) Validate() error {
 	}
 	total.limits(p.Deadline, p.Target)
 	named, candidates := make([]*Mode, len(p.Resources)), 0
-	for i := range p.Activities {
-		for m := range p.Activities[i].Modes {
-			for _, need := range p.Activities[i].Modes[m].Needs {
-				candidates += len(need.Resources)
-			}
+	for _, mode := range p.EachMode {
+		for _, need := range mode.Needs {
+			candidates += len(need.Resources)
 		}
 	}
 	if candidates > MaxCandidates {

@@ -99,10 +99,8 @@ func endPushed(p *model.Problem) []bool {
 func cutUp(p *model.Problem, unit model.Time) (*model.Cut, task) {
 	is, pushed, grain := cuttable(p), endPushed(p), max(p.Grain, 1)
 	finest := model.GCD(grain, unit)
-	for i := range p.Activities {
-		for _, mode := range p.Activities[i].Modes {
-			finest = model.GCD(finest, mode.Duration)
-		}
+	for _, mode := range p.EachMode {
+		finest = model.GCD(finest, mode.Duration)
 	}
 	length := finest
 	count := func(i, m int) int { return int((p.Activities[i].Modes[m].Duration + length - 1) / length) }

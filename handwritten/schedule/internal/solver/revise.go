@@ -36,8 +36,8 @@ func (l *levelling) push() {
 
 // follow offers the plan of a list, with no pauses and with any that let work start sooner.
 func (l *levelling) follow(population *evolve.Population, like *instance.Solution, floors []instance.Time, meter *effort.Meter) {
-	if l.offer(population.Follow(meter, like, floors)); l.in.Cut {
-		l.offer(population.FollowPausing(meter, like, floors))
+	if l.offer(population.Follow(meter, like, floors, false)); l.in.Cut {
+		l.offer(population.Follow(meter, like, floors, true))
 	}
 }
 
@@ -74,80 +74,47 @@ func (l *levelling) moveLess() {
 	if l.space == nil {
 		l.muster(nil)
 	}
-	team := make([]*reviser, l.workers)
-	for index := range team {
-		team[index] = &reviser{levelling: l, index: index, rand: l.rand.Fork(), limit: l.best, found: l.best}
+	for index, member := range l.team {
+		l.team[index] = &worker{levelling: l, index: index, rand: l.rand.Fork(), evolving: member.evolving, found: l.best, limit: l.best}
 	}
-	l.rounds(min(l.fraction()+stayShare, 1), func(index int, meter *effort.Meter) bool { return team[index].step(meter) }, func() (done bool) {
-		for _, member := range team {
+	l.rounds(min(l.fraction()+stayShare, 1), func(index int, meter *effort.Meter) bool { return l.team[index].step(meter, 1) }, func() (done bool) {
+		for _, member := range l.team {
 			l.offer(member.found)
 		}
-		return team[0].proved() || l.steadiest()
+		return l.team[0].content() || l.steadiest()
 	})
 	meter := l.meter(0)
 	l.best = l.approach(l.best, meter)
 	l.spent += meter.Spent
 }
 
-// reviser is the work of one goroutine in [levelling.moveLess]. During a round it only reads the levelling.
-type reviser struct {
-	*levelling
-	index int
-	rand  effort.Rand
-	// limit is a plan whose cost may not be passed.
-	limit, found *instance.Solution
-	// complete searches the whole problem in the first worker, and near the best plan in the others.
-	complete *exact.Search
-	// credit is how far complete is behind its share.
-	credit int64
-}
-
-func (w *reviser) proved() bool { return w.complete != nil && w.complete.Exhausted() }
-
-func (w *reviser) step(meter *effort.Meter) (idle bool) {
-	w.keep(w.best)
-	share, before := w.completeShare(), meter.Spent
-	searchCompletely := share > 0 && w.credit >= 0
-	var s *instance.Solution
-	if searchCompletely {
-		if s = w.searchCompletely(meter); s != nil {
-			s = w.approach(s, meter)
-		}
-		w.credit -= 100 * (meter.Spent - before)
-	} else {
-		s = w.team[w.index].population().Nudge(w.found, meter)
-	}
-	w.credit += share * (meter.Spent - before)
-	w.keep(s)
-	return w.proved()
-}
-
-func (w *reviser) keep(s *instance.Solution) {
-	if w.in.Beats(s, w.found) || w.in.Steadier(s, w.found) {
-		w.found = s
-	}
-}
-
-// completeShare is the hundredths of a worker's work that go to clause learning.
-func (w *reviser) completeShare() int64 {
+// steadyingMix gives clause learning the more of the work, the smaller the plan is.
+func (w *worker) steadyingMix() mix {
+	share := int64(20)
 	switch n := len(w.in.Activities); {
-	case n > 3*mediumSize || !w.suitsExact || w.complete != nil && w.complete.Stuck():
-		return 0
+	case n > 3*mediumSize || !w.suitsExact || w.prover != nil && w.prover.Stuck():
+		share = 0
 	case n <= smallSize:
-		return 80
+		share = 80
 	case n <= mediumSize:
-		return 60
+		share = 60
 	}
-	return 20
+	return mix{bySteadying: share, byNudging: 100 - share}
 }
 
-func (w *reviser) searchCompletely(meter *effort.Meter) *instance.Solution {
-	if w.complete == nil {
-		w.complete = exact.New(w.in, max(w.limit.Makespan, w.in.Target), exact.LeastMovement, meter)
+// steady searches for less movement: completely in the first worker, and near the best plan in the others.
+func (w *worker) steady(meter *effort.Meter) {
+	if w.prover == nil {
+		w.prover = exact.New(w.in, max(w.limit.Makespan, w.in.Target), exact.LeastMovement, meter)
 	}
+	var s *instance.Solution
 	if w.index > 0 {
-		return w.complete.Improve(w.found, 0, &w.rand, meter)
+		s = w.prover.Improve(w.found, 0, &w.rand, meter)
+	} else {
+		w.prover.Beat(w.found, 0, meter)
+		s = w.prover.Run(meter)
 	}
-	w.complete.Beat(w.found, 0, meter)
-	return w.complete.Run(meter)
+	if s != nil {
+		w.keep(w.approach(s, meter))
+	}
 }

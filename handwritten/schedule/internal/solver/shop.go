@@ -1,8 +1,6 @@
 package solver
 
 import (
-	"slices"
-
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/instance"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/shop"
@@ -58,11 +56,7 @@ func newWorkshop(in *instance.Instance) *workshop {
 func (w *worker) searchShop(meter *effort.Meter, progress float64) {
 	if w.tabu == nil {
 		w.tabu = shop.New(&w.shop.Shop, w.rand.Fork())
-		plan := shop.Plan{Starts: w.found.Starts, Makespan: w.found.Makespan}
-		for _, m := range w.found.Modes {
-			plan.Choices = append(plan.Choices, int(m))
-		}
-		w.tabu.Offer(plan, meter)
+		w.tabu.Offer(shop.Plan{Starts: w.found.Starts, Choices: w.found.Modes, Makespan: w.found.Makespan}, meter)
 	}
 	if w.index == 0 && !w.shop.bounded && progress >= boundAt {
 		brief := w.meter(min(boundWork, w.budget/32))
@@ -71,11 +65,7 @@ func (w *worker) searchShop(meter *effort.Meter, progress float64) {
 		return
 	}
 	if plan := w.tabu.Run(meter, w.bound.Levels[0]); plan.Makespan < w.found.Makespan {
-		modes := make([]int32, len(plan.Choices))
-		for i, choice := range plan.Choices {
-			modes[i] = int32(choice)
-		}
-		if s := w.in.NewSolution(slices.Clone(plan.Starts), modes, nil); w.in.Fits(s) {
+		if s := w.in.NewSolution(plan.Starts, plan.Choices, nil); w.in.Fits(s) {
 			w.keep(s)
 		}
 	}

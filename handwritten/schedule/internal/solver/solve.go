@@ -94,12 +94,10 @@ func isWholeCause(p *model.Problem, chain *model.Fault) bool {
 // setupWork is about what it takes to analyse, compile and check a problem.
 func setupWork(p *model.Problem) int64 {
 	size := 4*len(p.Activities) + len(p.Links) + len(p.Resources)
-	for i := range p.Activities {
-		for _, m := range p.Activities[i].Modes {
-			size += 1 + len(m.Demands)
-			for _, need := range m.Needs {
-				size += len(need.Resources)
-			}
+	for _, m := range p.EachMode {
+		size += 1 + len(m.Demands)
+		for _, need := range m.Needs {
+			size += len(need.Resources)
 		}
 	}
 	return int64(10_000 + 200*size)

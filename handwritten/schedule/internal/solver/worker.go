@@ -15,6 +15,8 @@ const (
 	byProof
 	byNeighbourhood
 	byTabu
+	bySteadying
+	byNudging
 	methods
 )
 
@@ -42,6 +44,9 @@ type worker struct {
 	// current is where the neighbourhood search stands.
 	current *instance.Solution
 	tabu    *shop.Search
+
+	// limit is set while it looks for less movement: a plan whose cost may not be passed.
+	limit *instance.Solution
 
 	// What it has to report: its best plan, a lower bound, and whether there is no plan.
 	found   *instance.Solution
@@ -78,6 +83,10 @@ func (w *worker) step(meter *effort.Meter, progress float64) (idle bool) {
 		w.improve(meter)
 	case byTabu:
 		w.searchShop(meter, progress)
+	case bySteadying:
+		w.steady(meter)
+	case byNudging:
+		w.keep(w.population().Nudge(w.found, meter))
 	}
 	spent := meter.Spent - before
 	for m, share := range shares {
@@ -87,7 +96,11 @@ func (w *worker) step(meter *effort.Meter, progress float64) (idle bool) {
 	return w.content()
 }
 
+// content reports whether the worker has nothing more to look for.
 func (w *worker) content() bool {
+	if w.limit != nil {
+		return w.prover != nil && w.prover.Exhausted()
+	}
 	return w.refuted || w.found != nil && w.found.Compare(w.enough(&w.bound)) <= 0
 }
 
@@ -105,6 +118,8 @@ func (w *worker) mix() mix {
 	n, leads := w.in.Real, w.index == 0
 	var m mix
 	switch {
+	case w.limit != nil:
+		return w.steadyingMix()
 	case w.shop != nil && w.found != nil && w.open() == 0:
 		if m = (mix{byTabu: 100}); leads && w.suitsExact && n <= mediumSize {
 			m = mix{byProof: 40, byTabu: 60}
@@ -153,7 +168,7 @@ func (w *worker) farFromProof() bool {
 }
 
 func (w *worker) keep(s *instance.Solution) {
-	if w.in.Beats(s, w.found) {
+	if w.in.Beats(s, w.found) || w.limit != nil && w.in.Steadier(s, w.found) {
 		w.found = s
 	}
 }

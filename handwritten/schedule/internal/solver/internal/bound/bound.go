@@ -3,7 +3,6 @@ package bound
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"math/bits"
 	"slices"
@@ -81,25 +80,7 @@ type job struct {
 // machines yields one for each resource, each rounding of its demands, each pool
 // of resources between which an activity chooses, and each clique.
 func machines(in *instance.Instance, meter *effort.Meter) iter.Seq[machine] {
-	users := make([][]int32, len(in.Capacities))
-	var pools [][]int
-	known := map[string]bool{}
-	for i := range in.Real {
-		var pool []int
-		for _, mode := range in.Activities[i].Modes {
-			for _, u := range mode.Uses {
-				if list := users[u.Resource]; len(list) == 0 || list[len(list)-1] != int32(i) {
-					users[u.Resource] = append(list, int32(i))
-					if in.Resources[u.Resource].Source >= 0 && slices.ContainsFunc(in.Activities[i].Modes, func(m instance.Mode) bool { return model.Amount(m.Uses, u.Resource) == 0 }) {
-						pool = append(pool, u.Resource)
-					}
-				}
-			}
-		}
-		if slices.Sort(pool); len(pool) > 1 && len(pools) < maxPools && !known[fmt.Sprint(pool)] {
-			known[fmt.Sprint(pool)], pools = true, append(pools, pool)
-		}
-	}
+	users := in.Users(len(in.Capacities), func(m *instance.Mode) []instance.Use { return m.Uses })
 	return func(yield func(machine) bool) {
 		for r, capacity := range in.Capacities {
 			for k := int64(0); k <= roundings && k < capacity && (k == 0 || len(users[r]) <= maxRoundedUses); k++ {
@@ -110,7 +91,7 @@ func machines(in *instance.Instance, meter *effort.Meter) iter.Seq[machine] {
 			}
 		}
 		others := cliques(in, meter)
-		for _, pool := range pools {
+		for _, pool := range pools(in) {
 			others = append(others, pooled(in, pool))
 		}
 		for _, m := range others {
@@ -119,6 +100,26 @@ func machines(in *instance.Instance, meter *effort.Meter) iter.Seq[machine] {
 			}
 		}
 	}
+}
+
+// pools returns the first few sets of resources between which an activity chooses.
+func pools(in *instance.Instance) (pools [][]int) {
+	for i := 0; i < in.Real && len(pools) < maxPools; i++ {
+		var pool []int
+		modes := in.Activities[i].Modes
+		for m := 0; m < len(modes) && len(modes) > 1; m++ {
+			for _, u := range modes[m].Uses {
+				spares := func(m instance.Mode) bool { return model.Amount(m.Uses, u.Resource) == 0 }
+				if in.Resources[u.Resource].Source >= 0 && !slices.Contains(pool, u.Resource) && slices.ContainsFunc(modes, spares) {
+					pool = append(pool, u.Resource)
+				}
+			}
+		}
+		if slices.Sort(pool); len(pool) > 1 && !slices.ContainsFunc(pools, func(known []int) bool { return slices.Equal(known, pool) }) {
+			pools = append(pools, pool)
+		}
+	}
+	return pools
 }
 
 // rounded is the k-th dual feasible function of Fekete and Schepers: demands that
@@ -179,7 +180,7 @@ func newMachine(in *instance.Instance, activities []int32, capacity int64, deman
 // finish returns the least time by which every job, sorted by head, and then its
 // tail can end. Jackson's rule gives it: always work on the longest tail.
 func (m machine) finish(in *instance.Instance, tail func(int32) instance.Time) (finish instance.Time) {
-	var ready jobHeap
+	ready := make(jobHeap, 0, len(m.jobs))
 	now := -instance.Never // in units of work
 	workUntil := func(limit int64) {
 		for len(ready) > 0 && now < limit {

@@ -2,6 +2,7 @@ package evolve
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
@@ -285,9 +286,7 @@ func (d *decoder) reverseOrder() {
 	for i, end := range d.Ends {
 		d.keys[i] = max(d.Makespan-end, 0)
 	}
-	for lo, hi := 0, len(d.order)-1; lo < hi; lo, hi = lo+1, hi-1 {
-		d.order[lo], d.order[hi] = d.order[hi], d.order[lo]
-	}
+	slices.Reverse(d.order)
 	d.sortOrder(d.dir.reversed(), d.ordered)
 }
 
@@ -344,11 +343,7 @@ func (d *decoder) sortOrder(dir direction, rising bool) {
 
 // topological makes d.order some valid list for dir.
 func (d *decoder) topological(dir direction) {
-	if dir == forward {
-		copy(d.order, d.in.Order)
-		return
-	}
-	for k, i := range d.in.Order {
-		d.order[len(d.order)-1-k] = i
+	if copy(d.order, d.in.Order); dir == backward {
+		slices.Reverse(d.order)
 	}
 }

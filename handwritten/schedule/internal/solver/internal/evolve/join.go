@@ -54,9 +54,7 @@ func (p *Population) close(plan *instance.Solution, after int32) *instance.Solut
 				like.Starts[i]++
 			}
 		}
-		p.list(like)
-		clear(p.whole)
-		if joined := p.followList(floors); p.in.Beats(joined, plan) {
+		if joined := p.Follow(p.meter, like, floors, true); p.in.Beats(joined, plan) {
 			return joined
 		}
 	}
@@ -69,7 +67,7 @@ func (p *Population) close(plan *instance.Solution, after int32) *instance.Solut
 			if !keep {
 				floors = nil
 			}
-			if joined := p.Follow(p.meter, like, floors); p.in.Beats(joined, plan) {
+			if joined := p.Follow(p.meter, like, floors, false); p.in.Beats(joined, plan) {
 				return joined
 			}
 		}

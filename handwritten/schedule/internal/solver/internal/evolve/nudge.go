@@ -47,7 +47,7 @@ func (p *Population) Nudge(plan *instance.Solution, meter *effort.Meter) *instan
 			}
 		}
 		meter.Add(40 * n * p.slowdown)
-		if s := p.Follow(meter, trial, floors); in.Steadier(s, plan) || in.Beats(s, plan) {
+		if s := p.Follow(meter, trial, floors, false); in.Steadier(s, plan) || in.Beats(s, plan) {
 			return s
 		}
 		if meter.Out() {

@@ -105,23 +105,13 @@ func (p *Population) Insert(meter *effort.Meter, like *instance.Solution) {
 	p.develop(forward, nil)
 }
 
-// Follow returns the plan, if it is feasible, that comes of listing the activities as
-// [Population.Insert] does, and starting none before its floor.
-func (p *Population) Follow(meter *effort.Meter, like *instance.Solution, floors []Time) *instance.Solution {
+// Follow returns the plan, if it is feasible, that comes of listing the activities as [Population.Insert]
+// does, and starting none before its floor. With pausing, each piece takes the first time at which it fits.
+func (p *Population) Follow(meter *effort.Meter, like *instance.Solution, floors []Time, pausing bool) *instance.Solution {
 	p.meter = meter
-	p.list(like)
-	return p.followList(floors)
-}
-
-// FollowPausing is [Population.Follow] with each piece at the first time at which it fits.
-func (p *Population) FollowPausing(meter *effort.Meter, like *instance.Solution, floors []Time) *instance.Solution {
-	p.meter = meter
-	p.list(like)
-	clear(p.whole)
-	return p.followList(floors)
-}
-
-func (p *Population) followList(floors []Time) *instance.Solution {
+	if p.list(like); pausing {
+		clear(p.whole)
+	}
 	for i, floor := range floors {
 		if !p.in.Activities[i].Fixed {
 			p.floor[forward][i] = min(max(floor, p.in.Head[i]), 2*p.in.Horizon)
@@ -147,9 +137,7 @@ func (p *Population) list(like *instance.Solution) {
 		p.limitPeaks(p.gauge.Peaks)
 	}
 	p.board.Append = p.in.Has(instance.SetupTime) && like.Ends != nil
-	p.topological(forward)
-	copy(p.keys, like.Starts)
-	p.sortOrder(forward, false)
+	p.listBy(like.Starts)
 }
 
 // develop schedules the decoder's list, justifies it and offers it a place. It
@@ -166,7 +154,7 @@ func (p *Population) develop(dir direction, rival *instance.Cost) {
 			if p.offer(); p.rand.Percent(50) && rival != nil {
 				return
 			}
-			p.restoreOrder()
+			p.listBy(p.Starts) // Storing a member leaves the list a backward one.
 		}
 		if p.justify(); p.symmetric && rival != nil {
 			if p.measure(); p.Compare(rival) > 0 {
@@ -190,10 +178,10 @@ func (p *Population) irregular() bool {
 		p.in.Has(instance.SetupTime) || p.in.Has(instance.Peak) || p.in.Cut
 }
 
-// restoreOrder makes the list a forward one again, as storing a member leaves it a backward one.
-func (p *Population) restoreOrder() {
+// listBy makes the list a forward one, in order of some starts.
+func (p *Population) listBy(starts []Time) {
 	p.topological(forward)
-	copy(p.keys, p.Starts)
+	copy(p.keys, starts)
 	p.sortOrder(forward, false)
 }
 

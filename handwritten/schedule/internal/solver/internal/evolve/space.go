@@ -91,12 +91,10 @@ func NewSpace(in *instance.Instance, plans []*instance.Solution) *Space {
 		}
 	}
 	s.ordered = len(s.pinned) == 0 && !in.Cut
-	mirrored := make([]instance.Arc, len(in.Arcs))
-	for k, a := range in.Arcs {
-		mirrored[k] = in.Mirror(a)
-		s.ordered = s.ordered && in.LeastGap(a) >= 0 && in.LeastGap(mirrored[k]) >= 0
+	for _, a := range in.Arcs {
+		s.ordered = s.ordered && in.LeastGap(a) >= 0 && in.LeastGap(in.Mirror(a)) >= 0
 	}
-	s.sides = [2]side{s.newSide(in.Arcs), s.newSide(mirrored)}
+	s.sides = [2]side{s.newSide(forward), s.newSide(backward)}
 	s.addTemplates(plans)
 	s.modeTable = newModeTable(in)
 	return s
@@ -112,36 +110,30 @@ func (s *Space) isLoose(first int32) bool {
 	return true
 }
 
-func (s *Space) newSide(arcs []instance.Arc) side {
-	inside := func(a instance.Arc) bool { return s.in.Block[a.From] == s.in.Block[a.To] }
-	sd := side{before: s.group(arcs, func(a instance.Arc) (int32, bool) { return a.To, !inside(a) })}
+func (s *Space) newSide(dir direction) side {
+	// group lists the arcs within blocks, or else between them, by the activity that they enter or leave.
+	group := func(inside, entering bool) [][]instance.Arc {
+		return instance.Group(len(s.in.Activities), func(yield func(int32, instance.Arc) bool) {
+			for _, a := range s.in.Arcs {
+				if dir == backward {
+					a = s.in.Mirror(a)
+				}
+				key := a.From
+				if entering {
+					key = a.To
+				}
+				if (s.in.Block[a.From] == s.in.Block[a.To]) == inside && !yield(key, a) {
+					return
+				}
+			}
+		})
+	}
+	sd := side{before: group(false, true)}
 	if s.in.Cyclic {
-		sd.into = s.group(arcs, func(a instance.Arc) (int32, bool) { return a.To, inside(a) })
-		sd.outOf = s.group(arcs, func(a instance.Arc) (int32, bool) { return a.From, inside(a) })
+		sd.into, sd.outOf = group(true, true), group(true, false)
 	}
 	if s.suitsQuickPass() {
 		sd.quick = s.quickActivities(sd.before)
 	}
 	return sd
-}
-
-// group sorts the arcs that key admits into one list for each activity.
-func (s *Space) group(arcs []instance.Arc, key func(instance.Arc) (int32, bool)) [][]instance.Arc {
-	counts, total := make([]int, len(s.in.Activities)), 0
-	for _, a := range arcs {
-		if i, ok := key(a); ok {
-			counts[i]++
-			total++
-		}
-	}
-	lists, store := make([][]instance.Arc, len(counts)), make([]instance.Arc, total)
-	for i, count := range counts {
-		lists[i], store = store[:0:count], store[count:]
-	}
-	for _, a := range arcs {
-		if i, ok := key(a); ok {
-			lists[i] = append(lists[i], a)
-		}
-	}
-	return lists
 }

@@ -242,28 +242,13 @@ func (c *encoder) byMode(i int, value func(*instance.Mode) int64) point {
 	return point{v: v}
 }
 
-// users lists, for each of count resources, the activities that might use it.
-func (c *encoder) users(count int, uses func(*instance.Mode) []instance.Use) [][]int {
-	users := make([][]int, count)
-	for i := range c.in.Activities {
-		for m := range c.in.Activities[i].Modes {
-			for _, u := range uses(&c.in.Activities[i].Modes[m]) {
-				if list := users[u.Resource]; len(list) == 0 || list[len(list)-1] != i {
-					users[u.Resource] = append(list, i)
-				}
-			}
-		}
-	}
-	return users
-}
-
 func (c *encoder) addResources() {
 	in := c.in
 	c.tasks = make([][]task, len(in.Capacities))
-	for r, users := range c.users(len(in.Capacities), func(m *instance.Mode) []instance.Use { return m.Uses }) {
+	for r, users := range c.in.Users(len(in.Capacities), func(m *instance.Mode) []instance.Use { return m.Uses }) {
 		var outages []task
 		for _, i := range users {
-			if t := c.task(i, c.byMode(i, func(m *instance.Mode) int64 { return model.Amount(m.Uses, r) })); i < in.Real {
+			if t := c.task(int(i), c.byMode(int(i), func(m *instance.Mode) int64 { return model.Amount(m.Uses, r) })); int(i) < in.Real {
 				c.tasks[r] = append(c.tasks[r], t)
 			} else {
 				outages = append(outages, t)
@@ -301,15 +286,15 @@ func (c *encoder) addCumulative(capacity int64, tasks []task) {
 }
 
 func (c *encoder) addBudgets() {
-	for r, users := range c.users(len(c.in.Budgets), func(m *instance.Mode) []instance.Use { return m.Costs }) {
+	for r, users := range c.in.Users(len(c.in.Budgets), func(m *instance.Mode) []instance.Use { return m.Costs }) {
 		c.addSum(users, func(m *instance.Mode) int64 { return model.Amount(m.Costs, r) }, c.in.Budgets[r])
 	}
 }
 
 // addSum limits the total of terms and of a value of each user's mode.
-func (c *encoder) addSum(users []int, value func(*instance.Mode) int64, limit int64, terms ...term) {
+func (c *encoder) addSum(users []int32, value func(*instance.Mode) int64, limit int64, terms ...term) {
 	for _, i := range users {
-		p := c.byMode(i, value)
+		p := c.byMode(int(i), value)
 		if limit -= p.offset; p.v != 0 {
 			terms = append(terms, term{v: p.v, weight: 1})
 		}

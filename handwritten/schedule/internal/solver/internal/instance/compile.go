@@ -57,7 +57,7 @@ type compiler struct {
 // Compile restates a problem.
 func Compile(source Source) (*Instance, error) {
 	p := source.Network.Problem
-	c := &compiler{Instance: &Instance{Real: len(p.Activities), MoveCost: source.MoveCost, Window: Never, problem: p}, Source: source, reach: Never}
+	c := &compiler{Instance: &Instance{Real: len(p.Activities), MoveCost: source.MoveCost, Window: Never, problem: p, replaced: map[[2]int]int{}}, Source: source, reach: Never}
 	c.Early = source.Early.Clone()
 	c.addActivities()
 	c.addResources()

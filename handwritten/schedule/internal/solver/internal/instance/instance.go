@@ -5,6 +5,7 @@
 package instance
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
@@ -66,6 +67,8 @@ type Instance struct {
 
 	// problem is the one that was compiled.
 	problem *model.Problem
+	// replaced has, by activity and mode of the problem that was dropped, the mode of the problem that took its place.
+	replaced map[[2]int]int
 	// settled has the start, as a point, of each activity that cannot move.
 	settled map[int]model.Time
 	// members lists, by resource of the problem, those that are merged into it, and each has the capacity of one.
@@ -114,8 +117,6 @@ type Mode struct {
 	// Source is the mode's index in the problem, and Crew who fills its needs there.
 	Source int
 	Crew   []model.Assignment
-	// replaces lists the problem's modes that were dropped in favour of this one.
-	replaces []int
 	// slowest is the most working time that it can take, if that may be more than its Duration.
 	slowest Time
 }
@@ -264,22 +265,52 @@ func (in *Instance) LeastGap(a Arc) Time {
 	return a.Gap(in.Activities[a.From].Shortest, in.Activities[a.To].Longest)
 }
 
+// EachMode yields every mode, with its activity.
+func (in *Instance) EachMode(yield func(int, *Mode) bool) {
+	for i := range in.Activities {
+		for m := range in.Activities[i].Modes {
+			if !yield(i, &in.Activities[i].Modes[m]) {
+				return
+			}
+		}
+	}
+}
+
+// Group puts what some pairs yield into a list for each key below count. It runs through them twice, to allocate once.
+func Group[T any](count int, pairs iter.Seq2[int32, T]) [][]T {
+	sizes, total := make([]int32, count), 0
+	for key := range pairs {
+		sizes[key], total = sizes[key]+1, total+1
+	}
+	lists, store := make([][]T, count), make([]T, total)
+	for key, size := range sizes {
+		lists[key], store = store[:0:size], store[size:]
+	}
+	for key, item := range pairs {
+		lists[key] = append(lists[key], item)
+	}
+	return lists
+}
+
 // Touching lists, for each activity, the arcs that have it at either end.
-func (in *Instance) Touching(all []Arc) [][]int32 {
-	counts := make([]int32, len(in.Activities))
-	for k := range all {
-		counts[all[k].From]++
-		counts[all[k].To]++
+func (in *Instance) Touching(arcs []Arc) [][]int32 {
+	return Group(len(in.Activities), func(yield func(int32, int32) bool) {
+		for k := 0; k < len(arcs) && yield(arcs[k].From, int32(k)) && yield(arcs[k].To, int32(k)); k++ {
+		}
+	})
+}
+
+// Users lists, for each of count resources, the activities that might use it.
+func (in *Instance) Users(count int, uses func(*Mode) []Use) [][]int32 {
+	users := make([][]int32, count)
+	for i, mode := range in.EachMode {
+		for _, u := range uses(mode) {
+			if list := users[u.Resource]; len(list) == 0 || list[len(list)-1] != int32(i) {
+				users[u.Resource] = append(list, int32(i))
+			}
+		}
 	}
-	arcs, store := make([][]int32, len(counts)), make([]int32, 2*len(all))
-	for i, count := range counts {
-		arcs[i], store = store[:0:count], store[count:]
-	}
-	for k := range all {
-		a := &all[k]
-		arcs[a.From], arcs[a.To] = append(arcs[a.From], int32(k)), append(arcs[a.To], int32(k))
-	}
-	return arcs
+	return users
 }
 
 // Exclusive reports whether two activities cannot overlap in any modes.

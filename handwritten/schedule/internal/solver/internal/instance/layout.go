@@ -56,16 +56,13 @@ func (in *Instance) addLayout() {
 		size += len(in.Activities[i].Modes)
 	}
 	store := make([]Part, 0, size)
-	for i := range in.Activities {
-		for m := range in.Activities[i].Modes {
-			mode := &in.Activities[i].Modes[m]
-			if cap(store) < len(mode.Uses) {
-				store = make([]Part, 0, size+len(mode.Uses))
-			}
-			mode.Parts = store
-			in.Pack(&mode.Load, mode.Uses, i < in.Real)
-			mode.Parts, store = mode.Parts[:len(mode.Parts):len(mode.Parts)], store[len(mode.Parts):len(mode.Parts):cap(store)]
+	for i, mode := range in.EachMode {
+		if cap(store) < len(mode.Uses) {
+			store = make([]Part, 0, size+len(mode.Uses))
 		}
+		mode.Parts = store
+		in.Pack(&mode.Load, mode.Uses, i < in.Real)
+		mode.Parts, store = mode.Parts[:len(mode.Parts):len(mode.Parts)], store[len(mode.Parts):len(mode.Parts):cap(store)]
 	}
 }
 

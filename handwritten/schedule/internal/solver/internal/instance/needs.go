@@ -277,12 +277,12 @@ func (c *compiler) prefer() {
 	for _, d := range demand {
 		mean += d / float64(len(demand))
 	}
-	c.eachCandidate(func(k *Candidate) { k.Demand = float32(demand[k.Resource] / mean) })
-	for i := range c.Real {
-		for m := range c.Activities[i].Modes {
-			if needs := c.Activities[i].Modes[m].Needs; needs != nil {
-				slices.SortStableFunc(needs.Candidates, func(a, b Candidate) int { return cmp.Compare(a.Demand, b.Demand) })
-			}
+	for k := range c.eachCandidate {
+		k.Demand = float32(demand[k.Resource] / mean)
+	}
+	for _, mode := range c.EachMode {
+		if needs := mode.Needs; needs != nil {
+			slices.SortStableFunc(needs.Candidates, func(a, b Candidate) int { return cmp.Compare(a.Demand, b.Demand) })
 		}
 	}
 }

@@ -78,11 +78,8 @@ func (c *Cost) Open(lower *Cost) (level int) {
 // addLevels leaves out the measures that are the same in every plan.
 func (c *compiler) addLevels() {
 	priced := false
-	for i := range c.Activities {
-		modes := c.Activities[i].Modes
-		for m := range modes {
-			priced = priced || modes[m].Price != modes[0].Price || modes[m].Needs != nil && modes[m].Needs.priced
-		}
+	for i, mode := range c.EachMode {
+		priced = priced || mode.Price != c.Activities[i].Modes[0].Price || mode.Needs != nil && mode.Needs.priced
 	}
 	add := func(m Measure) {
 		matters := [...]bool{Makespan: true, Price: priced, SetupTime: len(c.Machines) > 0, Peak: len(c.Capacities) > 0, Pauses: c.Cut}[m]

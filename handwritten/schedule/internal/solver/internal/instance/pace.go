@@ -12,24 +12,21 @@ import (
 func (c *compiler) addLimits() {
 	p := c.problem
 	rated := slices.ContainsFunc(p.Resources, func(r model.Resource) bool { return r.Rate > 0 })
-	for i := range p.Activities {
-		for m := range p.Activities[i].Modes {
-			mode := &p.Activities[i].Modes[m]
-			if !p.Paced(mode) {
-				continue
-			}
-			if c.strict == nil {
-				c.strict = map[int]int{}
-			}
-			for _, k := range model.Candidates(nil, mode.Needs) {
-				if p.Resources[k.Resource].Person > 0 && !p.Unlevelled {
-					c.strict[k.Resource] = 0
-				}
-			}
-			// Prices and peaks are those of the full pace. The price of one person's effort is the same at any.
-			alone := len(mode.Demands) == 0 && len(mode.Needs) == 1 && mode.Needs[0].Count == 1
-			c.Misjudged = c.Misjudged || slices.Contains(p.Objective, model.PeakLoad) || slices.Contains(p.Objective, model.Cost) && rated && !alone
+	for _, mode := range p.EachMode {
+		if !p.Paced(mode) {
+			continue
 		}
+		if c.strict == nil {
+			c.strict = map[int]int{}
+		}
+		for _, k := range model.Candidates(nil, mode.Needs) {
+			if p.Resources[k.Resource].Person > 0 && !p.Unlevelled {
+				c.strict[k.Resource] = 0
+			}
+		}
+		// Prices and peaks are those of the full pace. The price of one person's effort is the same at any.
+		alone := len(mode.Demands) == 0 && len(mode.Needs) == 1 && mode.Needs[0].Count == 1
+		c.Misjudged = c.Misjudged || slices.Contains(p.Objective, model.PeakLoad) || slices.Contains(p.Objective, model.Cost) && rated && !alone
 	}
 	for _, r := range slices.Sorted(maps.Keys(c.strict)) {
 		c.strict[r], c.Capacities = len(c.Capacities), append(c.Capacities, c.Capacities[r])

@@ -26,17 +26,14 @@ func (c *compiler) mergePeople() {
 	}
 	kinds, apart := make([]kind, len(p.Resources)), make([]bool, len(p.Resources))
 	var random effort.Rand
-	for i := range p.Activities {
-		for m := range p.Activities[i].Modes {
-			mode := &p.Activities[i].Modes[m]
-			for _, d := range mode.Demands {
-				apart[d.Resource] = true
-			}
-			for _, need := range mode.Needs {
-				hash := random.Next()
-				for _, r := range need.Resources {
-					kinds[r].needs, apart[r] = kinds[r].needs+hash, apart[r] || need.Amount != p.Resources[r].Capacity || c.immovable[i]
-				}
+	for i, mode := range p.EachMode {
+		for _, d := range mode.Demands {
+			apart[d.Resource] = true
+		}
+		for _, need := range mode.Needs {
+			hash := random.Next()
+			for _, r := range need.Resources {
+				kinds[r].needs, apart[r] = kinds[r].needs+hash, apart[r] || need.Amount != p.Resources[r].Capacity || c.immovable[i]
 			}
 		}
 	}
@@ -149,18 +146,16 @@ func (c *compiler) addPools() {
 		return k
 	}
 	setsOf, set := map[*Needs][]int{}, new(big.Int)
-	for i := range c.Real {
-		for m := range c.Activities[i].Modes {
-			needs := c.Activities[i].Modes[m].Needs
-			for n := 0; needs != nil && n < len(needs.Needs); n++ {
-				set.SetInt64(0)
-				for k := range needs.Candidates {
-					if needs.Candidates[k].Suits>>n&1 == 1 {
-						set.SetBit(set, needs.Candidates[k].Resource, 1)
-					}
+	for _, mode := range c.EachMode {
+		needs := mode.Needs
+		for n := 0; needs != nil && n < len(needs.Needs); n++ {
+			set.SetInt64(0)
+			for k := range needs.Candidates {
+				if needs.Candidates[k].Suits>>n&1 == 1 {
+					set.SetBit(set, needs.Candidates[k].Resource, 1)
 				}
-				setsOf[needs] = append(setsOf[needs], intern(set))
 			}
+			setsOf[needs] = append(setsOf[needs], intern(set))
 		}
 	}
 	plain := len(sets)
@@ -202,21 +197,18 @@ func (c *compiler) addPool(members *big.Int, within func(needs *Needs, n int) bo
 	}
 	pool := len(c.Capacities)
 	c.Capacities, c.Resources = append(c.Capacities, capacity), append(c.Resources, Resource{Source: -1, Scale: 1, Machine: -1})
-	for i := range c.Activities {
-		for m := range c.Activities[i].Modes {
-			mode := &c.Activities[i].Modes[m]
-			var amount int64
-			for _, u := range mode.Uses {
-				amount += u.Amount * int64(members.Bit(u.Resource))
+	for _, mode := range c.EachMode {
+		var amount int64
+		for _, u := range mode.Uses {
+			amount += u.Amount * int64(members.Bit(u.Resource))
+		}
+		for n := 0; mode.Needs != nil && n < len(mode.Needs.Needs); n++ {
+			if need := &mode.Needs.Needs[n]; within(mode.Needs, n) {
+				amount += int64(need.Count) * need.Amount
 			}
-			for n := 0; mode.Needs != nil && n < len(mode.Needs.Needs); n++ {
-				if need := &mode.Needs.Needs[n]; within(mode.Needs, n) {
-					amount += int64(need.Count) * need.Amount
-				}
-			}
-			if amount > 0 {
-				mode.Uses = append(mode.Uses, Use{Resource: pool, Amount: amount})
-			}
+		}
+		if amount > 0 {
+			mode.Uses = append(mode.Uses, Use{Resource: pool, Amount: amount})
 		}
 	}
 }

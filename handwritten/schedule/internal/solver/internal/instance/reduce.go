@@ -30,7 +30,7 @@ func (in *Instance) reduce() (possible bool) {
 		dropped := false
 		for i := range in.Activities {
 			if a := &in.Activities[i]; len(a.Modes) > 1 && !a.IsPiece() {
-				dropped = in.dropModes(a, endPushed[i]) || dropped
+				dropped = in.dropModes(i, endPushed[i]) || dropped
 			}
 		}
 		if !dropped {
@@ -55,14 +55,16 @@ func (in *Instance) keepScarceResources() {
 			factors[r] = 1
 		}
 	}
-	in.eachCandidate(func(c *Candidate) { factors[c.Resource] = model.GCD(factors[c.Resource], c.Amount) })
+	for c := range in.eachCandidate {
+		factors[c.Resource] = model.GCD(factors[c.Resource], c.Amount)
+	}
 	var index []int
 	in.Capacities, index, factors = in.keepScarce(in.Capacities, factors, func(r int) bool { return in.Resources[r].kept }, func(m *Mode) *[]Use { return &m.Uses })
-	in.eachCandidate(func(c *Candidate) {
+	for c := range in.eachCandidate {
 		if c.Resource, c.Amount = index[c.Resource], c.Amount/factors[c.Resource]; c.Strict > 0 {
 			c.Strict = int32(index[c.Strict])
 		}
-	})
+	}
 	for r, resource := range in.Resources {
 		if index[r] >= 0 {
 			for k := range resource.Held {
@@ -75,13 +77,11 @@ func (in *Instance) keepScarceResources() {
 	in.Resources = in.Resources[:len(in.Capacities)]
 }
 
-func (in *Instance) eachCandidate(visit func(*Candidate)) {
-	for i := range in.Activities {
-		for m := range in.Activities[i].Modes {
-			if needs := in.Activities[i].Modes[m].Needs; needs != nil {
-				for k := range needs.Candidates {
-					visit(&needs.Candidates[k])
-				}
+func (in *Instance) eachCandidate(yield func(*Candidate) bool) {
+	for _, mode := range in.EachMode {
+		for k := 0; mode.Needs != nil && k < len(mode.Needs.Candidates); k++ {
+			if !yield(&mode.Needs.Candidates[k]) {
+				return
 			}
 		}
 	}
@@ -140,23 +140,22 @@ func (in *Instance) keepScarce(limits, factor []int64, wanted func(int) bool, us
 			index[r], kept = len(kept), append(kept, limit/factor[r])
 		}
 	}
-	for i := range in.Activities {
-		for m := range in.Activities[i].Modes {
-			list := uses(&in.Activities[i].Modes[m])
-			rewritten := (*list)[:0]
-			for _, u := range *list {
-				if index[u.Resource] >= 0 && u.Amount > 0 {
-					rewritten = append(rewritten, Use{Resource: index[u.Resource], Amount: u.Amount / factor[u.Resource]})
-				}
+	for _, mode := range in.EachMode {
+		list := uses(mode)
+		rewritten := (*list)[:0]
+		for _, u := range *list {
+			if index[u.Resource] >= 0 && u.Amount > 0 {
+				rewritten = append(rewritten, Use{Resource: index[u.Resource], Amount: u.Amount / factor[u.Resource]})
 			}
-			*list = rewritten
 		}
+		*list = rewritten
 	}
 	return kept, index, factor
 }
 
 // dropModes removes the modes that cost too much or that another can replace.
-func (in *Instance) dropModes(a *Activity, endPushed bool) (dropped bool) {
+func (in *Instance) dropModes(i int, endPushed bool) (dropped bool) {
+	a := &in.Activities[i]
 	before := len(a.Modes)
 	drop := func(m int) {
 		if a.Modes = slices.Delete(a.Modes, m, m+1); int(a.PreviousMode) == m {
@@ -174,7 +173,9 @@ func (in *Instance) dropModes(a *Activity, endPushed bool) (dropped bool) {
 		worse := &a.Modes[m]
 		for k := 0; k < len(a.Modes) && int(a.PreviousMode) != m; k++ {
 			if better := &a.Modes[k]; k != m && in.replaces(better, worse, endPushed) {
-				better.replaces = append(append(better.replaces, worse.Source), worse.replaces...)
+				if better.Source != worse.Source {
+					in.replaced[[2]int{i, worse.Source}] = better.Source
+				}
 				drop(m)
 				break
 			}
@@ -210,11 +211,8 @@ func (in *Instance) addCombinedBudget() (added bool) {
 	for r, budget := range in.Budgets {
 		limit += weights[r] * budget
 	}
-	for i := range in.Activities {
-		for m := range in.Activities[i].Modes {
-			mode := &in.Activities[i].Modes[m]
-			mode.Costs = append(mode.Costs, Use{Resource: len(in.Budgets), Amount: weigh(mode.Costs, weights)})
-		}
+	for _, mode := range in.EachMode {
+		mode.Costs = append(mode.Costs, Use{Resource: len(in.Budgets), Amount: weigh(mode.Costs, weights)})
 	}
 	in.Budgets = append(in.Budgets, limit)
 	return true

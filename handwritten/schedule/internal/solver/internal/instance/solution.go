@@ -132,7 +132,7 @@ func (in *Instance) Adopt(from *model.Solution) *Solution {
 		if i < len(from.Crews) {
 			crew = merged(from.Crews[i], leaders)
 		}
-		s.Starts[i], s.Modes[i] = max(in.time(min(max(start, -model.MaxTime), 2*model.MaxTime)), a.Release), a.standIn(from.Modes[i], crew)
+		s.Starts[i], s.Modes[i] = max(in.time(min(max(start, -model.MaxTime), 2*model.MaxTime)), a.Release), in.standIn(i, from.Modes[i], crew)
 		if mode := &a.Modes[s.Modes[i]]; mode.Needs != nil {
 			s.Crews[i] = in.staffAs(mode, crew)
 		}
@@ -140,24 +140,22 @@ func (in *Instance) Adopt(from *model.Solution) *Solution {
 	return s
 }
 
-// standIn returns the mode that is or replaces one of the problem's, with a crew if it can, or 0.
-func (a *Activity) standIn(source int, crew []model.Assignment) int32 {
-	best, bestRank := 0, 0
-	for m := range a.Modes {
-		mode, rank := &a.Modes[m], 0
-		switch {
-		case mode.Source == source && mode.Needs == nil && sameCrew(mode.Crew, crew):
-			return int32(m)
-		case mode.Source == source && mode.Needs != nil:
-			rank = 2
-		case mode.Source == source || slices.Contains(mode.replaces, source):
-			rank = 1
+// standIn returns the mode of an activity that is or replaces one of the problem's, with a crew if it can, or 0.
+func (in *Instance) standIn(i, source int, crew []model.Assignment) int32 {
+	modes := in.Activities[i].Modes
+	for range maxComparedModes {
+		for _, suits := range [...]func(Mode) bool{
+			func(m Mode) bool { return m.Source == source && m.Needs == nil && sameCrew(m.Crew, crew) },
+			func(m Mode) bool { return m.Source == source && m.Needs != nil },
+			func(m Mode) bool { return m.Source == source },
+		} {
+			if m := slices.IndexFunc(modes, suits); m >= 0 {
+				return int32(m)
+			}
 		}
-		if rank > bestRank {
-			best, bestRank = m, rank
-		}
+		source = in.replaced[[2]int{i, source}]
 	}
-	return int32(best)
+	return 0
 }
 
 // Fits reports whether a plan from [Instance.NewSolution] keeps its dates, arcs, setups and budgets.

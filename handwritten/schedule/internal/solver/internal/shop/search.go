@@ -68,9 +68,9 @@ func (s *Search) note() {
 }
 
 func (g *graph) plan() Plan {
-	plan := Plan{Starts: make([]int64, g.none), Choices: make([]int, g.none), Makespan: g.makespan}
+	plan := Plan{Starts: make([]int64, g.none), Choices: slices.Clone(g.choice), Makespan: g.makespan}
 	for v := range g.none {
-		plan.Starts[v], plan.Choices[v] = g.sides[back][v].reach-g.sides[back][v].duration, int(g.choice[v])
+		plan.Starts[v] = g.sides[back][v].reach - g.sides[back][v].duration
 	}
 	return plan
 }
@@ -99,12 +99,9 @@ func (s *Search) Offer(plan Plan, meter *effort.Meter) {
 		s.keep(meter)
 	}
 	t := &s.walk
-	sorted, choice := slices.Clone(t.order), make([]int32, t.none)
+	sorted := slices.Clone(t.order)
 	slices.SortStableFunc(sorted, func(a, b int32) int { return cmp.Compare(plan.Starts[a], plan.Starts[b]) })
-	for v, c := range plan.Choices {
-		choice[v] = int32(c)
-	}
-	t.load(sorted, choice)
+	t.load(sorted, plan.Choices)
 	s.begin()
 }
 

@@ -36,7 +36,7 @@ type Link struct {
 // Plan gives each operation's start, and the index of its choice.
 type Plan struct {
 	Starts   []int64
-	Choices  []int
+	Choices  []int32
 	Makespan int64
 }
 
