@@ -57,7 +57,7 @@ func (r *run) decide(ctx context.Context) (*decision, error) {
 		d, err = r.improve(ctx, d)
 	}
 	if err == nil {
-		r.noteMethods(d.network.Plan)
+		r.noteMethods(d.network)
 	}
 	return d, err
 }
@@ -91,14 +91,14 @@ func (r *run) firstFeasible(ctx context.Context, rank ranking) (d *decision, spe
 	return nil, outcome.Spent, failure
 }
 
-func (r *run) noteMethods(plan *htn.Plan) {
+func (r *run) noteMethods(n *request.Network) {
 	const shown = 100
 	noted := 0
-	for _, step := range plan.Steps {
+	for _, step := range n.Plan.Steps {
 		if noted < shown && step.Method != nil && step.Method.Name != "" {
 			r.trace.Note("planning", "%q is done by method %q", step.Item.ID, step.Method.Name)
 			noted++
 		}
 	}
-	r.trace.Note("planning", "%d steps, with %d orders from methods and fluents", len(plan.Steps), len(plan.Orders))
+	r.trace.Note("planning", "%d steps, with %d orders from methods and fluents", n.Planned, len(n.Plan.Orders))
 }

@@ -127,7 +127,7 @@ func (r *run) relax(n *request.Network) {
 
 // due returns the first date that an item itself is to end by.
 func (r *run) due(item *htn.Item) model.Time {
-	w, none := &r.project.Works[item.Ref], model.At(model.Forever)
+	w, none := r.project.Works[item.Ref], model.At(model.Forever)
 	project := codec.Or(r.project.Groups[codec.Or(w.Source.Project, "")], request.Group{})
 	return min(cmp.Or(w.Deadline, none).Time, cmp.Or(w.Due, none).Time, cmp.Or(project.Due, none).Time)
 }

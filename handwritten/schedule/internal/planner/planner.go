@@ -124,7 +124,7 @@ func (r *run) plan(ctx context.Context) (*request.Scheduled, error) {
 }
 
 func (r *run) solve(ctx context.Context, plan *request.Scheduled) error {
-	if todo := &r.project.Planning; len(todo.Items)+len(todo.Begun) == 0 && todo.Final == nil {
+	if r.project.Empty() {
 		r.trace.Note("planning", "there is nothing to do, and so the empty plan")
 		r.analysis.Suggestions, r.analysis.Optimal = r.unusedResources(), true
 		r.analysis.EmptyPlanReason = new("Empty todo list results in empty plan (valid solution)")

@@ -75,17 +75,14 @@ func tabulate(n *request.Network, s *model.Solution, floats *cpm.Floats) *table 
 	}
 	// places has 1 + the row of each step, and shown the nearest step with a row that it is, or is part of.
 	places, shown, wholes := make([]int, len(n.Steps)), make([]*string, len(n.Steps)), map[string]int{}
-	t.rows = make([]gen.Row, 0, len(n.Plan.Steps))
-	for i, planned := range n.Plan.Steps {
+	t.rows = make([]gen.Row, 0, n.Planned)
+	for i := range n.Planned {
 		step := &n.Steps[i]
-		if planned.Parent >= 0 {
-			shown[i] = shown[planned.Parent]
+		if step.Parent >= 0 {
+			shown[i] = shown[step.Parent]
 		}
 		if a := step.Work.Source; !step.Work.Hidden {
-			row := gen.Row{ID: a.ID, Name: cmp.Or(codec.Or(a.Name, ""), a.ID), Parent: cmp.Or(shown[i], a.Parent), Project: optional(step.Project)}
-			if planned.Method != nil {
-				row.Method = optional(planned.Method.Name)
-			}
+			row := gen.Row{ID: a.ID, Name: cmp.Or(codec.Or(a.Name, ""), a.ID), Parent: cmp.Or(shown[i], a.Parent), Project: optional(step.Project), Method: optional(step.Method)}
 			if t.rows, places[i], shown[i] = append(t.rows, row), len(t.rows)+1, &a.ID; step.Activity < 0 {
 				wholes[a.ID], t.extents[i].cost = i, codec.Or(a.Cost, 0)
 			}
@@ -144,12 +141,12 @@ func textIn(rows []gen.Row) (bytes int) {
 
 // rollUp gives each step and summary the extents of those within it, which are listed after it.
 func (t *table) rollUp(places []int, wholes map[string]int) {
-	planned := len(t.Plan.Steps)
+	planned := t.Planned
 	for _, part := range [][2]int{{0, planned}, {planned, len(t.Steps)}} {
 		for i := part[1] - 1; i >= part[0]; i-- {
 			parent := t.Steps[i].Parent
 			// The steps done under a method that was given up still belong to their activity.
-			if progress := t.Steps[i].Progress; progress != nil && i < planned && t.Plan.Steps[i].Parent < 0 {
+			if progress := t.Steps[i].Progress; progress != nil && i < planned && (parent < 0 || parent >= planned) {
 				if whole, found := wholes[codec.Or(progress.Row.Parent, "")]; found && whole < i {
 					parent, t.rows[places[i]-1].Parent = whole, progress.Row.Parent
 				}

@@ -13,26 +13,23 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
 
-// noWork is the modes of what takes no time and uses nothing.
-func noWork() model.Activity { return model.Activity{Modes: make([]model.Mode, 1)} }
-
 func (c *reader) readActivities() {
-	for ref := range c.Works {
-		w := &c.Works[ref]
+	for _, w := range c.Works {
 		c.readLinks(w)
-		c.readDates(w)
 		compound := isCompound(w.Source)
 		if compound {
 			c.checkCompound(w)
 		}
-		if w.Parent >= 0 {
-			w.Source = Inherited(w.Source, c.Works[w.Parent].Source)
+		if w.isStep() {
+			w.Source = Inherited(w.Source, w.parent.Source)
+		}
+		if terms := c.readTerms(w); terms != noTerms {
+			w.Terms = new(terms)
 		}
 		if compound || w.Phase {
-			w.Modes, c.demanded = noWork().Modes, c.demanded+1+len(Amounts(w.Source.Resources))
+			w.Modes, c.demanded = make([]model.Mode, 1), c.demanded+1+len(Amounts(w.Source.Resources))
 		} else {
 			c.readModes(w)
-			c.readTraits(w)
 		}
 		if c.demanded > gen.LimitDemands {
 			c.faultIn(w, "", tooManyDemands, gen.LimitDemands)
@@ -42,22 +39,10 @@ func (c *reader) readActivities() {
 	}
 }
 
-const tooManyDemands = "with it the plan has more demands than the limit of %d, counting each resource of each mode and step; name fewer resources, or pool them"
-
-func demandsIn(modes []model.Mode) (count int) {
-	for m := range modes {
-		count += 1 + len(modes[m].Demands)
-		for _, need := range modes[m].Needs {
-			count += max(1, min(need.Count, len(need.Resources)))
-		}
-	}
-	return count
-}
-
 func (c *reader) checkGroups(w *Work) {
 	a := w.Source
 	c.Priced = c.Priced || a.Cost != nil
-	if parent := codec.Or(a.Parent, ""); parent != "" && c.above(w) < 0 && w.Parent < 0 {
+	if parent := codec.Or(a.Parent, ""); parent != "" && w.parent == nil {
 		c.warn("parents", "activity %q: its parent %q is not among the summaries, so it is only a label%s", a.ID, parent, hint(parent, c.summaries))
 	}
 	if name := codec.Or(a.Project, ""); name != "" && len(c.Groups) > 0 && c.Groups[name] == nil {
@@ -84,72 +69,89 @@ func LinkTypeOf(name gen.LinkType) model.LinkType {
 func (c *reader) readLinks(w *Work) {
 	w.Links = make([]Link, 0, len(w.Source.Dependencies))
 	for k, dependency := range w.Source.Dependencies {
-		id := InFull(dependency).ID
-		slot, known := c.slots[id]
-		if !known {
-			c.faultIn(w, "dependencies/"+strconv.Itoa(k), "it depends on the unknown id %q%s", id, c.hintID(id))
-			continue
+		if link, err := c.readLink(w, dependency); err == nil {
+			w.Links, c.Windows = append(w.Links, link), c.Windows || link.Lag < 0 || link.MaxLag.Set
+		} else {
+			c.faultIn(w, fmt.Sprint("dependencies/", k), "%v", err)
 		}
-		if from := c.Owner(slot); c.isUnder(w, from) || c.isUnder(from, w) {
-			c.faultIn(w, "dependencies/"+strconv.Itoa(k), "it depends on %q, but one of the two is part of the other; remove that link", id)
-			continue
-		}
-		link := after(slot)
-		if link.Source, _ = dependency.(*gen.Link); link.Source != nil {
-			if err := c.Clock.ReadLags(&link.Link, link.Source); err != nil {
-				c.faultIn(w, "dependencies/"+strconv.Itoa(k), "its link from %q: %v", id, err)
-			}
-			c.Windows = c.Windows || link.Lag < 0 || link.MaxLag.Set
-		}
-		w.Links = append(w.Links, link)
 	}
+}
+
+func (c *reader) readLink(w *Work, dependency gen.Dependency) (Link, error) {
+	id := InFull(dependency).ID
+	from := c.byID[id]
+	source, _ := dependency.(*gen.Link)
+	switch {
+	case from == nil:
+		return Link{}, later(func() string { return fmt.Sprintf("it depends on the unknown id %q%s", id, hint(id, c.byID)) })
+	case w.isUnder(from) || from.isUnder(w):
+		return Link{}, fmt.Errorf("it depends on %q, but one of the two is part of the other; remove that link", id)
+	case source == nil && !from.Phase && !w.Phase:
+		return after(from), nil
+	}
+	link := Link{from.Slot, &Reason{Source: source, Phase: from.Phase || w.Phase}}
+	if source != nil {
+		if err := c.Clock.ReadLags(&link.Link, source); err != nil {
+			return link, fmt.Errorf("its link from %q: %w", id, err)
+		}
+	}
+	return link, nil
 }
 
 // ReadLags gives a link the type, lags and calendar that its source has.
 func (c *Clock) ReadLags(link *model.Link, source *gen.Link) (err error) {
 	elapsed := isSet(source.Elapsed)
-	link.Type = LinkTypeOf(source.TypeOrDefault())
-	if link.Lag, err = c.Span(source.Lag, elapsed); err != nil {
-		return fmt.Errorf("lag: %w", err)
-	}
-	link.MaxLag.Set = source.MaxLag != nil && source.MaxLag != gen.SpanString("")
-	if link.MaxLag.Time, err = c.Span(source.MaxLag, elapsed); err != nil {
-		return fmt.Errorf("max_lag: %w", err)
-	}
-	if link.MaxLag.Set && link.MaxLag.Time < link.Lag {
-		return fmt.Errorf("max_lag %v is less than its lag of %v", source.MaxLag, c.Length(link.Lag, elapsed))
-	}
-	if c.Dated() {
+	lag, lagErr := c.Span(source.Lag, elapsed)
+	maxLag, maxErr := c.Span(source.MaxLag, elapsed)
+	link.Type, link.Lag, link.MaxLag = LinkTypeOf(source.TypeOrDefault()), lag, model.Limit{Time: maxLag, Set: given(source.MaxLag)}
+	switch err = cmp.Or(about("lag", lagErr), about("max_lag", maxErr)); {
+	case err != nil:
+	case link.MaxLag.Set && maxLag < lag:
+		err = fmt.Errorf("max_lag %v is less than its lag of %v", source.MaxLag, c.Length(lag, elapsed))
+	case c.Dated():
 		link.Calendar, err = c.LagCalendar(source)
 	}
 	return err
 }
 
-func (c *reader) readDates(w *Work) {
+func (c *reader) readTerms(w *Work) (terms Terms) {
 	a := w.Source
-	read := func(field string, moment gen.Moment, end bool) model.Limit {
+	moment := func(field string, moment gen.Moment, end bool) model.Limit {
 		limit, err := c.Clock.Limit(moment, end)
-		if err != nil {
-			c.faultIn(w, field, "%s: %v", field, err)
+		if c.passes(w, field, about(field, err)) && end && limit.Set && c.Clock.isInstantAtNumber(a, moment) {
+			limit.Time = c.Clock.Hours().Next(limit.Time)
 		}
 		return limit
 	}
-	w.Release, w.Deadline = max(0, read("release", a.Release, false).Time), read("deadline", a.Deadline, true)
-	if w.Due = read("due", a.Due, true); w.Due.Set {
-		w.Weight = c.weight(a.WeightOrDefault())
+	terms.Release, terms.Deadline = max(0, moment("release", a.Release, false).Time), moment("deadline", a.Deadline, true)
+	if terms.Due = moment("due", a.Due, true); terms.Due.Set {
+		terms.Weight = c.weights.counted(a.WeightOrDefault())
 	} else if a.Weight != nil {
 		c.warn("weights", "activity %q has no due date, so its weight has no effect; to put it first, give it a priority", a.ID)
 	}
-	var err error
-	switch c.warnUndated(a.Calendar != nil); {
-	case a.Timing == nil:
-	case !c.Clock.Dated():
-		c.faultIn(w, "timing", "timing needs constraints.start_date")
-	default:
-		if w.Timing, err = c.Clock.timing(a.Timing); err != nil {
-			c.faultIn(w, "timing", "timing: %v", err)
-		}
+	if c.warnUndated(a.Calendar != nil); a.Timing != nil {
+		var err error
+		terms.Timing, err = c.Clock.timing(a.Timing)
+		c.passes(w, "timing", err)
 	}
+	priority, known := PriorityOf(a.Priority)
+	if !known {
+		c.faultIn(w, "priority", "its priority %.40q is neither a number nor one of highest, high, medium, low and lowest", a.Priority)
+	}
+	family := codec.Or(a.Family, "")
+	terms.Priority, terms.Family, terms.Interruptible = c.weights.ticks(priority), c.families[family], isSet(a.Interruptible)
+	if family != "" && terms.Family == 0 && len(c.families) > 0 {
+		c.warn("families", "activity %q: no setup_times name its family %q, so it has no changeovers%s", a.ID, family, hint(family, c.families))
+	}
+	return terms
+}
+
+// isInstantAtNumber reports whether an activity is a milestone, and a moment a number of time units.
+// The milestone may then be dated when work stops or when it next starts, since both have that number.
+func (c *Clock) isInstantAtNumber(a *gen.Activity, moment gen.Moment) bool {
+	units, _ := c.spanUnits(a.Duration, false)
+	_, date := c.momentUnits(moment)
+	return a.Duration != nil && units == 0 && date == ""
 }
 
 var priorities = map[string]float64{"highest": 2, "high": 1, "medium": 0, "low": -1, "lowest": -2, "": 0}
@@ -166,20 +168,6 @@ func PriorityOf(priority gen.Priority) (float64, bool) {
 	return quotedNumber(string(word))
 }
 
-// readTraits reads how an activity takes its turn among others.
-func (c *reader) readTraits(w *Work) {
-	a := w.Source
-	priority, known := PriorityOf(a.Priority)
-	if !known {
-		c.faultIn(w, "priority", "its priority %.40q is neither a number nor one of highest, high, medium, low and lowest", a.Priority)
-	}
-	family := codec.Or(a.Family, "")
-	w.Priority, w.Family, w.Interruptible = c.weights.ticks(priority), c.families[family], isSet(a.Interruptible)
-	if family != "" && w.Family == 0 && len(c.families) > 0 {
-		c.warn("families", "activity %q: no setup_times name its family %q, so it has no changeovers%s", a.ID, family, hint(family, c.families))
-	}
-}
-
 func (c *reader) checkCompound(w *Work) {
 	a := w.Source
 	switch {
@@ -190,9 +178,7 @@ func (c *reader) checkCompound(w *Work) {
 	case len(a.Methods) == 0 && (len(a.Effects)+len(Amounts(a.Resources))+len(skillCounts(a.Skills)) > 0 || a.Calendar != nil):
 		c.faultIn(w, "", "it is made of the domain's actions, so it has no effects, resources, skills or calendar of its own")
 	case hasTask(a):
-		if err := c.checkCall(*a.Task, a.Args); err != nil {
-			c.faultIn(w, "task", "%v", err)
-		}
+		c.passes(w, "task", c.checkCall(*a.Task, a.Args))
 	}
 	if a.Duration != nil {
 		c.warn("durations", "activity %q: its duration is ignored, since its steps decide it", a.ID)
@@ -205,7 +191,6 @@ func (c *reader) checkCompound(w *Work) {
 		}
 		names[name] = true
 	}
-	c.readTraits(w)
 }
 
 // MethodName returns the name of the method at an index, which is its number from 1 if it has none.

@@ -83,12 +83,12 @@ func (t *tracker) readDates() error {
 // readyAt returns when the work that is done lets the activity start, by its own links and those of what it is part of.
 func (t *tracker) readyAt() model.Time {
 	ready := -model.MaxTime
-	for ref := t.ref; ref >= 0; ref = t.above(&t.Works[ref]) {
-		for _, link := range t.Works[ref].Links {
+	for w := t.work; w != nil; w = w.parent {
+		for _, link := range w.Links {
 			if !link.Follows() {
 				continue
 			}
-			if end := t.doneBy(t.Owner(link.From).Source.ID); end.Set {
+			if end := t.finishOf(t.Owner(link.From).Source.ID); end.Set {
 				ready = max(ready, t.Base.HoursOf(link.Calendar).Add(end.Time, link.Lag))
 			}
 		}
@@ -96,40 +96,10 @@ func (t *tracker) readyAt() model.Time {
 	return min(ready, t.Now.Time)
 }
 
-// doneBy returns the end of an activity that is done, or the last of those within a step or summary.
-func (c *reader) doneBy(id string) model.Limit {
-	if row := c.Revision.Row(id); row != nil && row.Summary == nil {
-		if progress, _ := c.progressOf(row); progress != nil && progress.Done {
-			return model.At(progress.End)
-		}
-		return model.Limit{}
-	}
-	if c.under == nil {
-		c.under, c.finishes = map[string][]string{}, map[string]model.Limit{}
-		for _, row := range c.Revision.rows() {
-			c.under[codec.Or(row.Parent, "")] = append(c.under[codec.Or(row.Parent, "")], row.ID)
-		}
-		for _, s := range c.Source.Domain.Summaries {
-			c.under[codec.Or(s.Parent, "")] = append(c.under[codec.Or(s.Parent, "")], s.ID)
-		}
-	}
-	last, known := c.finishes[id]
-	if !known {
-		c.finishes[id] = last
-		for _, inner := range c.under[id] {
-			if end := c.doneBy(inner); end.Set && (!last.Set || end.Time > last.Time) {
-				last = end
-			}
-		}
-		c.finishes[id] = last
-	}
-	return last
-}
-
 // reportedWork returns how much of its duration a report of started work implies is done.
 func (t *tracker) reportedWork() model.Time {
-	if remaining, _ := t.span(t.report.Remaining, t.work.Elapsed()); remaining.Set {
-		return t.total - remaining.Time
+	if remaining, _ := t.Clock.Span(t.report.Remaining, t.work.Elapsed()); given(t.report.Remaining) {
+		return t.total - remaining
 	}
 	return t.total - t.share(t.total, (100-codec.Or(t.report.PercentComplete, 0))/100)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -44,11 +43,7 @@ type calendars struct {
 // Warnings lists what was approximated so far.
 func (c *Clock) Warnings() []string { return c.warnings }
 
-func (c *Clock) warn(text string) {
-	if !slices.Contains(c.warnings, text) {
-		c.warnings = append(c.warnings, text)
-	}
-}
+func (c *Clock) warn(text string) { c.warnings = including(c.warnings, text) }
 
 func (c *Clock) readCalendars(options *gen.Constraints, resources map[string]gen.Resource) (err error) {
 	c.calendars = calendars{
@@ -65,11 +60,9 @@ func (c *Clock) readCalendars(options *gen.Constraints, resources map[string]gen
 	if err != nil {
 		return fmt.Errorf("constraints.calendar: %w", err)
 	}
-	for _, name := range slices.Sorted(maps.Keys(resources)) {
-		resource := resources[name]
-		c.budgets[name] = !resource.RenewableOrDefault()
-		if own := resource.Calendar; own != nil {
-			if c.resources[name], err = c.resolve(own); err != nil {
+	for name, resource := range sorted(resources) {
+		if c.budgets[name] = !resource.RenewableOrDefault(); resource.Calendar != nil {
+			if c.resources[name], err = c.resolve(resource.Calendar); err != nil {
 				return fmt.Errorf("the calendar of resource %q: %w", name, err)
 			}
 		}
@@ -118,21 +111,15 @@ func (c *Clock) resolve(source *gen.Calendar) (base *resolved, err error) {
 			return nil, err
 		}
 	}
-	week, err := readWeek(source, base.definition.Week)
-	if err != nil {
+	week, weekErr := readWeek(source, base.definition.Week)
+	exceptions, datesErr := readExceptions(source)
+	events, eventsErr := c.readEvents(source.Ics, source.IcsFreeDays)
+	if err := cmp.Or(weekErr, datesErr, about("ics", eventsErr)); err != nil {
 		return nil, err
 	}
 	if shifts, _ := readShifts(source.Hours); len(shifts) > 0 && isLikelyTwelveHour(shifts[len(shifts)-1]) {
 		from, to := shifts[len(shifts)-1].Hours()
 		c.warn(fmt.Sprintf("the hours from %s to %s run past midnight; times are on the 24-hour clock, so 5 pm is 17:00", from, to))
-	}
-	exceptions, err := readExceptions(source)
-	if err != nil {
-		return nil, err
-	}
-	events, err := c.readEvents(source.Ics, source.IcsFreeDays)
-	if err != nil {
-		return nil, fmt.Errorf("ics: %w", err)
 	}
 	if len(exceptions) == 0 && events == nil && slices.EqualFunc(week[:], base.definition.Week[:], slices.Equal) {
 		return base, nil
@@ -150,7 +137,7 @@ func (c *Clock) resolve(source *gen.Calendar) (base *resolved, err error) {
 func (c *Clock) remember(key string, build func() *resolved) (*resolved, error) {
 	if c.known[key] == nil {
 		if len(c.known) >= gen.LimitCalendars {
-			return nil, errTooManyCalendars
+			return &resolved{}, errTooManyCalendars
 		}
 		c.known[key] = build()
 		c.known[key].number = len(c.known)
@@ -211,14 +198,11 @@ func (c *Clock) ActivityCalendar(a *gen.Activity, resources []string) (*calendar
 		pauses = append(pauses, calendar.Span{From: c.Start + calendar.Time(from), To: c.Start + calendar.Time(to)})
 	}
 	paused, err := c.remember(fmt.Sprintf("%p without %v", days, pauses), func() *resolved { return &resolved{calendar: days.Without(pauses)} })
-	if err != nil {
-		return nil, err
-	}
-	return paused.calendar, nil
+	return paused.calendar, err
 }
 
 func (c *Clock) unpausedCalendar(a *gen.Activity, resources []string) (*calendar.Calendar, error) {
-	if a.Elapsed != nil && *a.Elapsed {
+	if isSet(a.Elapsed) {
 		return c.elapsed(a.Duration), nil
 	}
 	var parts []*resolved
@@ -229,7 +213,7 @@ func (c *Clock) unpausedCalendar(a *gen.Activity, resources []string) (*calendar
 		}
 		parts = append(parts, own)
 	}
-	if a.Timing != nil && a.Timing.IgnoreResourceCalendars != nil && *a.Timing.IgnoreResourceCalendars {
+	if a.Timing != nil && isSet(a.Timing.IgnoreResourceCalendars) {
 		resources = nil
 	}
 	var named []string
@@ -244,12 +228,10 @@ func (c *Clock) unpausedCalendar(a *gen.Activity, resources []string) (*calendar
 	if err != nil || common == c.Project {
 		return common, err
 	}
-	if err := c.usable(common); err != nil && len(named) > 0 {
+	if err = c.usable(common); err != nil && len(named) > 0 {
 		return nil, fmt.Errorf("between its calendar and that of %s, %w", strings.Join(named, " and "), err)
-	} else if err != nil {
-		return nil, fmt.Errorf("its calendar: %w", err)
 	}
-	return common, nil
+	return common, about("its calendar", err)
 }
 
 // ResourceCalendar returns nil for a resource that has no calendar of its own.
@@ -270,16 +252,13 @@ func (c *Clock) intersect(parts []*resolved) (*calendar.Calendar, error) {
 		key, all[i] = fmt.Sprint(key, " ", part.number), part.calendar
 	}
 	common, err := c.remember(key, func() *resolved { return &resolved{calendar: calendar.Intersect(all[0], all[1:]...)} })
-	if err != nil {
-		return nil, err
-	}
-	return common.calendar, nil
+	return common.calendar, err
 }
 
 // LagCalendar returns the calendar that a link's lags count in.
 func (c *Clock) LagCalendar(link *gen.Link) (*calendar.Calendar, error) {
 	switch {
-	case link.Elapsed != nil && *link.Elapsed:
+	case isSet(link.Elapsed):
 		return c.elapsed(cmp.Or(link.Lag, link.MaxLag)), nil
 	case link.Calendar == nil:
 		return c.Project, nil

@@ -139,6 +139,18 @@ func (c *Clock) Span(span gen.Span, elapsed bool) (int64, error) {
 	return c.Ticks(units, elapsed), nil
 }
 
+// length is [Clock.Span] for one that must be there, and not negative. what is its name.
+func (c *Clock) length(what string, span gen.Span, elapsed bool) (int64, error) {
+	length, err := c.Span(span, elapsed)
+	switch {
+	case !given(span):
+		return 0, fmt.Errorf("the %s is blank", what)
+	case length < 0:
+		return 0, fmt.Errorf("the %s %v is negative", what, span)
+	}
+	return length, about(what, err)
+}
+
 func (c *Clock) spanUnits(span gen.Span, elapsed bool) (float64, error) {
 	text, isText := span.(gen.SpanString)
 	if number, _ := span.(gen.SpanNumber); !isText || text == "" {
@@ -215,17 +227,16 @@ func (c *Clock) Moment(moment gen.Moment, end bool) (model.Time, error) {
 		return c.pointAfter(c.Ticks(units, false), end), nil
 	case end:
 		// A far deadline binds nothing, so it need not be counted exactly. A far start must be.
+		return c.scale.ticks(units), nil
 	case units > longestSpan:
 		return 0, fmt.Errorf("%g is later than the limit of %g time units", units, float64(longestSpan))
-	default:
-		c.scale.size = max(c.scale.size, units)
 	}
-	return c.Ticks(units, false), nil
+	return c.scale.counted(units), nil
 }
 
 // Limit is [Clock.Moment] for one that may be absent, as it is when a client sends "".
 func (c *Clock) Limit(moment gen.Moment, end bool) (model.Limit, error) {
-	if moment == nil || moment == gen.MomentString("") {
+	if !given(moment) {
 		return model.Limit{}, nil
 	}
 	point, err := c.Moment(moment, end)
@@ -279,15 +290,16 @@ func (c *Clock) Date(point model.Time) *string {
 
 // timing reads an activity's date constraints and progress.
 func (c *Clock) timing(source *gen.Timing) (*model.Timing, error) {
+	if !c.Dated() {
+		return nil, errors.New("timing needs constraints.start_date")
+	}
 	var faults []error
 	point := func(field string, date *string, end bool) model.Limit {
 		if date == nil {
 			return model.Limit{}
 		}
 		at, err := c.point(*date, end)
-		if err != nil {
-			faults = append(faults, fmt.Errorf("timing.%s: %w", field, err))
-		}
+		faults = append(faults, about("timing."+field, err))
 		return model.At(at)
 	}
 	seconds := func(minutes *float64) model.Limit {
@@ -308,5 +320,5 @@ func (c *Clock) timing(source *gen.Timing) (*model.Timing, error) {
 	if t.ActualStart.Set && t.ActualEnd.Set && t.ActualEnd.Time < t.ActualStart.Time {
 		faults = append(faults, errors.New("timing.actual_end is before timing.actual_start"))
 	}
-	return t, errors.Join(faults...)
+	return t, about("timing", errors.Join(faults...))
 }

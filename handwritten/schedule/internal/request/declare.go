@@ -9,91 +9,125 @@ import (
 
 // declareActivities gives each activity and step its work and its slot.
 func (c *reader) declareActivities() {
-	c.Works, c.owners = make([]Work, 0, c.Activities+len(c.Source.Domain.Summaries)), make([]int, 0, c.Activities)
-	c.slots = make(map[string]int, c.Activities)
+	c.byID, c.steps, c.namesakes = make(map[string]*Work, c.Activities), map[*Work][][]*Work{}, map[int][]*Work{}
 	activities, wanted := c.Source.Domain.Activities, c.wanted()
-	scope := make([]int, 0, c.Activities)
 	for i := range activities {
 		if wanted == nil || wanted[i] {
-			c.declare(Work{Source: &activities[i], Parent: -1, position: i}, &scope)
+			c.roots = append(c.roots, c.declare(&activities[i], nil, 0, i))
+		} else {
+			c.warn("goals", "activity %q is not planned: no goal needs it", activities[i].ID)
 		}
 	}
 }
 
-// declare adds a work and its steps, and returns the slots that they take. Scope
-// holds, for each slot, 1 + the work that has it, or 0 if none in view does: two
-// methods of one activity may use the same id, since only one is chosen.
-func (c *reader) declare(w Work, scope *[]int) (taken []int) {
-	ref := c.add(w)
-	slot := c.Works[ref].Slot
-	if slot == len(*scope) {
-		*scope = append(*scope, 0)
+// declare adds a work and its steps.
+func (c *reader) declare(a *gen.Activity, parent *Work, method, position int) *Work {
+	w := c.add(newWork(a))
+	w.parent, w.method, w.position = parent, method, position
+	c.checkID(w)
+	for m := range a.Methods {
+		var steps []*Work
+		for i := range a.Methods[m].Steps {
+			steps = append(steps, c.declare(&a.Methods[m].Steps[i], w, m, i))
+		}
+		c.steps[w] = append(c.steps[w], steps)
 	}
-	switch first := (*scope)[slot]; {
+	return w
+}
+
+// checkID lets works share an id only if they are in different methods of one activity, since only one is chosen.
+// Works are declared from the top down, so one that is apart from the last of its id is apart from them all.
+func (c *reader) checkID(w *Work) {
+	last := c.Owner(w.Slot)
+	if others := c.namesakes[w.Slot]; others != nil {
+		last = others[len(others)-1]
+	}
+	switch {
 	case w.Source.ID == "":
-		c.faultIn(&w, "id", "the id is blank")
-	case first > 0 && c.origin == FromElsewhere:
-		c.faultIn(&w, "id", "duplicate id; each activity needs its own")
-	case first > 0:
-		c.faultIn(&w, "id", "duplicate id, also at %s; each activity needs its own", c.place(&c.Works[first-1]))
+		c.faultIn(w, "id", "the id is blank")
+	case last == w:
+	case areAlternatives(last, w):
+		c.namesakes[w.Slot] = append(c.namesakes[w.Slot], w)
+	case c.origin == FromElsewhere:
+		c.faultIn(w, "id", "duplicate id; each activity needs its own")
 	default:
-		(*scope)[slot] = ref + 1
-		if w.Parent >= 0 {
-			taken = append(taken, slot)
-		}
+		c.faultIn(w, "id", "duplicate id, also at %s; each activity needs its own", c.origin.pointer(last.path()...))
 	}
-	var inner []int
-	for m, method := range w.Source.Methods {
-		from := len(inner)
-		for i := range method.Steps {
-			inner = append(inner, c.declare(Work{Source: &method.Steps[i], Parent: ref, method: m, position: i}, scope)...)
-		}
-		for _, slot := range inner[from:] {
-			(*scope)[slot] = 0
-		}
-	}
-	for _, slot := range inner {
-		(*scope)[slot] = c.owners[slot] + 1
-	}
-	return append(taken, inner...)
 }
 
-// add appends a work, in the slot of its id or, if it is hidden, in one of its own.
-func (p *Project) add(w Work) (ref int) {
-	ref = len(p.Works)
-	slot, known := p.slots[w.Source.ID]
-	if !known || w.Hidden {
-		slot, p.owners = p.Planning.Slots, append(p.owners, ref)
-		if p.Planning.Slots++; !w.Hidden {
-			p.slots[w.Source.ID] = slot
+func areAlternatives(a, b *Work) bool {
+	for a.parent != b.parent {
+		if b.parent == nil || a.parent != nil && a.parent.ref > b.parent.ref {
+			a, b = b, a
 		}
+		b = b.parent
 	}
-	w.Slot = slot
-	p.Works = append(p.Works, w)
-	return ref
+	return a.method != b.method
 }
 
-// wanted marks the activities that the goals need. It is nil if they name them all.
+// declareSummaries gives each summary its work, and puts what is under it there.
+func (c *reader) declareSummaries() {
+	first := len(c.Works)
+	c.summaries = map[string]*Work{}
+	for i, s := range c.Source.Domain.Summaries {
+		if c.summaries[s.ID] != nil {
+			c.warn("parents", "two summaries have the id %q; the second is left out", s.ID)
+			continue
+		}
+		// A link to an id that an activity has too is one to the activity.
+		w := newWork(AsActivity(s))
+		w.Phase, w.position, w.Hidden = true, i, c.byID[s.ID] != nil
+		c.summaries[s.ID], c.add(w).Hidden = w, true
+	}
+	above := func(w *Work) *Work { return c.summaries[codec.Or(w.Source.Parent, "")] }
+	depths := map[*Work]int{}
+	for _, w := range c.Works[first:] {
+		var chain []*Work
+		top := w
+		for ; top != nil && depths[top] == 0 && len(chain) <= gen.LimitSummaryLevels; top = above(top) {
+			chain = append(chain, top)
+		}
+		if depths[top]+len(chain) > gen.LimitSummaryLevels {
+			c.faultIn(w, "parent", "it is under itself, or more than %d levels deep", gen.LimitSummaryLevels)
+			return
+		}
+		for _, phase := range slices.Backward(chain) {
+			depths[phase], c.phases = depths[above(phase)]+1, append(c.phases, phase)
+		}
+	}
+	for _, w := range slices.Concat(c.roots, c.phases) {
+		w.parent = above(w)
+	}
+}
+
+// AsActivity returns a summary as the activity that has its fields.
+func AsActivity(s gen.Summary) *gen.Activity {
+	return &gen.Activity{ID: s.ID, Name: s.Name, Notes: s.Notes, Parent: s.Parent, Dependencies: s.Dependencies, Release: s.Release, Deadline: s.Deadline}
+}
+
+// isUnder reports whether phase is a summary with the work somewhere under it.
+func (w *Work) isUnder(phase *Work) bool {
+	return phase.Phase && w.parent != nil && (w.parent == phase || w.parent.isUnder(phase))
+}
+
+// wanted returns the activities that the goals need, by their places in the request. It is nil if they name them all.
 func (c *reader) wanted() []bool {
 	activities, goals := c.Source.Domain.Activities, c.Source.Goals.Complete
 	if slices.EqualFunc(activities, goals, func(a gen.Activity, id string) bool { return a.ID == id }) {
 		return nil
 	}
-	holders := map[string][]int{}
-	for i := range activities {
-		Walk(activities[i:i+1], func(a *gen.Activity) { holders[a.ID] = append(holders[a.ID], i) })
-	}
 	// A summary stands for all that is under it, and what is under one waits for what it does.
-	summaries, under := map[string]gen.Summary{}, map[string][]string{}
+	holders, summaries, under := map[string][]int{}, map[string]gen.Summary{}, map[string][]string{}
 	for _, s := range c.Source.Domain.Summaries {
 		summaries[s.ID], under[codec.Or(s.Parent, "")] = s, append(under[codec.Or(s.Parent, "")], s.ID)
 	}
-	for i := range activities {
-		under[codec.Or(activities[i].Parent, "")] = append(under[codec.Or(activities[i].Parent, "")], activities[i].ID)
+	for i, a := range activities {
+		Walk(activities[i:i+1], func(step *gen.Activity) { holders[step.ID] = append(holders[step.ID], i) })
+		under[codec.Or(a.Parent, "")] = append(under[codec.Or(a.Parent, "")], a.ID)
 	}
 	for _, id := range goals {
-		if _, isSummary := summaries[id]; !isSummary && holders[id] == nil && !c.Invalid.full() {
-			c.Invalid.fault("/problem/goals/complete", "no activity has the id %q%s", id, Hint(id, IDs(activities)))
+		if _, isSummary := summaries[id]; !isSummary && holders[id] == nil {
+			c.fault("/problem/goals/complete", "no activity has the id %q%s", id, hint(id, holders))
 		}
 	}
 	wanted, open := make([]bool, len(activities)), slices.Clone(goals)
@@ -102,12 +136,12 @@ func (c *reader) wanted() []bool {
 			open = append(open, InFull(dependency).ID)
 		}
 	}
-	for next := 0; next < len(open); next++ {
-		if holders[open[next]] == nil {
-			open = append(open, under[open[next]]...)
-			delete(under, open[next])
+	for ; len(open) > 0; open = open[1:] {
+		if holders[open[0]] == nil {
+			open = append(open, under[open[0]]...)
+			delete(under, open[0])
 		}
-		for _, i := range holders[open[next]] {
+		for _, i := range holders[open[0]] {
 			if wanted[i] {
 				continue
 			}
@@ -119,22 +153,5 @@ func (c *reader) wanted() []bool {
 			}
 		}
 	}
-	for i := range activities {
-		if !wanted[i] {
-			c.warn("goals", "activity %q is not planned: no goal needs it", activities[i].ID)
-		}
-	}
 	return wanted
-}
-
-func (c *reader) hintID(id string) string {
-	if c.Invalid.full() {
-		return ""
-	}
-	if c.ids == nil {
-		for _, ref := range c.owners {
-			c.ids = append(c.ids, c.Works[ref].Source.ID)
-		}
-	}
-	return Hint(id, c.ids)
 }

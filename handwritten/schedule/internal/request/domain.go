@@ -1,52 +1,17 @@
 package request
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
+	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
-
-func (c *reader) checkCall(name string, args []string) error {
-	var parameters []string
-	if action := c.Planning.Domain.ActionNamed[name]; action != nil {
-		parameters = action.Parameters
-	} else if task := c.Planning.Domain.TaskNamed[name]; task != nil {
-		parameters = task.Parameters
-	} else {
-		names := slices.AppendSeq(slices.Collect(maps.Keys(c.actions)), maps.Keys(c.Planning.Domain.TaskNamed))
-		slices.Sort(names)
-		return fmt.Errorf("the domain has no action or task %q%s", name, Hint(name, names))
-	}
-	if len(args) != len(parameters) {
-		return fmt.Errorf("%s takes %d args, not %d", fluent.Join(name, parameters), len(parameters), len(args))
-	}
-	return nil
-}
-
-// actionAmounts returns the resources that a call of an action names.
-func (p *Project) actionAmounts(call htn.Call) gen.DemandObject {
-	source, amounts := p.actions[call.Name], gen.DemandObject{}
-	bindings := htn.Bind(source.Parameters, call.Args)
-	for name, amount := range Amounts(source.Resources) {
-		amounts[bindings.Text(name)] += amount
-	}
-	return amounts
-}
-
-func (p *Project) equipped(call htn.Call) bool {
-	for name := range p.actionAmounts(call) {
-		if _, declared := p.resources[name]; !declared {
-			return false
-		}
-	}
-	return true
-}
 
 // readDomain reads the reusable actions and tasks.
 func (c *reader) readDomain() {
@@ -54,9 +19,7 @@ func (c *reader) readDomain() {
 	domain := &htn.Domain{ActionNamed: map[string]*htn.Action{}, TaskNamed: map[string]*htn.Task{}, Barred: map[string]bool{}, Equipped: c.equipped}
 	c.Planning.Domain, c.actions = domain, map[string]*gen.Action{}
 	report := func(kind string, i int, name string, err error) {
-		if err != nil {
-			c.Invalid.fault(c.pointer("/domain", "/problem/domain", kind+"s", strconv.Itoa(i)), "%s %q: %v", kind, name, err)
-		}
+		c.check(c.origin.pointer("domain", kind+"s", i), about(fmt.Sprintf("%s %q", kind, name), err))
 	}
 	unique := func(name string) error {
 		if domain.ActionNamed[name] != nil || domain.TaskNamed[name] != nil {
@@ -79,29 +42,24 @@ func (c *reader) readDomain() {
 	}
 }
 
-func (c *reader) readAction(source *gen.Action) (*htn.Action, error) {
-	action := &htn.Action{Name: source.Name, Parameters: source.Parameters, Requires: readConditions(source.Requires), Effects: readEffects(source.Effects)}
-	var err error
-	if action.Duration, err = c.length("duration", source.Duration, false); err != nil {
-		return action, err
-	}
+func (c *reader) readAction(source *gen.Action) (action *htn.Action, err error) {
+	action = &htn.Action{Name: source.Name, Parameters: source.Parameters, Requires: readConditions(source.Requires), Effects: readEffects(source.Effects)}
+	action.Duration, err = c.Clock.length("duration", source.Duration, false)
 	used := conditionVariables(action.Requires)
 	for _, e := range action.Effects {
 		used = append(used, variablesOf(e.Fluent, e.Value)...)
 	}
-	amounts := Amounts(source.Resources)
-	for _, name := range slices.Sorted(maps.Keys(amounts)) {
-		if variables := htn.Variables(name); len(variables) > 0 {
+	for name, units := range sorted(Amounts(source.Resources)) {
+		switch variables := htn.Variables(name); {
+		case err != nil:
+		case len(variables) > 0:
 			used = append(used, variables...)
-			_, err = c.amount(amounts[name])
-		} else {
-			_, err = c.demands(nil, map[string]float64{name: amounts[name]})
-		}
-		if err != nil {
-			return action, err
+			_, err = c.amount(units)
+		default:
+			_, err = c.demands(map[string]float64{name: units})
 		}
 	}
-	return action, checkBound(used, source.Parameters, "its parameters")
+	return action, cmp.Or(err, checkBound(used, source.Parameters, "its parameters"))
 }
 
 func (c *reader) readTask(task *htn.Task, source *gen.Task) error {
@@ -118,14 +76,7 @@ func (c *reader) readTask(task *htn.Task, source *gen.Task) error {
 			return fmt.Errorf("method %s: %w", recipe.Name, err)
 		}
 		for k, step := range method.Steps {
-			call, err := c.readCall(step)
-			used := conditionVariables(call.Achieve)
-			for _, arg := range call.Args {
-				used = append(used, htn.Variables(arg)...)
-			}
-			if err == nil {
-				err = checkBound(used, bound, "the task's parameters or the variables of the method's requires")
-			}
+			call, err := c.readCall(step, bound)
 			if err != nil {
 				return fmt.Errorf("method %s, step %d: %w", recipe.Name, k, err)
 			}
@@ -136,14 +87,35 @@ func (c *reader) readTask(task *htn.Task, source *gen.Task) error {
 	return nil
 }
 
-func (c *reader) readCall(step gen.Call) (htn.Call, error) {
+func (c *reader) readCall(step gen.Call, bound []string) (call htn.Call, err error) {
 	if (step.Task == nil) == (len(step.Achieve) == 0) {
-		return htn.Call{}, errors.New("give either task or achieve")
+		return call, errors.New("give either task or achieve")
 	}
-	if step.Task == nil {
-		return htn.Call{Achieve: readConditions(step.Achieve)}, nil
+	if call.Achieve = readConditions(step.Achieve); step.Task != nil {
+		call.Name, call.Args, err = *step.Task, step.Args, c.checkCall(*step.Task, step.Args)
 	}
-	return htn.Call{Name: *step.Task, Args: step.Args}, c.checkCall(*step.Task, step.Args)
+	used := conditionVariables(call.Achieve)
+	for _, arg := range call.Args {
+		used = append(used, htn.Variables(arg)...)
+	}
+	return call, cmp.Or(err, checkBound(used, bound, "the task's parameters or the variables of the method's requires"))
+}
+
+func (c *reader) checkCall(name string, args []string) error {
+	var parameters []string
+	if action := c.actions[name]; action != nil {
+		parameters = action.Parameters
+	} else if task := c.Planning.Domain.TaskNamed[name]; task != nil {
+		parameters = task.Parameters
+	} else {
+		names := slices.Concat(codec.Keys(c.actions), codec.Keys(c.Planning.Domain.TaskNamed))
+		slices.Sort(names)
+		return fmt.Errorf("the domain has no action or task %q%s", name, Hint(name, names))
+	}
+	if len(args) != len(parameters) {
+		return fmt.Errorf("%s takes %d args, not %d", fluent.Join(name, parameters), len(parameters), len(args))
+	}
+	return nil
 }
 
 func variablesOf(name string, value fluent.Value) []string {
@@ -170,21 +142,32 @@ func checkBound(used, bound []string, among string) error {
 	return nil
 }
 
-// actionWork returns the work of a call of one of the domain's actions.
-func (p *Project) actionWork(id string, call *htn.Call) (Work, error) {
-	w := Work{Source: &gen.Activity{ID: id, Name: new(call.String()), Duration: p.actions[call.Name].Duration, Resources: p.actionAmounts(*call)}, Slot: -1, Parent: -1, Action: call}
-	if _, err := p.addMode(&w, w.Source, nil); err != nil {
-		return w, p.refuse("action %s: %v", call, err)
+// actionAmounts returns the resources that a call of an action names.
+func (p *Project) actionAmounts(call htn.Call) gen.DemandObject {
+	source, amounts := p.actions[call.Name], gen.DemandObject{}
+	bindings := htn.Bind(source.Parameters, call.Args)
+	for name, amount := range Amounts(source.Resources) {
+		amounts[bindings.Text(name)] += amount
 	}
-	return w, nil
+	return amounts
 }
 
-// behaviour returns what a work needs and does.
-func (p *Project) behaviour(w *Work) ([]fluent.Condition, []fluent.Effect) {
-	if w.Action == nil {
-		return readConditions(w.Source.Requires), readEffects(w.Source.Effects)
+func (p *Project) equipped(call htn.Call) bool {
+	for name := range p.actionAmounts(call) {
+		if _, declared := p.resources[name]; !declared {
+			return false
+		}
 	}
-	action := p.Planning.Domain.ActionNamed[w.Action.Name]
-	bindings := htn.Bind(action.Parameters, w.Action.Args)
-	return bindings.Conditions(action.Requires), bindings.Effects(action.Effects)
+	return true
+}
+
+// actionWork returns the work of a call of one of the domain's actions.
+func (p *Project) actionWork(id string, call *htn.Call) (*Work, error) {
+	w := newWork(&gen.Activity{ID: id, Name: new(call.String()), Resources: p.actionAmounts(*call)})
+	demands, err := p.demands(Amounts(w.Source.Resources))
+	w.Action, w.Modes = call, []model.Mode{{Duration: p.Planning.Domain.ActionNamed[call.Name].Duration, Demands: demands}}
+	if err = cmp.Or(err, p.finishMode(w.Source, &w.Modes[0])); err != nil {
+		return nil, p.refuse("action %s: %v", call, err)
+	}
+	return w, nil
 }

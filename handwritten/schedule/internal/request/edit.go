@@ -1,7 +1,6 @@
 package request
 
 import (
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // edit makes the changes to the work, the resources and the constraints. It copies what it changes.
@@ -16,14 +16,13 @@ func (r *Revision) edit(events *gen.ReplanScheduleInput) {
 	domain := &r.Problem.Domain
 	r.Edited = r.Edited || len(events.Resources) > 0 || events.Constraints != nil
 	if len(events.Add)+len(events.Update)+len(events.Remove)+len(events.Summaries) > 0 {
-		r.Edited, domain.Activities, domain.Summaries = true, cloneActivities(domain.Activities), slices.Clone(domain.Summaries)
+		r.Edited, domain.Activities, domain.Summaries = true, r.ownActivities(len(events.Add)), slices.Clone(domain.Summaries)
 		r.editWork(events)
 	}
 	changes := Resources(events.Resources)
-	for _, name := range slices.Sorted(maps.Keys(changes)) {
-		stored, change := domain.Resources[name], changes[name]
-		r.grantLeave(below("/resources", name, "calendar"), name, change.Calendar)
-		change.Calendar = r.mergeCalendar(below("/resources", name, "calendar"), stored.Calendar, change.Calendar)
+	for name, change := range sorted(changes) {
+		stored := domain.Resources[name]
+		change.Calendar = r.mergeCalendar(below("/resources", name, "calendar"), stored.Calendar, change.Calendar, r.ignoringLeave(name, change.Calendar)...)
 		if steps, changing := change.Capacity.(gen.CapacityArray); changing {
 			change.Capacity = r.mergeCapacity(name, steps)
 		}
@@ -34,12 +33,21 @@ func (r *Revision) edit(events *gen.ReplanScheduleInput) {
 	}
 }
 
-func cloneActivities(activities []gen.Activity) []gen.Activity {
-	activities = slices.Clone(activities)
+// ownActivities returns the problem's activities, which it first copies from the previous plan's, with room for more.
+func (r *Revision) ownActivities(more int) []gen.Activity {
+	if !r.copied {
+		r.copied, r.Problem.Domain.Activities = true, cloneActivities(r.Problem.Domain.Activities, more)
+	}
+	return r.Problem.Domain.Activities
+}
+
+// cloneActivities copies activities and their steps, with room for more.
+func cloneActivities(activities []gen.Activity, more int) []gen.Activity {
+	activities = append(make([]gen.Activity, 0, len(activities)+more), activities...)
 	for i := range activities {
 		methods := slices.Clone(activities[i].Methods)
 		for m := range methods {
-			methods[m].Steps = cloneActivities(methods[m].Steps)
+			methods[m].Steps = cloneActivities(methods[m].Steps, 0)
 		}
 		activities[i].Methods = methods
 	}
@@ -82,14 +90,11 @@ func (r *Revision) editWork(events *gen.ReplanScheduleInput) {
 		}
 	}
 	for i := range events.Update {
-		e.update(fmt.Sprintf("/update/%d", i), events.Update[i])
+		e.update(below("/update", i), events.Update[i])
 	}
 	e.remove(events)
 	// What the goals left out stays out.
-	wanted := make(map[string]bool, len(r.Problem.Goals.Complete))
-	for _, id := range r.Problem.Goals.Complete {
-		wanted[id] = true
-	}
+	wanted := words.Set(r.Problem.Goals.Complete)
 	planned := slices.DeleteFunc(IDs(domain.Activities), func(id string) bool { return r.byID[id] == nil && !wanted[id] })
 	r.Problem.Goals.Complete, domain.Activities = append(planned, IDs(events.Add)...), append(domain.Activities, events.Add...)
 }
@@ -100,7 +105,7 @@ func (e editor) stated(pointer, id string) bool {
 	case len(e.copies[id]) > 0:
 		return true
 	case e.byID[id] != nil:
-		e.invalid.fault(pointer, "%q is not in the request: the planner supplied it, or it is past", id)
+		e.fault(pointer, "%q is not in the request: the planner supplied it, or it is past", id)
 	default:
 		e.unknown(pointer, id)
 	}
@@ -113,7 +118,7 @@ func (e editor) update(pointer string, change gen.Activity) {
 	if i, isSummary := e.summaries[change.ID]; isSummary && e.copies[change.ID] == nil {
 		summary := gen.Summary{ID: change.ID, Name: change.Name, Notes: change.Notes, Parent: change.Parent, Dependencies: change.Dependencies, Release: change.Release, Deadline: change.Deadline}
 		if !reflect.DeepEqual(AsActivity(summary), &change) {
-			e.invalid.fault(pointer, "%q is a summary, which has only a name, notes, parent, dependencies, release and deadline; change the activities under it", change.ID)
+			e.fault(pointer, "%q is a summary, which has only a name, notes, parent, dependencies, release and deadline; change the activities under it", change.ID)
 		}
 		e.Problem.Domain.Summaries[i] = overlay(e.Problem.Domain.Summaries[i], summary)
 		return
@@ -123,7 +128,7 @@ func (e editor) update(pointer string, change gen.Activity) {
 	}
 	status, restaffed := e.status(change.ID), change.Resources != nil || change.AnyOf != nil || change.Skills != nil || change.MaxPeople != nil
 	if status != "" && !mayChange(change, status) {
-		e.invalid.fault(pointer+"/id", pastIsFixed, change.ID, status)
+		e.fault(pointer+"/id", pastIsFixed, change.ID, status)
 		return
 	}
 	if e.updated[change.ID] = e.updated[change.ID] || status != "" && restaffed; status != "" && change.Release != nil {
@@ -159,14 +164,14 @@ func (e editor) remove(events *gen.ReplanScheduleInput) {
 	// gone holds the predecessors of each removed id, which those that followed it inherit.
 	gone, emptied := map[string][]gen.Dependency{}, map[string]string{}
 	for i, id := range events.Remove {
-		pointer, id := fmt.Sprintf("/remove/%d", i), strings.TrimSpace(id)
+		pointer, id := below("/remove", i), strings.TrimSpace(id)
 		if at, isSummary := e.summaries[id]; isSummary && e.copies[id] == nil {
 			gone[id], emptied[id] = domain.Summaries[at].Dependencies, pointer
 		} else if e.stated(pointer, id) {
 			removed := e.copies[id][0]
 			Walk([]gen.Activity{*removed}, func(a *gen.Activity) {
 				if gone[a.ID] = removed.Dependencies; e.status(a.ID) != "" {
-					e.invalid.fault(pointer, pastIsFixed, a.ID, e.status(a.ID))
+					e.fault(pointer, pastIsFixed, a.ID, e.status(a.ID))
 				}
 				delete(e.Problem.History.FailedMethods, a.ID)
 			})
@@ -175,13 +180,22 @@ func (e editor) remove(events *gen.ReplanScheduleInput) {
 	if len(gone) == 0 {
 		return
 	}
-	domain.Activities = without(domain.Activities, gone)
+	isGone := func(a gen.Activity) bool {
+		_, removed := gone[a.ID]
+		return removed
+	}
+	domain.Activities = slices.DeleteFunc(domain.Activities, isGone)
+	Walk(domain.Activities, func(a *gen.Activity) {
+		for m, method := range a.Methods {
+			a.Methods[m].Steps = slices.DeleteFunc(method.Steps, isGone)
+		}
+	})
 	domain.Summaries = slices.DeleteFunc(domain.Summaries, func(s gen.Summary) bool { return emptied[s.ID] != "" })
 	// An id that is added again keeps its successors.
 	Walk(events.Add, func(a *gen.Activity) { delete(gone, a.ID) })
 	reattach := func(id string, parent *string, dependencies *[]gen.Dependency) {
 		if pointer := emptied[codec.Or(parent, "")]; pointer != "" {
-			e.invalid.fault(pointer, "the summary %q still has %q under it; remove that too, or give it another parent", *parent, id)
+			e.fault(pointer, "the summary %q still has %q under it; remove that too, or give it another parent", *parent, id)
 		}
 		*dependencies = bridge(*dependencies, gone)
 	}
@@ -189,20 +203,6 @@ func (e editor) remove(events *gen.ReplanScheduleInput) {
 	for i, s := range domain.Summaries {
 		reattach(s.ID, s.Parent, &domain.Summaries[i].Dependencies)
 	}
-}
-
-func without(activities []gen.Activity, gone map[string][]gen.Dependency) []gen.Activity {
-	activities = slices.DeleteFunc(activities, func(a gen.Activity) bool {
-		_, removed := gone[a.ID]
-		return removed
-	})
-	for i := range activities {
-		for m := range activities[i].Methods {
-			method := &activities[i].Methods[m]
-			method.Steps = without(method.Steps, gone)
-		}
-	}
-	return activities
 }
 
 // bridge replaces each finish-to-start link from removed work by that work's own such links. Others just go.
@@ -230,7 +230,7 @@ func (r *Revision) constrain(constraints gen.Constraints) {
 	options, change, history := &r.Problem.Options, Constraints(constraints), r.Problem.History
 	fixed := func(name string, changed bool) {
 		if changed {
-			r.invalid.fault("/constraints/"+name, "%s cannot change, since the plan's times count from it; use now or a release to start later, or call schedule_activities", name)
+			r.fault("/constraints/"+name, "%s cannot change, since the plan's times count from it; use now or a release to start later, or call schedule_activities", name)
 		}
 	}
 	fixed("start_date", change.StartDate != nil && *change.StartDate != codec.Or(options.StartDate, ""))
@@ -238,7 +238,7 @@ func (r *Revision) constrain(constraints gen.Constraints) {
 	if len(constraints.State) > 0 {
 		history.Observed = append(slices.Clip(history.Observed), gen.Observation{At: history.Now, State: constraints.State})
 	}
-	r.closeProject(change.Calendar)
+	change.Calendar = r.mergeProjectCalendar(change.Calendar)
 	change.Projects, change.Calendars = maps.Clone(change.Projects), maps.Clone(change.Calendars)
 	for name, update := range change.Projects {
 		project := options.Projects[name]
@@ -247,10 +247,9 @@ func (r *Revision) constrain(constraints gen.Constraints) {
 		}
 		change.Projects[name] = overlay(project, update)
 	}
-	for _, name := range slices.Sorted(maps.Keys(change.Calendars)) {
-		change.Calendars[name] = *r.mergeCalendar(below("/constraints/calendars", name), new(options.Calendars[name]), new(change.Calendars[name]))
+	for name, update := range sorted(change.Calendars) {
+		change.Calendars[name] = *r.mergeCalendar(below("/constraints/calendars", name), new(options.Calendars[name]), &update)
 	}
 	change.Projects, change.Calendars = overlaid(options.Projects, change.Projects), overlaid(options.Calendars, change.Calendars)
-	change.Calendar = r.mergeCalendar("/constraints/calendar", options.Calendar, change.Calendar)
 	*options = overlay(*options, change)
 }

@@ -2,6 +2,7 @@ package request
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
@@ -41,59 +42,40 @@ func withoutPartTimers(need model.Need, others []model.Need) model.Need {
 	return need
 }
 
+// crews lists the make-ups of the crew that shares an effort: the people of its skills, or else of its other roles.
+func (c *reader) crews(roles []role, maxPeople *int64) ([][]model.Staffing, error) {
+	if k := slices.IndexFunc(roles, func(r role) bool { return r.anyOf }); k > 0 {
+		roles = roles[:k]
+	}
+	least := 0
+	for _, r := range roles {
+		least += r.Count
+	}
+	most := int(codec.Or(maxPeople, int64(least)))
+	if most < least {
+		return nil, fmt.Errorf("max_people is %d, but it asks for %d; to have some picked from a list, name them in any_of", most, least)
+	}
+	crews := crewsOf(c.Base.Resources, roles, most-least)
+	switch {
+	case len(crews) > gen.LimitModes:
+		return nil, fmt.Errorf("its crew can be made up in more ways than the limit of %d; lower max_people", gen.LimitModes)
+	case len(crews) == 0:
+		return make([][]model.Staffing, 1), nil // the roles as they stand, which nobody can fill, so that the solver says why
+	}
+	return crews, nil
+}
+
 // pacedParts divides a time unit where an effort changes pace, since it may then end at any fraction. Every number up to 16 divides it.
 const pacedParts = 720720
 
-// readEffort gives an activity a mode for each make-up of its crew. Those who share the effort are
-// the people of its skills, or else of its any_of, or else its renewable resources.
-func (c *reader) readEffort(w *Work, a *gen.Activity, roles []role) {
-	if _, err := c.length("effort", a.Effort, w.Elapsed()); err != nil {
-		c.faultIn(w, "effort", "%v", err)
-		return
+// setPace gives a mode the time that its crew takes over an activity's effort.
+func (c *reader) setPace(a *gen.Activity, mode *model.Mode, crew []model.Staffing) {
+	var pace int64
+	for _, staffing := range crew {
+		pace += staffing.Pace
 	}
-	demands, err := c.demands(nil, Amounts(a.Resources))
-	if err != nil {
-		c.faultIn(w, "resources", "%v", err)
-		return
-	}
-	if roles == nil {
-		roles, demands = c.asRoles(demands)
-	}
-	sharing, least := roles, 0
-	if k := slices.IndexFunc(roles, func(r role) bool { return r.anyOf }); k > 0 {
-		sharing = roles[:k]
-	}
-	for _, r := range sharing {
-		least += r.Count
-	}
-	most := int(codec.Or(a.MaxPeople, int64(least)))
-	if most < least {
-		c.faultIn(w, "max_people", "max_people is %d, but it asks for %d; to have some picked from a list, name them in any_of", most, least)
-		return
-	}
-	crews := crewsOf(c.Base.Resources, sharing, most-least)
-	if len(crews) > gen.LimitModes {
-		c.faultIn(w, "max_people", "its crew can be made up in more ways than the limit of %d; lower max_people", gen.LimitModes)
-		return
-	}
-	if len(crews) == 0 {
-		crews = make([][]model.Staffing, 1) // the roles as they stand, which nobody can fill, so that the solver says why
-	}
-	for _, crew := range crews {
-		var pace int64
-		for _, staffing := range crew {
-			pace += staffing.Pace
-		}
-		needs, label := fill(roles, crew)
-		mode := model.Mode{Duration: c.effortLength(a, c.Amount(cmp.Or(pace, c.OneUnit()))), Demands: demands, Needs: needs}
-		if c.Base.Paced(&mode) && !c.Clock.Dated() {
-			c.Clock.Ticks(1.0/pacedParts, false)
-		}
-		if err := c.finishMode(a, &mode); err != nil {
-			c.faultIn(w, "calendar", "%v", err)
-			return
-		}
-		w.Modes, w.Labels = append(w.Modes, mode), append(w.Labels, label)
+	if mode.Duration = c.effortLength(a, c.Amount(cmp.Or(pace, c.OneUnit()))); c.Base.Paced(mode) && !c.Clock.Dated() {
+		c.Clock.Ticks(1.0/pacedParts, false)
 	}
 }
 

@@ -3,10 +3,8 @@ package request
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"slices"
 
-	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
@@ -15,30 +13,26 @@ import (
 // readHistory reads now, and the work that has begun by then.
 func (c *reader) readHistory() {
 	history := c.Source.History
-	if history == nil {
-		return
-	}
 	now, err := c.Clock.Limit(history.Now, false)
 	if err != nil || !now.Set {
-		c.Invalid.fault("/now", "%v", cmp.Or(err, errors.New("it is blank")))
+		c.check("/now", cmp.Or(err, errors.New("it is blank")))
 		return
 	}
-	c.Now, c.begun, c.tracked = now, map[int]*Progress{}, map[*gen.Row]tracked{}
+	c.Now, c.begun, c.tracked, c.finishes = now, map[int]*Progress{}, map[*gen.Row]*Progress{}, map[string]finish{}
 	for _, call := range history.FailedActions {
 		c.Planning.Domain.Barred[call] = true
 	}
+	if c.Revision == nil {
+		c.stepThrough(nil, history.Observed)
+		return
+	}
 	var all []*Progress
-	for i := range c.Revision.rows() {
-		row := &c.Revision.rows()[i]
+	for _, row := range c.Revision.rows {
 		if !c.Clock.Dated() {
 			c.Clock.Stretches(row, false) // the ticks must be fine enough to keep the old times
 		}
-		progress, err := c.progressOf(row)
-		if err != nil {
-			c.Invalid.IDs = append(c.Invalid.IDs, row.ID)
-			c.Invalid.fault(cmp.Or(c.Revision.reports[row.ID].pointer, "/progress"), "activity %q: %v", row.ID, err)
-		} else if progress != nil {
-			c.begun[c.Works[progress.ref].Slot], all = progress, append(all, progress)
+		if progress := c.progressOf(row); progress != nil {
+			all = append(all, progress)
 		}
 	}
 	all = append(all, c.finishedWholes()...)
@@ -48,57 +42,64 @@ func (c *reader) readHistory() {
 }
 
 // workOf returns the work that a past row stands for, adding one if the request has none.
-func (c *reader) workOf(row *gen.Row) (ref int, err error) {
-	if slot, known := c.slots[row.ID]; known {
-		ref = c.owners[slot]
+func (c *reader) workOf(row *gen.Row) (w *Work, err error) {
+	if w = c.byID[row.ID]; w != nil {
 		// Of the methods that share the id, prefer the one that the row came from.
-		for other := ref; c.Works[ref].Parent >= 0 && other < len(c.Works) && c.Works[other].Parent >= 0; other++ {
-			if w := &c.Works[other]; w.Slot == slot && c.chosenBefore(w) {
-				return other, nil
-			}
-		}
-		return ref, nil
+		steps := append([]*Work{w}, c.namesakes[w.Slot]...)
+		return steps[max(0, slices.IndexFunc(steps, c.chosenBefore))], nil
 	}
-	w := Work{Source: &gen.Activity{ID: row.ID, Name: &row.Name}, Activity: noWork()}
-	if row.Action != nil && c.actions[*row.Action] != nil {
-		w, err = c.actionWork(row.ID, &htn.Call{Name: *row.Action, Args: row.Args})
+	if row.Action == nil || c.actions[*row.Action] == nil {
+		w = newWork(&gen.Activity{ID: row.ID, Name: &row.Name})
+		w.Modes = make([]model.Mode, 1)
+	} else if w, err = c.actionWork(row.ID, &htn.Call{Name: *row.Action, Args: row.Args}); err != nil {
+		return nil, err
 	}
-	w.Parent, w.position = -1, -1
-	return c.add(w), err
+	w.position = -1
+	return c.add(w), nil
 }
 
-func (c *reader) chosenBefore(step *Work) bool {
-	parent := c.Works[step.Parent].Source
-	row := c.Revision.Row(parent.ID)
-	return row != nil && codec.Or(row.Method, "") == MethodName(parent.Methods[step.method].Name, step.method)
+func (c *reader) chosenBefore(w *Work) bool {
+	return w.isStep() && c.Revision.method(w.parent.Source.ID) == MethodName(w.parent.Source.Methods[w.method].Name, w.method)
+}
+
+// finish is when the last ended of the activities within something that are done, and whether any is not.
+type finish struct {
+	model.Limit
+	open bool
+}
+
+// finishOf returns that of an activity, a step or a summary.
+func (c *reader) finishOf(id string) finish {
+	if row := c.Revision.Row(id); row != nil && row.Summary == nil {
+		if progress := c.progressOf(row); progress != nil && progress.Done {
+			return finish{Limit: model.At(progress.End)}
+		}
+		return finish{open: true}
+	}
+	last, known := c.finishes[id]
+	if !known {
+		c.finishes[id] = last
+		for _, inner := range c.Revision.under[id] {
+			own := c.finishOf(inner)
+			if last.open = last.open || own.open; own.Set && (!last.Set || own.Time > last.Time) {
+				last.Limit = own.Limit
+			}
+		}
+		c.finishes[id] = last
+	}
+	return last
 }
 
 // finishedWholes returns the activities that have effects and whose steps are all done, since only then do those hold.
 func (c *reader) finishedWholes() (wholes []*Progress) {
-	var end func(id string) model.Limit
-	end = func(id string) (last model.Limit) {
-		for _, step := range c.Revision.steps[id] {
-			var own model.Limit
-			if progress := c.begun[c.slots[step.ID]]; step.Summary != nil {
-				own = end(step.ID)
-			} else if c.Revision.status(step.ID) == gen.ProgressStatusDone && progress != nil {
-				own = model.At(progress.End)
-			}
-			if !own.Set {
-				return own
-			}
-			last = model.At(max(last.Time, own.Time))
-		}
-		return last
-	}
-	for i := range c.Revision.rows() {
-		row := &c.Revision.rows()[i]
-		if _, stated := c.slots[row.ID]; row.Summary == nil || !stated {
+	clear(c.finishes) // some were taken while progress within them was being worked out
+	for _, row := range c.Revision.rows {
+		if row.Summary == nil || c.byID[row.ID] == nil {
 			continue
 		}
-		ref, _ := c.workOf(row) // a stated one is there
-		if w := &c.Works[ref]; len(w.Source.Effects) > 0 && len(w.Source.Methods) > 0 && end(row.ID).Set {
-			c.begun[w.Slot] = &Progress{Row: row, Done: true, End: end(row.ID).Time, ref: ref}
+		w, _ := c.workOf(row) // a stated one is there
+		if end := c.finishOf(row.ID); len(w.Source.Effects) > 0 && len(w.Source.Methods) > 0 && end.Set && !end.open {
+			c.begun[w.Slot] = &Progress{Row: row, Done: true, End: end.Time, work: w}
 			wholes = append(wholes, c.begun[w.Slot])
 		}
 	}
@@ -108,22 +109,20 @@ func (c *reader) finishedWholes() (wholes []*Progress) {
 // stepThrough brings the fluents up to now, from what was done and what was
 // observed, and hands the planner the work begun.
 func (c *reader) stepThrough(all []*Progress, observed []gen.Observation) {
-	state := c.Planning.Initial
 	observeUntil := func(point model.Time) {
 		for ; len(observed) > 0; observed = observed[1:] {
 			if at, _ := c.Clock.Limit(observed[0].At, false); at.Time >= point {
 				return
 			}
-			maps.Copy(state, readState(observed[0].State))
+			c.observe(observed[0].State)
 		}
 	}
 	for _, p := range all {
-		w := &c.Works[p.ref]
-		item := &htn.Item{ID: w.Source.ID, Ref: p.ref, Slot: w.Slot, Duration: p.End}
-		if requires, effects := c.behaviour(w); p.Done {
+		item := &htn.Item{ID: p.Row.ID, Ref: p.work.ref, Slot: p.work.Slot, Duration: p.End}
+		if requires, effects := c.behaviour(p.work); p.Done {
 			observeUntil(min(p.End, c.Now.Time))
 			for _, e := range effects {
-				state[e.Fluent] = e.After(state[e.Fluent])
+				c.Planning.Initial[e.Fluent] = e.After(c.Planning.Initial[e.Fluent])
 			}
 		} else {
 			item.Requires, item.Effects = requires, effects
@@ -136,15 +135,13 @@ func (c *reader) stepThrough(all []*Progress, observed []gen.Observation) {
 }
 
 func (c *reader) warnOfHistory(all []*Progress) {
-	if c.Revision != nil {
-		if last, err := c.Clock.Limit(c.Revision.Previous.Now(), false); err == nil && last.Set && c.Clock.Hours().Work(c.Now.Time, last.Time) > 0 {
-			c.warn("now", "now (%s) is before that of the last revision (%s); work that was put off stays so, unless compact is set", c.Clock.When(c.Now.Time), c.Clock.When(last.Time))
-		}
+	if last, err := c.Clock.Limit(c.Revision.Previous.Now(), false); err == nil && last.Set && c.Clock.Hours().Work(c.Now.Time, last.Time) > 0 {
+		c.warn("now", "now (%s) is before that of the last revision (%s); work that was put off stays so, unless compact is set", c.Clock.When(c.Now.Time), c.Clock.When(last.Time))
 	}
 	for _, p := range all {
-		for _, link := range c.Works[p.ref].Links {
+		for _, link := range p.work.Links {
 			before := c.Owner(link.From)
-			if link.Follows() && c.begun[link.From] == nil && !isCompound(before.Source) && !before.Phase && before.Parent < 0 && before.Timing == nil {
+			if link.Follows() && c.begun[link.From] == nil && !isCompound(before.Source) && !before.Phase && !before.isStep() && before.Timing == nil {
 				c.warn("progress", "activity %q has begun, but its predecessor %q has not been reported, so it is planned from now", p.Row.ID, before.Source.ID)
 			}
 		}

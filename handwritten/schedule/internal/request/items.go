@@ -10,139 +10,104 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
 
-// itemBuilder turns works into the planner's to-do list.
-type itemBuilder struct {
-	*reader
-	// steps lists the works under each compound one.
-	steps map[int][]int
-	// supplied lists the rows that the domain supplied to the previous plan, by parent.
-	supplied map[string][]*gen.Row
-}
-
+// buildItems makes the works htn's to-do list, unless there is nothing to break down or to order.
 func (c *reader) buildItems() {
-	b := itemBuilder{reader: c, steps: map[int][]int{}, supplied: map[string][]*gen.Row{}}
-	var roots []int
-	var searched, phasesLinked bool
-	for ref := range c.Works {
-		w := &c.Works[ref]
-		if w.Parent >= 0 {
-			b.steps[w.Parent] = append(b.steps[w.Parent], ref)
-		} else if w.position >= 0 && !w.Phase {
-			roots = append(roots, ref)
-		}
-		searched = searched || isCompound(w.Source) || len(w.Source.Requires)+len(w.Source.Effects) > 0
-		phasesLinked = phasesLinked || slices.ContainsFunc(w.Links, func(l Link) bool { return w.Phase || c.Owner(l.From).Phase })
-	}
-	for _, row := range c.Revision.rows() {
-		if row.Action != nil {
-			parent := codec.Or(row.Parent, "")
-			b.supplied[parent] = append(b.supplied[parent], c.Revision.Row(row.ID))
-		}
-	}
-	c.Planning.Items = make([]*htn.Item, len(roots))
-	for i, ref := range roots {
-		if c.Planning.Items[i] = b.item(ref); c.Planning.Items[i] == nil {
-			c.faultIn(&c.Works[ref], "", "a step of each of its methods has failed, so nothing of this call was stored. Send it again with the step reported as started, with what remains, or with new methods in update")
-		}
-	}
 	goals := c.Source.Goals.Achieve
-	if phasesLinked && (searched || len(goals) > 0) && len(c.Invalid.Faults) == 0 {
-		b.addGates()
+	needsSearch := func(w *Work) bool {
+		return isCompound(w.Source) || len(w.Source.Requires)+len(w.Source.Effects) > 0 || w.Action != nil
+	}
+	if len(goals) == 0 && !slices.ContainsFunc(c.Works, needsSearch) {
+		c.plain = c.roots
+		for _, item := range c.Planning.Begun {
+			if w := c.Works[item.Ref]; w.position < 0 {
+				c.plain = append(c.plain, w)
+			}
+		}
+		return
+	}
+	for _, w := range c.roots {
+		item := c.item(w)
+		if c.Planning.Items = append(c.Planning.Items, item); item == nil {
+			c.faultIn(w, "", "a step of each of its methods has failed, so nothing of this call was stored. Send it again with the step reported as started, with what remains, or with new methods in update")
+		}
+	}
+	linksPhase := func(w *Work) bool { return slices.ContainsFunc(w.Links, func(l Link) bool { return l.Phase }) }
+	if !c.failed() && slices.ContainsFunc(c.Works, linksPhase) {
+		c.addGates()
 	}
 	if len(goals) > 0 {
-		c.Planning.Final = b.item(c.add(Work{Source: &gen.Activity{Achieve: goals}, Parent: -1, Hidden: true, Activity: noWork()}))
+		final := c.add(junction(""))
+		final.Source.Achieve = goals
+		c.Planning.Final = c.item(final)
 	}
 }
 
-// item returns nil for an activity whose methods have all failed.
-func (b *itemBuilder) item(ref int) *htn.Item {
-	w := &b.Works[ref]
-	a := w.Source
-	item := &htn.Item{ID: a.ID, Ref: ref, Slot: w.Slot, Release: w.Release}
-	if actual := b.begun[w.Slot]; actual != nil && actual.Row.Summary == nil {
-		item.Release = actual.End
-		return item
-	}
-	if item.Release = max(item.Release, b.Now.Time); b.Revision.Row(a.ID) != nil {
-		// The order of the old plan is the one to try first.
-		start, _ := b.Clock.Times(b.Revision.Row(a.ID))
-		item.Release = max(item.Release, start)
-	}
-	item.After = b.predecessors(w)
-	item.Requires, item.Effects = b.behaviour(w)
-	switch {
-	case len(a.Methods) > 0:
-		if b.addMethods(item); len(item.Methods) == 0 {
-			return nil
+// bareItem returns a work's item, with its predecessors and nothing more.
+func bareItem(w *Work) *htn.Item {
+	item := &htn.Item{ID: w.Source.ID, Ref: w.ref, Slot: w.Slot}
+	for _, link := range w.Links {
+		if link.Follows() {
+			item.After = append(item.After, link.From)
 		}
-	case hasTask(a):
-		item.Call = &htn.Call{Name: *a.Task, Args: a.Args}
-	case len(a.Achieve) > 0:
-		item.Call = &htn.Call{Achieve: readConditions(a.Achieve)}
-	default:
-		item.Duration = slices.MinFunc(w.Modes, func(a, b model.Mode) int { return cmp.Compare(a.Duration, b.Duration) }).Duration
-	}
-	if item.Call != nil {
-		b.addReplay(item)
 	}
 	return item
 }
 
-// predecessors lists the slots that end before a work starts.
-func (*itemBuilder) predecessors(w *Work) []int {
-	slots := make([]int, 0, len(w.Links))
-	for _, link := range w.Links {
-		if link.Follows() {
-			slots = append(slots, link.From)
-		}
+// item returns nil for an activity whose methods have all failed.
+func (c *reader) item(w *Work) *htn.Item {
+	a, item := w.Source, bareItem(w)
+	if actual := c.begun[w.Slot]; actual != nil && actual.Row.Summary == nil {
+		item.Release, item.After = actual.End, nil
+		return item
 	}
-	return slots
+	if item.Release = max(w.Release, c.Now.Time); c.Revision.Row(a.ID) != nil {
+		// The order of the old plan is the one to try first.
+		start, _ := c.Clock.Times(c.Revision.Row(a.ID))
+		item.Release = max(item.Release, start)
+	}
+	switch item.Requires, item.Effects = c.behaviour(w); {
+	case len(a.Methods) > 0:
+		if c.addMethods(item, w); len(item.Methods) == 0 {
+			return nil
+		}
+	case hasTask(a):
+		c.addCall(item, w, &htn.Call{Name: *a.Task, Args: a.Args})
+	case len(a.Achieve) > 0:
+		c.addCall(item, w, &htn.Call{Achieve: readConditions(a.Achieve)})
+	default:
+		item.Duration = slices.MinFunc(w.Modes, func(a, b model.Mode) int { return cmp.Compare(a.Duration, b.Duration) }).Duration
+	}
+	return item
 }
 
-// addMethods gives an item the methods that have not failed. When replanning,
+// addMethods gives an item the methods that have not failed, and its least duration. When replanning,
 // the one in use comes first, and is the only one once it is well under way.
-func (b *itemBuilder) addMethods(item *htn.Item) {
-	a := b.Works[item.Ref].Source
-	var current string
-	if row := b.Revision.Row(a.ID); row != nil {
-		current = codec.Or(row.Method, "")
-	}
-	steps := make([][]int, len(a.Methods))
-	for _, ref := range b.steps[item.Ref] {
-		steps[b.Works[ref].method] = append(steps[b.Works[ref].method], ref)
-	}
-	var underWay bool
-	for m := range a.Methods {
-		method, viable := b.method(item, m, steps[m])
-		begun, troubled := b.progress(steps[m])
-		underWay = underWay || begun
-		switch {
-		case !viable:
-		case method.Name == current && begun && !troubled:
+func (c *reader) addMethods(item *htn.Item, w *Work) {
+	current := c.Revision.method(item.ID)
+	for m, steps := range c.steps[w] {
+		method, viable := c.method(item, w, m)
+		begun, troubled := c.progressIn(steps)
+		if begun {
+			item.Requires = nil
+		}
+		if viable && method.Name == current && begun && !troubled {
 			method.Requires = nil
 			item.Methods = []htn.Method{method}
-			b.settle(item, true)
-			return
-		case method.Name == current:
+			break
+		}
+		if viable && method.Name == current {
 			item.Methods = slices.Insert(item.Methods, 0, method)
-		default:
+		} else if viable {
 			item.Methods = append(item.Methods, method)
 		}
 	}
-	b.settle(item, underWay)
-}
-
-// settle gives a compound item its least duration. Its effects belong to its methods by now.
-func (b *itemBuilder) settle(item *htn.Item, underWay bool) {
-	if item.Effects = nil; underWay {
-		item.Requires = nil
-	}
 	for m := range item.Methods {
-		if least := b.Span(&item.Methods[m]); m == 0 || least < item.Duration {
+		if least := c.Span(&item.Methods[m]); m == 0 || least < item.Duration {
 			item.Duration = least
 		}
 	}
-	b.Works[item.Ref].Modes[0].Duration = item.Duration
+	// Its effects belong to its methods by now.
+	item.Effects, w.Modes[0].Duration = nil, item.Duration
 }
 
 // Span returns a duration that a method cannot beat.
@@ -157,8 +122,7 @@ func (p *Project) Span(method *htn.Method) (span int64) {
 			start = max(start, ends[slot])
 		}
 		// Only work in the project's own calendar is sure to take up the project's time.
-		w := &p.Works[step.Ref]
-		if !p.Clock.Dated() || isCompound(w.Source) || w.Modes[0].Calendar == p.Clock.Project {
+		if w := p.Works[step.Ref]; isCompound(w.Source) || w.Modes[0].Calendar == p.Clock.Project {
 			start += step.Duration
 		}
 		ends[step.Slot], span = start, max(span, start)
@@ -166,99 +130,111 @@ func (p *Project) Span(method *htn.Method) (span int64) {
 	return span
 }
 
-func (b *itemBuilder) method(item *htn.Item, m int, refs []int) (method htn.Method, viable bool) {
-	source := &b.Works[item.Ref].Source.Methods[m]
+func (c *reader) method(item *htn.Item, w *Work, m int) (method htn.Method, viable bool) {
+	source := &w.Source.Methods[m]
 	method = htn.Method{Name: MethodName(source.Name, m), Requires: readConditions(source.Requires)}
-	if history := b.Source.History; history != nil && slices.Contains(history.FailedMethods[item.ID], method.Name) {
+	if slices.Contains(c.failedMethods(w), method.Name) {
 		return method, false
 	}
-	siblings, linked := make(map[int]bool, len(refs)), false
-	for _, ref := range refs {
-		siblings[b.Works[ref].Slot] = true
+	siblings, linked := map[int]bool{}, false
+	for _, step := range c.steps[w][m] {
+		siblings[step.Slot] = true
 	}
-	for _, ref := range refs {
-		step := b.item(ref)
-		if step == nil {
-			return method, false
-		}
-		method.Steps = append(method.Steps, step)
-		linked = linked || slices.ContainsFunc(b.Works[ref].Links, func(l Link) bool { return siblings[l.From] })
+	for _, step := range c.steps[w][m] {
+		method.Steps = append(method.Steps, c.item(step))
+		linked = linked || slices.ContainsFunc(step.Links, func(l Link) bool { return siblings[l.From] })
 	}
-	method.Ordered = codec.Or(source.Ordered, !linked)
+	if method.Ordered = codec.Or(source.Ordered, !linked); slices.Contains(method.Steps, nil) {
+		return method, false
+	}
 	if len(item.Effects) > 0 {
-		method.Steps = append(method.Steps, b.closing(item, method.Steps))
+		method.Steps = append(method.Steps, c.closing(item, method.Steps))
 	}
 	return method, true
 }
 
+func (c *reader) failedMethods(w *Work) []string {
+	return codec.Or(c.Source.History, gen.History{}).FailedMethods[w.Source.ID]
+}
+
 // closing returns a milestone after the steps that has the effects of the whole.
-func (b *itemBuilder) closing(item *htn.Item, steps []*htn.Item) *htn.Item {
-	w := Work{Source: &gen.Activity{ID: item.ID}, Parent: item.Ref, Hidden: true, Activity: noWork()}
-	last := &htn.Item{ID: item.ID}
+func (c *reader) closing(whole *htn.Item, steps []*htn.Item) *htn.Item {
+	w := c.add(junction(whole.ID))
+	w.parent = c.Works[whole.Ref]
 	for _, step := range steps {
-		w.Links, last.After = append(w.Links, after(step.Slot)), append(last.After, step.Slot)
+		w.Links = append(w.Links, after(c.Works[step.Ref]))
 	}
-	if actual := b.begun[item.Slot]; actual == nil || !actual.Done {
-		last.Effects = item.Effects
+	last := bareItem(w)
+	if actual := c.begun[whole.Slot]; actual == nil || !actual.Done {
+		last.Effects = whole.Effects
 	}
-	last.Ref = b.add(w)
-	last.Slot = b.Works[last.Ref].Slot
 	return last
 }
 
-// progress reports whether any of the steps has begun, and whether a method within them has failed.
-func (b *itemBuilder) progress(refs []int) (begun, troubled bool) {
-	if b.Source.History == nil {
-		return false, false
-	}
-	for _, ref := range refs {
-		w := &b.Works[ref]
-		innerBegun, innerTroubled := b.progress(b.steps[ref])
-		acted := slices.ContainsFunc(b.supplied[w.Source.ID], func(row *gen.Row) bool { return b.Revision.status(row.ID) != "" })
-		begun = begun || innerBegun || acted || b.begun[w.Slot] != nil
-		troubled = troubled || innerTroubled || len(b.Source.History.FailedMethods[w.Source.ID]) > 0
+// progressIn reports whether any of the steps has begun, and whether a method within them has failed.
+func (c *reader) progressIn(steps []*Work) (begun, troubled bool) {
+	for _, w := range steps {
+		innerBegun, innerTroubled := c.progressIn(slices.Concat(c.steps[w]...))
+		begun = begun || innerBegun || c.begun[w.Slot] != nil || slices.ContainsFunc(c.Revision.actionsOf(w.Source.ID), c.Revision.hasBegun)
+		troubled = troubled || innerTroubled || len(c.failedMethods(w)) > 0
 	}
 	return begun, troubled
 }
 
-// addReplay offers, ahead of a new search, the actions that the previous plan had for a call.
-func (b *itemBuilder) addReplay(item *htn.Item) {
-	rows := b.supplied[item.ID]
-	refs, own := make([]int, len(rows)), make(map[int]bool, len(rows))
-	for i, row := range rows {
-		call := &htn.Call{Name: *row.Action, Args: row.Args}
-		begun := b.Revision.status(row.ID) != ""
+// addCall gives an item its call and offers, ahead of a new search, the actions that the previous plan had for it.
+func (c *reader) addCall(item *htn.Item, whole *Work, call *htn.Call) {
+	item.Call = call
+	var steps []*Work
+	for _, row := range c.Revision.actionsOf(item.ID) {
+		call, begun := &htn.Call{Name: *row.Action, Args: row.Args}, c.Revision.hasBegun(row)
 		if begun {
 			item.Requires = nil
 		}
-		if b.actions[call.Name] == nil || !begun && b.Planning.Domain.Barred[call.String()] {
+		if c.actions[call.Name] == nil || !begun && c.Planning.Domain.Barred[call.String()] {
 			return
 		}
-		w, err := b.actionWork(row.ID, call)
+		w, err := c.actionWork(row.ID, call)
 		if err != nil {
 			return
 		}
-		w.Parent = item.Ref
-		refs[i] = b.add(w)
-		own[b.Works[refs[i]].Slot] = true
+		w.parent, steps = whole, append(steps, c.add(w))
 	}
-	if len(rows) == 0 {
+	if steps == nil {
 		return
 	}
 	var method htn.Method
-	for i, ref := range refs {
-		for _, link := range b.Revision.Previous.Implied[rows[i].ID] {
-			if slot, known := b.slots[link.ID]; known && own[slot] {
-				b.Works[ref].Links = append(b.Works[ref].Links, after(slot))
+	for _, w := range steps {
+		for _, link := range c.Revision.Previous.Implied[w.Source.ID] {
+			if row := c.Revision.Row(link.ID); row != nil && row.Action != nil && codec.Or(row.Parent, "") == item.ID {
+				w.Links = append(w.Links, after(c.byID[link.ID]))
 			}
 		}
-		method.Steps = append(method.Steps, b.item(ref))
+		method.Steps = append(method.Steps, c.item(w))
 	}
 	if item.Call.Name == "" {
 		// The goals may no longer follow from these actions.
-		check := b.closing(item, method.Steps)
-		check.Requires = item.Call.Achieve
-		method.Steps = append(method.Steps, check)
+		check := c.closing(item, method.Steps)
+		check.Requires, method.Steps = item.Call.Achieve, append(method.Steps, check)
 	}
 	item.Methods = []htn.Method{method}
+}
+
+// addGates tells the search for steps of the links of summaries: each gets an item that opens it,
+// after its predecessors, and one that closes it, after all that is under it.
+func (c *reader) addGates() {
+	opening, closing := map[*Work]*htn.Item{}, map[*Work]*htn.Item{}
+	enclose := func(w *Work, first, last *htn.Item) {
+		if w.parent != nil && c.begun[last.Slot] == nil {
+			first.After, closing[w.parent].After = append(first.After, opening[w.parent].Slot), append(closing[w.parent].After, last.Slot)
+		}
+	}
+	for _, phase := range c.phases {
+		first, last := bareItem(c.add(junction(""))), bareItem(c.add(junction("")))
+		first.After, last.After, last.Slot = bareItem(phase).After, []int{first.Slot}, phase.Slot
+		opening[phase], closing[phase], c.Planning.Items = first, last, append(c.Planning.Items, first, last)
+		enclose(phase, first, last)
+	}
+	for i, w := range c.roots {
+		enclose(w, c.Planning.Items[i], c.Planning.Items[i])
+	}
 }

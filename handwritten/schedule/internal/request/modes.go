@@ -71,6 +71,9 @@ func (c *reader) readModes(w *Work) {
 	if len(a.Modes) == 0 {
 		c.readWay(w, a, roles)
 	}
+	if a.Estimate != nil && len(w.Modes) > 0 {
+		c.passes(w, "estimate", c.readEstimate(w))
+	}
 	for m := 0; m < len(a.Modes) && len(w.Modes) <= gen.LimitModes && c.demanded <= gen.LimitDemands; m++ {
 		c.readMode(w, m, roles)
 	}
@@ -83,7 +86,7 @@ func (c *reader) readModes(w *Work) {
 func (c *reader) readMode(w *Work, m int, roles []role) {
 	c.mode = new(int64(m))
 	defer func() { c.mode = nil }()
-	mode, way, first := &w.Source.Modes[m], InMode(w.Source, c.mode), len(w.Labels)
+	mode, way := &w.Source.Modes[m], InMode(w.Source, c.mode)
 	switch {
 	case (mode.Duration == nil) == (mode.Effort == nil):
 		c.faultIn(w, "", "give it either a duration or an effort")
@@ -95,42 +98,55 @@ func (c *reader) readMode(w *Work, m int, roles []role) {
 		roles = c.readRoles(w, way)
 	}
 	c.readWay(w, way, roles)
-	for k := first; k < len(w.Labels); k++ {
-		w.Labels[k].Mode = m
-	}
 }
 
 // readWay adds the model's modes for an activity that has none of its own: one, or one for each crew that could share its effort.
 func (c *reader) readWay(w *Work, a *gen.Activity, roles []role) {
-	first := len(w.Modes)
-	defer func() { c.demanded += demandsIn(w.Modes[first:]) }()
-	if c.Priced = c.Priced || a.Cost != nil; a.Effort != nil {
-		c.readEffort(w, a, roles)
+	field, span := "duration", cmp.Or(a.Duration, codec.Or(a.Estimate, gen.Estimate{}).MostLikely)
+	if a.Effort != nil {
+		field, span = "effort", a.Effort
+	}
+	duration, err := c.Clock.length(field, span, w.Elapsed())
+	if !c.passes(w, field, err) {
 		return
 	}
-	needs, label := fill(roles, nil)
-	if needs != nil || c.mode != nil {
-		w.Labels = append(w.Labels, label)
+	demands, err := c.demands(Amounts(a.Resources))
+	if !c.passes(w, "resources", err) {
+		return
 	}
-	if field, err := c.addMode(w, a, needs); err != nil {
-		c.faultIn(w, field, "%v", err)
-	} else if a.Estimate != nil && c.mode == nil {
-		c.readEstimate(w)
+	// An activity without an effort has one crew: its roles as they stand.
+	crews := make([][]model.Staffing, 1)
+	if a.Effort != nil {
+		if roles == nil {
+			roles, demands = c.asRoles(demands)
+		}
+		crews, err = c.crews(roles, a.MaxPeople)
+		c.passes(w, "max_people", err)
+	}
+	for _, crew := range crews {
+		needs, label := fill(roles, crew)
+		mode := model.Mode{Duration: duration, Demands: demands, Needs: needs}
+		if a.Effort != nil {
+			c.setPace(a, &mode, crew)
+		}
+		if !c.passes(w, "calendar", c.finishMode(a, &mode)) {
+			return
+		}
+		if label.Mode = int(codec.Or(c.mode, 0)); needs != nil || c.mode != nil || a.Effort != nil {
+			w.Labels = append(w.Labels, label)
+		}
+		w.Modes, c.demanded, c.Priced = append(w.Modes, mode), c.demanded+demandsIn(&mode), c.Priced || a.Cost != nil
 	}
 }
 
-// addMode appends the mode of an activity that has a duration, or else names the field at fault.
-func (p *Project) addMode(w *Work, a *gen.Activity, needs []model.Need) (field string, err error) {
-	mode := model.Mode{Needs: needs}
-	if mode.Duration, err = p.length("duration", cmp.Or(a.Duration, codec.Or(a.Estimate, gen.Estimate{}).MostLikely), w.Elapsed()); err != nil {
-		return "duration", err
+const tooManyDemands = "with it the plan has more demands than the limit of %d, counting each resource of each mode and step; name fewer resources, or pool them"
+
+func demandsIn(mode *model.Mode) int {
+	count := 1 + len(mode.Demands)
+	for _, need := range mode.Needs {
+		count += max(1, min(need.Count, len(need.Resources)))
 	}
-	if mode.Demands, err = p.demands(nil, Amounts(a.Resources)); err != nil {
-		return "resources", err
-	}
-	err = p.finishMode(a, &mode)
-	w.Modes = append(w.Modes, mode)
-	return "calendar", err
+	return count
 }
 
 // finishMode gives a mode the activity's own cost, and its calendar.
@@ -184,8 +200,7 @@ func (c *reader) readRoles(w *Work, a *gen.Activity) (roles []role) {
 	}
 	for _, choice := range asLists(a.AnyOf) {
 		need, err := c.readChoice(choice)
-		if err != nil {
-			c.faultIn(w, "any_of", "%v", err)
+		if !c.passes(w, "any_of", err) {
 			return nil
 		}
 		roles = append(roles, role{Need: need, anyOf: true})
@@ -214,9 +229,9 @@ func (c *reader) readChoice(choice gen.Choice) (model.Need, error) {
 		return need, errors.New(`any_of mixes names and lists: give ["a", "b"] for one of the two, or [["a"], ["b", "c"]] for one from each list`)
 	}
 	for _, name := range names {
-		r, declared := c.resources[name]
-		if !declared {
-			return need, &undeclared{name, c.Project}
+		r, err := c.resource(name)
+		if err != nil {
+			return need, err
 		}
 		need.Resources = append(need.Resources, r)
 	}
@@ -225,23 +240,19 @@ func (c *reader) readChoice(choice gen.Choice) (model.Need, error) {
 	return need, nil
 }
 
-func (c *reader) readEstimate(w *Work) {
+func (c *reader) readEstimate(w *Work) (err error) {
 	source := w.Source.Estimate
 	w.Estimate = &[3]model.Time{1: w.Modes[0].Duration}
 	for i, span := range []gen.Span{source.Optimistic, source.MostLikely, source.Pessimistic} {
-		length, err := c.span(span, w.Elapsed())
-		if err == nil && length.Time < 0 {
-			err = errors.New("a duration is negative")
+		if !given(span) {
+			continue
 		}
-		if err != nil {
-			c.faultIn(w, "estimate", "estimate: %v", err)
-			return
-		}
-		if length.Set {
-			w.Estimate[i] = length.Time
+		if w.Estimate[i], err = c.Clock.Span(span, w.Elapsed()); err != nil || w.Estimate[i] < 0 {
+			return about("estimate", cmp.Or(err, errors.New("a duration is negative")))
 		}
 	}
 	if !slices.IsSorted(w.Estimate[:]) {
-		c.faultIn(w, "estimate", "its estimate must have optimistic <= most_likely <= pessimistic")
+		return errors.New("its estimate must have optimistic <= most_likely <= pessimistic")
 	}
+	return nil
 }

@@ -3,7 +3,6 @@ package request
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
@@ -17,13 +16,13 @@ type Network struct {
 	Project *Project
 	Plan    *htn.Plan
 	Problem model.Problem
-	// Steps has the plan's, then its barriers, the summaries, and the junctions of links. Leaves gives the step of each activity.
-	Steps  []Step
-	Leaves []int
-	// Planned counts the plan's steps.
+	// Steps has the Planned ones, then the plan's barriers, the summaries, and the junctions of links.
+	Steps   []Step
 	Planned int
+	// Leaves gives the step of each activity.
+	Leaves []int
 	// Reasons matches the problem's links.
-	Reasons []Reason
+	Reasons []*Reason
 	// Narrowed is set if a link to a compound step or a summary was tied to one activity within it
 	// where another might have done, so that what is proved of Problem may not hold of the request.
 	Narrowed bool
@@ -40,21 +39,6 @@ type Step struct {
 	Project, Method string
 	// Progress is set for an activity that has begun.
 	Progress *Progress
-
-	children []int
-	// open and ordered are as in [htn.Step].
-	open, ordered bool
-	release       model.Time
-	deadline      model.Limit
-}
-
-// Reason is why a link exists: a fluent, or else the request.
-type Reason struct {
-	Fluent string
-	// Source is the link as it was given, if it was more than an id.
-	Source *gen.Link
-	// Reversed marks a maximum lag that is stated as a minimum one the other way, and Phase the link of a summary.
-	Reversed, Phase bool
 }
 
 // Step returns the step of an activity.
@@ -77,47 +61,66 @@ func (n *Network) IDs(activities []int) []string {
 	return ids
 }
 
+// builder holds what is needed only to lay a network out.
 type builder struct {
 	*Network
 	loose bool
 	// bySlot is 1 + the step that has each slot, or 0.
-	bySlot []int
-	// filled marks the steps that have a step with a row within them. It is made when first needed.
-	filled []bool
+	bySlot   []int
+	children map[int][]int
+	// windows matches the steps. filled marks those that have a step with a row within them.
+	windows []window
+	filled  map[int]bool
 	// used counts the ids given to the domain's actions, and demanded their demands.
 	used     map[string]int
 	demanded int
+
+	// edges caches the activities that a compound step may start and end with.
+	edges map[edge][]int
+	// undecided are the links that one activity of a group must stand in for.
+	undecided []fan
+	// size counts the links, and the activities that were listed to make them.
+	size int
+}
+
+// window is a step's release and deadline, with those of all that it is within.
+type window struct {
+	release  model.Time
+	deadline model.Limit
 }
 
 // Lay lays a plan out. With loose it drops the links that would need work to be done by
 // some time because other work has begun. The error is an [*Invalid].
 func (p *Project) Lay(plan *htn.Plan, loose bool) (*Network, error) {
-	count := len(plan.Steps)
+	if p.plain != nil {
+		plan = &htn.Plan{}
+	}
+	count := len(p.plain) + len(plan.Steps)
+	unphased, all := count+plan.Barriers, count+plan.Barriers+len(p.phases)
 	b := &builder{
-		Network: &Network{Project: p, Plan: plan, Planned: count, Problem: p.Base, Steps: make([]Step, count+plan.Barriers, count+plan.Barriers+len(p.phases)), Leaves: make([]int, 0, count)},
-		loose:   loose, bySlot: make([]int, p.Planning.Slots), used: map[string]int{},
+		Network: &Network{Project: p, Plan: plan, Planned: count, Problem: p.Base, Steps: make([]Step, all), Leaves: make([]int, 0, count)},
+		loose:   loose, bySlot: make([]int, p.Planning.Slots), windows: make([]window, all),
+		children: map[int][]int{}, filled: map[int]bool{}, used: map[string]int{}, edges: map[edge][]int{},
 	}
 	b.Problem.Activities = make([]model.Activity, 0, count)
-	for _, ref := range p.phases {
-		b.Steps = append(b.Steps, Step{})
-		b.addStep(len(b.Steps)-1, &p.Works[ref], -1)
+	for k, w := range p.phases {
+		b.addStep(unphased+k, w, -1)
+	}
+	for i, w := range p.plain {
+		b.addStep(i, w, -1)
 	}
 	for i := range plan.Steps {
-		planned := &plan.Steps[i]
-		w, err := b.workOf(planned)
-		if err != nil {
+		if err := b.addPlanned(i); err != nil {
 			return nil, err
 		}
-		if b.addStep(i, w, planned.Parent); planned.Method != nil {
-			b.Steps[i].Method = planned.Method.Name
-		}
-		if b.Steps[i].open, b.Steps[i].ordered = planned.Open, planned.Ordered; planned.Children == 0 {
+	}
+	for i := count; i < unphased; i++ {
+		b.addStep(i, junction("a counter's turn"), -1)
+	}
+	for i := range unphased {
+		if b.children[i] == nil {
 			b.addActivity(i)
 		}
-	}
-	for i := count; i < count+plan.Barriers; i++ {
-		b.addStep(i, junction("a counter's turn"), -1)
-		b.addActivity(i)
 	}
 	if err := b.addLinks(); err != nil {
 		return nil, err
@@ -125,50 +128,40 @@ func (p *Project) Lay(plan *htn.Plan, loose bool) (*Network, error) {
 	return b.Network, b.addDueDates()
 }
 
-func junction(id string) *Work {
-	return &Work{Activity: noWork(), Source: &gen.Activity{ID: id}, Slot: -1, Parent: -1, Hidden: true}
+// planned returns what htn says of a step, which is nothing for one that it did not plan.
+func (b *builder) planned(step int) htn.Step {
+	if step < len(b.Plan.Steps) {
+		return b.Plan.Steps[step]
+	}
+	return htn.Step{}
 }
 
-// addStep places a work within a step or, without one, under its summary.
-func (b *builder) addStep(i int, w *Work, parent int) {
-	if ref := b.Project.above(w); parent < 0 && ref >= 0 && b.Project.Works[ref].Phase {
-		parent = b.bySlot[b.Project.Works[ref].Slot] - 1
-	}
-	step := Step{Work: w, Parent: parent, Activity: -1, Project: codec.Or(w.Source.Project, ""), release: w.Release, deadline: w.Deadline}
-	if parent >= 0 {
-		outer := &b.Steps[parent]
-		outer.children, step.Project, step.release = append(outer.children, i), cmp.Or(step.Project, outer.Project), max(step.release, outer.release)
-		if outer.deadline.Set && (!step.deadline.Set || outer.deadline.Time < step.deadline.Time) {
-			step.deadline = outer.deadline
-		}
-	}
-	if group := b.Project.Groups[step.Project]; group != nil {
-		step.release = max(step.release, group.Release)
-	}
-	if b.Steps[i] = step; w.Slot >= 0 {
-		b.bySlot[w.Slot] = i + 1
-	}
-}
-
-func (b *builder) workOf(step *htn.Step) (*Work, error) {
+func (b *builder) addPlanned(i int) (err error) {
+	var w *Work
+	step := &b.Plan.Steps[i]
 	switch {
 	case step.Item != nil:
-		w := &b.Project.Works[step.Item.Ref]
-		if step.Method != nil && step.Children == 0 {
-			empty := *w
-			empty.Modes = noWork().Modes
-			return &empty, nil
+		if w = b.Project.Works[step.Item.Ref]; step.Method != nil && step.Children == 0 {
+			w = new(*w)
+			w.Modes = make([]model.Mode, 1)
 		}
-		return w, nil
 	case step.Action != nil:
-		w, err := b.Project.actionWork(b.freshID(step.Action.String()), step.Action)
-		if b.demanded += demandsIn(w.Modes); b.demanded > gen.LimitDemands {
-			return nil, b.Project.refuse("action %s: "+tooManyDemands, step.Action, gen.LimitDemands)
+		if w, err = b.Project.actionWork(b.freshID(step.Action.String()), step.Action); err != nil {
+			return err
 		}
-		return &w, err
+		if b.demanded += demandsIn(&w.Modes[0]); b.demanded > gen.LimitDemands {
+			return b.Project.refuse("action %s: "+tooManyDemands, step.Action, gen.LimitDemands)
+		}
 	default:
-		return junction(b.Steps[step.Parent].Work.Source.ID), nil
+		w = junction(b.Steps[step.Parent].Work.Source.ID)
 	}
+	if b.addStep(i, w, step.Parent); step.Method != nil {
+		b.Steps[i].Method = step.Method.Name
+	}
+	for outer := step.Parent; outer >= 0 && !w.Hidden && !b.filled[outer]; outer = b.Steps[outer].Parent {
+		b.filled[outer] = true
+	}
+	return nil
 }
 
 // freshID numbers the repeats of an action from #2.
@@ -178,30 +171,62 @@ func (b *builder) freshID(call string) string {
 		if b.used[call]++; b.used[call] > 1 {
 			id = fmt.Sprintf("%s#%d", call, b.used[call])
 		}
-		if _, taken := b.Project.slots[id]; !taken {
+		if b.Project.byID[id] == nil {
 			return id
 		}
 	}
 }
 
+// addStep places a work within a step or, without one, under its summary.
+func (b *builder) addStep(i int, w *Work, parent int) {
+	if parent < 0 && w.parent != nil && w.parent.Phase {
+		parent = b.bySlot[w.parent.Slot] - 1
+	}
+	step, own := Step{Work: w, Parent: parent, Activity: -1, Project: codec.Or(w.Source.Project, "")}, window{w.Release, w.Deadline}
+	if parent >= 0 {
+		outer := b.windows[parent]
+		b.children[parent], step.Project, own.release = append(b.children[parent], i), cmp.Or(step.Project, b.Steps[parent].Project), max(own.release, outer.release)
+		if outer.deadline.Set && (!own.deadline.Set || outer.deadline.Time < own.deadline.Time) {
+			own.deadline = outer.deadline
+		}
+	}
+	if group := b.Project.Groups[step.Project]; group != nil {
+		own.release = max(own.release, group.Release)
+	}
+	if b.Steps[i], b.windows[i] = step, own; w.Slot >= 0 {
+		b.bySlot[w.Slot] = i + 1
+	}
+}
+
+// addActivity gives the model the activity of a step that has no steps within it.
 func (b *builder) addActivity(i int) {
 	step, project := &b.Steps[i], b.Project
 	w := step.Work
 	step.Activity, step.Progress, b.Leaves = len(b.Leaves), project.begun[w.Slot], append(b.Leaves, i)
-	activity := w.Activity
-	if step.Progress == nil {
-		activity.Release, activity.Deadline, activity.Junction = step.release, step.deadline, w.Hidden
-		if project.Now.Set && (!w.Hidden || b.standsIn(i)) {
-			b.fromNow(&activity, w)
+	activity := model.Activity{
+		Modes: w.Modes, Release: b.windows[i].release, Deadline: b.windows[i].deadline, Timing: w.Timing,
+		Priority: w.Priority, Family: w.Family, Interruptible: w.Interruptible, Junction: w.Hidden,
+	}
+	if step.Progress != nil {
+		if activity = step.Progress.activity; activity.Timing.Waits {
+			activity.Deadline = b.windows[i].deadline
 		}
-	} else if activity = step.Progress.activity; activity.Timing.Waits {
-		activity.Deadline = step.deadline
+	} else if project.Now.Set && b.datesARow(i) {
+		project.fromNow(&activity, w)
 	}
 	if project.Clock.Rules == model.Primavera {
 		activity.Timing = new(codec.Or(activity.Timing, model.Timing{}))
 		activity.Timing.Project = step.Project
 	}
 	b.Problem.Activities = append(b.Problem.Activities, activity)
+}
+
+// datesARow reports whether a step has a row, or is a hidden milestone in one that has nothing else to date it.
+func (b *builder) datesARow(step int) bool {
+	for step >= 0 && b.Steps[step].Work.Hidden {
+		step = b.Steps[step].Parent
+	}
+	return step >= 0 && !b.filled[step]
 }
 
 // within lists the activities within each step that has a limit.
@@ -220,21 +245,23 @@ func (n *Network) within(limit func(w *Work) model.Limit) (groups map[int][]int,
 // addDueDates groups the activities of each project, and of each step, that has a due date.
 func (b *builder) addDueDates() error {
 	members := map[string][]int{}
-	for activity := 0; activity < len(b.Leaves) && len(b.Project.Groups) > 0; activity++ {
-		members[b.Step(activity).Project] = append(members[b.Step(activity).Project], activity)
+	for activity := range b.Leaves {
+		if name := b.Step(activity).Project; b.Project.Groups[name] != nil {
+			members[name] = append(members[name], activity)
+		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(b.Project.Groups)) {
-		if group := b.Project.Groups[name]; group.Due.Set && len(members[name]) > 0 {
-			b.Problem.Projects = append(b.Problem.Projects, model.Project{Activities: members[name], Due: group.Due.Time, Weight: group.Weight})
+	for name, activities := range sorted(members) {
+		if group := b.Project.Groups[name]; group.Due.Set {
+			b.Problem.Projects = append(b.Problem.Projects, model.Project{Activities: activities, Due: group.Due.Time, Weight: group.Weight})
 		}
 	}
 	groups, size := b.within(func(w *Work) model.Limit { return cmp.Or(w.Due, w.Deadline) })
 	if size > gen.LimitLinks {
 		return b.Project.refuse("the due dates and deadlines of steps and summaries bind activities more times than the limit of %d; give fewer of those that are nested", gen.LimitLinks)
 	}
-	for _, i := range slices.Sorted(maps.Keys(groups)) {
+	for i, activities := range sorted(groups) {
 		if w := b.Steps[i].Work; w.Due.Set {
-			b.Problem.Projects = append(b.Problem.Projects, model.Project{Activities: groups[i], Due: w.Due.Time, Weight: w.Weight})
+			b.Problem.Projects = append(b.Problem.Projects, model.Project{Activities: activities, Due: w.Due.Time, Weight: w.Weight})
 		}
 	}
 	return nil
@@ -246,8 +273,8 @@ func (n *Network) Softened() model.Problem {
 	soft.DropDeadlines()
 	soft.Projects = slices.Clip(soft.Projects)
 	groups, _ := n.within(func(w *Work) model.Limit { return w.Deadline })
-	for _, i := range slices.Sorted(maps.Keys(groups)) {
-		soft.Projects = append(soft.Projects, model.Project{Activities: groups[i], Due: n.Steps[i].Work.Deadline.Time, Weight: 1, Deadline: true})
+	for i, activities := range sorted(groups) {
+		soft.Projects = append(soft.Projects, model.Project{Activities: activities, Due: n.Steps[i].Work.Deadline.Time, Weight: 1, Deadline: true})
 	}
 	// On its own the plan's deadline needs no group, if the makespan is minimised anyway.
 	if deadline := n.Problem.Deadline; deadline.Set && (len(soft.Projects) > 0 || len(soft.Objective) > 0) {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
@@ -64,7 +65,7 @@ func (t *tracker) pacedWay() (*model.Mode, []model.Assignment) {
 
 // people returns how many full-time people share the row's effort in a stretch that has some resources, or 0 if it is another crew's.
 func (t *tracker) people(resources map[string]float64) (people float64) {
-	if !slices.Equal(slices.Sorted(maps.Keys(resources)), slices.Sorted(maps.Keys(t.Row.Resources))) {
+	if !slices.Equal(codec.Keys(resources), codec.Keys(t.Row.Resources)) {
 		return 0
 	}
 	for _, member := range t.Row.Assignments {

@@ -8,36 +8,13 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
 
-// standsIn reports whether a hidden milestone is all that dates the row that it is part of.
-func (b *builder) standsIn(step int) bool {
-	planned := b.Plan.Steps
-	hasRow := func(i int) bool {
-		return planned[i].Action != nil || planned[i].Item != nil && !b.Project.Works[planned[i].Item.Ref].Hidden
-	}
-	if step >= len(planned) {
-		return false
-	}
-	if b.filled == nil {
-		b.filled = make([]bool, len(planned))
-		for i, s := range slices.Backward(planned) {
-			if s.Parent >= 0 && (b.filled[i] || hasRow(i)) {
-				b.filled[s.Parent] = true
-			}
-		}
-	}
-	for step >= 0 && !hasRow(step) {
-		step = planned[step].Parent
-	}
-	return step >= 0 && !b.filled[step]
-}
-
 // fromNow notes where the previous plan had work that has not begun, and frees it from dates that would hold it in the past.
-func (b *builder) fromNow(a *model.Activity, w *Work) {
-	now := b.Project.Now.Time
-	if row := b.Project.Revision.Row(w.Source.ID); row != nil && !b.Project.Revision.reranked[row.ID] {
-		start, _ := b.Project.Clock.Times(row)
+func (p *Project) fromNow(a *model.Activity, w *Work) {
+	now := p.Now.Time
+	if row := p.Revision.Row(w.Source.ID); row != nil && !p.Revision.reranked[row.ID] {
+		start, _ := p.Clock.Times(row)
 		a.Previous = model.At(start)
-		a.PreviousMode, a.PreviousCrew, _ = b.Project.wayOf(w, row)
+		a.PreviousMode, a.PreviousCrew, _ = p.wayOf(w, row)
 	}
 	if a.Release = max(a.Release, now); a.Timing == nil {
 		return
@@ -90,8 +67,7 @@ func (p *Project) seat(crew []model.Assignment, needs []model.Need) bool {
 
 // PreviousEnd returns when the previous plan ended.
 func (p *Project) PreviousEnd() (end model.Time) {
-	for i := range p.Revision.rows() {
-		row := &p.Revision.rows()[i]
+	for _, row := range p.Revision.rows {
 		end = max(end, p.Clock.Point(row.End, row.EndDate))
 	}
 	return end

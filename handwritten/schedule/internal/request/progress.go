@@ -32,14 +32,13 @@ type Progress struct {
 	activity model.Activity
 	// next is when the previous plan had the rest go on, if it is now in a pause.
 	next model.Limit
-	ref  int
+	work *Work
 }
 
 // tracker works out the progress of one activity.
 type tracker struct {
 	*reader
 	*Progress
-	work *Work
 	// source is the work's, in the row's mode.
 	source *gen.Activity
 	report gen.Report
@@ -56,60 +55,55 @@ type tracker struct {
 	total, plannedStart, plannedEnd model.Time
 }
 
-// tracked is the outcome of reading a row's progress.
-type tracked struct {
-	progress *Progress
-	err      error
-}
-
-// progressOf returns nil for a row that has not begun, and while its progress is being worked out.
-func (c *reader) progressOf(row *gen.Row) (*Progress, error) {
-	outcome, known := c.tracked[row]
-	if !known && c.Revision.status(row.ID) != "" {
-		c.tracked[row] = outcome
-		outcome.progress, outcome.err = c.track(row)
-		c.tracked[row] = outcome
+// progressOf returns nil for a row that has not begun or is at fault, and while its progress is being worked out.
+func (c *reader) progressOf(row *gen.Row) *Progress {
+	if progress, known := c.tracked[row]; known || !c.Revision.hasBegun(row) {
+		return progress
 	}
-	return outcome.progress, outcome.err
-}
-
-func (c *reader) track(row *gen.Row) (_ *Progress, err error) {
-	status := c.Revision.status(row.ID)
+	c.tracked[row] = nil
+	progress := &Progress{Row: row, Done: c.Revision.status(row.ID) == gen.ProgressStatusDone, Restaffed: !c.Revision.keepsCrew(row.ID)}
 	report, reported := c.Revision.reports[row.ID]
-	t := tracker{reader: c, report: report.Report, Progress: &Progress{Row: row, Done: status == gen.ProgressStatusDone, Restaffed: !c.Revision.keepsCrew(row.ID)}}
-	if t.ref, err = c.workOf(row); err != nil {
-		return nil, err
+	if err := (&tracker{reader: c, Progress: progress, report: report.Report, Now: c.Now}).track(reported); err != nil {
+		c.invalid.IDs = append(c.invalid.IDs, row.ID)
+		c.fault(cmp.Or(report.pointer, "/progress"), "activity %q: %v", row.ID, err)
+		return nil
 	}
-	t.work = &c.Works[t.ref]
+	c.tracked[row], c.begun[progress.work.Slot] = progress, progress
+	return progress
+}
+
+func (t *tracker) track(reported bool) (err error) {
+	row := t.Row
+	if t.work, err = t.workOf(row); err != nil {
+		return err
+	}
 	t.source = InMode(t.work.Source, row.Mode)
-	t.plannedStart, t.plannedEnd = c.Clock.Times(row)
-	t.Start, t.End, t.total = t.plannedStart, t.plannedEnd, c.Clock.Ticks(row.Duration, t.work.Elapsed())
-	if t.hours, err = c.Clock.HoursOf(t.source, row.Resources); err != nil && (reported || !t.Done) {
-		return nil, err
+	t.plannedStart, t.plannedEnd = t.Clock.Times(row)
+	t.Start, t.End, t.total = t.plannedStart, t.plannedEnd, t.Clock.Ticks(row.Duration, t.work.Elapsed())
+	if t.hours, err = t.Clock.HoursOf(t.source, row.Resources); err != nil && (reported || !t.Done) {
+		return err
 	}
-	if t.Now = c.Now; reported {
+	if reported {
 		if err := t.readDates(); err != nil {
-			return nil, err
+			return err
 		}
 	} else if !t.Done {
-		known, _ := c.Clock.Limit(c.Revision.Previous.Now(), false) // it was valid then
-		rest := t.hours.Add(t.plannedEnd, -c.Clock.Ticks(codec.Or(row.Remaining, row.Duration), t.work.Elapsed()))
-		t.Now.Time = max(c.Now.Time, known.Time, min(codec.Or(t.work.Timing, model.Timing{}).Resume.Time, rest))
+		known, _ := t.Clock.Limit(t.Revision.Previous.Now(), false) // it was valid then
+		rest := t.hours.Add(t.plannedEnd, -t.Clock.Ticks(codec.Or(row.Remaining, row.Duration), t.work.Elapsed()))
+		t.Now.Time = max(t.Now.Time, known.Time, min(codec.Or(t.work.Timing, model.Timing{}).Resume.Time, rest))
 	}
 	switch {
 	case !t.Done:
-		err = t.carryOn()
+		if err := t.carryOn(); err != nil {
+			return err
+		}
 	case t.Start == t.plannedStart && t.End == t.plannedEnd && codec.Or(row.Status, "") == gen.ProgressStatusDone:
-		t.Percent, t.Past = 100, c.Clock.Stretches(row, t.work.Elapsed())
+		t.Percent, t.Past = 100, t.Clock.Stretches(row, t.work.Elapsed())
 	default:
-		t.Percent = 100
 		t.follow(t.End)
-		t.Past[len(t.Past)-1].End = t.End
+		t.Percent, t.Past[len(t.Past)-1].End = 100, t.End
 	}
-	if err != nil {
-		return nil, err
-	}
-	return t.Progress, t.state()
+	return t.state()
 }
 
 // follow fills in the past up to a point, as the row had it, and returns the work in it.
@@ -148,14 +142,15 @@ func (t *tracker) carryOn() error {
 	if t.source.Effort != nil {
 		worked, total = t.workIn(t.Past), t.workIn(t.Clock.Stretches(t.Row, elapsed))
 	}
-	remaining, err := t.span(t.report.Remaining, elapsed)
+	remaining, err := t.Clock.Span(t.report.Remaining, elapsed)
+	stated := given(t.report.Remaining)
 	switch percent := t.report.PercentComplete; {
 	case err != nil:
 		return fmt.Errorf("remaining: %w", err)
-	case remaining.Time < 0:
+	case remaining < 0:
 		return errors.New("remaining is negative")
-	case remaining.Set:
-		t.Remaining = remaining.Time
+	case stated:
+		t.Remaining = remaining
 	case percent != nil:
 		t.Remaining = t.share(t.fullLength(), (100-*percent)/100)
 	case worked > total:
@@ -170,7 +165,7 @@ func (t *tracker) carryOn() error {
 	done := float64(worked) / float64(max(worked+t.Remaining, 1))
 	if t.paced != nil && t.Remaining > 0 {
 		hours := t.Base.Hours(t.paced, t.crew)
-		if t.rest = hours.Work(from, t.End); !remaining.Set {
+		if t.rest = hours.Work(from, t.End); !stated {
 			t.rest = model.Time(math.Round(float64(t.Remaining) * float64(t.paced.Duration) / float64(t.fullLength())))
 		}
 		t.End = hours.Add(from, t.rest)
@@ -182,7 +177,7 @@ func (t *tracker) carryOn() error {
 	case t.report.PercentComplete != nil:
 		t.Percent = *t.report.PercentComplete
 		return nil
-	case !remaining.Set && t.Start == t.plannedStart && t.Row.PercentComplete != nil && t.Row.Remaining != nil:
+	case !stated && t.Start == t.plannedStart && t.Row.PercentComplete != nil && t.Row.Remaining != nil:
 		if t.Percent = *t.Row.PercentComplete; left >= before {
 			return nil
 		}
@@ -219,7 +214,7 @@ func (t *tracker) state() (err error) {
 	w, now := t.work, t.Now.Time
 	mode, timing := model.Mode{Duration: t.Remaining}, &model.Timing{ActualStart: model.At(t.Start)}
 	t.activity = model.Activity{Modes: []model.Mode{mode}, Timing: timing, Family: w.Family, Priority: w.Priority}
-	if mode.Demands, err = t.demands(nil, t.Row.Resources); err != nil {
+	if mode.Demands, err = t.demands(t.Row.Resources); err != nil {
 		return err
 	}
 	rest := t.rest

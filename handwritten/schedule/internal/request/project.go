@@ -1,16 +1,12 @@
-// Package request takes a tool's arguments to the model, stating them once on the way.
+// Package request takes a tool's arguments to the model.
 //
 // [Problem] gives each thing one spelling, and [Revise] applies a replan's events to a stored problem.
-// [Read] checks a problem and makes each activity a [Work], which is the model's activity and its
-// source. Package htn then chooses among those that are made of steps, and [Project.Lay] links
-// what it chose into a [Network], which holds the model's problem.
+// [Read] checks a problem and makes each activity a [Work]. If any has methods or fluents, package htn
+// chooses the steps. [Project.Lay] then links the works into a [Network], which holds the model's problem.
+// A [Clock] converts times both ways.
 package request
 
 import (
-	"fmt"
-	"strings"
-
-	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
@@ -25,7 +21,7 @@ type Project struct {
 	// ResourceNames matches its resources.
 	ResourceNames []string
 	// Works holds every activity, step and summary. An item's Ref indexes it.
-	Works []Work
+	Works []*Work
 	// Planning is what htn searches. When replanning, its initial fluents are those of now.
 	Planning htn.Problem
 	Groups   map[string]*Group
@@ -46,39 +42,68 @@ type Project struct {
 	skilled  map[string][]int
 	families map[string]int
 	actions  map[string]*gen.Action
-	// slots numbers the ids, and owners gives the first work of each slot.
-	slots  map[string]int
-	owners []int
-	// summaries has the work of each, by id, and phases lists those works, each after the one above it.
-	summaries map[string]int
-	phases    []int
+	// byID and owners give the first work of each id, and of each slot.
+	byID   map[string]*Work
+	owners []*Work
+	// phases lists the summaries, each after the one above it.
+	phases []*Work
+	// plain lists the works to plan if there is nothing for htn to choose, and so Planning has no items.
+	plain []*Work
 	// begun holds the work that has begun, by slot.
 	begun map[int]*Progress
 }
 
 // Work is an activity, a step or a summary.
 type Work struct {
-	// Activity has one mode of no duration if it is made of steps, or else one that is no longer than any method.
-	model.Activity
 	Source *gen.Activity
-	Slot   int
-	// Parent is the work that it is a step of, or -1.
-	Parent int
-	// Hidden work has no row. A Phase is one of the request's summaries.
-	Hidden, Phase bool
-	// Action is the call of a domain's action that it carries out, if any.
-	Action *htn.Call
+	// Modes has one mode for work that is made of steps, which is no longer than any of its methods.
+	Modes []model.Mode
 	// Labels matches Modes, if the request gave it any choice.
 	Labels []Label
 	Links  []Link
-	Due    model.Limit
-	Weight int64
+	*Terms
 	// Estimate is the optimistic, most likely and pessimistic duration.
 	Estimate *[3]model.Time
+	// Action is the call of a domain's action that it carries out, if any.
+	Action *htn.Call
+	// Slot numbers its id, which the steps of different methods may share.
+	Slot int
+	// Hidden work has no row. A Phase is one of the request's summaries.
+	Hidden, Phase bool
 
-	// method and position place it within its parent.
-	method, position int
+	// parent is the work that it is a step of, or else the summary that it is under.
+	parent *Work
+	// ref is its index in the project's works. method and position place it in the request.
+	ref, method, position int
 }
+
+// Terms say when work may be done, and how it takes its turn. All the works that have none share noTerms.
+type Terms struct {
+	Release          model.Time
+	Deadline, Due    model.Limit
+	Timing           *model.Timing
+	Weight, Priority int64
+	Family           int
+	Interruptible    bool
+}
+
+var noTerms Terms
+
+// newWork returns work that takes no time and uses nothing, until it is read.
+func newWork(source *gen.Activity) *Work { return &Work{Source: source, Terms: &noTerms, Slot: -1} }
+
+// junction returns a milestone that has no row.
+func junction(id string) *Work {
+	w := newWork(&gen.Activity{ID: id})
+	w.Modes, w.Hidden = make([]model.Mode, 1), true
+	return w
+}
+
+// Elapsed reports whether the work ignores calendars.
+func (w *Work) Elapsed() bool { return isSet(w.Source.Elapsed) }
+
+// isStep reports whether the work is part of another activity.
+func (w *Work) isStep() bool { return w.parent != nil && !w.parent.Phase }
 
 // Label says what one of a work's modes stands for.
 type Label struct {
@@ -90,20 +115,29 @@ type Label struct {
 	AnyOf int
 }
 
-// Elapsed reports whether the work ignores calendars.
-func (w *Work) Elapsed() bool { return isSet(w.Source.Elapsed) }
-
-// Link is a dependency. Its From is a slot, and its To is not set.
+// Link is a dependency on the work that has a slot.
 type Link struct {
-	model.Link
-	// Source is nil for a plain id.
-	Source *gen.Link
+	From int
+	*Reason
 }
 
-func after(slot int) Link { return Link{Link: model.Link{From: slot}} }
+// Reason is what a link asks, and why: for a fluent, or else by the request. Links share reasons, so none is changed.
+type Reason struct {
+	// Link has no From or To.
+	model.Link
+	Fluent string
+	// Source is the link as it was given, if it was more than an id.
+	Source *gen.Link
+	// Reversed marks a maximum lag that is stated as a minimum one the other way, and Phase the link of a summary.
+	Reversed, Phase bool
+}
+
+var finishToStart Reason
+
+func after(w *Work) Link { return Link{w.Slot, &finishToStart} }
 
 // Follows reports whether the link keeps its successor wholly after its predecessor.
-func (l *Link) Follows() bool { return l.Type == model.FS && l.Lag >= 0 }
+func (r *Reason) Follows() bool { return r.Type == model.FS && r.Lag >= 0 }
 
 // Group is one of several projects.
 type Group struct {
@@ -123,47 +157,25 @@ func (p *Project) Weight(weight int64) float64 { return p.weights.units(weight) 
 
 // Empty reports whether there is nothing to plan.
 func (p *Project) Empty() bool {
-	return len(p.Planning.Items)+len(p.Planning.Begun) == 0 && p.Planning.Final == nil
+	return len(p.plain)+len(p.Planning.Items)+len(p.Planning.Begun) == 0 && p.Planning.Final == nil
 }
 
 // Owner returns the first work that has the slot.
-func (p *Project) Owner(slot int) *Work { return &p.Works[p.owners[slot]] }
+func (p *Project) Owner(slot int) *Work { return p.owners[slot] }
 
 // Skilled lists the resources that have a skill.
 func (p *Project) Skilled(skill string) []int { return p.skilled[skill] }
 
-// Invalid is the error for a problem that breaks a rule.
-type Invalid struct {
-	Faults []string
-	// Omitted counts the faults beyond those listed.
-	Omitted int
-	// IDs are the activities that the faults name.
-	IDs []string
-	// Activities and Dependencies count what the request states.
-	Activities, Dependencies int
-}
-
-func (e *Invalid) Error() string {
-	text := strings.Join(e.Faults, "\n")
-	if e.Omitted > 0 {
-		text += fmt.Sprintf("\nand %d more faults", e.Omitted)
+// add appends a work, in the slot of its id or, if it is hidden, in one of its own.
+func (p *Project) add(w *Work) *Work {
+	w.ref, p.Works = len(p.Works), append(p.Works, w)
+	if first := p.byID[w.Source.ID]; first != nil && !w.Hidden {
+		w.Slot = first.Slot
+		return w
 	}
-	return text
-}
-
-func (e *Invalid) full() bool { return len(e.Faults) == Listed }
-
-func (e *Invalid) fault(pointer, format string, args ...any) {
-	if e.full() {
-		e.Omitted++
-		return
+	w.Slot, p.owners = len(p.owners), append(p.owners, w)
+	if p.Planning.Slots++; !w.Hidden {
+		p.byID[w.Source.ID] = w
 	}
-	e.Faults = append(e.Faults, codec.Fault{Pointer: pointer, Message: fmt.Sprintf(format, args...)}.String())
+	return w
 }
-
-// refuse returns the error for one fault that shows only once the steps are chosen.
-func (p *Project) refuse(format string, args ...any) error {
-	return &Invalid{Faults: []string{fmt.Sprintf(format, args...)}, Activities: p.Activities, Dependencies: p.Dependencies}
-}
-
-func isSet(flag *bool) bool { return flag != nil && *flag }

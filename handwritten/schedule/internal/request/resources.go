@@ -3,7 +3,6 @@ package request
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
@@ -13,20 +12,16 @@ import (
 
 func (c *reader) readResources() {
 	declared := c.Source.Domain.Resources
-	c.ResourceNames = slices.Sorted(maps.Keys(declared))
+	c.ResourceNames = codec.Keys(declared)
 	c.resources, c.skilled, c.families = make(map[string]int, len(declared)), map[string][]int{}, map[string]int{}
 	c.Base.Resources = make([]model.Resource, len(declared))
 	for r, name := range c.ResourceNames {
 		source, resource := declared[name], &c.Base.Resources[r]
 		c.resources[name], resource.Budget, resource.Calendar = r, !source.RenewableOrDefault(), c.Clock.ResourceCalendar(name)
 		c.warnUndated(source.Calendar != nil)
-		check := func(field string, err error) {
-			if err != nil {
-				c.Invalid.fault(c.pointer("/resources", "/problem/domain/resources", name, field), "resource %q: %v", name, err)
-			}
-		}
-		check("capacity", c.readCapacity(resource, source))
-		check("setup_times", c.readSetups(resource, source.SetupTimes))
+		what := fmt.Sprintf("resource %q", name)
+		c.check(c.origin.pointer("resources", name, "capacity"), about(what, c.readCapacity(resource, source)))
+		c.check(c.origin.pointer("resources", name, "setup_times"), about(what, c.readSetups(resource, source.SetupTimes)))
 		if resource.Rate = codec.Or(source.Rate, 0) / float64(c.OneUnit()); !resource.Budget {
 			resource.Rate /= float64(c.Clock.perUnit(false))
 		}
@@ -70,9 +65,9 @@ func (c *reader) readSetups(resource *model.Resource, times map[string]map[strin
 		return c.families[name]
 	}
 	resource.Setups = map[model.Change]model.Time{}
-	for _, from := range slices.Sorted(maps.Keys(times)) {
-		for _, to := range slices.Sorted(maps.Keys(times[from])) {
-			length, err := c.length("time", times[from][to], false)
+	for from, changes := range sorted(times) {
+		for to, span := range sorted(changes) {
+			length, err := c.Clock.length("time", span, false)
 			if err != nil {
 				return fmt.Errorf("the setup from %q to %q: %w", from, to, err)
 			}
@@ -86,39 +81,33 @@ func (p *Project) amount(units float64) (int64, error) {
 	if units > p.amounts.room {
 		return 0, fmt.Errorf("%g is over the limit of %d; count it in a larger unit", units, model.MaxAmount)
 	}
-	p.amounts.size = max(p.amounts.size, units)
-	return p.amounts.ticks(units), nil
+	return p.amounts.counted(units), nil
 }
 
-// demands adds amounts by name to a list, which it keeps in the order of the resources.
-func (p *Project) demands(demands []model.Demand, amounts map[string]float64) ([]model.Demand, error) {
-	if len(amounts) == 0 {
-		return demands, nil
-	}
-	for _, name := range slices.Sorted(maps.Keys(amounts)) {
-		r, declared := p.resources[name]
-		if !declared {
-			return nil, &undeclared{name, p}
+// demands reads amounts by name. Resources are in order of their names, and so the demands are too.
+func (p *Project) demands(amounts map[string]float64) ([]model.Demand, error) {
+	demands := slices.Grow([]model.Demand(nil), len(amounts))
+	for name, units := range sorted(amounts) {
+		r, err := p.resource(name)
+		if err != nil {
+			return nil, err
 		}
-		amount, err := p.amount(amounts[name])
+		amount, err := p.amount(units)
 		if err != nil {
 			return nil, fmt.Errorf("its demand for %q: %w", name, err)
 		}
-		at, found := slices.BinarySearchFunc(demands, r, func(d model.Demand, r int) int { return d.Resource - r })
-		if found {
-			demands[at].Amount += amount
-		} else if amount > 0 {
-			demands = slices.Insert(demands, at, model.Demand{Resource: r, Amount: amount})
+		if amount > 0 {
+			demands = append(demands, model.Demand{Resource: r, Amount: amount})
 		}
 	}
 	return demands, nil
 }
 
-type undeclared struct {
-	name    string
-	project *Project
-}
-
-func (e *undeclared) Error() string {
-	return fmt.Sprintf("it uses %q, which is not declared in resources (as %[1]q: {\"capacity\": 1})%s", e.name, hint(e.name, e.project.resources))
+func (p *Project) resource(name string) (int, error) {
+	if r, declared := p.resources[name]; declared {
+		return r, nil
+	}
+	return 0, later(func() string {
+		return fmt.Sprintf("it uses %q, which is not declared in resources (as %[1]q: {\"capacity\": 1})%s", name, hint(name, p.resources))
+	})
 }

@@ -1,7 +1,6 @@
 package request
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -21,20 +20,19 @@ type Revision struct {
 	// Edited is set if anything but progress was given, or if work failed.
 	Edited bool
 
-	invalid  Invalid
-	warnings []string
-	byID     map[string]*gen.Row
-	// steps lists the rows under each row that has steps.
-	steps map[string][]*gen.Row
+	findings
+	rows []*gen.Row
+	byID map[string]*gen.Row
+	// under lists the ids of the rows and summaries that are directly within each.
+	under map[string][]string
 	// reports holds this call's, each with a status.
 	reports map[string]report
 	// updated holds the ids that this call changes; true for started work whose rest is to be staffed anew.
 	updated map[string]bool
 	// reranked holds the ids whose priority it changes. They take their turn anew.
 	reranked map[string]bool
-	// takenBack says of each entry of a remove_holidays whether a calendar had it. While sharing, one need not.
-	takenBack map[string]bool
-	sharing   bool
+	// copied is set once the problem has its own list of activities.
+	copied bool
 }
 
 type report struct {
@@ -46,54 +44,66 @@ type report struct {
 // that results. A failed step rules out its method or action. The error is an [*Invalid].
 func Revise(old *Scheduled, events *gen.ReplanScheduleInput) (*Project, error) {
 	r := &Revision{
-		Previous: old, Problem: old.Problem, Compact: isSet(events.Compact),
-		byID: make(map[string]*gen.Row, len(old.Result.Schedule)), steps: map[string][]*gen.Row{}, reports: map[string]report{}, updated: map[string]bool{},
-		reranked: map[string]bool{}, takenBack: map[string]bool{},
+		Previous: old, Problem: old.Problem, Compact: isSet(events.Compact), findings: findings{warned: map[string]int{}},
+		byID: make(map[string]*gen.Row, len(old.Result.Schedule)), under: map[string][]string{},
+		reports: map[string]report{}, updated: map[string]bool{}, reranked: map[string]bool{},
 	}
 	history := codec.Or(old.Problem.History, gen.History{})
 	history.Now, history.Paused, history.FailedMethods = events.Now, maps.Clone(history.Paused), maps.Clone(history.FailedMethods)
 	r.Problem.History, r.Problem.Detail = &history, nil
-	for i := range r.rows() {
-		r.byID[r.rows()[i].ID] = &r.rows()[i]
-	}
-	for i := range r.rows() {
-		if parent := r.parent(&r.rows()[i]); parent != nil {
-			r.steps[parent.ID] = append(r.steps[parent.ID], &r.rows()[i])
+	for i := range old.Result.Schedule {
+		row := &old.Result.Schedule[i]
+		if r.rows, r.byID[row.ID] = append(r.rows, row), row; row.Parent != nil || row.Action != nil {
+			r.under[codec.Or(row.Parent, "")] = append(r.under[codec.Or(row.Parent, "")], row.ID)
 		}
 	}
 	reported := map[string]bool{}
 	for i, given := range events.Progress {
-		given.ID = strings.TrimSpace(given.ID)
-		if reported[given.ID] {
-			r.invalid.fault(fmt.Sprintf("/progress/%d/id", i), "%q is reported twice", given.ID)
+		if given.ID = strings.TrimSpace(given.ID); reported[given.ID] {
+			r.fault(below("/progress", i, "id"), "%q is reported twice", given.ID)
 		}
 		reported[given.ID] = true
-		r.take(report{given, fmt.Sprintf("/progress/%d", i)})
+		r.take(report{given, below("/progress", i)})
 	}
-	if r.edit(events); len(r.invalid.Faults) > 0 {
+	if r.edit(events); r.failed() {
 		return nil, &r.invalid
+	}
+	for _, s := range r.Problem.Domain.Summaries {
+		if s.Parent != nil && r.byID[*s.Parent] == nil {
+			r.under[*s.Parent] = append(r.under[*s.Parent], s.ID)
+		}
 	}
 	project, err := read(&r.Problem, FromElsewhere, r)
 	if err == nil {
-		project.Warnings = slices.Concat(r.warnings, project.Warnings)
+		project.Warnings = slices.Concat(r.allWarnings(), project.Warnings)
 	}
 	return project, err
 }
 
-// rows returns those of the previous plan. Like the other accessors, it may be called on nil, for a first plan.
-func (r *Revision) rows() []gen.Row {
-	if r == nil {
-		return nil
-	}
-	return r.Previous.Result.Schedule
-}
-
-// Row returns a row of the previous plan, or nil.
+// Row returns a row of the previous plan, or nil. Like the other accessors, it may be called on nil, for a first plan.
 func (r *Revision) Row(id string) *gen.Row {
 	if r == nil {
 		return nil
 	}
 	return r.byID[id]
+}
+
+// method returns the name of the one by which an activity was being done, or "".
+func (r *Revision) method(id string) string {
+	return codec.Or(codec.Or(r.Row(id), gen.Row{}).Method, "")
+}
+
+// actionsOf lists the rows that the domain supplied for an activity, or for the goals if the id is "".
+func (r *Revision) actionsOf(id string) (rows []*gen.Row) {
+	if r == nil {
+		return nil
+	}
+	for _, inner := range r.under[id] {
+		if row := r.byID[inner]; row != nil && row.Action != nil {
+			rows = append(rows, row)
+		}
+	}
+	return rows
 }
 
 // Mentions reports whether this call reports on an activity, or updates it.
@@ -122,26 +132,10 @@ func (r *Revision) status(id string) gen.ProgressStatus {
 // keepsCrew reports whether an activity has begun, and stays with those who are on it.
 func (r *Revision) keepsCrew(id string) bool { return r.status(id) != "" && !r.updated[id] }
 
-// parent returns the row that a row is a step of, or nil.
-func (r *Revision) parent(row *gen.Row) *gen.Row {
-	if parent := r.byID[codec.Or(row.Parent, "")]; parent != nil && parent.Summary != nil {
-		return parent
-	}
-	return nil
-}
-
-func (r *Revision) warn(format string, args ...any) {
-	if len(r.warnings) < Listed {
-		r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
-	}
-}
+func (r *Revision) hasBegun(row *gen.Row) bool { return r.status(row.ID) != "" }
 
 func (r *Revision) unknown(pointer, id string) {
-	r.invalid.fault(pointer, "the plan has no activity %q%s", id, hint(id, r.byID))
-}
-
-func given(value any) bool {
-	return value != nil && value != gen.Span(gen.SpanString("")) && value != gen.Moment(gen.MomentString(""))
+	r.fault(pointer, "the plan has no activity %q%s", id, hint(id, r.byID))
 }
 
 // take records one report.
@@ -159,28 +153,28 @@ func (r *Revision) take(report report) {
 	isPhase := row == nil && slices.ContainsFunc(r.Problem.Domain.Summaries, func(s gen.Summary) bool { return s.ID == report.ID })
 	switch status, hasRemaining := *report.Status, given(report.Remaining) && report.Remaining != gen.Span(gen.SpanNumber(0)); {
 	case isPhase:
-		r.invalid.fault(report.pointer+"/id", "%q is a summary, whose progress is that of the activities under it: report those", report.ID)
+		r.fault(report.pointer+"/id", "%q is a summary, whose progress is that of the activities under it: report those", report.ID)
 	case row == nil:
 		r.unknown(report.pointer+"/id", report.ID)
 	case status == gen.ProgressStatusFailed:
 		if hasRemaining {
-			r.warn("%q is reported failed, so its remaining is ignored; to carry on with it, report it as started", row.ID)
+			r.warn("events", "%q is reported failed, so its remaining is ignored; to carry on with it, report it as started", row.ID)
 		}
 		r.reports[row.ID] = report
 		r.fail(row)
 	case row.Summary != nil && (status != gen.ProgressStatusDone || given(report.ActualStart) || given(report.ActualEnd)):
-		r.invalid.fault(report.pointer, "%q is made of steps, such as %q: report those, or report it done with no times", row.ID, r.steps[row.ID][0].ID)
+		r.fault(report.pointer, "%q is made of steps, such as %q: report those, or report it done with no times", row.ID, r.under[row.ID][0])
 	case row.Summary != nil:
 		r.finishSteps(row, report.pointer)
 	case status == gen.ProgressStatusDone:
 		if hasRemaining || percent >= 0 && percent < 100 {
-			r.warn("%q is reported done, so its remaining and percent_complete are ignored", row.ID)
+			r.warn("events", "%q is reported done, so its remaining and percent_complete are ignored", row.ID)
 		}
 		r.reports[row.ID] = report
 		delete(r.Problem.History.Paused, row.ID)
 	default:
 		if given(report.ActualEnd) {
-			r.warn("%q is reported started, so its actual_end is ignored", row.ID)
+			r.warn("events", "%q is reported started, so its actual_end is ignored", row.ID)
 		}
 		if report.ActualEnd = nil; report.Resume != nil {
 			r.pause(row.ID, report.Resume)
@@ -200,18 +194,18 @@ func (r *Revision) pause(id string, until gen.Moment) {
 }
 
 func (r *Revision) finishSteps(summary *gen.Row, pointer string) {
-	for _, step := range r.steps[summary.ID] {
-		if step.Summary != nil {
+	for _, id := range r.under[summary.ID] {
+		if step := r.byID[id]; step.Summary != nil {
 			r.finishSteps(step, pointer)
-		} else if r.status(step.ID) != gen.ProgressStatusDone {
-			r.reports[step.ID] = report{gen.Report{ID: step.ID, Status: new(gen.ProgressStatusDone)}, pointer}
+		} else if r.status(id) != gen.ProgressStatusDone {
+			r.reports[id] = report{gen.Report{ID: id, Status: new(gen.ProgressStatusDone)}, pointer}
 		}
 	}
 }
 
 // fail rules out the way in which a row was being done.
 func (r *Revision) fail(row *gen.Row) {
-	history, owner := r.Problem.History, r.parent(row)
+	history, owner := r.Problem.History, r.byID[codec.Or(row.Parent, "")]
 	if r.Edited = true; row.Method != nil {
 		owner = row
 	}
@@ -219,10 +213,10 @@ func (r *Revision) fail(row *gen.Row) {
 	switch {
 	case row.Action != nil:
 		history.FailedActions = including(history.FailedActions, fluent.Join(*row.Action, row.Args))
-	case owner != nil && owner.Method != nil:
+	case owner == row || owner != nil && owner.Summary != nil && owner.Method != nil:
 		history.FailedMethods = overlaid(history.FailedMethods, map[string][]string{owner.ID: including(history.FailedMethods[owner.ID], *owner.Method)})
 	default:
-		r.warn("%q failed and has no other method, so it is done again", row.ID)
+		r.warn("events", "%q failed and has no other method, so it is done again", row.ID)
 	}
 }
 

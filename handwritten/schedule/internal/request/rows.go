@@ -1,9 +1,9 @@
 package request
 
 import (
-	"maps"
 	"slices"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
@@ -59,7 +59,7 @@ func (c *Clock) HoursOf(a *gen.Activity, resources map[string]float64) (hours ca
 	if !c.Dated() {
 		return hours, nil
 	}
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(resources)), func(name string) bool { return c.budgets[name] && c.resources[name] == nil })
+	names := slices.DeleteFunc(codec.Keys(resources), func(name string) bool { return c.budgets[name] && c.resources[name] == nil })
 	if len(names) == 0 {
 		days, err := c.ActivityCalendar(a, nil)
 		return calendar.HoursOf(days), err
@@ -106,8 +106,8 @@ func (c *Clock) Capacities(resource gen.Resource) ([]CapacityStep, error) {
 		byTime[from.Time] = step.Capacity
 	}
 	steps := make([]CapacityStep, 0, len(byTime))
-	for _, from := range slices.Sorted(maps.Keys(byTime)) {
-		steps = append(steps, CapacityStep{from, byTime[from]})
+	for from, capacity := range sorted(byTime) {
+		steps = append(steps, CapacityStep{from, capacity})
 	}
 	return steps, nil
 }

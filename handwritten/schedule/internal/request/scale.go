@@ -1,7 +1,9 @@
 package request
 
 import (
+	"fmt"
 	"math"
+	"math/big"
 	"strconv"
 )
 
@@ -9,6 +11,8 @@ import (
 // at one tick a unit and notes the fractions that it meets; settle then picks a
 // tick that they are all multiples of.
 type scale struct {
+	// of names the quantities.
+	of string
 	// per is the ticks in a unit, and wanted the fewest that would do, or 0 if there are too many.
 	per, wanted int64
 	// finest bounds per, and room bounds size in ticks.
@@ -18,8 +22,8 @@ type scale struct {
 	rounded float64
 }
 
-func newScale(finest, room float64) *scale {
-	return &scale{per: 1, wanted: 1, finest: finest, room: room}
+func newScale(of string, finest, room float64) *scale {
+	return &scale{of: of, per: 1, wanted: 1, finest: finest, room: room}
 }
 
 // farthest is what a quantity too big to count is cut down to.
@@ -32,6 +36,12 @@ func (s *scale) ticks(x float64) int64 {
 	return s.nearest(x)
 }
 
+// counted is ticks for a quantity that must fit in the scale's room.
+func (s *scale) counted(x float64) int64 {
+	s.size = max(s.size, x)
+	return s.ticks(x)
+}
+
 // nearest converts a quantity that need not be exact.
 func (s *scale) nearest(x float64) int64 {
 	return int64(max(-farthest, min(farthest, math.Round(x*float64(s.per)))))
@@ -39,16 +49,25 @@ func (s *scale) nearest(x float64) int64 {
 
 func (s *scale) units(ticks int64) float64 { return float64(ticks) / float64(s.per) }
 
-// settle picks the tick, and reports whether it changed.
-func (s *scale) settle() bool {
-	most, old := min(s.finest, s.room/max(s.size, 1)), s.per
-	if s.per = s.wanted; s.wanted == 0 || float64(s.wanted) > most {
-		s.per = int64(math.Pow10(max(0, int(math.Floor(math.Log10(most))))))
+// settle picks each scale's tick, and reports whether any changed.
+func settle(scales ...*scale) (changed bool) {
+	for _, s := range scales {
+		most, old := min(s.finest, s.room/max(s.size, 1)), s.per
+		if s.per = s.wanted; s.wanted == 0 || float64(s.wanted) > most {
+			s.per = int64(math.Pow10(max(0, int(math.Floor(math.Log10(most))))))
+		}
+		if s.per != old {
+			s.rounded, changed = 0, true
+		}
 	}
-	if s.per != old {
-		s.rounded = 0
+	return changed
+}
+
+func (s *scale) warnings() []string {
+	if s.rounded == 0 {
+		return nil
 	}
-	return s.per != old
+	return []string{fmt.Sprintf("%s such as %v were rounded to multiples of %v", s.of, s.rounded, s.units(1))}
 }
 
 // denominator returns that of the simplest fraction that x is, or 0 if it has none
@@ -94,12 +113,9 @@ func lcm(a, b int64, limit float64) int64 {
 	if a == 0 || b == 0 {
 		return 0
 	}
-	divisor := a
-	for rest := b; rest != 0; {
-		divisor, rest = rest, divisor%rest
-	}
-	if float64(a/divisor)*float64(b) > limit {
+	factor := big.NewRat(a, b).Num().Int64()
+	if float64(factor)*float64(b) > limit {
 		return 0
 	}
-	return a / divisor * b
+	return factor * b
 }

@@ -1,8 +1,6 @@
 package request
 
 import (
-	"fmt"
-
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
@@ -103,16 +101,4 @@ func (s *Scheduled) Agreed(baseline []gen.Row) *Scheduled {
 	}
 	a.Makespan, a.StartDate, a.EndDate = clock.Units(last), clock.Date(first), clock.Date(last)
 	return agreed
-}
-
-// Hint returns "; did you mean …?" for a misspelt name, or else a few of the names that there are.
-func Hint(name string, names []string) string {
-	const few = 8
-	if nearest := codec.Nearest(name, names); nearest != "" {
-		return fmt.Sprintf("; did you mean %q?", nearest)
-	}
-	if len(names) == 0 || len(names) > few {
-		return ""
-	}
-	return fmt.Sprintf("; there are %q", names)
 }

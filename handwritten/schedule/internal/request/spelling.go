@@ -68,8 +68,15 @@ func Activities(activities []gen.Activity) {
 	}
 }
 
+// given reports whether a span or a moment is there. Some clients send "" for nothing.
+func given(value any) bool {
+	return value != nil && value != gen.SpanString("") && value != gen.MomentString("")
+}
+
+func isSet(flag *bool) bool { return flag != nil && *flag }
+
 func unlessBlank(span gen.Span) gen.Span {
-	if span == gen.SpanString("") {
+	if !given(span) {
 		return nil
 	}
 	return span

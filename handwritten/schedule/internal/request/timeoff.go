@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -14,145 +13,138 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
 
-// mergeCalendar returns a stored calendar, which may be nil, with a change. Days off, exceptions and
-// events add to those stored, and remove_holidays or a blank ics takes them back. It is nil for no change.
-func (r *Revision) mergeCalendar(pointer string, stored, change *gen.Calendar) *gen.Calendar {
+// mergeCalendar returns a stored calendar, which may be nil, with a change. Days off, exceptions and events add to
+// those stored, and remove_holidays or a blank ics takes them back. It is nil for no change.
+// Some other calendars get the same days off, in place.
+func (r *Revision) mergeCalendar(pointer string, stored, change *gen.Calendar, others ...*gen.Calendar) *gen.Calendar {
 	if change == nil {
 		return nil
 	}
 	old := codec.Or(stored, gen.Calendar{})
 	merged := overlay(old, *change)
 	merged.DayHours, merged.RemoveHolidays, merged.Extra = overlaid(old.DayHours, change.DayHours), nil, nil
-	merged.Holidays, merged.Exceptions = slices.Clone(old.Holidays), slices.Clone(old.Exceptions)
-	if len(change.RemoveHolidays) > 0 && len(change.RemoveHolidays)*(len(old.Holidays)+len(old.Exceptions)) > gen.LimitLinks {
-		r.invalid.fault(pointer+"/remove_holidays", "its days times those stored are over the limit of %d; give ranges", gen.LimitLinks)
-		return &merged
-	}
-	for i, holiday := range change.RemoveHolidays {
-		days, err := readDates(holidayDates(holiday))
-		place := fmt.Sprintf("%s/remove_holidays/%d", pointer, i)
-		if r.takenBack[place] = err == nil && takeBack(&merged, days) || r.takenBack[place]; r.sharing {
-			continue
-		}
-		if err == nil && !r.takenBack[place] {
-			err = fmt.Errorf("this calendar has no holiday from %s to %s; take an inherited one back from the calendar that has it, or give the day hours in exceptions", days.First.Date(), days.Last.Date())
-		}
-		if err != nil {
-			r.invalid.fault(place, "%v", err)
-		}
-	}
-	known := make(map[[2]string]bool, len(merged.Holidays))
-	for _, holiday := range merged.Holidays {
-		from, to := holidayDates(holiday)
-		known[[2]string{from, to}] = true
-	}
-	for _, holiday := range change.Holidays {
-		if from, to := holidayDates(holiday); !known[[2]string{from, to}] {
-			merged.Holidays = append(merged.Holidays, holiday)
-		}
+	merged.Holidays, merged.Exceptions, merged.Ics = old.Holidays, old.Exceptions, old.Ics
+	all := append(others, &merged)
+	r.takeBack(pointer+"/remove_holidays", change.RemoveHolidays, all)
+	for _, c := range all {
+		addDaysOff(c, change)
 	}
 	if change.Holidays != nil && len(change.Holidays) == 0 && len(merged.Holidays) > 0 {
-		r.warn("%s/holidays is empty, which adds none and removes none; to take days off back, list them in remove_holidays", pointer)
+		r.warn("events", "%s/holidays is empty, which adds none and removes none; to take days off back, list them in remove_holidays", pointer)
 	}
 	key := func(e gen.CalendarException) string { return fmt.Sprint(e.From, codec.Or(e.To, e.From), e.Days) }
 	restated := make(map[string]bool, len(change.Exceptions))
 	for _, e := range change.Exceptions {
 		restated[key(e)] = true
 	}
-	merged.Exceptions = append(slices.DeleteFunc(merged.Exceptions, func(e gen.CalendarException) bool { return restated[key(e)] }), change.Exceptions...)
-	switch before, text := codec.Or(old.Ics, ""), fileText(change.Ics); {
-	case change.Ics == nil:
-	case strings.TrimSpace(text) == "":
-		merged.Ics = nil
-	case strings.Contains(before, text):
-		merged.Ics = old.Ics
-	case before != "" && strings.Contains(text, "BEGIN:VCALENDAR"):
-		merged.Ics = new(before + "\n" + text)
-	}
+	kept := slices.DeleteFunc(slices.Clone(merged.Exceptions), func(e gen.CalendarException) bool { return restated[key(e)] })
+	merged.Exceptions = append(kept, change.Exceptions...)
 	return &merged
 }
 
-// shareDaysOff returns a calendar with only the days off of a change to another.
-func (r *Revision) shareDaysOff(pointer string, stored, change *gen.Calendar) *gen.Calendar {
-	r.sharing = true
-	defer func() { r.sharing = false }()
-	days := gen.Calendar{RemoveHolidays: change.RemoveHolidays, Ics: change.Ics, IcsFreeDays: change.IcsFreeDays, Holidays: append([]gen.Holiday(nil), change.Holidays...)}
-	if reflect.ValueOf(days).IsZero() {
-		return stored
+// addDaysOff gives a calendar the holidays and events of a change.
+func addDaysOff(c, change *gen.Calendar) {
+	known := make(map[dateRange]bool, len(c.Holidays))
+	for _, holiday := range c.Holidays {
+		known[holidayDates(holiday)] = true
 	}
-	return r.mergeCalendar(pointer, stored, &days)
+	fresh := slices.DeleteFunc(slices.Clone(change.Holidays), func(holiday gen.Holiday) bool { return known[holidayDates(holiday)] })
+	c.Holidays, c.IcsFreeDays = append(slices.Clip(c.Holidays), fresh...), cmp.Or(change.IcsFreeDays, c.IcsFreeDays)
+	switch before, text := codec.Or(c.Ics, ""), fileText(change.Ics); {
+	case change.Ics == nil:
+	case strings.TrimSpace(text) == "":
+		c.Ics = nil
+	case strings.Contains(before, text):
+	case before != "" && strings.Contains(text, "BEGIN:VCALENDAR"):
+		c.Ics = new(before + "\n" + text)
+	default:
+		c.Ics = change.Ics
+	}
 }
 
-// closeProject gives the project's new days off to the calendars of an imported file, which do not inherit from it.
-func (r *Revision) closeProject(change *gen.Calendar) {
-	options := &r.Problem.Options
-	if options.Rules == nil || change == nil {
-		return
-	}
+// sharesDaysOff reports whether a change has days off for the calendars of an imported file, which do not inherit them.
+func (r *Revision) sharesDaysOff(change *gen.Calendar) bool {
+	return r.Problem.Options.Rules != nil && change != nil && (len(change.Holidays)+len(change.RemoveHolidays) > 0 || change.Ics != nil || change.IcsFreeDays != nil)
+}
+
+// mergeProjectCalendar changes the project's calendar, and gives its days off to the named ones that have no base.
+func (r *Revision) mergeProjectCalendar(change *gen.Calendar) *gen.Calendar {
+	options, baseless := &r.Problem.Options, map[string]*gen.Calendar{}
 	options.Calendars = maps.Clone(options.Calendars)
 	for name, named := range options.Calendars {
-		if named.Base != nil && *named.Base == "" {
-			options.Calendars[name] = *r.shareDaysOff("/constraints/calendar", &named, change)
+		if named.Base != nil && *named.Base == "" && r.sharesDaysOff(change) {
+			baseless[name] = &named
 		}
 	}
+	merged := r.mergeCalendar("/constraints/calendar", options.Calendar, change, slices.Collect(maps.Values(baseless))...)
+	for name, named := range baseless {
+		options.Calendars[name] = *named
+	}
+	return merged
 }
 
-// grantLeave gives a resource's new days off to those of its activities that an imported file has ignore its calendar.
-func (r *Revision) grantLeave(pointer, resource string, change *gen.Calendar) {
-	if r.Problem.Options.Rules == nil || change == nil {
+// ignoringLeave gives its own calendar to each activity of a resource that ignores the resource's, if a change has leave for them, and lists those.
+func (r *Revision) ignoringLeave(resource string, change *gen.Calendar) (calendars []*gen.Calendar) {
+	if !r.sharesDaysOff(change) {
+		return nil
+	}
+	activities := r.ownActivities(0)
+	for i, a := range activities {
+		if a.Timing != nil && isSet(a.Timing.IgnoreResourceCalendars) && Amounts(a.Resources)[resource] > 0 && r.status(a.ID) != gen.ProgressStatusDone {
+			activities[i].Calendar = new(codec.Or(a.Calendar, gen.Calendar{}))
+			calendars = append(calendars, activities[i].Calendar)
+		}
+	}
+	return calendars
+}
+
+// takeBack cuts days out of the holidays of some calendars, and out of their exceptions that have no hours. One of them must have each.
+func (r *Revision) takeBack(pointer string, holidays []gen.Holiday, calendars []*gen.Calendar) {
+	if slices.ContainsFunc(calendars, func(c *gen.Calendar) bool { return len(holidays)*(len(c.Holidays)+len(c.Exceptions)) > gen.LimitLinks }) {
+		r.fault(pointer, "its days times those stored are over the limit of %d; give ranges", gen.LimitLinks)
 		return
 	}
-	r.Problem.Domain.Activities = slices.Clone(r.Problem.Domain.Activities)
-	for i := range r.Problem.Domain.Activities {
-		a := &r.Problem.Domain.Activities[i]
-		if a.Timing != nil && isSet(a.Timing.IgnoreResourceCalendars) && Amounts(a.Resources)[resource] > 0 && r.status(a.ID) != gen.ProgressStatusDone {
-			a.Calendar = r.shareDaysOff(pointer, a.Calendar, change)
+	closedOn := func(e gen.CalendarException) (dates dateRange) {
+		if len(e.Hours) == 0 {
+			dates = exceptionDates(e)
 		}
+		return dates
+	}
+	for i, holiday := range holidays {
+		days, err := holidayDates(holiday).read()
+		var found bool
+		for k := 0; k < len(calendars) && err == nil; k++ {
+			found = cutOut(&calendars[k].Holidays, days, holidayDates, func(_ gen.Holiday, left dateRange) gen.Holiday {
+				return gen.HolidayArray{left.from, left.to}
+			}) || found
+			found = cutOut(&calendars[k].Exceptions, days, closedOn, func(e gen.CalendarException, left dateRange) gen.CalendarException {
+				return gen.CalendarException{From: left.from, To: &left.to, Days: e.Days}
+			}) || found
+		}
+		if err == nil && !found {
+			err = fmt.Errorf("this calendar has no holiday from %s to %s; take an inherited one back from the calendar that has it, or give the day hours in exceptions", days.First.Date(), days.Last.Date())
+		}
+		r.check(below(pointer, i), err)
 	}
 }
 
-// takeBack cuts some days out of a calendar's holidays, and out of its exceptions that have no hours.
-// It reports whether any of them was off.
-func takeBack(c *gen.Calendar, days calendar.Exception) (found bool) {
-	// rest returns what is left of a range, or cut false if that is all of it.
-	rest := func(from, to string) (left [][2]string, cut bool) {
-		off, err := readDates(from, to)
+// cutOut replaces a list of ranges by what some days leave of them, and reports whether any had one of those days.
+func cutOut[T any](list *[]T, days calendar.Exception, dates func(T) dateRange, part func(T, dateRange) T) (found bool) {
+	var rest []T
+	for _, entry := range *list {
+		off, err := dates(entry).read()
 		if err != nil || off.Last < days.First || days.Last < off.First {
-			return nil, false
+			rest = append(rest, entry)
+			continue
 		}
 		if found = true; off.First < days.First {
-			left = append(left, [2]string{off.First.Date(), (days.First - calendar.Day).Date()})
+			rest = append(rest, part(entry, dateRange{off.First.Date(), (days.First - calendar.Day).Date()}))
 		}
 		if days.Last < off.Last {
-			left = append(left, [2]string{(days.Last + calendar.Day).Date(), off.Last.Date()})
-		}
-		return left, true
-	}
-	var holidays []gen.Holiday
-	for _, holiday := range c.Holidays {
-		left, cut := rest(holidayDates(holiday))
-		for _, dates := range left {
-			holidays = append(holidays, gen.HolidayArray(dates[:]))
-		}
-		if !cut {
-			holidays = append(holidays, holiday)
+			rest = append(rest, part(entry, dateRange{(days.Last + calendar.Day).Date(), off.Last.Date()}))
 		}
 	}
-	var exceptions []gen.CalendarException
-	for _, e := range c.Exceptions {
-		var left [][2]string
-		var cut bool
-		if len(e.Hours) == 0 {
-			left, cut = rest(e.From, codec.Or(e.To, e.From))
-		}
-		for _, dates := range left {
-			exceptions = append(exceptions, gen.CalendarException{From: dates[0], To: &dates[1], Days: e.Days})
-		}
-		if !cut {
-			exceptions = append(exceptions, e)
-		}
-	}
-	c.Holidays, c.Exceptions = holidays, exceptions
+	*list = rest
 	return found
 }
 

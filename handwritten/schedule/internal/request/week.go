@@ -4,29 +4,25 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 )
 
 // readWeek lays a calendar's days and hours over those that it inherits.
 func readWeek(source *gen.Calendar, week calendar.Week) (calendar.Week, error) {
-	usual := week.UsualShifts()
-	if source.Hours != nil || usual == nil {
-		var err error
-		if usual, err = readShifts(source.Hours); err != nil {
-			return week, fmt.Errorf("hours: %w", err)
-		}
-		if source.Hours == nil {
+	usual, hoursErr := readShifts(source.Hours)
+	if source.Hours == nil {
+		if usual = week.UsualShifts(); usual == nil {
 			usual = calendar.Standard().Week.UsualShifts()
 		}
 	}
-	working, err := readDays(source.WorkingDays)
-	if err != nil {
-		return week, fmt.Errorf("working_days: %w", err)
+	working, daysErr := readDays(source.WorkingDays)
+	if err := cmp.Or(about("hours", hoursErr), about("working_days", daysErr)); err != nil {
+		return week, err
 	}
 	for day, inherited := range week {
 		switch {
@@ -36,13 +32,13 @@ func readWeek(source *gen.Calendar, week calendar.Week) (calendar.Week, error) {
 			week[day] = usual
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(source.DayHours)) {
+	for name, hours := range sorted(source.DayHours) {
 		day, err := calendar.ParseWeekday(name)
 		if err == nil {
-			week[day], err = readShifts(source.DayHours[name])
+			week[day], err = readShifts(hours)
 		}
 		if err != nil {
-			return week, fmt.Errorf("day_hours: %w", err)
+			return week, about("day_hours", err)
 		}
 	}
 	return week, nil
@@ -83,7 +79,7 @@ func readExceptions(source *gen.Calendar) (all []calendar.Exception, err error) 
 		all = append(all, e)
 	}
 	for i, holiday := range source.Holidays {
-		e, err := readDates(holidayDates(holiday))
+		e, err := holidayDates(holiday).read()
 		if err != nil {
 			return nil, fmt.Errorf("holidays[%d]: %w", i, err)
 		}
@@ -94,47 +90,49 @@ func readExceptions(source *gen.Calendar) (all []calendar.Exception, err error) 
 }
 
 func readException(source gen.CalendarException) (calendar.Exception, error) {
-	e, err := readDates(source.From, *cmp.Or(source.To, &source.From))
-	if err != nil {
-		return e, err
-	}
-	days, err := readDays(source.Days)
-	if err != nil {
-		return e, err
-	}
+	e, datesErr := exceptionDates(source).read()
+	days, daysErr := readDays(source.Days)
+	shifts, hoursErr := readShifts(source.Hours)
 	for day, applies := range days {
 		e.Skip[day] = source.Days != nil && !applies
 	}
-	e.Shifts, err = readShifts(source.Hours)
-	return e, err
+	e.Shifts = shifts
+	return e, cmp.Or(datesErr, daysErr, hoursErr)
 }
 
-func holidayDates(holiday gen.Holiday) (from, to string) {
+// dateRange is days as a request spells them, with both ends included.
+type dateRange struct{ from, to string }
+
+func exceptionDates(e gen.CalendarException) dateRange {
+	return dateRange{e.From, codec.Or(e.To, e.From)}
+}
+
+func holidayDates(holiday gen.Holiday) dateRange {
 	switch h := holiday.(type) {
 	case gen.HolidayString:
 		for _, separator := range []string{"/", "..", " to ", " - ", "--", "–"} {
 			if from, to, found := strings.Cut(string(h), separator); found && len(from) >= len("2006-01-02") {
-				return from, to
+				return dateRange{from, to}
 			}
 		}
-		return string(h), string(h)
+		return dateRange{string(h), string(h)}
 	case gen.HolidayArray:
-		return h[0], h[1]
+		return dateRange{h[0], h[1]}
 	case *gen.HolidayRange:
 		first := cmp.Or(h.From, h.Start, h.Date, new(""))
-		return *first, *cmp.Or(h.To, h.End, first)
+		return dateRange{*first, *cmp.Or(h.To, h.End, first)}
 	}
-	return "", ""
+	return dateRange{}
 }
 
-func readDates(from, to string) (e calendar.Exception, err error) {
-	first, _, firstErr := calendar.ParseTime(from, nil)
-	last, _, lastErr := calendar.ParseTime(to, nil)
+func (r dateRange) read() (e calendar.Exception, err error) {
+	first, _, firstErr := calendar.ParseTime(r.from, nil)
+	last, _, lastErr := calendar.ParseTime(r.to, nil)
 	switch err := cmp.Or(firstErr, lastErr); {
 	case err != nil:
 		return e, err
 	case last < first:
-		return e, fmt.Errorf("the range from %s to %s ends before it starts", from, to)
+		return e, fmt.Errorf("the range from %s to %s ends before it starts", r.from, r.to)
 	case first != first.Midnight():
 		return e, errors.New("give whole days, as 2026-12-24; for part of a day, give its working hours in exceptions")
 	}

@@ -211,3 +211,8 @@ blanks are nothing:
       activities: [{id: a, duration: "", release: "", modes: [{duration: 2}]}, {id: b, duration: 1, dependencies: [{id: a, lag: "", max_lag: ""}]}]
       constraints: {start_date: "", time_zone: "", deadline: ""}
     times: {a: [0, 2], b: [2, 3]}
+a milestone keeps a deadline that has its own number:
+  - in:
+      activities: [{id: go, duration: 0, deadline: 0}, {id: gate, duration: 0, release: 5, deadline: 5}]
+      constraints: {start_date: "2027-03-01"}
+    times: {go: [0, 0], gate: [5, 5]}
