@@ -248,3 +248,51 @@ func TestWhatAnExportLeavesOutMovesNothing(t *testing.T) {
 	c.wantOutline(plan, "a 03-01T09:00 03-07T09:00; b 03-05T09:15 03-08T09:15")
 	c.wantRoundTrips("plan", plan)
 }
+
+// staffedRequest has what an export leaves out: effort, skills, changeovers and pauses, with capacities that change.
+func (p *planner) staffedRequest() arguments {
+	resources := arguments{
+		"Ann": arguments{"skills": []string{"go"}, "capacity": []arguments{{"capacity": p.pick(1, 0.5)}, {"from": 2, "capacity": p.pick(1, 0.5)}}, "rate": 100},
+		"Bo":  arguments{"skills": []string{"go", "art"}}, "crew": arguments{"capacity": []arguments{{"capacity": 1}, {"from": 3, "capacity": 2}}},
+		"press": arguments{"setup_times": arguments{"red": arguments{"blue": 1}, "blue": arguments{"red": 0.5}}},
+	}
+	constraints := arguments{}
+	if p.dated {
+		constraints["start_date"] = monday
+		p.sometimes(resources["Bo"].(arguments), 2, "calendar", arguments{"working_days": []string{"mon", "wed", "sat"}})
+	}
+	var activities []arguments
+	for i := range 5 {
+		a := p.pick(
+			arguments{"effort": p.pick(1, 3), "resources": []string{"Ann"}}, arguments{"effort": 4, "skills": []string{"go"}, "max_people": 2},
+			arguments{"duration": p.pick(0, 2), "skills": []string{"art"}}, arguments{"duration": 1, "resources": []string{"press"}, "family": p.pick("red", "blue")},
+			arguments{"duration": 3, "resources": []string{"crew"}, "interruptible": p.dated}, arguments{"duration": 1, "resources": []string{"crew"}, "release": 1, "due": 2},
+			arguments{"modes": []arguments{{"effort": 2, "resources": []string{"Ann"}}, {"duration": 2.5, "skills": []string{"art"}, "cost": 10}}},
+		).(arguments)
+		a["id"], a["dependencies"] = fmt.Sprint("t", i), p.links(true)
+		p.ids, activities = append(p.ids, fmt.Sprint("t", i)), append(activities, a)
+	}
+	return arguments{"schedule_name": "plan", "activities": activities, "resources": resources, "constraints": constraints}
+}
+
+func TestStaffedPlansKeepTheirTimes(t *testing.T) {
+	session := connect(t).session
+	for seed := range uint64(*roundTrips / 2) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			c, p := client{t, session}, &planner{Rand: rand.New(rand.NewPCG(seed, 2)), dated: seed%3 > 0}
+			request := p.staffedRequest()
+			plan := call[gen.Result](c, "schedule_activities", request)
+			for _, row := range plan.Schedule {
+				for _, segment := range row.Segments {
+					for name, amount := range segment.Resources {
+						row.Resources[name] = min(row.Resources[name], amount)
+					}
+				}
+			}
+			if c.wantRoundTripsOf("plan", plan, false); t.Failed() {
+				text, _ := json.Marshal(request)
+				t.Logf("the request: %s", text)
+			}
+		})
+	}
+}

@@ -86,7 +86,7 @@ func (o *Outline) FixedCost(row *Row) float64 {
 			rest -= *rate * amount * pick(o.Renews(name), row.Seconds/o.UnitSeconds(Working), 1)
 		}
 	}
-	return max(math.Round(rest*1e6)/1e6, 0)
+	return max(request.Round(rest, 6), 0)
 }
 
 // FitCapacities gives materials what the plan uses and, if it is to be
@@ -171,7 +171,7 @@ func (o *Outline) Loads(chosen func(*Row) bool) map[string][]Level {
 		for i, from := range pick(o.Renews(name), all[:len(all)-1], nil) {
 			to := all[i+1]
 			if used += from.amount; used > unitError && order(from, to) < 0 {
-				loads[name] = append(loads[name], Level{Period{from.units, to.units, calendar.Span{From: from.date, To: to.date}}, math.Round(used*1e9) / 1e9})
+				loads[name] = append(loads[name], Level{Period{from.units, to.units, calendar.Span{From: from.date, To: to.date}}, request.Round(used, 9)})
 			}
 		}
 	}

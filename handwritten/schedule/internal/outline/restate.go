@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -24,6 +25,7 @@ func (o *Outline) Restated(scheduled *Row) *Row {
 	if o.warnOfChoices(scheduled); row.Summary {
 		return &row
 	}
+	row.Demands = scheduled.leastDemands()
 	if o.Clock != nil {
 		row.Timing = o.keptTiming(scheduled)
 	}
@@ -40,6 +42,17 @@ func (o *Outline) Restated(scheduled *Row) *Row {
 	return &row
 }
 
+// leastDemands fit wherever the row's work did, though what a resource gave to it changed on the way.
+func (r *Row) leastDemands() map[string]float64 {
+	least := maps.Clone(r.Demands)
+	for name := range least {
+		for _, s := range r.Segments {
+			least[name] = min(least[name], cmp.Or(s.Demands[name], least[name]))
+		}
+	}
+	return least
+}
+
 // warnOfChoices names what an import of the file would no longer be free to choose.
 func (o *Outline) warnOfChoices(row *Row) {
 	o.WarnIf(row.hasChoices, "only the chosen mode, method or people are exported, with the duration that follows", row.ID)
@@ -47,7 +60,7 @@ func (o *Outline) warnOfChoices(row *Row) {
 	o.WarnIf(row.hasFamily, "families and setups are not exported, though the starts that follow from them are", row.ID)
 	o.WarnIf(row.hasWeight, "the weights of due dates are not exported", row.ID)
 	o.WarnIf(o.Clock == nil && (row.Begun || len(row.Segments) > 1) && !row.Summary, "progress and pauses are exported only with dates; pass start_date to keep them", row.ID)
-	o.WarnIf(slices.ContainsFunc(row.Segments, func(s Segment) bool { return !maps.Equal(s.Demands, row.Demands) }), "work that changed hands is exported with those who have it now", row.ID)
+	o.WarnIf(slices.ContainsFunc(row.Segments, func(s Segment) bool { return !maps.Equal(s.Demands, row.Demands) }), "work that changed hands or pace is exported with those who have it now, each at the least that they gave", row.ID)
 }
 
 // keptTiming leaves out what the row's release stands for, and what reported progress has overtaken. Its pauses are the row's.

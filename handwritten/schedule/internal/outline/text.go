@@ -13,6 +13,7 @@ import (
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/words"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // Warnings gathers them so that one sentence covers all the places that it applies to.
@@ -90,7 +91,7 @@ func Optional[T comparable](value T) *T {
 }
 
 // RoundAmount keeps what a percentage with two decimals can say.
-func RoundAmount(amount float64) float64 { return math.Round(max(amount, 0)*1e4) / 1e4 }
+func RoundAmount(amount float64) float64 { return request.Round(max(amount, 0), 4) }
 
 // ShortDecimal reports whether six decimals can say the number.
 func ShortDecimal(number float64) (short float64, exact bool) {

@@ -20,11 +20,10 @@ type writer struct {
 	*outline.Outline
 	calendars, tasks, resources, assignments []string
 	// window is the time for which calendars are written out: the plan's, and a year more.
-	window       calendar.Span
-	taskUIDs     map[*outline.Row]string
-	resourceUIDs map[string]string
-	calendarUIDs map[*outline.Days]string
-	err          error
+	window                 calendar.Span
+	taskUIDs, resourceUIDs map[string]string
+	calendarUIDs           map[*outline.Days]string
+	err                    error
 }
 
 // Write writes a scheduled plan that has dates as MS Project XML.
@@ -75,17 +74,17 @@ func (w *writer) format(pace outline.Pace) int {
 }
 
 // numberTasks keeps the ids that can be UIDs, and numbers the other rows around them.
-func numberTasks(rows []*outline.Row) map[*outline.Row]string {
-	uids, taken := map[*outline.Row]string{}, map[int]bool{}
+func numberTasks(rows []*outline.Row) map[string]string {
+	uids, taken := map[string]string{}, map[int]bool{}
 	for _, row := range rows {
 		if number, err := strconv.Atoi(row.ID); err == nil && number > 0 && number < 1_000_000 && whole(number) == row.ID {
-			uids[row], taken[number] = row.ID, true
+			uids[row.ID], taken[number] = row.ID, true
 		}
 	}
 	next := 1
 	for _, row := range rows {
-		for ; uids[row] == ""; next++ {
-			uids[row] = when(taken[next], "", whole(next))
+		for ; uids[row.ID] == ""; next++ {
+			uids[row.ID] = when(taken[next], "", whole(next))
 		}
 	}
 	return uids

@@ -26,17 +26,17 @@ func (w *writer) addTask(row *outline.Row) {
 	kind, on := w.constraint(row, restated, driven)
 	deadline := cmp.Or(w.DateOf(row.Deadline, true), w.TimingDate(row.Timing.FinishBy, true), w.DateOf(row.Due, true))
 	own, alone := w.ownCalendar(row)
-	text := fields("UID", w.taskUIDs[row], "ID", whole(len(w.tasks)), "Name", row.Name, "Active", "1", "Manual", flag(manual), "Type", "1",
+	text := fields("UID", w.taskUIDs[row.ID], "ID", whole(len(w.tasks)), "Name", row.Name, "Active", "1", "Manual", flag(manual), "Type", "1",
 		"OutlineLevel", whole(row.Depth+1), "Priority", whole(min(max(row.Priority+normalPriority, 0), 2*normalPriority)),
 		"Start", start, "Finish", finish, "Duration", outline.ISODuration(seconds),
 		"ManualStart", when(manual, start, ""), "ManualFinish", when(manual, finish, ""), "ManualDuration", when(manual, outline.ISODuration(seconds), ""),
 		"DurationFormat", format, "Stop", date(stop), "Resume", date(resume), "Milestone", flag(row.IsMilestone()), "Summary", flag(row.Summary),
 		"Critical", flag(row.Critical), "FreeSlack", whole(row.FreeFloat*slack), "TotalSlack", whole(row.TotalFloat*slack),
-		"FixedCost", when(row.Summary, "", money(w.FixedCost(row))), "PercentComplete", when(row.Begun, whole(percent(row)), ""), "Cost", money(row.Cost),
+		"FixedCost", when(row.Summary, "", money(w.FixedCost(restated))), "PercentComplete", when(row.Begun, whole(percent(row)), ""), "Cost", money(row.Cost),
 		"ActualStart", when(row.Begun, start, ""), "ActualFinish", when(row.Done, finish, ""), "ActualDuration", when(row.Begun, outline.ISODuration(seconds-left), ""),
 		"RemainingDuration", outline.ISODuration(left), "ConstraintType", whole(kind), "CalendarUID", cmp.Or(own, "-1"), "ConstraintDate", date(on),
 		"Deadline", when(kind == mustStartOn, "", date(deadline)), "IgnoreResourceCalendar", when(alone, "1", ""), "Notes", row.Notes)
-	if text += strings.Join(links, ""); w.taskUIDs[row] != row.ID {
+	if text += strings.Join(links, ""); w.taskUIDs[row.ID] != row.ID {
 		text += tag("ExtendedAttribute", fields("FieldID", idField, "Value", row.ID))
 	}
 	if b := row.Baseline; b != nil {
@@ -44,7 +44,7 @@ func (w *writer) addTask(row *outline.Row) {
 			"Duration", outline.ISODuration(cmp.Or(b.Seconds, float64(row.Days.Work(b.Dates.From, b.Dates.To)))), "DurationFormat", format, "Cost", money(b.Cost)))
 	}
 	if !row.Summary {
-		w.addAssignments(row)
+		w.addAssignments(restated)
 	}
 	if !exactLinks || row.Project != "" || deadline != 0 || row.Estimate != nil || row.Interruptible || outline.StatedTiming(row.Timing) != nil || outline.StatedTiming(restated.Timing) != nil {
 		text += w.taskComment(restated, tag("Task", text))
@@ -112,7 +112,7 @@ func (w *writer) links(row *outline.Row, timing *gen.Timing) (links []string, dr
 		seen := w.asSeen(row, l, row.Begun || isBound(timing))
 		linked[l.Source], driven = true, driven || row.IsDrivenBy(seen)
 		exact = exact && l.MaxLag == nil && seen.Lag == l.Lag && (l.Lag == 0 || seen.Days == l.Days)
-		links = append(links, tag("PredecessorLink", fields("PredecessorUID", w.taskUIDs[l.Source], "Type", whole(slices.Index(linkTypes[:], l.Type)),
+		links = append(links, tag("PredecessorLink", fields("PredecessorUID", w.taskUIDs[l.From], "Type", whole(slices.Index(linkTypes[:], l.Type)),
 			"LinkLag", whole(seen.Lag/tenthOfMinute), "LagFormat", whole(w.format(w.PaceOf(seen.Days))))))
 	}
 	return links, driven, exact
@@ -173,7 +173,7 @@ func (w *writer) addAssignments(row *outline.Row) {
 		}
 		work, share := units*seconds, left/cmp.Or(row.Seconds, 1)
 		own := whole(len(w.assignments) + 1)
-		text := fields("UID", own, "TaskUID", w.taskUIDs[row], "ResourceUID", uid)
+		text := fields("UID", own, "TaskUID", w.taskUIDs[row.ID], "ResourceUID", uid)
 		if row.Begun {
 			text += fields("PercentWorkComplete", whole(percent(row)), "ActualFinish", when(row.Done, date(row.Dates.To), ""), "ActualStart", date(row.Dates.From),
 				"ActualWork", outline.ISODuration(work*(1-share)))
@@ -217,7 +217,7 @@ func (w *writer) taskComment(row *outline.Row, text string) string {
 	c.Due, _ = row.Due.(gen.MomentString)
 	w.WarnIf(row.Estimate != nil, "MS Project will not see three-point estimates", row.ID)
 	for _, l := range row.Links {
-		out := commentLink{UID: w.taskUIDs[l.Source], Type: l.TypeName(), Seconds: l.Lag, MaxSeconds: l.MaxLag, Format: w.format(l.Pace)}
+		out := commentLink{UID: w.taskUIDs[l.From], Type: l.TypeName(), Seconds: l.Lag, MaxSeconds: l.MaxLag, Format: w.format(l.Pace)}
 		if !l.Pace.IsElapsed() && l.Days != w.ProjectDays {
 			out.CalendarUID = w.calendarUID(l.Days)
 		}

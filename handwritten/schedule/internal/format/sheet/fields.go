@@ -3,6 +3,7 @@
 package sheet
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -162,15 +163,71 @@ func options(in *gen.ImportScheduleInput) table.Options {
 	return table.Options{Fields: fields, Recognise: recognise, Columns: columns, Sheet: codec.Or(in.Sheet, ""), MaxRows: gen.LimitActivities}
 }
 
-// settings is the last cell of an exported row: what has no column of its own. The first row has the plan's too.
-type settings struct {
-	Constraints *gen.Constraints        `json:"constraints,omitempty"`
-	Resources   map[string]gen.Resource `json:"resources,omitempty"`
-	Calendar    *gen.Calendar           `json:"calendar,omitempty"`
-	Timing      *gen.Timing             `json:"timing,omitempty"`
-	// Seconds is the duration of work that has begun, to tell whether that was edited.
-	Seconds       *float64 `json:"seconds,omitempty"`
-	Interruptible bool     `json:"interruptible,omitempty"`
-	// LagCalendars is by predecessor.
-	LagCalendars map[string]string `json:"lag_calendars,omitempty"`
+var code = outline.Pattern(`^(\pL{0,2}|\S*\d\S*|[^\s\p{Ll}]{1,5})$`)
+
+// settleColumns goes by the cells where the headings leave doubt, and refuses a sheet that lacks what a plan needs.
+func (r *reader) settleColumns() {
+	s := r.sheet
+	r.dropSecondTable()
+	var names []int
+	for column, heading := range s.Header.Cells {
+		if field, _, known := recognise(heading); known && field == fieldName && !s.IsMapped(fieldName) && (column == s.Column(fieldName) || slices.Contains(s.Unused(), strings.TrimSpace(heading))) && len(names) < 4 {
+			names = append(names, column)
+		}
+	}
+	hasNoCode := func(row table.Row) bool { return !code().MatchString(strings.TrimSpace(row.At(names[0]))) }
+	// The first of two columns such as "Activity, Description" has the ids, if it holds codes. Headings and totals may stand among them.
+	if len(names) > 1 && !s.Has(fieldID) && 2*len(slices.DeleteFunc(slices.Clone(s.Rows), hasNoCode)) > len(s.Rows) {
+		if s.Assign(fieldID, names[0]); s.Column(fieldName) == names[0] {
+			s.Assign(fieldName, names[1])
+		}
+		names = names[1:]
+	}
+	for _, column := range names {
+		if column != s.Column(fieldName) && !s.Has(fieldNotes) && !s.IsMapped(fieldNotes) && table.Fold(s.Header.At(column)) == "description" {
+			s.Assign(fieldNotes, column)
+		}
+	}
+	if !slices.ContainsFunc(s.Rows, func(row table.Row) bool { return isUnit(qualifiers.Replace(strings.ToLower(s.Cell(row, fieldUnit)))) }) {
+		s.Assign(fieldUnit) // They measure something else.
+	}
+	r.tracked = table.Fold(s.Heading(fieldID)) == "issuekey" || s.Has(fieldOtherID) ||
+		table.Fold(s.Heading(fieldPredecessors)) == "blockedbydependencies" || table.Fold(s.Heading(fieldDuration)) == "timeestimatedtext"
+	if !r.has(fieldID, fieldName, fieldWBS) && s.Has(fieldPhase) && !s.IsMapped(fieldPhase) && s.Column(fieldPhase) == 0 && r.isUnique(fieldPhase) {
+		s.Assign(fieldName, s.Column(fieldPhase))
+		s.Assign(fieldPhase)
+	}
+	var needed []string
+	if !r.has(fieldID, fieldName, fieldWBS) {
+		needed = append(needed, fieldName)
+	}
+	switch {
+	case r.has(fieldDuration, fieldMostLikely, fieldDue) || s.Has(fieldStart) && s.Has(fieldFinish) || r.tracked || r.In.DefaultDuration != nil:
+		r.OK(s.Require(needed...))
+	case len(needed) > 0 && len(s.Header.Cells) < 2:
+		r.Refuse("no CSV header was found: one of the first 50 rows must name the columns, such as ID, Task, Duration and Predecessors. " +
+			"The other formats are MS Project XML, Primavera XER and XML, GanttProject, .xlsx and PSPLIB")
+	default:
+		r.Refuse("%w. A start and a finish can stand in for a duration, and so can default_duration", s.Require(append(needed, fieldDuration)...))
+	}
+}
+
+// isUnique reports whether no two rows have the same cell.
+func (r *reader) isUnique(field string) bool {
+	seen := map[string]bool{}
+	for _, row := range r.sheet.Rows {
+		seen[r.sheet.Cell(row, field)] = true
+	}
+	return len(seen) == len(r.sheet.Rows)
+}
+
+// dropSecondTable ends the sheet at another header, as of the resources that GanttProject lists under its tasks.
+func (r *reader) dropSecondTable() {
+	s := r.sheet
+	for i := 1; i < len(s.Rows); i++ {
+		if row := s.Rows[i]; row.Line > s.Rows[i-1].Line+1 && len(row.Cells) > 2 && row.At(0) == s.Header.At(0) && row.At(1) == s.Header.At(1) && row.At(0) != "" {
+			r.Warn(fmt.Sprintf("the table that starts on line %d was not read", row.Line))
+			s.Rows = s.Rows[:i]
+		}
+	}
 }

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/sosodev/duration"
 
+	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/table"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
@@ -74,18 +76,12 @@ type length struct {
 }
 
 // length reads 3, 2,5 days, 1d 4h, 3 edays, 1 day?, 1:30 and PT4H. A bare number is in the unit.
-func (r *reader) length(text, unit string) (l length, err error) {
+func (r *reader) length(text, unit string) (length, error) {
 	// A plan has few different lengths, and many rows.
 	l, known := r.lengths[[2]string{text, unit}]
-	if !known {
-		if l, err = r.parseLength(text, unit); err == nil {
-			r.lengths[[2]string{text, unit}] = l
-		}
+	if known {
+		return l, nil
 	}
-	return l, err
-}
-
-func (r *reader) parseLength(text, unit string) (l length, err error) {
 	if len(text) > 100 {
 		return l, fmt.Errorf("%.40q is not a length of time", text)
 	}
@@ -124,6 +120,7 @@ func (r *reader) parseLength(text, unit string) (l length, err error) {
 		// A tracker's seconds stand for days and hours.
 		l.inDays, rest = l.inDays || u.seconds == 0 || u.seconds == 1 && r.tracked, rest[len(match[0]):]
 	}
+	r.lengths[[2]string{text, unit}] = l
 	return l, nil
 }
 
@@ -160,4 +157,78 @@ func (r *reader) settleUnits() {
 		}
 	}
 	r.units[""] = cmp.Or(r.units[""], usual)
+}
+
+// lengthAt takes a bare number to be in the row's own unit, if it has one. Of a range it takes the second number.
+func (r *reader) lengthAt(t *task, field string) length {
+	text, unit := r.cell(t, field), cmp.Or(qualifiers.Replace(strings.ToLower(r.cell(t, fieldUnit))), r.units[field])
+	l, err := r.length(text, unit)
+	if err != nil && lengthRange().MatchString(text) {
+		l, err = r.length(lengthRange().FindStringSubmatch(text)[1], unit)
+		r.Warn("of a range such as 2-3 days, the second was taken", t.ID)
+	}
+	r.blame(t, field, err)
+	return l
+}
+
+func (r *reader) readDuration(t *task, field string) {
+	if strings.EqualFold(r.cell(t, field), "milestone") {
+		return
+	}
+	l := r.lengthAt(t, field)
+	if t.Seconds, t.Pace, r.inDays = l.seconds, l.pace, r.inDays || l.inDays; t.Estimate != nil && r.cell(t, fieldMostLikely) == "" {
+		t.Estimate.MostLikely = min(max(t.Seconds, t.Estimate.Optimistic), t.Estimate.Pessimistic)
+	}
+}
+
+func (r *reader) readEstimate(t *task) {
+	if r.cell(t, fieldOptimistic) == "" || r.cell(t, fieldPessimistic) == "" || t.Summary {
+		return
+	}
+	var points [3]float64
+	for i, field := range []string{fieldOptimistic, fieldMostLikely, fieldPessimistic} {
+		if points[i] = points[0]; r.cell(t, field) != "" {
+			points[i] = r.lengthAt(t, field).seconds
+		}
+		if i > 0 && points[i] < points[i-1] {
+			r.blame(t, field, errors.New("the three estimates must be in order: optimistic, most likely, pessimistic"))
+		}
+	}
+	t.Estimate = &outline.Estimate{Optimistic: points[0], MostLikely: points[1], Pessimistic: points[2]}
+}
+
+// inferDuration serves a row that has none.
+func (r *reader) inferDuration(t *task, start, finish gen.Moment) error {
+	from, hasFrom := start.(gen.MomentNumber)
+	to, hasTo := finish.(gen.MomentNumber)
+	switch {
+	case t.Summary, t.inactive, isYes(r.cell(t, fieldMilestone)):
+	case t.Dates.From != 0 && t.Dates.To >= t.Dates.From:
+		t.Seconds, r.inDays = float64(r.Clock.Project.Work(t.Dates.From, t.Dates.To)), true
+		if t.Seconds == 0 && t.Dates.To > t.Dates.From {
+			t.Seconds, t.Pace = float64(t.Dates.To-t.Dates.From), outline.ElapsedDays
+			r.Warn("tasks dated outside the working week ignore the calendar", t.ID)
+		}
+	case hasFrom && hasTo && to >= from:
+		t.Seconds = float64(to-from) * r.UnitSeconds(outline.Working)
+	case start != nil && finish != nil:
+		return fmt.Errorf("task %q finishes before it starts", t.ID)
+	case r.In.DefaultDuration != nil || r.tracked || r.has(fieldDue) && !r.has(fieldDuration):
+		text := "1 day"
+		switch given := r.In.DefaultDuration.(type) {
+		case gen.SpanNumber:
+			text = outline.Decimal(float64(given)) + " " + r.units[""]
+		case gen.SpanString:
+			text = string(given)
+		}
+		l, err := r.length(text, r.units[""])
+		if err != nil {
+			return fmt.Errorf("default_duration: %w", err)
+		}
+		t.Seconds, t.Pace, r.inDays = l.seconds, l.pace, r.inDays || l.inDays && (r.tracked || !r.has(fieldDuration))
+		r.Warn(fmt.Sprintf("rows without a duration were given %.40s, which default_duration sets", text), t.ID)
+	default:
+		return fmt.Errorf("task %q has no duration; give it one, write 0 for a milestone, pass default_duration, or if it is a heading add an Outline level column", t.ID)
+	}
+	return nil
 }

@@ -3,7 +3,6 @@ package sheet
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -114,75 +113,6 @@ func (r *reader) label(t *task, field string) string {
 		return r.sheet.Exact(t.cells, field)
 	}
 	return r.sheet.Cell(t.cells, field)
-}
-
-var code = outline.Pattern(`^(\pL{0,2}|\S*\d\S*|[^\s\p{Ll}]{1,5})$`)
-
-// settleColumns goes by the cells where the headings leave doubt, and refuses a sheet that lacks what a plan needs.
-func (r *reader) settleColumns() {
-	s := r.sheet
-	r.dropSecondTable()
-	var names []int
-	for column, heading := range s.Header.Cells {
-		if field, _, known := recognise(heading); known && field == fieldName && !s.IsMapped(fieldName) && (column == s.Column(fieldName) || slices.Contains(s.Unused(), strings.TrimSpace(heading))) && len(names) < 4 {
-			names = append(names, column)
-		}
-	}
-	hasNoCode := func(row table.Row) bool { return !code().MatchString(strings.TrimSpace(row.At(names[0]))) }
-	// The first of two columns such as "Activity, Description" has the ids, if it holds codes. Headings and totals may stand among them.
-	if len(names) > 1 && !s.Has(fieldID) && 2*len(slices.DeleteFunc(slices.Clone(s.Rows), hasNoCode)) > len(s.Rows) {
-		if s.Assign(fieldID, names[0]); s.Column(fieldName) == names[0] {
-			s.Assign(fieldName, names[1])
-		}
-		names = names[1:]
-	}
-	for _, column := range names {
-		if column != s.Column(fieldName) && !s.Has(fieldNotes) && !s.IsMapped(fieldNotes) && table.Fold(s.Header.At(column)) == "description" {
-			s.Assign(fieldNotes, column)
-		}
-	}
-	if !slices.ContainsFunc(s.Rows, func(row table.Row) bool { return isUnit(qualifiers.Replace(strings.ToLower(s.Cell(row, fieldUnit)))) }) {
-		s.Assign(fieldUnit) // They measure something else.
-	}
-	r.tracked = table.Fold(s.Heading(fieldID)) == "issuekey" || s.Has(fieldOtherID) ||
-		table.Fold(s.Heading(fieldPredecessors)) == "blockedbydependencies" || table.Fold(s.Heading(fieldDuration)) == "timeestimatedtext"
-	if !r.has(fieldID, fieldName, fieldWBS) && s.Has(fieldPhase) && !s.IsMapped(fieldPhase) && s.Column(fieldPhase) == 0 && r.isUnique(fieldPhase) {
-		s.Assign(fieldName, s.Column(fieldPhase))
-		s.Assign(fieldPhase)
-	}
-	var needed []string
-	if !r.has(fieldID, fieldName, fieldWBS) {
-		needed = append(needed, fieldName)
-	}
-	switch {
-	case r.has(fieldDuration, fieldMostLikely, fieldDue) || s.Has(fieldStart) && s.Has(fieldFinish) || r.tracked || r.In.DefaultDuration != nil:
-		r.OK(s.Require(needed...))
-	case len(needed) > 0 && len(s.Header.Cells) < 2:
-		r.Refuse("no CSV header was found: one of the first 50 rows must name the columns, such as ID, Task, Duration and Predecessors. " +
-			"The other formats are MS Project XML, Primavera XER and XML, GanttProject, .xlsx and PSPLIB")
-	default:
-		r.Refuse("%w. A start and a finish can stand in for a duration, and so can default_duration", s.Require(append(needed, fieldDuration)...))
-	}
-}
-
-// isUnique reports whether no two rows have the same cell.
-func (r *reader) isUnique(field string) bool {
-	seen := map[string]bool{}
-	for _, row := range r.sheet.Rows {
-		seen[r.sheet.Cell(row, field)] = true
-	}
-	return len(seen) == len(r.sheet.Rows)
-}
-
-// dropSecondTable ends the sheet at another header, as of the resources that GanttProject lists under its tasks.
-func (r *reader) dropSecondTable() {
-	s := r.sheet
-	for i := 1; i < len(s.Rows); i++ {
-		if row := s.Rows[i]; row.Line > s.Rows[i-1].Line+1 && len(row.Cells) > 2 && row.At(0) == s.Header.At(0) && row.At(1) == s.Header.At(1) && row.At(0) != "" {
-			r.Warn(fmt.Sprintf("the table that starts on line %d was not read", row.Line))
-			s.Rows = s.Rows[:i]
-		}
-	}
 }
 
 var (
@@ -323,80 +253,6 @@ func (r *reader) readTasks() {
 			r.blame(t, fieldDuration, r.inferDuration(t, start.Moment, finish.Moment))
 		}
 	}
-}
-
-// lengthAt takes a bare number to be in the row's own unit, if it has one. Of a range it takes the second number.
-func (r *reader) lengthAt(t *task, field string) length {
-	text, unit := r.cell(t, field), cmp.Or(qualifiers.Replace(strings.ToLower(r.cell(t, fieldUnit))), r.units[field])
-	l, err := r.length(text, unit)
-	if err != nil && lengthRange().MatchString(text) {
-		l, err = r.length(lengthRange().FindStringSubmatch(text)[1], unit)
-		r.Warn("of a range such as 2-3 days, the second was taken", t.ID)
-	}
-	r.blame(t, field, err)
-	return l
-}
-
-func (r *reader) readDuration(t *task, field string) {
-	if strings.EqualFold(r.cell(t, field), "milestone") {
-		return
-	}
-	l := r.lengthAt(t, field)
-	if t.Seconds, t.Pace, r.inDays = l.seconds, l.pace, r.inDays || l.inDays; t.Estimate != nil && r.cell(t, fieldMostLikely) == "" {
-		t.Estimate.MostLikely = min(max(t.Seconds, t.Estimate.Optimistic), t.Estimate.Pessimistic)
-	}
-}
-
-func (r *reader) readEstimate(t *task) {
-	if r.cell(t, fieldOptimistic) == "" || r.cell(t, fieldPessimistic) == "" || t.Summary {
-		return
-	}
-	var points [3]float64
-	for i, field := range []string{fieldOptimistic, fieldMostLikely, fieldPessimistic} {
-		if points[i] = points[0]; r.cell(t, field) != "" {
-			points[i] = r.lengthAt(t, field).seconds
-		}
-		if i > 0 && points[i] < points[i-1] {
-			r.blame(t, field, errors.New("the three estimates must be in order: optimistic, most likely, pessimistic"))
-		}
-	}
-	t.Estimate = &outline.Estimate{Optimistic: points[0], MostLikely: points[1], Pessimistic: points[2]}
-}
-
-// inferDuration serves a row that has none.
-func (r *reader) inferDuration(t *task, start, finish gen.Moment) error {
-	from, hasFrom := start.(gen.MomentNumber)
-	to, hasTo := finish.(gen.MomentNumber)
-	switch {
-	case t.Summary, t.inactive, isYes(r.cell(t, fieldMilestone)):
-	case t.Dates.From != 0 && t.Dates.To >= t.Dates.From:
-		t.Seconds, r.inDays = float64(r.Clock.Project.Work(t.Dates.From, t.Dates.To)), true
-		if t.Seconds == 0 && t.Dates.To > t.Dates.From {
-			t.Seconds, t.Pace = float64(t.Dates.To-t.Dates.From), outline.ElapsedDays
-			r.Warn("tasks dated outside the working week ignore the calendar", t.ID)
-		}
-	case hasFrom && hasTo && to >= from:
-		t.Seconds = float64(to-from) * r.UnitSeconds(outline.Working)
-	case start != nil && finish != nil:
-		return fmt.Errorf("task %q finishes before it starts", t.ID)
-	case r.In.DefaultDuration != nil || r.tracked || r.has(fieldDue) && !r.has(fieldDuration):
-		text := "1 day"
-		switch given := r.In.DefaultDuration.(type) {
-		case gen.SpanNumber:
-			text = outline.Decimal(float64(given)) + " " + r.units[""]
-		case gen.SpanString:
-			text = string(given)
-		}
-		l, err := r.length(text, r.units[""])
-		if err != nil {
-			return fmt.Errorf("default_duration: %w", err)
-		}
-		t.Seconds, t.Pace, r.inDays = l.seconds, l.pace, r.inDays || l.inDays && (r.tracked || !r.has(fieldDuration))
-		r.Warn(fmt.Sprintf("rows without a duration were given %.40s, which default_duration sets", text), t.ID)
-	default:
-		return fmt.Errorf("task %q has no duration; give it one, write 0 for a milestone, pass default_duration, or if it is a heading add an Outline level column", t.ID)
-	}
-	return nil
 }
 
 // finish leaves out what is inactive, and settles the time unit.

@@ -238,6 +238,19 @@ func demands(row *outline.Row) table.Value {
 	return table.Text(strings.Join(names, ", "))
 }
 
+// settings is the last cell of an exported row: what has no column of its own. The first row has the plan's too.
+type settings struct {
+	Constraints *gen.Constraints        `json:"constraints,omitempty"`
+	Resources   map[string]gen.Resource `json:"resources,omitempty"`
+	Calendar    *gen.Calendar           `json:"calendar,omitempty"`
+	Timing      *gen.Timing             `json:"timing,omitempty"`
+	// Seconds is the duration of work that has begun, to tell whether that was edited.
+	Seconds       *float64 `json:"seconds,omitempty"`
+	Interruptible bool     `json:"interruptible,omitempty"`
+	// LagCalendars is by predecessor.
+	LagCalendars map[string]string `json:"lag_calendars,omitempty"`
+}
+
 func (w writer) settings(row *outline.Row, first bool) (s settings) {
 	if first {
 		own, c := w.Constraints, w.RestatedConstraints()

@@ -4,11 +4,10 @@
 package xmltree
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"html"
 	"iter"
-	"math"
 	"strings"
 )
 
@@ -38,70 +37,65 @@ type Element struct {
 	at  int32
 }
 
-// Parse returns the root of a document. It drops namespace prefixes, and expands no declared entity.
+// Parse returns the root of a document of under 2 GiB. It drops namespace prefixes, and expands no declared entity.
 func Parse(text string) (Element, error) {
-	if len(text) > math.MaxInt32 {
-		return Element{}, errors.New("the XML is over 2 GiB")
-	}
 	count := strings.Count(text, "<") - strings.Count(text, "</")
 	if count > MaxElements {
 		return Element{}, fmt.Errorf("the XML has more than the limit of %d elements; export a part of the project", MaxElements)
 	}
 	p := parser{document: &document{text: text, nodes: make([]node, 0, count)}}
-	for len(p.nodes) == 0 || len(p.open) > 0 {
-		if err := p.next(); err != nil {
-			return Element{}, fmt.Errorf("line %d: this is not well-formed XML, or is cut short: %w", p.line(p.at), err)
-		}
+	for p.err == nil && (len(p.nodes) == 0 || len(p.open) > 0) {
+		p.next()
 	}
-	return Element{p.document, 0}, nil
+	return Element{p.document, 0}, p.err
 }
 
 func (d *document) line(offset int) int { return strings.Count(d.text[:offset], "\n") + 1 }
 
 func (d *document) name(at int32) string { return d.text[d.nodes[at].name:d.nodes[at].nameEnd] }
 
+// parser keeps its first fault.
 type parser struct {
 	*document
 	at   int
 	open []int32
+	err  error
 }
 
-var errCutShort = errors.New("the text ends inside an element")
+func (p *parser) fail(format string, args ...any) {
+	p.err = cmp.Or(p.err, fmt.Errorf("line %d: this is not well-formed XML, or is cut short: %s", p.line(p.at), fmt.Sprintf(format, args...)))
+}
 
-// skipPast moves past the next mark.
-func (p *parser) skipPast(mark string) error {
+// skipPast moves past the next mark, and reports whether there is one.
+func (p *parser) skipPast(mark string) bool {
 	found := strings.Index(p.text[p.at:], mark)
 	if found < 0 {
-		return errCutShort
+		p.fail("the text ends inside an element")
+		return false
 	}
 	p.at += found + len(mark)
-	return nil
+	return true
 }
 
-// next reads the next tag, comment or declaration.
-func (p *parser) next() error {
-	if err := p.skipPast("<"); err != nil {
-		return err
-	}
-	switch start, rest := p.at, p.text[p.at:]; {
+// next reads the next tag or comment. It skips a declaration, and those that it holds in their turn.
+func (p *parser) next() {
+	found := p.skipPast("<")
+	switch start, rest := int32(p.at), p.text[p.at:]; {
+	case !found:
 	case strings.HasPrefix(rest, "/"):
-		return p.endTag()
+		p.endTag()
 	case strings.HasPrefix(rest, "?"):
-		return p.skipPast("?>")
+		p.skipPast("?>")
 	case !strings.HasPrefix(rest, "!"):
-		return p.startTag()
+		p.startTag()
 	case strings.HasPrefix(rest, "![CDATA["):
-		return p.skipPast("]]>")
+		p.skipPast("]]>")
 	case strings.HasPrefix(rest, commentName):
 		p.at += len(commentName)
-		err, from := p.skipPast("-->"), int32(start+len(commentName))
-		if err == nil && len(p.open) > 0 {
-			p.nodes = append(p.nodes, node{int32(start), from, from, int32(p.at - len("-->")), int32(len(p.nodes) + 1)})
+		if from := int32(p.at); p.skipPast("-->") && len(p.open) > 0 {
+			p.nodes = append(p.nodes, node{start, from, from, int32(p.at - len("-->")), int32(len(p.nodes) + 1)})
 		}
-		return err
 	}
-	// A declaration. Those that it holds are skipped in their turn.
-	return nil
 }
 
 // readName returns where the name starts after its prefix.
@@ -117,46 +111,39 @@ func (p *parser) readName() (from int) {
 	return from
 }
 
-func (p *parser) startTag() error {
+func (p *parser) startTag() {
 	n := node{name: int32(p.readName()), end: int32(len(p.nodes) + 1)}
 	if n.nameEnd = int32(p.at); n.name == n.nameEnd {
-		return errors.New("a tag has no name; write < in text as &lt;")
+		p.fail("a tag has no name; write < in text as &lt;")
 	}
-	for ; p.at < len(p.text) && p.text[p.at] != '>'; p.at++ {
-		if c := p.text[p.at]; c == '"' || c == '\'' {
-			closing := strings.IndexByte(p.text[p.at+1:], c)
-			if closing < 0 {
-				return errCutShort
-			}
-			p.at += closing + 1
+	for p.err == nil && p.at < len(p.text) && p.text[p.at] != '>' {
+		if p.at++; p.text[p.at-1] == '"' || p.text[p.at-1] == '\'' {
+			p.skipPast(p.text[p.at-1 : p.at])
 		}
 	}
-	if err := p.skipPast(">"); err != nil {
-		return err
-	}
-	n.from, n.to = int32(p.at), int32(p.at)
-	if p.text[p.at-2] != '/' {
+	if p.skipPast(">") && p.text[p.at-2] != '/' {
 		p.open = append(p.open, int32(len(p.nodes)))
 	}
+	n.from, n.to = int32(p.at), int32(p.at)
 	if p.nodes = append(p.nodes, n); len(p.open) > maxDepth {
-		return fmt.Errorf("elements nest deeper than the limit of %d", maxDepth)
+		p.fail("elements nest deeper than the limit of %d", maxDepth)
 	}
-	return nil
 }
 
-func (p *parser) endTag() error {
+func (p *parser) endTag() {
 	to := p.at - 1
 	p.at++
 	from := p.readName()
 	if len(p.open) == 0 {
-		return errors.New("an end tag comes first")
+		p.fail("an end tag comes first")
+		return
 	}
 	last := p.open[len(p.open)-1]
 	if name := p.text[from:p.at]; name != p.name(last) {
-		return fmt.Errorf("<%.40s> is closed by </%.40s>", p.name(last), name)
+		p.fail("<%.40s> is closed by </%.40s>", p.name(last), name)
 	}
 	p.nodes[last].to, p.nodes[last].end, p.open = int32(to), int32(len(p.nodes)), p.open[:len(p.open)-1]
-	return p.skipPast(">")
+	p.skipPast(">")
 }
 
 // Exists reports whether the element is in the document.
