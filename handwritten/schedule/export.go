@@ -57,7 +57,7 @@ func (h *handler) ExportSchedule(ctx context.Context, in gen.ExportScheduleInput
 	if in.Path == nil && len(*out.Content) > gen.LimitResultBytes {
 		plan.Warn(fmt.Sprintf("content is the whole file, %d KB, which a client may cut short; %s", len(*out.Content)/1000, smallerExport(ctx)))
 	}
-	out.Analysis.Warnings = plan.Warnings.List()
+	out.Analysis.Warnings = plan.AllWarnings()
 	return out, nil
 }
 

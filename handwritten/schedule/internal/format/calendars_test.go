@@ -76,3 +76,16 @@ func TestICalendarFilesWithAByteOrderMark(t *testing.T) {
 	c.wantOutline(c.importFile(arguments{"content": "Task,Days\na,3\n", "start_date": monday, "calendar": dayOff("20270302")}), "a 03-01T09:00 03-04T17:00")
 	c.wantOutline(c.replan(arguments{"schedule_name": "imported", "now": 0, "constraints": arguments{"calendar": dayOff("20270303")}}), "a 03-01T09:00 03-05T17:00")
 }
+
+func TestWorkWeeksAndTheDaysOfADerivedCalendar(t *testing.T) {
+	c := connect(t)
+	day := func(code, working int) string {
+		return field("WeekDay", field("DayType", code)+field("DayWorking", working))
+	}
+	firstWeek := field("TimePeriod", field("FromDate", "2027-03-01T00:00:00")+field("ToDate", "2027-03-07T23:59:00"))
+	// The derived one comes first, and has no Wednesdays. Its base has no Tuesday in the first week, but a Saturday.
+	calendars := field("Calendar", field("UID", 2)+field("BaseCalendarUID", 1)+field("WeekDays", day(4, 0))) +
+		field("Calendar", field("UID", 1)+field("WorkWeeks", field("WorkWeek", firstWeek+field("WeekDays", day(3, 0)+day(7, 1)))))
+	plan := c.importFile(projectXML(field("Calendars", calendars), taskXML(1, 40), taskXML(2, 56, field("CalendarUID", 2))))
+	c.wantOutline(plan, "1 03-01T08:00 03-06T17:00; 2 03-01T08:00 03-11T17:00")
+}

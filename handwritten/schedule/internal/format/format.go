@@ -1,6 +1,6 @@
 // Package format reads and writes the files of other planning tools. Each
-// folder below turns bytes into an [outline.Outline], or back. [Read] tells
-// which a file needs, and [Writers] lists those that write.
+// folder below fills an [outline.Reader], or writes an [outline.Outline]. [Read]
+// tells which a file needs, and [Writers] lists those that write.
 package format
 
 import (

@@ -25,7 +25,9 @@ func (o *Outline) Restated(scheduled *Row) *Row {
 	if o.warnOfChoices(scheduled); row.Summary {
 		return &row
 	}
-	row.Demands = scheduled.leastDemands()
+	if len(row.Segments) > 1 {
+		row.Demands = scheduled.leastDemands()
+	}
 	if o.Clock != nil {
 		row.Timing = o.keptTiming(scheduled)
 	}

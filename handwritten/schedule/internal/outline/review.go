@@ -37,7 +37,7 @@ func (o *Outline) Original() *Original {
 			tasks[row.ID] = task
 		}
 	}
-	return &Original{tasks, o.Warnings.List(), o.ExactDates, o.Constraints.LevelResourcesOrDefault() && len(o.Resources) > 0, o.DatesAreResults}
+	return &Original{tasks, o.AllWarnings(), o.ExactDates, o.Constraints.LevelResourcesOrDefault() && len(o.Resources) > 0, o.DatesAreResults}
 }
 
 // Compare holds scheduled rows against the dates that the file gave its tasks. It
@@ -78,5 +78,5 @@ func (o *Original) Review(scheduled []gen.Row) []string {
 		}
 		found.Warn(fmt.Sprintf("%d of %d activities have other dates than in the file (%s)", len(different), compared, cause), different...)
 	}
-	return slices.Concat(o.warnings, found.List())
+	return slices.Concat(o.warnings, found.AllWarnings())
 }

@@ -40,8 +40,8 @@ func (w *Warnings) WarnIf(applies bool, sentence string, subjects ...string) {
 	}
 }
 
-// List returns the warnings in the order in which they arose.
-func (w *Warnings) List() []string {
+// AllWarnings returns them in the order in which they arose.
+func (w *Warnings) AllWarnings() []string {
 	list := make([]string, len(w.order))
 	for i, sentence := range w.order {
 		if list[i] = sentence; len(w.subjects[sentence]) > 0 {

@@ -43,8 +43,8 @@ type cell struct {
 }
 
 // cells returns those of every export.
-func (w writer) cells(r *outline.Row) []cell {
-	return []cell{
+func (w writer) cells(r *outline.Row) [14]cell {
+	return [...]cell{
 		{"ID", table.Text(r.ID)}, {"Name", table.Text(r.Name)},
 		{"Duration", w.duration(r)}, {"Start", w.time(r.Start, r.Dates.From)}, {"Finish", w.time(r.End, r.Dates.To)},
 		{"Predecessors", w.links(r)}, {"Resources", demands(r)}, {"Parent", table.Text(r.Parent)}, {"Project", table.Text(r.Project)},
@@ -54,7 +54,7 @@ func (w writer) cells(r *outline.Row) []cell {
 }
 
 // optionalCells returns those whose columns are left out when empty.
-func (w writer) optionalCells(r *outline.Row) []cell {
+func (w writer) optionalCells(r *outline.Row) [13]cell {
 	var percent, agreedStart, agreedFinish, agreedCost, optimistic, mostLikely, pessimistic table.Value
 	if r.Summary && w.Clock != nil {
 		percent = nonZero(outline.RoundAmount(r.Percent))
@@ -67,7 +67,7 @@ func (w writer) optionalCells(r *outline.Row) []cell {
 	if e := r.Estimate; e != nil {
 		optimistic, mostLikely, pessimistic = w.lengthCell(e.Optimistic, r.Pace), w.lengthCell(e.MostLikely, r.Pace), w.lengthCell(e.Pessimistic, r.Pace)
 	}
-	return []cell{
+	return [...]cell{
 		{"Due", w.limit(r.Due)}, {"% Complete", percent},
 		{"Actual start", w.date(w.TimingDate(r.Timing.ActualStart, false))}, {"Actual finish", w.date(w.TimingDate(r.Timing.ActualEnd, true))},
 		{"Baseline start", agreedStart}, {"Baseline finish", agreedFinish}, {"Baseline cost", agreedCost},
@@ -86,8 +86,11 @@ func (w writer) rows(cellLength int) ([][]table.Value, error) {
 			used[c.heading] = used[c.heading] || c.value != table.Value{}
 		}
 	}
+	var scratch []cell
 	cellsOf := func(row *outline.Row) []cell {
-		return append(w.cells(row), slices.DeleteFunc(w.optionalCells(row), func(c cell) bool { return !used[c.heading] })...)
+		always, optional := w.cells(row), w.optionalCells(row)
+		scratch = append(append(scratch[:0], always[:]...), slices.DeleteFunc(optional[:], func(c cell) bool { return !used[c.heading] })...)
+		return scratch
 	}
 	rows := make([][]table.Value, len(restated)+1)
 	for _, c := range cellsOf(&outline.Row{Outcome: &outline.Outcome{}}) {
