@@ -187,7 +187,7 @@ func TestRiskKeepsMaximumLags(t *testing.T) {
 	const first, mix, pour, cure = 0, 1, 2, 3
 	quantiles := func(tie model.Link) (at []float64) {
 		p := &model.Problem{Activities: lasting(5, 1, 1, 10), Links: []model.Link{{From: first, To: pour}, {From: mix, To: cure}, tie}}
-		finishes, _ := Finishes(t.Context(), p, earliest(t, p), map[int][3]Time{first: {4, 5, 20}}, 1)
+		finishes, _ := Finishes(t.Context(), p, earliest(t, p), func(i int) *[3]Time { return map[int]*[3]Time{first: {4, 5, 20}}[i] }, 1)
 		for _, share := range []int{50, 80, 95} {
 			at = append(at, finishes[len(finishes)*share/100])
 		}

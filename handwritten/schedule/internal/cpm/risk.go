@@ -31,14 +31,14 @@ type simulation struct {
 // some activities' least, likeliest and greatest ones. It returns the finishes in
 // rising order, in ticks of the project's working time, or nil if no work that is yet
 // to begin has an estimate.
-func Finishes(ctx context.Context, p *model.Problem, s *model.Solution, estimates map[int][3]Time, seed uint64) ([]float64, error) {
+func Finishes(ctx context.Context, p *model.Problem, s *model.Solution, estimate func(activity int) *[3]Time, seed uint64) ([]float64, error) {
 	var uncertain []int
-	for i := range estimates {
-		if !p.TimingOf(i).Begun() {
+	for i := range p.Activities {
+		if estimate(i) != nil && !p.TimingOf(i).Begun() {
 			uncertain = append(uncertain, i)
 		}
 	}
-	if slices.Sort(uncertain); uncertain == nil {
+	if uncertain == nil {
 		return nil, nil
 	}
 	cut, pieces := inPieces(p, s)
@@ -53,7 +53,7 @@ func Finishes(ctx context.Context, p *model.Problem, s *model.Solution, estimate
 			return nil, ctx.Err()
 		}
 		for _, i := range uncertain {
-			drawn := pert(random, estimates[i])
+			drawn := pert(random, *estimate(i))
 			if s.Durations[i] == 0 {
 				sim.durations[i] = drawn
 				continue

@@ -8,25 +8,7 @@ import (
 
 // Outline returns the partial plan that every plan of the problem completes.
 func Outline(problem *Problem) *Plan {
-	plan := asItStands(problem)
-	if plan == nil {
-		plan, _ = newSearch(problem, Strategy{}).plan(false)
-	}
-	return plan
-}
-
-// asItStands returns the plan of a list with nothing to break down or to order, or else nil. It spares a large one its nodes.
-func asItStands(problem *Problem) *Plan {
-	items := slices.Concat(problem.Items, problem.Begun)
-	if problem.Final != nil || slices.ContainsFunc(items, func(i *Item) bool { return i.compound() || i.touchesFluents() }) {
-		return nil
-	}
-	plan, listed := &Plan{Steps: make([]Step, 0, len(problem.Items))}, make([]bool, problem.Slots)
-	for _, item := range items {
-		if !listed[item.Slot] {
-			plan.Steps, listed[item.Slot] = append(plan.Steps, Step{Item: item, Parent: -1}), true
-		}
-	}
+	plan, _ := newSearch(problem, Strategy{}).plan(false)
 	return plan
 }
 

@@ -66,9 +66,6 @@ type position struct{ progress, values, order uint64 }
 
 // Search puts plans of a problem before a judge, until ctx ends at the latest.
 func Search(ctx context.Context, problem *Problem, strategy Strategy, judge Judge) Outcome {
-	if plan := asItStands(problem); plan != nil {
-		return Outcome{Only: plan, Exhaustive: true}
-	}
 	s := newSearch(problem, strategy)
 	s.ctx, s.judge = ctx, judge
 	s.blind = len(problem.Domain.Actions) > 0 && slices.ContainsFunc(s.nodes, func(n *node) bool { return n.item.Call != nil })

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"context"
 	"time"
 
 	gen "github.com/tenon/tenon/generated/schedule"
@@ -53,4 +54,10 @@ func (b *budget) levelling() solver.Options {
 	}
 	// Trials run one after another, so they cost twice their share of the time.
 	return solver.Options{Work: max(solver.DefaultWork-2*b.spent, solver.DefaultWork/8)}
+}
+
+// until bounds a search by the clock, but always leaves it time for a first plan.
+func until(ctx context.Context, deadline time.Time) (context.Context, context.CancelFunc) {
+	const least = 20 * time.Millisecond
+	return context.WithTimeout(ctx, max(time.Until(deadline), least))
 }

@@ -2,26 +2,12 @@ package planner
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/cpm"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn"
 	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
-
-// decision is the steps to be done, and the orders among them.
-type decision struct {
-	network *request.Network
-	// trial is a first timetable, if one was needed to decide, and rank what a judge made of it.
-	trial *timetable
-	rank  []float64
-	// exhaustive is set if no other order of the steps is better, and unbeaten if no other methods are either.
-	exhaustive, unbeaten bool
-}
-
-// certain reports whether what is proved of the network holds for every order of its steps.
-func (d *decision) certain() bool { return d.exhaustive || !d.network.Plan.OrdersFluents() }
 
 // lay lays a plan out, and finds the faults that take no search.
 func (r *run) lay(plan *htn.Plan) (*request.Network, error) {
@@ -30,7 +16,7 @@ func (r *run) lay(plan *htn.Plan) (*request.Network, error) {
 		return nil, err
 	}
 	if faults := cpm.Faults(&n.Problem, r.project.Windows); faults != nil {
-		return n, explain(r.analysis, n, faults...)
+		return n, r.explain(n, faults...)
 	}
 	return n, nil
 }
@@ -39,27 +25,27 @@ func (r *run) lay(plan *htn.Plan) (*request.Network, error) {
 func (r *run) outline() (*request.Network, error) { return r.lay(htn.Outline(&r.project.Planning)) }
 
 // decide chooses the steps: the first that are feasible, unless others serve the due dates or the objective better.
-func (r *run) decide(ctx context.Context) (*decision, error) {
-	d, spent, err := r.firstFeasible(ctx, nil)
-	switch failure, failed := errors.AsType[*Failure](err); {
-	case failed && r.project.Now.Set && !r.soft:
-		r.trace.Note("execution", "no plan keeps every deadline; looking for the least late")
-		r.soft, r.impossible = true, failure.Analysis.Infeasible
+func (r *run) decide(ctx context.Context) (*candidate, error) {
+	c, spent, err := r.firstFeasible(ctx, nil)
+	switch failure := failureOf(err); {
+	case failure != nil && r.project.Now.Set && !r.soft:
+		r.note("execution", "no plan keeps every deadline; looking for the least late")
+		r.soft, r.mustMiss = true, failure.Analysis.Infeasible
 		return r.decide(ctx)
-	case spent && slices.ContainsFunc(r.project.Planning.Items, offersMethods):
-		r.trace.Note("planning", "out of effort; trying the quickest methods first")
+	case spent && r.chooses:
+		r.note("planning", "out of effort; trying the quickest methods first")
 		if quickest, _, again := r.firstFeasible(ctx, r.span); again == nil {
-			d, err = quickest, nil
+			c, err = quickest, nil
 			r.warn("there were too many choices to try the methods in their order, so the quickest were tried first")
 		}
 	}
-	if err == nil && d.trial != nil {
-		d, err = r.improve(ctx, d)
+	if err == nil && c.rank != nil {
+		c, err = r.improve(ctx, c)
 	}
 	if err == nil {
-		r.noteMethods(d.network)
+		r.noteMethods(c.Network)
 	}
-	return d, err
+	return c, err
 }
 
 func offersMethods(item *htn.Item) bool {
@@ -68,15 +54,15 @@ func offersMethods(item *htn.Item) bool {
 
 // firstFeasible has htn propose steps until they can be scheduled, with the methods in order of rank.
 // Spent reports that it failed for want of effort.
-func (r *run) firstFeasible(ctx context.Context, rank ranking) (d *decision, spent bool, err error) {
+func (r *run) firstFeasible(ctx context.Context, rank ranking) (c *candidate, spent bool, err error) {
 	j := r.newJudge()
-	outcome := j.search(ctx, r.budget.searchBy, r.project.Planning, htn.Strategy{Rank: rank})
+	outcome := j.search(ctx, r.searchBy, r.project.Planning, htn.Strategy{Rank: rank})
 	switch {
 	case j.err != nil:
 		return nil, false, j.err
 	case outcome.Only != nil:
 		n, err := r.lay(outcome.Only)
-		return &decision{network: n, exhaustive: outcome.Exhaustive}, false, err
+		return &candidate{Network: n, exhaustive: outcome.Exhaustive}, false, err
 	case j.best != nil:
 		j.best.exhaustive = outcome.Exhaustive
 		return j.best, false, nil
@@ -84,7 +70,7 @@ func (r *run) firstFeasible(ctx context.Context, rank ranking) (d *decision, spe
 	if _, err := r.outline(); err != nil {
 		return nil, false, err
 	}
-	failure := stuck(r.analysis, r.project, outcome, j.refused)
+	failure := r.stuck(outcome, j.refused)
 	if j.nearest != nil && !r.project.Now.Set {
 		return nil, outcome.Spent, r.advise(ctx, j.nearest, failure)
 	}
@@ -96,9 +82,9 @@ func (r *run) noteMethods(n *request.Network) {
 	noted := 0
 	for _, step := range n.Plan.Steps {
 		if noted < shown && step.Method != nil && step.Method.Name != "" {
-			r.trace.Note("planning", "%q is done by method %q", step.Item.ID, step.Method.Name)
+			r.note("planning", "%q is done by method %q", step.Item.ID, step.Method.Name)
 			noted++
 		}
 	}
-	r.trace.Note("planning", "%d steps, with %d orders from methods and fluents", n.Planned, len(n.Plan.Orders))
+	r.note("planning", "%d steps, with %d orders from methods and fluents", n.Planned, len(n.Plan.Orders))
 }

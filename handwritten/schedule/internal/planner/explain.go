@@ -15,6 +15,7 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/request"
+	"github.com/tenon/tenon/handwritten/schedule/internal/solver"
 )
 
 // Failure is the error of a request that got no plan, with what was learnt of it.
@@ -40,7 +41,8 @@ func refusal(name string, err error) error {
 }
 
 // explain returns the failure for faults of a network, all of one kind.
-func explain(a gen.Analysis, n *request.Network, faults ...model.Fault) *Failure {
+func (r *run) explain(n *request.Network, faults ...model.Fault) *Failure {
+	a := r.analysis
 	a.Infeasible = !n.Narrowed
 	var sentences []string
 	for i := range faults {
@@ -82,9 +84,9 @@ func (e explainer) sentence() string {
 	case model.FaultCrew:
 		return e.shortCrew()
 	case model.FaultBudget:
-		return fmt.Sprintf("No plan exists: in whichever modes, %s together need more than the non-renewable %s.", e.names(fault.Activities, ", "), request.List(e.resources(), " and "))
+		return fmt.Sprintf("No plan exists: in whichever modes, %s together need more than the non-renewable %s.", e.names(fault.Activities, ", "), request.List(e.resources(fault.Resources), " and "))
 	default:
-		text := fmt.Sprintf("No plan exists: %s%s cannot all be done within %s.", e.names(fault.Activities, ", "), e.details(), request.List(append(e.resources(), e.limits()...), " and "))
+		text := fmt.Sprintf("No plan exists: %s%s cannot all be done within %s.", e.names(fault.Activities, ", "), e.details(), request.List(append(e.resources(fault.Resources), e.limits()...), " and "))
 		if len(fault.Resources)+len(e.limits()) == 0 {
 			text = fmt.Sprintf("No plan exists: the links between %s%s cannot all hold.", e.names(fault.Activities, ", "), e.details())
 		}
@@ -169,11 +171,11 @@ func (e explainer) capacity(resource int) string {
 	return text
 }
 
-func (e explainer) resources() (resources []string) {
-	for _, r := range e.fault.Resources {
-		resources = append(resources, fmt.Sprintf("%q (capacity %s)", e.Project.ResourceNames[r], e.capacity(r)))
+func (e explainer) resources(resources []int) (names []string) {
+	for _, r := range resources {
+		names = append(names, fmt.Sprintf("%q (capacity %s)", e.Project.ResourceNames[r], e.capacity(r)))
 	}
-	return resources
+	return names
 }
 
 func (e explainer) demands() string {
@@ -191,9 +193,11 @@ func (e explainer) demands() string {
 
 // partTime points to effort, if one of the resources is a person who works part time.
 func (e explainer) partTime(resources []int) string {
+	a := e.Work(e.fault.Activities[0]).Source
+	isEffort := a.Effort != nil || slices.ContainsFunc(a.Modes, func(m gen.Mode) bool { return m.Effort != nil })
 	for _, r := range resources {
 		resource := &e.Problem.Resources[r]
-		if most := resource.Most(); !resource.Budget && most > 0 && most < e.Project.OneUnit() && e.Work(e.fault.Activities[0]).Source.Effort == nil {
+		if most := resource.Most(); !resource.Budget && most > 0 && most < e.Project.OneUnit() && !isEffort {
 			return fmt.Sprintf(" If %q works part time, give the activity effort in place of duration, and it will last longer to match.", e.Project.ResourceNames[r])
 		}
 	}
@@ -204,7 +208,7 @@ func (e explainer) partTime(resources []int) string {
 func (e explainer) shortCrew() string {
 	activity := e.fault.Activities[0]
 	needs, label := e.Problem.Activities[activity].Modes[e.fault.Mode].Needs, e.Work(activity).Labels[e.fault.Mode]
-	var wanted, names []string
+	var wanted []string
 	var candidates []int
 	places, remedy := 0, ". Name more resources, or raise a capacity."
 	for _, k := range e.fault.Needs {
@@ -217,9 +221,8 @@ func (e explainer) shortCrew() string {
 		}
 	}
 	slices.Sort(candidates)
-	for _, r := range slices.Compact(slices.Clone(candidates)) {
-		names = append(names, fmt.Sprintf("%q (capacity %s)", e.Project.ResourceNames[r], e.capacity(r)))
-	}
+	candidates = slices.Compact(candidates)
+	names := e.resources(candidates)
 	if names == nil {
 		names = []string{"the resources that have a whole unit to give"}
 	}
@@ -230,16 +233,26 @@ func (e explainer) shortCrew() string {
 // notFound is how the reason begins when a search ended without a plan or a proof.
 const notFound = "No plan found in the time, though one may exist."
 
+// whyNot says why a candidate got no times.
+func (r *run) whyNot(c *candidate) *Failure {
+	if c.Status == solver.Infeasible && c.Fault != nil {
+		return r.explain(c.Network, *c.Fault)
+	}
+	return &Failure{Reason: notFound + " Allow more with constraints.time_limit_ms, or loosen the deadlines, lags or capacities.", Analysis: r.analysis}
+}
+
 // stuck returns the failure of a search for steps. Refused is why the last plan
 // that it did reach could not be scheduled, or nil.
-func stuck(a gen.Analysis, project *request.Project, outcome htn.Outcome, refused *Failure) *Failure {
+func (r *run) stuck(outcome htn.Outcome, refused *Failure) *Failure {
+	a, todo := r.analysis, &r.project.Planning
+	compound := todo.Final != nil || slices.ContainsFunc(todo.Items, func(i *htn.Item) bool { return len(i.Methods) > 0 || i.Call != nil })
 	var sentences []string
 	switch {
 	case outcome.Runaway != nil && refused == nil:
 		sentences = append(sentences, fmt.Sprintf(
 			"Runaway recursion: %s does not end. A task may not call itself with nothing changed, nest over %d deep, expand into over %d steps, or have an argument of over %d bytes. Give it a first method that stops.",
 			strings.Join(outcome.Runaway, " -> "), gen.LimitRecursion, gen.LimitExpansion, gen.LimitArgumentBytes))
-	case outcome.Exhaustive && !hasChoice(project):
+	case outcome.Exhaustive && !compound:
 		sentences = append(sentences, "No plan exists: in no order do the requires of every activity hold, from its start to its end.")
 	case outcome.Exhaustive:
 		sentences = append(sentences, "No plan exists with any choice of methods, in any order.")
@@ -253,21 +266,17 @@ func stuck(a gen.Analysis, project *request.Project, outcome htn.Outcome, refuse
 		sentences = append(sentences, "The nearest attempt: "+strings.TrimPrefix(refused.Reason, "No plan exists: "))
 	}
 	a.Infeasible = outcome.Exhaustive
-	known := project.Fluents()
+	known := r.project.Fluents()
 	for _, o := range outcome.Obstacles {
 		if o.ID != "" && !slices.Contains(a.AtFault, o.ID) {
 			a.AtFault = append(a.AtFault, o.ID)
 		}
 		sentences = append(sentences, obstacle(o, known))
 	}
-	if len(project.Planning.Domain.Actions) > 0 && !hasChoice(project) {
+	if len(todo.Domain.Actions) > 0 && !compound {
 		sentences = append(sentences, "The domain's actions are used only for an activity with task or achieve, or for domain.goals.")
 	}
 	return &Failure{Reason: strings.Join(sentences, "\n"), Analysis: a}
-}
-
-func hasChoice(project *request.Project) bool {
-	return project.Planning.Final != nil || slices.ContainsFunc(project.Planning.Items, func(i *htn.Item) bool { return len(i.Methods) > 0 || i.Call != nil })
 }
 
 func obstacle(o htn.Obstacle, known []string) string {

@@ -3,7 +3,6 @@ package planner
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -23,7 +22,7 @@ type judge struct {
 	allowed solver.Work
 	err     error
 
-	best *decision
+	best *candidate
 	// leading is how many numbers of a rank come before the user's order of methods.
 	leading int
 	// target is the end before which a revision gains nothing: that of its first timetable, whose steps are in the old order.
@@ -40,8 +39,8 @@ type judge struct {
 // newJudge puts deadlines and due dates before the order of methods, and an objective too if the
 // request names one. A replan that only reports progress does not change methods for that.
 func (r *run) newJudge() *judge {
-	j, base := &judge{run: r, allowed: r.budget.spent + r.budget.trials, leading: 2}, &r.project.Base
-	if events := r.project.Revision; len(base.Objective) > 0 && (events == nil || events.Edited || events.Compact) {
+	j, base := &judge{run: r, allowed: r.spent + r.trials, leading: 2}, &r.project.Base
+	if len(base.Objective) > 0 && (r.events == nil || r.events.Edited || r.events.Compact) {
 		j.leading += len(base.Objective) + 1
 	} else if base.Goals()[0] == model.Lateness {
 		j.leading++
@@ -49,29 +48,28 @@ func (r *run) newJudge() *judge {
 	return j
 }
 
-// rank orders plans, least first: by missed deadlines, then as the solver does, then by how
-// many activities move, with the methods chosen put in after the leading numbers.
-func (j *judge) rank(n *request.Network, t *timetable) []float64 {
-	var cost, moved float64
-	for i := range n.Steps {
-		if step := &n.Steps[i]; len(step.Work.Modes) == 1 && step.Work.Modes[0].Cost == 0 {
-			cost += codec.Or(step.Work.Source.Cost, 0) // that of an activity made of steps, which the model lacks
+// beats ranks a candidate, and reports whether it comes before the best: by missed deadlines, then as the
+// solver does, then by how many activities move, with the methods chosen put in after the leading numbers.
+func (j *judge) beats(c *candidate) bool {
+	cost, moved := c.Cost, 0.0
+	for i := range c.Steps {
+		if w := c.Steps[i].Work; len(w.Modes) == 1 && w.Modes[0].Cost == 0 {
+			cost += codec.Or(w.Source.Cost, 0) // that of an activity made of steps, which the model lacks
 		}
-	}
-	for i := range n.Problem.Activities {
-		if previous := n.Problem.Activities[i].Previous; previous.Set && previous.Time != t.Starts[i] {
+		if k := c.Steps[i].Activity; k >= 0 && c.Problem.Activities[k].Previous.Set && c.Problem.Activities[k].Previous.Time != c.Starts[k] {
 			moved++
 		}
 	}
 	measures := [...]float64{
-		model.Lateness: float64(t.Lateness), model.Makespan: float64(max(t.Finish, j.target)), model.Cost: request.Round(t.Cost+cost, 6),
-		model.SetupTime: float64(t.SetupTime), model.PeakLoad: float64(t.PeakLoad),
+		model.Lateness: float64(c.Lateness), model.Makespan: float64(max(c.Finish, j.target)), model.Cost: request.Round(cost, 6),
+		model.SetupTime: float64(c.SetupTime), model.PeakLoad: float64(c.PeakLoad),
 	}
-	rank := []float64{float64(t.Overdue), float64(lateness(n, t)[1])}
-	for _, goal := range slices.Concat(n.Problem.Goals(), []model.Goal{model.Lateness, model.Makespan}) {
-		rank = append(rank, measures[goal])
+	c.rank = []float64{float64(c.Overdue), float64(overrun(c.Network, &c.timetable))}
+	for _, goal := range slices.Concat(c.Problem.Goals(), []model.Goal{model.Lateness, model.Makespan}) {
+		c.rank = append(c.rank, measures[goal])
 	}
-	return append(slices.Insert(rank, j.leading, n.Plan.Choices...), moved)
+	c.rank = append(slices.Insert(c.rank, j.leading, c.Plan.Choices...), moved)
+	return j.best == nil || slices.Compare(c.rank, j.best.rank) < 0
 }
 
 // search judges the plans of one search, which ends by a deadline at the latest.
@@ -82,7 +80,7 @@ func (j *judge) search(ctx context.Context, deadline time.Time, problem htn.Prob
 		if j.err == nil {
 			verdict, j.err = j.judge(limited, plan)
 		}
-		verdict.Spent = j.budget.spent > j.allowed || j.err != nil
+		verdict.Spent = j.spent > j.allowed || j.err != nil
 		return verdict
 	})
 	j.err = cmp.Or(j.err, ctx.Err())
@@ -94,76 +92,60 @@ func (j *judge) judge(ctx context.Context, plan *htn.Plan) (htn.Verdict, error) 
 	if n == nil {
 		return htn.Verdict{}, err
 	}
-	j.budget.spent += 4 * passWork * solver.Work(len(n.Steps)+len(n.Problem.Links)+16)
-	if failure, failed := errors.AsType[*Failure](err); failed {
-		j.refuse(n, failure, &model.Fault{})
+	j.spent += 4 * passWork * solver.Work(len(n.Steps)+len(n.Problem.Links)+16)
+	c, weigh := &candidate{Network: n}, j.weigh
+	if failure := failureOf(err); failure != nil {
+		j.refuse(c, failure)
 		return htn.Verdict{Proved: true}, nil
-	}
-	weigh := j.weigh
-	if plan.Partial {
+	} else if plan.Partial {
 		weigh = j.bound
 	}
-	t, accepted, err := weigh(ctx, n)
-	if err == nil && !accepted && !t.Found() {
-		j.refuse(n, j.whyNot(n, &t), t.Fault)
+	accepted, err := weigh(ctx, c)
+	if !accepted {
+		j.refuse(c, j.whyNot(c))
 	}
-	return htn.Verdict{Accepted: accepted, Proved: (t.Status == solver.Infeasible || t.Status == solver.Optimal) && !n.Narrowed}, err
+	return htn.Verdict{Accepted: accepted, Proved: (c.Status == solver.Infeasible || c.Status == solver.Optimal) && !n.Narrowed}, err
 }
 
 // weigh looks briefly for the times of a whole plan, and for longer before it gives the first up without proof.
-func (j *judge) weigh(ctx context.Context, n *request.Network) (t timetable, feasible bool, err error) {
-	alone := j.best == nil && j.thorough == 0 && !n.Plan.OrdersFluents() && !j.soft
-	t, err = j.try(ctx, n, solver.Options{Work: max(trialWork, j.thorough), FirstPlan: alone})
-	if err == nil && t.Status == solver.Unknown && j.best == nil {
-		t, err = j.try(ctx, n, solver.Options{Work: j.budget.trials / 3, FirstPlan: true})
+func (j *judge) weigh(ctx context.Context, c *candidate) (feasible bool, err error) {
+	alone := j.best == nil && j.thorough == 0 && !c.Plan.OrdersFluents() && !j.soft
+	if err = j.try(ctx, c, max(trialWork, j.thorough), alone); err == nil && c.Status == solver.Unknown && j.best == nil {
+		err = j.try(ctx, c, j.trials/3, true)
 	}
-	if !t.Found() {
-		return t, false, err
+	if !c.Found() {
+		return false, err
 	}
-	if events := j.project.Revision; events != nil && !events.Compact && j.best == nil {
-		j.target = aim(n, t.Finish).Time
+	if j.events != nil && !j.events.Compact && j.best == nil {
+		j.target = aim(c.Network, c.Finish).Time
 	}
-	if rank := j.rank(n, &t); j.best == nil || slices.Compare(rank, j.best.rank) < 0 {
-		j.best = &decision{network: n, trial: &t, rank: rank}
+	if j.thorough = 0; j.beats(c) {
+		j.best = c
 	}
-	j.thorough = 0
-	return t, true, err
+	return true, err
 }
 
 // bound reports whether a partial plan may have a completion that is feasible, and better than the best.
-func (j *judge) bound(ctx context.Context, n *request.Network) (t timetable, hopeful bool, err error) {
-	open := false
-	for _, step := range n.Plan.Steps {
-		open = open || step.Open
+func (j *judge) bound(ctx context.Context, c *candidate) (hopeful bool, err error) {
+	j.relax(c.Network)
+	if err = j.try(ctx, c, trialWork, true); c.Status == solver.Feasible && !j.beats(c) {
+		err = j.try(ctx, c, trialWork, false)
 	}
-	if open {
-		j.relax(n)
-	}
-	for _, firstPlan := range []bool{true, false} {
-		t, err = j.try(ctx, n, solver.Options{Work: trialWork, FirstPlan: firstPlan})
-		hopeful = t.Status == solver.Unknown || t.Found() && (j.best == nil || slices.Compare(j.rank(n, &t), j.best.rank) < 0)
-		if hopeful || t.Status != solver.Feasible {
-			break
-		}
-	}
-	return t, hopeful, err
+	return c.Status == solver.Unknown || c.Found() && j.beats(c), err
 }
 
-func (j *judge) try(ctx context.Context, n *request.Network, options solver.Options) (timetable, error) {
-	options.SkipExplanation = j.refused != nil || j.best != nil
-	t, err := j.time(ctx, n, options, j.soft)
-	j.budget.spent += t.Effort
-	return t, err
+func (j *judge) try(ctx context.Context, c *candidate, work solver.Work, firstPlan bool) error {
+	err := j.time(ctx, c, solver.Options{Work: work, FirstPlan: firstPlan, SkipExplanation: j.refused != nil || j.best != nil}, j.soft)
+	j.spent += c.Effort
+	return err
 }
 
-func (j *judge) refuse(n *request.Network, failure *Failure, fault *model.Fault) {
+func (j *judge) refuse(c *candidate, failure *Failure) {
 	if j.best != nil {
-		return
+		return // there will be a plan, so nothing needs explaining
 	}
-	j.trace.Note("planning", "backtracking: %.200s", failure.Reason)
-	if j.refused == nil || fault != nil && fault.Excess > 0 && fault.Excess < j.excess {
-		if j.refused, j.nearest = failure, n; fault != nil {
-			j.excess = fault.Excess
-		}
+	j.note("planning", "backtracking: %.200s", failure.Reason)
+	if excess := codec.Or(c.Fault, model.Fault{}).Excess; j.refused == nil || excess > 0 && excess < j.excess {
+		j.refused, j.nearest, j.excess = failure, c.Network, excess
 	}
 }

@@ -21,41 +21,41 @@ type ranking = func(item *htn.Item, method int) float64
 // It is branch and bound in the user's order. A large problem would never get past its last few
 // choices that way, so two guesses come first, each with what is due soonest first: the solver's
 // methods, and the quickest or cheapest.
-func (r *run) improve(ctx context.Context, first *decision) (*decision, error) {
-	j, spent := r.newJudge(), r.budget.spent
-	settled := func(d *decision) bool { return slices.Max(d.rank[:j.leading]) == 0 || d.trial.accepted }
+func (r *run) improve(ctx context.Context, first *candidate) (*candidate, error) {
+	j, spent := r.newJudge(), r.spent
+	settled := func(c *candidate) bool { return slices.Max(c.rank[:j.leading]) == 0 || c.accepted }
 	if settled(first) {
 		return first, nil
 	}
 	// A trial is too short to show that the first plan is late, or to stand for a good guess.
-	thorough := r.budget.trials / 5
-	limited, cancel := until(ctx, r.budget.improveBy)
+	thorough := r.trials / 5
+	limited, cancel := until(ctx, r.improveBy)
 	defer cancel()
 	j.thorough = thorough
-	if _, _, err := j.weigh(limited, first.network); err != nil || j.best == nil || settled(j.best) {
-		r.budget.spent = spent
+	if _, err := j.weigh(limited, &candidate{Network: first.Network}); err != nil || j.best == nil || settled(j.best) {
+		r.spent = spent
 		return first, err
 	}
-	r.trace.Note("planning", "looking for methods and orders that serve the due dates and the objective better")
+	r.note("planning", "looking for methods and orders that serve the due dates and the objective better")
 	problem, greedy := r.project.Planning, r.span
 	if problem.Limits.Steps /= 4; r.project.Base.Goals()[0] == model.Cost {
 		greedy = r.cost
 	}
 	for _, guess := range []ranking{r.asModes(limited, j, 2*thorough), greedy} {
 		j.thorough = thorough
-		if j.search(ctx, r.budget.improveBy, problem, htn.Strategy{Rank: guess, Due: r.due}); guess == nil || r.budget.spent > j.allowed {
+		if j.search(ctx, r.improveBy, problem, htn.Strategy{Rank: guess, Due: r.due}); guess == nil || r.spent > j.allowed {
 			break
 		}
 	}
-	j.thorough, j.allowed = 0, max(j.allowed, r.budget.spent+r.budget.trials/2)
-	outcome := j.search(ctx, r.budget.improveBy, problem, htn.Strategy{Every: true})
+	j.thorough, j.allowed = 0, max(j.allowed, r.spent+r.trials/2)
+	outcome := j.search(ctx, r.improveBy, problem, htn.Strategy{Every: true})
 	if outcome.Spent && !settled(j.best) {
 		r.warn("there were too many methods and orders to try them all; a larger constraints.time_limit_ms may find a better choice")
 	}
-	d := j.best
-	d.exhaustive = first.exhaustive && d.network == first.network || outcome.Exhaustive && !d.network.Plan.OrdersFluents()
-	d.unbeaten = outcome.Exhaustive && len(r.project.Base.Objective) > 0 && r.project.Revision == nil
-	return d, j.err
+	c := j.best
+	c.exhaustive = first.exhaustive && c.Network == first.Network
+	c.unbeaten = outcome.Exhaustive && len(r.project.Base.Objective) > 0 && r.events == nil
+	return c, j.err
 }
 
 // asModes has the solver choose among the methods of the outline, each stated as one mode with the resources
@@ -63,11 +63,11 @@ func (r *run) improve(ctx context.Context, first *decision) (*decision, error) {
 // It returns nil if there are no methods to choose among.
 func (r *run) asModes(ctx context.Context, j *judge, work solver.Work) ranking {
 	n, err := r.outline()
-	if err != nil || !slices.ContainsFunc(r.project.Planning.Items, offersMethods) {
+	if err != nil || !r.chooses {
 		return nil
 	}
 	const nudge = 1e-6
-	p, byCost := r.timeable(n, j.soft), slices.Contains(n.Problem.Objective, model.Cost)
+	p, byCost := r.problemOf(n, j.soft), slices.Contains(n.Problem.Objective, model.Cost)
 	p.Target, p.Resources = model.At(j.target), slices.Clone(p.Resources)
 	for k := range p.Resources {
 		p.Resources[k].Rate = 0 // each method's cost has its rates
@@ -99,7 +99,7 @@ func (r *run) asModes(ctx context.Context, j *judge, work solver.Work) ranking {
 		}
 	}
 	result, _ := solver.Solve(ctx, &p, &solver.Options{Work: work, Seed: r.seed, SkipExplanation: true}) // it is only a guess
-	r.budget.spent += result.Effort
+	r.spent += result.Effort
 	return func(item *htn.Item, method int) float64 {
 		if i, found := open[item]; found && result.Found() && result.Modes[i] == method {
 			return -1
@@ -111,17 +111,16 @@ func (r *run) asModes(ctx context.Context, j *judge, work solver.Work) ranking {
 // relax makes a partial plan ask no more than any of its completions, and as much as is easily known. An open
 // step costs what its cheapest method does. Its work may come between any two on a machine, and spare a changeover.
 func (r *run) relax(n *request.Network) {
-	p := &n.Problem
+	p, withoutSetups := &n.Problem, slices.Clone(n.Problem.Resources)
+	for k := range withoutSetups {
+		withoutSetups[k].Setups = nil
+	}
 	for i, step := range n.Plan.Steps {
 		if step.Open {
 			a := &p.Activities[n.Steps[i].Activity]
 			a.Modes = []model.Mode{a.Modes[0]}
-			a.Modes[0].Cost = r.leastCost(step.Item)
+			a.Modes[0].Cost, p.Resources = r.leastCost(step.Item), withoutSetups
 		}
-	}
-	p.Resources = slices.Clone(p.Resources)
-	for k := range p.Resources {
-		p.Resources[k].Setups = nil
 	}
 }
 

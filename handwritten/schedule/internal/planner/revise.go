@@ -80,7 +80,7 @@ func (r *revision) choose(mayMiss bool) timetable {
 	n, events := r.network, r.network.Project.Revision
 	pushed, unmoved := r.push()
 	// If a call only reports progress, none of it early, nothing could make the plan less late than it was.
-	accepted := !events.Compact && !events.Edited && !n.Project.EndsEarly() && pushed.Found() && r.isNoLaterThanBefore(&pushed) && (mayMiss || !r.misses(&pushed))
+	accepted := !events.Compact && !events.Edited && !n.Project.EndsEarly() && pushed.Found() && r.isNoLaterThanBefore(&pushed) && (mayMiss || !misses(r.network, &pushed))
 	pushed.accepted, pushed.impossible = accepted, accepted && codec.Or(events.Previous.Result.Analysis.LatenessProved, false)
 	if unmoved && (accepted || !events.Compact && r.isOnTime(&pushed) && (!events.Edited || len(n.Problem.Objective) == 0)) {
 		return pushed
@@ -93,7 +93,7 @@ func (r *revision) choose(mayMiss bool) timetable {
 		}
 	}
 	problem, witness := r.hard, pushed
-	if !pushed.Found() || r.misses(&pushed) {
+	if !pushed.Found() || misses(r.network, &pushed) {
 		// This is the search of a first plan, so it keeps every deadline that one would.
 		options := r.options
 		options.FirstPlan, options.SkipExplanation = true, options.SkipExplanation || mayMiss
@@ -113,19 +113,19 @@ func (r *revision) improve(problem model.Problem, pushed, witness *timetable) ti
 	var held timetable
 	if !r.network.Project.Revision.Compact {
 		options := r.share(4)
-		if problem.Target = aim(r.network, pushed.Finish); pushed.Found() && r.isOnTime(pushed) {
+		if problem.Target = aim(r.network, pushed.Finish); r.isOnTime(pushed) {
 			options = r.share(1)
 		}
-		if held = r.solveHeld(problem, options, pushed); held.Found() && r.isOnTime(&held) {
+		if held = r.solveHeld(problem, options, pushed); r.isOnTime(&held) {
 			return held
 		}
 	}
 	free := *witness
-	if !free.Found() || !r.isOnTime(&free) || !problem.Target.Set {
+	if !r.isOnTime(&free) || !problem.Target.Set {
 		free = r.solveFree(problem, &held, witness, pushed)
 	}
 	switch {
-	case held.Found() && !r.isLessLate(&free, &held):
+	case held.Found() && (!free.Found() || slices.Compare(r.lateness(&free), r.lateness(&held)) >= 0):
 		return held
 	case !free.Found():
 		return free
@@ -211,29 +211,29 @@ func (r *revision) solveHeld(problem model.Problem, options solver.Options, push
 	return t
 }
 
+// overrun is by how much a timetable misses the plan's deadline, beyond what work that has begun makes certain.
+func overrun(n *request.Network, t *timetable) model.Time {
+	deadline := n.Problem.Deadline
+	if !deadline.Set {
+		return 0
+	}
+	for i := range t.Ends {
+		deadline.Time = max(deadline.Time, settledEnd(n, i))
+	}
+	return max(0, t.Finish-deadline.Time)
+}
+
+func misses(n *request.Network, t *timetable) bool { return t.Overdue > 0 || overrun(n, t) > 0 }
+
 // lateness is by how much a timetable misses the deadlines of activities, that of the plan, and the due dates.
-func lateness(n *request.Network, t *timetable) []int64 {
-	var overrun model.Time
-	if deadline := n.Problem.Deadline; deadline.Set && t.Finish > deadline.Time {
-		for i := range t.Ends {
-			deadline.Time = max(deadline.Time, settledEnd(n, i))
-		}
-		overrun = t.Finish - deadline.Time
+func (r *revision) lateness(t *timetable) []int64 {
+	if !slices.Contains(r.hard.Goals(), model.Lateness) {
+		return []int64{t.Overdue, overrun(r.network, t), 0}
 	}
-	if !slices.Contains(n.Problem.Goals(), model.Lateness) {
-		return []int64{t.Overdue, overrun, 0}
-	}
-	return []int64{t.Overdue, overrun, t.Lateness}
+	return []int64{t.Overdue, overrun(r.network, t), t.Lateness}
 }
 
-// isLessLate reports whether a has times, and is less late than b.
-func (r *revision) isLessLate(a, b *timetable) bool {
-	return a.Found() && slices.Compare(lateness(r.network, a), lateness(r.network, b)) < 0
-}
-
-func (r *revision) isOnTime(t *timetable) bool { return slices.Max(lateness(r.network, t)) == 0 }
-
-func (r *revision) misses(t *timetable) bool { return slices.Max(lateness(r.network, t)[:2]) > 0 }
+func (r *revision) isOnTime(t *timetable) bool { return t.Found() && slices.Max(r.lateness(t)) == 0 }
 
 // isNoLaterThanBefore reports whether a timetable misses each due date and deadline by no more than the previous plan did.
 func (r *revision) isNoLaterThanBefore(t *timetable) bool {
@@ -248,13 +248,13 @@ func (r *revision) isNoLaterThanBefore(t *timetable) bool {
 		}
 	}
 	later := slices.ContainsFunc(r.soft.Projects, func(p model.Project) bool { return p.Finish(t.Ends) > p.Finish(before) })
-	return !later && (lateness(n, t)[1] == 0 || t.Finish <= slices.Max(before))
+	return !later && (overrun(n, t) == 0 || t.Finish <= slices.Max(before))
 }
 
 // content returns the problem for which a timetable's end and lateness are good enough, and nothing else counts but movement.
 func (r *revision) content(t *timetable) model.Problem {
 	eased := r.hard
-	if r.misses(t) {
+	if misses(r.network, t) {
 		eased = r.soft
 	}
 	eased.Projects, eased.Target = slices.Clone(eased.Projects), model.At(max(eased.Target.Time, t.Finish))

@@ -10,26 +10,6 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
-// table is a solution in the request's terms.
-type table struct {
-	*request.Network
-	clock    *request.Clock
-	solution *model.Solution
-	setups   map[int][]model.Setup
-
-	// rows is in the order of the request, each activity before its steps.
-	rows   []gen.Row
-	phases []gen.Phase
-	// extents matches the network's steps.
-	extents []extent
-	whole   extent
-	// work is by resource: amount times time worked or, of a budget, what is spent.
-	work    map[string]float64
-	byID    map[string]*gen.Row
-	dates   map[model.Time]*string
-	scratch []string
-}
-
 // extent is what a step or a summary takes from the activities within it.
 type extent struct {
 	start, end model.Time
@@ -68,47 +48,50 @@ func (e *extent) percent() float64 {
 	return min(request.Round(e.earned/e.duration, 1), 99.9)
 }
 
-func tabulate(n *request.Network, s *model.Solution, floats *cpm.Floats) *table {
-	t := &table{Network: n, clock: n.Project.Clock, solution: s, setups: map[int][]model.Setup{}, extents: make([]extent, len(n.Steps)), work: map[string]float64{}, dates: map[model.Time]*string{}}
-	for _, setup := range s.Setups {
-		t.setups[setup.Before] = append(t.setups[setup.Before], setup)
+// addRows gives each step its row, and each summary its phase.
+func (r *report) addRows(floats *cpm.Floats) {
+	r.rows, r.rowOf, r.extents = make([]gen.Row, 0, r.Planned), make([]*gen.Row, len(r.Steps)), make([]extent, len(r.Steps))
+	for _, setup := range r.Setups {
+		r.setups[setup.Before] = append(r.setups[setup.Before], setup)
 	}
-	// places has 1 + the row of each step, and shown the nearest step with a row that it is, or is part of.
-	places, shown, wholes := make([]int, len(n.Steps)), make([]*string, len(n.Steps)), map[string]int{}
-	t.rows = make([]gen.Row, 0, n.Planned)
-	for i := range n.Planned {
-		step := &n.Steps[i]
-		if step.Parent >= 0 {
-			shown[i] = shown[step.Parent]
-		}
-		if a := step.Work.Source; !step.Work.Hidden {
-			row := gen.Row{ID: a.ID, Name: cmp.Or(codec.Or(a.Name, ""), a.ID), Parent: cmp.Or(shown[i], a.Parent), Project: optional(step.Project), Method: optional(step.Method)}
-			if t.rows, places[i], shown[i] = append(t.rows, row), len(t.rows)+1, &a.ID; step.Activity < 0 {
-				wholes[a.ID], t.extents[i].cost = i, codec.Or(a.Cost, 0)
+	compounds := map[string]int{}
+	for i := range r.Steps {
+		step, e := &r.Steps[i], &r.extents[i]
+		if k := step.Activity; k >= 0 {
+			elapsed := step.Work.Elapsed()
+			*e = extent{
+				start: r.Starts[k], end: r.Ends[k], critical: floats.Critical[k], filled: true,
+				totalFloat: r.clock.Length(floats.Total[k], elapsed), freeFloat: r.clock.Length(floats.Free[k], elapsed),
 			}
 		}
-	}
-	for activity, i := range n.Leaves {
-		e := &t.extents[i]
-		*e = extent{start: s.Starts[activity], end: s.Ends[activity], critical: floats.Critical[activity], filled: true}
-		e.totalFloat, e.freeFloat = t.clock.Length(floats.Total[activity], n.Work(activity).Elapsed()), t.clock.Length(floats.Free[activity], n.Work(activity).Elapsed())
-		if places[i] > 0 {
-			t.describe(&t.rows[places[i]-1], activity, e)
+		a, parent := step.Work.Source, step.Work.Source.Parent
+		if step.Parent >= 0 && r.rowOf[step.Parent] != nil {
+			r.rowOf[i], parent = r.rowOf[step.Parent], &r.rowOf[step.Parent].ID
+		}
+		if step.Work.Hidden {
+			continue
+		}
+		r.rows = append(r.rows, gen.Row{ID: a.ID, Name: nameOf(a), Parent: parent, Project: optional(step.Project), Method: optional(step.Method)})
+		if r.rowOf[i] = &r.rows[len(r.rows)-1]; step.Activity >= 0 {
+			r.addWork(r.rowOf[i], step.Activity, e)
+		} else {
+			compounds[a.ID], e.cost = i, codec.Or(a.Cost, 0)
 		}
 	}
-	t.rollUp(places, wholes)
-	for i, place := range places {
-		if step := &n.Steps[i]; place > 0 {
-			t.span(&t.rows[place-1], step, &t.extents[i])
-		} else if e, a := &t.extents[i], step.Work.Source; step.Work.Phase && e.rows > 0 {
-			t.phases = append(t.phases, gen.Phase{
-				ID: a.ID, Name: cmp.Or(codec.Or(a.Name, ""), a.ID), Parent: a.Parent, Start: t.clock.Units(e.start), End: t.clock.Units(e.end),
-				StartDate: t.clock.Date(e.start), EndDate: t.clock.Date(e.end), PercentComplete: e.percent(), Critical: e.critical, Cost: t.price(e.cost),
+	r.rollUp(compounds)
+	for i := range r.Steps {
+		if w, e := r.Steps[i].Work, &r.extents[i]; !w.Hidden {
+			r.addExtent(r.rowOf[i], r.Steps[i].Activity < 0, e)
+		} else if w.Phase && e.rows > 0 {
+			r.analysis.Phases = append(r.analysis.Phases, gen.Phase{
+				ID: w.Source.ID, Name: nameOf(w.Source), Parent: w.Source.Parent, Start: r.clock.Units(e.start), End: r.clock.Units(e.end),
+				StartDate: r.date(e.start), EndDate: r.date(e.end), PercentComplete: e.percent(), Critical: e.critical, Cost: r.price(e.cost),
 			})
 		}
 	}
-	return t
 }
+
+func nameOf(a *gen.Activity) string { return cmp.Or(codec.Or(a.Name, ""), a.ID) }
 
 // textIn returns the bytes of the ids and names in rows, which share them only until they are written.
 func textIn(rows []gen.Row) (bytes int) {
@@ -139,32 +122,29 @@ func textIn(rows []gen.Row) (bytes int) {
 	return bytes
 }
 
-// rollUp gives each step and summary the extents of those within it, which are listed after it.
-func (t *table) rollUp(places []int, wholes map[string]int) {
-	planned := t.Planned
-	for _, part := range [][2]int{{0, planned}, {planned, len(t.Steps)}} {
+// rollUp gives each step, and then each summary, the extents of those within it, which are listed after it.
+func (r *report) rollUp(compounds map[string]int) {
+	for _, part := range [][2]int{{0, r.Planned}, {r.Planned, len(r.Steps)}} {
 		for i := part[1] - 1; i >= part[0]; i-- {
-			parent := t.Steps[i].Parent
+			step, outer := &r.Steps[i], &r.whole
+			if step.Parent >= 0 {
+				outer = &r.extents[step.Parent]
+			}
 			// The steps done under a method that was given up still belong to their activity.
-			if progress := t.Steps[i].Progress; progress != nil && i < planned && (parent < 0 || parent >= planned) {
-				if whole, found := wholes[codec.Or(progress.Row.Parent, "")]; found && whole < i {
-					parent, t.rows[places[i]-1].Parent = whole, progress.Row.Parent
+			if step.Progress != nil && (step.Parent < 0 || step.Parent >= r.Planned) {
+				if whole, found := compounds[codec.Or(step.Progress.Row.Parent, "")]; found && whole < i {
+					outer, r.rowOf[i].Parent = &r.extents[whole], step.Progress.Row.Parent
 				}
 			}
-			if parent >= 0 {
-				t.extents[parent].cover(t.extents[i])
-			} else {
-				t.whole.cover(t.extents[i])
-			}
+			outer.cover(r.extents[i])
 		}
 	}
 }
 
-// span gives a row what its extent has.
-func (t *table) span(row *gen.Row, step *request.Step, e *extent) {
-	row.Start, row.End, row.StartDate, row.EndDate = t.clock.Units(e.start), t.clock.Units(e.end), t.date(e.start), t.date(e.end)
-	row.TotalFloat, row.FreeFloat, row.Critical, row.Cost = e.totalFloat, e.freeFloat, e.critical, t.price(e.cost)
-	if step.Activity < 0 {
+func (r *report) addExtent(row *gen.Row, compound bool, e *extent) {
+	row.Start, row.End, row.StartDate, row.EndDate = r.clock.Units(e.start), r.clock.Units(e.end), r.date(e.start), r.date(e.end)
+	row.TotalFloat, row.FreeFloat, row.Critical, row.Cost = e.totalFloat, e.freeFloat, e.critical, r.price(e.cost)
+	if compound {
 		if row.Duration = request.Difference(row.End, row.Start); e.rows > 0 {
 			row.Summary = new(true)
 		}
@@ -183,18 +163,18 @@ func (t *table) span(row *gen.Row, step *request.Step, e *extent) {
 // sharedDates bounds the dates that rows share, since a plan may have as many as it has rows.
 const sharedDates = 10_000
 
-func (t *table) date(point model.Time) *string {
-	date := t.dates[point]
+func (r *report) date(point model.Time) *string {
+	date := r.dates[point]
 	if date == nil {
-		if date = t.clock.Date(point); date != nil && len(t.dates) < sharedDates {
-			t.dates[point] = date
+		if date = r.clock.Date(point); date != nil && len(r.dates) < sharedDates {
+			r.dates[point] = date
 		}
 	}
 	return date
 }
 
-func (t *table) price(cost float64) *float64 {
-	if !t.Project.Priced {
+func (r *report) price(cost float64) *float64 {
+	if !r.project.Priced {
 		return nil
 	}
 	return new(request.Round(cost, 6))
@@ -207,20 +187,9 @@ func optional(text string) *string {
 	return &text
 }
 
-// row returns the row with an id, or nil.
-func (t *table) row(id string) *gen.Row {
-	if t.byID == nil {
-		t.byID = make(map[string]*gen.Row, len(t.rows))
-		for i := range t.rows {
-			t.byID[t.rows[i].ID] = &t.rows[i]
-		}
-	}
-	return t.byID[id]
-}
-
-// describe adds how an activity is carried out, and how far it has come.
-func (t *table) describe(row *gen.Row, activity int, e *extent) {
-	step := t.Step(activity)
+// addWork adds how an activity is carried out, and how far it has come.
+func (r *report) addWork(row *gen.Row, activity int, e *extent) {
+	step := r.Step(activity)
 	w, progress := step.Work, step.Progress
 	if w.Action != nil {
 		row.Action, row.Args = &w.Action.Name, w.Action.Args
@@ -229,26 +198,26 @@ func (t *table) describe(row *gen.Row, activity int, e *extent) {
 		was := progress.Row
 		row.Resources, row.Assignments, row.Mode, row.Assigned, row.Setups = was.Resources, was.Assignments, was.Mode, was.Assigned, was.Setups
 	} else {
-		t.staff(row, activity)
+		r.staff(row, activity)
 	}
 	if progress != nil {
 		row.Method, row.Parent, row.Project = progress.Row.Method, cmp.Or(row.Parent, progress.Row.Parent), cmp.Or(row.Project, progress.Row.Project)
 	}
-	stretches := t.stretches(row, activity, e)
+	stretches := r.stretches(row, activity, e)
 	var work model.Time
 	for _, s := range stretches {
 		work += s.Work
 	}
-	row.Duration, e.end = t.clock.Length(work, w.Elapsed()), max(e.start, e.end)
-	t.addSegments(row, w, stretches)
-	t.addProgress(row, activity, e)
-	e.rows, e.duration, e.earned, e.cost = 1, row.Duration, row.Duration*codec.Or(row.PercentComplete, 0), t.spend(row, activity, stretches)
+	row.Duration, e.end = r.clock.Length(work, w.Elapsed()), max(e.start, e.end)
+	r.addSegments(row, w, stretches)
+	r.addProgress(row, activity, e)
+	e.rows, e.duration, e.earned, e.cost = 1, row.Duration, row.Duration*codec.Or(row.PercentComplete, 0), r.spend(row, activity, stretches)
 }
 
 // staff adds the mode, resources, crew and changeovers that the solver picked.
-func (t *table) staff(row *gen.Row, activity int) {
-	w, project := t.Work(activity), t.Project
-	for d := range t.Problem.Uses(t.solution, activity) {
+func (r *report) staff(row *gen.Row, activity int) {
+	w, project := r.Work(activity), r.project
+	for d := range r.Problem.Uses(&r.Solution, activity) {
 		if row.Resources == nil {
 			row.Resources = map[string]float64{}
 		}
@@ -256,11 +225,11 @@ func (t *table) staff(row *gen.Row, activity int) {
 		row.Resources[name] = request.Round(row.Resources[name]+project.Amount(d.Amount), 9)
 	}
 	if w.Labels != nil {
-		label := w.Labels[t.solution.Modes[activity]]
+		label := w.Labels[r.Modes[activity]]
 		if len(w.Source.Modes) > 0 {
 			row.Mode = new(int64(label.Mode))
 		}
-		for _, member := range t.solution.Crew(activity) {
+		for _, member := range r.Crew(activity) {
 			name := project.ResourceNames[member.Resource]
 			row.Assignments = append(row.Assignments, gen.Assignment{Resource: name, Skill: optional(label.Skills[member.Need]), Amount: project.Amount(member.Amount)})
 			if label.AnyOf >= 0 && member.Need >= label.AnyOf && row.Assigned == nil {
@@ -268,10 +237,10 @@ func (t *table) staff(row *gen.Row, activity int) {
 			}
 		}
 	}
-	for _, s := range t.setups[activity] {
+	for _, s := range r.setups[activity] {
 		row.Setups = append(row.Setups, gen.Setup{
-			Resource: project.ResourceNames[s.Resource], From: codec.Or(t.Work(s.After).Source.Family, ""), To: codec.Or(w.Source.Family, ""),
-			Start: t.clock.Units(s.Start), End: t.clock.Units(s.End), Duration: t.clock.Length(s.Duration, false), StartDate: t.clock.Date(s.Start), EndDate: t.clock.Date(s.End),
+			Resource: project.ResourceNames[s.Resource], From: codec.Or(r.Work(s.After).Source.Family, ""), To: codec.Or(w.Source.Family, ""),
+			Start: r.clock.Units(s.Start), End: r.clock.Units(s.End), Duration: r.clock.Length(s.Duration, false), StartDate: r.date(s.Start), EndDate: r.date(s.End),
 		})
 	}
 }

@@ -21,8 +21,8 @@ type Trace struct {
 	phase    string
 }
 
-// Note records what a part did.
-func (t *Trace) Note(part, format string, args ...any) {
+// note records what a part did.
+func (t *Trace) note(part, format string, args ...any) {
 	text := fmt.Sprintf(format, args...)
 	t.Logger.Debug(text, "part", part)
 	if len(t.lines) == traceLines {
@@ -32,8 +32,8 @@ func (t *Trace) Note(part, format string, args ...any) {
 	t.lines = append(t.lines, part+": "+text)
 }
 
-// Progress logs each new phase, and passes on a fraction if it is further than the last.
-func (t *Trace) Progress(fraction float64, phase string) {
+// progress logs each new phase, and passes on a fraction if it is further than the last.
+func (t *Trace) progress(fraction float64, phase string) {
 	if phase != t.phase {
 		t.phase = phase
 		t.Logger.Debug("phase", "name", phase)

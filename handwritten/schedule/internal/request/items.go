@@ -23,6 +23,7 @@ func (c *reader) buildItems() {
 				c.plain = append(c.plain, w)
 			}
 		}
+		c.Planning.Begun = nil
 		return
 	}
 	for _, w := range c.roots {

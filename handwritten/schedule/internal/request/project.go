@@ -160,6 +160,9 @@ func (p *Project) Empty() bool {
 	return len(p.plain)+len(p.Planning.Items)+len(p.Planning.Begun) == 0 && p.Planning.Final == nil
 }
 
+// AnyBegun reports whether any work is under way or done.
+func (p *Project) AnyBegun() bool { return len(p.begun) > 0 }
+
 // Owner returns the first work that has the slot.
 func (p *Project) Owner(slot int) *Work { return p.owners[slot] }
 
