@@ -41,43 +41,40 @@ func untilStored(name string, revise func() (gen.Result, error)) (gen.Result, er
 }
 
 func (h *handler) replan(ctx context.Context, events *gen.ReplanScheduleInput, call replay.Request) (gen.Result, error) {
-	old, changed, err := h.shelf.Answered(ctx, events.ScheduleName, call)
-	switch {
-	case err != nil:
+	old, err := h.shelf.StartOf(ctx, events.ScheduleName, call)
+	if err != nil {
 		return gen.Result{}, err
-	case old.Scheduled != nil && changed:
-		return h.withAllChanges(ctx, old)
-	case old.Scheduled == nil:
-		if old, err = h.shelf.Load(ctx, events.ScheduleName, 0); err != nil {
-			return gen.Result{}, err
-		}
-	default:
-		// The first call stored no version, so its answer is worked out again from the one that it saw.
-		plan, _, err := planner.Replan(ctx, old.Scheduled, events, traceOf(ctx))
-		if err != nil {
-			return gen.Result{}, err
-		}
-		return asVersion(plan.Result, old, false), nil
 	}
+	if old.Made {
+		return h.withAllChanges(ctx, old.Version)
+	}
+	// A repeat of a call that stored no version is worked out again, from the one that it saw.
 	plan, changed, err := planner.Replan(ctx, old.Scheduled, events, traceOf(ctx))
 	if err != nil {
 		return gen.Result{}, err
 	}
 	result := plan.Result
-	if codec.Or(events.DryRun, false) {
+	switch {
+	case codec.Or(events.DryRun, false):
 		result.Reason += " (a dry run: nothing was stored)"
 		return result, nil
+	case changed && !old.Repeated:
+		result.Analysis.Version = new(old.Number + 1)
+	default:
+		plan, result.Analysis.Version = nil, &old.Number
+		result.Reason += fmt.Sprintf(" (version %d stands)", old.Number)
 	}
-	if a := &plan.Result.Analysis; len(a.Changes) > storedChanges {
-		a.Truncated = &gen.Truncation{Lists: map[string]int64{"changes": int64(len(a.Changes))}, Rest: "query_schedule with compare_to lists all the changes."}
-		a.Changes = slices.Clone(a.Changes[:storedChanges])
-	} else if !changed {
-		plan = nil
+	if old.Repeated {
+		return result, nil
 	}
-	if err := h.shelf.Revise(ctx, old, plan, call); err != nil {
+	if changes := result.Analysis.Changes; len(changes) > storedChanges {
+		plan.Result.Analysis.Truncated = &gen.Truncation{Lists: map[string]int64{"changes": int64(len(changes))}, Rest: "query_schedule with compare_to lists all the changes."}
+		plan.Result.Analysis.Changes = slices.Clone(changes[:storedChanges])
+	}
+	if err := h.shelf.Revise(ctx, old.Version, plan, call); err != nil {
 		return gen.Result{}, notStored(ctx, err)
 	}
-	return asVersion(result, old, changed), nil
+	return result, nil
 }
 
 // storedChanges is how many of its changes a version keeps. All of them follow from its rows and those of the one before.
@@ -95,13 +92,4 @@ func (h *handler) withAllChanges(ctx context.Context, version storage.Version) (
 	comparison, err := tracking.Compare(before.Scheduled, version.Scheduled)
 	result.Analysis.Changes, result.Analysis.Truncated = comparison.Changes, nil
 	return result, err
-}
-
-// asVersion numbers the result of a replan, which makes no version if it changes nothing.
-func asVersion(result gen.Result, old storage.Version, changed bool) gen.Result {
-	if result.Analysis.Version = new(old.Number + 1); !changed {
-		result.Analysis.Version = &old.Number
-		result.Reason += fmt.Sprintf(" (version %d stands)", old.Number)
-	}
-	return result
 }

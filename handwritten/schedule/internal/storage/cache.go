@@ -25,24 +25,22 @@ type cached struct {
 func (c *cache) get(stamp string) *request.Scheduled {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	at := slices.IndexFunc(c.entries, func(e cached) bool { return e.stamp == stamp })
-	if at < 0 {
-		return nil
+	if at := slices.IndexFunc(c.entries, func(e cached) bool { return e.stamp == stamp }); at >= 0 {
+		return c.entries[at].plan
 	}
-	entry := c.entries[at]
-	c.entries = slices.Insert(slices.Delete(c.entries, at, at+1), 0, entry)
-	return entry.plan
+	return nil
 }
 
+// put makes a version the latest.
 func (c *cache) put(stamp string, plan *request.Scheduled) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.entries = slices.Insert(c.entries, 0, cached{stamp, plan})
+	var kept []cached
 	rows := 0
-	for i, e := range c.entries {
-		if rows += len(e.plan.Result.Schedule); rows > cachedRows || i == cachedPlans {
-			c.entries = slices.Delete(c.entries, i, len(c.entries))
-			return
+	for i, e := range slices.Insert(c.entries, 0, cached{stamp, plan}) {
+		if size := len(e.plan.Result.Schedule); (i == 0 || e.stamp != stamp) && rows+size <= cachedRows && len(kept) < cachedPlans {
+			kept, rows = append(kept, e), rows+size
 		}
 	}
+	c.entries = kept
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -24,7 +23,7 @@ const (
 // The options are valid, so neither constructor fails. Each serves any number of goroutines.
 var (
 	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(2), zstd.WithWindowSize(1<<17))
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(2), zstd.WithWindowSize(1<<17), zstd.WithLowerEncoderMem(true))
 		return encoder
 	})
 	decompressor = sync.OnceValue(func() *zstd.Decoder {
@@ -33,8 +32,7 @@ var (
 	})
 )
 
-// compress copies the result out of a buffer that is as large as the data.
-func compress(data []byte) []byte { return slices.Clone(compressor().EncodeAll(data, nil)) }
+func compress(data []byte) []byte { return compressor().EncodeAll(data, nil) }
 
 func decompress(data []byte) ([]byte, error) {
 	if isFirstFormat(data) {
@@ -50,9 +48,15 @@ type encoded struct {
 	problemDigest             []byte
 	// pages has at least one.
 	pages [][]byte
+	// err is why it cannot be stored.
+	err error
 }
 
-func encode(plan *request.Scheduled) (*encoded, error) {
+// encode returns nil for no plan.
+func encode(plan *request.Scheduled) *encoded {
+	if plan == nil {
+		return nil
+	}
 	stored := &encoded{plan: plan}
 	var problemErr, impliedErr error
 	var others sync.WaitGroup
@@ -71,8 +75,8 @@ func encode(plan *request.Scheduled) (*encoded, error) {
 	summary, summaryErr := codec.Marshal(&result, gen.EncodeResult)
 	pages, err := paginate(plan.Result.Schedule, PageBytes-min(len(summary), AnalysisBytes))
 	others.Wait()
-	stored.summary, stored.pages = compress(summary), pages
-	return stored, errors.Join(err, problemErr, summaryErr, impliedErr)
+	stored.summary, stored.pages, stored.err = compress(summary), pages, errors.Join(err, problemErr, summaryErr, impliedErr)
+	return stored
 }
 
 // paginate fills pages with rows. Each has at least one, however long.
@@ -116,27 +120,23 @@ func (e *encoded) decode(m *meta) (*request.Scheduled, error) {
 	}
 	plan.Result.Schedule = make([]gen.Row, 0, m.Info.Activities)
 	for i := 0; i < len(e.pages) && err == nil; i++ {
-		var rows []gen.Row
-		rows, err = decodeRows(e.pages[i])
-		for _, row := range rows {
-			// As the planner leaves it: an empty map for each row adds up.
-			if len(row.Resources) == 0 {
-				row.Resources = nil
-			}
-			plan.Result.Schedule = append(plan.Result.Schedule, row)
-		}
+		err = decodeRows(e.pages[i], &plan.Result.Schedule)
 	}
 	problem.Wait()
 	return plan, errors.Join(err, problemErr)
 }
 
-func decodeRows(page []byte) ([]gen.Row, error) {
-	page, err := decompress(page)
-	var holder gen.PlanPage
-	if err == nil {
-		err = decode(slices.Concat([]byte(`{"schedule":`), page, []byte("}")), &holder, gen.DecodePlanPage)
-	}
-	return holder.Schedule, err
+// decodeRows appends those of a page to a list.
+func decodeRows(page []byte, rows *[]gen.Row) error {
+	return decode(page, new(gen.Row), func(d *codec.Decoder, row *gen.Row) {
+		for items := d.Array(0, -1); items.Next(); {
+			// As the planner leaves it: an empty map for each row adds up.
+			if gen.DecodeRow(d, row); len(row.Resources) == 0 {
+				row.Resources = nil
+			}
+			*rows, *row = append(*rows, *row), gen.Row{}
+		}
+	})
 }
 
 func decode[T any](data []byte, value *T, decoder func(*codec.Decoder, *T)) error {

@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"crypto/rand"
 	"encoding/json"
+	"maps"
+	"slices"
 
+	"github.com/tenon/tenon/gen/runtime/replay"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/store"
 )
@@ -15,33 +18,21 @@ func isFirstFormat(data []byte) bool { return len(data) > 0 && (data[0] == '{' |
 
 // indexFirstFormat gives each stored version its meta, and each name its head.
 func indexFirstFormat(tx *store.Tx) error {
-	heads, err := store.Collect(tx, func(row store.Row) (h head, err error) {
-		err = row.Scan(&h.name, &h.version)
-		return h, err
-	}, `SELECT name, MAX(version) FROM schedule_plans GROUP BY name`)
-	for i := 0; i < len(heads) && err == nil; i++ {
-		err = heads[i].write(tx)
-		for version := int64(1); version <= heads[i].version && err == nil; version++ {
-			err = indexVersion(tx, heads[i].name, version)
+	t := &txn{tx: tx}
+	for _, name := range column[string](t, `SELECT DISTINCT name FROM schedule_plans`) {
+		for _, version := range column[int64](t, `SELECT version FROM schedule_plans WHERE name = ? ORDER BY version`, name) {
+			var rows int
+			var call replay.Request
+			var summary []byte
+			var result gen.Result
+			t.scanVersion(`row_count, request_id, request_digest, summary`, name, version, &rows, &call.Key, &call.Digest, &summary)
+			_ = decode(summary, &result, gen.DecodeResult) // one damaged plan must not keep the store shut; reading it will say so
+			h := head{name: name, version: version}
+			t.advance(h, meta{Info: brief(&result.Analysis, version, rows), Stamp: rand.Text(), Previous: version - 1, ProblemIn: version})
+			t.remember(h, call, true)
 		}
 	}
-	return err
-}
-
-func indexVersion(tx *store.Tx, name string, version int64) error {
-	var rows int64
-	var id, digest string
-	var summary []byte
-	err := tx.QueryRow(`SELECT row_count, request_id, request_digest, summary FROM schedule_plans WHERE name = ? AND version = ?`, name, version).Scan(&rows, &id, &digest, &summary)
-	if err == nil && id != "" {
-		_, err = tx.Exec(`INSERT INTO schedule_requests (name, id, digest, version, changed) VALUES (?, ?, ?, ?, 1) ON CONFLICT DO NOTHING`, name, id, digest, version)
-	}
-	if err != nil {
-		return err
-	}
-	var result gen.Result
-	_ = decode(summary, &result, gen.DecodeResult) // one damaged plan must not keep the store shut; reading it will say so
-	return writeMeta(tx, name, &meta{Info: brief(&result.Analysis, version, int(rows)), Stamp: rand.Text(), Previous: version - 1, ProblemIn: version})
+	return t.err
 }
 
 // decodeFirstFormat reads a problem without the keys that have since been given a meaning. They were unknown,
@@ -62,11 +53,7 @@ func decodeFirstFormat(data []byte, problem *gen.Problem) error {
 		return fields
 	}
 	keepKnown := func(calendar any) {
-		for key := range drop(calendar) {
-			if !firstCalendarKeys[key] {
-				drop(calendar, key)
-			}
-		}
+		maps.DeleteFunc(drop(calendar), func(key string, _ any) bool { return !slices.Contains(firstCalendarKeys, key) })
 	}
 	var walk func(activities any)
 	walk = func(activities any) {
@@ -96,6 +83,4 @@ func decodeFirstFormat(data []byte, problem *gen.Problem) error {
 	return decode(data, problem, gen.DecodeProblem)
 }
 
-var firstCalendarKeys = map[string]bool{
-	"working_days": true, "hours": true, "day_hours": true, "holidays": true, "exceptions": true, "ics": true, "base": true,
-}
+var firstCalendarKeys = []string{"working_days", "hours", "day_hours", "holidays", "exceptions", "ics", "base"}

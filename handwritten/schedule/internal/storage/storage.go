@@ -3,10 +3,7 @@ package storage
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 
-	"github.com/tenon/tenon/gen/runtime"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/store"
 	"github.com/tenon/tenon/handwritten/schedule/internal/request"
@@ -68,97 +65,6 @@ type meta struct {
 	ProblemIn     int64        `json:"problem_in"`
 	ProblemDigest []byte       `json:"problem_digest,omitempty"`
 	History       *gen.History `json:"history,omitempty"`
-}
-
-const headColumns = `SELECT name, uid, version, baseline, deleted FROM schedule_names`
-
-func scanHead(row store.Row) (h head, err error) {
-	err = row.Scan(&h.name, &h.uid, &h.version, &h.baseline, &h.deleted)
-	return h, err
-}
-
-func findHead(tx *store.Tx, name string) (head, error) {
-	h, err := scanHead(tx.QueryRow(headColumns+` WHERE name = ?`, name))
-	if errors.Is(err, store.ErrNoRows) {
-		return head{name: name}, nil
-	}
-	return h, err
-}
-
-// requireHead returns a name that must be in use, if only by a deleted plan.
-func requireHead(tx *store.Tx, name string) (head, error) {
-	h, err := findHead(tx, name)
-	if err != nil || h.version > 0 {
-		return h, err
-	}
-	names, err := liveNames(tx)
-	if err != nil {
-		return h, err
-	}
-	hint := request.Hint(name, names)
-	if hint == "" {
-		hint = "; make one with schedule_activities or import_schedule"
-	}
-	return h, runtime.CodeNotFound.Errorf("no plan is stored under the schedule_name %q%s", name, hint)
-}
-
-// requireLive returns a name whose plan is not deleted.
-func requireLive(tx *store.Tx, name string) (head, error) {
-	h, err := requireHead(tx, name)
-	if err == nil && h.deleted {
-		err = runtime.CodeNotFound.Errorf("no plan is stored under the schedule_name %q: it was deleted, and manage_schedule with the action revert brings it back", name)
-	}
-	return h, err
-}
-
-func liveNames(tx *store.Tx) ([]string, error) {
-	return store.Column[string](tx, `SELECT name FROM schedule_names WHERE deleted = 0 ORDER BY name`)
-}
-
-// pick returns a version that must exist, or the latest for 0.
-func (h head) pick(version int64) (int64, error) {
-	switch {
-	case version == 0:
-		return h.version, nil
-	case version < 0 || version > h.version:
-		return 0, runtime.CodeNotFound.Errorf("plan %q has versions 1 to %d, not %d", h.name, h.version, version)
-	}
-	return version, nil
-}
-
-func (h head) write(tx *store.Tx) error {
-	tx.Notify(topic)
-	_, err := tx.Exec(`INSERT INTO schedule_names (name, uid, version, baseline, deleted) VALUES (?, ?, ?, ?, ?)
-		ON CONFLICT (name) DO UPDATE SET version = excluded.version, baseline = excluded.baseline, deleted = excluded.deleted`,
-		h.name, h.uid, h.version, h.baseline, h.deleted)
-	return err
-}
-
-func scanMeta(row store.Row) (m meta, err error) {
-	var data []byte
-	if err := row.Scan(&data); err != nil {
-		return m, err
-	}
-	err = json.Unmarshal(data, &m)
-	return m, err
-}
-
-func readMeta(tx *store.Tx, name string, version int64) (meta, error) {
-	return scanMeta(tx.QueryRow(`SELECT meta FROM schedule_versions WHERE name = ? AND version = ?`, name, version))
-}
-
-func writeMeta(tx *store.Tx, name string, m *meta) error {
-	data, err := json.Marshal(m)
-	if err == nil {
-		_, err = tx.Exec(`INSERT INTO schedule_versions (name, version, meta) VALUES (?, ?, ?)`, name, m.Info.Version, data)
-	}
-	return err
-}
-
-// info describes the latest version.
-func (h head) info(tx *store.Tx) (gen.PlanInfo, error) {
-	m, err := readMeta(tx, h.name, h.version)
-	return h.describe(m), err
 }
 
 func (h head) describe(m meta) gen.PlanInfo {
