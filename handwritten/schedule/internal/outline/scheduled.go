@@ -166,7 +166,8 @@ func (b *builder) period(start, end float64, from, to *string) Period {
 	return Period{start, end, calendar.Span{From: parseDate(from), To: parseDate(to)}}
 }
 
-func (b *builder) addRow(source *gen.Row, a *gen.Activity) (err error) {
+func (b *builder) addRow(source *gen.Row, stated *gen.Activity) (err error) {
+	a := request.InMode(stated, source.Mode)
 	row := &Row{
 		ID: source.ID, Name: source.Name, Parent: codec.Or(source.Parent, ""), Project: codec.Or(source.Project, ""), Notes: codec.Or(a.Notes, ""),
 		Summary: codec.Or(source.Summary, false), Mode: Mode{source.Duration * b.UnitSeconds(Working), source.Resources},
@@ -174,7 +175,7 @@ func (b *builder) addRow(source *gen.Row, a *gen.Activity) (err error) {
 		Interruptible: codec.Or(a.Interruptible, false), Cost: codec.Or(source.Cost, 0), Period: b.period(source.Start, source.End, source.StartDate, source.EndDate),
 		Outcome: &Outcome{
 			TotalFloat: source.TotalFloat, FreeFloat: source.FreeFloat, Critical: source.Critical,
-			hasChoices: len(a.Modes) > 1 || len(a.AnyOf) > 0 || len(a.Methods) > 1 || a.Skills != nil || a.Effort != nil,
+			hasChoices: len(stated.Modes) > 1 || len(a.AnyOf) > 0 || len(a.Methods) > 1 || a.Skills != nil || a.Effort != nil,
 			hasFluents: len(a.Requires)+len(a.Effects) > 0, hasFamily: a.Family != nil, hasWeight: a.Weight != nil,
 		},
 	}
@@ -292,7 +293,7 @@ func (b *builder) link(dependencies []request.Dependency) {
 			continue
 		}
 		if b.own.Dated() {
-			l.Days = b.lagDays(&d.Link)
+			l.Days = b.lagDays(d.Link)
 			l.Pace, l.Calendar = b.PaceOf(l.Days), codec.Or(d.Calendar, "")
 		}
 		if l.Lag = b.seconds(d.Lag, l.Pace); d.MaxLag != nil {

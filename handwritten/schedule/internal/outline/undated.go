@@ -41,7 +41,7 @@ func CountsClockTime(problem *gen.Problem) bool {
 	request.Walk(problem.Domain.Activities, func(a *gen.Activity) {
 		spans = append(spans, a.Duration, a.Effort)
 		for _, m := range a.Modes {
-			spans = append(spans, m.Duration)
+			spans = append(spans, m.Duration, m.Effort)
 		}
 		for _, d := range a.Dependencies {
 			spans = append(spans, request.InFull(d).Lag, request.InFull(d).MaxLag)

@@ -122,7 +122,7 @@ func (c *reader) wanted() []bool {
 		summaries[s.ID], under[codec.Or(s.Parent, "")] = s, append(under[codec.Or(s.Parent, "")], s.ID)
 	}
 	for i, a := range activities {
-		Walk(activities[i:i+1], func(step *gen.Activity) { holders[step.ID] = append(holders[step.ID], i) })
+		walk(&activities[i], func(step *gen.Activity) { holders[step.ID] = append(holders[step.ID], i) })
 		under[codec.Or(a.Parent, "")] = append(under[codec.Or(a.Parent, "")], a.ID)
 	}
 	for _, id := range goals {
@@ -146,7 +146,7 @@ func (c *reader) wanted() []bool {
 				continue
 			}
 			wanted[i] = true
-			Walk(activities[i:i+1], func(a *gen.Activity) { follow(a.Dependencies) })
+			walk(&activities[i], func(a *gen.Activity) { follow(a.Dependencies) })
 			for s, found := summaries[codec.Or(activities[i].Parent, "")]; found; s, found = summaries[codec.Or(s.Parent, "")] {
 				follow(s.Dependencies)
 				delete(summaries, s.ID)

@@ -169,7 +169,7 @@ func (e editor) remove(events *gen.ReplanScheduleInput) {
 			gone[id], emptied[id] = domain.Summaries[at].Dependencies, pointer
 		} else if e.stated(pointer, id) {
 			removed := e.copies[id][0]
-			Walk([]gen.Activity{*removed}, func(a *gen.Activity) {
+			walk(removed, func(a *gen.Activity) {
 				if gone[a.ID] = removed.Dependencies; e.status(a.ID) != "" {
 					e.fault(pointer, pastIsFixed, a.ID, e.status(a.ID))
 				}

@@ -31,8 +31,8 @@ type Revision struct {
 	updated map[string]bool
 	// reranked holds the ids whose priority it changes. They take their turn anew.
 	reranked map[string]bool
-	// copied is set once the problem has its own list of activities.
-	copied bool
+	// copied is set once the problem has its own list of activities, and reworked if that differs from the previous one.
+	copied, reworked bool
 }
 
 type report struct {
@@ -40,8 +40,8 @@ type report struct {
 	pointer string
 }
 
-// Revise applies the events of a replan to a plan, which it leaves as it was, and reads the problem
-// that results. A failed step rules out its method or action. The error is an [*Invalid].
+// Revise applies the events of a replan to a plan, and reads the problem that results. The plan's
+// activities are then only in [Scheduled.Activities]; its copies are left as they were. A failed step rules out its method or action. The error is an [*Invalid].
 func Revise(old *Scheduled, events *gen.ReplanScheduleInput) (*Project, error) {
 	r := &Revision{
 		Previous: old, Problem: old.Problem, Compact: isSet(events.Compact), findings: findings{warned: map[string]int{}},
@@ -68,6 +68,7 @@ func Revise(old *Scheduled, events *gen.ReplanScheduleInput) (*Project, error) {
 	if r.edit(events); r.failed() {
 		return nil, &r.invalid
 	}
+	r.reworked = r.copied && old.share(r.Problem.Domain.Activities)
 	for _, s := range r.Problem.Domain.Summaries {
 		if s.Parent != nil && r.byID[*s.Parent] == nil {
 			r.under[*s.Parent] = append(r.under[*s.Parent], s.ID)
@@ -230,7 +231,7 @@ func including(list []string, item string) []string {
 
 // Alters reports whether the revision and its result hold anything that the previous plan does not, beyond a later now.
 func (r *Revision) Alters(result *gen.Result) bool {
-	if len(result.Analysis.Changes) > 0 {
+	if len(result.Analysis.Changes) > 0 || r.reworked {
 		return true
 	}
 	for i := range result.Schedule {
@@ -246,7 +247,7 @@ func (r *Revision) Alters(result *gen.Result) bool {
 	}
 	text := func(problem gen.Problem) string {
 		history := codec.Or(problem.History, gen.History{})
-		history.Now, problem.History, problem.Detail = gen.MomentNumber(0), &history, nil
+		history.Now, problem.History, problem.Detail, problem.Domain.Activities = gen.MomentNumber(0), &history, nil, nil
 		data, _ := codec.Marshal(&problem, gen.EncodeProblem) // storing it will report a fault
 		return string(data)
 	}

@@ -1,6 +1,9 @@
 package request
 
 import (
+	"cmp"
+	"reflect"
+
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
@@ -15,43 +18,81 @@ type Scheduled struct {
 	Implied map[string][]gen.Link
 	// UID tells the plan from others of the same name. It is empty for one that was stored before plans had them.
 	UID string
+
+	// shared takes the place of the problem's activities once the plan has been revised.
+	shared []*gen.Activity
+}
+
+// Activities lists those of the problem, without their steps.
+func (s *Scheduled) Activities() []*gen.Activity {
+	if s.shared != nil {
+		return s.shared
+	}
+	list := make([]*gen.Activity, len(s.Problem.Domain.Activities))
+	for i := range list {
+		list[i] = &s.Problem.Domain.Activities[i]
+	}
+	return list
+}
+
+// share lets go of the plan's activities where a revised list has the same, so that a large plan
+// is not held twice. It reports whether the lists differ.
+func (s *Scheduled) share(revised []gen.Activity) (differ bool) {
+	s.shared, s.Problem.Domain.Activities = s.Activities(), nil
+	for i, a := range s.shared {
+		// A revision keeps the order, and adds at the end.
+		stays := len(revised) > 0 && revised[0].ID == a.ID
+		if stays && reflect.DeepEqual(a, &revised[0]) {
+			s.shared[i] = &revised[0]
+		} else {
+			s.shared[i], differ = new(*a), true
+		}
+		if stays {
+			revised = revised[1:]
+		}
+	}
+	return differ || len(revised) > 0
 }
 
 // Dependency is a link between two rows or summaries.
 type Dependency struct {
 	From, To string
-	gen.Link
+	*gen.Link
 }
 
 // Links lists the dependencies between the rows that have no steps, those from methods and fluents
 // included, and then those to and from the problem's summaries, as they were stated.
 func (s *Scheduled) Links() (links []Dependency) {
-	domain := &s.Problem.Domain
 	links = make([]Dependency, 0, s.Result.Analysis.DependenciesFound)
-	planned, summaries := make(map[string]bool, len(s.Result.Schedule)), make(map[string]bool, len(domain.Summaries))
+	planned, summaries := make(map[string]bool, len(s.Result.Schedule)), map[string]bool{}
 	for i := range s.Result.Schedule {
 		id := s.Result.Schedule[i].ID
 		planned[id] = true
-		for _, link := range s.Implied[id] {
-			links = append(links, Dependency{link.ID, id, link})
+		for k, link := range s.Implied[id] {
+			links = append(links, Dependency{link.ID, id, &s.Implied[id][k]})
 		}
 	}
-	for _, summary := range domain.Summaries {
+	for _, summary := range s.Problem.Domain.Summaries {
 		summaries[summary.ID] = !planned[summary.ID]
 	}
-	Walk(domain.Activities, func(a *gen.Activity) {
-		for _, dependency := range a.Dependencies {
-			if link := InFull(dependency); planned[a.ID] && (summaries[link.ID] || planned[link.ID] && s.Implied == nil) {
-				links = append(links, Dependency{link.ID, a.ID, link})
+	plain := &gen.Link{}
+	add := func(to string, dependencies []gen.Dependency, fromRows bool) {
+		for _, dependency := range dependencies {
+			if from := InFull(dependency).ID; summaries[from] || fromRows && planned[from] {
+				link, _ := dependency.(*gen.Link)
+				links = append(links, Dependency{from, to, cmp.Or(link, plain)})
 			}
 		}
-	})
-	for _, summary := range domain.Summaries {
-		for _, dependency := range summary.Dependencies {
-			if link := InFull(dependency); planned[link.ID] || summaries[link.ID] {
-				links = append(links, Dependency{link.ID, summary.ID, link})
+	}
+	for _, root := range s.Activities() {
+		walk(root, func(a *gen.Activity) {
+			if planned[a.ID] {
+				add(a.ID, a.Dependencies, s.Implied == nil)
 			}
-		}
+		})
+	}
+	for _, summary := range s.Problem.Domain.Summaries {
+		add(summary.ID, summary.Dependencies, true)
 	}
 	return links
 }

@@ -180,10 +180,14 @@ func InFull(dependency gen.Dependency) gen.Link {
 // Walk visits each activity and, after it, the steps of all its methods.
 func Walk(activities []gen.Activity, visit func(a *gen.Activity)) {
 	for i := range activities {
-		visit(&activities[i])
-		for _, method := range activities[i].Methods {
-			Walk(method.Steps, visit)
-		}
+		walk(&activities[i], visit)
+	}
+}
+
+func walk(a *gen.Activity, visit func(a *gen.Activity)) {
+	visit(a)
+	for _, method := range a.Methods {
+		Walk(method.Steps, visit)
 	}
 }
 

@@ -96,7 +96,9 @@ func Open(plan *request.Scheduled) (*View, error) {
 		a.Row, a.source, v.byID[rows[i].ID] = &rows[i], unstated, a
 		a.start, a.end = clock.Times(a.Row)
 	}
-	v.findSources(domain.Activities, nil)
+	for _, source := range plan.Activities() {
+		v.findSources(source, nil)
+	}
 	for i := range v.rows {
 		// A summary is linked in with its first activity, so one that has none stays out.
 		for a := &v.rows[i]; a != nil && a.parent == nil && a.Parent != nil; a = a.parent {
@@ -113,21 +115,17 @@ func Open(plan *request.Scheduled) (*View, error) {
 }
 
 // findSources gives each row its activity: of steps that share an id, that of the method chosen.
-func (v *View) findSources(activities []gen.Activity, outer *gen.Activity) {
-	for i := range activities {
-		source := &activities[i]
-		a := v.row(source.ID)
-		if a == nil {
-			continue
-		}
-		if outer != nil {
-			source = request.Inherited(source, outer)
-		}
-		a.source = source
-		for m, method := range source.Methods {
-			if request.MethodName(method.Name, m) == codec.Or(a.Method, "") {
-				v.findSources(method.Steps, source)
-			}
+func (v *View) findSources(source, outer *gen.Activity) {
+	a := v.row(source.ID)
+	if a == nil {
+		return
+	}
+	if a.source = source; outer != nil {
+		a.source = request.Inherited(source, outer)
+	}
+	for m, method := range source.Methods {
+		for i := 0; i < len(method.Steps) && request.MethodName(method.Name, m) == codec.Or(a.Method, ""); i++ {
+			v.findSources(&method.Steps[i], a.source)
 		}
 	}
 }
@@ -179,7 +177,7 @@ func (v *View) lastToEnd() (last *activity) {
 }
 
 func (v *View) hours(a *activity) calendar.Hours {
-	hours, err := v.clock.HoursOf(a.source, a.Resources)
+	hours, err := v.clock.HoursOf(request.InMode(a.source, a.Mode), a.Resources)
 	if err != nil {
 		return v.clock.Hours() // it is past, and its resources no longer work together
 	}

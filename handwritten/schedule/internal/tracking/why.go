@@ -21,7 +21,7 @@ type hold struct {
 	tight bool
 	// by is the activity that it waits for, and owner the activity or summary that has the link or the release.
 	by, owner *activity
-	link      *gen.Link
+	link      *request.Dependency
 	resource  string
 }
 
@@ -43,7 +43,7 @@ func (v *View) holds(a *activity) (holds []hold) {
 		for k := range v.links[owner.ID] {
 			d := &v.links[owner.ID][k]
 			var link model.Link
-			if v.clock.ReadLags(&link, &d.Link) != nil || owner != a && link.Type.ToEnd() && owner.edge(true) != a {
+			if v.clock.ReadLags(&link, d.Link) != nil || owner != a && link.Type.ToEnd() && owner.edge(true) != a {
 				continue
 			}
 			from := v.byID[d.From].edge(link.Type.FromEnd())
@@ -57,7 +57,7 @@ func (v *View) holds(a *activity) (holds []hold) {
 			if at = calendar.HoursOf(link.Calendar).Add(at, link.Lag); link.Type.ToEnd() {
 				at = hours.Add(at, -v.clock.Ticks(a.Duration, a.elapsed()))
 			}
-			add(hold{kind: gen.DriverKindLink, at: at, by: from, owner: owner, link: &d.Link}, a.start)
+			add(hold{kind: gen.DriverKindLink, at: at, by: from, owner: owner, link: d}, a.start)
 		}
 	}
 	for owner := a; owner != nil; owner = owner.parent {
@@ -159,8 +159,8 @@ func (v *View) driver(a *activity) (d gen.Driver, next *activity) {
 func (v *View) describe(a *activity, h hold) (text string) {
 	switch h.kind {
 	case gen.DriverKindLink:
-		if text = fmt.Sprintf("it follows %s", h.by); h.link.ID != h.by.ID {
-			text += fmt.Sprintf(" in %s", v.byID[h.link.ID])
+		if text = fmt.Sprintf("it follows %s", h.by); h.link.From != h.by.ID {
+			text += fmt.Sprintf(" in %s", v.byID[h.link.From])
 		}
 		if h.link.TypeOrDefault() != gen.LinkTypeFs {
 			text += " by " + string(h.link.TypeOrDefault())
