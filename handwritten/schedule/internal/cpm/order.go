@@ -55,6 +55,7 @@ func ordered(p *model.Problem, s *model.Solution) *Network {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), a.Activity-b.Activity, a.pool.number-b.pool.number)
 	})
 	entered := make([]bool, count)
+	n.Arcs = slices.Grow(n.Arcs, 3*len(claims)/2)
 	for _, c := range claims {
 		if i := c.Activity; i >= 0 && !entered[i] && !p.TimingOf(i).Overrides() {
 			entered[i] = true

@@ -142,7 +142,7 @@ func (s *search) play(m move) {
 	chosen := cmp.Or(m.option, n.options[0])
 	set(s, &n.chosen, chosen)
 	set(s, &n.steps, chosen.steps)
-	toggle(s, &s.position.progress, chosen)
+	s.position.progress ^= digest(s, chosen)
 	for _, other := range n.options {
 		if other != chosen && other.method != nil && n.touches {
 			s.bookMethod(other.method, -1)
@@ -204,10 +204,10 @@ func (s *search) perform(n *node, requires []fluent.Condition, effects []fluent.
 	// A use is told by its node, the fluent as it found it, and its place among the node's conditions and effects.
 	type turn struct{ node, version, place int }
 	for k, c := range conditions {
-		toggle(s, &s.position.order, turn{n.index, s.account(c.Fluent).version, k})
+		s.position.order ^= digest(s, turn{n.index, s.account(c.Fluent).version, k})
 	}
 	for k, e := range effects {
-		toggle(s, &s.position.order, turn{n.index, s.account(e.Fluent).version, -1 - k})
+		s.position.order ^= digest(s, turn{n.index, s.account(e.Fluent).version, -1 - k})
 		s.apply(e, end)
 	}
 	set(s, &s.sequence, append(s.sequence, use{fluent.Use{Requires: conditions, Effects: effects, Finish: end}, n, guarded}))

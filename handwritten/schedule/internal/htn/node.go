@@ -117,7 +117,7 @@ func (s *search) join(before, after *node) {
 // finish marks n as planned, and frees what waited for it.
 func (s *search) finish(n *node, at int64) {
 	set(s, &n.finished, true)
-	toggle(s, &s.position.progress, n)
+	s.position.progress ^= digest(s, n)
 	if s.close(n, at); n.next != nil {
 		s.release(n.next, at)
 	}

@@ -2,7 +2,6 @@ package htn
 
 import (
 	"container/heap"
-	"hash/maphash"
 	"math"
 	"slices"
 
@@ -47,13 +46,13 @@ func (s *search) seek(goals []fluent.Condition) (actions []Call, found bool) {
 	costs, _ := w.relax(start.facts)
 	w.operators = slices.DeleteFunc(w.operators, func(op operator) bool { return w.distance(op.tests, start.facts, costs) >= unreachable })
 
-	digest := func(facts []int32) (sum uint64) {
+	keyOf := func(facts []int32) (sum uint64) {
 		for _, id := range facts {
-			sum ^= maphash.Comparable(s.seed, id)
+			sum ^= digest(s, id)
 		}
 		return sum
 	}
-	open, seen := frontier{start}, map[uint64]bool{digest(start.facts): true}
+	open, seen := frontier{start}, map[uint64]bool{keyOf(start.facts): true}
 	for len(open) > 0 && !s.spent() {
 		p := heap.Pop(&open).(*situation)
 		if w.passes(wanted, p.facts) {
@@ -70,7 +69,7 @@ func (s *search) seek(goals []fluent.Condition) (actions []Call, found bool) {
 				continue
 			}
 			next := &situation{facts: w.apply(op, p.facts), from: p, by: op, length: p.length + 1, turn: len(seen)}
-			key := digest(next.facts)
+			key := keyOf(next.facts)
 			if s.steps += 2 + len(p.facts)/16; seen[key] {
 				continue
 			}

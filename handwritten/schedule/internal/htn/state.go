@@ -9,11 +9,7 @@ import (
 // account is a fluent's value, and counts of what the steps still to be planned may need of it and may do to it.
 // The counts let the search give up a hopeless line at once, and skip orders that cannot differ.
 type account struct {
-	value fluent.Value
-	known bool
-	// changedAt is about when it last changed, and version counts the effects on it.
-	changedAt int64
-	version   int
+	current
 	// parked are nodes that cannot go on until it changes.
 	parked []*node
 
@@ -21,6 +17,16 @@ type account struct {
 	sets, needs             map[fluent.Value]int
 	tests                   [fluent.AtMost + 1]int
 	allSets, raises, lowers int
+}
+
+// current is a fluent as the effects so far leave it.
+type current struct {
+	value fluent.Value
+	// digest is 0 for a value that equals no value.
+	digest uint64
+	// version counts the effects, and changedAt is about when one last changed the value.
+	version   int
+	changedAt int64
 }
 
 func (s *search) account(name string) *account {
@@ -52,25 +58,24 @@ func (s *search) unmet(conditions []fluent.Condition) *fluent.Condition {
 // apply makes an effect happen at about a time.
 func (s *search) apply(e fluent.Effect, at int64) {
 	a := s.account(e.Fluent)
-	before, after := a.value, e.After(a.value)
-	if !a.known {
+	if a.version == 0 {
 		predicate := fluent.Predicate(e.Fluent)
 		named := s.named[predicate]
 		s.named[predicate] = append(named, e.Fluent)
 		s.onUndo(func() { s.named[predicate] = named })
 	}
-	changed := *a
-	changed.value, changed.known, changed.version = after, true, a.version+1
-	if !after.Equal(before) {
-		toggle(s, &s.position.values, fluent.Effect{Fluent: e.Fluent, Value: before.Key()})
-		toggle(s, &s.position.values, fluent.Effect{Fluent: e.Fluent, Value: after.Key()})
-		set(s, &s.parked, s.parked-len(a.parked))
-		for _, n := range a.parked {
+	next := current{e.After(a.value), a.digest, a.version + 1, a.changedAt}
+	if !next.value.Equal(a.value) {
+		if next.digest, next.changedAt = 0, at; next.value.Key() != (fluent.Value{}) {
+			next.digest = digest(s, fluent.Effect{Fluent: e.Fluent, Value: next.value})
+		}
+		for n := s.pop(&a.parked); n != nil; n = s.pop(&a.parked) {
+			set(s, &s.parked, s.parked-1)
 			s.makeReady(n)
 		}
-		changed.changedAt, changed.parked = at, nil
 	}
-	set(s, a, changed)
+	s.position.values ^= a.digest ^ next.digest
+	set(s, &a.current, next)
 }
 
 // book counts conditions and effects in or, with -1, out.

@@ -11,9 +11,11 @@ type trail struct {
 	marked bool
 }
 
-func (t *trail) mark() int {
-	t.marked = true
-	return len(t.undos)
+// mark returns a point that undo can go back to, the search's position included.
+func (s *search) mark() int {
+	s.marked = true
+	set(s, &s.position, s.position)
+	return len(s.undos) - 1
 }
 
 func (t *trail) undo(mark int) {
@@ -31,8 +33,9 @@ func (t *trail) onUndo(undo func()) {
 
 // set changes a field until the search goes back.
 func set[T any](s *search, field *T, value T) {
-	old := *field
-	s.onUndo(func() { *field = old })
+	if old := *field; s.marked {
+		s.undos = append(s.undos, func() { *field = old })
+	}
 	*field = value
 }
 
@@ -48,7 +51,5 @@ func (s *search) pop(queue *[]*node) *node {
 
 func (s *search) push(queue *[]*node, n *node) { set(s, queue, append(*queue, n)) }
 
-// toggle adds a fact to the digest of a set of them, or takes it out again.
-func toggle[T comparable](s *search, digest *uint64, fact T) {
-	set(s, digest, *digest^maphash.Comparable(s.seed, fact))
-}
+// digest gives each thing its own random-looking bits. Those of a set are its members' together, by exclusive or.
+func digest[T comparable](s *search, thing T) uint64 { return maphash.Comparable(s.seed, thing) }

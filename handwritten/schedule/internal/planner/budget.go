@@ -36,8 +36,8 @@ type budget struct {
 func newBudget(started time.Time, options *gen.Constraints, activities int) budget {
 	allowance := min(time.Duration(activities)*handling, time.Second)
 	b := budget{levelBy: started.Add(levelBy - allowance), finishBy: started.Add(finishBy - allowance), trials: solver.DefaultWork / 4}
-	// Without steps there is no plan at all, so the clock is slow to end their search.
-	b.searchBy, b.improveBy = started.Add(patience), b.levelBy
+	// The choice of steps must repeat even where the levelling cannot, so the clock is slow to end their search.
+	b.searchBy, b.improveBy = started.Add(patience), started.Add(patience)
 	if options.TimeLimitMs != nil {
 		limit := time.Duration(*options.TimeLimitMs) * time.Millisecond
 		b.timed, b.improveBy, b.finishBy = true, started.Add(limit*2/3), started.Add(limit)

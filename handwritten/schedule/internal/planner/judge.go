@@ -72,6 +72,9 @@ func (j *judge) beats(c *candidate) bool {
 	return j.best == nil || slices.Compare(c.rank, j.best.rank) < 0
 }
 
+// settled reports whether only earlier methods could make a plan rank before a candidate.
+func (j *judge) settled(c *candidate) bool { return slices.Max(c.rank[:j.leading]) == 0 }
+
 // search judges the plans of one search, which ends by a deadline at the latest.
 func (j *judge) search(ctx context.Context, deadline time.Time, problem htn.Problem, strategy htn.Strategy) htn.Outcome {
 	limited, cancel := until(ctx, deadline)
@@ -88,6 +91,10 @@ func (j *judge) search(ctx context.Context, deadline time.Time, problem htn.Prob
 }
 
 func (j *judge) judge(ctx context.Context, plan *htn.Plan) (htn.Verdict, error) {
+	if j.best != nil && j.settled(j.best) && slices.Compare(plan.Choices, j.best.Plan.Choices) > 0 {
+		j.spent += passWork * solver.Work(len(plan.Steps))
+		return htn.Verdict{Proved: true}, nil
+	}
 	n, err := j.lay(plan)
 	if n == nil {
 		return htn.Verdict{}, err

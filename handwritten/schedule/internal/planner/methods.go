@@ -23,8 +23,7 @@ type ranking = func(item *htn.Item, method int) float64
 // methods, and the quickest or cheapest.
 func (r *run) improve(ctx context.Context, first *candidate) (*candidate, error) {
 	j, spent := r.newJudge(), r.spent
-	settled := func(c *candidate) bool { return slices.Max(c.rank[:j.leading]) == 0 || c.accepted }
-	if settled(first) {
+	if j.settled(first) || first.accepted {
 		return first, nil
 	}
 	// A trial is too short to show that the first plan is late, or to stand for a good guess.
@@ -32,7 +31,7 @@ func (r *run) improve(ctx context.Context, first *candidate) (*candidate, error)
 	limited, cancel := until(ctx, r.improveBy)
 	defer cancel()
 	j.thorough = thorough
-	if _, err := j.weigh(limited, &candidate{Network: first.Network}); err != nil || j.best == nil || settled(j.best) {
+	if _, err := j.weigh(limited, &candidate{Network: first.Network}); err != nil || j.best == nil || j.settled(j.best) || j.best.accepted {
 		r.spent = spent
 		return first, err
 	}
@@ -43,13 +42,13 @@ func (r *run) improve(ctx context.Context, first *candidate) (*candidate, error)
 	}
 	for _, guess := range []ranking{r.asModes(limited, j, 2*thorough), greedy} {
 		j.thorough = thorough
-		if j.search(ctx, r.improveBy, problem, htn.Strategy{Rank: guess, Due: r.due}); guess == nil || r.spent > j.allowed {
+		if j.search(ctx, r.improveBy, problem, htn.Strategy{Rank: guess, Due: r.due}); guess == nil || j.settled(j.best) {
 			break
 		}
 	}
 	j.thorough, j.allowed = 0, max(j.allowed, r.spent+r.trials/2)
 	outcome := j.search(ctx, r.improveBy, problem, htn.Strategy{Every: true})
-	if outcome.Spent && !settled(j.best) {
+	if outcome.Spent {
 		r.warn("there were too many methods and orders to try them all; a larger constraints.time_limit_ms may find a better choice")
 	}
 	c := j.best

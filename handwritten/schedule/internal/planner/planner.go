@@ -101,9 +101,6 @@ func Replan(ctx context.Context, old *request.Scheduled, events *gen.ReplanSched
 	if err != nil {
 		return nil, false, err
 	}
-	// Comparing takes as much memory as planning did, so let go of the project first.
-	r.project = nil
-	collectIfLarge(len(plan.Result.Schedule))
 	err = r.compare(plan)
 	return plan, r.events.Alters(&plan.Result), refusal(plan.Problem.ScheduleName, err)
 }
@@ -136,6 +133,9 @@ func (r *run) plan(ctx context.Context) (*request.Scheduled, error) {
 	if analysis.Warnings = append(analysis.Warnings, r.clock.Warnings()...); codec.Or(plan.Problem.Options.Trace, false) {
 		analysis.Trace = r.Lines()
 	}
+	// Comparing and storing take as much memory as planning did, so let go of the project first.
+	r.project = nil
+	collectIfLarge(len(plan.Result.Schedule))
 	return plan, refusal(plan.Problem.ScheduleName, err)
 }
 

@@ -47,7 +47,9 @@ func (run *run) report(ctx context.Context, c *candidate, plan *request.Schedule
 		problem = c.Softened()
 	}
 	floats := cpm.FloatsOf(&problem, &c.Solution)
-	collectIfLarge(len(c.Steps))
+	if r.events != nil {
+		collectIfLarge(len(c.Steps))
+	}
 	if r.addRows(&floats); textIn(r.rows) > gen.LimitTextBytes {
 		return &Failure{Analysis: *a, Reason: fmt.Sprintf("the plan's rows would repeat more ids and names than the limit of %d MiB (text-bytes); use shorter ones", gen.LimitTextBytes>>20)}
 	}

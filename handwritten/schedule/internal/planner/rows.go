@@ -2,6 +2,7 @@ package planner
 
 import (
 	"cmp"
+	"maps"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
@@ -223,6 +224,9 @@ func (r *report) staff(row *gen.Row, activity int) {
 		}
 		name := project.ResourceNames[d.Resource]
 		row.Resources[name] = request.Round(row.Resources[name]+project.Amount(d.Amount), 9)
+	}
+	if stated := request.Amounts(w.Source.Resources); row.Resources != nil && maps.Equal(stated, row.Resources) {
+		row.Resources = stated // which spares a large plan a map for each row
 	}
 	if w.Labels != nil {
 		label := w.Labels[r.Modes[activity]]
