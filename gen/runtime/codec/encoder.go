@@ -22,7 +22,12 @@ type Encoder struct {
 
 // Marshal encodes v with a generated Encode function.
 func Marshal[T any](v *T, encode func(*Encoder, *T)) ([]byte, error) {
-	e := Encoder{buf: make([]byte, 0, 256)}
+	return Append(make([]byte, 0, 256), v, encode)
+}
+
+// Append is [Marshal] onto the end of a buffer.
+func Append[T any](buf []byte, v *T, encode func(*Encoder, *T)) ([]byte, error) {
+	e := Encoder{buf: buf}
 	encode(&e, v)
 	if e.err != nil {
 		return nil, e.err

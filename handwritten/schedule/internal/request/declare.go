@@ -10,6 +10,7 @@ import (
 // declareActivities gives each activity and step its work and its slot.
 func (c *reader) declareActivities() {
 	c.byID, c.steps, c.namesakes = make(map[string]*Work, c.Activities), map[*Work][][]*Work{}, map[int][]*Work{}
+	c.Works, c.owners, c.roots = make([]*Work, 0, c.Activities), make([]*Work, 0, c.Activities), make([]*Work, 0, c.Activities)
 	activities, wanted := c.Source.Domain.Activities, c.wanted()
 	for i := range activities {
 		if wanted == nil || wanted[i] {

@@ -177,7 +177,10 @@ func (c *reader) readConstraints() {
 // sorted yields a map's entries in order of their keys, so that a request always reads the same.
 func sorted[K cmp.Ordered, V any](m map[K]V) iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
-		keys := slices.AppendSeq(make([]K, 0, 8), maps.Keys(m))
+		keys := make([]K, 0, 8) // most maps are small, and this stays on the stack
+		for key := range m {
+			keys = append(keys, key)
+		}
 		slices.Sort(keys)
 		for _, key := range keys {
 			if !yield(key, m[key]) {

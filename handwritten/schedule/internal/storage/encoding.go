@@ -23,7 +23,7 @@ const (
 // The options are valid, so neither constructor fails. Each serves any number of goroutines.
 var (
 	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(2), zstd.WithWindowSize(1<<17), zstd.WithLowerEncoderMem(true))
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(2), zstd.WithWindowSize(1<<17))
 		return encoder
 	})
 	decompressor = sync.OnceValue(func() *zstd.Decoder {
@@ -32,7 +32,8 @@ var (
 	})
 )
 
-func compress(data []byte) []byte { return compressor().EncodeAll(data, nil) }
+// compress gives the encoder a buffer, since its own would be as large as the data.
+func compress(data []byte) []byte { return compressor().EncodeAll(data, make([]byte, 0, len(data)/4)) }
 
 func decompress(data []byte) ([]byte, error) {
 	if isFirstFormat(data) {
@@ -52,6 +53,9 @@ type encoded struct {
 	err error
 }
 
+// usualActivityBytes spares a large problem most of the copies that a growing buffer makes.
+const usualActivityBytes = 160
+
 // encode returns nil for no plan.
 func encode(plan *request.Scheduled) *encoded {
 	if plan == nil {
@@ -63,7 +67,7 @@ func encode(plan *request.Scheduled) *encoded {
 	others.Go(func() {
 		problem := plan.Problem
 		problem.ScheduleName, problem.History, problem.Detail = "-", nil, nil
-		stored.problem, problemErr = codec.Marshal(&problem, gen.EncodeProblem)
+		stored.problem, problemErr = codec.Append(make([]byte, 0, usualActivityBytes*len(problem.Domain.Activities)), &problem, gen.EncodeProblem)
 		digest := sha256.Sum256(stored.problem)
 		if stored.problem, stored.problemDigest = compress(stored.problem), digest[:]; plan.Implied != nil {
 			stored.implied, impliedErr = json.Marshal(plan.Implied)
@@ -82,9 +86,9 @@ func encode(plan *request.Scheduled) *encoded {
 // paginate fills pages with rows. Each has at least one, however long.
 func paginate(rows []gen.Row, firstRoom int) (pages [][]byte, err error) {
 	page, room := []byte{'['}, firstRoom
+	var row []byte
 	for i := range rows {
-		row, err := codec.Marshal(&rows[i], gen.EncodeRow)
-		if err != nil {
+		if row, err = codec.Append(row[:0], &rows[i], gen.EncodeRow); err != nil {
 			return nil, err
 		}
 		switch {
