@@ -155,9 +155,6 @@ func (e explainer) limits() (limits []string) {
 	for _, i := range e.fault.Deadlines {
 		limits = append(limits, fmt.Sprintf("the deadline of %q (%s)", e.ID(i), e.Project.Clock.Until(e.Problem.Activities[i].Deadline.Time)))
 	}
-	for _, i := range e.fault.Fixed {
-		limits = append(limits, fmt.Sprintf("the fixed start of %q", e.ID(i)))
-	}
 	return limits
 }
 

@@ -83,7 +83,9 @@ func (j *judge) search(ctx context.Context, deadline time.Time, problem htn.Prob
 		if j.err == nil {
 			verdict, j.err = j.judge(limited, plan)
 		}
-		verdict.Spent = j.spent > j.allowed || j.err != nil
+		// A replan that need move nothing stands, though another order might be a shade less late.
+		stands := j.best != nil && j.best.accepted && j.best.rank[len(j.best.rank)-1] == 0
+		verdict.Spent = j.spent > j.allowed || j.err != nil || stands
 		return verdict
 	})
 	j.err = cmp.Or(j.err, ctx.Err())

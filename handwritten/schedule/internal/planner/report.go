@@ -154,8 +154,11 @@ func (r *report) addBound(ctx context.Context) error {
 	a, bound := &r.analysis, r.LowerBound
 	called := slices.ContainsFunc(r.Plan.Steps, func(s htn.Step) bool { return s.Item != nil && s.Item.Call != nil })
 	alone := !called && !r.chooses && r.certain() && !r.Narrowed
-	a.Optimal = r.Status == solver.Optimal && (r.events == nil || r.events.Compact) && (alone || r.unbeaten)
-	switch byEnd := ranksByEnd(&r.Problem) && r.Overdue == 0; {
+	byEnd, fresh := ranksByEnd(&r.Problem) && r.Overdue == 0, r.events == nil || r.events.Compact
+	a.Optimal = r.Status == solver.Optimal && fresh && (alone || r.unbeaten)
+	// An order that lost by another measure may end sooner.
+	alone = alone && (byEnd && fresh || r.rank == nil || !r.Plan.OrdersFluents())
+	switch {
 	case a.Optimal && byEnd:
 		bound = r.Makespan
 	case !alone:

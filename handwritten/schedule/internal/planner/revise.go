@@ -287,7 +287,7 @@ func (r *revision) push() (t timetable, unmoved bool) {
 	problem.Activities = slices.Clone(problem.Activities)
 	for i := range problem.Activities {
 		if a := &problem.Activities[i]; a.Previous.Set && !problem.TimingOf(i).Begun() {
-			a.Fixed = model.At(t.Starts[i])
+			a.Release, a.Deadline = max(a.Release, t.Starts[i]), model.At(t.Ends[i])
 		}
 	}
 	options = r.share(2)

@@ -314,3 +314,10 @@ a step yet to be chosen may spare a changeover:
       resources: {mill: {setup_times: {alu: {steel: 9}, steel: {alu: 9}}}}
       constraints: {deadline: 3}
     rows: {f: {start: 1}}
+the lower bound holds for an order that is later:
+  - in:
+      activities:
+        - {id: a, duration: 2, effects: {oven: hot}, due: 2}
+        - {id: b, duration: 3, effects: {oven: cold}}
+        - {id: tail, duration: 9, dependencies: [b]}
+    analysis: {makespan: 14, weighted_lateness: 0, lower_bound: 12, optimal: true}
