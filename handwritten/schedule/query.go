@@ -97,10 +97,8 @@ func (h *handler) queryPlan(ctx context.Context, q *query) error {
 		out.Variances = pageOf(q, slices.DeleteFunc(comparison.Changes, func(c gen.Change) bool { return !filter.Admits(c.ID) }), gen.EncodeChange)
 		return err
 	case in.Load != nil:
-		load, err := filter.Load(*in.Load)
-		if err == nil {
-			out.Load = paged(q, load.Len(), load.At, func(week *gen.WeekLoad) int { return fit.Size(week, gen.EncodeWeekLoad) })
-		}
+		count, entry, err := filter.Load(*in.Load)
+		out.Load = paged(q, count, entry, func(week *gen.WeekLoad) int { return fit.Size(week, gen.EncodeWeekLoad) })
 		return err
 	}
 	out.Phases = first(q, "phases", slices.DeleteFunc(slices.Clone(a.Phases), func(p gen.Phase) bool { return !filter.HasPhase(p.ID) }), gen.EncodePhase)

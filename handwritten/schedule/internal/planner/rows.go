@@ -2,7 +2,6 @@ package planner
 
 import (
 	"cmp"
-	"maps"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
@@ -67,12 +66,12 @@ func (r *report) addRows(floats *cpm.Floats) {
 		}
 		a, parent := step.Work.Source, step.Work.Source.Parent
 		if step.Parent >= 0 && r.rowOf[step.Parent] != nil {
-			r.rowOf[i], parent = r.rowOf[step.Parent], &r.rowOf[step.Parent].ID
+			r.rowOf[i], parent = r.rowOf[step.Parent], new(r.rowOf[step.Parent].ID)
 		}
 		if step.Work.Hidden {
 			continue
 		}
-		r.rows = append(r.rows, gen.Row{ID: a.ID, Name: nameOf(a), Parent: parent, Project: optional(step.Project), Method: optional(step.Method)})
+		r.rows = append(r.rows, gen.Row{ID: a.ID, Name: nameOf(a), Parent: parent, Project: request.Optional(step.Project), Method: request.Optional(step.Method)})
 		if r.rowOf[i] = &r.rows[len(r.rows)-1]; step.Activity >= 0 {
 			r.addWork(r.rowOf[i], step.Activity, e)
 		} else {
@@ -179,72 +178,4 @@ func (r *report) price(cost float64) *float64 {
 		return nil
 	}
 	return new(request.Round(cost, 6))
-}
-
-func optional(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
-}
-
-// addWork adds how an activity is carried out, and how far it has come.
-func (r *report) addWork(row *gen.Row, activity int, e *extent) {
-	step := r.Step(activity)
-	w, progress := step.Work, step.Progress
-	if w.Action != nil {
-		row.Action, row.Args = &w.Action.Name, w.Action.Args
-	}
-	if progress != nil && !progress.Restaffed {
-		was := progress.Row
-		row.Resources, row.Assignments, row.Mode, row.Assigned, row.Setups = was.Resources, was.Assignments, was.Mode, was.Assigned, was.Setups
-	} else {
-		r.staff(row, activity)
-	}
-	if progress != nil {
-		row.Method, row.Parent, row.Project = progress.Row.Method, cmp.Or(row.Parent, progress.Row.Parent), cmp.Or(row.Project, progress.Row.Project)
-	}
-	stretches := r.stretches(row, activity, e)
-	var work model.Time
-	for _, s := range stretches {
-		work += s.Work
-	}
-	row.Duration, e.end = r.clock.Length(work, w.Elapsed()), max(e.start, e.end)
-	r.addSegments(row, w, stretches)
-	r.addProgress(row, activity, e)
-	e.rows, e.duration, e.earned, e.cost = 1, row.Duration, row.Duration*codec.Or(row.PercentComplete, 0), r.spend(row, activity, stretches)
-}
-
-// staff adds the mode, resources, crew and changeovers that the solver picked.
-func (r *report) staff(row *gen.Row, activity int) {
-	w, project := r.Work(activity), r.project
-	for d := range r.Problem.Uses(&r.Solution, activity) {
-		if row.Resources == nil {
-			row.Resources = map[string]float64{}
-		}
-		name := project.ResourceNames[d.Resource]
-		row.Resources[name] = request.Round(row.Resources[name]+project.Amount(d.Amount), 9)
-	}
-	if stated := request.Amounts(w.Source.Resources); row.Resources != nil && maps.Equal(stated, row.Resources) {
-		row.Resources = stated // which spares a large plan a map for each row
-	}
-	if w.Labels != nil {
-		label := w.Labels[r.Modes[activity]]
-		if len(w.Source.Modes) > 0 {
-			row.Mode = new(int64(label.Mode))
-		}
-		for _, member := range r.Crew(activity) {
-			name := project.ResourceNames[member.Resource]
-			row.Assignments = append(row.Assignments, gen.Assignment{Resource: name, Skill: optional(label.Skills[member.Need]), Amount: project.Amount(member.Amount)})
-			if label.AnyOf >= 0 && member.Need >= label.AnyOf && row.Assigned == nil {
-				row.Assigned = &name
-			}
-		}
-	}
-	for _, s := range r.setups[activity] {
-		row.Setups = append(row.Setups, gen.Setup{
-			Resource: project.ResourceNames[s.Resource], From: codec.Or(r.Work(s.After).Source.Family, ""), To: codec.Or(w.Source.Family, ""),
-			Start: r.clock.Units(s.Start), End: r.clock.Units(s.End), Duration: r.clock.Length(s.Duration, false), StartDate: r.date(s.Start), EndDate: r.date(s.End),
-		})
-	}
 }

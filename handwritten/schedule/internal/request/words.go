@@ -80,3 +80,12 @@ func (c *Clock) Until(point model.Time) string {
 	}
 	return c.When(point)
 }
+
+// Optional returns a value for a field that is left out if it is zero.
+func Optional[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return new(value)
+}

@@ -36,7 +36,7 @@ type originKey struct {
 
 // rooted returns a cause that begins with an activity. text is what the changes with that key have in common.
 func (c *comparer) rooted(a *activity, key originKey, text string, args ...any) *cause {
-	why := &cause{Cause: gen.Cause{Kind: key.kind, Root: a.ID, Resource: optional(key.resource), Text: fmt.Sprintf(text, args...)}}
+	why := &cause{Cause: gen.Cause{Kind: key.kind, Root: a.ID, Resource: request.Optional(key.resource), Text: fmt.Sprintf(text, args...)}}
 	if c.origins[key] == nil {
 		c.origins[key] = &gen.RootCause{Kind: key.kind, Root: a.ID, Resource: why.Resource, Text: why.Text}
 	}
@@ -65,7 +65,7 @@ func following(behind *cause, h hold, text string) *cause {
 		kind = gen.CauseKindResource
 	}
 	return &cause{
-		Cause:  gen.Cause{Kind: kind, Root: behind.Root, Via: &h.by.ID, Resource: optional(h.resource), Text: text + ", and " + behind.origin.Text},
+		Cause:  gen.Cause{Kind: kind, Root: behind.Root, Via: &h.by.ID, Resource: request.Optional(h.resource), Text: text + ", and " + behind.origin.Text},
 		origin: behind.origin, behind: behind,
 	}
 }
@@ -147,7 +147,7 @@ func (c *comparer) explainShift(was, a *activity) *cause {
 	case why == nil && passed != nil:
 		why = passed
 		if met := c.leaveMet(a, from); met.time > c.old.idleIn(was) && !sooner {
-			why.Kind, why.Resource, why.Text = gen.CauseKindLeave, cmp.Or(optional(met.resource), why.Resource), why.Text+", and so now "+met.text
+			why.Kind, why.Resource, why.Text = gen.CauseKindLeave, cmp.Or(request.Optional(met.resource), why.Resource), why.Text+", and so now "+met.text
 			why.detour = fmt.Sprintf("; then at %s %s", a, met.text)
 		}
 	case why == nil:

@@ -101,27 +101,19 @@ func (f *Filter) Rows() (rows []*gen.Row) {
 	return rows
 }
 
-// Load is the work of some resources by week, worked out one entry at a time: a resource's weeks in order, then the next's.
-type Load struct {
-	filter    *Filter
-	resources []string
-	// first is the start of the first week, and week the length of one.
-	first, week model.Time
-	weeks       int
-}
-
-// Load returns the weekly work of a resource, or of all renewable ones for "*", on the rows that pass and within the filter's dates.
-func (f *Filter) Load(resource string) (*Load, error) {
+// Load returns the weekly work of a resource, or of all renewable ones for "*", on the rows that pass and within the
+// filter's dates. Each entry is worked out when asked for: a resource's weeks in order, then the next's.
+func (f *Filter) Load(resource string) (count int, entry func(i int) gen.WeekLoad, err error) {
 	v, declared := f.view, f.view.resources
-	l := &Load{filter: f, resources: []string{resource}, week: 7 * calendar.Day}
+	resources := []string{resource}
 	if source, known := declared[resource]; !known && resource == "*" {
-		l.resources = slices.DeleteFunc(slices.Sorted(maps.Keys(declared)), func(name string) bool { return !new(declared[name]).RenewableOrDefault() })
+		resources = slices.DeleteFunc(slices.Sorted(maps.Keys(declared)), func(name string) bool { return !new(declared[name]).RenewableOrDefault() })
 	} else if !known {
-		return nil, unknown("/load", "resource", resource, declared)
+		return 0, nil, unknown("/load", "resource", resource, declared)
 	} else if !source.RenewableOrDefault() {
-		return nil, runtime.CodeInvalidArguments.Errorf("/load: %q is not renewable, so it has no load by week; give it as resource to list the rows that use it", resource)
+		return 0, nil, runtime.CodeInvalidArguments.Errorf("/load: %q is not renewable, so it has no load by week; give it as resource to list the rows that use it", resource)
 	}
-	var start, end model.Time
+	var start, end, first, week model.Time
 	for i := range v.rows {
 		start, end = min(start, v.rows[i].start), max(end, v.rows[i].end)
 	}
@@ -133,23 +125,20 @@ func (f *Filter) Load(resource string) (*Load, error) {
 	}
 	if v.clock.Dated() {
 		day := (v.clock.Start + calendar.Time(start)).Midnight()
-		l.first = model.Time(day - calendar.Time((day.Weekday()+6)%7)*calendar.Day - v.clock.Start)
+		week, first = 7*calendar.Day, model.Time(day-calendar.Time((day.Weekday()+6)%7)*calendar.Day-v.clock.Start)
 	} else {
-		l.week = max(1, v.clock.Ticks(7*float64(v.clock.Day)/float64(v.clock.Unit), false))
-		l.first = start - start%l.week
+		week = max(1, v.clock.Ticks(7*float64(v.clock.Day)/float64(v.clock.Unit), false))
+		first = start - start%week
 	}
-	l.weeks = int(max(0, end-l.first+l.week-1) / l.week)
-	return l, nil
+	weeks := int(max(0, end-first+week-1) / week)
+	return weeks * len(resources), func(i int) gen.WeekLoad {
+		from := first + model.Time(i%weeks)*week
+		return f.loadOf(resources[i/weeks], from, from+week)
+	}, nil
 }
 
-// Len returns the number of entries.
-func (l *Load) Len() int { return l.weeks * len(l.resources) }
-
-// At returns an entry.
-func (l *Load) At(i int) gen.WeekLoad {
-	v, name := l.filter.view, l.resources[i/l.weeks]
-	from := l.first + model.Time(i%l.weeks)*l.week
-	to := from + l.week
+func (f *Filter) loadOf(name string, from, to model.Time) gen.WeekLoad {
+	v := f.view
 	load := gen.WeekLoad{Resource: name, Start: v.clock.Units(from), Available: request.Round(v.available(name, from, to), 6)}
 	if v.clock.Dated() {
 		load.Week = new((v.clock.Start + calendar.Time(from)).Date())
@@ -157,7 +146,7 @@ func (l *Load) At(i int) gen.WeekLoad {
 	uses, ended := v.usesOf(name, from)
 	for k := ended; k < len(uses); k++ {
 		u := &uses[k]
-		if u.Start >= to || !l.filter.Admits(u.by.ID) {
+		if u.Start >= to || !f.Admits(u.by.ID) {
 			continue
 		}
 		hours, err := v.clock.HoursOf(u.by.source, u.Resources)

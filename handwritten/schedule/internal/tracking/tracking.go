@@ -30,9 +30,9 @@ type View struct {
 	rows []activity
 	byID map[string]*activity
 
-	// links and uses are made when first needed. uses has each resource's, in order of their ends.
-	links map[string][]request.Dependency
-	uses  map[string][]use
+	// The activities' links, and uses, are found when first needed. uses has each resource's, in order of their ends.
+	linked bool
+	uses   map[string][]use
 }
 
 // activity is a row, or one of the request's summaries.
@@ -44,6 +44,7 @@ type activity struct {
 	start, end model.Time
 	parent     *activity
 	children   []*activity
+	links      []link
 	// first and last cache the activities within it that start first and end last.
 	first, last *activity
 
@@ -65,6 +66,12 @@ func (a *activity) String() string {
 func (a *activity) elapsed() bool { return codec.Or(a.source.Elapsed, false) }
 
 func (a *activity) resourceNames() []string { return slices.Sorted(maps.Keys(a.Resources)) }
+
+// link is a dependency on an activity or a summary.
+type link struct {
+	from *activity
+	*gen.Link
+}
 
 // use is a stretch in which an activity has an amount of a resource.
 type use struct {
@@ -227,13 +234,6 @@ func (v *View) find(pointer, id string) (*activity, error) {
 
 func unknown[V any](pointer, what, name string, among map[string]V) error {
 	return runtime.CodeInvalidArguments.Wrap(fmt.Errorf("%s: the plan has no %s %q%s", pointer, what, name, request.Hint(name, slices.Sorted(maps.Keys(among)))))
-}
-
-func optional(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
 }
 
 // Margin returns the time left before the tightest deadline, or nil if there is none. Deadlines of work that is done do not count.

@@ -21,7 +21,7 @@ type hold struct {
 	tight bool
 	// by is the activity that it waits for, and owner the activity or summary that has the link or the release.
 	by, owner *activity
-	link      *request.Dependency
+	link      link
 	resource  string
 }
 
@@ -33,20 +33,22 @@ func (v *View) holds(a *activity) (holds []hold) {
 		h.tight = hours.Work(h.at, start) <= 1
 		holds = append(holds, h)
 	}
-	if v.links == nil {
-		v.links = map[string][]request.Dependency{}
+	if !v.linked {
+		v.linked = true
 		for _, d := range v.plan.Links() {
-			v.links[d.To] = append(v.links[d.To], d)
+			// An imported baseline may lack some rows.
+			if from, to := v.byID[d.From], v.byID[d.To]; from != nil && to != nil {
+				to.links = append(to.links, link{from, d.Link})
+			}
 		}
 	}
 	for owner := a; owner != nil; owner = owner.parent {
-		for k := range v.links[owner.ID] {
-			d := &v.links[owner.ID][k]
+		for _, stated := range owner.links {
 			var link model.Link
-			if v.clock.ReadLags(&link, d.Link) != nil || owner != a && link.Type.ToEnd() && owner.edge(true) != a {
+			if v.clock.ReadLags(&link, stated.Link) != nil || owner != a && link.Type.ToEnd() && owner.edge(true) != a {
 				continue
 			}
-			from := v.byID[d.From].edge(link.Type.FromEnd())
+			from := stated.from.edge(link.Type.FromEnd())
 			if from == nil {
 				continue
 			}
@@ -57,7 +59,7 @@ func (v *View) holds(a *activity) (holds []hold) {
 			if at = calendar.HoursOf(link.Calendar).Add(at, link.Lag); link.Type.ToEnd() {
 				at = hours.Add(at, -v.clock.Ticks(a.Duration, a.elapsed()))
 			}
-			add(hold{kind: gen.DriverKindLink, at: at, by: from, owner: owner, link: d}, a.start)
+			add(hold{kind: gen.DriverKindLink, at: at, by: from, owner: owner, link: stated}, a.start)
 		}
 	}
 	for owner := a; owner != nil; owner = owner.parent {
@@ -150,7 +152,7 @@ func (v *View) driver(a *activity) (d gen.Driver, next *activity) {
 	if leave := v.leaveMet(a, min(h.at, a.start)); leave.time > 0 && d.Kind != gen.DriverKindActual {
 		d.Text += "; " + leave.text
 	}
-	if d.Resource = optional(h.resource); h.by != nil {
+	if d.Resource = request.Optional(h.resource); h.by != nil {
 		d.WaitsFor = &h.by.ID
 	}
 	return d, h.by
@@ -159,8 +161,8 @@ func (v *View) driver(a *activity) (d gen.Driver, next *activity) {
 func (v *View) describe(a *activity, h hold) (text string) {
 	switch h.kind {
 	case gen.DriverKindLink:
-		if text = fmt.Sprintf("it follows %s", h.by); h.link.From != h.by.ID {
-			text += fmt.Sprintf(" in %s", v.byID[h.link.From])
+		if text = fmt.Sprintf("it follows %s", h.by); h.link.from != h.by {
+			text += fmt.Sprintf(" in %s", h.link.from)
 		}
 		if h.link.TypeOrDefault() != gen.LinkTypeFs {
 			text += " by " + string(h.link.TypeOrDefault())
