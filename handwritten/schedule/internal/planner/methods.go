@@ -165,13 +165,13 @@ func (r *run) leastCost(item *htn.Item) float64 {
 			mode.Cost += float64(d.Amount) * price(d.Resource)
 		}
 		for _, need := range mode.Needs {
-			cheapest := model.MaxCost
-			for _, resource := range need.Resources {
-				cheapest = min(cheapest, price(resource))
+			// Where the pace changes, the dearer of a crew may do less of the effort.
+			if len(need.Resources) > 0 && !r.project.Base.Paced(&mode) {
+				cheapest := slices.MinFunc(need.Resources, func(x, y int) int { return cmp.Compare(price(x), price(y)) })
+				mode.Cost += float64(need.Count) * float64(need.Amount) * price(cheapest)
 			}
-			mode.Cost += float64(need.Count) * float64(need.Amount) * cheapest
 		}
 		least = min(least, mode.Cost)
 	}
-	return min(least, model.MaxCost)
+	return least
 }
