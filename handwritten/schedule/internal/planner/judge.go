@@ -79,9 +79,11 @@ func (j *judge) settled(c *candidate) bool { return slices.Max(c.rank[:j.leading
 func (j *judge) search(ctx context.Context, deadline time.Time, problem htn.Problem, strategy htn.Strategy) htn.Outcome {
 	limited, cancel := until(ctx, deadline)
 	defer cancel()
-	outcome := htn.Search(limited, &problem, strategy, func(plan *htn.Plan) (verdict htn.Verdict) {
-		if j.err == nil {
-			verdict, j.err = j.judge(limited, plan)
+	outcome := htn.Search(limited, &problem, strategy, func(plan *htn.Plan) htn.Verdict {
+		// Once there is a plan, another that breaks a rule or a limit is only passed over.
+		verdict, err := j.judge(limited, plan)
+		if j.best == nil {
+			j.err = cmp.Or(j.err, err)
 		}
 		// A replan that need move nothing stands, though another order might be a shade less late.
 		stands := j.best != nil && j.best.accepted && j.best.rank[len(j.best.rank)-1] == 0

@@ -62,7 +62,7 @@ func (r *run) improve(ctx context.Context, first *candidate) (*candidate, error)
 // It returns nil if there are no methods to choose among.
 func (r *run) asModes(ctx context.Context, j *judge, work solver.Work) ranking {
 	n, err := r.outline()
-	if err != nil || !r.chooses {
+	if !r.chooses || err != nil {
 		return nil
 	}
 	const nudge = 1e-6

@@ -321,3 +321,10 @@ the lower bound holds for an order that is later:
         - {id: b, duration: 3, effects: {oven: cold}}
         - {id: tail, duration: 9, dependencies: [b]}
     analysis: {makespan: 14, weighted_lateness: 0, lower_bound: 12, optimal: true}
+a late plan stands if the other methods cannot be used:
+  - in:
+      activities: [{id: x, task: travel, due: 3}]
+      domain:
+        actions: [{name: walk, duration: 9}, {name: drive, parameters: ["?car"], duration: 1, resources: ["?car"]}]
+        tasks: [{name: travel, methods: [{steps: [{task: walk}]}, {steps: [{task: drive, args: [van]}]}]}]
+    times: {x: [0, 9], walk: [0, 9]}
