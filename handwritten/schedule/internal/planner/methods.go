@@ -42,7 +42,7 @@ func (r *run) improve(ctx context.Context, first *candidate) (*candidate, error)
 	}
 	for _, guess := range []ranking{r.asModes(limited, j, 2*thorough), greedy} {
 		j.thorough = thorough
-		if j.search(ctx, r.improveBy, problem, htn.Strategy{Rank: guess, Due: r.due}); guess == nil || j.settled(j.best) {
+		if j.search(ctx, r.improveBy, problem, htn.Strategy{Rank: guess, Due: r.due}); guess == nil || j.settled(j.best) || limited.Err() != nil {
 			break
 		}
 	}
