@@ -130,8 +130,6 @@ func (c checker) dates(i int) error {
 		return fmt.Errorf("starts at %d, before its timing allows", start)
 	case late(a.Deadline) || late(c.Deadline):
 		return fmt.Errorf("ends at %d, after its deadline", end)
-	case a.Fixed.Set && (start < a.Fixed.Time || hours.Work(a.Fixed.Time, start) != 0):
-		return fmt.Errorf("starts at %d, but is fixed at %d", start, a.Fixed.Time)
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ func tight() (*model.Problem, *model.Solution) {
 	}
 	return &model.Problem{
 			Activities: []model.Activity{
-				{Modes: mode(2), Release: 1, Deadline: model.At(3)}, {Modes: mode(4), Fixed: model.At(3)}, {Modes: mode(0)},
+				{Modes: mode(2), Release: 1, Deadline: model.At(3)}, {Modes: mode(4)}, {Modes: mode(0)},
 				{Modes: staffed(3), Family: 1, Interruptible: true}, {Modes: staffed(1), Family: 2},
 			},
 			Links: []model.Link{
@@ -48,7 +48,6 @@ func TestFindsEachBreach(t *testing.T) {
 		"before its release":   func(_ problem, s solution) { s.Starts[2], s.Ends[2] = -1, -1 },
 		"has 1 of work, not 2": func(_ problem, s solution) { s.Ends[0]-- },
 		"0 ends at 3, after":   func(p problem, _ solution) { p.Activities[0].Deadline.Time-- },
-		"is fixed at 4":        func(p problem, _ solution) { p.Activities[1].Fixed.Time++ },
 		"1 ends at 7, after":   func(p problem, _ solution) { p.Deadline.Time-- },
 		"its maximum lag":      func(p problem, _ solution) { p.Links[0].MaxLag.Time-- },
 		"link 0":               func(p problem, _ solution) { p.Links[0].Lag++ },

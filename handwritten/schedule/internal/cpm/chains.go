@@ -111,7 +111,7 @@ func (n *Network) chain(kind model.FaultKind, last int, t *Times) *model.Fault {
 	return fault
 }
 
-// deadlineFault explains the limit that the earliest times miss by most, if any.
+// deadlineFault explains the deadline that the earliest times miss by most, if any.
 func (n *Network) deadlineFault(t *Times) *model.Fault {
 	var worst model.Fault
 	last := -1
@@ -119,12 +119,6 @@ func (n *Network) deadlineFault(t *Times) *model.Fault {
 		a, deadline := &n.Activities[i], n.Deadline(i)
 		if timing := n.TimingOf(i); timing.ActualEnd.Set || timing.SpansLinks {
 			continue
-		}
-		// A fixed start may suit the hours of another mode or crew.
-		if a.Fixed.Set && (t.modes != nil || !n.HasOpenHours(i)) {
-			if late := n.hours(i, t.mode(i)).Work(a.Fixed.Time, t.Starts[i]); late > worst.Excess {
-				worst, last = model.Fault{Excess: late, Fixed: []int{i}}, i
-			}
 		}
 		if t.Ends[i] <= deadline {
 			continue
@@ -143,13 +137,8 @@ func (n *Network) deadlineFault(t *Times) *model.Fault {
 		return nil
 	}
 	fault := n.chain(model.FaultDeadline, last, t)
-	fault.Excess, fault.Fixed, fault.Deadlines, fault.ProblemDeadline = worst.Excess, worst.Fixed, worst.Deadlines, worst.ProblemDeadline
-	switch first := fault.Activities[0]; {
-	case n.Activities[first].Fixed.Set && n.Activities[first].Fixed.Time > n.Activities[first].Release:
-		if !slices.Contains(fault.Fixed, first) {
-			fault.Fixed = append([]int{first}, fault.Fixed...)
-		}
-	case n.Activities[first].Release > 0:
+	fault.Excess, fault.Deadlines, fault.ProblemDeadline = worst.Excess, worst.Deadlines, worst.ProblemDeadline
+	if first := fault.Activities[0]; n.Activities[first].Release > 0 {
 		fault.Releases = []int{first}
 	}
 	return fault

@@ -16,7 +16,7 @@ const maxLoopSteps = 2_000_000
 var ErrUnsettled = errors.New("no times were found that keep a loop of links under its calendars and delays; loosen its maximum lags")
 
 // Earliest returns the earliest times with resources and deadlines ignored, or else
-// the loop or the chain into a fixed start that leaves none. They are in the modes
+// the loop that leaves none. They are in the modes
 // and with the crews of like or, if that is nil, bounds that hold for every choice.
 func Earliest(p *model.Problem, like *model.Solution) (model.Solution, *model.Fault, error) {
 	free := *p

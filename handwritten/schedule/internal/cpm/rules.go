@@ -146,8 +146,6 @@ func (n *Network) release(k *task) Time {
 	a, timing := &n.Activities[k.activity], k.timing
 	release := a.Release
 	switch {
-	case a.Fixed.Set:
-		release = max(release, a.Fixed.Time)
 	case timing.Waits && timing.Begun():
 		return max(release, resumption(timing))
 	case timing.Begun():
@@ -295,11 +293,7 @@ func (n *Network) latest(k *task, late *Times, finish Time) Time {
 	if k.timing.Mandatory && own != never && own <= k.startBy(n.release(k)) {
 		return own // It must be on that date, whatever follows.
 	}
-	start := min(own, n.unhindered(k, late, min(finish, n.Deadline(k.activity))))
-	if fixed := n.Activities[k.activity].Fixed; fixed.Set {
-		start = min(start, k.startBy(fixed.Time))
-	}
-	return start
+	return min(own, n.unhindered(k, late, min(finish, n.Deadline(k.activity))))
 }
 
 // unhindered returns the latest start that lets an activity end by finish, and its successors keep their times.

@@ -49,8 +49,8 @@ func readBenchmark(r *outline.Reader, text string, format psplib.Format) {
 		if a.Release > 0 {
 			row.Release = gen.MomentNumber(a.Release)
 		}
-		if a.Fixed.Set {
-			row.Deadline = gen.MomentNumber(a.Fixed.Time + a.Modes[0].Duration)
+		if a.Deadline.Set {
+			row.Deadline = gen.MomentNumber(a.Deadline.Time)
 		}
 		if r.Rows = append(r.Rows, row); instance.Projects != nil {
 			row.Project = fmt.Sprint(instance.Projects[i])

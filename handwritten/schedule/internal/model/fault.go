@@ -7,8 +7,8 @@ const (
 	// FaultCycle is a loop of links that no times fit. Activities and Links
 	// are in the order of the loop.
 	FaultCycle FaultKind = iota + 1
-	// FaultDeadline is a chain of links that overruns a deadline or a fixed
-	// start whatever the resources. Activities and Links are in its order.
+	// FaultDeadline is a chain of links that overruns a deadline
+	// whatever the resources. Activities and Links are in its order.
 	FaultDeadline
 	// FaultDemand is an activity whose every mode needs more of one of
 	// Resources than there is.
@@ -28,9 +28,8 @@ type Fault struct {
 	Activities []int
 	Links      []int
 	Resources  []int
-	// Releases, Deadlines and Fixed list the activities whose limit of that
-	// name takes part.
-	Releases, Deadlines, Fixed []int
+	// Releases and Deadlines list the activities whose limit of that name takes part.
+	Releases, Deadlines []int
 	// ProblemDeadline is set if [Problem.Deadline] takes part.
 	ProblemDeadline bool
 	// Mode and Needs are set for [FaultCrew].

@@ -118,8 +118,6 @@ type Activity struct {
 	Release Time
 	// Deadline is the latest end.
 	Deadline Limit
-	// Fixed is the only start allowed. Every other constraint still applies.
-	Fixed Limit
 	// Timing is nil if it has no date constraints and no progress.
 	Timing *Timing
 

@@ -128,7 +128,7 @@ func (a *Activity) validate(named []*Mode, total *span) error {
 	if a.Previous.Set && (a.PreviousMode < 0 || a.PreviousMode >= len(a.Modes)) {
 		return errors.New("it has no such previous mode")
 	}
-	total.limits(At(a.Release), a.Deadline, a.Fixed, a.Previous)
+	total.limits(At(a.Release), a.Deadline, a.Previous)
 	var longest Time
 	for m := range a.Modes {
 		mode := &a.Modes[m]

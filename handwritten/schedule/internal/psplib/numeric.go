@@ -38,7 +38,7 @@ func readSCH(s *scanner) {
 	s.end()
 	// Activity 0 is the start of the project, which a lag must not push later.
 	if s.err == nil && slices.ContainsFunc(s.Problem.Links, func(l model.Link) bool { return l.To == 0 }) {
-		s.Problem.Activities[0].Fixed = model.At(0)
+		s.Problem.Activities[0].Deadline = model.At(s.Problem.Activities[0].Modes[0].Duration)
 	}
 }
 

@@ -31,7 +31,7 @@ func describe(in *Instance) string {
 		for _, mode := range a.Modes {
 			modes = append(modes, fmt.Sprintf("{%d %v}", mode.Duration, mode.Demands))
 		}
-		fmt.Fprintf(&b, "%s@%d%s%v ", in.IDs[i], a.Release, map[bool]string{true: "!"}[a.Fixed.Set], modes)
+		fmt.Fprintf(&b, "%s@%d%s%v ", in.IDs[i], a.Release, map[bool]string{true: "!"}[a.Deadline.Set], modes)
 	}
 	for _, l := range in.Problem.Links {
 		fmt.Fprintf(&b, "%s>%s%s ", in.IDs[l.From], in.IDs[l.To], map[bool]string{true: fmt.Sprint("s", l.Lag)}[!l.Type.FromEnd()])

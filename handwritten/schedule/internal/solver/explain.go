@@ -66,7 +66,7 @@ func (r *run) explain(p *model.Problem) *model.Fault {
 	c.cut(&fault.Resources)
 	c.cut(&fault.Activities)
 	c.tidy()
-	for _, list := range []*[]int{&fault.Resources, &fault.Deadlines, &fault.Fixed, &fault.Releases, &fault.Links} {
+	for _, list := range []*[]int{&fault.Resources, &fault.Deadlines, &fault.Releases, &fault.Links} {
 		c.cut(list)
 	}
 	if fault.ProblemDeadline {
@@ -74,7 +74,7 @@ func (r *run) explain(p *model.Problem) *model.Fault {
 		fault.ProblemDeadline = !c.refuted()
 	}
 	onlyBudgets := !slices.ContainsFunc(fault.Resources, func(r int) bool { return !p.Resources[r].Budget })
-	if onlyBudgets && !fault.ProblemDeadline && len(fault.Links)+len(fault.Deadlines)+len(fault.Fixed) == 0 {
+	if onlyBudgets && !fault.ProblemDeadline && len(fault.Links)+len(fault.Deadlines) == 0 {
 		fault.Kind = model.FaultBudget
 	}
 	return fault
@@ -91,9 +91,6 @@ func whole(p *model.Problem) *model.Fault {
 		}
 		if a.Deadline.Set {
 			fault.Deadlines = append(fault.Deadlines, i)
-		}
-		if a.Fixed.Set {
-			fault.Fixed = append(fault.Fixed, i)
 		}
 	}
 	for k := range p.Links {
@@ -179,7 +176,6 @@ func (c *cutter) part() *model.Problem {
 	}
 	each(f.Releases, func(to, from *model.Activity) { to.Release = from.Release })
 	each(f.Deadlines, func(to, from *model.Activity) { to.Deadline = from.Deadline })
-	each(f.Fixed, func(to, from *model.Activity) { to.Fixed = from.Fixed })
 	for _, k := range f.Links {
 		l := p.Links[k]
 		if l.From, l.To = c.index[l.From], c.index[l.To]; l.From >= 0 && l.To >= 0 {
@@ -202,6 +198,6 @@ func (c *cutter) reindex() {
 func (c *cutter) tidy() {
 	c.reindex()
 	f, gone := c.fault, func(i int) bool { return c.index[i] < 0 }
-	f.Releases, f.Deadlines, f.Fixed = slices.DeleteFunc(f.Releases, gone), slices.DeleteFunc(f.Deadlines, gone), slices.DeleteFunc(f.Fixed, gone)
+	f.Releases, f.Deadlines = slices.DeleteFunc(f.Releases, gone), slices.DeleteFunc(f.Deadlines, gone)
 	f.Links = slices.DeleteFunc(f.Links, func(k int) bool { return gone(c.problem.Links[k].From) || gone(c.problem.Links[k].To) })
 }

@@ -42,7 +42,7 @@ func (l *levelling) solve(warm []*model.Solution, trusted bool) {
 	lower, shortest, possible := bound.Lower(l.in, meter)
 	l.lower, l.proved, l.shortest, l.trusted, l.spent = lower, lower, shortest, trusted, l.spent+meter.Spent
 	l.suitsExact = exact.Suits(l.in)
-	switch l.exhausted = !possible || !l.fixedFit(); {
+	switch l.exhausted = !possible; {
 	case l.exhausted:
 	case l.options.Order != nil:
 		l.push()
@@ -55,26 +55,6 @@ func (l *levelling) solve(warm []*model.Solution, trusted bool) {
 
 // outgrown reports whether the best plan ends where the calendars are not known.
 func (l *levelling) outgrown() bool { return l.best != nil && l.best.Makespan > l.in.Window }
-
-// fixedFit reports whether the activities that have no choice at all fit together, setups aside.
-func (l *levelling) fixedFit() bool {
-	board := profile.New(l.in)
-	for i := range l.in.Activities {
-		if a := &l.in.Activities[i]; a.Fixed && len(a.Modes) == 1 {
-			load := a.Modes[0].Load
-			load.Machines = nil
-			start, end := board.Span(&load, a.Release)
-			if a.Modes[0].Needs != nil && !a.Modes[0].Needs.Uniform {
-				continue
-			}
-			if at, _ := board.FitLoad(int32(i), &load, start); len(load.Parts) > 0 && at != start {
-				return false
-			}
-			board.Take(int32(i), &load, start, end)
-		}
-	}
-	return true
-}
 
 // feasible returns the plan that has some starts, modes and crews, or nil if that breaks a constraint.
 func (l *levelling) feasible(like *instance.Solution) *instance.Solution {

@@ -71,10 +71,6 @@ func (m *mover) move(i int32) (changed bool) {
 	away := func(t instance.Time) instance.Time { return max(t-wish(a), wish(a)-t) }
 	for _, mode := range modes {
 		from, to := window(m.in.Arcs, m.arcs[i], m.plan, i, mode, a.Release, m.latest[i])
-		if a.Fixed {
-			first, _ := mode.Calendar.Span(a.Release, 0)
-			to = min(to, first)
-		}
 		if from = max(from, min(wish(a), to)); from > to || from == start && mode == current {
 			continue
 		}

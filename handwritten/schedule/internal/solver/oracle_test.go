@@ -92,7 +92,7 @@ func (y *tiny) ways(p *model.Problem, i int) (ways []way) {
 	// hours. It leaves it to the date rules on which side of a pause a milestone lies.
 	release := cpm.New(p).Release(i, 0).Time
 	return slices.DeleteFunc(ways, func(w way) bool {
-		return !timing.Begun() && (w.start < release || a.Fixed.Set && w.duration == 0 && w.start != release) || !timing.ActualEnd.Set && (p.Deadline.Set && w.end > p.Deadline.Time || a.Deadline.Set && w.end > a.Deadline.Time)
+		return !timing.Begun() && w.start < release || !timing.ActualEnd.Set && (p.Deadline.Set && w.end > p.Deadline.Time || a.Deadline.Set && w.end > a.Deadline.Time)
 	})
 }
 

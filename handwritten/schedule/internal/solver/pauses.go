@@ -230,7 +230,7 @@ func joined(p *model.Problem, cut *model.Cut, pieces *model.Solution, cautious b
 
 // ofOwners restates a fault of pieces as one of their activities.
 func ofOwners(p *model.Problem, cut *model.Cut, fault *model.Fault) *model.Fault {
-	for _, list := range []*[]int{&fault.Activities, &fault.Releases, &fault.Deadlines, &fault.Fixed} {
+	for _, list := range []*[]int{&fault.Activities, &fault.Releases, &fault.Deadlines} {
 		var owners []int
 		seen := map[int]bool{}
 		for _, piece := range *list {

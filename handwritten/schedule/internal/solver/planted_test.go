@@ -37,7 +37,7 @@ func planted(seed uint64, n int, grain model.Time) (*model.Problem, model.Soluti
 		switch kind := r.IntN(15); {
 		case !dated:
 		case kind == 0:
-			a.Fixed = model.At(start)
+			a.Release, a.Deadline = start, model.At(ends[i])
 		case kind < 3:
 			a.Release = max(start-r.Int64N(4*grain), 0)
 		case kind < 5:

@@ -128,7 +128,7 @@ func (l *levelling) approach(s *instance.Solution, meter *effort.Meter) *instanc
 	o, times := newOrder(in, s, meter), slices.Clone(s.Starts)
 	if in.Anchored {
 		for i := range in.Real {
-			if a := &in.Activities[i]; !a.Fixed && (!a.Previous.Set || in.Moved(s, i)) {
+			if a := &in.Activities[i]; !a.Previous.Set || in.Moved(s, i) {
 				times[i] = in.Mode(s, i).LatestStart(instance.Never, ends[i])
 			}
 		}

@@ -36,7 +36,7 @@ func newWorkshop(in *instance.Instance) *workshop {
 			operation.Choices = append(operation.Choices, choice)
 		}
 		// The search knows no dates but the last.
-		if w.Operations = append(w.Operations, operation); a.Fixed || a.Due != in.Activities[0].Due {
+		if w.Operations = append(w.Operations, operation); a.Due != in.Activities[0].Due {
 			return nil
 		}
 	}

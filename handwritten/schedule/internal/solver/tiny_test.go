@@ -154,10 +154,11 @@ func (y *tiny) addResources(activities int) {
 }
 
 func (y *tiny) addActivity() {
-	a := model.Activity{
-		Release: y.sometimes(5, y.morning(y.Int64N(4))).Time, Deadline: y.sometimes(8, y.evening(3+y.Int64N(6))), Fixed: y.sometimes(14, y.morning(y.Int64N(5))),
-		Family: y.IntN(3), Interruptible: y.has(withPauses) && y.IntN(3) > 0,
+	a := model.Activity{Release: y.sometimes(5, y.morning(y.Int64N(4))).Time, Deadline: y.sometimes(8, y.evening(3+y.Int64N(6)))}
+	if day := y.Int64N(5); y.IntN(14) == 0 {
+		a.Release, a.Deadline = y.morning(day), model.At(y.evening(day+3))
 	}
+	a.Family, a.Interruptible = y.IntN(3), y.has(withPauses) && y.IntN(3) > 0
 	if y.has(withPriority) {
 		a.Priority = y.Int64N(3)
 	}

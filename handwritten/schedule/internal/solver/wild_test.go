@@ -37,7 +37,7 @@ func wild(seed uint64, calendars []*calendar.Calendar) *model.Problem {
 		y.addActivity()
 		a := &y.Activities[i]
 		if y.IntN(n) > 0 {
-			a.Deadline, a.Fixed = model.Limit{}, model.Limit{}
+			a.Deadline = model.Limit{}
 		}
 		for m := range a.Modes {
 			mode := &a.Modes[m]
@@ -74,7 +74,7 @@ func wild(seed uint64, calendars []*calendar.Calendar) *model.Problem {
 			{ActualStart: model.At(0), Remaining: model.At(y.Grain), Resume: at, RetainedLogic: true},
 		}
 		a := &y.Activities[y.IntN(n)]
-		a.Timing, a.Fixed = &timings[y.IntN(len(timings))], model.Limit{}
+		a.Timing = &timings[y.IntN(len(timings))]
 	}
 	return y.Problem
 }

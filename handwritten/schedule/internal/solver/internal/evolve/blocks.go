@@ -41,7 +41,7 @@ type template struct {
 func (s *Space) addTemplates(plans []*instance.Solution) {
 	s.templates = map[int32]*template{}
 	for b, members := range s.in.Blocks() {
-		if b >= len(plans) || plans[b] == nil || slices.ContainsFunc(members, func(i int32) bool { return s.isPinned[i] }) {
+		if b >= len(plans) || plans[b] == nil || slices.ContainsFunc(members, s.isPinned) {
 			continue
 		}
 		plan, first := plans[b], slices.Min(plans[b].Starts)
@@ -121,7 +121,7 @@ func (d *decoder) placeBlock(members []int32, retries int) (placed bool) {
 				w = d.follow(w, sd.into[i][at:at+1])
 			}
 		}
-		if d.isPinned[i] {
+		if d.isPinned(i) {
 			d.miss(i, w)
 		} else {
 			start, end := d.fit(i, w)
@@ -147,7 +147,7 @@ func (d *decoder) raiseEarlier(i int32, k int) (resume int) {
 		}
 		switch w := d.follow(d.raised[to], arcs[at:at+1]); {
 		case w.start <= d.Starts[to] && w.end <= d.Ends[to]:
-		case d.isPinned[to] || max(w.start, w.end) > 3*d.in.Horizon:
+		case d.isPinned(to) || max(w.start, w.end) > 3*d.in.Horizon:
 			d.miss(to, w)
 		default:
 			d.raised[to], resume = w, min(resume, int(d.slot[to]))
@@ -158,7 +158,7 @@ func (d *decoder) raiseEarlier(i int32, k int) (resume int) {
 
 func (d *decoder) takeOut(activities []int32) {
 	for _, i := range activities {
-		if !d.isPinned[i] {
+		if !d.isPinned(i) {
 			d.board.Give(i, &d.mode(i).Load, d.Starts[i], d.Ends[i])
 		}
 	}

@@ -112,13 +112,12 @@ func (d *decoder) pass(dir direction) {
 	for i := 0; i < d.in.Real && d.in.Cut; i++ {
 		d.Modes[i] = d.Modes[d.in.Activities[i].Leader]
 	}
-	for _, i := range d.pinned {
-		a := &d.in.Activities[i]
-		start, end := a.Modes[0].Calendar.Span(a.Release, a.Modes[0].Duration)
+	for i := d.in.Real; i < len(d.in.Activities); i++ {
+		start, end := d.in.Activities[i].Release, d.in.Activities[i].Due
 		if dir == backward {
 			start, end = d.mirror-end, d.mirror-start
 		}
-		d.put(i, start, end)
+		d.put(int32(i), start, end)
 	}
 	if d.in.Cyclic {
 		d.passByBlocks()
@@ -136,7 +135,7 @@ func (d *decoder) pass(dir direction) {
 func (d *decoder) place(i int32) {
 	earliest, a := d.follow(window{start: d.floor[d.dir][i]}, d.sides[d.dir].before[i]), &d.in.Activities[i]
 	switch {
-	case d.isPinned[i]:
+	case d.isPinned(i):
 		d.miss(i, earliest)
 		return
 	case d.whole != nil && d.whole[a.Leader]:
@@ -260,11 +259,7 @@ func (d *decoder) measure() {
 		return
 	}
 	for i := range d.in.Real {
-		a := &d.in.Activities[i]
-		if violation = model.AddProduct(violation, 1, max(d.Ends[i]-a.Due, 0)); a.Fixed {
-			first, _ := d.mode(int32(i)).Calendar.Span(a.Release, 0)
-			violation = model.AddProduct(violation, 1, d.Starts[i]-first)
-		}
+		violation = model.AddProduct(violation, 1, max(d.Ends[i]-d.in.Activities[i].Due, 0))
 	}
 	d.Violation = violation
 	d.meter.Add(3 * len(d.Ends))
@@ -303,10 +298,7 @@ func (d *decoder) anchor() {
 		}
 	}
 	for i := range in.Activities {
-		a := &in.Activities[i]
-		if floor[i] = max(d.mirror-a.Due, 0); a.Fixed {
-			floor[i] = max(d.mirror-d.Ends[i], 0)
-		}
+		floor[i] = max(d.mirror-in.Activities[i].Due, 0)
 	}
 	for measure, projects := range in.Projects {
 		// What counts for less than the makespan is at times given up to shorten that.

@@ -1,6 +1,7 @@
 package evolve
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -116,12 +117,11 @@ func (d *decoder) respend(from, to *instance.Mode) {
 // first among those that the budgets allow. It returns the times in that mode.
 func (d *decoder) tryModes(i int32, earliest window, start, end Time) (Time, Time) {
 	modes, current, excess := d.in.Activities[i].Modes, d.Modes[i], d.excess()
-	best, chosen, fixed := current, d.mode(i), d.in.Activities[i].Fixed && d.dir == forward
+	best, chosen := current, d.mode(i)
 	for m := range int32(len(modes)) {
 		mode := &modes[m]
 		from := d.startIn(earliest, mode)
-		misplaced := fixed && start > d.floor[forward][i]
-		if m == current || from+mode.Duration > end && !misplaced || d.excessWith(i, m) > excess || d.tooDear(mode, chosen) {
+		if m == current || from+mode.Duration > end || d.excessWith(i, m) > excess || d.tooDear(mode, chosen) {
 			continue
 		}
 		var at, until Time
@@ -132,15 +132,9 @@ func (d *decoder) tryModes(i int32, earliest window, start, end Time) (Time, Tim
 		} else {
 			at, until = d.board.Fit(i, mode, from)
 		}
-		switch {
-		case fixed && at != start:
-			if at > start {
-				continue
-			}
-		case until > end, until == end && (mode.Price > chosen.Price || mode.Price == chosen.Price && d.burden[i][m] >= d.burden[i][best]):
-			continue
+		if cmp.Or(cmp.Compare(until, end), cmp.Compare(mode.Price, chosen.Price), cmp.Compare(d.burden[i][m], d.burden[i][best])) < 0 {
+			best, chosen, start, end = m, mode, at, until
 		}
-		best, chosen, start, end = m, mode, at, until
 	}
 	d.choose(i, best, chosen)
 	d.meter.Add(d.slowdown * (15 + 6*len(modes)))

@@ -25,7 +25,7 @@ func (p *Population) Nudge(plan *instance.Solution, meter *effort.Meter) *instan
 		if a.Previous.Set {
 			floors[i] = min(a.Previous.Time, plan.Starts[i])
 		}
-		if !a.Fixed && (!a.Previous.Set || in.Moved(plan, int(i))) {
+		if !p.isPinned(i) && (!a.Previous.Set || in.Moved(plan, int(i))) {
 			unsettled = append(unsettled, i)
 		}
 	}

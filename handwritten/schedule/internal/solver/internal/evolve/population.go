@@ -112,10 +112,8 @@ func (p *Population) Follow(meter *effort.Meter, like *instance.Solution, floors
 	if p.list(like); pausing {
 		clear(p.whole)
 	}
-	for i, floor := range floors {
-		if !p.in.Activities[i].Fixed {
-			p.floor[forward][i] = min(max(floor, p.in.Head[i]), 2*p.in.Horizon)
-		}
+	for i := range min(len(floors), p.in.Real) {
+		p.floor[forward][i] = min(max(floors[i], p.in.Head[i]), 2*p.in.Horizon)
 	}
 	p.pass(forward)
 	p.measure()

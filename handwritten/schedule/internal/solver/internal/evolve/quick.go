@@ -61,7 +61,7 @@ type quickArc struct{ from, lag int32 }
 
 func (s *Space) suitsQuickPass() bool {
 	in := s.in
-	return in.Dense && in.IsShiftable() && !in.Has(instance.Peak) && !in.Cyclic && !in.MultiMode && len(s.pinned) == 0 && len(in.Capacities) <= quickResources &&
+	return in.Dense && in.IsShiftable() && !in.Has(instance.Peak) && !in.Cyclic && !in.MultiMode && in.Real == len(in.Activities) && len(in.Capacities) <= quickResources &&
 		!slices.ContainsFunc(in.Capacities, func(c int64) bool { return c > quickCapacity }) &&
 		!slices.ContainsFunc(in.Activities, func(a instance.Activity) bool { return a.Longest > quickDuration })
 }

@@ -28,9 +28,6 @@ func (d direction) reversed() direction { return 1 - d }
 type Space struct {
 	in    *instance.Instance
 	sides [2]side
-	// pinned are the fixed activities with one mode, which are placed first.
-	pinned   []int32
-	isPinned []bool
 	// blockSize and templates are by block label.
 	blockSize []int32
 	templates map[int32]*template
@@ -38,7 +35,7 @@ type Space struct {
 	symmetric bool
 	// ordered means that no pass starts an activity before its predecessor: no arc allows it, and none can be missed.
 	ordered bool
-	// dated means that some activity is fixed, or has a deadline of its own.
+	// dated means that the activities' deadlines differ.
 	dated bool
 	// projects are those of every measure.
 	projects []model.Project
@@ -65,7 +62,7 @@ type side struct {
 // [instance.Instance.Blocks] alone, to fall back on where a list cannot fit one.
 func NewSpace(in *instance.Instance, plans []*instance.Solution) *Space {
 	n := len(in.Activities)
-	s := &Space{in: in, isPinned: make([]bool, n), blockSize: make([]int32, n)}
+	s := &Space{in: in, blockSize: make([]int32, n)}
 	s.symmetric, s.slowdown = !in.Calendared && len(in.Machines) == 0 && !in.Cut, 1+min(n/2000, 3)
 	for _, measure := range in.Levels {
 		s.symmetric = s.symmetric && (measure == instance.Makespan || measure == instance.Price)
@@ -75,22 +72,19 @@ func NewSpace(in *instance.Instance, plans []*instance.Solution) *Space {
 	for i := range in.Activities {
 		a := &in.Activities[i]
 		s.blockSize[in.Block[i]]++
-		s.dated = s.dated || a.Due != in.Activities[0].Due || a.Fixed
+		s.dated = s.dated || a.Due != in.Activities[0].Due
 		s.symmetric = s.symmetric && a.Release == 0 && !s.dated
-		if a.Fixed && len(a.Modes) == 1 && a.Modes[0].Needs == nil {
-			s.pinned, s.isPinned[i] = append(s.pinned, int32(i)), true
-		}
 		if slices.ContainsFunc(a.Modes, func(m instance.Mode) bool { return m.Needs != nil }) {
 			s.staffed = append(s.staffed, int32(i))
 		}
 	}
-	s.symmetric = s.symmetric && !s.thrifty
+	s.symmetric = s.symmetric && !s.thrifty && in.Real == n
 	for i := range in.Real {
 		if in.Activities[i].After >= 0 && in.Activities[i].Before < 0 && s.isLoose(int32(i)) {
 			s.cut = append(s.cut, int32(i))
 		}
 	}
-	s.ordered = len(s.pinned) == 0 && !in.Cut
+	s.ordered = in.Real == n && !in.Cut
 	for _, a := range in.Arcs {
 		s.ordered = s.ordered && in.LeastGap(a) >= 0 && in.LeastGap(in.Mirror(a)) >= 0
 	}
@@ -100,10 +94,13 @@ func NewSpace(in *instance.Instance, plans []*instance.Solution) *Space {
 	return s
 }
 
-// isLoose reports whether no piece of some work is fixed, or tied into a block.
+// isPinned reports whether an activity stands for what cannot move. Those are placed first.
+func (s *Space) isPinned(i int32) bool { return int(i) >= s.in.Real }
+
+// isLoose reports whether no piece of some work is tied into a block.
 func (s *Space) isLoose(first int32) bool {
 	for i := first; i >= 0; i = s.in.Activities[i].After {
-		if s.in.Activities[i].Fixed || s.blockSize[s.in.Block[i]] > 1 {
+		if s.blockSize[s.in.Block[i]] > 1 {
 			return false
 		}
 	}

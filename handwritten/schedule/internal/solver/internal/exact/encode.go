@@ -113,7 +113,7 @@ func (c *encoder) variable(i int32, end bool) variable {
 func (c *encoder) addActivity(i int, horizon instance.Time) {
 	in, a := c.in, &c.in.Activities[i]
 	latestEnd := min(in.LatestEnd[i], horizon-in.Tail[i])
-	act := activity{start: c.define(in.Head[i], min(latestEnd-a.Shortest, a.LatestStart()), func(s *instance.Solution) int64 { return s.Starts[i] })}
+	act := activity{start: c.define(in.Head[i], latestEnd-a.Shortest, func(s *instance.Solution) int64 { return s.Starts[i] })}
 	switch act.end = (point{v: act.start, offset: a.Shortest}); {
 	case a.Before >= 0:
 		act.modes = c.activities[a.Leader].modes
@@ -146,10 +146,6 @@ func (c *encoder) addCalendars(i int) {
 	a, start, end := &c.in.Activities[i], c.activities[i].start, c.activities[i].end.v
 	for m := range a.Modes {
 		mode, when := &a.Modes[m], c.inMode(i, m)
-		if a.Fixed {
-			first, _ := mode.Calendar.Span(a.Release, 0)
-			c.clause(when.not(), atMost(start, first))
-		}
 		if mode.Calendar != nil {
 			c.addCurve(start, start, instance.Shift{In: mode.Calendar, Out: mode.Calendar, Opening: true}, false, when)
 		}

@@ -40,7 +40,7 @@ func (c *compiler) addMilestone(at Time) int32 { return c.addFixed(at, Mode{}) }
 
 func (c *compiler) addFixed(at Time, mode Mode) int32 {
 	i := int32(len(c.Activities))
-	c.Activities = append(c.Activities, Activity{Modes: []Mode{mode}, Release: at, Due: Never, Fixed: true, Leader: i, Before: -1, After: -1})
+	c.Activities = append(c.Activities, Activity{Modes: []Mode{mode}, Release: at, Due: Never, Leader: i, Before: -1, After: -1})
 	return i
 }
 
@@ -63,7 +63,7 @@ func (c *compiler) addBound(from *cpm.Arc) {
 	}
 	switch {
 	case bound <= target.Release:
-	case !from.ToEnd && !target.Fixed:
+	case !from.ToEnd:
 		target.Release = bound
 	default:
 		c.Arcs = append(c.Arcs, Arc{From: c.addMilestone(bound), To: int32(from.To), ToEnd: from.ToEnd})

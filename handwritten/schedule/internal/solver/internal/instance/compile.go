@@ -105,7 +105,7 @@ func (c *compiler) addActivities() {
 		if c.immovable[i] = c.Network.Immovable(i, c.Early); c.immovable[i] {
 			continue
 		}
-		a.Release, a.Due, a.Fixed, a.Previous = Never, c.Network.Deadline(i), from.Fixed.Set, from.Previous
+		a.Release, a.Due, a.Previous = Never, c.Network.Deadline(i), from.Previous
 		c.Anchored = c.Anchored || a.Previous.Set
 		timing := c.problem.TimingOf(i)
 		for m := range from.Modes {
@@ -240,7 +240,7 @@ func (c *compiler) addAxis() {
 				a.Release = max(c.ticks(c.Early.Ends[i]), 0)
 			}
 			continue
-		case c.Calendared && !a.Fixed:
+		case c.Calendared:
 			a.Release = max(a.Release, c.Early.Starts[i])
 		}
 		if a.Release = c.ticks(a.Release); a.Due < Never {
@@ -405,6 +405,9 @@ func (c *compiler) finish(open []int) {
 	for _, i := range open {
 		c.Activities[i].Modes[0].Duration = c.Horizon + 1 - c.Activities[i].Release
 		c.Activities[i].measure()
+	}
+	for i := c.Real; i < len(c.Activities); i++ {
+		c.Activities[i].Due = c.Activities[i].Release + c.Activities[i].Longest
 	}
 	for i := range c.Real {
 		a := &c.Activities[i]

@@ -21,7 +21,7 @@ const Never Time = 1 << 61
 // Instance is a compiled problem. The searches only read it.
 type Instance struct {
 	axis
-	// Activities from Real on are no work. They are fixed, and stand for capacity
+	// Activities from Real on are no work. They last from their Release to their Due, and stand for capacity
 	// that is missing, or for what cannot move.
 	Activities []Activity
 	Real       int
@@ -89,9 +89,7 @@ type Activity struct {
 	Shortest, Longest Time
 	Release           Time
 	// Due is the latest end, or Never.
-	Due Time
-	// Fixed means that it starts as soon as it can from Release.
-	Fixed    bool
+	Due      Time
 	Previous model.Limit
 	// PreviousMode is -1 if that mode is no longer possible.
 	PreviousMode int32

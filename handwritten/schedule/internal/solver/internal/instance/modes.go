@@ -53,7 +53,7 @@ func (c *compiler) addMode(i, m int) error {
 	}
 	wasThus := from.Previous.Set && from.PreviousMode == m
 	add := func(crew []model.Assignment) {
-		if mode, fits := c.newMode(i, m, crew); fits && !c.missesFixed(i, m, crew) {
+		if mode, fits := c.newMode(i, m, crew); fits {
 			if wasThus && a.PreviousMode < 0 && (len(from.PreviousCrew) == 0 || sameCrew(crew, from.PreviousCrew)) {
 				a.PreviousMode = int32(len(a.Modes))
 			}
@@ -92,7 +92,7 @@ func (c *compiler) addMode(i, m int) error {
 		if crew := c.match(needs, from.PreviousCrew); wasThus && crew != nil {
 			add(crew)
 		}
-		if mode, fits := c.newMode(i, m, nil); fits && !c.missesFixed(i, m, nil) {
+		if mode, fits := c.newMode(i, m, nil); fits {
 			if mode.Needs, mode.Calendar, c.Staffed = needs, needs.calendar, true; wasThus && len(from.PreviousCrew) == 0 {
 				a.PreviousMode = int32(len(a.Modes))
 			}
@@ -103,12 +103,6 @@ func (c *compiler) addMode(i, m int) error {
 		}
 	}
 	return nil
-}
-
-// missesFixed reports whether an activity would have had work to do between its fixed start and a later release.
-func (c *compiler) missesFixed(i, m int, crew []model.Assignment) bool {
-	a := &c.problem.Activities[i]
-	return a.Fixed.Set && c.problem.Hours(&a.Modes[m], crew).Hours.Work(a.Fixed.Time, c.Network.Release(i, m).Time) > 0
 }
 
 func (c *compiler) newMode(i, m int, crew []model.Assignment) (mode Mode, fits bool) {

@@ -164,8 +164,7 @@ func (in *Instance) Fits(s *Solution) bool {
 	for i := range in.Activities {
 		a, mode := &in.Activities[i], in.Mode(s, i)
 		start, _ := mode.Calendar.Span(s.Starts[i], 0)
-		first, _ := mode.Calendar.Span(a.Release, 0)
-		if start != s.Starts[i] || start < first || a.Fixed && start > first || s.Ends[i] > a.Due || mode.Needs != nil || s.Modes[i] != s.Modes[a.Leader] {
+		if start != s.Starts[i] || start < a.Release || s.Ends[i] > a.Due || mode.Needs != nil || s.Modes[i] != s.Modes[a.Leader] {
 			return false
 		}
 		for _, c := range mode.Costs {

@@ -12,10 +12,7 @@ func (in *Instance) addWindows() (possible bool) {
 	releases, dues, ends := make([]Time, n), make([]Time, n), make([]Time, n)
 	for i := range in.Activities {
 		a := &in.Activities[i]
-		if releases[i], dues[i] = a.Release, -a.Due; a.Fixed {
-			dues[i] = -min(a.Due, a.LatestStart()+a.Longest)
-		}
-		if i >= in.Real {
+		if releases[i], dues[i] = a.Release, -a.Due; i >= in.Real {
 			ends[i] = -Never / 2
 		}
 	}
@@ -33,26 +30,11 @@ func (in *Instance) addWindows() (possible bool) {
 	in.Cyclic = n > 0 && int(in.Block[in.Order[n-1]]) < n-1
 	for i := range in.Activities {
 		a := &in.Activities[i]
-		if in.LatestEnd[i] = -in.LatestEnd[i]; in.Head[i]+a.Shortest > in.LatestEnd[i] || in.Head[i] > a.LatestStart() {
+		if in.LatestEnd[i] = -in.LatestEnd[i]; in.Head[i]+a.Shortest > in.LatestEnd[i] {
 			return false
 		}
 	}
 	return true
-}
-
-// LatestStart returns the latest start of a fixed activity in any mode, and Never for any other.
-func (a *Activity) LatestStart() (latest Time) {
-	if !a.Fixed {
-		return Never
-	}
-	latest = a.Release
-	for m := range a.Modes {
-		start, _ := a.Modes[m].Calendar.Span(a.Release, 0)
-		if latest = max(latest, start); a.Modes[m].Needs != nil && !a.Modes[m].Needs.Uniform {
-			latest = max(latest, a.Release+a.Longest)
-		}
-	}
-	return latest
 }
 
 // horizon is the last release, or the last that anything changes, and then every
@@ -125,12 +107,12 @@ func (in *Instance) Isolate(blocks [][]int32) []*Instance {
 	return parts
 }
 
-// Pin returns a block from [Instance.Isolate] with one activity fixed, far enough
+// Pin returns a block from [Instance.Isolate] with one activity tied to a time, far enough
 // from time 0 to lose no plan. A search then need not refute every shift of it.
 func (in *Instance) Pin() *Instance {
 	pinned := *in
 	pinned.Activities = slices.Clone(in.Activities)
-	pinned.Activities[0].Release, pinned.Activities[0].Fixed = in.Horizon, true
+	pinned.Activities[0].Release, pinned.Activities[0].Due = in.Horizon, in.Horizon+in.Activities[0].Longest
 	pinned.Horizon = pinned.horizon(0)
 	pinned.addWindows()
 	return &pinned
