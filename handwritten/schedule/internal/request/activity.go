@@ -214,11 +214,13 @@ func Inherited(step, outer *gen.Activity) *gen.Activity {
 
 // overlaid returns the entries of both maps, the second's where they differ. It changes neither, but may return one.
 func overlaid[V any](base, over map[string]V) map[string]V {
-	if len(over) == 0 {
+	switch {
+	case len(over) == 0:
 		return base
+	case len(base) == 0:
+		return over
 	}
-	both := make(map[string]V, len(base)+len(over))
-	maps.Copy(both, base)
+	both := maps.Clone(base)
 	maps.Copy(both, over)
 	return both
 }

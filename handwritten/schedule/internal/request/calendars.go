@@ -176,11 +176,11 @@ func (c *Clock) readEvents(text *string, freeDays *gen.FreeDays) (*calendar.Even
 	return c.events[key], nil
 }
 
-// ActivityCalendar returns when an activity that uses those resources can be
+// activityCalendar returns when an activity that uses those resources can be
 // worked on: when its own calendar and all of theirs agree. The project's takes
 // part only if the activity has none, and then only for a resource without one.
 // Its pauses are taken out.
-func (c *Clock) ActivityCalendar(a *gen.Activity, resources []string) (*calendar.Calendar, error) {
+func (c *Clock) activityCalendar(a *gen.Activity, resources []string) (*calendar.Calendar, error) {
 	days, err := c.unpausedCalendar(a, resources)
 	if err != nil || a.Timing == nil || len(a.Timing.Pauses) == 0 {
 		return days, err
@@ -234,8 +234,8 @@ func (c *Clock) unpausedCalendar(a *gen.Activity, resources []string) (*calendar
 	return common, about("its calendar", err)
 }
 
-// ResourceCalendar returns nil for a resource that has no calendar of its own.
-func (c *Clock) ResourceCalendar(name string) *calendar.Calendar {
+// resourceCalendar returns nil for a resource that has no calendar of its own.
+func (c *Clock) resourceCalendar(name string) *calendar.Calendar {
 	return cmp.Or(c.resources[name], &resolved{}).calendar
 }
 

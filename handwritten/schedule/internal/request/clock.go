@@ -163,7 +163,7 @@ func (c *Clock) spanUnits(span gen.Span, elapsed bool) (float64, error) {
 	if elapsed && c.Dated() {
 		day, week, unit = calendar.Day, 7, c.elapsedUnit
 	}
-	seconds, err := ParseSpan(string(text), day, week)
+	seconds, err := parseSpan(string(text), day, week)
 	if seconds < 1e9 {
 		seconds = math.Round(seconds*1e6) / 1e6
 	}
@@ -180,8 +180,8 @@ func quotedNumber(text string) (float64, bool) {
 	return n, err == nil
 }
 
-// ParseSpan returns the seconds in an ISO 8601 duration, given those in a day and the days in a week.
-func ParseSpan(text string, day, week float64) (float64, error) {
+// parseSpan returns the seconds in an ISO 8601 duration, given those in a day and the days in a week.
+func parseSpan(text string, day, week float64) (float64, error) {
 	iso := strings.ReplaceAll(strings.ToUpper(strings.TrimSpace(text)), ",", ".")
 	d, err := duration.Parse(iso)
 	if err != nil || !strings.ContainsAny(iso, "0123456789") || !strings.ContainsAny(iso[len(iso)-1:], "YMWDHS") {

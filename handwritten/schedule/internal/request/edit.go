@@ -19,7 +19,7 @@ func (r *Revision) edit(events *gen.ReplanScheduleInput) {
 		r.Edited, domain.Activities, domain.Summaries = true, r.ownActivities(len(events.Add)), slices.Clone(domain.Summaries)
 		r.editWork(events)
 	}
-	changes := Resources(events.Resources)
+	changes := resourcesOf(events.Resources)
 	for name, change := range sorted(changes) {
 		stored := domain.Resources[name]
 		change.Calendar = r.mergeCalendar(below("/resources", name, "calendar"), stored.Calendar, change.Calendar, r.ignoringLeave(name, change.Calendar)...)
@@ -75,8 +75,8 @@ type editor struct {
 
 func (r *Revision) editWork(events *gen.ReplanScheduleInput) {
 	domain := &r.Problem.Domain
-	Respell(&gen.Problem{Domain: gen.ProblemDomain{Activities: events.Add, Summaries: events.Summaries}})
-	Activities(events.Update)
+	respellWork(events.Add, events.Summaries)
+	respellWork(events.Update, nil)
 	e := editor{r, map[string][]*gen.Activity{}, map[string]int{}}
 	Walk(domain.Activities, func(a *gen.Activity) { e.copies[a.ID] = append(e.copies[a.ID], a) })
 	for i, summary := range slices.Backward(domain.Summaries) {
@@ -95,8 +95,8 @@ func (r *Revision) editWork(events *gen.ReplanScheduleInput) {
 	e.remove(events)
 	// What the goals left out stays out.
 	wanted := words.Set(r.Problem.Goals.Complete)
-	planned := slices.DeleteFunc(IDs(domain.Activities), func(id string) bool { return r.byID[id] == nil && !wanted[id] })
-	r.Problem.Goals.Complete, domain.Activities = append(planned, IDs(events.Add)...), append(domain.Activities, events.Add...)
+	planned := slices.DeleteFunc(idsOf(domain.Activities), func(id string) bool { return r.byID[id] == nil && !wanted[id] })
+	r.Problem.Goals.Complete, domain.Activities = append(planned, idsOf(events.Add)...), append(domain.Activities, events.Add...)
 }
 
 // stated reports a fault unless the id is that of work in the request.
@@ -227,7 +227,7 @@ func bridge(dependencies []gen.Dependency, gone map[string][]gen.Dependency) (ke
 }
 
 func (r *Revision) constrain(constraints gen.Constraints) {
-	options, change, history := &r.Problem.Options, Constraints(constraints), r.Problem.History
+	options, change, history := &r.Problem.Options, optionsOf(constraints), r.Problem.History
 	fixed := func(name string, changed bool) {
 		if changed {
 			r.fault("/constraints/"+name, "%s cannot change, since the plan's times count from it; use now or a release to start later, or call schedule_activities", name)

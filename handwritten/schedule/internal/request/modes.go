@@ -164,7 +164,7 @@ func (p *Project) finishMode(a *gen.Activity, mode *model.Mode) (err error) {
 		names[i], binding = p.ResourceNames[d.Resource], binding || !resource.Budget || resource.Calendar != nil
 	}
 	if binding {
-		mode.Calendar, err = p.Clock.ActivityCalendar(a, names)
+		mode.Calendar, err = p.Clock.activityCalendar(a, names)
 	}
 	return err
 }
@@ -174,17 +174,6 @@ type role struct {
 	model.Need
 	skill string
 	anyOf bool
-}
-
-func skillCounts(skills gen.Skills) map[string]int64 {
-	counts, _ := skills.(gen.SkillsObject)
-	if names, isList := skills.(gen.SkillsArray); isList {
-		counts = gen.SkillsObject{}
-		for _, name := range names {
-			counts[name]++
-		}
-	}
-	return counts
 }
 
 // readRoles reads an activity's skills, and then its any_of.

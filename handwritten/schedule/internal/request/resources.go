@@ -17,7 +17,7 @@ func (c *reader) readResources() {
 	c.Base.Resources = make([]model.Resource, len(declared))
 	for r, name := range c.ResourceNames {
 		source, resource := declared[name], &c.Base.Resources[r]
-		c.resources[name], resource.Budget, resource.Calendar = r, !source.RenewableOrDefault(), c.Clock.ResourceCalendar(name)
+		c.resources[name], resource.Budget, resource.Calendar = r, !source.RenewableOrDefault(), c.Clock.resourceCalendar(name)
 		c.warnUndated(source.Calendar != nil)
 		what := fmt.Sprintf("resource %q", name)
 		c.check(c.origin.pointer("resources", name, "capacity"), about(what, c.readCapacity(resource, source)))

@@ -53,7 +53,7 @@ func (c *Clock) Stretches(row *gen.Row, elapsed bool) []Stretch {
 	return stretches
 }
 
-// HoursOf returns when an activity is worked on by some resources, as [Clock.ActivityCalendar] does.
+// HoursOf returns when an activity is worked on by some resources, as [Clock.activityCalendar] does.
 // It keeps no table, so there may be one for every crew of a large plan.
 func (c *Clock) HoursOf(a *gen.Activity, resources map[string]float64) (hours calendar.Hours, err error) {
 	if !c.Dated() {
@@ -61,11 +61,11 @@ func (c *Clock) HoursOf(a *gen.Activity, resources map[string]float64) (hours ca
 	}
 	names := slices.DeleteFunc(codec.Keys(resources), func(name string) bool { return c.budgets[name] && c.resources[name] == nil })
 	if len(names) == 0 {
-		days, err := c.ActivityCalendar(a, nil)
+		days, err := c.activityCalendar(a, nil)
 		return calendar.HoursOf(days), err
 	}
 	for k := range names {
-		days, err := c.ActivityCalendar(a, names[k:k+1])
+		days, err := c.activityCalendar(a, names[k:k+1])
 		if err != nil {
 			return hours, err
 		}
@@ -76,7 +76,7 @@ func (c *Clock) HoursOf(a *gen.Activity, resources map[string]float64) (hours ca
 
 // ResourceHours returns when a resource works: by its own calendar, or else the project's.
 func (c *Clock) ResourceHours(name string) calendar.Hours {
-	if own := c.ResourceCalendar(name); own != nil {
+	if own := c.resourceCalendar(name); own != nil {
 		return calendar.HoursOf(own)
 	}
 	return c.Hours()

@@ -2,32 +2,26 @@ package request
 
 import (
 	"cmp"
-	"maps"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 )
 
 // Problem returns the problem that a request states. It takes the request over.
 func Problem(request gen.Request) gen.Problem {
+	constraints, domain := codec.Or(request.Constraints, gen.Constraints{}), codec.Or(request.Domain, gen.Domain{})
 	problem := gen.Problem{
-		ScheduleName: request.ScheduleName,
-		Domain:       gen.ProblemDomain{Activities: request.Activities, Resources: Resources(request.Resources), Summaries: request.Summaries},
-		Detail:       request.Detail,
-	}
-	if request.Constraints != nil {
-		problem.Options, problem.InitialState = Constraints(*request.Constraints), request.Constraints.State
-	}
-	if domain := request.Domain; domain != nil {
-		problem.Domain.Actions, problem.Domain.Tasks, problem.Goals.Achieve = domain.Actions, domain.Tasks, domain.Goals
+		ScheduleName: request.ScheduleName, Detail: request.Detail, Options: optionsOf(constraints), InitialState: constraints.State,
+		Domain: gen.ProblemDomain{Activities: request.Activities, Resources: resourcesOf(request.Resources), Summaries: request.Summaries, Actions: domain.Actions, Tasks: domain.Tasks},
 	}
 	Respell(&problem)
-	problem.Goals.Complete = IDs(request.Activities)
+	problem.Goals.Complete, problem.Goals.Achieve = idsOf(request.Activities), domain.Goals
 	return problem
 }
 
-// Constraints returns them without the state, unknown keys, or the blanks that some clients send for nothing.
-func Constraints(constraints gen.Constraints) gen.Constraints {
+// optionsOf returns constraints without the state, unknown keys, or the blanks that some clients send for nothing.
+func optionsOf(constraints gen.Constraints) gen.Constraints {
 	constraints.State, constraints.Extra = nil, nil
 	for _, field := range []**string{&constraints.StartDate, &constraints.TimeZone} {
 		if *field != nil && **field == "" {
@@ -37,92 +31,8 @@ func Constraints(constraints gen.Constraints) gen.Constraints {
 	return constraints
 }
 
-// IDs lists the activities' ids.
-func IDs(activities []gen.Activity) []string {
-	ids := make([]string, len(activities))
-	for i := range activities {
-		ids[i] = activities[i].ID
-	}
-	return ids
-}
-
-// Activities trims ids, drops unknown keys, and states every demand as amounts
-// by name under `resources`.
-func Activities(activities []gen.Activity) {
-	for i := range activities {
-		a := &activities[i]
-		a.ID, a.Extra = strings.TrimSpace(a.ID), nil
-		a.Duration, a.Effort = unlessBlank(a.Duration), unlessBlank(a.Effort)
-		a.Notes, a.Note, a.Due, a.DueDate = cmp.Or(a.Notes, a.Note), nil, cmp.Or(a.Due, a.DueDate), nil
-		a.Resources, a.RequiredResources = merge(a.Resources, a.RequiredResources), nil
-		trimLinks(a.Dependencies)
-		for k := range a.Modes {
-			mode := &a.Modes[k]
-			mode.Duration, mode.Effort = unlessBlank(mode.Duration), unlessBlank(mode.Effort)
-			mode.Resources, mode.RequiredResources, mode.Extra = merge(mode.Resources, mode.RequiredResources), nil, nil
-		}
-		for k := range a.Methods {
-			a.Methods[k].Extra = nil
-			Activities(a.Methods[k].Steps)
-		}
-	}
-}
-
-// given reports whether a span or a moment is there. Some clients send "" for nothing.
-func given(value any) bool {
-	return value != nil && value != gen.SpanString("") && value != gen.MomentString("")
-}
-
-func isSet(flag *bool) bool { return flag != nil && *flag }
-
-func unlessBlank(span gen.Span) gen.Span {
-	if !given(span) {
-		return nil
-	}
-	return span
-}
-
-func trimLinks(dependencies []gen.Dependency) {
-	for k, dependency := range dependencies {
-		switch d := dependency.(type) {
-		case gen.DependencyString:
-			if id := strings.TrimSpace(string(d)); len(id) != len(d) {
-				dependencies[k] = gen.DependencyString(id)
-			}
-		case *gen.Link:
-			d.ID, d.Extra = strings.TrimSpace(d.ID), nil
-		}
-	}
-}
-
-// Respell gives a problem that the caller wrote the spellings that [Problem] gives a request. It drops
-// unknown keys, since one that was stored could come to have a meaning.
-func Respell(problem *gen.Problem) {
-	Activities(problem.Domain.Activities)
-	for _, summary := range problem.Domain.Summaries {
-		trimLinks(summary.Dependencies)
-	}
-	known := func(days *gen.Calendar) {
-		if days != nil {
-			days.Extra = nil
-		}
-	}
-	Walk(problem.Domain.Activities, func(a *gen.Activity) { known(a.Calendar) })
-	for name, resource := range problem.Domain.Resources {
-		known(resource.Calendar)
-		resource.Extra = nil
-		problem.Domain.Resources[name] = resource
-	}
-	known(problem.Options.Calendar)
-	problem.Options.Extra = nil
-	for name, days := range problem.Options.Calendars {
-		known(&days)
-		problem.Options.Calendars[name] = days
-	}
-}
-
-// Resources gives each resource in full.
-func Resources(supplies map[string]gen.Supply) map[string]gen.Resource {
+// resourcesOf gives each resource in full.
+func resourcesOf(supplies map[string]gen.Supply) map[string]gen.Resource {
 	if supplies == nil {
 		return nil
 	}
@@ -139,20 +49,108 @@ func Resources(supplies map[string]gen.Supply) map[string]gen.Resource {
 	return resources
 }
 
-// Amounts returns a demand as amounts by name. The map may be the demand's own.
-func Amounts(demand gen.Demand) map[string]float64 {
-	switch d := demand.(type) {
-	case gen.DemandObject:
-		return d
-	case gen.DemandArray:
-		amounts := make(map[string]float64, len(d))
-		for _, name := range d {
-			amounts[name]++
+func idsOf(activities []gen.Activity) []string {
+	ids := make([]string, len(activities))
+	for i := range activities {
+		ids[i] = activities[i].ID
+	}
+	return ids
+}
+
+// Respell gives a problem that the caller wrote the spellings that [Problem] gives a request. It drops
+// unknown keys, since one that was stored could come to have a meaning.
+func Respell(problem *gen.Problem) {
+	respellWork(problem.Domain.Activities, problem.Domain.Summaries)
+	for name, resource := range problem.Domain.Resources {
+		resource.Calendar, resource.Extra = known(resource.Calendar), nil
+		problem.Domain.Resources[name] = resource
+	}
+	options := &problem.Options
+	options.Calendar, options.Extra = known(options.Calendar), nil
+	for name, days := range options.Calendars {
+		options.Calendars[name] = *known(&days)
+	}
+}
+
+// respellWork trims ids, drops unknown keys, and states every demand as amounts by name under `resources`.
+func respellWork(activities []gen.Activity, summaries []gen.Summary) {
+	Walk(activities, func(a *gen.Activity) {
+		a.ID, a.Duration, a.Effort, a.Calendar, a.Extra = strings.TrimSpace(a.ID), unlessBlank(a.Duration), unlessBlank(a.Effort), known(a.Calendar), nil
+		a.Notes, a.Note, a.Due, a.DueDate = cmp.Or(a.Notes, a.Note), nil, cmp.Or(a.Due, a.DueDate), nil
+		a.Resources, a.RequiredResources = merge(a.Resources, a.RequiredResources), nil
+		trimLinks(a.Dependencies)
+		for k := range a.Modes {
+			mode := &a.Modes[k]
+			mode.Duration, mode.Effort, mode.Extra = unlessBlank(mode.Duration), unlessBlank(mode.Effort), nil
+			mode.Resources, mode.RequiredResources = merge(mode.Resources, mode.RequiredResources), nil
 		}
-		return amounts
-	default:
+		for k := range a.Methods {
+			a.Methods[k].Extra = nil
+		}
+	})
+	for _, summary := range summaries {
+		trimLinks(summary.Dependencies)
+	}
+}
+
+func trimLinks(dependencies []gen.Dependency) {
+	for k, dependency := range dependencies {
+		switch d := dependency.(type) {
+		case gen.DependencyString:
+			if id := strings.TrimSpace(string(d)); len(id) != len(d) {
+				dependencies[k] = gen.DependencyString(id)
+			}
+		case *gen.Link:
+			d.ID, d.Extra = strings.TrimSpace(d.ID), nil
+		}
+	}
+}
+
+// known drops the unknown keys of a calendar, which may be nil.
+func known(days *gen.Calendar) *gen.Calendar {
+	if days != nil {
+		days.Extra = nil
+	}
+	return days
+}
+
+// given reports whether a span or a moment is there. Some clients send "" for nothing.
+func given(value any) bool {
+	return value != nil && value != gen.SpanString("") && value != gen.MomentString("")
+}
+
+func unlessBlank(span gen.Span) gen.Span {
+	if !given(span) {
 		return nil
 	}
+	return span
+}
+
+func isSet(flag *bool) bool { return flag != nil && *flag }
+
+// Amounts returns a demand as amounts by name. The map may be the demand's own.
+func Amounts(demand gen.Demand) map[string]float64 {
+	if names, isList := demand.(gen.DemandArray); isList {
+		return tally[float64](names)
+	}
+	amounts, _ := demand.(gen.DemandObject)
+	return amounts
+}
+
+func skillCounts(skills gen.Skills) map[string]int64 {
+	if names, isList := skills.(gen.SkillsArray); isList {
+		return tally[int64](names)
+	}
+	counts, _ := skills.(gen.SkillsObject)
+	return counts
+}
+
+func tally[N int64 | float64](names []string) map[string]N {
+	counts := make(map[string]N, len(names))
+	for _, name := range names {
+		counts[name]++
+	}
+	return counts
 }
 
 // merge joins the two spellings of a demand. Where both name a resource, the first wins.
@@ -160,12 +158,7 @@ func merge(first, second gen.Demand) gen.Demand {
 	if first == nil && second == nil {
 		return nil
 	}
-	amounts := Amounts(second)
-	if amounts == nil {
-		return gen.DemandObject(Amounts(first))
-	}
-	maps.Copy(amounts, Amounts(first))
-	return gen.DemandObject(amounts)
+	return gen.DemandObject(overlaid(Amounts(second), Amounts(first)))
 }
 
 // InFull returns a dependency as a link.
