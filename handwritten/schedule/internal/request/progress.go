@@ -88,9 +88,7 @@ func (t *tracker) track(reported bool) (err error) {
 			return err
 		}
 	} else if !t.Done {
-		known, _ := t.Clock.Limit(t.Revision.Previous.Now(), false) // it was valid then
-		rest := t.hours.Add(t.plannedEnd, -t.Clock.Ticks(codec.Or(row.Remaining, row.Duration), t.work.Elapsed()))
-		t.Now.Time = max(t.Now.Time, known.Time, min(codec.Or(t.work.Timing, model.Timing{}).Resume.Time, rest))
+		t.Now.Time = max(t.Now.Time, t.knownUntil())
 	}
 	switch {
 	case !t.Done:
@@ -104,6 +102,21 @@ func (t *tracker) track(reported bool) (err error) {
 		t.Percent, t.Past[len(t.Past)-1].End = 100, t.End
 	}
 	return t.state()
+}
+
+// knownUntil returns the time up to which a started row's progress is known, though a replan may name an earlier now.
+func (t *tracker) knownUntil() model.Time {
+	last, _ := t.Clock.Limit(t.Revision.Previous.Now(), false) // it was valid then
+	remaining := t.Clock.Ticks(codec.Or(t.Row.Remaining, t.Row.Duration), t.work.Elapsed())
+	known := max(last.Time, min(codec.Or(t.work.Timing, model.Timing{}).Resume.Time, t.hours.Add(t.plannedEnd, -remaining)))
+	worked := t.total - remaining
+	for _, s := range t.Clock.Stretches(t.Row, t.work.Elapsed()) {
+		if worked > 0 && t.work.Timing == nil {
+			known = max(known, t.hours.Add(s.Start, min(worked, s.Work)))
+		}
+		worked -= s.Work
+	}
+	return known
 }
 
 // follow fills in the past up to a point, as the row had it, and returns the work in it.

@@ -279,3 +279,11 @@ another person is a reassignment, though the end moves too:
   - in: {now: 0, resources: {ann: 0}}
     rows: {a: {assigned: bob, end: 3}}
     analysis: {changes: [{id: a, change: reassigned}]}
+work that was done is not undone by an earlier now:
+  - in: {activities: [{id: a, duration: 6}, {id: b, duration: 1}]}
+  - in: {now: 4, progress: [{id: a, status: started, resume: 6}, {id: b, status: done}]}
+    times: {a: [0, 8], b: [0, 1]}
+  - in: {now: 1, update: [{id: b, name: B}]}
+  - in: {now: 1}
+    times: {a: [0, 8], b: [0, 1]}
+    rows: {a: {remaining: 2}}
