@@ -40,8 +40,10 @@ type report struct {
 	pointer string
 }
 
-// Revise applies the events of a replan to a plan, and reads the problem that results. The plan's
-// activities are then only in [Scheduled.Activities]; its copies are left as they were. A failed step rules out its method or action. The error is an [*Invalid].
+// Revise applies the events of a replan to a plan, and reads the problem that results. A failed step rules
+// out its method or action. The error is an [*Invalid].
+//
+// Afterwards old has its activities only through [Scheduled.Activities]. Its copies are left as they were.
 func Revise(old *Scheduled, events *gen.ReplanScheduleInput) (*Project, error) {
 	r := &Revision{
 		Previous: old, Problem: old.Problem, Compact: isSet(events.Compact), findings: findings{warned: map[string]int{}},
@@ -51,12 +53,7 @@ func Revise(old *Scheduled, events *gen.ReplanScheduleInput) (*Project, error) {
 	history := codec.Or(old.Problem.History, gen.History{})
 	history.Now, history.Paused, history.FailedMethods = events.Now, maps.Clone(history.Paused), maps.Clone(history.FailedMethods)
 	r.Problem.History, r.Problem.Detail = &history, nil
-	for i := range old.Result.Schedule {
-		row := &old.Result.Schedule[i]
-		if r.rows, r.byID[row.ID] = append(r.rows, row), row; row.Parent != nil || row.Action != nil {
-			r.under[codec.Or(row.Parent, "")] = append(r.under[codec.Or(row.Parent, "")], row.ID)
-		}
-	}
+	r.indexRows()
 	reported := map[string]bool{}
 	for i, given := range events.Progress {
 		if given.ID = strings.TrimSpace(given.ID); reported[given.ID] {
@@ -79,6 +76,25 @@ func Revise(old *Scheduled, events *gen.ReplanScheduleInput) (*Project, error) {
 		project.Warnings = slices.Concat(r.allWarnings(), project.Warnings)
 	}
 	return project, err
+}
+
+func (r *Revision) indexRows() {
+	// The parent of one of the request's own activities is a summary or a label, even if an activity has that id too.
+	labelled := map[string]bool{}
+	for _, a := range r.Previous.Activities() {
+		if a.Parent != nil {
+			labelled[a.ID] = true
+		}
+	}
+	rows := r.Previous.Result.Schedule
+	for i := range rows {
+		r.rows, r.byID[rows[i].ID] = append(r.rows, &rows[i]), &rows[i]
+	}
+	for _, row := range r.rows {
+		if parent := codec.Or(row.Parent, ""); (parent != "" || row.Action != nil) && (!labelled[row.ID] || r.byID[parent] == nil) {
+			r.under[parent] = append(r.under[parent], row.ID)
+		}
+	}
 }
 
 // Row returns a row of the previous plan, or nil. Like the other accessors, it may be called on nil, for a first plan.
@@ -214,7 +230,7 @@ func (r *Revision) fail(row *gen.Row) {
 	switch {
 	case row.Action != nil:
 		history.FailedActions = including(history.FailedActions, fluent.Join(*row.Action, row.Args))
-	case owner == row || owner != nil && owner.Summary != nil && owner.Method != nil:
+	case row.Method != nil || owner != nil && owner.Method != nil && slices.Contains(r.under[owner.ID], row.ID):
 		history.FailedMethods = overlaid(history.FailedMethods, map[string][]string{owner.ID: including(history.FailedMethods[owner.ID], *owner.Method)})
 	default:
 		r.warn("events", "%q failed and has no other method, so it is done again", row.ID)

@@ -287,3 +287,12 @@ work that was done is not undone by an earlier now:
   - in: {now: 1}
     times: {a: [0, 8], b: [0, 1]}
     rows: {a: {remaining: 2}}
+a parent that is only a label makes nothing a step:
+  - in:
+      activities:
+        - {id: a, parent: a, methods: [{steps: [{id: s, duration: 1}]}]}
+        - {id: b, parent: a, duration: 5}
+  - in: {now: 0, progress: [{id: b, status: failed}], dry_run: true}
+    says: ['"b" failed and has no other method']
+  - in: {now: 1, progress: [{id: a, status: done}]}
+    times: {a: [0, 1], s: [0, 1], b: [1, 6]}
