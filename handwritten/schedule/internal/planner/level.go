@@ -60,7 +60,7 @@ func (r *run) level(ctx context.Context, c *candidate) error {
 	if c.Found() {
 		options.WarmStart = new(c.Solution)
 	}
-	options.Progress = func(p solver.Progress) { r.progress(0.1+0.8*p.Fraction, p.Phase) }
+	options.Progress = func(fraction float64, phase string) { r.progress(0.1+0.8*fraction, phase) }
 	r.progress(0.1, "scheduling")
 	limited, cancel := until(ctx, r.levelBy)
 	defer cancel()

@@ -142,7 +142,7 @@ func (c *cutter) refuted() bool {
 	status := result.Status
 	c.spent += (trial.spent + int64(len(c.index)+len(c.fault.Links))) * int64(c.workers)
 	c.fault.Minimal = c.fault.Minimal && status != Unknown
-	c.report(false)
+	c.report()
 	return status == Infeasible
 }
 

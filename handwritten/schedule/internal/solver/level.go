@@ -155,7 +155,6 @@ func (l *levelling) construct(warm []*model.Solution) {
 func (l *levelling) offer(s *instance.Solution) {
 	if l.in.Beats(s, l.best) || l.in.Steadier(s, l.best) {
 		l.best = s
-		l.note(model.At(s.Makespan*l.in.Unit), min(l.shortest, s.Makespan)*l.in.Unit)
 	}
 }
 

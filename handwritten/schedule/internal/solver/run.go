@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/solver/internal/effort"
 )
 
@@ -42,7 +41,8 @@ type run struct {
 	// stop is set when the context or the time limit ends.
 	stop *atomic.Bool
 
-	progress   Progress
+	phase      string
+	reported   float64
 	reportedAt time.Time
 }
 
@@ -74,14 +74,13 @@ func (r *run) stage(share float64) (*run, func()) {
 	share *= 1 - from
 	stage := *r
 	stage.spent, stage.budget, stage.began, stage.rand = 0, int64(share*float64(r.budget))+1, time.Now(), r.rand.Fork()
-	if stage.progress.Fraction = 0; r.timed() {
+	if stage.reported = 0; r.timed() {
 		stage.options.TimeLimit = time.Duration(share*float64(r.options.TimeLimit)) + 1
 	}
 	if report := r.options.Progress; report != nil {
-		stage.options.Progress = func(p Progress) {
-			p.Fraction = max(from+share*p.Fraction, r.progress.Fraction)
-			r.progress = p
-			report(p)
+		stage.options.Progress = func(fraction float64, phase string) {
+			r.reported = max(from+share*fraction, r.reported)
+			report(r.reported, phase)
 		}
 	}
 	return &stage, func() { r.spent += stage.spent }
@@ -147,7 +146,7 @@ func (r *run) rounds(until float64, step func(worker int, meter *effort.Meter) (
 		if r.spent += max(longest, 1) * int64(r.workers); between() {
 			return
 		}
-		r.report(false)
+		r.report()
 	}
 }
 
@@ -179,26 +178,13 @@ func inParallel(workers int, f func(worker int)) {
 
 // enter starts a phase.
 func (r *run) enter(phase string) {
-	r.progress.Phase = phase
-	r.log("solver phase", "phase", phase)
-	r.report(true)
+	r.phase, r.reportedAt = phase, time.Time{}
+	r.report()
 }
 
-func (r *run) log(message string, args ...any) {
-	if r.options.Logger != nil {
-		r.options.Logger.Debug(message, append(args, "elapsed", time.Since(r.began), "work", r.spent)...)
+func (r *run) report() {
+	if r.options.Progress != nil && time.Since(r.reportedAt) >= progressPeriod {
+		r.reportedAt, r.reported = time.Now(), max(min(r.fraction(), 1), r.reported)
+		r.options.Progress(r.reported, r.phase)
 	}
-}
-
-// note records the bounds, in ticks, for the next report.
-func (r *run) note(makespan model.Limit, lower model.Time) {
-	r.progress.Makespan, r.progress.LowerBound = makespan, lower
-}
-
-func (r *run) report(always bool) {
-	if r.options.Progress == nil || !always && time.Since(r.reportedAt) < progressPeriod {
-		return
-	}
-	r.reportedAt, r.progress.Fraction = time.Now(), max(min(r.fraction(), 1), r.progress.Fraction)
-	r.options.Progress(r.progress)
 }

@@ -64,7 +64,7 @@ func (r *run) solveWhole(j task) (Result, error) {
 		return Result{}, err
 	}
 	critical := p.HoursOf(nil).Work(0, path)
-	if r.note(model.Limit{}, critical); !hasChoices(network, early) {
+	if !hasChoices(network, early) {
 		s, err := network.Complete(early, make([]int, len(p.Activities)))
 		return Result{Status: Optimal, Solution: s, LowerBound: model.MaxTime}, err
 	}

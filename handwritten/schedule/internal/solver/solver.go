@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/check"
@@ -46,20 +45,9 @@ type Options struct {
 	FirstPlan bool
 	// SkipExplanation leaves a fault that took search to prove as large as it is.
 	SkipExplanation bool
-	// Progress is called now and then, on the goroutine that called Solve.
-	Progress func(Progress)
-	// Logger gets a debug record for each phase.
-	Logger *slog.Logger
-}
-
-// Progress is the state of a running search.
-type Progress struct {
-	Phase string
-	// Fraction is the share of the time or work that is spent. It never falls.
-	Fraction float64
-	// Makespan is that of the best plan so far, if there is one.
-	Makespan   model.Limit
-	LowerBound model.Time
+	// Progress is called now and then, on the goroutine that called Solve, with the share of the
+	// time or work that is spent, which never falls.
+	Progress func(fraction float64, phase string)
 }
 
 // Status says what a search established.
@@ -135,6 +123,5 @@ func Solve(ctx context.Context, p *model.Problem, options *Options) (Result, err
 		return Result{}, ctx.Err()
 	}
 	result.Effort = Work(r.spent)
-	r.log("solver finished", "status", result.Status, "makespan", result.Makespan, "lower_bound", result.LowerBound)
 	return result, nil
 }

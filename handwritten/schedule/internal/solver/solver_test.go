@@ -1,11 +1,9 @@
 package solver
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"flag"
-	"log/slog"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -227,28 +225,19 @@ func TestLevelsLargePlansCloseToTheirBound(t *testing.T) {
 func TestReportsPhasesAndStopsOnCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	var log bytes.Buffer
-	var last Progress
-	_, err := Solve(ctx, hard.problem(), &Options{
-		TimeLimit: time.Hour,
-		Logger:    slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})),
-		Progress: func(p Progress) {
-			if p.Fraction < last.Fraction {
-				t.Errorf("progress fell from %v to %v", last, p)
-			}
-			if p.Phase == "search" && last.Phase == "search" {
-				cancel()
-			}
-			last = p
-		},
-	})
-	if !errors.Is(err, context.Canceled) || !last.Makespan.Set || last.LowerBound > last.Makespan.Time {
-		t.Errorf("got %v after %+v", err, last)
-	}
-	for _, phase := range []string{"temporal", "bounds", "construct", "search"} {
-		if !strings.Contains(log.String(), "phase="+phase) {
-			t.Errorf("no %s in the log:\n%s", phase, &log)
+	var phases []string
+	var last float64
+	_, err := Solve(ctx, hard.problem(), &Options{TimeLimit: time.Hour, Progress: func(fraction float64, phase string) {
+		if fraction < last {
+			t.Errorf("progress fell from %v to %v", last, fraction)
 		}
+		if slices.Contains(phases, "search") {
+			cancel()
+		}
+		phases, last = append(phases, phase), fraction
+	}})
+	if phases = slices.Compact(phases); !errors.Is(err, context.Canceled) || !slices.Equal(phases[:4], []string{"temporal", "bounds", "construct", "search"}) {
+		t.Errorf("got %v after %v", err, phases)
 	}
 }
 

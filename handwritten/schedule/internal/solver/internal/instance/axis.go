@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
@@ -83,17 +84,91 @@ func (x *axis) layClockChanges(laid *Calendar, hours calendar.Hours, from, to mo
 	}
 }
 
-// factor returns the greatest number that divides factor and all the times of a calendar.
-func (c *Calendar) factor(factor Time) Time {
-	for k := 1; k < len(c.starts); k++ {
-		factor = model.GCD(model.GCD(model.GCD(factor, c.starts[k]), c.ends[k-1]), c.shifts[k])
+// addAxis lays out the calendars that work, links and setups may follow, and turns the activities' points into ticks.
+func (c *compiler) addAxis() {
+	p := c.problem
+	var used []*calendar.Calendar
+	c.calendars, c.both = map[*calendar.Calendar]*Calendar{nil: nil}, map[[2]*Calendar]*Calendar{}
+	use := func(own *calendar.Calendar) {
+		if _, known := c.calendars[own]; !known {
+			c.calendars[own], used = nil, append(used, own)
+		}
 	}
-	return factor
+	use(p.Calendar)
+	origin := model.Forever
+	for i := range c.Real {
+		if c.immovable[i] {
+			continue
+		}
+		origin = min(origin, c.Activities[i].Release)
+		for m := 0; m < len(p.Activities[i].Modes) && p.Calendar != nil; m++ {
+			mode := &p.Activities[i].Modes[m]
+			use(mode.Calendar)
+			for _, need := range mode.Needs {
+				for _, r := range need.Resources {
+					use(p.CrewCalendar(mode, r))
+				}
+			}
+		}
+	}
+	for k := range c.Network.Arcs {
+		if a := &c.Network.Arcs[k]; a.Lag != 0 || a.Reversed {
+			use(a.Calendar)
+		}
+	}
+	for r := range p.Resources {
+		if len(p.Resources[r].Setups) > 0 {
+			use(p.Resources[r].Calendar)
+		}
+	}
+	if c.axis = newAxis(used); origin == model.Forever {
+		origin = 0
+	}
+	c.origin = c.hours.Work(0, origin)
+	for k := 0; k < len(used) && len(used) > 1; k++ {
+		c.calendars[used[k]] = c.lay(used[k], min(origin, 0), c.Until)
+		c.Calendared = c.Calendared || c.calendars[used[k]] != nil
+	}
+	c.Calendared = c.Calendared || c.strict != nil
+	if len(used) > 1 {
+		c.Window = c.ticks(c.Until)
+	}
+	c.Clock = c.calendars[p.Calendar]
+	for i := range c.Real {
+		a := &c.Activities[i]
+		switch {
+		case c.immovable[i]:
+			// Only its end is left of it, for the makespan and for lateness.
+			if a.Release = 0; !p.TimingOf(i).SpansLinks {
+				a.Release = max(c.ticks(c.Early.Ends[i]), 0)
+			}
+			continue
+		case c.Calendared:
+			a.Release = max(a.Release, c.Early.Starts[i])
+		}
+		if a.Release = c.ticks(a.Release); a.Due < Never {
+			a.Due = c.ticks(a.Due)
+		}
+		if a.Previous.Set {
+			a.Previous.Time = c.ticks(a.Previous.Time)
+		}
+	}
+	if p.Target.Set {
+		c.Target = max(c.ticks(p.Target.Time), 0)
+	}
 }
 
-func (c *Calendar) divide(unit Time) {
-	for k := 1; k < len(c.starts); k++ {
-		c.starts[k], c.ends[k-1], c.shifts[k] = c.starts[k]/unit, c.ends[k-1]/unit, c.shifts[k]/unit
+// laid returns the calendar of a link or a resource, or the project's for nil.
+func (c *compiler) laid(own *calendar.Calendar) *Calendar {
+	return c.calendars[cmp.Or(own, c.problem.Calendar)]
+}
+
+func (c *compiler) and(a, b *Calendar) *Calendar {
+	if a == nil || b == nil || a == b {
+		return a.And(b)
 	}
-	c.idle, c.jump = c.idle/unit, c.jump/unit
+	if c.both[[2]*Calendar{a, b}] == nil {
+		c.both[[2]*Calendar{a, b}] = a.And(b)
+	}
+	return c.both[[2]*Calendar{a, b}]
 }

@@ -164,37 +164,6 @@ type Resource struct {
 	kept bool
 }
 
-// Machine is a resource that does one activity at a time, with setups between them.
-type Machine struct {
-	Calendar *Calendar
-	// times is by pair of families: in a table if they are few, or else in a map.
-	families int32
-	table    []Time
-	times    map[[2]int32]Time
-	longest  Time
-}
-
-// Setup returns the work that it takes a machine to change from one activity to another.
-func (in *Instance) Setup(m *Machine, from, to int32) Time {
-	a, b := &in.Activities[from], &in.Activities[to]
-	switch {
-	case a.Leader == b.Leader || int(to) >= in.Real:
-		return 0
-	case m.table != nil:
-		return m.table[a.Family*m.families+b.Family]
-	}
-	return m.times[[2]int32{a.Family, b.Family}]
-}
-
-// SetupArc returns the arc that keeps one activity after another on a machine.
-func (in *Instance) SetupArc(m *Machine, from, to int32) Arc {
-	a := Arc{From: from, To: to, FromEnd: true, Lag: in.Setup(m, from, to)}
-	if a.Lag > 0 {
-		a.Calendar = m.Calendar
-	}
-	return a
-}
-
 // Arc keeps the start or end of To at least Lag after the start or end of From.
 // An end need be named only if that activity's duration is open.
 type Arc struct {
