@@ -18,39 +18,58 @@ type use struct {
 }
 
 func (c checker) resources() error {
-	uses, own := make([][]use, len(c.Resources)), []use(nil)
-	for i := range c.Activities {
-		add := func(resource int, own []use) {
-			for k, u := range own {
-				if budget := c.Resources[resource].Budget; u.amount > 0 && (budget && k == 0 || !budget && u.Start < u.End && !c.TimingOf(i).SpansLinks) {
-					uses[resource] = append(uses[resource], u)
-				}
+	users := make([][]int32, len(c.Resources))
+	for i := range int32(len(c.Activities)) {
+		add := func(r int) {
+			if list := users[r]; len(list) == 0 || list[len(list)-1] != i {
+				users[r] = append(list, i)
 			}
 		}
-		for _, d := range c.Mode(c.Solution, i).Demands {
-			own = own[:0]
-			for _, s := range c.stretches(i) {
-				own = append(own, use{s, i, d.Amount})
-			}
-			add(d.Resource, own)
+		for _, d := range c.Mode(c.Solution, int(i)).Demands {
+			add(d.Resource)
 		}
-		for _, member := range c.Crew(i) {
-			add(member.Resource, c.given(i, member))
+		for _, member := range c.Crew(int(i)) {
+			add(member.Resource)
 		}
 	}
+	var uses []use
 	for r := range c.Resources {
+		uses = uses[:0]
+		for _, i := range users[r] {
+			uses = c.appendUses(uses, int(i), r)
+		}
 		var err error
 		switch resource := &c.Resources[r]; {
 		case resource.Budget:
-			err = c.budget(resource, uses[r])
+			err = c.budget(resource, uses)
 		case !c.Unlevelled:
-			err = cmp.Or(c.capacity(resource, uses[r]), c.setups(resource, uses[r]))
+			err = cmp.Or(c.capacity(resource, uses), c.setups(resource, uses))
 		}
 		if err != nil {
 			return fmt.Errorf("resource %d %w", r, err)
 		}
 	}
 	return nil
+}
+
+// appendUses adds what an activity takes of a resource: of a budget once, and of any other whenever it runs.
+func (c checker) appendUses(uses []use, i, resource int) []use {
+	add := func(k int, u use) {
+		if budget := c.Resources[resource].Budget; u.amount > 0 && (budget && k == 0 || !budget && u.Start < u.End && !c.TimingOf(i).SpansLinks) {
+			uses = append(uses, u)
+		}
+	}
+	for k, s := range c.stretches(i) {
+		add(k, use{s, i, model.Amount(c.Mode(c.Solution, i).Demands, resource)})
+	}
+	for _, member := range c.Crew(i) {
+		if member.Resource == resource {
+			for k, u := range c.given(i, member) {
+				add(k, u)
+			}
+		}
+	}
+	return uses
 }
 
 // budget lets work that has begun overspend, but then no other spend at all.

@@ -90,7 +90,8 @@ func Compile(source Source) (*Instance, error) {
 
 // addActivities leaves their times as points.
 func (c *compiler) addActivities() {
-	c.Activities, c.immovable = make([]Activity, c.Real), make([]bool, c.Real)
+	// Some room is left for what stands for outages, so that a large list is seldom copied.
+	c.Activities, c.immovable = make([]Activity, c.Real, c.Real+c.Real/32), make([]bool, c.Real)
 	for i := range c.Activities {
 		c.Activities[i] = Activity{Leader: int32(i), Before: -1, After: -1, PreviousMode: -1, Due: Never}
 	}
