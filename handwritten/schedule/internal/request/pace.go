@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
+	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 )
@@ -63,14 +64,14 @@ func (t *tracker) pacedWay() (*model.Mode, []model.Assignment) {
 	return &mode, crew
 }
 
-// people returns how many full-time people share the row's effort in a stretch that has some resources, or 0 if it is another crew's.
-func (t *tracker) people(resources map[string]float64) (people float64) {
-	if !slices.Equal(codec.Keys(resources), codec.Keys(t.Row.Resources)) {
+// People returns how many full-time people share a row's effort in a stretch that has some resources, or 0 if it is another crew's.
+func People(row *gen.Row, resources map[string]float64) (people float64) {
+	if !slices.Equal(codec.Keys(resources), codec.Keys(row.Resources)) {
 		return 0
 	}
-	for _, member := range t.Row.Assignments {
-		if member.Skill != nil || t.Row.Assignments[0].Skill == nil {
-			people += member.Amount + resources[member.Resource] - t.Row.Resources[member.Resource]
+	for _, member := range row.Assignments {
+		if member.Skill != nil || row.Assignments[0].Skill == nil {
+			people += member.Amount + resources[member.Resource] - row.Resources[member.Resource]
 		}
 	}
 	return people
@@ -80,7 +81,7 @@ func (t *tracker) people(resources map[string]float64) (people float64) {
 func (t *tracker) workIn(stretches []Stretch) model.Time {
 	var work float64
 	for _, s := range stretches {
-		work += float64(t.Clock.Length(s.Work, t.work.Elapsed()) * cmp.Or(t.people(s.Resources)/max(t.people(t.Row.Resources), 1e-9), 1))
+		work += float64(t.Clock.Length(s.Work, t.work.Elapsed()) * cmp.Or(People(t.Row, s.Resources)/max(People(t.Row, t.Row.Resources), 1e-9), 1))
 	}
 	return t.Clock.Ticks(work, t.work.Elapsed())
 }

@@ -214,7 +214,7 @@ func (t *tracker) share(length model.Time, part float64) model.Time {
 // fullLength returns how long all of the work takes those who are on it, by the request.
 func (t *tracker) fullLength() model.Time {
 	if t.source.Effort != nil {
-		return t.effortLength(t.source, cmp.Or(t.people(t.Row.Resources), 1))
+		return t.effortLength(t.source, cmp.Or(People(t.Row, t.Row.Resources), 1))
 	}
 	if m, _, _ := t.wayOf(t.work, t.Row); t.work.Modes[m].Duration > 0 {
 		return t.work.Modes[m].Duration

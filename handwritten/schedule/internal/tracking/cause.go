@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -212,7 +213,9 @@ func (c *comparer) ownCause(was, a *activity, from model.Time, sooner bool) *cau
 	if a.Status != nil && later != 0 {
 		deviations = append(deviations, "started "+c.signed(later, "late", "early"))
 	}
-	if a.Status != nil && longer != 0 {
+	// The same effort takes another time if its crew's capacity has changed, or it meets that change at another point.
+	sameEffort := a.Assignments != nil && math.Abs(a.sum(a.Duration, a.pace)-was.sum(was.Duration, was.pace)) < 1e-3
+	if a.Status != nil && longer != 0 && !sameEffort {
 		verb := map[bool]string{true: "took ", false: "is taking "}[*a.Status == gen.ProgressStatusDone]
 		return report(strings.Join(append(deviations, verb+c.signed(longer, "longer", "less")), ", and "))
 	}

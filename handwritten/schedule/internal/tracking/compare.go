@@ -108,12 +108,15 @@ func Differs(old, row *gen.Row) gen.ChangeKind {
 		}
 		return a != b
 	}
+	resized := differs(old.End, row.End, old.EndDate, row.EndDate)
+	// The same people at another pace are not another crew.
+	sameShare := func(a, b float64) bool { return a == b || resized && row.Assignments != nil && max(a, b) <= 1 }
 	switch {
 	case differs(old.Start, row.Start, old.StartDate, row.StartDate):
 		return gen.ChangeKindMoved
-	case codec.Or(old.Mode, 0) != codec.Or(row.Mode, 0) || !maps.Equal(old.Resources, row.Resources) || Switched(old, row):
+	case codec.Or(old.Mode, 0) != codec.Or(row.Mode, 0) || !maps.EqualFunc(old.Resources, row.Resources, sameShare) || Switched(old, row):
 		return gen.ChangeKindReassigned
-	case differs(old.End, row.End, old.EndDate, row.EndDate):
+	case resized:
 		return gen.ChangeKindResized
 	}
 	return ""

@@ -39,12 +39,13 @@ type View struct {
 type activity struct {
 	*gen.Row
 	// source is empty if the planner supplied the row.
-	source     *gen.Activity
-	phase      bool
-	start, end model.Time
-	parent     *activity
-	children   []*activity
-	links      []link
+	source *gen.Activity
+	// outermost is set for the request's own activities, which are no steps.
+	phase, outermost bool
+	start, end       model.Time
+	parent           *activity
+	children         []*activity
+	links            []link
 	// first and last cache the activities within it that start first and end last.
 	first, last *activity
 
@@ -110,7 +111,7 @@ func Open(plan *request.Scheduled) (*View, error) {
 		// A summary is linked in with its first activity, so one that has none stays out.
 		for a := &v.rows[i]; a != nil && a.parent == nil && a.Parent != nil; a = a.parent {
 			parent := v.byID[*a.Parent]
-			if parent == nil || parent.Summary == nil || parent == a {
+			if parent == nil || parent.Summary == nil || a.outermost || a.phase {
 				parent = phases[*a.Parent]
 			}
 			if parent != nil && !parent.isWithin(a) {
@@ -127,7 +128,7 @@ func (v *View) findSources(source, outer *gen.Activity) {
 	if a == nil {
 		return
 	}
-	if a.source = source; outer != nil {
+	if a.source, a.outermost = source, outer == nil; outer != nil {
 		a.source = request.Inherited(source, outer)
 	}
 	for m, method := range source.Methods {

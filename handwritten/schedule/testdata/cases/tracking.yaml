@@ -320,3 +320,33 @@ a plan compares to an empty one that starts later:
   - tool: query_schedule
     in: {compare_to: 1}
     has: {variances: [{id: a, change: added}]}
+an effort that is on plan earns what was planned, whatever its pace:
+  - in:
+      activities: [{id: a, effort: 4, skills: [go], cost: 80}]
+      resources: {ann: {skills: [go], rate: 100, capacity: [{capacity: 1}, {from: 2, capacity: 0.5}]}}
+  - in: {now: 3, progress: [{id: a, status: started}]}
+  - tool: query_schedule
+    in: {compare_to: 1}
+    has: {earned_value: {planned_value: 300, earned_value: 300, actual_cost: 300, spi: 1, cpi: 1}}
+work that changed hands has cost what those who did it cost:
+  - in:
+      activities: [{id: a, duration: 4, resources: [ann]}]
+      resources: {ann: {rate: 100}, bo: {rate: 500}}
+  - in: {now: 2, progress: [{id: a, status: started}], update: [{id: a, resources: [bo]}]}
+  - tool: query_schedule
+    in: {compare_to: 1}
+    has: {earned_value: {earned_value: 200, actual_cost: 200, estimate_at_completion: 1200}}
+a started effort that is slowed is not blamed for it:
+  - in:
+      activities: [{id: a, effort: 4, skills: [go]}]
+      resources: {ann: {skills: [go]}}
+  - in: {now: 1, progress: [{id: a, status: started}], resources: {ann: {capacity: [{from: 1, capacity: 0.5}]}}}
+    analysis: {slip: 3, changes: [{id: a, change: resized, cause: {kind: resource, resource: ann}}]}
+  - in: {now: 2, progress: [{id: a, remaining: 6}]}
+    analysis: {slip: 1, changes: [{id: a, change: resized, cause: {kind: report}}]}
+a label is no phase:
+  - in:
+      activities: [{id: a, methods: [{steps: [{id: step, duration: 1}]}]}, {id: b, duration: 5, parent: a}]
+  - tool: query_schedule
+    in: {phase: a}
+    has: {total: 1, schedule: [{id: step}]}
