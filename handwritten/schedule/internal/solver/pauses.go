@@ -154,6 +154,12 @@ func cutUp(p *model.Problem, unit model.Time) (*model.Cut, task) {
 		}
 		return 0
 	})
+	// A link that ends work within a pause of its calendar is rounded up, unless a release says how far: the last piece needs one too.
+	for piece := len(p.Activities); piece < len(cut.Owner); piece++ {
+		if a := &p.Activities[cut.Owner[piece]]; cut.Next[piece] < 0 && pushed[cut.Owner[piece]] && a.Release > 0 && len(a.Modes) == 1 && a.Modes[0].Needs == nil {
+			cut.Activities[piece].Release = p.Hours(&a.Modes[0], nil).Add(a.Release, a.Modes[0].Duration-cut.Activities[piece].Modes[0].Duration)
+		}
+	}
 	j.problem, j.next = &cut.Problem, cut.Next
 	return cut, j
 }
