@@ -165,6 +165,12 @@ func TestProgressThatIsEditedInAnExport(t *testing.T) {
 	c.wantWarning(edited("b,b,4,2027-03-03T09:00:00", "b,b,4,2027-03-04"), "Start and Finish are results")
 }
 
+func TestASerialDateKeepsItsTimeOfDay(t *testing.T) {
+	c := connect(t)
+	plan := c.importFile(arguments{"content": "ID,Task,Days,Actual start,Actual finish\n1,Dig,2,46447.375,46448.625\n2,Pour,2,46447,46448\n"})
+	c.wantOutline(plan, "1 03-01T09:00 03-02T15:00; 2 03-01T09:00 03-02T17:00")
+}
+
 func TestColumnsMapASheetsOwnHeadings(t *testing.T) {
 	c := connect(t)
 	args := arguments{"content": "Festival\n\nEvent;Group;Length in hours;Only once\nOpening;Band;1,5;\nDance;Band;;Opening\n"}

@@ -171,6 +171,7 @@ func parseWrittenDate(text string, zone *time.Location) (d writtenDate) {
 		text = rest
 	}
 	d.dayFirst, d.monthFirst = parseDay(text)
+	d.hasTime = d.hasTime || d.dayFirst != d.dayFirst.Midnight() // a serial number's fraction
 	for _, day := range []*calendar.Time{&d.dayFirst, &d.monthFirst} {
 		if err == nil && day.Weekday() != weekday {
 			*day = 0
