@@ -91,23 +91,18 @@ func (h *handler) exported(ctx context.Context, in gen.ExportScheduleInput, need
 	if err != nil {
 		return nil, err
 	}
-	var warnings outline.Warnings
 	if source.Plan.Problem.Options.StartDate != nil {
-		warnings.WarnIf(in.StartDate != nil, "start_date was ignored, as the plan has its own dates")
+		source.WarnIf(in.StartDate != nil, "start_date was ignored, as the plan has its own dates")
 	} else if in.StartDate != nil || needsDates {
-		if err := giveDates(ctx, &source, in, &warnings); err != nil {
+		if err := giveDates(ctx, &source, in); err != nil {
 			return nil, err
 		}
 	}
-	plan, err := source.Outline()
-	if err == nil {
-		plan.Warnings = warnings
-	}
-	return plan, err
+	return source.Outline()
 }
 
 // giveDates lays a plan on the standard week, or schedules it anew if its durations would mean something else there.
-func giveDates(ctx context.Context, source *outline.Source, in gen.ExportScheduleInput, warnings *outline.Warnings) error {
+func giveDates(ctx context.Context, source *outline.Source, in gen.ExportScheduleInput) error {
 	today := calendar.FromClock(time.Now()).Midnight()
 	start := codec.Or(in.StartDate, (today + calendar.Time((7-today.Weekday())%7+1)*calendar.Day).Date())
 	if _, _, err := calendar.ParseTime(start, nil); err != nil {
@@ -116,11 +111,11 @@ func giveDates(ctx context.Context, source *outline.Source, in gen.ExportSchedul
 	problem := source.Plan.Problem
 	countsClockTime := outline.CountsClockTime(&problem)
 	if countsClockTime && in.StartDate == nil && in.Format == gen.ExportFormatMspdi {
-		warnings.Warn("the plan has no dates, and its durations count every hour, so it was laid round the clock from " + start + "; pass start_date for Monday to Friday")
+		source.Warn("the plan has no dates, and its durations count every hour, so it was laid round the clock from " + start + "; pass start_date for Monday to Friday")
 		source.LaidOn = outline.RoundTheClock(problem.Options, start)
 		return nil
 	}
-	warnings.WarnIf(in.StartDate == nil, "the plan has no dates, so it was laid on Monday to Friday from "+start+"; pass start_date to choose another day")
+	source.WarnIf(in.StartDate == nil, "the plan has no dates, so it was laid on Monday to Friday from "+start+"; pass start_date to choose another day")
 	if problem.Options = *outline.OnStandardWeek(problem.Options, start); !countsClockTime {
 		source.LaidOn = &problem.Options
 		return nil
@@ -130,7 +125,7 @@ func giveDates(ctx context.Context, source *outline.Source, in gen.ExportSchedul
 		return fmt.Errorf("with dates, its durations in ISO 8601 are working time, and then: %w", err)
 	}
 	planned.UID, source.Plan, source.Baseline = source.Plan.UID, planned, nil
-	warnings.Warn("with dates, durations in ISO 8601 are working time (PT8H is a day, and P1W five), so the plan was scheduled anew for this file, without a baseline")
+	source.Warn("with dates, durations in ISO 8601 are working time (PT8H is a day, and P1W five), so the plan was scheduled anew for this file, without a baseline")
 	return nil
 }
 

@@ -31,6 +31,41 @@ func TestMethodsExportAsAnOutline(t *testing.T) {
 	}
 }
 
+func TestParentsThatAreOnlyLabelsLoseNothing(t *testing.T) {
+	c := connect(t)
+	const steps = `"methods": [{"steps": [{"id": "a1", "duration": 1}, {"id": "a2", "duration": 2}]}]`
+	for _, test := range []struct{ activities, summaries, warning string }{
+		{`{"id": "a", "parent": "a", ` + steps + `}, {"id": "b", "parent": "a", "duration": 5}`, ``, "only labels"},
+		{`{"id": "a", "parent": "a", "duration": 3}, {"id": "b", "parent": "a", "duration": 5}`, ``, "only labels"},
+		{`{"id": "a", "parent": "s", ` + steps + `}, {"id": "b", "duration": 5}`, `{"id": "s", "parent": "a"}`, "only labels"},
+		{`{"id": "a", "duration": 3}, {"id": "b", "parent": "a", "duration": 5}`, `{"id": "a", "dependencies": ["x"]}`, "a (summary)"},
+		{`{"id": "a", "duration": 3}, {"id": "b", "duration": 5, "dependencies": ["s"]}`, `{"id": "s", "dependencies": ["x"]}`, "no work under them"},
+	} {
+		plan := c.schedule(`{"schedule_name": "plan", "constraints": {"start_date": "2027-03-01"}, "summaries": [` + test.summaries + `],
+			"activities": [` + test.activities + `, {"id": "x", "duration": 1}, {"id": "c", "duration": 1, "dependencies": ["a"]}]}`)
+		for i := range plan.Schedule {
+			plan.Schedule[i].Parent = nil
+		}
+		for _, format := range []string{"csv", "mspdi"} {
+			file := call[gen.ExportScheduleOutput](c, "export_schedule", arguments{"schedule_name": "plan", "format": format})
+			c.wantIn(fmt.Sprint(file.Analysis.Warnings), test.warning)
+			back := c.importFile(arguments{"content": *file.Content})
+			for i := range back.Schedule {
+				back.Schedule[i].Parent = nil
+			}
+			c.wantSamePlan(test.activities+" through "+format, plan, back, false)
+		}
+	}
+}
+
+func TestSettingsHoldOnlyWhatXMLMay(t *testing.T) {
+	c := connect(t)
+	c.schedule(`{"schedule_name": "plan", "activities": [{"id": "a", "duration": 1, "project": "\ufffe-->\uffff\u0001"}]}`)
+	text := c.export("plan", "mspdi")
+	c.want("a character that XML forbids", strings.ContainsAny(text, "\ufffe\uffff\u0001"), false)
+	c.want("the project", *c.importFile(arguments{"content": text}).Schedule[0].Project, "\ufffe-->\uffff\u0001")
+}
+
 func TestNamesStayText(t *testing.T) {
 	c := connect(t)
 	var activities []arguments
@@ -170,4 +205,15 @@ func TestAPlanThatIsGivenDatesKeepsItsTimes(t *testing.T) {
 		c.wantOutline(c.importFile(arguments{"content": export(format)}), "a 03-01T09:00 03-02T17:00; b 03-03T09:00 03-03T17:00")
 	}
 	c.want("there is no slip", strings.Contains(export("svg"), "slip against the baseline +0<"), true)
+}
+
+func TestThePageListsAllWhoWorkedOnARow(t *testing.T) {
+	c := connect(t)
+	c.schedule(`{"schedule_name": "plan", "resources": {"Ann": 1, "Bo": 1}, "activities": [{"id": "a", "duration": 4, "resources": ["Ann"]}]}`)
+	c.replan(arguments{"schedule_name": "plan", "now": 2, "progress": []arguments{{"id": "a", "status": "started"}}, "update": []arguments{{"id": "a", "resources": []string{"Bo"}}}})
+	chart, err := c.session.ReadResource(t.Context(), "ui://tenon/schedule/plan?offset=0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.wantIn(chart.Text, `"resources":{"Ann":1,"Bo":1}`)
 }

@@ -239,6 +239,21 @@ func TestWorkThatGivesWayComesBackLevelled(t *testing.T) {
 	}
 }
 
+func TestStartedWorkThatGivesWayComesBack(t *testing.T) {
+	c := connect(t)
+	// Work that pauses at once says so by when it resumes.
+	for day, staysLevelled := range map[int]bool{2: true, 4: false} {
+		c.schedule(`{"schedule_name": "plan", "constraints": {"start_date": "2027-03-01"}, "resources": {"Bo": 1},
+			"activities": [{"id": "long", "duration": 8, "resources": ["Bo"], "interruptible": true}]}`)
+		plan := c.replan(arguments{
+			"schedule_name": "plan", "now": 2, "progress": []arguments{{"id": "long", "status": "started"}},
+			"add": []arguments{{"id": "urgent", "duration": 1, "resources": []string{"Bo"}, "release": day, "deadline": day + 1}},
+		})
+		c.wantRoundTripsOf("plan", plan, false)
+		c.want("levelling is on", !strings.Contains(c.export("plan", "csv"), "level_resources"), staysLevelled)
+	}
+}
+
 func TestWhatAnExportLeavesOutMovesNothing(t *testing.T) {
 	c := connect(t)
 	// The mode that is not chosen has the only duration that is not whole days. The link binds b's finish on a Sunday.
@@ -247,6 +262,11 @@ func TestWhatAnExportLeavesOutMovesNothing(t *testing.T) {
 		{"id": "b", "dependencies": [{"id": "a", "type": "FF", "lag": "PT1H", "elapsed": true}], "modes": [{"duration": 1}, {"duration": "PT9H15M"}]}]}`)
 	c.wantOutline(plan, "a 03-01T09:00 03-07T09:00; b 03-05T09:15 03-08T09:15")
 	c.wantRoundTrips("plan", plan)
+	// Nor does it matter how finely work that may pause is cut.
+	plan = c.schedule(`{"schedule_name": "plan", "constraints": {"start_date": "2027-03-01"}, "resources": {"Bo": 1}, "activities": [
+		{"id": "a", "duration": 6, "elapsed": true}, {"id": "c", "duration": 15},
+		{"id": "b", "duration": 3, "resources": ["Bo"], "interruptible": true, "release": "2027-03-03T09:00:01", "dependencies": [{"id": "a", "type": "FF"}]}]}`)
+	c.want("b's start", *plan.Schedule[2].StartDate, "2027-03-03T09:00:01")
 }
 
 // staffedRequest has what an export leaves out: effort, skills, changeovers and pauses, with capacities that change.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
@@ -193,7 +194,14 @@ func (o *Outline) RestatedConstraints() *gen.Constraints {
 	if o.Clock != nil && o.Now != nil {
 		c.StatusDate = DateText(o.Now.Dates.From)
 	}
-	if o.Clock != nil || !o.Revised {
+	if !o.Revised {
+		return c
+	}
+	if o.Clock != nil {
+		if ids := o.givingWay(); ids != nil && c.LevelResourcesOrDefault() {
+			o.Warn("started work will pause for other work, which a file cannot say, so it will import with its dates but without levelling", ids...)
+			c.LevelResources = new(false)
+		}
 		return c
 	}
 	// Without dates, work begun comes back as ordinary work, which must not be moved.
@@ -208,4 +216,22 @@ func (o *Outline) RestatedConstraints() *gen.Constraints {
 		}
 	}
 	return c
+}
+
+// givingWay lists the started rows whose resources do other work in a pause that comes after they resume.
+// A file's started work holds its resources from then to its end.
+func (o *Outline) givingWay() (ids []string) {
+	loads := sync.OnceValue(func() map[string][]Level { return o.Loads(func(*Row) bool { return true }) })
+	for _, row := range o.Rows {
+		for i := 1; i < len(row.Segments) && row.Begun; i++ {
+			from, to := row.Segments[i-1].Dates.To, row.Segments[i].Dates.From
+			within := func(l Level) bool { return l.Dates.From < to && l.Dates.To > from }
+			isUsed := func(name string) bool { return slices.ContainsFunc(loads()[name], within) }
+			if _, resume := row.Left(); resume < from && row.Days.Work(from, to) > 0 && slices.ContainsFunc(row.ResourceNames(), isUsed) {
+				ids = append(ids, row.ID)
+				break
+			}
+		}
+	}
+	return ids
 }

@@ -52,6 +52,8 @@ type Source struct {
 	Plan, Baseline *request.Scheduled
 	// LaidOn, unless nil, gives dates to a plan that has none: its time units are laid on the calendar of these constraints.
 	LaidOn *gen.Constraints
+	// Warnings are the outline's first.
+	Warnings
 }
 
 // builder makes the outline of a scheduled plan.
@@ -66,7 +68,7 @@ type builder struct {
 func (s Source) Outline() (*Outline, error) {
 	problem := &s.Plan.Problem
 	b := builder{Outline: newOutline(codec.Or(s.LaidOn, problem.Options)), laid: s.LaidOn != nil}
-	b.Name, b.UID, b.Version, b.Revised = s.Name, s.Plan.UID, s.Version, problem.History != nil
+	b.Name, b.UID, b.Version, b.Revised, b.Warnings = s.Name, s.Plan.UID, s.Version, problem.History != nil, s.Warnings
 	if err := b.startClocks(problem); err != nil {
 		return nil, err
 	}
@@ -81,15 +83,10 @@ func (s Source) Outline() (*Outline, error) {
 			return nil, fmt.Errorf("activity %q: %w", source.ID, err)
 		}
 	}
-	for _, s := range problem.Domain.Summaries {
-		b.Rows = append(b.Rows, &Row{
-			ID: s.ID, Name: codec.Or(s.Name, s.ID), Parent: codec.Or(s.Parent, ""), Notes: codec.Or(s.Notes, ""), Summary: true,
-			Release: b.moment(s.Release), Deadline: b.moment(s.Deadline), Outcome: &Outcome{},
-		})
-	}
 	if s.Baseline != nil {
 		b.addBaseline(s.Baseline.Result.Schedule)
 	}
+	b.addSummaries(&problem.Domain)
 	b.arrange()
 	if b.link(s.Plan.Links()); b.laid {
 		return b.Outline, b.Clock.Project.Check(b.Extent().Dates.To)
@@ -242,16 +239,60 @@ func (b *builder) addBaseline(agreed []gen.Row) {
 	}
 }
 
+// addSummaries adds the request's, and puts each row under what it is part of: a step under its
+// activity, and any other under a summary. A parent that names neither is only a label.
+func (b *builder) addSummaries(domain *gen.ProblemDomain) {
+	byID, summaries := b.ByID(), map[string]*Row{}
+	for _, row := range b.Rows {
+		if whole := byID[row.Parent]; whole != nil && whole.Summary {
+			row.Above = whole
+		}
+	}
+	for i := range domain.Activities {
+		if row := byID[domain.Activities[i].ID]; row != nil {
+			row.Above = nil
+		}
+	}
+	for _, s := range domain.Summaries {
+		row := &Row{
+			ID: s.ID, Name: codec.Or(s.Name, s.ID), Parent: codec.Or(s.Parent, ""), Notes: codec.Or(s.Notes, ""), Summary: true,
+			Release: b.moment(s.Release), Deadline: b.moment(s.Deadline), Outcome: &Outcome{},
+		}
+		if summaries[s.ID] != nil {
+			continue
+		}
+		for byID[row.ID] != nil {
+			row.ID += " (summary)"
+		}
+		b.WarnIf(row.ID != s.ID, "summaries that have an activity's id are exported with another", row.ID)
+		b.Rows, byID[row.ID], summaries[s.ID] = append(b.Rows, row), row, row
+	}
+	for _, row := range b.Rows {
+		// A plan of the first stored format may have a summary that is under itself.
+		if above := summaries[row.Parent]; row.Above == nil && !above.isWithin(row) {
+			row.Above = above
+		}
+		if row.Above != nil {
+			row.Parent = row.Above.ID
+		} else if byID[row.Parent] != nil {
+			row.Parent = ""
+			b.Warn("parents that are only labels, and would be read as other rows, are left out", row.ID)
+		}
+	}
+}
+
+func (r *Row) isWithin(outer *Row) bool { return r != nil && (r == outer || r.Above.isWithin(outer)) }
+
 // arrange lists each summary where its first activity stood, and spans it over them all.
 func (b *builder) arrange() {
-	byID, children, listed := b.ByID(), map[*Row][]*Row{}, map[*Row]bool{nil: true}
+	children, listed := map[*Row][]*Row{}, map[*Row]bool{nil: true}
 	for _, leaf := range b.Rows {
 		for row := leaf; !leaf.Summary && !listed[row]; row = row.Above {
-			if above := byID[row.Parent]; above != nil && above.Summary {
-				row.Above = above
-			}
 			listed[row], children[row.Above] = true, append(children[row.Above], row)
 		}
+	}
+	for _, row := range b.Rows {
+		b.WarnIf(!listed[row], "summaries that have no work under them are left out, with their links", row.ID)
 	}
 	b.Rows = b.Rows[:0]
 	var add func(row *Row, depth int)

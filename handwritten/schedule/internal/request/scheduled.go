@@ -92,7 +92,9 @@ func (s *Scheduled) Links() (links []Dependency) {
 		})
 	}
 	for _, summary := range s.Problem.Domain.Summaries {
-		add(summary.ID, summary.Dependencies, true)
+		if summaries[summary.ID] {
+			add(summary.ID, summary.Dependencies, true)
+		}
 	}
 	return links
 }

@@ -73,7 +73,10 @@ func (p pageData) row(row *outline.Row, places map[*outline.Row]int) gen.ChartRo
 		out.Due = new(float64(units))
 	}
 	for i := 0; i < len(row.Segments) && len(row.Segments) > 1; i++ {
-		out.Segments = append(out.Segments, p.times(row.Segments[i].Period))
+		// Those who handed it over have worked on it too.
+		earlier := maps.Collect(maps.All(row.Segments[i].Demands))
+		maps.Copy(earlier, out.Resources)
+		out.Segments, out.Resources = append(out.Segments, p.times(row.Segments[i].Period)), earlier
 	}
 	for _, s := range row.Setups {
 		out.Setups = append(out.Setups, p.times(s.Period))

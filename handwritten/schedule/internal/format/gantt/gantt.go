@@ -219,15 +219,15 @@ func (c *chart) drawBar(i int) {
 	case row.IsMilestone():
 		c.diamond(colorOf(row), (left+right)/2, y, (right-left)/2)
 	default:
-		c.line(colorOf(row), 1, point{left, y}, point{right, y})
+		c.rectangle(colorOf(row), left, y-0.5, right, y+0.5)
 		for _, s := range row.Segments {
 			from, to := c.axis.extent(s.Period)
 			c.rounded(colorOf(row), from, y-half, to, y+half)
 		}
 	}
 	c.setTip("")
-	if !row.Summary && row.Days != nil && c.axis.dayWidth() >= 3 {
-		c.shadeDaysOff(pause, row.Days, row.Dates, y-half, y+half)
+	for i := 0; i < len(row.Segments) && row.Days != nil && c.axis.dayWidth() >= 3; i++ {
+		c.shadeDaysOff(pause, row.Days, row.Segments[i].Dates, y-half, y+half)
 	}
 	c.drawProgress(row, y)
 }

@@ -33,6 +33,7 @@ func Write(out io.Writer, o *outline.Outline) error {
 			section, lines = name, fmt.Appendf(lines, "    section %s\n", text(cmp.Or(name, o.Name)))
 		}
 		dates := dates(o, row)
+		o.WarnIf(len(row.Segments) > 1, "work that pauses or changes pace is drawn as one bar", row.ID)
 		if dates.To.Clock().Year() > 9999 {
 			return errors.New("the plan is too long for Mermaid's dates; export it as csv or svg")
 		}

@@ -107,9 +107,11 @@ func digest(task element) uint32 {
 func (w *writer) comment(settings any) string {
 	text, err := json.Marshal(settings)
 	w.err = cmp.Or(w.err, err)
-	// Two hyphens would end the comment, and can only be inside a string.
-	return "<!--" + commentMark + strings.ReplaceAll(string(text), "--", `-\u002d`) + "-->\n"
+	return "<!--" + commentMark + commentEscapes.Replace(string(text)) + "-->\n"
 }
+
+// commentEscapes has what an XML comment may not hold, and JSON has only inside a string.
+var commentEscapes = strings.NewReplacer("--", `-\u002d`, "\ufffe", `\ufffe`, "\uffff", `\uffff`)
 
 // readComment reports whether an element has an export's comment.
 func (r *reader) readComment(source element, settings any) bool {

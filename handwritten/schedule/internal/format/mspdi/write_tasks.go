@@ -23,6 +23,7 @@ func (w *writer) addTask(row *outline.Row) {
 	}
 	manual, slack := restated.Timing.FixedStart != nil && !row.Begun, w.UnitSeconds(row.Pace)/tenthOfMinute
 	w.WarnIf(math.Abs(row.Priority) > normalPriority, "MS Project's priorities run from 0 to 1000, with 500 for 0, so these were cut to that", row.ID)
+	w.WarnIf(row.Parent != "" && row.Above == nil, "parents that are only labels are left out", row.ID)
 	kind, on := w.constraint(row, restated, driven)
 	deadline := cmp.Or(w.DateOf(row.Deadline, true), w.TimingDate(row.Timing.FinishBy, true), w.DateOf(row.Due, true))
 	own, alone := w.ownCalendar(row)
