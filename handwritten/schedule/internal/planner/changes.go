@@ -6,6 +6,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/words"
+	"github.com/tenon/tenon/handwritten/schedule/internal/cpm"
 	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 	"github.com/tenon/tenon/handwritten/schedule/internal/tracking"
 )
@@ -104,6 +105,20 @@ func (r *report) warnOfLinks() {
 				r.warn("%q is under way, and is due to end %s sooner than its %s link from %q allows; report more as remaining",
 					to.ID, r.clock.Say(short), request.LinkTypeName(link.Type), from.ID)
 			}
+		}
+	}
+}
+
+// warnOfOverloads names the work under way for which, after an edit, there is enough of a resource for each but not for all.
+func (r *report) warnOfOverloads() {
+	if r.events == nil || !r.events.Edited || r.Problem.Unlevelled || !r.project.AnyBegun() {
+		return
+	}
+	for _, o := range cpm.Overloads(&r.Problem, &r.Solution) {
+		ids := r.IDs(slices.DeleteFunc(o.Activities(namedInOverload), func(i int) bool { return r.Step(i).Progress == nil }))
+		if len(ids) > 1 && r.clock.Hours().Work(o.Start, o.End) > 0 {
+			r.warn("%s are under way, and together need more of %q than there is from %s; give one a resume, or update its resources",
+				request.Quoted(ids, ", "), r.project.ResourceNames[o.Resource], r.clock.When(o.Start))
 		}
 	}
 }

@@ -87,6 +87,9 @@ func (e explainer) sentence() string {
 		return fmt.Sprintf("No plan exists: in whichever modes, %s together need more than the non-renewable %s.", e.names(fault.Activities, ", "), request.List(e.resources(fault.Resources), " and "))
 	default:
 		text := fmt.Sprintf("No plan exists: %s%s cannot all be done within %s.", e.names(fault.Activities, ", "), e.details(), request.List(append(e.resources(fault.Resources), e.limits()...), " and "))
+		if len(fault.Activities) == 1 {
+			text = strings.Replace(text, " cannot all be ", " cannot be ", 1) + e.partTime(fault.Resources)
+		}
 		if len(fault.Resources)+len(e.limits()) == 0 {
 			text = fmt.Sprintf("No plan exists: the links between %s%s cannot all hold.", e.names(fault.Activities, ", "), e.details())
 		}
@@ -119,7 +122,11 @@ func (e explainer) names(activities []int, separator string) string {
 func (e explainer) details() string {
 	var details []string
 	for _, i := range e.fault.Releases {
-		details = append(details, fmt.Sprintf("%q has its release at %s", e.ID(i), e.Project.Clock.When(e.Problem.Activities[i].Release)))
+		release, text := e.Problem.Activities[i].Release, "%q has its release at %s"
+		if model.At(release) == e.Project.Now {
+			text = "%q cannot start before now, %s"
+		}
+		details = append(details, fmt.Sprintf(text, e.ID(i), e.Project.Clock.When(release)))
 	}
 	for _, k := range e.fault.Links {
 		link, reason := e.Problem.Links[k], e.Reasons[k]
@@ -194,7 +201,7 @@ func (e explainer) partTime(resources []int) string {
 	isEffort := a.Effort != nil || slices.ContainsFunc(a.Modes, func(m gen.Mode) bool { return m.Effort != nil })
 	for _, r := range resources {
 		resource := &e.Problem.Resources[r]
-		if most := resource.Most(); !resource.Budget && most > 0 && most < e.Project.OneUnit() && !isEffort {
+		if most := resource.Most(); !resource.Budget && (most > 0 && most < e.Project.OneUnit() || resource.Person > 0) && !isEffort {
 			return fmt.Sprintf(" If %q works part time, give the activity effort in place of duration, and it will last longer to match.", e.Project.ResourceNames[r])
 		}
 	}

@@ -155,8 +155,16 @@ func (a *adviser) tryShortening() {
 	if longest < 0 {
 		return
 	}
-	cut := a.Durations[longest] / 2
-	what := fmt.Sprintf("`%s` shorter by %s", a.ID(longest), a.clock.Say(a.clock.Length(cut, a.Work(longest).Elapsed())))
+	cut, people := a.Durations[longest]/2, 0.0
+	for _, need := range a.Problem.Mode(&a.Solution, longest).Needs {
+		if need.Shares {
+			people += a.project.Amount(int64(need.Count) * need.Amount)
+		}
+	}
+	what := fmt.Sprintf("`%s` shorter by %s", a.ID(longest), a.clock.Say(a.clock.Length(cut, a.Work(longest).Elapsed())*cmp.Or(people, 1)))
+	if people > 0 {
+		what += " of effort"
+	}
 	a.offer("making "+what, a.try(lever{what: what, change: func(p *model.Problem) {
 		p.Activities[longest].Modes = slices.Clone(p.Activities[longest].Modes)
 		mode := p.Mode(&a.Solution, longest)

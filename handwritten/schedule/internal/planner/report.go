@@ -29,7 +29,9 @@ type report struct {
 	worked map[string]float64
 	// setups is by the activity that they come before.
 	setups map[int][]model.Setup
-	dates  map[model.Time]*string
+	// setupTime is that in the rows, which have the changeovers of the past too.
+	setupTime float64
+	dates     map[model.Time]*string
 }
 
 func (run *run) report(ctx context.Context, c *candidate, plan *request.Scheduled) error {
@@ -61,6 +63,7 @@ func (run *run) report(ctx context.Context, c *candidate, plan *request.Schedule
 	r.addDueDates()
 	if r.addDeadlines(); r.project.Now.Set {
 		r.warnOfLinks()
+		r.warnOfOverloads()
 	}
 	if err := r.addBound(ctx); err != nil {
 		return err
@@ -125,7 +128,7 @@ func (r *report) addMeasures() {
 	a.Utilization = map[string]float64{}
 	for k, name := range r.project.ResourceNames {
 		if p.Resources[k].Setups != nil {
-			a.SetupTime = new(clock.Length(r.SetupTime, false))
+			a.SetupTime = new(request.Round(r.setupTime, 9))
 		}
 		source := r.project.Source.Domain.Resources[name]
 		available := request.PeakCapacity(source)

@@ -130,7 +130,10 @@ func (a *adviser) gain(c *candidate) string {
 
 // delay says how much later than the plan a variant ends.
 func (a *adviser) delay(c *candidate) string {
-	return a.clock.Say(max(0, request.Difference(a.clock.Length(c.Makespan, false), a.analysis.Makespan)))
+	if delay := request.Difference(a.clock.Length(c.Makespan, false), a.analysis.Makespan); delay > 0 {
+		return a.clock.Say(delay)
+	}
+	return "no"
 }
 
 func (a *adviser) say(format string, args ...any) {
@@ -140,6 +143,10 @@ func (a *adviser) say(format string, args ...any) {
 // offer suggests a change if its plan gains anything, and reports whether it does.
 func (a *adviser) offer(what string, c *candidate) bool {
 	gain := a.gain(c)
+	if gain != "" && a.chooses && a.Found() {
+		// The change may let in a method that is preferred but slower.
+		gain += ", if the methods stay the same"
+	}
 	if gain != "" {
 		a.say("%s %s", what, gain)
 	}

@@ -40,6 +40,9 @@ func (r *report) addWork(row *gen.Row, i int, e *extent) {
 			row.Resources, row.Assignments, row.Mode, row.Assigned, row.Setups = was.Resources, was.Assignments, was.Mode, was.Assigned, was.Setups
 		}
 	}
+	for _, setup := range row.Setups {
+		r.setupTime += setup.Duration
+	}
 	stretches := w.stretches()
 	var worked model.Time
 	for _, s := range stretches {
@@ -101,8 +104,12 @@ func (w *worksheet) stretches() (stretches []request.Stretch) {
 	case segments == nil:
 		return []request.Stretch{{Start: w.start, End: w.end, Work: w.Durations[w.activity], Resources: w.row.Resources}}
 	}
-	for _, s := range segments {
-		stretches = request.Extend(stretches, request.Stretch{Start: s.Start, End: s.End, Work: w.hours.Work(s.Start, s.End), Resources: w.row.Resources}, w.hours)
+	for k, s := range segments {
+		stretch := request.Stretch{Start: s.Start, End: s.End, Work: w.hours.Work(s.Start, s.End), Resources: w.row.Resources}
+		if k > 0 || w.reported != nil && w.reported.Paused {
+			stretch.Resumes = w.clock.Hours().Work(stretches[len(stretches)-1].End, s.Start) > 0
+		}
+		stretches = request.Extend(stretches, stretch, w.hours)
 	}
 	if !paced {
 		return stretches
@@ -165,14 +172,14 @@ func (w *worksheet) addProgress() {
 		w.totalFloat, w.freeFloat, w.critical = 0, 0, false
 		return
 	}
-	left := w.row.Duration * (100 - codec.Or(percent, 0)) / 100
+	left := request.Round(w.row.Duration*(100-codec.Or(percent, 0))/100, 9)
 	if remaining.Set {
 		left = w.length(remaining.Time)
 	}
 	if stated := w.length(w.mode.Duration); percent == nil && stated > 0 {
 		percent = new(min(request.Round(max(0, 100-100*left/stated), 1), 99))
 	}
-	w.row.Remaining, w.row.PercentComplete = new(request.Round(left, 9)), new(codec.Or(percent, 0))
+	w.row.Remaining, w.row.PercentComplete = &left, new(codec.Or(percent, 0))
 }
 
 // spend books its work on its resources, and returns what it costs.

@@ -113,6 +113,15 @@ func (c *Clock) Ticks(units float64, elapsed bool) int64 {
 	return c.scale.ticks(units)
 }
 
+// derived is [Clock.Ticks] for a length that was worked out from others. Where efforts change
+// pace it could be any fraction, so it is rounded as they are, and makes the ticks no finer.
+func (c *Clock) derived(units float64, elapsed bool) int64 {
+	if !c.Dated() && c.scale.wanted%pacedParts == 0 {
+		return c.scale.nearest(units)
+	}
+	return c.Ticks(shortened(units), elapsed)
+}
+
 // Length returns a length in time units.
 func (c *Clock) Length(ticks int64, elapsed bool) float64 {
 	return float64(ticks) / float64(c.perUnit(elapsed))

@@ -23,6 +23,9 @@ func (r *Revision) edit(events *gen.ReplanScheduleInput) {
 	for name, change := range sorted(changes) {
 		stored := domain.Resources[name]
 		change.Calendar = r.mergeCalendar(below("/resources", name, "calendar"), stored.Calendar, change.Calendar, r.ignoringLeave(name, change.Calendar)...)
+		if amount, plain := change.Capacity.(gen.CapacityNumber); plain && r.changesPast(name, amount) && change.RenewableOrDefault() {
+			change.Capacity = gen.CapacityArray{{From: events.Now, Capacity: float64(amount)}}
+		}
 		if steps, changing := change.Capacity.(gen.CapacityArray); changing {
 			change.Capacity = r.mergeCapacity(name, steps)
 		}
@@ -31,6 +34,15 @@ func (r *Revision) edit(events *gen.ReplanScheduleInput) {
 	if domain.Resources = overlaid(domain.Resources, changes); events.Constraints != nil {
 		r.constrain(*events.Constraints)
 	}
+}
+
+// changesPast reports whether a capacity, if it did not hold only from now on, would change that with which work was done.
+func (r *Revision) changesPast(name string, capacity gen.CapacityNumber) bool {
+	stored := r.Previous.Problem.Domain.Resources[name]
+	if _, changing := stored.Capacity.(gen.CapacityArray); !stored.RenewableOrDefault() || !changing && PeakCapacity(stored) == float64(capacity) {
+		return false
+	}
+	return slices.ContainsFunc(r.rows, func(row *gen.Row) bool { return row.Resources[name] > 0 && r.hasBegun(row) })
 }
 
 // ownActivities returns the problem's activities, which it first copies from the previous plan's, with room for more.

@@ -28,7 +28,7 @@ func (c *reader) readHistory() {
 	}
 	var all []*Progress
 	for _, row := range c.Revision.rows {
-		if !c.Clock.Dated() {
+		if !c.Clock.Dated() && row.Summary == nil {
 			c.Clock.Stretches(row, false) // the ticks must be fine enough to keep the old times
 		}
 		if progress := c.progressOf(row); progress != nil {

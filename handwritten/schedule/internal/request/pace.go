@@ -27,6 +27,7 @@ func (p *Project) AtPace(stretches []Stretch, mode *model.Mode, crew []model.Ass
 			for _, hold := range resource.Given([]model.Hold{{Segment: model.Segment{Start: s.Start, End: s.End}, Amount: resource.Person, Yields: true}}) {
 				part := Stretch{Start: hours.Next(hold.Start), End: hours.Prev(hold.End), Work: hours.Work(hold.Start, hold.End), Resources: maps.Clone(s.Resources)}
 				if part.Resources[name] = p.Amount(hold.Amount); part.Work > 0 {
+					part.Resumes, s.Resumes = s.Resumes, false
 					parts = Extend(parts, part, hours)
 				}
 			}
@@ -38,7 +39,7 @@ func (p *Project) AtPace(stretches []Stretch, mode *model.Mode, crew []model.Ass
 
 // Extend appends a stretch, as part of the last if it only goes on with that.
 func Extend(stretches []Stretch, s Stretch, hours calendar.Hours) []Stretch {
-	if k := len(stretches) - 1; k >= 0 && maps.Equal(stretches[k].Resources, s.Resources) && hours.Work(stretches[k].End, s.Start) <= 0 {
+	if k := len(stretches) - 1; k >= 0 && !s.Resumes && maps.Equal(stretches[k].Resources, s.Resources) && hours.Work(stretches[k].End, s.Start) <= 0 {
 		stretches[k].End, stretches[k].Work = s.End, stretches[k].Work+s.Work
 		return stretches
 	}
@@ -83,5 +84,5 @@ func (t *tracker) workIn(stretches []Stretch) model.Time {
 	for _, s := range stretches {
 		work += float64(t.Clock.Length(s.Work, t.work.Elapsed()) * cmp.Or(People(t.Row, s.Resources)/max(People(t.Row, t.Row.Resources), 1e-9), 1))
 	}
-	return t.Clock.Ticks(work, t.work.Elapsed())
+	return t.Clock.derived(work, t.work.Elapsed())
 }

@@ -89,10 +89,10 @@ func (n *Network) Unmoved() *model.Solution {
 		progress := step.Progress
 		ruled = ruled || step.Work.Timing != nil
 		switch {
-		case progress != nil && (progress.Restaffed || len(a.Modes[0].Needs) > 0):
+		case progress != nil && progress.Restaffed:
 			return nil
 		case progress != nil:
-			s.Starts[i], s.Ends[i], s.Durations[i] = progress.Start, progress.End, a.Modes[0].Duration
+			s.Starts[i], s.Ends[i], s.Durations[i], s.Crews[i] = progress.Start, progress.End, a.Modes[0].Duration, progress.crew
 			start, end := project.Clock.Times(row)
 			if changed = changed || start != progress.Start || end != progress.End; a.Timing.Waits {
 				s.Segments[i] = restOf(project.Clock.Stretches(row, step.Work.Elapsed()), a.Previous.Time)
@@ -121,6 +121,9 @@ func (n *Network) Unmoved() *model.Solution {
 		default:
 			return nil
 		}
+		if overfills(&n.Problem, s, i) {
+			return nil
+		}
 	}
 	if ruled && changed {
 		return nil
@@ -140,6 +143,20 @@ func (n *Network) Unmoved() *model.Solution {
 	}
 	s.Setups = n.Problem.Changeovers(s)
 	return s
+}
+
+// overfills reports whether a solution's times hold more of an effort than remains, as they do once its crew has more capacity.
+// The check lets that pass for interruptible work, each of whose pieces is rounded up to a tick.
+func overfills(p *model.Problem, s *model.Solution, i int) bool {
+	if !p.Paced(p.Mode(s, i)) {
+		return false
+	}
+	hours, work := p.HoursIn(s, i), model.Time(0)
+	for _, stretch := range s.Stretches(i) {
+		work += hours.Work(stretch.Start, stretch.End)
+	}
+	remaining := p.Remaining(i, s.Modes[i])
+	return work-remaining > remaining/1000
 }
 
 // restOf returns what lies after a point of some stretches: at least the last, if only empty.

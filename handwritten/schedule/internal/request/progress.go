@@ -27,12 +27,16 @@ type Progress struct {
 	Percent   float64
 	// Restaffed is set if the rest is done in one of the work's own modes, and no longer by the row's resources.
 	Restaffed bool
+	// Paused is set if the previous plan has it in a pause for other work now.
+	Paused bool
 
 	// activity is the work as the model has it.
 	activity model.Activity
 	// next is when the previous plan had the rest go on, if it is now in a pause.
 	next model.Limit
 	work *Work
+	// crew is nil unless it is an effort whose crew may change pace.
+	crew []model.Assignment
 }
 
 // tracker works out the progress of one activity.
@@ -45,9 +49,8 @@ type tracker struct {
 	// Now is the replan's or, for work that it does not report on, any later time up to which that is known.
 	Now   model.Limit
 	hours calendar.Hours
-	// paced is nil unless it is an effort whose crew may change pace. Then rest is what remains of that mode.
+	// paced is the mode of that crew, or nil, and rest what remains of the mode.
 	paced *model.Mode
-	crew  []model.Assignment
 	rest  model.Time
 	// lacking is set if the rest could never be planned anew with its resources.
 	lacking bool
@@ -107,7 +110,7 @@ func (t *tracker) track(reported bool) (err error) {
 // knownUntil returns the time up to which a started row's progress is known, though a replan may name an earlier now.
 func (t *tracker) knownUntil() model.Time {
 	last, _ := t.Clock.Limit(t.Revision.Previous.Now(), false) // it was valid then
-	remaining := t.Clock.Ticks(codec.Or(t.Row.Remaining, t.Row.Duration), t.work.Elapsed())
+	remaining := t.Clock.derived(codec.Or(t.Row.Remaining, t.Row.Duration), t.work.Elapsed())
 	known := max(last.Time, min(codec.Or(t.work.Timing, model.Timing{}).Resume.Time, t.hours.Add(t.plannedEnd, -remaining)))
 	worked := t.total - remaining
 	for _, s := range t.Clock.Stretches(t.Row, t.work.Elapsed()) {
@@ -138,7 +141,7 @@ func (t *tracker) follow(until model.Time) (worked model.Time) {
 			break
 		}
 		if next := planned[k+1].Start; next >= until {
-			t.next = model.At(next)
+			t.next, t.Paused = model.At(next), planned[k+1].Resumes
 			break
 		}
 	}
@@ -206,7 +209,7 @@ func (t *tracker) carryOn() error {
 func (t *tracker) share(length model.Time, part float64) model.Time {
 	units := t.Clock.Length(length, t.work.Elapsed()) * part
 	if part == 1 || !t.Clock.Dated() {
-		return t.Clock.Ticks(units, t.work.Elapsed())
+		return t.Clock.derived(units, t.work.Elapsed())
 	}
 	return (t.Clock.Ticks(units, t.work.Elapsed()) + calendar.Minute - 1) / calendar.Minute * calendar.Minute
 }
@@ -238,7 +241,7 @@ func (t *tracker) state() (err error) {
 		mode.Duration += s.Work
 	}
 	if rest == 0 {
-		t.activity.Modes[0], timing.ActualEnd, t.Restaffed = mode, model.At(t.End), false
+		t.activity.Modes[0], timing.ActualEnd, t.Restaffed, t.crew = mode, model.At(t.End), false, nil
 		return nil
 	}
 	if err = t.finishMode(t.source, &mode); t.paced != nil {

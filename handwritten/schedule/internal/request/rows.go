@@ -1,6 +1,7 @@
 package request
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
@@ -36,19 +37,22 @@ type Stretch struct {
 	// Work is in the activity's own hours.
 	Work      model.Time
 	Resources map[string]float64
+	// Resumes is set if it follows a pause for other work, which may lie wholly in the activity's time off.
+	Resumes bool
 }
 
 // Stretches returns a row's segments, or else its whole span.
 func (c *Clock) Stretches(row *gen.Row, elapsed bool) []Stretch {
 	if len(row.Segments) == 0 {
 		start, end := c.Times(row)
-		return []Stretch{{start, end, c.Ticks(row.Duration, elapsed), row.Resources}}
+		return []Stretch{{start, end, c.Ticks(row.Duration, elapsed), row.Resources, false}}
 	}
 	stretches := make([]Stretch, len(row.Segments))
 	for k, s := range row.Segments {
-		if stretches[k] = (Stretch{c.Point(s.Start, s.StartDate), c.Point(s.End, s.EndDate), c.Ticks(s.Duration, elapsed), s.Resources}); s.Resources == nil {
+		if stretches[k] = (Stretch{c.Point(s.Start, s.StartDate), c.Point(s.End, s.EndDate), c.Ticks(s.Duration, elapsed), s.Resources, false}); s.Resources == nil {
 			stretches[k].Resources = row.Resources
 		}
+		stretches[k].Resumes = k > 0 && maps.Equal(stretches[k-1].Resources, stretches[k].Resources)
 	}
 	return stretches
 }

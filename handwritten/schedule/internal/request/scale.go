@@ -31,7 +31,9 @@ const farthest = 1 << 57
 
 func (s *scale) ticks(x float64) int64 {
 	if x != math.Trunc(x) && !isWrittenAs(s.units(s.nearest(x)), x) {
-		s.wanted, s.rounded = lcm(s.wanted, denominator(x), s.finest), x
+		if s.rounded = x; math.Round(x*float64(s.wanted))/float64(s.wanted) != x {
+			s.wanted = lcm(s.wanted, denominator(x), s.finest)
+		}
 	}
 	return s.nearest(x)
 }

@@ -197,3 +197,72 @@ steps take skills, and their activity a due date and a cost:
     times: {x: [0, 3], s: [0, 1], t: [1, 3], other: [3, 4]}
     rows: {x: {cost: 35}, t: {assignments: [{resource: ann, skill: go}]}}
     analysis: {cost: 45, weighted_lateness: 1}
+a replan starts on a machine just as its last work ends:
+  - in:
+      activities:
+        - {id: a, duration: 2, resources: [mill], family: alu, due: 2}
+        - {id: b, duration: 1, resources: [mill], family: alu, due: 3}
+        - {id: c, duration: 3, resources: [mill], family: alu}
+      resources: {mill: {setup_times: {alu: {steel: 1}}}}
+  - in: {now: 2, progress: [{id: a, status: done}], add: [{id: d, duration: 1}]}
+    times: {a: [0, 2], b: [2, 3], c: [3, 6], d: [2, 3]}
+the changeovers of the past still count:
+  - in:
+      activities: [{id: a, duration: 1, resources: [mill], family: alu}, {id: b, duration: 2, resources: [mill], family: steel, dependencies: [a]}]
+      resources: {mill: {setup_times: {alu: {steel: 1}}}}
+  - in: {now: 3, progress: [{id: a, status: done}, {id: b, status: started}]}
+    analysis: {setup_time: 1}
+a capacity that is one number holds from now on:
+  - in: {activities: [{id: a, effort: 6, resources: [x]}], resources: {x: 1}}
+  - in: {now: 2, progress: [{id: a, status: started}], resources: {x: 0.5}}
+    times: {a: [0, 10]}
+    analysis: {utilization: {x: 1}, warnings: []}
+  - in: {now: 4, resources: {x: {capacity: 1}}}
+    rows: {a: {segments: [{start: 0, end: 2}, {start: 2, end: 4, resources: {x: 0.5}}, {start: 4, end: 7}]}}
+    analysis: {utilization: {x: 1}}
+work under way that a smaller pool cannot all have:
+  - in: {activities: [{id: a, duration: 4, resources: [x]}, {id: b, duration: 4, resources: [x]}], resources: {x: 2}}
+  - in: {now: 1, progress: [{id: a, status: started}, {id: b, status: started}], resources: {x: {capacity: [{from: 2, capacity: 1}]}}}
+    says: ['"a", "b" are under way, and together need more of "x" than there is from 2']
+an interruptible effort is quicker once its crew has more capacity:
+  - in: {activities: [{id: a, effort: 2, resources: [x], interruptible: true, release: 4}], resources: {x: 0.5}}
+  - in: {now: 0, resources: {x: {capacity: [{from: 1, capacity: 1}]}}}
+    times: {a: [4, 6]}
+reports that an effort is on plan change nothing, whatever the fractions:
+  - in:
+      activities: [{id: a, effort: 3, resources: [x, y]}, {id: b, duration: 1, dependencies: [a]}]
+      resources: {x: {capacity: [{capacity: 0.5}, {from: 2, capacity: 1}]}, y: 0.5}
+  - in: {now: 1, progress: [{id: a, status: started}]}
+    analysis: {changes: [], warnings: []}
+  - in: {now: 2}
+    analysis: {changes: [], warnings: []}
+a started effort does not unsettle the modes of the rest:
+  - in:
+      activities:
+        - {id: a, duration: 1, resources: [mill]}
+        - {id: b, effort: 2, resources: [x], dependencies: [a]}
+        - {id: c, dependencies: [b], modes: [{duration: 2}, {duration: 1, resources: [mill]}]}
+      resources: {mill: 1, x: {capacity: [{capacity: 1}, {from: 2, capacity: 0.5}]}}
+      constraints: {objective: [peak_load]}
+    rows: {c: {mode: 1}}
+  - in: {now: 2, progress: [{id: a, status: done}, {id: b, status: started}]}
+    analysis: {changes: []}
+a pause is shown though it lies in the work's own time off:
+  - in:
+      activities: [{id: a, duration: 4, resources: [ann, mill], interruptible: true}, {id: b, duration: 1, resources: [ann], release: 1}]
+      resources: {ann: 1, mill: {calendar: {holidays: ["2027-03-02"]}}}
+      constraints: {start_date: "2027-03-01"}
+    rows: {a: {segments: [{start: 0, end: 1}, {start: 2, end: 5}]}, b: {start: 1}}
+  - in: {now: 1, progress: [{id: a, status: started}]}
+    rows: {a: {segments: [{start: 0, end: 1}, {start: 2, end: 5}]}}
+    analysis: {changes: []}
+suggestions can be followed as they are written:
+  - in: {activities: [{id: a, effort: 4, resources: [x]}], resources: {x: 0.5}}
+    says: ["making `a` shorter by 2 days of effort finishes 4 days sooner"]
+  - tool: schedule_activities
+    in: {activities: [{id: a, methods: [{steps: [{id: s, duration: 4}]}, {steps: [{id: t, duration: 6}]}]}]}
+    says: ["finishes 2 days sooner, if the methods stay the same"]
+a duration for someone who goes part time points to effort:
+  - in: {activities: [{id: a, duration: 4, resources: [x]}], resources: {x: 1}}
+  - in: {now: 1, resources: {x: {capacity: [{from: 2, capacity: 0.5}]}}}
+    fails: [cannot be done within, effort in place of duration]

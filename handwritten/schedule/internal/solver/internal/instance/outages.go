@@ -151,6 +151,9 @@ func (c *compiler) addOutages(outages []outage) (open []int) {
 		if resource.Machine < 0 {
 			continue
 		}
+		if o.End == 0 {
+			o.Start = min(o.Start, -1) // or it would not sort before the work that starts as it ends
+		}
 		last := &onMachine[resource.Machine]
 		if *last < 0 || c.Activities[*last].Release+c.Activities[*last].Modes[0].Duration <= o.Start {
 			*last = c.addFixed(o.Start, Mode{Load: Load{Machines: []int32{resource.Machine}}})
