@@ -266,3 +266,13 @@ a duration for someone who goes part time points to effort:
   - in: {activities: [{id: a, duration: 4, resources: [x]}], resources: {x: 1}}
   - in: {now: 1, resources: {x: {capacity: [{from: 2, capacity: 0.5}]}}}
     fails: [cannot be done within, effort in place of duration]
+an effort that may pause gets shorter when its crew gives more:
+  - in:
+      activities: [{id: a, effort: 5, resources: [ann], interruptible: true}]
+      resources: {ann: {capacity: 0.5, rate: 100}}
+  - in: {now: 0, resources: {ann: {capacity: [{from: 0, capacity: 1}, {from: 2, capacity: 0.5}]}}}
+    rows: {a: {end: 8, cost: 500}}
+  - in: {now: 0}
+    analysis: {version: 2}
+  - in: {now: 0, resources: {ann: {capacity: [{from: 0, capacity: 1}, {from: 3, capacity: 0.5}]}}}
+    rows: {a: {end: 7, cost: 500}}
