@@ -73,7 +73,8 @@ func (p *Problem) work(s *Solution, activity int, use Use) float64 {
 		return float64(use.Amount)
 	}
 	var lacking float64
-	if p.Paced(p.Mode(s, activity)) {
+	// Whoever does an effort alone gives all of it, at any pace.
+	if mode := p.Mode(s, activity); p.Paced(mode) && len(mode.Demands)+len(s.Crew(activity)) > 1 {
 		hours := p.HoursIn(s, activity)
 		for _, stretch := range s.Stretches(activity) {
 			time += hours.Hours.Work(stretch.Start, stretch.End) - hours.Work(stretch.Start, stretch.End)

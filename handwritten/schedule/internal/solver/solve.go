@@ -86,9 +86,10 @@ func (r *run) solveWhole(j task) (Result, error) {
 
 // isWholeCause reports whether a chain of links is late by itself. Where a link pushes the
 // end of an activity that has several modes, another link may be what holds up another mode.
+// A chain that closes in a loop does not show what holds the loop up.
 func isWholeCause(p *model.Problem, chain *model.Fault) bool {
 	pushed := endPushed(p)
-	return !slices.ContainsFunc(chain.Activities, func(i int) bool { return pushed[i] && len(p.Activities[i].Modes) > 1 })
+	return len(chain.Links) < len(chain.Activities) && !slices.ContainsFunc(chain.Activities, func(i int) bool { return pushed[i] && len(p.Activities[i].Modes) > 1 })
 }
 
 // setupWork is about what it takes to analyse, compile and check a problem.
