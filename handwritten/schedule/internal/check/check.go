@@ -114,15 +114,16 @@ func (c checker) dates(i int) error {
 			return errors.New("has segments out of order")
 		}
 	}
-	// Each piece of an effort that is slowed is rounded up to a tick.
-	exact := !hours.IsContinuous()
+	var excess model.Time
 	if slowed, is := c.slowedWork(i); is {
-		work, exact = slowed, exact && !a.Interruptible
+		if work = slowed; a.Interruptible {
+			excess = model.MaxPieces // Each piece is rounded up to a tick.
+		}
 	}
 	start = stretches[0].Start
 	late := func(limit model.Limit) bool { return limit.Set && hours.Work(limit.Time, end) > 0 }
 	switch duration := c.Mode(c.Solution, i).Duration; {
-	case work < duration, work > duration && exact:
+	case work < duration, work > duration+excess && !hours.IsContinuous():
 		return fmt.Errorf("has %d of work, not %d", work, duration)
 	case start < a.Release && (a.Release > 0 || c.Rules != model.MSProject):
 		return fmt.Errorf("starts at %d, before its release at %d", start, a.Release)

@@ -2,6 +2,9 @@ package model
 
 import "slices"
 
+// MaxPieces bounds those of one activity.
+const MaxPieces = 500
+
 // Cut is a problem in which some activities are cut into pieces, each an activity
 // that follows the one before. An activity's first piece has its index.
 type Cut struct {

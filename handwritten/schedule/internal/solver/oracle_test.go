@@ -217,9 +217,9 @@ func (y *tiny) verify(got *Result) (err error) {
 	// Ends that calendars leave open, and modes of one piece, can make the solver claim less.
 	mayDoubt := y.has(withCalendars|withPauses) && slices.ContainsFunc(y.Links, func(l model.Link) bool { return l.Type != model.FS && l.Type != model.SS || l.MaxLag.Set })
 	for _, a := range y.Activities {
-		// So can an effort whose cost or peak depends on when it is done, or whose pace on who takes which place.
+		// So can an effort whose cost or peak depends on when it is done.
 		mayDoubt = mayDoubt || slices.ContainsFunc(a.Modes, func(m model.Mode) bool {
-			return y.Paced(&m) && (y.has(withObjective) || slices.ContainsFunc(m.Needs, func(need model.Need) bool { return !need.Shares }))
+			return y.Paced(&m) && y.has(withObjective)
 		})
 	}
 	exact, before := *y.Problem, *y.Problem

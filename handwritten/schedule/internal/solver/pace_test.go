@@ -31,7 +31,7 @@ func shareEfforts(p *model.Problem, random *rand.Rand, period model.Time) {
 			}
 			for k := range mode.Needs {
 				need := &mode.Needs[k]
-				need.Amount, need.Shares = person, random.IntN(12) > 0
+				need.Amount, need.Shares = person, random.IntN(5) > 0
 			}
 		}
 	}
@@ -61,7 +61,7 @@ func TestEffortsAtAChangingPaceAgreeWithEnumeration(t *testing.T) {
 			}
 		}
 	}
-	if slowed < trials(30) || counts[Unknown] > trials(20) {
+	if slowed < trials(30) || counts[Unknown] > trials(2) {
 		t.Errorf("%d efforts were slowed, in %v", slowed, counts)
 	}
 }

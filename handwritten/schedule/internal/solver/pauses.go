@@ -111,11 +111,11 @@ func cutUp(p *model.Problem, unit model.Time) (*model.Cut, task) {
 		return max(most, 1)
 	}
 	for {
-		total := 0
+		total, most := 0, 0
 		for i := range p.Activities {
-			total = min(total+pieces(i), 1<<40)
+			total, most = min(total+pieces(i), 1<<40), max(most, pieces(i))
 		}
-		if total <= 2*len(p.Activities)+morePieces {
+		if total <= 2*len(p.Activities)+morePieces && most <= model.MaxPieces {
 			break
 		}
 		// Halves and quarters of a time unit fit what is planned around them best.

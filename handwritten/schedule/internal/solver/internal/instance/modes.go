@@ -74,7 +74,7 @@ func (c *compiler) addMode(i, m int) error {
 	case needs.places == 1 && c.Real <= largeProblem:
 		limit = maxListedSingles
 	}
-	crews, all := c.list(needs, limit)
+	crews, all := c.listByRole(needs, limit, work)
 	switch {
 	case all:
 		for _, crew := range crews {

@@ -36,19 +36,42 @@ func (c *compiler) addLimits() {
 
 // addPace gives a candidate for a mode its own pace or its second limit, and reports whether it may yield.
 func (c *compiler) addPace(candidate *Candidate, mode *model.Mode) (yields bool) {
-	hours, strict := candidate.Calendar, false
+	hours := candidate.Calendar
 	for k := range mode.Needs {
 		switch {
 		case candidate.Suits>>k&1 == 0:
 		case c.problem.Yields(&mode.Needs[k], candidate.Resource):
 			candidate.Calendar, yields = c.slow(hours, mode, []model.Assignment{{Need: k, Resource: candidate.Resource, Amount: candidate.Amount}}), true
 		default:
-			candidate.Strict, strict = int32(c.strict[candidate.Resource]), true
+			candidate.Strict = int32(c.strict[candidate.Resource])
 		}
 	}
-	// The searches pick who is in a crew, but not who takes which place.
-	c.Narrowed = c.Narrowed || yields && strict
 	return yields
+}
+
+// listByRole is [compiler.list], but whoever may yield in some places and not in others is two
+// candidates, since it then matters which they take. No search can tell those apart.
+func (c *compiler) listByRole(needs *Needs, limit int, work Time) (crews [][]model.Assignment, all bool) {
+	if c.strict == nil || work == 0 {
+		return c.list(needs, limit)
+	}
+	roles := *needs
+	roles.Candidates = slices.Clone(needs.Candidates)
+	for at, other := range needs.Candidates {
+		for k := range needs.Needs {
+			if c.problem.Yields(&needs.Needs[k], other.Resource) {
+				other.Suits &^= 1 << k
+			}
+		}
+		if other.Suits != 0 && other.Suits != needs.Candidates[at].Suits {
+			roles.Candidates[at].Suits &^= other.Suits
+			roles.Candidates = append(roles.Candidates, other)
+		}
+	}
+	crews, all = c.list(&roles, limit)
+	c.Narrowed = c.Narrowed || !all && len(roles.Candidates) > len(needs.Candidates)
+	// One person cannot take both places.
+	return slices.DeleteFunc(crews, func(crew []model.Assignment) bool { return !needs.offer(&c.matcher, crew) }), all
 }
 
 // strictUses returns what a mode and its crew take of the second limits.
