@@ -23,25 +23,24 @@ func Faults(p *model.Problem, mayTie bool) []model.Fault {
 
 // Shortages returns a fault for each activity that needs more than there is in every mode.
 func Shortages(p *model.Problem) (faults []model.Fault) {
-	s := &supply{Problem: p, most: make([]int64, len(p.Resources))}
-	for r := range p.Resources {
-		s.most[r] = p.Resources[r].Most()
-	}
+	s := &supply{Problem: p}
 	for i := range p.Activities {
 		if p.TimingOf(i).Pinned() || p.TimingOf(i).Begun() && !p.TimingOf(i).Waits {
 			continue
 		}
 		if fault := s.shortage(i); fault != nil {
+			if p.Activities[i].Release > 0 && slices.ContainsFunc(fault.Resources, func(r int) bool { return len(p.Resources[r].Steps) > 0 }) {
+				fault.Releases, fault.Minimal = []int{i}, false // there may have been enough before
+			}
 			faults = append(faults, *fault)
 		}
 	}
 	return faults
 }
 
-// supply knows the most that there ever is of each resource.
+// supply has the room in which crews are matched.
 type supply struct {
 	*model.Problem
-	most       []int64
 	matcher    model.Matcher
 	candidates []model.Candidate
 }
@@ -53,10 +52,10 @@ func (s *supply) shortage(i int) *model.Fault {
 	for m := range s.Activities[i].Modes {
 		mode := &s.Activities[i].Modes[m]
 		k := slices.IndexFunc(mode.Demands, func(d model.Demand) bool {
-			return d.Amount > s.most[d.Resource] && (s.Resources[d.Resource].Budget || mode.Duration > 0 && !s.Unlevelled)
+			return d.Amount > s.MostFor(i, mode, d.Resource) && (s.Resources[d.Resource].Budget || mode.Duration > 0 && !s.Unlevelled)
 		})
 		if k < 0 {
-			fault := s.crewFault(mode)
+			fault := s.crewFault(i, mode)
 			if fault == nil {
 				return nil
 			}
@@ -69,10 +68,10 @@ func (s *supply) shortage(i int) *model.Fault {
 		if demand == nil {
 			demand = &model.Fault{Kind: model.FaultDemand, Activities: []int{i}, Excess: model.MaxAmount, Minimal: true}
 		}
-		if !slices.Contains(demand.Resources, d.Resource) {
-			demand.Resources = append(demand.Resources, d.Resource)
+		if at, named := slices.BinarySearch(demand.Resources, d.Resource); !named {
+			demand.Resources = slices.Insert(demand.Resources, at, d.Resource)
 		}
-		if demand.Excess = min(demand.Excess, d.Amount-s.most[d.Resource]); len(demand.Resources) > 1 {
+		if demand.Excess = min(demand.Excess, d.Amount-s.MostFor(i, mode, d.Resource)); len(demand.Resources) > 1 {
 			demand.Excess = 0
 		}
 	}
@@ -82,14 +81,14 @@ func (s *supply) shortage(i int) *model.Fault {
 	return demand
 }
 
-func (s *supply) crewFault(mode *model.Mode) *model.Fault {
+func (s *supply) crewFault(i int, mode *model.Mode) *model.Fault {
 	if len(mode.Needs) == 0 {
 		return nil
 	}
 	s.matcher.Reset(mode.Needs)
 	s.candidates = model.Candidates(s.candidates[:0], mode.Needs)
 	for _, c := range s.candidates {
-		s.matcher.Offer(c.Resource, c.Suits, s.Room(mode, c, s.most[c.Resource]))
+		s.matcher.Offer(c.Resource, c.Suits, s.Room(mode, c, s.MostFor(i, mode, c.Resource)))
 	}
 	if s.matcher.Full() {
 		return nil

@@ -214,6 +214,26 @@ func (r *Resource) Most() int64 {
 	return most
 }
 
+// MostFor bounds how much of a resource an activity can have throughout in a mode: its last
+// capacity if the work cannot be over before that begins, and otherwise its greatest.
+func (p *Problem) MostFor(activity int, mode *Mode, resource int) int64 {
+	r, from := &p.Resources[resource], max(p.Activities[activity].Release, p.TimingOf(activity).Resume.Time)
+	if len(r.Steps) == 0 || mode.Duration == 0 || p.Unlevelled {
+		return r.Most()
+	}
+	last, crew := r.Steps[len(r.Steps)-1], []Assignment{{Resource: resource}}
+	if Amount(mode.Demands, resource) > 0 {
+		crew = nil
+	}
+	switch {
+	case p.sharedHours(mode, crew).Work(from, last.From) >= mode.Duration:
+		return r.Most()
+	case last.Capacity > 0 && p.Paced(mode):
+		return max(last.Capacity, r.Person)
+	}
+	return last.Capacity
+}
+
 // Forever is the end of a stretch that has none.
 const Forever Time = 1 << 61
 

@@ -19,11 +19,10 @@ func (r *report) against(id *string, date model.Limit, e *extent) gen.MissedDead
 func (r *report) addDueDates() {
 	a, projects := &r.analysis, map[string]extent{}
 	var lateness float64
-	weigh := func(miss gen.MissedDeadline, weight int64) (late float64) {
-		late = max(0, miss.LateBy)
-		lateness += late * r.project.Weight(weight)
+	weigh := func(miss gen.MissedDeadline, weight int64) float64 {
+		lateness += max(0, miss.End-miss.Deadline) * r.project.Weight(weight)
 		a.WeightedLateness = new(request.Round(lateness, 9))
-		return late
+		return max(0, miss.LateBy)
 	}
 	for i := range r.Leaves {
 		if name := r.Step(i).Project; name != "" {

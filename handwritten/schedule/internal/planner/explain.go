@@ -187,7 +187,7 @@ func (e explainer) demands() string {
 	for _, mode := range e.Problem.Activities[e.fault.Activities[0]].Modes {
 		for _, d := range mode.Demands {
 			need := fmt.Sprintf("%s of %q, whose capacity is %s", request.Number(e.Project.Amount(d.Amount)), e.Project.ResourceNames[d.Resource], e.capacity(d.Resource))
-			if d.Amount > e.Problem.Resources[d.Resource].Most() && !slices.Contains(needs, need) {
+			if d.Amount > e.Problem.MostFor(e.fault.Activities[0], &mode, d.Resource) && !slices.Contains(needs, need) {
 				needs = append(needs, need)
 			}
 		}

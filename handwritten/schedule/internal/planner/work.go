@@ -204,7 +204,7 @@ func (w *worksheet) spend(stretches []request.Stretch) float64 {
 		}
 	}
 	// What work has cost is not priced again, unless the work changes.
-	if w.reported != nil && w.reported.Row.Cost != nil && w.reported.Row.Duration == w.row.Duration && !w.events.Reprices(w.row) {
+	if w.reported != nil && w.reported.Row.Cost != nil && w.reported.Row.Duration == w.row.Duration && !w.Problem.Paced(w.mode) && !w.events.Reprices(w.row) {
 		return *w.reported.Row.Cost
 	}
 	return cost

@@ -80,7 +80,13 @@ func (c *reader) declareSummaries() {
 		w.Phase, w.position, w.Hidden = true, i, c.byID[s.ID] != nil
 		c.summaries[s.ID], c.add(w).Hidden = w, true
 	}
-	above := func(w *Work) *Work { return c.summaries[codec.Or(w.Source.Parent, "")] }
+	above := func(w *Work) *Work {
+		// A plan that was stored when summaries were only labels may have one that is its own parent.
+		if parent := c.summaries[codec.Or(w.Source.Parent, "")]; parent != w || c.Revision == nil {
+			return parent
+		}
+		return nil
+	}
 	depths := map[*Work]int{}
 	for _, w := range c.Works[first:] {
 		var chain []*Work

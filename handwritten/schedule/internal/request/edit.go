@@ -29,7 +29,7 @@ func (r *Revision) edit(events *gen.ReplanScheduleInput) {
 		if steps, changing := change.Capacity.(gen.CapacityArray); changing {
 			change.Capacity = r.mergeCapacity(name, steps)
 		}
-		changes[name] = overlay(stored, change)
+		changes[name], r.resized[name] = overlay(stored, change), change.Capacity != nil
 	}
 	if domain.Resources = overlaid(domain.Resources, changes); events.Constraints != nil {
 		r.constrain(*events.Constraints)

@@ -55,6 +55,12 @@ func (t *tracker) pacedWay() (*model.Mode, []model.Assignment) {
 	mode := t.work.Modes[m]
 	mode.Needs = make([]model.Need, len(crew))
 	for k, member := range crew {
+		resource := &t.Base.Resources[member.Resource]
+		for range resource.Shortfalls(t.Now.Time, t.plannedEnd) {
+			if t.Row.Resources[t.ResourceNames[member.Resource]] > t.Amount(resource.Person) {
+				return nil, nil // only one person can go part time, and it has several of a pool
+			}
+		}
 		need := t.work.Modes[m].Needs[member.Need]
 		need.Resources, need.Count = []int{member.Resource}, int(member.Amount/need.Amount)
 		mode.Needs[k], crew[k].Need = need, k

@@ -22,6 +22,9 @@ func (c *reader) readResources() {
 		what := fmt.Sprintf("resource %q", name)
 		c.check(c.origin.pointer("resources", name, "capacity"), about(what, c.readCapacity(resource, source)))
 		c.check(c.origin.pointer("resources", name, "setup_times"), about(what, c.readSetups(resource, source.SetupTimes)))
+		if person := min(resource.Most(), c.OneUnit()); c.Revision.gaveLess(name, c.Amount(person)) {
+			resource.Person = person // so that the effort changes pace, though the capacity may no longer
+		}
 		if resource.Rate = codec.Or(source.Rate, 0) / float64(c.OneUnit()); !resource.Budget {
 			resource.Rate /= float64(c.Clock.perUnit(false))
 		}

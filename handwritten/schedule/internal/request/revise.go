@@ -31,6 +31,8 @@ type Revision struct {
 	updated map[string]bool
 	// reranked holds the ids whose priority it changes. They take their turn anew.
 	reranked map[string]bool
+	// resized holds the resources whose capacity it gives.
+	resized map[string]bool
 	// copied is set once the problem has its own list of activities, and reworked if that differs from the previous one.
 	copied, reworked bool
 }
@@ -48,7 +50,7 @@ func Revise(old *Scheduled, events *gen.ReplanScheduleInput) (*Project, error) {
 	r := &Revision{
 		Previous: old, Problem: old.Problem, Compact: isSet(events.Compact), findings: findings{warned: map[string]int{}},
 		byID: make(map[string]*gen.Row, len(old.Result.Schedule)), under: map[string][]string{},
-		reports: map[string]report{}, updated: map[string]bool{}, reranked: map[string]bool{},
+		reports: map[string]report{}, updated: map[string]bool{}, reranked: map[string]bool{}, resized: map[string]bool{},
 	}
 	history := codec.Or(old.Problem.History, gen.History{})
 	history.Now, history.Paused, history.FailedMethods = events.Now, maps.Clone(history.Paused), maps.Clone(history.FailedMethods)
@@ -150,6 +152,14 @@ func (r *Revision) status(id string) gen.ProgressStatus {
 func (r *Revision) keepsCrew(id string) bool { return r.status(id) != "" && !r.updated[id] }
 
 func (r *Revision) hasBegun(row *gen.Row) bool { return r.status(row.ID) != "" }
+
+// gaveLess reports whether this call gives the capacity of a resource, of which a started effort had less than some amount.
+func (r *Revision) gaveLess(name string, amount float64) bool {
+	isLess := func(member gen.Assignment) bool { return member.Resource == name && member.Amount < amount }
+	return r != nil && r.resized[name] && slices.ContainsFunc(r.rows, func(row *gen.Row) bool {
+		return slices.ContainsFunc(row.Assignments, isLess) && r.status(row.ID) == gen.ProgressStatusStarted
+	})
+}
 
 func (r *Revision) unknown(pointer, id string) {
 	r.fault(pointer, "the plan has no activity %q%s", id, hint(id, r.byID))

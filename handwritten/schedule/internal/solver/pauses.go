@@ -28,7 +28,8 @@ func (r *run) solveWithPauses(p *model.Problem, warm []*model.Solution) (Result,
 		stage, done := r.stage(wholeShare)
 		var err error
 		whole, err = stage.solveWhole(uncut)
-		if done(); err != nil {
+		// No pause makes up for a shortage.
+		if done(); err != nil || whole.Fault != nil && whole.Fault.Kind > model.FaultDeadline {
 			return whole, err
 		}
 		if whole.Found() && r.options.FirstPlan {

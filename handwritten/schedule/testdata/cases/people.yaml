@@ -45,7 +45,7 @@ part time from some day on:
     times: {a: [0, 2], b: [2, 10]}
   - tool: schedule_activities
     in: {activities: [{id: a, duration: 4, resources: [x]}], resources: {x: {capacity: [{capacity: 1}, {from: 2, capacity: 0.5}]}}}
-    fails: ["capacity 1, but 0.5 from 2"]
+    fails: ["capacity is 1, but 0.5 from 2", effort in place of duration]
 an effort follows its crew through a change of capacity:
   - in:
       activities: [{id: a, effort: 4, skills: [go]}, {id: b, duration: 1, dependencies: [a]}]
@@ -264,7 +264,7 @@ suggestions can be followed as they are written:
     says: ["finishes 2 days sooner, if the methods stay the same"]
 a duration for someone who goes part time points to effort:
   - in: {activities: [{id: a, duration: 4, resources: [x]}], resources: {x: 1}}
-  - in: {now: 1, resources: {x: {capacity: [{from: 2, capacity: 0.5}]}}}
+  - in: {now: 1, resources: {x: {capacity: [{from: 2, capacity: 0}, {from: 3, capacity: 1}, {from: 6, capacity: 0.5}]}}}
     fails: [cannot be done within, effort in place of duration]
 an effort that may pause gets shorter when its crew gives more:
   - in:
@@ -276,3 +276,27 @@ an effort that may pause gets shorter when its crew gives more:
     analysis: {version: 2}
   - in: {now: 0, resources: {ann: {capacity: [{from: 0, capacity: 1}, {from: 3, capacity: 0.5}]}}}
     rows: {a: {end: 7, cost: 500}}
+too little from now on is proved, beside work that may pause:
+  - in:
+      activities: [{id: a, effort: 4, skills: [go], interruptible: true}, {id: b, duration: 2, skills: [go], dependencies: [{id: a, type: SS, lag: 4}]}]
+      resources: {x: {skills: [go]}}
+  - in: {now: 1, progress: [{id: a, status: started}], resources: {x: 0.5}}
+    fails: ['No plan exists: "b" needs 1 person', effort in place of duration]
+a started effort costs what is given to it:
+  - in: {activities: [{id: a, effort: 4, resources: [x], release: 1}], resources: {x: {rate: 100, capacity: [{capacity: 0.5}, {from: 11, capacity: 1}]}}}
+  - in: {now: 8, progress: [{id: a, remaining: 2, resume: 12}]}
+    rows: {a: {duration: 8, cost: 450}}
+two of a pool keep an effort when it goes part time:
+  - in: {activities: [{id: a, effort: 6, resources: {x: 2}}], resources: {x: 2}}
+  - in: {now: 1, progress: [{id: a, status: started}], resources: {x: 0.5}}
+    times: {a: [0, 3]}
+    says: [no longer enough]
+thirds of lateness add up:
+  - in: {activities: [{id: a, effort: 4, resources: {x: 3}, due: 1, weight: 3}], resources: {x: 3}}
+    analysis: {weighted_lateness: 1}
+a started effort takes a capacity that no longer changes:
+  - in: {activities: [{id: a, effort: 4, resources: [x]}], resources: {x: {capacity: [{capacity: 1}, {from: 2, capacity: 0.5}]}}}
+  - in: {now: 2, progress: [{id: a, status: started}], resources: {x: {capacity: [{from: 2, capacity: 1}]}}}
+    rows: {a: {end: 4, resources: {x: 1}}}
+  - in: {now: 3}
+    analysis: {changes: []}
