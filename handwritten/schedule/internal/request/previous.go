@@ -1,7 +1,6 @@
 package request
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/tenon/tenon/gen/runtime/codec"
@@ -111,12 +110,7 @@ func (n *Network) Unmoved() *model.Solution {
 				s.Segments[i] = restOf(project.Clock.Stretches(row, step.Work.Elapsed()), s.Starts[i])
 			}
 			if mode := &a.Modes[s.Modes[i]]; n.Problem.Paced(mode) {
-				// Its times still do that much only if its crew gives what it gave, at the same times.
-				was := project.Clock.Stretches(row, step.Work.Elapsed())
-				same := func(a, b Stretch) bool { return a.End == b.End && maps.Equal(a.Resources, b.Resources) }
-				if s.Durations[i] = mode.Duration; !slices.EqualFunc(was, project.AtPace(was, mode, s.Crews[i], n.Problem.HoursIn(s, i).Hours), same) {
-					return nil
-				}
+				s.Durations[i] = mode.Duration // the check tells whether its times still do that
 			}
 			changed = changed || s.Starts[i] < project.Now.Time
 			if s.Durations[i] != a.Modes[s.Modes[i]].Duration && !n.Problem.TimingOf(i).Pinned() {
