@@ -43,7 +43,7 @@ func (c checker) resources() error {
 		case resource.Budget:
 			err = c.budget(resource, uses)
 		case !c.Unlevelled:
-			err = cmp.Or(c.capacity(resource, uses), c.setups(resource, uses))
+			err = cmp.Or(c.capacity(resource, uses), c.setups(r, uses))
 		}
 		if err != nil {
 			return fmt.Errorf("resource %d %w", r, err)
@@ -132,9 +132,15 @@ func (c checker) anyWork(from, to model.Time) bool {
 	return calendar.HoursOf(c.Calendar).Work(from, to) > 0
 }
 
-func (c checker) setups(resource *model.Resource, uses []use) error {
+func (c checker) setups(r int, uses []use) error {
+	resource := &c.Resources[r]
 	if len(resource.Setups) == 0 {
 		return nil
+	}
+	for i := range c.Activities {
+		if timing := c.TimingOf(i); slices.Contains(timing.WorkedOn, r) {
+			uses = append(uses, use{Segment: timing.Worked, activity: i})
+		}
 	}
 	slices.SortFunc(uses, func(a, b use) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), a.activity-b.activity)
@@ -143,7 +149,8 @@ func (c checker) setups(resource *model.Resource, uses []use) error {
 	for k := 1; k < len(uses); k++ {
 		before, after := uses[k-1], uses[k]
 		first, second := c.TimingOf(before.activity), c.TimingOf(after.activity)
-		if before.activity == after.activity || first.Mandatory || second.Mandatory || first.Overrides() && second.Overrides() {
+		stands := second.Overrides() && (first.Overrides() || before.Segment == first.Worked) || after.Segment == second.Worked
+		if before.activity == after.activity || first.Mandatory || second.Mandatory || stands {
 			continue
 		}
 		setup := resource.Setups[model.Change{From: c.Activities[before.activity].Family, To: c.Activities[after.activity].Family}]

@@ -2,6 +2,7 @@ package cpm
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
@@ -200,7 +201,7 @@ func (n *Network) openTimes(k task, mode *model.Mode, t *Times) window {
 func (n *Network) backward(early *Times, finishes []Time) *Times {
 	late := newTimes(len(early.Ends), early.modes, never)
 	// Only date constraints and progress can leave a feasible plan with negative float.
-	strict := n.Rules == model.Plain && !slices.ContainsFunc(n.Activities, func(a model.Activity) bool { return a.Timing != nil && *a.Timing != model.Timing{} })
+	strict := n.Rules == model.Plain && !slices.ContainsFunc(n.Activities, func(a model.Activity) bool { return a.Timing != nil && !reflect.ValueOf(*a.Timing).IsZero() })
 	n.settle(true, func(i int, looping, spent bool) bool {
 		k := n.task(i, early.modes[i])
 		start := n.latest(&k, late, finishes[i])

@@ -147,6 +147,9 @@ func (p *Problem) Holds(s *Solution, past bool) [][]Hold {
 		if timing.SpansLinks || timing.ActualEnd.Set && !past {
 			continue
 		}
+		for k := 0; past && k < len(timing.WorkedOn); k++ {
+			holds[timing.WorkedOn[k]] = append(holds[timing.WorkedOn[k]], Hold{Segment: timing.Worked, Activity: i})
+		}
 		for d := range p.Uses(s, i) {
 			for _, segment := range segments {
 				if segment.Start < segment.End && !p.Resources[d.Resource].Budget {
@@ -173,7 +176,7 @@ func (p *Problem) Changeovers(s *Solution) (setups []Setup) {
 		for k := 1; k < len(holds) && len(resource.Setups) > 0; k++ {
 			after, before := holds[k-1].Activity, holds[k].Activity
 			length := resource.Setups[Change{p.Activities[after].Family, p.Activities[before].Family}]
-			if length > 0 && after != before && !p.TimingOf(before).Overrides() {
+			if timing := p.TimingOf(before); length > 0 && after != before && !timing.Overrides() && holds[k].Segment != timing.Worked {
 				hours := p.HoursOf(resource.Calendar)
 				setups = append(setups, Setup{
 					Resource: r, After: after, Before: before, Duration: length,

@@ -39,6 +39,9 @@ type Timing struct {
 	// may wait, pause, and have modes and needs. Each mode's Duration is then what
 	// is left in that mode, and Previous is when that was to go on.
 	Waits bool
+	// Worked is the last stretch in which such work was done, and WorkedOn the resources with setups that it then set to its family.
+	Worked   Segment
+	WorkedOn []int
 
 	// StartMilestone dates a milestone when work next starts.
 	StartMilestone bool

@@ -37,12 +37,10 @@ func (r *report) addWork(row *gen.Row, i int, e *extent) {
 	if w.reported != nil {
 		was := w.reported.Row
 		if row.Method, row.Parent, row.Project = was.Method, cmp.Or(row.Parent, was.Parent), cmp.Or(row.Project, was.Project); !w.reported.Restaffed {
-			row.Resources, row.Assignments, row.Mode, row.Assigned, row.Setups = was.Resources, was.Assignments, was.Mode, was.Assigned, was.Setups
+			row.Resources, row.Assignments, row.Mode, row.Assigned = was.Resources, was.Assignments, was.Mode, was.Assigned
 		}
 	}
-	for _, setup := range row.Setups {
-		r.setupTime += setup.Duration
-	}
+	w.addSetups()
 	stretches := w.stretches()
 	var worked model.Time
 	for _, s := range stretches {
@@ -56,7 +54,7 @@ func (r *report) addWork(row *gen.Row, i int, e *extent) {
 
 func (w *worksheet) length(work model.Time) float64 { return w.clock.Length(work, w.work.Elapsed()) }
 
-// addStaff adds the mode, resources, crew and changeovers that the solver picked.
+// addStaff adds the mode, resources and crew that the solver picked.
 func (w *worksheet) addStaff() {
 	row, names := w.row, w.project.ResourceNames
 	for d := range w.Problem.Uses(&w.Solution, w.activity) {
@@ -78,11 +76,25 @@ func (w *worksheet) addStaff() {
 			row.Assigned = new(name)
 		}
 	}
+}
+
+// addSetups adds the changeovers before what has been done of it, and those before the rest.
+func (w *worksheet) addSetups() {
+	row := w.row
+	if w.reported != nil {
+		last := w.reported.Past[len(w.reported.Past)-1].Start
+		row.Setups = slices.DeleteFunc(slices.Clone(w.reported.Row.Setups), func(s gen.Setup) bool {
+			return w.timing.Waits && w.clock.Point(s.Start, s.StartDate) > last
+		})
+	}
 	for _, s := range w.setups[w.activity] {
 		row.Setups = append(row.Setups, gen.Setup{
-			Resource: names[s.Resource], From: codec.Or(w.Work(s.After).Source.Family, ""), To: codec.Or(w.work.Source.Family, ""),
+			Resource: w.project.ResourceNames[s.Resource], From: codec.Or(w.Work(s.After).Source.Family, ""), To: codec.Or(w.work.Source.Family, ""),
 			Start: w.clock.Units(s.Start), End: w.clock.Units(s.End), Duration: w.clock.Length(s.Duration, false), StartDate: w.date(s.Start), EndDate: w.date(s.End),
 		})
+	}
+	for _, setup := range row.Setups {
+		w.setupTime += setup.Duration
 	}
 }
 

@@ -82,7 +82,7 @@ func (c *reader) setPace(a *gen.Activity, mode *model.Mode, crew []model.Staffin
 // effortLength returns how long an activity's effort takes so many full-time people.
 func (p *Project) effortLength(a *gen.Activity, people float64) model.Time {
 	effort, _ := p.Clock.spanUnits(a.Effort, isSet(a.Elapsed)) // it has been read
-	return p.Clock.Ticks(effort/people, isSet(a.Elapsed))
+	return p.Clock.Ticks(shortened(effort/people), isSet(a.Elapsed))
 }
 
 // asRoles turns the demands for renewable resources into roles, and returns the others.

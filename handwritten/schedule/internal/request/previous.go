@@ -121,9 +121,6 @@ func (n *Network) Unmoved() *model.Solution {
 		default:
 			return nil
 		}
-		if overfills(&n.Problem, s, i) {
-			return nil
-		}
 	}
 	if ruled && changed {
 		return nil
@@ -143,20 +140,6 @@ func (n *Network) Unmoved() *model.Solution {
 	}
 	s.Setups = n.Problem.Changeovers(s)
 	return s
-}
-
-// overfills reports whether a solution's times hold more of an effort than remains, as they do once its crew has more capacity.
-// The check lets that pass for interruptible work, each of whose pieces is rounded up to a tick.
-func overfills(p *model.Problem, s *model.Solution, i int) bool {
-	if !p.Paced(p.Mode(s, i)) {
-		return false
-	}
-	hours, work := p.HoursIn(s, i), model.Time(0)
-	for _, stretch := range s.Stretches(i) {
-		work += hours.Work(stretch.Start, stretch.End)
-	}
-	remaining := p.Remaining(i, s.Modes[i])
-	return work-remaining > remaining/1000
 }
 
 // restOf returns what lies after a point of some stretches: at least the last, if only empty.

@@ -184,7 +184,17 @@ func (t *tracker) carryOn() error {
 		if t.rest = hours.Work(from, t.End); !stated {
 			t.rest = model.Time(math.Round(float64(t.Remaining) * float64(t.paced.Duration) / float64(t.fullLength())))
 		}
-		t.End = hours.Add(from, t.rest)
+		// Rounding alone must not move an effort that goes as planned.
+		var planned model.Time
+		for _, s := range restOf(t.Clock.Stretches(t.Row, elapsed), from) {
+			planned += hours.Work(s.Start, s.End)
+		}
+		if planned > 0 && max(planned-t.rest, t.rest-planned) <= 2 {
+			t.rest = planned
+		}
+		if t.End = hours.Add(from, t.rest); t.rest == hours.Work(from, t.plannedEnd) && t.hours.Work(t.End, t.plannedEnd) > 0 {
+			t.End = t.plannedEnd
+		}
 		t.Remaining = t.hours.Work(from, t.End)
 	}
 	// Without a report, the share that was left shrinks as the work that was left does.
@@ -260,6 +270,12 @@ func (t *tracker) state() (err error) {
 		return nil
 	}
 	timing.Waits, timing.RetainedLogic, timing.Resume.Time = true, retained, max(timing.Resume.Time, paused.Time)
+	last := t.Past[len(t.Past)-1]
+	for name := range sorted(last.Resources) {
+		if r, declared := t.resources[name]; declared && len(t.Base.Resources[r].Setups) > 0 && last.Work > 0 {
+			timing.Worked, timing.WorkedOn = model.Segment{Start: last.Start, End: last.End}, append(timing.WorkedOn, r)
+		}
+	}
 	t.activity.Interruptible, t.activity.Modes[0].Duration = w.Interruptible || gives, rest
 	if t.activity.Previous = model.At(t.hours.Next(max(now, t.Start, t.next.Time))); t.Restaffed {
 		full := max(t.fullLength(), 1)

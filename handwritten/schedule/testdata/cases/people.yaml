@@ -300,3 +300,34 @@ a started effort takes a capacity that no longer changes:
     rows: {a: {end: 4, resources: {x: 1}}}
   - in: {now: 3}
     analysis: {changes: []}
+urgent work that interrupts a machine changes it over, both ways:
+  - in:
+      activities: [{id: a, duration: 4, resources: [mill], family: alu, interruptible: true}]
+      resources: {mill: {setup_times: {alu: {steel: 1, alu: 1}, steel: {alu: 2}}}}
+  - in: {now: 1, progress: [{id: a, status: started}], compact: true}
+    times: {a: [0, 4]}
+  - in: {now: 1, add: [{id: hot, duration: 1, resources: [mill], family: steel, deadline: 3}]}
+    times: {a: [0, 8], hot: [2, 3]}
+    rows: {a: {setups: [{from: steel, start: 3, end: 5}]}, hot: {setups: [{from: alu, start: 1, end: 2}]}}
+    analysis: {setup_time: 3}
+  - in: {now: 6, progress: [{id: hot, status: done}]}
+    analysis: {setup_time: 3, changes: []}
+a started effort does not drift by a second:
+  - in: {activities: [{id: a, effort: 4, resources: [x, y]}], resources: {x: 0.5, y: 1}, constraints: {start_date: "2027-03-01"}}
+  - in: {now: 1, progress: [{id: a, status: started}], resources: {y: 0.8}}
+  - in: {now: 1}
+    analysis: {changes: []}
+  - in: {now: 2}
+    analysis: {changes: []}
+an effort shared unevenly is exact:
+  - in: {activities: [{id: a, effort: 3, resources: [x, y]}], resources: {x: 0.8, y: 1}}
+    analysis: {warnings: []}
+no crew is left to pick once the modes that cost too much are dropped:
+  - in:
+      activities:
+        - {id: a, duration: 4, resources: {cash: 2}, due: 5}
+        - {id: b, modes: [{duration: 4, resources: {cash: 2}}, {duration: 3, resources: {mill: 1, cash: 2}}]}
+        - {id: c, modes: [{duration: 2, resources: [mill]}, {duration: 1, skills: {ui: 2}, resources: {cash: 2}}]}
+      resources: {ann: {skills: [ui]}, bo: {skills: [ui], capacity: 2}, mill: 1, cash: {capacity: 5, renewable: false}}
+  - in: {now: 1, progress: [{id: a, status: started}]}
+    rows: {c: {mode: 0}}

@@ -41,7 +41,8 @@ func (p *Population) changeCrews() {
 	if p.thrifty || p.rand.Percent(20) {
 		p.restaffing = p.rand.Below(101)
 	}
-	for range p.rand.Below(3) {
+	// Every mode that had a crew to pick may have been dropped.
+	for range p.rand.Below(3) * min(len(p.staffed), 1) {
 		if i := p.staffed[p.rand.Below(len(p.staffed))]; p.in.Has(instance.Price) && p.rand.Percent(70) {
 			p.drawCrew(i, p.rand.Below(2*maxNoise))
 		} else {

@@ -44,13 +44,15 @@ type Machine struct {
 	table    []Time
 	times    map[[2]int32]Time
 	longest  Time
+	// last is the fixed activity that ends its past, and lastOf the work that this stands for, which goes on without a setup.
+	last, lastOf int32
 }
 
 // Setup returns the work that it takes a machine to change from one activity to another.
 func (in *Instance) Setup(m *Machine, from, to int32) Time {
 	a, b := &in.Activities[from], &in.Activities[to]
 	switch {
-	case a.Leader == b.Leader || int(to) >= in.Real:
+	case a.Leader == b.Leader || int(to) >= in.Real || from == m.last && b.Leader == m.lastOf:
 		return 0
 	case m.table != nil:
 		return m.table[a.Family*m.families+b.Family]

@@ -18,6 +18,11 @@ type outage struct {
 func (c *compiler) pin() {
 	p := c.problem
 	c.held, c.settled = make([][]model.Hold, len(p.Resources)), map[int]model.Time{}
+	for i := range c.Real {
+		for _, r := range p.TimingOf(i).WorkedOn {
+			c.held[r] = append(c.held[r], model.Hold{Segment: p.TimingOf(i).Worked, Activity: i})
+		}
+	}
 	// Those with no choice go first, so that the rest can keep out of their way.
 	for _, choosing := range [...]bool{false, true} {
 		for i := range c.Real {
@@ -52,6 +57,11 @@ func (c *compiler) pin() {
 	}
 }
 
+// isOver reports whether a hold is that of work which has ended, or the past of work that waits.
+func (c *compiler) isOver(hold model.Hold) bool {
+	return c.problem.TimingOf(hold.Activity).ActualEnd.Set || !c.immovable[hold.Activity]
+}
+
 // outages merges each resource's steps with what cannot move, in ticks of the axis.
 func (c *compiler) outages() (all []outage) {
 	p := c.problem
@@ -73,7 +83,7 @@ func (c *compiler) outages() (all []outage) {
 		})
 		for k, hold := range c.held[r] {
 			hold = onAxis(hold)
-			done := p.TimingOf(hold.Activity).ActualEnd.Set
+			done := c.isOver(hold)
 			if !done {
 				live = append(live, hold)
 			}
@@ -145,7 +155,7 @@ func (c *compiler) addOutages(outages []outage) (open []int) {
 			c.addFixed(o.Start, mode)
 			continue
 		}
-		if slices.Contains(c.problem.Objective, model.PeakLoad) && !c.problem.TimingOf(o.Activity).ActualEnd.Set && o.Start < o.End {
+		if slices.Contains(c.problem.Objective, model.PeakLoad) && !c.isOver(o.Hold) && o.Start < o.End {
 			resource.Held = append(resource.Held, o.Hold)
 		}
 		if resource.Machine < 0 {
@@ -158,7 +168,8 @@ func (c *compiler) addOutages(outages []outage) (open []int) {
 		if *last < 0 || c.Activities[*last].Release+c.Activities[*last].Modes[0].Duration <= o.Start {
 			*last = c.addFixed(o.Start, Mode{Load: Load{Machines: []int32{resource.Machine}}})
 		}
-		a := &c.Activities[*last]
+		a, machine := &c.Activities[*last], &c.Machines[resource.Machine]
+		machine.last, machine.lastOf = *last, int32(o.Activity)
 		a.Family, a.Modes[0].Duration = c.Activities[o.Activity].Family, max(a.Modes[0].Duration, o.End-a.Release)
 	}
 	return open
