@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/gen/runtime/runtimetest"
 	gen "github.com/tenon/tenon/generated/schedule"
 )
@@ -209,5 +210,46 @@ func TestAReplanKeepsAnyDeadlineThatAFirstPlanWould(t *testing.T) {
 		if first.Status == gen.StatusSuccess && *revised.Analysis.Lateness > 0 || deadline >= best.Makespan && cannot || deadline < best.CriticalPathLength && !cannot {
 			t.Errorf("by %v, a first plan gave %q and a replan %q", deadline, first.Reason, revised.Reason)
 		}
+	}
+}
+
+func TestOthersTakeOverFromSomeoneWhoGoesPartTime(t *testing.T) {
+	session, people, activities := runtimetest.Start(t, scheduleServer()), object{}, numbered(1200, object{"skills": []string{"go"}})
+	for k := range 40 {
+		people[fmt.Sprint("p", k)] = object{"skills": []string{"go"}}
+	}
+	for i, activity := range activities {
+		if activity["effort"] = 1 + i%5; i >= 100 {
+			activity["dependencies"] = []string{fmt.Sprint(i - 100 + i%7)}
+		}
+	}
+	send(t, session, "schedule_activities", object{"schedule_name": "team", "resources": people, "activities": activities})
+	events := object{"schedule_name": "team", "now": 0, "resources": object{"p0": object{"capacity": []object{{"from": 1, "capacity": 0.5}}}}}
+	// Half of one person in forty is worth little more than one of the plan's 90 days.
+	if result := parseJSON[gen.Result](t, sendRaw(t, session, "replan_schedule", events)); codec.Or(result.Analysis.Slip, 90) > 15 {
+		t.Error(result.Reason)
+	}
+}
+
+func TestAPauseThatIsStillToComeIsNotAnEarlyEnd(t *testing.T) {
+	session, request := runtimetest.Start(t, scheduleServer()), largeRequest(60, 4)
+	activities := request["activities"].([]object)
+	for i, activity := range activities {
+		activity["project"] = fmt.Sprint("p", i/20)
+	}
+	request["resources"].(object)["ann"] = 1
+	request["activities"] = append(activities,
+		object{"id": "long", "duration": 4, "resources": []string{"ann"}, "interruptible": true, "deadline": 5},
+		object{"id": "short", "duration": 1, "resources": []string{"ann"}, "release": 2, "deadline": 3})
+	request["constraints"], request["detail"] = object{"projects": object{"p0": object{"due": 10}, "p1": object{"due": 20}, "p2": object{"due": 30}}}, "full"
+	var progress []object
+	for _, row := range parseJSON[gen.Result](t, sendRaw(t, session, "schedule_activities", request)).Schedule {
+		if row.Start == 0 {
+			progress = append(progress, object{"id": row.ID, "status": "started"})
+		}
+	}
+	events := object{"schedule_name": "large", "now": 0, "progress": progress}
+	if again := parseJSON[gen.Result](t, sendRaw(t, session, "replan_schedule", events)); again.Status != gen.StatusSuccess || len(again.Analysis.Changes) > 0 {
+		t.Error(again.Reason)
 	}
 }

@@ -151,7 +151,7 @@ func (c *reader) warnOfHistory(all []*Progress) {
 // EndsEarly reports whether any work begun ends sooner than the previous plan had it.
 func (p *Project) EndsEarly() bool {
 	for _, progress := range p.begun {
-		if _, end := p.Clock.Times(progress.Row); progress.Row.Summary == nil && progress.End < end {
+		if _, end := p.Clock.Times(progress.Row); progress.Row.Summary == nil && progress.End < end && !progress.keepsPauses {
 			return true
 		}
 	}

@@ -35,6 +35,8 @@ type Progress struct {
 	// next is when the previous plan had the rest go on, if it is now in a pause.
 	next model.Limit
 	work *Work
+	// keepsPauses is set if End is sooner than planned only because it leaves out the pauses that are still to come.
+	keepsPauses bool
 	// crew is nil unless it is an effort whose crew may change pace.
 	crew []model.Assignment
 }
@@ -179,16 +181,19 @@ func (t *tracker) carryOn() error {
 		t.End = t.hours.Add(from, t.Remaining)
 	}
 	done := float64(worked) / float64(max(worked+t.Remaining, 1))
+	hours, ahead := model.Hours{Hours: t.hours}, restOf(t.Clock.Stretches(t.Row, elapsed), from)
+	if t.paced != nil {
+		hours = t.Base.Hours(t.paced, t.crew)
+	}
+	var planned model.Time
+	for _, s := range ahead {
+		planned += hours.Work(s.Start, s.End)
+	}
 	if t.paced != nil && t.Remaining > 0 {
-		hours := t.Base.Hours(t.paced, t.crew)
 		if t.rest = hours.Work(from, t.End); !stated {
 			t.rest = model.Time(math.Round(float64(t.Remaining) * float64(t.paced.Duration) / float64(t.fullLength())))
 		}
 		// Rounding alone must not move an effort that goes as planned.
-		var planned model.Time
-		for _, s := range restOf(t.Clock.Stretches(t.Row, elapsed), from) {
-			planned += hours.Work(s.Start, s.End)
-		}
 		if planned > 0 && max(planned-t.rest, t.rest-planned) <= 2 {
 			t.rest = planned
 		}
@@ -197,6 +202,7 @@ func (t *tracker) carryOn() error {
 		}
 		t.Remaining = t.hours.Work(from, t.End)
 	}
+	t.keepsPauses = len(ahead) > 1 && t.rest >= planned
 	// Without a report, the share that was left shrinks as the work that was left does.
 	left, before := t.Clock.Length(t.Remaining, elapsed), codec.Or(t.Row.Remaining, 0)
 	switch {

@@ -34,10 +34,13 @@ func (l *levelling) push() {
 	l.spent += meter.Spent
 }
 
-// follow offers the plan of a list, with no pauses and with any that let work start sooner.
+// follow offers the plan of a list: with no pauses, with any that let work start sooner, and with other people for work that would wait.
 func (l *levelling) follow(population *evolve.Population, like *instance.Solution, floors []instance.Time, meter *effort.Meter) {
 	if l.offer(population.Follow(meter, like, floors, false)); l.in.Cut {
 		l.offer(population.Follow(meter, like, floors, true))
+	}
+	if l.in.MultiMode {
+		l.offer(population.Relieve(meter, like, floors))
 	}
 }
 

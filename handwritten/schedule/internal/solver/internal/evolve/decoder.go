@@ -40,6 +40,8 @@ type decoder struct {
 	limits []Time
 	// whole says, by first piece, whether the pieces are placed with no pause.
 	whole []bool
+	// relieving is set during [Population.Relieve].
+	relieving bool
 	variation
 	blockState
 	crewState
@@ -148,7 +150,8 @@ func (d *decoder) place(i int32) {
 		if !a.IsPiece() && d.rand.Percent(d.cheapening) {
 			start, end = d.cheapen(i, earliest, start, end)
 		}
-	case d.trials > 0 && len(a.Modes) > 1 && !a.IsPiece() && d.rand.Percent(d.trials):
+	case len(a.Modes) == 1 || a.IsPiece():
+	case d.relieving && start > earliest.start && d.mode(i).Crew != nil, d.trials > 0 && d.rand.Percent(d.trials):
 		start, end = d.tryModes(i, earliest, start, end)
 	}
 	d.put(i, start, end)

@@ -123,10 +123,17 @@ func (p *Population) Follow(meter *effort.Meter, like *instance.Solution, floors
 	return p.Clone()
 }
 
+// Relieve is [Population.Follow] with pausing, in which work that would wait for its crew takes the crew or mode that ends first.
+func (p *Population) Relieve(meter *effort.Meter, like *instance.Solution, floors []Time) *instance.Solution {
+	p.relieving = true
+	defer func() { p.relieving = false }()
+	return p.Follow(meter, like, floors, true)
+}
+
 func (p *Population) list(like *instance.Solution) {
 	p.calm()
 	p.setModes(like.Modes)
-	copy(p.Crews, like.Crews)
+	clear(p.Crews[copy(p.Crews, like.Crews):])
 	for _, i := range p.cut {
 		p.whole[i] = like.Ends == nil || !p.pauses(like, i)
 	}
