@@ -39,7 +39,7 @@ type Timing struct {
 	// may wait, pause, and have modes and needs. Each mode's Duration is then what
 	// is left in that mode, and Previous is when that was to go on.
 	Waits bool
-	// Worked is the last stretch in which such work was done, and WorkedOn the resources with setups that it then set to its family.
+	// Worked is the last stretch in which work that has begun was done, and WorkedOn the resources with setups that it then set to its family.
 	Worked   Segment
 	WorkedOn []int
 

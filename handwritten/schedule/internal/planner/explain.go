@@ -11,6 +11,7 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/internal/words"
+	"github.com/tenon/tenon/handwritten/schedule/internal/cpm"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn"
 	"github.com/tenon/tenon/handwritten/schedule/internal/htn/fluent"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
@@ -165,6 +166,15 @@ func (e explainer) limits() (limits []string) {
 	return limits
 }
 
+// least returns a resource's last capacity, which is the least of those that a fault speaks of.
+func (e explainer) least(resource int) int64 {
+	r := &e.Problem.Resources[resource]
+	if len(r.Steps) == 0 {
+		return r.Capacity
+	}
+	return r.Steps[len(r.Steps)-1].Capacity
+}
+
 // capacity gives a resource's greatest, and its last step if that is less.
 func (e explainer) capacity(resource int) string {
 	r := &e.Problem.Resources[resource]
@@ -187,7 +197,7 @@ func (e explainer) demands() string {
 	for _, mode := range e.Problem.Activities[e.fault.Activities[0]].Modes {
 		for _, d := range mode.Demands {
 			need := fmt.Sprintf("%s of %q, whose capacity is %s", request.Number(e.Project.Amount(d.Amount)), e.Project.ResourceNames[d.Resource], e.capacity(d.Resource))
-			if d.Amount > e.Problem.MostFor(e.fault.Activities[0], &mode, d.Resource) && !slices.Contains(needs, need) {
+			if (len(e.Problem.Resources[d.Resource].Steps) == 0 || slices.Contains(e.fault.Resources, d.Resource)) && d.Amount > e.least(d.Resource) && !slices.Contains(needs, need) {
 				needs = append(needs, need)
 			}
 		}
@@ -242,7 +252,27 @@ func (r *run) whyNot(c *candidate) *Failure {
 	if c.Status == solver.Infeasible && c.Fault != nil {
 		return r.explain(c.Network, *c.Fault)
 	}
+	if faults := lateShortages(c.Problem); faults != nil && c.certain() {
+		return r.explain(c.Network, faults...)
+	}
 	return &Failure{Reason: notFound + " Allow more with constraints.time_limit_ms, or loosen the deadlines, lags or capacities.", Analysis: r.analysis}
+}
+
+// lateShortages finds the work that its links put off until there is too little for it, which a search is slow to prove.
+func lateShortages(p model.Problem) []model.Fault {
+	// Such a link bounds the start in one mode only.
+	if slices.ContainsFunc(p.Links, func(l model.Link) bool { return l.Type.ToEnd() || l.MaxLag.Set }) {
+		return nil
+	}
+	earliest, fault, err := cpm.Earliest(&p, nil)
+	if fault != nil || err != nil {
+		return nil
+	}
+	p.Activities = slices.Clone(p.Activities)
+	for i := range p.Activities {
+		p.Activities[i].Release = max(p.Activities[i].Release, earliest.Starts[i])
+	}
+	return cpm.Shortages(&p)
 }
 
 // stuck returns the failure of a search for steps. Refused is why the last plan

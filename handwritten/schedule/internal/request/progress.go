@@ -256,6 +256,12 @@ func (t *tracker) state() (err error) {
 	for _, s := range t.Past {
 		mode.Duration += s.Work
 	}
+	last := t.Past[len(t.Past)-1]
+	for name := range sorted(last.Resources) {
+		if r, declared := t.resources[name]; declared && len(t.Base.Resources[r].Setups) > 0 && last.Work > 0 {
+			timing.Worked, timing.WorkedOn = model.Segment{Start: last.Start, End: last.End}, append(timing.WorkedOn, r)
+		}
+	}
 	if rest == 0 {
 		t.activity.Modes[0], timing.ActualEnd, t.Restaffed, t.crew = mode, model.At(t.End), false, nil
 		return nil
@@ -271,17 +277,17 @@ func (t *tracker) state() (err error) {
 	if err != nil {
 		return fmt.Errorf("resume: %w", err)
 	}
+	if paused.Time > max(now, t.Start, t.next.Time) {
+		t.End = t.hours.Add(paused.Time, t.Remaining)
+	}
 	gives, retained := t.meetsShortage(&mode), w.Timing != nil && w.Timing.RetainedLogic
+	if t.lacking {
+		timing.Resume.Time = max(timing.Resume.Time, t.next.Time, paused.Time)
+	}
 	if waiting := t.next.Set && t.hours.Work(now, t.next.Time) > 0; t.lacking || !waiting && !gives && !retained && !w.Interruptible && !t.Restaffed && paused.Time <= now {
 		return nil
 	}
 	timing.Waits, timing.RetainedLogic, timing.Resume.Time = true, retained, max(timing.Resume.Time, paused.Time)
-	last := t.Past[len(t.Past)-1]
-	for name := range sorted(last.Resources) {
-		if r, declared := t.resources[name]; declared && len(t.Base.Resources[r].Setups) > 0 && last.Work > 0 {
-			timing.Worked, timing.WorkedOn = model.Segment{Start: last.Start, End: last.End}, append(timing.WorkedOn, r)
-		}
-	}
 	t.activity.Interruptible, t.activity.Modes[0].Duration = w.Interruptible || gives, rest
 	if t.activity.Previous = model.At(t.hours.Next(max(now, t.Start, t.next.Time))); t.Restaffed {
 		full := max(t.fullLength(), 1)

@@ -331,3 +331,22 @@ no crew is left to pick once the modes that cost too much are dropped:
       resources: {ann: {skills: [ui]}, bo: {skills: [ui], capacity: 2}, mill: 1, cash: {capacity: 5, renewable: false}}
   - in: {now: 1, progress: [{id: a, status: started}]}
     rows: {c: {mode: 0}}
+paused work that lacks its resource keeps its pause:
+  - in: {activities: [{id: a, duration: 2, resources: [x]}], resources: {x: 1}}
+  - in: {now: 1, progress: [{id: a, resume: 4}], resources: {x: {capacity: [{from: 3, capacity: 0.8}]}}}
+    rows: {a: {duration: 2, segments: [{start: 0, end: 1}, {start: 4, end: 5}]}}
+    says: [no longer enough]
+  - in: {now: 2}
+    rows: {a: {duration: 2, end: 5}}
+a machine is left set up for the work that ended last:
+  - in:
+      activities: [{id: a, duration: 2, resources: [mill], family: alu, interruptible: true}, {id: b, duration: 1, resources: [mill], family: steel, release: 1, deadline: 2}]
+      resources: {mill: {setup_times: {steel: {brass: 1}, alu: {brass: 3}}}}
+    times: {a: [0, 3], b: [1, 2]}
+  - in: {now: 3, progress: [{id: a, status: done}, {id: b, status: done}], add: [{id: c, duration: 1, resources: [mill], family: brass}]}
+    rows: {c: {start: 6}}
+work that its links put off until there is too little is named:
+  - in:
+      activities: [{id: a, effort: 3, resources: [x], interruptible: true}, {id: b, duration: 1, resources: [x], dependencies: [a]}]
+      resources: {x: {capacity: [{capacity: 1}, {from: 2, capacity: 0.8}]}}
+    fails: [No plan exists, '"b"', effort in place of duration]
