@@ -350,3 +350,11 @@ work that its links put off until there is too little is named:
       activities: [{id: a, effort: 3, resources: [x], interruptible: true}, {id: b, duration: 1, resources: [x], dependencies: [a]}]
       resources: {x: {capacity: [{capacity: 1}, {from: 2, capacity: 0.8}]}}
     fails: [No plan exists, '"b"', effort in place of duration]
+started work keeps its machine through leave that begins now:
+  - in: {activities: [{id: a, duration: 2, resources: [ann, mill]}], resources: {ann: 1, mill: 1}, constraints: {start_date: "2027-03-01"}}
+  - in:
+      now: 1
+      progress: [{id: a, status: started}]
+      resources: {ann: {calendar: {holidays: ["2027-03-02"]}}}
+      add: [{id: b, duration: 1, resources: [mill]}]
+    times: {a: [0, 3], b: [3, 4]}

@@ -41,6 +41,8 @@ func (c *compiler) pin() {
 			}
 			if c.settled[i] = at.Start; timing.ActualEnd.Set {
 				at = model.Segment{Start: cmp.Or(timing.ActualStart, model.At(timing.ActualEnd.Time-from.Modes[mode.Source].Duration)).Time, End: timing.ActualEnd.Time}
+			} else if timing.Begun() && timing.Resume.Set && at.Start < at.End {
+				at.Start = min(at.Start, timing.Resume.Time) // it keeps its resources through any time off that it is in
 			}
 			for _, d := range demandsOf(&from.Modes[mode.Source], mode.Crew) {
 				switch {
