@@ -358,3 +358,16 @@ started work keeps its machine through leave that begins now:
       resources: {ann: {calendar: {holidays: ["2027-03-02"]}}}
       add: [{id: b, duration: 1, resources: [mill]}]
     times: {a: [0, 3], b: [3, 4]}
+the rounded pieces of a slowed effort do not run into other work:
+  - in:
+      activities:
+        - id: a
+          interruptible: true
+          methods: [{steps: [{id: a1, duration: 1, skills: [go]}, {id: a2, effort: 4, any_of: [[bo, ann], [mill, pool]]}]}]
+        - {id: b, effort: 1, skills: [go]}
+        - {id: c, effort: 4, skills: [ui], max_people: 2, priority: -1, dependencies: [b]}
+        - {id: d, duration: 2}
+      resources: {ann: {skills: [go, ui]}, bo: {skills: [ui, go]}, mill: 1, pool: 1}
+  - in: {now: 1, progress: [{id: a1, status: started}], resources: {ann: 0.8}}
+  - in: {now: 1, progress: [{id: d, resume: 3}]}
+    rows: {d: {status: started}}
