@@ -44,10 +44,10 @@ def build(problem):
     uses = [[] for _ in problem["Resources"]]
     starts = [model.NewIntVar(a["Release"], horizon, "") for a in activities]
     ends = [add_modes(model, a, s, horizon, uses) for a, s in zip(activities, starts)]
-    for activity, start, end in zip(activities, starts, ends):
+    for activity, end in zip(activities, ends):
         model.Add(end <= makespan)
-        if activity["Fixed"]["Set"]:
-            model.Add(start == activity["Fixed"]["Time"])
+        if activity["Deadline"]["Set"]:
+            model.Add(end <= activity["Deadline"]["Time"])
     for link in links:
         tail = (ends if link["Type"] in FROM_END else starts)[link["From"]]
         head = (ends if link["Type"] in TO_END else starts)[link["To"]]
