@@ -148,11 +148,13 @@ func TestAPlanInTheFirstFormatReplansAsItWould(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// That release also took summaries that are each other's parent.
+	const loop = `{\"id\":\"hen\",\"parent\":\"egg\"},{\"id\":\"egg\",\"parent\":\"hen\"}`
 	file := parseJSON[struct {
 		Plans, Pages   [][]any
 		Repeated, Next object
 		Rows           []any
-	}](t, string(data))
+	}](t, strings.ReplaceAll(string(data), `\"domain\":{`, `\"domain\":{\"summaries\":[`+loop+`],`))
 	storetest.Run(t, func(t *testing.T, db storetest.Database) {
 		old := db.Open(t, store.Schema{Name: storage.Schema.Name, Migrations: storage.Schema.Migrations[:1]})
 		err := old.Write(t.Context(), "", func(tx *store.Tx) (err error) {

@@ -80,12 +80,18 @@ func (c *reader) declareSummaries() {
 		w.Phase, w.position, w.Hidden = true, i, c.byID[s.ID] != nil
 		c.summaries[s.ID], c.add(w).Hidden = w, true
 	}
+	// A plan that was stored when summaries were only labels may have a loop of them, which is cut.
+	stored, cut := map[[2]string]bool{}, map[*Work]bool{}
+	for k := 0; c.Revision != nil && k < len(c.Revision.Previous.Problem.Domain.Summaries); k++ {
+		s := &c.Revision.Previous.Problem.Domain.Summaries[k]
+		stored[[2]string{s.ID, codec.Or(s.Parent, "")}] = true
+	}
+	moved := func(w *Work) bool { return !stored[[2]string{w.Source.ID, codec.Or(w.Source.Parent, "")}] }
 	above := func(w *Work) *Work {
-		// A plan that was stored when summaries were only labels may have one that is its own parent.
-		if parent := c.summaries[codec.Or(w.Source.Parent, "")]; parent != w || c.Revision == nil {
-			return parent
+		if cut[w] {
+			return nil
 		}
-		return nil
+		return c.summaries[codec.Or(w.Source.Parent, "")]
 	}
 	depths := map[*Work]int{}
 	for _, w := range c.Works[first:] {
@@ -93,6 +99,9 @@ func (c *reader) declareSummaries() {
 		top := w
 		for ; top != nil && depths[top] == 0 && len(chain) <= gen.LimitSummaryLevels; top = above(top) {
 			chain = append(chain, top)
+			if k := slices.Index(chain, above(top)); k >= 0 && !slices.ContainsFunc(chain[k:], moved) {
+				cut[top] = true
+			}
 		}
 		if depths[top]+len(chain) > gen.LimitSummaryLevels {
 			c.faultIn(w, "parent", "it is under itself, or more than %d levels deep", gen.LimitSummaryLevels)

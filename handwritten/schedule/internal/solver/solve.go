@@ -86,10 +86,14 @@ func (r *run) solveWhole(j task) (Result, error) {
 
 // isWholeCause reports whether a chain of links is late by itself. Where a link pushes the
 // end of an activity that has several modes, another link may be what holds up another mode.
-// A chain that closes in a loop does not show what holds the loop up.
+// Nor does a chain show what holds up a loop: one that it closes, or one of a maximum lag across calendars.
 func isWholeCause(p *model.Problem, chain *model.Fault) bool {
 	pushed := endPushed(p)
-	return len(chain.Links) < len(chain.Activities) && !slices.ContainsFunc(chain.Activities, func(i int) bool { return pushed[i] && len(p.Activities[i].Modes) > 1 })
+	tied := slices.ContainsFunc(chain.Links, func(k int) bool { return p.Links[k].MaxLag.Set })
+	return len(chain.Links) < len(chain.Activities) && !slices.ContainsFunc(chain.Activities, func(i int) bool {
+		modes := p.Activities[i].Modes
+		return pushed[i] && len(modes) > 1 || tied && !p.Hours(&modes[0], nil).Is(p.Calendar)
+	})
 }
 
 // setupWork is about what it takes to analyse, compile and check a problem.

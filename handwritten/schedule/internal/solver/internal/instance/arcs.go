@@ -57,8 +57,8 @@ func (c *compiler) addBound(from *cpm.Arc) {
 		for m := range c.problem.Activities[from.To].Modes {
 			step = model.GCD(step, c.problem.Remaining(from.To, m))
 		}
-		if slices.ContainsFunc(c.problem.Activities[from.To].Modes, func(m model.Mode) bool { return m.Duration > 0 }) {
-			bound += step
+		if modes := c.problem.Activities[from.To].Modes; slices.ContainsFunc(modes, func(m model.Mode) bool { return m.Duration > 0 }) {
+			bound, c.Narrowed = bound+step, c.Narrowed || slices.ContainsFunc(modes, isMilestone)
 		}
 	}
 	switch {
@@ -70,6 +70,8 @@ func (c *compiler) addBound(from *cpm.Arc) {
 	}
 }
 
+func isMilestone(m model.Mode) bool { return m.Duration == 0 }
+
 // calendarOf returns an activity's calendar, if no choice of mode or crew changes it.
 func (c *compiler) calendarOf(i int) (_ *Calendar, known bool) {
 	return c.laid(c.problem.Activities[i].Modes[0].Calendar), !c.Network.HasOpenHours(i)
@@ -79,7 +81,6 @@ func (c *compiler) addCalendarArc(a Arc, from *cpm.Arc) {
 	rules := c.problem.Rules
 	// The other tools let a finish lie at the start of the pause in which a link ends.
 	c.Narrowed = c.Narrowed || from.ToEnd && !from.Reversed && rules != model.Plain
-	isMilestone := func(m model.Mode) bool { return m.Duration == 0 }
 	switch {
 	case from.Reversed || from.Lag != 0:
 		a.Calendar, a.Opening = c.laid(from.Calendar), !from.Reversed && from.Lag < 0 && (!from.ToEnd || rules == model.MSProject)

@@ -55,6 +55,9 @@ func (c *compiler) listByRole(needs *Needs, limit int, work Time) (crews [][]mod
 	if c.strict == nil || work == 0 {
 		return c.list(needs, limit)
 	}
+	if _, none := c.list(needs, 0); none {
+		return nil, true
+	}
 	roles := *needs
 	roles.Candidates = slices.Clone(needs.Candidates)
 	for at, other := range needs.Candidates {
