@@ -20,8 +20,10 @@ func (n *Network) Date(draft *model.Solution) (model.Solution, error) {
 		if k.work == 0 || n.Rules != model.Plain {
 			w = n.earliest(&k, t, anytime)
 		}
-		if k.work > 0 || k.timing.Delay > 0 {
+		if k.work > 0 {
 			w.start = draft.Starts[i]
+		} else {
+			w.start -= k.timing.Delay // The draft has had it.
 		}
 		w.start = max(w.start, draft.Starts[i])
 		w.start, w.end = n.fit(&k, w)

@@ -59,7 +59,7 @@ func (r *run) solveWithPauses(p *model.Problem, warm []*model.Solution) (Result,
 	case err != nil:
 	case result.Found():
 		pieces := result.Solution
-		if result.Solution = joined(p, cut, &pieces, false); check.Solution(p, &result.Solution) != nil {
+		if result.Solution = joined(p, cut, &pieces, slices.Contains(p.Objective, model.PeakLoad)); check.Solution(p, &result.Solution) != nil {
 			result.Solution = joined(p, cut, &pieces, true)
 		}
 	case whole.Found():
