@@ -16,14 +16,16 @@ func (n *Network) Date(draft *model.Solution) (model.Solution, error) {
 	t := newTimes(len(draft.Starts), draft.Modes, anytime)
 	n.forward(t, func(i int) bool {
 		k := n.task(i, t.modes[i])
+		if k.work == 0 && k.timing.Delay > 0 {
+			k.timing = new(*k.timing)
+			k.timing.Delay = 0 // The draft has had it.
+		}
 		w := window{end: anytime}
 		if k.work == 0 || n.Rules != model.Plain {
 			w = n.earliest(&k, t, anytime)
 		}
 		if k.work > 0 {
 			w.start = draft.Starts[i]
-		} else {
-			w.start -= k.timing.Delay // The draft has had it.
 		}
 		w.start = max(w.start, draft.Starts[i])
 		w.start, w.end = n.fit(&k, w)

@@ -90,7 +90,7 @@ func oddCalendars(t testing.TB) []*calendar.Calendar {
 // Solve fails if the checker refuses its solution.
 func TestAnyMixPassesTheCheck(t *testing.T) {
 	calendars, planned := oddCalendars(t), 0
-	seeds := []uint64{1545, 5559, 5674, 8991, 20137, 22873, 38303, 38415, 38937, 52233, 69844, 94784, 501057, 529419, 539220} // These once failed it.
+	seeds := []uint64{1545, 5559, 5674, 8991, 20137, 22873, 38303, 38415, 38937, 52233, 69844, 94784, 501057, 529419, 539220, 903582} // These once failed it.
 	for seed := range uint64(trials(500)) {
 		seeds = append(seeds, *firstSeed+seed)
 	}
