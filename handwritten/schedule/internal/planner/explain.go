@@ -252,8 +252,10 @@ func (r *run) whyNot(c *candidate) *Failure {
 	if c.Status == solver.Infeasible && c.Fault != nil {
 		return r.explain(c.Network, *c.Fault)
 	}
-	if faults := lateShortages(c.Problem); faults != nil && c.certain() {
-		return r.explain(c.Network, faults...)
+	if c.certain() {
+		if faults := lateShortages(c.Problem); faults != nil {
+			return r.explain(c.Network, faults...)
+		}
 	}
 	return &Failure{Reason: notFound + " Allow more with constraints.time_limit_ms, or loosen the deadlines, lags or capacities.", Analysis: r.analysis}
 }

@@ -113,7 +113,7 @@ func (j *judge) judge(ctx context.Context, plan *htn.Plan) (htn.Verdict, error) 
 	}
 	accepted, err := weigh(ctx, c)
 	if !accepted {
-		j.refuse(c, j.whyNot(c))
+		j.refuse(c, nil)
 	}
 	return htn.Verdict{Accepted: accepted, Proved: (c.Status == solver.Infeasible || c.Status == solver.Optimal) && !n.Narrowed}, err
 }
@@ -151,9 +151,13 @@ func (j *judge) try(ctx context.Context, c *candidate, work solver.Work, firstPl
 	return err
 }
 
+// refuse records why a candidate was turned down. It looks for the reason if the failure is nil.
 func (j *judge) refuse(c *candidate, failure *Failure) {
 	if j.best != nil {
 		return // there will be a plan, so nothing needs explaining
+	}
+	if failure == nil {
+		failure = j.whyNot(c)
 	}
 	j.note("planning", "backtracking: %.200s", failure.Reason)
 	if excess := codec.Or(c.Fault, model.Fault{}).Excess; j.refused == nil || excess > 0 && excess < j.excess {
