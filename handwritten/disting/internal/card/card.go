@@ -20,17 +20,22 @@ import (
 	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/handwritten/disting/internal/client"
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
+	"github.com/tenon/tenon/handwritten/internal/words"
 )
 
 // The folders in which a module looks.
 const (
-	Presets    = "/presets"
-	Samples    = "/samples"
-	Wavetables = "/wavetables"
-	MIDI       = "/MIDI"
-	Scripts    = "/programs/lua"
-	Plugins    = "/programs/plug-ins"
-	ThreePot   = "/programs/three_pot"
+	Presets      = "/presets"
+	Samples      = "/samples"
+	Wavetables   = "/wavetables"
+	MIDI         = "/MIDI"
+	FMBanks      = "/FMSYX"
+	Scales       = "/scl"
+	KeyboardMaps = "/kbm"
+	Tunings      = "/MTS"
+	Scripts      = "/programs/lua"
+	Plugins      = "/programs/plug-ins"
+	ThreePot     = "/programs/three_pot"
 )
 
 const (
@@ -86,6 +91,9 @@ func Within(name, folder string) bool {
 	return strings.HasPrefix(strings.ToLower(name)+"/", strings.ToLower(strings.TrimSuffix(folder, "/"))+"/")
 }
 
+// Supported is false for firmware that loads and saves presets, but has no messages about files.
+func (c *Card) Supported() bool { return !c.Firmware.Before(1, 10, 0) }
+
 // Prepare wakes the module and, before a change, sets the clock by which it dates files.
 func (c *Card) Prepare(changes bool) (err error) {
 	if !c.awake {
@@ -99,7 +107,7 @@ func (c *Card) Prepare(changes bool) (err error) {
 }
 
 func (c *Card) send(ctx context.Context, request sysex.CardRequest, arrived func(int)) (sysex.CardReply, error) {
-	if c.Firmware.Before(1, 10, 0) {
+	if !c.Supported() {
 		return sysex.CardReply{}, fmt.Errorf("%w over MIDI before firmware 1.10, and the module has %s", ErrUnavailable, c.Firmware.Text)
 	}
 	if err := c.Prepare(request.Action.Changes()); err != nil {
@@ -177,12 +185,10 @@ func (a absence) Error() string {
 	switch nearest := cmp.Or(codec.Nearest(wanted, stems), wanted); {
 	case slices.Contains(stems, nearest):
 		return fmt.Sprintf("%s; did you mean %s?", text, a.siblings[slices.Index(stems, nearest)].Path)
-	case len(names) > shown:
-		names = append(names[:shown], fmt.Sprintf("and %d more", len(names)-shown))
 	case len(names) == 0:
 		names = []string{"nothing"}
 	}
-	return fmt.Sprintf("%s; %s holds %s", text, path.Dir(a.name), strings.Join(names, ", "))
+	return fmt.Sprintf("%s; %s holds %s", text, path.Dir(a.name), strings.Join(words.Cap(names, shown), ", "))
 }
 
 // Stat describes a file or a folder. The error wraps [fs.ErrNotExist] if there is none.

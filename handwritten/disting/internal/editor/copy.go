@@ -44,6 +44,12 @@ func linkFailed(err error) bool {
 
 func temporaryName() string { return "tenon-" + rand.Text()[:8] }
 
+func (e *Editor) deleteTemporary(ctx context.Context, file card.File) {
+	if err := e.card.Delete(context.WithoutCancel(ctx), file); err != nil {
+		e.Warn("A temporary file was left on the SD card: %v.", err)
+	}
+}
+
 // errMisnamed marks a copy after which the preset did not get its name back.
 var errMisnamed = errors.New("the preset is left with a temporary name, which undo_edit takes back")
 
@@ -66,9 +72,7 @@ func (e *Editor) copyPreset(ctx context.Context, o Outline) (copied *presetfile.
 		return nil, fmt.Errorf("%w: %w", errMisnamed, err)
 	}
 	if file.Path != "" {
-		if err := e.card.Delete(ctx, file); err != nil {
-			e.Warn("A temporary file was left on the SD card: %v.", err)
-		}
+		e.deleteTemporary(ctx, file)
 	}
 	if err == nil && !holds(copied, o.Slots) {
 		err = errors.New("the file that the module saved has other slots than the preset")

@@ -40,7 +40,7 @@ func (e *Editor) Adopt(ctx context.Context, paths []string, uploaded bool) ([]sy
 		})
 	}
 	plugins, scripts := touches(card.Plugins), touches(card.Scripts, card.ThreePot)
-	others := scripts || touches(card.Samples, card.Wavetables, "/MIDI", "/FMSYX", "/scl", "/kbm", "/MTS")
+	others := scripts || touches(card.Samples, card.Wavetables, card.MIDI, card.FMBanks, card.Scales, card.KeyboardMaps, card.Tunings)
 	if !plugins && !others {
 		return nil, nil
 	}

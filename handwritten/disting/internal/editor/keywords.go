@@ -1,9 +1,6 @@
 package editor
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // purposes says what kinds of algorithm are for. Each line is words of a name, a colon, and keywords.
 const purposes = `accent: acid 303 emphasis
@@ -67,7 +64,7 @@ wavetable: synth voice morph`
 func keywords(name []string) (found []string) {
 	for line := range strings.Lines(purposes) {
 		kind, uses, _ := strings.Cut(line, ":")
-		if !slices.ContainsFunc(strings.Fields(kind), func(word string) bool { return !slices.Contains(name, word) }) {
+		if containsAll(name, strings.Fields(kind)) {
 			found = append(found, strings.Fields(uses)...)
 		}
 	}

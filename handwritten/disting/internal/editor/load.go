@@ -83,19 +83,14 @@ func (e *Editor) loadTemporary(ctx context.Context, before Outline, content *pre
 	}
 	after, err := e.load(ctx, before, &sysex.LoadPreset{Path: file.Path, Append: appended}, content)
 	if !linkFailed(err) {
-		if err := e.card.Delete(context.WithoutCancel(ctx), file); err != nil {
-			e.Warn("A temporary file was left on the SD card: %v.", err)
-		}
+		e.deleteTemporary(ctx, file)
 	}
 	return after, err
 }
 
-// hasCardProtocol is false for firmware that loads and saves, but cannot list.
-func (e *Editor) hasCardProtocol() bool { return !e.firmware.Before(1, 10, 0) }
-
 // findPreset returns what a load should bring, or nil if the firmware cannot say.
 func (e *Editor) findPreset(ctx context.Context, name string) (*presetfile.File, error) {
-	if !e.hasCardProtocol() {
+	if !e.card.Supported() {
 		return nil, nil
 	}
 	file, err := e.card.Stat(ctx, name)

@@ -28,7 +28,7 @@ func (e *Editor) Save(ctx context.Context, name string, overwrite bool) (o Outli
 	if o.Name == "" || strings.ContainsAny(o.Name, card.Reserved) {
 		return o, false, fmt.Errorf("%q cannot be a file's name on the SD card; give a name without any of %s", o.Name, card.Reserved)
 	}
-	if !e.hasCardProtocol() {
+	if !e.card.Supported() {
 		if !overwrite {
 			return o, false, fmt.Errorf("firmware %s cannot say whether %q is taken, so nothing was saved; give overwrite: true to replace any such file", e.Firmware(), o.Name)
 		}

@@ -138,7 +138,7 @@ func (f *File) Needs() []string {
 			need(path.Join(samples, path.Clean("/"+text(n.Folder))), n.Sample)
 			need(card.Wavetables, n.Wavetable)
 			need(programs, n.Program)
-			need("/FMSYX", n.Bank)
+			need(card.FMBanks, n.Bank)
 		}
 	}
 	slices.Sort(needs)

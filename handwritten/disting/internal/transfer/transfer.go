@@ -24,7 +24,8 @@ import (
 
 // homes are the card's formats, and the folder that each belongs in or below.
 var homes = map[string]string{
-	".json": card.Presets, ".lua": card.Scripts, ".o": card.Plugins, ".3pot": card.ThreePot, ".syx": "/FMSYX", ".scl": "/scl", ".kbm": "/kbm",
+	".json": card.Presets, ".lua": card.Scripts, ".o": card.Plugins, ".3pot": card.ThreePot,
+	".syx": card.FMBanks, ".scl": card.Scales, ".kbm": card.KeyboardMaps,
 	".wav": card.Samples, ".mid": card.MIDI, ".midi": card.MIDI, ".txt": "",
 }
 
