@@ -131,9 +131,12 @@ func (e *Events) ReadFreeDays(areOff *bool) (warnings []string) {
 func (e *Events) timeOff(window Span, shared *Budget) ([]Span, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	off, known := e.expanded[window]
+	if off, known := e.expanded[window]; known {
+		return off, shared.spend(len(off))
+	}
+	var off []Span
 	left := maxOccurrences
-	for i := 0; i < len(e.list) && !known; i++ {
+	for i := range e.list {
 		starts, err := e.list[i].starts(window.To+32*Day, e.project, &left) // An occurrence may be moved into the window.
 		if err != nil {
 			return nil, err
@@ -144,10 +147,9 @@ func (e *Events) timeOff(window Span, shared *Budget) ([]Span, error) {
 			}
 		}
 	}
-	if !known {
-		e.expanded[window] = merge(off)
-	}
-	return e.expanded[window], shared.spend(maxOccurrences - left + len(e.expanded[window]))
+	off = merge(off)
+	e.expanded[window] = off
+	return off, shared.spend(maxOccurrences - left + len(off))
 }
 
 // starts returns the starts of the series up to last, on its own clock.

@@ -71,11 +71,12 @@ func (c *chart) usageOf(name string, loads []outline.Level) usage {
 }
 
 func (c *chart) drawLoads() {
-	var title string
+	if len(c.loads) == 0 {
+		return
+	}
+	title := "Resource load"
 	if len(c.loads) > maxLoads {
 		title = fmt.Sprintf("Resource load: the busiest %d of %d", maxLoads, len(c.loads))
-	} else if len(c.loads) > 0 {
-		title = "Resource load"
 	}
 	c.write(muted, textStyle{size: 11, bold: true}, margin, c.rowsBottom+loadHeading-10, title)
 	for i, u := range c.loads[:min(len(c.loads), maxLoads)] {
