@@ -73,7 +73,10 @@ func DateText(t calendar.Time) *string {
 
 // DateMoment returns nil for no date. The zone may be nil.
 func DateMoment(t calendar.Time, zone *time.Location) gen.Moment {
-	return pick[gen.Moment](t == 0, nil, gen.MomentString(t.Format(zone)))
+	if t == 0 {
+		return nil
+	}
+	return gen.MomentString(t.Format(zone))
 }
 
 // Sooner returns the earlier of two dates, either of which may be absent.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
 )
@@ -54,6 +55,6 @@ func whole[T int | float64](number T) string {
 	return strconv.FormatInt(int64(math.Round(float64(number))), 10)
 }
 
-func date(t calendar.Time) string { return when(t == 0, "", t.String()) }
+func date(t calendar.Time) string { return codec.Or(outline.DateText(t), "") }
 
 func money(amount float64) string { return when(amount == 0, "", outline.Decimal(amount*cents)) }
