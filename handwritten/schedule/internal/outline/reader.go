@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 )
@@ -148,15 +149,14 @@ func UniqueName[V any](taken map[string]V, name, key string) string {
 	return name
 }
 
-// NameCalendar adds an empty calendar to the plan's, and returns the name that it got.
-func (r *Reader) NameCalendar(key, name string) string {
+// NameCalendar adds an empty calendar to the plan's, and lists its name in CalendarNames.
+func (r *Reader) NameCalendar(key, name string) {
 	if r.Constraints.Calendars == nil {
 		r.Constraints.Calendars = map[string]gen.Calendar{}
 	}
 	name = UniqueName(r.Constraints.Calendars, name, key)
 	r.CalendarNames[key], r.Constraints.Calendars[name] = name, gen.Calendar{}
 	r.Count(1, 10*gen.LimitCalendars, "calendars")
-	return name
 }
 
 // Calendar refers to one of the file's. It is nil for an unknown key.
@@ -173,4 +173,4 @@ func (r *Reader) NameResource(key, name string) string {
 }
 
 // Levelling reports whether the arguments ask to level the plan anew.
-func (r *Reader) Levelling() bool { return r.In.LevelResources != nil && *r.In.LevelResources }
+func (r *Reader) Levelling() bool { return codec.Or(r.In.LevelResources, false) }

@@ -45,10 +45,11 @@ func Read(base *outline.Reader, file xmltree.Element) {
 // each yields the children that have a name, each as the place of a fault, until there is one.
 func (r *reader) each(parent element, name string) iter.Seq[element] {
 	return func(yield func(element) bool) {
-		parent.All(name)(func(source element) bool {
-			r.At("%s", source)
-			return r.Err == nil && yield(source)
-		})
+		for source := range outline.Each(r.Reader, parent.All(name)) {
+			if r.At("%s", source); !yield(source) {
+				return
+			}
+		}
 	}
 }
 

@@ -177,7 +177,8 @@ func (r *reader) readSettings() {
 	}
 	if c.TimeZone != nil {
 		zone, err := calendar.LoadZone(*c.TimeZone)
-		r.zone, r.Err = zone, cmp.Or(r.Err, err)
+		r.zone = zone
+		r.OK(err)
 	}
 }
 
