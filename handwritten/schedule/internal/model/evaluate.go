@@ -78,10 +78,11 @@ func (p *Problem) work(s *Solution, activity int, use Use) float64 {
 		hours := p.HoursIn(s, activity)
 		for _, stretch := range s.Stretches(activity) {
 			time += hours.Hours.Work(stretch.Start, stretch.End) - hours.Work(stretch.Start, stretch.End)
+			if !use.Yields {
+				continue
+			}
 			for short, lack := range resource.Shortfalls(stretch.Start, stretch.End) {
-				if use.Yields {
-					lacking += float64(float64(lack) * float64(hours.Hours.Work(short.Start, short.End)))
-				}
+				lacking += float64(float64(lack) * float64(hours.Hours.Work(short.Start, short.End)))
 			}
 		}
 	}

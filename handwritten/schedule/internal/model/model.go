@@ -8,6 +8,7 @@
 package model
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
@@ -237,15 +238,29 @@ func (p *Problem) MostFor(activity int, mode *Mode, resource int) int64 {
 // Forever is the end of a stretch that has none.
 const Forever Time = 1 << 61
 
+// capacities yields, in order, each stretch of one capacity between two points.
+func (r *Resource) capacities(from, to Time) iter.Seq2[Segment, int64] {
+	return func(yield func(Segment, int64) bool) {
+		start, capacity := from, r.Capacity
+		for _, step := range r.Steps {
+			if end := min(step.From, to); start < end && !yield(Segment{start, end}, capacity) {
+				return
+			}
+			start, capacity = max(start, step.From), step.Capacity
+		}
+		if start < to {
+			yield(Segment{start, to}, capacity)
+		}
+	}
+}
+
 // Outages returns, in order, the stretches from point 0 on in which the resource
 // has less than ceiling, each with what it lacks. Their Activity is -1.
 func (r *Resource) Outages(ceiling int64) (outages []Hold) {
-	from, capacity := Time(0), r.Capacity
-	for _, step := range append(slices.Clip(r.Steps), Step{From: Forever}) {
-		if step.From > from && capacity < ceiling {
-			outages = append(outages, Hold{Segment: Segment{from, step.From}, Activity: -1, Amount: ceiling - capacity})
+	for stretch, capacity := range r.capacities(0, Forever) {
+		if capacity < ceiling {
+			outages = append(outages, Hold{Segment: stretch, Activity: -1, Amount: ceiling - capacity})
 		}
-		from, capacity = max(from, step.From), step.Capacity
 	}
 	return outages
 }

@@ -34,12 +34,10 @@ func (p *Problem) Paced(mode *Mode) bool {
 // some capacity but less than its Person, each with what it lacks of that.
 func (r *Resource) Shortfalls(from, to Time) iter.Seq2[Segment, int64] {
 	return func(yield func(Segment, int64) bool) {
-		start, capacity := from, r.Capacity
-		for _, step := range append(slices.Clip(r.Steps), Step{From: Forever}) {
-			if end := min(step.From, to); start < end && capacity > 0 && capacity < r.Person && !yield(Segment{start, end}, r.Person-capacity) {
+		for stretch, capacity := range r.capacities(from, to) {
+			if capacity > 0 && capacity < r.Person && !yield(stretch, r.Person-capacity) {
 				return
 			}
-			start, capacity = max(start, step.From), step.Capacity
 		}
 	}
 }
@@ -51,8 +49,8 @@ func (r *Resource) Given(holds []Hold) []Hold {
 	}
 	var parts []Hold
 	for _, rest := range holds {
-		for short, lack := range r.Shortfalls(rest.Start, rest.End) {
-			if rest.Yields {
+		if rest.Yields {
+			for short, lack := range r.Shortfalls(rest.Start, rest.End) {
 				parts = append(parts, Hold{Segment{rest.Start, short.Start}, rest.Activity, rest.Amount, false}, Hold{short, rest.Activity, rest.Amount - lack, false})
 				rest.Start = short.End
 			}

@@ -95,10 +95,11 @@ func (c *compiler) slowest(mode *model.Mode, work Time) Time {
 		need := &mode.Needs[k]
 		each := need.Amount
 		for _, r := range need.Resources {
+			if !c.problem.Yields(need, r) {
+				continue
+			}
 			for _, lack := range c.problem.Resources[r].Shortfalls(-model.Forever, model.Forever) {
-				if c.problem.Yields(need, r) {
-					each = min(each, need.Amount-lack)
-				}
+				each = min(each, need.Amount-lack)
 			}
 		}
 		if need.Shares {
