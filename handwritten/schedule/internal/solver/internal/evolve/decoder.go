@@ -189,7 +189,7 @@ func (d *decoder) placeWhole(i int32, earliest window) {
 	at, _ := d.board.Fit(i, &all, d.startIn(earliest, d.mode(i)))
 	for piece := i; piece >= 0; piece = next(piece, d.dir) {
 		start, end := d.board.Span(&d.mode(piece).Load, at)
-		if all.Calendar != all.Calendar.Hours() {
+		if all.Calendar.IsSlowed() {
 			// Each piece of an effort that is slowed is rounded up, so together they may outlast the gap.
 			start, end = d.board.Fit(piece, d.mode(piece), at)
 		}

@@ -184,12 +184,16 @@ func (d *decoder) cheapen(i int32, earliest window, start, end Time) (Time, Time
 // price ranks an activity's modes before any plan is known. haste is how much its
 // own duration counts beside its burden on the resources.
 func (d *decoder) price(i, m int32, haste float64) float64 {
-	// The conversions forbid a fused multiply-add, which rounds otherwise.
-	time := d.burden[i][m] + float64(haste*float64(d.in.Activities[i].Modes[m].Duration))
+	time := d.timeOf(i, m, haste)
 	if d.thrifty && !d.spending {
 		return float64(d.leastPrice[i][m]) + float64(d.timeValue*time)
 	}
 	return time
+}
+
+// timeOf is a mode's burden plus haste times its duration. The conversions, here and in price, forbid a fused multiply-add, which rounds otherwise.
+func (d *decoder) timeOf(i, m int32, haste float64) float64 {
+	return d.burden[i][m] + float64(haste*float64(d.in.Activities[i].Modes[m].Duration))
 }
 
 func (d *decoder) randomHaste() float64 { return 1 / float64(int(2)<<d.rand.Below(7)) }
@@ -221,10 +225,9 @@ func (d *decoder) chooseModes(chance int) {
 func (d *decoder) priceOfTime(haste float64) float64 {
 	var price, time float64
 	for _, i := range d.open {
-		modes := d.in.Activities[i].Modes
 		least, most := math.Inf(1), 0.0
-		for m := range modes {
-			own := d.burden[i][m] + float64(haste*float64(modes[m].Duration))
+		for m := range int32(len(d.burden[i])) {
+			own := d.timeOf(i, m, haste)
 			least, most = min(least, own), max(most, own)
 		}
 		price, time = price+float64(slices.Max(d.leastPrice[i])-slices.Min(d.leastPrice[i])), time+most-least

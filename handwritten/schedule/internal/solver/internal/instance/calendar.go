@@ -31,9 +31,12 @@ func (c *Calendar) slowed(pace *model.Pace) *Calendar {
 	return &Calendar{pace: pace, base: c}
 }
 
+// IsSlowed reports whether the calendar has a pace.
+func (c *Calendar) IsSlowed() bool { return c != nil && c.pace != nil }
+
 // Hours returns the calendar without its pace.
 func (c *Calendar) Hours() *Calendar {
-	if c == nil || c.pace == nil {
+	if !c.IsSlowed() {
 		return c
 	}
 	return c.base
@@ -41,7 +44,7 @@ func (c *Calendar) Hours() *Calendar {
 
 // Effort returns by how much some work raises the index.
 func (c *Calendar) Effort(work Time) Time {
-	if c == nil || c.pace == nil {
+	if !c.IsSlowed() {
 		return work
 	}
 	return work * c.pace.Full

@@ -121,7 +121,7 @@ type Mode struct {
 
 // StartFor returns a time from which the first start that the calendar allows is the first whose work ends no sooner than end.
 func (l *Load) StartFor(end Time) Time {
-	if c := l.Calendar; c != c.Hours() {
+	if c := l.Calendar; c.IsSlowed() {
 		return c.Finish(c.Index(end-1) + 1 - c.Effort(l.Duration))
 	}
 	if l.Calendar == nil || l.Duration <= 1 {
