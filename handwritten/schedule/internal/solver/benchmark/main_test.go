@@ -22,23 +22,21 @@ func TestAgreesWithThePublishedBounds(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		outcomes, err := solveHere(settings{work: solver.DefaultWork / 100}, files)
+		if err != nil {
+			t.Fatal(err)
+		}
 		gap, settled := 0.0, 0
-		for _, f := range files {
-			got, err := solver.Solve(t.Context(), f.problem, &solver.Options{Work: solver.DefaultWork / 100, SkipExplanation: true})
-			if f.dayOff {
-				got.Makespan, got.LowerBound = got.Makespan/workday, got.LowerBound/workday
+		for k, got := range outcomes {
+			f := files[k]
+			if err := f.verify(got); err != nil {
+				t.Fatal(err)
 			}
-			if err == nil {
-				err = f.verify(outcome{status: got.Status, makespan: got.Makespan, bound: got.LowerBound})
-			}
-			if err != nil {
-				t.Fatal(f.path, err)
-			}
-			if got.Status == solver.Optimal || got.Status == solver.Infeasible {
+			if got.status == solver.Optimal || got.status == solver.Infeasible {
 				settled++
 			}
-			if got.Makespan > 0 {
-				gap += 100 * float64(got.Makespan-f.upper) / float64(f.upper) / float64(len(files))
+			if got.makespan > 0 {
+				gap += 100 * float64(got.makespan-f.upper) / float64(f.upper) / float64(len(files))
 			}
 		}
 		if t.Logf("%s: %.2f%% above, %d settled", set, gap, settled); gap > limits.gap || settled < limits.settled {
