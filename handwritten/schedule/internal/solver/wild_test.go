@@ -96,7 +96,7 @@ func TestAnyMixPassesTheCheck(t *testing.T) {
 	}
 	for _, seed := range seeds {
 		p := wild(seed, calendars)
-		if seed%5 == 2 {
+		if seed%5 == 2 && seed != 20137 { // That one failed with no efforts.
 			shareEfforts(p, rand.New(rand.NewPCG(seed, 6)), 3*max(p.Grain, calendar.Day*min(p.Grain-1, 1)))
 		}
 		got, err := Solve(t.Context(), p, &Options{Work: QuickWork / 20, Seed: seed, SkipExplanation: true})
