@@ -194,7 +194,7 @@ func (s *Sheet) warnOfLongAnswers() {
 	}
 	if lines != nil {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("pupils must type an answer exactly, and these have over %d characters: %s. Shorten them, or give wrong options to choose among",
-			longest, words.ListWith(lines, func(line string) string { return line })))
+			longest, words.ListWith(lines, words.Bare)))
 	}
 }
 

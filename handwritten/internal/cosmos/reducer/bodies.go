@@ -101,7 +101,7 @@ func (r *reducer) removeHosted(kind graph.Kind, hosts []string) {
 		}
 	}
 	if len(ids) > 0 {
-		r.warn("also removed %s, left without a centre: %s", count(len(ids), kind), graph.QuoteAll(ids, namedAtMost))
+		r.warn("also removed %s, left without a centre: %s", words.Count(len(ids), string(kind)), graph.QuoteAll(ids, namedAtMost))
 	}
 }
 

@@ -24,10 +24,6 @@ const (
 	namedInSnapshot = 1_100
 )
 
-func count(n int, kind graph.Kind) string {
-	return words.Count(n, string(kind))
-}
-
 // warnRemoved names, and returns, the stored entities that a whole new map leaves out.
 func warnRemoved[T any](r *reducer, t graph.Type[T], kept map[string]T, room int) []string {
 	var removed []string
@@ -45,7 +41,7 @@ func warnRemoved[T any](r *reducer, t graph.Type[T], kept map[string]T, room int
 		if named < len(removed) {
 			advice = "get_universe_history lists them all, and " + advice
 		}
-		r.warn("removed %s that the command left out: %s (%s)", count(len(removed), t.Kind), graph.QuoteAll(removed, max(named, 1)), advice)
+		r.warn("removed %s that the command left out: %s (%s)", words.Count(len(removed), string(t.Kind)), graph.QuoteAll(removed, max(named, 1)), advice)
 	}
 	return removed
 }
