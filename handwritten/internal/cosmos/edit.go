@@ -141,20 +141,20 @@ func (v *View) store() error {
 
 // log adds versions to the history, numbered from first.
 func (v *View) log(first int64, versions []version) error {
-	history := statement{tx: v.rows.tx, query: `INSERT INTO universe_history (universe, version, made_at, action, command_type, clock, change_count,
-		reverted_to, snapshot, events, editor, command, made_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`}
-	changes := statement{tx: v.rows.tx, query: `INSERT INTO universe_changes (universe, version, seq, outcome, kind, id, parent, ordinal, doc, entry)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`}
+	history := v.rows.tx.Batch(`INSERT INTO universe_history (universe, version, made_at, action, command_type, clock, change_count,
+		reverted_to, snapshot, events, editor, command, made_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
+	changes := v.rows.tx.Batch(`INSERT INTO universe_changes (universe, version, seq, outcome, kind, id, parent, ordinal, doc, entry)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
 	for i, entry := range versions {
 		number := first + int64(i)
-		history.add(v.Info.ID, number, v.Info.UpdatedAt.UnixMicro(), string(entry.action), entry.commandType, entry.clock, entry.entityChanges(),
+		history.Add(v.Info.ID, number, v.Info.UpdatedAt.UnixMicro(), string(entry.action), entry.commandType, entry.clock, entry.entityChanges(),
 			entry.revertedTo, entry.snapshot, []byte(entry.events), []byte(entry.editor), []byte(entry.command), v.author)
 		for seq, change := range entry.changes {
 			before := cmp.Or(change.Before, &graph.Node{})
-			changes.add(v.Info.ID, number, seq, outcome(change), string(change.Kind), change.ID, before.Parent, before.Rank, before.Doc, before.Entry)
+			changes.Add(v.Info.ID, number, seq, outcome(change), string(change.Kind), change.ID, before.Parent, before.Rank, before.Doc, before.Entry)
 		}
 	}
-	return cmp.Or(history.flush(), changes.flush())
+	return cmp.Or(history.Flush(), changes.Flush())
 }
 
 func outcome(change graph.Change) string {

@@ -235,17 +235,17 @@ func (s *survey) systems() ([]*geometry.System, error) {
 
 // store writes the reaches, along with the changes that they allow for.
 func (s *survey) store() error {
-	drop := statement{tx: s.rows.tx, query: "DELETE FROM universe_reaches WHERE universe = ? AND id = ?"}
+	drop := s.rows.tx.Batch("DELETE FROM universe_reaches WHERE universe = ? AND id = ?")
 	for _, id := range s.outdated {
-		drop.add(s.Info.ID, id)
+		drop.Add(s.Info.ID, id)
 	}
-	if err := drop.flush(); err != nil {
+	if err := drop.Flush(); err != nil {
 		return err
 	}
-	put := statement{tx: s.rows.tx, query: `INSERT INTO universe_reaches (universe, id, reach) VALUES (?, ?, ?)
-		ON CONFLICT (universe, id) DO UPDATE SET reach = excluded.reach`}
+	put := s.rows.tx.Batch(`INSERT INTO universe_reaches (universe, id, reach) VALUES (?, ?, ?)
+		ON CONFLICT (universe, id) DO UPDATE SET reach = excluded.reach`)
 	for id, reach := range s.reaches {
-		put.add(s.Info.ID, id, reach)
+		put.Add(s.Info.ID, id, reach)
 	}
-	return put.flush()
+	return put.Flush()
 }

@@ -121,45 +121,21 @@ func (r rows) Near(key graph.Key) ([]*graph.Node, error) {
 	return append(below, above...), err
 }
 
-// statement is one that is run for many rows, a few at a time, so that a large write does not hold them all twice.
-type statement struct {
-	tx    *store.Tx
-	query string
-	rows  [][]any
-	err   error
-}
-
-func (s *statement) add(row ...any) {
-	const held = 2000
-	if s.rows = append(s.rows, row); len(s.rows) == held {
-		s.err = s.flush()
-	}
-}
-
-// flush runs the rows that remain, and returns the first failure.
-func (s *statement) flush() error {
-	if s.err == nil {
-		s.err = s.tx.ExecMany(s.query, s.rows)
-	}
-	s.rows = s.rows[:0]
-	return s.err
-}
-
 // write stores the outcome of changes.
 func (r rows) write(changes []graph.Change) error {
-	remove := statement{tx: r.tx, query: "DELETE FROM universe_entities WHERE universe = ? AND kind = ? AND id = ?"}
-	put := statement{tx: r.tx, query: `INSERT INTO universe_entities (universe, kind, id, place, parent, ordinal, doc, entry)
+	remove := r.tx.Batch("DELETE FROM universe_entities WHERE universe = ? AND kind = ? AND id = ?")
+	put := r.tx.Batch(`INSERT INTO universe_entities (universe, kind, id, place, parent, ordinal, doc, entry)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (universe, kind, id) DO UPDATE SET place = excluded.place,
-		parent = excluded.parent, ordinal = excluded.ordinal, doc = excluded.doc, entry = excluded.entry`}
+		parent = excluded.parent, ordinal = excluded.ordinal, doc = excluded.doc, entry = excluded.entry`)
 	for _, change := range changes {
 		if node := change.After; node == nil {
-			remove.add(r.universe, string(change.Kind), change.ID)
+			remove.Add(r.universe, string(change.Kind), change.ID)
 		} else if len(node.Doc) > observatory.LimitEntityBytes {
 			return runtime.CodeTooLarge.Errorf("the %s %s would hold more than the limit of %d MiB (entity-bytes), so nothing was changed; shorten its fields",
 				node.Kind, words.Quote(node.ID), observatory.LimitEntityBytes>>20)
 		} else {
-			put.add(r.universe, string(node.Kind), node.ID, r.place(node.Kind, node.Parent), node.Parent, node.Rank, node.Doc, node.Entry)
+			put.Add(r.universe, string(node.Kind), node.ID, r.place(node.Kind, node.Parent), node.Parent, node.Rank, node.Doc, node.Entry)
 		}
 	}
-	return cmp.Or(remove.flush(), put.flush())
+	return cmp.Or(remove.Flush(), put.Flush())
 }

@@ -181,27 +181,27 @@ func (s *Store) write(ctx context.Context, tx *store.Tx, plan storage.Planner, i
 }
 
 func (s *Store) save(tx *store.Tx, serial int64, changes []content.Change) error {
-	documents := batch{tx: tx, query: `INSERT INTO course_documents (course, id, serial, body, link) VALUES (?, ?, ?, ?, ?)
-		ON CONFLICT (course, id) DO UPDATE SET serial = excluded.serial, body = excluded.body, link = excluded.link`}
-	taggings := batch{tx: tx, query: `INSERT INTO course_taggings (course, tag, card, serial, place, listed) VALUES (?, ?, ?, ?, ?, ?)
-		ON CONFLICT (course, tag, card) DO UPDATE SET serial = excluded.serial, place = excluded.place, listed = excluded.listed`}
+	documents := tx.Batch(`INSERT INTO course_documents (course, id, serial, body, link) VALUES (?, ?, ?, ?, ?)
+		ON CONFLICT (course, id) DO UPDATE SET serial = excluded.serial, body = excluded.body, link = excluded.link`)
+	taggings := tx.Batch(`INSERT INTO course_taggings (course, tag, card, serial, place, listed) VALUES (?, ?, ?, ?, ?, ?)
+		ON CONFLICT (course, tag, card) DO UPDATE SET serial = excluded.serial, place = excluded.place, listed = excluded.listed`)
 	place := 0
 	tag := func(id string, cards []string, listed bool) {
 		for _, card := range cards {
-			taggings.add(0, s.courseID, id, card, serial, place, listed)
+			taggings.Add(s.courseID, id, card, serial, place, listed)
 			place++
 		}
 	}
 	for _, change := range changes {
 		if change.Delete {
-			documents.add(0, s.courseID, change.ID, serial, nil, nil)
+			documents.Add(s.courseID, change.ID, serial, nil, nil)
 		} else if change.Body != "" {
-			documents.add(len(change.Body), s.courseID, change.ID, serial, []byte(change.Body), content.Link(change.ID, change.Body))
+			documents.Add(s.courseID, change.ID, serial, []byte(change.Body), content.Link(change.ID, change.Body))
 		}
 		tag(change.ID, change.Remove, false)
 		tag(change.ID, change.Add, true)
 	}
-	if err := cmp.Or(documents.flush(), taggings.flush()); err != nil {
+	if err := cmp.Or(documents.Flush(), taggings.Flush()); err != nil {
 		return err
 	}
 	// A transaction keeps its first failure, so only the last statement's is checked.

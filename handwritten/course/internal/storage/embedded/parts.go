@@ -73,28 +73,28 @@ func (s *Store) baselines(tx *store.Tx) (map[string]string, error) {
 
 // saveParts writes what is kept beside the documents, and deletes the media that they no longer have.
 func (s *Store) saveParts(tx *store.Tx, course *content.Course, changes []content.Change) error {
-	dropped := batch{tx: tx, query: "DELETE FROM course_media WHERE course = ? AND id = ? AND name = ?"}
-	media := batch{tx: tx, query: `INSERT INTO course_media (course, id, name, body) VALUES (?, ?, ?, ?)
-		ON CONFLICT (course, id, name) DO UPDATE SET body = excluded.body`}
-	baselines := batch{tx: tx, query: `INSERT INTO course_baselines (course, id, baseline) VALUES (?, ?, ?)
-		ON CONFLICT (course, id) DO UPDATE SET baseline = excluded.baseline`}
+	dropped := tx.Batch("DELETE FROM course_media WHERE course = ? AND id = ? AND name = ?")
+	media := tx.Batch(`INSERT INTO course_media (course, id, name, body) VALUES (?, ?, ?, ?)
+		ON CONFLICT (course, id, name) DO UPDATE SET body = excluded.body`)
+	baselines := tx.Batch(`INSERT INTO course_baselines (course, id, baseline) VALUES (?, ?, ?)
+		ON CONFLICT (course, id) DO UPDATE SET baseline = excluded.baseline`)
 	for _, change := range changes {
 		for _, old := range content.Attachments(course.Body(change.ID)) {
 			if change.Delete || change.Body != "" && !content.HasAttachment(change.Body, old.Name) {
-				dropped.add(0, s.courseID, change.ID, store.Key(old.Name))
+				dropped.Add(s.courseID, change.ID, store.Key(old.Name))
 			}
 		}
 	}
-	if err := dropped.flush(); err != nil {
+	if err := dropped.Flush(); err != nil {
 		return err
 	}
 	for _, change := range changes {
 		if change.Baseline != "" {
-			baselines.add(0, s.courseID, change.ID, change.Baseline)
+			baselines.Add(s.courseID, change.ID, change.Baseline)
 		}
 		for name, data := range change.Media {
-			media.add(len(data), s.courseID, change.ID, store.Key(name), append([]byte{}, data...))
+			media.Add(s.courseID, change.ID, store.Key(name), append([]byte{}, data...))
 		}
 	}
-	return cmp.Or(media.flush(), baselines.flush())
+	return cmp.Or(media.Flush(), baselines.Flush())
 }
