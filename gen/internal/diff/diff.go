@@ -183,7 +183,7 @@ func (d *differ) tool(before, after *ir.Tool) {
 	was, is := promises(before.Annotations), promises(after.Annotations)
 	for i, hint := range ir.Hints {
 		if was[i] != is[i] {
-			d.add(was[i], d.now.Of(&source.Annotations), "hint-changed", "the %s of %s is now %t", hint, name, hints(after.Annotations)[i])
+			d.add(was[i], d.now.Of(&source.Annotations), "hint-changed", "the %s of %s is now %t", hint, name, ir.HintValues(after.Annotations)[i])
 		}
 	}
 	if source.Attachments != before.Source.Attachments {
@@ -206,10 +206,6 @@ func (d *differ) tool(before, after *ir.Tool) {
 	}
 	d.scopes("the tool "+name, &source.Scopes, before.Scopes)
 	d.description(name, &source.Description, before.Source.Description)
-}
-
-func hints(a catalog.Annotations) []bool {
-	return []bool{a.ReadOnlyHint, a.DestructiveHint, a.IdempotentHint, a.OpenWorldHint}
 }
 
 // promises are the hints as things that a client may rely on.

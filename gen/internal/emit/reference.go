@@ -103,7 +103,7 @@ func (p *page) section(title, body string) {
 
 func (p *page) tool(tool *ir.Tool) {
 	var hints []string
-	for i, set := range []bool{tool.Annotations.ReadOnlyHint, tool.Annotations.DestructiveHint, tool.Annotations.IdempotentHint, tool.Annotations.OpenWorldHint} {
+	for i, set := range ir.HintValues(tool.Annotations) {
 		if set {
 			hints = append(hints, []string{"read-only", "destructive", "idempotent", "open-world"}[i])
 		}

@@ -83,6 +83,11 @@ func (b *builder) checkView(tool *specformat.Tool) {
 // Hints names a tool's annotations, in the order of [catalog.Annotations].
 var Hints = []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
 
+// HintValues returns the value of each of the [Hints].
+func HintValues(a catalog.Annotations) []bool {
+	return []bool{a.ReadOnlyHint, a.DestructiveHint, a.IdempotentHint, a.OpenWorldHint}
+}
+
 // annotations fills in the protocol's defaults for the hints that are left out.
 func (b *builder) annotations(source *specformat.Annotations) catalog.Annotations {
 	hint := func(value *bool, absent bool) bool { return *value || (absent && !b.places.Has(value)) }
