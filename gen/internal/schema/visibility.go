@@ -97,16 +97,21 @@ func (s *Schema) isPassword(seen map[*Schema]bool) bool {
 	})
 }
 
+// withholds reports whether a flat schema has a writeOnly property of that name.
+func (s *Schema) withholds(name string) bool {
+	property := s.Property(name)
+	return property != nil && property.WriteOnly()
+}
+
 // markRequestRules sets [Keyword.OfRequests].
 func (s *Schema) markRequestRules() {
-	unsent := func(name string) bool { return s.Property(name) != nil && s.Property(name).WriteOnly() }
 	var asks func(k Keyword) bool
 	asks = func(k Keyword) bool {
 		switch k.Name {
 		case "required":
-			return slices.ContainsFunc(k.Value.Strings(), unsent)
+			return slices.ContainsFunc(k.Value.Strings(), s.withholds)
 		case "dependentRequired":
-			return slices.ContainsFunc(k.Value.Members, func(m tree.Member) bool { return slices.ContainsFunc(m.Value.Strings(), unsent) })
+			return slices.ContainsFunc(k.Value.Members, func(m tree.Member) bool { return slices.ContainsFunc(m.Value.Strings(), s.withholds) })
 		}
 		return keywords[k.Name].inPlace && slices.ContainsFunc(k.Subschemas(), func(sub *Schema) bool { return slices.ContainsFunc(sub.Keywords, asks) })
 	}
@@ -122,17 +127,14 @@ func (s *Schema) markRequestRules() {
 
 // readable returns a schema less its writeOnly properties, those that it gets by reference included, and the rules that ask for them.
 func (s *Schema) readable() *Schema {
-	unsent := func(name string) bool {
-		property := s.Flat().Property(name)
-		return property != nil && property.WriteOnly()
-	}
-	keywords := slices.DeleteFunc(slices.Clone(s.Keywords), func(k Keyword) bool { return s.Flat().Get(k.Name).OfRequests })
+	flat := s.Flat()
+	keywords := slices.DeleteFunc(slices.Clone(s.Keywords), func(k Keyword) bool { return flat.Get(k.Name).OfRequests })
 	for i, k := range keywords {
 		switch k.Name {
 		case "properties":
-			keywords[i].Named = slices.DeleteFunc(slices.Clone(k.Named), func(p Named) bool { return unsent(p.Name) })
+			keywords[i].Named = slices.DeleteFunc(slices.Clone(k.Named), func(p Named) bool { return flat.withholds(p.Name) })
 		case "required":
-			keywords[i].Value = tree.NewStrings(slices.DeleteFunc(k.Value.Strings(), unsent)...)
+			keywords[i].Value = tree.NewStrings(slices.DeleteFunc(k.Value.Strings(), flat.withholds)...)
 		}
 	}
 	readable := *s
