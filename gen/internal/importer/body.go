@@ -153,11 +153,11 @@ func (r *request) fields(c content, replaced map[string]*tree.Node) (entries []*
 		if c.format != rest.JSON || chosen != nil {
 			credential = r.credentialFor(name, "", r.keyword(property.Value, "description").Str(), chosen)
 		}
-		if credential == nil && chosen == nil && keyName.MatchString(goname.File(name, "_")) && r.keyword(property.Value, valueKey) == nil && !r.hidden(property.Value, inputView) {
+		fixed, shown := r.keyword(property.Value, valueKey), !r.hidden(property.Value, inputView)
+		if shown && fixed == nil && credential == nil && chosen == nil && keyName.MatchString(goname.File(name, "_")) {
 			r.note(r.tool+" ("+name+")", "a body's property that may be a credential is an argument; if it is one, give it an %s", credentialKey)
 		}
 		required := slices.ContainsFunc(r.forms(c.schema), func(form *tree.Node) bool { return slices.Contains(form.Get("required").Strings(), name) })
-		fixed := r.keyword(property.Value, valueKey)
 		if fixed == nil && required && r.keyword(property.Value, hideKey).True() {
 			if fixed = r.keyword(property.Value, "default"); fixed == nil {
 				r.note(r.tool+" ("+name+")", "a required property is hidden, and has no %s", valueKey)
@@ -176,7 +176,7 @@ func (r *request) fields(c content, replaced map[string]*tree.Node) (entries []*
 		}
 		// A property that variants declare in several ways cannot be replaced by one schema.
 		once := !slices.ContainsFunc(declared[i+1:], func(other tree.Member) bool { return other.Key == name })
-		if required && once && fixed == nil && credential == nil && c.format != rest.JSON && rest.FormatOf(entry.Get("contentType").Str()) != rest.JSON && !r.hidden(property.Value, inputView) {
+		if required && once && shown && fixed == nil && credential == nil && c.format != rest.JSON && rest.FormatOf(entry.Get("contentType").Str()) != rest.JSON {
 			s := replaced[name]
 			if s == nil {
 				s = r.convert(r.tool, "../schemas/", property.Value, inputView, edits{})
