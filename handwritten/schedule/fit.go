@@ -82,7 +82,7 @@ func cutMap[T any](lists map[string]int64, name string, all map[string]T, most i
 		return all
 	}
 	first := make(map[string]T, most)
-	for _, key := range cutList(lists, name, slices.Sorted(maps.Keys(all)), most) {
+	for _, key := range cutList(lists, name, codec.Keys(all), most) {
 		first[key] = all[key]
 	}
 	return first

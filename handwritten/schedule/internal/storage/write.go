@@ -96,9 +96,7 @@ func (t *txn) add(h *head, stored *encoded, madeBy string, m meta) {
 	h.version, h.deleted = h.version+1, false
 	m.Info = brief(&stored.plan.Result.Analysis, h.version, len(stored.plan.Result.Schedule))
 	m.Info.Now, m.Info.MadeBy, m.Info.StoredAt = stored.plan.Now(), &madeBy, new(time.Now().UTC().Format(time.RFC3339))
-	if t.user != "" {
-		m.Info.User = &t.user
-	}
+	m.Info.User = request.Optional(t.user)
 	t.exec(`INSERT INTO schedule_plans (name, version, row_count, page_count, request_id, request_digest, summary, implied, problem) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		h.name, h.version, m.Info.Activities, int64(len(stored.pages)), "", "", stored.summary, stored.implied, problem)
 	pages := make([][]any, len(stored.pages))
