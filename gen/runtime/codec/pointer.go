@@ -72,6 +72,9 @@ func pointerOf(buf []byte, path []step) string {
 	return pointer.String()
 }
 
-func segment(name string) string {
-	return "/" + strings.ReplaceAll(strings.ReplaceAll(shorten(name), "~", "~0"), "/", "~1")
+func segment(name string) string { return "/" + PointerToken(shorten(name)) }
+
+// PointerToken returns a member's name as a JSON Pointer spells it.
+func PointerToken(name string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(name, "~", "~0"), "/", "~1")
 }

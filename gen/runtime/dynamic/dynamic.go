@@ -101,8 +101,6 @@ func (s *Schema) Validate(text []byte) (faults []codec.Fault) {
 	return slices.Compact(faults)
 }
 
-var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
-
 func leaves(faults []codec.Fault, err *jsonschema.ValidationError, printer *message.Printer) []codec.Fault {
 	for _, cause := range closest(err) {
 		faults = leaves(faults, cause, printer)
@@ -112,7 +110,7 @@ func leaves(faults []codec.Fault, err *jsonschema.ValidationError, printer *mess
 	}
 	var pointer strings.Builder
 	for _, name := range err.InstanceLocation {
-		pointer.WriteString("/" + pointerEscapes.Replace(name))
+		pointer.WriteString("/" + codec.PointerToken(name))
 	}
 	text := err.ErrorKind.LocalizedString(printer)
 	if text == "false schema" {

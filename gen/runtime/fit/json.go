@@ -3,10 +3,10 @@ package fit
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/gen/runtime/internal/wire"
 )
 
@@ -62,8 +62,6 @@ func (a *abridger) value(value gjson.Result, at string, depth int) {
 	}
 }
 
-var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
-
 func (a *abridger) container(value gjson.Result, at string, depth int, brackets, unit string) {
 	whole := depth == 0 || depth == 1 && a.keepLists && value.IsArray()
 	a.out = append(a.out, brackets[0])
@@ -80,7 +78,7 @@ func (a *abridger) container(value gjson.Result, at string, depth int, brackets,
 		}
 		step := strconv.Itoa(kept - 1)
 		if value.IsObject() {
-			a.out, step = append(append(a.out, key.Raw...), ':'), pointerEscapes.Replace(key.Str)
+			a.out, step = append(append(a.out, key.Raw...), ':'), codec.PointerToken(key.Str)
 		}
 		a.value(member, at+"/"+step, depth+1)
 	}

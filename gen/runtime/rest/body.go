@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/tenon/tenon/gen/runtime"
+	"github.com/tenon/tenon/gen/runtime/codec"
 )
 
 // Format is how a media type's bodies are made from a JSON value.
@@ -106,8 +107,6 @@ func encodeText(text, charset string) ([]byte, error) {
 	return []byte(text), nil
 }
 
-var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
-
 // omit returns the value at a pointer without what the patterns lead to.
 func (r *request) omit(value gjson.Result, at string, patterns []string) gjson.Result {
 	if len(patterns) == 0 || value.Type != gjson.JSON {
@@ -115,7 +114,7 @@ func (r *request) omit(value gjson.Result, at string, patterns []string) gjson.R
 	}
 	var kept []string
 	for key, item := range value.ForEach {
-		step := "/" + pointerEscapes.Replace(key.String())
+		step := "/" + codec.PointerToken(key.String())
 		var inner []string
 		for _, pattern := range patterns {
 			if first, _, _ := strings.Cut(strings.TrimPrefix(pattern, "/"), "/"); pattern != "" && (first == "*" || sets(step[1:], first)) {
@@ -144,7 +143,7 @@ func (r *request) complete(value gjson.Result) gjson.Result {
 		if !field.isFixed() {
 			continue
 		}
-		names = append(names, "/"+pointerEscapes.Replace(field.Name))
+		names = append(names, "/"+codec.PointerToken(field.Name))
 		if fixed := r.value(&field); fixed.Exists() {
 			key, _ := json.Marshal(field.Name) // a string always marshals
 			own = append(own, string(key)+":"+fixed.Raw)
@@ -194,7 +193,7 @@ func (r *request) fields(form gjson.Result) ([]member, error) {
 			r.notSent(at, value, "a form")
 		} else if value.Type == gjson.JSON {
 			for key, item := range value.ForEach {
-				visit(at+"/"+pointerEscapes.Replace(key.String()), item)
+				visit(at+"/"+codec.PointerToken(key.String()), item)
 			}
 		}
 	}
@@ -206,7 +205,7 @@ func (r *request) fields(form gjson.Result) ([]member, error) {
 			}
 		}
 		if field.Style != "" && field.Style != "json" || value.Type == gjson.Null || value.Raw == "[]" && FormatOf(field.ContentType) != JSON {
-			visit("/"+r.op.Body.Argument+"/"+pointerEscapes.Replace(key.Str), value)
+			visit("/"+r.op.Body.Argument+"/"+codec.PointerToken(key.Str), value)
 		}
 	}
 	return members(form), nil

@@ -10,7 +10,6 @@ import (
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"testing"
 
@@ -153,9 +152,8 @@ func (e *Example) compare(want, got json.RawMessage, pointer string) string {
 		}
 		return fmt.Sprintf("%s is %.300s; want %.300s", pointer, got, want)
 	}
-	escape := strings.NewReplacer("~", "~0", "/", "~1")
 	for _, step := range slices.Sorted(maps.Keys(wanted)) {
-		if difference := e.compare(wanted[step], given[step], pointer+"/"+escape.Replace(step)); difference != "" {
+		if difference := e.compare(wanted[step], given[step], pointer+"/"+codec.PointerToken(step)); difference != "" {
 			return difference
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon/tenon/gen/runtime/codec"
 	"github.com/tenon/tenon/gen/runtime/fit"
 	"github.com/tenon/tenon/handwritten/disting/internal/sysex"
 )
@@ -131,7 +132,7 @@ func asRefusal(err error) error {
 }
 
 func pointer(slot int, field, key string) string {
-	return fmt.Sprintf("/slots/%d/%s/%s", slot, field, strings.NewReplacer("~", "~0", "/", "~1").Replace(key))
+	return fmt.Sprintf("/slots/%d/%s/%s", slot, field, codec.PointerToken(key))
 }
 
 func (e *Editor) describeAnew(ctx context.Context, s *slot) error {

@@ -88,13 +88,11 @@ func isParent(sent *string, parent string) bool {
 	return *sent == parent && parent != ""
 }
 
-var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
-
 // pointerTo returns the JSON Pointer of a path. A key too long to be an id is cut short.
 func pointerTo(path ...any) string {
 	var pointer strings.Builder
 	for _, step := range path {
-		fmt.Fprintf(&pointer, "/%.400s", pointerEscapes.Replace(fmt.Sprint(step)))
+		fmt.Fprintf(&pointer, "/%.400s", codec.PointerToken(fmt.Sprint(step)))
 	}
 	return pointer.String()
 }

@@ -116,7 +116,7 @@ func (e entity) repair(faults []codec.Fault) (changed bool) {
 
 // asSent words the faults that remain in terms of the save, not of a replacement that was refused too.
 func (e entity) asSent(faults []codec.Fault) []codec.Fault {
-	place := "/" + e.collection + "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(e.id)
+	place := "/" + e.collection + "/" + codec.PointerToken(e.id)
 	for i, fault := range faults {
 		faults[i] = cmp.Or(e.repaired[fault.Pointer], fault)
 		faults[i].Pointer = place + fault.Pointer

@@ -109,11 +109,9 @@ func (o Origin) pointer(path ...any) string {
 	return below("/problem/domain", path...)
 }
 
-var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
-
 func below(pointer string, path ...any) string {
 	for _, key := range path {
-		pointer += "/" + pointerEscapes.Replace(fmt.Sprint(key))
+		pointer += "/" + codec.PointerToken(fmt.Sprint(key))
 	}
 	return pointer
 }
