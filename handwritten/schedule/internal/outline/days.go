@@ -97,7 +97,7 @@ func (o *Outline) crewDays(row *Row, duration gen.Span) (*Days, error) {
 
 // LagDays returns what a link's lags count on; for a calendar with a fault, the project's.
 func (o *Outline) LagDays(l Link) *Days {
-	return o.lagDays(&gen.Link{Elapsed: new(l.Pace.IsElapsed()), Calendar: Optional(l.Calendar), Lag: o.span(l.Lag, l.Pace)})
+	return o.lagDays(&gen.Link{Elapsed: new(l.Pace.IsElapsed()), Calendar: request.Optional(l.Calendar), Lag: o.span(l.Lag, l.Pace)})
 }
 
 func (o *Outline) lagDays(link *gen.Link) *Days {

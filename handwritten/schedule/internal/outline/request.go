@@ -8,36 +8,37 @@ import (
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // Request returns a file's plan as a request to schedule it under a name.
 func (o *Outline) Request(name string) gen.Request {
-	request := gen.Request{ScheduleName: name, Constraints: new(o.Constraints), Activities: make([]gen.Activity, 0, len(o.Rows)), Resources: map[string]gen.Supply{}}
+	plan := gen.Request{ScheduleName: name, Constraints: new(o.Constraints), Activities: make([]gen.Activity, 0, len(o.Rows)), Resources: map[string]gen.Supply{}}
 	for _, row := range o.Rows {
 		if row.Summary {
-			request.Summaries = append(request.Summaries, gen.Summary{
-				ID: row.ID, Name: Optional(row.Name), Parent: Optional(row.Parent), Notes: Optional(row.Notes),
+			plan.Summaries = append(plan.Summaries, gen.Summary{
+				ID: row.ID, Name: request.Optional(row.Name), Parent: request.Optional(row.Parent), Notes: request.Optional(row.Notes),
 				Release: row.Release, Deadline: row.Deadline, Dependencies: o.dependencies(row),
 			})
 			continue
 		}
-		request.Activities = append(request.Activities, o.activity(row))
+		plan.Activities = append(plan.Activities, o.activity(row))
 		for _, m := range append([]Mode{row.Mode}, row.OtherModes...) {
 			for name := range m.Demands {
-				if request.Resources[name] == nil {
-					request.Resources[name] = new(o.Resources[name])
+				if plan.Resources[name] == nil {
+					plan.Resources[name] = new(o.Resources[name])
 				}
 			}
 		}
 	}
-	return request
+	return plan
 }
 
 func (o *Outline) activity(row *Row) gen.Activity {
 	a := gen.Activity{
-		ID: row.ID, Name: Optional(row.Name), Parent: Optional(row.Parent), Project: Optional(row.Project), Notes: Optional(row.Notes),
+		ID: row.ID, Name: request.Optional(row.Name), Parent: request.Optional(row.Parent), Project: request.Optional(row.Project), Notes: request.Optional(row.Notes),
 		Release: row.Release, Deadline: row.Deadline, Due: row.Due, Calendar: row.Calendar, Timing: StatedTiming(row.Timing),
-		Elapsed: Optional(row.Pace.IsElapsed()), Interruptible: Optional(row.Interruptible), Cost: Optional(o.FixedCost(row)), Dependencies: o.dependencies(row),
+		Elapsed: request.Optional(row.Pace.IsElapsed()), Interruptible: request.Optional(row.Interruptible), Cost: request.Optional(o.FixedCost(row)), Dependencies: o.dependencies(row),
 	}
 	if row.Priority != 0 {
 		a.Priority = gen.PriorityNumber(row.Priority)
@@ -69,7 +70,7 @@ func (o *Outline) dependencies(row *Row) (all []gen.Dependency) {
 			if d.Lag = o.span(l.Lag, l.Pace); l.MaxLag != nil {
 				d.MaxLag = o.span(*l.MaxLag, l.Pace)
 			}
-			d.Elapsed, d.Calendar = Optional(l.Pace.IsElapsed()), Optional(pick(l.Pace.IsElapsed(), "", l.Calendar))
+			d.Elapsed, d.Calendar = request.Optional(l.Pace.IsElapsed()), request.Optional(pick(l.Pace.IsElapsed(), "", l.Calendar))
 		case l.Type == model.FS:
 			all = append(all, gen.DependencyString(l.From))
 			continue
@@ -114,7 +115,7 @@ func (o *Outline) BaselineRows() (rows []gen.Row) {
 		days := o.DaysOf(row)
 		dates := o.workingHours(days, b.Dates)
 		rows = append(rows, gen.Row{
-			ID: row.ID, Cost: Optional(b.Cost), StartDate: new(dates.From.Format(o.Clock.Zone)), EndDate: new(dates.To.Format(o.Clock.Zone)),
+			ID: row.ID, Cost: request.Optional(b.Cost), StartDate: new(dates.From.Format(o.Clock.Zone)), EndDate: new(dates.To.Format(o.Clock.Zone)),
 			Duration: cmp.Or(b.Seconds, float64(days.Work(dates.From, dates.To))) / o.UnitSeconds(row.Pace),
 		})
 	}

@@ -87,12 +87,6 @@ func Sooner(old *string, date calendar.Time) *string {
 	return DateText(date)
 }
 
-// Optional returns nil for the zero value.
-func Optional[T comparable](value T) *T {
-	var zero T
-	return pick(value == zero, nil, &value)
-}
-
 // RoundAmount keeps what a percentage with two decimals can say.
 func RoundAmount(amount float64) float64 { return request.Round(max(amount, 0), 4) }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/format/internal/xmltree"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 const maxDaysOff = 50_000
@@ -145,7 +146,7 @@ func (r *reader) readLinks() {
 func (r *reader) readResources() {
 	for source := range r.each(r.file.Child("resources"), "resource") {
 		name := r.NameResource(source.Get("id"), source.Get("name"))
-		r.Resources[name] = gen.Resource{Rate: outline.Optional(max(r.Number(source.Child("rate"), "value", 0), 0))}
+		r.Resources[name] = gen.Resource{Rate: request.Optional(max(r.Number(source.Child("rate"), "value", 0), 0))}
 	}
 	for source := range r.each(r.file.Child("allocations"), "allocation") {
 		if t, name := r.byID[source.Get("task-id")], r.ResourceNames[source.Get("resource-id")]; t != nil && name != "" {

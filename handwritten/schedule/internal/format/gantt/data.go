@@ -10,6 +10,7 @@ import (
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // These keep one answer within a few megabytes.
@@ -54,8 +55,8 @@ func (p pageData) row(row *outline.Row, places map[*outline.Row]int) gen.ChartRo
 	times := p.times(row.Period)
 	out := gen.ChartRow{
 		ID: row.ID, Name: fmt.Sprintf("%.300s", row.Name), Depth: int64(row.Depth), Start: times[0], End: times[1], Duration: row.Seconds / p.UnitSeconds(row.Pace),
-		Float: row.TotalFloat, Summary: outline.Optional(row.Summary), Critical: outline.Optional(row.Critical), Done: outline.Optional(row.Done),
-		Resources: row.Demands, Cost: outline.Optional(row.Cost), Notes: outline.Optional(fmt.Sprintf("%.500s", row.Notes)),
+		Float: row.TotalFloat, Summary: request.Optional(row.Summary), Critical: request.Optional(row.Critical), Done: request.Optional(row.Done),
+		Resources: row.Demands, Cost: request.Optional(row.Cost), Notes: request.Optional(fmt.Sprintf("%.500s", row.Notes)),
 	}
 	if row.Summary {
 		out.Duration = row.End - row.Start
@@ -68,7 +69,7 @@ func (p pageData) row(row *outline.Row, places map[*outline.Row]int) gen.ChartRo
 	}
 	due := cmp.Or(row.Deadline, row.Due)
 	if units, isNumber := due.(gen.MomentNumber); p.Clock != nil {
-		out.Due = outline.Optional(float64(p.DateOf(due, true)))
+		out.Due = request.Optional(float64(p.DateOf(due, true)))
 	} else if isNumber {
 		out.Due = new(float64(units))
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/format/internal/xmltree"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 type element = xmltree.Element
@@ -119,7 +120,7 @@ func (r *reader) readResources() {
 		if kind == "0" {
 			resource.Renewable, resource.Calendar = new(false), nil
 		}
-		resource.Rate = outline.Optional(max(r.Number(source, "StandardRate", 0), 0) * r.RatedHours(resource))
+		resource.Rate = request.Optional(max(r.Number(source, "StandardRate", 0), 0) * r.RatedHours(resource))
 		r.Resources[name] = resource
 		r.nameLosses(source)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/model"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 // task is a row with its elements. An inactive one is not in the outline.
@@ -90,7 +91,7 @@ func (r *reader) readTasks() {
 func (r *reader) readFields(t *task) {
 	source, uid, isSummary := t.source, t.source.Get("CalendarUID"), outline.Is(t.source, "Summary")
 	t.Calendar = r.Calendar(uid)
-	t.Timing.IgnoreResourceCalendars = outline.Optional(t.Calendar != nil && outline.Is(source, "IgnoreResourceCalendar"))
+	t.Timing.IgnoreResourceCalendars = request.Optional(t.Calendar != nil && outline.Is(source, "IgnoreResourceCalendar"))
 	t.Notes, t.Priority = source.Child("Notes").Text(), r.Number(source, "Priority", normalPriority)-normalPriority
 	fixedCost := r.Number(source, "FixedCost", 0)
 	t.Cost = cmp.Or(r.Number(source, "Cost", 0), fixedCost) / cents
@@ -250,7 +251,7 @@ func (r *reader) readWork() {
 		switch resume := r.TimingDate(t.Timing.Resume, false); {
 		case t.Timing.ActualEnd != nil:
 		case resume != 0:
-			t.Timing.PercentComplete = outline.Optional(percent)
+			t.Timing.PercentComplete = request.Optional(percent)
 			if done := t.duration - *t.Timing.RemainingMinutes*calendar.Minute; t.Timing.Pauses == nil && done > 0 {
 				outline.AddPause(&t.Timing, days, calendar.Span{From: cmp.Or(r.date(t.source, "Stop"), days.Add(began, int64(done))), To: resume})
 			}

@@ -10,6 +10,7 @@ import (
 	gen "github.com/tenon/tenon/generated/schedule"
 	"github.com/tenon/tenon/handwritten/schedule/internal/calendar"
 	"github.com/tenon/tenon/handwritten/schedule/internal/outline"
+	"github.com/tenon/tenon/handwritten/schedule/internal/request"
 )
 
 func (r *reader) readActivities() {
@@ -48,7 +49,7 @@ func (r *reader) readActivity(a *activity) {
 	a.Calendar = r.Calendar(record.Get("clndr_id"))
 	r.WarnIf(a.Calendar == nil && record.Get("clndr_id") != "", "activities whose calendar is not in the file follow the project's", a.ID)
 	kind := record.Get("task_type")
-	a.Timing.StartMilestone, a.Timing.SpansLinks, a.followsResources = outline.Optional(kind == "TT_Mile"), outline.Optional(kind == "TT_LOE"), kind == "TT_Rsrc"
+	a.Timing.StartMilestone, a.Timing.SpansLinks, a.followsResources = request.Optional(kind == "TT_Mile"), request.Optional(kind == "TT_LOE"), kind == "TT_Rsrc"
 	r.readProgress(a)
 	r.readConstraint(a, record.Get("cstr_type"), r.Date(record, "cstr_date"))
 	r.readConstraint(a, record.Get("cstr_type2"), r.Date(record, "cstr_date2"))
@@ -77,7 +78,7 @@ func (r *reader) readProgress(a *activity) {
 		ended = cmp.Or(ended, began)
 	}
 	a.Timing.ActualStart, a.Timing.ActualEnd = outline.DateText(cmp.Or(began, ended)), outline.DateText(ended)
-	a.Timing.Resume, a.Timing.RetainedLogic = outline.DateText(max(a.project.dataDate, r.Date(record, "resume_date"))), outline.Optional(!a.project.overridesLogic)
+	a.Timing.Resume, a.Timing.RetainedLogic = outline.DateText(max(a.project.dataDate, r.Date(record, "resume_date"))), request.Optional(!a.project.overridesLogic)
 	if ended != 0 {
 		return
 	}
@@ -210,7 +211,7 @@ func (r *reader) readRates(resource *gen.Resource, rates []Record) {
 		r.At("%s", rate)
 		step := outline.LevelAt(r.Date(rate, "start_date"), outline.RoundAmount(r.Number(rate, "max_qty_per_hr", 1)))
 		if steps = append(steps, step); len(steps) == 1 || step.Dates.From > latest {
-			latest, resource.Rate = step.Dates.From, outline.Optional(max(r.Number(rate, "cost_per_qty", 0), 0)*r.RatedHours(*resource))
+			latest, resource.Rate = step.Dates.From, request.Optional(max(r.Number(rate, "cost_per_qty", 0), 0)*r.RatedHours(*resource))
 		}
 	}
 	if resource.Capacity = gen.CapacityNumber(1); len(steps) > 0 && resource.Renewable == nil {
