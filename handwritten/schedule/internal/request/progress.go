@@ -58,8 +58,6 @@ type tracker struct {
 	lacking bool
 	// total is the row's duration, and the planned points its times.
 	total, plannedStart, plannedEnd model.Time
-	// stretches are the row's, as the previous plan had them.
-	stretches []Stretch
 }
 
 // progressOf returns nil for a row that has not begun or is at fault, and while its progress is being worked out.
@@ -84,7 +82,7 @@ func (t *tracker) track(reported bool) (err error) {
 	if t.work, err = t.workOf(row); err != nil {
 		return err
 	}
-	t.source, t.stretches = InMode(t.work.Source, row.Mode), t.Clock.Stretches(row, t.work.Elapsed())
+	t.source = InMode(t.work.Source, row.Mode)
 	t.plannedStart, t.plannedEnd = t.Clock.Times(row)
 	t.Start, t.End, t.total = t.plannedStart, t.plannedEnd, t.Clock.Ticks(row.Duration, t.work.Elapsed())
 	if t.hours, err = t.Clock.HoursOf(t.source, row.Resources); err != nil && (reported || !t.Done) {
@@ -103,7 +101,7 @@ func (t *tracker) track(reported bool) (err error) {
 			return err
 		}
 	case t.Start == t.plannedStart && t.End == t.plannedEnd && codec.Or(row.Status, "") == gen.ProgressStatusDone:
-		t.Percent, t.Past = 100, t.stretches
+		t.Percent, t.Past = 100, t.Clock.Stretches(row, t.work.Elapsed())
 	default:
 		t.follow(t.End)
 		t.Percent, t.Past[len(t.Past)-1].End = 100, t.End
@@ -117,7 +115,7 @@ func (t *tracker) knownUntil() model.Time {
 	remaining := t.Clock.derived(codec.Or(t.Row.Remaining, t.Row.Duration), t.work.Elapsed())
 	known := max(last.Time, min(codec.Or(t.work.Timing, model.Timing{}).Resume.Time, t.hours.Add(t.plannedEnd, -remaining)))
 	worked := t.total - remaining
-	for _, s := range t.stretches {
+	for _, s := range t.Clock.Stretches(t.Row, t.work.Elapsed()) {
 		if worked > 0 && t.work.Timing == nil {
 			known = max(known, t.hours.Add(s.Start, min(worked, s.Work)))
 		}
@@ -128,15 +126,12 @@ func (t *tracker) knownUntil() model.Time {
 
 // follow fills in the past up to a point, as the row had it, and returns the work in it.
 func (t *tracker) follow(until model.Time) (worked model.Time) {
-	planned := t.stretches
+	planned := t.Clock.Stretches(t.Row, t.work.Elapsed())
 	if t.Start != t.plannedStart && (t.Row.Status == nil || t.Start >= planned[0].End) {
 		planned = planned[len(planned)-1:] // it has not gone as planned, so nothing is known of its pauses
 	}
-	t.Past, t.next = nil, model.Limit{}
+	planned[0].Start, t.Past, t.next = t.Start, nil, model.Limit{}
 	for k, s := range planned {
-		if k == 0 {
-			s.Start = t.Start
-		}
 		last := k == len(planned)-1 || s.End > until
 		if last {
 			s.End = max(until, s.Start)
@@ -163,7 +158,7 @@ func (t *tracker) carryOn() error {
 		t.Past = t.AtPace(t.Past, t.paced, t.crew, t.hours)
 	}
 	if t.source.Effort != nil {
-		worked, total = t.workIn(t.Past), t.workIn(t.stretches)
+		worked, total = t.workIn(t.Past), t.workIn(t.Clock.Stretches(t.Row, elapsed))
 	}
 	remaining, err := t.Clock.Span(t.report.Remaining, elapsed)
 	stated := given(t.report.Remaining)
@@ -186,7 +181,7 @@ func (t *tracker) carryOn() error {
 		t.End = t.hours.Add(from, t.Remaining)
 	}
 	done := float64(worked) / float64(max(worked+t.Remaining, 1))
-	hours, ahead := model.Hours{Hours: t.hours}, restOf(t.stretches, from)
+	hours, ahead := model.Hours{Hours: t.hours}, restOf(t.Clock.Stretches(t.Row, elapsed), from)
 	if t.paced != nil {
 		hours = t.Base.Hours(t.paced, t.crew)
 	}
